@@ -1,0 +1,94 @@
+import { SidehandError } from './errors.js';
+
+/** The one clock and abort signal of a call. Everything that the call waits for goes through `race`. */
+export class Deadline {
+  /** What the call is waiting for, as it completes "waiting for …" in the timeout's message. */
+  waitingFor: string | undefined;
+
+  private readonly controller = new AbortController();
+  private endsAt = 0;
+  private timer: NodeJS.Timeout | undefined;
+  private readonly onOuterAbort = (): void => this.cancel(this.outer?.reason);
+
+  constructor(
+    readonly timeoutMs: number,
+    private readonly outer?: AbortSignal,
+  ) {
+    this.start(timeoutMs);
+    if (outer?.aborted) this.onOuterAbort();
+    else outer?.addEventListener('abort', this.onOuterAbort, { once: true });
+  }
+
+  /** Its reason is always a SidehandError. */
+  get signal(): AbortSignal {
+    return this.controller.signal;
+  }
+
+  get remaining(): number {
+    return Math.max(0, this.endsAt - performance.now());
+  }
+
+  check(): void {
+    this.signal.throwIfAborted();
+  }
+
+  race<T>(work: Promise<T>): Promise<T> {
+    return abortable(work, this.signal);
+  }
+
+  /** Stops the clock while a person is asked. Cancellation still ends the wait. */
+  async paused<T>(work: () => Promise<T>): Promise<T> {
+    const left = this.remaining;
+    clearTimeout(this.timer);
+    try {
+      return await this.race(work());
+    } finally {
+      this.start(left);
+    }
+  }
+
+  cancel(reason?: unknown): void {
+    this.controller.abort(
+      reason instanceof SidehandError
+        ? reason
+        : new SidehandError('operation_cancelled', 'The call was cancelled.', 'Look at the state before going on.'),
+    );
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.outer?.removeEventListener('abort', this.onOuterAbort);
+  }
+
+  private start(ms: number): void {
+    this.endsAt = performance.now() + ms;
+    this.timer = setTimeout(() => {
+      const cause = this.waitingFor ? `, waiting for ${this.waitingFor}` : '';
+      this.cancel(
+        new SidehandError(
+          'operation_timeout',
+          `Timed out after ${this.timeoutMs} ms${cause}.`,
+          'Look at the state; give a larger timeout_ms if it is only slow.',
+        ),
+      );
+    }, ms);
+  }
+}
+
+/** Settles as `work` does, or rejects with the signal's reason. The work itself goes on. */
+export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const onAbort = (): void => reject(signal.reason as Error);
+    if (signal.aborted) onAbort();
+    else signal.addEventListener('abort', onAbort, { once: true });
+    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', onAbort));
+  });
+}
+
+/** The value of `work`, or undefined once `ms` have passed: for a signal that may never come. */
+export function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => resolve(undefined), ms);
+    void work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}

@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import { invalidArguments, SidehandError } from '../contract/errors.js';
+import type { Tool } from '../tools/tool.js';
+
+type Arguments = Record<string, unknown>;
+
+/** Where 0 is a number that someone may mean. In any other argument (a pid, a timeout, a limit) it is filler. */
+const ZERO_COUNTS = /^((from_|to_|delta_)?[xy][12]?|element_index|value)$/;
+const EMPTY_COUNTS = ['text', 'value', 'prompt_text'];
+
+function isRecord(value: unknown): value is Arguments {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function innerOf(schema: z.core.$ZodType): z.core.$ZodType {
+  return schema instanceof z.ZodOptional || schema instanceof z.ZodDefault ? innerOf(schema.unwrap()) : schema;
+}
+
+function parseIfJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+function isFiller(key: string, value: unknown): boolean {
+  if (value === null || value === undefined) return true;
+  if (value === 0) return !ZERO_COUNTS.test(key);
+  if (value === '') return !EMPTY_COUNTS.includes(key);
+  return Array.isArray(value) && value.length === 0;
+}
+
+/** Drops what models fill in without meaning it, and parses arrays and objects that came as JSON text. */
+function withoutFiller(given: unknown, outer: z.core.$ZodType, tool: Tool): unknown {
+  const schema = innerOf(outer);
+  const structured = schema instanceof z.ZodArray || schema instanceof z.ZodObject || schema instanceof z.ZodRecord;
+  const value = structured && typeof given === 'string' ? parseIfJson(given) : given;
+  if (schema instanceof z.ZodArray && Array.isArray(value)) {
+    return value.map((item) => withoutFiller(item, schema.element, tool));
+  }
+  if (!(schema instanceof z.ZodObject) || !isRecord(value)) return value;
+
+  const shape: Record<string, z.core.$ZodType> = schema.shape;
+  const kept: [string, unknown][] = [];
+  for (const [key, item] of Object.entries(value)) {
+    const field = Object.hasOwn(shape, key) ? shape[key] : undefined;
+    const cleaned = field ? withoutFiller(item, field, tool) : item;
+    if (!field || !isFiller(key, cleaned)) kept.push([key, cleaned]);
+  }
+  const args = Object.fromEntries(kept);
+  const standsIn = tool.area === 'clipboard' ? ['ref', 'html', 'image_path', 'file_path'] : ['values', 'secret'];
+  if (standsIn.some((key) => key in args)) for (const key of EMPTY_COUNTS) if (args[key] === '') delete args[key];
+  return args;
+}
+
+function describeIssue(issue: z.core.$ZodIssue): string {
+  const where = z.core.toDotPath(issue.path);
+  if (issue.code === 'unrecognized_keys') return `Unknown argument ${issue.keys.join(', ')}${where && ` in ${where}`}`;
+  if (issue.code === 'invalid_type' && issue.message.endsWith('undefined')) return `${where} is required`;
+  return `${where || 'arguments'}: ${issue.message}`;
+}
+
+export function parseArguments(tool: Tool, given: unknown): Arguments {
+  const parsed = tool.input.safeParse(withoutFiller(given ?? {}, tool.input, tool));
+  if (parsed.success) return parsed.data;
+  const { issues } = parsed.error;
+  const message = `${issues.slice(0, 5).map(describeIssue).join('; ')}.`;
+  if (issues.some((issue) => issue.code === 'too_big')) {
+    throw new SidehandError('limit_exceeded', message, 'Stay within the limit, or split the work over several calls.');
+  }
+  throw invalidArguments(message, `${tool.name} takes: ${Object.keys(tool.input.shape).join(', ')}.`);
+}

@@ -1,0 +1,30 @@
+import { messageOf, SidehandError, type ErrorCode } from '../contract/errors.js';
+import type { Effect, Result } from '../contract/result.js';
+import type { Call } from '../session/call.js';
+import type { Tool } from '../tools/tool.js';
+
+/** After these, nobody saw what the input did. */
+const OUTCOME_UNSEEN: ErrorCode[] = [
+  'operation_timeout',
+  'operation_cancelled',
+  'session_ended',
+  'browser_binding_stale',
+  'browser_tab_crashed',
+  'internal_error',
+];
+
+function asSidehandError(thrown: unknown): SidehandError {
+  if (thrown instanceof SidehandError) return thrown;
+  return new SidehandError('internal_error', messageOf(thrown), 'Look at the state before trying again.');
+}
+
+/** The result of a call that threw: `refused` if it had sent nothing, else `failed`. */
+export function errorResult(thrown: unknown, tool?: Tool, call?: Call): Result {
+  const error = asSidehandError(thrown).toBody();
+  const effect = (value: Effect): { effect?: Effect } => (tool?.kind === 'action' ? { effect: value } : {});
+  if (!call?.sent && error.code !== 'expectation_failed') {
+    return { status: 'refused', ...call?.findings, ...effect('refused'), error, refusal: error };
+  }
+  const unseen = OUTCOME_UNSEEN.includes(error.code) || call?.findings.effect === 'unknown';
+  return { status: 'failed', ...call?.findings, ...effect(unseen ? 'unknown' : 'partial'), error };
+}

@@ -1,0 +1,23 @@
+import { Policy } from './policy.js';
+import { Scope } from './scope.js';
+import { Secrets } from './secrets.js';
+import { Sessions } from './sessions.js';
+import type { Settings } from './settings.js';
+
+/** What all the sessions of one runtime share. */
+export class Host extends Scope {
+  readonly policy: Policy;
+  readonly secrets = new Secrets();
+  readonly sessions: Sessions;
+
+  constructor(readonly settings: Settings) {
+    super();
+    this.policy = new Policy(settings);
+    this.sessions = new Sessions(this);
+  }
+
+  async close(): Promise<void> {
+    await this.sessions.endAll();
+    await this.release();
+  }
+}

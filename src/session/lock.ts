@@ -1,0 +1,21 @@
+import { Mutex } from 'async-mutex';
+import type { Deadline } from '../contract/deadline.js';
+
+/** Lets calls at one tab or window take turns, each waiting no longer than its own deadline. */
+export class Lock {
+  private readonly mutex = new Mutex();
+
+  constructor(private readonly guarded: string) {}
+
+  async run<T>(deadline: Deadline, work: () => Promise<T>): Promise<T> {
+    if (this.mutex.isLocked()) deadline.waitingFor = `another call on ${this.guarded}`;
+    const turn = this.mutex.acquire();
+    try {
+      await deadline.race(turn);
+      deadline.waitingFor = undefined;
+      return await work();
+    } finally {
+      void turn.then((release) => release());
+    }
+  }
+}

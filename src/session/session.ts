@@ -1,0 +1,62 @@
+import { setMaxListeners } from 'node:events';
+import { SidehandError } from '../contract/errors.js';
+import type { Result } from '../contract/result.js';
+import { quote } from '../contract/text.js';
+import type { Host } from './host.js';
+import { Scope } from './scope.js';
+
+/** Told of each action in a session before it runs. What it answers is then given the result. */
+export type ActionObserver = (
+  tool: string,
+  args: Record<string, unknown>,
+) => Promise<(result: Result) => Promise<void>>;
+
+export class Session extends Scope {
+  readonly startedAt = new Date();
+  lastUsedAt = new Date();
+  observer: ActionObserver | undefined;
+
+  private readonly controller = new AbortController();
+  private holds = 0;
+  private idleTimer: NodeJS.Timeout | undefined;
+
+  constructor(
+    readonly label: string,
+    readonly host: Host,
+    private readonly onIdle: () => void,
+  ) {
+    super();
+    setMaxListeners(0, this.ended);
+  }
+
+  /** Aborts, with `session_ended`, when the session ends. */
+  get ended(): AbortSignal {
+    return this.controller.signal;
+  }
+
+  /** Keeps the session from expiring until the answered function is called: a call, or a transfer. */
+  hold(): () => void {
+    this.holds++;
+    clearTimeout(this.idleTimer);
+    let released = false;
+    return () => {
+      if (released) return;
+      released = true;
+      this.lastUsedAt = new Date();
+      const { idleMs } = this.host.settings;
+      if (--this.holds === 0 && idleMs && !this.ended.aborted) this.idleTimer = setTimeout(this.onIdle, idleMs).unref();
+    };
+  }
+
+  async end(): Promise<void> {
+    clearTimeout(this.idleTimer);
+    this.controller.abort(
+      new SidehandError(
+        'session_ended',
+        `Session ${quote(this.label)} has ended.`,
+        'Start again: its handles are gone.',
+      ),
+    );
+    await this.release();
+  }
+}

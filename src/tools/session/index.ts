@@ -1,0 +1,3 @@
+import { endSession } from './end-session.js';
+
+export const sessionTools = [endSession] as const;

@@ -1,0 +1,80 @@
+import { z } from 'zod';
+import { LIMITS } from '../contract/limits.js';
+import type { Result } from '../contract/result.js';
+import type { Call } from '../session/call.js';
+import type { Host } from '../session/host.js';
+import type { Access } from '../session/paths.js';
+import type { Session } from '../session/session.js';
+
+export interface ToolContext {
+  call: Call;
+  host: Host;
+  /** The session's label. Reading it, unlike `session`, starts no session. */
+  label: string;
+  readonly session: Session;
+  /** Another tool, through the whole call path, in this session and under this call's cancellation. */
+  invoke: (tool: string, args: unknown) => Promise<Result>;
+}
+
+export interface Tool<
+  Name extends string = string,
+  Input extends z.ZodObject = z.ZodObject,
+  Output extends z.ZodObject = z.ZodObject,
+> {
+  name: Name;
+  /** Every agent reads this in every conversation: keep it short. */
+  description: string;
+  input: Input;
+  output: Output;
+  /** `read` changes nothing; `action` sends input and answers an `effect`; `control` manages Sidehand's own state. */
+  kind: 'read' | 'action' | 'control';
+  area: 'session' | 'browser' | 'clipboard' | 'native' | 'recording';
+  /** In the default MCP list: always, only where there is a display, or only with `--tools all`. */
+  listed: 'always' | 'display' | 'all';
+  /** The default deadline, where it is not the usual one. */
+  timeoutMs?: number;
+  /** Arguments that hold a path or a list of paths. `run` gets them checked, real and absolute. */
+  paths?: Record<string, Access>;
+  /** What a person is asked under `--confirm`, as it completes "Allow Sidehand to …?". Undefined asks nothing. */
+  consent?(args: z.output<Input>, context: ToolContext): string | undefined;
+  /** Answers the payload of an `ok`, or throws a SidehandError. `call.report` adds keys to either. */
+  run(args: z.output<Input>, context: ToolContext): Promise<z.input<Output>>;
+  /**
+   * The lines of the text form, after the outcome and the error. Also used for a call that was not `ok`, so any key
+   * may be missing. `render` gives the whole text of another tool's result.
+   */
+  text(
+    result: Partial<z.output<Output>>,
+    render: (tool: string, result: Result) => string,
+  ): (string | false | undefined)[];
+}
+
+export function defineTool<const Name extends string, Input extends z.ZodObject, Output extends z.ZodObject>(
+  tool: Tool<Name, Input, Output>,
+): Tool<Name, Input, Output> {
+  return tool;
+}
+
+const sessionArgument = { session: z.string().max(128).optional() };
+
+/** A tool's arguments: these, and `session`. Any other is refused by name. */
+export function toolInput<Shape extends z.ZodRawShape>(
+  shape: Shape,
+): z.ZodObject<Shape & typeof sessionArgument, z.core.$strict> {
+  return z.strictObject({ ...shape, ...sessionArgument });
+}
+
+/** The runtime makes the call's deadline from an argument named `timeout_ms`. */
+export const timeoutArgument = z.number().positive().max(LIMITS.maxCallMs).optional();
+
+/** Text to type or copy. */
+export const textArgument = z.string().check((context) => {
+  if (Buffer.byteLength(context.value) <= LIMITS.textBytes) return;
+  context.issues.push({
+    code: 'too_big',
+    origin: 'string',
+    maximum: LIMITS.textBytes,
+    input: '',
+    message: `at most ${LIMITS.textBytes} bytes of text`,
+  });
+});
