@@ -1,0 +1,237 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { afterAll, afterEach, beforeAll, expect, vi } from 'vitest';
+import { Runtime } from '../../src/runtime/runtime.js';
+import { renderResult } from '../../src/runtime/text-form.js';
+import type { Settings } from '../../src/session/settings.js';
+import { Site } from './site.js';
+
+/** SIDEHAND_TEST_HEADED=1 runs the same tests in a window, on an X server of their own. */
+export const HEADED = process.env.SIDEHAND_TEST_HEADED === '1';
+
+// Target, frame and session ids; remote object ids; a download's GUID; the keys that CDP holds them under.
+const CDP_ID =
+  /\b[0-9A-F]{32}\b|-?\d{12,}\.\d+\.\d+|"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"|(backendNode|object|frame|target|node)Id|devtools\//;
+
+/** Calls a tool, and holds its result to what the contract says of every result. */
+export async function checkedCall(runtime: Runtime, tool: string, args: object = {}): Promise<any> {
+  const result: any = await runtime.dispatch(tool, args);
+  expect(JSON.stringify({ ...result, image: undefined }), 'a raw CDP id').not.toMatch(CDP_ID);
+  expect(renderResult(tool, result).isWellFormed(), 'well-formed text').toBe(true);
+  expect(result.error?.code, result.error?.message).not.toBe('internal_error');
+  if (result.status !== 'ok') expect(result.error.hint, 'the next step').toBeTruthy();
+  if (result.status === 'refused') expect(result.refusal).toEqual(result.error);
+  return result;
+}
+
+/** The result, which must be `ok`. */
+export function ok(result: any) {
+  expect(result.status, JSON.stringify(result)).toBe('ok');
+  return result;
+}
+
+/** The result, which must be `ok` and `confirmed`. */
+export function confirmed(result: any) {
+  expect(ok(result).effect, JSON.stringify(result)).toBe('confirmed');
+  return result;
+}
+
+/** The error of a result that must be a refusal, with this code if one is given. */
+export function refused(result: any, code?: string) {
+  expect([result.status, result.error?.code], JSON.stringify(result)).toEqual(['refused', code ?? expect.any(String)]);
+  return result.error;
+}
+
+/** The error of a result that must be a failure, with this code if one is given. */
+export function failed(result: any, code?: string) {
+  expect([result.status, result.error?.code], JSON.stringify(result)).toEqual(['failed', code ?? expect.any(String)]);
+  return result.error;
+}
+
+type Name = string | RegExp;
+
+/** The entries of a snapshot, or of `changes`, with this role (any if undefined) and exact name. */
+export function entries(view: any, role?: string, name?: Name): any[] {
+  const named = (text: string) => name === undefined || (name instanceof RegExp ? name.test(text) : text === name);
+  return [...(view?.refs ?? []), ...(view?.content_refs ?? [])].filter(
+    (entry) => (!role || entry.role === role) && named(entry.name ?? ''),
+  );
+}
+
+/** The one entry with this role and name. */
+export function entry(view: any, role?: string, name?: Name) {
+  const found = entries(view, role, name);
+  expect(found.length, `matches for ${role ?? 'any role'} ${name ?? ''} in:\n${view?.outline}\n`).toBe(1);
+  return found[0];
+}
+
+/** One tab. */
+export class Page {
+  /** The latest full snapshot. */
+  state: any;
+
+  constructor(
+    private readonly bench: Bench,
+    readonly tabId: string,
+    readonly url: string,
+  ) {}
+
+  call(tool: string, args: object = {}) {
+    return this.bench.call(tool, { tab_id: this.tabId, ...args });
+  }
+
+  /** Takes a new full snapshot, which makes older refs stale. */
+  async look(args: object = {}) {
+    return (this.state = ok(await this.call('get_browser_state', args)));
+  }
+
+  async query(query: string) {
+    return ok(await this.call('get_browser_state', { query }));
+  }
+
+  /** From the latest full snapshot. */
+  entry(role?: string, name?: Name) {
+    return entry(this.state, role, name);
+  }
+
+  ref(role?: string, name?: Name): string {
+    return this.entry(role, name).ref;
+  }
+
+  /** The one control of any role with this name. */
+  control(name: Name): string {
+    return entry({ ...this.state, content_refs: [] }, undefined, name).ref;
+  }
+
+  click(name: Name, args: object = {}) {
+    return this.call('browser_click', { ref: this.control(name), ...args });
+  }
+
+  type(name: Name, text: string, args: object = {}) {
+    return this.call('browser_type', { ref: this.control(name), text, ...args });
+  }
+
+  /** One browser_fill, from names to a value or several. */
+  fill(values: Record<string, string | string[]>, args: object = {}) {
+    const fields = Object.entries(values).map(([name, value]) => ({
+      ref: this.control(name),
+      ...(Array.isArray(value) ? { values: value } : { value }),
+    }));
+    return this.call('browser_fill', { fields, ...args });
+  }
+
+  /** Waits for this text, and takes a new snapshot. */
+  async until(text: string) {
+    ok(await this.call('browser_verify', { expect: [{ text }] }));
+    return this.look();
+  }
+
+  /** Runs code in the page through the site's probe, unknown to Sidehand. `url` picks a frame or a later document. */
+  evaluate(code: string, url = this.url) {
+    return this.bench.site.probe!.evaluate(url, code);
+  }
+}
+
+/** A site, a runtime and its browser, with a home folder of their own. */
+export class Bench {
+  readonly site = new Site();
+  runtime!: Runtime;
+  /** What browser_prepare answered. */
+  prepared: any;
+  /** The working folder, which tools may read and write. */
+  folder = '';
+  home = '';
+
+  private root = '';
+  private stopDisplay?: () => Promise<unknown>;
+
+  async start(settings: Settings, prepare: object | false) {
+    this.root = realpathSync(mkdtempSync(path.join(os.tmpdir(), 'sidehand-test-')));
+    const [home, folder, temporary] = ['home', 'work', 'tmp'].map((name) => path.join(this.root, name));
+    for (const made of [home, folder, temporary]) mkdirSync(made);
+    Object.assign(this, { home, folder });
+    const env = { HOME: home, USERPROFILE: home, TMPDIR: temporary, SIDEHAND_HOME: path.join(home, 'state') };
+    for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+    if (HEADED) await this.startDisplay();
+    else for (const name of ['DISPLAY', 'WAYLAND_DISPLAY']) vi.stubEnv(name, undefined);
+    await this.site.start({ probe: true });
+    this.runtime = new Runtime({ headless: !HEADED, cwd: folder, ...settings });
+    if (prepare) this.prepared = ok(await this.call('browser_prepare', { allow_launch: true, ...prepare }));
+  }
+
+  call(tool: string, args: object = {}) {
+    return checkedCall(this.runtime, tool, args);
+  }
+
+  /** Opens HTML, a path under test/fixtures or a URL in a new tab, and takes a snapshot. */
+  async open(source: string) {
+    const page = await this.openUnseen(source);
+    await page.look();
+    return page;
+  }
+
+  async openUnseen(source: string) {
+    const url = source.includes('<') ? this.site.page(source) : this.site.url(source);
+    return new Page(this, ok(await this.call('browser_tabs', { action: 'open', url })).tab_id, url);
+  }
+
+  /** A tab that a page opened. */
+  adopt(tab: { tab_id: string; url: string }) {
+    return new Page(this, tab.tab_id, tab.url);
+  }
+
+  async tabs(): Promise<any[]> {
+    return ok(await this.call('browser_tabs', { action: 'list' })).tabs;
+  }
+
+  /** Writes a file in the working folder, and returns its path. */
+  file(name: string, bytes: string | Buffer) {
+    const file = path.join(this.folder, name);
+    mkdirSync(path.dirname(file), { recursive: true });
+    writeFileSync(file, bytes);
+    return file;
+  }
+
+  /** A new, empty folder that tools may write. */
+  emptyFolder() {
+    return mkdtempSync(path.join(this.folder, 'out-'));
+  }
+
+  /** Closes every tab but the first, whatever it shows, and forgets what the site saw. */
+  async reset() {
+    for (const { tab_id } of this.prepared ? await this.tabs() : []) {
+      if (tab_id === this.prepared.tabs[0].tab_id) continue;
+      const result = await this.call('browser_tabs', { action: 'close', tab_id });
+      if (result.changes?.dialog) await this.call('browser_dialog', { action: 'accept', tab_id });
+    }
+    this.site.reset();
+  }
+
+  async stop() {
+    await this.runtime?.close();
+    await this.site.close();
+    await this.stopDisplay?.();
+    vi.unstubAllEnvs();
+    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  private async startDisplay() {
+    const server = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '1440x900x24'], {
+      stdio: ['ignore', 'pipe', 'ignore'],
+    });
+    vi.stubEnv('DISPLAY', `:${String(await once(server.stdout, 'data')).trim()}`);
+    this.stopDisplay = () => (server.kill(), once(server, 'exit'));
+  }
+}
+
+/** One bench for the tests of a file or a `describe`. With `prepare: false`, no browser is launched. */
+export function useBrowser({ settings = {}, prepare = {} }: { settings?: Settings; prepare?: object | false } = {}) {
+  const bench = new Bench();
+  beforeAll(() => bench.start(settings, prepare));
+  afterEach(() => bench.reset());
+  afterAll(() => bench.stop());
+  return bench;
+}
