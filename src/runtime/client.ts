@@ -1,11 +1,24 @@
+import type { Result } from '../contract/result.js';
 import type { ToolArguments, ToolName, ToolResult } from '../tools/registry.js';
+
+/** Puts a question to a person, and answers whether they agreed. The signal aborts when the answer no longer matters. */
+export type Ask = (question: string, signal: AbortSignal) => Promise<boolean>;
 
 export interface CallOptions {
   signal?: AbortSignal;
+  /** The caller's working folder, where it is not the runtime's. */
+  cwd?: string;
+  /** Who is asked under `confirm`. Without it, a call that needs consent is refused. */
+  ask?: Ask;
 }
 
 /** The tools, in this process or in a daemon. A call never throws for an outcome: look at its `status`. */
 export interface Client {
   call<Name extends ToolName>(tool: Name, args: ToolArguments<Name>, options?: CallOptions): Promise<ToolResult<Name>>;
   close(): Promise<void>;
+}
+
+/** A client that also takes names and arguments from outside, unchecked. */
+export interface Dispatcher extends Client {
+  dispatch(tool: string, args: unknown, options?: CallOptions): Promise<Result>;
 }

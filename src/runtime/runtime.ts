@@ -9,16 +9,21 @@ import type { Settings } from '../session/settings.js';
 import { findTool, type ToolArguments, type ToolName, type ToolResult } from '../tools/registry.js';
 import type { Tool, ToolContext } from '../tools/tool.js';
 import { parseArguments } from './arguments.js';
-import type { CallOptions, Client } from './client.js';
+import type { CallOptions, Dispatcher } from './client.js';
 import { errorResult } from './outcome.js';
 
 type Arguments = Record<string, unknown>;
+
+interface StepOptions extends CallOptions {
+  /** The call that this one is a step of. */
+  parent?: Call;
+}
 
 /** How long after its deadline a tool may take to say what it last saw, before the runtime answers for it. */
 const LAST_WORD_MS = 250;
 
 /** The one path of every call, whichever way it came in. */
-export class Runtime implements Client {
+export class Runtime implements Dispatcher {
   readonly host: Host;
 
   constructor(settings: Settings = {}) {
@@ -30,7 +35,7 @@ export class Runtime implements Client {
   }
 
   /** `call` for a name and arguments that came from outside. Never throws. */
-  async dispatch(name: string, given: unknown, options: CallOptions = {}): Promise<Result> {
+  async dispatch(name: string, given: unknown, options: StepOptions = {}): Promise<Result> {
     const tool = findTool(name);
     try {
       if (!tool) throw new SidehandError('tool_unsupported', `There is no tool ${quote(name)}.`, 'List the tools.');
@@ -61,7 +66,7 @@ export class Runtime implements Client {
     return result;
   }
 
-  private async run(tool: Tool, args: Arguments, label: string, options: CallOptions): Promise<Result> {
+  private async run(tool: Tool, args: Arguments, label: string, options: StepOptions): Promise<Result> {
     const { host } = this;
     const timeoutMs = (args.timeout_ms as number | undefined) ?? tool.timeoutMs ?? LIMITS.callMs;
     const deadline = new Deadline(timeoutMs, options.signal);
@@ -81,7 +86,11 @@ export class Runtime implements Client {
         return session;
       },
       invoke: (name, inner) =>
-        this.dispatch(name, { ...(inner as Arguments), session: label }, { ...options, signal: deadline.signal }),
+        this.dispatch(
+          name,
+          { ...(inner as Arguments), session: label },
+          { ...options, signal: deadline.signal, parent: call },
+        ),
     };
     try {
       deadline.check();
@@ -95,6 +104,7 @@ export class Runtime implements Client {
     } catch (error) {
       return errorResult(error, tool, call);
     } finally {
+      if (call.sent) options.parent?.markSent();
       for (const cleanUp of cleanUps) cleanUp();
     }
   }

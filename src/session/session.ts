@@ -15,6 +15,8 @@ export class Session extends Scope {
   readonly startedAt = new Date();
   lastUsedAt = new Date();
   observer: ActionObserver | undefined;
+  /** Set before the first action that names a secret. From then on a page could show it, so it is never cleared. */
+  secretEntered = false;
 
   private readonly controller = new AbortController();
   private holds = 0;

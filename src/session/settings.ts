@@ -1,6 +1,10 @@
 import envPaths from 'env-paths';
 
-export type Grant = 'existing-profile';
+export const GRANTS = ['existing-profile'] as const;
+export type Grant = (typeof GRANTS)[number];
+
+export const PERMISSION_MODES = ['standard', 'bounded', 'unrestricted'] as const;
+export type PermissionMode = (typeof PERMISSION_MODES)[number];
 
 /** What is fixed when a runtime starts. No tool argument can change it. */
 export interface Settings {
@@ -21,9 +25,22 @@ export interface Settings {
   idleMs?: number;
   /** What relative paths mean, and an allowed folder. Default: the process's working folder. */
   cwd?: string;
+  /** `bounded` needs a manifest, and `unrestricted` needs `dangerouslyBypassApprovals`. Default: `standard`. */
+  permissionMode?: PermissionMode;
+  dangerouslyBypassApprovals?: boolean;
+  /** A YAML file that narrows what callers may do. */
+  capabilityManifest?: string;
+  /** Holds each click, Enter, dialog accept, upload, launch and kill until a person agrees. */
+  confirm?: boolean;
+  /** A dotenv file of secrets, each with the origins that it may enter in NAME_ORIGINS. */
+  secretsFile?: string;
 }
 
 /** Where Sidehand keeps profiles, its socket and its token. */
 export function stateFolder(): string {
   return process.env.SIDEHAND_HOME || envPaths('sidehand', { suffix: '' }).data;
+}
+
+export function hasDisplay(): boolean {
+  return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
 }

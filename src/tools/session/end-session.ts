@@ -7,6 +7,7 @@ export const endSession = defineTool({
   input: toolInput({}),
   output: z.object({ session: z.string(), ended: z.boolean() }),
   kind: 'control',
+  destructive: true,
   area: 'session',
   listed: 'always',
   run: async (_args, { host, label }) => ({ session: label, ended: await host.sessions.end(label) }),

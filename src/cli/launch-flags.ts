@@ -1,0 +1,97 @@
+import path from 'node:path';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { parseDuration } from '../session/duration.js';
+import { GRANTS, PERMISSION_MODES, type Grant, type PermissionMode, type Settings } from '../session/settings.js';
+
+/** What `addLaunchFlags` adds to a command's options. */
+export interface LaunchFlags {
+  allowDir?: string[];
+  grant?: Grant[];
+  browser?: string;
+  headless?: boolean;
+  headed?: boolean;
+  proxy?: string;
+  browserEndpoint?: string;
+  grid?: string;
+  idleTimeout?: number;
+  permissionMode?: PermissionMode;
+  dangerouslyBypassApprovals?: boolean;
+  capabilityManifest?: string;
+  confirm?: boolean;
+  secrets?: string;
+}
+
+const absolute = (file: string): string => path.resolve(file);
+
+function addFolder(folder: string, earlier: string[] = []): string[] {
+  return [...earlier, absolute(folder)];
+}
+
+function addGrant(given: string, earlier: Grant[] = []): Grant[] {
+  const grant = GRANTS.find((known) => known === given);
+  if (!grant) throw new InvalidArgumentError(`Allowed choices are ${GRANTS.join(', ')}.`);
+  return [...earlier, grant];
+}
+
+function duration(text: string): number {
+  const ms = parseDuration(text);
+  if (ms === undefined) throw new InvalidArgumentError('Give seconds, or a time such as 90s, 5m or 8h (24d at most).');
+  return ms;
+}
+
+function browserOptions(): Option[] {
+  return [
+    new Option('--browser <file>', "the browser's executable (default: SIDEHAND_BROWSER, else the first found)"),
+    new Option('--headless', 'launch browsers without a window (default where there is no display)'),
+    new Option('--headed', 'launch browsers with a window').conflicts('headless'),
+    new Option('--proxy <url>', 'a proxy for launched browsers: [scheme://][user:password@]host:port'),
+    new Option('--browser-endpoint <url>', "a remote browser's CDP URL, used instead of launching one"),
+    new Option('--grid <url>', 'a Selenium Grid to take browsers from').conflicts('browserEndpoint'),
+    new Option('--idle-timeout <time>', 'end a session left idle this long; 0 is never (daemon: 5m)').argParser(
+      duration,
+    ),
+  ];
+}
+
+function policyOptions(): Option[] {
+  return [
+    new Option('--allow-dir <folder>', 'one more folder that tools may read and write').argParser(addFolder),
+    new Option('--grant <name>', 'existing-profile: allow attaching to a browser that you run').argParser(addGrant),
+    new Option('--permission-mode <mode>', 'default: standard').choices(PERMISSION_MODES),
+    new Option('--dangerously-bypass-approvals', 'unrestricted mode: no limits on paths, and no grants needed'),
+    new Option('--capability-manifest <file>', 'YAML that narrows tools, origins, files and apps').argParser(absolute),
+    new Option('--confirm', 'ask a person before each click, Enter, dialog accept, upload, launch and kill'),
+    new Option('--secrets <file>', 'a dotenv file of values that can be typed and are never shown').argParser(absolute),
+  ];
+}
+
+/** Adds the flags that are fixed when a runtime starts. One that the command already has keeps its own meaning. */
+export function addLaunchFlags(command: Command): Command {
+  const groups = { 'Browsers and sessions:': browserOptions(), 'Policy:': policyOptions() };
+  for (const [heading, options] of Object.entries(groups)) {
+    for (const option of options) {
+      if (!command.options.some(({ long }) => long === option.long)) command.addOption(option.helpGroup(heading));
+    }
+  }
+  return command;
+}
+
+/** Holds only what was given, with paths made absolute. */
+export function settingsFrom(flags: LaunchFlags): Settings {
+  const settings: Settings = {
+    allowDirs: flags.allowDir,
+    grants: flags.grant,
+    browser: flags.browser && /[\\/]/.test(flags.browser) ? absolute(flags.browser) : flags.browser,
+    headless: flags.headed ? false : flags.headless,
+    proxy: flags.proxy,
+    browserEndpoint: flags.browserEndpoint,
+    grid: flags.grid,
+    idleMs: flags.idleTimeout,
+    permissionMode: flags.permissionMode,
+    dangerouslyBypassApprovals: flags.dangerouslyBypassApprovals,
+    capabilityManifest: flags.capabilityManifest,
+    confirm: flags.confirm,
+    secretsFile: flags.secrets,
+  };
+  return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
+}

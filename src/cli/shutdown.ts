@@ -1,0 +1,16 @@
+import { within } from '../contract/deadline.js';
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const CLOSING_MS = 10_000;
+
+/** Closes and exits on a signal. Answers a function that does the same, for the other reasons to stop. */
+export function exitOnSignal(close: () => Promise<void>): () => void {
+  let stopping = false;
+  const stop = (): void => {
+    if (stopping) return;
+    stopping = true;
+    void within(CLOSING_MS, close()).finally(() => process.stdout.write('', () => process.exit()));
+  };
+  for (const signal of STOP_SIGNALS) process.on(signal, stop);
+  return stop;
+}
