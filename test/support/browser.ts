@@ -1,5 +1,3 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -7,6 +5,7 @@ import { afterAll, afterEach, beforeAll, expect, vi } from 'vitest';
 import { Runtime } from '../../src/runtime/runtime.js';
 import { renderResult } from '../../src/runtime/text-form.js';
 import type { Settings } from '../../src/session/settings.js';
+import { startDesktop, type TestDesktop } from './desktop.js';
 import { Site } from './site.js';
 
 /** SIDEHAND_TEST_HEADED=1 runs the same tests in a window, on an X server of their own. */
@@ -146,7 +145,7 @@ export class Bench {
   home = '';
 
   private root = '';
-  private stopDisplay?: () => Promise<unknown>;
+  private desktop?: TestDesktop;
 
   async start(settings: Settings, prepare: object | false) {
     this.root = realpathSync(mkdtempSync(path.join(os.tmpdir(), 'sidehand-test-')));
@@ -155,7 +154,7 @@ export class Bench {
     Object.assign(this, { home, folder });
     const env = { HOME: home, USERPROFILE: home, TMPDIR: temporary, SIDEHAND_HOME: path.join(home, 'state') };
     for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
-    if (HEADED) await this.startDisplay();
+    if (HEADED) this.desktop = await startDesktop();
     else for (const name of ['DISPLAY', 'WAYLAND_DISPLAY']) vi.stubEnv(name, undefined);
     await this.site.start({ probe: true });
     this.runtime = new Runtime({ headless: !HEADED, cwd: folder, ...settings });
@@ -213,17 +212,9 @@ export class Bench {
   async stop() {
     await this.runtime?.close();
     await this.site.close();
-    await this.stopDisplay?.();
+    await this.desktop?.stop();
     vi.unstubAllEnvs();
     rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
-  }
-
-  private async startDisplay() {
-    const server = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '1440x900x24'], {
-      stdio: ['ignore', 'pipe', 'ignore'],
-    });
-    vi.stubEnv('DISPLAY', `:${String(await once(server.stdout, 'data')).trim()}`);
-    this.stopDisplay = () => (server.kill(), once(server, 'exit'));
   }
 }
 

@@ -1,0 +1,186 @@
+import { describe, expect, test } from 'vitest';
+import { confirmed, entries, entry, failed, ok, refused, useBrowser } from '../support/browser.js';
+
+const bench = useBrowser();
+const { site } = bench;
+const statuses = (result) => result.expect.map((predicate) => predicate.status);
+
+describe('changes', () => {
+  test.each([
+    ['at once', 'reveal()'],
+    ['in the next frame', 'requestAnimationFrame(reveal)'],
+    ['after a request', `fetch('/slow').then(reveal)`],
+    ['after an animation', 'this.animate({ opacity: [1, 0.5] }, 150).finished.then(reveal)'],
+  ])('a field revealed %s comes with a working ref, and nothing else does', async (_, handler) => {
+    site.route('/slow', () => new Promise((answer) => setTimeout(answer, 200, 'done')));
+    const page =
+      await bench.open(`<h1>Delivery</h1><input aria-label="Street"><button onclick="${handler}">Add note</button>
+      <input id="note" aria-label="Note" hidden><script>const reveal = () => (note.hidden = false)</script>`);
+    const { changes } = confirmed(await page.click('Add note'));
+    expect(changes.outline).not.toMatch(/Delivery|Street/);
+    confirmed(await page.call('browser_type', { ref: entry(changes, 'textbox', 'Note').ref, text: 'Ring twice' }));
+    expect(await page.evaluate('note.value')).toBe('Ring twice');
+  });
+
+  test.each([
+    ['a class on an ancestor', `document.body.className = 'open'`],
+    ['a popover', 'menu.popover = "auto"; menu.className = "shown"; menu.showPopover()'],
+  ])('a menu opened by %s is listed', async (_, handler) => {
+    const page = await bench.open(`<style>#menu { display: none } .open #menu, #menu.shown { display: block }</style>
+      <button id="more">More</button><div id="menu" role="menu"><div role="menuitem" onclick="report('hit')">Rename</div></div>
+      <script>more.onclick = () => { ${handler} }</script>`);
+    const { changes } = confirmed(await page.click('More'));
+    ok(await page.call('browser_click', { ref: entry(changes, 'menuitem', 'Rename').ref }));
+    expect(site.events('hit')).toHaveLength(1);
+  });
+
+  test('an error that appears, and a row that goes, are told', async () => {
+    const page =
+      await bench.open(`<button onclick="out.textContent = 'Card declined'">Pay</button><p id="out" role="alert"></p>
+      <ul><li>Milk <button onclick="this.parentNode.remove()">Remove</button></ul>`);
+    expect(confirmed(await page.click('Pay')).changes.outline).toContain('Card declined');
+    confirmed(await page.click('Remove'));
+  });
+
+  test("a submit that the browser's validation stops names the fields", async () => {
+    const page = await bench.open('text/sign-up.html');
+    const { changes } = await page.click('Create account');
+    expect(changes.validation).toMatchObject([
+      { ref: page.control('Name'), name: 'Name', message: expect.any(String) },
+    ]);
+    expect(site.posts).toEqual([]);
+  });
+
+  test('a flood of new content stays within the budget', async () => {
+    const page = await bench.open(
+      `<button onclick="out.innerHTML = '<p><a href=#>Result</a></p>'.repeat(5000)">Search</button><div id="out">`,
+    );
+    const { changes } = confirmed(await page.click('Search'));
+    expect(entries(changes, 'link').length).toBeGreaterThan(0);
+    expect(changes.outline.length).toBeLessThan(10_000);
+  });
+
+  test('a slow navigation is awaited, and include_snapshot shows the new page', async () => {
+    const url = site.route(
+      '/next',
+      () => new Promise((answer) => setTimeout(answer, 700, '<title>Next</title><button>Go on</button>')),
+    );
+    const page = await bench.open(`<a href="${url}">Next</a>`);
+    const result = confirmed(await page.click('Next', { include_snapshot: true }));
+    expect(result.changes.navigation).toMatchObject({ url, title: 'Next' });
+    expect(entries(result, 'button', 'Go on')).toHaveLength(1);
+  });
+
+  test('a route change in a single-page app is a navigation', async () => {
+    const page = await bench.open(`<button onclick="history.pushState(null, '', '/inbox')">Inbox</button>`);
+    expect(confirmed(await page.click('Inbox')).changes.navigation.url).toBe(site.url('/inbox'));
+  });
+
+  test('a long poll is not waited for', async () => {
+    site.route('/poll', () => {});
+    const page = await bench.open(`<button onclick="fetch('/poll'); this.after('Listening')">Listen</button>`);
+    confirmed(await page.click('Listen', { timeout_ms: 600_000 }));
+    await site.request('/poll');
+  });
+
+  test('a navigation between two calls is reported by the next', async () => {
+    const page = await bench.open('<p>Start</p>');
+    const url = site.page(`<body onload="report('loaded')">Signed out`);
+    await page.evaluate(`void setTimeout(() => (location.href = '${url}'))`);
+    await site.event('loaded');
+    expect((await page.call('browser_press', { key: 'Shift' })).changes.navigation.url).toBe(url);
+  });
+});
+
+describe('expect', () => {
+  test('waits for what a bare timer does', async () => {
+    const page = await bench.open(`<button onclick="setTimeout(() => this.after('Saved'), 800)">Store</button>`);
+    expect(statuses(confirmed(await page.click('Store', { expect: [{ text: 'Saved' }] })))).toEqual(['satisfied']);
+  });
+
+  test('that does not hold is a partial failure, and the click is not repeated', async () => {
+    const page = await bench.open(`<button onclick="report('hit'); this.after('Denied')">Store</button>`);
+    const result = await page.click('Store', { expect: [{ text: 'Saved' }], timeout_ms: 2500 });
+    failed(result, 'expectation_failed');
+    expect([result.effect, statuses(result)]).toEqual(['partial', ['unsatisfied']]);
+    expect(result.changes.outline).toContain('Denied');
+    expect(site.events('hit')).toHaveLength(1);
+  });
+
+  test('that held before confirms nothing', async () => {
+    const page = await bench.open('<button>Store</button><p>Saved</p>');
+    const result = ok(await page.click('Store', { expect: [{ text: 'Saved' }] }));
+    expect(result).toMatchObject({ effect: 'suspected_noop', expect: [{ held_before: true }] });
+  });
+
+  test('follows the page through two navigations', async () => {
+    const end = site.page('<title>Receipt</title>Thank you');
+    const middle = site.page(`<script>setTimeout(() => (location.href = '${end}'), 300)</script>`);
+    const page = await bench.open(`<a href="${middle}">Pay</a>`);
+    const result = await page.click('Pay', { expect: [{ text: 'Thank you', title_contains: 'Receipt' }] });
+    expect(confirmed(result).changes.navigation.url).toBe(end);
+  });
+
+  test('an empty predicate is refused before the click', async () => {
+    const page = await bench.open(`<button onclick="report('hit')">Store</button>`);
+    for (const empty of [{}, { absent: true }])
+      refused(await page.click('Store', { expect: [empty] }), 'invalid_arguments');
+    expect(site.events('hit')).toEqual([]);
+  });
+});
+
+describe('browser_verify', () => {
+  const PAGE = `<title>Order 7</title><p>Total:\n  <b>12</b>.50&nbsp;EUR</p><p hidden>Refunded</p><script>'Scripted'</script>
+    <input aria-label="Code" value="A1"><input type="checkbox" aria-label="Gift" checked><button disabled>Ship</button>
+    <iframe srcdoc="Framed words"></iframe><div id="host"></div><script>host.attachShadow({ mode: 'open' }).append('Shadowed')</script>`;
+
+  test('is satisfied by what the page shows', async () => {
+    const page = await bench.open(PAGE);
+    const predicates = [
+      { text: 'Total: 12.50 EUR' },
+      { text: 'Framed words' },
+      { text: 'Shadowed', url_contains: '/page-', title_contains: 'Order' },
+      { ref: page.control('Code'), value: 'A1' },
+      { role: 'checkbox', name: 'Gift', state: 'checked' },
+      { ref: page.control('Ship'), state: 'disabled' },
+      { text: 'Refunded', absent: true },
+      { role: 'dialog', absent: true },
+    ];
+    expect(statuses(ok(await page.call('browser_verify', { expect: predicates })))).toEqual(Array(8).fill('satisfied'));
+  });
+
+  test('is not satisfied by hidden text, a near value or half a predicate', async () => {
+    const page = await bench.open(PAGE);
+    const predicates = [
+      { text: 'Refunded' },
+      { text: 'Scripted' },
+      { text: 'Total', title_contains: 'Order 8' },
+      { ref: page.control('Code'), value: 'A' },
+      { role: 'button', name: 'Gift' },
+      { text: 'Framed words', absent: true },
+      { text: 'Total' },
+    ];
+    const result = await page.call('browser_verify', { expect: predicates, timeout_ms: 2000 });
+    failed(result, 'expectation_failed');
+    expect(statuses(result)).toEqual([...Array(6).fill('unsatisfied'), 'satisfied']);
+  });
+
+  test('waits for a ref to go', async () => {
+    const page = await bench.open('<p id="busy" role="status">Saving</p>');
+    const waiting = page.call('browser_verify', { expect: [{ ref: page.ref('status'), absent: true }] });
+    await page.evaluate('setTimeout(() => busy.remove(), 300)');
+    ok(await waiting);
+    expect(await page.evaluate('document.querySelector("p")')).toBeNull();
+  });
+});
+
+test('a batch stops at the first step that is not ok', async () => {
+  const page = await bench.open(`<input aria-label="Code" maxlength="2"><button onclick="report('hit')">Send</button>`);
+  const steps = [
+    { tool: 'browser_click', arguments: { ref: page.control('Send') } },
+    { tool: 'browser_type', arguments: { ref: page.control('Code'), text: 'long' } },
+    { tool: 'browser_click', arguments: { ref: page.control('Send') } },
+  ];
+  failed(await bench.call('batch', { steps }));
+  expect(site.events('hit')).toHaveLength(1);
+});

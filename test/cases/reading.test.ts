@@ -1,0 +1,76 @@
+import { expect, test } from 'vitest';
+import { ok, refused, useBrowser } from '../support/browser.js';
+
+const bench = useBrowser();
+
+/** Every part of a read, through its continuations. */
+async function readAll(page, args = {}) {
+  const parts = [ok(await page.call('browser_read', args))];
+  while (parts.at(-1).continuation)
+    parts.push(ok(await page.call('browser_read', { continuation: parts.at(-1).continuation })));
+  return parts;
+}
+
+test('text is what a person sees, with preformatted space kept', async () => {
+  const page = await bench.open('reading/article.html');
+  const { text } = ok(await page.call('browser_read', { scope_ref: page.ref('article') }));
+  expect(text).toContain('Swifts never land; see the survey.');
+  expect(text).toContain('if (seen):\n    count  += 1');
+  expect(text).toMatch(/Dawn\n+Dusk/);
+  expect(text).not.toMatch(/Home|Hidden draft|Filtered out/);
+});
+
+test('Markdown has headings, links, lists, code and tables', async () => {
+  const page = await bench.open('reading/article.html');
+  const { text } = ok(await page.call('browser_read', { format: 'markdown' }));
+  expect(text).toMatch(/^# Field notes$/m);
+  expect(text).toContain(`Swifts **never** land; see [the survey](${bench.site.url('/swifts')}).`);
+  expect(text).toMatch(/^[-*] +Dawn\n+[-*] +Dusk$/m);
+  expect(text).toContain('```\nif (seen):\n    count  += 1\n```');
+  expect(text).toMatch(/^\| Quay \\\| north \| 007 \| +\|$/m);
+});
+
+test('a table has its spans resolved and its hidden rows left out', async () => {
+  const page = await bench.open('reading/article.html');
+  const rows = async (role) => ok(await page.call('browser_read', { format: 'table', scope_ref: page.ref(role) })).rows;
+  expect(await rows('table')).toEqual([
+    ['Site', 'Birds', 'Birds'],
+    ['Site', 'May', 'June'],
+    ['Quay | north', '007', ''],
+    ['Mill', '12', '12'],
+  ]);
+  expect(await rows('grid')).toEqual([
+    ['Ring', 'Year'],
+    ['A-17', '2021'],
+  ]);
+});
+
+test('with two tables, or none, the caller is asked which', async () => {
+  refused(
+    await (await bench.open('reading/article.html')).call('browser_read', { format: 'table' }),
+    'target_ambiguous',
+  );
+  refused(await (await bench.open('<p>Words</p>')).call('browser_read', { format: 'table' }));
+});
+
+test('long text comes in parts that join exactly', async () => {
+  const text = Array.from({ length: 4000 }, (_, index) => `${index}😀😀`).join(' ');
+  const parts = await readAll(await bench.open(`<p>${text}</p>`));
+  expect(parts.length).toBeGreaterThan(2);
+  expect(parts.map((part) => part.text).join('')).toBe(text);
+});
+
+test('a long table comes in parts that miss no row', async () => {
+  const parts = await readAll(await bench.openUnseen('snapshots/long-table.html'), { format: 'table' });
+  const rows = parts.flatMap((part) => part.rows);
+  expect(parts.length).toBeGreaterThan(2);
+  expect(rows).toHaveLength(3001);
+  expect(rows.at(-1)).toEqual(['Order 3000', 'Customer 3000', 'Cancel']);
+});
+
+test('shadow roots are read in the order that they show', async () => {
+  const page = await bench.openUnseen('snapshots/shadow.html');
+  expect(ok(await page.call('browser_read')).text).toMatch(
+    /^Billing\s+Note\s*Save\s+Shipping\s+Note\s*Save\s+Vault\s+Note\s*Save$/,
+  );
+});
