@@ -1,0 +1,51 @@
+import { invalidArguments, type SidehandError } from '../contract/errors.js';
+import type { ActionArgument, ActionName, StepOptions } from './schema.js';
+
+export type StepOf<Name extends ActionName> = StepOptions & {
+  action: Name;
+  argument: ActionArgument<Name>;
+  line: number;
+};
+export type Step = { [Name in ActionName]: StepOf<Name> }[ActionName];
+
+/** A `{{name}}` that a row has to supply. */
+export interface ColumnUse {
+  name: string;
+  line: number;
+}
+
+export interface Flow {
+  file: string;
+  name: string;
+  url: string;
+  timeoutMs?: number;
+  setup: Step[];
+  steps: Step[];
+  columns: ColumnUse[];
+  /** The names that `read` steps give to what they read. */
+  reads: string[];
+  /** Of what the flow does. Comments, layout and deadlines don't count. */
+  fingerprint: string;
+}
+
+export interface Mistake {
+  line: number;
+  message: string;
+}
+
+const MISTAKES_SHOWN = 10;
+
+/** One error for all the mistakes of a file, each as FILE:LINE: MESSAGE. */
+export function mistakesIn(file: string, mistakes: Mistake[], hint: string): SidehandError {
+  const lines = mistakes.toSorted((a, b) => a.line - b.line).map(({ line, message }) => `${file}:${line}: ${message}`);
+  return invalidArguments([...new Set(lines)].slice(0, MISTAKES_SHOWN).join('\n'), hint);
+}
+
+/** What names are compared by: "Full Name", "full_name" and "full-name" are one column. */
+export function columnKey(name: string): string {
+  return name
+    .normalize('NFC')
+    .toLowerCase()
+    .replace(/[\s_-]+/g, ' ')
+    .trim();
+}

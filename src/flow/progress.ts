@@ -1,0 +1,34 @@
+import { duration } from '../record/report.js';
+import type { Entry } from './ledger.js';
+
+export interface Progress {
+  /** Of the rows that this run has to enter. */
+  finished: number;
+  total: number;
+  troubled: number;
+  elapsedMs: number;
+  last: Entry;
+}
+
+const REDRAW_MS = { terminal: 100, log: 5_000 };
+
+export function progressLine({ finished, total, troubled, elapsedMs }: Progress): string {
+  const perSecond = (finished * 1000) / elapsedMs;
+  const rate = perSecond >= 1 ? `${perSecond.toFixed(1)} rows/s` : `${(perSecond * 60).toFixed(1)} rows/min`;
+  const left = `${duration(((total - finished) * elapsedMs) / finished)} left`;
+  return [`${finished}/${total} rows`, troubled > 0 && `${troubled} not done`, rate, left].filter(Boolean).join(', ');
+}
+
+/** One line that is redrawn in a terminal, or a line now and then in a log. Each row that goes wrong gets its own. */
+export function showProgress(stream: NodeJS.WriteStream): (progress: Progress) => void {
+  const clear = stream.isTTY ? '\r\x1b[K' : '';
+  let drawnAt = -Infinity;
+  return (progress) => {
+    const { number, outcome } = progress.last;
+    const isLast = progress.finished === progress.total;
+    if (outcome.error) stream.write(`${clear}row ${number} ${outcome.status}: ${outcome.error}\n`);
+    if (!isLast && progress.elapsedMs - drawnAt < REDRAW_MS[stream.isTTY ? 'terminal' : 'log']) return;
+    drawnAt = progress.elapsedMs;
+    stream.write(`${clear}${progressLine(progress)}${stream.isTTY && !isLast ? '' : '\n'}`);
+  };
+}

@@ -1,0 +1,83 @@
+import { invalidArguments } from '../../contract/errors.js';
+import { quote } from '../../contract/text.js';
+import { columnKey } from '../flow.js';
+
+export interface Row {
+  /** Where it starts in its file: a line, or a sheet's row. */
+  line: number;
+  cells: string[];
+  /** Why it cannot be entered as it is. */
+  problem?: string;
+}
+
+export interface Table {
+  columns: string[];
+  rows: Row[];
+  /** What 1.234 means. It is `unsure` in a file with semicolons, which come with decimal commas. */
+  numbers: 'typed' | 'point-unless-shown' | 'unsure';
+}
+
+export interface Header {
+  index: number;
+  /** How many of the wanted columns it has, and how many in all. */
+  matches: number;
+  width: number;
+}
+
+export const HEADER_SEARCH_ROWS = 100;
+const SPREADSHEET_ERROR = /^#(N\/A|DIV\/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!)$/;
+const TOTAL = /^((grand |sub)?totals?|sum|summe|gesamt|合计|合計):?$/i;
+
+export function betterHeader(a: Header, b: Header): number {
+  return b.matches - a.matches || b.width - a.width;
+}
+
+/** The header is the row that names most of the columns that the flow uses, whatever stands above it. */
+export function findHeader(grid: Row[], wanted: string[]): Header {
+  const headers = grid.slice(0, HEADER_SEARCH_ROWS).map(({ cells }, index) => {
+    const keys = cells.map(columnKey).filter(Boolean);
+    return { index, matches: wanted.filter((key) => keys.includes(key)).length, width: keys.length };
+  });
+  const [best = { index: 0, matches: 0, width: 0 }] = headers.toSorted(betterHeader);
+  // A row of data that repeats the header's word must not win by being wider. Only a title, alone in its row, loses.
+  return headers.find(({ matches, width }) => matches > 0 && matches === best.matches && width > 1) ?? best;
+}
+
+function problemWith(cells: string[], columns: string[], used: number[]): string | undefined {
+  if (cells.slice(columns.length).some(Boolean) || used.some((index) => index >= cells.length)) {
+    return `It has ${cells.length} cell(s) where the header has ${columns.length}. Look for a missing quote or separator, or a note that is not a row.`;
+  }
+  const broken = used.find((index) => SPREADSHEET_ERROR.test(cells[index] ?? ''));
+  if (broken === undefined) return undefined;
+  return `Its ${quote(columns[broken] ?? '')} holds the spreadsheet error ${cells[broken]}.`;
+}
+
+function isTotals({ cells }: Row): boolean {
+  const [label = '', ...others] = cells.filter(Boolean);
+  return TOTAL.test(label) && others.every((cell) => !/\p{L}/u.test(cell));
+}
+
+/** The rows below a header, trimmed, without blank rows and without columns that have neither name nor content. */
+export function tableBelow(grid: Row[], header: Header, wanted: string[], numbers: Table['numbers']): Table {
+  const tidy = (cells: string[]): string[] => cells.map((cell) => cell.trim().normalize('NFC'));
+  const names = tidy(grid[header.index]?.cells ?? []);
+  const keys = names.map(columnKey);
+  const twice = wanted.find((key) => keys.indexOf(key) !== keys.lastIndexOf(key));
+  if (twice) {
+    throw invalidArguments(`Line ${grid[header.index]?.line} has two columns named ${quote(twice)}.`, 'Rename one.');
+  }
+  const body = grid
+    .slice(header.index + 1)
+    .map((row) => ({ ...row, cells: tidy(row.cells) }))
+    .filter(({ cells }) => cells.some(Boolean));
+  const used = wanted.map((key) => keys.indexOf(key));
+  const kept = [...names.keys()].filter((index) => names[index] || body.some(({ cells }) => cells[index]));
+  const rows = body.map((row, position): Row => {
+    const problem =
+      (position > 0 && position === body.length - 1 && isTotals(row) && 'It looks like a row of totals. Delete it.') ||
+      (row.cells.every((cell, index) => cell === (names[index] ?? '')) && 'It repeats the header. Delete it.') ||
+      problemWith(row.cells, names, used);
+    return { line: row.line, cells: kept.map((index) => row.cells[index] ?? ''), ...(problem && { problem }) };
+  });
+  return { columns: kept.map((index) => names[index] || `column ${index + 1}`), rows, numbers };
+}

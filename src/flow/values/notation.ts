@@ -1,0 +1,61 @@
+import { format, isDateFormat } from 'numfmt';
+import type { Table } from '../rows/table.js';
+import { dateOrderShownBy, isoDate, isoTime, type DateOrder } from './dates.js';
+import { decimalMarkShownBy, plainNumber, type DecimalMark } from './numbers.js';
+import { checkboxValue } from './yes-no.js';
+
+export interface NotationOptions {
+  dateOrder?: DateOrder;
+  decimal?: DecimalMark;
+}
+
+/** What the values of a column agree on, if any of them tells. */
+function agreed<T>(values: string[], shownBy: (text: string) => T | undefined): T | undefined {
+  const [only, other] = new Set(values.map(shownBy).filter((shown) => shown !== undefined));
+  return other ? undefined : only;
+}
+
+/** How one column writes dates and numbers: as the options say, or else as its own values show. */
+export class Notation {
+  private readonly dateOrder: DateOrder | undefined;
+  private readonly decimal: DecimalMark | undefined;
+
+  constructor(
+    options: NotationOptions,
+    values: string[] = [],
+    private readonly numbers: Table['numbers'] = 'point-unless-shown',
+  ) {
+    this.dateOrder = options.dateOrder ?? agreed(values, dateOrderShownBy);
+    this.decimal = options.decimal ?? agreed(values, decimalMarkShownBy);
+  }
+
+  /** The text as a field of this kind takes it. Any other field gets it as it is. */
+  forField(text: string, kind: string): string {
+    if (kind === 'checkbox') return checkboxValue(text);
+    if (text === '') return text;
+    if (kind === 'number') return this.number(text);
+    if (kind === 'time') return isoTime(text) ?? text;
+    if (kind === 'date') return isoDate(text, this.dateOrder);
+    if (kind === 'month') return /^\d{4}-\d\d$/.test(text) ? text : isoDate(text, this.dateOrder).slice(0, 7);
+    if (kind === 'datetime-local') return this.dateAndTime(text);
+    return text;
+  }
+
+  formatted(text: string, pattern: string): string {
+    if (text === '') return text;
+    if (!isDateFormat(pattern)) return format(pattern, Number(this.number(text)));
+    const timeOnly = /^\d{1,2}:/.test(text) && isoTime(text);
+    const moment = timeOnly ? `2000-01-01T${timeOnly}` : this.dateAndTime(text);
+    const daysSince1970 = Date.parse(`${moment}Z`) / 86_400_000;
+    return format(pattern, daysSince1970 + 25_569, { leap1900: false });
+  }
+
+  private dateAndTime(text: string): string {
+    return `${isoDate(text, this.dateOrder)}T${isoTime(text) ?? '00:00'}`;
+  }
+
+  private number(text: string): string {
+    const takenAsItIs = this.numbers === 'typed' || (this.numbers === 'point-unless-shown' && !this.decimal);
+    return takenAsItIs && /^-?\d+\.\d+$/.test(text) ? text : plainNumber(text, this.decimal);
+  }
+}

@@ -1,0 +1,38 @@
+import { invalidArguments } from '../../contract/errors.js';
+import { quote } from '../../contract/text.js';
+
+export type DecimalMark = 'point' | 'comma';
+
+const FORMS: Record<DecimalMark, RegExp> = {
+  point: /^[+-]?(?=\.?\d)(\d*|[1-9]\d{0,2}([, '’]\d{2,3})*[, '’]\d{3})(\.\d+)?(e[+-]?\d+)?$/i,
+  comma: /^[+-]?(?=,?\d)(\d*|[1-9]\d{0,2}([. '’]\d{3})+)(,\d+)?(e[+-]?\d+)?$/i,
+};
+
+/** The number in JavaScript's notation, if the text is one with this decimal mark. Its digits stay as they are. */
+function readWith(mark: DecimalMark, given: string): string | undefined {
+  const text = given.normalize('NFKC').replace('−', '-');
+  if (!FORMS[mark].test(text)) return undefined;
+  return text.replace(mark === 'point' ? /^\+|[, '’]/g : /^\+|[. '’]/g, '').replace(',', '.');
+}
+
+/** The mark that this text can only have: 12,5 has a decimal comma. */
+export function decimalMarkShownBy(text: string): DecimalMark | undefined {
+  const [point, comma] = [readWith('point', text), readWith('comma', text)];
+  return point && !comma ? 'point' : comma && !point ? 'comma' : undefined;
+}
+
+export function plainNumber(text: string, mark?: DecimalMark): string {
+  const marks: DecimalMark[] = mark ? [mark] : ['point', 'comma'];
+  const [reading, other] = new Set(marks.flatMap((each) => readWith(each, text) ?? []));
+  if (other) {
+    throw invalidArguments(
+      `The number ${quote(text)} is ambiguous: it could be ${reading} or ${other}.`,
+      'Give --decimal point or --decimal comma.',
+    );
+  }
+  if (reading) return reading;
+  throw invalidArguments(
+    `${quote(text)} is not a number${mark ? ` with a decimal ${mark}` : ''}.`,
+    'Write the number alone, with no unit.',
+  );
+}
