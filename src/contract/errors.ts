@@ -21,6 +21,8 @@ export const ERROR_CODES = [
   'stale_capture',
   'background_unavailable',
   'foreground_changed',
+  'element_action_unavailable',
+  'input_incomplete',
 
   'browser_route_unavailable',
   'browser_requires_setup',

@@ -26,6 +26,8 @@ export interface DesktopWindow {
   onScreen: boolean;
   /** The window that this one is a dialog of, which may belong to another process. */
   ownerId?: number;
+  /** Whether it blocks its owner while it is open. */
+  modal?: boolean;
 }
 
 export interface Windows {
@@ -33,6 +35,8 @@ export interface Windows {
   list(): Promise<DesktopWindow[]>;
   /** Asks for the frame without activating the window. The caller reads it back. */
   setFrame(window: DesktopWindow, frame: Rect): Promise<void>;
+  /** Puts the window directly beneath another, without activating either. */
+  placeBelow?(windowId: number, siblingId: number): Promise<void>;
 }
 
 export type Release = () => Promise<void>;
@@ -44,8 +48,11 @@ export interface Focus {
   activate(windowId: number): Promise<void>;
   /** Keeps the window from activating or raising itself until released, or until this process dies. */
   shield(windowId: number): Promise<Release>;
-  /** Keeps new windows from taking the focus as they open, where the platform can. `isOurs` picks them by pid. */
-  shieldNewWindows?(isOurs: (pid: number) => boolean): Promise<Release>;
+  /**
+   * While the person works elsewhere, keeps an app's new windows and dialogs from taking the focus, or hands it back at
+   * once and calls `onTaken`. `isOurs` picks the app by pid.
+   */
+  shieldNewWindows?(isOurs: (pid: number) => boolean | Promise<boolean>, onTaken: () => void): Promise<Release>;
 }
 
 export interface InstalledApp {
@@ -128,6 +135,10 @@ export interface UiStates {
   focused?: boolean;
   editable?: boolean;
   password?: boolean;
+  /** False for a field in which Enter submits. */
+  multiline?: boolean;
+  /** Pressing it opens a popup that holds the person's keyboard for as long as it is open. */
+  grabsKeyboard?: boolean;
   /** These three are absent where the control has no such state. */
   checked?: boolean;
   selected?: boolean;

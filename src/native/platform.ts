@@ -4,7 +4,9 @@ import type { Resource } from '../session/scope.js';
 import type { Desktop } from './desktop.js';
 
 /** Loaded on first use, so that a session of page tools alone pays for none of them. */
-const BACK_ENDS: Partial<Record<NodeJS.Platform, () => Promise<{ createDesktop(): Desktop }>>> = {};
+const BACK_ENDS: Partial<Record<NodeJS.Platform, () => Promise<{ createDesktop(): Desktop }>>> = {
+  linux: () => import('./linux/index.js'),
+};
 
 export async function openDesktop(): Promise<Desktop> {
   const load = BACK_ENDS[process.platform];

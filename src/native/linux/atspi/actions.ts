@@ -1,0 +1,56 @@
+import { invalidArguments } from '../../../contract/errors.js';
+import { quote } from '../../../contract/text.js';
+import type { UiAction } from '../../desktop.js';
+import type { Address, AtspiBus } from './bus.js';
+import { pressIndex } from './element.js';
+
+async function select(bus: AtspiBus, address: Address): Promise<void> {
+  const [parent, index] = await Promise.all([
+    bus.property<Address>(address, 'Accessible', 'Parent'),
+    bus.call<number>(address, 'Accessible', 'GetIndexInParent'),
+  ]);
+  if (!parent) return;
+  // A click replaces the selection, and a table selects by rows.
+  const row = await bus.optional<number>(parent, 'Table', 'GetRowAtIndex', 'i', index);
+  if (row === undefined || row < 0) return void (await bus.optional(parent, 'Selection', 'SelectChild', 'i', index));
+  await bus.optional(parent, 'Selection', 'ClearSelection');
+  await bus.optional(parent, 'Table', 'AddRowSelection', 'i', row);
+}
+
+async function setValue(bus: AtspiBus, address: Address, text: string): Promise<void> {
+  const interfaces = await bus.call<string[]>(address, 'Accessible', 'GetInterfaces');
+  if (!interfaces.includes('org.a11y.atspi.Value'))
+    return bus.call(address, 'EditableText', 'SetTextContents', 's', text);
+  if (!Number.isFinite(Number(text))) throw invalidArguments(`${quote(text)} is not a number.`);
+  await bus.setNumber(address, 'Value', 'CurrentValue', Number(text));
+}
+
+async function insertText(bus: AtspiBus, address: Address, text: string): Promise<void> {
+  let at = (await bus.property<number>(address, 'Text', 'CaretOffset')) ?? 0;
+  if (await bus.optional<number>(address, 'Text', 'GetNSelections')) {
+    const [start, end] = await bus.call<[number, number]>(address, 'Text', 'GetSelection', 'i', 0);
+    await bus.call(address, 'EditableText', 'DeleteText', 'ii', start, end);
+    at = Math.min(start, end);
+  }
+  // The position counts characters, and the length bytes.
+  await bus.call(address, 'EditableText', 'InsertText', 'isi', at, text, Buffer.byteLength(text));
+  await bus.optional(address, 'Text', 'SetCaretOffset', 'i', at + [...text].length);
+}
+
+/** What the app answers is not trusted either way: the caller reads the outcome back. */
+export async function perform(bus: AtspiBus, address: Address, action: UiAction): Promise<void> {
+  switch (action.kind) {
+    case 'press':
+      return bus.call(address, 'Action', 'DoAction', 'i', await pressIndex(bus, address));
+    case 'select':
+      return select(bus, address);
+    case 'focus':
+      return bus.call(address, 'Component', 'GrabFocus');
+    case 'set_value':
+      return setValue(bus, address, action.text);
+    case 'insert_text':
+      return insertText(bus, address, action.text);
+    default:
+      throw new Error(`No element here offers ${action.kind}.`);
+  }
+}

@@ -1,0 +1,24 @@
+interface Connection {
+  readonly closed: AbortSignal;
+  close(): void;
+}
+
+/** A connection that is opened when first needed, and again after it failed or was lost. */
+export class Reconnecting<T extends Connection> {
+  private current: Promise<T> | undefined;
+
+  constructor(private readonly open: () => Promise<T>) {}
+
+  get(): Promise<T> {
+    const forget = (): void => (this.current = undefined);
+    if (!this.current) {
+      this.current = this.open();
+      this.current.then((connection) => connection.closed.addEventListener('abort', forget), forget);
+    }
+    return this.current;
+  }
+
+  async close(): Promise<void> {
+    (await this.current?.catch(() => undefined))?.close();
+  }
+}
