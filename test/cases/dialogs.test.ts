@@ -125,3 +125,24 @@ describe.each([
     else expect(changes.navigation.url).toBe(site.url(site.requests[0].path));
   });
 });
+
+describe.runIf(process.platform === 'linux')('on a desktop', () => {
+  const headed = useBrowser({ settings: { headless: false } });
+
+  test('a dialog that the person closed is no longer reported', async () => {
+    const page = await headed.open(
+      `<title>Question</title><button onclick="report('answer', confirm('Go on?'))">Ask</button>`,
+    );
+    ok(await page.call('browser_tabs', { action: 'select' }));
+    const { dialog_id } = ok(await page.click('Ask')).changes.dialog;
+    await eventually(async () => {
+      await headed.desktop!.run('wmctrl', '-a', 'Question');
+      await headed.desktop!.run('xdotool', 'key', 'Escape');
+      return headed.site.events('answer').length;
+    });
+    expect(ok(await page.call('browser_dialog', { action: 'inspect' })).present).toBe(false);
+    refused(await page.call('browser_dialog', { action: 'accept', dialog_id }));
+    expect(headed.site.events('answer')).toEqual([false]);
+    await page.look();
+  });
+});

@@ -143,9 +143,9 @@ export class Bench {
   /** The working folder, which tools may read and write. */
   folder = '';
   home = '';
+  desktop?: TestDesktop;
 
   private root = '';
-  private desktop?: TestDesktop;
 
   async start(settings: Settings, prepare: object | false) {
     this.root = realpathSync(mkdtempSync(path.join(os.tmpdir(), 'sidehand-test-')));
@@ -154,10 +154,11 @@ export class Bench {
     Object.assign(this, { home, folder });
     const env = { HOME: home, USERPROFILE: home, TMPDIR: temporary, SIDEHAND_HOME: path.join(home, 'state') };
     for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
-    if (HEADED) this.desktop = await startDesktop();
+    const headless = settings.headless ?? !HEADED;
+    if (!headless) this.desktop = await startDesktop();
     else for (const name of ['DISPLAY', 'WAYLAND_DISPLAY']) vi.stubEnv(name, undefined);
     await this.site.start({ probe: true });
-    this.runtime = new Runtime({ headless: !HEADED, cwd: folder, ...settings });
+    this.runtime = new Runtime({ cwd: folder, ...settings, headless });
     if (prepare) this.prepared = ok(await this.call('browser_prepare', { allow_launch: true, ...prepare }));
   }
 
