@@ -18,6 +18,7 @@ const modules = readdirSync('src', { recursive: true })
 // Node spends longer finding and linking the hundreds of files of these packages than running them, and every
 // `sidehand mcp` waits for that. So the CLI carries its own copy.
 const INLINED = [
+  '@exodus/bytes',
   '@modelcontextprotocol/server',
   '@modelcontextprotocol/node',
   'async-mutex',

@@ -1,12 +1,18 @@
 import { z } from 'zod';
 import { invalidArguments, SidehandError } from '../contract/errors.js';
+import { cut } from '../contract/text.js';
 import type { Tool } from '../tools/tool.js';
 
-type Arguments = Record<string, unknown>;
+export type Arguments = Record<string, unknown>;
 
 /** Where 0 is a number that someone may mean. In any other argument (a pid, a timeout, a limit) it is filler. */
 const ZERO_COUNTS = /^((from_|to_|delta_)?[xy][12]?|element_index|value)$/;
 const EMPTY_COUNTS = ['text', 'value', 'prompt_text'];
+/** Beside one of these targets, the point 0,0 is filler. */
+const POINTS = [
+  { x: 'x', y: 'y', targets: ['ref', 'element_token', 'snapshot_id'] },
+  { x: 'to_x', y: 'to_y', targets: ['destination_ref'] },
+];
 
 function isRecord(value: unknown): value is Arguments {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -28,7 +34,7 @@ function isFiller(key: string, value: unknown): boolean {
   if (value === null || value === undefined) return true;
   if (value === 0) return !ZERO_COUNTS.test(key);
   if (value === '') return !EMPTY_COUNTS.includes(key);
-  return Array.isArray(value) && value.length === 0;
+  return typeof value === 'object' && Object.keys(value).length === 0;
 }
 
 /** Drops what models fill in without meaning it, and parses arrays and objects that came as JSON text. */
@@ -46,17 +52,22 @@ function withoutFiller(given: unknown, outer: z.core.$ZodType, tool: Tool): unkn
   for (const [key, item] of Object.entries(value)) {
     const field = Object.hasOwn(shape, key) ? shape[key] : undefined;
     const cleaned = field ? withoutFiller(item, field, tool) : item;
-    if (!field || !isFiller(key, cleaned)) kept.push([key, cleaned]);
+    if (field ? !isFiller(key, cleaned) : item !== null && item !== undefined) kept.push([key, cleaned]);
   }
   const args = Object.fromEntries(kept);
   const standsIn = tool.area === 'clipboard' ? ['ref', 'html', 'image_path', 'file_path'] : ['values', 'secret'];
   if (standsIn.some((key) => key in args)) for (const key of EMPTY_COUNTS) if (args[key] === '') delete args[key];
+  for (const { x, y, targets } of POINTS) {
+    if (args[x] || args[y] || !targets.some((key) => key in args)) continue;
+    for (const key of [x, y]) if (Object.hasOwn(shape, key)) delete args[key];
+  }
   return args;
 }
 
 function describeIssue(issue: z.core.$ZodIssue): string {
   const where = z.core.toDotPath(issue.path);
-  if (issue.code === 'unrecognized_keys') return `Unknown argument ${issue.keys.join(', ')}${where && ` in ${where}`}`;
+  if (issue.code === 'unrecognized_keys')
+    return `Unknown argument ${cut(issue.keys.join(', '), 200)}${where && ` in ${where}`}`;
   if (issue.code === 'invalid_type' && issue.message.endsWith('undefined')) return `${where} is required`;
   return `${where || 'arguments'}: ${issue.message}`;
 }
@@ -70,4 +81,10 @@ export function parseArguments(tool: Tool, given: unknown): Arguments {
     throw new SidehandError('limit_exceeded', message, 'Stay within the limit, or split the work over several calls.');
   }
   throw invalidArguments(message, `${tool.name} takes: ${Object.keys(tool.input.shape).join(', ')}.`);
+}
+
+/** Whether a `secret` argument is given, at the top or in one of several fields. */
+export function namesSecret(args: unknown): boolean {
+  if (Array.isArray(args)) return args.some(namesSecret);
+  return isRecord(args) && ('secret' in args || Object.values(args).some(namesSecret));
 }

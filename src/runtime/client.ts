@@ -21,4 +21,6 @@ export interface Client {
 /** A client that also takes names and arguments from outside, unchecked. */
 export interface Dispatcher extends Client {
   dispatch(tool: string, args: unknown, options?: CallOptions): Promise<Result>;
+  /** The names of the tools that the policy allows. */
+  allowedTools(): Promise<string[]>;
 }

@@ -2,17 +2,33 @@ import { Deadline, within } from '../contract/deadline.js';
 import { SidehandError } from '../contract/errors.js';
 import { LIMITS } from '../contract/limits.js';
 import type { Result } from '../contract/result.js';
-import { mapStrings, quote } from '../contract/text.js';
+import { cut, mapStrings, quote } from '../contract/text.js';
 import { Call } from '../session/call.js';
 import { Host } from '../session/host.js';
+import type { Session } from '../session/session.js';
 import type { Settings } from '../session/settings.js';
-import { findTool, type ToolArguments, type ToolName, type ToolResult } from '../tools/registry.js';
+import { findTool, TOOLS, type ToolArguments, type ToolName, type ToolResult } from '../tools/registry.js';
 import type { Tool, ToolContext } from '../tools/tool.js';
-import { parseArguments } from './arguments.js';
-import type { CallOptions, Dispatcher } from './client.js';
+import { namesSecret, parseArguments, type Arguments } from './arguments.js';
+import { allowsTool, authorizeArguments, authorizeTool, checkManifestTools } from './authorize.js';
+import type { Ask, CallOptions, Dispatcher } from './client.js';
+import { obtainConsent } from './consent.js';
 import { errorResult } from './outcome.js';
 
-type Arguments = Record<string, unknown>;
+/** What may be logged of a call: nothing from a page, and nothing that was typed. */
+export interface CallRecord {
+  tool: string;
+  session?: string;
+  status: Result['status'];
+  code?: string;
+  ms: number;
+}
+
+export interface RuntimeHooks {
+  /** Who is asked under `confirm`, when the caller brings nobody. */
+  ask?: Ask;
+  onCall?: (record: CallRecord) => void;
+}
 
 interface StepOptions extends CallOptions {
   /** The call that this one is a step of. */
@@ -21,13 +37,29 @@ interface StepOptions extends CallOptions {
 
 /** How long after its deadline a tool may take to say what it last saw, before the runtime answers for it. */
 const LAST_WORD_MS = 250;
+/** How long an observer may hold a call up, before it and again after it. */
+const OBSERVER_MS = 10_000;
 
-/** The one path of every call, whichever way it came in. */
+function labelOf(args: Arguments): string {
+  return (args.session as string | undefined) ?? 'default';
+}
+
+/** An observer that breaks or hangs must not change what the caller is told. */
+function unfailing<T>(work: Promise<T>): Promise<T | undefined> {
+  return within(OBSERVER_MS, work).catch(() => undefined);
+}
+
+/** The one path of every call, whichever way it came in: authorize, parse, ask, run under a deadline, redact, record. */
 export class Runtime implements Dispatcher {
   readonly host: Host;
 
-  constructor(settings: Settings = {}) {
+  /** Throws if the settings, or the files that they name, are not valid. */
+  constructor(
+    settings: Settings = {},
+    private readonly hooks: RuntimeHooks = {},
+  ) {
     this.host = new Host(settings);
+    checkManifestTools(this.host.policy);
   }
 
   call<Name extends ToolName>(tool: Name, args: ToolArguments<Name>, options?: CallOptions): Promise<ToolResult<Name>> {
@@ -36,64 +68,69 @@ export class Runtime implements Dispatcher {
 
   /** `call` for a name and arguments that came from outside. Never throws. */
   async dispatch(name: string, given: unknown, options: StepOptions = {}): Promise<Result> {
+    const { policy } = this.host;
+    const startedAt = performance.now();
     const tool = findTool(name);
+    let args: Arguments | undefined;
+    let result: Result;
     try {
-      if (!tool) throw new SidehandError('tool_unsupported', `There is no tool ${quote(name)}.`, 'List the tools.');
-      return await this.observed(tool, this.withCheckedPaths(tool, parseArguments(tool, given)), options);
+      if (!tool) {
+        throw new SidehandError('tool_unsupported', `There is no tool ${quote(cut(name, 80))}.`, 'List the tools.');
+      }
+      authorizeTool(policy, tool);
+      args = authorizeArguments(policy, tool, parseArguments(tool, given), options.cwd);
+      result = await this.observed(tool, args, options);
     } catch (error) {
-      return errorResult(error, tool);
+      result = this.fitToShow(errorResult(error, tool));
     }
+    this.hooks.onCall?.({
+      tool: tool?.name ?? 'unknown',
+      session: args && labelOf(args),
+      status: result.status,
+      code: result.status === 'ok' ? undefined : result.error.code,
+      ms: Math.round(performance.now() - startedAt),
+    });
+    return result;
+  }
+
+  allowedTools(): Promise<string[]> {
+    return Promise.resolve(TOOLS.filter((tool) => allowsTool(this.host.policy, tool)).map(({ name }) => name));
   }
 
   close(): Promise<void> {
     return this.host.close();
   }
 
-  private withCheckedPaths(tool: Tool, args: Arguments): Arguments {
-    for (const [key, access] of Object.entries(tool.paths ?? {})) {
-      const given = args[key] as string | string[] | undefined;
-      if (given) args[key] = mapStrings(given, (file) => this.host.policy.paths.resolve(file, access));
+  private fitToShow(result: Result): Result {
+    return this.host.secrets.redact(mapStrings(result, (text) => text.toWellFormed()));
+  }
+
+  private async observed(tool: Tool, args: Arguments, options: StepOptions): Promise<Result> {
+    const session = tool.kind === 'action' ? this.host.sessions.find(labelOf(args)) : undefined;
+    if (session && namesSecret(args)) session.secretEntered = true;
+    const release = session?.hold();
+    try {
+      const tell = session?.observer && (await unfailing(session.observer(tool.name, this.host.secrets.redact(args))));
+      const result = this.fitToShow(await this.run(tool, args, options));
+      if (tell) await unfailing(tell(result));
+      return result;
+    } finally {
+      release?.();
     }
-    return args;
   }
 
-  private async observed(tool: Tool, args: Arguments, options: CallOptions): Promise<Result> {
-    const label = (args.session as string | undefined) ?? 'default';
-    const observer = tool.kind === 'action' ? this.host.sessions.find(label)?.observer : undefined;
-    const tellResult = await observer?.(tool.name, args);
-    const result = mapStrings(await this.run(tool, args, label, options), (text) => text.toWellFormed());
-    await tellResult?.(result);
-    return result;
-  }
-
-  private async run(tool: Tool, args: Arguments, label: string, options: StepOptions): Promise<Result> {
-    const { host } = this;
+  private async run(tool: Tool, args: Arguments, options: StepOptions): Promise<Result> {
     const timeoutMs = (args.timeout_ms as number | undefined) ?? tool.timeoutMs ?? LIMITS.callMs;
     const deadline = new Deadline(timeoutMs, options.signal);
     const call = new Call(deadline);
-    const cleanUps = [() => deadline.dispose()];
-    let opened: ToolContext['session'] | undefined;
-    const context: ToolContext = {
-      call,
-      host,
-      label,
-      get session() {
-        if (opened) return opened;
-        const session = (opened = host.sessions.open(label));
-        const onEnd = (): void => deadline.cancel(session.ended.reason);
-        session.ended.addEventListener('abort', onEnd);
-        cleanUps.push(session.hold(), () => session.ended.removeEventListener('abort', onEnd));
-        return session;
-      },
-      invoke: (name, inner) =>
-        this.dispatch(
-          name,
-          { ...(inner as Arguments), session: label },
-          { ...options, signal: deadline.signal, parent: call },
-        ),
-    };
+    const cleanUps = [() => deadline.dispose(), this.host.policy.lifetime.use()];
+    const context = this.contextFor(call, labelOf(args), options, cleanUps);
     try {
       deadline.check();
+      if (this.host.settings.confirm) {
+        await deadline.race(obtainConsent(tool, args, context, options.ask ?? this.hooks.ask));
+        authorizeTool(this.host.policy, tool);
+      }
       const work = tool.run(args, context);
       const payload = await deadline.race(work).catch(async (error: unknown) => {
         const lastWord = deadline.signal.aborted ? await within(LAST_WORD_MS, work) : undefined;
@@ -107,5 +144,35 @@ export class Runtime implements Dispatcher {
       if (call.sent) options.parent?.markSent();
       for (const cleanUp of cleanUps) cleanUp();
     }
+  }
+
+  private contextFor(call: Call, label: string, options: CallOptions, cleanUps: (() => void)[]): ToolContext {
+    const { host } = this;
+    const { deadline } = call;
+    const asker = options.ask ?? this.hooks.ask;
+    // While a person is asked about a step, the clock of the whole stands still too.
+    const ask: Ask | undefined = asker && ((question, signal) => deadline.paused(() => asker(question, signal)));
+    let opened: Session | undefined;
+    return {
+      call,
+      host,
+      label,
+      get session() {
+        if (opened) return opened;
+        // Work that outlives its call must not start a session that nothing will release.
+        deadline.check();
+        const session = (opened = host.sessions.open(label));
+        const onEnd = (): void => deadline.cancel(session.ended.reason);
+        session.ended.addEventListener('abort', onEnd);
+        cleanUps.push(session.hold(), () => session.ended.removeEventListener('abort', onEnd));
+        return session;
+      },
+      invoke: (name, args) =>
+        this.dispatch(
+          name,
+          { ...(args as Arguments), session: label },
+          { cwd: options.cwd, ask, signal: deadline.signal, parent: call },
+        ),
+    };
   }
 }

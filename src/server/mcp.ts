@@ -39,7 +39,14 @@ export function mcpServerFactory(dispatcher: Dispatcher, options: McpOptions): (
   const identity = { name: 'sidehand', version: packageVersion() };
   return () => {
     const server = new Server(identity, { capabilities: { tools: {} } });
-    server.setRequestHandler('tools/list', () => ({ tools: listedTools(options.tools).map(listing) }));
+    server.setRequestHandler('tools/list', async () => {
+      const allowed = await dispatcher.allowedTools();
+      return {
+        tools: listedTools(options.tools)
+          .filter(({ name }) => allowed.includes(name))
+          .map(listing),
+      };
+    });
     server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
       const result = await dispatcher.dispatch(params.name, params.arguments, { signal: mcpReq.signal });
       return toMcpResult(params.name, result, options.structured);

@@ -1,4 +1,5 @@
 import { Policy } from './policy.js';
+import { absolutePath } from './real-path.js';
 import { Scope } from './scope.js';
 import { Secrets } from './secrets.js';
 import { Sessions } from './sessions.js';
@@ -7,17 +8,18 @@ import type { Settings } from './settings.js';
 /** What all the sessions of one runtime share. */
 export class Host extends Scope {
   readonly policy: Policy;
-  readonly secrets = new Secrets();
+  readonly secrets: Secrets;
   readonly sessions: Sessions;
 
   constructor(readonly settings: Settings) {
     super();
     this.policy = new Policy(settings);
+    this.secrets = new Secrets(settings.secretsFile && absolutePath(settings.secretsFile, settings.cwd ?? '.'));
     this.sessions = new Sessions(this);
   }
 
   async close(): Promise<void> {
-    await this.sessions.endAll();
+    await this.sessions.close();
     await this.release();
   }
 }

@@ -1,63 +1,90 @@
-import { existsSync, realpathSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { invalidArguments, SidehandError } from '../contract/errors.js';
 import { quote } from '../contract/text.js';
+import { absolutePath, partsBelow, realPath } from './real-path.js';
 import { stateFolder, type Settings } from './settings.js';
 
+export { partsBelow, realPath };
+
 export type Access = 'read' | 'write';
+
+/** A file or folder that a manifest lists. */
+interface Place {
+  dir?: string;
+  path?: string;
+  recursive: boolean;
+}
+
+interface PathLimits {
+  /** Without it, any folder will do. */
+  confined: boolean;
+  /** Where given, a path must be in one of these as well. */
+  listed?: Record<Access, Place[]>;
+}
+
+const LONGEST_PATH = 4096;
 
 export function downloadsFolder(): string {
   return path.join(os.homedir(), 'Downloads');
 }
 
-/** Where a path leads once links are followed, also when its last parts don't exist yet. */
-export function realPath(file: string): string {
-  const parent = path.dirname(file);
-  if (existsSync(file)) return realpathSync.native(file);
-  return parent === file ? file : path.join(realPath(parent), path.basename(file));
-}
-
-/** The parts of `file` below `folder`, or undefined if it is not inside. */
-export function partsBelow(folder: string, file: string): string[] | undefined {
-  const relative = path.relative(folder, file);
-  const parts = relative.split(path.sep);
-  return parts[0] === '..' || path.isAbsolute(relative) ? undefined : parts;
+function holds(place: Place, file: string): boolean {
+  const parts = partsBelow(place.dir ?? place.path ?? '', file);
+  return parts !== undefined && (place.recursive || parts.length === 1);
 }
 
 /** Confines the files that tools read and write. */
 export class PathPolicy {
   private readonly cwd: string;
   private readonly folders: string[];
+  /** Files that hold secrets or say what is allowed: out of reach in every mode. */
+  private readonly launchFiles: string[];
 
-  constructor(settings: Settings) {
+  constructor(
+    settings: Settings,
+    private readonly limits: PathLimits = { confined: true },
+  ) {
     this.cwd = realPath(path.resolve(settings.cwd ?? '.'));
-    const home = realPath(os.homedir());
-    const cwdCounts = this.cwd !== home && this.cwd !== path.parse(this.cwd).root;
-    this.folders = [
-      ...(cwdCounts ? [this.cwd] : []),
-      os.tmpdir(),
-      ...['Downloads', 'Documents', 'Desktop'].map((name) => path.join(home, name)),
-      ...(settings.allowDirs ?? []),
-    ].map((folder) => realPath(path.resolve(this.cwd, folder)));
+    const real = (file: string): string => realPath(absolutePath(file, this.cwd));
+    const personal = ['Downloads', 'Documents', 'Desktop'].map((name) => path.join(os.homedir(), name));
+    this.folders = [os.tmpdir(), ...personal, ...(settings.allowDirs ?? [])].map(real);
+    this.launchFiles = [settings.secretsFile, settings.capabilityManifest]
+      .filter((file) => file !== undefined)
+      .map(real);
   }
 
-  /** The real, absolute path, or a refusal. */
-  resolve(given: string, access: Access): string {
+  /** The real, absolute path, or a refusal. `cwd` is the caller's working folder, where it is not the runtime's. */
+  resolve(given: string, access: Access, cwd = this.cwd): string {
     if (given.includes('\0')) throw invalidArguments('A path cannot contain a NUL character.');
-    const file = realPath(path.resolve(this.cwd, given.replace(/^~(?=$|[\\/])/, os.homedir())));
-    const reason = this.objectionTo(file);
-    if (!reason) return file;
-    throw new SidehandError(
-      'path_not_allowed',
-      `Cannot ${access} ${quote(given)}: ${reason}.`,
-      `Use a path under ${this.folders.join(', ')}, or start Sidehand with --allow-dir.`,
-    );
+    if (given.length > LONGEST_PATH) throw invalidArguments(`A path has at most ${LONGEST_PATH} characters.`);
+    const file = realPath(absolutePath(given, cwd));
+    const refuse = (reason: string, hint: string): Error =>
+      new SidehandError('path_not_allowed', `Cannot ${access} ${quote(given)}: ${reason}.`, hint);
+
+    if (this.launchFiles.includes(file)) throw refuse("it holds this runtime's secrets or policy", 'Use another file.');
+    const listed = this.limits.listed?.[access];
+    if (listed && !listed.some((place) => holds(place, file))) {
+      const places = listed.map((place) => place.dir ?? place.path).join(', ') || 'nothing';
+      throw refuse('the capability manifest does not list it', `Its resources.files.${access} lists ${places}.`);
+    }
+    if (!this.limits.confined) return file;
+
+    const folders = this.foldersFor(realPath(cwd));
+    const reason = this.objectionTo(file, folders);
+    if (reason) throw refuse(reason, `Use a path under ${folders.join(', ')}, or start Sidehand with --allow-dir.`);
+    return file;
   }
 
-  private objectionTo(file: string): string | undefined {
-    if (partsBelow(realPath(path.resolve(stateFolder())), file)) return "it is in Sidehand's own state";
-    const routes = this.folders.map((folder) => partsBelow(folder, file)).filter((parts) => parts !== undefined);
+  /** Hosts often start a server in the home folder or the root, which says nothing of what the person means to share. */
+  private foldersFor(cwd: string): string[] {
+    const counts = !partsBelow(cwd, realPath(os.homedir())) && cwd !== path.parse(cwd).root;
+    return [...new Set([...(counts ? [cwd] : []), ...this.folders])];
+  }
+
+  private objectionTo(file: string, folders: string[]): string | undefined {
+    if (partsBelow(realPath(stateFolder()), file)) return "it is in Sidehand's own state";
+    const routes = folders.map((folder) => partsBelow(folder, file)).filter((parts) => parts !== undefined);
     if (routes.length === 0) return 'it leads outside the allowed folders';
     return routes.every((parts) => parts.some((part) => part.startsWith('.'))) ? 'it is hidden' : undefined;
   }

@@ -1,30 +1,126 @@
-import { SidehandError } from '../contract/errors.js';
+import { invalidArguments, SidehandError } from '../contract/errors.js';
+import { quote } from '../contract/text.js';
+import { Lifetime } from './lifetime.js';
+import { readManifest, type Manifest } from './manifest.js';
+import { isWithin } from './origins.js';
 import { PathPolicy } from './paths.js';
-import type { Grant, Settings } from './settings.js';
+import { absolutePath, realPath } from './real-path.js';
+import { PERMISSION_MODES, type Grant, type PermissionMode, type Settings } from './settings.js';
 
-/** What callers may do, fixed at launch. */
+/** As much as is known of an application. */
+export interface AppIdentity {
+  name?: string;
+  executable?: string;
+  bundleId?: string;
+}
+
+export type AppUse = 'launch' | 'use' | 'terminate';
+
+export interface ProfileChoice {
+  mode: 'isolated_new' | 'isolated_named' | 'existing_profile';
+  name?: string;
+}
+
+function modeOf({ permissionMode, dangerouslyBypassApprovals: bypass }: Settings, manifest?: Manifest): PermissionMode {
+  const mode = permissionMode ?? manifest?.mode ?? (bypass ? 'unrestricted' : 'standard');
+  const refuse = (message: string): Error => invalidArguments(message, 'See docs/security.md for the modes.');
+  if (!PERMISSION_MODES.includes(mode)) throw refuse(`There is no permission mode ${quote(mode)}.`);
+  if (manifest?.mode && mode !== manifest.mode) throw refuse(`The manifest is for bounded mode, not ${mode}.`);
+  if (mode === 'unrestricted' && !bypass) throw refuse('Unrestricted mode needs --dangerously-bypass-approvals.');
+  if (mode !== 'unrestricted' && bypass) throw refuse(`--dangerously-bypass-approvals does not go with ${mode} mode.`);
+  if (mode === 'bounded' && !manifest?.allow)
+    throw refuse('Bounded mode needs a --capability-manifest with allow.tools.');
+  return mode;
+}
+
+export function deniedByManifest(what: string, key: string): SidehandError {
+  return new SidehandError(
+    'policy_denied',
+    `The capability manifest does not allow ${what}.`,
+    `Work within it, or ask the person to change its ${key} and start Sidehand again.`,
+  );
+}
+
+/** What callers may do, fixed at launch. The mode sets the limits, and a manifest can only narrow them. */
 export class Policy {
+  readonly mode: PermissionMode;
+  readonly manifest: Manifest | undefined;
   readonly paths: PathPolicy;
+  readonly lifetime: Lifetime;
+  /** In bounded mode a kind of resource that is not mentioned is closed. In the others it is left as it was. */
+  private readonly resources: Manifest['resources'];
 
   constructor(private readonly settings: Settings) {
-    this.paths = new PathPolicy(settings);
+    const file = settings.capabilityManifest;
+    this.manifest = file === undefined ? undefined : readManifest(absolutePath(file, settings.cwd ?? '.'));
+    this.mode = modeOf(settings, this.manifest);
+    const listed = this.manifest?.resources ?? {};
+    const closed = { apps: [], files: { read: [], write: [] }, desktop: { display: false } };
+    const browser = { origins: [], profiles: [{ kind: 'isolated_new' as const }], ...listed.browser };
+    this.resources = this.mode === 'bounded' ? { ...closed, ...listed, browser } : listed;
+    this.paths = new PathPolicy(settings, { confined: this.mode !== 'unrestricted', listed: this.resources.files });
+    this.lifetime = new Lifetime(this.manifest?.expires_after, this.manifest?.idle_timeout);
+  }
+
+  /** The only origins that browsers may reach, where they are limited. */
+  get origins(): readonly string[] | undefined {
+    return this.resources.browser?.origins;
   }
 
   /** Whether browsers must check each request with `allowsUrl`. */
   get limitsOrigins(): boolean {
-    return false;
+    return this.origins !== undefined;
   }
 
   allowsUrl(url: string): boolean {
-    return URL.canParse(url);
+    if (!this.origins) return URL.canParse(url);
+    return /^about:(blank|srcdoc)($|[?#])/.test(url) || isWithin(this.origins, url);
+  }
+
+  requireProfile({ mode, name }: ProfileChoice): void {
+    const allowed = this.resources.browser?.profiles?.some(
+      (entry) =>
+        (entry.kind === mode || (entry.kind === 'isolated' && mode !== 'existing_profile')) &&
+        (entry.name === undefined || entry.name === name),
+    );
+    if (allowed !== false) return;
+    throw deniedByManifest(`the profile ${mode}${name ? ` ${quote(name)}` : ''}`, 'resources.browser.profiles');
   }
 
   requireGrant(grant: Grant): void {
-    if (this.settings.grants?.includes(grant)) return;
+    this.requireProfile({ mode: 'existing_profile' });
+    if (this.mode === 'unrestricted' || this.settings.grants?.includes(grant)) return;
     throw new SidehandError(
       'browser_consent_required',
       'Attaching to a browser that the person runs needs their consent.',
       `The person can start Sidehand with --grant ${grant}. Or launch a separate browser with browser_prepare.`,
     );
+  }
+
+  get limitsApps(): boolean {
+    return this.resources.apps !== undefined;
+  }
+
+  allowsApp(app: AppIdentity, use: AppUse = 'use'): boolean {
+    const matches = this.resources.apps?.filter(
+      (entry) =>
+        (entry.name !== undefined && entry.name.toLowerCase() === app.name?.toLowerCase()) ||
+        (entry.bundle_id !== undefined && entry.bundle_id === app.bundleId) ||
+        (app.executable !== undefined && entry.executable === realPath(app.executable)),
+    );
+    const permits = (entry: { launch: boolean; terminate: string }): boolean =>
+      use === 'use' || (use === 'launch' ? entry.launch : entry.terminate === 'driver_launched');
+    return matches?.some(permits) ?? true;
+  }
+
+  requireApp(app: AppIdentity, use: AppUse): void {
+    if (this.allowsApp(app, use)) return;
+    throw deniedByManifest(`Sidehand to ${use} ${quote(app.name ?? app.executable ?? 'this app')}`, 'resources.apps');
+  }
+
+  /** The whole screen shows and reaches every app, so a list of apps closes it unless the manifest says otherwise. */
+  requireDesktop(): void {
+    if (this.resources.desktop?.display ?? !this.limitsApps) return;
+    throw deniedByManifest('the whole screen', 'resources.desktop.display');
   }
 }

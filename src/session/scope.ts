@@ -25,10 +25,12 @@ export abstract class Scope {
     return Object.assign({}, ...parts) as Record<string, unknown>;
   }
 
-  /** Newest first. One that fails to close must not keep the others open. */
+  /** Newest first, so each can still use the older ones. One that fails to close must not keep the others open. */
   async release(): Promise<void> {
-    const held = [...this.held].reverse();
-    this.held.clear();
-    for (const [resource, value] of held) await Promise.allSettled([(async () => resource.release?.(value))()]);
+    for (let last = [...this.held].at(-1); last; last = [...this.held].at(-1)) {
+      const [resource, value] = last;
+      await Promise.allSettled([(async () => resource.release?.(value))()]);
+      this.held.delete(resource);
+    }
   }
 }

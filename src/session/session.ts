@@ -3,7 +3,7 @@ import { SidehandError } from '../contract/errors.js';
 import type { Result } from '../contract/result.js';
 import { quote } from '../contract/text.js';
 import type { Host } from './host.js';
-import { Scope } from './scope.js';
+import { Scope, type Resource } from './scope.js';
 
 /** Told of each action in a session before it runs. What it answers is then given the result. */
 export type ActionObserver = (
@@ -34,6 +34,12 @@ export class Session extends Scope {
   /** Aborts, with `session_ended`, when the session ends. */
   get ended(): AbortSignal {
     return this.controller.signal;
+  }
+
+  /** Nothing new can be kept in a session that has ended, as nothing would release it. */
+  override use<T>(resource: Resource<T, this>): T {
+    if (this.peek(resource) === undefined) this.ended.throwIfAborted();
+    return super.use(resource);
   }
 
   /** Keeps the session from expiring until the answered function is called: a call, or a transfer. */

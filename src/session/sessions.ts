@@ -5,6 +5,8 @@ import { Session } from './session.js';
 
 export class Sessions {
   private readonly byLabel = new Map<string, Session>();
+  private readonly ending = new Set<Promise<void>>();
+  private closed = false;
 
   constructor(private readonly host: Host) {}
 
@@ -19,6 +21,7 @@ export class Sessions {
   open(label: string): Session {
     const existing = this.find(label);
     if (existing) return existing;
+    if (this.closed) throw new SidehandError('session_ended', 'Sidehand has stopped.', 'Start it again.');
     if (this.byLabel.size >= LIMITS.sessions) {
       throw new SidehandError(
         'limit_exceeded',
@@ -34,12 +37,18 @@ export class Sessions {
   /** Whether there was such a session. */
   async end(label: string): Promise<boolean> {
     const session = this.find(label);
+    if (!session) return false;
     this.byLabel.delete(label);
-    await session?.end();
-    return session !== undefined;
+    const ending = session.end();
+    this.ending.add(ending);
+    await ending;
+    this.ending.delete(ending);
+    return true;
   }
 
-  async endAll(): Promise<void> {
-    await Promise.all([...this.byLabel.keys()].map((label) => this.end(label)));
+  /** Ends every session, waits for those that were ending already, and opens no more. */
+  async close(): Promise<void> {
+    this.closed = true;
+    await Promise.all([...this.ending, ...this.list().map(({ label }) => this.end(label))]);
   }
 }

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import envPaths from 'env-paths';
 
 export const GRANTS = ['existing-profile'] as const;
@@ -38,7 +39,7 @@ export interface Settings {
 
 /** Where Sidehand keeps profiles, its socket and its token. */
 export function stateFolder(): string {
-  return process.env.SIDEHAND_HOME || envPaths('sidehand', { suffix: '' }).data;
+  return path.resolve(process.env.SIDEHAND_HOME || envPaths('sidehand', { suffix: '' }).data);
 }
 
 export function hasDisplay(): boolean {

@@ -38,7 +38,7 @@ export interface Tool<
   /** Arguments that hold a path or a list of paths. `run` gets them checked, real and absolute. */
   paths?: Record<string, Access>;
   /** What a person is asked under `--confirm`, as it completes "Allow Sidehand to …?". Undefined asks nothing. */
-  consent?(args: z.output<Input>, context: ToolContext): string | undefined;
+  consent?(args: z.output<Input>, context: ToolContext): string | undefined | Promise<string | undefined>;
   /** Answers the payload of an `ok`, or throws a SidehandError. `call.report` adds keys to either. */
   run(args: z.output<Input>, context: ToolContext): Promise<z.input<Output>>;
   /**

@@ -1,0 +1,62 @@
+import { invalidArguments, SidehandError } from '../contract/errors.js';
+import { mapStrings } from '../contract/text.js';
+import { deniedByManifest, type Policy, type ProfileChoice } from '../session/policy.js';
+import { findTool, TOOLS } from '../tools/registry.js';
+import type { Tool } from '../tools/tool.js';
+import type { Arguments } from './arguments.js';
+
+/** With keys and clicks of its own, a caller could drive any browser to any site. */
+function isNativeInput(tool: Tool): boolean {
+  return tool.area === 'native' && tool.kind !== 'read';
+}
+
+function listsOrigins(policy: Policy): boolean {
+  return policy.manifest?.resources.browser?.origins !== undefined;
+}
+
+/** What the manifest says of tools is checked here, where the tools are known. */
+export function checkManifestTools(policy: Policy): void {
+  const { allow, deny } = policy.manifest ?? {};
+  const unknown = deny?.tools.filter((name) => !findTool(name)) ?? [];
+  if (unknown.length > 0) {
+    throw invalidArguments(`deny.tools names no such tool: ${unknown.join(', ')}.`, 'See sidehand list-tools.');
+  }
+  const native = TOOLS.filter((tool) => isNativeInput(tool) && allow?.tools.includes(tool.name));
+  if (native.length > 0 && listsOrigins(policy)) {
+    throw invalidArguments(
+      `A manifest that limits origins cannot also allow native input: ${native.map(({ name }) => name).join(', ')}.`,
+      'Take those out of allow.tools, as they could reach any site.',
+    );
+  }
+}
+
+export function allowsTool(policy: Policy, tool: Tool): boolean {
+  const { allow, deny } = policy.manifest ?? {};
+  if (deny?.tools.includes(tool.name) || (isNativeInput(tool) && listsOrigins(policy))) return false;
+  return allow?.tools.includes(tool.name) ?? true;
+}
+
+export function authorizeTool(policy: Policy, tool: Tool): void {
+  if (!allowsTool(policy, tool)) throw deniedByManifest(`the tool ${tool.name}`, 'allow.tools');
+  const { endedBy } = policy.lifetime;
+  if (endedBy && tool.name !== 'end_session') {
+    throw new SidehandError(
+      'policy_denied',
+      `The capability manifest has expired (${endedBy}).`,
+      'Ask the person to start Sidehand again.',
+    );
+  }
+}
+
+/** The arguments, with their paths checked, real and absolute. */
+export function authorizeArguments(policy: Policy, tool: Tool, args: Arguments, cwd?: string): Arguments {
+  // Attaching is checked where it happens, with its grant.
+  if (tool.name === 'browser_prepare' && !args.strategy) {
+    policy.requireProfile({ mode: 'isolated_new', ...(args.profile as Partial<ProfileChoice> | undefined) });
+  }
+  const checked = { ...args };
+  for (const [key, access] of Object.entries(tool.paths ?? {})) {
+    if (key in args) checked[key] = mapStrings(args[key], (file) => policy.paths.resolve(file, access, cwd));
+  }
+  return checked;
+}
