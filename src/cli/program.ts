@@ -10,22 +10,41 @@ interface Entry {
 /** Only the command that is run gets loaded, as start-up time counts on every call. */
 const COMMANDS: Record<string, Entry> = {
   mcp: { summary: 'Serve MCP on stdio', load: () => import('./commands/mcp.js') },
+  serve: {
+    summary: 'Run the daemon, on a local socket and optionally a port',
+    load: () => import('./commands/serve.js'),
+  },
+  call: { summary: 'Call a tool in the daemon, starting it if need be', load: () => import('./commands/call.js') },
+  status: { summary: 'Say whether the daemon runs, and with which flags', load: () => import('./commands/status.js') },
+  stop: { summary: 'Stop the daemon and end its sessions', load: () => import('./commands/stop.js') },
+  revoke: { summary: "End one or all of the daemon's sessions", load: () => import('./commands/revoke.js') },
 };
 
 function emptyProgram(): Command {
   return new Command('sidehand')
     .description('Browser-first automation for agents and scripts.')
     .version(packageVersion())
+    .addHelpText('after', '\nEvery tool is a command too: sidehand browser_prepare --help. See sidehand list-tools.')
     .enablePositionalOptions()
     .exitOverride();
 }
 
-/** The program, with only the named command filled in. */
-export async function programFor(wanted: string | undefined): Promise<Command> {
+async function addToolCommand(program: Command, name: string): Promise<void> {
+  const { findTool, TOOLS } = await import('../tools/registry.js');
+  const tool = findTool(name.replaceAll('-', '_'));
+  if (tool) (await import('./tool-command.js')).defineToolCommand(program.command(name), tool);
+  // So that commander can say which one was meant.
+  else for (const known of TOOLS) program.command(known.name);
+}
+
+/** The program, with only the command that these arguments name filled in. Without arguments, with all of them. */
+export async function programFor(args?: string[]): Promise<Command> {
+  const wanted = args?.[args[0] === 'help' ? 1 : 0];
   const program = emptyProgram();
   for (const [name, entry] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(entry.summary);
-    if (name === wanted) (await entry.load()).define(command);
+    if (!args || name === wanted) (await entry.load()).define(command);
   }
+  if (wanted && !wanted.startsWith('-') && !Object.hasOwn(COMMANDS, wanted)) await addToolCommand(program, wanted);
   return program;
 }

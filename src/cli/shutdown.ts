@@ -14,3 +14,11 @@ export function exitOnSignal(close: () => Promise<void>): () => void {
   for (const signal of STOP_SIGNALS) process.on(signal, stop);
   return stop;
 }
+
+/** In a server, one call's stray rejection must not end every session. Its message could hold a page's text. */
+export function surviveStrayRejections(): void {
+  process.on('unhandledRejection', (reason) => {
+    const frames = reason instanceof Error ? reason.stack?.match(/(?<=^ {4}at ).*/gm) : undefined;
+    console.error(JSON.stringify({ level: 50, time: Date.now(), msg: 'unhandled rejection', frames }));
+  });
+}

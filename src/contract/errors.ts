@@ -14,6 +14,7 @@ export const ERROR_CODES = [
   'target_mismatch',
   'target_not_found',
   'internal_error',
+  'daemon_unavailable',
 
   'window_target_not_found',
   'ambiguous_window_target',

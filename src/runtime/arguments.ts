@@ -78,7 +78,9 @@ export function parseArguments(tool: Tool, given: unknown): Arguments {
   const { issues } = parsed.error;
   const message = `${issues.slice(0, 5).map(describeIssue).join('; ')}.`;
   if (issues.some((issue) => issue.code === 'too_big')) {
-    throw new SidehandError('limit_exceeded', message, 'Stay within the limit, or split the work over several calls.');
+    throw new SidehandError('limit_exceeded', message, 'Stay within the limit, or split the work over several calls.', {
+      arguments: issues.slice(0, 5).map((issue) => z.core.toDotPath(issue.path)),
+    });
   }
   throw invalidArguments(message, `${tool.name} takes: ${Object.keys(tool.input.shape).join(', ')}.`);
 }

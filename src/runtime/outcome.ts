@@ -13,7 +13,7 @@ const OUTCOME_UNSEEN: ErrorCode[] = [
   'internal_error',
 ];
 
-function asSidehandError(thrown: unknown): SidehandError {
+export function asSidehandError(thrown: unknown): SidehandError {
   if (thrown instanceof SidehandError) return thrown;
   return new SidehandError('internal_error', messageOf(thrown), 'Look at the state before trying again.');
 }

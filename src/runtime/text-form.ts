@@ -1,6 +1,15 @@
 import type { Result } from '../contract/result.js';
 import { findTool } from '../tools/registry.js';
 
+/** The action has happened by now, so a slip in wording it must not cost the caller its result. */
+function detailLines(toolName: string, result: Result): (string | false | undefined)[] {
+  try {
+    return findTool(toolName)?.text(result, renderResult) ?? [];
+  } catch {
+    return [JSON.stringify({ ...result, image: undefined })];
+  }
+}
+
 /** A result as compact text, complete by itself, with the outcome first. */
 export function renderResult(toolName: string, result: Result): string {
   const { effect } = result as { effect?: string };
@@ -9,5 +18,5 @@ export function renderResult(toolName: string, result: Result): string {
     result.status === 'ok'
       ? [outcome]
       : [`${outcome} ${result.error.code}: ${result.error.message}`, `Next: ${result.error.hint}`];
-  return [...opening, ...(findTool(toolName)?.text(result, renderResult) ?? [])].filter(Boolean).join('\n');
+  return [...opening, ...detailLines(toolName, result)].filter(Boolean).join('\n');
 }

@@ -1,9 +1,21 @@
-import { Server, type CallToolResult } from '@modelcontextprotocol/server';
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  inputRequired,
+  Server,
+  type CallToolResult,
+  type ClientCapabilities,
+  type ElicitResult,
+  type InputRequiredResult,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
+import { LIMITS } from '../contract/limits.js';
 import { packageVersion } from '../contract/package.js';
 import type { InlineImage, Result } from '../contract/result.js';
 import type { Dispatcher } from '../runtime/client.js';
+import { errorResult } from '../runtime/outcome.js';
 import { renderResult } from '../runtime/text-form.js';
 import { listing, listedTools } from '../runtime/tool-list.js';
+import { HeldCalls, noSuchQuestion, QUESTION_MS, type Turn } from './held-calls.js';
 
 export interface McpOptions {
   structured?: boolean;
@@ -31,25 +43,56 @@ function toMcpResult(tool: string, result: Result, structured = false): CallTool
   };
 }
 
+/** The newer revision declares capabilities on each request, and the older ones once for the connection. */
+function canElicit(server: Server, { mcpReq }: ServerContext): boolean {
+  const envelope = mcpReq.envelope as Record<string, ClientCapabilities | undefined> | undefined;
+  const { elicitation } = envelope?.[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities() ?? {};
+  return elicitation !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
+}
+
+function toResponse(turn: Turn<CallToolResult>): CallToolResult | InputRequiredResult {
+  if ('done' in turn) return turn.done;
+  const consent = inputRequired.elicit({ message: turn.question, requestedSchema: { type: 'object', properties: {} } });
+  return inputRequired({ inputRequests: { consent }, requestState: turn.question_id });
+}
+
+function agreedIn({ mcpReq }: ServerContext): boolean {
+  return (mcpReq.inputResponses?.consent as ElicitResult | undefined)?.action === 'accept';
+}
+
 /**
  * Makes the server for a connection, or over HTTP for a request. It is the SDK's low-level server, because the
  * high-level one checks arguments itself and would answer bad ones in a shape that is not ours.
  */
-export function mcpServerFactory(dispatcher: Dispatcher, options: McpOptions): () => Server {
+export function mcpServerFactory(dispatcher: Dispatcher, { tools, structured }: McpOptions): () => Server {
   const identity = { name: 'sidehand', version: packageVersion() };
+  const held = new HeldCalls<CallToolResult>();
   return () => {
-    const server = new Server(identity, { capabilities: { tools: {} } });
+    const server = new Server(identity, {
+      capabilities: { tools: {} },
+      inputRequired: { maxRounds: LIMITS.batchSteps + 1, roundTimeoutMs: QUESTION_MS },
+    });
     server.setRequestHandler('tools/list', async () => {
       const allowed = await dispatcher.allowedTools();
       return {
-        tools: listedTools(options.tools)
+        tools: listedTools(tools)
           .filter(({ name }) => allowed.includes(name))
           .map(listing),
       };
     });
-    server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
-      const result = await dispatcher.dispatch(params.name, params.arguments, { signal: mcpReq.signal });
-      return toMcpResult(params.name, result, options.structured);
+    server.setRequestHandler('tools/call', async ({ params }, context) => {
+      const { signal, requestState } = context.mcpReq;
+      const present = (result: Result): CallToolResult => toMcpResult(params.name, result, structured);
+      const questionId = requestState<string>();
+      if (questionId !== undefined) {
+        const turn = await held.answer(questionId, agreedIn(context), signal);
+        return turn ? toResponse(turn) : present(errorResult(noSuchQuestion()));
+      }
+      const turn = await held.begin(signal, async (options) => {
+        const ask = canElicit(server, context) ? options.ask : undefined;
+        return present(await dispatcher.dispatch(params.name, params.arguments, { ...options, ask }));
+      });
+      return toResponse(turn);
     });
     return server;
   };

@@ -1,16 +1,29 @@
 import { createHash } from 'node:crypto';
 import os from 'node:os';
 import path from 'node:path';
+import { SidehandError, type ErrorBody } from '../../contract/errors.js';
+import { LIMITS } from '../../contract/limits.js';
 import { stateFolder } from '../../session/settings.js';
 
-/** Headers that the daemon reads from callers on its socket only, and the one that it adds to a result. */
-export const HEADERS = {
-  /** The caller's working folder, percent-encoded. */
-  cwd: 'sidehand-cwd',
-  /** The caller can put a question to a person. */
-  canAsk: 'sidehand-can-ask',
-  status: 'sidehand-status',
-} as const;
+/** What our own client says of itself, as percent-encoded JSON in `CALLER_HEADER`. */
+export interface Caller {
+  /** Its working folder. Believed only on the socket. */
+  cwd?: string;
+  /** It can put a question to a person. Believed only on the socket. */
+  canAsk?: boolean;
+  /** Launch flags that the daemon must have, as `describeSettings` gives them. */
+  expects?: Record<string, string>;
+}
+
+export const CALLER_HEADER = 'sidehand-caller';
+/** A result's `status`, for callers that asked for its text form. */
+export const STATUS_HEADER = 'sidehand-status';
+
+/** How often the daemon tells our own client that a call is still running. */
+export const HEARTBEAT_MS = 5000;
+
+/** What a daemon that was started in the background tells its starter. */
+export type StartReport = { ready: true } | { ready: false; error: ErrorBody };
 
 /** The HTTP status of a call that waits for a person. Its body is a `Question`. */
 export const ASKING = 202;
@@ -26,19 +39,32 @@ export interface DaemonStatus {
   started_at: string;
   socket: string;
   url?: string;
+  /** Where the token for `url` is, unless it came from SIDEHAND_TOKEN. */
+  token_file?: string;
   sessions: number;
   /** What it was launched with, as `describeSettings` gives it. */
   settings: Record<string, string>;
 }
 
 /** The least that any system allows for a socket's path. */
-const LONGEST_SOCKET_PATH = 103;
+export const LONGEST_SOCKET_PATH = 103;
+
+export function bodyTooLarge(): SidehandError {
+  const limit = `${LIMITS.httpBodyBytes / 1024 / 1024} MB`;
+  return new SidehandError('limit_exceeded', `A request holds at most ${limit}.`, 'Split the work over several calls.');
+}
+
+/** A socket as a person named it. On Windows a bare name means a pipe. */
+export function socketPath(given: string): string {
+  if (process.platform !== 'win32') return path.resolve(given);
+  return given.startsWith('\\\\') ? given : `\\\\.\\pipe\\${given.replaceAll('\\', '/')}`;
+}
 
 export function defaultSocket(): string {
-  if (process.env.SIDEHAND_SOCKET) return process.env.SIDEHAND_SOCKET;
+  if (process.env.SIDEHAND_SOCKET) return socketPath(process.env.SIDEHAND_SOCKET);
   const folder = stateFolder();
   const name = `sidehand-${createHash('sha256').update(folder).digest('hex').slice(0, 16)}`;
-  if (process.platform === 'win32') return `\\\\.\\pipe\\${name}`;
+  if (process.platform === 'win32') return socketPath(name);
   const socket = path.join(folder, 'daemon.sock');
   return Buffer.byteLength(socket) <= LONGEST_SOCKET_PATH ? socket : path.join(os.tmpdir(), name, 'daemon.sock');
 }

@@ -1,0 +1,30 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Command } from 'commander';
+import { SidehandError } from '../../contract/errors.js';
+import { NoAnswer } from '../../runtime/daemon/request.js';
+import { addSocketFlags, ifRunning, type SocketFlags } from '../daemon-call.js';
+import { printJson } from '../output.js';
+
+const LEAVING_MS = 15_000;
+
+/** So that the next command finds the socket free. A new daemon may have taken it already. */
+async function awaitExit(flags: SocketFlags, pid: number): Promise<void> {
+  const isThere = (): Promise<boolean> =>
+    ifRunning(flags, (daemon) => daemon.status()).then(
+      (status) => status?.pid === pid,
+      (error: unknown) => error instanceof NoAnswer,
+    );
+  for (const giveUpAt = Date.now() + LEAVING_MS; await isThere(); await delay(20)) {
+    if (Date.now() < giveUpAt) continue;
+    throw new SidehandError('operation_timeout', 'The daemon has not stopped.', `End process ${pid}.`);
+  }
+}
+
+export function define(command: Command): void {
+  addSocketFlags(command).action(async (flags: SocketFlags) => {
+    const stopped = await ifRunning(flags, (daemon) => daemon.stop());
+    if (stopped) await awaitExit(flags, stopped.pid);
+    if (flags.json) printJson({ stopped: stopped !== undefined });
+    else console.log(stopped ? 'The daemon has stopped.' : 'No daemon is running.');
+  });
+}

@@ -1,0 +1,29 @@
+import { openSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { ReadStream } from 'node:tty';
+import type { Ask } from '../runtime/client.js';
+
+/** The terminal itself, as stdin may be a pipe that carried the arguments. */
+const TERMINAL = process.platform === 'win32' ? '\\\\.\\CONIN$' : '/dev/tty';
+
+function askOnce(question: string, moot: AbortSignal): Promise<boolean> {
+  if (moot.aborted) return Promise.resolve(false);
+  const input = new ReadStream(openSync(TERMINAL, 'r+'));
+  const lines = createInterface({ input, terminal: false, signal: moot });
+  // The question holds a page's words, which must not be able to move the cursor or turn the text around.
+  process.stderr.write(`${question.replace(/[\p{Cc}\p{Bidi_Control}]/gu, ' ')} [y/N] `);
+  return new Promise<boolean>((resolve) => {
+    lines.once('line', (line) => resolve(/^y(es)?$/i.test(line.trim())));
+    lines.once('close', () => resolve(false));
+  }).finally(() => {
+    lines.close();
+    input.destroy();
+  });
+}
+
+/** Asks the person at this terminal, one question at a time. Undefined where there is no terminal. */
+export function terminalAsk(): Ask | undefined {
+  if (!process.stderr.isTTY) return undefined;
+  let last = Promise.resolve(false);
+  return (question, moot) => (last = last.then(() => askOnce(question, moot)).catch(() => false));
+}

@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { ERROR_CODES } from '../contract/errors.js';
+import { packageVersion } from '../contract/package.js';
+import type { Tool } from '../tools/tool.js';
+
+const errorSchema = z.object({
+  code: z.enum(ERROR_CODES),
+  message: z.string(),
+  hint: z.string().describe('The next step'),
+  detail: z.record(z.string(), z.unknown()).optional(),
+});
+
+const outcomeSchema = z.object({
+  status: z.enum(['ok', 'refused', 'failed']),
+  error: errorSchema.optional().describe('Present unless the status is ok'),
+  refusal: errorSchema.optional().describe('The same as error, when the status is refused'),
+});
+
+const OUTCOME = { $ref: '#/components/schemas/Outcome' };
+
+/** As input, where an object stays open to more keys: results only grow. */
+function jsonSchema(schema: z.ZodType): object {
+  return { ...z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }), $schema: undefined };
+}
+
+function json(description: string, schema: object): object {
+  return { description, content: { 'application/json': { schema } } };
+}
+
+function operation(tool: Tool): object {
+  // A call that was not ok has only the keys that it got as far as.
+  const result = { allOf: [OUTCOME, { ...jsonSchema(tool.output), required: undefined }] };
+  return {
+    operationId: tool.name,
+    description: tool.description,
+    tags: [tool.area],
+    requestBody: json('The arguments', jsonSchema(tool.input)),
+    responses: {
+      200: json('Any outcome of the tool: see its status', result),
+      400: json('Bad arguments', OUTCOME),
+      401: json('The bearer token is missing or wrong', OUTCOME),
+    },
+  };
+}
+
+export function openApi(tools: readonly Tool[]): object {
+  return {
+    openapi: '3.1.0',
+    info: { title: 'Sidehand', version: packageVersion() },
+    security: [{ token: [] }],
+    paths: Object.fromEntries(tools.map((tool) => [`/v1/tools/${tool.name}`, { post: operation(tool) }])),
+    components: {
+      schemas: { Outcome: jsonSchema(outcomeSchema) },
+      securitySchemes: { token: { type: 'http', scheme: 'bearer' } },
+    },
+  };
+}

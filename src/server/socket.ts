@@ -1,0 +1,58 @@
+import { lstatSync, mkdirSync, rmSync } from 'node:fs';
+import net from 'node:net';
+import path from 'node:path';
+import { lock } from 'proper-lockfile';
+import { invalidArguments, SidehandError } from '../contract/errors.js';
+import { LONGEST_SOCKET_PATH } from '../runtime/daemon/protocol.js';
+
+export class AlreadyRunning extends SidehandError {
+  constructor(socket: string) {
+    super('daemon_unavailable', `A daemon is already running at ${socket}.`, 'Use it, or end it with sidehand stop.');
+  }
+}
+
+function isListening(socket: string): Promise<boolean> {
+  return new Promise((resolve) => {
+    const probe = net.connect(socket);
+    probe.once('connect', () => {
+      probe.destroy();
+      resolve(true);
+    });
+    // Any other error, such as a full queue, leaves it open that the owner lives.
+    probe.once('error', (error: NodeJS.ErrnoException) =>
+      resolve(!['ECONNREFUSED', 'ENOENT'].includes(error.code ?? '')),
+    );
+  });
+}
+
+/** A pipe goes with its process, and Windows lets only one process make it. */
+async function claimPipe(pipe: string, listen: () => Promise<unknown>): Promise<void> {
+  await listen().catch((error: NodeJS.ErrnoException) => {
+    throw error.code === 'EADDRINUSE' ? new AlreadyRunning(pipe) : error;
+  });
+}
+
+/**
+ * Runs `listen` if no other daemon has the socket, and makes the socket its user's alone. The file outlives a daemon
+ * that was killed, so taking it is several steps, and a lock keeps two daemons from both finding it dead.
+ */
+export async function claimSocket(socket: string, listen: () => Promise<unknown>): Promise<void> {
+  if (process.platform === 'win32') return claimPipe(socket, listen);
+  if (Buffer.byteLength(socket) > LONGEST_SOCKET_PATH) {
+    throw invalidArguments(`A socket's path has at most ${LONGEST_SOCKET_PATH} bytes.`, 'Give a shorter --socket.');
+  }
+  mkdirSync(path.dirname(socket), { recursive: true, mode: 0o700 });
+  const unlock = await lock(socket, { realpath: false, retries: { retries: 200, minTimeout: 20, maxTimeout: 100 } });
+  const umask = process.umask(0o177);
+  try {
+    if (lstatSync(socket, { throwIfNoEntry: false })?.isSocket() === false) {
+      throw invalidArguments(`${socket} exists and is not a socket.`, 'Give another --socket.');
+    }
+    if (await isListening(socket)) throw new AlreadyRunning(socket);
+    rmSync(socket, { force: true });
+    await listen();
+  } finally {
+    process.umask(umask);
+    await unlock();
+  }
+}

@@ -1,0 +1,64 @@
+import type { FastifyInstance, FastifyReply } from 'fastify';
+import type { Result } from '../contract/result.js';
+import { ASKING, HEARTBEAT_MS } from '../runtime/daemon/protocol.js';
+import type { Runtime } from '../runtime/runtime.js';
+import { listing } from '../runtime/tool-list.js';
+import { findTool, TOOLS } from '../tools/registry.js';
+import type { Tool } from '../tools/tool.js';
+import { HeldCalls, noSuchQuestion, type Turn } from './held-calls.js';
+import { openApi } from './openapi.js';
+import { callerOf, sendRefusal, sendResult } from './replies.js';
+
+interface Finished {
+  tool: string;
+  result: Result;
+}
+
+function httpStatusOf({ tool, result }: Finished): number {
+  if (!findTool(tool)) return 404;
+  if (result.status !== 'refused') return 200;
+  const { code, detail } = result.error;
+  return code === 'invalid_arguments' || (code === 'limit_exceeded' && detail?.arguments) ? 400 : 200;
+}
+
+/** Answers a request with a call's next turn. The call is cancelled if the caller hangs up first. */
+async function serveTurn(
+  reply: FastifyReply,
+  next: (signal: AbortSignal) => Promise<Turn<Finished>> | undefined,
+): Promise<FastifyReply> {
+  const hungUp = new AbortController();
+  reply.raw.once('close', () => reply.raw.writableEnded || hungUp.abort());
+  // Lets our own client tell a long call from a frozen daemon. Not every other client can take a 102.
+  const heartbeat = callerOf(reply.request) && setInterval(() => reply.raw.writeProcessing(), HEARTBEAT_MS);
+  const turn = await next(hungUp.signal);
+  clearInterval(heartbeat);
+  if (!turn) return sendRefusal(reply, 404, noSuchQuestion());
+  if (!('done' in turn)) return reply.code(ASKING).send(turn);
+  return sendResult(reply, httpStatusOf(turn.done), turn.done.tool, turn.done.result);
+}
+
+export function addToolRoutes(app: FastifyInstance, runtime: Runtime): void {
+  const held = new HeldCalls<Finished>();
+  const allowedTools = async (): Promise<Tool[]> => {
+    const names = await runtime.allowedTools();
+    return TOOLS.filter(({ name }) => names.includes(name));
+  };
+
+  app.get('/v1/tools', async () => ({ tools: (await allowedTools()).map(listing) }));
+  app.get('/openapi.json', async () => openApi(await allowedTools()));
+
+  app.post<{ Params: { tool: string } }>('/v1/tools/:tool', (request, reply) => {
+    const { tool } = request.params;
+    const { cwd, canAsk } = callerOf(request) ?? {};
+    return serveTurn(reply, (hungUp) =>
+      held.begin(hungUp, async ({ signal, ask }) => ({
+        tool,
+        result: await runtime.dispatch(tool, request.body, { signal, cwd, ask: canAsk ? ask : undefined }),
+      })),
+    );
+  });
+
+  app.post<{ Params: { id: string }; Body: { agreed?: unknown } | undefined }>('/v1/answers/:id', (request, reply) =>
+    serveTurn(reply, (hungUp) => held.answer(request.params.id, request.body?.agreed === true, hungUp)),
+  );
+}
