@@ -1,6 +1,6 @@
-import path from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { parseDuration } from '../session/duration.js';
+import { absolutePath } from '../session/real-path.js';
 import { GRANTS, PERMISSION_MODES, type Grant, type PermissionMode, type Settings } from '../session/settings.js';
 
 /** What `addLaunchFlags` adds to a command's options. */
@@ -21,7 +21,9 @@ export interface LaunchFlags {
   secrets?: string;
 }
 
-const absolute = (file: string): string => path.resolve(file);
+const absolute = (file: string): string => absolutePath(file, '.');
+/** A bare name is left to be looked up on the PATH. */
+const program = (file: string): string => (/[\\/]/.test(file) ? absolute(file) : file);
 
 function addFolder(folder: string, earlier: string[] = []): string[] {
   return [...earlier, absolute(folder)];
@@ -41,7 +43,10 @@ function duration(text: string): number {
 
 function browserOptions(): Option[] {
   return [
-    new Option('--browser <file>', "the browser's executable (default: SIDEHAND_BROWSER, else the first found)"),
+    new Option(
+      '--browser <file>',
+      "the browser's executable (default: SIDEHAND_BROWSER, else the first found)",
+    ).argParser(program),
     new Option('--headless', 'launch browsers without a window (default where there is no display)'),
     new Option('--headed', 'launch browsers with a window').conflicts('headless'),
     new Option('--proxy <url>', 'a proxy for launched browsers: [scheme://][user:password@]host:port'),
@@ -81,7 +86,7 @@ export function settingsFrom(flags: LaunchFlags): Settings {
   const settings: Settings = {
     allowDirs: flags.allowDir,
     grants: flags.grant,
-    browser: flags.browser && /[\\/]/.test(flags.browser) ? absolute(flags.browser) : flags.browser,
+    browser: flags.browser,
     headless: flags.headed ? false : flags.headless,
     proxy: flags.proxy,
     browserEndpoint: flags.browserEndpoint,

@@ -18,6 +18,19 @@ const COMMANDS: Record<string, Entry> = {
   status: { summary: 'Say whether the daemon runs, and with which flags', load: () => import('./commands/status.js') },
   stop: { summary: 'Stop the daemon and end its sessions', load: () => import('./commands/stop.js') },
   revoke: { summary: "End one or all of the daemon's sessions", load: () => import('./commands/revoke.js') },
+  'list-tools': { summary: 'List every tool', load: () => import('./commands/list-tools.js') },
+  describe: { summary: "Show a tool's arguments", load: () => import('./commands/describe.js') },
+  'mcp-config': {
+    summary: 'Print the settings that connect an MCP host',
+    load: () => import('./commands/mcp-config.js'),
+  },
+  skills: { summary: 'Teach coding agents to use Sidehand', load: () => import('./commands/skills.js') },
+  autostart: { summary: 'Start the daemon at sign-in', load: () => import('./commands/autostart.js') },
+  manifest: {
+    summary: 'Describe the commands, tools and limits as JSON',
+    load: () => import('./commands/manifest.js'),
+  },
+  'dump-docs': { summary: 'Print the tool reference', load: () => import('./commands/dump-docs.js') },
 };
 
 function emptyProgram(): Command {

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { socketPath } from '../runtime/daemon/protocol.js';
 import { addLaunchFlags, type LaunchFlags } from './launch-flags.js';
 
 export interface McpFlags {
@@ -24,7 +25,11 @@ export function addMcpFlags(command: Command): Command {
 
 export function addServeFlags(command: Command): Command {
   command
-    .option('--socket <path>', 'the socket or pipe to listen on (default: SIDEHAND_SOCKET, else the usual one)')
+    .option(
+      '--socket <path>',
+      'the socket or pipe to listen on (default: SIDEHAND_SOCKET, else the usual one)',
+      socketPath,
+    )
     .option('--port <number>', 'also listen on 127.0.0.1, with a bearer token; 0 takes a free port', port);
   return addLaunchFlags(addMcpFlags(command));
 }

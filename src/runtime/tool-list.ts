@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { hasDisplay } from '../session/settings.js';
-import { TOOLS } from '../tools/registry.js';
+import { isDestructive, TOOLS } from '../tools/registry.js';
 import type { Tool } from '../tools/tool.js';
 
 /** The part of JSON Schema that every MCP host understands. */
@@ -35,8 +35,8 @@ function flatten(schema: FlatSchema & { const?: string }): FlatSchema {
   };
 }
 
-export function flatSchema(schema: z.ZodObject, io: 'input' | 'output' = 'input'): FlatSchema {
-  return flatten(z.toJSONSchema(schema, { io, unrepresentable: 'any' }) as FlatSchema);
+export function flatSchema(schema: z.ZodObject): FlatSchema {
+  return flatten(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }) as FlatSchema);
 }
 
 /** A tool as MCP lists it. */
@@ -49,8 +49,7 @@ export function listing(tool: Tool): Listing {
     name: tool.name,
     description: tool.description,
     inputSchema: { ...inputSchema, type: 'object' },
-    annotations:
-      tool.kind === 'read' ? { readOnlyHint: true } : { destructiveHint: tool.destructive ?? tool.kind === 'action' },
+    annotations: tool.kind === 'read' ? { readOnlyHint: true } : { destructiveHint: isDestructive(tool) },
   };
 }
 

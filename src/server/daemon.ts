@@ -68,7 +68,8 @@ export class Daemon {
       await this.app.close();
       throw error;
     }
-    this.app.log.info(this.status, 'ready');
+    const { version, url, settings } = this.launched;
+    this.app.log.info({ version, url, settings }, 'ready');
   }
 
   /** Calls in flight are answered first, with `session_ended`. */

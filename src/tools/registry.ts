@@ -20,3 +20,7 @@ export const TOOLS = definitions as readonly unknown[] as readonly Tool[];
 export function findTool(name: string): Tool | undefined {
   return TOOLS.find((tool) => tool.name === name);
 }
+
+export function isDestructive(tool: Tool): boolean {
+  return tool.destructive ?? tool.kind === 'action';
+}

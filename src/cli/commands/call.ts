@@ -1,20 +1,38 @@
+import { once } from 'node:events';
 import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
+import { within } from '../../contract/deadline.js';
+import { invalidArguments } from '../../contract/errors.js';
 import { errorResult } from '../../runtime/outcome.js';
+import { parseJsonArguments } from '../../runtime/json-arguments.js';
 import { addDaemonFlags, callAndPrint, printResult, type DaemonFlags } from '../daemon-call.js';
 
 const HINT = `Give one JSON object. PowerShell strips its quotes, so pipe it there: '{"url":"…"}' | sidehand call TOOL`;
+const FIRST_BYTE_MS = 2000;
 
-async function readArguments(json: string | undefined): Promise<unknown> {
-  const { parseJsonArguments } = await import('../../runtime/json-arguments.js');
-  const piped = json === '-' || (json === undefined && !process.stdin.isTTY);
-  return parseJsonArguments(piped ? await buffer(process.stdin) : (json ?? ''), HINT);
+/** A program that starts us often leaves stdin open and silent. But so does a slow pipe, whose arguments matter. */
+async function withoutArguments(name: string): Promise<object> {
+  process.stdin.destroy();
+  const { findTool, isDestructive } = await import('../../tools/registry.js');
+  const tool = findTool(name);
+  const advice = 'Give {} for no arguments, or - to wait for stdin.';
+  if (tool && isDestructive(tool)) throw invalidArguments('No arguments came on stdin.', advice);
+  console.error(`sidehand: No arguments came on stdin. ${advice}`);
+  return {};
+}
+
+async function readArguments(tool: string, json: string | undefined): Promise<unknown> {
+  if (json === undefined) {
+    if (process.stdin.isTTY) return {};
+    if (!(await within(FIRST_BYTE_MS, once(process.stdin, 'readable')))) return withoutArguments(tool);
+  } else if (json !== '-') return parseJsonArguments(json, HINT);
+  return parseJsonArguments(await buffer(process.stdin), HINT);
 }
 
 export function define(command: Command): void {
   command.argument('<tool>').argument('[json]', 'the arguments; read from stdin if left out or -');
   addDaemonFlags(command).action((tool: string, json: string | undefined, flags: DaemonFlags) =>
-    readArguments(json).then(
+    readArguments(tool, json).then(
       (args) => callAndPrint(tool, args, flags),
       (error: unknown) => printResult(tool, errorResult(error), flags),
     ),

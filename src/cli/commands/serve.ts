@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Option, type Command } from 'commander';
-import { defaultSocket, socketPath, type StartReport } from '../../runtime/daemon/protocol.js';
+import { defaultSocket, type StartReport } from '../../runtime/daemon/protocol.js';
 import { asSidehandError } from '../../runtime/outcome.js';
 import { Daemon } from '../../server/daemon.js';
 import { AlreadyRunning } from '../../server/socket.js';
@@ -11,7 +11,7 @@ import { exitOnSignal, surviveStrayRejections } from '../shutdown.js';
 import { terminalAsk } from '../terminal-ask.js';
 
 async function serve(flags: ServeFlags, settings: Settings): Promise<void> {
-  const socket = flags.socket ? socketPath(flags.socket) : defaultSocket();
+  const socket = flags.socket ?? defaultSocket();
   const daemon: Daemon = new Daemon({ ...flags, settings, socket, ask: terminalAsk(), onStop: () => stop() });
   const stop = exitOnSignal(() => daemon.close());
   surviveStrayRejections();

@@ -1,0 +1,43 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { Option, type Command } from 'commander';
+import { packageFile } from '../../contract/package.js';
+
+/** Each agent's folder in the home folder. `agents` is the one that several of them share. */
+const AGENT_FOLDERS = { agents: '.agents', claude: '.claude', codex: '.codex', cursor: '.cursor', gemini: '.gemini' };
+type Agent = keyof typeof AGENT_FOLDERS;
+
+const SOURCES = ['skills/sidehand/SKILL.md', 'BROWSER.md'];
+
+function skillFolders({ agent, dir }: { agent?: Agent; dir?: string }): string[] {
+  if (dir) return [path.resolve(dir)];
+  const homeOf = (name: Agent): string => path.join(os.homedir(), AGENT_FOLDERS[name]);
+  const found = (Object.keys(AGENT_FOLDERS) as Agent[]).filter((name) => name === 'agents' || existsSync(homeOf(name)));
+  return (agent ? [agent] : found).map((name) => path.join(homeOf(name), 'skills'));
+}
+
+function installInto(folder: string): void {
+  mkdirSync(folder, { recursive: true });
+  for (const source of SOURCES) {
+    const text = readFileSync(packageFile(source), 'utf8');
+    const file = path.join(folder, path.basename(source));
+    if (existsSync(file) && readFileSync(file, 'utf8') !== text) {
+      renameSync(file, `${file}.old`);
+      console.log(`Kept the earlier one as ${file}.old`);
+    }
+    writeFileSync(file, text);
+  }
+  console.log(`Installed in ${folder}`);
+}
+
+export function define(command: Command): void {
+  command
+    .command('install')
+    .description('Copy SKILL.md and BROWSER.md to ~/.agents/skills, and to each agent that is found')
+    .addOption(new Option('--agent <name>', 'for this agent only').choices(Object.keys(AGENT_FOLDERS)))
+    .addOption(new Option('--dir <folder>', 'into this folder of skills instead').conflicts('agent'))
+    .action((flags: { agent?: Agent; dir?: string }) => {
+      for (const folder of skillFolders(flags)) installInto(path.join(folder, 'sidehand'));
+    });
+}
