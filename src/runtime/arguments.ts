@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { invalidArguments, SidehandError } from '../contract/errors.js';
 import { cut } from '../contract/text.js';
 import type { Tool } from '../tools/tool.js';
@@ -65,7 +66,7 @@ function withoutFiller(given: unknown, outer: z.core.$ZodType, tool: Tool): unkn
 }
 
 function describeIssue(issue: z.core.$ZodIssue): string {
-  const where = z.core.toDotPath(issue.path);
+  const where = toDotPath(issue.path);
   if (issue.code === 'unrecognized_keys')
     return `Unknown argument ${cut(issue.keys.join(', '), 200)}${where && ` in ${where}`}`;
   if (issue.code === 'invalid_type' && issue.message.endsWith('undefined')) return `${where} is required`;
@@ -79,7 +80,7 @@ export function parseArguments(tool: Tool, given: unknown): Arguments {
   const message = `${issues.slice(0, 5).map(describeIssue).join('; ')}.`;
   if (issues.some((issue) => issue.code === 'too_big')) {
     throw new SidehandError('limit_exceeded', message, 'Stay within the limit, or split the work over several calls.', {
-      arguments: issues.slice(0, 5).map((issue) => z.core.toDotPath(issue.path)),
+      arguments: issues.slice(0, 5).map((issue) => toDotPath(issue.path)),
     });
   }
   throw invalidArguments(message, `${tool.name} takes: ${Object.keys(tool.input.shape).join(', ')}.`);

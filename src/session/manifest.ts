@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type * as Yaml from 'yaml';
 import { z } from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { invalidArguments, messageOf } from '../contract/errors.js';
 import { parseDuration } from './duration.js';
 import { readLaunchFile, requireParser } from './launch-file.js';
@@ -91,6 +92,6 @@ export function readManifest(file: string): Manifest {
   if (document === null) throw refuse('it is empty.');
   const parsed = manifestSchema(path.dirname(file)).safeParse(document);
   if (parsed.success) return parsed.data;
-  const causes = parsed.error.issues.map((issue) => `${z.core.toDotPath(issue.path) || 'top level'}: ${issue.message}`);
+  const causes = parsed.error.issues.map((issue) => `${toDotPath(issue.path) || 'top level'}: ${issue.message}`);
   throw refuse(`${causes.join('; ')}.`);
 }

@@ -23,7 +23,7 @@ function escapeRegExp(text: string): string {
 
 /** One character, or a run of white space, as it stands in plain text, a URL, JSON, Markdown or HTML. */
 function spellings(unit: string): string {
-  if (/^\s/.test(unit)) return '(?:\\s|\\+|%20|%0A|%0D|%09|\\\\[nrt])+';
+  if (/^\s/.test(unit)) return '(?:\\s|\\+|%20|%2520|%2B|%0A|%0D|%09|\\\\[nrt])+';
   const percent = Buffer.from(unit).toString('hex').toUpperCase().replace(/../g, '%$&');
   const encoded = [percent.replaceAll('%', '%25'), percent, ENTITIES[unit] ?? []].flat().join('|');
   return `(?:${encoded}|${/\w/.test(unit) && unit !== '_' ? '' : '\\\\{0,3}'}${escapeRegExp(unit)})`;

@@ -1,0 +1,115 @@
+import fc from 'fast-check';
+import { afterAll, describe, expect, test } from 'vitest';
+import { cut, quote } from '../../src/contract/text.js';
+import { Redactor } from '../../src/session/redactor.js';
+import { Secrets } from '../../src/session/secrets.js';
+import { User } from '../support/cli.js';
+
+const hiding = (value: string) => new Redactor([{ name: 'S', value }]);
+
+describe('redaction', () => {
+  const value = 'c0rrect "horse" & café/🐎\\end';
+
+  test.each([
+    ['plain', value],
+    ['JSON-quoted', JSON.stringify(value).slice(1, -1)],
+    ['URL-encoded', encodeURIComponent(value)],
+    ['URL-encoded twice', encodeURIComponent(encodeURIComponent(value)).replaceAll('%2520', '%2B')],
+    ['form-encoded', new URLSearchParams({ q: value }).toString().slice(2)],
+    ['in HTML', value.replace('&', '&amp;').replaceAll('"', '&quot;')],
+    ['in capitals', value.toUpperCase()],
+    ['wrapped', value.replace(' ', '\n  ')],
+  ])('finds a secret that is %s', (_, shown) => {
+    expect(hiding(value).redact({ name: `is ${shown}!` })).toEqual({ name: 'is [secret:S]!' });
+  });
+
+  test('finds what is left of one that was cut', () => {
+    expect(
+      hiding(value).redact({ name: cut(`is ${value}`, 14), value: value.slice(0, 6), text: `${value.slice(9)} on` }),
+    ).toEqual({
+      name: 'is [secret:S]…',
+      value: '[secret:S]',
+      text: '[secret:S] on',
+    });
+    expect(hiding('password123').redact({ name: 'Your password' })).toEqual({ name: 'Your password' });
+  });
+
+  test.each(['ok', 'p4', '12', 'on', 'ab', '412345', 'button', 'secret'])(
+    'leaves our own words and labels whole for %j',
+    (value) => {
+      const result = (shown: string) => ({
+        status: 'ok',
+        session: value,
+        tab_id: 't412345',
+        outline: `button "Table of bookings" [p412345:12]\ntext "You typed ${shown}."`,
+        refs: [
+          { ref: 'p412345:12', role: 'button', name: 'Table of bookings', value: shown, states: { [value]: true } },
+        ],
+        error: { message: 'p412345:12 is stale.' },
+      });
+      expect(hiding(value).redact(result(value))).toEqual(result('[secret:S]'));
+    },
+  );
+
+  test('hides both of two secrets that overlap', () => {
+    const redactor = new Redactor([
+      { name: 'A', value: 'abcdefgh' },
+      { name: 'B', value: 'efghijkl' },
+    ]);
+    expect(redactor.redact('abcdefghijkl')).toBe('[secret:A][secret:B]');
+  });
+
+  test('hides any secret, wherever a result may hold it', () => {
+    const secrets = fc.string({
+      unit: fc.oneof(fc.string({ minLength: 1, maxLength: 1 }), fc.constantFrom('é', '密', '🔑')),
+      minLength: 2,
+    });
+    fc.assert(
+      fc.property(
+        secrets.filter((text) => text.trim() === text),
+        (secret) => {
+          const shown = (text: string, url = text) => ({
+            value: text,
+            outline: `text ${quote(`«${text}»`)}`,
+            url: `«${url}»`,
+          });
+          expect(hiding(secret).redact(shown(secret, encodeURIComponent(secret)))).toEqual(shown('[secret:S]'));
+        },
+      ),
+      { seed: 20_260_728, numRuns: 1000 },
+    );
+  });
+});
+
+describe('a secrets file', () => {
+  const user = new User();
+  afterAll(() => user.dispose());
+  const read = (content: string | Buffer) => new Secrets(user.file('secrets.env', content));
+  const CLEAN = `# the shop\nPASS='a#b c'\nexport PASS_ORIGINS=https://a.test, https://b.test/ # both\n`;
+
+  test.each([
+    ['clean', CLEAN],
+    ['from Notepad', `\uFEFF${CLEAN.replaceAll('\n', '\r\n')}`],
+    ['from PowerShell', Buffer.from(`\uFEFF${CLEAN.replaceAll('\n', '\r\n')}`, 'utf16le')],
+  ])('%s gives its value to its origins only', (_, content) => {
+    const secrets = read(content);
+    expect(secrets.reveal('PASS', 'https://b.test')).toBe('a#b c');
+    for (const origin of ['http://a.test', 'https://c.test', 'null'])
+      expect(() => secrets.reveal('PASS', origin)).toThrow(/may not enter/);
+    expect(() => secrets.reveal('PASS_ORIGINS', 'https://a.test')).toThrow(/no secret named/);
+  });
+
+  test('a secret without origins enters nowhere', () => {
+    expect(() => read('PASS=abc').reveal('PASS', 'https://a.test')).toThrow(/may not enter/);
+  });
+
+  test.each([
+    ['PASS=hunter#two', /the # in PASS would start a comment/],
+    ['PASS=hunter\nPASS_ORIGINS=a.test', /PASS_ORIGINS holds something that is not an origin/],
+    ['hunter', /there is no secret/],
+    [Buffer.from('PASS=hunteré', 'latin1'), /not UTF-8/],
+  ])('case %# is refused with its cause and without its value', (content, cause) => {
+    expect(() => read(content)).toThrow(cause);
+    expect(() => read(content)).not.toThrow(/hunter/);
+  });
+});
