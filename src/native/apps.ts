@@ -1,0 +1,58 @@
+import { SidehandError } from '../contract/errors.js';
+import type { Outcome } from './action.js';
+import type { Caller } from './caller.js';
+import { BY_SYSTEM, launched, namesOf } from './launch.js';
+import { desktopOf } from './platform.js';
+import { readUntil } from './wait.js';
+import { listWindows, mentions, type WindowFilter, type WindowInfo } from './windows.js';
+
+const QUIT_MS = 2_000;
+
+export async function killApp({ host, call }: Caller, pid: number): Promise<Outcome> {
+  const { processes } = await desktopOf(host);
+  const program = host.use(launched).get(pid);
+  if (program === undefined) {
+    const hint = 'Close it through its own menu. A browser from browser_prepare closes with end_session.';
+    throw new SidehandError('policy_denied', `launch_app did not start process ${pid} in this runtime.`, hint);
+  }
+  const isGone = async (): Promise<boolean> => (await processes.commandLine(pid))?.[0] !== program;
+  for (const signal of ['SIGTERM', 'SIGKILL']) {
+    if (await isGone()) break;
+    call.sending('system_api');
+    process.kill(pid, signal);
+    await readUntil(isGone, Boolean, QUIT_MS, call.deadline);
+  }
+  if (await isGone()) return { effect: 'confirmed', ...BY_SYSTEM };
+  throw new SidehandError(
+    'expectation_failed',
+    `Process ${pid} still runs.`,
+    'It may be stuck in the kernel: try later.',
+  );
+}
+
+export interface AppInfo {
+  name: string;
+  running: boolean;
+  pid: number | null;
+  window_count: number;
+}
+
+/** Running apps, the nearest first, then those that are only installed. */
+export async function listApps(
+  caller: Caller,
+  filter: WindowFilter,
+): Promise<{ apps: AppInfo[]; windows: WindowInfo[] }> {
+  const windows = await listWindows(caller, filter);
+  const installed = await (await desktopOf(caller.host)).processes.installed();
+  const running = [...new Set(windows.map(({ pid }) => pid))].map((pid) => {
+    const own = windows.filter((window) => window.pid === pid);
+    const { app_name: appName } = own[0]!;
+    const name = installed.find((app) => namesOf(app).includes(appName.toLowerCase()))?.name ?? appName;
+    return { name, running: true, pid, window_count: own.length };
+  });
+  const names = filter.pid || filter.on_screen_only ? [] : [...new Set(installed.map(({ name }) => name))].sort();
+  const idle = names
+    .filter((name) => mentions(name, filter.app_name) && !running.some((app) => app.name === name))
+    .map((name) => ({ name, running: false, pid: null, window_count: 0 }));
+  return { apps: [...running, ...idle], windows };
+}

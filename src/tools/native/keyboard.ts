@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { cut, quote } from '../../contract/text.js';
+import { defineTool, textArgument, timeoutArgument, toolInput } from '../tool.js';
+import { actionLines, actionSchema, elementArguments, inputArguments, scopeArgument, targetWords } from './shapes.js';
+
+const common = { kind: 'action', area: 'native', output: actionSchema, text: actionLines } as const;
+const target = { ...inputArguments, ...elementArguments };
+const force = z.boolean().optional();
+
+const typedSchema = actionSchema.extend({ value: z.string().optional(), delivered_count: z.number().optional() });
+
+/** A value that changed is in the changes already. */
+function typedLines(result: Partial<z.output<typeof typedSchema>>): ReturnType<typeof actionLines> {
+  const { value, changes } = result;
+  return [value !== undefined && !changes?.tree_markdown && `Value: ${quote(cut(value, 300))}`, ...actionLines(result)];
+}
+
+export const typeText = defineTool({
+  ...common,
+  name: 'type_text',
+  description: "Type at a native field's caret, and read it back.",
+  input: toolInput({ text: textArgument, ...target, ...scopeArgument, timeout_ms: timeoutArgument }),
+  output: typedSchema,
+  listed: 'display',
+  consent: (args, context) => (/[\r\n]/.test(args.text) ? `type lines into ${targetWords(args, context)}` : undefined),
+  run: async (args, context) => (await import('../../native/typing.js')).typeText(context, args),
+  text: typedLines,
+});
+
+export const setValue = defineTool({
+  ...common,
+  name: 'set_value',
+  description: "Replace a native control's text, number, choice or checked state (true/false).",
+  input: toolInput({ value: textArgument, ...target, timeout_ms: timeoutArgument }),
+  output: typedSchema,
+  listed: 'display',
+  run: async (args, context) => (await import('../../native/set-value.js')).setValue(context, args),
+  text: typedLines,
+});
+
+export const pressKey = defineTool({
+  ...common,
+  name: 'press_key',
+  description: 'Press a key or chord (Enter, ctrl+s) in a native window.',
+  input: toolInput({ key: z.string(), modifiers: z.array(z.string()).optional(), ...target, ...scopeArgument, force }),
+  listed: 'display',
+  consent: (args, context) =>
+    `press ${quote([...(args.modifiers ?? []), args.key].join('+'))} in ${targetWords(args, context)}`,
+  run: async (args, context) =>
+    (await import('../../native/keyboard.js')).pressChord(context, args, [...(args.modifiers ?? []), args.key]),
+});
+
+export const hotkey = defineTool({
+  ...common,
+  name: 'hotkey',
+  description: 'Press a chord, such as ["ctrl","s"]. One that locks, leaves or closes needs force.',
+  input: toolInput({ keys: z.array(z.string()), ...target, ...scopeArgument, force }),
+  listed: 'all',
+  consent: (args, context) => `press ${quote(args.keys.join('+'))} in ${targetWords(args, context)}`,
+  run: async (args, context) => (await import('../../native/keyboard.js')).pressChord(context, args, args.keys),
+});
+
+export const invokeMenu = defineTool({
+  ...common,
+  name: 'invoke_menu',
+  description: 'Choose a menu item by path, such as ["File","Save"].',
+  input: toolInput({ path: z.array(z.string()), ...inputArguments }),
+  listed: 'display',
+  consent: (args, context) => `choose ${quote(args.path.join(' > '))} in ${targetWords(args, context)}`,
+  run: async (args, context) => (await import('../../native/menu.js')).invokeMenu(context, args),
+});

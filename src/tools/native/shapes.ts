@@ -1,0 +1,123 @@
+// Arguments, result keys and lines of text that several native tools share.
+import { z } from 'zod';
+import { actionFields, deliveryModeSchema, imageFields } from '../../contract/result.js';
+import { cut, quote } from '../../contract/text.js';
+import { describeRect } from '../../native/geometry.js';
+import { seenBy, type ElementAddress } from '../../native/seen.js';
+import type { ToolContext } from '../tool.js';
+
+export const whole = z.number().refine(Number.isInteger, 'expected a whole number');
+export const count = whole.refine((value) => value > 0, 'expected a number above 0');
+
+export const windowArguments = { pid: count.optional(), window_id: count.optional() };
+
+export const inputArguments = { ...windowArguments, delivery_mode: deliveryModeSchema.optional() };
+
+export const elementArguments = {
+  element_token: z.string().optional(),
+  element_index: whole.optional(),
+  snapshot_id: z.string().optional(),
+};
+
+export const scopeArgument = { scope: z.enum(['window', 'desktop']).optional() };
+
+export const pointArguments = {
+  x: z.number().optional(),
+  y: z.number().optional(),
+  capture_id: z.string().optional(),
+  ...scopeArgument,
+};
+
+export const rectSchema = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
+
+export const windowSchema = z.object({
+  pid: z.number(),
+  window_id: z.number(),
+  app_name: z.string(),
+  title: z.string(),
+  bounds: rectSchema,
+  z_index: z.number().nullable(),
+  is_on_screen: z.boolean(),
+  owner_window_id: z.number().optional(),
+});
+
+export const elementSchema = z.object({
+  element_token: z.string(),
+  element_index: z.number(),
+  role: z.string(),
+  label: z.string(),
+  value: z.string().nullable(),
+  enabled: z.boolean(),
+  frame: rectSchema.nullable(),
+  focused: z.boolean().optional(),
+  checked: z.boolean().optional(),
+  selected: z.boolean().optional(),
+  expanded: z.boolean().optional(),
+});
+
+export const pictureSchema = z.object({
+  capture_id: z.string(),
+  screenshot: z.object({
+    width: z.number(),
+    height: z.number(),
+    scale: z.number(),
+    path: z.string().optional(),
+    sha256: z.string().optional(),
+  }),
+  ...imageFields,
+});
+
+export const actionSchema = z.object({
+  ...actionFields,
+  focus_restored: z.boolean().optional(),
+  changes: z
+    .object({
+      windows_opened: z.array(windowSchema).optional(),
+      windows_closed: z.array(z.number()).optional(),
+      title: z.string().optional(),
+      tree_markdown: z.string().optional(),
+      elements: z.array(elementSchema).optional(),
+      more: z.number().optional(),
+      removed: z.number().optional(),
+    })
+    .optional(),
+});
+
+type Lines = (string | false | undefined)[];
+
+export function windowLine(window: z.output<typeof windowSchema>): string {
+  const { pid, window_id: id, app_name: app, title, bounds, is_on_screen: shown, owner_window_id: owner } = window;
+  const notes = `${shown ? '' : ' hidden'}${owner ? ` dialog of ${owner}` : ''}`;
+  return `pid ${pid} window_id ${id} ${quote(app)} ${quote(title)} ${describeRect(bounds)}${notes}`;
+}
+
+export function pictureLine({
+  capture_id: id,
+  screenshot,
+}: Partial<z.output<typeof pictureSchema>>): string | undefined {
+  const saved = screenshot?.path ? ` saved to ${quote(screenshot.path)} sha256 ${screenshot.sha256}` : '';
+  return screenshot && `Screenshot ${id} ${screenshot.width}x${screenshot.height}${saved}`;
+}
+
+export function actionLines({ changes, focus_restored, delivery }: Partial<z.output<typeof actionSchema>>): Lines {
+  return [
+    focus_restored && delivery?.mode === 'background' && 'The app took the focus; it was given back.',
+    focus_restored === false && 'The focus could not be given back.',
+    ...(changes?.windows_opened ?? []).map((window) => `Opened: ${windowLine(window)}`),
+    changes?.windows_closed && `Closed: window_id ${changes.windows_closed.join(', ')}`,
+    changes?.title !== undefined && `Title: ${quote(changes.title)}`,
+    changes?.tree_markdown,
+    changes?.more !== undefined && `${changes.more} more changed: call get_window_state.`,
+    changes?.removed !== undefined && `${changes.removed} elements went away.`,
+  ];
+}
+
+/** The target of an action, as a person who is asked for consent would know it. */
+export function targetWords(args: ElementAddress & { pid?: number; scope?: string }, { session }: ToolContext): string {
+  const found = args.element_token || args.snapshot_id ? seenBy(session).element(args) : undefined;
+  if (found)
+    return `the ${found.entry.role} ${quote(cut(found.entry.label, 80))} in ${quote(cut(found.snapshot.title, 80))}`;
+  if (args.scope === 'desktop') return 'the desktop';
+  const title = [...seenBy(session).snapshots.values()].find(({ pid }) => pid === args.pid)?.title;
+  return title === undefined ? `a window of process ${args.pid ?? 'unknown'}` : `the window ${quote(cut(title, 80))}`;
+}

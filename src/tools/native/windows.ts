@@ -1,0 +1,113 @@
+import { z } from 'zod';
+import { LIMITS } from '../../contract/limits.js';
+import { describeRect } from '../../native/geometry.js';
+import { defineTool, timeoutArgument, toolInput } from '../tool.js';
+import { actionSchema, count, elementSchema, pictureLine, pictureSchema, rectSchema, whole } from './shapes.js';
+import { windowArguments, windowLine, windowSchema } from './shapes.js';
+
+export const getWindowState = defineTool({
+  name: 'get_window_state',
+  description: "A native window's controls, each with a token: browser tabs and prompts, file choosers, other apps.",
+  input: toolInput({
+    pid: count,
+    window_id: count.optional(),
+    query: z.string().optional(),
+    include_screenshot: z.boolean().optional(),
+    screenshot_out_file: z.string().optional(),
+    max_elements: count.max(LIMITS.maxNodes).optional(),
+    max_depth: count.optional(),
+    timeout_ms: timeoutArgument,
+  }),
+  output: windowSchema.extend({
+    snapshot_id: z.string(),
+    tree_markdown: z.string(),
+    elements: z.array(elementSchema),
+    complete: z.boolean(),
+    note: z.string().optional(),
+    ...pictureSchema.partial().shape,
+  }),
+  kind: 'read',
+  area: 'native',
+  listed: 'display',
+  paths: { screenshot_out_file: 'write' },
+  run: async (args, context) => (await import('../../native/state.js')).windowState(context, args),
+  text: (state) => [
+    state.bounds && windowLine(state as z.output<typeof windowSchema>),
+    state.tree_markdown,
+    state.note,
+    pictureLine(state),
+  ],
+});
+
+const flag = z.boolean().optional();
+
+export const verifyState = defineTool({
+  name: 'verify_state',
+  description: 'Wait until a native window or its controls are as expected.',
+  input: toolInput({
+    pid: count,
+    window_id: count,
+    expect: z
+      .array(
+        z.strictObject({
+          element: z
+            .strictObject({
+              selector: z.strictObject({ role: z.string().optional(), label_contains: z.string().optional() }),
+              exists: flag,
+              enabled: flag,
+              selected: flag,
+              value_equals: z.string().optional(),
+            })
+            .optional(),
+          window: z
+            .strictObject({
+              exists: flag,
+              bounds: rectSchema.extend({ tolerance_px: z.number() }).partial().strict().optional(),
+            })
+            .optional(),
+        }),
+      )
+      .max(LIMITS.predicates),
+    stable_samples: count.optional(),
+    timeout_ms: timeoutArgument,
+  }),
+  output: z.object({
+    expect: z.array(z.object({ status: z.enum(['satisfied', 'unsatisfied', 'unknown']), observed: z.string() })),
+  }),
+  kind: 'read',
+  area: 'native',
+  listed: 'all',
+  run: async (args, context) => (await import('../../native/verify.js')).verifyState(context, args),
+  text: ({ expect = [] }) => expect.map(({ status, observed }, index) => `${index + 1}. ${status}: ${observed}`),
+});
+
+/** X11 and Win32 both hold a window's place in 16 bits. */
+const MOST_PX = 32_767;
+const position = whole.min(-MOST_PX).max(MOST_PX).optional();
+const length = count.max(MOST_PX).optional();
+
+export const setWindowFrame = defineTool({
+  name: 'set_window_frame',
+  description: 'Move or resize a window, in desktop pixels, without activating it.',
+  input: toolInput({ ...windowArguments, x: position, y: position, width: length, height: length }),
+  output: actionSchema.extend({ bounds: rectSchema.optional() }),
+  kind: 'action',
+  destructive: false,
+  area: 'native',
+  listed: 'all',
+  run: async (args, context) => (await import('../../native/arrange.js')).setWindowFrame(context, args),
+  text: ({ bounds }) => [bounds && describeRect(bounds)],
+});
+
+export const bringToFront = defineTool({
+  name: 'bring_to_front',
+  description: "Raise and focus a window, and leave it so. This takes the person's focus.",
+  input: toolInput(windowArguments),
+  output: actionSchema.extend({ window_id: z.number() }),
+  kind: 'action',
+  destructive: false,
+  area: 'native',
+  listed: 'all',
+  run: async (args, context) => (await import('../../native/arrange.js')).bringToFront(context, args),
+  text: () => [],
+});
