@@ -164,6 +164,7 @@ export async function act<T>(caller: Caller, request: ActionRequest, work: (acti
 
 /** Input for whatever is in front, or under a point of the desktop. */
 export function actOnDesktop(caller: Caller, request: ActionRequest, gestures: Iterable<Gesture>): Promise<Outcome> {
+  caller.host.policy.requireDesktop();
   if (request.delivery_mode === 'background')
     throw backgroundUnavailable('scope:"desktop" uses the real input devices');
   return inTurn(caller, 'foreground', async () => {

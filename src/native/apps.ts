@@ -1,7 +1,8 @@
 import { SidehandError } from '../contract/errors.js';
 import type { Outcome } from './action.js';
+import { identitiesOfTarget, isAllowed, namesOf, requireAllowed } from './app-policy.js';
 import type { Caller } from './caller.js';
-import { BY_SYSTEM, launched, namesOf } from './launch.js';
+import { BY_SYSTEM, launched } from './launch.js';
 import { desktopOf } from './platform.js';
 import { readUntil } from './wait.js';
 import { listWindows, mentions, type WindowFilter, type WindowInfo } from './windows.js';
@@ -10,11 +11,12 @@ const QUIT_MS = 2_000;
 
 export async function killApp({ host, call }: Caller, pid: number): Promise<Outcome> {
   const { processes } = await desktopOf(host);
-  const program = host.use(launched).get(pid);
+  const { program, identities = [] } = host.use(launched).get(pid) ?? {};
   if (program === undefined) {
     const hint = 'Close it through its own menu. A browser from browser_prepare closes with end_session.';
     throw new SidehandError('policy_denied', `launch_app did not start process ${pid} in this runtime.`, hint);
   }
+  requireAllowed(host, identities, 'terminate');
   const isGone = async (): Promise<boolean> => (await processes.commandLine(pid))?.[0] !== program;
   for (const signal of ['SIGTERM', 'SIGKILL']) {
     if (await isGone()) break;
@@ -50,7 +52,10 @@ export async function listApps(
     const name = installed.find((app) => namesOf(app).includes(appName.toLowerCase()))?.name ?? appName;
     return { name, running: true, pid, window_count: own.length };
   });
-  const names = filter.pid || filter.on_screen_only ? [] : [...new Set(installed.map(({ name }) => name))].sort();
+  const launchable = installed.filter((app) =>
+    isAllowed(caller.host, identitiesOfTarget({ kind: 'installed', app }), 'launch'),
+  );
+  const names = filter.pid || filter.on_screen_only ? [] : [...new Set(launchable.map(({ name }) => name))].sort();
   const idle = names
     .filter((name) => mentions(name, filter.app_name) && !running.some((app) => app.name === name))
     .map((name) => ({ name, running: false, pid: null, window_count: 0 }));

@@ -5,8 +5,10 @@ import which from 'which';
 import { invalidArguments, SidehandError } from '../contract/errors.js';
 import { quote } from '../contract/text.js';
 import type { Host } from '../session/host.js';
+import type { AppIdentity } from '../session/policy.js';
 import type { Resource } from '../session/scope.js';
 import type { Outcome } from './action.js';
+import { identitiesOfTarget, namesOf, requireAllowed } from './app-policy.js';
 import type { Caller } from './caller.js';
 import type { Desktop, DesktopWindow, InstalledApp, LaunchTarget } from './desktop.js';
 import { inBackground } from './focus.js';
@@ -18,8 +20,10 @@ import { visibleWindows, windowInfo, type WindowInfo } from './windows.js';
 const FIRST_WINDOW_MS = 15_000;
 const HAND_OVER_MS = 1_500;
 
-/** What this runtime started, by pid. The command line tells the process from a later one with the same pid. */
-export const launched: Resource<Map<number, string | undefined>, Host> = { create: () => new Map() };
+/** What this runtime started, by pid. The program tells the process from a later one with the same pid. */
+export const launched: Resource<Map<number, { program?: string; identities: AppIdentity[] }>, Host> = {
+  create: () => new Map(),
+};
 
 interface LaunchArguments {
   name?: string;
@@ -33,10 +37,6 @@ interface LaunchArguments {
 }
 
 export const BY_SYSTEM = { route: 'system_api', delivery: { mode: 'background' } } as const;
-
-export function namesOf(app: InstalledApp): string[] {
-  return [app.name, ...app.aliases].map((name) => name.toLowerCase());
-}
 
 async function findInstalled(desktop: Desktop, name: string): Promise<InstalledApp> {
   const installed = await desktop.processes.installed();
@@ -122,6 +122,8 @@ export async function launchApp(caller: Caller, request: LaunchArguments): Promi
   const desktop = await desktopOf(host);
   const before = await visibleWindows(caller);
   const target = await targetOf(desktop, request);
+  const identities = identitiesOfTarget(target);
+  requireAllowed(host, identities, 'launch');
   const urls = (request.urls ?? []).map((url) => checkedUrl(host, url));
   const args = [...(request.args ?? []), ...(request.additional_arguments ?? [])];
   const running = await windowsOfApp(desktop, before, target);
@@ -164,7 +166,8 @@ export async function launchApp(caller: Caller, request: LaunchArguments): Promi
   const pid = windows[0]?.pid ?? own;
   const reused = before.some((window) => window.pid === pid);
   for (const started of new Set([own, reused ? undefined : pid])) {
-    if (started) host.use(launched).set(started, (await desktop.processes.commandLine(started))?.[0]);
+    if (!started) continue;
+    host.use(launched).set(started, { program: (await desktop.processes.commandLine(started))?.[0], identities });
   }
   const effect = windows.length > 0 ? 'confirmed' : 'unverifiable';
   return { effect, ...BY_SYSTEM, pid: pid ?? null, windows: windows.map(windowInfo), reused };

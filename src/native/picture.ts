@@ -53,12 +53,17 @@ async function save(file: string, png: Buffer): Promise<{ path: string; sha256: 
   return { path: file, sha256: createHash('sha256').update(png).digest('hex') };
 }
 
+export function encodePng(bitmap: Bitmap, capture: Capture): Buffer {
+  const pixels = resample(bitmap, capture);
+  const data = Buffer.from(pixels.buffer, pixels.byteOffset, pixels.length);
+  const raw = { width: capture.width, height: capture.height, data } as PNG;
+  return PNG.sync.write(raw, { colorType: RGB, filterType: UP_FILTER, deflateLevel: 4, deflateStrategy: 0 });
+}
+
 /** The picture as a result gives it: inline, or saved to `file`. */
 export async function develop(bitmap: Bitmap, capture: Capture, file?: string): Promise<Picture> {
   const { width, height } = capture;
-  const pixels = resample(bitmap, capture);
-  const raw = { width, height, data: Buffer.from(pixels.buffer, pixels.byteOffset, pixels.length) } as PNG;
-  const png = PNG.sync.write(raw, { colorType: RGB, filterType: UP_FILTER, deflateLevel: 4, deflateStrategy: 0 });
+  const png = encodePng(bitmap, capture);
   const screenshot = { width, height, scale: Number((width / capture.area.width).toFixed(4)) };
   if (file) return { capture_id: capture.id, screenshot: { ...screenshot, ...(await save(file, png)) } };
   return { capture_id: capture.id, screenshot, image: { mime_type: 'image/png', data: png.toString('base64') } };

@@ -27,3 +27,8 @@ const desktopResource: Resource<Promise<Desktop>, Host> = {
 export function desktopOf(host: Host): Promise<Desktop> {
   return host.use(desktopResource);
 }
+
+/** The same, but only if something has asked for it before. */
+export function startedDesktop(host: Host): Promise<Desktop> | undefined {
+  return host.peek(desktopResource);
+}

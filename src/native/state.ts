@@ -71,6 +71,7 @@ export async function windowState(caller: Caller, request: StateRequest): Promis
 }
 
 export async function desktopState(caller: Caller, file?: string): Promise<Picture & { windows: WindowInfo[] }> {
+  caller.host.policy.requireDesktop();
   const capture = planCapture(undefined, await (await desktopOf(caller.host)).screen.bounds());
   const picture = await photograph(caller, undefined, capture, file);
   seenBy(caller.session).addCapture(capture);

@@ -1,5 +1,6 @@
 import { SidehandError } from '../contract/errors.js';
 import { cut, quote } from '../contract/text.js';
+import { identitiesOfWindow, isAllowed, requireAllowed } from './app-policy.js';
 import type { Caller } from './caller.js';
 import type { DesktopWindow, Rect } from './desktop.js';
 import { desktopOf } from './platform.js';
@@ -41,7 +42,12 @@ export async function allWindows({ host, call }: Caller): Promise<DesktopWindow[
 
 /** The windows that the caller may know of, the nearest first. */
 export async function visibleWindows(caller: Caller): Promise<DesktopWindow[]> {
-  return (await allWindows(caller)).sort((a, b) => (b.zIndex ?? 0) - (a.zIndex ?? 0));
+  const { host } = caller;
+  const windows = await allWindows(caller);
+  const identities = await Promise.all(windows.map((window) => identitiesOfWindow(host, window)));
+  return windows
+    .filter((_, index) => isAllowed(host, identities[index]!, 'use'))
+    .sort((a, b) => (b.zIndex ?? 0) - (a.zIndex ?? 0));
 }
 
 export interface WindowFilter {
@@ -77,6 +83,7 @@ export async function findWindow(caller: Caller, { pid, window_id: id }: WindowA
   if (pid !== undefined && window.pid !== pid) {
     throw windowNotFound(`Window ${id} belongs to process ${window.pid}, not ${pid}.`);
   }
+  requireAllowed(caller.host, await identitiesOfWindow(caller.host, window), 'use');
   if (!another) return window;
   const candidates = found.map(windowInfo);
   const named = candidates.slice(0, 10).map(({ window_id, title }) => `${window_id} ${quote(title)}`);
