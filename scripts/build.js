@@ -31,5 +31,5 @@ await Promise.all([
 
 if (process.argv.includes('--types')) {
   const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
-  execFileSync(process.execPath, [tsc, '--declaration', '--emitDeclarationOnly'], { stdio: 'inherit' });
+  execFileSync(process.execPath, [tsc, '--declaration', '--emitDeclarationOnly', '--noCheck'], { stdio: 'inherit' });
 }

@@ -27,3 +27,23 @@ describe.each(ERAS)('sidehand mcp, %s protocol', (era) => {
     expect(isError).toBe(true);
   });
 });
+
+test('a picture travels as image content alone, also from a batch, and a call can be cancelled', async () => {
+  const mcp = await startMcp({ flags: ['--structured'] });
+  await mcp.call('browser_prepare', { url: 'about:blank' });
+  const look = { tool: 'get_browser_state', arguments: { include_screenshot: true } };
+  for (const { mcp: parts, ...json } of [
+    await mcp.call(look.tool, look.arguments),
+    await mcp.call('batch', { steps: [look] }),
+  ]) {
+    expect(parts.images).toEqual([
+      { type: 'image', mimeType: expect.stringMatching(/^image\//), data: expect.any(String) },
+    ]);
+    expect(parts.text + JSON.stringify(json)).not.toContain(parts.images[0].data.slice(0, 40));
+  }
+
+  const steps = [{ tool: 'browser_verify', arguments: { expect: [{ text: 'never' }], timeout_ms: 600_000 } }];
+  await expect(mcp.call('batch', { steps }, { signal: AbortSignal.timeout(200) })).rejects.toThrow();
+  expect((await mcp.call('get_browser_state')).status).toBe('ok');
+  await mcp.close();
+});

@@ -1,0 +1,76 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { Bench, ok, refused } from '../support/browser.js';
+import { User } from '../support/cli.js';
+import { startSite } from '../support/site.js';
+
+// Two sites of our own on loopback. The manifest lists the first; the second must hear nothing.
+const user = new User();
+const bench = new Bench();
+const [site, other] = await Promise.all([startSite(), startSite()]);
+const away = other.otherUrl('/away');
+const upgrades: string[] = [];
+
+beforeAll(async () => {
+  other['server'].on('upgrade', (request, socket) => (upgrades.push(request.url!), socket.destroy()));
+  site.route('/bounce', (_, response) => void response.writeHead(302, { location: away }).end());
+  const capabilityManifest = user.file('policy.yaml', `resources: {browser: {origins: ["${site.url()}"]}}`);
+  await bench.start({ capabilityManifest }, {});
+});
+afterAll(async () => {
+  await bench.stop();
+  await Promise.all([site.close(), other.close(), user.dispose()]);
+});
+
+const heard = () => [...other.requests.splice(0).map(({ path }) => path), ...upgrades.splice(0)];
+
+test('browser_navigate refuses another origin, and fails a redirect to one', async () => {
+  const page = await bench.open(site.page('<h1>Home</h1>'));
+  refused(await page.call('browser_navigate', { url: away }), 'browser_origin_outside_scope');
+  refused(await bench.call('browser_tabs', { action: 'open', url: away }), 'browser_origin_outside_scope');
+  refused(await page.call('browser_download', { url: away }), 'browser_origin_outside_scope');
+  expect((await page.call('browser_navigate', { url: site.url('/bounce') })).error.code).toBe(
+    'browser_origin_outside_scope',
+  );
+  expect((await page.call('browser_download', { url: site.url('/bounce'), timeout_ms: 5000 })).status).not.toBe('ok');
+  expect(heard()).toEqual([]);
+});
+
+const script = (name: string, code: string) =>
+  site.route(name, (_, response) => void response.writeHead(200, { 'content-type': 'text/javascript' }).end(code));
+const onClick = (code: string) =>
+  `<button>Go</button><script>document.querySelector('button').onclick = () => { ${code} }</script>`;
+const add = (html: string) => onClick(`document.body.insertAdjacentHTML('beforeend', ${JSON.stringify(html)})`);
+
+test.each([
+  ['a link', `<a href="${away}">Go</a>`],
+  ['a redirect', '<a href="/bounce">Go</a>'],
+  ['a link to a new tab', `<a href="${away}" target="_blank">Go</a>`],
+  ['a download', `<a href="/bounce" download>Go</a>`],
+  ['a form', `<form method="post" action="${away}"><button>Go</button></form>`],
+  ['a frame', add(`<iframe src="${away}"></iframe>`)],
+  ['a data: frame', add(`<iframe src="data:text/html,<img src='${away}'>"></iframe>`)],
+  ['a sandboxed frame', add(`<iframe sandbox="allow-scripts" srcdoc="<img src='${away}'>"></iframe>`)],
+  ['an image', add(`<img src="${away}">`)],
+  ['a prefetch', add(`<link rel="prefetch" href="${away}">`)],
+  ['a popup', onClick(`open('${away}', '', 'width=300')`)],
+  ['a popup with no opener', onClick(`open('${away}', '', 'noopener')`)],
+  ['fetch', onClick(`fetch('${away}', { method: 'POST', mode: 'no-cors' })`)],
+  ['a beacon', onClick(`navigator.sendBeacon('${away}', 'x')`)],
+  ['a WebSocket', onClick(`new WebSocket('${away.replace('http', 'ws')}')`)],
+  ['a worker', onClick(`new Worker('${script('/worker.js', `fetch('${away}')`)}')`)],
+  ['a shared worker', onClick(`new SharedWorker('${script('/shared.js', `fetch('${away}')`)}')`)],
+  ['a service worker', onClick(`navigator.serviceWorker.register('${script('/service.js', `fetch('${away}')`)}')`)],
+  [
+    'speculation rules',
+    onClick(`document.body.append(Object.assign(document.createElement('script'), {
+      type: 'speculationrules', text: '{"prefetch":[{"urls":["${away}"]}]}' }))`),
+  ],
+])('%s reaches no other origin', async (_, html) => {
+  const page = await bench.open(site.page(html));
+  expect((await page.click('Go')).effect).not.toBe('refused');
+  // Nothing signals that a request was not made. A load that starts later and takes a while stands in.
+  const slow = site.route('/slow', () => new Promise((resolve) => setTimeout(resolve, 200, '<h1>Slow</h1>')));
+  ok(await bench.call('browser_tabs', { action: 'open', url: slow }));
+  await bench.reset();
+  expect(heard()).toEqual([]);
+});
