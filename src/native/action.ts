@@ -69,8 +69,10 @@ export class Action {
   async prove(told: Entry): Promise<Entry> {
     const { entries, complete, obstacle } = this.before.look;
     if (obstacle) throw obstacle;
-    const inTree = entries.find(({ handle }) => handle === told.handle) ?? (complete ? undefined : told);
-    const now = inTree && (await this.reread(inTree));
+    const inTree = entries.find(({ handle }) => handle === told.handle);
+    const read = inTree || !complete ? await this.reread(inTree ?? told) : undefined;
+    // In the tree an element may go by the text within it.
+    const now = read && { ...read, label: inTree?.label ?? read.label };
     if (!now?.states.showing) throw staleElement(`The ${nameOf(told)} is no longer shown.`);
     if (!isSameElement(told, now)) throw staleElement(`The ${nameOf(told)} now stands for something else.`);
     if (!now.states.enabled) throw unavailable(`The ${nameOf(now)} is disabled.`, 'Do first what enables it.');

@@ -9,6 +9,7 @@ import { allWindows, windowInfo, type WindowInfo } from './windows.js';
 
 /** How long an app has to show a reaction. */
 const REACTION_MS = 700;
+const MOST_SECOND_LOOKS = 3;
 const CHANGES_CHARS = 2_000;
 
 export interface Changes {
@@ -62,12 +63,18 @@ export async function observe(
   before: Before,
   done?: (after: Look) => boolean,
 ): Promise<Observation> {
-  const { window, after, opened, closed, changed, removed, title, reacted } = await readUntil(
+  let last = await readUntil(
     () => sample(caller, subject, before),
     (now) => (done && now.after ? done(now.after) || now.opened.length > 0 : now.reacted),
     REACTION_MS,
     caller.call.deadline,
   );
+  // What has begun to go away, such as a dialog that is closing, is followed to its end.
+  for (let gone = 0, looks = 0; last.removed > gone && looks < MOST_SECOND_LOOKS; looks++) {
+    gone = last.removed;
+    last = await sample(caller, subject, before);
+  }
+  const { window, after, opened, closed, changed, removed, title, reacted } = last;
   const changes: Changes = { title, removed: removed || undefined };
   if (opened.length > 0) changes.windows_opened = opened.map(windowInfo);
   if (closed.length > 0) changes.windows_closed = closed.map(({ id }) => id);

@@ -11,6 +11,7 @@ export interface Entry extends UiElement {
 
 const ROW = /^(row|listitem|treeitem|tab)$/;
 const WRAPPER = /^(group|window|toolbar|tablist|list|img|text|cell|listitem|row|status|alert|tooltip)$/;
+const TEXTUAL = /^(group|text|img|cell)$/;
 const NOISE = /^(separator|scrollbar)$/;
 
 /** Toolkits put U+FFFC where a child sits in a text, and direction marks around names. */
@@ -28,26 +29,43 @@ function firstText(node: UiNode): string {
   return clean(node.label) || (node.children.map(firstText).find(Boolean) ?? '');
 }
 
-function addsNothing(element: UiElement, parent: Entry | undefined): boolean {
-  if (NOISE.test(element.role)) return true;
-  if (!WRAPPER.test(element.role) || element.states.selected !== undefined) return false;
-  return element.label === '' || element.label === parent?.label;
+/** All the text below a node, provided that there is nothing else below it. */
+function onlyText(node: UiNode): string[] | undefined {
+  const parts = node.children.map((child) => (TEXTUAL.test(child.role) && child.states.checked === undefined ? onlyText(child) : undefined));
+  return parts.includes(undefined) ? undefined : [clean(node.label), ...(parts as string[][]).flat()].filter(Boolean);
+}
+
+/** One node for what a person sees as one thing: a row of plain text, or a button wrapped in a namesake. */
+function folded(node: UiNode): UiNode {
+  const [only, second] = node.children;
+  const wrapsTwin = only?.role === node.role && !second && node.role !== 'cell';
+  if (wrapsTwin && (node.role === 'button' || node.label === only.label || !node.label)) {
+    return folded({ ...only, label: only.label || node.label });
+  }
+  const text = /^(cell|listitem)$/.test(node.role) && !node.label ? onlyText(node) : undefined;
+  return text ? { ...node, label: [...new Set(text)].join(' '), children: [] } : node;
+}
+
+function addsNothing(node: UiNode, { role, label, states }: Entry, parent?: Entry, previous?: Entry): boolean {
+  if (NOISE.test(role)) return true;
+  if (!WRAPPER.test(role) || states.checked !== undefined) return false;
+  if (states.selected !== undefined) return label === '' && node.children.length === 0;
+  const labelsPrevious = role === 'text' && previous?.label === label && previous.actions.length > 0;
+  return label === '' || label === parent?.label || labelsPrevious;
 }
 
 /** The tree in reading order, without its root, its unnamed wrappers or the labels that repeat their control. */
 export function compact(root: UiNode): Entry[] {
   const entries: Entry[] = [];
   const seen = new Set<string>();
-  const visit = (node: UiNode, parent: Entry | undefined, context: string | undefined): void => {
+  const visit = (whole: UiNode, parent: Entry | undefined, context: string | undefined): void => {
+    const node = folded(whole);
     if (seen.has(node.handle)) return;
     seen.add(node.handle);
-    const entry: Entry = { ...tidy(node), depth: parent ? parent.depth + 1 : 0, parent, context };
-    if (ROW.test(node.role) && !entry.label) entry.context = firstText(node);
-    const [only, second] = node.children;
-    const wrapsItsTwin = only?.role === node.role && !second && (!entry.label || node.label === only.label);
-    const kept = !wrapsItsTwin && !addsNothing(entry, parent);
-    if (kept) entries.push(entry);
     const inner = ROW.test(node.role) ? firstText(node) : context;
+    const entry: Entry = { ...tidy(node), depth: parent ? parent.depth + 1 : 0, parent, context: inner };
+    const kept = !addsNothing(node, entry, parent, entries.at(-1));
+    if (kept) entries.push(entry);
     for (const child of node.children) visit(child, kept ? entry : parent, inner);
   };
   for (const child of root.children) visit(child, undefined, undefined);

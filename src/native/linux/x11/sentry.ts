@@ -96,7 +96,7 @@ export class Sentry {
 
   private async onActivation({ wid, data }: XEvent): Promise<void> {
     if (data[0] !== FROM_APPLICATION) return this.letGo(wid);
-    if (this.suspects.has(wid)) return;
+    if (this.suspects.has(wid) || this.shields.covers(wid)) return;
     this.suspect(wid);
     const clicked = (await this.x.request('QueryPointer', this.x.root)).keyMask & ANY_BUTTON_DOWN;
     return clicked ? this.letGo(wid) : this.open(wid);

@@ -5,7 +5,7 @@ import { Mutex } from 'async-mutex';
 import { packageFile } from '../../../contract/package.js';
 import type { Release } from '../../desktop.js';
 import type { XConnection } from './connection.js';
-import { hasState, managerCaughtUp, placeBelow, setState, stackingOrder } from './windows.js';
+import { hasState, managerCaughtUp, placeBelow, setState, stackingOrder, withDialogs } from './windows.js';
 
 /** Kept on the window itself, so that another process can undo the shield: [pid, input, takes focus, below]. */
 const NOTE = '_SIDEHAND_SHIELD';
@@ -72,6 +72,10 @@ export class Shields {
     x.closed.addEventListener('abort', () => this.watchdog?.stdin?.end(this.held.size === 0 ? '\n' : ''));
   }
 
+  covers(id: number): boolean {
+    return this.held.has(id);
+  }
+
   async hold(id: number): Promise<Release> {
     this.watchdog ??= startWatchdog();
     await this.inTurn(async () => {
@@ -79,7 +83,8 @@ export class Shields {
       this.held.set(id, shield);
       if (shield.holders++ > 0) return;
       const order = await stackingOrder(this.x);
-      if (order.includes(id)) shield.beneath = order[order.indexOf(id) + 1];
+      const family = await withDialogs(this.x, [id], order);
+      if (order.includes(id)) shield.beneath = order.slice(order.indexOf(id)).find((other) => !family.includes(other));
       await putUp(this.x, id, shield.beneath !== undefined);
     });
     let released: Promise<void> | undefined;

@@ -92,12 +92,20 @@ export async function setFrame(x: XConnection, id: number, frame: Rect): Promise
   await x.askManager(id, '_NET_MOVERESIZE_WINDOW', [flags, frame.x >>> 0, frame.y >>> 0, frame.width, frame.height]);
 }
 
+/** Those of `order` that are among `ids`, followed by their dialogs, which belong above them. */
+export async function withDialogs(x: XConnection, ids: number[], order: number[]): Promise<number[]> {
+  const owners = await Promise.all(order.map((id) => x.numbers(id, 'WM_TRANSIENT_FOR').catch((): number[] => [])));
+  const dialogs = order.filter((_, index) => ids.includes(owners[index]![0] ?? 0));
+  return [...order.filter((id) => ids.includes(id) && !dialogs.includes(id)), ...dialogs];
+}
+
 /** Done by raising what must end up above, since some window managers ignore a request's sibling. */
 export async function placeBelow(x: XConnection, ids: number[], sibling: number): Promise<void> {
   const current = await stackingOrder(x);
-  const wanted = current.filter((id) => !ids.includes(id));
+  const moved = await withDialogs(x, ids, current);
+  const wanted = current.filter((id) => !moved.includes(id));
   if (!wanted.includes(sibling)) return;
-  wanted.splice(wanted.indexOf(sibling), 0, ...current.filter((id) => ids.includes(id)));
+  wanted.splice(wanted.indexOf(sibling), 0, ...moved);
   let inPlace = 0;
   for (const id of current) if (id === wanted[inPlace]) inPlace++;
   if (inPlace === wanted.length) return;
