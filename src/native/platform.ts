@@ -6,6 +6,8 @@ import type { Desktop } from './desktop.js';
 /** Loaded on first use, so that a session of page tools alone pays for none of them. */
 const BACK_ENDS: Partial<Record<NodeJS.Platform, () => Promise<{ createDesktop(): Desktop }>>> = {
   linux: () => import('./linux/index.js'),
+  win32: () => import('./windows/index.js'),
+  darwin: () => import('./macos/index.js'),
 };
 
 export async function openDesktop(): Promise<Desktop> {

@@ -1,0 +1,10 @@
+// Runs in a child process: each of these calls can wait on another app for as long as that app is frozen.
+import { serve } from '../child/serve.js';
+import { captureScreen, captureWindow } from './bitmaps.js';
+import { readClipboard, writeClipboard } from './clipboard.js';
+import { launch } from './launch.js';
+
+const api = { captureScreen, captureWindow, readClipboard, writeClipboard, launch };
+
+export type Win32Worker = typeof api;
+serve(api);
