@@ -1,0 +1,97 @@
+// The decisions whose circumstances cannot be brought about without Windows or a Mac.
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { openArguments } from '../../src/native/macos/system.js';
+import { fromHtmlFormat, toHtmlFormat } from '../../src/native/windows/html-format.js';
+import { desktopTrap, drawingTrap, integrityTrap, thinTreeNote } from '../../src/native/windows/traps.js';
+import { matchSibling, matchWindow } from '../../src/native/xa11y/identity.js';
+
+describe('Windows traps', () => {
+  const desktop = { session: 1, inputDesktop: 'Default', foregroundProgram: 'explorer' };
+  const window = { ownIntegrity: 0x2000, integrity: 0x2000, minimized: false, cloaked: false, emptyUwpFrame: false };
+
+  test.each([
+    [{}, undefined],
+    [{ session: 0, inputDesktop: undefined }, 'session_0'],
+    [{ inputDesktop: undefined }, 'secure_desktop'],
+    [{ inputDesktop: 'Winlogon' }, 'secure_desktop'],
+    [{ foregroundProgram: 'LockApp' }, 'secure_desktop'],
+  ])('a desktop with %j is %s', (facts, cause) => {
+    expect(desktopTrap({ ...desktop, ...facts })?.detail?.cause).toBe(cause);
+  });
+
+  test.each([
+    [{}, undefined],
+    [{ integrity: 0x3000 }, 'higher_integrity'],
+    [{ integrity: 0x1000 }, undefined],
+    [{ minimized: true, emptyUwpFrame: true }, 'minimized'],
+    [{ emptyUwpFrame: true, cloaked: true }, 'uwp_suspended'],
+    [{ cloaked: true }, 'cloaked'],
+  ])('a window with %j is %s', (facts, cause) => {
+    const all = { ...window, ...facts };
+    expect((integrityTrap(all) ?? drawingTrap(all))?.detail?.cause).toBe(cause);
+  });
+
+  test('a thin tree gets a note that names its toolkit', () => {
+    const node = (role: string, children: any[] = []): any => ({
+      role,
+      children,
+      actions: role === 'button' ? ['press'] : [],
+    });
+    const buttons = (count: number) => Array.from({ length: count }, () => node('button'));
+    const [caption, emptyPage] = [node('window', buttons(3)), node('window', [...buttons(9), node('document')])];
+    expect(thinTreeNote('Chromium', caption, false)).toMatch(/Chromium/);
+    expect(thinTreeNote('Chromium', emptyPage, true)).toMatch(/Chromium/);
+    expect(thinTreeNote('Chromium', emptyPage, false)).toBeUndefined();
+    expect(thinTreeNote('UWP', caption, true)).toMatch(/UWP/);
+    expect(thinTreeNote(undefined, caption, true)).toBeUndefined();
+  });
+});
+
+describe('which accessible window is meant', () => {
+  const bounds = { x: 0, y: 0, width: 400, height: 300 };
+  const target = { pid: 1, title: 'Notes', bounds };
+  const window = (stableId: string, more = {}) => ({ role: 'window', name: 'Notes', stableId, bounds, ...more });
+  const twins = [window('hwnd:0xa'), window('hwnd:0xb')];
+
+  test('an HWND tells twins apart, and nothing else stands in for it', () => {
+    expect(matchWindow(twins, { ...target, nativeId: 'hwnd:0xb' })).toBe(twins[1]);
+    expect(() => matchWindow([twins[0]], { ...target, nativeId: 'hwnd:0xb' })).toThrow(/None of/);
+  });
+
+  test('without one, bounds decide between equal titles, and twins are refused', () => {
+    expect(matchWindow([window('a', { bounds: { ...bounds, x: 50 } }), twins[1]], target)).toBe(twins[1]);
+    expect(() => matchWindow(twins, target)).toThrow(expect.objectContaining({ code: 'ambiguous_window_target' }));
+  });
+});
+
+describe('which element is still the one that was read', () => {
+  const buttons = (...names: string[]) => names.map((name) => ({ role: 'button', name, stableId: null }));
+
+  test.each([
+    ['unchanged twins', ['Delete', 'Delete'], ['Delete', 'Delete'], 1],
+    ['renamed in place', ['Open', 'Play'], ['Open', 'Pause'], 1],
+    ['moved by a newcomer', ['Open', 'Play'], ['New', 'Open', 'Play'], 2],
+    ['one of two twins gone', ['Delete', 'Delete'], ['Delete'], -1],
+    ['joined by a twin', ['Open', 'Delete'], ['Open', 'Delete', 'Delete'], -1],
+    ['gone', ['Open', 'Play', 'Stop'], ['Open', 'Stop'], -1],
+  ])('%s', (_, before, after, expected) => {
+    const now = buttons(...after);
+    expect(now.indexOf(matchSibling(buttons(...before), 1, now)!)).toBe(expected);
+  });
+});
+
+test('CF_HTML keeps any fragment, also one that looks like its header', () => {
+  const piece = fc.oneof(fc.string({ unit: 'grapheme' }), fc.constantFrom('StartFragment:1', '<!--EndFragment-->'));
+  fc.assert(
+    fc.property(fc.array(piece), (pieces) => fromHtmlFormat(toHtmlFormat(pieces.join(''))) === pieces.join('')),
+  );
+  expect(fromHtmlFormat(Buffer.from('<b>no header</b>'))).toBeUndefined();
+});
+
+test('macOS opens apps in the background, with their own arguments last', () => {
+  const urls = ['https://example.com/'];
+  expect(openArguments({ target: { kind: 'default' }, args: [], urls })).toEqual(['-g', ...urls]);
+  const bundled = openArguments({ target: { kind: 'bundle_id', id: 'a.b' }, args: ['-x'], urls });
+  expect(bundled).toEqual(['-g', '-b', 'a.b', '-n', ...urls, '--args', '-x']);
+});
