@@ -7,7 +7,7 @@ import { Lock } from '../session/lock.js';
 import type { Resource } from '../session/scope.js';
 import type { Caller } from './caller.js';
 import { observe, type Observation } from './changes.js';
-import type { Desktop, DesktopWindow, Gesture, UiAction } from './desktop.js';
+import type { Desktop, DesktopWindow, Gesture, Release, UiAction } from './desktop.js';
 import { inBackground, inForeground } from './focus.js';
 import { contains } from './geometry.js';
 import { look, nameOf, type Look } from './look.js';
@@ -50,6 +50,7 @@ export class Action {
   /** The addressed element, as it is now. */
   element: Entry | undefined;
   private route: Route = 'accessibility';
+  private stopPretending: Release | undefined;
 
   constructor(
     readonly caller: Caller,
@@ -88,9 +89,16 @@ export class Action {
     const { caller, desktop, window, mode } = this;
     const subject = { windowId: window.id, isOurs: (pid: number) => pid === window.pid };
     const effect = await (mode === 'background'
-      ? inBackground(desktop, caller.call, subject, work)
+      ? inBackground(desktop, caller.call, subject, () => work().finally(() => void this.stopPretending?.()))
       : inTurn(caller, 'foreground', () => inForeground(desktop, caller.call, window, work)));
     return { effect, route: this.route, delivery: { mode } };
+  }
+
+  /** From here to the end of the delivery the app acts as if focused. False where the platform cannot make it. */
+  async holdKeyboard(): Promise<boolean> {
+    if (this.mode === 'foreground') return true;
+    this.stopPretending ??= await this.desktop.focus.pretend?.(this.window, this.caller.call.deadline);
+    return this.stopPretending !== undefined;
   }
 
   async perform(entry: Entry, action: UiAction): Promise<void> {

@@ -10,7 +10,7 @@ import { listWindows, mentions, type WindowFilter, type WindowInfo } from './win
 const QUIT_MS = 2_000;
 
 export async function killApp({ host, call }: Caller, pid: number): Promise<Outcome> {
-  const { processes } = await desktopOf(host);
+  const { processes, windows } = await desktopOf(host);
   const { program, identities = [] } = host.use(launched).get(pid) ?? {};
   if (program === undefined) {
     const hint = 'Close it through its own menu. A browser from browser_prepare closes with end_session.';
@@ -24,7 +24,12 @@ export async function killApp({ host, call }: Caller, pid: number): Promise<Outc
     process.kill(pid, signal);
     await readUntil(isGone, Boolean, QUIT_MS, call.deadline);
   }
-  if (await isGone()) return { effect: 'confirmed', ...BY_SYSTEM };
+  if (await isGone()) {
+    // Its windows outlast it by a moment, and a launch would take them for a running instance.
+    const hasWindow = async (): Promise<boolean> => (await windows.list()).some((window) => window.pid === pid);
+    await readUntil(hasWindow, (has) => !has, QUIT_MS, call.deadline);
+    return { effect: 'confirmed', ...BY_SYSTEM };
+  }
   throw new SidehandError(
     'expectation_failed',
     `Process ${pid} still runs.`,

@@ -50,9 +50,16 @@ export interface Focus {
   shield(windowId: number): Promise<Release>;
   /**
    * While the person works elsewhere, keeps an app's new windows and dialogs from taking the focus, or hands it back at
-   * once and calls `onTaken`. `isOurs` picks the app by pid.
+   * once and calls `onTaken`. `isOurs` picks the app by pid. A watch that is `betweenCalls` leaves the app alone while
+   * the person works in it, as what opens then is their doing.
    */
-  shieldNewWindows?(isOurs: (pid: number) => boolean | Promise<boolean>, onTaken: () => void): Promise<Release>;
+  shieldNewWindows?(
+    isOurs: (pid: number) => boolean | Promise<boolean>,
+    onTaken: () => void,
+    betweenCalls?: boolean,
+  ): Promise<Release>;
+  /** Makes the app believe that this window has the keyboard, so that the focus can move between its controls. */
+  pretend?(window: DesktopWindow, deadline: Deadline): Promise<Release>;
 }
 
 export interface InstalledApp {
@@ -150,7 +157,7 @@ export interface UiElement {
   handle: string;
   /**
    * ARIA's where there is one (button, textbox, checkbox, radio, combobox, tab, menubar, menu, menuitem, dialog, alert,
-   * slider, ...), `window`, `text` for a label, `document` for web content and `group` for any plain container.
+   * slider, ...), `window`, `text` for a label, `document` for web content, `filechooser` for GTK's, whose `press` shows a field for a path, and `group` for any plain container.
    */
   role: string;
   label: string;

@@ -64,7 +64,7 @@ export async function inBackground<T>(
   try {
     return await work();
   } finally {
-    const stopLateWatch = await focus.shieldNewWindows?.(isOurs, () => undefined);
+    const stopLateWatch = await focus.shieldNewWindows?.(isOurs, () => undefined, true);
     if (stopLateWatch) setTimeout(() => void stopLateWatch(), LATE_WINDOW_MS).unref();
     await stopWatching?.();
     await unshield?.();

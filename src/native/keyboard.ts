@@ -6,6 +6,9 @@ import { parseChord, refuseIfRisky } from './keys.js';
 import { nameOf } from './look.js';
 import { pointOn } from './pointer.js';
 import type { Entry } from './tree.js';
+import { readUntil } from './wait.js';
+
+const FOCUSING_MS = 1_500;
 
 /** Refuses unless keys can be brought to the element. Answers the step that does so. */
 export async function planKeys(
@@ -15,16 +18,24 @@ export async function planKeys(
 ): Promise<() => Promise<void>> {
   const obstacle = await action.obstacleTo(keys);
   if (obstacle) throw backgroundUnavailable(obstacle, 'Use click, set_value or invoke_menu');
-  if (!element || element.states.focused) return () => Promise.resolve();
-  if (element.actions.includes('focus')) return () => action.perform(element, { kind: 'focus' });
-  if (!element.states.editable) {
+  if (!element) return async () => void (await action.holdKeyboard());
+  const takesFocus = element.actions.includes('focus');
+  if (!takesFocus && !element.states.focused && !element.states.editable) {
     throw unavailable(
       `The ${nameOf(element)} cannot be given the focus.`,
       'Click it, or send the key without an element.',
     );
   }
-  const at = pointOn(action, element);
-  return () => action.send({ kind: 'click', at, button: 'left', count: 1, modifiers: [] });
+  const at = takesFocus || element.states.focused ? undefined : pointOn(action, element);
+  return async () => {
+    const canTell = await action.holdKeyboard();
+    const isFocused = async (): Promise<boolean> => (await action.reread(element))?.states.focused === true;
+    if (await isFocused()) return;
+    if (at) return action.send({ kind: 'click', at, button: 'left', count: 1, modifiers: [] });
+    if (takesFocus) await action.perform(element, { kind: 'focus' });
+    if (!canTell || (await readUntil(isFocused, Boolean, FOCUSING_MS, action.caller.call.deadline))) return;
+    throw unavailable(`The ${nameOf(element)} did not take the focus, so no key was sent.`, 'Click it first.');
+  };
 }
 
 export async function pressChord(

@@ -113,6 +113,7 @@ export async function click(caller: Caller, request: ClickRequest): Promise<Outc
     if (!kind && obstacle) throw backgroundUnavailable(obstacle);
     const gesture = kind ? undefined : gestureAt(at ?? pointOn(action, element!));
     return action.deliver(async () => {
+      if (kind === 'focus') await action.holdKeyboard();
       await (gesture ? action.send(gesture) : action.perform(element!, { kind } as UiAction));
       if (kind === 'focus') return (await action.reread(element!))?.states.focused ? 'confirmed' : 'unverifiable';
       return judgeClick(action, button === 'left' ? element : undefined, count);

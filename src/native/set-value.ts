@@ -77,28 +77,51 @@ async function planReplacing(action: Action, field: Entry, text: string): Promis
   };
 }
 
-async function setText(action: Action, field: Entry, text: string): Promise<Outcome> {
+/** Refuses, or answers the step that replaces the text and reads it back. */
+async function planText(action: Action, field: Entry, text: string): Promise<() => Promise<Effect>> {
   requireTypable(field, text);
   const replace = await planReplacing(action, field, text);
   const shown = field.states.password ? text.replace(/./gsu, '•') : text;
-  return action.deliver(async () => {
+  return async () => {
     const sent = await replace();
     const value = (await settle(action, field, (now) => now.value === shown))?.value;
     if (value !== undefined && value !== shown)
       throw incomplete(action, arrivedCount('', value, shown), text, sent !== text);
     return value === undefined || field.states.password ? 'unverifiable' : 'confirmed';
+  };
+}
+
+/** A chooser that saves shows its field for a path from the start, and one that opens when it is pressed. */
+function setPath(action: Action, chooser: Entry, file: string): Promise<Outcome> {
+  const fieldIn = ({ entries }: Look): Entry | undefined =>
+    entries.find(
+      (entry) =>
+        entry.states.editable &&
+        !/search/i.test(entry.label) &&
+        ancestorsOf(entry).some(({ handle }) => handle === chooser.handle),
+    );
+  return action.deliver(async () => {
+    let field = fieldIn(action.before.look);
+    if (!field) {
+      await action.perform(chooser, { kind: 'press' });
+      const { after } = await action.observe((now) => fieldIn(now) !== undefined);
+      field = after && fieldIn(after);
+    }
+    if (!field) throw unavailable('The chooser shows no field for a path.', 'Click the file in its list.');
+    return (await planText(action, field, file))();
   });
 }
 
 export function setValue(caller: Caller, request: ActionRequest & { value: string }): Promise<Outcome> {
   const value = plainText(request.value);
-  return act(caller, request, (action) => {
+  return act(caller, request, async (action) => {
     const { element } = action;
     if (!element) throw invalidArguments('element_token is required.', 'Take one from get_window_state.');
     const { role, states, actions } = element;
     if (states.checked !== undefined && actions.includes('press')) return setChecked(action, element, value);
     if (NUMERIC.test(role) && actions.includes('set_value')) return setNumber(action, element, value);
-    if (states.editable || role === 'textbox') return setText(action, element, value);
+    if (states.editable || role === 'textbox') return action.deliver(await planText(action, element, value));
+    if (role === 'filechooser') return setPath(action, element, value);
     if (role === 'combobox' || role === 'listbox') return setChoice(action, element, value);
     throw unavailable(`The ${nameOf(element)} has no value to set.`, 'Click it instead.');
   });

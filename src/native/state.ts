@@ -58,6 +58,7 @@ export async function windowState(caller: Caller, request: StateRequest): Promis
     query && found.entries.length > 0 && wanted.length === 0 && 'Nothing matches the query.',
     omitted > 0 && `${omitted} more elements: give a query, or a larger max_elements.`,
     !found.complete && !found.obstacle && 'The window holds more than was read.',
+    found.entries.some(({ role }) => role === 'filechooser') && 'set_value on the filechooser enters a full path.',
     found.skippedPage && 'The page itself is read with get_browser_state.',
   ];
   return {

@@ -21,7 +21,7 @@ function clean(label: string): string {
 
 export function tidy(element: UiElement): UiElement {
   const { handle, role, states, frame, actions } = element;
-  const value = states.password ? element.value?.replace(/./gsu, '•') : element.value;
+  const value = states.password ? element.value?.replace(/./gsu, '•') : element.value?.replaceAll('\uFFFC', '');
   return { handle, role, label: clean(element.label), value, states, frame, actions };
 }
 
@@ -31,7 +31,9 @@ function firstText(node: UiNode): string {
 
 /** All the text below a node, provided that there is nothing else below it. */
 function onlyText(node: UiNode): string[] | undefined {
-  const parts = node.children.map((child) => (TEXTUAL.test(child.role) && child.states.checked === undefined ? onlyText(child) : undefined));
+  const parts = node.children.map((child) =>
+    TEXTUAL.test(child.role) && child.states.checked === undefined ? onlyText(child) : undefined,
+  );
   return parts.includes(undefined) ? undefined : [clean(node.label), ...(parts as string[][]).flat()].filter(Boolean);
 }
 

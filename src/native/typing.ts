@@ -113,7 +113,8 @@ export async function typeText(caller: Caller, request: ActionRequest & { text: 
     const obstacle = await action.obstacleTo(keys);
     const implied = impliedField(action.before.look);
     const field = action.element ?? (obstacle || implied?.states.focused ? implied : undefined);
-    if (obstacle && !field) throw backgroundUnavailable(obstacle, "Give a field's element_token");
+    if (obstacle && !field)
+      throw backgroundUnavailable(obstacle, action.before.look.obstacle ? '' : "Give a field's element_token");
     if (field) requireTypable(field, text);
     // Unaddressed text in the foreground is asked for as real keys.
     if (field?.actions.includes('insert_text') && (action.element || action.mode === 'background')) {

@@ -53,6 +53,12 @@ export function useDesktop(options: Parameters<typeof startDesktop>[0] & { setti
       return { element_token: (await bench.element(window, role, label)).element_token };
     },
 
+    dialogOf({ window_id }: { window_id: number }) {
+      const find = async () =>
+        (await bench.ok('list_windows')).windows.find((one) => one.owner_window_id === window_id);
+      return vi.waitUntil(find, PATIENT);
+    },
+
     /** An editor that Sidehand did not start, in front and focused. */
     async person() {
       const { desktop } = bench;

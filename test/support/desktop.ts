@@ -69,8 +69,8 @@ export async function startDesktop({ size = '1280x900', env: extra = {} } = {}) 
     for (const child of children.reverse()) {
       const running = child.exitCode === null && child.signalCode === null;
       try {
-        // Xvfb must tidy its socket away; an app may be stopped, or ask about unsaved work.
-        process.kill(-child.pid!, child.spawnfile === 'Xvfb' ? 'SIGTERM' : 'SIGKILL');
+        // Xvfb must tidy its socket away, and the bus's portal its mount; an app may be stopped, or ask about unsaved work.
+        process.kill(-child.pid!, ['Xvfb', 'dbus-daemon'].includes(child.spawnfile) ? 'SIGTERM' : 'SIGKILL');
         if (running) await once(child, 'exit');
       } catch {
         // It has gone already.

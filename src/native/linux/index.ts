@@ -11,16 +11,18 @@ import { captureDesktop, captureWindow } from './x11/capture.js';
 import { writeClipboard } from './x11/clipboard.js';
 import { XConnection } from './x11/connection.js';
 import { sendGesture } from './x11/input.js';
+import { Pretence } from './x11/pretence.js';
 import { readClipboard } from './x11/selection.js';
 import { Sentry } from './x11/sentry.js';
 import { Shields } from './x11/shield.js';
-import { activeWindow, boundsOf, FROM_PAGER, listWindows, placeBelow, setFrame } from './x11/windows.js';
+import { activeWindow, boundsOf, caughtUp, FROM_PAGER, listWindows, placeBelow, setFrame } from './x11/windows.js';
 
 async function openDisplay() {
   const x = await XConnection.open();
   await x.watchRoot();
   const shields = new Shields(x);
-  return { x, shields, sentry: new Sentry(x, shields), closed: x.closed, close: () => x.close() };
+  const [sentry, pretence] = [new Sentry(x, shields), new Pretence(x)];
+  return { x, shields, sentry, pretence, closed: x.closed, close: () => x.close() };
 }
 
 async function check(name: Capability['name'], attempt: () => Promise<unknown>, detail: string): Promise<Capability> {
@@ -51,7 +53,17 @@ export function createDesktop(): Desktop {
       active: () => withX(activeWindow),
       activate: (id) => withX((x) => x.askManager(id, '_NET_ACTIVE_WINDOW', [FROM_PAGER])),
       shield: async (id) => (await display.get()).shields.hold(id),
-      shieldNewWindows: async (isOurs, onTaken) => (await display.get()).sentry.watch({ isOurs, onTaken }),
+      shieldNewWindows: async (isOurs, onTaken, betweenCalls) =>
+        (await display.get()).sentry.watch({ isOurs, onTaken, betweenCalls }),
+      async pretend(window, deadline) {
+        const { x, pretence } = await display.get();
+        const release = await pretence.hold(window.id);
+        await caughtUp(x, window, deadline).catch(async (error: unknown) => {
+          await release();
+          throw error;
+        });
+        return release;
+      },
     },
     processes: { installed: installedApps, launch, parentOf, commandLine, listeningPorts },
     screen: {
@@ -62,9 +74,12 @@ export function createDesktop(): Desktop {
     },
     input: {
       backgroundObstacle: (window, gesture) => backgroundObstacle(window.pid, gesture),
-      send: (window, gesture, mode, deadline) => {
-        const send = (): Promise<void> => withX((x) => sendGesture(x, window, gesture, mode, deadline));
-        return gesture.kind === 'text' || gesture.kind === 'key' ? keyboard.run(deadline, send) : send();
+      async send(window, gesture, mode, deadline) {
+        const { x, pretence } = await display.get();
+        const send = (): Promise<void> => sendGesture(x, window, gesture, mode, deadline);
+        if ('at' in gesture) return send();
+        const release = window && mode === 'background' ? await pretence.hold(window.id) : undefined;
+        await keyboard.run(deadline, send).finally(() => void release?.());
       },
     },
     accessibility,

@@ -5,7 +5,7 @@ import { notResponding } from '../missing.js';
 import { Reconnecting } from '../reconnecting.js';
 import { toolkitOf, type Toolkit } from '../toolkit.js';
 import type { XConnection } from '../x11/connection.js';
-import { popupsOf } from '../x11/windows.js';
+import { popupsOf, stackingOrder } from '../x11/windows.js';
 import { perform } from './actions.js';
 import { AtspiBus, isTimeout, type Address } from './bus.js';
 import { addressOf, handleOf, pressIndex, readElement, statesOf, type Source } from './element.js';
@@ -87,7 +87,7 @@ export class AtspiAccessibility implements Accessibility {
   }
 
   read(window: DesktopWindow, handle: string, deadline: Deadline): Promise<UiElement | undefined> {
-    return this.ask(window, deadline, async (app) => {
+    const reading = this.ask(window, deadline, async (app) => {
       const address = addressOf(handle);
       if (address[0] !== app.name) return undefined;
       const { source } = await this.locate(app, window);
@@ -96,8 +96,14 @@ export class AtspiAccessibility implements Accessibility {
       // A walk takes any action for a press; here it is worth the questions to be sure.
       if (element?.actions.includes('press') && (await pressIndex(app.line, address)) < 0) {
         element.actions = element.actions.filter((kind) => kind !== 'press');
+        // In Qt, that is an item that opens a menu.
+        if (element.role === 'menuitem') element.states.grabsKeyboard = true;
       }
       return element;
+    });
+    return reading.catch(async (error: unknown) => {
+      if (deadline.signal.aborted || (await stackingOrder(await this.display())).includes(window.id)) throw error;
+      return undefined;
     });
   }
 
@@ -107,7 +113,7 @@ export class AtspiAccessibility implements Accessibility {
       const spare =
         app.toolkit === 'gtk3' && action.kind === 'press' && (await (await this.bus.get()).direct(app.name));
       try {
-        await perform(spare || app.line, addressOf(handle), action);
+        await perform(spare || app.line, app.toolkit, addressOf(handle), action);
       } finally {
         if (spare) spare.close();
       }

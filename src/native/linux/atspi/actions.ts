@@ -1,8 +1,13 @@
+import { within } from '../../../contract/deadline.js';
 import { invalidArguments } from '../../../contract/errors.js';
 import { quote } from '../../../contract/text.js';
 import type { UiAction } from '../../desktop.js';
+import type { Toolkit } from '../toolkit.js';
 import type { Address, AtspiBus } from './bus.js';
 import { pressIndex } from './element.js';
+
+/** Qt answers a press only when the dialog that it opened has closed. */
+const PRESS_ANSWER_MS = 500;
 
 async function select(bus: AtspiBus, address: Address): Promise<void> {
   const [parent, index] = await Promise.all([
@@ -25,23 +30,24 @@ async function setValue(bus: AtspiBus, address: Address, text: string): Promise<
   await bus.setNumber(address, 'Value', 'CurrentValue', Number(text));
 }
 
-async function insertText(bus: AtspiBus, address: Address, text: string): Promise<void> {
+async function insertText(bus: AtspiBus, toolkit: Toolkit, address: Address, text: string): Promise<void> {
   let at = (await bus.property<number>(address, 'Text', 'CaretOffset')) ?? 0;
   if (await bus.optional<number>(address, 'Text', 'GetNSelections')) {
     const [start, end] = await bus.call<[number, number]>(address, 'Text', 'GetSelection', 'i', 0);
     await bus.call(address, 'EditableText', 'DeleteText', 'ii', start, end);
     at = Math.min(start, end);
   }
-  // The position counts characters, and the length bytes.
-  await bus.call(address, 'EditableText', 'InsertText', 'isi', at, text, Buffer.byteLength(text));
-  await bus.optional(address, 'Text', 'SetCaretOffset', 'i', at + [...text].length);
+  // GTK counts the length in bytes and positions in characters. Qt counts UTF-16 units, and pads to a greater length.
+  const [length, advance] = toolkit === 'qt' ? [text.length, text.length] : [Buffer.byteLength(text), [...text].length];
+  await bus.call(address, 'EditableText', 'InsertText', 'isi', at, text, length);
+  await bus.optional(address, 'Text', 'SetCaretOffset', 'i', at + advance);
 }
 
 /** What the app answers is not trusted either way: the caller reads the outcome back. */
-export async function perform(bus: AtspiBus, address: Address, action: UiAction): Promise<void> {
+export async function perform(bus: AtspiBus, toolkit: Toolkit, address: Address, action: UiAction): Promise<void> {
   switch (action.kind) {
     case 'press':
-      return bus.call(address, 'Action', 'DoAction', 'i', await pressIndex(bus, address));
+      return within(PRESS_ANSWER_MS, bus.call(address, 'Action', 'DoAction', 'i', await pressIndex(bus, address)));
     case 'select':
       return select(bus, address);
     case 'focus':
@@ -49,7 +55,7 @@ export async function perform(bus: AtspiBus, address: Address, action: UiAction)
     case 'set_value':
       return setValue(bus, address, action.text);
     case 'insert_text':
-      return insertText(bus, address, action.text);
+      return insertText(bus, toolkit, address, action.text);
     default:
       throw new Error(`No element here offers ${action.kind}.`);
   }

@@ -89,21 +89,15 @@ export class AtspiBus {
     return apps.filter((_, index) => pids[index] === pid);
   }
 
-  async call<T>(
-    [app, path]: Address,
-    kind: string,
-    member: string,
-    signature?: string,
-    ...body: unknown[]
-  ): Promise<T> {
+  call<T>([app, path]: Address, kind: string, member: string, signature?: string, ...body: unknown[]): Promise<T> {
     const name = kind === PROPERTIES ? kind : `org.a11y.atspi.${kind}`;
-    return this.bus.invoke<T>({
-      destination: app,
-      path,
-      interface: name,
-      member,
-      ...(signature && { signature, body }),
-    });
+    const message = { destination: app, path, interface: name, member, ...(signature && { signature, body }) };
+    // The package's own promises record a stack trace for each call, which costs as much as the call.
+    return new Promise((resolve, reject) =>
+      this.bus.invoke(message, (error, ...values: unknown[]) =>
+        error ? reject(error) : resolve((values.length > 1 ? values : values[0]) as T),
+      ),
+    );
   }
 
   /** `call`, for something that not every object has. */

@@ -7,7 +7,8 @@ const LABELLED_BY = 2;
 const CHECKABLE = /^(checkbox|radio|switch|togglebutton|menuitemcheckbox|menuitemradio)$/;
 const FIELD = /^(textbox|terminal|spinbutton|combobox|slider|progressbar)$/;
 const PASSIVE = /^(group|window|dialog|text|separator|scrollbar|toolbar|tablist|menubar|tooltip)$/;
-const PRESS = /^(click|press|activate|toggle|jump|open|select|check|uncheck|dodefault|default\.activate)$/i;
+const PRESS =
+  /^(click|press|activate|toggle|jump|open|select|check|uncheck|dodefault|default\.activate|show_location)$/i;
 
 /** One app, as it is being read. */
 export interface Source {
@@ -54,6 +55,8 @@ export async function pressIndex(bus: AtspiBus, address: Address): Promise<numbe
 function tidyName(name: string, role: string, toolkit: Toolkit): string {
   // A figure that changes by itself would make the tab's token stale.
   if (toolkit === 'chromium' && role === 'tab') return name.replace(/ - [^-]+ - [\d.,]+\s[KMG]B$/, '');
+  // Qt names a control after its tooltip, markup and all.
+  if (toolkit === 'qt' && /^<\w/.test(name)) return name.replace(/<[^>]*>/g, ' ');
   if (toolkit !== 'gtk4') return name;
   // GTK 4 names an unnamed widget after its class, and a button after each of its labels.
   const isClassName = /^(Gtk|Adw)[A-Z]\w+$/.test(name) || (role === 'group' && /^([A-Z][a-z]+){2,}$/.test(name));
@@ -76,7 +79,8 @@ async function valueOf(bus: AtspiBus, address: Address, has: (kind: string) => b
 function publicStates(states: StateSet, role: string, toolkit: Toolkit): UiStates {
   const editable = states.editable && !states.readOnly && FIELD.test(role);
   return {
-    enabled: states.sensitive,
+    // GTK 3 never marks a notebook's tabs as sensitive.
+    enabled: states.sensitive || (role === 'tab' && toolkit === 'gtk3'),
     showing: states.showing,
     focused: states.focused,
     ...(editable && { editable, multiline: states.multiline }),

@@ -8,8 +8,9 @@ const NUMBERS_BY_ROLE: Record<string, number[]> = {
   checkbox: [7],
   columnheader: [10, 57],
   combobox: [11],
-  dialog: [9, 16, 19, 22],
+  dialog: [9, 16, 22],
   document: [95],
+  filechooser: [19],
   heading: [83],
   img: [26, 27],
   link: [88],
@@ -75,7 +76,10 @@ const STATES = {
 
 export type StateSet = Record<keyof typeof STATES, boolean>;
 
+const STATE_BITS = Object.entries(STATES) as [keyof StateSet, number][];
+
 export function stateSet(words: number[]): StateSet {
-  const states = Object.entries(STATES).map(([name, bit]) => [name, Boolean((words[bit >> 5]! >>> (bit & 31)) & 1)]);
-  return Object.fromEntries(states) as StateSet;
+  const states = {} as StateSet;
+  for (const [name, bit] of STATE_BITS) states[name] = ((words[bit >> 5]! >>> (bit & 31)) & 1) === 1;
+  return states;
 }

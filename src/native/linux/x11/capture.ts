@@ -4,7 +4,7 @@ import type { Bitmap, DesktopWindow, Rect } from '../../desktop.js';
 import { contains, intersection } from '../../geometry.js';
 import { unsupported } from '../missing.js';
 import { XConnection } from './connection.js';
-import { boundsOf, caughtUp, isViewable } from './windows.js';
+import { boundsOf, caughtUp, frameOf, isViewable } from './windows.js';
 
 const ALL_PLANES = 0xffffffff;
 const FIRST_PAINT_MS = 1_000;
@@ -34,8 +34,7 @@ async function isInFullView(x: XConnection, { id, bounds }: DesktopWindow): Prom
   const screen = await boundsOf(x, x.root);
   const corner = { x: bounds.x + bounds.width - 1, y: bounds.y + bounds.height - 1 };
   if (!contains(screen, bounds) || !contains(screen, corner)) return false;
-  let frame = id;
-  for (let parent = id; parent !== x.root; { parent } = await x.request('QueryTree', parent)) frame = parent;
+  const frame = await frameOf(x, id);
   const { children } = await x.request('QueryTree', x.root);
   const covers = async (other: number): Promise<boolean> =>
     (await isViewable(x, other)) && intersection(await boundsOf(x, other), bounds) !== undefined;

@@ -1,11 +1,11 @@
-import { EventEmitter } from 'node:events';
+import { EventEmitter, setMaxListeners } from 'node:events';
 import { abortable, within } from '../../../contract/deadline.js';
 import { messageOf } from '../../../contract/errors.js';
 import { APP_PATIENCE_MS, unsupported } from '../missing.js';
 import { x11, type Callback, type Display, type Extensions, type Requests, type XEvent } from './protocol.js';
 
 const WHOLE_PROPERTY = 0x1fffffff;
-const { SubstructureNotify, SubstructureRedirect, PropertyChange } = x11.eventMask;
+const { StructureNotify, SubstructureNotify, SubstructureRedirect, PropertyChange } = x11.eventMask;
 
 function displayName(): string {
   const { DISPLAY, WAYLAND_DISPLAY } = process.env;
@@ -31,6 +31,7 @@ export class XConnection {
 
   private constructor(readonly display: Display) {
     const { client } = display;
+    setMaxListeners(0, this.life.signal);
     this.root = display.screen[Number(client.screenNum)]!.root;
     // The package shares one table of atoms between all its clients, though each server numbers its own.
     client.atoms = {};
@@ -146,7 +147,9 @@ export class XConnection {
 
   /** Asks for the events of new windows, of the active one, and of what apps tell the window manager. */
   watchRoot(): Promise<void> {
-    return this.request('ChangeWindowAttributes', this.root, { eventMask: SubstructureNotify | PropertyChange });
+    // Qt answers a ping to those who listen for StructureNotify, and GTK to those who listen for SubstructureNotify.
+    const eventMask = StructureNotify | SubstructureNotify | PropertyChange;
+    return this.request('ChangeWindowAttributes', this.root, { eventMask });
   }
 
   /** Answers the function that stops listening. */
@@ -162,13 +165,15 @@ export class XConnection {
     ms: number,
     signal = this.closed,
   ): Promise<XEvent | undefined> {
-    let stop: (() => void) | undefined;
-    const seen = new Promise<XEvent>((resolve) => (stop = this.listen((event) => matches(event) && resolve(event))));
+    let settle!: (event?: XEvent) => void;
+    const seen = new Promise<XEvent | undefined>((resolve) => (settle = resolve));
+    const stop = this.listen((event) => matches(event) && settle(event));
     try {
       await cause();
       return await within(ms, abortable(seen, signal));
     } finally {
-      stop?.();
+      stop();
+      settle();
     }
   }
 }

@@ -3,12 +3,10 @@ import type { Button, DesktopWindow, Modifier, Point } from '../../desktop.js';
 import type { XConnection } from './connection.js';
 import type { Keymap } from './keymap.js';
 import type { Extensions } from './protocol.js';
-import { activeWindow } from './windows.js';
 
 export const BUTTONS: Record<Button, number> = { left: 1, middle: 2, right: 3 };
 const MODIFIER_MASKS: Record<Modifier, number> = { shift: 1, ctrl: 4, alt: 8, meta: 64 };
 const [KEY_PRESS, KEY_RELEASE, BUTTON_PRESS, BUTTON_RELEASE, MOTION] = [2, 3, 4, 5, 6] as const;
-const NONLINEAR = 3;
 const CORE_KEYBOARD = 0x100;
 const CAPS_LOCK = 2;
 
@@ -36,12 +34,6 @@ export async function syntheticDevice(x: XConnection, window: DesktopWindow, sta
     x.post('SendEvent', id, 0, 0, { name, keycode, wid: id, time: 0, child: 0, buttons: held, ...place });
   };
   const hold = (mask: number, down: boolean): void => void (held = down ? held | mask : held & ~mask);
-  // An app drops keys unless it believes that it has the focus.
-  const pretendFocus = async (name: 'FocusIn' | 'FocusOut'): Promise<void> => {
-    if (start || (await activeWindow(x)) === window.id) return;
-    x.post('SendEvent', window.id, 0, 0, { name, wid: window.id, detail: NONLINEAR, mode: 0 });
-  };
-  await pretendFocus('FocusIn');
   return {
     move(to) {
       at = to;
@@ -53,7 +45,7 @@ export async function syntheticDevice(x: XConnection, window: DesktopWindow, sta
     },
     key: (keycode, down) => send(down ? 'KeyPress' : 'KeyRelease', keycode),
     modifier: (modifier, down) => hold(MODIFIER_MASKS[modifier], down),
-    close: () => pretendFocus('FocusOut'),
+    close: () => Promise.resolve(),
   };
 }
 

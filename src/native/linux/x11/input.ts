@@ -5,7 +5,7 @@ import type { DesktopWindow, Direction, Gesture, Modifier } from '../../desktop.
 import type { XConnection } from './connection.js';
 import { BUTTONS, globalDevice, syntheticDevice, type Device } from './devices.js';
 import { Keymap, type Stroke } from './keymap.js';
-import { caughtUp } from './windows.js';
+import { caughtUp, managerCaughtUp } from './windows.js';
 
 const WHEEL_BUTTONS: Record<Direction, number> = { up: 4, down: 5, left: 6, right: 7 };
 const DRAG_STEPS = 8;
@@ -105,6 +105,8 @@ export async function sendGesture(
       : await globalDevice(x, keymap);
   try {
     await new Delivery(device, keymap, appCaughtUp).play(gesture);
+    // The window manager sees a real click first, and passes it on in its own time.
+    if (mode === 'foreground' && 'at' in gesture) await managerCaughtUp(x);
     if (window) await appCaughtUp();
   } finally {
     await device.close();

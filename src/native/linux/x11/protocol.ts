@@ -21,6 +21,7 @@ export interface Requests {
   GetSelectionOwner(selection: number): number;
   GetWindowAttributes(id: number): { mapState: number; overrideRedirect: number };
   GrabKey(id: number, ownerEvents: 0, modifiers: number, key: number, pointerMode: number, keyMode: number): void;
+  GrabServer(): void;
   InternAtom(onlyIfExists: false, name: string): number;
   QueryPointer(id: number): { rootX: number; rootY: number; keyMask: number };
   QueryTree(id: number): { parent: number; children: number[] };
@@ -29,6 +30,7 @@ export interface Requests {
   SetSelectionOwner(owner: number, selection: number, time: number): void;
   TranslateCoordinates(from: number, to: number, x: number, y: number): { child: number; destX: number; destY: number };
   UngrabKey(id: number, key: number, modifiers: number): void;
+  UngrabServer(): void;
 }
 
 export type Callback<T> = (error: Error | null | undefined, value: T) => unknown;

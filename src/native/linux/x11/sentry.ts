@@ -2,18 +2,22 @@ import type { Release } from '../../desktop.js';
 import type { XConnection } from './connection.js';
 import { x11, type XEvent } from './protocol.js';
 import type { Shields } from './shield.js';
-import { activeWindow, managerCaughtUp, pidOf, placeBelow, stackingOrder } from './windows.js';
+import { activeWindow, frameOf, managerCaughtUp, pidOf, ping, placeBelow, stackingOrder } from './windows.js';
 
 const [ANY_KEY, ANY_MODIFIER, FREEZE, DONT_FREEZE, REPLAY_KEYBOARD, REVERT_TO_PARENT] = [0, 0x8000, 0, 1, 5, 2];
 const FROM_APPLICATION = 1;
 const ANY_BUTTON_DOWN = 0x700;
 /** How long after a window opens its taking the focus is the app's doing, and not the person's. */
 const OPENING_MS = 400;
+const BUSY_OPENING_MS = 2_000;
+/** How long another app's window is watched before it shows, in case it turns out to be a dialog of ours. */
+const UNCLAIMED_MS = 5_000;
 const { FocusChange, StructureNotify } = x11.eventMask;
 
 interface Watcher {
   isOurs(pid: number): boolean | Promise<boolean>;
   onTaken(): void;
+  betweenCalls?: boolean;
 }
 
 /** A window that may be about to take the focus. */
@@ -88,8 +92,10 @@ export class Sentry {
 
   private onCreated(id: number): void {
     // Where the app leaves the shield alone, as Chromium does, the focus never moves at all.
-    this.suspect(id).unshield = this.claimants(id).then(
-      (watchers) => (watchers.length > 0 ? this.shields.hold(id) : undefined),
+    const suspect = this.suspect(id);
+    const expire = (): void => void (this.suspects.get(id) === suspect && !suspect.opening && this.letGo(id));
+    suspect.unshield = this.claimants(id).then(
+      (watchers) => (watchers.length > 0 ? this.shields.hold(id) : void setTimeout(expire, UNCLAIMED_MS).unref()),
       () => undefined,
     );
   }
@@ -102,24 +108,31 @@ export class Sentry {
     return clicked ? this.letGo(wid) : this.open(wid);
   }
 
-  private async onCaughtKey(id: number): Promise<void> {
-    try {
-      await this.handBack(id);
-    } finally {
-      this.x.post('AllowEvents', REPLAY_KEYBOARD, 0);
-    }
+  private async onCaughtKey(grabbed: number): Promise<void> {
+    // A new frame is a new window too, and its grab comes before that of the window in it.
+    const opening = [...this.suspects].flatMap(([id, suspect]) => (suspect.opening && id !== grabbed ? [id] : []));
+    const frames = await Promise.all(opening.map((id) => frameOf(this.x, id).catch(() => 0)));
+    const id = opening[frames.indexOf(grabbed)] ?? grabbed;
+    const [watchers, persons] = await Promise.all([this.claimants(id).catch(() => []), this.personsWindow(id)]);
+    // In one step, or the app could take the focus again before the key is replayed.
+    this.x.post('GrabServer');
+    if (watchers.length > 0 && persons !== undefined) this.x.post('SetInputFocus', persons, REVERT_TO_PARENT);
+    this.x.post('AllowEvents', REPLAY_KEYBOARD, 0);
+    this.x.post('UngrabServer');
+    for (const watcher of watchers) watcher.onTaken();
   }
 
-  /** The watchers whose app this window, or its owner, belongs to, unless the person is working in that app. */
+  /** The watchers whose app this window, or its owner, belongs to. A dialog of the person's own window is theirs. */
   private async claimants(id: number): Promise<Watcher[]> {
     const persons = await this.personsWindow(id);
-    if (persons === undefined) return [];
+    if (persons === undefined || persons === id) return [];
+    if ((await this.x.numbers(id, 'WM_TRANSIENT_FOR')).includes(persons)) return [];
     const [ours, theirs] = await Promise.all([this.pidsBehind(id), this.pidsBehind(persons)]);
     const found: Watcher[] = [];
     for (const watcher of this.watchers) {
       const owns = async (pids: number[]): Promise<boolean> =>
         (await Promise.all(pids.map(async (pid) => watcher.isOurs(pid)))).includes(true);
-      if ((await owns(ours)) && !(await owns(theirs))) found.push(watcher);
+      if ((await owns(ours)) && !(watcher.betweenCalls && (await owns(theirs)))) found.push(watcher);
     }
     return found;
   }
@@ -173,6 +186,9 @@ export class Sentry {
     if ((await this.claimants(id)).length === 0) return;
     const restacked = (event: XEvent): boolean => event.name === 'PropertyNotify' && event.atom === stacking;
     while (performance.now() < end) await this.x.eventAfter(settle, restacked, end - performance.now());
+    // A busy app may not yet have come to asking for the focus.
+    await ping(this.x, id, BUSY_OPENING_MS);
+    await settle();
   }
 
   private async letGo(id: number): Promise<void> {

@@ -40,6 +40,12 @@ export async function boundsOf(x: XConnection, id: number): Promise<Rect> {
   return { x: destX, y: destY, width, height };
 }
 
+/** The window manager's frame around a window, or the window itself where it has none. */
+export async function frameOf(x: XConnection, id: number): Promise<number> {
+  const { parent } = await x.request('QueryTree', id);
+  return parent === x.root ? id : frameOf(x, parent);
+}
+
 export async function isViewable(x: XConnection, id: number): Promise<boolean> {
   return (await x.request('GetWindowAttributes', id)).mapState === VIEWABLE;
 }
@@ -113,24 +119,30 @@ export async function placeBelow(x: XConnection, ids: number[], sibling: number)
   await managerCaughtUp(x);
 }
 
-/** Settles once the app has taken every event sent to it so far. False where it has no way to say so. */
-export async function caughtUp(x: XConnection, window: DesktopWindow, deadline: Deadline): Promise<boolean> {
-  const [protocols, ping] = await Promise.all([x.atom('WM_PROTOCOLS'), x.atom('_NET_WM_PING')]);
-  const spoken = await x.numbers(window.id, 'WM_PROTOCOLS').catch((): number[] => []);
-  if (!spoken.includes(ping)) return false;
-  const data = [ping, x.newId(), window.id];
-  const message = { name: 'ClientMessage', format: 32, wid: window.id, message_type: protocols, data };
+/** Whether the app has, within `ms`, taken every event sent to it so far. Undefined where it has no way to say so. */
+export async function ping(x: XConnection, id: number, ms: number, signal?: AbortSignal): Promise<boolean | undefined> {
+  const [protocols, question] = await Promise.all([x.atom('WM_PROTOCOLS'), x.atom('_NET_WM_PING')]);
+  const spoken = await x.numbers(id, 'WM_PROTOCOLS').catch((): number[] => []);
+  if (!spoken.includes(question)) return undefined;
+  const data = [question, x.newId(), id];
+  const message = { name: 'ClientMessage', format: 32, wid: id, message_type: protocols, data };
   const answer = await x.eventAfter(
-    () => x.post('SendEvent', window.id, 0, 0, message),
+    () => x.post('SendEvent', id, 0, 0, message),
     (event) =>
       event.name === 'ClientMessage'
-        ? event.data[0] === ping && event.data[1] === data[1]
-        : event.name === 'DestroyNotify' && event.wid === window.id,
-    APP_PATIENCE_MS,
-    deadline.signal,
+        ? event.data[0] === question && event.data[1] === data[1]
+        : /^(Destroy|Reparent)Notify$/.test(event.name) && event.wid === id,
+    ms,
+    signal,
   );
-  if (!answer && (await stackingOrder(x)).includes(window.id)) throw notResponding(window.pid);
-  return true;
+  return answer !== undefined;
+}
+
+/** `ping`, with an app that does not answer as an error. False where it has no way to. */
+export async function caughtUp(x: XConnection, window: DesktopWindow, deadline: Deadline): Promise<boolean> {
+  const answered = await ping(x, window.id, APP_PATIENCE_MS, deadline.signal);
+  if (answered === false && (await stackingOrder(x)).includes(window.id)) throw notResponding(window.pid);
+  return answered !== undefined;
 }
 
 /** Settles once the window manager has dealt with everything that it was asked or told so far. */
