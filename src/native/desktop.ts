@@ -157,7 +157,8 @@ export interface UiElement {
   handle: string;
   /**
    * ARIA's where there is one (button, textbox, checkbox, radio, combobox, tab, menubar, menu, menuitem, dialog, alert,
-   * slider, ...), `window`, `text` for a label, `document` for web content, `filechooser` for GTK's, whose `press` shows a field for a path, and `group` for any plain container.
+   * slider, ...), `window`, `text` for a label, `document` for web content, `filechooser` for GTK's (its `press` shows
+   * a field for a path) and `group` for any plain container.
    */
   role: string;
   label: string;

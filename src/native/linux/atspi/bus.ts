@@ -94,7 +94,7 @@ export class AtspiBus {
     const message = { destination: app, path, interface: name, member, ...(signature && { signature, body }) };
     // The package's own promises record a stack trace for each call, which costs as much as the call.
     return new Promise((resolve, reject) =>
-      this.bus.invoke(message, (error, ...values: unknown[]) =>
+      this.bus.invoke(message, (error: Error | null, ...values: unknown[]) =>
         error ? reject(error) : resolve((values.length > 1 ? values : values[0]) as T),
       ),
     );
