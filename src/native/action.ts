@@ -2,9 +2,6 @@
 import { invalidArguments, SidehandError } from '../contract/errors.js';
 import type { DeliveryMode, Effect, Route } from '../contract/result.js';
 import { quote } from '../contract/text.js';
-import type { Host } from '../session/host.js';
-import { Lock } from '../session/lock.js';
-import type { Resource } from '../session/scope.js';
 import type { Caller } from './caller.js';
 import { observe, type Observation } from './changes.js';
 import type { Desktop, DesktopWindow, Gesture, Release, UiAction } from './desktop.js';
@@ -14,6 +11,7 @@ import { look, nameOf, type Look } from './look.js';
 import { desktopOf } from './platform.js';
 import { seenBy, staleElement, type ElementAddress } from './seen.js';
 import { isSameElement, tidy, type Entry } from './tree.js';
+import { inTurn } from './turns.js';
 import { allWindows, findWindow, type WindowAddress } from './windows.js';
 
 export interface ActionRequest extends WindowAddress, ElementAddress {
@@ -26,15 +24,6 @@ export interface Outcome {
   effect: Effect;
   route: Route;
   delivery: { mode: DeliveryMode };
-}
-
-const locks: Resource<Map<number | 'foreground', Lock>, Host> = { create: () => new Map() };
-
-/** Calls take turns at each window, and at the one real keyboard and mouse. */
-export function inTurn<T>({ host, call }: Caller, key: number | 'foreground', work: () => Promise<T>): Promise<T> {
-  const all = host.use(locks);
-  if (!all.has(key)) all.set(key, new Lock(key === 'foreground' ? 'the foreground' : 'this window'));
-  return all.get(key)!.run(call.deadline, work);
 }
 
 export function unavailable(cause: string, hint: string): SidehandError {

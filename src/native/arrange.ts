@@ -1,10 +1,11 @@
 import { SidehandError } from '../contract/errors.js';
-import { inTurn, type Outcome } from './action.js';
+import type { Outcome } from './action.js';
 import type { Caller } from './caller.js';
 import type { Rect } from './desktop.js';
 import { front } from './focus.js';
 import { describeRect, sameRect } from './geometry.js';
 import { desktopOf } from './platform.js';
+import { inTurn } from './turns.js';
 import { readUntil } from './wait.js';
 import { findWindow, type WindowAddress } from './windows.js';
 

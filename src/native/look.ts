@@ -2,22 +2,18 @@
 import { hasCode, type SidehandError } from '../contract/errors.js';
 import { LIMITS } from '../contract/limits.js';
 import { cut, quote } from '../contract/text.js';
-import type { Host } from '../session/host.js';
-import type { Resource } from '../session/scope.js';
 import type { Caller } from './caller.js';
 import { planCapture, toPicture } from './coordinates.js';
 import type { DesktopWindow, Rect } from './desktop.js';
 import { desktopOf } from './platform.js';
 import type { Snapshot } from './seen.js';
 import { compact, isSameElement, type Entry } from './tree.js';
+import { boundBrowsers } from './windows.js';
 
 const LABEL_CHARS = 200;
 const VALUE_CHARS = 2_000;
 const LINE_VALUE_CHARS = 300;
 const SHOWN_STATES = ['focused', 'checked', 'selected', 'expanded'] as const;
-
-/** The browsers whose pages are reached over CDP, by pid. A walk stops at their web content. */
-export const boundBrowsers: Resource<Set<number>, Host> = { create: () => new Set() };
 
 export interface Look {
   entries: Entry[];
@@ -36,7 +32,7 @@ export async function look(
   { hidden = false, maxNodes = LIMITS.maxNodes as number } = {},
 ): Promise<Look> {
   const { accessibility } = await desktopOf(host);
-  const webContent = !host.use(boundBrowsers).has(window.pid);
+  const webContent = ![...host.use(boundBrowsers)].some(({ pid }) => pid === window.pid);
   call.deadline.waitingFor = `the app with pid ${window.pid} to respond`;
   try {
     const { root, complete, note } = await accessibility.tree(window, { maxNodes, hidden, webContent }, call.deadline);

@@ -1,5 +1,7 @@
 import { SidehandError } from '../contract/errors.js';
 import { cut, quote } from '../contract/text.js';
+import type { Host } from '../session/host.js';
+import type { Resource } from '../session/scope.js';
 import { identitiesOfWindow, isAllowed, requireAllowed } from './app-policy.js';
 import type { Caller } from './caller.js';
 import type { DesktopWindow, Rect } from './desktop.js';
@@ -22,6 +24,9 @@ export interface WindowInfo {
 }
 
 const TITLE_CHARS = 200;
+
+/** One entry for each connection to a browser. Its pages are reached over CDP, so a walk stops at its web content. */
+export const boundBrowsers: Resource<Set<{ pid: number }>, Host> = { create: () => new Set() };
 
 export function windowInfo(window: DesktopWindow): WindowInfo {
   return {

@@ -48,15 +48,12 @@ describe('mousepad (GTK 3)', () => {
   test("Chinese text is saved, while the person types in the same program's other window", async () => {
     const person = await bench.person();
     file = bench.file('note.txt');
-    await person.typesDuring(
-      async () => {
-        editor = await bench.launch({ name: 'mousepad', args: ['--disable-server'], urls: [file] });
-        const typed = await bench.ok('type_text', { ...(await bench.on(editor, 'textbox')), text });
-        expect(typed).toMatchObject({ effect: 'confirmed', value: text });
-        await bench.ok('invoke_menu', { ...editor, path: ['File', 'Save'] });
-      },
-      { characters: 50 },
-    );
+    await person.typesDuring(async () => {
+      editor = await bench.launch({ name: 'mousepad', args: ['--disable-server'], urls: [file] });
+      const typed = await bench.ok('type_text', { ...(await bench.on(editor, 'textbox')), text });
+      expect(typed).toMatchObject({ effect: 'confirmed', value: text });
+      await bench.ok('invoke_menu', { ...editor, path: ['File', 'Save'] });
+    });
     expect(readFileSync(file, 'utf8')).toBe(text);
   });
 
@@ -115,21 +112,18 @@ describe('mousepad (GTK 3)', () => {
   test('a file is opened through the GTK chooser, which takes none of the keys', async () => {
     const wanted = bench.file('wanted 文件.txt', 'from the chooser');
     const person = await bench.person();
-    await person.typesDuring(
-      async () => {
-        await bench.ok('invoke_menu', { ...editor, path: ['File', 'Open'] });
-        const { pid, window_id } = await bench.dialogOf(editor);
-        const chooser = { pid, window_id };
-        expectError(await bench.call('type_text', { ...editor, text: 'x' }), 'refused', 'element_action_unavailable');
-        await bench.ok('set_value', { ...(await bench.on(chooser, 'filechooser')), value: wanted });
-        await bench.ok('click', await bench.on(chooser, 'button', 'Open'));
-        await vi.waitFor(
-          async () => expect((await bench.element(editor, 'textbox')).value).toBe('from the chooser'),
-          PATIENT,
-        );
-      },
-      { characters: 50 },
-    );
+    await person.typesDuring(async () => {
+      await bench.ok('invoke_menu', { ...editor, path: ['File', 'Open'] });
+      const { pid, window_id } = await bench.dialogOf(editor);
+      const chooser = { pid, window_id };
+      expectError(await bench.call('type_text', { ...editor, text: 'x' }), 'refused', 'element_action_unavailable');
+      await bench.ok('set_value', { ...(await bench.on(chooser, 'filechooser')), value: wanted });
+      await bench.ok('click', await bench.on(chooser, 'button', 'Open'));
+      await vi.waitFor(
+        async () => expect((await bench.element(editor, 'textbox')).value).toBe('from the chooser'),
+        PATIENT,
+      );
+    });
   });
 
   test('a frozen app costs one error, and holds up no other', async () => {

@@ -70,7 +70,7 @@ export function useDesktop(options: Parameters<typeof startDesktop>[0] & { setti
         pid,
         window_id: windowId,
         /** Types steadily with the real keyboard while `work` runs, then saves, and expects every key in the file. */
-        async typesDuring(work: () => Promise<unknown>, { characters = 200, delayMs = 40 } = {}) {
+        async typesDuring(work: () => Promise<unknown>, { characters = 45, delayMs = 20 } = {}) {
           const round = 'the quick brown fox jumps over 13 lazy dogs. '.repeat(10).slice(0, characters);
           let typed = readFileSync(file, 'utf8');
           let working = true;

@@ -1,0 +1,69 @@
+// The desktop as the browser engine asks for it. The two do not import each other: the tools check that they fit.
+import { SidehandError } from '../contract/errors.js';
+import type { DeliveryMode } from '../contract/result.js';
+import type { Call } from '../session/call.js';
+import type { Session } from '../session/session.js';
+import type { DesktopWindow, Release } from './desktop.js';
+import { inBackground, inForeground } from './focus.js';
+import { desktopOf } from './platform.js';
+import { inTurn } from './turns.js';
+import { boundBrowsers, findWindow, type WindowAddress } from './windows.js';
+
+export class DesktopForBrowser {
+  constructor(private readonly session: Session) {}
+
+  async windows(): Promise<DesktopWindow[]> {
+    return (await desktopOf(this.session.host)).windows.list();
+  }
+
+  findWindow(call: Call, address: WindowAddress): Promise<DesktopWindow> {
+    const { session } = this;
+    return findWindow({ call, session, host: session.host }, address);
+  }
+
+  async commandLine(pid: number): Promise<string[] | undefined> {
+    return (await desktopOf(this.session.host)).processes.commandLine(pid);
+  }
+
+  async listeningPorts(pid: number): Promise<number[]> {
+    return (await desktopOf(this.session.host)).processes.listeningPorts(pid);
+  }
+
+  async deliver<T>(
+    call: Call,
+    mode: DeliveryMode,
+    { pid, windowId }: { pid: number; windowId?: number },
+    work: () => Promise<T>,
+  ): Promise<T> {
+    const { session } = this;
+    const desktop = await desktopOf(session.host);
+    if (mode === 'background') return inBackground(desktop, call, { windowId, isOurs: (other) => other === pid }, work);
+    const window = (await this.windows()).find(({ id }) => id === windowId);
+    if (!window) {
+      throw new SidehandError(
+        'window_target_not_found',
+        "The tab's window cannot be told on the desktop.",
+        'Leave delivery_mode out.',
+      );
+    }
+    return inTurn({ call, session, host: session.host }, 'foreground', () => inForeground(desktop, call, window, work));
+  }
+
+  async adopt(pid: number, { keepBehind }: { keepBehind: boolean }): Promise<Release> {
+    const { host } = this.session;
+    const { focus } = await desktopOf(host);
+    const stopWatching = keepBehind
+      ? await focus.shieldNewWindows?.(
+          (other) => other === pid,
+          () => undefined,
+          true,
+        )
+      : undefined;
+    const binding = { pid };
+    const bound = host.use(boundBrowsers).add(binding);
+    return async () => {
+      bound.delete(binding);
+      await stopWatching?.();
+    };
+  }
+}
