@@ -232,6 +232,12 @@ export function desktopContract(rigOf: () => Rig, lacks: Lack[]) {
       expect(flatten(cut.root).length).toBeLessThanOrEqual(3);
     });
 
+    test('an element keeps its handle from one look to the next', async () => {
+      const { handle } = await editor.textbox();
+      await editor.replaceText('edited between looks');
+      expect(await editor.textbox()).toMatchObject({ handle, value: 'edited between looks' });
+    });
+
     test('a value is set in the background, reads back, and is what the app saves', async () => {
       const { accessibility } = rig.desktop;
       const [window, { handle, actions }] = [await editor.window(), await editor.textbox()];

@@ -4,7 +4,8 @@ import { describe, expect, test } from 'vitest';
 import { openArguments } from '../../src/native/macos/system.js';
 import { fromHtmlFormat, toHtmlFormat } from '../../src/native/windows/html-format.js';
 import { desktopTrap, drawingTrap, integrityTrap, thinTreeNote } from '../../src/native/windows/traps.js';
-import { matchSibling, matchWindow } from '../../src/native/xa11y/identity.js';
+import { describe as describeElement } from '../../src/native/xa11y/describe.js';
+import { matchSiblings, matchWindow } from '../../src/native/xa11y/identity.js';
 
 describe('Windows traps', () => {
   const desktop = { session: 1, inputDesktop: 'Default', foregroundProgram: 'explorer' };
@@ -76,9 +77,17 @@ describe('which element is still the one that was read', () => {
     ['joined by a twin', ['Open', 'Delete'], ['Open', 'Delete', 'Delete'], -1],
     ['gone', ['Open', 'Play', 'Stop'], ['Open', 'Stop'], -1],
   ])('%s', (_, before, after, expected) => {
-    const now = buttons(...after);
-    expect(now.indexOf(matchSibling(buttons(...before), 1, now)!)).toBe(expected);
+    const old = buttons(...before);
+    expect(matchSiblings(old, buttons(...after)).indexOf(old[1])).toBe(expected);
   });
+});
+
+test('a UIA document that is an editor is a field, with plain line ends', () => {
+  const snapshot = { role: 'web_area', name: 'Text', actions: ['set_value'], numericValue: null, editable: false };
+  const described = (class_name: string) =>
+    describeElement({ ...snapshot, value: 'a\r\nb\rc', raw: { class_name } } as any, '');
+  expect(described('RichEditD2DPT')).toMatchObject({ role: 'textbox', value: 'a\nb\nc', states: { editable: true } });
+  expect(described('Chrome_RenderWidgetHostHWND')).toMatchObject({ role: 'document', states: { editable: false } });
 });
 
 test('CF_HTML keeps any fragment, also one that looks like its header', () => {

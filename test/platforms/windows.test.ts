@@ -4,6 +4,7 @@ import path from 'node:path';
 import { afterAll, beforeAll, describe } from 'vitest';
 import { createDesktop } from '../../src/native/windows/index.js';
 import { desktopContract } from './contract.js';
+import { controlsContract } from './controls.js';
 import { listenHere } from './editor.js';
 import { notepadRig, win32Cases, type Win32Rig } from './win32-cases.js';
 import { witness } from './win32-witness.js';
@@ -35,4 +36,5 @@ describe.runIf(process.platform === 'win32' && process.env.CI)('Win32 and UI Aut
     () => rig,
     desktopContract(() => rig, []),
   );
+  controlsContract(() => rig);
 });

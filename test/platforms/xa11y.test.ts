@@ -1,11 +1,14 @@
 // xa11y and the capture and clipboard packages have one API everywhere, so the macOS back end, and with it the adapter
 // that Windows uses for UI Automation, can run here against real apps. Only what a Mac alone can answer is stood in for.
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import * as linux from '../../src/native/linux/index.js';
 import { createDesktop } from '../../src/native/macos/index.js';
 import { macSystem, type MacSystem } from '../../src/native/macos/system.js';
+import { Runtime } from '../../src/runtime/runtime.js';
 import { PATIENT, type TestDesktop } from '../support/desktop.js';
 import { desktopContract } from './contract.js';
-import { eventually, flatten, key, soon } from './editor.js';
+import { controlsContract } from './controls.js';
+import { key, soon } from './editor.js';
 import { useLinuxRig } from './linux-rig.js';
 
 const WINDOW_DECORATION = 30;
@@ -25,32 +28,28 @@ describe.runIf(process.platform === 'linux')('the macOS back end, on Linux', () 
   const rig = useLinuxRig((x) => createDesktop(standIn(x, true)), WINDOW_DECORATION);
   const { editors } = desktopContract(rig, ['background input', 'covered capture', 'clipboard of several forms']);
 
-  test('6 × 7 is pressed in the calculator', async () => {
+  test('the tools press 6 × 7 in the calculator, by the tokens of one look', async () => {
     const { x, desktop } = rig();
-    const { windowId } = await x.openWindow('gnome-calculator', [], /Calculator/);
-    const window = (await desktop.windows.list()).find(({ id }) => id === windowId)!;
-    const options = { maxNodes: 2_000, hidden: false, webContent: true };
-    const nodes = async () => flatten((await desktop.accessibility.tree(window, options, soon())).root);
-    const buttons = await vi.waitFor(async () => {
-      const found = await nodes();
+    vi.spyOn(linux, 'createDesktop').mockReturnValue({ ...desktop, close: async () => {} });
+    const runtime = new Runtime({ cwd: x.home });
+    onTestFinished(() => runtime.close());
+    const { pid, windowId: window_id } = await x.openWindow('gnome-calculator', [], /Calculator/);
+    const look = async (): Promise<any[]> =>
+      ((await runtime.dispatch('get_window_state', { pid, window_id, timeout_ms: 30_000 })) as any).elements;
+    const tokens = await vi.waitFor(async () => {
+      const found = await look();
       return ['6', '×', '7', '='].map(
-        (label) => found.find((node) => node.role === 'button' && node.label.startsWith(label))!.handle,
+        (key) => found.find(({ role, label }) => role === 'button' && label.startsWith(key)).element_token,
       );
     }, PATIENT);
-    for (const handle of buttons) await desktop.accessibility.perform(window, handle, { kind: 'press' }, soon());
-    await eventually(async () => (await nodes()).map((node) => node.value)).toContain('42');
+    for (const element_token of tokens) {
+      const clicked = await runtime.dispatch('click', { element_token });
+      expect(clicked, JSON.stringify(clicked)).toMatchObject({ status: 'ok', route: 'accessibility' });
+    }
+    expect((await look()).map(({ value }) => value)).toContain('42');
   });
 
-  test('a check item of a closed menu is toggled, and reads back', async () => {
-    const { accessibility } = rig().desktop;
-    const { editor } = editors();
-    const [window, { root }] = [await editor.window(), await editor.tree({ hidden: true })];
-    const { handle, states } = flatten(root).find((node) => node.label.trim() === 'Word Wrap')!;
-    await accessibility.perform(window, handle, { kind: 'press' }, soon());
-    await eventually(async () => (await accessibility.read(window, handle, soon()))?.states.checked).toBe(
-      !states.checked,
-    );
-  });
+  controlsContract(rig);
 
   test('a missing permission is named, with where to give it', async () => {
     const desktop = createDesktop(standIn(rig().x, false));

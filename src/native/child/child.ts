@@ -1,4 +1,4 @@
-import { fork, type ChildProcess } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import type { Deadline } from '../../contract/deadline.js';
 import { SidehandError } from '../../contract/errors.js';
 import { packageFile } from '../../contract/package.js';
@@ -53,10 +53,11 @@ export class Child<Api extends Methods> {
 
   private start(): Running {
     // Its output goes nowhere: some addons print, and our own stdout may be carrying MCP.
-    const child = fork(packageFile(`dist/native/${this.script}.js`), {
+    const child = spawn(process.execPath, [packageFile(`dist/native/${this.script}.js`)], {
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
       serialization: 'advanced',
-      execArgv: [],
+      // Under a daemon, which has no console, Windows would open one for it, in front.
+      windowsHide: true,
       detached: this.tidies,
     });
     const waiting: Running['waiting'] = new Map();

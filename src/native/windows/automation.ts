@@ -8,6 +8,11 @@ import { toolkitOf } from './toolkits.js';
 import { drawingTrap, integrityTrap, thinTreeNote } from './traps.js';
 import { user32 } from './win32.js';
 
+/** A classic edit control does not break the line at a lone line feed. */
+function withWindowsLineEnds(action: UiAction): UiAction {
+  return 'text' in action ? { ...action, text: action.text.replace(/\r?\n/g, '\r\n') } : action;
+}
+
 /** UI Automation, with a name for each way in which it gives nothing. */
 export class UiAutomation extends Xa11yAccessibility {
   constructor(private readonly focus: WindowsFocus) {
@@ -35,7 +40,7 @@ export class UiAutomation extends Xa11yAccessibility {
     const wouldFront = inBackground && action.kind !== 'focus' && toolkitOf(window.id)?.frontsItself;
     const release = wouldFront ? await this.focus.restrain(window.id, 'disabled') : undefined;
     try {
-      await super.perform(window, handle, action, deadline);
+      await super.perform(window, handle, withWindowsLineEnds(action), deadline);
     } finally {
       await release?.();
     }

@@ -27,6 +27,7 @@ const ROLES: Record<string, string> = {
   web_area: 'document',
 };
 
+const ADJUSTABLE = ['slider', 'spinbutton'];
 const SELECTABLE = ['tab', 'listitem', 'treeitem', 'row', 'cell'];
 
 /** What the platform itself calls the element: UIA's class, AX's subrole or AT-SPI's role. */
@@ -51,7 +52,7 @@ function actionsOf(element: Element, role: string): UiAction['kind'][] {
     expand: offers('expand'),
     show_menu: offers('show_menu'),
     focus: offers('focus') || element.focusable,
-    set_value: takesText || offers('set_value'),
+    set_value: takesText || offers('set_value') || (ADJUSTABLE.includes(role) && element.numericValue !== null),
     insert_text: inserts,
     // xa11y does not say which elements scroll into view, and on macOS it pretends to.
     scroll_into_view: process.platform !== 'darwin' && SELECTABLE.includes(role),
@@ -63,7 +64,9 @@ export function describe(element: Element, handle: string): UiElement {
   const role = roleOf(element);
   const { checked, expanded, bounds } = element;
   const password = role === 'textbox' && /password|secure/i.test(nativeKind(element));
-  const value = element.numericValue?.toString() ?? element.value ?? (role === 'textbox' ? '' : undefined);
+  // Windows' editors end a line with CR LF, or with CR alone.
+  const text = element.value?.replace(/\r\n?/g, '\n');
+  const value = element.numericValue?.toString() ?? text ?? (role === 'textbox' ? '' : undefined);
   // AX puts a label's text in its value.
   const label = element.name ?? (role === 'text' ? value : element.description) ?? '';
   return {
@@ -75,7 +78,8 @@ export function describe(element: Element, handle: string): UiElement {
       enabled: element.enabled,
       showing: element.visible,
       focused: element.focused,
-      editable: element.editable,
+      // xa11y calls no UIA document editable, though it be Notepad's.
+      editable: element.editable || (role === 'textbox' && element.role === 'web_area'),
       password,
       multiline: role === 'textbox' && element.role !== 'text_field' ? true : undefined,
       checked: checked === null ? undefined : checked === 'on',

@@ -37,17 +37,26 @@ export function matchWindow<T extends Identity & Pick<Element, 'bounds'>>(window
   );
 }
 
-/** Which of a parent's children `now` is the one that was at `index` among those `before`. */
-export function matchSibling<T extends Identity>(before: Identity[], index: number, now: T[]): T | undefined {
-  const old = before[index];
-  if (!old) return undefined;
-  const sameKind = (a: Identity, b?: Identity): boolean => a.role === b?.role && a.stableId === b.stableId;
-  const same = (a: Identity, b?: Identity): boolean => sameKind(a, b) && a.name === b?.name;
-  const soleBy = (test: typeof same): T | undefined =>
-    only(before.filter((other) => test(other, old))) && only(now.filter((other) => test(other, old)));
-  // It may be renamed and still be itself, as long as nothing around it has changed.
-  const inPlace =
-    now.length === before.length && now.every((other, at) => (at === index ? sameKind : same)(other, before[at]));
-  if (inPlace) return now[index];
-  return (old.stableId ? soleBy(sameKind) : undefined) ?? soleBy(same);
+const kindOf = ({ role, stableId }: Identity): string => JSON.stringify([role, stableId]);
+const kindAndNameOf = ({ role, stableId, name }: Identity): string => JSON.stringify([role, stableId, name]);
+
+/** Answers, for one of `now`, the one of `before` with its key, provided that neither has a twin. */
+function soleBy<T extends Identity>(keyOf: (one: Identity) => string, before: T[], now: Identity[]) {
+  const index = <Item extends Identity>(items: Item[]): Map<string, Item | undefined> => {
+    const byKey = new Map<string, Item | undefined>();
+    for (const item of items) byKey.set(keyOf(item), byKey.has(keyOf(item)) ? undefined : item);
+    return byKey;
+  };
+  const [old, fresh] = [index(before), index(now)];
+  return (one: Identity): T | undefined => fresh.get(keyOf(one)) && old.get(keyOf(one));
+}
+
+/** For each of a parent's children `now`, the one of those `before` that it is. */
+export function matchSiblings<T extends Identity>(before: T[], now: Identity[]): (T | undefined)[] {
+  const sameKinds = now.length === before.length && now.every((one, at) => kindOf(one) === kindOf(before[at]!));
+  // One may be renamed and still be itself, as long as nothing around it has changed.
+  if (sameKinds && now.filter((one, at) => one.name !== before[at]!.name).length <= 1) return before;
+  const [byId, byName] = [soleBy(kindOf, before, now), soleBy(kindAndNameOf, before, now)];
+  const identified = now.map((one) => (one.stableId ? byId(one) : undefined));
+  return now.map((one, at) => identified[at] ?? byName(one));
 }

@@ -1,86 +1,93 @@
 // Runs in a child process, one to each app: xa11y's calls cannot be cancelled.
-import { randomUUID } from 'node:crypto';
 import type { Element } from '@crowecawcaw/xa11y';
 import { invalidArguments, SidehandError } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
 import { serve } from '../child/serve.js';
 import type { TreeOptions, UiAction, UiElement, UiNode, UiTree } from '../desktop.js';
 import { describe } from './describe.js';
-import { matchSibling, matchWindow, type WindowTarget } from './identity.js';
+import { matchWindow, type WindowTarget } from './identity.js';
+import { KnownElements, type Known } from './known.js';
 import { explained, parseError, xa11y } from './library.js';
 
-/** Below the 65,536 elements that xa11y itself keeps alive. */
-const REMEMBERED = 30_000;
+/** A walk's time goes in round trips to the app, so several are in flight. */
+const AT_ONCE = 8;
 
-/** An element, as one of the children that its parent had when it was last seen. */
-interface Place {
-  siblings: Element[];
-  index: number;
-}
+const elements = new KnownElements();
 
-const places = new Map<string, Place>();
-// A handle from a child that was killed must not resolve in the next one.
-const generation = randomUUID();
-let lastHandle = 0;
-
-function remember(siblings: Element[], index: number): UiNode {
-  const handle = `${generation}:${++lastHandle}`;
-  places.set(handle, { siblings, index });
-  places.delete(`${generation}:${lastHandle - REMEMBERED}`);
-  return { ...describe(siblings[index]!, handle), children: [] };
+function nodeOf({ element, handle }: Known): UiNode {
+  return { ...describe(element, handle), children: [] };
 }
 
 async function windowsOf(pid: number): Promise<Element[]> {
   return (await xa11y().App.byPid(pid, { timeout: 0 })).windows();
 }
 
+async function childrenOf(parent: Known): Promise<Known[]> {
+  return elements.update(parent, await parent.element.children());
+}
+
+async function findWindow(target: WindowTarget): Promise<Known> {
+  const windows = elements.update(undefined, await windowsOf(target.pid));
+  // UI Automation puts a dialog under the window that owns it.
+  for (const owner of target.nativeId ? windows : []) {
+    if (windows.some(({ stableId }) => stableId === target.nativeId)) break;
+    const isWindow = ({ role, stableId }: Known): boolean => /window|dialog/.test(role) || stableId === target.nativeId;
+    windows.push(...(await childrenOf(owner)).filter(isWindow));
+  }
+  const snapshots = windows.map(({ element }) => element);
+  return windows[snapshots.indexOf(matchWindow(snapshots, target))]!;
+}
+
 async function tree(target: WindowTarget, options: TreeOptions, budgetMs: number): Promise<UiTree> {
   const endsAt = performance.now() + budgetMs;
-  const windows = await windowsOf(target.pid);
-  const window = matchWindow(windows, target);
-  const root = remember(windows, windows.indexOf(window));
+  const window = await findWindow(target);
+  const root = nodeOf(window);
   let count = 1;
   let complete = true;
 
-  // Level by level, so that a long list cannot use up the budget before the controls that follow it.
-  const queue: [UiNode, Element][] = [[root, window]];
-  for (const [node, element] of queue) {
-    if (node.role === 'document' && !options.webContent) continue;
-    if (performance.now() > endsAt) return { root, complete: false };
-    // An element may close during the walk.
-    const children = await element.children().catch((error: unknown) => {
-      if (node === root) throw error;
+  // An element may close during the walk.
+  const open = (known: Known): Promise<Known[]> =>
+    childrenOf(known).catch((error: unknown) => {
+      if (known === window) throw error;
       complete = false;
       return [];
     });
-    for (const [index, child] of children.entries()) {
-      if (!child.visible && !options.hidden) continue;
-      if (++count > options.maxNodes) return { root, complete: false };
-      const below = remember(children, index);
-      node.children.push(below);
-      queue.push([below, child]);
+
+  // Level by level, so that a long list cannot use up the budget before the controls that follow it.
+  const queue: [UiNode, Known][] = [[root, window]];
+  while (queue.length > 0) {
+    if (performance.now() > endsAt) return { root, complete: false };
+    const batch = queue.splice(0, AT_ONCE);
+    const families = await Promise.all(batch.map(async ([node, known]) => [node, await open(known)] as const));
+    for (const [node, children] of families) {
+      for (const child of children.filter(({ element }) => element.visible || options.hidden)) {
+        if (++count > options.maxNodes) return { root, complete: false };
+        const below = nodeOf(child);
+        node.children.push(below);
+        if (below.role !== 'document' || options.webContent) queue.push([below, child]);
+      }
     }
   }
   return { root, complete };
 }
 
-/** A fresh snapshot of the element. Asking the old one for its parent is what proves that it still exists. */
-async function refresh(handle: string): Promise<Element | undefined> {
-  const place = places.get(handle);
-  if (!place) return undefined;
-  const parent = await place.siblings[place.index]?.parent().catch((error: unknown) => {
+/** Only an element that still exists can name its parent. */
+async function isAlive(element: Element): Promise<boolean> {
+  const parent = await element.parent().catch((error: unknown) => {
     if (parseError(error).kind === 'PERMISSION_DENIED') throw error;
     return null;
   });
-  const siblings = (await parent?.children()) ?? [];
-  const element = matchSibling(place.siblings, place.index, siblings);
-  if (element) places.set(handle, { siblings, index: siblings.indexOf(element) });
-  return element;
+  return parent !== null;
 }
 
 async function read(handle: string): Promise<UiElement | undefined> {
-  const element = await refresh(handle);
-  return element && describe(element, handle);
+  const known = elements.get(handle);
+  if (!known) return undefined;
+  const { parent, element, earlier = element } = known;
+  if (!(await isAlive(earlier))) elements.forget(known);
+  else if (parent) await childrenOf(parent);
+  else if (element.pid) elements.update(undefined, await windowsOf(element.pid));
+  return elements.get(handle) && describe(known.element, handle);
 }
 
 function setValue(element: Element, text: string): Promise<void> {
@@ -91,8 +98,7 @@ function setValue(element: Element, text: string): Promise<void> {
 
 /** On the very snapshot that the caller last read, so that nothing can take its place in between. */
 function perform(handle: string, action: UiAction): Promise<void> {
-  const place = places.get(handle);
-  const element = place?.siblings[place.index];
+  const element = elements.get(handle)?.element;
   if (!element) throw new SidehandError('stale_element_token', 'The element is gone.', 'Call get_window_state again.');
   switch (action.kind) {
     case 'press':
