@@ -1,12 +1,13 @@
-// Runs under Windows Node, and lends its Desktop to the tests, which run under Linux Node.
+// Runs under Windows Node, and lends its Desktop and a runtime to the tests, which run under Linux Node.
 import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { deserialize, serialize } from 'node:v8';
 import { Deadline } from '../../../dist/contract/deadline.js';
 import { openDesktop } from '../../../dist/native/platform.js';
+import { Runtime } from '../../../dist/runtime/runtime.js';
 import { witness } from '../win32-witness.js';
 
-const targets = { desktop: await openDesktop(), witness, releases: [] };
+const targets = { desktop: await openDesktop(), runtime: new Runtime(), witness, releases: [] };
 
 async function call({ path, args }) {
   const revived = args.map((arg) => (arg?.deadlineMs ? new Deadline(arg.deadlineMs) : arg));

@@ -20,6 +20,7 @@ const SET_UP = [
   ['winecfg', '-v', 'win10'],
   ['reg', 'add', EXPLORER, '/v', 'Desktop', '/d', 'Default', '/f'],
   ['reg', 'add', `${EXPLORER}\\Desktops`, '/v', 'Default', '/d', '1280x900', '/f'],
+  ['reg', 'add', 'HKCR\\.txt', '/ve', '/d', 'txtfile', '/f'],
 ];
 
 export const windowsPath = (file: string) => `Z:${path.resolve(file).replaceAll('/', '\\')}`;
@@ -48,14 +49,15 @@ export async function startWine() {
       WINEPREFIX: PREFIX,
       WINEDEBUG: '-all',
       WINEDLLOVERRIDES: 'mscoree=;mshtml=;winemenubuilder.exe=',
+      SIDEHAND_HOME: 'C:\\Sidehand state',
       NODE_PATH: windowsPath(process.env.SIDEHAND_WINDOWS_MODULES!),
     },
   });
   const ready = path.join(PREFIX, 'ready');
-  if (!existsSync(ready)) {
+  if (!existsSync(ready) || readFileSync(ready, 'utf8') !== String(SET_UP)) {
     for (const args of SET_UP) await once(x.spawn('wine', args), 'exit');
     await x.run('wineserver', '--wait');
-    writeFileSync(ready, '');
+    writeFileSync(ready, String(SET_UP));
   }
   let started = 0;
 
@@ -83,7 +85,14 @@ export async function startWine() {
       await vi.waitUntil(() => output().includes('\n'), { ...PATIENT, timeout: 90_000 });
       if (!output().startsWith('{')) throw new Error(output());
       const { port, pid } = JSON.parse(output());
-      return { desktop: remote(port, ['desktop']) as Desktop, witness: remote(port, ['witness']), port, pid, child };
+      return {
+        desktop: remote(port, ['desktop']) as Desktop,
+        runtime: remote(port, ['runtime']),
+        witness: remote(port, ['witness']),
+        port,
+        pid,
+        child,
+      };
     },
     async stop() {
       // This ends the programs of our own prefix, and no others.
