@@ -4,7 +4,7 @@ import { LIMITS } from '../contract/limits.js';
 import { cut, quote } from '../contract/text.js';
 import type { Caller } from './caller.js';
 import { planCapture, toPicture } from './coordinates.js';
-import type { DesktopWindow, Rect } from './desktop.js';
+import type { DesktopWindow, Rect, TreeOptions } from './desktop.js';
 import { desktopOf } from './platform.js';
 import type { Snapshot } from './seen.js';
 import { compact, isSameElement, type Entry } from './tree.js';
@@ -29,7 +29,7 @@ export interface Look {
 export async function look(
   { host, call }: Caller,
   window: DesktopWindow,
-  { hidden = false, maxNodes = LIMITS.maxNodes as number } = {},
+  { hidden = false, maxNodes = LIMITS.maxNodes }: Partial<TreeOptions> = {},
 ): Promise<Look> {
   const { accessibility } = await desktopOf(host);
   const webContent = ![...host.use(boundBrowsers)].some(({ pid }) => pid === window.pid);

@@ -9,9 +9,10 @@ import { readUntil } from './wait.js';
 const MENU_OPENING_MS = 1_500;
 const NAMED_CHOICES = 30;
 
-/** "Save As…", "Save As..." and "save as" are the same item. */
+/** "Save As…", "Save As... Ctrl+S" and "save as" are the same item. */
 function plain(label: string): string {
   return label
+    .replace(/ ((Ctrl|Alt|Shift)\+\S+|F\d+)$/, '')
     .replace(/\s*(…|\.\.\.)$/, '')
     .trim()
     .toLowerCase();

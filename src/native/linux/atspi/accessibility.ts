@@ -8,7 +8,7 @@ import type { XConnection } from '../x11/connection.js';
 import { popupsOf, stackingOrder } from '../x11/windows.js';
 import { perform } from './actions.js';
 import { AtspiBus, isTimeout, type Address } from './bus.js';
-import { addressOf, handleOf, pressIndex, readElement, statesOf, type Source } from './element.js';
+import { addressOf, extentsOf, handleOf, pressIndex, readElement, statesOf, type Source } from './element.js';
 import { findTwin, noTree, topLevelsOf } from './frames.js';
 
 interface App {
@@ -29,20 +29,25 @@ class Walk {
     private readonly deadline: Deadline,
   ) {}
 
-  async node(address: Address, isRoot = false): Promise<UiNode | undefined> {
+  async node(address: Address, source = this.source, isRoot = false): Promise<UiNode | undefined> {
     this.deadline.check();
     if (this.seen.has(handleOf(address))) return undefined;
     if (this.seen.size >= this.options.maxNodes) return void (this.complete = false);
     this.seen.add(handleOf(address));
-    const states = await statesOf(this.source, address);
+    const states = await statesOf(source, address);
     if (!states || !(states.showing || isRoot || this.options.hidden)) return undefined;
     const [element, addresses] = await Promise.all([
-      readElement(this.source, address, states),
+      readElement(source, address, states),
       this.childrenOf(address, states.managesDescendants),
     ]);
     if (!element) return undefined;
     const below = element.role === 'document' && !this.options.webContent ? [] : addresses;
-    const children = await Promise.all(below.map((child) => this.node(child)));
+    // Chromium counts its own controls in logical pixels, and a page's in physical ones.
+    if (element.role === 'document' && source === this.source && source.toolkit === 'chromium') {
+      source = { ...source, place: (extents) => extents };
+      element.frame = await extentsOf(source.bus, source.toolkit, address);
+    }
+    const children = await Promise.all(below.map((child) => this.node(child, source)));
     return { ...element, children: children.filter((child) => child !== undefined) };
   }
 
@@ -73,8 +78,8 @@ export class AtspiAccessibility implements Accessibility {
       if (app.toolkit === 'chromium') await app.line.optional(twin.address, 'Accessible', 'GetAttributes');
       const walk = new Walk(source, options, deadline);
       const [root, popups] = await Promise.all([
-        walk.node(twin.address, true),
-        popupsOf(await this.display(), window.id),
+        walk.node(twin.address, source, true),
+        popupsOf(await this.display(), window),
       ]);
       if (!root) throw noTree(app.toolkit);
       for (const { address, extents } of topLevels) {

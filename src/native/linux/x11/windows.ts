@@ -1,5 +1,6 @@
 import type { Deadline } from '../../../contract/deadline.js';
 import type { DesktopWindow, Rect } from '../../desktop.js';
+import { intersection } from '../../geometry.js';
 import { APP_PATIENCE_MS, notResponding, unsupported } from '../missing.js';
 import type { XConnection } from './connection.js';
 
@@ -158,13 +159,16 @@ export async function managerCaughtUp(x: XConnection): Promise<void> {
 }
 
 /** The menus and bubbles that are open over a window. The window manager knows nothing of them. */
-export async function popupsOf(x: XConnection, id: number): Promise<Rect[]> {
+export async function popupsOf(x: XConnection, window: DesktopWindow): Promise<Rect[]> {
   const { children } = await x.request('QueryTree', x.root);
   const read = await Promise.allSettled(
     children.map(async (child) => {
       const { mapState, overrideRedirect } = await x.request('GetWindowAttributes', child);
-      const shown = overrideRedirect && mapState === VIEWABLE;
-      return shown && (await x.numbers(child, 'WM_TRANSIENT_FOR'))[0] === id ? [await boundsOf(x, child)] : [];
+      if (!overrideRedirect || mapState !== VIEWABLE) return [];
+      const [[owner], bounds] = await Promise.all([x.numbers(child, 'WM_TRANSIENT_FOR'), boundsOf(x, child)]);
+      // Chromium's menus name no owner.
+      const isOver = !owner && intersection(bounds, window.bounds) && (await pidOf(x, child)) === window.pid;
+      return owner === window.id || isOver ? [bounds] : [];
     }),
   );
   return read.flatMap((popup) => (popup.status === 'fulfilled' ? popup.value : []));
