@@ -63,8 +63,7 @@ function installKoffi() {
   return path.join(folder, 'node_modules');
 }
 
-if (process.platform !== 'linux')
-  fail('This runs Wine, on Linux. On Windows, `npm test` runs the same suite natively.');
+if (process.platform !== 'linux') fail('This runs Wine, on Linux. On Windows, see docs/platforms.md.');
 mkdirSync(CACHE, { recursive: true });
 installPackages();
 const env = { ...process.env, SIDEHAND_WINDOWS_NODE: windowsNode(), SIDEHAND_WINDOWS_MODULES: installKoffi() };

@@ -10,7 +10,7 @@ import { notepadRig, win32Cases, type Win32Rig } from './win32-cases.js';
 import { witness } from './win32-witness.js';
 
 // This takes the real desktop, keyboard and clipboard, and needs the classic Notepad, as Windows Server has.
-describe.runIf(process.platform === 'win32' && process.env.CI)('Win32 and UI Automation', () => {
+describe.runIf(process.platform === 'win32' && process.env.SIDEHAND_TEST_DESKTOP)('Win32 and UI Automation', () => {
   let rig: Win32Rig;
   const launched: number[] = [];
 

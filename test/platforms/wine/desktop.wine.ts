@@ -27,6 +27,17 @@ test('the table of listening ports is read', async () => {
   expect(await rig.desktop.processes.listeningPorts(0)).toContain(rig.listener.port);
 });
 
+test('the facts that the traps go by are read', async () => {
+  const script = `
+    import { desktopFacts } from './dist/native/windows/checks.js';
+    import { integrityOf } from './dist/native/windows/process-info.js';
+    console.log(JSON.stringify({ ...desktopFacts(), integrity: integrityOf(${(await contract.editors().editor.window()).pid}) }));`;
+  await contract.editors().editor.front();
+  const facts = JSON.parse((await wine.runNode(['--input-type=module', '-e', script])).output);
+  // Wine runs everything as an administrator.
+  expect(facts).toEqual({ session: 1, inputDesktop: 'Default', foregroundProgram: 'notepad', integrity: 0x3000 });
+});
+
 test('PrintWindow shows a window that is off the screen', async () => {
   const script = `
     import { printWindow } from './dist/native/windows/bitmaps.js';
