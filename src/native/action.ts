@@ -61,8 +61,9 @@ export class Action {
     if (obstacle) throw obstacle;
     const inTree = entries.find(({ handle }) => handle === told.handle);
     const read = inTree || !complete ? await this.reread(inTree ?? told) : undefined;
-    // In the tree an element may go by the text within it, and its place is known from what is around it.
-    const now = read && { ...read, label: inTree?.label ?? read.label, frame: inTree?.frame ?? read.frame };
+    // Some things about an element are known only from what is within and around it.
+    const now =
+      read && inTree ? { ...inTree, actions: read.actions, states: { ...inTree.states, ...read.states } } : read;
     if (!now?.states.showing) throw staleElement(`The ${nameOf(told)} is no longer shown.`);
     if (!isSameElement(told, now)) throw staleElement(`The ${nameOf(told)} now stands for something else.`);
     if (!now.states.enabled) throw unavailable(`The ${nameOf(now)} is disabled.`, 'Do first what enables it.');

@@ -107,7 +107,7 @@ export async function click(caller: Caller, request: ClickRequest): Promise<Outc
     // Where an app ignores the pointer, a point still names the one control that is there.
     const element = action.element ?? (obstacle && under && !overlapping ? await action.prove(under) : undefined);
     if (action.mode === 'background' && (element ?? under)?.states.grabsKeyboard) {
-      throw backgroundUnavailable("its open list would hold the person's keyboard", 'Use invoke_menu or set_value');
+      throw backgroundUnavailable("what it opens would hold the person's keyboard", 'Use invoke_menu or set_value');
     }
     const kind = element && button === 'left' && modifiers.length === 0 ? meaningOfClick(element, count) : undefined;
     if (!kind && obstacle) throw backgroundUnavailable(obstacle);

@@ -26,9 +26,11 @@ describe('gnome-calculator (GTK 4)', () => {
     });
   });
 
-  test('keys are refused in the background, and the foreground puts everything back', async () => {
+  test('keys and menus are refused in the background, and the foreground puts everything back', async () => {
     const before = await bench.desktop.personsView();
     expectError(await bench.call('press_key', { ...calculator, key: 'Escape' }), 'refused', 'background_unavailable');
+    const menu = await bench.on(calculator, 'button', 'Primary menu');
+    expectError(await bench.call('click', menu), 'refused', 'background_unavailable');
     const result = await bench.ok('press_key', { ...calculator, key: '1', delivery_mode: 'foreground' });
     expect(result).toMatchObject({ effect: 'confirmed', route: 'global_input', focus_restored: true });
     expect(await bench.desktop.personsView()).toEqual(before);

@@ -68,6 +68,17 @@ test('a point of a scaled picture, of a window that starts left of the screen, r
   expect(await bench.desktop.personsView()).toEqual(before);
 });
 
+test('a double click and a drag select text, with the real pointer elsewhere', async () => {
+  await place(editor, 100, 80, 600, 400);
+  await bench.ok('set_value', { ...(await bench.on(editor, 'textbox')), value: 'first second' });
+  const { frame } = (await picture(editor)).elements.find(({ role }) => role === 'textbox');
+  const [x, y] = [frame.x + 8, frame.y + 8];
+  await bench.ok('double_click', { ...editor, x, y });
+  expect((await bench.ok('type_text', { ...editor, text: 'other' })).value).toBe('other second');
+  await bench.ok('drag', { ...editor, from_x: 500, from_y: y, to_x: frame.x, to_y: y });
+  expect((await bench.ok('type_text', { ...editor, text: 'all' })).value).toBe('all');
+});
+
 test('a point outside the picture, or of a window that has moved since, is refused', async () => {
   await picture(editor);
   expectError(await bench.call('click', { ...editor, x: 2000, y: 10 }), 'refused', 'invalid_arguments');

@@ -48,7 +48,12 @@ class Walk {
       element.frame = await extentsOf(source.bus, source.toolkit, address);
     }
     const children = await Promise.all(below.map((child) => this.node(child, source)));
-    return { ...element, children: children.filter((child) => child !== undefined) };
+    const node = { ...element, children: children.filter((child) => child !== undefined) };
+    // All that tells GTK 4's menu button is the button within it.
+    const inner =
+      source.toolkit === 'gtk4' && node.role === 'button' && node.children.find(({ role }) => role === 'button');
+    if (inner) node.states.grabsKeyboard = inner.states.grabsKeyboard = true;
+    return node;
   }
 
   /** A spreadsheet has millions of cells, and makes each one that it is asked for. */

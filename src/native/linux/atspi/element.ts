@@ -78,6 +78,7 @@ async function valueOf(bus: AtspiBus, address: Address, has: (kind: string) => b
 
 function publicStates(states: StateSet, role: string, toolkit: Toolkit): UiStates {
   const editable = states.editable && !states.readOnly && FIELD.test(role);
+  const opensPopup = /^(menu|combobox)$/.test(role) || (role.endsWith('button') && states.hasPopup);
   return {
     // GTK 3 never marks a notebook's tabs as sensitive.
     enabled: states.sensitive || (role === 'tab' && toolkit === 'gtk3'),
@@ -87,7 +88,7 @@ function publicStates(states: StateSet, role: string, toolkit: Toolkit): UiState
     ...((CHECKABLE.test(role) || states.checkable) && { checked: states.checked || states.pressed }),
     ...(states.selectable && !role.startsWith('menu') && { selected: states.selected }),
     ...(states.expandable && { expanded: states.expanded }),
-    ...(toolkit !== 'chromium' && /^(menu|combobox)$/.test(role) && { grabsKeyboard: true }),
+    ...(toolkit !== 'chromium' && opensPopup && { grabsKeyboard: true }),
   };
 }
 

@@ -71,6 +71,7 @@ const STATES = {
   visible: 30,
   managesDescendants: 31,
   checkable: 41,
+  hasPopup: 42,
   readOnly: 43,
 };
 

@@ -97,6 +97,18 @@ export class XConnection {
     await this.request('GetInputFocus');
   }
 
+  /** The server's clock, which it tells only in events. */
+  async now(): Promise<number> {
+    const id = await this.createWindow();
+    const event = await this.eventAfter(
+      () => this.setNumbers(id, '_SIDEHAND_CLOCK', 'CARDINAL', [0]),
+      ({ name, wid }) => name === 'PropertyNotify' && wid === id,
+      APP_PATIENCE_MS,
+    );
+    this.post('DestroyWindow', id);
+    return event?.time ?? 0;
+  }
+
   async extension<Name extends keyof Extensions>(name: Name): Promise<Extensions[Name]> {
     try {
       return await this.reply((done) => this.display.client.require(name, done));

@@ -23,7 +23,7 @@ export interface Requests {
   GrabKey(id: number, ownerEvents: 0, modifiers: number, key: number, pointerMode: number, keyMode: number): void;
   GrabServer(): void;
   InternAtom(onlyIfExists: false, name: string): number;
-  QueryPointer(id: number): { rootX: number; rootY: number; keyMask: number };
+  QueryPointer(id: number): { rootX: number; rootY: number; keyMask: number; child: number };
   QueryTree(id: number): { parent: number; children: number[] };
   SendEvent(to: number, propagate: 0, mask: number, event: Partial<XEvent> & Record<string, unknown>): void;
   SetInputFocus(id: number, revertTo: number): void;
