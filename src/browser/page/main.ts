@@ -1,1 +1,19 @@
-export {};
+// The bundle that runs in an isolated world of each document, where the page's own scripts cannot reach it.
+import { SidehandError } from '../../contract/errors.js';
+import { api } from './api.js';
+import { observe } from './mutations.js';
+
+const methods = api as unknown as Record<string, (...args: unknown[]) => unknown>;
+
+/** JSON text crosses CDP much faster than a structured value, and keeps half a surrogate pair from breaking it. */
+async function call(method: string, args: unknown[]): Promise<string> {
+  try {
+    return JSON.stringify({ value: await methods[method]?.(...args) });
+  } catch (error) {
+    if (error instanceof SidehandError) return JSON.stringify({ refusal: error.toBody() });
+    throw error;
+  }
+}
+
+observe(document);
+Object.assign(globalThis, { sidehand: { api, call } });

@@ -1,0 +1,130 @@
+// What is different from when the caller last looked.
+import { describeAlone, Describer, layersOf } from './describe.js';
+import { isRendered, lineage } from './dom.js';
+import { isRestless, mutations } from './mutations.js';
+import { FIELDS } from './roles.js';
+import { Selection, withoutEchoes } from './selection.js';
+import { statesOf, validationOf } from './state.js';
+import { stillIdentifies } from './item.js';
+import { nodeOf, toldAbout } from './told.js';
+import type { Budget, Entry, PageChanges } from './types.js';
+import { lastSeen, Walk, type Found } from './walk.js';
+import { takeInvalidFields } from './witness.js';
+
+export interface ChangesRequest {
+  budget: Budget;
+  /** The elements that were acted on. */
+  targets: number[];
+  /** Their new values are in the result already. */
+  valuesReported: boolean;
+  /** The page was scrolled on purpose, so what came into view is news. */
+  scrolled: boolean;
+}
+
+interface Said {
+  role: string;
+  name: string;
+  kind: Entry['kind'];
+  /** Its text, and apart from that its value and states. */
+  wording: string;
+  condition: string;
+  parent?: Node;
+}
+
+const GONE_LISTED = 3;
+const WORTH_SHOWING_AROUND = /^(.*dialog|menu|listbox|alert|status|tooltip|combobox)$/;
+
+let said = new Map<Node, Said>();
+
+function conditionOf(value: string | null, states: Entry['states']): string {
+  return JSON.stringify([value?.slice(0, 150), { ...states, focused: undefined }]);
+}
+
+export function remember(found: Found, { role, name, kind, value, states }: Entry): void {
+  const wording = name.slice(0, 100);
+  said.set(found.node, { role, name, kind, wording, condition: conditionOf(value, states), parent: found.parent?.node });
+}
+
+function forgetMutations(): void {
+  mutations.added = new WeakSet();
+  mutations.touched = new WeakSet();
+}
+
+export function startOver(): void {
+  said = new Map();
+  forgetMutations();
+}
+
+function takeGone(): Said[] {
+  const gone = new Map<Node, Said>();
+  for (const [node, what] of said) {
+    const hiddenInput = node instanceof HTMLInputElement || node instanceof HTMLOptionElement;
+    const hidden = node instanceof Element && !hiddenInput && (!isRendered(node) || lastSeen.get(node) === 'hidden');
+    if (node.isConnected && !hidden) continue;
+    gone.set(node, what);
+    said.delete(node);
+  }
+  return [...gone.values()].map((what) => (what.parent && gone.has(what.parent) ? what : { ...what, parent: undefined }));
+}
+
+export function changes(root: Element, request: ChangesRequest): PageChanges {
+  const { added, touched } = mutations;
+  const isFresh = (node: Node): boolean => added.has(node) || (node instanceof Element && lastSeen.get(node) === 'hidden');
+  const walk = new Walk({ root, reach: innerHeight, forced: touched, isFresh });
+  const { inModal, occluded } = layersOf(walk.found, walk.overlaid);
+  const describer = new Describer(occluded);
+  const targets = new Set(request.targets.map(nodeOf));
+  const gone = takeGone();
+  const goneText = new Set(gone.filter(({ kind }) => kind !== 'control').map(({ wording }) => wording));
+  const invalid = takeInvalidFields();
+
+  const isNews = (found: Found): boolean => {
+    const { element, node, kind, role } = found;
+    const before = said.get(node);
+    if (!before) {
+      if (!found.fresh && !(request.scrolled && found.distance === 0)) return false;
+      if (kind === 'group') return WORTH_SHOWING_AROUND.test(role) || role === 'heading';
+      // Text that was merely rendered again is no news, but a control is: its old ref is dead.
+      return kind === 'control' || !(isRestless(element) || goneText.has(describer.name(found).slice(0, 100)));
+    }
+    const around = toldAbout(node)?.around;
+    if (kind === 'control' && around && touched.has(around.item) && !stillIdentifies(around)) return true;
+    if (!(touched.has(element) || targets.has(node) || element.matches(FIELDS)) || isRestless(element)) return false;
+    if (describer.name(found).slice(0, 100) !== before.wording) return true;
+    const states = kind === 'run' ? {} : statesOf(element, role, kind === 'control');
+    const condition = conditionOf(describer.value(found), states);
+    if (condition === before.condition) return false;
+    if (states.invalid && !before.condition.includes('"invalid"')) invalid.add(element);
+    before.condition = condition;
+    return !invalid.has(element) && !(request.valuesReported && lineage(element).some((at) => targets.has(at)));
+  };
+  const rankOf = (found: Found): number => (inModal(found) || /^(alert|status)$/.test(found.role) ? -1 : found.distance);
+  const isOptionOfSelect = (found: Found): boolean => found.element instanceof HTMLOptionElement && !found.fresh;
+  const news = walk.found.filter((found) => !isOptionOfSelect(found) && isNews(found)).sort((a, b) => rankOf(a) - rankOf(b));
+
+  // A name that changed keeps its ref where the caller can follow the change. In a list it may be another record.
+  const renamed = (found: Found): boolean => !request.scrolled && (!toldAbout(found.node)?.around || found.kind !== 'control' || (targets.has(found.node) && found.role !== 'generic'));
+  const selection = new Selection(
+    request.budget,
+    (found) => describer.entry(found, { renamed: renamed(found) }),
+    (parent) => WORTH_SHOWING_AROUND.test(parent.role) || (parent.role === 'row' && (parent.fresh || request.scrolled)),
+  );
+  const more = news.filter((found) => !selection.add(found, rankOf(found))).length;
+  for (const [found, entry] of selection.chosen) remember(found, entry);
+  forgetMutations();
+
+  const present = new Set(gone.length > 0 ? walk.found.filter(({ fresh }) => fresh).map((found) => `${found.role} ${describer.name(found)}`) : []);
+  return {
+    entries: withoutEchoes(selection.inOrder(walk.found)),
+    more,
+    gone: gone
+      .filter(({ parent, role, name, kind }) => !parent && kind !== 'run' && !present.has(`${role} ${name}`))
+      .slice(0, GONE_LISTED)
+      .map(({ role, name }) => ({ role, name })),
+    validation: [...invalid].flatMap((field) => {
+      const message = field.isConnected && validationOf(field);
+      return message ? [{ entry: describeAlone(field), message }] : [];
+    }),
+    title: document.title,
+  };
+}

@@ -1,0 +1,137 @@
+// The flat tree: the DOM as it is rendered, through shadow roots and slots.
+
+/** Closed roots, as Node finds them over CDP. */
+export const closedRoots = new WeakMap<Element, ShadowRoot>();
+
+export function shadowOf(element: Element): ShadowRoot | undefined {
+  return element.shadowRoot ?? closedRoots.get(element);
+}
+
+export function childrenOf(element: Element): ArrayLike<Node> & Iterable<Node> {
+  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+  return assigned.length > 0 ? assigned : (shadowOf(element) ?? element).childNodes;
+}
+
+function slotOf(node: Node): Element | null | undefined {
+  const closed = node.parentElement && closedRoots.get(node.parentElement);
+  if (!closed) return (node as Element).assignedSlot;
+  return [...closed.querySelectorAll('slot')].find((slot) => slot.assignedNodes().includes(node));
+}
+
+export function parentOf(node: Node): Element | undefined {
+  return slotOf(node) ?? node.parentElement ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : undefined);
+}
+
+/** The element, then each one around it. */
+export function lineage(element: Element): Element[] {
+  const line = [];
+  for (let at: Element | undefined = element; at; at = parentOf(at)) line.push(at);
+  return line;
+}
+
+export function contains(outer: Element, inner: Element): boolean {
+  return lineage(inner).includes(outer);
+}
+
+export function descendants(root: Element, selector: string, matches: Element[] = []): Element[] {
+  for (const child of childrenOf(root)) {
+    if (!(child instanceof Element)) continue;
+    if (child.matches(selector)) matches.push(child);
+    descendants(child, selector, matches);
+  }
+  return matches;
+}
+
+export function focusedElement(): Element | undefined {
+  let element = document.activeElement ?? undefined;
+  for (let inner; element && (inner = shadowOf(element)?.activeElement); ) element = inner;
+  return element;
+}
+
+export function elementAt(x: number, y: number): Element | undefined {
+  let element = document.elementFromPoint(x, y) ?? undefined;
+  while (element) {
+    const inner = shadowOf(element)?.elementFromPoint(x, y);
+    if (!inner || inner === element || inner.getRootNode() !== shadowOf(element)) break;
+    element = inner;
+  }
+  return element;
+}
+
+/** The elements that an attribute such as aria-controls names. */
+export function referenced(element: Element, attribute: string): Element[] {
+  const root = element.getRootNode() as Document | ShadowRoot;
+  const ids = element.getAttribute(attribute)?.split(/\s+/) ?? [];
+  return ids.flatMap((id) => root.getElementById?.(id) ?? document.getElementById(id) ?? []);
+}
+
+export function isFrame(element: Element): boolean {
+  return element.localName === 'iframe' || element.localName === 'frame';
+}
+
+export function isRendered(element: Element): boolean {
+  if (element.checkVisibility({ visibilityProperty: true })) return true;
+  const parent = parentOf(element);
+  return getComputedStyle(element).display === 'contents' && parent !== undefined && isRendered(parent);
+}
+
+/** Rendered, and larger than the one pixel that pages leave of what they hide from the eye. */
+export function hasArea(element: Element): boolean {
+  const { width, height } = element.getBoundingClientRect();
+  return width > 1 && height > 1 && isRendered(element);
+}
+
+const NEVER_SHOWN = new Set(['script', 'style', 'noscript', 'template', 'head', 'datalist', 'title', 'desc', 'defs']);
+
+/** Whether nothing inside the element can be seen, whatever its descendants' own styles say. */
+export function hidesSubtree(element: Element, style: CSSStyleDeclaration): boolean {
+  if (style.display === 'none' || NEVER_SHOWN.has(element.localName)) return true;
+  if (style.contentVisibility === 'hidden') return true;
+  if (style.overflow === 'visible' || style.display === 'inline' || style.display === 'contents') return false;
+  if (element === document.body || element === document.documentElement) return false;
+  const { width, height } = element.getBoundingClientRect();
+  const collapsed = (height === 0 && style.overflowY !== 'visible') || (width === 0 && style.overflowX !== 'visible');
+  // A fixed layer escapes the clip of the empty box that it is mounted in.
+  return collapsed && ![...element.children].some((child) => getComputedStyle(child).position === 'fixed');
+}
+
+/** Fully transparent, and not on its way in. */
+export function isFadedOut(element: Element, style: CSSStyleDeclaration): boolean {
+  return style.opacity === '0' && !element.getAnimations().some((animation) => animation.playState === 'running');
+}
+
+const OPAQUE = new Set(['textarea', 'select', 'video', 'audio', 'iframe', 'progress', 'meter']);
+
+/** The children that are laid out as content. */
+export function shownChildren(element: Element): ArrayLike<Node> & Iterable<Node> {
+  if (OPAQUE.has(element.localName)) return [];
+  if (element instanceof HTMLDetailsElement && !element.open) return element.querySelectorAll(':scope > summary');
+  return childrenOf(element);
+}
+
+export function isInline(style: CSSStyleDeclaration): boolean {
+  return /^(inline|contents|ruby|math)/.test(style.display);
+}
+
+export function scrollsItself(element: Element, style: CSSStyleDeclaration): boolean {
+  if (style.overflow === 'visible' || element === document.scrollingElement) return false;
+  if (element === document.body && getComputedStyle(document.documentElement).overflow === 'visible') return false;
+  return (
+    (/auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 1) ||
+    (/auto|scroll/.test(style.overflowX) && element.scrollWidth > element.clientWidth + 1)
+  );
+}
+
+/** The next frame and the tasks that it queued. A frame that is out of sight gets none, hence the timer. */
+export function nextFrame(): Promise<void> {
+  const THROTTLED_FRAME_MS = 60;
+  return new Promise((resolve) => {
+    const channel = new MessageChannel();
+    channel.port1.onmessage = () => {
+      channel.port1.close();
+      resolve();
+    };
+    requestAnimationFrame(() => channel.port2.postMessage(0));
+    setTimeout(resolve, THROTTLED_FRAME_MS);
+  });
+}

@@ -1,0 +1,121 @@
+// What crosses between the page and Node. Ids are local to one document and never leave the engine.
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export type Visibility = 'in_viewport' | 'near_viewport' | 'offscreen' | 'page_occluded' | 'no_layout' | 'unknown';
+export type Action = 'click' | 'type' | 'select' | 'upload' | 'pointer' | 'scroll';
+export type States = Record<string, boolean | number | string>;
+
+/** One line of an outline. */
+export interface Entry {
+  id: number;
+  parent?: number;
+  /** `run` is text with no element of its own, so it gets no ref. */
+  kind: 'control' | 'group' | 'text' | 'run' | 'frame';
+  role: string;
+  name: string;
+  value: string | null;
+  states: States;
+  actions: Action[];
+  visibility: Visibility;
+  /** The text that identifies its row, item or card. */
+  context?: string;
+  note?: string;
+  /** Lower goes first into the budget. Absent on an entry that is listed only as the parent of others. */
+  rank?: number;
+}
+
+export interface Budget {
+  nodes: number;
+  chars: number;
+}
+
+export interface ListRequest {
+  budget: Budget;
+  scope?: number;
+  query?: string;
+  /** Only what a new page is about: landmarks that repeat on every page go last. */
+  brief?: boolean;
+  /** Lists in document order, from an entry on, leaving out those already shown. */
+  rest?: { from?: number; shown: number[] };
+}
+
+export interface Listing {
+  /** In document order. */
+  entries: Entry[];
+  omitted: { offscreen: number; budget: number };
+  /** With `rest`: the first entry that did not fit. */
+  next?: number;
+  title: string;
+  scrolls: boolean;
+}
+
+export interface Validation {
+  entry: Entry;
+  message: string;
+}
+
+export interface PageChanges {
+  entries: Entry[];
+  more: number;
+  gone: { role: string; name: string }[];
+  validation: Validation[];
+  title: string;
+}
+
+/** What the page saw of the input that was sent to it. */
+export interface Testimony {
+  received: boolean;
+  /** Input was heading for another element, and was stopped. */
+  missed: boolean;
+  reacted: boolean;
+  files?: FileFacts[];
+  dropAccepted?: boolean;
+}
+
+export interface FileFacts {
+  name: string;
+  size: number;
+  type: string;
+}
+
+export type Aim =
+  | { point: Point; scrolled?: boolean }
+  | { obstacle: 'hidden' | 'moving' | 'out of reach' }
+  | { obstacle: 'covered'; cover: Entry };
+
+export type FieldKind = 'text' | 'boxes' | 'editor' | 'value' | 'toggle' | 'radios' | 'select' | 'choice' | 'stepper';
+
+export interface FieldPlan {
+  /** The element to act on, which may be inside the one that the ref named. */
+  id: number;
+  kind: FieldKind;
+  origin: string;
+  /** Why the field cannot take the value now, though an earlier field may change that. */
+  notYet?: { code: 'browser_action_unavailable' | 'target_not_found'; message: string; hint: string };
+  /** The parts to act on: the boxes of a code, the options or the radio that was named. */
+  parts: number[];
+  /** What the field should read back as. */
+  expected: string[];
+}
+
+export interface FieldState {
+  values: string[];
+  masked: boolean;
+  validation?: string;
+}
+
+export interface ElementTest {
+  id?: number;
+  role?: string;
+  name?: string;
+  text?: string;
+  value?: string;
+  state?: string;
+}
+
+/** A document's content in pieces: text, and the ids of the frames that stand between. */
+export type Pieces = (string | number)[];

@@ -1,0 +1,175 @@
+// Watches input arrive: stops what is heading for the wrong element, and notes how the page answers.
+import { closedRoots, contains, focusedElement, lineage, nextFrame } from './dom.js';
+import { mutations, nextMutation } from './mutations.js';
+import { isEditorRoot, isTextInput } from './roles.js';
+import type { FileFacts, Testimony } from './types.js';
+
+const POINTER_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
+const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput'];
+const REACTIONS = ['input', 'change', 'submit', 'reset', 'invalid', 'toggle', 'copy', 'cut', 'play', 'pause', 'hashchange'];
+const SHOWING_OR_MOVING = /opacity|transform|translate|scale|height|width|visibility|display|top|left|right|bottom|margin|clip|grid/i;
+const SHORT_ANIMATION_MS = 600;
+const LONGEST_SETTLE_MS = 700;
+
+interface Guard {
+  events: string[];
+  accepts: (event: Event) => boolean;
+  /** A press and its release belong together, so the first event decides for the rest. */
+  verdict?: boolean;
+}
+
+let listening: AbortController | undefined;
+let guard: Guard | undefined;
+let testimony: Testimony = { received: false, missed: false, reacted: false };
+let invalidFields = new Set<Element>();
+let focusBefore: Element | undefined;
+let animationsBefore = new Set<Animation>();
+
+function listen(target: EventTarget, types: string[], listener: (event: Event) => void): void {
+  for (const type of types) target.addEventListener(type, listener, { capture: true, signal: listening?.signal });
+}
+
+function noteInput(): void {
+  if (mutations.action) mutations.action.inputAt = performance.now();
+}
+
+function onInput(event: Event): void {
+  if (!event.isTrusted) return;
+  if (!guard?.events.includes(event.type)) {
+    testimony.received ||= !guard;
+    return noteInput();
+  }
+  const accepted = guard.events === KEY_EVENTS ? guard.accepts(event) : (guard.verdict ??= guard.accepts(event));
+  if (accepted) {
+    testimony.received = true;
+    return noteInput();
+  }
+  testimony.missed = true;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+function onReaction(event: Event): void {
+  if (event.type === 'invalid' && event.target instanceof Element) invalidFields.add(event.target);
+  if (mutations.action?.inputAt !== undefined) testimony.reacted = true;
+}
+
+/** Starts watching for one action. It stops by itself after `ms`, so a lost call never blocks a person's input. */
+export function begin(ms: number): void {
+  end();
+  const controller = (listening = new AbortController());
+  const timer = setTimeout(end, ms);
+  controller.signal.addEventListener('abort', () => clearTimeout(timer));
+  testimony = { received: false, missed: false, reacted: false };
+  mutations.action = { reacted: false };
+  focusBefore = focusedElement();
+  animationsBefore = new Set(document.getAnimations());
+  listen(window, [...POINTER_EVENTS, ...KEY_EVENTS], onInput);
+  listen(window, [...REACTIONS, 'scroll'], onReaction);
+}
+
+export function end(): void {
+  listening?.abort();
+  listening = guard = mutations.action = undefined;
+}
+
+/** For input that fires no guarded event here: a hover, a value set by script, a key in another frame. */
+export function inputSent(): void {
+  noteInput();
+}
+
+export function isOnPath(event: Event, element: Element): boolean {
+  const path = event.composedPath();
+  if (path.includes(element)) return true;
+  // From outside, an event in a closed root seems to start at its host.
+  return path[0] instanceof Element && closedRoots.has(path[0]) && contains(path[0], element);
+}
+
+function arm(events: string[], accepts: Guard['accepts'], target?: Element): void {
+  guard = { events, accepts };
+  testimony.received = testimony.missed = false;
+  // Most of these events don't leave the shadow root that they happen in.
+  const root = target?.getRootNode();
+  if (root instanceof ShadowRoot) listen(root, REACTIONS, onReaction);
+}
+
+export function guardPointer(accepts: Guard['accepts'], target?: Element): void {
+  arm(POINTER_EVENTS, accepts, target);
+}
+
+/** Keys go to one of `fields`, or nowhere. */
+export function guardKeys(fields: Element[]): void {
+  const hasFocus = (field: Element): boolean => lineage(focusedElement() ?? document.documentElement).includes(field);
+  arm(KEY_EVENTS, (event) => fields.some((field) => isOnPath(event, field) && hasFocus(field)), fields[0]);
+}
+
+export function factsOf(files: FileList | null | undefined): FileFacts[] {
+  return [...(files ?? [])].map(({ name, size, type }) => ({ name, size, type }));
+}
+
+/** Notes the files as they arrive, because pages often empty the input straight away. */
+export function watchFiles(element: Element): void {
+  if (element instanceof HTMLInputElement) {
+    const note = (): void => {
+      noteInput();
+      testimony.files ??= factsOf(element.files);
+    };
+    listen(element, ['input', 'change'], note);
+    return listen(window, ['input'], (event) => void (isOnPath(event, element) && note()));
+  }
+  listen(window, ['dragover', 'drop'], (event) => {
+    if (!isOnPath(event, element)) return;
+    if (event.type === 'drop') {
+      noteInput();
+      testimony.files = factsOf((event as DragEvent).dataTransfer?.files);
+    } else lastDragOver = event;
+  });
+}
+
+let lastDragOver: Event | undefined;
+
+export function takeInvalidFields(): Set<Element> {
+  const fields = invalidFields;
+  invalidFields = new Set();
+  return fields;
+}
+
+export function testify(): Testimony {
+  const focused = focusedElement();
+  const enteredField = focused !== undefined && focused !== focusBefore && (isTextInput(focused) || isEditorRoot(focused));
+  const reacted = testimony.reacted || mutations.action?.reacted === true || enteredField;
+  return { ...testimony, reacted, dropAccepted: lastDragOver?.defaultPrevented };
+}
+
+export function focusMoved(): boolean {
+  return focusedElement() !== focusBefore;
+}
+
+/** Animations that the action started, that are about to end, and that show, hide or move something. */
+function shortAnimations(): Animation[] {
+  return document.getAnimations().filter((animation) => {
+    const { effect } = animation;
+    if (animationsBefore.has(animation) || animation.playState !== 'running' || !(effect instanceof KeyframeEffect)) return false;
+    if (Number(effect.getComputedTiming().endTime) > SHORT_ANIMATION_MS || effect.pseudoElement || !effect.target?.textContent.trim()) return false;
+    if (effect.target.closest('button,a,label')) return false;
+    return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => SHOWING_OR_MOVING.test(property)));
+  });
+}
+
+/** Waits for a frame in which nothing changed. With `patienceMs`, a page that has not reacted yet gets that long to. */
+export async function settle(patienceMs: number): Promise<Testimony> {
+  const giveUpAt = performance.now() + LONGEST_SETTLE_MS;
+  for (let patient = patienceMs > 0; performance.now() < giveUpAt; ) {
+    const before = mutations.count;
+    await nextFrame();
+    const animations = shortAnimations();
+    if (animations.length > 0) {
+      const ended = Promise.allSettled(animations.map((animation) => animation.finished));
+      await Promise.race([ended, new Promise((resolve) => setTimeout(resolve, giveUpAt - performance.now()))]);
+    } else if (mutations.count === before) {
+      if (!patient || testify().reacted || !(await nextMutation(patienceMs))) break;
+      patient = false;
+    }
+  }
+  return testify();
+}
