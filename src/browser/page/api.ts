@@ -1,41 +1,35 @@
 // Everything that Node may call in a page. Arguments and answers are JSON, except where an element is meant.
-import { aim, aimThroughFrame, viewport } from './aim.js';
+import * as aim from './aim.js';
 import { changes, type ChangesRequest } from './changes.js';
-import { beginChoosing, isExpanded, offer, readChoice, scrollOptions, shownChoices } from './choices.js';
-import { copyOf, plainHtmlOf, tablesIn, textOf } from './content.js';
-import { elementCount, learnClosedRoot, learnInternals, learnListener, suspects } from './discover.js';
+import * as choices from './choices.js';
+import * as content from './content.js';
+import * as discover from './discover.js';
 import { elementAt, focusedElement, isFrame, nextFrame } from './dom.js';
-import { choiceByOption, clickByScript, focusField, focusForKeys, isToggle, leaveField, pasteInto, readField, selectedInEditor, selectOptions, setValue } from './edit.js';
+import * as edit from './edit.js';
 import { list, pageRoot } from './list.js';
-import { nextMutation } from './mutations.js';
+import { mutations, nextMutation } from './mutations.js';
 import { planField } from './plan.js';
 import { testElement } from './predicate.js';
-import { planScroll, scrollByScript, scrollOutcome, scrollRests } from './scroll.js';
-import { elementOf, exact, idOf } from './told.js';
+import * as scroll from './scroll.js';
+import { elementOf, idOf, successorOf } from './told.js';
 import type { PageChanges, Point } from './types.js';
-import { inputRules, planUpload } from './upload.js';
-import { begin, end, focusMoved, inputSent, settle, testify, watchFiles } from './witness.js';
+import * as upload from './upload.js';
+import * as witness from './witness.js';
+
+const idIfFrame = (element: Element | undefined): number | undefined => (element && isFrame(element) ? idOf(element) : undefined);
 
 export const api = {
-  list,
-  changes: (request: ChangesRequest): PageChanges => changes(pageRoot(), request),
-  title: (): string => document.title,
-  document: (): Document => document,
+  ...{ ...aim, ...choices, ...content, ...discover, ...edit, ...scroll, ...upload, ...witness },
+  ...{ list, planField, testElement, nextFrame, nextMutation, idOf },
   element: elementOf,
-  idOf,
-  check: (id: number): void => void exact(id),
-  frameAt: ({ x, y }: Point): boolean => isFrame(elementAt(x, y) ?? pageRoot()),
-  focusedFrame: (): number | undefined => {
-    const focused = focusedElement();
-    return focused && isFrame(focused) ? idOf(focused) : undefined;
-  },
-  ...{ elementCount, suspects, learnClosedRoot, learnListener, learnInternals },
-  ...{ begin, end, inputSent, settle, testify, focusMoved, nextFrame, nextMutation },
-  ...{ aim, aimThroughFrame, viewport, clickByScript, isToggle, planScroll, scrollByScript, scrollRests, scrollOutcome },
-  ...{ planField, focusField, focusForKeys, leaveField, setValue, selectOptions, choiceByOption, readField, pasteInto, selectedInEditor },
-  ...{ beginChoosing, offer, scrollOptions, isExpanded, shownChoices, readChoice },
-  ...{ planUpload, inputRules, watchFiles: (id: number): void => watchFiles(elementOf(id)) },
-  ...{ textOf, tablesIn, plainHtmlOf, copyOf, testElement },
+  follow: successorOf,
+  document: (): Document => document,
+  title: (): string => document.title,
+  hasChanged: (): boolean => mutations.touched.has(document.documentElement),
+  changes: (request: ChangesRequest): PageChanges => changes(pageRoot(), request),
+  frameAt: ({ x, y }: Point): number | undefined => idIfFrame(elementAt(x, y)),
+  focusedFrame: (): number | undefined => idIfFrame(focusedElement()),
+  watchFiles: (id: number): void => witness.watchFiles(elementOf(id)),
 };
 
 export type PageApi = typeof api;

@@ -91,6 +91,10 @@ function labelFor(widget: Element, wanted: string): string {
   return (select && pickOption(nativeOptions(select), wanted)?.label) ?? wanted;
 }
 
+export function labelToSearch(id: number, wanted: string): string {
+  return labelFor(elementOf(successorOf(id)), wanted);
+}
+
 export function offer(id: number, wanted: string, all: string[]): Offer {
   const widget = elementOf(successorOf(id));
   const options = optionElements(widget).map(asOption);

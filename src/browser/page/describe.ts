@@ -29,7 +29,6 @@ function actionsOf({ element, kind, role, clickable, scrollable }: Found): Actio
 
 function noteOn({ element, scrollable }: Found): string | undefined {
   if (element instanceof HTMLSelectElement && element.length > OPTIONS_SHOWN) return `${element.length} options`;
-  if (element instanceof HTMLInputElement && /^(password|file|color|range|date|time|month|week|datetime-local)$/.test(element.type)) return `type=${element.type}`;
   return scrollable ? 'scrolls' : undefined;
 }
 

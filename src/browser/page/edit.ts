@@ -79,10 +79,17 @@ export function focusForKeys(id: number): void {
   guardKeys([element]);
 }
 
+/** For a field that was just typed into, whose name or place may show its new value. */
+export function focusAgain(id: number): void {
+  const field = elementOf(successorOf(id));
+  takeFocus(field);
+  guardKeys([field]);
+}
+
 /** Pages commit and check a value when its field is left. */
-export function leaveField(id: number): void {
+export function leaveField(...ids: number[]): void {
   const focused = focusedElement();
-  if (focused instanceof HTMLElement && contains(elementOf(id), focused)) focused.blur();
+  if (focused instanceof HTMLElement && ids.some((id) => contains(elementOf(id), focused))) focused.blur();
 }
 
 function announce(field: HTMLElement, change: () => void): void {
@@ -148,16 +155,14 @@ export function pasteInto(id: number, text: string): boolean {
   return !placed(id).dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }));
 }
 
+export function checkPressable(id: number): void {
+  refuseIfDisabled(exact(id));
+  refuseIfShutOut(exact(id));
+}
+
 export function clickByScript(id: number, type: 'click' | 'dblclick' | 'contextmenu' | 'mouseover'): void {
   const element = exact(id);
-  if (type !== 'mouseover') refuseIfDisabled(element);
-  refuseIfShutOut(element);
   inputSent();
   if (type === 'mouseover') element.dispatchEvent(new MouseEvent('mouseenter'));
   element.dispatchEvent(new MouseEvent(type, { bubbles: true, cancelable: true, composed: true, view: window }));
-}
-
-export function isToggle(id: number): boolean | 'mixed' | undefined {
-  const element = elementOf(id);
-  return element.matches('input[type=checkbox],input[type=radio]') ? checkedState(element) : undefined;
 }

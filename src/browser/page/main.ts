@@ -6,7 +6,8 @@ import { observe } from './mutations.js';
 const methods = api as unknown as Record<string, (...args: unknown[]) => unknown>;
 
 /** JSON text crosses CDP much faster than a structured value, and keeps half a surrogate pair from breaking it. */
-async function call(method: string, args: unknown[]): Promise<string> {
+async function call(method: string, argumentsJson: string): Promise<string> {
+  const args = (JSON.parse(argumentsJson) as unknown[]).map((argument) => argument ?? undefined);
   try {
     return JSON.stringify({ value: await methods[method]?.(...args) });
   } catch (error) {

@@ -128,7 +128,7 @@ function choose(options: Option[], values: string[]): Pick<FieldPlan, 'parts' | 
   return { parts: chosen.map(({ element }) => idOf(element)), expected: chosen.map(({ label }) => label) };
 }
 
-function partsFor(field: Element, kind: FieldKind, values: string[]): Pick<FieldPlan, 'parts' | 'expected' | 'notYet'> {
+function partsFor(field: Element, kind: FieldKind, values: string[]): Pick<FieldPlan, 'parts' | 'expected' | 'notYet' | 'label'> {
   const [value = ''] = values;
   const takesSeveral = kind === 'choice' ? selectBehind(field)?.multiple !== false : (field as HTMLSelectElement).multiple && kind === 'select';
   if (values.length > 1 && !takesSeveral) throw invalidArguments('This field takes one value, not several.');
@@ -136,7 +136,10 @@ function partsFor(field: Element, kind: FieldKind, values: string[]): Pick<Field
     const select = field as HTMLSelectElement;
     return choose(nativeOptions(select), select.multiple ? values.filter(Boolean) : values);
   }
-  if (kind === 'radios') return { ...choose(radioOptions(field), values), expected: ['true'] };
+  if (kind === 'radios') {
+    const chosen = choose(radioOptions(field), values);
+    return { ...chosen, expected: ['true'], label: chosen.expected[0] };
+  }
   if (kind === 'value') return { parts: [], expected: [normalValue(field as HTMLInputElement, value)] };
   if (kind === 'boxes') return { parts: boxesFrom(field).map(idOf), expected: values };
   if (kind === 'stepper' && (value.trim() === '' || Number.isNaN(Number(value)))) throw invalidArguments(`${quote(value)} is not a number.`);

@@ -33,7 +33,7 @@ export function valuesOf(element: Element, role: string): string[] | undefined {
   if (select) return [...select.selectedOptions].map(optionLabel);
   if (element instanceof HTMLInputElement) {
     if (element.type === 'file') return [...(element.files ?? [])].map((file) => file.name);
-    return role === 'button' || isNativeToggle(element) ? undefined : [element.value];
+    return role === 'button' || /^(checkbox|radio)$/.test(element.type) ? undefined : [element.value];
   }
   if (element instanceof HTMLTextAreaElement) return [element.value];
   if (isEditorRoot(element) || role === 'textbox') return [editorText(element)];
@@ -68,6 +68,7 @@ export function statesOf(element: Element, role: string, isControl: boolean): St
 
   if (TOGGLE_ROLES.has(role)) states.checked = checkedState(element);
   if (element.localName === 'summary') states.expanded = element.parentElement?.hasAttribute('open') ?? false;
+  if (element instanceof HTMLInputElement && !/^(text|checkbox|radio)$/.test(element.type) && role !== 'button') states.input_type = element.type;
   if (isDisabled(element)) states.disabled = true;
   if (isReadOnly(element)) states.readonly = true;
   if (element.matches(':required,[aria-required=true]')) states.required = true;

@@ -72,8 +72,12 @@ export interface Testimony {
   /** Input was heading for another element, and was stopped. */
   missed: boolean;
   reacted: boolean;
+  /** A file chooser was kept from opening. */
+  chooser?: boolean;
   files?: FileFacts[];
+  /** The page said that it would take a drop, and then that it had. */
   dropAccepted?: boolean;
+  dropTaken?: boolean;
 }
 
 export interface FileFacts {
@@ -100,6 +104,8 @@ export interface FieldPlan {
   parts: number[];
   /** What the field should read back as. */
   expected: string[];
+  /** The name of the radio that was picked from a group. */
+  label?: string;
 }
 
 export interface FieldState {

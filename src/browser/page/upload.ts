@@ -3,6 +3,8 @@ import { descendants, lineage } from './dom.js';
 import { refuseIfShutOut } from './plan.js';
 import { CONTROLS, FIELDS, isFileInput, listeners } from './roles.js';
 import { elementOf, exact, idOf } from './told.js';
+import type { FileFacts } from './types.js';
+import { factsOf } from './witness.js';
 import { SidehandError } from '../../contract/errors.js';
 
 export interface UploadPlan {
@@ -29,6 +31,10 @@ export function planUpload(id: number): UploadPlan {
   const wouldAct = element.matches(`${FIELDS},a[href]:not([href^="#"],[href^="javascript:"])`) && !isEditor;
   if (wouldAct) throw new SidehandError('browser_action_unavailable', 'This element takes no files.', 'Give the ref of a file input, of the button that opens its chooser, or of a drop zone.');
   return { first: isEditor || listeners.get(element) === 'drop' || !element.matches(CONTROLS) ? 'drop' : 'click' };
+}
+
+export function filesIn(id: number): FileFacts[] {
+  return factsOf((elementOf(id) as HTMLInputElement).files);
 }
 
 export function inputRules(id: number): { multiple: boolean; accept: string; folder: boolean } {

@@ -1,6 +1,6 @@
 // Watches input arrive: stops what is heading for the wrong element, and notes how the page answers.
 import { closedRoots, contains, focusedElement, lineage, nextFrame } from './dom.js';
-import { mutations, nextMutation } from './mutations.js';
+import { mutations } from './mutations.js';
 import { isEditorRoot, isTextInput } from './roles.js';
 import type { FileFacts, Testimony } from './types.js';
 
@@ -22,6 +22,7 @@ let listening: AbortController | undefined;
 let guard: Guard | undefined;
 let testimony: Testimony = { received: false, missed: false, reacted: false };
 let invalidFields = new Set<Element>();
+let drags: Record<string, Event | undefined> = {};
 let focusBefore: Element | undefined;
 let animationsBefore = new Set<Animation>();
 
@@ -54,8 +55,16 @@ function onReaction(event: Event): void {
   if (mutations.action?.inputAt !== undefined) testimony.reacted = true;
 }
 
+/** The system's chooser would take the focus, and nobody may be there to close it. */
+function holdChooser(event: Event): void {
+  const [input] = event.composedPath();
+  if (!(input instanceof HTMLInputElement) || input.type !== 'file') return;
+  event.preventDefault();
+  testimony.chooser = true;
+}
+
 /** Starts watching for one action. It stops by itself after `ms`, so a lost call never blocks a person's input. */
-export function begin(ms: number): void {
+export function begin(ms: number, holdsChoosers: boolean): void {
   end();
   const controller = (listening = new AbortController());
   const timer = setTimeout(end, ms);
@@ -66,6 +75,8 @@ export function begin(ms: number): void {
   animationsBefore = new Set(document.getAnimations());
   listen(window, [...POINTER_EVENTS, ...KEY_EVENTS], onInput);
   listen(window, [...REACTIONS, 'scroll'], onReaction);
+  if (holdsChoosers) listen(window, ['click'], holdChooser);
+  drags = {};
 }
 
 export function end(): void {
@@ -97,6 +108,10 @@ export function guardPointer(accepts: Guard['accepts'], target?: Element): void 
   arm(POINTER_EVENTS, accepts, target);
 }
 
+export function dropGuard(): void {
+  guard = undefined;
+}
+
 /** Keys go to one of `fields`, or nowhere. */
 export function guardKeys(fields: Element[]): void {
   const hasFocus = (field: Element): boolean => lineage(focusedElement() ?? document.documentElement).includes(field);
@@ -119,14 +134,12 @@ export function watchFiles(element: Element): void {
   }
   listen(window, ['dragover', 'drop'], (event) => {
     if (!isOnPath(event, element)) return;
-    if (event.type === 'drop') {
-      noteInput();
-      testimony.files = factsOf((event as DragEvent).dataTransfer?.files);
-    } else lastDragOver = event;
+    drags[event.type] = event;
+    if (event.type !== 'drop') return;
+    noteInput();
+    testimony.files = factsOf((event as DragEvent).dataTransfer?.files);
   });
 }
-
-let lastDragOver: Event | undefined;
 
 export function takeInvalidFields(): Set<Element> {
   const fields = invalidFields;
@@ -138,7 +151,11 @@ export function testify(): Testimony {
   const focused = focusedElement();
   const enteredField = focused !== undefined && focused !== focusBefore && (isTextInput(focused) || isEditorRoot(focused));
   const reacted = testimony.reacted || mutations.action?.reacted === true || enteredField;
-  return { ...testimony, reacted, dropAccepted: lastDragOver?.defaultPrevented };
+  return { ...testimony, reacted, dropAccepted: drags.dragover?.defaultPrevented, dropTaken: drags.drop?.defaultPrevented };
+}
+
+export function noteFocus(): void {
+  focusBefore = focusedElement();
 }
 
 export function focusMoved(): boolean {
@@ -156,20 +173,17 @@ function shortAnimations(): Animation[] {
   });
 }
 
-/** Waits for a frame in which nothing changed. With `patienceMs`, a page that has not reacted yet gets that long to. */
-export async function settle(patienceMs: number): Promise<Testimony> {
+/** Waits for a frame in which nothing changed. */
+export async function settle(): Promise<Testimony> {
   const giveUpAt = performance.now() + LONGEST_SETTLE_MS;
-  for (let patient = patienceMs > 0; performance.now() < giveUpAt; ) {
+  while (performance.now() < giveUpAt) {
     const before = mutations.count;
     await nextFrame();
     const animations = shortAnimations();
     if (animations.length > 0) {
       const ended = Promise.allSettled(animations.map((animation) => animation.finished));
       await Promise.race([ended, new Promise((resolve) => setTimeout(resolve, giveUpAt - performance.now()))]);
-    } else if (mutations.count === before) {
-      if (!patient || testify().reacted || !(await nextMutation(patienceMs))) break;
-      patient = false;
-    }
+    } else if (mutations.count === before) break;
   }
   return testify();
 }

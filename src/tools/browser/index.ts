@@ -1,1 +1,31 @@
-export const browserTools = [] as const;
+import { browserClick, browserPointer } from './click.js';
+import { clipboardRead, clipboardWrite } from './clipboard.js';
+import { browserDialog } from './dialog.js';
+import { browserDownload } from './download.js';
+import { browserFill } from './fill.js';
+import { browserNavigate } from './navigate.js';
+import { browserPrepare } from './prepare.js';
+import { browserRead, browserVerify } from './read.js';
+import { getBrowserState } from './state.js';
+import { browserTabs } from './tabs.js';
+import { browserPress, browserType } from './type.js';
+import { browserSetInputFiles } from './upload.js';
+
+export const browserTools = [
+  browserPrepare,
+  getBrowserState,
+  browserNavigate,
+  browserTabs,
+  browserClick,
+  browserType,
+  browserFill,
+  browserPress,
+  browserPointer,
+  browserDialog,
+  browserSetInputFiles,
+  browserDownload,
+  browserRead,
+  browserVerify,
+  clipboardWrite,
+  clipboardRead,
+] as const;

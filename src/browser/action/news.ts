@@ -1,0 +1,63 @@
+// What happened to a tab and its browser since the caller last heard, as far as it is known without asking the page.
+import { cut } from '../../contract/text.js';
+import { bindingsOf } from '../bindings.js';
+import type { Browser } from '../browser.js';
+import type { DownloadFacts } from '../files/downloads.js';
+import type { View } from '../snapshot/outline.js';
+import { factsOf, type DialogFacts } from '../tab/dialog.js';
+import type { Tab } from '../tab/tab.js';
+
+export interface Changes extends Partial<View> {
+  navigation?: { url: string; title: string; http_status?: number; error?: string };
+  dialog?: DialogFacts;
+  tabs_opened?: { tab_id: string; url: string }[];
+  tabs_closed?: string[];
+  downloads?: DownloadFacts[];
+  validation?: { ref: string; name: string; message: string }[];
+  gone?: { role: string; name: string }[];
+  /** The outline left something out. */
+  more?: boolean;
+  /** The page is still waiting for its server. */
+  loading?: boolean;
+  /** A navigation that the capability manifest stopped. */
+  blocked_url?: string;
+  file_chooser?: string;
+}
+
+const URL_CHARS = 500;
+
+function some<T>(items: T[]): T[] | undefined {
+  return items.length > 0 ? items : undefined;
+}
+
+/** Undefined where there is nothing to tell. */
+export function compact(changes: Changes): Changes | undefined {
+  const told = Object.entries(changes).filter(([, value]) => value !== undefined && value !== false);
+  return told.length > 0 ? Object.fromEntries(told) : undefined;
+}
+
+export function takeBrowserNews({ untold, downloads, session }: Browser): Changes {
+  const visible = new Set(session.ended.aborted ? [] : bindingsOf(session).tabs());
+  const opened = [...untold.opened].filter((tab) => visible.has(tab) || (tab.closed && tab.opener));
+  const closed = [...untold.closed];
+  for (const tab of [...opened, ...closed]) untold.opened.delete(tab);
+  untold.closed.clear();
+  return {
+    tabs_opened: some(opened.map(({ id, url }) => ({ tab_id: id, url: cut(url, URL_CHARS) }))),
+    tabs_closed: some(closed.map(({ id }) => id)),
+    downloads: some(downloads.takeUntold()),
+  };
+}
+
+/** Each piece of news is told once, except a dialog, which is told for as long as it is open. */
+export function takeNews(tab: Tab, title = ''): Changes {
+  const { news, dialog } = tab;
+  const { status, error } = tab.traffic.document;
+  tab.news = { reloadedFrames: news.reloadedFrames };
+  return {
+    navigation: news.navigation && !tab.closed ? { url: cut(tab.url, URL_CHARS), title, http_status: status && status >= 400 ? status : undefined, error } : undefined,
+    dialog: dialog && !tab.closed ? factsOf(dialog) : undefined,
+    blocked_url: news.blockedUrl && cut(news.blockedUrl, URL_CHARS),
+    ...takeBrowserNews(tab.browser),
+  };
+}

@@ -1,0 +1,77 @@
+// A browser's own clipboard, reached from a page of Sidehand's, so that no site gains a right to it.
+import type { Deadline } from '../contract/deadline.js';
+import type { Browser } from './browser.js';
+import { unavailable } from './errors.js';
+import type { Tab } from './tab/tab.js';
+
+export interface ClipboardContent {
+  text?: string;
+  html?: string;
+  png?: Uint8Array;
+  files?: string[];
+}
+
+/** MIME types to their content, with an image in base64. */
+type Forms = Record<string, string | undefined>;
+
+/** The clipboard API needs a secure origin. This one is answered here, and never asked of the network. */
+export const CLIPBOARD_PAGE = 'https://clipboard.sidehand.invalid/';
+
+const WRITE = `async (forms) => navigator.clipboard.write([new ClipboardItem(Object.fromEntries(Object.entries(forms).map(([type, data]) =>
+  [type, new Blob([type === 'image/png' ? Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0)) : data], { type })])))])`;
+const READ = `async () => {
+  const [item] = await navigator.clipboard.read({ unsanitized: ['text/html'] });
+  const base64 = (blob) => new Promise((resolve) => Object.assign(new FileReader(), { onload: (event) => resolve(event.target.result.split(',')[1]) }).readAsDataURL(blob));
+  return Object.fromEntries(await Promise.all((item?.types ?? []).map(async (type) => {
+    const blob = await item.getType(type);
+    return [type, await (type === 'image/png' ? base64(blob) : blob.text())];
+  })));
+}`;
+
+/** Where nobody sees the tab, it stays open for the next call. */
+const keptPages = new WeakMap<Browser, Promise<Tab>>();
+
+async function openPage(browser: Browser): Promise<Tab> {
+  const origin = new URL(CLIPBOARD_PAGE).origin;
+  const grants = ['clipboard-read', 'clipboard-write'].map((name) => browser.cdp.send('Browser.setPermission', { origin, permission: { name }, setting: 'granted' }));
+  const [tab] = await Promise.all([browser.openTab({ helper: true }), ...grants]);
+  const responseHeaders = [{ name: 'Content-Type', value: 'text/html' }];
+  tab.cdp.on('Fetch.requestPaused', ({ requestId }) => tab.cdp.post('Fetch.fulfillRequest', { requestId, responseCode: 200, responseHeaders, body: '' }));
+  tab.wake();
+  await tab.cdp.send('Fetch.enable', {});
+  await tab.cdp.send('Page.navigate', { url: CLIPBOARD_PAGE });
+  return tab;
+}
+
+async function inPage(browser: Browser, deadline: Deadline, code: string, argument?: Forms): Promise<Forms> {
+  const opening = keptPages.get(browser) ?? openPage(browser);
+  const keeps = browser.facts.headless;
+  if (keeps) keptPages.set(browser, opening);
+  try {
+    const { cdp } = await deadline.race(opening);
+    const expression = `(${code})(${JSON.stringify(argument)})`;
+    const { result, exceptionDetails } = await deadline.race(cdp.send('Runtime.evaluate', { expression, awaitPromise: true, returnByValue: true, userGesture: true }));
+    if (exceptionDetails) throw unavailable(`The browser's clipboard refused: ${exceptionDetails.exception?.description?.split('\n')[0] ?? exceptionDetails.text}`, 'Check the content, and try again.');
+    return result.value as Forms;
+  } catch (error) {
+    keptPages.delete(browser);
+    throw error;
+  } finally {
+    if (keptPages.get(browser) !== opening) opening.then(({ targetId }) => browser.cdp.post('Target.closeTarget', { targetId }), () => undefined);
+  }
+}
+
+export function browserClipboard(browser: Browser): {
+  read(deadline: Deadline): Promise<ClipboardContent>;
+  write(content: ClipboardContent, deadline: Deadline): Promise<void>;
+} {
+  return {
+    async read(deadline) {
+      const { 'text/plain': text, 'text/html': html, 'image/png': png } = await inPage(browser, deadline, READ);
+      return { text, html, png: png === undefined ? undefined : Buffer.from(png, 'base64') };
+    },
+    async write({ text, html, png }, deadline) {
+      await inPage(browser, deadline, WRITE, { 'text/plain': text, 'text/html': html, 'image/png': png && Buffer.from(png).toString('base64') });
+    },
+  };
+}

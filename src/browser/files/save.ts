@@ -1,0 +1,56 @@
+// Moves a finished download into a folder, under a safe name that nothing else has.
+import { createHash, randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { copyFile, mkdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { lookup } from 'mime-types';
+import sanitize from 'sanitize-filename';
+
+export interface SavedFile {
+  path: string;
+  name: string;
+  bytes: number;
+  sha256: string;
+  mime_type: string;
+}
+
+const STEM_CHARS = 60;
+
+/** A name that is one visible file on every system. */
+export function safeName(suggested: string): string {
+  const name = suggested.replace(/^[.\s]+/, '');
+  // A reserved name such as CON would be dropped whole.
+  return sanitize(name) ? sanitize(name, { replacement: '_' }) : sanitize(`download${name && '_'}${name}`, { replacement: '_' });
+}
+
+async function reserve(folder: string, name: string): Promise<string> {
+  const [, stem = name, extension = ''] = /^(.+?)((?:\.tar)?\.\w{1,10})$/.exec(name) ?? [];
+  for (let copy = 0; ; copy++) {
+    const file = path.join(folder, copy === 0 ? name : `${[...stem].slice(0, STEM_CHARS).join('')} (${copy})${extension}`);
+    try {
+      await writeFile(file, '', { flag: 'wx' });
+      return file;
+    } catch (error) {
+      if (!/^(EEXIST|EISDIR)$/.test((error as NodeJS.ErrnoException).code ?? '')) throw error;
+    }
+  }
+}
+
+export async function saveFile(source: string, folder: string, name: string): Promise<SavedFile> {
+  const hash = createHash('sha256');
+  await pipeline(createReadStream(source, { highWaterMark: 2 ** 20 }), hash);
+  const { size } = await stat(source);
+  await mkdir(folder, { recursive: true });
+  // A copy from another disk takes time, and must not show under the final name meanwhile.
+  const part = path.join(folder, `.${randomUUID()}.part`);
+  try {
+    await rename(source, part).catch(() => copyFile(source, part));
+    const file = await reserve(folder, name);
+    await rename(part, file);
+    await rm(source, { force: true });
+    return { path: file, name: path.basename(file), bytes: size, sha256: hash.digest('hex'), mime_type: lookup(file) || 'application/octet-stream' };
+  } finally {
+    await rm(part, { force: true });
+  }
+}

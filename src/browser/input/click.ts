@@ -1,0 +1,58 @@
+import type { Effect } from '../../contract/result.js';
+import type { Action } from '../action/action.js';
+import type { Outcome } from '../action/perform.js';
+import { incomplete, unlessGone } from '../errors.js';
+import type { Point, Testimony } from '../page/types.js';
+import type { Target } from '../tab/refs.js';
+import { aimAt, worldAt } from './aim.js';
+import { pressAt, type Press } from './mouse.js';
+
+export type Spot = Target | Point;
+
+const ATTEMPTS = 3;
+
+export function effectOf({ received, reacted }: Testimony): Effect {
+  return reacted ? (received ? 'confirmed' : 'unverifiable') : 'suspected_noop';
+}
+
+/** Presses an element. The page stops a press that would land elsewhere, so aiming again repeats nothing. */
+export async function pressTarget(action: Action, target: Target, press: Press = {}, patient = false): Promise<Testimony> {
+  for (let attempt = 1; ; attempt++) {
+    await pressAt(action.visit, await aimAt(action, target, true), press);
+    const testimony = await action.settle(target.world, patient);
+    if (!testimony.missed || testimony.received) return testimony;
+    if (attempt === ATTEMPTS) throw incomplete('Something else kept coming under the pointer, so the click was held back.');
+  }
+}
+
+async function chooseOption(action: Action, { world, id }: Target, adding: boolean): Promise<Outcome | undefined> {
+  const page = action.page(world);
+  const choice = await page.choiceByOption(id, adding);
+  if (!choice) return undefined;
+  action.targets.push({ world, id: choice.select });
+  action.visit.call.sending('dom');
+  await page.selectOptions(choice.select, choice.options);
+  await action.settle(world);
+  const held = await page.readField([choice.select], 'select').catch(unlessGone);
+  if (!held || held.values.join() === choice.labels.join()) return { effect: 'confirmed' };
+  action.visit.call.report({ value: held.values.join(', ') });
+  throw incomplete('The page did not keep that option.');
+}
+
+export async function click(action: Action, spot: Spot & { role?: string }, press: Press, byScript: boolean): Promise<Outcome> {
+  const { visit } = action;
+  if (!('world' in spot)) {
+    const world = await worldAt(action, spot);
+    await pressAt(visit, spot, press);
+    return { effect: effectOf(await action.settle(world, true)) };
+  }
+  const page = action.page(spot.world);
+  action.targets.push(spot);
+  const chosen = spot.role === 'option' && (await chooseOption(action, spot, (press.modifiers?.length ?? 0) > 0));
+  if (chosen) return chosen;
+  if (!byScript) return { effect: effectOf(await pressTarget(action, spot, press, true)) };
+  await page.checkPressable(spot.id);
+  visit.call.sending('dom');
+  await page.clickByScript(spot.id, press.button === 'right' ? 'contextmenu' : press.count === 2 ? 'dblclick' : 'click');
+  return { effect: effectOf({ ...(await action.settle(spot.world, true)), received: true }) };
+}

@@ -1,0 +1,49 @@
+import type { Visit } from '../tab/visit.js';
+import { keyForCharacter, modifierMask, parseChord, type Chord, type Key, type Modifier } from './keys.js';
+
+/** On macOS these are the menu's work, which key events over CDP never reach. */
+const MAC_COMMANDS: Record<string, string> = { a: 'selectAll', c: 'copy', v: 'paste', x: 'cut', z: 'undo', Z: 'redo' };
+
+export function isMac({ tab }: Visit): boolean {
+  return process.platform === 'darwin' && !tab.browser.facts.remote;
+}
+
+function keyEvent(visit: Visit, down: boolean, { key, code, keyCode, text, shifted }: Key, held: Modifier[]): Promise<unknown> {
+  const typed = down && held.every((modifier) => modifier === 'Shift') ? text : undefined;
+  const command = down && isMac(visit) && held.includes('Meta') ? MAC_COMMANDS[key] : undefined;
+  return visit.send('Input.dispatchKeyEvent', {
+    type: down ? (typed ? 'keyDown' : 'rawKeyDown') : 'keyUp',
+    modifiers: modifierMask(shifted ? [...held, 'Shift'] : held),
+    windowsVirtualKeyCode: keyCode,
+    key,
+    code,
+    text: typed,
+    unmodifiedText: typed,
+    commands: command ? [command] : undefined,
+  });
+}
+
+export async function pressKey(visit: Visit, given: Chord | string): Promise<void> {
+  const { key, modifiers } = typeof given === 'string' ? parseChord(given, isMac(visit)) : given;
+  const held = modifiers.map((modifier, index) => ({ key: parseChord(modifier, false).key, index }));
+  visit.call.sending('trusted_input');
+  await Promise.all([
+    ...held.map(({ key: modifier, index }) => keyEvent(visit, true, modifier, modifiers.slice(0, index + 1))),
+    keyEvent(visit, true, key, modifiers),
+    keyEvent(visit, false, key, modifiers),
+    ...held.toReversed().map(({ key: modifier, index }) => keyEvent(visit, false, modifier, modifiers.slice(0, index))),
+  ]);
+}
+
+export async function insertText(visit: Visit, text: string): Promise<void> {
+  visit.call.sending('trusted_input');
+  await visit.send('Input.insertText', { text });
+}
+
+/** As keys, Enter would submit and Tab would leave the field, so those go in as text. */
+export async function typeKeys(visit: Visit, text: string): Promise<void> {
+  for (const character of text) {
+    if (/\p{Cc}/u.test(character)) await insertText(visit, character);
+    else await pressKey(visit, { key: keyForCharacter(character), modifiers: [] });
+  }
+}

@@ -1,0 +1,49 @@
+import { existsSync, readdirSync } from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import which from 'which';
+import { SidehandError } from '../../contract/errors.js';
+import { quote } from '../../contract/text.js';
+import { stateFolder } from '../../session/settings.js';
+
+const COMMANDS = ['google-chrome-stable', 'google-chrome', 'chromium', 'chromium-browser', 'microsoft-edge-stable', 'microsoft-edge'];
+const WINDOWS_PROGRAMS = ['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Application/msedge.exe', 'Chromium/Application/chrome.exe'];
+const MAC_APPS = ['Google Chrome', 'Microsoft Edge', 'Chromium'];
+const DOWNLOADED = /^chromium-\d+[\\/][^\\/]+[\\/](chrome(\.exe)?|[^\\/]+\.app[\\/]Contents[\\/]MacOS[\\/][^\\/]+)$/;
+
+/** Where `sidehand install` puts a browser. */
+export function downloadedBrowsersFolder(): string {
+  return path.join(stateFolder(), 'browsers');
+}
+
+export function usualPlaces(platform: NodeJS.Platform, env: NodeJS.ProcessEnv): string[] {
+  if (platform === 'win32') {
+    const roots = [env.PROGRAMFILES, env['PROGRAMFILES(X86)'], env.LOCALAPPDATA].filter((root) => root !== undefined);
+    return WINDOWS_PROGRAMS.flatMap((program) => roots.map((root) => path.win32.join(root, program)));
+  }
+  if (platform !== 'darwin') return [...COMMANDS, '/opt/google/chrome/chrome', '/opt/microsoft/msedge/msedge'];
+  const roots = ['/Applications', path.posix.join(os.homedir(), 'Applications')];
+  return MAC_APPS.flatMap((app) => roots.map((root) => `${root}/${app}.app/Contents/MacOS/${app}`));
+}
+
+function downloaded(): string | undefined {
+  const folder = downloadedBrowsersFolder();
+  const files = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+  const newest = files.filter((file) => DOWNLOADED.test(file)).sort().at(-1);
+  return newest && path.join(folder, newest);
+}
+
+/** The executable that was asked for, else Chrome, Edge or Chromium where they are usually installed. */
+export function findBrowser(asked = process.env.SIDEHAND_BROWSER): string {
+  for (const place of asked ? [asked] : usualPlaces(process.platform, process.env)) {
+    const executable = which.sync(place, { nothrow: true });
+    if (executable) return executable;
+  }
+  const executable = asked ? undefined : downloaded();
+  if (executable) return executable;
+  throw new SidehandError(
+    'browser_requires_setup',
+    asked ? `There is no browser at ${quote(asked)}.` : 'No Chrome, Edge or Chromium was found.',
+    "Run `sidehand install`, or set SIDEHAND_BROWSER to a browser's executable.",
+  );
+}

@@ -1,0 +1,98 @@
+import { invalidArguments } from '../../contract/errors.js';
+
+const DISABLED_FEATURES = [
+  'AutofillServerCommunication',
+  'DialMediaRouteProvider',
+  'GlobalMediaControls',
+  'HttpsUpgrades',
+  'HttpsFirstBalancedModeAutoEnable',
+  'LensOverlay',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  // It drops input for a moment after each navigation.
+  'PaintHolding',
+  'Prerender2',
+  'Translate',
+];
+
+const FLAGS = [
+  '--remote-debugging-pipe',
+  // The first window is opened over CDP, which can do it without taking the focus.
+  '--no-startup-window',
+  '--no-first-run',
+  '--no-default-browser-check',
+  '--disable-search-engine-choice-screen',
+  '--hide-crash-restore-bubble',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-component-extensions-with-background-pages',
+  '--disable-default-apps',
+  '--disable-extensions',
+  '--disable-sync',
+  '--disable-breakpad',
+  '--disable-field-trial-config',
+  '--metrics-recording-only',
+  '--password-store=basic',
+  '--use-mock-keychain',
+  '--disable-dev-shm-usage',
+  '--disable-background-timer-throttling',
+  '--disable-backgrounding-occluded-windows',
+  '--disable-renderer-backgrounding',
+  '--disable-ipc-flooding-protection',
+  '--disable-hang-monitor',
+  '--disable-back-forward-cache',
+  '--disable-popup-blocking',
+  '--disable-smooth-scrolling',
+  '--allow-pre-commit-input',
+  '--window-size=1280,900',
+  `--disable-features=${DISABLED_FEATURES.join(',')}`,
+];
+
+// A desktop's pointer, so that hover menus open.
+const HEADLESS_FLAGS = [
+  '--headless',
+  '--mute-audio',
+  '--screen-info={1920x1080}',
+  '--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4',
+];
+
+export interface Proxy {
+  server: string;
+  credentials?: { username: string; password: string };
+}
+
+export function parseProxy(text: string): Proxy {
+  const written = text.includes('://') ? text : `http://${text}`;
+  if (!URL.canParse(written)) throw invalidArguments('The proxy is not [scheme://][user:password@]host:port.', 'Start Sidehand with another --proxy.');
+  const { protocol, host, username, password } = new URL(written);
+  const credentials = { username: decodeURIComponent(username), password: decodeURIComponent(password) };
+  return { server: `${protocol}//${host}`, ...(username && { credentials }) };
+}
+
+/** Sockets pass no request check, so all but the listed origins are given a proxy that does not exist. */
+function fenceFlags(origins: readonly string[]): string[] {
+  const rules = origins.flatMap((origin) => {
+    const { protocol, hostname, port } = new URL(origin);
+    const rule = `${protocol}//${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`;
+    return [rule, rule.replace('http', 'ws')];
+  });
+  return [
+    '--proxy-server=http://fence.invalid',
+    '--host-resolver-rules=MAP fence.invalid ~NOTFOUND',
+    `--proxy-bypass-list=${['<-loopback>', ...rules].join(';')}`,
+    '--webrtc-ip-handling-policy=disable_non_proxied_udp',
+  ];
+}
+
+export function launchFlags(options: { profile: string; headless: boolean; proxy?: Proxy; origins?: readonly string[] }): string[] {
+  const { profile, headless, proxy, origins } = options;
+  return [
+    ...FLAGS,
+    `--user-data-dir=${profile}`,
+    ...(headless ? HEADLESS_FLAGS : []),
+    // Chromium refuses to start as root with its sandbox on.
+    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+    ...(proxy ? [`--proxy-server=${proxy.server}`] : origins ? fenceFlags(origins) : []),
+  ];
+}

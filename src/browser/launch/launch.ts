@@ -1,0 +1,91 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import path from 'node:path';
+import type { Readable, Writable } from 'node:stream';
+import { within, type Deadline } from '../../contract/deadline.js';
+import { hasCode, SidehandError } from '../../contract/errors.js';
+import { cut, foldSpace } from '../../contract/text.js';
+import type { Session } from '../../session/session.js';
+import { hasDisplay } from '../../session/settings.js';
+import { Browser } from '../browser.js';
+import { Connection } from '../cdp/connection.js';
+import { findBrowser } from './find.js';
+import { launchFlags, parseProxy } from './flags.js';
+import { lockProfile, makeScratchFolder, namedProfileFolder, removeFolder, seedProfile } from './profile.js';
+
+export interface LaunchRequest {
+  profile?: { mode?: 'isolated_new' | 'isolated_named'; name?: string };
+  headless?: boolean;
+}
+
+/** How long a browser gets to save a named profile before it is killed. */
+const EXIT_MS = 5_000;
+const LOG_TAIL_CHARS = 400;
+
+/** Its helpers go too, as they would write to a profile that is being removed. */
+function kill(child: ChildProcess): void {
+  try {
+    if (process.platform === 'win32' || child.pid === undefined) child.kill();
+    else process.kill(-child.pid, 'SIGKILL');
+  } catch {
+    // Nothing of it is left.
+  }
+}
+
+export async function launchBrowser(session: Session, request: LaunchRequest, deadline: Deadline): Promise<Browser> {
+  const { settings, policy } = session.host;
+  const headless = request.headless ?? settings.headless ?? !hasDisplay();
+  if (!headless && !hasDisplay()) {
+    throw new SidehandError('browser_requires_setup', 'There is no display for a window.', 'Give headless:true, or set DISPLAY.');
+  }
+  const executable = findBrowser(settings.browser);
+  const proxy = settings.proxy ? parseProxy(settings.proxy) : undefined;
+  const named = request.profile?.mode === 'isolated_named' ? namedProfileFolder(request.profile.name) : undefined;
+  const { PipeTransport } = await import('../cdp/transport.js');
+  const unlock = named === undefined ? undefined : await lockProfile(named);
+  const scratch = await makeScratchFolder();
+  const profile = named ?? path.join(scratch, 'profile');
+  await seedProfile(profile);
+
+  const child = spawn(executable, launchFlags({ profile, headless, proxy, origins: policy.origins }), {
+    stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
+    // In a process group of its own, Ctrl+C reaches Sidehand first, which closes it in good order.
+    detached: process.platform !== 'win32',
+  });
+  let log = '';
+  child.stderr?.setEncoding('utf8').on('data', (chunk: string) => (log = (log + chunk).slice(-LOG_TAIL_CHARS)));
+  const exited = new Promise<void>((resolve) => {
+    child.on('exit', () => resolve());
+    child.on('error', (error) => resolve(void (log = error.message)));
+  });
+  const connection = new Connection(new PipeTransport(child.stdio[3] as Writable, child.stdio[4] as Readable));
+  const browser = new Browser(connection, session, {
+    pid: child.pid,
+    headless,
+    owned: true,
+    scratch,
+    profile,
+    proxyCredentials: proxy?.credentials,
+    async release() {
+      if (named) {
+        connection.root.post('Browser.close');
+        await within(EXIT_MS, exited);
+      }
+      kill(child);
+      await exited;
+      await Promise.all([removeFolder(scratch), unlock?.()]);
+    },
+  });
+  try {
+    deadline.waitingFor = 'the browser to start';
+    await deadline.race(browser.start().then(() => browser.openTab({ newWindow: true })));
+    return browser;
+  } catch (error) {
+    await browser.close();
+    if (!hasCode(error, 'browser_binding_stale')) throw error;
+    throw new SidehandError(
+      'browser_requires_setup',
+      `${executable} exited as it started: ${cut(foldSpace(log), LOG_TAIL_CHARS) || 'it gave no reason'}`,
+      'Run `sidehand doctor`, or set SIDEHAND_BROWSER to another browser.',
+    );
+  }
+}

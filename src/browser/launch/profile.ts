@@ -1,0 +1,79 @@
+import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import os from 'node:os';
+import path from 'node:path';
+import { invalidArguments, SidehandError } from '../../contract/errors.js';
+import { quote } from '../../contract/text.js';
+import { stateFolder } from '../../session/settings.js';
+
+// Hidden, so that no tool can read a profile out of the temporary folder.
+const SCRATCH = /^\.sidehand-(\d+)-/;
+const PROFILE_NAME = /^[A-Za-z0-9][\w-]{0,63}$/;
+
+const PREFERENCES = {
+  credentials_enable_service: false,
+  profile: { password_manager_enabled: false, password_manager_leak_detection: false, default_content_setting_values: { automatic_downloads: 1 } },
+  autofill: { profile_enabled: false, credit_card_enabled: false },
+  translate: { enabled: false },
+  browser: { check_default_browser: false, enable_spellchecking: false },
+  download_bubble: { partial_view_enabled: false },
+  plugins: { always_open_pdf_externally: true },
+  net: { network_prediction_options: 2 },
+  alternate_error_pages: { enabled: false },
+  safebrowsing: { enabled: false },
+  search: { suggest_enabled: false },
+  signin: { allowed: false },
+};
+
+function isRunning(pid: number): boolean {
+  try {
+    return pid > 0 && process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}
+
+export function removeFolder(folder: string): Promise<void> {
+  return rm(folder, { recursive: true, force: true, maxRetries: 5 });
+}
+
+/** Removes what runtimes that were killed left behind. */
+async function sweep(): Promise<void> {
+  const abandoned = (await readdir(os.tmpdir())).filter((name) => SCRATCH.test(name) && !isRunning(Number(SCRATCH.exec(name)?.[1])));
+  await Promise.allSettled(abandoned.map((name) => removeFolder(path.join(os.tmpdir(), name))));
+}
+
+/** A private folder for one browser's temporary profile and unfinished downloads. */
+export async function makeScratchFolder(): Promise<string> {
+  const [folder] = await Promise.all([mkdtemp(path.join(os.tmpdir(), `.sidehand-${process.pid}-`)), sweep()]);
+  return folder;
+}
+
+export function namedProfileFolder(name: string | undefined): string {
+  if (name && PROFILE_NAME.test(name)) return path.join(stateFolder(), 'profiles', name);
+  throw invalidArguments('A named profile needs a name of at most 64 letters, digits, - and _.');
+}
+
+/** Takes a profile for this process, and answers how to give it back. One whose holder has died is free. */
+export async function lockProfile(folder: string): Promise<() => Promise<void>> {
+  const lock = `${folder}.lock`;
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  const holder = await readFile(lock, 'utf8').catch(() => undefined);
+  if (holder && !isRunning(Number(holder))) await rm(lock, { force: true });
+  try {
+    await writeFile(lock, String(process.pid), { flag: 'wx' });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+    throw new SidehandError(
+      'browser_profile_in_use',
+      `The profile ${quote(path.basename(folder))} is in use${holder ? ` by process ${holder}` : ''}.`,
+      'End the session that has it, or use another profile.',
+    );
+  }
+  return () => rm(lock, { force: true });
+}
+
+/** Turns prompts off in a profile that is new. */
+export async function seedProfile(folder: string): Promise<void> {
+  const isNew = await mkdir(path.join(folder, 'Default'), { recursive: true });
+  if (isNew) await writeFile(path.join(folder, 'Default', 'Preferences'), JSON.stringify(PREFERENCES));
+}

@@ -1,0 +1,82 @@
+import type { CdpSession } from '../cdp/connection.js';
+
+interface Request {
+  /** Its method and URL, without the query. */
+  endpoint: string;
+  startedAt: number;
+  answeredAt?: number;
+}
+
+const AWAITED_TYPES = new Set(['XHR', 'Fetch', 'Script', 'Stylesheet']);
+/** A body that takes longer than this after its headers is a stream, or one that the page never reads. */
+export const BODY_MS = 150;
+const OPEN_TOO_LONG_MS = 1_000;
+const MOST_KEPT = 200;
+
+/** Follows a tab's requests, to tell when the page has what an action made it ask for. */
+export class Traffic {
+  /** How the latest load of the top document went. */
+  document: { status?: number; error?: string } = {};
+  /** When the page last asked its server for something, polling aside. */
+  lastAskedAt = -Infinity;
+
+  private readonly open = new Map<string, Request>();
+  private readonly polled = new Set<string>();
+  private documentRequest: string | undefined;
+
+  constructor(
+    private readonly mainFrameId: string,
+    private readonly changed: () => void,
+  ) {}
+
+  follow(cdp: CdpSession): void {
+    cdp.on('Network.requestWillBeSent', ({ requestId, request, type, frameId, loaderId }) => {
+      if (type === 'Document' && frameId === this.mainFrameId) {
+        this.documentRequest = requestId;
+        this.document = {};
+      }
+      const endpoint = `${request.method} ${request.url.slice(0, 200).replace(/\?.*/, '')}`;
+      // A worker's script has no loader, and its end is told to the worker alone.
+      if (!AWAITED_TYPES.has(type ?? '') || !loaderId || this.polled.has(endpoint)) return;
+      if (this.open.size >= MOST_KEPT) this.open.delete(this.open.keys().next().value ?? '');
+      this.lastAskedAt = performance.now();
+      this.open.set(requestId, { endpoint, startedAt: this.lastAskedAt });
+      this.changed();
+    });
+    cdp.on('Network.responseReceived', ({ requestId, response }) => {
+      if (requestId === this.documentRequest) this.document = { status: response.status };
+      const request = this.open.get(requestId);
+      if (request) request.answeredAt = performance.now();
+    });
+    cdp.on('Network.loadingFinished', ({ requestId }) => this.end(requestId));
+    cdp.on('Network.loadingFailed', ({ requestId, errorText, canceled }) => {
+      if (requestId === this.documentRequest && !canceled && !this.document.status) this.document = { error: errorText };
+      this.end(requestId);
+    });
+    cdp.on('Page.frameNavigated', ({ frame }) => {
+      if (frame.id !== this.mainFrameId) return;
+      this.open.clear();
+      this.polled.clear();
+      if (!frame.unreachableUrl && !frame.url.startsWith('http')) this.document = {};
+    });
+    cdp.post('Network.enable', { maxTotalBufferSize: 1, maxResourceBufferSize: 1, maxPostDataSize: 1 });
+  }
+
+  /** Whether a request made since then is still to be answered. */
+  isBusy(since: number): boolean {
+    const now = performance.now();
+    return [...this.open.values()].some(({ startedAt, answeredAt = now }) => startedAt >= since && now - answeredAt < BODY_MS);
+  }
+
+  /** A GET that the server is still holding when the next action begins is a long poll. */
+  noteLongPolls(): void {
+    for (const { endpoint, startedAt, answeredAt } of this.open.values()) {
+      const held = answeredAt === undefined && performance.now() - startedAt > OPEN_TOO_LONG_MS;
+      if (held && endpoint.startsWith('GET') && this.polled.size < MOST_KEPT) this.polled.add(endpoint);
+    }
+  }
+
+  private end(requestId: string): void {
+    if (this.open.delete(requestId)) this.changed();
+  }
+}

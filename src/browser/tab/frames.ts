@@ -1,0 +1,154 @@
+import { setMaxListeners } from 'node:events';
+import type { Protocol } from 'devtools-protocol';
+import type { CdpSession } from '../cdp/connection.js';
+import { DocumentGone } from '../errors.js';
+import { World } from './world.js';
+
+/** `asked`: the page wants to navigate, which may yet come to nothing. `fetching`: no document has come so far. */
+export type Progress = 'asked' | 'fetching' | 'parsing' | 'idle';
+
+export class Frame {
+  url = '';
+  progress: Progress = 'idle';
+  progressSince = 0;
+  /** How many documents have arrived in it. */
+  documents = 0;
+  /** Undefined until the present document is first looked into. */
+  knownWorld: World | undefined;
+  /** An earlier call gave up on it, and it has not answered since. */
+  stuck = false;
+
+  private document = new AbortController();
+  private creating: Promise<World> | undefined;
+
+  constructor(
+    readonly id: string,
+    public cdp: CdpSession,
+    public parent?: Frame,
+  ) {}
+
+  world(): Promise<World> {
+    if (this.creating) return this.creating;
+    setMaxListeners(0, this.document.signal);
+    const creating = (this.creating = World.create(this, this.document.signal));
+    creating.then(
+      (world) => void (this.creating === creating && (this.knownWorld = world)),
+      () => void (this.creating === creating && (this.creating = undefined)),
+    );
+    return creating;
+  }
+
+  advance(progress: Progress): void {
+    if (this.progress === 'idle') this.progressSince = performance.now();
+    this.progress = progress;
+  }
+
+  endDocument(): void {
+    this.document.abort(new DocumentGone());
+    this.document = new AbortController();
+    this.creating = this.knownWorld = undefined;
+    this.stuck = false;
+  }
+}
+
+export interface FrameListener {
+  navigated(frame: Frame, sameDocument: boolean, previousUrl: string): void;
+  changed(): void;
+}
+
+/** The frames of a tab, across the processes that render them. */
+export class Frames {
+  readonly main: Frame;
+  private readonly byId = new Map<string, Frame>();
+
+  constructor(
+    mainId: string,
+    cdp: CdpSession,
+    private readonly listener: FrameListener,
+  ) {
+    this.main = this.ensure(mainId, cdp);
+  }
+
+  get all(): Frame[] {
+    return [...this.byId.values()];
+  }
+
+  /** The documents that have been looked into, and still answer. */
+  get worlds(): World[] {
+    return this.all.flatMap((frame) => (frame.knownWorld && !frame.stuck ? [frame.knownWorld] : []));
+  }
+
+  has(id: string): boolean {
+    return this.byId.has(id);
+  }
+
+  ensure(id: string, cdp: CdpSession, parentId?: string): Frame {
+    const frame = this.byId.get(id) ?? new Frame(id, cdp);
+    frame.parent ??= this.byId.get(parentId ?? '');
+    this.byId.set(id, frame);
+    return frame;
+  }
+
+  /** Follows the frames that one session renders, from `rootId` down. */
+  async follow(cdp: CdpSession, rootId: string, parentId?: string): Promise<void> {
+    this.moveTo(this.ensure(rootId, cdp, parentId), cdp);
+    const advance = (id: string, to: Progress, from?: Progress[]): void => {
+      const frame = this.byId.get(id);
+      if (frame && (!from || from.includes(frame.progress))) frame.advance(to);
+      this.listener.changed();
+    };
+    cdp.on('Page.frameAttached', ({ frameId, parentFrameId }) => this.moveTo(this.ensure(frameId, cdp, parentFrameId), cdp));
+    // A frame that moves to another process is not removed.
+    cdp.on('Page.frameDetached', ({ frameId, reason }) => reason === 'remove' && this.remove(this.byId.get(frameId)));
+    cdp.on('Page.frameRequestedNavigation', ({ frameId, disposition }) => disposition === 'currentTab' && advance(frameId, 'asked', ['idle']));
+    cdp.on('Page.frameStartedNavigating', ({ frameId }) => advance(frameId, 'fetching'));
+    cdp.on('Page.frameStartedLoading', ({ frameId }) => advance(frameId, 'fetching', ['asked']));
+    cdp.on('Page.frameStoppedLoading', ({ frameId }) => advance(frameId, 'idle', ['fetching', 'parsing']));
+    cdp.on('Page.lifecycleEvent', ({ frameId, name }) => name === 'DOMContentLoaded' && advance(frameId, 'idle', ['parsing']));
+    cdp.on('Page.frameNavigated', ({ frame, type }) => this.onNavigated(cdp, frame, type));
+    cdp.on('Page.navigatedWithinDocument', ({ frameId, url, navigationType }) => {
+      const frame = this.ensure(frameId, cdp);
+      const previousUrl = frame.url;
+      frame.url = url;
+      this.listener.navigated(frame, true, previousUrl);
+      advance(frameId, 'idle', navigationType === 'historyApi' ? [] : ['asked', 'fetching']);
+    });
+    const [, , { frameTree }] = await Promise.all([
+      cdp.send('Page.enable'),
+      cdp.send('Page.setLifecycleEventsEnabled', { enabled: true }),
+      cdp.send('Page.getFrameTree'),
+    ]);
+    this.addTree(cdp, frameTree);
+  }
+
+  private addTree(cdp: CdpSession, { frame, childFrames }: Protocol.Page.FrameTree): void {
+    this.ensure(frame.id, cdp, frame.parentId).url ||= frame.url + (frame.urlFragment ?? '');
+    for (const child of childFrames ?? []) this.addTree(cdp, child);
+  }
+
+  private moveTo(frame: Frame, cdp: CdpSession): void {
+    if (frame.cdp !== cdp) frame.endDocument();
+    frame.cdp = cdp;
+  }
+
+  private onNavigated(cdp: CdpSession, details: Protocol.Page.Frame, type: Protocol.Page.NavigationType): void {
+    const frame = this.ensure(details.id, cdp, details.parentId);
+    const previousUrl = frame.url;
+    for (const child of this.all) if (child.parent === frame) this.remove(child);
+    frame.endDocument();
+    frame.cdp = cdp;
+    frame.url = details.unreachableUrl ?? details.url + (details.urlFragment ?? '');
+    frame.documents++;
+    frame.advance(type === 'BackForwardCacheRestore' ? 'idle' : 'parsing');
+    this.listener.navigated(frame, false, previousUrl);
+    this.listener.changed();
+  }
+
+  private remove(frame: Frame | undefined): void {
+    if (!frame) return;
+    for (const child of this.all) if (child.parent === frame) this.remove(child);
+    frame.endDocument();
+    this.byId.delete(frame.id);
+    this.listener.changed();
+  }
+}

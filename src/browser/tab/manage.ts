@@ -1,0 +1,51 @@
+// Lists, opens, selects and closes tabs, from the browser's process: a frozen page holds none of it up.
+import { within, type Deadline } from '../../contract/deadline.js';
+import { cut } from '../../contract/text.js';
+import type { Call } from '../../session/call.js';
+import { bindingsOf, type Binding } from '../bindings.js';
+import type { Tab } from './tab.js';
+
+export interface TabFacts {
+  tab_id: string;
+  title: string;
+  url: string;
+  active: boolean;
+}
+
+/** A page that takes longer than this to say whether it may be left is frozen. */
+const UNLOAD_MS = 1_000;
+
+export async function listTabs(binding: Binding, deadline: Deadline): Promise<TabFacts[]> {
+  const { cdp, session, untold } = binding.browser;
+  const { targetInfos } = await deadline.race(cdp.send('Target.getTargets', { filter: [{ type: 'tab' }, { type: 'page' }] }));
+  const tabs = bindingsOf(session).tabsOf(binding);
+  console.error(JSON.stringify(targetInfos, null, 1));
+  return tabs.map((tab) => {
+    untold.opened.delete(tab);
+    const info = targetInfos.find(({ targetId }) => targetId === tab.targetId);
+    const holder = targetInfos.find(({ targetId }) => targetId === info?.parentId);
+    const active = (holder?.embedderData as { tabActive?: boolean } | undefined)?.tabActive ?? tabs.length === 1;
+    return { tab_id: tab.id, title: cut(info?.title ?? '', 200), url: cut(tab.url, 500), active };
+  });
+}
+
+export async function selectTab(tab: Tab, call: Call): Promise<void> {
+  call.sending('trusted_input');
+  await call.deadline.race(tab.browser.cdp.send('Target.activateTarget', { targetId: tab.targetId }));
+}
+
+/** A page that asks before it is left keeps its tab open, with that dialog. */
+export async function closeTab(tab: Tab, call: Call): Promise<void> {
+  const { cdp, pulse } = tab.browser;
+  const { signal } = call.deadline;
+  call.sending('trusted_input');
+  const answers = !tab.dialog && !tab.crashed && tab.frames.main.progress !== 'fetching';
+  if (answers && (await call.deadline.race(within(UNLOAD_MS, tab.cdp.send('Runtime.evaluate', { expression: '0' }).catch(() => undefined))))) {
+    tab.closing = true;
+    tab.cdp.post('Page.close');
+    if (await pulse.until(() => tab.closed || tab.dialog !== undefined, signal, UNLOAD_MS)) return;
+  }
+  cdp.post('Target.closeTarget', { targetId: tab.targetId });
+  call.deadline.waitingFor = 'the tab to close';
+  await pulse.until(() => tab.closed, signal);
+}

@@ -1,0 +1,52 @@
+import { newHandle } from '../../session/handles.js';
+import type { Entry } from '../page/types.js';
+import type { Cursor } from '../snapshot/collect.js';
+import type { Frame } from './frames.js';
+import type { World } from './world.js';
+
+/** An element of one document. */
+export interface Target {
+  world: World;
+  id: number;
+}
+
+export interface Told extends Target, Pick<Entry, 'role' | 'name' | 'context'> {}
+
+const CONTINUATIONS_KEPT = 50;
+
+/** The refs and continuations of a tab's current snapshot. */
+export class Refs {
+  readonly id = newHandle('p');
+  /** The frames that the caller has seen into, each with the element that holds it. */
+  readonly shownFrames = new Map<Frame, { owner: World; entry: Entry }>();
+
+  private readonly told: Told[] = [];
+  private readonly indexes = new WeakMap<World, Map<number, number>>();
+  private readonly cursors = new Map<string, Cursor>();
+
+  /** The same element keeps its ref. */
+  refFor(world: World, { id, role, name, context }: Entry): string {
+    const indexes = this.indexes.get(world) ?? new Map<number, number>();
+    const index = indexes.get(id) ?? this.told.length;
+    this.indexes.set(world, indexes.set(id, index));
+    this.told[index] = { world, id, role, name, context };
+    return `${this.id}:${index + 1}`;
+  }
+
+  find(ref: string): Told | undefined {
+    const [id, index] = ref.split(':');
+    return id === this.id ? this.told[Number(index) - 1] : undefined;
+  }
+
+  continuationFor(cursor: Cursor): string {
+    const handle = newHandle('c');
+    this.cursors.set(handle, cursor);
+    const [oldest = ''] = this.cursors.keys();
+    if (this.cursors.size > CONTINUATIONS_KEPT) this.cursors.delete(oldest);
+    return handle;
+  }
+
+  cursor(continuation: string): Cursor | undefined {
+    return this.cursors.get(continuation);
+  }
+}

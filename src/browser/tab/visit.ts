@@ -1,0 +1,153 @@
+import { setMaxListeners } from 'node:events';
+import { abortable, within, type Deadline } from '../../contract/deadline.js';
+import type { Call } from '../../session/call.js';
+import type { Command, Params, Reply } from '../cdp/connection.js';
+import { browserGone, DocumentGone, outsideScope, tabCrashed, tabNotFound, unlessGone } from '../errors.js';
+import type { PageApi } from '../page/api.js';
+import { dialogOpen, type Dialog } from './dialog.js';
+import type { Frame } from './frames.js';
+import type { Tab } from './tab.js';
+import type { World } from './world.js';
+
+/** The page's API, as Node calls it. */
+export type Page = { [Method in keyof PageApi]: (...args: Parameters<PageApi[Method]>) => Promise<Awaited<ReturnType<PageApi[Method]>>> };
+
+/** How long a frame gets to answer before a call goes on without it. */
+const FRAME_MS = 1_500;
+/** A tab that is silent for this long while another shows a dialog shares that tab's process. */
+const SHARED_PROCESS_MS = 500;
+
+export interface VisitOptions {
+  /** The call is how a crashed tab gets back on its feet. */
+  revives?: boolean;
+  /** The call is answering this dialog. */
+  answering?: Dialog;
+}
+
+/** One call's turn at a tab. Whatever it waits for ends at the deadline, or when a dialog opens or the tab goes. */
+export class Visit {
+  readonly deadline: Deadline;
+  private readonly controller = new AbortController();
+  private readonly probed = new Set<Dialog>();
+
+  private constructor(
+    readonly tab: Tab,
+    readonly call: Call,
+    private readonly options: VisitOptions,
+  ) {
+    this.deadline = call.deadline;
+    setMaxListeners(0, this.signal);
+  }
+
+  static run<T>(tab: Tab, call: Call, work: (visit: Visit) => Promise<T>, options: VisitOptions = {}): Promise<T> {
+    return tab.lock.run(call.deadline, async () => {
+      const visit = new Visit(tab, call, options);
+      const { signal } = call.deadline;
+      const onDeadline = (): void => visit.controller.abort(signal.reason);
+      signal.addEventListener('abort', onDeadline);
+      tab.browser.pulse.until(() => visit.isInterrupted(), visit.signal).catch(() => undefined);
+      try {
+        visit.signal.throwIfAborted();
+        visit.waitingForPage();
+        tab.wake();
+        return await work(visit);
+      } finally {
+        signal.removeEventListener('abort', onDeadline);
+        visit.controller.abort(new DocumentGone());
+        tab.rest();
+      }
+    });
+  }
+
+  get signal(): AbortSignal {
+    return this.controller.signal;
+  }
+
+  waitingForPage(): void {
+    const loading = this.tab.frames.main.progress === 'fetching';
+    this.deadline.waitingFor = loading ? "the server to send the tab's next page" : 'the page, which is busy or frozen';
+  }
+
+  wait<T>(work: Promise<T>): Promise<T> {
+    return abortable(work, this.signal);
+  }
+
+  /** Whether something about the browser came true, within `ms` if that is given. */
+  until(holds: () => boolean, ms?: number): Promise<boolean> {
+    return this.tab.browser.pulse.until(holds, this.signal, ms);
+  }
+
+  async send<Method extends Command>(method: Method, ...params: Params<Method>): Promise<Reply<Method>> {
+    this.signal.throwIfAborted();
+    return this.wait(this.tab.cdp.send(method, ...params));
+  }
+
+  page(world: World): Page {
+    const call = world.call.bind(world) as (method: string | symbol, ...args: unknown[]) => Promise<unknown>;
+    return new Proxy({} as Page, {
+      get: (_, method) => async (...args: unknown[]) => {
+        this.signal.throwIfAborted();
+        return this.wait(call(method, ...args));
+      },
+    });
+  }
+
+  /** Works on the tab's document, and starts again if that is replaced meanwhile. */
+  async inMain<T>(work: (world: World) => Promise<T>): Promise<T> {
+    const { main } = this.tab.frames;
+    for (;;) {
+      const { documents } = main;
+      try {
+        const world = await this.wait(main.world());
+        this.requireInScope();
+        return await work(world);
+      } catch (error) {
+        if (!(error instanceof DocumentGone) || !(await this.until(() => main.documents > documents, FRAME_MS))) throw error;
+      }
+    }
+  }
+
+  /** Works on a frame's document. Undefined if that is frozen or goes away. */
+  async inFrame<T>(frame: Frame, work: (world: World) => Promise<T>): Promise<T | undefined> {
+    if (frame.stuck) return undefined;
+    const answer = frame.world().then(async (world) => ({ value: await work(world) }));
+    const answered = await this.wait(within(Math.min(FRAME_MS, this.deadline.remaining / 2), answer.catch((error: unknown) => ({ value: unlessGone(error) }))));
+    if (answered) return answered.value;
+    frame.stuck = true;
+    const recover = (): void => void (frame.stuck = false);
+    frame.cdp.send('Runtime.evaluate', { expression: '0' }).then(recover, recover);
+    return undefined;
+  }
+
+  /** The frame that an iframe element holds. */
+  async frameIn(world: World, id: number): Promise<Frame | undefined> {
+    const { node } = await this.wait(world.handleOf(id).then((objectId) => world.send('DOM.describeNode', { objectId })));
+    return node.frameId === undefined ? undefined : this.tab.frames.ensure(node.frameId, world.cdp, world.frame.id);
+  }
+
+  /** A person's browser may have been on another site already. */
+  private requireInScope(): void {
+    const { browser, url } = this.tab;
+    if (!browser.facts.owned && !browser.session.host.policy.allowsUrl(url)) throw outsideScope(url);
+  }
+
+  private isInterrupted(): boolean {
+    const { tab, options } = this;
+    const dialog = tab.dialogs.find((one) => one !== options.answering);
+    if (!tab.browser.alive) this.controller.abort(browserGone());
+    else if (tab.closed) this.controller.abort(tabNotFound('The tab has closed.'));
+    else if (tab.crashed && !options.revives) this.controller.abort(tabCrashed());
+    else if (dialog && !(options.answering && tab.dialogs.includes(options.answering))) this.controller.abort(dialogOpen(dialog));
+    else for (const other of tab.browser.tabs) if (other !== tab) this.probeFor(other);
+    return this.signal.aborted;
+  }
+
+  private probeFor({ dialog, id }: Tab): void {
+    if (!dialog || dialog.kind === 'sign_in' || this.probed.has(dialog) || this.tab.frames.main.progress === 'fetching') return;
+    this.probed.add(dialog);
+    within(SHARED_PROCESS_MS, this.tab.cdp.send('Runtime.evaluate', { expression: '0' })).then(
+      (answer) => void (answer ?? this.controller.abort(dialogOpen(dialog, id))),
+      () => undefined,
+    );
+  }
+}

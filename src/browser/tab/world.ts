@@ -1,0 +1,94 @@
+import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import type { Protocol } from 'devtools-protocol';
+import { abortable } from '../../contract/deadline.js';
+import { messageOf, SidehandError, type ErrorBody } from '../../contract/errors.js';
+import { packageFile } from '../../contract/package.js';
+import type { CdpSession, Command, Params, Reply } from '../cdp/connection.js';
+import { DocumentGone } from '../errors.js';
+import type { PageApi } from '../page/api.js';
+import type { Frame } from './frames.js';
+
+type Answer<Method extends keyof PageApi> = Awaited<ReturnType<PageApi[Method]>>;
+
+const WORLD_NAME = `sidehand-${randomUUID()}`;
+const GONE = /context|navigated or closed|No frame|Could not find object|Promise was collected|Not attached|Target crashed|does not belong/i;
+
+let source: string | undefined;
+
+function asGone(error: unknown): never {
+  throw !(error instanceof SidehandError) && GONE.test(messageOf(error)) ? new DocumentGone() : error;
+}
+
+function resultOf({ result, exceptionDetails }: Protocol.Runtime.CallFunctionOnResponse): Protocol.Runtime.RemoteObject {
+  if (exceptionDetails) throw new Error(`Reading the page failed: ${exceptionDetails.exception?.description?.split('\n')[0] ?? exceptionDetails.text}`);
+  return result;
+}
+
+/** Sidehand's code in one document, in an isolated world that the page's scripts cannot reach. */
+export class World {
+  private constructor(
+    readonly frame: Frame,
+    readonly cdp: CdpSession,
+    /** Aborts when the document goes. */
+    readonly ended: AbortSignal,
+    private readonly contextId: number,
+    // Unlike a context id, an object id is never reused by the next document.
+    private readonly objectId: string | undefined,
+  ) {}
+
+  static async create(frame: Frame, ended: AbortSignal): Promise<World> {
+    const { cdp } = frame;
+    source ??= readFileSync(packageFile('dist/page.js'), 'utf8');
+    const { executionContextId: contextId } = await abortable(cdp.send('Page.createIsolatedWorld', { frameId: frame.id, worldName: WORLD_NAME }), ended).catch(asGone);
+    const expression = `if (!globalThis.sidehand?.api) {${source}} sidehand`;
+    const reply = await abortable(cdp.send('Runtime.evaluate', { expression, contextId }), ended).catch(asGone);
+    return new World(frame, cdp, ended, contextId, resultOf(reply).objectId);
+  }
+
+  send<Method extends Command>(method: Method, ...params: Params<Method>): Promise<Reply<Method>> {
+    if (this.ended.aborted) return Promise.reject(new DocumentGone());
+    return abortable(this.cdp.send(method, ...params), this.ended).catch(asGone);
+  }
+
+  async call<Method extends keyof PageApi>(method: Method, ...args: Parameters<PageApi[Method]>): Promise<Answer<Method>> {
+    const reply = await this.send('Runtime.callFunctionOn', {
+      objectId: this.objectId,
+      functionDeclaration: 'function (method, args) { return this.call(method, args) }',
+      arguments: [{ value: method }, { value: JSON.stringify(args) }],
+      awaitPromise: true,
+      returnByValue: true,
+    });
+    const { value, refusal } = JSON.parse(resultOf(reply).value as string) as { value: Answer<Method>; refusal?: ErrorBody };
+    if (refusal) throw new SidehandError(refusal.code, refusal.message, refusal.hint, refusal.detail);
+    return value;
+  }
+
+  /** A call whose arguments or answer are nodes. */
+  async callWithNodes(
+    method: keyof PageApi,
+    args: Protocol.Runtime.CallArgument[],
+    options: Pick<Protocol.Runtime.CallFunctionOnRequest, 'serializationOptions'> = {},
+  ): Promise<Protocol.Runtime.RemoteObject> {
+    const functionDeclaration = `function (...args) { return this.api.${method}(...args) }`;
+    return resultOf(await this.send('Runtime.callFunctionOn', { objectId: this.objectId, functionDeclaration, arguments: args, objectGroup: 'call', ...options }));
+  }
+
+  /** The CDP handle of an element, good until `releaseHandles`. */
+  async handleOf(id: number): Promise<string | undefined> {
+    return (await this.callWithNodes('element', [{ value: id }])).objectId;
+  }
+
+  async adopt(backendNodeId: number): Promise<Protocol.Runtime.CallArgument> {
+    const { object } = await this.send('DOM.resolveNode', { backendNodeId, executionContextId: this.contextId, objectGroup: 'call' });
+    return { objectId: object.objectId };
+  }
+
+  async idOf(backendNodeId: number): Promise<number> {
+    return (await this.callWithNodes('idOf', [await this.adopt(backendNodeId)])).value as number;
+  }
+
+  releaseHandles(): void {
+    this.cdp.post('Runtime.releaseObjectGroup', { objectGroup: 'call' });
+  }
+}

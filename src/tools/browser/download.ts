@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { bindingsOf, targetOf } from '../../browser/bindings.js';
+import { awaitFile, checkDestination, startByClick, startByUrl } from '../../browser/files/download.js';
+import type { Download } from '../../browser/files/downloads.js';
+import { checkedUrl } from '../../browser/navigate.js';
+import { invalidArguments } from '../../contract/errors.js';
+import { LIMITS } from '../../contract/limits.js';
+import { cut, quote } from '../../contract/text.js';
+import { downloadsFolder } from '../../session/paths.js';
+import { defineTool, toolInput } from '../tool.js';
+import { act, requireOne, subjectOf } from './locate.js';
+import { actionArguments, pageActionFields } from './shapes.js';
+import { pageLines } from './text.js';
+
+const DONE = { effect: 'confirmed', route: 'trusted_input', delivery: { mode: 'background' } } as const;
+
+export const browserDownload = defineTool({
+  name: 'browser_download',
+  description: 'Download by clicking a ref or from a url, or wait on a download_id. Never overwrites.',
+  kind: 'action',
+  destructive: false,
+  area: 'browser',
+  listed: 'always',
+  timeoutMs: LIMITS.longCallMs,
+  paths: { destination_root: 'write' },
+  input: toolInput({
+    ref: z.string().optional(),
+    url: z.string().optional(),
+    download_id: z.string().optional(),
+    destination_root: z.string().optional(),
+    name: z.string().max(255).optional(),
+    ...actionArguments,
+  }),
+  output: z.object({ download_id: z.string(), bytes: z.number(), path: z.string(), name: z.string(), sha256: z.string(), mime_type: z.string(), ...pageActionFields }),
+  consent: (args, context) => (args.ref === undefined ? undefined : `click ${subjectOf(context, args)} to download`),
+  async run(args, context) {
+    const { session, call, host } = context;
+    const { ref, url, download_id } = args;
+    requireOne(args, ['ref', 'url', 'download_id']);
+    const bindings = bindingsOf(session);
+    const destination = { folder: args.destination_root, name: args.name };
+    await checkDestination(destination);
+    if (download_id !== undefined) {
+      for (const { browser } of bindings.live) {
+        const known = browser.downloads.find(download_id);
+        if (!known) continue;
+        call.markSent();
+        return { ...DONE, ...(await awaitFile(browser, call, known, destination)) };
+      }
+      throw invalidArguments(`There is no download ${quote(cut(download_id, 40))} in this session.`, 'Use a download_id from an earlier result.');
+    }
+    destination.folder ??= host.policy.paths.resolve(downloadsFolder(), 'write');
+    if (ref === undefined) {
+      const address = checkedUrl(host.policy, url ?? '');
+      const binding = bindings.binding(args);
+      const from = bindings.tabsOf(binding).find(({ id }, _, all) => id === args.tab_id || all.length === 1);
+      return { ...DONE, ...(await awaitFile(binding.browser, call, await startByUrl(binding.browser, call, address, destination, from))) };
+    }
+    const { browser } = bindings.locate(args, [ref]);
+    let started: Download | undefined;
+    // The tab is free again while the file arrives.
+    const performed = await act(context, args, [ref], async (action) => {
+      started = await startByClick(action, targetOf(action.visit.tab, ref), destination);
+      browser.downloads.markTold(started);
+      return DONE;
+    });
+    const downloads = performed.changes?.downloads?.filter((other) => other.download_id !== started?.id);
+    call.report({ ...performed, changes: performed.changes && { ...performed.changes, downloads: downloads?.length ? downloads : undefined } });
+    return { ...DONE, ...(await awaitFile(browser, call, started as Download)) };
+  },
+  text: (result) => [
+    result.path ? `${quote(result.path)} ${result.bytes} bytes ${result.mime_type} sha256 ${result.sha256} download_id ${result.download_id}` : result.download_id && `download_id ${result.download_id}`,
+    ...pageLines(result),
+  ],
+});

@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { perform } from '../../browser/action/perform.js';
+import { bindingsOf } from '../../browser/bindings.js';
+import { checkedUrl, navigate } from '../../browser/navigate.js';
+import { Visit } from '../../browser/tab/visit.js';
+import { LIMITS } from '../../contract/limits.js';
+import { defineTool, toolInput } from '../tool.js';
+import { requireOne } from './locate.js';
+import { navigatingArguments, pageActionFields } from './shapes.js';
+import { pageLines } from './text.js';
+
+export const browserNavigate = defineTool({
+  name: 'browser_navigate',
+  description: 'Open a url in the tab, or move through its history.',
+  kind: 'action',
+  destructive: false,
+  area: 'browser',
+  listed: 'always',
+  timeoutMs: LIMITS.longCallMs,
+  input: toolInput({ url: z.string().optional(), history: z.enum(['back', 'forward', 'reload']).optional(), ...navigatingArguments }),
+  output: z.object({ url: z.string().optional(), http_status: z.number().optional(), ...pageActionFields }),
+  run(args, { session, call, host }) {
+    requireOne(args, ['url', 'history']);
+    const to = args.history ? { history: args.history } : { url: checkedUrl(host.policy, args.url ?? '') };
+    const tab = bindingsOf(session).locate(args);
+    const request = { ...args, blind: true, ifInterrupted: 'unverifiable' } as const;
+    return Visit.run(tab, call, (visit) => perform(visit, request, (action) => navigate(action, to)), { revives: true });
+  },
+  text: (result) => [!result.page && !result.changes?.navigation && result.url && `still at ${result.url}`, ...pageLines(result)],
+});

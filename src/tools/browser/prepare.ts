@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { perform } from '../../browser/action/perform.js';
+import { bindingsOf } from '../../browser/bindings.js';
+import { checkedUrl, navigate } from '../../browser/navigate.js';
+import { prepare } from '../../browser/prepare.js';
+import { listTabs } from '../../browser/tab/manage.js';
+import { Visit } from '../../browser/tab/visit.js';
+import { LIMITS } from '../../contract/limits.js';
+import { defineTool, timeoutArgument, toolInput } from '../tool.js';
+import { changesSchema, snapshotFields, tabsSchema } from './shapes.js';
+import { pageLines, tabLines } from './text.js';
+
+export const browserPrepare = defineTool({
+  name: 'browser_prepare',
+  description: 'Launch a browser. With url, also opens it and answers a snapshot.',
+  kind: 'control',
+  area: 'browser',
+  listed: 'always',
+  timeoutMs: LIMITS.longCallMs,
+  input: toolInput({
+    url: z.string().optional(),
+    allow_launch: z.boolean().optional(),
+    headless: z.boolean().optional(),
+    profile: z.strictObject({ mode: z.enum(['isolated_new', 'isolated_named']).optional(), name: z.string().optional() }).optional(),
+    permissions: z.array(z.string()).max(32).optional(),
+    pid: z.number().int().positive().optional(),
+    window_id: z.number().int().positive().optional(),
+    strategy: z.strictObject({ kind: z.literal('existing_profile') }).optional(),
+    timeout_ms: timeoutArgument,
+  }),
+  output: z.object({
+    prepared_pid: z.number().optional(),
+    target_id: z.string(),
+    window_id: z.number().optional(),
+    tab_id: z.string().optional(),
+    tabs: tabsSchema,
+    changes: changesSchema.optional(),
+    ...snapshotFields,
+  }),
+  consent: ({ strategy, pid, url }) => (strategy ? `attach to the browser with pid ${pid}` : `launch a browser${url ? ` and open ${url}` : ''}`),
+  async run(args, { session, call, host }) {
+    const url = args.url === undefined ? undefined : checkedUrl(host.policy, args.url);
+    const profile = args.profile?.name && !args.profile.mode ? { ...args.profile, mode: 'isolated_named' as const } : args.profile;
+    if (profile !== args.profile && profile?.mode) host.policy.requireProfile({ ...profile, mode: profile.mode });
+    const binding = await prepare(session, call, { ...args, profile });
+    const { browser } = binding;
+    const bound = { prepared_pid: browser.facts.pid, target_id: binding.id, window_id: binding.windowId };
+    if (url === undefined) return { ...bound, tabs: await listTabs(binding, call.deadline) };
+    const tab = bindingsOf(session).tabsOf(binding).find((one) => browser.facts.owned && one.url === 'about:blank') ?? (await call.deadline.race(browser.openTab()));
+    call.report({ ...bound, tab_id: tab.id });
+    const request = { include_snapshot: true, blind: true, ifInterrupted: 'confirmed' } as const;
+    const { page, snapshot, outline, refs, content_refs, changes } = await Visit.run(tab, call, (visit) => perform(visit, request, (action) => navigate(action, { url })));
+    return { ...bound, tabs: await listTabs(binding, call.deadline), page, snapshot, outline, refs, content_refs, changes };
+  },
+  text: (result) => [
+    result.target_id && [`target ${result.target_id}`, result.prepared_pid && `pid ${result.prepared_pid}`, result.window_id && `window ${result.window_id}`, result.tab_id && `tab ${result.tab_id}`].filter(Boolean).join(' '),
+    ...(result.page && result.tabs?.length === 1 ? [] : tabLines(result.tabs)),
+    ...pageLines(result),
+  ],
+});

@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { Expectation, meantPredicates } from '../../browser/action/expect.js';
+import { bindingsOf } from '../../browser/bindings.js';
+import { isReading, read } from '../../browser/read/read.js';
+import { quote } from '../../contract/text.js';
+import { defineTool, toolInput } from '../tool.js';
+import { look } from './locate.js';
+import { changesSchema, predicatesArgument, tabArguments, verdictsSchema } from './shapes.js';
+import { pageLines } from './text.js';
+
+/** In a fence that the text does not contain, so that none of it can pass for a line of ours. */
+function fenced(text: string): string {
+  const longest = (text.match(/~{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '~'.repeat(longest + 1);
+  return `${fence}\n${text}\n${fence}`;
+}
+
+export const browserRead = defineTool({
+  name: 'browser_read',
+  description: 'Exact content of the page, or of scope_ref.',
+  kind: 'read',
+  area: 'browser',
+  listed: 'always',
+  input: toolInput({ scope_ref: z.string().optional(), format: z.enum(['text', 'markdown', 'table']).optional(), continuation: z.string().optional(), ...tabArguments }),
+  output: z.object({
+    text: z.string().optional(),
+    rows: z.array(z.array(z.string())).optional(),
+    continuation: z.string().optional(),
+    complete: z.boolean(),
+    missing: z.string().optional(),
+    changes: changesSchema.optional(),
+  }),
+  run(args, context) {
+    const { continuation } = args;
+    const bindings = bindingsOf(context.session);
+    const tab = continuation === undefined ? bindings.locate(args, [args.scope_ref]) : bindings.tab(args, (one) => isReading(one, continuation));
+    return look(context, tab, (visit) => read(visit, args));
+  },
+  text: ({ text, rows = [], continuation, missing, changes }) => [
+    ...pageLines({ changes }),
+    text !== undefined && fenced(text),
+    ...rows.map((row) => `[${row.map(quote).join(',')}]`),
+    missing,
+    continuation && `… more: continuation ${continuation}`,
+  ],
+});
+
+export const browserVerify = defineTool({
+  name: 'browser_verify',
+  description: 'Wait until all predicates hold.',
+  kind: 'read',
+  area: 'browser',
+  listed: 'always',
+  input: toolInput({ expect: predicatesArgument.min(1), ...tabArguments }),
+  output: z.object({ expect: verdictsSchema, changes: changesSchema.optional() }),
+  run(args, context) {
+    const predicates = meantPredicates(args.expect);
+    const tab = bindingsOf(context.session).locate(args, predicates.map(({ ref }) => ref));
+    return look(context, tab, async (visit) => ({ expect: await new Expectation(visit, predicates).await() }));
+  },
+  text: pageLines,
+});

@@ -1,0 +1,99 @@
+// The arguments and result keys that page tools share.
+import { z } from 'zod';
+import { ERROR_CODES } from '../../contract/errors.js';
+import { LIMITS } from '../../contract/limits.js';
+import { actionFields } from '../../contract/result.js';
+import { DIALOG_KINDS } from '../../browser/tab/dialog.js';
+import { timeoutArgument } from '../tool.js';
+
+const optionalText = z.string().optional();
+
+export const STATES = ['checked', 'unchecked', 'enabled', 'disabled', 'visible', 'hidden', 'expanded', 'collapsed', 'selected', 'pressed', 'focused', 'required', 'readonly', 'editable', 'valid', 'invalid'] as const;
+
+export const predicatesArgument = z
+  .array(
+    z.strictObject({
+      text: optionalText,
+      url_contains: optionalText,
+      title_contains: optionalText,
+      role: optionalText,
+      name: optionalText,
+      ref: optionalText,
+      value: optionalText,
+      state: z.enum(STATES).optional(),
+      absent: z.boolean().optional(),
+    }),
+  )
+  .max(LIMITS.predicates);
+
+export const tabArguments = { target_id: optionalText, tab_id: optionalText, timeout_ms: timeoutArgument };
+export const actionArguments = { ...tabArguments, expect: predicatesArgument.optional() };
+export const navigatingArguments = { ...actionArguments, include_snapshot: z.boolean().optional() };
+
+export const errorSchema = z.object({ code: z.enum(ERROR_CODES), message: z.string(), hint: z.string(), detail: z.record(z.string(), z.unknown()).optional() });
+
+const refSchema = z.object({
+  ref: z.string(),
+  role: z.string(),
+  name: z.string(),
+  value: z.string().nullable(),
+  states: z.record(z.string(), z.union([z.boolean(), z.number(), z.string()])),
+  actions: z.array(z.enum(['click', 'type', 'select', 'upload', 'pointer', 'scroll'])),
+  frame: z.enum(['main', 'iframe', 'oopif']),
+  visibility: z.enum(['in_viewport', 'near_viewport', 'offscreen', 'page_occluded', 'no_layout', 'unknown']),
+  context: optionalText,
+  /** In dom_refs_v1. */
+  node: optionalText,
+  label: optionalText,
+});
+
+const viewFields = { outline: optionalText, refs: z.array(refSchema).optional(), content_refs: z.array(refSchema).optional() };
+
+export const snapshotFields = {
+  page: z.object({ url: z.string(), title: z.string() }).optional(),
+  snapshot: z
+    .object({
+      id: z.string(),
+      format: z.enum(['semantic_v2', 'dom_refs_v1']),
+      complete: z.boolean(),
+      continuation: optionalText,
+      selected_nodes: z.number(),
+      node_budget: z.number(),
+      omitted: z.object({ offscreen: z.number(), budget: z.number() }),
+    })
+    .optional(),
+  ...viewFields,
+};
+
+export const dialogFields = { dialog_id: z.string(), kind: z.enum(DIALOG_KINDS), message: z.string() };
+
+export const changesSchema = z.object({
+  navigation: z.object({ url: z.string(), title: z.string(), http_status: z.number().optional(), error: optionalText }).optional(),
+  dialog: z.object(dialogFields).optional(),
+  tabs_opened: z.array(z.object({ tab_id: z.string(), url: z.string() })).optional(),
+  tabs_closed: z.array(z.string()).optional(),
+  downloads: z.array(z.object({ download_id: z.string(), name: z.string(), state: z.enum(['in_progress', 'completed', 'failed']), path: optionalText })).optional(),
+  validation: z.array(z.object({ ref: z.string(), name: z.string(), message: z.string() })).optional(),
+  gone: z.array(z.object({ role: z.string(), name: z.string() })).optional(),
+  more: z.boolean().optional(),
+  loading: z.boolean().optional(),
+  blocked_url: optionalText,
+  file_chooser: optionalText,
+  ...viewFields,
+});
+
+export const verdictsSchema = z.array(
+  z.object({ status: z.enum(['satisfied', 'unsatisfied', 'unknown', 'not_evaluated']), held_before: z.boolean().optional(), observed: optionalText }),
+);
+
+export const tabsSchema = z.array(z.object({ tab_id: z.string(), title: z.string(), url: z.string(), active: z.boolean() }));
+
+/** What every page action answers. */
+export const pageActionFields = { ...actionFields, ...snapshotFields, changes: changesSchema.optional(), expect: verdictsSchema.optional() };
+
+export const readBackFields = {
+  value: optionalText,
+  reformatted: z.boolean().optional(),
+  delivered_count: z.number().optional(),
+  validation: optionalText,
+};

@@ -1,0 +1,86 @@
+import { z } from 'zod';
+import { awaitDocument } from '../../browser/action/loading.js';
+import { bindingsOf } from '../../browser/bindings.js';
+import { staleRef } from '../../browser/errors.js';
+import { bindByPid } from '../../browser/prepare.js';
+import { takeScreenshot } from '../../browser/snapshot/screenshot.js';
+import { takeSnapshot, type Snapshot } from '../../browser/snapshot/snapshot.js';
+import { listTabs } from '../../browser/tab/manage.js';
+import type { Tab } from '../../browser/tab/tab.js';
+import { LIMITS } from '../../contract/limits.js';
+import { imageFields } from '../../contract/result.js';
+import { defineTool, toolInput } from '../tool.js';
+import { look } from './locate.js';
+import { changesSchema, snapshotFields, tabArguments, tabsSchema } from './shapes.js';
+import { pageLines, tabLines } from './text.js';
+
+/** How long into a load a look waits for the document to be parsed. */
+const PARSE_MS = 2_000;
+
+function asDomRefs({ refs, snapshot, ...rest }: Snapshot): Omit<Snapshot, 'content_refs'> & { truncated: boolean } {
+  return {
+    page: rest.page,
+    outline: rest.outline,
+    snapshot: { ...snapshot, format: 'dom_refs_v1' },
+    refs: refs.map((entry) => ({ ...entry, node: entry.role, label: entry.name })),
+    truncated: !snapshot.complete,
+  };
+}
+
+export const getBrowserState = defineTool({
+  name: 'get_browser_state',
+  description: 'Snapshot a tab as an outline with refs; older refs go stale. query, scope_ref and continuation add refs instead. With pid: bind a browser window.',
+  kind: 'read',
+  area: 'browser',
+  listed: 'always',
+  input: toolInput({
+    query: z.string().max(1_000).optional(),
+    scope_ref: z.string().optional(),
+    continuation: z.string().optional(),
+    max_nodes: z.number().int().positive().max(LIMITS.maxNodes).optional(),
+    include_screenshot: z.boolean().optional(),
+    snapshot_format: z.enum(['semantic_v2', 'dom_refs_v1']).optional(),
+    pid: z.number().int().positive().optional(),
+    window_id: z.number().int().positive().optional(),
+    ...tabArguments,
+  }),
+  output: z.object({
+    mode: z.enum(['bind', 'snapshot']),
+    target_id: z.string(),
+    tab_id: z.string().optional(),
+    binding_quality: z.enum(['exact', 'heuristic']).optional(),
+    mutation_allowed: z.boolean().optional(),
+    tabs: tabsSchema.optional(),
+    ...snapshotFields,
+    truncated: z.boolean().optional(),
+    changes: changesSchema.optional(),
+    screenshot: z
+      .object({ width: z.number(), height: z.number(), viewport_css_width: z.number(), viewport_css_height: z.number(), pixel_to_css_scale_x: z.number(), pixel_to_css_scale_y: z.number() })
+      .optional(),
+    ...imageFields,
+  }),
+  async run(args, context) {
+    const { session, call } = context;
+    const { pid, target_id, tab_id, continuation, scope_ref } = args;
+    if (pid !== undefined && (target_id ?? tab_id) === undefined) {
+      const binding = bindByPid(session, pid);
+      return { mode: 'bind' as const, target_id: binding.id, binding_quality: 'exact' as const, mutation_allowed: true, tabs: await listTabs(binding, call.deadline) };
+    }
+    const bindings = bindingsOf(session);
+    const continues = (one: Tab): boolean => one.refs.cursor(continuation ?? '') !== undefined;
+    if (continuation !== undefined && !bindings.tabs().some(continues)) throw staleRef('the continuation is not from a current snapshot');
+    const tab = continuation === undefined ? bindings.locate(args, [scope_ref]) : bindings.tab(args, continues);
+    return look(context, tab, async (visit) => {
+      await awaitDocument(visit, PARSE_MS);
+      const snapshot = await takeSnapshot(visit, { ...args, query: args.query?.trim() || undefined });
+      const picture = args.include_screenshot ? await takeScreenshot(visit) : undefined;
+      return { mode: 'snapshot' as const, target_id: bindings.of(tab, target_id).id, tab_id: tab.id, ...(args.snapshot_format === 'dom_refs_v1' ? asDomRefs(snapshot) : snapshot), ...picture };
+    });
+  },
+  text: ({ mode, target_id, binding_quality, tabs, screenshot, ...result }) => [
+    mode === 'bind' && `target ${target_id} ${binding_quality}`,
+    ...tabLines(tabs),
+    ...pageLines(result),
+    screenshot && `screenshot ${screenshot.width}x${screenshot.height} of a ${screenshot.viewport_css_width}x${screenshot.viewport_css_height} viewport`,
+  ],
+});

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { compact, takeBrowserNews, takeNews } from '../../browser/action/news.js';
+import { perform } from '../../browser/action/perform.js';
+import { bindingsOf } from '../../browser/bindings.js';
+import { checkedUrl, navigate } from '../../browser/navigate.js';
+import { closeTab, listTabs, selectTab } from '../../browser/tab/manage.js';
+import { Visit } from '../../browser/tab/visit.js';
+import { LIMITS } from '../../contract/limits.js';
+import { defineTool, toolInput } from '../tool.js';
+import { navigatingArguments, pageActionFields, tabsSchema } from './shapes.js';
+import { pageLines, tabLines } from './text.js';
+
+export const browserTabs = defineTool({
+  name: 'browser_tabs',
+  description: 'List, open, close or select tabs. Any tab takes calls by tab_id, selected or not.',
+  kind: 'control',
+  destructive: true,
+  area: 'browser',
+  listed: 'always',
+  timeoutMs: LIMITS.longCallMs,
+  input: toolInput({ action: z.enum(['list', 'open', 'close', 'select']), url: z.string().optional(), ...navigatingArguments }),
+  output: z.object(pageActionFields).partial().extend({ tabs: tabsSchema, tab_id: z.string().optional() }),
+  async run(args, { session, call, host }) {
+    const { deadline } = call;
+    const bindings = bindingsOf(session);
+    if (args.action === 'list') {
+      const chosen = (args.target_id ?? args.tab_id) === undefined && bindings.live.length > 1 ? bindings.live : [bindings.binding(args)];
+      const changes = chosen[0] && compact(takeBrowserNews(chosen[0].browser));
+      return { tabs: (await Promise.all(chosen.map((binding) => listTabs(binding, deadline)))).flat(), changes };
+    }
+    const binding = bindings.binding(args);
+    if (args.action === 'open') {
+      const url = args.url === undefined ? undefined : checkedUrl(host.policy, args.url);
+      call.sending('trusted_input');
+      const tab = await deadline.race(binding.browser.openTab());
+      call.report({ tab_id: tab.id });
+      const request = { ...args, blind: true, ifInterrupted: 'unverifiable' } as const;
+      const opened = url && (await Visit.run(tab, call, (visit) => perform(visit, request, (action) => navigate(action, { url }))));
+      return { effect: 'confirmed' as const, ...opened, tabs: await listTabs(binding, deadline) };
+    }
+    const tab = bindings.tab(args);
+    await (args.action === 'close' ? closeTab : selectTab)(tab, call);
+    const effect = args.action === 'close' && !tab.closed ? ('unverifiable' as const) : ('confirmed' as const);
+    return { effect, tab_id: tab.id, changes: compact(takeNews(tab)), tabs: await listTabs(binding, deadline) };
+  },
+  text: (result) => [result.tab_id && `tab_id ${result.tab_id}`, ...(result.changes?.navigation ? [] : tabLines(result.tabs)), ...pageLines(result)],
+});

@@ -1,0 +1,37 @@
+import path from 'node:path';
+import { z } from 'zod';
+import { targetOf } from '../../browser/bindings.js';
+import { checkFiles, upload } from '../../browser/files/upload.js';
+import { LIMITS } from '../../contract/limits.js';
+import { quote } from '../../contract/text.js';
+import { defineTool, toolInput } from '../tool.js';
+import { act, subjectOf } from './locate.js';
+import { navigatingArguments, pageActionFields } from './shapes.js';
+import { pageLines } from './text.js';
+
+export const browserSetInputFiles = defineTool({
+  name: 'browser_set_input_files',
+  description: 'Upload files through a file input, the button that opens its chooser, or a drop zone.',
+  kind: 'action',
+  area: 'browser',
+  listed: 'always',
+  paths: { files: 'read' },
+  input: toolInput({ ref: z.string(), files: z.array(z.string()).min(1).max(LIMITS.files), ...navigatingArguments }),
+  output: z.object({
+    file_count: z.number().optional(),
+    files: z.array(z.object({ name: z.string(), size: z.number() })).optional(),
+    not_accepted: z.array(z.string()).optional(),
+    ...pageActionFields,
+  }),
+  consent: (args, context) => `upload ${args.files.map((file) => quote(path.basename(file))).join(', ')} to ${subjectOf(context, args)}`,
+  async run(args, context) {
+    const files = await checkFiles(args.files);
+    const request = { ...args, wantsChooser: true, valuesReported: true };
+    return act(context, request, [args.ref], (action) => upload(action, targetOf(action.visit.tab, args.ref), files));
+  },
+  text: (result) => [
+    result.files && `the page got ${result.files.map(({ name, size }) => `${quote(name)} (${size} bytes)`).join(', ') || 'no file'}`,
+    result.not_accepted && `not of a type that the input accepts: ${result.not_accepted.map(quote).join(', ')}`,
+    ...pageLines(result),
+  ],
+});
