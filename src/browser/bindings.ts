@@ -52,7 +52,11 @@ export class Bindings {
     if (tab_id !== undefined) return this.of(this.tab({ target_id, tab_id }), target_id);
     const [only, ...others] = this.candidates(target_id);
     if (only && others.length === 0) return only;
-    throw new SidehandError('browser_binding_ambiguous', 'This session has several browsers.', `Give target_id: ${this.live.map(({ id }) => id).join(', ')}.`);
+    throw new SidehandError(
+      'browser_binding_ambiguous',
+      'This session has several browsers.',
+      `Give target_id: ${this.live.map(({ id }) => id).join(', ')}.`,
+    );
   }
 
   of(tab: Tab, targetId?: string): Binding {
@@ -64,9 +68,11 @@ export class Bindings {
   /** The tab that the handles agree on. `holds` picks it by another handle, such as a continuation. */
   tab({ target_id, tab_id }: Address, holds?: (tab: Tab) => boolean): Tab {
     const named = tab_id === undefined ? undefined : this.tabs().find(({ id }) => id === tab_id);
-    if (tab_id !== undefined && !named) throw this.lost() ?? tabNotFound(`There is no tab ${quote(cut(tab_id, 40))} in this session.`);
+    if (tab_id !== undefined && !named)
+      throw this.lost() ?? tabNotFound(`There is no tab ${quote(cut(tab_id, 40))} in this session.`);
     const holder = holds && this.tabs().find(holds);
-    if (named && holder && named !== holder) throw mismatch(`That belongs to the tab ${holder.id}, not to ${named.id}.`);
+    if (named && holder && named !== holder)
+      throw mismatch(`That belongs to the tab ${holder.id}, not to ${named.id}.`);
     const tab = named ?? holder ?? this.onlyTab(target_id);
     this.of(tab, target_id);
     return tab;
@@ -95,7 +101,11 @@ export class Bindings {
   }
 
   private tabOfRef(ref: string): Tab {
-    if (!REF.test(ref)) throw invalidArguments(`${quote(cut(ref, 40))} is not a ref.`, 'Use a ref from get_browser_state, such as p123456:7.');
+    if (!REF.test(ref))
+      throw invalidArguments(
+        `${quote(cut(ref, 40))} is not a ref.`,
+        'Use a ref from get_browser_state, such as p123456:7.',
+      );
     const tab = this.describe(ref)?.tab;
     if (!tab) throw this.lost() ?? staleRef(`${ref} is not from a current snapshot of this session`);
     return tab;
@@ -104,10 +114,15 @@ export class Bindings {
   private onlyTab(targetId: string | undefined): Tab {
     const tabs = [...new Set(this.candidates(targetId).flatMap((binding) => this.tabsOf(binding)))];
     const [only] = tabs;
-    if (!only) throw new SidehandError('browser_tab_not_found', 'The browser has no tab.', 'Open one with browser_tabs.');
+    if (!only)
+      throw new SidehandError('browser_tab_not_found', 'The browser has no tab.', 'Open one with browser_tabs.');
     if (tabs.length === 1) return only;
     const listed = tabs.slice(0, 10).map(({ id, url }) => `${id} ${quote(cut(url, 80))}`);
-    throw new SidehandError('browser_tab_required', `There are ${tabs.length} tabs: ${listed.join(', ')}.`, 'Give tab_id.');
+    throw new SidehandError(
+      'browser_tab_required',
+      `There are ${tabs.length} tabs: ${listed.join(', ')}.`,
+      'Give tab_id.',
+    );
   }
 
   private candidates(targetId: string | undefined): Binding[] {
@@ -118,7 +133,11 @@ export class Bindings {
     const binding = this.byId.get(targetId);
     if (binding?.browser.alive) return [binding];
     if (binding) throw browserGone();
-    throw new SidehandError('browser_binding_stale', `There is no target ${quote(cut(targetId, 40))} in this session.`, 'Bind again, or call browser_prepare.');
+    throw new SidehandError(
+      'browser_binding_stale',
+      `There is no target ${quote(cut(targetId, 40))} in this session.`,
+      'Bind again, or call browser_prepare.',
+    );
   }
 
   private lost(): SidehandError | undefined {
@@ -130,7 +149,11 @@ const BINDINGS: Resource<Bindings, Session> = {
   create: () => new Bindings(),
   release: (bindings) => bindings.close(),
   describe: (bindings) => ({
-    targets: bindings.live.map((binding) => ({ target_id: binding.id, pid: binding.browser.facts.pid, tab_count: bindings.tabsOf(binding).length })),
+    targets: bindings.live.map((binding) => ({
+      target_id: binding.id,
+      pid: binding.browser.facts.pid,
+      tab_count: bindings.tabsOf(binding).length,
+    })),
   }),
 };
 

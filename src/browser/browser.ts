@@ -30,6 +30,8 @@ export class Browser {
   readonly requests: Requests;
   /** Tabs that opened or closed since the caller last heard. */
   readonly untold = { opened: new Set<Tab>(), closed: new Set<Tab>() };
+  /** The tab that a call last brought to the front. */
+  selected: Tab | undefined;
 
   private readonly byTarget = new Map<string, Tab>();
   /** Tabs that may turn out to be ones that Sidehand itself is opening. */
@@ -62,7 +64,12 @@ export class Browser {
     await Promise.all([
       this.downloads.start(),
       this.requests.start(),
-      this.cdp.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: 'page' }] }),
+      this.cdp.send('Target.setAutoAttach', {
+        autoAttach: true,
+        waitForDebuggerOnStart: true,
+        flatten: true,
+        filter: [{ type: 'page' }],
+      }),
     ]);
     this.untold.opened.clear();
   }
@@ -75,7 +82,11 @@ export class Browser {
   async openTab({ newWindow = this.byTarget.size === 0, helper = false } = {}): Promise<Tab> {
     this.opening++;
     try {
-      const { targetId } = await this.cdp.send('Target.createTarget', { url: 'about:blank', background: true, ...(newWindow && { newWindow }) });
+      const { targetId } = await this.cdp.send('Target.createTarget', {
+        url: 'about:blank',
+        background: true,
+        ...(newWindow && { newWindow }),
+      });
       const tab = this.byTarget.get(targetId);
       if (!tab) throw tabNotFound('The new tab closed at once.');
       tab.helper = helper;
@@ -99,7 +110,11 @@ export class Browser {
 
   private onAttached({ sessionId, targetInfo, waitingForDebugger }: Protocol.Target.AttachedToTargetEvent): void {
     const cdp = this.connection.session(sessionId);
-    if (targetInfo.subtype || /^(devtools|chrome-extension):/.test(targetInfo.url) || this.byTarget.has(targetInfo.targetId)) {
+    if (
+      targetInfo.subtype ||
+      /^(devtools|chrome-extension):/.test(targetInfo.url) ||
+      this.byTarget.has(targetInfo.targetId)
+    ) {
       return cdp.post('Runtime.runIfWaitingForDebugger');
     }
     const opener = this.byTarget.get(targetInfo.openerId ?? '');

@@ -33,10 +33,14 @@ const keptPages = new WeakMap<Browser, Promise<Tab>>();
 
 async function openPage(browser: Browser): Promise<Tab> {
   const origin = new URL(CLIPBOARD_PAGE).origin;
-  const grants = ['clipboard-read', 'clipboard-write'].map((name) => browser.cdp.send('Browser.setPermission', { origin, permission: { name }, setting: 'granted' }));
+  const grants = ['clipboard-read', 'clipboard-write'].map((name) =>
+    browser.cdp.send('Browser.setPermission', { origin, permission: { name }, setting: 'granted' }),
+  );
   const [tab] = await Promise.all([browser.openTab({ helper: true }), ...grants]);
   const responseHeaders = [{ name: 'Content-Type', value: 'text/html' }];
-  tab.cdp.on('Fetch.requestPaused', ({ requestId }) => tab.cdp.post('Fetch.fulfillRequest', { requestId, responseCode: 200, responseHeaders, body: '' }));
+  tab.cdp.on('Fetch.requestPaused', ({ requestId }) =>
+    tab.cdp.post('Fetch.fulfillRequest', { requestId, responseCode: 200, responseHeaders, body: '' }),
+  );
   tab.wake();
   await tab.cdp.send('Fetch.enable', {});
   await tab.cdp.send('Page.navigate', { url: CLIPBOARD_PAGE });
@@ -50,14 +54,24 @@ async function inPage(browser: Browser, deadline: Deadline, code: string, argume
   try {
     const { cdp } = await deadline.race(opening);
     const expression = `(${code})(${JSON.stringify(argument)})`;
-    const { result, exceptionDetails } = await deadline.race(cdp.send('Runtime.evaluate', { expression, awaitPromise: true, returnByValue: true, userGesture: true }));
-    if (exceptionDetails) throw unavailable(`The browser's clipboard refused: ${exceptionDetails.exception?.description?.split('\n')[0] ?? exceptionDetails.text}`, 'Check the content, and try again.');
+    const { result, exceptionDetails } = await deadline.race(
+      cdp.send('Runtime.evaluate', { expression, awaitPromise: true, returnByValue: true, userGesture: true }),
+    );
+    if (exceptionDetails)
+      throw unavailable(
+        `The browser's clipboard refused: ${exceptionDetails.exception?.description?.split('\n')[0] ?? exceptionDetails.text}`,
+        'Check the content, and try again.',
+      );
     return result.value as Forms;
   } catch (error) {
     keptPages.delete(browser);
     throw error;
   } finally {
-    if (keptPages.get(browser) !== opening) opening.then(({ targetId }) => browser.cdp.post('Target.closeTarget', { targetId }), () => undefined);
+    if (keptPages.get(browser) !== opening)
+      opening.then(
+        ({ targetId }) => browser.cdp.post('Target.closeTarget', { targetId }),
+        () => undefined,
+      );
   }
 }
 
@@ -71,7 +85,11 @@ export function browserClipboard(browser: Browser): {
       return { text, html, png: png === undefined ? undefined : Buffer.from(png, 'base64') };
     },
     async write({ text, html, png }, deadline) {
-      await inPage(browser, deadline, WRITE, { 'text/plain': text, 'text/html': html, 'image/png': png && Buffer.from(png).toString('base64') });
+      await inPage(browser, deadline, WRITE, {
+        'text/plain': text,
+        'text/html': html,
+        'image/png': png && Buffer.from(png).toString('base64'),
+      });
     },
   };
 }

@@ -1,13 +1,21 @@
 import { SidehandError } from '../contract/errors.js';
 
 export function staleRef(reason: string): SidehandError {
-  return new SidehandError('browser_ref_stale', `The ref is stale: ${reason}.`, 'Take a new snapshot with get_browser_state.');
+  return new SidehandError(
+    'browser_ref_stale',
+    `The ref is stale: ${reason}.`,
+    'Take a new snapshot with get_browser_state.',
+  );
 }
 
 /** The document that a command was meant for has been replaced or removed. */
 export class DocumentGone extends SidehandError {
   constructor() {
-    super('browser_ref_stale', 'The ref is stale: its page has navigated or closed.', 'Take a new snapshot with get_browser_state.');
+    super(
+      'browser_ref_stale',
+      'The ref is stale: its page has navigated or closed.',
+      'Take a new snapshot with get_browser_state.',
+    );
   }
 }
 
@@ -24,7 +32,11 @@ export function tabNotFound(message: string): SidehandError {
 }
 
 export function tabCrashed(): SidehandError {
-  return new SidehandError('browser_tab_crashed', 'The tab has crashed.', 'Reload it with browser_navigate, or close it.');
+  return new SidehandError(
+    'browser_tab_crashed',
+    'The tab has crashed.',
+    'Reload it with browser_navigate, or close it.',
+  );
 }
 
 export function unavailable(message: string, hint: string): SidehandError {

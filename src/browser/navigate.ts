@@ -15,10 +15,15 @@ const LOCAL_HOST = /^(localhost|[\d.]+)([:/?#]|$)/i;
 export function checkedUrl(policy: Policy, given: string): string {
   const text = given.trim();
   const written = BARE_HOST.test(text) ? `${LOCAL_HOST.test(text) ? 'http' : 'https'}://${text}` : text;
-  if (!URL.canParse(written)) throw invalidArguments(`${quote(cut(given, 100))} is not a URL.`, 'Give a whole URL, such as https://example.com/.');
+  if (!URL.canParse(written))
+    throw invalidArguments(
+      `${quote(cut(given, 100))} is not a URL.`,
+      'Give a whole URL, such as https://example.com/.',
+    );
   const { href, protocol } = new URL(written);
   // Other about: pages are the browser's settings.
-  if (!/^(https?:|about:blank($|[?#]))/.test(href)) throw invalidArguments(`A ${protocol} URL cannot be opened.`, 'Give an http or https URL, or about:blank.');
+  if (!/^(https?:|about:blank($|[?#]))/.test(href))
+    throw invalidArguments(`A ${protocol} URL cannot be opened.`, 'Give an http or https URL, or about:blank.');
   if (!policy.allowsUrl(href)) throw outsideScope(href);
   return href;
 }
@@ -36,7 +41,10 @@ async function start(action: Action, to: { url: string } | { history: History })
   tab.frames.main.advance('idle');
   tab.frames.main.advance('asked');
   visit.deadline.waitingFor = 'the server to answer';
-  if (!('url' in to)) return void (await (entryId === undefined ? visit.send('Page.reload', {}) : visit.send('Page.navigateToHistoryEntry', { entryId })));
+  if (!('url' in to))
+    return void (await (entryId === undefined
+      ? visit.send('Page.reload', {})
+      : visit.send('Page.navigateToHistoryEntry', { entryId })));
   const { errorText, isDownload } = await visit.send('Page.navigate', to);
   if (!isDownload) return errorText;
   await visit.until(() => tab.browser.downloads.since(tab, action.startedAt).length > 0, spare(visit, SIDE_LOAD_MS));
@@ -52,7 +60,8 @@ export async function navigate(action: Action, to: { url: string } | { history: 
     await awaitDocument(visit);
   } catch (error) {
     // Until a navigation ends, the tab's page answers nothing.
-    if (hasCode(error, 'operation_timeout', 'operation_cancelled') && tab.frames.main.progress === 'fetching') tab.cdp.post('Page.stopLoading');
+    if (hasCode(error, 'operation_timeout', 'operation_cancelled') && tab.frames.main.progress === 'fetching')
+      tab.cdp.post('Page.stopLoading');
     throw error;
   }
   await action.settle();
@@ -60,6 +69,11 @@ export async function navigate(action: Action, to: { url: string } | { history: 
   const { status, error } = tab.traffic.document;
   visit.call.report({ url: tab.url, http_status: status });
   const cause = action.leftPage ? error : refusal;
-  if (cause) throw new SidehandError('browser_navigation_failed', `The page could not be loaded: ${cause}.`, 'Check the URL, and that its server is up.');
+  if (cause)
+    throw new SidehandError(
+      'browser_navigation_failed',
+      `The page could not be loaded: ${cause}.`,
+      'Check the URL, and that its server is up.',
+    );
   return { effect: 'confirmed' };
 }

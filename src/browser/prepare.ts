@@ -18,14 +18,23 @@ export interface PrepareRequest extends LaunchRequest {
 export function bindByPid(session: Session, pid: number): Binding {
   const binding = bindingsOf(session).live.find(({ browser }) => browser.facts.pid === pid);
   if (binding) return binding;
-  throw new SidehandError('browser_requires_setup', `Process ${pid} is not a browser of this session.`, 'Call browser_prepare.');
+  throw new SidehandError(
+    'browser_requires_setup',
+    `Process ${pid} is not a browser of this session.`,
+    'Call browser_prepare.',
+  );
 }
 
 async function grant(browser: Browser, name: string): Promise<void> {
-  await browser.cdp.send('Browser.setPermission', { permission: { name }, setting: 'granted' }).catch((error: unknown) => {
-    if (error instanceof SidehandError) throw error;
-    throw invalidArguments(`There is no permission ${quote(cut(name, 40))}.`, 'Use names such as geolocation, notifications, camera or microphone.');
-  });
+  await browser.cdp
+    .send('Browser.setPermission', { permission: { name }, setting: 'granted' })
+    .catch((error: unknown) => {
+      if (error instanceof SidehandError) throw error;
+      throw invalidArguments(
+        `There is no permission ${quote(cut(name, 40))}.`,
+        'Use names such as geolocation, notifications, camera or microphone.',
+      );
+    });
 }
 
 export async function prepare(session: Session, call: Call, request: PrepareRequest): Promise<Binding> {
@@ -33,7 +42,12 @@ export async function prepare(session: Session, call: Call, request: PrepareRequ
   if (strategy) session.host.policy.requireGrant('existing-profile');
   if (pid !== undefined && (strategy ?? !allow_launch)) return bindByPid(session, pid);
   if (strategy) throw invalidArguments("An existing profile needs the browser's pid.");
-  if (allow_launch === false) throw new SidehandError('browser_requires_setup', 'There is no browser to use, and allow_launch is false.', 'Give allow_launch:true.');
+  if (allow_launch === false)
+    throw new SidehandError(
+      'browser_requires_setup',
+      'There is no browser to use, and allow_launch is false.',
+      'Give allow_launch:true.',
+    );
   const browser = await launchBrowser(session, request, call.deadline);
   try {
     await call.deadline.race(Promise.all(permissions.map((name) => grant(browser, name))));

@@ -85,12 +85,19 @@ export class Action {
       }
       const quietSince = performance.now();
       Object.assign(seen, await this.quietFrame(world));
-      if (tab.popupsAsked > this.popupsSeen) await awaitPopups(visit, (this.popupsSeen = tab.popupsAsked) - this.popupsBefore, this.startedAt);
+      if (tab.popupsAsked > this.popupsSeen)
+        await awaitPopups(visit, (this.popupsSeen = tab.popupsAsked) - this.popupsBefore, this.startedAt);
       seen.reacted ||= seen.chooser === true || this.browserReacted || (await this.framesReacted(world));
       if (/asked|fetching/.test(tab.frames.main.progress) || tab.frames.main.progressSince > quietSince) continue;
       const waitedFrom = tab.traffic.lastAskedAt;
-      const wasLoading = waitedFrom > quietSince || tab.traffic.isBusy(this.startedAt) || tab.frames.all.some((frame) => frame.parent && frame.progress !== 'idle' && frame.progressSince >= this.startedAt);
-      this.stillLoading = !(await awaitSideLoads(visit, this.startedAt, giveUpAt)) || tab.frames.main.progress === 'parsing';
+      const wasLoading =
+        waitedFrom > quietSince ||
+        tab.traffic.isBusy(this.startedAt) ||
+        tab.frames.all.some(
+          (frame) => frame.parent && frame.progress !== 'idle' && frame.progressSince >= this.startedAt,
+        );
+      this.stillLoading =
+        !(await awaitSideLoads(visit, this.startedAt, giveUpAt)) || tab.frames.main.progress === 'parsing';
       if (this.stillLoading) break;
       if (wasLoading) continue;
       if (seen.reacted || seen.missed || !patient || !(await this.lateReaction(world))) break;
@@ -112,12 +119,19 @@ export class Action {
     const [inner, outer] = await Promise.all([own, top]);
     // Input that takes its document away did arrive.
     const replaced = world?.ended.aborted === true && { received: true, reacted: true };
-    return { ...(inner ?? outer), missed: inner?.missed === true || outer?.missed === true, ...(outer?.reacted && { reacted: true }), ...replaced };
+    return {
+      ...(inner ?? outer),
+      missed: inner?.missed === true || outer?.missed === true,
+      ...(outer?.reacted && { reacted: true }),
+      ...replaced,
+    };
   }
 
   private async framesReacted(except: World | undefined): Promise<boolean> {
     const others = [...this.watched].filter((world) => world !== except && world.frame.parent && !world.ended.aborted);
-    const heard = await Promise.all(others.map((world) => this.visit.inFrame(world.frame, () => this.page(world).testify())));
+    const heard = await Promise.all(
+      others.map((world) => this.visit.inFrame(world.frame, () => this.page(world).testify())),
+    );
     // A frame that was not spoken to can only show its reaction as a change of content.
     return heard.some((testimony) => testimony?.reacted);
   }

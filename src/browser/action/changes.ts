@@ -22,12 +22,19 @@ async function changesIn(action: Action, world: World, options: ChangesOptions):
   const page = action.visit.page(world);
   if (await page.hasChanged()) await action.visit.wait(discover(world));
   const targets = action.targets.filter((target) => target.world === world).map(({ id }) => id);
-  return page.changes({ budget: BUDGET, targets, valuesReported: options.valuesReported ?? false, scrolled: options.scrolled ?? false });
+  return page.changes({
+    budget: BUDGET,
+    targets,
+    valuesReported: options.valuesReported ?? false,
+    scrolled: options.scrolled ?? false,
+  });
 }
 
 async function newPage(action: Action): Promise<Changes> {
   const { visit } = action;
-  const { lines, cursor } = await visit.inMain((world) => collect(visit, world, { budget: NEW_PAGE_BUDGET, brief: true }));
+  const { lines, cursor } = await visit.inMain((world) =>
+    collect(visit, world, { budget: NEW_PAGE_BUDGET, brief: true }),
+  );
   return lines.length > 0 ? { ...viewOf(lines, visit.tab.refs), more: cursor !== undefined } : {};
 }
 
@@ -35,30 +42,53 @@ export async function pageChanges(action: Action, options: ChangesOptions): Prom
   const { visit } = action;
   const { tab } = visit;
   if (tab.news.navigation === 'page') return newPage(action);
-  const holders = [...tab.refs.shownFrames].flatMap(([frame, { owner, entry }]): Line[] => (tab.frames.has(frame.id) && !owner.ended.aborted ? [{ world: owner, entry, frame }] : []));
+  const holders = [...tab.refs.shownFrames].flatMap(([frame, { owner, entry }]): Line[] =>
+    tab.frames.has(frame.id) && !owner.ended.aborted ? [{ world: owner, entry, frame }] : [],
+  );
   const reloaded = holders.filter(({ frame }) => frame && tab.news.reloadedFrames.delete(frame));
-  const inFrames = holders.filter((holder) => !reloaded.includes(holder)).map(async (holder) => {
-    const world = holder.frame?.knownWorld;
-    if (!world) return undefined;
-    const isTarget = action.targets.some((target) => target.world === world);
-    return visit.inFrame(world.frame, async () => (isTarget || (await visit.page(world).hasChanged()) ? { world, holder, changes: await changesIn(action, world, options) } : undefined));
-  });
-  const inMain = visit.inMain(async (world) => ({ world, holder: undefined, changes: await changesIn(action, world, options) }));
+  const inFrames = holders
+    .filter((holder) => !reloaded.includes(holder))
+    .map(async (holder) => {
+      const world = holder.frame?.knownWorld;
+      if (!world) return undefined;
+      const isTarget = action.targets.some((target) => target.world === world);
+      return visit.inFrame(world.frame, async () =>
+        isTarget || (await visit.page(world).hasChanged())
+          ? { world, holder, changes: await changesIn(action, world, options) }
+          : undefined,
+      );
+    });
+  const inMain = visit.inMain(async (world) => ({
+    world,
+    holder: undefined,
+    changes: await changesIn(action, world, options),
+  }));
   const documents = (await Promise.all([inMain, ...inFrames])).filter((document) => document !== undefined);
   if (tab.news.navigation === ('page' as string)) return newPage(action);
 
   const groups = await Promise.all([
-    ...documents.map(async ({ world, holder, changes }) => [...(holder ? [holder] : []), ...(await withFrames(visit, linesOf(world, changes.entries, holder), { budget: BUDGET }))]),
-    withFrames(visit, reloaded.map((holder) => ({ ...holder, rank: 0 })), { budget: BUDGET }),
+    ...documents.map(async ({ world, holder, changes }) => [
+      ...(holder ? [holder] : []),
+      ...(await withFrames(visit, linesOf(world, changes.entries, holder), { budget: BUDGET })),
+    ]),
+    withFrames(
+      visit,
+      reloaded.map((holder) => ({ ...holder, rank: 0 })),
+      { budget: BUDGET },
+    ),
   ]);
   const all = groups.flat();
   const lines = withinBudget(all, BUDGET);
-  const validation = documents.flatMap(({ world, changes }) => changes.validation.map(({ entry, message }) => ({ ref: tab.refs.refFor(world, entry), name: entry.name, message })));
+  const validation = documents.flatMap(({ world, changes }) =>
+    changes.validation.map(({ entry, message }) => ({ ref: tab.refs.refFor(world, entry), name: entry.name, message })),
+  );
   const gone = documents.flatMap(({ changes }) => changes.gone);
   return {
     ...(lines.length > 0 && viewOf(lines, tab.refs, true)),
     ...(validation.length > 0 && { validation }),
     ...(gone.length > 0 && { gone }),
-    more: documents.some(({ changes }) => changes.more > 0) || all.some((line) => line.rank !== undefined && !lines.includes(line)),
+    more:
+      documents.some(({ changes }) => changes.more > 0) ||
+      all.some((line) => line.rank !== undefined && !lines.includes(line)),
   };
 }

@@ -40,8 +40,13 @@ export function meantPredicates(predicates: Predicate[] = []): Predicate[] {
     const isFiller = value === '' && (!namesElement || text === '');
     const predicate = { ...rest, text: text?.trim() ? text : undefined, value: isFiller ? undefined : value };
     if (namesElement) return predicate;
-    if (predicate.value !== undefined || predicate.state !== undefined) throw invalidArguments(`expect[${index}] has a value or a state, but no ref, role or name.`);
-    if ((predicate.text ?? rest.url_contains ?? rest.title_contains) === undefined) throw invalidArguments(`expect[${index}] is empty.`, 'Give text, url_contains, title_contains, role, name or ref.');
+    if (predicate.value !== undefined || predicate.state !== undefined)
+      throw invalidArguments(`expect[${index}] has a value or a state, but no ref, role or name.`);
+    if ((predicate.text ?? rest.url_contains ?? rest.title_contains) === undefined)
+      throw invalidArguments(
+        `expect[${index}] is empty.`,
+        'Give text, url_contains, title_contains, role, name or ref.',
+      );
     return predicate;
   });
 }
@@ -70,7 +75,10 @@ export class Expectation {
   async await(): Promise<Verdict[]> {
     const { visit } = this;
     const { main } = visit.tab.frames;
-    let verdicts: Verdict[] = this.predicates.map(() => ({ status: 'unknown', observed: 'the next page has not come' }));
+    let verdicts: Verdict[] = this.predicates.map(() => ({
+      status: 'unknown',
+      observed: 'the next page has not come',
+    }));
     do {
       if (!(await visit.until(() => main.progress !== 'fetching', spare(visit)))) break;
       const startedAt = performance.now();
@@ -95,25 +103,33 @@ export class Expectation {
   private async test(): Promise<Verdict[]> {
     let text: ReturnType<typeof readPieces> | undefined;
     const { visit } = this;
-    const pageText = (): ReturnType<typeof readPieces> => (text ??= visit.inMain((world) => readPieces(visit, world, 'textOf')));
+    const pageText = (): ReturnType<typeof readPieces> =>
+      (text ??= visit.inMain((world) => readPieces(visit, world, 'textOf')));
     return Promise.all(
       this.predicates.map(async (predicate, index): Promise<Verdict> => {
         const { holds, observed } = await this.find(predicate, this.targets[index], pageText);
         const absent = predicate.absent === true;
-        if (holds === undefined) return { status: 'unknown', observed: observed ?? 'part of the page could not be read' };
+        if (holds === undefined)
+          return { status: 'unknown', observed: observed ?? 'part of the page could not be read' };
         if (holds === absent) return { status: 'unsatisfied', observed: absent ? 'it is there' : observed };
         return { status: 'satisfied', held_before: this.before[index]?.status === 'satisfied' || undefined };
       }),
     );
   }
 
-  private async find(predicate: Predicate, target: Target | undefined, pageText: () => ReturnType<typeof readPieces>): Promise<Finding> {
+  private async find(
+    predicate: Predicate,
+    target: Target | undefined,
+    pageText: () => ReturnType<typeof readPieces>,
+  ): Promise<Finding> {
     const { visit } = this;
     const { url_contains, title_contains, role, name, text, value, state } = predicate;
-    if (url_contains !== undefined && !visit.tab.url.includes(url_contains)) return { holds: false, observed: `the URL is ${quote(cut(visit.tab.url, 200))}` };
+    if (url_contains !== undefined && !visit.tab.url.includes(url_contains))
+      return { holds: false, observed: `the URL is ${quote(cut(visit.tab.url, 200))}` };
     if (title_contains !== undefined) {
       const title = await visit.inMain((world) => visit.page(world).title());
-      if (!foldSpace(title).includes(foldSpace(title_contains))) return { holds: false, observed: `the title is ${quote(cut(title, 200))}` };
+      if (!foldSpace(title).includes(foldSpace(title_contains)))
+        return { holds: false, observed: `the title is ${quote(cut(title, 200))}` };
     }
     const test = { role, name, text, value, state };
     if (target) return this.testTarget(target, test);
@@ -128,7 +144,10 @@ export class Expectation {
       return await this.visit.page(world).testElement({ ...test, id });
     } catch (error) {
       if (!hasCode(error, 'browser_ref_stale')) throw error;
-      return { holds: test.state === 'hidden', observed: error instanceof DocumentGone ? 'its page has gone' : 'its place now shows something else' };
+      return {
+        holds: test.state === 'hidden',
+        observed: error instanceof DocumentGone ? 'its page has gone' : 'its place now shows something else',
+      };
     }
   }
 
@@ -140,9 +159,17 @@ export class Expectation {
     const inner = await Promise.all(
       own.frames.map(async (id): Promise<Finding> => {
         const frame = await visit.frameIn(world, id);
-        return (frame && (await visit.inFrame(frame, (framed) => this.search(framed, test)))) ?? { holds: frame ? undefined : false };
+        return (
+          (frame && (await visit.inFrame(frame, (framed) => this.search(framed, test)))) ?? {
+            holds: frame ? undefined : false,
+          }
+        );
       }),
     );
-    return inner.find(({ holds }) => holds) ?? inner.find(({ holds }) => holds === undefined) ?? [own, ...inner].find(({ observed }) => observed) ?? { holds: false, observed: 'there is no such element' };
+    return (
+      inner.find(({ holds }) => holds) ??
+      inner.find(({ holds }) => holds === undefined) ??
+      [own, ...inner].find(({ observed }) => observed) ?? { holds: false, observed: 'there is no such element' }
+    );
   }
 }

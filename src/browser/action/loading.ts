@@ -20,7 +20,12 @@ export async function awaitDocument(visit: Visit, parseMs = PARSE_MS): Promise<v
   const { main } = visit.tab.frames;
   for (let progress = main.progress; progress !== 'idle'; progress = main.progress) {
     visit.waitingForPage();
-    const limit = progress === 'fetching' ? undefined : progress === 'asked' ? START_MS : spare(visit, main.progressSince + parseMs - performance.now());
+    const limit =
+      progress === 'fetching'
+        ? undefined
+        : progress === 'asked'
+          ? START_MS
+          : spare(visit, main.progressSince + parseMs - performance.now());
     if (await visit.until(() => main.progress !== progress, limit)) continue;
     if (progress === 'asked') main.advance('idle');
     break;
@@ -33,7 +38,13 @@ export async function awaitSideLoads(visit: Visit, since: number, until: number)
   const { frames, traffic } = visit.tab;
   const isLoading = (): boolean =>
     traffic.isBusy(since) ||
-    frames.all.some(({ parent, progress, progressSince }) => parent && progressSince >= since && progress !== 'idle' && (progress !== 'asked' || performance.now() - progressSince < START_MS));
+    frames.all.some(
+      ({ parent, progress, progressSince }) =>
+        parent &&
+        progressSince >= since &&
+        progress !== 'idle' &&
+        (progress !== 'asked' || performance.now() - progressSince < START_MS),
+    );
   while (isLoading() && frames.main.progress !== 'fetching') {
     const left = spare(visit, until - performance.now());
     if (left <= 0) return false;
@@ -46,6 +57,7 @@ export async function awaitSideLoads(visit: Visit, since: number, until: number)
 export async function awaitPopups(visit: Visit, asked: number, since: number): Promise<void> {
   const { browser } = visit.tab;
   const arrived = (): number =>
-    [...browser.untold.opened].filter(({ frames: { main }, dialog }) => main.documents > 0 || dialog).length + browser.downloads.since(visit.tab, since).length;
+    [...browser.untold.opened].filter(({ frames: { main }, dialog }) => main.documents > 0 || dialog).length +
+    browser.downloads.since(visit.tab, since).length;
   await visit.until(() => arrived() >= asked || visit.tab.news.blockedUrl !== undefined, spare(visit, SIDE_LOAD_MS));
 }

@@ -55,7 +55,10 @@ export function takeNews(tab: Tab, title = ''): Changes {
   const { status, error } = tab.traffic.document;
   tab.news = { reloadedFrames: news.reloadedFrames };
   return {
-    navigation: news.navigation && !tab.closed ? { url: cut(tab.url, URL_CHARS), title, http_status: status && status >= 400 ? status : undefined, error } : undefined,
+    navigation:
+      news.navigation && !tab.closed
+        ? { url: cut(tab.url, URL_CHARS), title, http_status: status && status >= 400 ? status : undefined, error }
+        : undefined,
     dialog: dialog && !tab.closed ? factsOf(dialog) : undefined,
     blocked_url: news.blockedUrl && cut(news.blockedUrl, URL_CHARS),
     ...takeBrowserNews(tab.browser),

@@ -40,7 +40,11 @@ export function isInterruption(visit: Visit, error: unknown): boolean {
 }
 
 /** A page that can no longer be read costs the caller the outline, and never the outcome. */
-async function aftermath(action: Action, request: ActionRequest, readsPage: boolean): Promise<Pick<Performed, 'changes' | keyof Snapshot>> {
+async function aftermath(
+  action: Action,
+  request: ActionRequest,
+  readsPage: boolean,
+): Promise<Pick<Performed, 'changes' | keyof Snapshot>> {
   const { visit } = action;
   const { tab } = visit;
   let seen: Changes | undefined;
@@ -52,7 +56,12 @@ async function aftermath(action: Action, request: ActionRequest, readsPage: bool
       else {
         const before = tab.news.navigation === 'page' ? undefined : await pageChanges(action, request);
         snapshot = await takeSnapshot(visit);
-        seen = { validation: before?.validation?.map((one) => ({ ...one, ref: snapshot?.refs.find(({ name, states }) => name === one.name && states.invalid)?.ref ?? one.ref })) };
+        seen = {
+          validation: before?.validation?.map((one) => ({
+            ...one,
+            ref: snapshot?.refs.find(({ name, states }) => name === one.name && states.invalid)?.ref ?? one.ref,
+          })),
+        };
       }
       if (tab.news.navigation) title = (snapshot?.page ?? (await pageFacts(visit))).title;
     } catch (error) {
@@ -61,10 +70,22 @@ async function aftermath(action: Action, request: ActionRequest, readsPage: bool
     }
   }
   const chooser = !request.wantsChooser && (action.heldChooser || tab.chooser !== undefined);
-  return { ...snapshot, changes: compact({ ...takeNews(tab, title), ...seen, loading: action.stillLoading, file_chooser: chooser ? CHOOSER_NOTE : undefined }) };
+  return {
+    ...snapshot,
+    changes: compact({
+      ...takeNews(tab, title),
+      ...seen,
+      loading: action.stillLoading,
+      file_chooser: chooser ? CHOOSER_NOTE : undefined,
+    }),
+  };
 }
 
-export async function perform<Result extends Outcome>(visit: Visit, request: ActionRequest, act: (action: Action) => Promise<Result>): Promise<Partial<Result> & Performed> {
+export async function perform<Result extends Outcome>(
+  visit: Visit,
+  request: ActionRequest,
+  act: (action: Action) => Promise<Result>,
+): Promise<Partial<Result> & Performed> {
   const { call, tab } = visit;
   const expectation = new Expectation(visit, meantPredicates(request.expect));
   const expects = expectation.notEvaluated !== undefined;

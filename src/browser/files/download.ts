@@ -24,7 +24,11 @@ function failed(message: string, hint = 'Look at the page, then try again.'): Si
 }
 
 export async function checkDestination({ folder, name }: Destination): Promise<void> {
-  if (name !== undefined && name !== safeName(name)) throw invalidArguments(`${quote(name)} is not a plain file name.`, `Give a name such as ${quote(safeName(path.basename(name)))}.`);
+  if (name !== undefined && name !== safeName(name))
+    throw invalidArguments(
+      `${quote(name)} is not a plain file name.`,
+      `Give a name such as ${quote(safeName(path.basename(name)))}.`,
+    );
   const found = folder === undefined ? undefined : await stat(folder).catch(() => undefined);
   if (found && !found.isDirectory()) throw invalidArguments('destination_root is a file, not a folder.');
 }
@@ -45,17 +49,29 @@ export async function startByClick(action: Action, target: Target, destination: 
     requests.withRule(tab, saveFiles, async () => {
       await pressTarget(action, target);
       const { status = 0, error } = action.leftPage ? tab.traffic.document : {};
-      if (!started() && (error ?? status >= 400)) throw failed(`The click led to an error page (${error ?? `HTTP ${status}`}).`);
-      await visit.until(() => started() !== undefined || tab.news.blockedUrl !== undefined, spare(visit, action.leftPage ? AFTER_NAVIGATION_MS : Infinity));
+      if (!started() && (error ?? status >= 400))
+        throw failed(`The click led to an error page (${error ?? `HTTP ${status}`}).`);
+      await visit.until(
+        () => started() !== undefined || tab.news.blockedUrl !== undefined,
+        spare(visit, action.leftPage ? AFTER_NAVIGATION_MS : Infinity),
+      );
     }),
   );
   const download = started();
   if (download) return download;
-  throw tab.news.blockedUrl ? outsideScope(tab.news.blockedUrl) : failed('The click started no download.', 'See `changes`: the page may want another step first.');
+  throw tab.news.blockedUrl
+    ? outsideScope(tab.news.blockedUrl)
+    : failed('The click started no download.', 'See `changes`: the page may want another step first.');
 }
 
 /** In a tab of its own, so the caller's page stays as it is whatever the server answers. */
-export async function startByUrl(browser: Browser, call: Call, url: string, destination: Destination, from?: Tab): Promise<Download> {
+export async function startByUrl(
+  browser: Browser,
+  call: Call,
+  url: string,
+  destination: Destination,
+  from?: Tab,
+): Promise<Download> {
   const { deadline } = call;
   const startedAt = performance.now();
   const helper = await deadline.race(browser.openTab({ helper: true }));
@@ -63,10 +79,19 @@ export async function startByUrl(browser: Browser, call: Call, url: string, dest
   const saveAll: ResponseRule = (response) => {
     const status = response.responseStatusCode ?? 0;
     if (status >= 300 && status < 400) return 'show';
-    const wantsPage = response.redirectedRequestId === undefined && /^(\.[xs]?html?)?$/i.test(path.posix.extname(destination.name ?? new URL(url).pathname));
-    const isPage = WEB_PAGE.test(headerOf(response, 'content-type') ?? '') && !/^attachment/i.test(headerOf(response, 'content-disposition') ?? '');
-    if (!isSuccess(status)) objection = failed(`The server answered HTTP ${status}.`, 'Check the URL, and that the session is signed in.');
-    else if (isPage && !wantsPage) objection = failed('The server answered with a web page, not the file.', 'Open the URL with browser_navigate: it may want a sign-in.');
+    const wantsPage =
+      response.redirectedRequestId === undefined &&
+      /^(\.[xs]?html?)?$/i.test(path.posix.extname(destination.name ?? new URL(url).pathname));
+    const isPage =
+      WEB_PAGE.test(headerOf(response, 'content-type') ?? '') &&
+      !/^attachment/i.test(headerOf(response, 'content-disposition') ?? '');
+    if (!isSuccess(status))
+      objection = failed(`The server answered HTTP ${status}.`, 'Check the URL, and that the session is signed in.');
+    else if (isPage && !wantsPage)
+      objection = failed(
+        'The server answered with a web page, not the file.',
+        'Open the URL with browser_navigate: it may want a sign-in.',
+      );
     return objection ? 'drop' : 'save';
   };
   try {
@@ -74,9 +99,15 @@ export async function startByUrl(browser: Browser, call: Call, url: string, dest
       browser.requests.withRule(helper, saveAll, async () => {
         call.sending('trusted_input');
         deadline.waitingFor = 'the server to answer';
-        const { errorText, isDownload } = await deadline.race(helper.cdp.send('Page.navigate', { url, referrer: from?.url.startsWith('http') ? from.url : undefined }));
+        const { errorText, isDownload } = await deadline.race(
+          helper.cdp.send('Page.navigate', { url, referrer: from?.url.startsWith('http') ? from.url : undefined }),
+        );
         if (helper.news.blockedUrl) throw outsideScope(helper.news.blockedUrl);
-        if (objection ?? !isDownload) throw objection ?? failed(`The file could not be fetched: ${errorText ?? 'the browser showed it instead'}.`, 'Check the URL.');
+        if (objection ?? !isDownload)
+          throw (
+            objection ??
+            failed(`The file could not be fetched: ${errorText ?? 'the browser showed it instead'}.`, 'Check the URL.')
+          );
         await browser.pulse.until(() => browser.downloads.since(helper, startedAt).length > 0, deadline.signal);
         return browser.downloads.since(helper, startedAt)[0] as Download;
       }),
@@ -87,7 +118,12 @@ export async function startByUrl(browser: Browser, call: Call, url: string, dest
 }
 
 /** Waits for the file. A `destination` that is given late moves it there. */
-export async function awaitFile(browser: Browser, call: Call, download: Download, destination: Destination = {}): Promise<SavedFile & { download_id: string }> {
+export async function awaitFile(
+  browser: Browser,
+  call: Call,
+  download: Download,
+  destination: Destination = {},
+): Promise<SavedFile & { download_id: string }> {
   call.report({ download_id: download.id });
   call.deadline.waitingFor = `the rest of the file. It goes on arriving: wait for it with download_id ${download.id}`;
   const { folder = download.destination.folder, name = download.destination.name } = destination;
@@ -98,6 +134,7 @@ export async function awaitFile(browser: Browser, call: Call, download: Download
   if (!file) throw failed(download.failure ?? 'The download failed.');
   const elsewhere = destination.folder !== undefined && destination.folder !== path.dirname(file.path);
   const renamed = destination.name !== undefined && !file.name.startsWith(path.parse(destination.name).name);
-  if (elsewhere || renamed) download.file = await saveFile(file.path, folder ?? path.dirname(file.path), name ?? download.name);
+  if (elsewhere || renamed)
+    download.file = await saveFile(file.path, folder ?? path.dirname(file.path), name ?? download.name);
   return { ...(download.file ?? file), download_id: download.id };
 }

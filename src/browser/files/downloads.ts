@@ -54,7 +54,9 @@ export class Downloads {
   /** A person's browser keeps its own way of downloading, except while a call asks for a file. */
   async start(): Promise<void> {
     const ours = this.browser.facts.owned || this.calls > 0;
-    const behavior = ours ? ({ behavior: 'allowAndName', downloadPath: this.folder, eventsEnabled: true } as const) : ({ behavior: 'default' } as const);
+    const behavior = ours
+      ? ({ behavior: 'allowAndName', downloadPath: this.folder, eventsEnabled: true } as const)
+      : ({ behavior: 'default' } as const);
     await this.browser.cdp.send('Browser.setDownloadBehavior', behavior);
   }
 
@@ -79,7 +81,9 @@ export class Downloads {
 
   /** What a tab or its popups began to download after a moment. */
   since(tab: Tab, moment: number): Download[] {
-    return [...this.byGuid.values()].filter((download) => download.startedAt >= moment && (download.tab === tab || download.tab?.opener === tab));
+    return [...this.byGuid.values()].filter(
+      (download) => download.startedAt >= moment && (download.tab === tab || download.tab?.opener === tab),
+    );
   }
 
   markTold(download: Download): void {
@@ -87,7 +91,12 @@ export class Downloads {
   }
 
   takeUntold(): DownloadFacts[] {
-    const facts = [...this.untold].map(({ id, name, state, file }) => ({ download_id: id, name: file?.name ?? name, state, path: file?.path }));
+    const facts = [...this.untold].map(({ id, name, state, file }) => ({
+      download_id: id,
+      name: file?.name ?? name,
+      state,
+      path: file?.path,
+    }));
     this.untold.clear();
     return facts;
   }
@@ -95,7 +104,8 @@ export class Downloads {
   /** Before the browser closes: what has arrived is saved, and the rest has failed. */
   async finish(): Promise<void> {
     await Promise.all(this.saving);
-    for (const download of this.byGuid.values()) if (download.state === 'in_progress') this.end(download, { failure: 'The browser closed.' });
+    for (const download of this.byGuid.values())
+      if (download.state === 'in_progress') this.end(download, { failure: 'The browser closed.' });
   }
 
   private onBegin({ guid, frameId, suggestedFilename }: Protocol.Browser.DownloadWillBeginEvent): void {
@@ -104,12 +114,23 @@ export class Downloads {
     const claimant = [tab, tab?.opener].find((one) => one && this.claims.has(one));
     const destination = (claimant && this.claims.get(claimant)) ?? {};
     if (claimant) this.claims.delete(claimant);
-    const download = { id: newHandle('f'), tab, startedAt: performance.now(), name: safeName(suggestedFilename), destination, state: 'in_progress' as const, received: 0, release: browser.session.hold() };
-    if (this.byGuid.size >= MOST_KEPT) this.byGuid.delete([...this.byGuid].find(([, old]) => old.state !== 'in_progress')?.[0] ?? '');
+    const download = {
+      id: newHandle('f'),
+      tab,
+      startedAt: performance.now(),
+      name: safeName(suggestedFilename),
+      destination,
+      state: 'in_progress' as const,
+      received: 0,
+      release: browser.session.hold(),
+    };
+    if (this.byGuid.size >= MOST_KEPT)
+      this.byGuid.delete([...this.byGuid].find(([, old]) => old.state !== 'in_progress')?.[0] ?? '');
     this.byGuid.set(guid, download);
     this.untold.add(download);
     // A popup that a download left blank has no more use.
-    if (tab?.opener && tab.frames.main.documents === 0) browser.cdp.post('Target.closeTarget', { targetId: tab.targetId });
+    if (tab?.opener && tab.frames.main.documents === 0)
+      browser.cdp.post('Target.closeTarget', { targetId: tab.targetId });
     browser.pulse.beat();
   }
 
@@ -121,7 +142,8 @@ export class Downloads {
     if (state !== 'completed') return;
     const saving = this.save(download, path.join(this.folder, guid)).then(
       (file) => this.end(download, { file }),
-      (error: unknown) => this.end(download, { failure: `It could not be saved: ${messageOf(error).replaceAll(guid, download.name)}` }),
+      (error: unknown) =>
+        this.end(download, { failure: `It could not be saved: ${messageOf(error).replaceAll(guid, download.name)}` }),
     );
     this.saving.add(saving);
     void saving.then(() => this.saving.delete(saving));

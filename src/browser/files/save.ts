@@ -21,13 +21,18 @@ const STEM_CHARS = 60;
 export function safeName(suggested: string): string {
   const name = suggested.replace(/^[.\s]+/, '');
   // A reserved name such as CON would be dropped whole.
-  return sanitize(name) ? sanitize(name, { replacement: '_' }) : sanitize(`download${name && '_'}${name}`, { replacement: '_' });
+  return sanitize(name)
+    ? sanitize(name, { replacement: '_' })
+    : sanitize(`download${name && '_'}${name}`, { replacement: '_' });
 }
 
 async function reserve(folder: string, name: string): Promise<string> {
   const [, stem = name, extension = ''] = /^(.+?)((?:\.tar)?\.\w{1,10})$/.exec(name) ?? [];
   for (let copy = 0; ; copy++) {
-    const file = path.join(folder, copy === 0 ? name : `${[...stem].slice(0, STEM_CHARS).join('')} (${copy})${extension}`);
+    const file = path.join(
+      folder,
+      copy === 0 ? name : `${[...stem].slice(0, STEM_CHARS).join('')} (${copy})${extension}`,
+    );
     try {
       await writeFile(file, '', { flag: 'wx' });
       return file;
@@ -49,7 +54,13 @@ export async function saveFile(source: string, folder: string, name: string): Pr
     const file = await reserve(folder, name);
     await rename(part, file);
     await rm(source, { force: true });
-    return { path: file, name: path.basename(file), bytes: size, sha256: hash.digest('hex'), mime_type: lookup(file) || 'application/octet-stream' };
+    return {
+      path: file,
+      name: path.basename(file),
+      bytes: size,
+      sha256: hash.digest('hex'),
+      mime_type: lookup(file) || 'application/octet-stream',
+    };
   } finally {
     await rm(part, { force: true });
   }

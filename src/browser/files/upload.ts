@@ -28,26 +28,50 @@ const COPY = 1;
 export function checkFiles(files: string[]): Promise<LocalFile[]> {
   return Promise.all(
     files.map(async (file) => {
-      const found = await access(file, constants.R_OK).then(() => stat(file), () => undefined);
-      if (!found) throw new SidehandError('file_not_found', `There is no readable file ${quote(file)}.`, 'Check the path.');
-      if (!found.isFile()) throw invalidArguments(`${quote(file)} is ${found.isDirectory() ? 'a folder' : 'not a plain file'}.`, 'Give the paths of files.');
+      const found = await access(file, constants.R_OK).then(
+        () => stat(file),
+        () => undefined,
+      );
+      if (!found)
+        throw new SidehandError('file_not_found', `There is no readable file ${quote(file)}.`, 'Check the path.');
+      if (!found.isFile())
+        throw invalidArguments(
+          `${quote(file)} is ${found.isDirectory() ? 'a folder' : 'not a plain file'}.`,
+          'Give the paths of files.',
+        );
       return { path: file, name: path.basename(file), size: found.size };
     }),
   );
 }
 
 function isAccepted(accept: string, name: string): boolean {
-  const rules = accept.toLowerCase().split(',').map((rule) => rule.trim()).filter(Boolean);
+  const rules = accept
+    .toLowerCase()
+    .split(',')
+    .map((rule) => rule.trim())
+    .filter(Boolean);
   const type = lookup(name) || '';
-  return rules.length === 0 || rules.some((rule) => (rule.startsWith('.') ? name.toLowerCase().endsWith(rule) : rule === '*/*' || type.startsWith(rule.replace(/\*$/, ''))));
+  return (
+    rules.length === 0 ||
+    rules.some((rule) =>
+      rule.startsWith('.')
+        ? name.toLowerCase().endsWith(rule)
+        : rule === '*/*' || type.startsWith(rule.replace(/\*$/, '')),
+    )
+  );
 }
 
-async function giveToInput(action: Action, { world, id }: Target, files: LocalFile[]): Promise<FileFacts[] | undefined> {
+async function giveToInput(
+  action: Action,
+  { world, id }: Target,
+  files: LocalFile[],
+): Promise<FileFacts[] | undefined> {
   const { visit } = action;
   const page = action.page(world);
   const { multiple, accept, folder } = await page.inputRules(id);
   if (folder) throw unavailable('This input takes a folder, not files.', 'Use an input that takes files.');
-  if (files.length > 1 && !multiple) throw invalidArguments(`The input takes one file, not ${files.length}.`, 'Give them one at a time.');
+  if (files.length > 1 && !multiple)
+    throw invalidArguments(`The input takes one file, not ${files.length}.`, 'Give them one at a time.');
   const unwanted = files.filter(({ name }) => !isAccepted(accept, name)).map(({ name }) => name);
   if (unwanted.length > 0) visit.call.report({ not_accepted: unwanted });
   action.targets.push({ world, id });
@@ -59,11 +83,16 @@ async function giveToInput(action: Action, { world, id }: Target, files: LocalFi
   return (await action.settle(world)).files ?? page.filesIn(id).catch(unlessGone);
 }
 
-async function giveToChooser(action: Action, target: Target, files: LocalFile[]): Promise<FileFacts[] | undefined | false> {
+async function giveToChooser(
+  action: Action,
+  target: Target,
+  files: LocalFile[],
+): Promise<FileFacts[] | undefined | false> {
   const { visit } = action;
   const { tab } = visit;
   const intercept = (enabled: boolean): void => {
-    for (const cdp of tab.browser.facts.headless ? [] : tab.sessions) cdp.post('Page.setInterceptFileChooserDialog', { enabled });
+    for (const cdp of tab.browser.facts.headless ? [] : tab.sessions)
+      cdp.post('Page.setInterceptFileChooserDialog', { enabled });
   };
   intercept(true);
   try {
@@ -74,7 +103,11 @@ async function giveToChooser(action: Action, target: Target, files: LocalFile[])
   }
   if (!tab.chooser) return false;
   const { frame, backendNodeId } = tab.chooser;
-  if (backendNodeId === undefined) throw unavailable("The page uses the system's file picker, which takes no files this way.", 'In a headed browser, click it and answer the picker with the native tools.');
+  if (backendNodeId === undefined)
+    throw unavailable(
+      "The page uses the system's file picker, which takes no files this way.",
+      'In a headed browser, click it and answer the picker with the native tools.',
+    );
   const world = await visit.wait(frame.world());
   return giveToInput(action, { world, id: await visit.wait(world.idOf(backendNodeId)) }, files);
 }
@@ -83,9 +116,13 @@ async function giveToChooser(action: Action, target: Target, files: LocalFile[])
 async function drop(action: Action, target: Target, files: LocalFile[]): Promise<FileFacts[] | undefined | false> {
   const { visit } = action;
   const page = action.page(target.world);
-  const event = { ...(await aimAt(action, target, false)), data: { items: [], files: files.map((file) => file.path), dragOperationsMask: COPY } };
+  const event = {
+    ...(await aimAt(action, target, false)),
+    data: { items: [], files: files.map((file) => file.path), dragOperationsMask: COPY },
+  };
   await page.watchFiles(target.id);
-  for (const type of ['dragEnter', 'dragOver', 'dragOver'] as const) await visit.send('Input.dispatchDragEvent', { type, ...event });
+  for (const type of ['dragEnter', 'dragOver', 'dragOver'] as const)
+    await visit.send('Input.dispatchDragEvent', { type, ...event });
   if (!(await page.testify()).dropAccepted) {
     await visit.send('Input.dispatchDragEvent', { type: 'dragCancel', ...event });
     return false;
@@ -100,10 +137,16 @@ async function drop(action: Action, target: Target, files: LocalFile[]): Promise
 export async function upload(action: Action, target: Target, files: LocalFile[]): Promise<Outcome> {
   const { input, first } = await action.page(target.world).planUpload(target.id);
   let seen = input === undefined ? false : await giveToInput(action, { world: target.world, id: input }, files);
-  for (const give of first === 'drop' ? [drop, giveToChooser] : [giveToChooser, drop]) if (seen === false && !action.leftPage) seen = await give(action, target, files);
-  if (seen === false) throw unavailable('It opened no file chooser, and takes no drop.', 'Give the ref of a file input, of the button that opens its chooser, or of a drop zone.');
+  for (const give of first === 'drop' ? [drop, giveToChooser] : [giveToChooser, drop])
+    if (seen === false && !action.leftPage) seen = await give(action, target, files);
+  if (seen === false)
+    throw unavailable(
+      'It opened no file chooser, and takes no drop.',
+      'Give the ref of a file input, of the button that opens its chooser, or of a drop zone.',
+    );
   if (!seen) return { effect: 'unverifiable' };
   action.visit.call.report({ file_count: seen.length, files: seen.map(({ name, size }) => ({ name, size })) });
-  if (seen.length === files.length && files.every(({ size }, index) => seen[index]?.size === size)) return { effect: 'confirmed' };
+  if (seen.length === files.length && files.every(({ size }, index) => seen[index]?.size === size))
+    return { effect: 'confirmed' };
   throw incomplete(`The page got ${seen.length} of ${files.length} files whole.`);
 }

@@ -13,7 +13,11 @@ const OBSTACLE_MS = 600;
 const MOTION_MS = 2_000;
 const SCROLL_POSITIONS = 3;
 
-async function aimOnce(action: Action, target: Target, options: { attempt: number; press: boolean; ignoreMotion: boolean }): Promise<{ aim: Aim; world: World }> {
+async function aimOnce(
+  action: Action,
+  target: Target,
+  options: { attempt: number; press: boolean; ignoreMotion: boolean },
+): Promise<{ aim: Aim; world: World }> {
   const { visit } = action;
   let { world } = target;
   let aim = await action.page(world).aim({ id: target.id, ...options });
@@ -23,25 +27,41 @@ async function aimOnce(action: Action, target: Target, options: { attempt: numbe
     const { backendNodeId } = await visit.wait(world.send('DOM.getFrameOwner', { frameId: frame.id }));
     // A scroll reaches the processes of the outer documents a frame later.
     if (scrolled) await action.page(world).nextFrame();
-    aim = await action.page(world).aimThroughFrame(await visit.wait(world.idOf(backendNodeId)), aim.point, options.press);
+    aim = await action
+      .page(world)
+      .aimThroughFrame(await visit.wait(world.idOf(backendNodeId)), aim.point, options.press);
   }
   return { aim, world };
 }
 
 function refusalFor(action: Action, aim: Exclude<Aim, { point: Point }>, world: World): SidehandError {
-  if (aim.obstacle === 'hidden') return unavailable('The element is hidden.', 'Open what holds it first, then take a snapshot.');
-  if (aim.obstacle !== 'covered') return unavailable('No part of the element can be brought under the pointer.', 'Open what holds it first, or give input_route:"dom_event".');
+  if (aim.obstacle === 'hidden')
+    return unavailable('The element is hidden.', 'Open what holds it first, then take a snapshot.');
+  if (aim.obstacle !== 'covered')
+    return unavailable(
+      'No part of the element can be brought under the pointer.',
+      'Open what holds it first, or give input_route:"dom_event".',
+    );
   const { role, name } = aim.cover;
   const ref = action.visit.tab.refs.refFor(world, aim.cover);
-  return new SidehandError('browser_target_covered', `The element is covered by ${lineText(aim.cover, ref, false)}.`, `Deal with the cover first: get_browser_state with scope_ref ${ref} shows it.`, { cover: { ref, role, name } });
+  return new SidehandError(
+    'browser_target_covered',
+    `The element is covered by ${lineText(aim.cover, ref, false)}.`,
+    `Deal with the cover first: get_browser_state with scope_ref ${ref} shows it.`,
+    { cover: { ref, role, name } },
+  );
 }
 
 /** With `press`, the page is left ready to stop a press that would reach anything else. */
 export async function aimAt(action: Action, target: Target, press: boolean): Promise<Point> {
   const startedAt = performance.now();
   let blockedSince: number | undefined;
-  for (let attempt = 0; ; ) {
-    const { aim, world } = await aimOnce(action, target, { attempt, press, ignoreMotion: performance.now() - startedAt > MOTION_MS });
+  for (let attempt = 0; ;) {
+    const { aim, world } = await aimOnce(action, target, {
+      attempt,
+      press,
+      ignoreMotion: performance.now() - startedAt > MOTION_MS,
+    });
     if ('point' in aim) return aim.point;
     if (aim.obstacle === 'moving') continue;
     blockedSince ??= performance.now();
@@ -60,7 +80,10 @@ export async function worldAt(action: Action, point: Point): Promise<World> {
     const page = action.page(world);
     const [{ width, height }, holder] = await Promise.all([page.viewport(), page.frameAt(point)]);
     if (point.x < 0 || point.y < 0 || point.x >= width || point.y >= height) {
-      throw invalidArguments(`The point ${point.x},${point.y} is outside the viewport, which is ${width} by ${height}.`, 'Scroll first, or use a ref.');
+      throw invalidArguments(
+        `The point ${point.x},${point.y} is outside the viewport, which is ${width} by ${height}.`,
+        'Scroll first, or use a ref.',
+      );
     }
     const frame = holder === undefined ? undefined : await visit.frameIn(world, holder);
     const inner = frame && (await visit.inFrame(frame, async (framed) => (await action.page(framed).title(), framed)));

@@ -110,7 +110,11 @@ class Chooser {
 
   private async scrollThrough(wanted: string, offered: Offer): Promise<Offer> {
     let offer = offered;
-    for (let step = 0; !offer.match && offer.count > 0 && step < MOST_SCROLLS && (await this.page.scrollOptions(this.id, step === 0)); step++) {
+    for (
+      let step = 0;
+      !offer.match && offer.count > 0 && step < MOST_SCROLLS && (await this.page.scrollOptions(this.id, step === 0));
+      step++
+    ) {
       await this.page.settle();
       offer = await this.offer(wanted);
     }

@@ -16,12 +16,18 @@ export function effectOf({ received, reacted }: Testimony): Effect {
 }
 
 /** Presses an element. The page stops a press that would land elsewhere, so aiming again repeats nothing. */
-export async function pressTarget(action: Action, target: Target, press: Press = {}, patient = false): Promise<Testimony> {
+export async function pressTarget(
+  action: Action,
+  target: Target,
+  press: Press = {},
+  patient = false,
+): Promise<Testimony> {
   for (let attempt = 1; ; attempt++) {
     await pressAt(action.visit, await aimAt(action, target, true), press);
     const testimony = await action.settle(target.world, patient);
     if (!testimony.missed || testimony.received) return testimony;
-    if (attempt === ATTEMPTS) throw incomplete('Something else kept coming under the pointer, so the click was held back.');
+    if (attempt === ATTEMPTS)
+      throw incomplete('Something else kept coming under the pointer, so the click was held back.');
   }
 }
 
@@ -39,7 +45,12 @@ async function chooseOption(action: Action, { world, id }: Target, adding: boole
   throw incomplete('The page did not keep that option.');
 }
 
-export async function click(action: Action, spot: Spot & { role?: string }, press: Press, byScript: boolean): Promise<Outcome> {
+export async function click(
+  action: Action,
+  spot: Spot & { role?: string },
+  press: Press,
+  byScript: boolean,
+): Promise<Outcome> {
   const { visit } = action;
   if (!('world' in spot)) {
     const world = await worldAt(action, spot);
@@ -53,6 +64,9 @@ export async function click(action: Action, spot: Spot & { role?: string }, pres
   if (!byScript) return { effect: effectOf(await pressTarget(action, spot, press, true)) };
   await page.checkPressable(spot.id);
   visit.call.sending('dom');
-  await page.clickByScript(spot.id, press.button === 'right' ? 'contextmenu' : press.count === 2 ? 'dblclick' : 'click');
+  await page.clickByScript(
+    spot.id,
+    press.button === 'right' ? 'contextmenu' : press.count === 2 ? 'dblclick' : 'click',
+  );
   return { effect: effectOf({ ...(await action.settle(spot.world, true)), received: true }) };
 }

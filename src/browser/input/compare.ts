@@ -18,7 +18,9 @@ function readings(written: string): number[] {
     [/^(\d+|\d{1,3}(,\d{2,3})*,\d{3})(\.\d*)?$/, /,/g],
     [/^(\d+|\d{1,3}(\.\d{3})+)(,\d*)?$/, /\./g],
   ];
-  return forms.filter(([form]) => form.test(digits)).map(([, groups]) => sign * Number(digits.replace(groups, '').replace(',', '.')));
+  return forms
+    .filter(([form]) => form.test(digits))
+    .map(([, groups]) => sign * Number(digits.replace(groups, '').replace(',', '.')));
 }
 
 function onlyAddsSeparators(wanted: string, held: string): boolean {

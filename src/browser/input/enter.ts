@@ -24,9 +24,15 @@ export interface Technique {
 const MOST_STEPS = 1_000;
 
 /** Decides how the field takes the value, or refuses. Nothing is sent. */
-export async function planField(action: Action, { world, id }: Target, { values, secret }: Wanted, options: { typing: boolean; follow?: boolean }): Promise<Field> {
+export async function planField(
+  action: Action,
+  { world, id }: Target,
+  { values, secret }: Wanted,
+  options: { typing: boolean; follow?: boolean },
+): Promise<Field> {
   const page = action.page(world);
-  const planFor = (texts: string[] | undefined): ReturnType<typeof page.planField> => page.planField({ id, values: texts?.map(withPlainBreaks), ...options });
+  const planFor = (texts: string[] | undefined): ReturnType<typeof page.planField> =>
+    page.planField({ id, values: texts?.map(withPlainBreaks), ...options });
   let plan = await planFor(values);
   if (secret !== undefined) {
     const value = action.visit.tab.browser.session.host.secrets.reveal(secret, plan.origin);
@@ -43,7 +49,8 @@ export function refuseIfNotYet({ plan: { notYet } }: Field): void {
 
 async function step(action: Action, field: Field): Promise<void> {
   const page = action.page(field.world);
-  const distance = async (): Promise<number> => Number(field.plan.expected[0]) - Number((await readBack(action, field))?.value);
+  const distance = async (): Promise<number> =>
+    Number(field.plan.expected[0]) - Number((await readBack(action, field))?.value);
   await page.focusForKeys(field.plan.id);
   for (let steps = 0, left = await distance(); left && steps < MOST_STEPS; steps++) {
     await pressKey(action.visit, left > 0 ? 'ArrowUp' : 'ArrowDown');
@@ -54,7 +61,11 @@ async function step(action: Action, field: Field): Promise<void> {
   }
 }
 
-export async function enter(action: Action, field: Field, { replace, mode, several = false }: Technique): Promise<void> {
+export async function enter(
+  action: Action,
+  field: Field,
+  { replace, mode, several = false }: Technique,
+): Promise<void> {
   const { world, plan } = field;
   const page = action.page(world);
   action.targets.push(...[plan.id, ...plan.parts].map((id) => ({ world, id })));
@@ -70,5 +81,7 @@ export async function enter(action: Action, field: Field, { replace, mode, sever
     return;
   }
   action.visit.call.sending('dom');
-  await (plan.kind === 'select' ? page.selectOptions(plan.id, plan.parts) : page.setValue(plan.id, plan.expected[0] ?? ''));
+  await (plan.kind === 'select'
+    ? page.selectOptions(plan.id, plan.parts)
+    : page.setValue(plan.id, plan.expected[0] ?? ''));
 }

@@ -62,7 +62,10 @@ export async function readBack(action: Action, field: Field): Promise<ReadBack |
   const { world, plan, account } = field;
   const page = action.page(world);
   const ids = plan.kind === 'boxes' || plan.kind === 'radios' ? plan.parts : [plan.id];
-  const reading = plan.kind === 'choice' && !field.freeText ? page.readChoice(plan.id, plan.expected) : page.readField(ids, field.freeText ? 'text' : plan.kind);
+  const reading =
+    plan.kind === 'choice' && !field.freeText
+      ? page.readChoice(plan.id, plan.expected)
+      : page.readField(ids, field.freeText ? 'text' : plan.kind);
   const state = await reading.catch(unlessGone);
   if (!state) return undefined;
   if (account && account.rendered === state.values[0]) state.values = [account.text];
@@ -73,6 +76,9 @@ export async function readBack(action: Action, field: Field): Promise<ReadBack |
     match,
     value: hidden && value ? MASK : cut(value, VALUE_CHARS),
     validation: state.validation,
-    delivered_count: match === 'different' && isTyped(plan) && !field.secret ? deliveredCount(plan.expected[0] ?? '', value, field.caret?.before.length ?? 0) : undefined,
+    delivered_count:
+      match === 'different' && isTyped(plan) && !field.secret
+        ? deliveredCount(plan.expected[0] ?? '', value, field.caret?.before.length ?? 0)
+        : undefined,
   };
 }

@@ -1,5 +1,5 @@
 // Fills several fields: checks them all, enters each in turn, and reads them all back.
-import { hasCode, SidehandError, type ErrorBody } from '../../contract/errors.js';
+import { SidehandError, type ErrorBody } from '../../contract/errors.js';
 import type { Effect } from '../../contract/result.js';
 import type { Action } from '../action/action.js';
 import { isInterruption, type Outcome } from '../action/perform.js';
@@ -37,13 +37,15 @@ interface Job {
 const DEPENDENT_MS = 1_500;
 
 function naming(ref: string, error: unknown): unknown {
-  return error instanceof SidehandError && !hasCode(error, 'operation_timeout', 'operation_cancelled', 'browser_dialog_open')
+  return error instanceof SidehandError && !/^operation_|dialog_open/.test(error.code)
     ? new SidehandError(error.code, `${ref}: ${error.message}`, error.hint, { ...error.detail, ref })
     : error;
 }
 
 async function checkAll(action: Action, jobs: Job[]): Promise<void> {
-  const plans = await Promise.allSettled(jobs.map(({ target, wanted }) => planField(action, target, wanted, { typing: false })));
+  const plans = await Promise.allSettled(
+    jobs.map(({ target, wanted }) => planField(action, target, wanted, { typing: false })),
+  );
   let mayUnlock = false;
   for (const [index, planned] of plans.entries()) {
     const { result } = jobs[index] as Job;
@@ -77,15 +79,25 @@ async function fillOne(action: Action, job: Job): Promise<void> {
   await enter(action, field, { replace: true, several: job.several });
   job.field = field;
   Object.assign(job.result, { status: 'ok', effect: 'unverifiable' });
-  await action.page(field.world).leaveField(field.plan.parts.at(-1) ?? field.plan.id, field.plan.id).catch(unlessGone);
+  await action
+    .page(field.world)
+    .leaveField(field.plan.parts.at(-1) ?? field.plan.id, field.plan.id)
+    .catch(unlessGone);
   // A choice often reveals, enables or loads the fields after it.
   if (field.plan.kind === 'select') await action.settle(field.world);
 }
 
 function record(result: FieldResult, field: Field, { match, ...held }: ReadBack): void {
-  Object.assign(result, held, { effect: 'confirmed', reformatted: match === 'reformatted' || undefined, free_text: field.freeText || undefined });
+  Object.assign(result, held, {
+    effect: 'confirmed',
+    reformatted: match === 'reformatted' || undefined,
+    free_text: field.freeText || undefined,
+  });
   if (match !== 'different') return;
-  const error = incomplete('The field does not hold the value.', 'See its `value`, and fill it again if that can help.').toBody();
+  const error = incomplete(
+    'The field does not hold the value.',
+    'See its `value`, and fill it again if that can help.',
+  ).toBody();
   Object.assign(result, { status: 'failed', effect: 'partial', error });
 }
 
@@ -105,8 +117,10 @@ export async function fill(action: Action, requests: FieldRequest[]): Promise<Ou
       await fillOne(action, job).catch((error: unknown) => {
         if (!(error instanceof SidehandError) || visit.signal.aborted) throw error;
         const { result } = job;
-        if (error instanceof DocumentGone && result.status === 'failed') Object.assign(result, { status: 'ok', effect: 'unverifiable' });
-        else Object.assign(result, { error: error.toBody(), effect: result.status === 'failed' ? 'partial' : 'refused' });
+        if (error instanceof DocumentGone && result.status === 'failed')
+          Object.assign(result, { status: 'ok', effect: 'unverifiable' });
+        else
+          Object.assign(result, { error: error.toBody(), effect: result.status === 'failed' ? 'partial' : 'refused' });
       });
     }
     await action.settle(jobs.at(-1)?.target.world);
@@ -118,11 +132,13 @@ export async function fill(action: Action, requests: FieldRequest[]): Promise<Ou
     );
   } catch (error) {
     if (!isInterruption(visit, error) || results.some(({ status }) => status === 'refused')) throw error;
-    for (const result of results) if (result.effect === 'unknown') Object.assign(result, { status: 'ok', effect: 'unverifiable' });
+    for (const result of results)
+      if (result.effect === 'unknown') Object.assign(result, { status: 'ok', effect: 'unverifiable' });
   }
   const wrong = results.filter(({ error }) => error);
   const [first] = wrong;
-  if (!first?.error) return { effect: results.every(({ effect }) => effect === 'confirmed') ? 'confirmed' : 'unverifiable' };
+  if (!first?.error)
+    return { effect: results.every(({ effect }) => effect === 'confirmed') ? 'confirmed' : 'unverifiable' };
   const others = wrong.length > 1 ? ` ${wrong.length - 1} more failed.` : '';
   throw new SidehandError(first.error.code, `${first.ref}: ${first.error.message}${others}`, first.error.hint);
 }

@@ -8,7 +8,12 @@ export function isMac({ tab }: Visit): boolean {
   return process.platform === 'darwin' && !tab.browser.facts.remote;
 }
 
-function keyEvent(visit: Visit, down: boolean, { key, code, keyCode, text, shifted }: Key, held: Modifier[]): Promise<unknown> {
+function keyEvent(
+  visit: Visit,
+  down: boolean,
+  { key, code, keyCode, text, shifted }: Key,
+  held: Modifier[],
+): Promise<unknown> {
   const typed = down && held.every((modifier) => modifier === 'Shift') ? text : undefined;
   const command = down && isMac(visit) && held.includes('Meta') ? MAC_COMMANDS[key] : undefined;
   return visit.send('Input.dispatchKeyEvent', {

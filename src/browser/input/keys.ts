@@ -32,7 +32,11 @@ const ALIASES: Record<string, string> = {
 
 /** Each key's plain and shifted character, its code and its key code. */
 const PRINTING: [string, string, number][] = [
-  ...[...'abcdefghijklmnopqrstuvwxyz'].map((letter, index): [string, string, number] => [letter + letter.toUpperCase(), `Key${letter.toUpperCase()}`, 65 + index]),
+  ...[...'abcdefghijklmnopqrstuvwxyz'].map((letter, index): [string, string, number] => [
+    letter + letter.toUpperCase(),
+    `Key${letter.toUpperCase()}`,
+    65 + index,
+  ]),
   ...[...')!@#$%^&*('].map((sign, digit): [string, string, number] => [`${digit}${sign}`, `Digit${digit}`, 48 + digit]),
   ['  ', 'Space', 32],
   [';:', 'Semicolon', 186],
@@ -49,16 +53,28 @@ const PRINTING: [string, string, number][] = [
 ];
 
 export function keyForCharacter(character: string): Key {
-  const [pair = character, code = '', keyCode = 0] = PRINTING.find(([characters]) => characters.includes(character)) ?? [];
+  const [pair = character, code = '', keyCode = 0] =
+    PRINTING.find(([characters]) => characters.includes(character)) ?? [];
   return { key: character, text: character, code, keyCode, shifted: !pair.startsWith(character) };
 }
 
 function keyNamed(name: string, mac: boolean): Key {
   const lower = name.toLowerCase();
-  const meant = /^(mod|controlormeta)$/.test(lower) ? (mac ? 'Meta' : 'Control') : Object.hasOwn(ALIASES, lower) ? (ALIASES[lower] ?? name) : name;
+  const meant = /^(mod|controlormeta)$/.test(lower)
+    ? mac
+      ? 'Meta'
+      : 'Control'
+    : Object.hasOwn(ALIASES, lower)
+      ? (ALIASES[lower] ?? name)
+      : name;
   if ([...meant].length === 1 && !/\p{Cc}/u.test(meant)) return keyForCharacter(meant);
-  const [key, keyCode = 0] = Object.entries(KEY_CODES).find(([known]) => known.toLowerCase() === meant.toLowerCase()) ?? [];
-  if (!key) throw invalidArguments(`There is no key ${quote(cut(name, 40))}.`, 'Name one key, such as Enter, ArrowDown or Mod+A. For text, use browser_type.');
+  const [key, keyCode = 0] =
+    Object.entries(KEY_CODES).find(([known]) => known.toLowerCase() === meant.toLowerCase()) ?? [];
+  if (!key)
+    throw invalidArguments(
+      `There is no key ${quote(cut(name, 40))}.`,
+      'Name one key, such as Enter, ArrowDown or Mod+A. For text, use browser_type.',
+    );
   return { key, keyCode, code: key in MODIFIER_BITS ? `${key}Left` : key, text: key === 'Enter' ? '\r' : undefined };
 }
 
@@ -74,7 +90,11 @@ export function parseChord(chord: string, mac: boolean): Chord {
   const modifiers = names.map((name) => modifierNamed(name, mac));
   const pair = PRINTING.find(([, code]) => code === key.code)?.[0];
   // The A in Mod+A names the key, and asks for no Shift.
-  const character = modifiers.includes('Shift') ? pair?.[1] : modifiers.length > 0 && key.code.startsWith('Key') ? pair?.[0] : undefined;
+  const character = modifiers.includes('Shift')
+    ? pair?.[1]
+    : modifiers.length > 0 && key.code.startsWith('Key')
+      ? pair?.[0]
+      : undefined;
   return { key: character ? keyForCharacter(character) : key, modifiers };
 }
 

@@ -16,7 +16,11 @@ export function mouseEvent(visit: Visit, point: Point, event: MouseEvent): Promi
 }
 
 /** The events are sent together: a move alone would wait for the next frame. */
-export async function pressAt(visit: Visit, point: Point, { button = 'left', count = 1, modifiers: held = [] }: Press = {}): Promise<void> {
+export async function pressAt(
+  visit: Visit,
+  point: Point,
+  { button = 'left', count = 1, modifiers: held = [] }: Press = {},
+): Promise<void> {
   const modifiers = modifierMask(held);
   const buttons = button === 'left' ? 1 : 2;
   const presses = [1, 2].slice(0, count).flatMap((clickCount): MouseEvent[] => [
@@ -24,5 +28,7 @@ export async function pressAt(visit: Visit, point: Point, { button = 'left', cou
     { type: 'mouseReleased', button, buttons: 0, clickCount },
   ]);
   visit.call.sending('trusted_input');
-  await Promise.all([{ type: 'mouseMoved' } as const, ...presses].map((event) => mouseEvent(visit, point, { ...event, modifiers })));
+  await Promise.all(
+    [{ type: 'mouseMoved' } as const, ...presses].map((event) => mouseEvent(visit, point, { ...event, modifiers })),
+  );
 }

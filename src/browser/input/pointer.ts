@@ -28,7 +28,12 @@ export async function hover(action: Action, spot: Spot, byScript: boolean): Prom
   return { effect: (await action.settle(world, true)).reacted ? 'confirmed' : 'suspected_noop' };
 }
 
-export async function scroll(action: Action, spot: Spot | undefined, delta: Point, byScript: boolean): Promise<Outcome & { scrolled: Point; at_end: boolean }> {
+export async function scroll(
+  action: Action,
+  spot: Spot | undefined,
+  delta: Point,
+  byScript: boolean,
+): Promise<Outcome & { scrolled: Point; at_end: boolean }> {
   const { visit } = action;
   const under = spot && ('world' in spot ? spot.world : await worldAt(action, spot));
   const top = await visit.inMain((main) => Promise.resolve(main));
@@ -75,8 +80,12 @@ export async function drag(action: Action, source: Spot, destination: Spot): Pro
   try {
     await visit.send('Input.setInterceptDrags', { enabled: true });
     visit.call.sending('trusted_input');
-    await Promise.all([mouseEvent(visit, from, { type: 'mouseMoved' }), mouseEvent(visit, from, { type: 'mousePressed', buttons: 1, ...button })]);
-    if ((await page.testify()).missed) throw incomplete('Something else came under the pointer, so the drag was held back.');
+    await Promise.all([
+      mouseEvent(visit, from, { type: 'mouseMoved' }),
+      mouseEvent(visit, from, { type: 'mousePressed', buttons: 1, ...button }),
+    ]);
+    if ((await page.testify()).missed)
+      throw incomplete('Something else came under the pointer, so the drag was held back.');
     await page.dropGuard();
     await moveTo(between(from, to, Math.min(1, DRAG_START_PX / (Math.hypot(to.x - from.x, to.y - from.y) || 1))));
     await page.nextFrame();

@@ -24,7 +24,8 @@ export async function press(action: Action, key: string, target?: Target): Promi
   await page.noteFocus();
   await pressKey(visit, chord);
   const testimony = await action.settle(world, true);
-  if (testimony.missed && !testimony.received) throw incomplete('The page moved the focus elsewhere, so the key was held back.');
+  if (testimony.missed && !testimony.received)
+    throw incomplete('The page moved the focus elsewhere, so the key was held back.');
   testimony.reacted ||= (await page.focusMoved().catch(unlessGone)) !== false;
   return { effect: effectOf(testimony) };
 }

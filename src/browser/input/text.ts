@@ -12,7 +12,8 @@ const MASKED_CHARS = 64;
 
 export function refuseIfTooLong({ plan }: Field): void {
   const { length } = [...(plan.expected[0] ?? '')];
-  if (plan.kind === 'boxes' && length > plan.parts.length) throw invalidArguments(`The code has ${length} characters, and there are ${plan.parts.length} boxes.`);
+  if (plan.kind === 'boxes' && length > plan.parts.length)
+    throw invalidArguments(`The code has ${length} characters, and there are ${plan.parts.length} boxes.`);
 }
 
 async function enterBoxes(action: Action, { world, plan }: Field): Promise<void> {
@@ -33,9 +34,17 @@ async function enterInInput(action: Action, field: Field, replace: boolean, mode
   if (text !== '') await (mode === 'keystrokes' ? typeKeys : insertText)(visit, text);
 }
 
-async function enterInEditor(action: Action, field: Field, replace: boolean, technique: TypingMode | 'paste'): Promise<void> {
+async function enterInEditor(
+  action: Action,
+  field: Field,
+  replace: boolean,
+  technique: TypingMode | 'paste',
+): Promise<void> {
   const { visit } = action;
-  const { id, expected: [text = ''] } = field.plan;
+  const {
+    id,
+    expected: [text = ''],
+  } = field.plan;
   const page = action.page(field.world);
   field.caret = await page.focusField(id, replace);
   if (replace && field.caret.selected) {
@@ -67,7 +76,10 @@ async function takeEditorsAccount(action: Action, field: Field): Promise<void> {
 
 /** Without a `mode`, text that does not read back is entered once more in another way, if that loses nothing. */
 export async function enterText(action: Action, field: Field, replace: boolean, mode?: TypingMode): Promise<void> {
-  const { kind, expected: [text = ''] } = field.plan;
+  const {
+    kind,
+    expected: [text = ''],
+  } = field.plan;
   const isWrong = async (): Promise<boolean> => (await readBack(action, field))?.match === 'different';
   const mayRetry = (): boolean => mode === undefined && field.caret?.before === '' && field.caret.after === '';
   if (kind === 'boxes') return enterBoxes(action, field);
@@ -79,7 +91,12 @@ export async function enterText(action: Action, field: Field, replace: boolean, 
     return;
   }
   // Editors indent after a typed line break, and take a paste as it is.
-  const techniques = mode === 'keystrokes' && !text.includes('\n') ? [mode] : text.includes('\n') ? (['paste', 'insert_text'] as const) : (['insert_text', 'paste'] as const);
+  const techniques =
+    mode === 'keystrokes' && !text.includes('\n')
+      ? [mode]
+      : text.includes('\n')
+        ? (['paste', 'insert_text'] as const)
+        : (['insert_text', 'paste'] as const);
   for (const [attempt, technique] of techniques.entries()) {
     await enterInEditor(action, field, replace || attempt > 0, technique);
     await action.settle(field.world);

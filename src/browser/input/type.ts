@@ -15,9 +15,18 @@ export interface TypeRequest {
   submit?: boolean;
 }
 
-export async function type(action: Action, target: Target, { text, secret, replace = false, mode, submit }: TypeRequest): Promise<Outcome> {
+export async function type(
+  action: Action,
+  target: Target,
+  { text, secret, replace = false, mode, submit }: TypeRequest,
+): Promise<Outcome> {
   const { visit } = action;
-  const field = await planField(action, target, { values: text === undefined ? undefined : [text], secret }, { typing: true });
+  const field = await planField(
+    action,
+    target,
+    { values: text === undefined ? undefined : [text], secret },
+    { typing: true },
+  );
   const page = action.page(field.world);
   refuseIfNotYet(field);
   // A dialog in the middle of the keys, or ahead of Enter, leaves the job undone.
@@ -33,7 +42,9 @@ export async function type(action: Action, target: Target, { text, secret, repla
   const { match, ...held } = read;
   visit.call.report({ ...held, reformatted: match === 'reformatted' || undefined });
   if (match === 'different') {
-    const cause = missed ? 'The page moved the focus away, so the rest of the text was held back.' : 'The field does not hold the text that was typed.';
+    const cause = missed
+      ? 'The page moved the focus away, so the rest of the text was held back.'
+      : 'The field does not hold the text that was typed.';
     throw incomplete(cause, 'See `value` for what it holds. To start over, give replace:true.');
   }
   if (submit) {
@@ -41,7 +52,8 @@ export async function type(action: Action, target: Target, { text, secret, repla
     action.ifInterrupted = 'confirmed';
     await pressKey(visit, 'Enter');
     const testimony = await action.settle(field.world, true).catch(unlessGone);
-    if (testimony?.missed) throw incomplete('The text is in, but the page moved the focus away, so Enter was held back.');
+    if (testimony?.missed)
+      throw incomplete('The text is in, but the page moved the focus away, so Enter was held back.');
   }
   return { effect: 'confirmed' };
 }

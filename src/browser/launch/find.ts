@@ -6,8 +6,19 @@ import { SidehandError } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
 import { stateFolder } from '../../session/settings.js';
 
-const COMMANDS = ['google-chrome-stable', 'google-chrome', 'chromium', 'chromium-browser', 'microsoft-edge-stable', 'microsoft-edge'];
-const WINDOWS_PROGRAMS = ['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Application/msedge.exe', 'Chromium/Application/chrome.exe'];
+const COMMANDS = [
+  'google-chrome-stable',
+  'google-chrome',
+  'chromium',
+  'chromium-browser',
+  'microsoft-edge-stable',
+  'microsoft-edge',
+];
+const WINDOWS_PROGRAMS = [
+  'Google/Chrome/Application/chrome.exe',
+  'Microsoft/Edge/Application/msedge.exe',
+  'Chromium/Application/chrome.exe',
+];
 const MAC_APPS = ['Google Chrome', 'Microsoft Edge', 'Chromium'];
 const DOWNLOADED = /^chromium-\d+[\\/][^\\/]+[\\/](chrome(\.exe)?|[^\\/]+\.app[\\/]Contents[\\/]MacOS[\\/][^\\/]+)$/;
 
@@ -29,7 +40,10 @@ export function usualPlaces(platform: NodeJS.Platform, env: NodeJS.ProcessEnv): 
 function downloaded(): string | undefined {
   const folder = downloadedBrowsersFolder();
   const files = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
-  const newest = files.filter((file) => DOWNLOADED.test(file)).sort().at(-1);
+  const newest = files
+    .filter((file) => DOWNLOADED.test(file))
+    .sort()
+    .at(-1);
   return newest && path.join(folder, newest);
 }
 

@@ -64,7 +64,11 @@ export interface Proxy {
 
 export function parseProxy(text: string): Proxy {
   const written = text.includes('://') ? text : `http://${text}`;
-  if (!URL.canParse(written)) throw invalidArguments('The proxy is not [scheme://][user:password@]host:port.', 'Start Sidehand with another --proxy.');
+  if (!URL.canParse(written))
+    throw invalidArguments(
+      'The proxy is not [scheme://][user:password@]host:port.',
+      'Start Sidehand with another --proxy.',
+    );
   const { protocol, host, username, password } = new URL(written);
   const credentials = { username: decodeURIComponent(username), password: decodeURIComponent(password) };
   return { server: `${protocol}//${host}`, ...(username && { credentials }) };
@@ -85,7 +89,12 @@ function fenceFlags(origins: readonly string[]): string[] {
   ];
 }
 
-export function launchFlags(options: { profile: string; headless: boolean; proxy?: Proxy; origins?: readonly string[] }): string[] {
+export function launchFlags(options: {
+  profile: string;
+  headless: boolean;
+  proxy?: Proxy;
+  origins?: readonly string[];
+}): string[] {
   const { profile, headless, proxy, origins } = options;
   return [
     ...FLAGS,

@@ -35,7 +35,11 @@ export async function launchBrowser(session: Session, request: LaunchRequest, de
   const { settings, policy } = session.host;
   const headless = request.headless ?? settings.headless ?? !hasDisplay();
   if (!headless && !hasDisplay()) {
-    throw new SidehandError('browser_requires_setup', 'There is no display for a window.', 'Give headless:true, or set DISPLAY.');
+    throw new SidehandError(
+      'browser_requires_setup',
+      'There is no display for a window.',
+      'Give headless:true, or set DISPLAY.',
+    );
   }
   const executable = findBrowser(settings.browser);
   const proxy = settings.proxy ? parseProxy(settings.proxy) : undefined;

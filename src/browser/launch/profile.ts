@@ -11,7 +11,11 @@ const PROFILE_NAME = /^[A-Za-z0-9][\w-]{0,63}$/;
 
 const PREFERENCES = {
   credentials_enable_service: false,
-  profile: { password_manager_enabled: false, password_manager_leak_detection: false, default_content_setting_values: { automatic_downloads: 1 } },
+  profile: {
+    password_manager_enabled: false,
+    password_manager_leak_detection: false,
+    default_content_setting_values: { automatic_downloads: 1 },
+  },
   autofill: { profile_enabled: false, credit_card_enabled: false },
   translate: { enabled: false },
   browser: { check_default_browser: false, enable_spellchecking: false },
@@ -38,7 +42,9 @@ export function removeFolder(folder: string): Promise<void> {
 
 /** Removes what runtimes that were killed left behind. */
 async function sweep(): Promise<void> {
-  const abandoned = (await readdir(os.tmpdir())).filter((name) => SCRATCH.test(name) && !isRunning(Number(SCRATCH.exec(name)?.[1])));
+  const abandoned = (await readdir(os.tmpdir())).filter(
+    (name) => SCRATCH.test(name) && !isRunning(Number(SCRATCH.exec(name)?.[1])),
+  );
   await Promise.allSettled(abandoned.map((name) => removeFolder(path.join(os.tmpdir(), name))));
 }
 

@@ -18,7 +18,9 @@ export class Requests {
   private readonly triedProxy = new Set<string>();
 
   constructor(private readonly browser: Browser) {
-    browser.cdp.on('Fetch.requestPaused', (event) => (event.responseStatusCode || event.responseErrorReason ? this.onResponse(event) : this.onRequest(event)));
+    browser.cdp.on('Fetch.requestPaused', (event) =>
+      event.responseStatusCode || event.responseErrorReason ? this.onResponse(event) : this.onRequest(event),
+    );
     browser.cdp.on('Fetch.authRequired', (event) => this.onChallenge(event));
   }
 
@@ -30,7 +32,9 @@ export class Requests {
       ...(everything ? [{}] : facts.owned ? [{ resourceType: 'Document' as const }] : []),
       ...(this.rules.size > 0 ? [{ resourceType: 'Document' as const, requestStage: 'Response' as const }] : []),
     ];
-    await (patterns.length > 0 ? cdp.send('Fetch.enable', { patterns, handleAuthRequests: facts.owned }) : cdp.send('Fetch.disable'));
+    await (patterns.length > 0
+      ? cdp.send('Fetch.enable', { patterns, handleAuthRequests: facts.owned })
+      : cdp.send('Fetch.disable'));
   }
 
   /** Applies a rule to the documents of a tab and its popups while `work` runs. */
@@ -51,9 +55,13 @@ export class Requests {
     // In a person's browser, the tabs that no call has looked into are theirs.
     const theirs = !facts.owned && !(tab?.frames.main.knownWorld ?? tab?.opener?.frames.main.knownWorld ?? tab?.helper);
     if (theirs || session.host.policy.allowsUrl(request.url)) return cdp.post('Fetch.continueRequest', { requestId });
-    if (tab && resourceType === 'Document' && frameId === tab.targetId) (tab.opener && !tab.frames.main.documents ? tab.opener : tab).news.blockedUrl = request.url;
+    if (tab && resourceType === 'Document' && frameId === tab.targetId)
+      (tab.opener && !tab.frames.main.documents ? tab.opener : tab).news.blockedUrl = request.url;
     // An aborted navigation leaves the page as it was.
-    cdp.post('Fetch.failRequest', { requestId, errorReason: resourceType === 'Document' ? 'Aborted' : 'BlockedByClient' });
+    cdp.post('Fetch.failRequest', {
+      requestId,
+      errorReason: resourceType === 'Document' ? 'Aborted' : 'BlockedByClient',
+    });
   }
 
   private onResponse(response: Paused): void {
@@ -66,13 +74,20 @@ export class Requests {
     if (verdict !== 'save') return cdp.post('Fetch.continueRequest', { requestId });
     const value = `attachment${/;.*/.exec(headerOf(response, 'content-disposition') ?? '')?.[0] ?? ''}`;
     const others = responseHeaders.filter(({ name }) => name.toLowerCase() !== 'content-disposition');
-    cdp.post('Fetch.continueResponse', { requestId, responseCode, responseHeaders: [...others, { name: 'Content-Disposition', value }] });
+    cdp.post('Fetch.continueResponse', {
+      requestId,
+      responseCode,
+      responseHeaders: [...others, { name: 'Content-Disposition', value }],
+    });
   }
 
   private onChallenge({ requestId, frameId, authChallenge }: Protocol.Fetch.AuthRequiredEvent): void {
     const { cdp, facts } = this.browser;
     const respond = (credentials?: { username?: string; password?: string }): void =>
-      cdp.post('Fetch.continueWithAuth', { requestId, authChallengeResponse: { response: credentials ? 'ProvideCredentials' : 'CancelAuth', ...credentials } });
+      cdp.post('Fetch.continueWithAuth', {
+        requestId,
+        authChallengeResponse: { response: credentials ? 'ProvideCredentials' : 'CancelAuth', ...credentials },
+      });
     if (authChallenge.source === 'Proxy' && facts.proxyCredentials) {
       const again = this.triedProxy.delete(requestId);
       if (!again) this.triedProxy.add(requestId);

@@ -50,7 +50,8 @@ export class Traffic {
     });
     cdp.on('Network.loadingFinished', ({ requestId }) => this.end(requestId));
     cdp.on('Network.loadingFailed', ({ requestId, errorText, canceled }) => {
-      if (requestId === this.documentRequest && !canceled && !this.document.status) this.document = { error: errorText };
+      if (requestId === this.documentRequest && !canceled && !this.document.status)
+        this.document = { error: errorText };
       this.end(requestId);
     });
     cdp.on('Page.frameNavigated', ({ frame }) => {
@@ -65,7 +66,9 @@ export class Traffic {
   /** Whether a request made since then is still to be answered. */
   isBusy(since: number): boolean {
     const now = performance.now();
-    return [...this.open.values()].some(({ startedAt, answeredAt = now }) => startedAt >= since && now - answeredAt < BODY_MS);
+    return [...this.open.values()].some(
+      ({ startedAt, answeredAt = now }) => startedAt >= since && now - answeredAt < BODY_MS,
+    );
   }
 
   /** A GET that the server is still holding when the next action begins is a long poll. */

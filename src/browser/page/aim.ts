@@ -2,7 +2,17 @@
 import { SidehandError } from '../../contract/errors.js';
 import { describeAlone } from './describe.js';
 import { overlap, viewportBox } from './band.js';
-import { contains, elementAt, hasArea, isRendered, lineage, nextFrame, parentOf, scrollsItself, shadowOf } from './dom.js';
+import {
+  contains,
+  elementAt,
+  hasArea,
+  isRendered,
+  lineage,
+  nextFrame,
+  parentOf,
+  scrollsItself,
+  shadowOf,
+} from './dom.js';
 import { mutations } from './mutations.js';
 import { CONTROLS, FIELDS, isDisabled, labelsOf } from './roles.js';
 import { elementOf, exact, placed } from './told.js';
@@ -25,14 +35,23 @@ const RECENT_STYLE_MS = 120;
 
 export function refuseIfDisabled(element: Element): void {
   if (!isDisabled(element)) return;
-  throw new SidehandError('browser_action_unavailable', 'The element is disabled.', 'Do what the page needs first, such as filling in required fields.');
+  throw new SidehandError(
+    'browser_action_unavailable',
+    'The element is disabled.',
+    'Do what the page needs first, such as filling in required fields.',
+  );
 }
 
 /** What a person would point at: the element, its labels, or the box of a widget whose input is a sliver. */
 function surfacesOf(element: Element): Element[] {
   const labels = element.matches('input,select') ? labelsOf(element).filter(isRendered) : [];
   const isCombobox = element.matches('[role=combobox],[aria-autocomplete]');
-  const box = isCombobox ? lineage(element).slice(1, 4).filter((at) => at.querySelectorAll(FIELDS).length <= 1 && !at.matches('form,body')).slice(0, 2) : [];
+  const box = isCombobox
+    ? lineage(element)
+        .slice(1, 4)
+        .filter((at) => at.querySelectorAll(FIELDS).length <= 1 && !at.matches('form,body'))
+        .slice(0, 2)
+    : [];
   const slotted = getComputedStyle(element).display === 'contents' ? [...element.children] : [];
   return [...(isRendered(element) ? [element] : []), ...slotted, ...box, ...labels];
 }
@@ -42,8 +61,19 @@ function lands(hit: Element, surface: Element, element: Element): boolean {
   const line = lineage(hit);
   const depth = line.indexOf(surface);
   // Slotted text is hit as its host, and a part that lets the pointer through as the control around it.
-  if (depth < 0) return contains(hit, surface) && (shadowOf(hit) !== undefined || (hit.matches(CONTROLS) && !surface.matches(CONTROLS)));
-  return line.slice(0, depth).every((at) => at === element || !at.matches(CONTROLS) || fills(at, surface) || (element.matches('[role=combobox]') && at.matches(FIELDS)));
+  if (depth < 0)
+    return (
+      contains(hit, surface) && (shadowOf(hit) !== undefined || (hit.matches(CONTROLS) && !surface.matches(CONTROLS)))
+    );
+  return line
+    .slice(0, depth)
+    .every(
+      (at) =>
+        at === element ||
+        !at.matches(CONTROLS) ||
+        fills(at, surface) ||
+        (element.matches('[role=combobox]') && at.matches(FIELDS)),
+    );
 }
 
 function fills(inner: Element, outer: Element): boolean {
@@ -51,9 +81,15 @@ function fills(inner: Element, outer: Element): boolean {
 }
 
 function pointsOn(surface: Element): Point[] {
-  const boxes = [...surface.getClientRects()].map((rect) => overlap(rect, viewportBox())).filter((box) => box.right - box.left >= 1 && box.bottom - box.top >= 1);
+  const boxes = [...surface.getClientRects()]
+    .map((rect) => overlap(rect, viewportBox()))
+    .filter((box) => box.right - box.left >= 1 && box.bottom - box.top >= 1);
   return FRACTIONS.flatMap((down) =>
-    FRACTIONS.flatMap((across) => boxes.slice(0, 4).map(({ left, top, right, bottom }) => ({ x: left + (right - left) * across, y: top + (bottom - top) * down }))),
+    FRACTIONS.flatMap((across) =>
+      boxes
+        .slice(0, 4)
+        .map(({ left, top, right, bottom }) => ({ x: left + (right - left) * across, y: top + (bottom - top) * down })),
+    ),
   );
 }
 
@@ -79,7 +115,18 @@ function findPoint(element: Element, surfaces: Element[]): { aim: Aim; surface?:
 
 async function isMoving(surface: Element): Promise<boolean> {
   const line = new Set<Element | null>(lineage(surface));
-  const animated = document.getAnimations().some(({ effect, playState }) => playState === 'running' && line.has((effect as KeyframeEffect).target) && (effect as KeyframeEffect).getKeyframes().some((frame) => /transform|translate|left|top|right|bottom|margin|height|width/i.test(Object.keys(frame).join())));
+  const animated = document
+    .getAnimations()
+    .some(
+      ({ effect, playState }) =>
+        playState === 'running' &&
+        line.has((effect as KeyframeEffect).target) &&
+        (effect as KeyframeEffect)
+          .getKeyframes()
+          .some((frame) =>
+            /transform|translate|left|top|right|bottom|margin|height|width/i.test(Object.keys(frame).join()),
+          ),
+    );
   if (!animated && performance.now() - mutations.lastStyleAt > RECENT_STYLE_MS) return false;
   const where = (): string => JSON.stringify(surface.getBoundingClientRect());
   const before = where();
@@ -99,7 +146,11 @@ export async function aim({ id, attempt, press, ignoreMotion }: AimRequest): Pro
   let found = attempt === 0 ? findPoint(element, surfaces) : undefined;
   const scrolled = !found?.surface;
   if (!found?.surface) {
-    main.scrollIntoView({ block: ALIGNMENTS[Math.max(0, attempt - 1) % ALIGNMENTS.length], inline: 'center', behavior: 'instant' });
+    main.scrollIntoView({
+      block: ALIGNMENTS[Math.max(0, attempt - 1) % ALIGNMENTS.length],
+      inline: 'center',
+      behavior: 'instant',
+    });
     // Scroll handlers may move things, or reuse this very row for another record.
     await nextFrame();
     found = findPoint(exact(id), surfaces);
@@ -127,7 +178,12 @@ function isStillPlaced(id: number): boolean {
 function linearTransformOf(element: Element): DOMMatrix {
   return lineage(element).reduce((matrix, at) => {
     const { transform, rotate, scale, zoom } = getComputedStyle(at);
-    const own = [rotate !== 'none' && `rotate(${rotate})`, scale !== 'none' && `scale(${scale.split(' ').slice(0, 2).join()})`, `scale(${zoom})`, transform !== 'none' && transform];
+    const own = [
+      rotate !== 'none' && `rotate(${rotate})`,
+      scale !== 'none' && `scale(${scale.split(' ').slice(0, 2).join()})`,
+      `scale(${zoom})`,
+      transform !== 'none' && transform,
+    ];
     const { a, b, c, d } = new DOMMatrix(own.filter(Boolean).join(' '));
     return new DOMMatrix([a, b, c, d, 0, 0]).multiply(matrix);
   }, new DOMMatrix());

@@ -16,7 +16,8 @@ import type { PageChanges, Point } from './types.js';
 import * as upload from './upload.js';
 import * as witness from './witness.js';
 
-const idIfFrame = (element: Element | undefined): number | undefined => (element && isFrame(element) ? idOf(element) : undefined);
+const idIfFrame = (element: Element | undefined): number | undefined =>
+  element && isFrame(element) ? idOf(element) : undefined;
 
 export const api = {
   ...{ ...aim, ...choices, ...content, ...discover, ...edit, ...scroll, ...upload, ...witness },

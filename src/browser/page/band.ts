@@ -23,7 +23,13 @@ export function overlap(a: Box, b: Box): Box {
 
 /** How far a box lies from the visible part of what clips it; 0 if any of it shows. */
 export function distanceFrom(view: Box, box: Box): number {
-  return Math.max(0, box.top - view.bottom + 1, view.top - box.bottom, box.left - view.right + 1, view.left - box.right);
+  return Math.max(
+    0,
+    box.top - view.bottom + 1,
+    view.top - box.bottom,
+    box.left - view.right + 1,
+    view.left - box.right,
+  );
 }
 
 const LONG_LIST = 200;
@@ -41,7 +47,9 @@ export function stretchBetween(children: ArrayLike<Node>, top: number, bottom: n
     }
     return NaN;
   };
-  const tops = Array.from({ length: SAMPLES }, (_, sample) => topNear(Math.floor((sample * children.length) / SAMPLES)));
+  const tops = Array.from({ length: SAMPLES }, (_, sample) =>
+    topNear(Math.floor((sample * children.length) / SAMPLES)),
+  );
   if (!tops.every((value, sample) => value >= (tops[sample - 1] ?? -Infinity))) return all;
 
   const firstBelow = (height: number, whenUnknown: boolean): number => {

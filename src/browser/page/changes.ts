@@ -42,7 +42,14 @@ function conditionOf(value: string | null, states: Entry['states']): string {
 
 export function remember(found: Found, { role, name, kind, value, states }: Entry): void {
   const wording = name.slice(0, 100);
-  said.set(found.node, { role, name, kind, wording, condition: conditionOf(value, states), parent: found.parent?.node });
+  said.set(found.node, {
+    role,
+    name,
+    kind,
+    wording,
+    condition: conditionOf(value, states),
+    parent: found.parent?.node,
+  });
 }
 
 function forgetMutations(): void {
@@ -64,12 +71,15 @@ function takeGone(): Said[] {
     gone.set(node, what);
     said.delete(node);
   }
-  return [...gone.values()].map((what) => (what.parent && gone.has(what.parent) ? what : { ...what, parent: undefined }));
+  return [...gone.values()].map((what) =>
+    what.parent && gone.has(what.parent) ? what : { ...what, parent: undefined },
+  );
 }
 
 export function changes(root: Element, request: ChangesRequest): PageChanges {
   const { added, touched } = mutations;
-  const isFresh = (node: Node): boolean => added.has(node) || (node instanceof Element && lastSeen.get(node) === 'hidden');
+  const isFresh = (node: Node): boolean =>
+    added.has(node) || (node instanceof Element && lastSeen.get(node) === 'hidden');
   const walk = new Walk({ root, reach: innerHeight, forced: touched, isFresh });
   const { inModal, occluded } = layersOf(walk.found, walk.overlaid);
   const describer = new Describer(occluded);
@@ -98,12 +108,19 @@ export function changes(root: Element, request: ChangesRequest): PageChanges {
     before.condition = condition;
     return !invalid.has(element) && !(request.valuesReported && lineage(element).some((at) => targets.has(at)));
   };
-  const rankOf = (found: Found): number => (inModal(found) || /^(alert|status)$/.test(found.role) ? -1 : found.distance);
+  const rankOf = (found: Found): number =>
+    inModal(found) || /^(alert|status)$/.test(found.role) ? -1 : found.distance;
   const isOptionOfSelect = (found: Found): boolean => found.element instanceof HTMLOptionElement && !found.fresh;
-  const news = walk.found.filter((found) => !isOptionOfSelect(found) && isNews(found)).sort((a, b) => rankOf(a) - rankOf(b));
+  const news = walk.found
+    .filter((found) => !isOptionOfSelect(found) && isNews(found))
+    .sort((a, b) => rankOf(a) - rankOf(b));
 
   // A name that changed keeps its ref where the caller can follow the change. In a list it may be another record.
-  const renamed = (found: Found): boolean => !request.scrolled && (!toldAbout(found.node)?.around || found.kind !== 'control' || (targets.has(found.node) && found.role !== 'generic'));
+  const renamed = (found: Found): boolean =>
+    !request.scrolled &&
+    (!toldAbout(found.node)?.around ||
+      found.kind !== 'control' ||
+      (targets.has(found.node) && found.role !== 'generic'));
   const selection = new Selection(
     request.budget,
     (found) => describer.entry(found, { renamed: renamed(found) }),
@@ -113,7 +130,11 @@ export function changes(root: Element, request: ChangesRequest): PageChanges {
   for (const [found, entry] of selection.chosen) remember(found, entry);
   forgetMutations();
 
-  const present = new Set(gone.length > 0 ? walk.found.filter(({ fresh }) => fresh).map((found) => `${found.role} ${describer.name(found)}`) : []);
+  const present = new Set(
+    gone.length > 0
+      ? walk.found.filter(({ fresh }) => fresh).map((found) => `${found.role} ${describer.name(found)}`)
+      : [],
+  );
   return {
     entries: withoutEchoes(selection.inOrder(walk.found)),
     more,

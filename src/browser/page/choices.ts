@@ -43,8 +43,16 @@ export function noteOpenLists(): void {
 
 function optionElements(widget: Element): Element[] {
   const focused = focusedElement();
-  const owners = [widget, ...descendants(widget, 'input'), ...(focused && contains(boxOf(widget), focused) ? [focused] : [])];
-  const lists = owners.flatMap((owner) => [...referenced(owner, 'aria-controls'), ...referenced(owner, 'aria-owns'), ...(owner.ariaControlsElements ?? [])]);
+  const owners = [
+    widget,
+    ...descendants(widget, 'input'),
+    ...(focused && contains(boxOf(widget), focused) ? [focused] : []),
+  ];
+  const lists = owners.flatMap((owner) => [
+    ...referenced(owner, 'aria-controls'),
+    ...referenced(owner, 'aria-owns'),
+    ...(owner.ariaControlsElements ?? []),
+  ]);
   const own = [...new Set([...lists, widget].flatMap(visibleOptionsIn))];
   if (own.length > 0) return own;
   // Some lists give their rows no role.
@@ -56,25 +64,39 @@ function asOption(element: Element): Option {
   const value = element.getAttribute('data-value') ?? element.getAttribute('value') ?? undefined;
   const texts = leadingTexts(element, 2, (inner) => inner.getAttribute('aria-hidden') === 'true');
   // A highlighted part of a label is inline, and is no title.
-  const titled = texts.length > 1 && element instanceof HTMLElement && element.innerText.trim().split('\n')[0]?.trim() === texts[0];
+  const titled =
+    texts.length > 1 && element instanceof HTMLElement && element.innerText.trim().split('\n')[0]?.trim() === texts[0];
   return { element, label: nameOf(element, 'option'), value, title: titled ? texts[0] : undefined };
 }
 
 /** The part of the page that is this widget and no other field. */
 function boxOf(widget: Element): Element {
-  const isOwn = (field: Element): boolean => contains(widget, field) || contains(field, widget) || !isRendered(field) || field.matches(`${LISTS},[aria-hidden=true]`);
+  const isOwn = (field: Element): boolean =>
+    contains(widget, field) ||
+    contains(field, widget) ||
+    !isRendered(field) ||
+    field.matches(`${LISTS},[aria-hidden=true]`);
   let box = widget;
   for (const around of lineage(widget).slice(1, BOX_LEVELS + 1)) {
-    if (around.matches('form,body,main,fieldset,tr') || around.querySelector('h1,h2,h3') || ![...around.querySelectorAll(FIELDS)].every(isOwn)) break;
+    if (
+      around.matches('form,body,main,fieldset,tr') ||
+      around.querySelector('h1,h2,h3') ||
+      ![...around.querySelectorAll(FIELDS)].every(isOwn)
+    )
+      break;
     box = around;
   }
   return box;
 }
 
 function searchInput(widget: Element): Element | undefined {
-  const writable = (element: Element | undefined): boolean => element !== undefined && isTextInput(element) && !element.readOnly && isRendered(element);
+  const writable = (element: Element | undefined): boolean =>
+    element !== undefined && isTextInput(element) && !element.readOnly && isRendered(element);
   const focused = focusedElement();
-  const inPopup = focused && focused !== startedOn && focused.matches('[type=search],[role=searchbox],[role=combobox],[aria-controls],[aria-autocomplete]');
+  const inPopup =
+    focused &&
+    focused !== startedOn &&
+    focused.matches('[type=search],[role=searchbox],[role=combobox],[aria-controls],[aria-autocomplete]');
   return [widget, ...descendants(widget, 'input,textarea'), ...(inPopup ? [focused] : [])].find(writable);
 }
 
@@ -101,13 +123,22 @@ export function offer(id: number, wanted: string, all: string[]): Offer {
   const usable = options.filter(({ element }) => !isDisabled(element));
   const match = pickOption(usable, labelFor(widget, wanted));
   const isSelected = (element: Element): boolean => element.matches('[aria-selected=true],[aria-checked=true]');
-  const several = (element: Element): boolean => lineage(element).some((at) => at.getAttribute('aria-multiselectable') === 'true');
+  const several = (element: Element): boolean =>
+    lineage(element).some((at) => at.getAttribute('aria-multiselectable') === 'true');
   const keep = new Set(all.map((value) => pickOption(usable, labelFor(widget, value))));
   const search = searchInput(widget);
   return {
     open: options.length > 0 || widget.getAttribute('aria-expanded') === 'true',
-    match: match && { id: describeAlone(match.element).id, label: match.title ?? match.label, selected: isSelected(match.element) && several(match.element) && !selectBehind(widget) },
-    unwanted: selectBehind(widget) ? [] : usable.filter((option) => !keep.has(option) && isSelected(option.element) && several(option.element)).map(({ element }) => idOf(element)),
+    match: match && {
+      id: describeAlone(match.element).id,
+      label: match.title ?? match.label,
+      selected: isSelected(match.element) && several(match.element) && !selectBehind(widget),
+    },
+    unwanted: selectBehind(widget)
+      ? []
+      : usable
+          .filter((option) => !keep.has(option) && isSelected(option.element) && several(option.element))
+          .map(({ element }) => idOf(element)),
     search: search && idOf(search),
     editable: search === widget,
     busy: boxOf(widget).querySelector('[aria-busy=true]') !== null,
@@ -135,9 +166,14 @@ export function shownChoices(id: number): string[] {
   const widget = elementOf(successorOf(id));
   const select = selectBehind(widget);
   if (select) return [...select.selectedOptions].filter((option) => option.value !== '').map(optionLabel);
-  if (roleOf(widget) === 'listbox') return descendants(widget, OPTIONS).filter((option) => option.matches('[aria-selected=true],[aria-checked=true]')).map((option) => asOption(option).title ?? asOption(option).label);
+  if (roleOf(widget) === 'listbox')
+    return descendants(widget, OPTIONS)
+      .filter((option) => option.matches('[aria-selected=true],[aria-checked=true]'))
+      .map((option) => asOption(option).title ?? asOption(option).label);
   const inputs = [widget, ...descendants(widget, 'input')].filter(isTextInput).filter(isRendered);
-  const skip = (element: Element): boolean => element.matches(`${LISTS},label,[aria-live],[role=alert],[role=status],[role=log]`) || (element.matches(OPTIONS) && !contains(widget, element));
+  const skip = (element: Element): boolean =>
+    element.matches(`${LISTS},label,[aria-live],[role=alert],[role=status],[role=log]`) ||
+    (element.matches(OPTIONS) && !contains(widget, element));
   const own = leadingTexts(widget, 100, skip);
   const texts = own.length > 0 ? own : leadingTexts(boxOf(widget), 100, skip);
   return [...inputs.map((input) => foldSpace(input.value)), ...texts].filter((text) => /[\p{L}\p{N}]/u.test(text));
@@ -150,7 +186,11 @@ export function readChoice(id: number, labels: string[]): FieldState | undefined
   const shown = shownChoices(id);
   const state = { masked: false, validation: validationOf(selectBehind(widget) ?? widget) };
   if (selectBehind(widget) || roleOf(widget) === 'listbox') return { ...state, values: shown };
-  const parts = new Set([...shown, shown.join(' '), ...(labels.length > 1 ? shown.flatMap((text) => text.split(/\s*[,;]\s*/)) : [])].map(comparable));
+  const parts = new Set(
+    [...shown, shown.join(' '), ...(labels.length > 1 ? shown.flatMap((text) => text.split(/\s*[,;]\s*/)) : [])].map(
+      comparable,
+    ),
+  );
   const held = labels.length > 0 && labels.every((label) => parts.has(comparable(label)));
   return { ...state, values: held ? labels : shown.slice(0, 8) };
 }

@@ -40,19 +40,32 @@ function cellText(cell: Element): string {
 
 /** The cells of a table or of one row. A cell that spans several places is repeated in each. */
 function gridOf(table: Element): string[][] {
-  const nearest = (element: Element, selector: string): Element | undefined => lineage(element).slice(1).find((at) => at.matches(selector));
-  const rows = table.matches(ROWS) ? [table] : descendants(table, ROWS).filter((row) => isRendered(row) && nearest(row, TABLES) === table);
+  const nearest = (element: Element, selector: string): Element | undefined =>
+    lineage(element)
+      .slice(1)
+      .find((at) => at.matches(selector));
+  const rows = table.matches(ROWS)
+    ? [table]
+    : descendants(table, ROWS).filter((row) => isRendered(row) && nearest(row, TABLES) === table);
   const grid: string[][] = rows.map(() => []);
   rows.forEach((row, top) => {
     let left = 0;
-    const cells = row instanceof HTMLTableRowElement ? [...row.cells] : descendants(row, '[role]').filter((cell) => CELL_ROLES.has(roleOf(cell)) && nearest(cell, ROWS) === row);
+    const cells =
+      row instanceof HTMLTableRowElement
+        ? [...row.cells]
+        : descendants(row, '[role]').filter((cell) => CELL_ROLES.has(roleOf(cell)) && nearest(cell, ROWS) === row);
     for (const cell of cells.filter(isRendered)) {
-      const span = (name: string): number => Math.min(MOST_SPAN, Number(cell.getAttribute(name) ?? cell.getAttribute(`aria-${name}`) ?? 1));
+      const span = (name: string): number =>
+        Math.min(MOST_SPAN, Number(cell.getAttribute(name) ?? cell.getAttribute(`aria-${name}`) ?? 1));
       const text = cellText(cell);
       const width = span('colspan') || 1;
       while (grid[top]?.[left] !== undefined) left++;
       // A span stops at the end of its row group, and rowspan=0 runs to there.
-      for (let down = 0; down < (span('rowspan') || Infinity) && rows[top + down]?.parentNode === row.parentNode; down++) {
+      for (
+        let down = 0;
+        down < (span('rowspan') || Infinity) && rows[top + down]?.parentNode === row.parentNode;
+        down++
+      ) {
         for (let across = 0; across < width; across++) (grid[top + down] as string[])[left + across] = text;
       }
       left += width;
@@ -71,18 +84,30 @@ export interface TableFacts {
 /** The tables at, around or inside an element, and the frames that may hold more. */
 export function tablesIn(id?: number): { count: number; table?: TableFacts; frames: number[] } {
   const root = rootFor(id);
-  const inner = root.matches(`${TABLES},${ROWS}`) ? [root] : descendants(root, TABLES).filter((table) => isRendered(table) && !table.querySelector(TABLES));
-  const tables = inner.length > 0 ? inner : lineage(root).filter((at) => at.matches(TABLES)).slice(0, 1);
+  const inner = root.matches(`${TABLES},${ROWS}`)
+    ? [root]
+    : descendants(root, TABLES).filter((table) => isRendered(table) && !table.querySelector(TABLES));
+  const tables =
+    inner.length > 0
+      ? inner
+      : lineage(root)
+          .filter((at) => at.matches(TABLES))
+          .slice(0, 1);
   const [table] = tables;
   const frames = (isFrame(root) ? [root] : descendants(root, 'iframe,frame')).filter(isRendered).map(idOf);
   if (!table || tables.length > 1) return { count: tables.length, frames };
-  return { count: 1, table: { rows: gridOf(table), statedRows: Number(table.getAttribute('aria-rowcount')) || undefined }, frames };
+  return {
+    count: 1,
+    table: { rows: gridOf(table), statedRows: Number(table.getAttribute('aria-rowcount')) || undefined },
+    frames,
+  };
 }
 
 /** What a ref puts on the clipboard. */
 export function copyOf(id: number): { rows: string[][] } | undefined {
   const element = exact(id);
-  if (isPassword(element)) throw new SidehandError('policy_denied', 'A password is never copied.', 'Copy something else.');
+  if (isPassword(element))
+    throw new SidehandError('policy_denied', 'A password is never copied.', 'Copy something else.');
   return element.matches(`${TABLES},${ROWS}`) ? { rows: gridOf(element) } : undefined;
 }
 
@@ -100,12 +125,24 @@ export function plainHtmlOf(id?: number): Pieces {
     if (element.matches(TABLES) && !element.querySelector(`${TABLES},h1,h2,form`)) {
       const caption = element.querySelector('caption');
       if (caption) visit(caption);
-      return write(`<table>${gridOf(element).map((row) => `<tr>${row.map((cell) => `<td>${escapeHtml(cell)}</td>`).join('')}</tr>`).join('')}</table>`);
+      return write(
+        `<table>${gridOf(element)
+          .map((row) => `<tr>${row.map((cell) => `<td>${escapeHtml(cell)}</td>`).join('')}</tr>`)
+          .join('')}</table>`,
+      );
     }
     if (element.localName === 'pre') return write(`<pre><code>${escapeHtml(visibleText(element))}</code></pre>`);
-    if (element instanceof HTMLImageElement) return write(visible && element.alt ? `<img alt="${escapeHtml(element.alt)}" src="${escapeHtml(element.src.startsWith('data:') ? 'data:' : element.src)}">` : '');
+    if (element instanceof HTMLImageElement)
+      return write(
+        visible && element.alt
+          ? `<img alt="${escapeHtml(element.alt)}" src="${escapeHtml(element.src.startsWith('data:') ? 'data:' : element.src)}">`
+          : '',
+      );
     if (element.matches(VALUE_FIELDS)) return write(visible ? ` ${escapeHtml(fieldText(element) ?? '')} ` : '');
-    const href = element instanceof HTMLAnchorElement && /^(https?|mailto):/.test(element.href) ? ` href="${escapeHtml(element.href)}"` : '';
+    const href =
+      element instanceof HTMLAnchorElement && /^(https?|mailto):/.test(element.href)
+        ? ` href="${escapeHtml(element.href)}"`
+        : '';
     const start = element instanceof HTMLOListElement ? ` start="${element.start}"` : '';
     const tag = href ? 'a' : KEPT_TAGS.test(element.localName) ? element.localName : isInline(style) ? 'span' : 'div';
     write(`<${tag}${href}${start}>`);

@@ -2,7 +2,16 @@
 import { cut, foldSpace } from '../../contract/text.js';
 import { elementAt, contains, lineage } from './dom.js';
 import { Items } from './item.js';
-import { CONTROL_ROLES, isEditorRoot, isFileInput, isTextInput, listeners, roleOf, TOGGLE_ROLES, VALUE_TYPES } from './roles.js';
+import {
+  CONTROL_ROLES,
+  isEditorRoot,
+  isFileInput,
+  isTextInput,
+  listeners,
+  roleOf,
+  TOGGLE_ROLES,
+  VALUE_TYPES,
+} from './roles.js';
 import { isPassword, shownValueOf, statesOf } from './state.js';
 import { givenNameOf, leadingTexts } from './names.js';
 import { identifyingName, idOf, tell, toldAbout, type Naming } from './told.js';
@@ -20,7 +29,8 @@ function namingOf({ kind, role }: Found): Naming {
 }
 
 function actionsOf({ element, kind, role, clickable, scrollable }: Found): Action[] {
-  if (kind !== 'control') return [...(clickable ? (['click', 'pointer'] as const) : []), ...(scrollable ? (['scroll'] as const) : [])];
+  if (kind !== 'control')
+    return [...(clickable ? (['click', 'pointer'] as const) : []), ...(scrollable ? (['scroll'] as const) : [])];
   if (isFileInput(element) || listeners.get(element) === 'drop') return ['upload', 'click'];
   const types = isTextInput(element) || isEditorRoot(element) || VALUE_TYPES.has((element as HTMLInputElement).type);
   const chooses = role === 'combobox' || role === 'listbox';
@@ -47,7 +57,8 @@ export class Describer {
       else if (found.kind === 'text') name = givenNameOf(found.element) || foldSpace(found.text);
       else name = identifyingName(found.element, found.role, namingOf(found));
       // A clickable cell or item has no accessible name of its own.
-      if (!name && found.kind === 'control' && !CONTROL_ROLES.has(found.role)) name = leadingTexts(found.element, 8).join(' ');
+      if (!name && found.kind === 'control' && !CONTROL_ROLES.has(found.role))
+        name = leadingTexts(found.element, 8).join(' ');
       this.names.set(found, name);
     }
     return name;
@@ -84,13 +95,19 @@ export class Describer {
     const around = this.items.around(element, name);
     const context = around?.texts.join(' ');
     if (context && !name.includes(context)) entry.context = cut(context, CONTEXT_CHARS);
-    const identity = { role: roleOf(element), naming, name: naming === 'control' && CONTROL_ROLES.has(role) ? name : identifyingName(element, role, naming), around };
+    const identity = {
+      role: roleOf(element),
+      naming,
+      name: naming === 'control' && CONTROL_ROLES.has(role) ? name : identifyingName(element, role, naming),
+      around,
+    };
     entry.id = tell(element, identity, renamed);
     return entry;
   }
 
   private visibility(found: Found): Visibility {
-    if (found.unrendered || (found.element instanceof HTMLOptionElement && !found.element.checkVisibility())) return 'no_layout';
+    if (found.unrendered || (found.element instanceof HTMLOptionElement && !found.element.checkVisibility()))
+      return 'no_layout';
     if (this.occluded(found)) return 'page_occluded';
     return found.distance === 0 ? 'in_viewport' : found.distance < innerHeight ? 'near_viewport' : 'offscreen';
   }
@@ -106,11 +123,22 @@ export function describeAlone(element: Element): Entry {
   const role = roleOf(element);
   const isControl = CONTROL_ROLES.has(role) || toldAbout(element)?.naming === 'control';
   const text = isControl ? '' : leadingTexts(element, 3).join(' ');
-  return new Describer().entry({ node: element, element, kind: isControl ? 'control' : 'text', role, text, distance: 0, fresh: false });
+  return new Describer().entry({
+    node: element,
+    element,
+    kind: isControl ? 'control' : 'text',
+    role,
+    text,
+    distance: 0,
+    fresh: false,
+  });
 }
 
 /** The open modal dialog among the finds, and a test for what it, or any other layer, keeps from the person. */
-export function layersOf(found: Found[], overlaid: boolean): { inModal: (found: Found) => boolean; occluded: (found: Found) => boolean } {
+export function layersOf(
+  found: Found[],
+  overlaid: boolean,
+): { inModal: (found: Found) => boolean; occluded: (found: Found) => boolean } {
   const modal = found.findLast((one) => one.role.endsWith('dialog') && one.element.matches(':modal,[aria-modal=true]'));
   const inModal = (one: Found | undefined): boolean => one !== undefined && (one === modal || inModal(one.parent));
   const occluded = ({ element, distance }: Found): boolean => {

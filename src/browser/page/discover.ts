@@ -48,11 +48,10 @@ export function learnClosedRoot(root: ShadowRoot): void {
   scannedAt = -1;
 }
 
-/** Whether this changes what the element is taken for. */
-export function learnListener(element: Node, kind: 'click' | 'drop'): boolean {
-  if (!(element instanceof Element) || element.getElementsByTagName('*').length > SLOT_ELEMENTS) return false;
-  listeners.set(element, kind);
-  return true;
+export function learnListeners(kind: 'click' | 'drop', ...nodes: Node[]): void {
+  for (const node of nodes) {
+    if (node instanceof Element && node.getElementsByTagName('*').length <= SLOT_ELEMENTS) listeners.set(node, kind);
+  }
 }
 
 export function learnInternals(element: Element, role: string, name: string, states: States): void {

@@ -19,7 +19,9 @@ function slotOf(node: Node): Element | null | undefined {
 }
 
 export function parentOf(node: Node): Element | undefined {
-  return slotOf(node) ?? node.parentElement ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : undefined);
+  return (
+    slotOf(node) ?? node.parentElement ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : undefined)
+  );
 }
 
 /** The element, then each one around it. */
@@ -44,7 +46,7 @@ export function descendants(root: Element, selector: string, matches: Element[] 
 
 export function focusedElement(): Element | undefined {
   let element = document.activeElement ?? undefined;
-  for (let inner; element && (inner = shadowOf(element)?.activeElement); ) element = inner;
+  for (let inner; element && (inner = shadowOf(element)?.activeElement);) element = inner;
   return element;
 }
 

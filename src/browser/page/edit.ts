@@ -24,15 +24,25 @@ export interface Caret {
 
 function hasFocus(element: Element): boolean {
   const focused = focusedElement();
-  return focused !== undefined && (contains(element, focused) || ((element as HTMLElement).isContentEditable && contains(focused, element)));
+  return (
+    focused !== undefined &&
+    (contains(element, focused) || ((element as HTMLElement).isContentEditable && contains(focused, element)))
+  );
 }
 
 function takeFocus(element: Element): void {
   if (!hasFocus(element)) (element as HTMLElement).focus();
   if (hasFocus(element)) return;
   const thief = focusedElement();
-  const where = thief && thief !== document.body ? `: the page moved it to ${roleOf(thief)} ${quote(nameOf(thief, roleOf(thief)))}` : '';
-  throw new SidehandError('browser_action_unavailable', `The element does not keep the focus${where}.`, 'Take a snapshot to see what the page wants first.');
+  const where =
+    thief && thief !== document.body
+      ? `: the page moved it to ${roleOf(thief)} ${quote(nameOf(thief, roleOf(thief)))}`
+      : '';
+  throw new SidehandError(
+    'browser_action_unavailable',
+    `The element does not keep the focus${where}.`,
+    'Take a snapshot to see what the page wants first.',
+  );
 }
 
 function placeInInput(input: HTMLInputElement | HTMLTextAreaElement, replace: boolean, hadFocus: boolean): Caret {
@@ -46,7 +56,11 @@ function placeInInput(input: HTMLInputElement | HTMLTextAreaElement, replace: bo
     return { before: input.value, after: '', somewhere: hadFocus, selected: false };
   }
   if (!hadFocus) input.setSelectionRange(input.value.length, input.value.length);
-  return { before: input.value.slice(0, input.selectionStart), after: input.value.slice(input.selectionEnd ?? 0), selected: false };
+  return {
+    before: input.value.slice(0, input.selectionStart),
+    after: input.value.slice(input.selectionEnd ?? 0),
+    selected: false,
+  };
 }
 
 async function placeInEditor(editor: Element, replace: boolean, hadFocus: boolean): Promise<Caret> {
@@ -110,12 +124,16 @@ export function selectOptions(id: number, optionIds: number[]): void {
   const select = placed(id) as HTMLSelectElement;
   const chosen = new Set(optionIds.map(elementOf));
   announce(select, () => {
-    for (const option of select.options) if (select.multiple || chosen.has(option)) option.selected = chosen.has(option);
+    for (const option of select.options)
+      if (select.multiple || chosen.has(option)) option.selected = chosen.has(option);
   });
 }
 
 /** If the ref is an option of a native select: that select, and the options that a click leaves chosen. */
-export function choiceByOption(id: number, adding: boolean): { select: number; options: number[]; labels: string[] } | undefined {
+export function choiceByOption(
+  id: number,
+  adding: boolean,
+): { select: number; options: number[]; labels: string[] } | undefined {
   const option = elementOf(id);
   const select = option instanceof HTMLOptionElement ? option.closest('select') : null;
   if (!select) return undefined;
@@ -143,7 +161,9 @@ export function readField(ids: number[], kind: FieldKind): FieldState | undefine
 /** The text of an editor's selection by its own account. A code editor renders only the lines that are in view. */
 export function selectedInEditor(id: number): string | undefined {
   const clipboardData = new DataTransfer();
-  const handled = !elementOf(id).dispatchEvent(new ClipboardEvent('copy', { clipboardData, bubbles: true, cancelable: true }));
+  const handled = !elementOf(id).dispatchEvent(
+    new ClipboardEvent('copy', { clipboardData, bubbles: true, cancelable: true }),
+  );
   return handled ? clipboardData.getData('text/plain') : undefined;
 }
 
@@ -152,7 +172,9 @@ export function pasteInto(id: number, text: string): boolean {
   const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', text);
   inputSent();
-  return !placed(id).dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }));
+  return !placed(id).dispatchEvent(
+    new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }),
+  );
 }
 
 export function checkPressable(id: number): void {

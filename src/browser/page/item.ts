@@ -22,13 +22,16 @@ export function fixedTexts(item: Element, count: number): string[] {
 
 function shapeOf(element: Element): string {
   const children = [];
-  for (let child = element.firstElementChild; child && children.length < 3; child = child.nextElementSibling) children.push(child.localName);
+  for (let child = element.firstElementChild; child && children.length < 3; child = child.nextElementSibling)
+    children.push(child.localName);
   return `${element.localName}.${element.classList[0] ?? ''}>${children.join()}`;
 }
 
 function twinOf(element: Element): Element | undefined {
   const shape = shapeOf(element);
-  return [element.nextElementSibling, element.previousElementSibling].find((sibling): sibling is Element => !!sibling && shapeOf(sibling) === shape);
+  return [element.nextElementSibling, element.previousElementSibling].find(
+    (sibling): sibling is Element => !!sibling && shapeOf(sibling) === shape,
+  );
 }
 
 /** Remembers each item's texts for the length of one walk. */
@@ -42,7 +45,8 @@ export class Items {
       const texts = this.known.get(at);
       if (!texts?.length) continue;
       // A wrapper that starts with the field's own label is no record: what follows is a hint or an error.
-      const isWrapper = element.matches(FIELDS) && !at.matches(ROWS) && name.startsWith(texts[0]?.replace(/\s*:$/, '') ?? '');
+      const isWrapper =
+        element.matches(FIELDS) && !at.matches(ROWS) && name.startsWith(texts[0]?.replace(/\s*:$/, '') ?? '');
       if (!isWrapper) return { item: at, texts };
     }
     return undefined;
@@ -57,7 +61,9 @@ function identifyingTexts(item: Element): string[] | undefined {
   // A row number, or a caption that the next row has too, does not say which record this is.
   const texts = fixedTexts(item, MOST_TEXTS);
   const twinTexts = twin ? fixedTexts(twin, MOST_TEXTS) : [];
-  const telling = texts.findIndex((text, index) => !ORDINAL.test(text) && /[\p{L}\p{N}]/u.test(text) && text !== twinTexts[index]);
+  const telling = texts.findIndex(
+    (text, index) => !ORDINAL.test(text) && /[\p{L}\p{N}]/u.test(text) && text !== twinTexts[index],
+  );
   return texts.slice(0, Math.max(telling, 0) + 1);
 }
 

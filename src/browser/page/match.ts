@@ -13,8 +13,15 @@ export interface Option {
 const CANDIDATES_LISTED = 12;
 
 function listed(options: Option[]): string {
-  const names = options.slice(0, CANDIDATES_LISTED).map(({ label, value }) => quote(cut(label, 60)) + (value && value !== label ? ` (value ${quote(cut(value, 40))})` : ''));
-  return names.join(', ') + (options.length > CANDIDATES_LISTED ? ` and ${options.length - CANDIDATES_LISTED} more` : '');
+  const names = options
+    .slice(0, CANDIDATES_LISTED)
+    .map(
+      ({ label, value }) =>
+        quote(cut(label, 60)) + (value && value !== label ? ` (value ${quote(cut(value, 40))})` : ''),
+    );
+  return (
+    names.join(', ') + (options.length > CANDIDATES_LISTED ? ` and ${options.length - CANDIDATES_LISTED} more` : '')
+  );
 }
 
 /** The one option with this label or value. A prefix is never enough: "Guinea" is not "Guinea-Bissau". */
@@ -28,7 +35,9 @@ export function pickOption(options: Option[], wanted: string): Option | undefine
   ];
   const matches = tests.map((test) => options.filter(test)).find((some) => some.length > 0) ?? [];
   // Lists repeat their common choices at the top.
-  const alike = matches.every(({ label, value }) => value !== undefined && value === matches[0]?.value && label === matches[0].label);
+  const alike = matches.every(
+    ({ label, value }) => value !== undefined && value === matches[0]?.value && label === matches[0].label,
+  );
   if (matches.length < 2 || alike) return matches[0];
   throw new SidehandError(
     'target_ambiguous',
@@ -38,8 +47,18 @@ export function pickOption(options: Option[], wanted: string): Option | undefine
   );
 }
 
-export function noSuchOption(options: Option[], wanted: string): { code: 'target_not_found'; message: string; hint: string } {
+export function noSuchOption(
+  options: Option[],
+  wanted: string,
+): { code: 'target_not_found'; message: string; hint: string } {
   const near = options.filter(({ label }) => comparable(label).includes(comparable(wanted)));
-  const offer = options.length > 0 ? `The ${near.length > 0 ? 'nearest' : 'options'} are ${listed(near.length > 0 ? near : options)}.` : 'None is on offer.';
-  return { code: 'target_not_found', message: `There is no option ${quote(wanted)}. ${offer}`, hint: "Give an option's whole label, or its value." };
+  const offer =
+    options.length > 0
+      ? `The ${near.length > 0 ? 'nearest' : 'options'} are ${listed(near.length > 0 ? near : options)}.`
+      : 'None is on offer.';
+  return {
+    code: 'target_not_found',
+    message: `There is no option ${quote(wanted)}. ${offer}`,
+    hint: "Give an option's whole label, or its value.",
+  };
 }

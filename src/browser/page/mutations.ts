@@ -50,10 +50,12 @@ function record(records: MutationRecord[]): void {
   }
   const { action } = mutations;
   for (const element of changed) {
-    for (let at: Element | undefined = element; at && (at === element || !mutations.touched.has(at)); at = parentOf(at)) mutations.touched.add(at);
+    for (let at: Element | undefined = element; at && (at === element || !mutations.touched.has(at)); at = parentOf(at))
+      mutations.touched.add(at);
     const idleTimes = timesChangedIdly(element);
     if (idleTimes < RESTLESS_TIMES) mutations.count++;
-    if (action?.inputAt === undefined || idleTimes >= RESTLESS_TIMES) idleChanges.set(element, { times: idleTimes + 1, at: now });
+    if (action?.inputAt === undefined || idleTimes >= RESTLESS_TIMES)
+      idleChanges.set(element, { times: idleTimes + 1, at: now });
     else if (idleTimes === 0 || now - action.inputAt < HANDLER_MS) action.reacted = true;
   }
   if (changed.size > 0) for (const wake of [...waiters]) wake();
@@ -65,7 +67,13 @@ const observed = new WeakSet<Node>();
 export function observe(root: Document | ShadowRoot): void {
   if (observed.has(root)) return;
   observed.add(root);
-  observer.observe(root, { subtree: true, childList: true, attributes: true, attributeOldValue: true, characterData: true });
+  observer.observe(root, {
+    subtree: true,
+    childList: true,
+    attributes: true,
+    attributeOldValue: true,
+    characterData: true,
+  });
 }
 
 /** Whether the document changed within `ms`, restless nodes aside. */

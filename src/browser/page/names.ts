@@ -60,7 +60,11 @@ function guessCaption(element: Element): string {
 function guessFieldName(field: Element): string {
   const root = field.getRootNode();
   const host = root instanceof ShadowRoot ? root.host : undefined;
-  const hostLabel = host && [...(host.getRootNode() as Document).querySelectorAll('label[for]')].find((label) => referenced(label, 'for')[0] === host);
+  const hostLabel =
+    host &&
+    [...(host.getRootNode() as Document).querySelectorAll('label[for]')].find(
+      (label) => referenced(label, 'for')[0] === host,
+    );
   return (
     tidy(host?.getAttribute('aria-label') ?? hostLabel?.textContent) ||
     tidy(field.getAttribute('placeholder') ?? field.getAttribute('aria-placeholder')) ||

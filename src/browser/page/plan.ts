@@ -4,7 +4,18 @@ import { quote } from '../../contract/text.js';
 import { contains, descendants, hasArea, isRendered, lineage } from './dom.js';
 import { noSuchOption, pickOption, type Option } from './match.js';
 import { nameOf } from './names.js';
-import { FIELDS, isDisabled, isEditorRoot, isFileInput, isTextInput, labelsOf, roleOf, selectBehind, TOGGLE_ROLES, VALUE_TYPES } from './roles.js';
+import {
+  FIELDS,
+  isDisabled,
+  isEditorRoot,
+  isFileInput,
+  isTextInput,
+  labelsOf,
+  roleOf,
+  selectBehind,
+  TOGGLE_ROLES,
+  VALUE_TYPES,
+} from './roles.js';
 import { checkedState, isReadOnly, optionLabel } from './state.js';
 import { exact, idOf, successorOf } from './told.js';
 import type { FieldKind, FieldPlan } from './types.js';
@@ -38,7 +49,8 @@ function unavailable(message: string, hint: string): SidehandError {
 function fieldAt(element: Element, typing: boolean): Element {
   if (element instanceof HTMLLabelElement && element.control) return element.control;
   if (isTextInput(element) || isEditorRoot(element)) return element;
-  const isField = element.matches(`${FIELDS},[aria-haspopup=listbox],[aria-pressed]`) || TOGGLE_ROLES.has(roleOf(element));
+  const isField =
+    element.matches(`${FIELDS},[aria-haspopup=listbox],[aria-pressed]`) || TOGGLE_ROLES.has(roleOf(element));
   if (isField && !typing) return element;
   const inner = descendants(element, FIELDS).filter((field) => isRendered(field) || labelsOf(field).some(isRendered));
   const [first] = inner;
@@ -48,7 +60,9 @@ function fieldAt(element: Element, typing: boolean): Element {
 /** This box and those after it, where a code is typed one character to a box. */
 function boxesFrom(field: Element): HTMLInputElement[] {
   const isBox = (input: Element): input is HTMLInputElement =>
-    input instanceof HTMLInputElement && isTextInput(input) && (input.maxLength === 1 || (input.maxLength < 0 && input.offsetWidth <= BOX_WIDTH_PX));
+    input instanceof HTMLInputElement &&
+    isTextInput(input) &&
+    (input.maxLength === 1 || (input.maxLength < 0 && input.offsetWidth <= BOX_WIDTH_PX));
   if (!isBox(field)) return [];
   let boxes: HTMLInputElement[] = [];
   for (const around of lineage(field).slice(1, 5)) {
@@ -57,7 +71,12 @@ function boxesFrom(field: Element): HTMLInputElement[] {
     const end = run.findIndex((input) => !isBox(input) || input.maxLength !== field.maxLength);
     const alike = (end < 0 ? run : run.slice(0, end)).filter(isBox);
     // Without a stated length, narrow inputs are a code only if they share one line and one container.
-    if (field.maxLength < 0 && (around.matches('tr,form,body') || alike.some((box) => box.getBoundingClientRect().top !== field.getBoundingClientRect().top))) break;
+    if (
+      field.maxLength < 0 &&
+      (around.matches('tr,form,body') ||
+        alike.some((box) => box.getBoundingClientRect().top !== field.getBoundingClientRect().top))
+    )
+      break;
     boxes = alike;
     if (end >= 0) break;
   }
@@ -68,7 +87,10 @@ function kindOf(field: Element, typing: boolean, values: string[] | undefined): 
   const role = roleOf(field);
   if (isFileInput(field)) throw unavailable('This is a file input.', 'Use browser_set_input_files.');
   if (field instanceof HTMLInputElement && VALUE_TYPES.has(field.type)) return 'value';
-  const offersChoices = field.matches('[role=combobox],[role=listbox],[aria-haspopup=listbox],[aria-autocomplete=list],[aria-autocomplete=both]') && !(field as HTMLInputElement).list;
+  const offersChoices =
+    field.matches(
+      '[role=combobox],[role=listbox],[aria-haspopup=listbox],[aria-autocomplete=list],[aria-autocomplete=both]',
+    ) && !(field as HTMLInputElement).list;
   if (!typing) {
     if (field instanceof HTMLSelectElement) return 'select';
     if (offersChoices && values) return 'choice';
@@ -80,10 +102,19 @@ function kindOf(field: Element, typing: boolean, values: string[] | undefined): 
     const length = values?.[0]?.length ?? Infinity;
     return boxes > 0 && length > 1 && (field.maxLength === 1 || length === boxes) ? 'boxes' : 'text';
   }
-  if (field instanceof HTMLElement && (field.isContentEditable || 'editContext' in field && field.editContext || role === 'textbox')) return 'editor';
+  if (
+    field instanceof HTMLElement &&
+    (field.isContentEditable || ('editContext' in field && field.editContext) || role === 'textbox')
+  )
+    return 'editor';
   if (!typing && field.hasAttribute('aria-valuenow')) return 'stepper';
   if (!typing && descendants(field, RADIOS).length > 0) return 'radios';
-  throw unavailable(`A ${role} takes no ${typing ? 'text' : 'value'}.`, field.matches(FIELDS) ? 'Use browser_fill.' : 'Use the ref of a field, or click this first if that makes it editable.');
+  throw unavailable(
+    `A ${role} takes no ${typing ? 'text' : 'value'}.`,
+    field.matches(FIELDS)
+      ? 'Use browser_fill.'
+      : 'Use the ref of a field, or click this first if that makes it editable.',
+  );
 }
 
 function parseToggle(value: string | undefined): boolean | undefined {
@@ -96,10 +127,15 @@ function normalValue(input: HTMLInputElement, value: string): string {
   copy.value = value;
   const { type, min, max, step } = input;
   if (type === 'range' && (value.trim() === '' || Number(copy.value) !== Number(value))) {
-    throw invalidArguments(`The slider takes ${min || 0} to ${max || 100} in steps of ${step || 1}, so not ${quote(value)}.`);
+    throw invalidArguments(
+      `The slider takes ${min || 0} to ${max || 100} in steps of ${step || 1}, so not ${quote(value)}.`,
+    );
   }
   if (type === 'color' ? copy.value !== value.toLowerCase() : value !== '' && copy.value === '') {
-    throw invalidArguments(`${quote(value)} is not a valid ${type}.`, `Write it like ${ISO_EXAMPLES[type] ?? '1234.5'}.`);
+    throw invalidArguments(
+      `${quote(value)} is not a valid ${type}.`,
+      `Write it like ${ISO_EXAMPLES[type] ?? '1234.5'}.`,
+    );
   }
   return copy.value;
 }
@@ -112,9 +148,15 @@ function radioOptions(field: Element): Option[] {
   const group = field.matches('[role=radio]') ? lineage(field).find((at) => at.matches('[role=radiogroup]')) : field;
   const radios =
     field instanceof HTMLInputElement
-      ? [...(field.getRootNode() as Document).querySelectorAll<HTMLInputElement>('input[type=radio]')].filter((radio) => radio === field || (radio.name !== '' && radio.name === field.name && radio.form === field.form))
+      ? [...(field.getRootNode() as Document).querySelectorAll<HTMLInputElement>('input[type=radio]')].filter(
+          (radio) => radio === field || (radio.name !== '' && radio.name === field.name && radio.form === field.form),
+        )
       : descendants(group ?? field, RADIOS);
-  return radios.map((element) => ({ element, label: nameOf(element, 'radio'), value: element.getAttribute('value') ?? undefined }));
+  return radios.map((element) => ({
+    element,
+    label: nameOf(element, 'radio'),
+    value: element.getAttribute('value') ?? undefined,
+  }));
 }
 
 function choose(options: Option[], values: string[]): Pick<FieldPlan, 'parts' | 'expected' | 'notYet'> {
@@ -122,15 +164,23 @@ function choose(options: Option[], values: string[]): Pick<FieldPlan, 'parts' | 
   for (const value of values) {
     const option = pickOption(options, value);
     if (!option) return { parts: [], expected: [], notYet: noSuchOption(options, value) };
-    if (isDisabled(option.element)) throw unavailable(`The option ${quote(option.label)} is disabled.`, 'Choose another.');
+    if (isDisabled(option.element))
+      throw unavailable(`The option ${quote(option.label)} is disabled.`, 'Choose another.');
     chosen.push(option);
   }
   return { parts: chosen.map(({ element }) => idOf(element)), expected: chosen.map(({ label }) => label) };
 }
 
-function partsFor(field: Element, kind: FieldKind, values: string[]): Pick<FieldPlan, 'parts' | 'expected' | 'notYet' | 'label'> {
+function partsFor(
+  field: Element,
+  kind: FieldKind,
+  values: string[],
+): Pick<FieldPlan, 'parts' | 'expected' | 'notYet' | 'label'> {
   const [value = ''] = values;
-  const takesSeveral = kind === 'choice' ? selectBehind(field)?.multiple !== false : (field as HTMLSelectElement).multiple && kind === 'select';
+  const takesSeveral =
+    kind === 'choice'
+      ? selectBehind(field)?.multiple !== false
+      : (field as HTMLSelectElement).multiple && kind === 'select';
   if (values.length > 1 && !takesSeveral) throw invalidArguments('This field takes one value, not several.');
   if (kind === 'select') {
     const select = field as HTMLSelectElement;
@@ -142,15 +192,21 @@ function partsFor(field: Element, kind: FieldKind, values: string[]): Pick<Field
   }
   if (kind === 'value') return { parts: [], expected: [normalValue(field as HTMLInputElement, value)] };
   if (kind === 'boxes') return { parts: boxesFrom(field).map(idOf), expected: values };
-  if (kind === 'stepper' && (value.trim() === '' || Number.isNaN(Number(value)))) throw invalidArguments(`${quote(value)} is not a number.`);
+  if (kind === 'stepper' && (value.trim() === '' || Number.isNaN(Number(value))))
+    throw invalidArguments(`${quote(value)} is not a number.`);
   if (kind === 'toggle') {
     const wanted = parseToggle(value);
-    if (wanted === undefined) throw invalidArguments(`A ${roleOf(field)} takes "true" or "false", not ${quote(value)}.`);
-    if (!wanted && roleOf(field) === 'radio' && checkedState(field)) throw unavailable('A radio button cannot be unchecked.', 'Check another one of its group.');
+    if (wanted === undefined)
+      throw invalidArguments(`A ${roleOf(field)} takes "true" or "false", not ${quote(value)}.`);
+    if (!wanted && roleOf(field) === 'radio' && checkedState(field))
+      throw unavailable('A radio button cannot be unchecked.', 'Check another one of its group.');
     return { parts: [], expected: [String(wanted)] };
   }
   if (field instanceof HTMLInputElement && /[\r\n]/.test(value)) {
-    throw invalidArguments('The text has a line break, and this field holds one line.', 'Leave the line break out. To press Enter, give submit:true.');
+    throw invalidArguments(
+      'The text has a line break, and this field holds one line.',
+      'Leave the line break out. To press Enter, give submit:true.',
+    );
   }
   return { parts: [], expected: values };
 }
@@ -158,16 +214,24 @@ function partsFor(field: Element, kind: FieldKind, values: string[]): Pick<Field
 export function refuseIfShutOut(element: Element): void {
   const modal = [...document.querySelectorAll('dialog:modal')].at(-1);
   if (lineage(element).some((at) => at.hasAttribute('inert')) || (modal && !contains(modal, element))) {
-    throw new SidehandError('browser_target_covered', 'The element is behind a modal dialog, or in an inert part of the page.', 'Answer or close the dialog first.');
+    throw new SidehandError(
+      'browser_target_covered',
+      'The element is behind a modal dialog, or in an inert part of the page.',
+      'Answer or close the dialog first.',
+    );
   }
 }
 
 function obstacleTo(field: Element, kind: FieldKind): FieldPlan['notYet'] {
   const usable = isRendered(field) || labelsOf(field).some(isRendered);
   // A select-only combobox is often a read-only input.
-  const locked = kind === 'choice' ? field.getAttribute('aria-readonly') === 'true' && !isTextInput(field) : isReadOnly(field) || (kind === 'editor' && field.getAttribute('contenteditable') === 'false');
+  const locked =
+    kind === 'choice'
+      ? field.getAttribute('aria-readonly') === 'true' && !isTextInput(field)
+      : isReadOnly(field) || (kind === 'editor' && field.getAttribute('contenteditable') === 'false');
   const state = isDisabled(field) ? 'disabled' : locked ? 'read-only' : usable ? undefined : 'hidden';
-  const hint = state === 'read-only' ? 'If a picker sets it, click the field and choose there.' : 'Do what the page needs first.';
+  const hint =
+    state === 'read-only' ? 'If a picker sets it, click the field and choose there.' : 'Do what the page needs first.';
   return state && { code: 'browser_action_unavailable', message: `The field is ${state}.`, hint };
 }
 
@@ -177,7 +241,14 @@ export function planField({ id, values, typing, follow }: PlanRequest): FieldPla
   const field = fieldAt(element, typing);
   refuseIfShutOut(field);
   const kind = kindOf(field, typing, values);
-  if (kind === 'text' && !typing && values?.[0] && (field as HTMLInputElement).type === 'number') normalValue(field as HTMLInputElement, values[0]);
+  if (kind === 'text' && !typing && values?.[0] && (field as HTMLInputElement).type === 'number')
+    normalValue(field as HTMLInputElement, values[0]);
   const parts = partsFor(field, kind, values ?? ['']);
-  return { ...parts, id: field === element ? current : idOf(field), kind, origin: self.origin, notYet: obstacleTo(field, kind) ?? parts.notYet };
+  return {
+    ...parts,
+    id: field === element ? current : idOf(field),
+    kind,
+    origin: self.origin,
+    notYet: obstacleTo(field, kind) ?? parts.notYet,
+  };
 }

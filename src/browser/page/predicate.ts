@@ -20,9 +20,16 @@ export interface Finding {
   frames: number[];
 }
 
-const OPPOSITES: Record<string, string> = { unchecked: 'checked', enabled: 'disabled', collapsed: 'expanded', valid: 'invalid', editable: 'readonly' };
+const OPPOSITES: Record<string, string> = {
+  unchecked: 'checked',
+  enabled: 'disabled',
+  collapsed: 'expanded',
+  valid: 'invalid',
+  editable: 'readonly',
+};
 
-const isShown = (element: Element): boolean => isRendered(element) || (element.matches('input,select') && labelsOf(element).some(isRendered));
+const isShown = (element: Element): boolean =>
+  isRendered(element) || (element.matches('input,select') && labelsOf(element).some(isRendered));
 
 function isInState(element: Element, state: string): boolean {
   if (state === 'visible' || state === 'hidden') return isShown(element) === (state === 'visible');
@@ -37,12 +44,17 @@ function objection(element: Element, { text, value, state }: ElementTest): strin
   const role = roleOf(element);
   if (state !== undefined && !isInState(element, state)) return `it is not ${state}`;
   if (value !== undefined) {
-    const values = TOGGLE_ROLES.has(role) ? [String(checkedState(element))] : (valuesOf(element, role) ?? [foldSpace(visibleText(element))]);
+    const values = TOGGLE_ROLES.has(role)
+      ? [String(checkedState(element))]
+      : (valuesOf(element, role) ?? [foldSpace(visibleText(element))]);
     const held = values.join(', ');
-    if (held !== value && !(element instanceof HTMLSelectElement && element.value === value)) return `its value is ${quote(isPassword(element) ? MASK : cut(held, 200))}`;
+    if (held !== value && !(element instanceof HTMLSelectElement && element.value === value))
+      return `its value is ${quote(isPassword(element) ? MASK : cut(held, 200))}`;
   }
   if (text === undefined) return undefined;
-  const shown = foldSpace(visibleText(element) || (isPassword(element) ? '' : (valuesOf(element, role)?.join(', ') ?? '')));
+  const shown = foldSpace(
+    visibleText(element) || (isPassword(element) ? '' : (valuesOf(element, role)?.join(', ') ?? '')),
+  );
   return shown.includes(foldSpace(text)) ? undefined : `its text is ${quote(cut(shown, 200))}`;
 }
 
@@ -54,7 +66,9 @@ function testRef(id: number, test: ElementTest): Finding {
   const observed =
     (test.state !== 'hidden' && !isShown(element) ? 'it is hidden' : undefined) ??
     (test.role !== undefined && role !== test.role ? `its role is ${role}` : undefined) ??
-    (test.name !== undefined && comparable(nameOf(element, role) || visibleText(element)) !== comparable(test.name) ? 'it has another name' : undefined) ??
+    (test.name !== undefined && comparable(nameOf(element, role) || visibleText(element)) !== comparable(test.name)
+      ? 'it has another name'
+      : undefined) ??
     objection(element, test);
   return { holds: observed === undefined, observed, frames: [] };
 }

@@ -36,7 +36,8 @@ export function scorer(query: string, describer: Describer): (found: Found) => n
     if (found.kind === 'group' || found.role === 'option') return undefined;
     const item = describer.items.around(found.element, name)?.item;
     if (!item) return undefined;
-    if (!rowTexts.has(item)) rowTexts.set(item, comparable(fixedTexts(item, item.getElementsByTagName('*')[60] ? 1 : ROW_TEXTS).join(' ')));
+    if (!rowTexts.has(item))
+      rowTexts.set(item, comparable(fixedTexts(item, item.getElementsByTagName('*')[60] ? 1 : ROW_TEXTS).join(' ')));
     const row = rowTexts.get(item) ?? '';
     if (!missing.every((matches) => matches(row))) return undefined;
     return (row.includes(phrase) ? 3 : 6) + (isContent ? 0.5 : 0);

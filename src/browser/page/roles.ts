@@ -37,7 +37,13 @@ export const FIELDS =
 /** Input types that are set whole, not typed. */
 export const VALUE_TYPES = words('date time month week datetime-local range color');
 
-const MISSING_FROM_LIBRARY: Record<string, string> = { p: 'paragraph', blockquote: 'blockquote', meter: 'meter', search: 'search', canvas: 'img' };
+const MISSING_FROM_LIBRARY: Record<string, string> = {
+  p: 'paragraph',
+  blockquote: 'blockquote',
+  meter: 'meter',
+  search: 'search',
+  canvas: 'img',
+};
 
 export function isEditorRoot(element: Element): element is HTMLElement {
   return element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
@@ -62,9 +68,11 @@ export function roleOf(element: Element): string {
   const explicit = element.hasAttribute('role');
   const role = (explicit ? undefined : internals.get(element)?.role) ?? getRole(element) ?? MISSING_FROM_LIBRARY[tag];
   if (element instanceof HTMLInputElement && !role) return element.type === 'file' ? 'button' : 'textbox';
-  if (!CONTROL_ROLES.has(role ?? '') && element.hasAttribute('contenteditable') && isEditorRoot(element)) return 'textbox';
+  if (!CONTROL_ROLES.has(role ?? '') && element.hasAttribute('contenteditable') && isEditorRoot(element))
+    return 'textbox';
   if (role === 'image') return 'img';
-  if (role === 'none' || role === 'presentation') return element.matches('button,a[href]') ? (tag === 'a' ? 'link' : tag) : 'generic';
+  if (role === 'none' || role === 'presentation')
+    return element.matches('button,a[href]') ? (tag === 'a' ? 'link' : tag) : 'generic';
   if (explicit || !role) return role ?? 'generic';
   if (tag === 'th' && isRowHeader(element)) return 'rowheader';
   if (tag === 'td' && element.closest('table')?.matches('[role=grid],[role=treegrid]')) return 'gridcell';
@@ -86,7 +94,8 @@ export function isDisabled(element: Element): boolean {
 
 export function labelsOf(element: Element): HTMLLabelElement[] {
   // `labels` searches the whole document each time, which is quadratic over a page of fields.
-  if (!element.id) return [element.closest('label')].filter((label): label is HTMLLabelElement => label?.control === element);
+  if (!element.id)
+    return [element.closest('label')].filter((label): label is HTMLLabelElement => label?.control === element);
   return [...((element as HTMLInputElement).labels ?? [])];
 }
 
@@ -104,6 +113,13 @@ export function standInFor(select: HTMLSelectElement): Element | undefined {
 /** The hidden select that holds a widget's value. */
 export function selectBehind(widget: Element): HTMLSelectElement | undefined {
   if (!widget.matches(STAND_IN)) return undefined;
-  const near = [widget.querySelector('select'), ...lineage(widget).slice(0, 5).map((at) => at.previousElementSibling)];
-  return near.find((element): element is HTMLSelectElement => element instanceof HTMLSelectElement && standInFor(element) === widget);
+  const near = [
+    widget.querySelector('select'),
+    ...lineage(widget)
+      .slice(0, 5)
+      .map((at) => at.previousElementSibling),
+  ];
+  return near.find(
+    (element): element is HTMLSelectElement => element instanceof HTMLSelectElement && standInFor(element) === widget,
+  );
 }

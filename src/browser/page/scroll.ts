@@ -17,7 +17,12 @@ export function planScroll(at: number | Point | undefined, delta: Point): Scroll
   const page = scrollerAround(undefined, vertical);
   const pageScrolls = vertical ? page.scrollHeight > innerHeight + 1 : page.scrollWidth > innerWidth + 1;
   const middle = { x: innerWidth / 2, y: innerHeight / 2 };
-  const element = typeof at === 'number' ? placed(at) : at || !pageScrolls ? elementAt((at ?? middle).x, (at ?? middle).y) : undefined;
+  const element =
+    typeof at === 'number'
+      ? placed(at)
+      : at || !pageScrolls
+        ? elementAt((at ?? middle).x, (at ?? middle).y)
+        : undefined;
   const scroller = scrollerAround(element, vertical);
   let wheelAt = typeof at === 'object' ? at : undefined;
   if (typeof at === 'number' && element && window === top) {
@@ -50,11 +55,14 @@ export async function scrollRests(id: number): Promise<void> {
 export function scrollOutcome({ scroller: id, from }: ScrollPlan, delta: Point): { scrolled: Point; at_end: boolean } {
   const { scrollLeft, scrollTop, scrollWidth, scrollHeight, clientWidth, clientHeight } = elementOf(id);
   const vertical = Math.abs(delta.y) >= Math.abs(delta.x);
-  const [step, position, room] = vertical ? [delta.y, scrollTop, scrollHeight - clientHeight] : [delta.x, scrollLeft, scrollWidth - clientWidth];
+  const [step, position, room] = vertical
+    ? [delta.y, scrollTop, scrollHeight - clientHeight]
+    : [delta.x, scrollLeft, scrollWidth - clientWidth];
   // Reversed and right-to-left scrollers count from 0 down.
   const reversed = position < 0;
   return {
     scrolled: { x: Math.round(scrollLeft - from.x), y: Math.round(scrollTop - from.y) },
-    at_end: step > 0 ? (reversed ? position > -1 : position >= room - 1) : reversed ? -position >= room - 1 : position < 1,
+    at_end:
+      step > 0 ? (reversed ? position > -1 : position >= room - 1) : reversed ? -position >= room - 1 : position < 1,
   };
 }

@@ -15,7 +15,8 @@ export class Selection {
 
   /** False once the budget is spent. The first find always fits, so that paging moves on. */
   add(found: Found, rank: number): boolean {
-    if (this.chosen.size > 0 && (this.chosen.size >= this.budget.nodes || this.chars >= this.budget.chars)) return false;
+    if (this.chosen.size > 0 && (this.chosen.size >= this.budget.nodes || this.chars >= this.budget.chars))
+      return false;
     this.entryFor(found).rank = rank;
     return true;
   }
@@ -42,9 +43,12 @@ const caption = (text: string): string => text.replace(/[\s:*]+$/, '');
 export function withoutEchoes(entries: Entry[]): Entry[] {
   const parents = new Set(entries.map((entry) => entry.parent));
   return entries.filter((entry, index) => {
-    if (!/^(generic|paragraph)$/.test(entry.role) || entry.actions.length > 0 || entry.value || parents.has(entry.id)) return true;
+    if (!/^(generic|paragraph)$/.test(entry.role) || entry.actions.length > 0 || entry.value || parents.has(entry.id))
+      return true;
     const isField = (other: Entry): boolean => other.value !== null || 'checked' in other.states;
-    const named = [entries[index - 1], entries[index + 1]].filter((other) => other && (other.id === entry.parent || (other.kind === 'control' && isField(other))));
+    const named = [entries[index - 1], entries[index + 1]].filter(
+      (other) => other && (other.id === entry.parent || (other.kind === 'control' && isField(other))),
+    );
     return !named.some((other) => other && caption(other.name) === caption(entry.name));
   });
 }

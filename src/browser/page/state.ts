@@ -23,7 +23,10 @@ export function optionLabel(option: HTMLOptionElement): string {
 
 export function checkedState(element: Element): boolean | 'mixed' {
   if (isNativeToggle(element)) return element.indeterminate ? 'mixed' : element.checked;
-  const state = element.getAttribute('aria-checked') ?? element.getAttribute('aria-pressed') ?? internals.get(element)?.states.checked;
+  const state =
+    element.getAttribute('aria-checked') ??
+    element.getAttribute('aria-pressed') ??
+    internals.get(element)?.states.checked;
   return state === 'mixed' ? state : String(state) === 'true';
 }
 
@@ -39,10 +42,13 @@ export function valuesOf(element: Element, role: string): string[] | undefined {
   if (isEditorRoot(element) || role === 'textbox') return [editorText(element)];
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return [String(element.value)];
   if (element.hasAttribute('aria-valuenow')) return [element.getAttribute('aria-valuenow') ?? ''];
-  if (role === 'listbox') return descendants(element, '[role=option][aria-selected=true]').map((option) => foldSpace(visibleText(option)));
+  if (role === 'listbox')
+    return descendants(element, '[role=option][aria-selected=true]').map((option) => foldSpace(visibleText(option)));
   if (role !== 'combobox') return undefined;
   const input = element.querySelector('input');
-  return [input?.value || leadingTexts(element, 20, (inner) => inner.matches('[role=listbox],[aria-hidden=true]')).join(' ')];
+  return [
+    input?.value || leadingTexts(element, 20, (inner) => inner.matches('[role=listbox],[aria-hidden=true]')).join(' '),
+  ];
 }
 
 export function shownValueOf(element: Element, role: string): string | null {
@@ -60,7 +66,8 @@ export function statesOf(element: Element, role: string, isControl: boolean): St
     const value = element.getAttribute(`aria-${state}`);
     if (value) states[state] = value === 'mixed' ? value : value === 'true';
   }
-  if (element.getAttribute('aria-selected') === 'true' || (element as HTMLOptionElement).selected === true) states.selected = true;
+  if (element.getAttribute('aria-selected') === 'true' || (element as HTMLOptionElement).selected === true)
+    states.selected = true;
   if (role === 'heading') states.level = Number(element.getAttribute('aria-level') ?? element.localName.slice(1)) || 2;
   if (element.getAttribute('aria-busy') === 'true') states.busy = true;
   if (role.endsWith('dialog') && element.matches(':modal,[aria-modal=true]')) states.modal = true;
@@ -68,11 +75,13 @@ export function statesOf(element: Element, role: string, isControl: boolean): St
 
   if (TOGGLE_ROLES.has(role)) states.checked = checkedState(element);
   if (element.localName === 'summary') states.expanded = element.parentElement?.hasAttribute('open') ?? false;
-  if (element instanceof HTMLInputElement && !/^(text|checkbox|radio)$/.test(element.type) && role !== 'button') states.input_type = element.type;
+  if (element instanceof HTMLInputElement && !/^(text|checkbox|radio)$/.test(element.type) && role !== 'button')
+    states.input_type = element.type;
   if (isDisabled(element)) states.disabled = true;
   if (isReadOnly(element)) states.readonly = true;
   if (element.matches(':required,[aria-required=true]')) states.required = true;
-  if (element.matches(':user-invalid,[aria-invalid]:not([aria-invalid=false],[aria-invalid=""])')) states.invalid = true;
+  if (element.matches(':user-invalid,[aria-invalid]:not([aria-invalid=false],[aria-invalid=""])'))
+    states.invalid = true;
   if (element.matches('[multiple],[aria-multiselectable=true]')) states.multiple = true;
   if (element.matches('[aria-current]:not([aria-current=false])')) states.current = true;
   if (element === focusedElement()) states.focused = true;
@@ -81,7 +90,9 @@ export function statesOf(element: Element, role: string, isControl: boolean): St
 
 /** Why the page or the browser holds a field's value to be wrong. */
 export function validationOf(field: Element): string | undefined {
-  const flagged = lineage(field).slice(0, 3).find((at) => at.matches('[aria-invalid]:not([aria-invalid=false],[aria-invalid=""])'));
+  const flagged = lineage(field)
+    .slice(0, 3)
+    .find((at) => at.matches('[aria-invalid]:not([aria-invalid=false],[aria-invalid=""])'));
   const native = (field as HTMLInputElement).validationMessage || undefined;
   if (!flagged) return native;
   const explanation = ['aria-errormessage', 'aria-describedby']

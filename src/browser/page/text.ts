@@ -15,7 +15,8 @@ class TextWriter<Frame> {
   }
 
   private write(piece: string | Frame): void {
-    if (this.pieces.length > 0 && this.breaks > 0) this.pieces.push('\n'.repeat(this.breaks - (this.atLineStart ? 1 : 0)));
+    if (this.pieces.length > 0 && this.breaks > 0)
+      this.pieces.push('\n'.repeat(this.breaks - (this.atLineStart ? 1 : 0)));
     else if (this.gap && !this.atLineStart) this.pieces.push(this.gap);
     this.pieces.push(piece);
     this.atLineStart = typeof piece === 'string' && piece.endsWith('\n');
@@ -26,7 +27,10 @@ class TextWriter<Frame> {
   private text(data: string, style: CSSStyleDeclaration): void {
     const collapse = style.getPropertyValue('white-space-collapse');
     if (collapse === 'preserve' || collapse === 'break-spaces') return data ? this.write(data) : undefined;
-    const folded = collapse === 'preserve-breaks' ? data.replace(/[ \t]+/g, ' ').replace(/ ?\n ?/g, '\n') : data.replace(/[ \t\r\n\f]+/g, ' ');
+    const folded =
+      collapse === 'preserve-breaks'
+        ? data.replace(/[ \t]+/g, ' ').replace(/ ?\n ?/g, '\n')
+        : data.replace(/[ \t\r\n\f]+/g, ' ');
     const words = folded.replace(/^ | $/g, '');
     if (folded.startsWith(' ')) this.gap ||= ' ';
     if (words) this.write(words);
@@ -51,7 +55,8 @@ class TextWriter<Frame> {
     }
     separate();
     if (visible && isFrame(element) && this.frame) this.write(this.frame(element));
-    if (visible && element instanceof HTMLInputElement && /^(button|submit|reset)$/.test(element.type)) this.text(` ${element.value} `, style);
+    if (visible && element instanceof HTMLInputElement && /^(button|submit|reset)$/.test(element.type))
+      this.text(` ${element.value} `, style);
     for (const child of shownChildren(element)) {
       if (child instanceof Element) this.element(child, false, inCell || isCell);
       else if (child instanceof Text && visible) this.text(child.data, style);
@@ -100,5 +105,8 @@ export function editorText(root: Element): string {
   };
   read(root, getComputedStyle(root));
   endLine();
-  return lines.join('\n').replace(/\u00a0/g, ' ').replace(/[\u200b\ufeff]/g, '');
+  return lines
+    .join('\n')
+    .replace(/\u00a0/g, ' ')
+    .replace(/[\u200b\ufeff]/g, '');
 }

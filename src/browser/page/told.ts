@@ -74,7 +74,11 @@ export function nodeOf(id: number): Node | undefined {
 }
 
 function stale(reason: string): SidehandError {
-  return new SidehandError('browser_ref_stale', `The ref is stale: ${reason}.`, 'Take a new snapshot with get_browser_state.');
+  return new SidehandError(
+    'browser_ref_stale',
+    `The ref is stale: ${reason}.`,
+    'Take a new snapshot with get_browser_state.',
+  );
 }
 
 /** The element, whatever has become of it. */
@@ -121,5 +125,7 @@ export function successorOf(id: number): number {
       items.around(element, identity.name)?.texts.join() === identity.around?.texts.join(),
   );
   const [heir] = heirs;
-  return heir && heirs.length === 1 ? tell(heir, { ...identity, around: items.around(heir, identity.name) }, false) : id;
+  return heir && heirs.length === 1
+    ? tell(heir, { ...identity, around: items.around(heir, identity.name) }, false)
+    : id;
 }

@@ -19,17 +19,29 @@ export function planUpload(id: number): UploadPlan {
   refuseIfDisabled(element);
   const label = lineage(element).find((at) => at instanceof HTMLLabelElement);
   const inner = descendants(element, 'input[type=file]');
-  const input = [element, label?.control, inner.length === 1 ? inner[0] : undefined].find((one) => one && isFileInput(one));
+  const input = [element, label?.control, inner.length === 1 ? inner[0] : undefined].find(
+    (one) => one && isFileInput(one),
+  );
   if (input) {
     refuseIfDisabled(input);
     return { input: idOf(input), first: 'click' };
   }
   refuseIfShutOut(element);
   const isEditor = (element as HTMLElement).isContentEditable || element.localName === 'textarea';
-  if (inner.length > 1) throw new SidehandError('target_ambiguous', `The element holds ${inner.length} file inputs.`, 'Give the ref of one of them.');
+  if (inner.length > 1)
+    throw new SidehandError(
+      'target_ambiguous',
+      `The element holds ${inner.length} file inputs.`,
+      'Give the ref of one of them.',
+    );
   // Clicking these to see whether they open a chooser would do something else.
   const wouldAct = element.matches(`${FIELDS},a[href]:not([href^="#"],[href^="javascript:"])`) && !isEditor;
-  if (wouldAct) throw new SidehandError('browser_action_unavailable', 'This element takes no files.', 'Give the ref of a file input, of the button that opens its chooser, or of a drop zone.');
+  if (wouldAct)
+    throw new SidehandError(
+      'browser_action_unavailable',
+      'This element takes no files.',
+      'Give the ref of a file input, of the button that opens its chooser, or of a drop zone.',
+    );
   return { first: isEditor || listeners.get(element) === 'drop' || !element.matches(CONTROLS) ? 'drop' : 'click' };
 }
 

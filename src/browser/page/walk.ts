@@ -1,7 +1,18 @@
 // One pass over the rendered tree, which finds what deserves a line. Names come later, and only for what is shown.
 import { distanceFrom, overlap, stretchBetween, viewportBox, type Box } from './band.js';
 import { hasArea, hidesSubtree, isFadedOut, isInline, isRendered, scrollsItself, shownChildren } from './dom.js';
-import { CELL_ROLES, CONTROL_ROLES, CONTROLS, GROUP_ROLES, isFileInput, isNativeToggle, labelsOf, listeners, roleOf, standInFor } from './roles.js';
+import {
+  CELL_ROLES,
+  CONTROL_ROLES,
+  CONTROLS,
+  GROUP_ROLES,
+  isFileInput,
+  isNativeToggle,
+  labelsOf,
+  listeners,
+  roleOf,
+  standInFor,
+} from './roles.js';
 import type { Entry } from './types.js';
 
 export interface Found {
@@ -85,7 +96,15 @@ export class Walk {
     this.reach = options.reach ?? Infinity;
     const { root } = options;
     const block = { element: root, distance: 0, started: false };
-    this.visit(root, { block, view: viewportBox(), viewDistance: 0, pointer: false, muted: false, inLink: false, fresh: false });
+    this.visit(root, {
+      block,
+      view: viewportBox(),
+      viewDistance: 0,
+      pointer: false,
+      muted: false,
+      inLink: false,
+      fresh: false,
+    });
     this.found = this.found.filter((found) => !found.dropped);
     for (const found of this.found) while (found.parent?.dropped) found.parent = found.parent.parent;
   }
@@ -143,7 +162,8 @@ export class Walk {
     const start = this.found.length;
     if (element.localName === 'br' && at.block.run) at.block.run.text += ' ';
     else if (element instanceof HTMLSelectElement && found) this.addOptions(element, distance, at);
-    else if (!(found?.role === 'textbox' && (element as HTMLElement).isContentEditable)) this.visitChildren(element, style, at);
+    else if (!(found?.role === 'textbox' && (element as HTMLElement).isContentEditable))
+      this.visitChildren(element, style, at);
     if (found?.kind === 'group') this.simplify(found, start);
   }
 
@@ -155,7 +175,14 @@ export class Walk {
     return rect.top > at.view.bottom || rect.top + element.scrollHeight < at.view.top - this.reach;
   }
 
-  private classify(element: Element, role: string, style: CSSStyleDeclaration, distance: number, at: Surroundings, outer: Surroundings): Found | undefined {
+  private classify(
+    element: Element,
+    role: string,
+    style: CSSStyleDeclaration,
+    distance: number,
+    at: Surroundings,
+    outer: Surroundings,
+  ): Found | undefined {
     if (role === 'iframe') return hasArea(element) ? this.add(element, 'frame', role, distance, at) : undefined;
     if (element instanceof HTMLSelectElement && standInFor(element)) return undefined;
     if (CONTROL_ROLES.has(role)) return this.add(element, 'control', role, distance, at);
@@ -167,16 +194,21 @@ export class Walk {
     if (clickable && !(isGroup && /^(row|heading|.*dialog|form|table|list)$/.test(role))) {
       return Object.assign(this.add(element, 'control', role, distance, at), { clickable });
     }
-    if (!isGroup && !scrollable && (insideControl || !element.matches('[aria-label],[aria-labelledby]'))) return undefined;
+    if (!isGroup && !scrollable && (insideControl || !element.matches('[aria-label],[aria-labelledby]')))
+      return undefined;
     return Object.assign(this.add(element, 'group', role, distance, at), { clickable, scrollable });
   }
 
   private visitChildren(element: Element, style: CSSStyleDeclaration, at: Surroundings): void {
     const children = shownChildren(element);
     const { startAt, forced, limit = Infinity } = this.options;
-    let [first, end] = this.reach === Infinity ? [0, children.length] : stretchBetween(children, at.view.top - this.reach, at.view.bottom + this.reach);
+    let [first, end] =
+      this.reach === Infinity
+        ? [0, children.length]
+        : stretchBetween(children, at.view.top - this.reach, at.view.bottom + this.reach);
     const onPath = startAt?.[startAt.indexOf(element) - 1];
-    if (onPath && !isInline(getComputedStyle(onPath))) first = Math.max(0, Array.prototype.indexOf.call(children, onPath));
+    if (onPath && !isInline(getComputedStyle(onPath)))
+      first = Math.max(0, Array.prototype.indexOf.call(children, onPath));
     const cutShort = !onPath && end - first < children.length;
     if (cutShort) this.skipped += children.length - (end - first);
     if (first > 0) endRun(at.block);
@@ -231,7 +263,11 @@ export class Walk {
     const labelled = group.element.hasAttribute('aria-label');
     if (group.scrollable || inside.length > 1) return;
     if (!only) group.dropped = !SHOWN_WHEN_EMPTY.test(group.role) && !group.clickable && !labelled;
-    else if (only.kind === 'text' && /^(generic|paragraph)$/.test(only.role) && !/^(row|table|.*dialog|form|main)$/.test(group.role)) {
+    else if (
+      only.kind === 'text' &&
+      /^(generic|paragraph)$/.test(only.role) &&
+      !/^(row|table|.*dialog|form|main)$/.test(group.role)
+    ) {
       Object.assign(group, { kind: 'text', text: only.text, fresh: only.fresh });
       only.dropped = true;
     } else group.dropped = MERE_WRAPPERS.has(group.role) && !labelled && !this.options.keepWrappers;
@@ -240,7 +276,8 @@ export class Walk {
   private addOptions(select: HTMLSelectElement, distance: number, at: Surroundings): void {
     const options = [...select.options].filter((option) => !option.hidden);
     // Options are a detail of their select, so they go after everything else that is as near.
-    for (const option of this.options.allOptions ? options : options.slice(0, OPTIONS_SHOWN)) this.add(option, 'control', 'option', distance, at);
+    for (const option of this.options.allOptions ? options : options.slice(0, OPTIONS_SHOWN))
+      this.add(option, 'control', 'option', distance, at);
   }
 
   private visitHidden(element: Element, at: Surroundings): void {
@@ -251,7 +288,9 @@ export class Walk {
 
   /** A hidden input that people use all the same, through its label or a button. */
   private addStyledInput(element: Element, at: Surroundings): void {
-    const labelled = (isNativeToggle(element) || (element instanceof HTMLSelectElement && !standInFor(element))) && labelsOf(element).some(hasArea);
+    const labelled =
+      (isNativeToggle(element) || (element instanceof HTMLSelectElement && !standInFor(element))) &&
+      labelsOf(element).some(hasArea);
     if (!labelled && !isFileInput(element)) return;
     this.add(element, 'control', roleOf(element), at.block.distance, at).unrendered = true;
   }
@@ -265,7 +304,10 @@ function endRun(block: Block): void {
 /** Icons and duplicates. A larger part of the page that is hidden from screen readers is still there for the eye. */
 function isDecoration(element: Element): boolean {
   if (element.getAttribute('aria-hidden') !== 'true') return false;
-  return element.matches('input,select') || (!element.matches(CONTROLS) && !element.querySelector(`${CONTROLS},p,h1,h2,h3,iframe`));
+  return (
+    element.matches('input,select') ||
+    (!element.matches(CONTROLS) && !element.querySelector(`${CONTROLS},p,h1,h2,h3,iframe`))
+  );
 }
 
 function isNamedImage(image: Element): boolean {
@@ -275,14 +317,20 @@ function isNamedImage(image: Element): boolean {
 function namesAField(element: Element): boolean {
   if (!(element instanceof HTMLLabelElement)) return false;
   const { control } = element;
-  return control !== null && !control.matches('[aria-label],[aria-labelledby]') && (isRendered(control) || isNativeToggle(control));
+  return (
+    control !== null &&
+    !control.matches('[aria-label],[aria-labelledby]') &&
+    (isRendered(control) || isNativeToggle(control))
+  );
 }
 
 function looksClickable(element: Element, startsPointer: boolean): boolean {
   if (element === document.body || element === document.documentElement) return false;
-  if (element instanceof HTMLLabelElement && element.control) return isFileInput(element.control) && !hasArea(element.control) && !element.contains(element.control);
+  if (element instanceof HTMLLabelElement && element.control)
+    return isFileInput(element.control) && !hasArea(element.control) && !element.contains(element.control);
   if (startsPointer) return !wrapsOneControl(element);
-  const listens = listeners.has(element) || element.matches('[onclick],[draggable=true],[tabindex="0"],a:not([name],[id]:empty)');
+  const listens =
+    listeners.has(element) || element.matches('[onclick],[draggable=true],[tabindex="0"],a:not([name],[id]:empty)');
   // A listener on a large container is there for its descendants' events.
   return listens && element.getElementsByTagName('*').length <= CARD_ELEMENTS && !wrapsOneControl(element);
 }
@@ -295,5 +343,10 @@ function wrapsOneControl(element: Element): boolean {
 
 /** A control whose content is more than its name can carry. */
 function speaksForItself({ element, role }: Found): boolean {
-  return role === 'listbox' || (role !== 'combobox' && element.childElementCount > 0 && element.textContent.replace(/\s+/g, ' ').length > NAME_CHARS + 2);
+  return (
+    role === 'listbox' ||
+    (role !== 'combobox' &&
+      element.childElementCount > 0 &&
+      element.textContent.replace(/\s+/g, ' ').length > NAME_CHARS + 2)
+  );
 }

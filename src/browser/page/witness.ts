@@ -4,10 +4,32 @@ import { mutations } from './mutations.js';
 import { isEditorRoot, isTextInput } from './roles.js';
 import type { FileFacts, Testimony } from './types.js';
 
-const POINTER_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
+const POINTER_EVENTS = [
+  'pointerdown',
+  'mousedown',
+  'pointerup',
+  'mouseup',
+  'click',
+  'auxclick',
+  'dblclick',
+  'contextmenu',
+];
 const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput'];
-const REACTIONS = ['input', 'change', 'submit', 'reset', 'invalid', 'toggle', 'copy', 'cut', 'play', 'pause', 'hashchange'];
-const SHOWING_OR_MOVING = /opacity|transform|translate|scale|height|width|visibility|display|top|left|right|bottom|margin|clip|grid/i;
+const REACTIONS = [
+  'input',
+  'change',
+  'submit',
+  'reset',
+  'invalid',
+  'toggle',
+  'copy',
+  'cut',
+  'play',
+  'pause',
+  'hashchange',
+];
+const SHOWING_OR_MOVING =
+  /opacity|transform|translate|scale|height|width|visibility|display|top|left|right|bottom|margin|clip|grid/i;
 const SHORT_ANIMATION_MS = 600;
 const LONGEST_SETTLE_MS = 700;
 
@@ -149,9 +171,15 @@ export function takeInvalidFields(): Set<Element> {
 
 export function testify(): Testimony {
   const focused = focusedElement();
-  const enteredField = focused !== undefined && focused !== focusBefore && (isTextInput(focused) || isEditorRoot(focused));
+  const enteredField =
+    focused !== undefined && focused !== focusBefore && (isTextInput(focused) || isEditorRoot(focused));
   const reacted = testimony.reacted || mutations.action?.reacted === true || enteredField;
-  return { ...testimony, reacted, dropAccepted: drags.dragover?.defaultPrevented, dropTaken: drags.drop?.defaultPrevented };
+  return {
+    ...testimony,
+    reacted,
+    dropAccepted: drags.dragover?.defaultPrevented,
+    dropTaken: drags.drop?.defaultPrevented,
+  };
 }
 
 export function noteFocus(): void {
@@ -166,10 +194,18 @@ export function focusMoved(): boolean {
 function shortAnimations(): Animation[] {
   return document.getAnimations().filter((animation) => {
     const { effect } = animation;
-    if (animationsBefore.has(animation) || animation.playState !== 'running' || !(effect instanceof KeyframeEffect)) return false;
-    if (Number(effect.getComputedTiming().endTime) > SHORT_ANIMATION_MS || effect.pseudoElement || !effect.target?.textContent.trim()) return false;
+    if (animationsBefore.has(animation) || animation.playState !== 'running' || !(effect instanceof KeyframeEffect))
+      return false;
+    if (
+      Number(effect.getComputedTiming().endTime) > SHORT_ANIMATION_MS ||
+      effect.pseudoElement ||
+      !effect.target?.textContent.trim()
+    )
+      return false;
     if (effect.target.closest('button,a,label')) return false;
-    return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => SHOWING_OR_MOVING.test(property)));
+    return effect
+      .getKeyframes()
+      .some((frame) => Object.keys(frame).some((property) => SHOWING_OR_MOVING.test(property)));
   });
 }
 

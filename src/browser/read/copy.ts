@@ -19,6 +19,11 @@ export async function copyOf(visit: Visit, { world, id }: Target): Promise<{ tex
     return { text: stringify(rows, { delimiter: '\t', eof: false }), html };
   }
   const { content, complete } = await readPieces(visit, world, 'textOf', id);
-  if (!complete) throw new SidehandError('browser_action_unavailable', 'A frame inside the element did not answer.', 'Try again, or copy a smaller part.');
+  if (!complete)
+    throw new SidehandError(
+      'browser_action_unavailable',
+      'A frame inside the element did not answer.',
+      'Try again, or copy a smaller part.',
+    );
   return { text: content };
 }

@@ -6,7 +6,9 @@ export async function markdownOf(html: string): Promise<string> {
     filter: 'table',
     replacement: (_, table) => {
       const cellText = (cell: Element): string => turndown.escape(cell.textContent).replaceAll('|', '\\|');
-      const [header = [], ...rows] = Array.from(table.querySelectorAll('tr'), (row) => Array.from(row.querySelectorAll('td'), cellText));
+      const [header = [], ...rows] = Array.from(table.querySelectorAll('tr'), (row) =>
+        Array.from(row.querySelectorAll('td'), cellText),
+      );
       return `\n\n${[header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')}\n\n`;
     },
   });
@@ -22,7 +24,11 @@ export async function plainTextOf(html: string): Promise<string> {
     filter: () => true,
     replacement: (text, { nodeName, isBlock }: HTMLElement & { isBlock?: boolean }) => {
       if (/^(SCRIPT|STYLE|TITLE)$/.test(nodeName)) return '';
-      return /^T[DH]$/.test(nodeName) ? `${text}\t` : isBlock || nodeName === 'BR' ? `\n${text.replace(/\t$/, '')}\n` : text;
+      return /^T[DH]$/.test(nodeName)
+        ? `${text}\t`
+        : isBlock || nodeName === 'BR'
+          ? `\n${text.replace(/\t$/, '')}\n`
+          : text;
     },
   });
   return turndown.turndown(html);

@@ -9,7 +9,12 @@ export interface Content {
 }
 
 /** A document or an element as text or as plain HTML, with what its frames show in their places. */
-export async function readPieces(visit: Visit, world: World, form: 'textOf' | 'plainHtmlOf', id?: number): Promise<Content> {
+export async function readPieces(
+  visit: Visit,
+  world: World,
+  form: 'textOf' | 'plainHtmlOf',
+  id?: number,
+): Promise<Content> {
   await visit.wait(discoverHosts(world));
   const parts = await Promise.all(
     (await visit.page(world)[form](id)).map(async (piece): Promise<Content> => {

@@ -49,22 +49,42 @@ async function tablesIn(visit: Visit, world: World, id?: number): Promise<{ coun
   return [own, ...framed].reduce((all, one) => ({ count: all.count + one.count, table: all.table ?? one.table }));
 }
 
-async function contentOf(visit: Visit, format: ReadRequest['format'], world: World, id?: number): Promise<Omit<Reading, 'offsets'>> {
+async function contentOf(
+  visit: Visit,
+  format: ReadRequest['format'],
+  world: World,
+  id?: number,
+): Promise<Omit<Reading, 'offsets'>> {
   if (format !== 'table') {
     const { content, complete } = await readPieces(visit, world, format === 'markdown' ? 'plainHtmlOf' : 'textOf', id);
-    return { content: format === 'markdown' ? await markdownOf(content) : content, missing: complete ? undefined : 'A frame did not answer.' };
+    return {
+      content: format === 'markdown' ? await markdownOf(content) : content,
+      missing: complete ? undefined : 'A frame did not answer.',
+    };
   }
   const { count, table } = await tablesIn(visit, world, id);
-  if (count > 1) throw new SidehandError('target_ambiguous', `There are ${count} tables.`, 'Give the scope_ref of one: get_browser_state with query "table" lists them.');
+  if (count > 1)
+    throw new SidehandError(
+      'target_ambiguous',
+      `There are ${count} tables.`,
+      'Give the scope_ref of one: get_browser_state with query "table" lists them.',
+    );
   if (!table) throw new SidehandError('target_not_found', 'There is no table there.', 'Read it as text or markdown.');
   const { rows, statedRows = 0 } = table;
-  return { content: rows, missing: statedRows > rows.length ? `The page shows ${rows.length} of its ${statedRows} rows. Scroll it for more.` : undefined };
+  return {
+    content: rows,
+    missing:
+      statedRows > rows.length
+        ? `The page shows ${rows.length} of its ${statedRows} rows. Scroll it for more.`
+        : undefined,
+  };
 }
 
 function pageOf({ content, missing, offsets }: Reading, start: number): ReadPage {
   let end = start;
   if (typeof content === 'string') end += head(content.slice(start, start + PAGE_CHARS + 1), PAGE_CHARS).length;
-  else for (let chars = 0; end < content.length && chars < PAGE_CHARS; end++) chars += JSON.stringify(content[end]).length;
+  else
+    for (let chars = 0; end < content.length && chars < PAGE_CHARS; end++) chars += JSON.stringify(content[end]).length;
   const continuation = end < content.length ? newHandle('c') : undefined;
   if (continuation) offsets.set(continuation, end);
   const part = typeof content === 'string' ? { text: content.slice(start, end) } : { rows: content.slice(start, end) };
@@ -79,11 +99,14 @@ export async function read(visit: Visit, { scope_ref, format, continuation }: Re
   const { tab } = visit;
   if (continuation !== undefined) {
     const start = tab.reading?.offsets.get(continuation);
-    if (!tab.reading || start === undefined) throw staleRef('the continuation is from an earlier read, or the tab has navigated');
+    if (!tab.reading || start === undefined)
+      throw staleRef('the continuation is from an earlier read, or the tab has navigated');
     return pageOf(tab.reading, start);
   }
   const scope = scope_ref === undefined ? undefined : targetOf(tab, scope_ref);
-  const content = await (scope ? contentOf(visit, format, scope.world, scope.id) : visit.inMain((world) => contentOf(visit, format, world)));
+  const content = await (scope
+    ? contentOf(visit, format, scope.world, scope.id)
+    : visit.inMain((world) => contentOf(visit, format, world)));
   const reading = { ...content, offsets: new Map<string, number>() };
   const page = pageOf(reading, 0);
   if (page.continuation) tab.reading = reading;

@@ -57,7 +57,12 @@ export async function collect(visit: Visit, world: World, request: ListRequest):
     return [{ world: one.world, holder: one.holder, scope: one.holder ? undefined : request.scope, shown }];
   });
   const cursor = { query: request.query, parts, met: new Set(all.map(({ frame }) => frame)) };
-  return { lines, omitted, partial: all.some(({ unreadable }) => unreadable), cursor: parts.length > 0 ? cursor : undefined };
+  return {
+    lines,
+    omitted,
+    partial: all.some(({ unreadable }) => unreadable),
+    cursor: parts.length > 0 ? cursor : undefined,
+  };
 }
 
 async function listPart(visit: Visit, { world, holder }: Part, request: ListRequest): Promise<Listed | undefined> {
@@ -71,9 +76,13 @@ export async function collectMore(visit: Visit, cursor: Cursor, budget: Budget):
   const met = new Set(cursor.met);
   const lines: Line[] = [];
   const collected: Collected = { lines, omitted: { offscreen: 0, budget: 0 }, partial: false };
-  for (let left = budget, part; left.nodes > 0 && left.chars > 0 && (part = parts.shift()); ) {
+  for (let left = budget, part; left.nodes > 0 && left.chars > 0 && (part = parts.shift());) {
     const holder = part.holder && { ...part.holder, parent: undefined, rank: query ? undefined : 0 };
-    const listed = await listPart(visit, { ...part, holder }, { budget: left, query, scope: part.scope, rest: { from: part.from, shown: part.shown } });
+    const listed = await listPart(
+      visit,
+      { ...part, holder },
+      { budget: left, query, scope: part.scope, rest: { from: part.from, shown: part.shown } },
+    );
     collected.partial ||= holder?.unreadable === true;
     const own = listed ? linesOf(listed.world, listed.listing.entries, holder) : [];
     const next = listed?.listing.next;
@@ -86,9 +95,13 @@ export async function collectMore(visit: Visit, cursor: Cursor, budget: Budget):
     }
     const page = withinBudget([...(holder ? [holder] : []), ...own], { nodes: Infinity, chars: Infinity });
     lines.push(...page);
-    left = { nodes: left.nodes - page.length, chars: page.reduce((chars, { entry }) => chars - entryCost(entry), left.chars) };
+    left = {
+      nodes: left.nodes - page.length,
+      chars: page.reduce((chars, { entry }) => chars - entryCost(entry), left.chars),
+    };
     parts.unshift(...(next === undefined ? [] : [{ ...part, from: next }]), ...frames);
-    if (listed && next !== undefined) return { ...collected, omitted: listed.listing.omitted, cursor: { query, parts, met } };
+    if (listed && next !== undefined)
+      return { ...collected, omitted: listed.listing.omitted, cursor: { query, parts, met } };
   }
   return { ...collected, cursor: parts.length > 0 ? { query, parts, met } : undefined };
 }

@@ -6,5 +6,7 @@ const REF_AND_PUNCTUATION = 24;
 export function entryCost({ role, name, value, note, states }: Entry): number {
   const text = name + (value ?? '');
   const wide = text.length - text.replace(/[^ -~]|["\\]/g, '').length;
-  return REF_AND_PUNCTUATION + role.length + text.length + wide * 2 + (note?.length ?? 0) + Object.keys(states).length * 9;
+  return (
+    REF_AND_PUNCTUATION + role.length + text.length + wide * 2 + (note?.length ?? 0) + Object.keys(states).length * 9
+  );
 }

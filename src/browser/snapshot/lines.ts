@@ -31,7 +31,11 @@ export function linesOf(world: World, entries: Entry[], holder?: Line): Line[] {
   const lines = entries.map((entry): Line => {
     // What is in view inside a frame is no more in view than the frame.
     const hidden = holder && holder.entry.visibility !== 'in_viewport' && entry.visibility === 'in_viewport';
-    const line = { world, entry: hidden ? { ...entry, visibility: holder.entry.visibility } : entry, rank: entry.rank === undefined ? undefined : entry.rank + offset };
+    const line = {
+      world,
+      entry: hidden ? { ...entry, visibility: holder.entry.visibility } : entry,
+      rank: entry.rank === undefined ? undefined : entry.rank + offset,
+    };
     byId.set(entry.id, line);
     return line;
   });
@@ -47,16 +51,27 @@ export async function listIn(visit: Visit, world: World, request: ListRequest): 
 /** Lists what an iframe shows, or marks its line as one that could not be read. */
 export async function listFrame(visit: Visit, holder: Line, request: ListRequest): Promise<Listed | undefined> {
   const frame = (holder.frame ??= await visit.frameIn(holder.world, holder.entry.id));
-  const listed = frame && (await visit.inFrame(frame, async (world) => ({ world, holder, listing: await listIn(visit, world, request) })));
-  const loaded = frame && (frame.documents > 0 || frame.url.startsWith('http') || (listed?.listing.entries.length ?? 0) > 0);
+  const listed =
+    frame &&
+    (await visit.inFrame(frame, async (world) => ({ world, holder, listing: await listIn(visit, world, request) })));
+  const loaded =
+    frame && (frame.documents > 0 || frame.url.startsWith('http') || (listed?.listing.entries.length ?? 0) > 0);
   holder.unreadable = frame?.stuck === true;
-  holder.entry = { ...holder.entry, note: holder.unreadable ? 'not responding' : listed && loaded ? undefined : 'not loaded' };
+  holder.entry = {
+    ...holder.entry,
+    note: holder.unreadable ? 'not responding' : listed && loaded ? undefined : 'not loaded',
+  };
   if (frame) visit.tab.refs.shownFrames.set(frame, { owner: holder.world, entry: holder.entry });
   return listed;
 }
 
 /** The lines, with what each iframe shows in its place. Each listing that this takes is added to `listed`. */
-export async function withFrames(visit: Visit, lines: Line[], request: ListRequest, listed: Listed[] = []): Promise<Line[]> {
+export async function withFrames(
+  visit: Visit,
+  lines: Line[],
+  request: ListRequest,
+  listed: Listed[] = [],
+): Promise<Line[]> {
   const holders = lines.filter(({ entry }) => entry.kind === 'frame');
   if (holders.length === 0) return lines;
   const inside = new Map<Line, Line[]>();

@@ -36,7 +36,13 @@ export function lineText(entry: Entry, ref: string | undefined, withContext: boo
   const { kind, role, name, value, note, context, actions, visibility, states } = entry;
   const isPlain = /^(generic|paragraph)$/.test(role) && (kind === 'text' || kind === 'run');
   return [
-    isPlain ? undefined : role === 'generic' && actions.includes('click') ? 'clickable' : states.level ? `h${states.level}` : role,
+    isPlain
+      ? undefined
+      : role === 'generic' && actions.includes('click')
+        ? 'clickable'
+        : states.level
+          ? `h${states.level}`
+          : role,
     name && quote(name),
     ref && `[${ref}]`,
     value && `${kind === 'text' ? 'text' : 'value'}=${quote(value)}`,
@@ -70,7 +76,18 @@ export function viewOf(lines: Line[], refs: Refs, sparse = false): View {
     depths.set(line, depth);
     texts.push(' '.repeat(depth) + lineText(entry, ref, sparse && context !== lastContext));
     lastContext = context;
-    if (ref) view[actions.length > 0 ? 'refs' : 'content_refs'].push({ ref, role, name, value, states, actions, frame: frameKind(line), visibility, context });
+    if (ref)
+      view[actions.length > 0 ? 'refs' : 'content_refs'].push({
+        ref,
+        role,
+        name,
+        value,
+        states,
+        actions,
+        frame: frameKind(line),
+        visibility,
+        context,
+      });
   }
   return { ...view, outline: texts.join('\n') };
 }

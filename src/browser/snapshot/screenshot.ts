@@ -16,12 +16,25 @@ export interface Screenshot {
 
 /** The viewport, at one pixel to a CSS pixel where that fits the limit. */
 export async function takeScreenshot(visit: Visit): Promise<Screenshot> {
-  const [view, { cssVisualViewport }] = await Promise.all([visit.inMain((world) => visit.page(world).viewport()), visit.send('Page.getLayoutMetrics')]);
+  const [view, { cssVisualViewport }] = await Promise.all([
+    visit.inMain((world) => visit.page(world).viewport()),
+    visit.send('Page.getLayoutMetrics'),
+  ]);
   const { zoom = 1, pageX, pageY } = cssVisualViewport;
   const fit = Math.min(1, LIMITS.imageSidePx / Math.max(view.width, view.height));
   // A clip is measured before page zoom, and the picture in device pixels.
-  const clip = { x: pageX * zoom, y: pageY * zoom, width: view.width * zoom, height: view.height * zoom, scale: fit / view.ratio };
-  const { data } = await visit.send('Page.captureScreenshot', { format: 'png', optimizeForSpeed: true, ...(clip.scale * zoom !== 1 && { clip }) });
+  const clip = {
+    x: pageX * zoom,
+    y: pageY * zoom,
+    width: view.width * zoom,
+    height: view.height * zoom,
+    scale: fit / view.ratio,
+  };
+  const { data } = await visit.send('Page.captureScreenshot', {
+    format: 'png',
+    optimizeForSpeed: true,
+    ...(clip.scale * zoom !== 1 && { clip }),
+  });
   const header = Buffer.from(data.slice(0, 32), 'base64');
   const [width, height] = [header.readUInt32BE(16), header.readUInt32BE(20)];
   return {

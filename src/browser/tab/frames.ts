@@ -97,14 +97,22 @@ export class Frames {
       if (frame && (!from || from.includes(frame.progress))) frame.advance(to);
       this.listener.changed();
     };
-    cdp.on('Page.frameAttached', ({ frameId, parentFrameId }) => this.moveTo(this.ensure(frameId, cdp, parentFrameId), cdp));
+    cdp.on('Page.frameAttached', ({ frameId, parentFrameId }) =>
+      this.moveTo(this.ensure(frameId, cdp, parentFrameId), cdp),
+    );
     // A frame that moves to another process is not removed.
     cdp.on('Page.frameDetached', ({ frameId, reason }) => reason === 'remove' && this.remove(this.byId.get(frameId)));
-    cdp.on('Page.frameRequestedNavigation', ({ frameId, disposition }) => disposition === 'currentTab' && advance(frameId, 'asked', ['idle']));
+    cdp.on(
+      'Page.frameRequestedNavigation',
+      ({ frameId, disposition }) => disposition === 'currentTab' && advance(frameId, 'asked', ['idle']),
+    );
     cdp.on('Page.frameStartedNavigating', ({ frameId }) => advance(frameId, 'fetching'));
     cdp.on('Page.frameStartedLoading', ({ frameId }) => advance(frameId, 'fetching', ['asked']));
     cdp.on('Page.frameStoppedLoading', ({ frameId }) => advance(frameId, 'idle', ['fetching', 'parsing']));
-    cdp.on('Page.lifecycleEvent', ({ frameId, name }) => name === 'DOMContentLoaded' && advance(frameId, 'idle', ['parsing']));
+    cdp.on(
+      'Page.lifecycleEvent',
+      ({ frameId, name }) => name === 'DOMContentLoaded' && advance(frameId, 'idle', ['parsing']),
+    );
     cdp.on('Page.frameNavigated', ({ frame, type }) => this.onNavigated(cdp, frame, type));
     cdp.on('Page.navigatedWithinDocument', ({ frameId, url, navigationType }) => {
       const frame = this.ensure(frameId, cdp);

@@ -1,4 +1,5 @@
 // Lists, opens, selects and closes tabs, from the browser's process: a frozen page holds none of it up.
+import type { Protocol } from 'devtools-protocol';
 import { within, type Deadline } from '../../contract/deadline.js';
 import { cut } from '../../contract/text.js';
 import type { Call } from '../../session/call.js';
@@ -16,21 +17,36 @@ export interface TabFacts {
 const UNLOAD_MS = 1_000;
 
 export async function listTabs(binding: Binding, deadline: Deadline): Promise<TabFacts[]> {
-  const { cdp, session, untold } = binding.browser;
-  const { targetInfos } = await deadline.race(cdp.send('Target.getTargets', { filter: [{ type: 'tab' }, { type: 'page' }] }));
+  const { cdp, session, untold, selected } = binding.browser;
+  const { targetInfos } = await deadline.race(
+    cdp.send('Target.getTargets', { filter: [{ type: 'tab' }, { type: 'page' }] }),
+  );
   const tabs = bindingsOf(session).tabsOf(binding);
-  console.error(JSON.stringify(targetInfos, null, 1));
+  // The browser says which places in its tab strips are selected, and a place is known only by what it shows.
+  const inFront = targetInfos.filter(
+    ({ embedderData }) => (embedderData as { tabActive?: boolean } | undefined)?.tabActive,
+  );
+  const infoOf = ({ targetId }: Tab): Protocol.Target.TargetInfo | undefined =>
+    targetInfos.find((info) => info.targetId === targetId);
+  const likeliestFirst = tabs.toSorted((a, b) => Number(b === selected) - Number(a === selected));
+  const active = inFront.map(({ url, title }) =>
+    likeliestFirst.find((tab) => infoOf(tab)?.url === url && infoOf(tab)?.title === title),
+  );
+  if (inFront.length === 0) active.push(likeliestFirst[0]);
   return tabs.map((tab) => {
     untold.opened.delete(tab);
-    const info = targetInfos.find(({ targetId }) => targetId === tab.targetId);
-    const holder = targetInfos.find(({ targetId }) => targetId === info?.parentId);
-    const active = (holder?.embedderData as { tabActive?: boolean } | undefined)?.tabActive ?? tabs.length === 1;
-    return { tab_id: tab.id, title: cut(info?.title ?? '', 200), url: cut(tab.url, 500), active };
+    return {
+      tab_id: tab.id,
+      title: cut(infoOf(tab)?.title ?? '', 200),
+      url: cut(tab.url, 500),
+      active: active.includes(tab),
+    };
   });
 }
 
 export async function selectTab(tab: Tab, call: Call): Promise<void> {
   call.sending('trusted_input');
+  tab.browser.selected = tab;
   await call.deadline.race(tab.browser.cdp.send('Target.activateTarget', { targetId: tab.targetId }));
 }
 
@@ -40,7 +56,15 @@ export async function closeTab(tab: Tab, call: Call): Promise<void> {
   const { signal } = call.deadline;
   call.sending('trusted_input');
   const answers = !tab.dialog && !tab.crashed && tab.frames.main.progress !== 'fetching';
-  if (answers && (await call.deadline.race(within(UNLOAD_MS, tab.cdp.send('Runtime.evaluate', { expression: '0' }).catch(() => undefined))))) {
+  if (
+    answers &&
+    (await call.deadline.race(
+      within(
+        UNLOAD_MS,
+        tab.cdp.send('Runtime.evaluate', { expression: '0' }).catch(() => undefined),
+      ),
+    ))
+  ) {
     tab.closing = true;
     tab.cdp.post('Page.close');
     if (await pulse.until(() => tab.closed || tab.dialog !== undefined, signal, UNLOAD_MS)) return;

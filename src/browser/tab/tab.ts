@@ -19,7 +19,10 @@ export interface TabNews {
 
 /** A path, or a route in the fragment, names a page. */
 function pageOf(url: string): string {
-  return url.replace(/\?[^#]*/, '').replace(/#(?![!/]).*/, '').replace(/\?.*/, '');
+  return url
+    .replace(/\?[^#]*/, '')
+    .replace(/#(?![!/]).*/, '')
+    .replace(/\?.*/, '');
 }
 
 export class Tab {
@@ -92,7 +95,8 @@ export class Tab {
     if (this.awake) return;
     this.awake = true;
     this.cdp.post('Emulation.setFocusEmulationEnabled', { enabled: true });
-    if (!this.browser.facts.headless) this.cdp.post('Page.startScreencast', { maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 });
+    if (!this.browser.facts.headless)
+      this.cdp.post('Page.startScreencast', { maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 });
   }
 
   /** After a call: a person's tab is left as it was found. */
@@ -119,16 +123,27 @@ export class Tab {
   /** A new target stays paused until it is followed, so that nothing it does is missed. */
   private async follow(cdp: CdpSession, info: Protocol.Target.TargetInfo): Promise<void> {
     const { connection, facts, pulse } = this.browser;
-    cdp.on('Target.attachedToTarget', (child) => void this.follow(connection.session(child.sessionId), child.targetInfo));
+    cdp.on(
+      'Target.attachedToTarget',
+      (child) => void this.follow(connection.session(child.sessionId), child.targetInfo),
+    );
     cdp.on('Page.windowOpen', () => void this.popupsAsked++);
-    cdp.on('Page.frameRequestedNavigation', ({ disposition }) => void (disposition.startsWith('new') && this.popupsAsked++));
+    cdp.on(
+      'Page.frameRequestedNavigation',
+      ({ disposition }) => void (disposition.startsWith('new') && this.popupsAsked++),
+    );
     cdp.on('Page.fileChooserOpened', ({ frameId, backendNodeId }) => {
       this.chooser = { frame: this.frames.ensure(frameId, cdp), backendNodeId };
       pulse.beat();
     });
     const following = this.frames.follow(cdp, info.targetId, info.parentFrameId);
     this.traffic.follow(cdp);
-    cdp.post('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: 'iframe' }] });
+    cdp.post('Target.setAutoAttach', {
+      autoAttach: true,
+      waitForDebuggerOnStart: true,
+      flatten: true,
+      filter: [{ type: 'iframe' }],
+    });
     if (facts.headless) cdp.post('Page.setInterceptFileChooserDialog', { enabled: true });
     if (facts.owned) cdp.post('Emulation.setFocusEmulationEnabled', { enabled: true });
     cdp.post('Runtime.runIfWaitingForDebugger');
@@ -151,7 +166,8 @@ export class Tab {
       kind: type,
       message: type === 'beforeunload' ? 'Leave the page? Changes may not be saved.' : message,
       url,
-      answer: ({ accept, text }) => this.cdp.send('Page.handleJavaScriptDialog', { accept, promptText: text ?? defaultPrompt }),
+      answer: ({ accept, text }) =>
+        this.cdp.send('Page.handleJavaScriptDialog', { accept, promptText: text ?? defaultPrompt }),
     });
   }
 
@@ -159,7 +175,10 @@ export class Tab {
     const closed = this.dialogs.find(({ kind }) => kind !== 'sign_in');
     if (closed?.kind === 'beforeunload') {
       this.closing &&= accepted;
-      if (!this.closing) this.frames.main.advance(accepted ? (this.frames.main.progress === 'idle' ? 'asked' : this.frames.main.progress) : 'idle');
+      if (!this.closing)
+        this.frames.main.advance(
+          accepted ? (this.frames.main.progress === 'idle' ? 'asked' : this.frames.main.progress) : 'idle',
+        );
     }
     this.removeDialogs((dialog) => dialog === closed);
   }

@@ -10,7 +10,9 @@ import type { Tab } from './tab.js';
 import type { World } from './world.js';
 
 /** The page's API, as Node calls it. */
-export type Page = { [Method in keyof PageApi]: (...args: Parameters<PageApi[Method]>) => Promise<Awaited<ReturnType<PageApi[Method]>>> };
+export type Page = {
+  [Method in keyof PageApi]: (...args: Parameters<PageApi[Method]>) => Promise<Awaited<ReturnType<PageApi[Method]>>>;
+};
 
 /** How long a frame gets to answer before a call goes on without it. */
 const FRAME_MS = 1_500;
@@ -85,10 +87,12 @@ export class Visit {
   page(world: World): Page {
     const call = world.call.bind(world) as (method: string | symbol, ...args: unknown[]) => Promise<unknown>;
     return new Proxy({} as Page, {
-      get: (_, method) => async (...args: unknown[]) => {
-        this.signal.throwIfAborted();
-        return this.wait(call(method, ...args));
-      },
+      get:
+        (_, method) =>
+        async (...args: unknown[]) => {
+          this.signal.throwIfAborted();
+          return this.wait(call(method, ...args));
+        },
     });
   }
 
@@ -102,7 +106,8 @@ export class Visit {
         this.requireInScope();
         return await work(world);
       } catch (error) {
-        if (!(error instanceof DocumentGone) || !(await this.until(() => main.documents > documents, FRAME_MS))) throw error;
+        if (!(error instanceof DocumentGone) || !(await this.until(() => main.documents > documents, FRAME_MS)))
+          throw error;
       }
     }
   }
@@ -111,7 +116,12 @@ export class Visit {
   async inFrame<T>(frame: Frame, work: (world: World) => Promise<T>): Promise<T | undefined> {
     if (frame.stuck) return undefined;
     const answer = frame.world().then(async (world) => ({ value: await work(world) }));
-    const answered = await this.wait(within(Math.min(FRAME_MS, this.deadline.remaining / 2), answer.catch((error: unknown) => ({ value: unlessGone(error) }))));
+    const answered = await this.wait(
+      within(
+        Math.min(FRAME_MS, this.deadline.remaining / 2),
+        answer.catch((error: unknown) => ({ value: unlessGone(error) })),
+      ),
+    );
     if (answered) return answered.value;
     frame.stuck = true;
     const recover = (): void => void (frame.stuck = false);
@@ -121,7 +131,9 @@ export class Visit {
 
   /** The frame that an iframe element holds. */
   async frameIn(world: World, id: number): Promise<Frame | undefined> {
-    const { node } = await this.wait(world.handleOf(id).then((objectId) => world.send('DOM.describeNode', { objectId })));
+    const { node } = await this.wait(
+      world.handleOf(id).then((objectId) => world.send('DOM.describeNode', { objectId })),
+    );
     return node.frameId === undefined ? undefined : this.tab.frames.ensure(node.frameId, world.cdp, world.frame.id);
   }
 
@@ -137,13 +149,15 @@ export class Visit {
     if (!tab.browser.alive) this.controller.abort(browserGone());
     else if (tab.closed) this.controller.abort(tabNotFound('The tab has closed.'));
     else if (tab.crashed && !options.revives) this.controller.abort(tabCrashed());
-    else if (dialog && !(options.answering && tab.dialogs.includes(options.answering))) this.controller.abort(dialogOpen(dialog));
+    else if (dialog && !(options.answering && tab.dialogs.includes(options.answering)))
+      this.controller.abort(dialogOpen(dialog));
     else for (const other of tab.browser.tabs) if (other !== tab) this.probeFor(other);
     return this.signal.aborted;
   }
 
   private probeFor({ dialog, id }: Tab): void {
-    if (!dialog || dialog.kind === 'sign_in' || this.probed.has(dialog) || this.tab.frames.main.progress === 'fetching') return;
+    if (!dialog || dialog.kind === 'sign_in' || this.probed.has(dialog) || this.tab.frames.main.progress === 'fetching')
+      return;
     this.probed.add(dialog);
     within(SHARED_PROCESS_MS, this.tab.cdp.send('Runtime.evaluate', { expression: '0' })).then(
       (answer) => void (answer ?? this.controller.abort(dialogOpen(dialog, id))),

@@ -12,7 +12,8 @@ import type { Frame } from './frames.js';
 type Answer<Method extends keyof PageApi> = Awaited<ReturnType<PageApi[Method]>>;
 
 const WORLD_NAME = `sidehand-${randomUUID()}`;
-const GONE = /context|navigated or closed|No frame|Could not find object|Promise was collected|Not attached|Target crashed|does not belong/i;
+const GONE =
+  /context|navigated or closed|No frame|Could not find object|Promise was collected|Not attached|Target crashed|does not belong/i;
 
 let source: string | undefined;
 
@@ -20,13 +21,22 @@ function asGone(error: unknown): never {
   throw !(error instanceof SidehandError) && GONE.test(messageOf(error)) ? new DocumentGone() : error;
 }
 
-function resultOf({ result, exceptionDetails }: Protocol.Runtime.CallFunctionOnResponse): Protocol.Runtime.RemoteObject {
-  if (exceptionDetails) throw new Error(`Reading the page failed: ${exceptionDetails.exception?.description?.split('\n')[0] ?? exceptionDetails.text}`);
+function resultOf({
+  result,
+  exceptionDetails,
+}: Protocol.Runtime.CallFunctionOnResponse): Protocol.Runtime.RemoteObject {
+  if (exceptionDetails)
+    throw new Error(
+      `Reading the page failed: ${exceptionDetails.exception?.description?.split('\n')[0] ?? exceptionDetails.text}`,
+    );
   return result;
 }
 
 /** Sidehand's code in one document, in an isolated world that the page's scripts cannot reach. */
 export class World {
+  /** The document in the page's own world. */
+  private documentHandle: string | undefined;
+
   private constructor(
     readonly frame: Frame,
     readonly cdp: CdpSession,
@@ -40,7 +50,10 @@ export class World {
   static async create(frame: Frame, ended: AbortSignal): Promise<World> {
     const { cdp } = frame;
     source ??= readFileSync(packageFile('dist/page.js'), 'utf8');
-    const { executionContextId: contextId } = await abortable(cdp.send('Page.createIsolatedWorld', { frameId: frame.id, worldName: WORLD_NAME }), ended).catch(asGone);
+    const { executionContextId: contextId } = await abortable(
+      cdp.send('Page.createIsolatedWorld', { frameId: frame.id, worldName: WORLD_NAME }),
+      ended,
+    ).catch(asGone);
     const expression = `if (!globalThis.sidehand?.api) {${source}} sidehand`;
     const reply = await abortable(cdp.send('Runtime.evaluate', { expression, contextId }), ended).catch(asGone);
     return new World(frame, cdp, ended, contextId, resultOf(reply).objectId);
@@ -51,7 +64,10 @@ export class World {
     return abortable(this.cdp.send(method, ...params), this.ended).catch(asGone);
   }
 
-  async call<Method extends keyof PageApi>(method: Method, ...args: Parameters<PageApi[Method]>): Promise<Answer<Method>> {
+  async call<Method extends keyof PageApi>(
+    method: Method,
+    ...args: Parameters<PageApi[Method]>
+  ): Promise<Answer<Method>> {
     const reply = await this.send('Runtime.callFunctionOn', {
       objectId: this.objectId,
       functionDeclaration: 'function (method, args) { return this.call(method, args) }',
@@ -59,7 +75,10 @@ export class World {
       awaitPromise: true,
       returnByValue: true,
     });
-    const { value, refusal } = JSON.parse(resultOf(reply).value as string) as { value: Answer<Method>; refusal?: ErrorBody };
+    const { value, refusal } = JSON.parse(resultOf(reply).value as string) as {
+      value: Answer<Method>;
+      refusal?: ErrorBody;
+    };
     if (refusal) throw new SidehandError(refusal.code, refusal.message, refusal.hint, refusal.detail);
     return value;
   }
@@ -71,7 +90,15 @@ export class World {
     options: Pick<Protocol.Runtime.CallFunctionOnRequest, 'serializationOptions'> = {},
   ): Promise<Protocol.Runtime.RemoteObject> {
     const functionDeclaration = `function (...args) { return this.api.${method}(...args) }`;
-    return resultOf(await this.send('Runtime.callFunctionOn', { objectId: this.objectId, functionDeclaration, arguments: args, objectGroup: 'call', ...options }));
+    return resultOf(
+      await this.send('Runtime.callFunctionOn', {
+        objectId: this.objectId,
+        functionDeclaration,
+        arguments: args,
+        objectGroup: 'call',
+        ...options,
+      }),
+    );
   }
 
   /** The CDP handle of an element, good until `releaseHandles`. */
@@ -79,8 +106,24 @@ export class World {
     return (await this.callWithNodes('element', [{ value: id }])).objectId;
   }
 
+  /** Every listener in the document, its frames and shadow roots. */
+  async listeners(): Promise<Protocol.DOMDebugger.EventListener[]> {
+    // Asked of this world's document, Chromium mixes up the two worlds' wrappers, and the renderer may crash.
+    if (this.documentHandle === undefined) {
+      const { objectId } = await this.callWithNodes('document', []);
+      const { backendNodeId } = (await this.send('DOM.describeNode', { objectId })).node;
+      this.documentHandle = (await this.send('DOM.resolveNode', { backendNodeId })).object.objectId ?? '';
+    }
+    const request = { objectId: this.documentHandle, depth: -1, pierce: true };
+    return (await this.send('DOMDebugger.getEventListeners', request)).listeners;
+  }
+
   async adopt(backendNodeId: number): Promise<Protocol.Runtime.CallArgument> {
-    const { object } = await this.send('DOM.resolveNode', { backendNodeId, executionContextId: this.contextId, objectGroup: 'call' });
+    const { object } = await this.send('DOM.resolveNode', {
+      backendNodeId,
+      executionContextId: this.contextId,
+      objectGroup: 'call',
+    });
     return { objectId: object.objectId };
   }
 

@@ -12,7 +12,10 @@ import { pageLines } from './text.js';
 
 const coordinate = z.number().optional();
 const spotArguments = { ref: z.string().optional(), x: coordinate, y: coordinate };
-const routeArguments = { input_route: z.enum(['trusted', 'dom_event']).optional(), delivery_mode: deliveryModeSchema.optional() };
+const routeArguments = {
+  input_route: z.enum(['trusted', 'dom_event']).optional(),
+  delivery_mode: deliveryModeSchema.optional(),
+};
 
 function isByScript({ input_route, ref }: { input_route?: string; ref?: string }): boolean {
   if (input_route === 'dom_event' && ref === undefined) throw invalidArguments('input_route:"dom_event" needs a ref.');
@@ -25,7 +28,12 @@ export const browserClick = defineTool({
   kind: 'action',
   area: 'browser',
   listed: 'always',
-  input: toolInput({ ...spotArguments, modifiers: z.array(z.string()).max(4).optional(), ...routeArguments, ...navigatingArguments }),
+  input: toolInput({
+    ...spotArguments,
+    modifiers: z.array(z.string()).max(4).optional(),
+    ...routeArguments,
+    ...navigatingArguments,
+  }),
   output: z.object(pageActionFields),
   consent: (args, context) => `click ${subjectOf(context, args)}`,
   run: (args, context) =>
@@ -53,19 +61,45 @@ export const browserPointer = defineTool({
     ...routeArguments,
     ...navigatingArguments,
   }),
-  output: z.object({ scrolled: z.object({ x: z.number(), y: z.number() }).optional(), at_end: z.boolean().optional(), ...pageActionFields }),
-  consent: (args, context) => (args.action === 'hover' || args.action === 'scroll' ? undefined : `${args.action.replace('_', '-')} ${subjectOf(context, args)}`),
+  output: z.object({
+    scrolled: z.object({ x: z.number(), y: z.number() }).optional(),
+    at_end: z.boolean().optional(),
+    ...pageActionFields,
+  }),
+  consent: (args, context) =>
+    args.action === 'hover' || args.action === 'scroll'
+      ? undefined
+      : `${args.action.replace('_', '-')} ${subjectOf(context, args)}`,
   run(args, context) {
     const { action: kind, ref, x, y, delta_x = 0, delta_y = 0 } = args;
     if (kind === 'scroll' && !delta_x && !delta_y) throw invalidArguments('A scroll needs delta_x or delta_y.');
-    const request = { ...args, ifInterrupted: 'confirmed', scrolled: kind === 'scroll', confirmedByChanges: kind === 'hover' } as const;
+    const request = {
+      ...args,
+      ifInterrupted: 'confirmed',
+      scrolled: kind === 'scroll',
+      confirmedByChanges: kind === 'hover',
+    } as const;
     return act(context, request, [ref, args.destination_ref], (action) => {
-      if (kind === 'scroll') return scroll(action, ref === undefined && !x && !y ? undefined : spotOf(action, ref, x, y), { x: delta_x, y: delta_y }, args.input_route === 'dom_event');
+      if (kind === 'scroll')
+        return scroll(
+          action,
+          ref === undefined && !x && !y ? undefined : spotOf(action, ref, x, y),
+          { x: delta_x, y: delta_y },
+          args.input_route === 'dom_event',
+        );
       const spot = spotOf(action, ref, x, y);
       if (kind === 'hover') return hover(action, spot, isByScript(args));
-      if (kind === 'drag') return drag(action, spot, spotOf(action, args.destination_ref, args.to_x, args.to_y, 'destination_ref, or to_x and to_y'));
+      if (kind === 'drag')
+        return drag(
+          action,
+          spot,
+          spotOf(action, args.destination_ref, args.to_x, args.to_y, 'destination_ref, or to_x and to_y'),
+        );
       return click(action, spot, kind === 'right_click' ? { button: 'right' } : { count: 2 }, isByScript(args));
     });
   },
-  text: (result) => [result.scrolled && `scrolled ${result.scrolled.x},${result.scrolled.y}${result.at_end ? ' at the end' : ''}`, ...pageLines(result)],
+  text: (result) => [
+    result.scrolled && `scrolled ${result.scrolled.x},${result.scrolled.y}${result.at_end ? ' at the end' : ''}`,
+    ...pageLines(result),
+  ],
 });

@@ -27,10 +27,14 @@ const PNG_SIGNATURE = '89504e470d0a1a0a';
 const IMAGE_BYTES = 32 * 1024 * 1024;
 
 /** By default the one that the session's pages copy to. */
-async function clipboardFor({ session, host }: ToolContext, args: { clipboard?: ClipboardName; target_id?: string; ref?: string }): Promise<[ClipboardName, Clipboard]> {
+async function clipboardFor(
+  { session, host }: ToolContext,
+  args: { clipboard?: ClipboardName; target_id?: string; ref?: string },
+): Promise<[ClipboardName, Clipboard]> {
   const bindings = bindingsOf(session);
   const unbound = bindings.live.length === 0 && args.target_id === undefined;
-  if (args.clipboard === 'system' || (unbound && !args.clipboard && hasDisplay())) return ['system', await systemClipboard(host)];
+  if (args.clipboard === 'system' || (unbound && !args.clipboard && hasDisplay()))
+    return ['system', await systemClipboard(host)];
   if (unbound) throw noBrowser();
   const { browser } = args.ref === undefined ? bindings.binding(args) : bindings.locate(args, [args.ref]);
   const isOwn = args.clipboard === 'browser' || browser.facts.headless || browser.facts.remote;
@@ -38,15 +42,22 @@ async function clipboardFor({ session, host }: ToolContext, args: { clipboard?: 
 }
 
 function typesOf({ text, html, png, files }: ClipboardContent): string[] {
-  const forms = { 'text/plain': text, 'text/html': html, 'image/png': png, 'text/uri-list': files?.length ? files : undefined };
+  const forms = {
+    'text/plain': text,
+    'text/html': html,
+    'image/png': png,
+    'text/uri-list': files?.length ? files : undefined,
+  };
   return Object.entries(forms).flatMap(([type, form]) => (form === undefined ? [] : [type]));
 }
 
 async function readPng(file: string): Promise<Buffer> {
   const [found] = await checkFiles([file]);
-  if (found && found.size > IMAGE_BYTES) throw new SidehandError('limit_exceeded', `An image has at most ${IMAGE_BYTES} bytes.`, 'Copy it as file_path.');
+  if (found && found.size > IMAGE_BYTES)
+    throw new SidehandError('limit_exceeded', `An image has at most ${IMAGE_BYTES} bytes.`, 'Copy it as file_path.');
   const png = await readFile(file);
-  if (png.toString('hex', 0, 8) !== PNG_SIGNATURE) throw invalidArguments(`${quote(file)} is not a PNG image.`, 'Convert it to PNG, or copy it as file_path.');
+  if (png.toString('hex', 0, 8) !== PNG_SIGNATURE)
+    throw invalidArguments(`${quote(file)} is not a PNG image.`, 'Convert it to PNG, or copy it as file_path.');
   return png;
 }
 
@@ -68,35 +79,77 @@ export const clipboardWrite = defineTool({
   area: 'clipboard',
   listed: 'always',
   paths: { image_path: 'read', file_path: 'read' },
-  input: toolInput({ text: textArgument.optional(), html: textArgument.optional(), image_path: z.string().optional(), file_path: z.string().optional(), ref: z.string().optional(), tab_id: z.string().optional(), ...shared }),
-  output: z.object({ clipboard: clipboardName, types: z.array(z.string()), characters: z.number().optional(), preview: z.string().optional(), ...actionFields }),
+  input: toolInput({
+    text: textArgument.optional(),
+    html: textArgument.optional(),
+    image_path: z.string().optional(),
+    file_path: z.string().optional(),
+    ref: z.string().optional(),
+    tab_id: z.string().optional(),
+    ...shared,
+  }),
+  output: z.object({
+    clipboard: clipboardName,
+    types: z.array(z.string()),
+    characters: z.number().optional(),
+    preview: z.string().optional(),
+    ...actionFields,
+  }),
   async run(args, context) {
     const { call, session } = context;
     const { text, html, image_path, file_path, ref } = args;
-    requireOne({ ...args, text: text ?? html }, ['text', 'image_path', 'file_path', 'ref'], ' (html may go with text, or in its place)');
+    requireOne(
+      { ...args, text: text ?? html },
+      ['text', 'image_path', 'file_path', 'ref'],
+      ' (html may go with text, or in its place)',
+    );
     const [name, clipboard] = await clipboardFor(context, args);
     let content: ClipboardContent = { text, html };
     if (image_path !== undefined) content = { png: await readPng(image_path) };
     if (file_path !== undefined) content = { files: (await checkFiles([file_path])).map(({ path }) => path) };
-    if (content.files && name === 'browser') throw unavailable("The browser's own clipboard holds no files.", 'Upload the file with browser_set_input_files.');
-    if (ref !== undefined) content = await Visit.run(bindingsOf(session).locate(args, [ref]), call, (visit) => copyOf(visit, targetOf(visit.tab, ref)));
+    if (content.files && name === 'browser')
+      throw unavailable("The browser's own clipboard holds no files.", 'Upload the file with browser_set_input_files.');
+    if (ref !== undefined)
+      content = await Visit.run(bindingsOf(session).locate(args, [ref]), call, (visit) =>
+        copyOf(visit, targetOf(visit.tab, ref)),
+      );
     if (html !== undefined && text === undefined) content.text = await plainTextOf(html);
-    if (Buffer.byteLength(content.text ?? '') > LIMITS.textBytes) throw new SidehandError('limit_exceeded', `Its text is over ${LIMITS.textBytes} bytes.`, 'Copy a smaller part.');
+    if (Buffer.byteLength(content.text ?? '') > LIMITS.textBytes)
+      throw new SidehandError('limit_exceeded', `Its text is over ${LIMITS.textBytes} bytes.`, 'Copy a smaller part.');
     const route = name === 'system' ? ('system_api' as const) : ('dom' as const);
     call.sending(route);
     await clipboard.write(content, call.deadline);
     const held = await clipboard.read(call.deadline);
-    if (!holds(held, content)) throw incomplete('The clipboard does not hold what was written.', 'Another program may have taken it: try again.');
+    if (!holds(held, content))
+      throw incomplete(
+        'The clipboard does not hold what was written.',
+        'Another program may have taken it: try again.',
+      );
     const copied = ref === undefined ? undefined : content.text;
-    return { effect: 'confirmed' as const, route, delivery: { mode: 'background' as const }, clipboard: name, types: typesOf(held), characters: content.text?.length, preview: copied && cut(copied, 100) };
+    return {
+      effect: 'confirmed' as const,
+      route,
+      delivery: { mode: 'background' as const },
+      clipboard: name,
+      types: typesOf(held),
+      characters: content.text?.length,
+      preview: copied && cut(copied, 100),
+    };
   },
-  text: ({ clipboard, types, characters, preview }) => [clipboard && `${clipboard} clipboard: ${types?.join(', ')}${characters === undefined ? '' : `, ${characters} characters`}`, preview && quote(preview)],
+  text: ({ clipboard, types, characters, preview }) => [
+    clipboard &&
+      `${clipboard} clipboard: ${types?.join(', ')}${characters === undefined ? '' : `, ${characters} characters`}`,
+    preview && quote(preview),
+  ],
 });
 
 async function savePng(file: string, png: Uint8Array | undefined): Promise<{ path: string; sha256: string }> {
   if (!png) throw new SidehandError('target_not_found', 'The clipboard holds no image.', 'Leave image_out_file out.');
   await writeFile(file, png, { flag: 'wx' }).catch((error: unknown) => {
-    throw invalidArguments(`The image could not be saved: ${messageOf(error)}.`, 'Give a new name in a folder that exists.');
+    throw invalidArguments(
+      `The image could not be saved: ${messageOf(error)}.`,
+      'Give a new name in a folder that exists.',
+    );
   });
   return { path: file, sha256: createHash('sha256').update(png).digest('hex') };
 }
@@ -125,7 +178,14 @@ export const clipboardRead = defineTool({
     // Asking for the text by name is how a caller gets all of it.
     const text = whole && head(whole, args.include_text ? LIMITS.textBytes : LIMITS.resultChars);
     const saved = args.image_out_file === undefined ? undefined : await savePng(args.image_out_file, held.png);
-    return { clipboard: name, types: typesOf(held), text, truncated: text !== whole || undefined, files: held.files, ...saved };
+    return {
+      clipboard: name,
+      types: typesOf(held),
+      text,
+      truncated: text !== whole || undefined,
+      files: held.files,
+      ...saved,
+    };
   },
   text: ({ clipboard, types, text, truncated, files, path, sha256 }) => [
     clipboard && `${clipboard} clipboard: ${types?.join(', ') || 'empty'}`,

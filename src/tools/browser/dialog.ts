@@ -20,13 +20,19 @@ type DialogAddress = Address & { dialog_id?: string };
 function tabFor(session: Session, { dialog_id, ...address }: DialogAddress): Tab {
   const bindings = bindingsOf(session);
   const asking = bindings.tabs().filter(({ dialog }) => dialog && (dialog_id ?? dialog.id) === dialog.id);
-  return bindings.tab(address, asking.length === 1 && (dialog_id ?? !address.tab_id) ? (tab) => tab === asking[0] : undefined);
+  return bindings.tab(
+    address,
+    asking.length === 1 && (dialog_id ?? !address.tab_id) ? (tab) => tab === asking[0] : undefined,
+  );
 }
 
 function openDialog(tab: Tab, id: string | undefined): Dialog {
   const { dialog } = tab;
   if (dialog && (id ?? dialog.id) === dialog.id) return dialog;
-  throw unavailable(dialog ? 'That dialog has closed, and another is open.' : 'No dialog is open.', 'See what is open with action:"inspect".');
+  throw unavailable(
+    dialog ? 'That dialog has closed, and another is open.' : 'No dialog is open.',
+    'See what is open with action:"inspect".',
+  );
 }
 
 export const browserDialog = defineTool({
@@ -52,14 +58,28 @@ export const browserDialog = defineTool({
   },
   run(args, { session, call, host }) {
     const tab = tabFor(session, args);
-    if (args.action === 'inspect') return Promise.resolve({ present: tab.dialog !== undefined, ...(tab.dialog && factsOf(tab.dialog)) });
+    if (args.action === 'inspect')
+      return Promise.resolve({ present: tab.dialog !== undefined, ...(tab.dialog && factsOf(tab.dialog)) });
     const dialog = openDialog(tab, args.dialog_id);
     const accept = args.action === 'accept';
-    if (accept && dialog.kind === 'sign_in' && args.username === undefined) throw invalidArguments('A sign-in needs username, and prompt_text or secret.');
-    const text = accept && args.secret !== undefined ? host.secrets.reveal(args.secret, new URL(dialog.url).origin) : args.prompt_text;
+    if (accept && dialog.kind === 'sign_in' && args.username === undefined)
+      throw invalidArguments('A sign-in needs username, and prompt_text or secret.');
+    const text =
+      accept && args.secret !== undefined
+        ? host.secrets.reveal(args.secret, new URL(dialog.url).origin)
+        : args.prompt_text;
     const request = { ...args, blind: true, ifInterrupted: 'confirmed' } as const;
     const answer = { accept, text, username: args.username };
-    return Visit.run(tab, call, (visit) => perform(visit, request, (action) => answerDialog(action, openDialog(tab, dialog.id), answer)), { answering: dialog });
+    return Visit.run(
+      tab,
+      call,
+      (visit) => perform(visit, request, (action) => answerDialog(action, openDialog(tab, dialog.id), answer)),
+      { answering: dialog },
+    );
   },
-  text: (result) => [result.present === false && 'no dialog', result.present && `dialog ${result.dialog_id} ${result.kind} ${quote(result.message ?? '')}`, ...pageLines(result)],
+  text: (result) => [
+    result.present === false && 'no dialog',
+    result.present && `dialog ${result.dialog_id} ${result.kind} ${quote(result.message ?? '')}`,
+    ...pageLines(result),
+  ],
 });

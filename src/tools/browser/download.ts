@@ -31,7 +31,15 @@ export const browserDownload = defineTool({
     name: z.string().max(255).optional(),
     ...actionArguments,
   }),
-  output: z.object({ download_id: z.string(), bytes: z.number(), path: z.string(), name: z.string(), sha256: z.string(), mime_type: z.string(), ...pageActionFields }),
+  output: z.object({
+    download_id: z.string(),
+    bytes: z.number(),
+    path: z.string(),
+    name: z.string(),
+    sha256: z.string(),
+    mime_type: z.string(),
+    ...pageActionFields,
+  }),
   consent: (args, context) => (args.ref === undefined ? undefined : `click ${subjectOf(context, args)} to download`),
   async run(args, context) {
     const { session, call, host } = context;
@@ -47,14 +55,24 @@ export const browserDownload = defineTool({
         call.markSent();
         return { ...DONE, ...(await awaitFile(browser, call, known, destination)) };
       }
-      throw invalidArguments(`There is no download ${quote(cut(download_id, 40))} in this session.`, 'Use a download_id from an earlier result.');
+      throw invalidArguments(
+        `There is no download ${quote(cut(download_id, 40))} in this session.`,
+        'Use a download_id from an earlier result.',
+      );
     }
     destination.folder ??= host.policy.paths.resolve(downloadsFolder(), 'write');
     if (ref === undefined) {
       const address = checkedUrl(host.policy, url ?? '');
       const binding = bindings.binding(args);
       const from = bindings.tabsOf(binding).find(({ id }, _, all) => id === args.tab_id || all.length === 1);
-      return { ...DONE, ...(await awaitFile(binding.browser, call, await startByUrl(binding.browser, call, address, destination, from))) };
+      return {
+        ...DONE,
+        ...(await awaitFile(
+          binding.browser,
+          call,
+          await startByUrl(binding.browser, call, address, destination, from),
+        )),
+      };
     }
     const { browser } = bindings.locate(args, [ref]);
     let started: Download | undefined;
@@ -65,11 +83,16 @@ export const browserDownload = defineTool({
       return DONE;
     });
     const downloads = performed.changes?.downloads?.filter((other) => other.download_id !== started?.id);
-    call.report({ ...performed, changes: performed.changes && { ...performed.changes, downloads: downloads?.length ? downloads : undefined } });
+    call.report({
+      ...performed,
+      changes: performed.changes && { ...performed.changes, downloads: downloads?.length ? downloads : undefined },
+    });
     return { ...DONE, ...(await awaitFile(browser, call, started as Download)) };
   },
   text: (result) => [
-    result.path ? `${quote(result.path)} ${result.bytes} bytes ${result.mime_type} sha256 ${result.sha256} download_id ${result.download_id}` : result.download_id && `download_id ${result.download_id}`,
+    result.path
+      ? `${quote(result.path)} ${result.bytes} bytes ${result.mime_type} sha256 ${result.sha256} download_id ${result.download_id}`
+      : result.download_id && `download_id ${result.download_id}`,
     ...pageLines(result),
   ],
 });

@@ -19,9 +19,19 @@ type FieldResult = z.output<typeof fieldSchema>;
 
 /** A field that holds just what was asked needs no line. */
 function fieldLines(fields: FieldResult[]): string[] {
-  const notable = fields.filter((field) => field.effect !== 'confirmed' || (field.reformatted ?? field.validation ?? field.free_text));
+  const notable = fields.filter(
+    (field) => field.effect !== 'confirmed' || (field.reformatted ?? field.validation ?? field.free_text),
+  );
   const lines = notable.map((field) =>
-    [`[${field.ref}]`, field.status === 'refused' && !field.error ? 'not reached' : field.effect, readBackText(field, 200), field.free_text && 'as free text: no option matched', field.error?.message].filter(Boolean).join(' '),
+    [
+      `[${field.ref}]`,
+      field.status === 'refused' && !field.error ? 'not reached' : field.effect,
+      readBackText(field, 200),
+      field.free_text && 'as free text: no option matched',
+      field.error?.message,
+    ]
+      .filter(Boolean)
+      .join(' '),
   );
   const plain = fields.length - notable.length;
   return plain > 0 ? [`${plain} of ${fields.length} fields read back as given`, ...lines] : lines;
@@ -29,13 +39,21 @@ function fieldLines(fields: FieldResult[]): string[] {
 
 export const browserFill = defineTool({
   name: 'browser_fill',
-  description: 'Set any form controls and read them back. value: text, "true"/"false", an ISO date, or an option\'s label.',
+  description:
+    'Set any form controls and read them back. value: text, "true"/"false", an ISO date, or an option\'s label.',
   kind: 'action',
   area: 'browser',
   listed: 'always',
   input: toolInput({
     fields: z
-      .array(z.strictObject({ ref: z.string(), value: textArgument.optional(), values: z.array(z.string()).max(1_000).optional(), secret: z.string().optional() }))
+      .array(
+        z.strictObject({
+          ref: z.string(),
+          value: textArgument.optional(),
+          values: z.array(z.string()).max(1_000).optional(),
+          secret: z.string().optional(),
+        }),
+      )
       .min(1)
       .max(LIMITS.fields),
     ...navigatingArguments,
@@ -43,7 +61,12 @@ export const browserFill = defineTool({
   output: z.object({ fields: z.array(fieldSchema).optional(), ...pageActionFields }),
   run(args, context) {
     for (const field of args.fields) requireOne(field, ['value', 'values', 'secret'], ` for ${field.ref}`);
-    return act(context, { ...args, valuesReported: true }, args.fields.map(({ ref }) => ref), (action) => fill(action, args.fields));
+    return act(
+      context,
+      { ...args, valuesReported: true },
+      args.fields.map(({ ref }) => ref),
+      (action) => fill(action, args.fields),
+    );
   },
   text: (result) => [...fieldLines(result.fields ?? []), ...pageLines(result)],
 });

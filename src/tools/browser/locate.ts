@@ -22,10 +22,17 @@ export function act<Result extends Outcome>(
 }
 
 /** Takes the tab's turn to read it, and tells what has happened since the last call. */
-export async function look<Result extends { page?: { title: string } } | object>({ call }: ToolContext, tab: Tab, work: (visit: Visit) => Promise<Result>): Promise<Result & { changes?: Changes }> {
+export async function look<Result extends { page?: { title: string } } | object>(
+  { call }: ToolContext,
+  tab: Tab,
+  work: (visit: Visit) => Promise<Result>,
+): Promise<Result & { changes?: Changes }> {
   try {
     const result = await Visit.run(tab, call, work);
-    return { ...result, changes: compact(takeNews(tab, tab.news.navigation && (await call.deadline.race(tab.title())))) };
+    return {
+      ...result,
+      changes: compact(takeNews(tab, tab.news.navigation && (await call.deadline.race(tab.title())))),
+    };
   } catch (error) {
     call.report({ changes: compact(takeNews(tab)) });
     throw error;
@@ -33,7 +40,13 @@ export async function look<Result extends { page?: { title: string } } | object>
 }
 
 /** An element or a point, whichever the caller gave. */
-export function spotOf({ visit }: Action, ref: string | undefined, x: number | undefined, y: number | undefined, names = 'ref, or x and y'): Spot {
+export function spotOf(
+  { visit }: Action,
+  ref: string | undefined,
+  x: number | undefined,
+  y: number | undefined,
+  names = 'ref, or x and y',
+): Spot {
   if (ref !== undefined && (x ?? y) !== undefined) throw invalidArguments(`Give ${names}, not both.`);
   if (ref !== undefined) return targetOf(visit.tab, ref);
   if (x === undefined || y === undefined) throw invalidArguments(`Give ${names}.`);
@@ -41,7 +54,8 @@ export function spotOf({ visit }: Action, ref: string | undefined, x: number | u
 }
 
 export function requireOne(args: Record<string, unknown>, names: string[], where = ''): void {
-  if (names.filter((name) => args[name] !== undefined).length !== 1) throw invalidArguments(`Give exactly one of ${names.join(', ')}${where}.`);
+  if (names.filter((name) => args[name] !== undefined).length !== 1)
+    throw invalidArguments(`Give exactly one of ${names.join(', ')}${where}.`);
 }
 
 /** What a person is asked about: the element as the caller was told of it, and its site. */
@@ -50,6 +64,7 @@ export function subjectOf({ session }: ToolContext, args: Address & { ref?: stri
   const bindings = bindingsOf(session);
   const { url } = bindings.locate(args, [ref]);
   const told = ref === undefined ? undefined : bindings.describe(ref);
-  const element = told && `${told.role} ${quote(cut(told.name, 80))}${told.context ? ` in ${quote(told.context)}` : ''}`;
+  const element =
+    told && `${told.role} ${quote(cut(told.name, 80))}${told.context ? ` in ${quote(told.context)}` : ''}`;
   return `${element ?? (x === undefined ? 'the focused element' : `the point ${x},${y}`)} on ${new URL(url).host || url}`;
 }

@@ -17,14 +17,23 @@ export const browserNavigate = defineTool({
   area: 'browser',
   listed: 'always',
   timeoutMs: LIMITS.longCallMs,
-  input: toolInput({ url: z.string().optional(), history: z.enum(['back', 'forward', 'reload']).optional(), ...navigatingArguments }),
+  input: toolInput({
+    url: z.string().optional(),
+    history: z.enum(['back', 'forward', 'reload']).optional(),
+    ...navigatingArguments,
+  }),
   output: z.object({ url: z.string().optional(), http_status: z.number().optional(), ...pageActionFields }),
   run(args, { session, call, host }) {
     requireOne(args, ['url', 'history']);
     const to = args.history ? { history: args.history } : { url: checkedUrl(host.policy, args.url ?? '') };
     const tab = bindingsOf(session).locate(args);
     const request = { ...args, blind: true, ifInterrupted: 'unverifiable' } as const;
-    return Visit.run(tab, call, (visit) => perform(visit, request, (action) => navigate(action, to)), { revives: true });
+    return Visit.run(tab, call, (visit) => perform(visit, request, (action) => navigate(action, to)), {
+      revives: true,
+    });
   },
-  text: (result) => [!result.page && !result.changes?.navigation && result.url && `still at ${result.url}`, ...pageLines(result)],
+  text: (result) => [
+    !result.page && !result.changes?.navigation && result.url && `still at ${result.url}`,
+    ...pageLines(result),
+  ],
 });

@@ -21,7 +21,9 @@ export const browserPrepare = defineTool({
     url: z.string().optional(),
     allow_launch: z.boolean().optional(),
     headless: z.boolean().optional(),
-    profile: z.strictObject({ mode: z.enum(['isolated_new', 'isolated_named']).optional(), name: z.string().optional() }).optional(),
+    profile: z
+      .strictObject({ mode: z.enum(['isolated_new', 'isolated_named']).optional(), name: z.string().optional() })
+      .optional(),
     permissions: z.array(z.string()).max(32).optional(),
     pid: z.number().int().positive().optional(),
     window_id: z.number().int().positive().optional(),
@@ -37,23 +39,48 @@ export const browserPrepare = defineTool({
     changes: changesSchema.optional(),
     ...snapshotFields,
   }),
-  consent: ({ strategy, pid, url }) => (strategy ? `attach to the browser with pid ${pid}` : `launch a browser${url ? ` and open ${url}` : ''}`),
+  consent: ({ strategy, pid, url }) =>
+    strategy ? `attach to the browser with pid ${pid}` : `launch a browser${url ? ` and open ${url}` : ''}`,
   async run(args, { session, call, host }) {
     const url = args.url === undefined ? undefined : checkedUrl(host.policy, args.url);
-    const profile = args.profile?.name && !args.profile.mode ? { ...args.profile, mode: 'isolated_named' as const } : args.profile;
+    const profile =
+      args.profile?.name && !args.profile.mode ? { ...args.profile, mode: 'isolated_named' as const } : args.profile;
     if (profile !== args.profile && profile?.mode) host.policy.requireProfile({ ...profile, mode: profile.mode });
     const binding = await prepare(session, call, { ...args, profile });
     const { browser } = binding;
     const bound = { prepared_pid: browser.facts.pid, target_id: binding.id, window_id: binding.windowId };
     if (url === undefined) return { ...bound, tabs: await listTabs(binding, call.deadline) };
-    const tab = bindingsOf(session).tabsOf(binding).find((one) => browser.facts.owned && one.url === 'about:blank') ?? (await call.deadline.race(browser.openTab()));
+    const tab =
+      bindingsOf(session)
+        .tabsOf(binding)
+        .find((one) => browser.facts.owned && one.url === 'about:blank') ??
+      (await call.deadline.race(browser.openTab()));
     call.report({ ...bound, tab_id: tab.id });
     const request = { include_snapshot: true, blind: true, ifInterrupted: 'confirmed' } as const;
-    const { page, snapshot, outline, refs, content_refs, changes } = await Visit.run(tab, call, (visit) => perform(visit, request, (action) => navigate(action, { url })));
-    return { ...bound, tabs: await listTabs(binding, call.deadline), page, snapshot, outline, refs, content_refs, changes };
+    const { page, snapshot, outline, refs, content_refs, changes } = await Visit.run(tab, call, (visit) =>
+      perform(visit, request, (action) => navigate(action, { url })),
+    );
+    return {
+      ...bound,
+      tabs: await listTabs(binding, call.deadline),
+      page,
+      snapshot,
+      outline,
+      refs,
+      content_refs,
+      changes,
+    };
   },
   text: (result) => [
-    result.target_id && [`target ${result.target_id}`, result.prepared_pid && `pid ${result.prepared_pid}`, result.window_id && `window ${result.window_id}`, result.tab_id && `tab ${result.tab_id}`].filter(Boolean).join(' '),
+    result.target_id &&
+      [
+        `target ${result.target_id}`,
+        result.prepared_pid && `pid ${result.prepared_pid}`,
+        result.window_id && `window ${result.window_id}`,
+        result.tab_id && `tab ${result.tab_id}`,
+      ]
+        .filter(Boolean)
+        .join(' '),
     ...(result.page && result.tabs?.length === 1 ? [] : tabLines(result.tabs)),
     ...pageLines(result),
   ],

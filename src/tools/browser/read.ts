@@ -21,7 +21,12 @@ export const browserRead = defineTool({
   kind: 'read',
   area: 'browser',
   listed: 'always',
-  input: toolInput({ scope_ref: z.string().optional(), format: z.enum(['text', 'markdown', 'table']).optional(), continuation: z.string().optional(), ...tabArguments }),
+  input: toolInput({
+    scope_ref: z.string().optional(),
+    format: z.enum(['text', 'markdown', 'table']).optional(),
+    continuation: z.string().optional(),
+    ...tabArguments,
+  }),
   output: z.object({
     text: z.string().optional(),
     rows: z.array(z.array(z.string())).optional(),
@@ -33,7 +38,10 @@ export const browserRead = defineTool({
   run(args, context) {
     const { continuation } = args;
     const bindings = bindingsOf(context.session);
-    const tab = continuation === undefined ? bindings.locate(args, [args.scope_ref]) : bindings.tab(args, (one) => isReading(one, continuation));
+    const tab =
+      continuation === undefined
+        ? bindings.locate(args, [args.scope_ref])
+        : bindings.tab(args, (one) => isReading(one, continuation));
     return look(context, tab, (visit) => read(visit, args));
   },
   text: ({ text, rows = [], continuation, missing, changes }) => [
@@ -55,7 +63,10 @@ export const browserVerify = defineTool({
   output: z.object({ expect: verdictsSchema, changes: changesSchema.optional() }),
   run(args, context) {
     const predicates = meantPredicates(args.expect);
-    const tab = bindingsOf(context.session).locate(args, predicates.map(({ ref }) => ref));
+    const tab = bindingsOf(context.session).locate(
+      args,
+      predicates.map(({ ref }) => ref),
+    );
     return look(context, tab, async (visit) => ({ expect: await new Expectation(visit, predicates).await() }));
   },
   text: pageLines,

@@ -8,7 +8,24 @@ import { timeoutArgument } from '../tool.js';
 
 const optionalText = z.string().optional();
 
-export const STATES = ['checked', 'unchecked', 'enabled', 'disabled', 'visible', 'hidden', 'expanded', 'collapsed', 'selected', 'pressed', 'focused', 'required', 'readonly', 'editable', 'valid', 'invalid'] as const;
+export const STATES = [
+  'checked',
+  'unchecked',
+  'enabled',
+  'disabled',
+  'visible',
+  'hidden',
+  'expanded',
+  'collapsed',
+  'selected',
+  'pressed',
+  'focused',
+  'required',
+  'readonly',
+  'editable',
+  'valid',
+  'invalid',
+] as const;
 
 export const predicatesArgument = z
   .array(
@@ -30,7 +47,12 @@ export const tabArguments = { target_id: optionalText, tab_id: optionalText, tim
 export const actionArguments = { ...tabArguments, expect: predicatesArgument.optional() };
 export const navigatingArguments = { ...actionArguments, include_snapshot: z.boolean().optional() };
 
-export const errorSchema = z.object({ code: z.enum(ERROR_CODES), message: z.string(), hint: z.string(), detail: z.record(z.string(), z.unknown()).optional() });
+export const errorSchema = z.object({
+  code: z.enum(ERROR_CODES),
+  message: z.string(),
+  hint: z.string(),
+  detail: z.record(z.string(), z.unknown()).optional(),
+});
 
 const refSchema = z.object({
   ref: z.string(),
@@ -47,7 +69,11 @@ const refSchema = z.object({
   label: optionalText,
 });
 
-const viewFields = { outline: optionalText, refs: z.array(refSchema).optional(), content_refs: z.array(refSchema).optional() };
+const viewFields = {
+  outline: optionalText,
+  refs: z.array(refSchema).optional(),
+  content_refs: z.array(refSchema).optional(),
+};
 
 export const snapshotFields = {
   page: z.object({ url: z.string(), title: z.string() }).optional(),
@@ -68,11 +94,22 @@ export const snapshotFields = {
 export const dialogFields = { dialog_id: z.string(), kind: z.enum(DIALOG_KINDS), message: z.string() };
 
 export const changesSchema = z.object({
-  navigation: z.object({ url: z.string(), title: z.string(), http_status: z.number().optional(), error: optionalText }).optional(),
+  navigation: z
+    .object({ url: z.string(), title: z.string(), http_status: z.number().optional(), error: optionalText })
+    .optional(),
   dialog: z.object(dialogFields).optional(),
   tabs_opened: z.array(z.object({ tab_id: z.string(), url: z.string() })).optional(),
   tabs_closed: z.array(z.string()).optional(),
-  downloads: z.array(z.object({ download_id: z.string(), name: z.string(), state: z.enum(['in_progress', 'completed', 'failed']), path: optionalText })).optional(),
+  downloads: z
+    .array(
+      z.object({
+        download_id: z.string(),
+        name: z.string(),
+        state: z.enum(['in_progress', 'completed', 'failed']),
+        path: optionalText,
+      }),
+    )
+    .optional(),
   validation: z.array(z.object({ ref: z.string(), name: z.string(), message: z.string() })).optional(),
   gone: z.array(z.object({ role: z.string(), name: z.string() })).optional(),
   more: z.boolean().optional(),
@@ -83,13 +120,24 @@ export const changesSchema = z.object({
 });
 
 export const verdictsSchema = z.array(
-  z.object({ status: z.enum(['satisfied', 'unsatisfied', 'unknown', 'not_evaluated']), held_before: z.boolean().optional(), observed: optionalText }),
+  z.object({
+    status: z.enum(['satisfied', 'unsatisfied', 'unknown', 'not_evaluated']),
+    held_before: z.boolean().optional(),
+    observed: optionalText,
+  }),
 );
 
-export const tabsSchema = z.array(z.object({ tab_id: z.string(), title: z.string(), url: z.string(), active: z.boolean() }));
+export const tabsSchema = z.array(
+  z.object({ tab_id: z.string(), title: z.string(), url: z.string(), active: z.boolean() }),
+);
 
 /** What every page action answers. */
-export const pageActionFields = { ...actionFields, ...snapshotFields, changes: changesSchema.optional(), expect: verdictsSchema.optional() };
+export const pageActionFields = {
+  ...actionFields,
+  ...snapshotFields,
+  changes: changesSchema.optional(),
+  expect: verdictsSchema.optional(),
+};
 
 export const readBackFields = {
   value: optionalText,

@@ -29,7 +29,8 @@ function asDomRefs({ refs, snapshot, ...rest }: Snapshot): Omit<Snapshot, 'conte
 
 export const getBrowserState = defineTool({
   name: 'get_browser_state',
-  description: 'Snapshot a tab as an outline with refs; older refs go stale. query, scope_ref and continuation add refs instead. With pid: bind a browser window.',
+  description:
+    'Snapshot a tab as an outline with refs; older refs go stale. query, scope_ref and continuation add refs instead. With pid: bind a browser window.',
   kind: 'read',
   area: 'browser',
   listed: 'always',
@@ -55,7 +56,14 @@ export const getBrowserState = defineTool({
     truncated: z.boolean().optional(),
     changes: changesSchema.optional(),
     screenshot: z
-      .object({ width: z.number(), height: z.number(), viewport_css_width: z.number(), viewport_css_height: z.number(), pixel_to_css_scale_x: z.number(), pixel_to_css_scale_y: z.number() })
+      .object({
+        width: z.number(),
+        height: z.number(),
+        viewport_css_width: z.number(),
+        viewport_css_height: z.number(),
+        pixel_to_css_scale_x: z.number(),
+        pixel_to_css_scale_y: z.number(),
+      })
       .optional(),
     ...imageFields,
   }),
@@ -64,23 +72,37 @@ export const getBrowserState = defineTool({
     const { pid, target_id, tab_id, continuation, scope_ref } = args;
     if (pid !== undefined && (target_id ?? tab_id) === undefined) {
       const binding = bindByPid(session, pid);
-      return { mode: 'bind' as const, target_id: binding.id, binding_quality: 'exact' as const, mutation_allowed: true, tabs: await listTabs(binding, call.deadline) };
+      return {
+        mode: 'bind' as const,
+        target_id: binding.id,
+        binding_quality: 'exact' as const,
+        mutation_allowed: true,
+        tabs: await listTabs(binding, call.deadline),
+      };
     }
     const bindings = bindingsOf(session);
     const continues = (one: Tab): boolean => one.refs.cursor(continuation ?? '') !== undefined;
-    if (continuation !== undefined && !bindings.tabs().some(continues)) throw staleRef('the continuation is not from a current snapshot');
+    if (continuation !== undefined && !bindings.tabs().some(continues))
+      throw staleRef('the continuation is not from a current snapshot');
     const tab = continuation === undefined ? bindings.locate(args, [scope_ref]) : bindings.tab(args, continues);
     return look(context, tab, async (visit) => {
       await awaitDocument(visit, PARSE_MS);
       const snapshot = await takeSnapshot(visit, { ...args, query: args.query?.trim() || undefined });
       const picture = args.include_screenshot ? await takeScreenshot(visit) : undefined;
-      return { mode: 'snapshot' as const, target_id: bindings.of(tab, target_id).id, tab_id: tab.id, ...(args.snapshot_format === 'dom_refs_v1' ? asDomRefs(snapshot) : snapshot), ...picture };
+      return {
+        mode: 'snapshot' as const,
+        target_id: bindings.of(tab, target_id).id,
+        tab_id: tab.id,
+        ...(args.snapshot_format === 'dom_refs_v1' ? asDomRefs(snapshot) : snapshot),
+        ...picture,
+      };
     });
   },
   text: ({ mode, target_id, binding_quality, tabs, screenshot, ...result }) => [
     mode === 'bind' && `target ${target_id} ${binding_quality}`,
     ...tabLines(tabs),
     ...pageLines(result),
-    screenshot && `screenshot ${screenshot.width}x${screenshot.height} of a ${screenshot.viewport_css_width}x${screenshot.viewport_css_height} viewport`,
+    screenshot &&
+      `screenshot ${screenshot.width}x${screenshot.height} of a ${screenshot.viewport_css_width}x${screenshot.viewport_css_height} viewport`,
   ],
 });

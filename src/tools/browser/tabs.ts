@@ -18,13 +18,20 @@ export const browserTabs = defineTool({
   area: 'browser',
   listed: 'always',
   timeoutMs: LIMITS.longCallMs,
-  input: toolInput({ action: z.enum(['list', 'open', 'close', 'select']), url: z.string().optional(), ...navigatingArguments }),
+  input: toolInput({
+    action: z.enum(['list', 'open', 'close', 'select']),
+    url: z.string().optional(),
+    ...navigatingArguments,
+  }),
   output: z.object(pageActionFields).partial().extend({ tabs: tabsSchema, tab_id: z.string().optional() }),
   async run(args, { session, call, host }) {
     const { deadline } = call;
     const bindings = bindingsOf(session);
     if (args.action === 'list') {
-      const chosen = (args.target_id ?? args.tab_id) === undefined && bindings.live.length > 1 ? bindings.live : [bindings.binding(args)];
+      const chosen =
+        (args.target_id ?? args.tab_id) === undefined && bindings.live.length > 1
+          ? bindings.live
+          : [bindings.binding(args)];
       const changes = chosen[0] && compact(takeBrowserNews(chosen[0].browser));
       return { tabs: (await Promise.all(chosen.map((binding) => listTabs(binding, deadline)))).flat(), changes };
     }
@@ -35,7 +42,8 @@ export const browserTabs = defineTool({
       const tab = await deadline.race(binding.browser.openTab());
       call.report({ tab_id: tab.id });
       const request = { ...args, blind: true, ifInterrupted: 'unverifiable' } as const;
-      const opened = url && (await Visit.run(tab, call, (visit) => perform(visit, request, (action) => navigate(action, { url }))));
+      const opened =
+        url && (await Visit.run(tab, call, (visit) => perform(visit, request, (action) => navigate(action, { url }))));
       return { effect: 'confirmed' as const, ...opened, tabs: await listTabs(binding, deadline) };
     }
     const tab = bindings.tab(args);
@@ -43,5 +51,9 @@ export const browserTabs = defineTool({
     const effect = args.action === 'close' && !tab.closed ? ('unverifiable' as const) : ('confirmed' as const);
     return { effect, tab_id: tab.id, changes: compact(takeNews(tab)), tabs: await listTabs(binding, deadline) };
   },
-  text: (result) => [result.tab_id && `tab_id ${result.tab_id}`, ...(result.changes?.navigation ? [] : tabLines(result.tabs)), ...pageLines(result)],
+  text: (result) => [
+    result.tab_id && `tab_id ${result.tab_id}`,
+    ...(result.changes?.navigation ? [] : tabLines(result.tabs)),
+    ...pageLines(result),
+  ],
 });

@@ -7,10 +7,16 @@ type Lines = (string | false | undefined)[];
 type PageResult = Partial<z.output<z.ZodObject<typeof pageActionFields>>>;
 
 export function tabLines(tabs: z.output<typeof tabsSchema> = []): Lines {
-  return tabs.map(({ tab_id, title, url, active }) => `tab ${tab_id} ${quote(title)} ${url}${active && tabs.length > 1 ? ' active' : ''}`);
+  return tabs.map(
+    ({ tab_id, title, url, active }) =>
+      `tab ${tab_id} ${quote(title)} ${url}${active && tabs.length > 1 ? ' active' : ''}`,
+  );
 }
 
-export function readBackText({ value, reformatted, delivered_count, validation }: z.output<z.ZodObject<typeof readBackFields>>, valueChars: number): string {
+export function readBackText(
+  { value, reformatted, delivered_count, validation }: z.output<z.ZodObject<typeof readBackFields>>,
+  valueChars: number,
+): string {
   return [
     value !== undefined && `value=${quote(cut(value, valueChars))}`,
     reformatted && 'reformatted',
@@ -22,10 +28,20 @@ export function readBackText({ value, reformatted, delivered_count, validation }
 }
 
 function changeLines(changes: z.output<typeof changesSchema>, hasSnapshot: boolean): Lines {
-  const { navigation: page, dialog, tabs_opened = [], tabs_closed = [], downloads = [], validation = [], gone = [] } = changes;
+  const {
+    navigation: page,
+    dialog,
+    tabs_opened = [],
+    tabs_closed = [],
+    downloads = [],
+    validation = [],
+    gone = [],
+  } = changes;
   const trouble = page?.error ?? (page?.http_status && `HTTP ${page.http_status}`);
   return [
-    page && (!hasSnapshot || Boolean(trouble)) && `page ${quote(page.title)} ${page.url}${trouble ? ` ${trouble}` : ''}`,
+    page &&
+      (!hasSnapshot || Boolean(trouble)) &&
+      `page ${quote(page.title)} ${page.url}${trouble ? ` ${trouble}` : ''}`,
     dialog && `dialog ${dialog.dialog_id} ${dialog.kind} ${quote(dialog.message)}: answer with browser_dialog`,
     ...tabs_opened.map(({ tab_id, url }) => `tab opened: ${tab_id} ${url}`),
     ...tabs_closed.map((id) => `tab closed: ${id}`),
@@ -33,7 +49,8 @@ function changeLines(changes: z.output<typeof changesSchema>, hasSnapshot: boole
     ...validation.map(({ ref, name, message }) => `invalid: ${quote(name)} [${ref}] ${quote(message)}`),
     changes.blocked_url && `blocked by the manifest: ${changes.blocked_url}`,
     changes.file_chooser,
-    gone.length > 0 && `gone: ${gone.map(({ role, name }) => (name ? `${role} ${quote(cut(name, 40))}` : role)).join(', ')}`,
+    gone.length > 0 &&
+      `gone: ${gone.map(({ role, name }) => (name ? `${role} ${quote(cut(name, 40))}` : role)).join(', ')}`,
     changes.outline && (page ? changes.outline : `changed:\n${changes.outline}`),
     changes.more && '… more in get_browser_state',
     changes.loading && 'still loading',
@@ -41,12 +58,17 @@ function changeLines(changes: z.output<typeof changesSchema>, hasSnapshot: boole
 }
 
 export function pageLines({ changes, expect = [], page, snapshot, outline }: PageResult): Lines {
-  const verdicts = expect.map(({ status, held_before, observed }) => `${status}${held_before ? ' (held before)' : ''}${observed && expect.length > 1 ? ` (${observed})` : ''}`);
+  const verdicts = expect.map(
+    ({ status, held_before, observed }) =>
+      `${status}${held_before ? ' (held before)' : ''}${observed && expect.length > 1 ? ` (${observed})` : ''}`,
+  );
   return [
     verdicts.length > 0 && `expect: ${verdicts.join(', ')}`,
     ...(changes ? changeLines(changes, page !== undefined) : []),
     page && `page ${quote(page.title)} ${page.url}`,
     snapshot && (outline || '(nothing)'),
-    snapshot?.continuation ? `… more: use query, or continuation ${snapshot.continuation}` : snapshot?.complete === false && '… a frame could not be read',
+    snapshot?.continuation
+      ? `… more: use query, or continuation ${snapshot.continuation}`
+      : snapshot?.complete === false && '… a frame could not be read',
   ];
 }

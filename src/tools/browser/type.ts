@@ -10,7 +10,8 @@ import { pageLines, readBackText } from './text.js';
 
 export const browserType = defineTool({
   name: 'browser_type',
-  description: 'Type text or a named secret into a field and read it back. Appends unless replace. submit presses Enter.',
+  description:
+    'Type text or a named secret into a field and read it back. Appends unless replace. submit presses Enter.',
   kind: 'action',
   area: 'browser',
   listed: 'always',
@@ -27,7 +28,9 @@ export const browserType = defineTool({
   consent: (args, context) => (args.submit ? `type and press Enter in ${subjectOf(context, args)}` : undefined),
   run(args, context) {
     requireOne(args, ['text', 'secret']);
-    return act(context, { ...args, valuesReported: true }, [args.ref], (action) => type(action, targetOf(action.visit.tab, args.ref), args));
+    return act(context, { ...args, valuesReported: true }, [args.ref], (action) =>
+      type(action, targetOf(action.visit.tab, args.ref), args),
+    );
   },
   text: (result) => [readBackText(result, 300), ...pageLines(result)],
 });
@@ -40,8 +43,13 @@ export const browserPress = defineTool({
   listed: 'always',
   input: toolInput({ key: z.string().max(100), ref: z.string().optional(), ...navigatingArguments }),
   output: z.object(pageActionFields),
-  consent: (args, context) => (/^(Enter| )$/.test(parseChord(args.key, false).key.key) ? `press ${args.key.trim() || 'Space'} on ${subjectOf(context, args)}` : undefined),
+  consent: (args, context) =>
+    /^(Enter| )$/.test(parseChord(args.key, false).key.key)
+      ? `press ${args.key.trim() || 'Space'} on ${subjectOf(context, args)}`
+      : undefined,
   run: (args, context) =>
-    act(context, { ...args, ifInterrupted: 'confirmed' }, [args.ref], (action) => press(action, args.key, args.ref === undefined ? undefined : targetOf(action.visit.tab, args.ref))),
+    act(context, { ...args, ifInterrupted: 'confirmed' }, [args.ref], (action) =>
+      press(action, args.key, args.ref === undefined ? undefined : targetOf(action.visit.tab, args.ref)),
+    ),
   text: pageLines,
 });

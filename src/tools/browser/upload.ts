@@ -23,14 +23,16 @@ export const browserSetInputFiles = defineTool({
     not_accepted: z.array(z.string()).optional(),
     ...pageActionFields,
   }),
-  consent: (args, context) => `upload ${args.files.map((file) => quote(path.basename(file))).join(', ')} to ${subjectOf(context, args)}`,
+  consent: (args, context) =>
+    `upload ${args.files.map((file) => quote(path.basename(file))).join(', ')} to ${subjectOf(context, args)}`,
   async run(args, context) {
     const files = await checkFiles(args.files);
     const request = { ...args, wantsChooser: true, valuesReported: true };
     return act(context, request, [args.ref], (action) => upload(action, targetOf(action.visit.tab, args.ref), files));
   },
   text: (result) => [
-    result.files && `the page got ${result.files.map(({ name, size }) => `${quote(name)} (${size} bytes)`).join(', ') || 'no file'}`,
+    result.files &&
+      `the page got ${result.files.map(({ name, size }) => `${quote(name)} (${size} bytes)`).join(', ') || 'no file'}`,
     result.not_accepted && `not of a type that the input accepts: ${result.not_accepted.map(quote).join(', ')}`,
     ...pageLines(result),
   ],
