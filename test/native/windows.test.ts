@@ -82,7 +82,7 @@ test('a double click and a drag select text, with the real pointer elsewhere', a
 test('a point outside the picture, or of a window that has moved since, is refused', async () => {
   await picture(editor);
   expectError(await bench.call('click', { ...editor, x: 2000, y: 10 }), 'refused', 'invalid_arguments');
-  await place(editor, 100, 80, 600, 400);
+  await place(editor, 130, 80, 600, 400);
   expectError(await bench.call('click', { ...editor, x: 10, y: 10 }), 'refused', 'stale_capture');
 });
 
