@@ -18,6 +18,7 @@ const COMMANDS: Record<string, Entry> = {
   status: { summary: 'Say whether the daemon runs, and with which flags', load: () => import('./commands/status.js') },
   stop: { summary: 'Stop the daemon and end its sessions', load: () => import('./commands/stop.js') },
   revoke: { summary: "End one or all of the daemon's sessions", load: () => import('./commands/revoke.js') },
+  doctor: { summary: 'Check the browser and the desktop', load: () => import('./commands/doctor.js') },
   'list-tools': { summary: 'List every tool', load: () => import('./commands/list-tools.js') },
   describe: { summary: "Show a tool's arguments", load: () => import('./commands/describe.js') },
   'mcp-config': {

@@ -3,6 +3,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { findBrowser } from '../../src/browser/launch/find.js';
 import type { DesktopWindow, UiAction, UiNode } from '../../src/native/desktop.js';
 import { PATIENT } from '../support/desktop.js';
 import { startSite, type Site } from '../support/site.js';
@@ -43,7 +44,7 @@ export function controlsContract(rigOf: () => Rig) {
       const { desktop, folder } = rigOf();
       site = await startSite();
       const args = [...FLAGS, `--user-data-dir=${path.join(folder, 'profile')}`, `--app=${site.page(PAGE)}`];
-      browser = spawn('chromium', args, { stdio: 'ignore', env: { ...process.env, ACCESSIBILITY_ENABLED: '1' } });
+      browser = spawn(findBrowser(), args, { stdio: 'ignore', env: { ...process.env, ACCESSIBILITY_ENABLED: '1' } });
       await vi.waitFor(async () => {
         window = (await desktop.windows.list()).find(({ title }) => title === 'Controls')!;
         const options = { maxNodes: 2_000, hidden: true, webContent: true };

@@ -1,19 +1,25 @@
 // The whole product under Windows Node: the tools on Notepad, and the CLI with its daemon.
-import { readFileSync, writeFileSync } from 'node:fs';
-import path from 'node:path';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { eventually } from '../editor.js';
-import { startWine, type Wine } from './wine.js';
+import { CHROME, installBrowser } from './browser.js';
+import { linuxPath, startWine, type Wine } from './wine.js';
 
 let wine: Wine;
-beforeAll(async () => void (wine = await startWine()));
-afterAll(() => wine?.stop());
+let uninstall: () => void;
+beforeAll(async () => {
+  wine = await startWine();
+  uninstall = await installBrowser(wine);
+});
+afterAll(async () => {
+  uninstall?.();
+  await wine?.stop();
+});
 
 describe('the tools', () => {
   let windows: Awaited<ReturnType<Wine['openDesktop']>>;
   let temp: string;
-  const onLinux = (file: string) => path.join(process.env.WINEPREFIX!, 'drive_c', file.slice(3).replaceAll('\\', '/'));
 
   async function ok(tool: string, args: object = {}) {
     const result = await windows.runtime.dispatch(tool, args);
@@ -23,9 +29,9 @@ describe('the tools', () => {
 
   async function openNotepad(name: string) {
     const file = `${temp}\\${name}`;
-    writeFileSync(onLinux(file), '\ufeff');
+    writeFileSync(linuxPath(file), '\ufeff');
     const [{ pid, window_id }] = (await ok('launch_app', { name: 'Notepad', urls: [file] })).windows;
-    return { window: { pid, window_id }, saved: () => readFileSync(onLinux(file), 'utf8').slice(1) };
+    return { window: { pid, window_id }, saved: () => readFileSync(linuxPath(file), 'utf8').slice(1) };
   }
 
   beforeAll(async () => {
@@ -57,7 +63,45 @@ describe('the tools', () => {
     expect(await ok('set_window_frame', { ...window, ...frame })).toMatchObject({ effect: 'confirmed', bounds: frame });
     const file = `${temp}\\window.png`;
     expect((await ok('get_window_state', { ...window, screenshot_out_file: file })).note).toContain('xa11y');
-    expect(PNG.sync.read(readFileSync(onLinux(file)))).toMatchObject({ width: 500, height: 300 });
+    expect(PNG.sync.read(readFileSync(linuxPath(file)))).toMatchObject({ width: 500, height: 300 });
+  });
+
+  test('a browser is driven over its pipe, and ends with the session, leaving no profile', async () => {
+    const { prepared_pid: pid } = await ok('browser_prepare', { session: 'web', allow_launch: true, headless: true });
+    const commandLine = (await windows.desktop.processes.commandLine(pid))!;
+    const profile = linuxPath(commandLine.find((word) => word.startsWith('--user-data-dir='))!.split('=')[1]);
+    expect([commandLine[0], existsSync(profile)]).toEqual([CHROME, true]);
+    await ok('end_session', { session: 'web' });
+    await eventually(() => windows.desktop.processes.commandLine(pid)).toBeUndefined();
+    await eventually(() => existsSync(profile)).toBe(false);
+  });
+
+  test('downloads with names that Windows reserves, or takes for one, are all kept', async () => {
+    const script = `
+      import { writeFileSync } from 'node:fs';
+      import { safeName, saveFile } from './dist/browser/files/save.js';
+      const [, folder, ...names] = process.argv;
+      for (const name of names) {
+        writeFileSync(folder + '.part', name);
+        await saveFile(folder + '.part', folder, safeName(name));
+      }`;
+    const names = ['NUL', 'con.txt', 'a:b.txt', '..\\up.txt', 'dot.', 'Same.txt', 'same.txt'];
+    const folder = `${temp}\\saved`;
+    expect(await wine.runNode(['--input-type=module', '-e', script, folder, ...names])).toEqual({
+      code: 0,
+      output: '',
+    });
+    const files = readdirSync(linuxPath(folder));
+    const kept = Object.fromEntries(files.map((file) => [readFileSync(linuxPath(`${folder}\\${file}`), 'utf8'), file]));
+    expect(names.map((name) => kept[name])).toEqual([
+      'download_NUL',
+      'download_con.txt',
+      'a_b.txt',
+      '_up.txt',
+      'dot_',
+      'Same.txt',
+      'same (1).txt',
+    ]);
   });
 
   test.each(['NUL', 'con.png', 'a.png:stream', 'a?.png', 'dot.png.'])('%s is refused as a file name', async (name) => {
@@ -67,7 +111,7 @@ describe('the tools', () => {
 
   test('a folder is allowed in any letter case, and the system folder is not', async () => {
     await ok('get_desktop_state', { screenshot_out_file: `${temp.toUpperCase()}/case.png` });
-    expect(PNG.sync.read(readFileSync(onLinux(`${temp}\\case.png`))).width).toBe(1280);
+    expect(PNG.sync.read(readFileSync(linuxPath(`${temp}\\case.png`))).width).toBe(1280);
     const refused = await windows.runtime.dispatch('get_desktop_state', { screenshot_out_file: 'C:\\Windows\\a.png' });
     expect(refused.error.code).toBe('path_not_allowed');
   });
@@ -79,6 +123,21 @@ describe('the CLI', () => {
     expect(output).toMatch(/^\{/);
     return JSON.parse(output);
   }
+
+  test('doctor finds the browser, proves a page, and names what Wine lacks', async () => {
+    const { checks } = await json('doctor', '--self-test', '--headless');
+    const named = (status: string) => checks.filter((check) => check.status === status).map(({ name }) => name);
+    expect(named('ok'), JSON.stringify(checks)).toEqual([
+      'browser',
+      'display',
+      'input',
+      'capture',
+      'clipboard',
+      'page',
+    ]);
+    expect(named('missing')).toEqual(['accessibility']);
+    expect(checks[0].detail).toBe(CHROME);
+  });
 
   test('a call starts the daemon on a named pipe, which keeps the session until it is stopped', async () => {
     expect(await json('call', 'start_session', '{"session":"kept"}')).toMatchObject({ status: 'ok' });
