@@ -32,6 +32,7 @@ const COMMANDS: Record<string, Entry> = {
     load: () => import('./commands/manifest.js'),
   },
   'dump-docs': { summary: 'Print the tool reference', load: () => import('./commands/dump-docs.js') },
+  install: { summary: 'Download Chromium, if there is no browser', load: () => import('./commands/install.js') },
 };
 
 function emptyProgram(): Command {
