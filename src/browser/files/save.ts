@@ -16,6 +16,8 @@ export interface SavedFile {
 }
 
 const STEM_CHARS = 60;
+/** Node retries only a recursive removal. */
+const REMOVAL = { force: true, recursive: true, maxRetries: 5 };
 
 /** A name that is one visible file on every system. */
 export function safeName(suggested: string): string {
@@ -52,8 +54,9 @@ export async function saveFile(source: string, folder: string, name: string): Pr
   try {
     await rename(source, part).catch(() => copyFile(source, part));
     const file = await reserve(folder, name);
-    await rename(part, file);
-    await rm(source, { force: true });
+    // On Windows a virus scanner that has a new file open keeps it from being renamed or removed, but not copied.
+    await rename(part, file).catch(() => copyFile(part, file));
+    await rm(source, REMOVAL);
     return {
       path: file,
       name: path.basename(file),
@@ -62,6 +65,6 @@ export async function saveFile(source: string, folder: string, name: string): Pr
       mime_type: lookup(file) || 'application/octet-stream',
     };
   } finally {
-    await rm(part, { force: true });
+    await rm(part, REMOVAL);
   }
 }

@@ -57,6 +57,9 @@ const HEADLESS_FLAGS = [
   '--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4',
 ];
 
+// Run as administrator or in a compatibility mode, the browser would start itself again, without the pipe.
+const WINDOWS_FLAGS = ['--do-not-de-elevate', '--edge-skip-compat-layer-relaunch'];
+
 export interface Proxy {
   server: string;
   credentials?: { username: string; password: string };
@@ -100,6 +103,7 @@ export function launchFlags(options: {
     ...FLAGS,
     `--user-data-dir=${profile}`,
     ...(headless ? HEADLESS_FLAGS : []),
+    ...(process.platform === 'win32' ? WINDOWS_FLAGS : []),
     // Chromium refuses to start as root with its sandbox on.
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
     ...(proxy ? [`--proxy-server=${proxy.server}`] : origins ? fenceFlags(origins) : []),

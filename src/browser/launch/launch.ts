@@ -1,4 +1,4 @@
-import { spawn, type ChildProcess } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import path from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { within, type Deadline } from '../../contract/deadline.js';
@@ -10,6 +10,7 @@ import { Browser } from '../browser.js';
 import { Connection } from '../cdp/connection.js';
 import { findBrowser } from './find.js';
 import { launchFlags, parseProxy } from './flags.js';
+import { killTree } from './kill.js';
 import { lockProfile, makeScratchFolder, namedProfileFolder, removeFolder, seedProfile } from './profile.js';
 
 export interface LaunchRequest {
@@ -20,16 +21,6 @@ export interface LaunchRequest {
 /** How long a browser gets to save a named profile before it is killed. */
 const EXIT_MS = 5_000;
 const LOG_TAIL_CHARS = 400;
-
-/** Its helpers go too, as they would write to a profile that is being removed. */
-function kill(child: ChildProcess): void {
-  try {
-    if (process.platform === 'win32' || child.pid === undefined) child.kill();
-    else process.kill(-child.pid, 'SIGKILL');
-  } catch {
-    // Nothing of it is left.
-  }
-}
 
 export async function launchBrowser(session: Session, request: LaunchRequest, deadline: Deadline): Promise<Browser> {
   const { settings, policy } = session.host;
@@ -74,7 +65,7 @@ export async function launchBrowser(session: Session, request: LaunchRequest, de
         connection.root.post('Browser.close');
         await within(EXIT_MS, exited);
       }
-      kill(child);
+      await killTree(child);
       await exited;
       await Promise.all([removeFolder(scratch), unlock?.()]);
     },

@@ -1,0 +1,22 @@
+import { execFile, type ChildProcess } from 'node:child_process';
+import path from 'node:path';
+import { promisify } from 'node:util';
+
+const TASKKILL_MS = 5_000;
+
+function taskkill(pid: number): Promise<unknown> {
+  const program = path.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+  return promisify(execFile)(program, ['/pid', `${pid}`, '/t', '/f'], { windowsHide: true, timeout: TASKKILL_MS });
+}
+
+/** Ends a browser with its helpers, which would write to a profile that is being removed, or on Windows lock it. */
+export async function killTree(child: ChildProcess): Promise<void> {
+  if (child.pid === undefined) return;
+  try {
+    if (process.platform !== 'win32') process.kill(-child.pid, 'SIGKILL');
+    // Windows soon gives the pid of a process that has exited to another.
+    else if (child.exitCode === null && child.signalCode === null) await taskkill(child.pid);
+  } catch {
+    child.kill('SIGKILL');
+  }
+}
