@@ -16,6 +16,11 @@ const modules = readdirSync('src', { recursive: true })
   .filter((file) => !bundledFolders.some((folder) => file.startsWith(folder)))
   .map((file) => path.join('src', file));
 
+// See src/browser/page/aliases.ts.
+const aliased = `children childNodes childElementCount firstElementChild parentElement parentNode ownerDocument
+  nextElementSibling previousElementSibling localName tagName nodeType textContent shadowRoot classList isConnected
+  matches closest contains querySelector querySelectorAll getAttribute hasAttribute getBoundingClientRect`.split(/\s+/);
+
 await Promise.all([
   bundleCli(),
   build({ entryPoints: modules, outbase: 'src', outdir: 'dist', platform: 'node', format: 'esm', target: 'node20' }),
@@ -26,6 +31,9 @@ await Promise.all([
     minify: true,
     format: 'iife',
     target: 'chrome120',
+    define: { ALIASED_MEMBERS: JSON.stringify(aliased) },
+    mangleProps: new RegExp(`^(${aliased.join('|')})$`),
+    mangleCache: Object.fromEntries(aliased.map((name) => [name, `$${name}`])),
   }),
 ]);
 

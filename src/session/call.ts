@@ -20,6 +20,11 @@ export class Call {
     this.report({ route, delivery: { mode } });
   }
 
+  /** The only input so far was stopped before anything could act on it. */
+  markHeldBack(): void {
+    this.inputSent = false;
+  }
+
   markSent(): void {
     this.inputSent = true;
   }

@@ -95,7 +95,7 @@ test.each(['input', 'keyup'])('one call enters a code into boxes that pass focus
 
 test('a mask that is built from key events takes keystrokes, and a fill', async () => {
   const page = await bench.open('text/key-mask.html');
-  failed(await page.type('Phone', '5551234567'), 'browser_input_incomplete');
+  failed(await page.type('Phone', '5551234567', { mode: 'insert_text' }), 'browser_input_incomplete');
   const result = confirmed(await page.type('Phone', '5551234567', { mode: 'keystrokes' }));
   expect(result).toMatchObject({ value: '(555) 123-4567', reformatted: true });
   expect(await page.evaluate('digits')).toBe('5551234567');

@@ -53,7 +53,7 @@ test.each([
 
 test('hidden file inputs are listed, and take files from the Documents folder', async () => {
   const page = await bench.open('files/uploads.html');
-  const inputs = entries(page.state).filter((control) => control.actions.includes('upload'));
+  const inputs = entries(page.state).filter((control) => control.states.input_type === 'file');
   expect(inputs.map((input) => input.visibility)).toEqual(['no_layout', 'no_layout', 'in_viewport', 'in_viewport']);
   confirmed(await upload(page, inputs[1].ref, [inHome('Documents/lease.txt')]));
   expect(await received()).toMatchObject([{ field: 'contract', name: 'lease.txt' }]);

@@ -104,6 +104,7 @@ class Chooser {
     if (characters.length > 0) await insertText(visit, characters.join(''));
     // Some widgets search on a key, and not on input.
     await typeKeys(visit, last);
+    if ((await this.page.readField([input], 'text'))?.values[0] === characters.join('')) await insertText(visit, last);
     await this.action.settle(this.field.world);
     return this.awaitOffer(wanted, ({ match }) => match !== undefined);
   }

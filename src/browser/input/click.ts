@@ -9,7 +9,8 @@ import { pressAt, type Press } from './mouse.js';
 
 export type Spot = Target | Point;
 
-const ATTEMPTS = 3;
+/** After a scroll, the browser takes a few frames to learn which process is under a point. */
+const AIMING_MS = 1_500;
 
 export function effectOf({ received, reacted }: Testimony): Effect {
   return reacted ? (received ? 'confirmed' : 'unverifiable') : 'suspected_noop';
@@ -22,11 +23,14 @@ export async function pressTarget(
   press: Press = {},
   patient = false,
 ): Promise<Testimony> {
-  for (let attempt = 1; ; attempt++) {
+  const { call } = action.visit;
+  const { sent } = call;
+  for (let firstMissAt: number | undefined; ; ) {
     await pressAt(action.visit, await aimAt(action, target, true), press);
     const testimony = await action.settle(target.world, patient);
     if (!testimony.missed || testimony.received) return testimony;
-    if (attempt === ATTEMPTS)
+    if (!sent) call.markHeldBack();
+    if (performance.now() - (firstMissAt ??= performance.now()) > AIMING_MS)
       throw incomplete('Something else kept coming under the pointer, so the click was held back.');
   }
 }

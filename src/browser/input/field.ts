@@ -4,6 +4,7 @@ import type { Action } from '../action/action.js';
 import { unlessGone } from '../errors.js';
 import type { Caret } from '../page/edit.js';
 import type { FieldPlan, FieldState } from '../page/types.js';
+import { refreshInternals } from '../snapshot/discover.js';
 import type { World } from '../tab/world.js';
 import { compareText, deliveredCount, type Match } from './compare.js';
 
@@ -61,6 +62,7 @@ function judge(field: Field, { values }: FieldState): Match {
 export async function readBack(action: Action, field: Field): Promise<ReadBack | undefined> {
   const { world, plan, account } = field;
   const page = action.page(world);
+  if (plan.kind === 'toggle' || plan.kind === 'radios') await action.visit.wait(refreshInternals(world));
   const ids = plan.kind === 'boxes' || plan.kind === 'radios' ? plan.parts : [plan.id];
   const reading =
     plan.kind === 'choice' && !field.freeText

@@ -9,6 +9,8 @@ export type TypingMode = 'insert_text' | 'keystrokes';
 
 /** Masks are short. A long text that did not go in whole will not do so key by key. */
 const MASKED_CHARS = 64;
+/** The browser lays a textarea out again for each line that it inserts, which takes quadratic time. */
+const MANY_LINES = 100;
 
 export function refuseIfTooLong({ plan }: Field): void {
   const { length } = [...(plan.expected[0] ?? '')];
@@ -31,6 +33,10 @@ async function enterInInput(action: Action, field: Field, replace: boolean, mode
   const [text = ''] = field.plan.expected;
   field.caret = await action.page(field.world).focusField(field.plan.id, replace);
   if (field.caret.selected && (text === '' || mode === 'keystrokes')) await pressKey(visit, 'Backspace');
+  if (mode !== 'keystrokes' && text.split('\n', MANY_LINES).length === MANY_LINES) {
+    visit.call.sending('dom');
+    if (await action.page(field.world).insertLines(field.plan.id, text)) return;
+  }
   if (text !== '') await (mode === 'keystrokes' ? typeKeys : insertText)(visit, text);
 }
 

@@ -126,7 +126,7 @@ export function scrollsItself(element: Element, style: CSSStyleDeclaration): boo
 
 /** The next frame and the tasks that it queued. A frame that is out of sight gets none, hence the timer. */
 export function nextFrame(): Promise<void> {
-  const THROTTLED_FRAME_MS = 60;
+  const THROTTLED_FRAME_MS = window === top ? 400 : 100;
   return new Promise((resolve) => {
     const channel = new MessageChannel();
     channel.port1.onmessage = () => {

@@ -120,6 +120,20 @@ export function setValue(id: number, value: string): void {
   announce(input, () => (input.value = value));
 }
 
+/** Replaces a textarea's selection. False if the text is more than it takes, which is the browser's to cut. */
+export function insertLines(id: number, text: string): boolean {
+  const area = placed(id) as HTMLTextAreaElement;
+  const { value, selectionStart, selectionEnd, maxLength } = area;
+  if (maxLength >= 0 && value.length - (selectionEnd - selectionStart) + text.length > maxLength) return false;
+  const init = { bubbles: true, composed: true, inputType: 'insertFromPaste', data: text };
+  inputSent();
+  if (!area.dispatchEvent(new InputEvent('beforeinput', { ...init, cancelable: true }))) return true;
+  area.setRangeText(text, selectionStart, selectionEnd, 'end');
+  area.dispatchEvent(new InputEvent('input', init));
+  area.dispatchEvent(new Event('change', { bubbles: true }));
+  return true;
+}
+
 export function selectOptions(id: number, optionIds: number[]): void {
   const select = placed(id) as HTMLSelectElement;
   const chosen = new Set(optionIds.map(elementOf));

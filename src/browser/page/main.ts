@@ -1,4 +1,5 @@
 // The bundle that runs in an isolated world of each document, where the page's own scripts cannot reach it.
+import './aliases.js';
 import { SidehandError } from '../../contract/errors.js';
 import { api } from './api.js';
 import { observe } from './mutations.js';

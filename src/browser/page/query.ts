@@ -4,6 +4,7 @@ import { fixedTexts } from './item.js';
 import type { Found } from './walk.js';
 
 const ROW_TEXTS = 12;
+const CELL_CHARS = 60;
 
 export function comparable(text: string): string {
   return foldSpace(text).normalize('NFC').toLowerCase();
@@ -39,7 +40,8 @@ export function scorer(query: string, describer: Describer): (found: Found) => n
     if (!rowTexts.has(item))
       rowTexts.set(item, comparable(fixedTexts(item, item.getElementsByTagName('*')[60] ? 1 : ROW_TEXTS).join(' ')));
     const row = rowTexts.get(item) ?? '';
-    if (!missing.every((matches) => matches(row))) return undefined;
+    // Text does not borrow words from the prose around it.
+    if (!missing.every((matches) => matches(row)) || (isContent && !row.includes(phrase) && name.length > CELL_CHARS)) return undefined;
     return (row.includes(phrase) ? 3 : 6) + (isContent ? 0.5 : 0);
   };
 }

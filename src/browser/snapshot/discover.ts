@@ -18,6 +18,8 @@ const knownListeners = new WeakMap<World, Set<number>>();
 /** Custom elements of these names were found to have no role of their own. */
 const plainTags = new WeakMap<World, Set<string>>();
 
+const withInternals = new WeakMap<World, Set<number>>();
+
 function setFor<T>(sets: WeakMap<World, Set<T>>, world: World): Set<T> {
   const set = sets.get(world) ?? new Set<T>();
   sets.set(world, set);
@@ -52,15 +54,26 @@ function statesOf({ properties = [] }: Protocol.Accessibility.AXNode): States {
   );
 }
 
-async function learnInternals(world: World, tag: string, hosts: number[]): Promise<void> {
-  const learn = async (backendNodeId: number): Promise<boolean> => {
+async function learnInternals(world: World, backendNodeId: number): Promise<boolean> {
     const [node] = (await world.send('Accessibility.getPartialAXTree', { backendNodeId, fetchRelatives: false })).nodes;
     if (!node || node.ignored || node.role?.type !== 'role' || /^(generic|none)$/.test(String(node.role.value)))
       return false;
     const facts = [node.role.value, node.name?.value ?? '', statesOf(node)].map((value: unknown) => ({ value }));
     await world.callWithNodes('learnInternals', [await world.adopt(backendNodeId), ...facts]);
+    setFor(withInternals, world).add(backendNodeId);
     return true;
-  };
+}
+
+/** Their states change with no trace in the DOM. */
+export async function refreshInternals(world: World): Promise<void> {
+  const known = setFor(withInternals, world);
+  const latest = [...known].slice(-MOST_AT_ONCE);
+  known.clear();
+  await survivors(latest.map((node) => learnInternals(world, node)));
+}
+
+async function learnTag(world: World, tag: string, hosts: number[]): Promise<void> {
+  const learn = (node: number): Promise<boolean> => learnInternals(world, node);
   const plain = setFor(plainTags, world);
   if (plain.has(tag)) return;
   if ((await survivors(hosts.slice(0, 2).map(learn))).includes(true)) await survivors(hosts.slice(2).map(learn));
@@ -83,11 +96,11 @@ export async function discoverHosts(world: World, depth = 0): Promise<void> {
     if (localName.includes('-')) byTag.set(localName, [...(byTag.get(localName) ?? []), backendNodeId]);
   await Promise.allSettled([
     ...closed.map(async (root) => world.callWithNodes('learnClosedRoot', [await world.adopt(root)])),
-    ...[...byTag].map(([tag, nodes]) => learnInternals(world, tag, nodes)),
+    ...[...byTag].map(([tag, nodes]) => learnTag(world, tag, nodes)),
   ]);
   if (closed.length > 0 && depth < NESTED_ROOTS) await discoverHosts(world, depth + 1);
 }
 
 export async function discover(world: World): Promise<void> {
-  await Promise.all([learnListeners(world), discoverHosts(world)]);
+  await Promise.all([learnListeners(world), refreshInternals(world), discoverHosts(world)]);
 }
