@@ -25,7 +25,7 @@ export async function pressTarget(
 ): Promise<Testimony> {
   const { call } = action.visit;
   const { sent } = call;
-  for (let firstMissAt: number | undefined; ; ) {
+  for (let firstMissAt: number | undefined; ;) {
     await pressAt(action.visit, await aimAt(action, target, true), press);
     const testimony = await action.settle(target.world, patient);
     if (!testimony.missed || testimony.received) return testimony;

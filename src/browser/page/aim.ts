@@ -79,7 +79,9 @@ function lands(hit: Element, surface: Element, element: Element): boolean {
 function fills(inner: Element, outer: Element): boolean {
   const [small, large] = [inner.getBoundingClientRect(), outer.getBoundingClientRect()];
   const namedApart = outer.matches('[aria-label],[aria-labelledby]') && small.height < large.height / 2;
-  return !namedApart && inner.textContent.trim() === outer.textContent.trim() && outer.querySelectorAll(CONTROLS).length <= 1;
+  return (
+    !namedApart && inner.textContent.trim() === outer.textContent.trim() && outer.querySelectorAll(CONTROLS).length <= 1
+  );
 }
 
 function pointsOn(surface: Element): Point[] {

@@ -41,7 +41,8 @@ export function scorer(query: string, describer: Describer): (found: Found) => n
       rowTexts.set(item, comparable(fixedTexts(item, item.getElementsByTagName('*')[60] ? 1 : ROW_TEXTS).join(' ')));
     const row = rowTexts.get(item) ?? '';
     // Text does not borrow words from the prose around it.
-    if (!missing.every((matches) => matches(row)) || (isContent && !row.includes(phrase) && name.length > CELL_CHARS)) return undefined;
+    if (!missing.every((matches) => matches(row)) || (isContent && !row.includes(phrase) && name.length > CELL_CHARS))
+      return undefined;
     return (row.includes(phrase) ? 3 : 6) + (isContent ? 0.5 : 0);
   };
 }

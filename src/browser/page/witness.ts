@@ -203,7 +203,11 @@ function shortAnimations(): Animation[] {
     )
       return false;
     // A control's own hover and focus effects lead to nothing.
-    if (effect.target.closest('button,a,label') && (animation instanceof CSSTransition || animation instanceof CSSAnimation)) return false;
+    if (
+      effect.target.closest('button,a,label') &&
+      (animation instanceof CSSTransition || animation instanceof CSSAnimation)
+    )
+      return false;
     return effect
       .getKeyframes()
       .some((frame) => Object.keys(frame).some((property) => SHOWING_OR_MOVING.test(property)));

@@ -55,13 +55,13 @@ function statesOf({ properties = [] }: Protocol.Accessibility.AXNode): States {
 }
 
 async function learnInternals(world: World, backendNodeId: number): Promise<boolean> {
-    const [node] = (await world.send('Accessibility.getPartialAXTree', { backendNodeId, fetchRelatives: false })).nodes;
-    if (!node || node.ignored || node.role?.type !== 'role' || /^(generic|none)$/.test(String(node.role.value)))
-      return false;
-    const facts = [node.role.value, node.name?.value ?? '', statesOf(node)].map((value: unknown) => ({ value }));
-    await world.callWithNodes('learnInternals', [await world.adopt(backendNodeId), ...facts]);
-    setFor(withInternals, world).add(backendNodeId);
-    return true;
+  const [node] = (await world.send('Accessibility.getPartialAXTree', { backendNodeId, fetchRelatives: false })).nodes;
+  if (!node || node.ignored || node.role?.type !== 'role' || /^(generic|none)$/.test(String(node.role.value)))
+    return false;
+  const facts = [node.role.value, node.name?.value ?? '', statesOf(node)].map((value: unknown) => ({ value }));
+  await world.callWithNodes('learnInternals', [await world.adopt(backendNodeId), ...facts]);
+  setFor(withInternals, world).add(backendNodeId);
+  return true;
 }
 
 /** Their states change with no trace in the DOM. */

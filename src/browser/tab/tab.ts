@@ -92,11 +92,12 @@ export class Tab {
 
   /** A tab that is unselected or covered draws no frames and drops input. This keeps it going as if it were in front. */
   wake(): void {
-    if (this.awake) return;
+    const { facts, tabs } = this.browser;
+    const surelyInFront = facts.owned && facts.headless && tabs.length === 1 && tabs[0] === this;
+    if (this.awake || surelyInFront) return;
     this.awake = true;
     this.cdp.post('Emulation.setFocusEmulationEnabled', { enabled: true });
-    if (!this.browser.facts.headless)
-      this.cdp.post('Page.startScreencast', { maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 });
+    this.cdp.post('Page.startScreencast', { maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 });
   }
 
   /** After a call: a person's tab is left as it was found. */
