@@ -33,6 +33,7 @@ const COMMANDS: Record<string, Entry> = {
   },
   'dump-docs': { summary: 'Print the tool reference', load: () => import('./commands/dump-docs.js') },
   install: { summary: 'Download Chromium, if there is no browser', load: () => import('./commands/install.js') },
+  demo: { summary: 'Do a few jobs on a demo site, and check them', load: () => import('./commands/demo.js') },
 };
 
 function emptyProgram(): Command {

@@ -1,4 +1,4 @@
-export const CATEGORIES = ['Travel', 'Meals', 'Equipment', 'Training'];
+export const CATEGORIES = ['Equipment', 'Meals', 'Training', 'Travel'];
 
 export interface Claim {
   reference: string;

@@ -1,0 +1,42 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import type { Command } from 'commander';
+import { runDemo } from '../../demo/demo.js';
+import { startDemoSite } from '../../demo/site.js';
+import { Runtime } from '../../runtime/runtime.js';
+import { settingsFrom, type LaunchFlags } from '../launch-flags.js';
+import { EXIT } from '../output.js';
+import { exitOnSignal } from '../shutdown.js';
+
+async function serve(): Promise<void> {
+  const site = await startDemoSite();
+  exitOnSignal(() => site.close());
+  console.log(`The demo site is at ${site.url}. Ctrl+C stops it.`);
+}
+
+async function play(flags: LaunchFlags): Promise<void> {
+  const runtime = new Runtime(settingsFrom(flags));
+  const site = await startDemoSite();
+  const folder = mkdtempSync(path.join(os.tmpdir(), 'sidehand-demo-'));
+  const close = async (): Promise<void> => {
+    await Promise.all([runtime.close(), site.close()]);
+    rmSync(folder, { recursive: true, force: true });
+  };
+  exitOnSignal(close);
+  // Until the end, so that an interrupted demo is not a passed one.
+  process.exitCode = EXIT.notOk;
+  try {
+    if (await runDemo(runtime, { site, folder }, console.log)) process.exitCode = EXIT.ok;
+  } finally {
+    await close();
+  }
+}
+
+export function define(command: Command): void {
+  command
+    .option('--serve', 'only serve the site, for you or an agent to try')
+    .option('--headless', "run without a window, and leave the desktop's clipboard alone")
+    .option('--browser <file>', "the browser's executable")
+    .action((flags: LaunchFlags & { serve?: boolean }) => (flags.serve ? serve() : play(flags)));
+}
