@@ -28,6 +28,10 @@ dd { margin: 0; white-space: pre-wrap; }
 figure { margin: 0; width: 260px; max-width: 100%; font-size: 13px; }
 figure:focus-within { width: 100%; }
 img { display: block; width: 100%; border: 1px solid var(--line); border-radius: 6px; cursor: zoom-in; }
+.filmstrip { display: grid; grid-template-columns: repeat(auto-fill, minmax(250px, 1fr)); gap: 12px; }
+.filmstrip article { margin: 0; padding: 12px; gap: 6px; font-size: 13px; align-content: space-between; }
+.filmstrip article:focus-within { grid-column: 1 / -1; }
+.filmstrip h3 { font-size: 13px; } .filmstrip figure { width: 100%; } .filmstrip figcaption { display: none; }
 summary { margin-top: 6px; font-size: 13px; color: var(--soft); cursor: pointer; }
 pre { margin: 4px 0 0; font-size: 12px; white-space: pre-wrap; }
 .panel { padding: 12px 16px; overflow-x: auto; }

@@ -44,7 +44,7 @@ export interface Report {
   totals: (Badge & { count: number })[];
   failures: Card[];
   timeline: Span[];
-  sections: { heading: string; cards: Card[] }[];
+  sections: { heading: string; cards: Card[]; asFilmstrip?: boolean }[];
   table?: { heading: string; columns: string[]; rows: { id: string; cells: (string | Badge)[] }[] };
 }
 
@@ -81,8 +81,10 @@ ${item.detail && markup`<details><summary>Arguments and result</summary><pre>${i
 </div>${item.pictures.map(figure)}</article>`;
 }
 
-function cards(heading: string, items: Card[]): Html | false {
-  return items.length > 0 && markup`<h2>${heading}</h2>${items.map(card)}`;
+function cards(heading: string, items: Card[], asFilmstrip = false): Html | false {
+  return (
+    items.length > 0 && markup`<h2>${heading}</h2><div class="${asFilmstrip && 'filmstrip'}">${items.map(card)}</div>`
+  );
 }
 
 function timeline(spans: Span[]): Html | false {
@@ -124,7 +126,7 @@ export function renderReport(report: Report): string {
 <body><main><h1>${report.title}</h1><p class="soft">${report.subtitle}</p><ul class="totals">${totals}</ul>
 ${cards('Needs attention', report.failures)}
 ${timeline(report.timeline)}
-${report.sections.map((section) => cards(section.heading, section.cards))}
+${report.sections.map((section) => cards(section.heading, section.cards, section.asFilmstrip))}
 ${report.table && table(report.table)}
 </main></body></html>
 `.source;

@@ -1,0 +1,63 @@
+// Finds a value by the label beside it, in a page's text: lines, with tabs between the cells of a row.
+import { bareName, sameName } from './match.js';
+
+export interface Sighting {
+  value: string;
+  /** The label stood alone on its line. If its value is empty, this is whatever comes next. */
+  below?: boolean;
+}
+
+/** What pages put between two labelled values on one line. */
+const BETWEEN = /\s+[|·•]\s+/;
+const ENDS_IN_COLON = /[:：]$/;
+
+/** The text after "label:", where the label starts the cell or a sentence in it. */
+function afterColon(cell: string, label: string): string | undefined {
+  for (const { index } of cell.matchAll(/[:：]/g)) {
+    const sentences = cell.slice(0, index).split(/(?<=[.,;!?–—-])\s+/);
+    const isLabel = sentences.some((_, start) => sameName(sentences.slice(start).join(' '), label));
+    if (isLabel) return cell.slice(index + 1).trim();
+  }
+  return undefined;
+}
+
+/** With no colon, "Order 1042" is a label and a value, and "Order history" is not. */
+function afterSpace(cell: string, label: string): string | undefined {
+  const words = cell.split(' ');
+  const length = bareName(label).split(' ').length;
+  const isLabel = sameName(words.slice(0, length).join(' '), label) && /\d/.test(words[length] ?? '');
+  return isLabel ? words.slice(length).join(' ') : undefined;
+}
+
+/** The values that stand by this label, in the plainest of the ways that the text has. */
+export function sightings(text: string, label: string, { headsColumn = false, isControl = false } = {}): Sighting[] {
+  const lines = text
+    .split('\n')
+    .filter((line) => line.trim())
+    .map((line) => line.split('\t').flatMap((cell) => cell.split(BETWEEN).map((part) => part.trim())));
+  const [beside, below, unmarked]: [Sighting[], Sighting[], Sighting[]] = [[], [], []];
+  for (const [row, cells] of lines.entries()) {
+    for (const [column, cell] of cells.entries()) {
+      if (!sameName(cell, label)) {
+        const [marked, bare] = [afterColon(cell, label), afterSpace(cell, label)];
+        if (marked !== undefined) beside.push({ value: marked });
+        else if (bare !== undefined) unmarked.push({ value: bare });
+      } else if (ENDS_IN_COLON.test(cell) || !(isControl || (headsColumn && cells.length > 1))) {
+        const [next, under = ''] = [cells[column + 1], lines[row + 1]?.[0]];
+        if (next !== undefined) beside.push({ value: ENDS_IN_COLON.test(next) ? '' : next });
+        else if (cells.length === 1) below.push({ value: /^\D+[:：](\s|$)/.test(under) ? '' : under, below: true });
+      }
+    }
+  }
+  return [beside, below, unmarked].find(({ length }) => length > 0) ?? [];
+}
+
+/** The cells under a column's header: all of them, or those of the rows that have a cell with this text. */
+export function cellsUnder(rows: string[][], header: string, within?: string): string[] {
+  const top = rows.findIndex((cells) => cells.some((cell) => sameName(cell, header)));
+  const column = rows[top]?.findIndex((cell) => sameName(cell, header)) ?? -1;
+  return rows
+    .slice(top + 1)
+    .filter((cells) => top >= 0 && (within === undefined || cells.some((cell) => sameName(cell, within))))
+    .map((cells) => cells[column] ?? '');
+}

@@ -1,0 +1,63 @@
+import { hasCode } from '../contract/errors.js';
+import type { ToolArguments, ToolName, ToolPayload } from '../tools/registry.js';
+import { CallError, wasRefused, type Answer, type Caller } from './caller.js';
+
+export type DialogAnswer = 'accept' | 'dismiss' | { accept: string };
+export type Changes = NonNullable<ToolPayload<'browser_click'>['changes']>;
+
+/** A page that opens dialogs without end must not hold a call for ever. */
+const DIALOGS_IN_A_ROW = 5;
+
+const changesIn = (result: object): Changes => (result as { changes?: Changes }).changes ?? {};
+
+/** Calls tools on one tab, answers its dialogs where it was told how, and notes the tabs that it opens. */
+export class TabCaller {
+  /** How to answer any dialog. Without it, a dialog stays open. */
+  dialogs: DialogAnswer | undefined;
+  readonly openedTabs: string[] = [];
+
+  constructor(
+    readonly session: Caller,
+    readonly tabId: string,
+  ) {}
+
+  async call<Name extends ToolName>(
+    tool: Name,
+    args: ToolArguments<Name>,
+    answer = this.dialogs,
+  ): Promise<Answer<Name>> {
+    const result = await this.noted(tool, args).catch(async (error: unknown) => {
+      const repeatable = wasRefused(error) || tool === 'browser_verify';
+      if (!answer || !repeatable || !hasCode(error, 'browser_dialog_open')) throw error;
+      await this.answerDialogs(answer);
+      return this.noted(tool, args);
+    });
+    if (!answer || !changesIn(result).dialog) return result;
+    return { ...result, changes: { ...changesIn(result), dialog: undefined, ...(await this.answerDialogs(answer)) } };
+  }
+
+  /** Answers the open dialog and those that follow it, and tells what the page then did. */
+  async answerDialogs(answer: DialogAnswer): Promise<Changes> {
+    const args =
+      typeof answer === 'string' ? { action: answer } : { action: 'accept' as const, prompt_text: answer.accept };
+    let changes = changesIn(await this.noted('browser_dialog', args));
+    for (let count = 1; changes.dialog && count < DIALOGS_IN_A_ROW; count++) {
+      changes = changesIn(await this.noted('browser_dialog', { action: args.action }));
+    }
+    return changes;
+  }
+
+  private async noted<Name extends ToolName>(tool: Name, args: ToolArguments<Name>): Promise<Answer<Name>> {
+    const note = (result: object): void => {
+      for (const { tab_id } of changesIn(result).tabs_opened ?? []) this.openedTabs.push(tab_id);
+    };
+    try {
+      const result = await this.session.call(tool, { ...args, tab_id: this.tabId });
+      note(result);
+      return result;
+    } catch (error) {
+      if (error instanceof CallError) note(error.result);
+      throw error;
+    }
+  }
+}

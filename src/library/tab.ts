@@ -1,0 +1,198 @@
+import { hasCode, SidehandError } from '../contract/errors.js';
+import { LIMITS } from '../contract/limits.js';
+import { quote } from '../contract/text.js';
+import type { ToolArguments } from '../tools/registry.js';
+import { wasRefused, type Answer, type Caller } from './caller.js';
+import { Element } from './element.js';
+import { fillFields, type Field, type Filled, type Value } from './fields.js';
+import { Finder, keepLooking } from './finder.js';
+import type { Description, Purpose } from './match.js';
+import { Reader } from './reader.js';
+import { TabCaller, type DialogAnswer } from './tab-caller.js';
+
+/** A name, a finer description, or an element that was found before. */
+export type Target = string | Description | Element;
+export type Predicate = ToolArguments<'browser_verify'>['expect'][number];
+export type Download = Answer<'browser_download'>;
+
+export interface WaitOptions {
+  /** The deadline of each call. */
+  timeoutMs?: number;
+  /** How long to wait for an element to appear. Default: `timeoutMs`, or 10 s. */
+  appearMs?: number;
+}
+export interface ActOptions extends WaitOptions {
+  /** The answer to a dialog that the action opens. Without it, the dialog stays open and is in `changes`. */
+  dialog?: DialogAnswer;
+}
+export type TypeOptions = ActOptions & Pick<ToolArguments<'browser_type'>, 'mode' | 'replace' | 'submit'>;
+export interface DownloadOptions extends ActOptions {
+  folder?: string;
+  name?: string;
+}
+
+const ATTEMPTS = 3;
+
+const appearMs = (options: WaitOptions): number => options.appearMs ?? options.timeoutMs ?? LIMITS.callMs;
+const descriptionOf = (target: string | Description): Description =>
+  typeof target === 'string' ? { name: target } : target;
+
+/** One browser tab. A name is looked up afresh each time, and any outcome but `ok` throws a SidehandError. */
+export class Tab implements AsyncDisposable {
+  /** For the tools that have no method here, and for a standing answer to dialogs. */
+  readonly tools: TabCaller;
+  private readonly finder: Finder;
+  private readonly reader: Reader;
+
+  constructor(
+    session: Caller,
+    readonly id: string,
+  ) {
+    this.tools = new TabCaller(session, id);
+    this.finder = new Finder(this.tools);
+    this.reader = new Reader(this.tools, this.finder);
+  }
+
+  /** The one element with this name, or with this role and name. */
+  async find(target: string | Description, options: WaitOptions = {}): Promise<Element> {
+    this.finder.keepRefs();
+    return new Element(this, await this.finder.find(descriptionOf(target), 'any', appearMs(options)));
+  }
+
+  goto(
+    to: string | { history: 'back' | 'forward' | 'reload' },
+    options: ActOptions = {},
+  ): Promise<Answer<'browser_navigate'>> {
+    const where = typeof to === 'string' ? { url: to } : to;
+    return this.tools.call('browser_navigate', { ...where, timeout_ms: options.timeoutMs }, options.dialog);
+  }
+
+  click(target: Target, options: ActOptions = {}): Promise<Answer<'browser_click'>> {
+    return this.on(target, 'click', options, (args) => this.tools.call('browser_click', args, options.dialog));
+  }
+
+  pointer(
+    action: 'hover' | 'double_click' | 'right_click',
+    target: Target,
+    options: ActOptions = {},
+  ): Promise<Answer<'browser_pointer'>> {
+    return this.on(target, 'any', options, (args) =>
+      this.tools.call('browser_pointer', { ...args, action }, options.dialog),
+    );
+  }
+
+  /** Sets fields of any kind, in this order. A later one may be one that an earlier one reveals. */
+  fill(fields: Record<string, Value> | Field[], options: ActOptions = {}): Promise<Filled[]> {
+    const list = Array.isArray(fields) ? fields : Object.entries(fields).map(([name, value]) => ({ name, value }));
+    return fillFields(list, this.tools, this.finder, { ...options, appearMs: appearMs(options) });
+  }
+
+  type(target: Target, text: string, options: TypeOptions = {}): Promise<Answer<'browser_type'>> {
+    const { mode, replace, submit, dialog } = options;
+    return this.on(target, 'fill', options, (args) =>
+      this.tools.call('browser_type', { ...args, text, mode, replace, submit }, dialog),
+    );
+  }
+
+  press(key: string, options: ActOptions & { on?: Target } = {}): Promise<Answer<'browser_press'>> {
+    const press = (args: object): Promise<Answer<'browser_press'>> =>
+      this.tools.call('browser_press', { ...args, key }, options.dialog);
+    return options.on ? this.on(options.on, 'any', options, press) : press({ timeout_ms: options.timeoutMs });
+  }
+
+  upload(
+    target: Target,
+    files: string | string[],
+    options: ActOptions = {},
+  ): Promise<Answer<'browser_set_input_files'>> {
+    return this.on(target, 'upload', options, (args) =>
+      this.tools.call('browser_set_input_files', { ...args, files: [files].flat() }, options.dialog),
+    );
+  }
+
+  /** Answers when the file is whole. */
+  download(target: Target, options: DownloadOptions = {}): Promise<Download> {
+    const { folder, name, dialog } = options;
+    return this.on(target, 'click', options, (args) =>
+      this.tools.call('browser_download', { ...args, destination_root: folder, name }, dialog),
+    );
+  }
+
+  /** The value that goes by this name: a field's or an output's, or the one beside such a label in the text. */
+  read(target: Target, options: WaitOptions = {}): Promise<string> {
+    if (target instanceof Element) return this.reader.text(target.entry.ref);
+    return this.reader.value(descriptionOf(target), appearMs(options));
+  }
+
+  /** Puts what `read` gives on the clipboard, and answers it. */
+  async copy(target: Target, options?: WaitOptions): Promise<string> {
+    const text = await this.read(target, options);
+    await this.tools.session.call('clipboard_write', { text });
+    return text;
+  }
+
+  /** All the visible text. */
+  text(): Promise<string> {
+    return this.reader.text();
+  }
+
+  table(target: Target = { role: 'table' }, options: WaitOptions = {}): Promise<string[][]> {
+    return this.on(target, 'table', options, ({ ref }) => this.reader.rows(ref));
+  }
+
+  /** Waits until all of these hold. */
+  async expect(predicates: Predicate | Predicate[], options: WaitOptions = {}): Promise<void> {
+    await this.tools.call('browser_verify', { expect: [predicates].flat(), timeout_ms: options.timeoutMs });
+  }
+
+  /** The tab that this one opened, or the one open tab whose URL or title contains a text. */
+  async other(
+    wanted: 'opened' | { url_contains?: string; title_contains?: string },
+    options: WaitOptions = {},
+  ): Promise<Tab> {
+    const id = await keepLooking(appearMs(options), async () => {
+      const { tabs = [] } = await this.tools.call('browser_tabs', { action: 'list' });
+      if (wanted === 'opened') {
+        const opened = this.tools.openedTabs.splice(0);
+        return opened.findLast((openedId) => tabs.some(({ tab_id }) => tab_id === openedId));
+      }
+      const { url_contains = '', title_contains = '' } = wanted;
+      const found = tabs.filter(({ url, title }) => url.includes(url_contains) && title.includes(title_contains));
+      if (found.length <= 1) return found[0]?.tab_id;
+      const titles = found.map(({ title }) => quote(title)).join(', ');
+      throw new SidehandError('target_ambiguous', `Several tabs match: ${titles}.`, 'Give more of the URL or title.');
+    });
+    if (id) return new Tab(this.tools.session, id);
+    const message = wanted === 'opened' ? 'The page opened no tab.' : `No tab matches ${JSON.stringify(wanted)}.`;
+    throw new SidehandError('browser_tab_not_found', message, 'Look at what the step before it did.');
+  }
+
+  /** Closes the tab, even if its page asks to stay. */
+  async close(): Promise<void> {
+    await this.tools.call('browser_tabs', { action: 'close' }, 'accept').catch((error: unknown) => {
+      if (!hasCode(error, 'browser_tab_not_found', 'browser_binding_stale', 'session_ended')) throw error;
+    });
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  /** If the page renders the element anew between the finding and the action, nothing was sent, so it is found again. */
+  private async on<T>(
+    target: Target,
+    purpose: Purpose,
+    options: WaitOptions,
+    act: (args: { ref: string; timeout_ms?: number }) => Promise<T>,
+  ): Promise<T> {
+    if (target instanceof Element) return act({ ref: target.entry.ref, timeout_ms: options.timeoutMs });
+    for (let attempt = 1; ; attempt++) {
+      const { ref } = await this.finder.find(descriptionOf(target), purpose, appearMs(options));
+      try {
+        return await act({ ref, timeout_ms: options.timeoutMs });
+      } catch (error) {
+        if (attempt === ATTEMPTS || !wasRefused(error) || error.code !== 'browser_ref_stale') throw error;
+      }
+    }
+  }
+}
