@@ -15,6 +15,14 @@ const COMMANDS: Record<string, Entry> = {
     load: () => import('./commands/serve.js'),
   },
   call: { summary: 'Call a tool in the daemon, starting it if need be', load: () => import('./commands/call.js') },
+  run: {
+    summary: 'Take each row of a spreadsheet through a flow, at most once',
+    load: () => import('./commands/run.js'),
+  },
+  recording: {
+    summary: 'Record actions, and turn them into a report or a flow',
+    load: () => import('./commands/recording.js'),
+  },
   status: { summary: 'Say whether the daemon runs, and with which flags', load: () => import('./commands/status.js') },
   stop: { summary: 'Stop the daemon and end its sessions', load: () => import('./commands/stop.js') },
   revoke: { summary: "End one or all of the daemon's sessions", load: () => import('./commands/revoke.js') },

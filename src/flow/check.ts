@@ -67,6 +67,12 @@ export function checkFlow(
 
   noteNames(flow.url, ['url']);
   attempt(['url'], () => checkUrlTemplate(flow.url));
+  if (columns.length > 0 && flow.setup[0] && flow.setup[0].action !== 'navigate') {
+    mistakes.push({
+      line: flow.setup[0].line,
+      message: 'The url depends on the row, so setup must start with navigate.',
+    });
+  }
   for (const list of ['setup', 'steps'] as const) {
     flow[list].forEach((step, index) => {
       const { action, argument, ...options } = step;

@@ -1,0 +1,84 @@
+import path from 'node:path';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { showProgress } from '../../flow/progress.js';
+import { runFlow, type RunOptions, type RunSummary } from '../../flow/run.js';
+import { Runtime } from '../../runtime/runtime.js';
+import { addLaunchFlags, settingsFrom, type LaunchFlags } from '../launch-flags.js';
+import { EXIT, printJson } from '../output.js';
+import { terminalAsk } from '../terminal-ask.js';
+
+type Flags = LaunchFlags & Omit<RunOptions, 'flow' | 'client'> & { json?: boolean };
+
+function count(given: string): number {
+  if (!/^[1-9]\d*$/.test(given)) throw new InvalidArgumentError('Give a whole number, 1 or more.');
+  return Number(given);
+}
+
+/** The first signal lets the rows under way finish. A second ends the process at once, which the journal survives. */
+function stopOnSignal(): AbortSignal {
+  const controller = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.on(signal, () => {
+      if (controller.signal.aborted) process.exit(EXIT.notOk);
+      console.error('\nStopping after the rows under way. Interrupt again to stop at once.');
+      controller.abort();
+    });
+  }
+  return controller.signal;
+}
+
+function printSummary({ counts, stopped, results, report }: RunSummary, dryRun = false): void {
+  const tally = Object.entries(counts).filter(([status, rows]) => rows > 0 || status === 'done');
+  const lines = [
+    stopped,
+    `${dryRun ? 'Dry run, nothing submitted: ' : ''}${tally.map(([status, rows]) => `${rows} ${status}`).join(', ')}`,
+    counts.unknown + counts.incomplete > 0 &&
+      'Unknown and incomplete rows are never repeated: look them up on the site.',
+    !dryRun && counts.failed + counts.pending > 0 && 'Failed and pending rows are safe to enter again, with --resume.',
+    `Results: ${results}`,
+    `Report:  ${report}`,
+  ];
+  console.log(lines.filter(Boolean).join('\n'));
+}
+
+async function run(flow: string, flags: Flags): Promise<void> {
+  const settings = settingsFrom(flags);
+  const allowDirs = [...(settings.allowDirs ?? []), path.resolve(flags.out)];
+  const client = new Runtime({ ...settings, allowDirs }, { ask: terminalAsk() });
+  try {
+    const summary = await runFlow({
+      ...flags,
+      flow,
+      client,
+      signal: stopOnSignal(),
+      onProgress: showProgress(process.stderr),
+      onWarning: (message) => console.error(`warning: ${message}`),
+    });
+    if (flags.json) printJson(summary);
+    else printSummary(summary, flags.dryRun);
+    process.exitCode = summary.ok ? EXIT.ok : EXIT.notOk;
+  } finally {
+    await client.close();
+  }
+}
+
+export function define(command: Command): void {
+  command
+    .argument('<flow>', 'the flow, in YAML')
+    .option('--rows <file>', 'CSV, TSV, XLSX, JSON or JSON Lines (default: the flow runs once)')
+    .requiredOption('--out <folder>', 'where the journal, results.csv, report.html and downloads go')
+    .option('--workers <count>', 'browsers that enter rows side by side (default: 1)', count)
+    .option('--resume', 'go on with the run in --out, repeating no row that reached its commit')
+    .option('--accept-changed-flow', 'resume although the flow has changed')
+    .option('--dry-run', 'stop each row before its commit')
+    .option('--stop-after <count>', 'take no more rows once this many have gone wrong', count)
+    .option('--origin <url>', "another site for the flow's url, such as a test system")
+    .option('--profile <name>', 'a browser profile that keeps its sign-ins between runs')
+    .option('--json', 'print the summary as JSON')
+    .optionsGroup('Reading the rows:')
+    .option('--encoding <name>', 'of a file that is not UTF-8, such as windows-1252')
+    .option('--sheet <name>', "of a workbook where several have the flow's columns")
+    .addOption(new Option('--date-order <order>', 'what 03/04/2027 means').choices(['dmy', 'mdy']))
+    .addOption(new Option('--decimal <mark>', 'what 1,234 and 1.234 mean').choices(['point', 'comma']));
+  addLaunchFlags(command).action(run);
+}

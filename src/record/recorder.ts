@@ -1,0 +1,113 @@
+import { existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { invalidArguments, messageOf } from '../contract/errors.js';
+import type { Result } from '../contract/result.js';
+import { mapStrings, quote } from '../contract/text.js';
+import type { ActionObserver, Session } from '../session/session.js';
+import { RECORDING_FILES, RECORDING_VERSION, turnFolder, WITHHELD, type Manifest, type Turn } from './trajectory.js';
+import { Video } from './video.js';
+
+type Arguments = Record<string, unknown>;
+
+/** The tab or the window that an action is aimed at. Looking at it disturbs no ref and no token. */
+export interface Scene extends Pick<Turn, 'page' | 'window' | 'elements'> {
+  /** A PNG, if one can be taken now. */
+  picture(): Promise<Buffer | undefined>;
+}
+export type Witness = (tool: string, args: Arguments) => Promise<Scene | undefined>;
+
+/** The turn without what was typed into a password field, which a caller may have given as plain text. */
+function withoutPasswords(turn: Turn): Turn {
+  const hide = (holder: Arguments): Arguments => {
+    const element = turn.elements[typeof holder.ref === 'string' ? holder.ref : 'element'];
+    if (!element?.password) return holder;
+    return mapStrings(holder, (text, key) => (key === 'text' || key === 'value' ? WITHHELD : text));
+  };
+  const fields = (turn.arguments.fields as Arguments[] | undefined)?.map(hide);
+  return { ...turn, arguments: { ...hide(turn.arguments), fields } };
+}
+
+function writeJson(file: string, value: unknown): void {
+  writeFileSync(`${file}.part`, `${JSON.stringify(value, null, 2)}\n`);
+  renameSync(`${file}.part`, file);
+}
+
+/** Writes each action of one session to a folder. */
+export class Recorder {
+  turns = 0;
+  video: Video | undefined;
+  /** The last thing that could not be written. */
+  problem: string | undefined;
+
+  private readonly startedAt = performance.now();
+  private scene: Scene | undefined;
+
+  constructor(
+    readonly folder: string,
+    private readonly session: Session,
+    private readonly witness: Witness,
+  ) {
+    if (existsSync(folder) && readdirSync(folder).length > 0) {
+      throw invalidArguments(`The folder ${quote(folder)} is not empty.`, 'Give a new folder for each recording.');
+    }
+    mkdirSync(folder, { recursive: true });
+    const manifest: Manifest = { version: RECORDING_VERSION, session: session.label, started_at: new Date().toJSON() };
+    writeJson(path.join(folder, RECORDING_FILES.manifest), manifest);
+  }
+
+  /** Films the tab or window of the latest action. */
+  async film(): Promise<void> {
+    this.video = new Video(path.join(this.folder, RECORDING_FILES.video), () => this.picture(this.scene));
+    await this.video.started();
+  }
+
+  readonly observe: ActionObserver = async (tool, args) => {
+    const folder = turnFolder(this.folder, ++this.turns);
+    const scene = await this.witness(tool, args).catch(() => undefined);
+    this.scene = scene ?? this.scene;
+    const { page, window, elements = {} } = scene ?? {};
+    const turn: Turn = {
+      version: RECORDING_VERSION,
+      tool,
+      arguments: args,
+      start_ms: 0,
+      duration_ms: 0,
+      ...this.session.host.secrets.redact({ page, window, elements }),
+    };
+    const before = await this.picture(scene);
+    turn.start_ms = this.elapsedMs;
+    this.save(folder, turn, 'before', before);
+
+    return async (result: Result) => {
+      turn.duration_ms = this.elapsedMs - turn.start_ms;
+      turn.result = { ...result, image: undefined } as Turn['result'];
+      // Opening a tab has no scene until it is done.
+      const { tab_id } = result as Arguments;
+      const after = scene ?? (tab_id ? await this.witness(tool, { tab_id }).catch(() => undefined) : undefined);
+      this.save(folder, turn, 'after', await this.picture(after));
+    };
+  };
+
+  private get elapsedMs(): number {
+    return Math.round(performance.now() - this.startedAt);
+  }
+
+  /** A page that has been given a secret may show it anywhere, and a picture cannot be redacted. */
+  private async picture(scene: Scene | undefined): Promise<Buffer | undefined> {
+    if (this.session.secretEntered) return undefined;
+    const picture = await scene?.picture().catch(() => undefined);
+    return this.session.secretEntered ? undefined : picture;
+  }
+
+  private save(folder: string, turn: Turn, moment: string, picture: Buffer | undefined): void {
+    try {
+      mkdirSync(folder, { recursive: true });
+      writeJson(path.join(folder, RECORDING_FILES.action), withoutPasswords(turn));
+      if (!picture) return;
+      writeFileSync(path.join(folder, `${moment}.png`), picture);
+      this.video?.show(picture);
+    } catch (error) {
+      this.problem = messageOf(error);
+    }
+  }
+}

@@ -1,0 +1,117 @@
+import { describe, expect, test } from 'vitest';
+import { loadFlow } from '../../src/flow/load.js';
+import { csvOf } from '../../src/flow/results.js';
+import { readRows } from '../../src/flow/rows/read.js';
+import { Notation } from '../../src/flow/values/notation.js';
+import { flowOf, scratch } from './support.js';
+
+const { write } = scratch();
+const flowUsing = (template: string) => loadFlow(write('flow.yaml', flowOf(`- fill: { A: "${template}" }`)));
+const flow = flowUsing('{{full_name}} {{zip}}');
+const read = (name: string, content: string | Buffer, options = {}) => readRows(flow, write(name, content), options);
+const CLEAN = [
+  ['Müller, Ada', '00123'],
+  ['Bo €', '10115'],
+];
+
+describe('rows as people save them', () => {
+  test.each([
+    ['a.csv', 'full_name,zip\n"Müller, Ada",00123\nBo €,10115'],
+    ['a.CSV', '\ufeffsep=;\r\nFull Name ;ZIP;\r\nMüller, Ada;00123;\r\n;;\r\n\r\nBo €;10115;\r\n'],
+    ['a.csv', 'Claims, March\rExported by "the system"\r\rfull-name, zip\r"Müller, Ada", 00123\r Bo € ,10115\r'],
+    ['a.txt', Buffer.from('\ufefffull name\tzip\r\nMüller, Ada\t00123\r\nBo €\t10115\r\n', 'utf16le')],
+    ['a.json', '{"rows": [{"full_name": "Mu\\u0308ller, Ada", "zip": "00123"}, {"ZIP": 10115, "Full name": "Bo €"},]}'],
+    ['a.jsonl', '{"full_name": "Müller, Ada", "zip": "00123"}\r\n\r\n{"full_name": "Bo €", "zip": 10115}\r\n'],
+  ])('%s %#', async (name, content) => {
+    const { rows } = await read(name, content);
+    expect(rows.map(({ cells, problem }) => problem ?? cells)).toEqual(CLEAN);
+  });
+
+  test('an empty cell between tabs keeps its place', async () => {
+    expect((await read('a.tsv', 'a\tfull_name\tzip\n\t\t1\n')).rows[0].cells).toEqual(['', '', '1']);
+  });
+
+  test('an encoding that is not UTF-8 has to be named', async () => {
+    const bytes = Buffer.from('full_name;zip\nM\xfcller, Ada;00123\nBo \x80;10115\n', 'latin1');
+    await expect(read('a.csv', bytes)).rejects.toMatchObject({ hint: expect.stringContaining('--encoding') });
+    expect((await read('a.csv', bytes, { encoding: 'windows-1252' })).rows.map(({ cells }) => cells)).toEqual(CLEAN);
+  });
+
+  test('a long number in JSON keeps its digits', async () => {
+    const { rows } = await read('a.json', '[{"full_name": 1.50, "zip": 12345678901234567890}]');
+    expect(rows[0].cells).toEqual(['1.50', '12345678901234567890']);
+  });
+
+  test('a workbook gives what its sheet shows, with dates in ISO form', async () => {
+    const { columns, rows } = await readRows(flowUsing('{{name}} {{amount}}'), 'test/flow/claims.xlsx');
+    expect(columns).toEqual(['Name', 'Zip', 'Born', 'Amount', 'Team', 'At']);
+    expect(rows.map(({ cells, problem }) => problem ?? cells)).toEqual([
+      ['Ada', '00123', '1990-03-04', '0.3', 'North', '09:30'],
+      ['Bo', '10115', '1985-12-25', '20.00', 'North', '2027-04-03 17:05'],
+      expect.stringContaining('#CALC!'),
+    ]);
+  });
+
+  test('a row that is not one is set aside with its line', async () => {
+    const { rows } = await read('a.csv', 'full_name,zip\n"A\nB",1\nMüller, Ada,2\nC\nD,#N/A\nTotal,3\n');
+    expect(rows.map(({ line, problem }) => [line, problem])).toEqual([
+      [2, undefined],
+      [4, expect.stringContaining('3 cell')],
+      [5, expect.stringContaining('1 cell')],
+      [6, expect.stringContaining('#N/A')],
+      [7, expect.stringContaining('totals')],
+    ]);
+  });
+
+  test.each([
+    ['a.csv', 'name,zip\nA,1', /flow.yaml:4: There is no column "full_name"/],
+    ['a.csv', 'full_name,zip,ZIP\nA,1,2', /two columns named "zip"/],
+    ['a.csv', 'full_name,zip\n"A,1\nB,2', /Quote Not Closed/],
+    ['a.csv', '', /no rows/],
+    ['a.jsonl', '{"zip": 1}\n{"zip": 2}\n{"zip"', /Line 3 is not valid JSON/],
+    ['a.xlsx', 'not a workbook', /not a readable workbook/],
+  ])('%s %j is refused with the cause', async (name, content, message) => {
+    await expect(read(name, content)).rejects.toThrow(message);
+  });
+});
+
+describe('a value goes into a field as its kind takes it', () => {
+  test.each([
+    ['date', ['03/04/2027', '25/12/2027'], '2027-04-03'],
+    ['date', ['03/04/2027', '12/25/2027'], '2027-03-04'],
+    ['date', ['3.4.2027'], '2027-04-03'],
+    ['date', ['3 Apr 2027'], '2027-04-03'],
+    ['date', ['April 3, 2027'], '2027-04-03'],
+    ['datetime-local', ['2027/4/3 5:05 PM'], '2027-04-03T17:05'],
+    ['time', ['9:30'], '09:30'],
+    ['number', ['1.234,5'], '1234.5'],
+    ['number', ['1,234', '2,5'], '1.234'],
+    ['number', ['1.234'], '1.234'],
+    ['checkbox', ['Yes'], 'true'],
+    ['checkbox', [''], 'false'],
+    ['text', ['03/04/2027'], '03/04/2027'],
+  ])('%s %j', (kind, column, expected) => {
+    expect(new Notation({}, column).forField(column[0], kind)).toBe(expected);
+  });
+
+  test.each([
+    ['date', '03/04/2027', '--date-order'],
+    ['date', '2027-02-30', '2027-04-03'],
+    ['date', '46480', 'as a date'],
+    ['number', '1,234', '--decimal'],
+    ['checkbox', 'maybe', 'yes or no'],
+  ])('%s %j is not guessed at', (kind, text, hint) => {
+    const attempt = () => new Notation({}, [text]).forField(text, kind);
+    expect(attempt).toThrow(expect.objectContaining({ hint: expect.stringContaining(hint) }));
+  });
+
+  test('options settle what is ambiguous, and formats rewrite it', () => {
+    const notation = new Notation({ dateOrder: 'mdy', decimal: 'comma' });
+    expect(notation.formatted('03/04/2027', 'dd.mm.yyyy')).toBe('04.03.2027');
+    expect(notation.formatted('1.234', '0.00')).toBe('1234.00');
+  });
+});
+
+test('no cell of a CSV runs as a formula, whichever separator the spreadsheet expects', () => {
+  expect(csvOf([['=1+1', '@x', '-5', 'a;=1']])).toBe('\ufeff\'=1+1,\'@x,-5,"a;=1"\n');
+});
