@@ -13,6 +13,8 @@ export interface Binding {
   id: string;
   browser: Browser;
   windowId?: number;
+  /** It stands for that one window, and not for the whole browser. */
+  scoped?: boolean;
   /** Which of the browser's tabs are part of it. */
   covers(tab: Tab): boolean;
 }
@@ -37,7 +39,7 @@ export class Bindings {
     return [...this.byId.values()].filter(({ browser }) => browser.alive);
   }
 
-  add(browser: Browser, details: Partial<Pick<Binding, 'windowId' | 'covers'>> = {}): Binding {
+  add(browser: Browser, details: Partial<Pick<Binding, 'windowId' | 'scoped' | 'covers'>> = {}): Binding {
     const binding = { id: newHandle('b'), browser, covers: () => true, ...details };
     this.byId.set(binding.id, binding);
     return binding;
@@ -51,7 +53,8 @@ export class Bindings {
   binding({ target_id, tab_id }: Address): Binding {
     if (tab_id !== undefined) return this.of(this.tab({ target_id, tab_id }), target_id);
     const [only, ...others] = this.candidates(target_id);
-    if (only && others.length === 0) return only;
+    // A window of a launched browser is part of that browser's binding.
+    if (only && others.every(({ browser }) => browser === only.browser && !only.scoped)) return only;
     throw new SidehandError(
       'browser_binding_ambiguous',
       'This session has several browsers.',

@@ -1,6 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Session } from '../session/session.js';
 import type { CdpSession, Connection } from './cdp/connection.js';
+import type { Presence } from './desktop/presence.js';
 import { Downloads } from './files/downloads.js';
 import { Requests } from './network/requests.js';
 import { Pulse } from './pulse.js';
@@ -32,6 +33,9 @@ export class Browser {
   readonly untold = { opened: new Set<Tab>(), closed: new Set<Tab>() };
   /** The tab that a call last brought to the front. */
   selected: Tab | undefined;
+
+  /** Set where it has windows on a desktop that can be reached. */
+  presence: Presence | undefined;
 
   private readonly byTarget = new Map<string, Tab>();
   /** Tabs that may turn out to be ones that Sidehand itself is opening. */

@@ -4,6 +4,8 @@ import type { Call } from '../session/call.js';
 import type { Session } from '../session/session.js';
 import { bindingsOf, type Binding } from './bindings.js';
 import type { Browser } from './browser.js';
+import { bind } from './desktop/bind.js';
+import type { BrowserDesktop } from './desktop/desktop.js';
 import { launchBrowser, type LaunchRequest } from './launch/launch.js';
 
 export interface PrepareRequest extends LaunchRequest {
@@ -12,17 +14,6 @@ export interface PrepareRequest extends LaunchRequest {
   window_id?: number;
   strategy?: { kind: 'existing_profile' };
   permissions?: string[];
-}
-
-/** The binding of a browser that this session launched. */
-export function bindByPid(session: Session, pid: number): Binding {
-  const binding = bindingsOf(session).live.find(({ browser }) => browser.facts.pid === pid);
-  if (binding) return binding;
-  throw new SidehandError(
-    'browser_requires_setup',
-    `Process ${pid} is not a browser of this session.`,
-    'Call browser_prepare.',
-  );
 }
 
 async function grant(browser: Browser, name: string): Promise<void> {
@@ -37,10 +28,18 @@ async function grant(browser: Browser, name: string): Promise<void> {
     });
 }
 
-export async function prepare(session: Session, call: Call, request: PrepareRequest): Promise<Binding> {
-  const { allow_launch, pid, strategy, permissions = [] } = request;
+export async function prepare(
+  session: Session,
+  call: Call,
+  request: PrepareRequest,
+  desktop: () => Promise<BrowserDesktop>,
+): Promise<Binding> {
+  const { allow_launch, pid, window_id, strategy, permissions = [] } = request;
   if (strategy) session.host.policy.requireGrant('existing-profile');
-  if (pid !== undefined && (strategy ?? !allow_launch)) return bindByPid(session, pid);
+  if ((pid ?? window_id) !== undefined && (strategy ?? !allow_launch)) {
+    if (permissions.length > 0) throw invalidArguments('permissions are given only to a browser that is launched.');
+    return bind(session, call, await desktop(), request);
+  }
   if (strategy) throw invalidArguments("An existing profile needs the browser's pid.");
   if (allow_launch === false)
     throw new SidehandError(
@@ -48,10 +47,11 @@ export async function prepare(session: Session, call: Call, request: PrepareRequ
       'There is no browser to use, and allow_launch is false.',
       'Give allow_launch:true.',
     );
-  const browser = await launchBrowser(session, request, call.deadline);
+  const browser = await launchBrowser(session, request, call, desktop);
   try {
     await call.deadline.race(Promise.all(permissions.map((name) => grant(browser, name))));
-    return bindingsOf(session).add(browser);
+    const [first] = browser.tabs;
+    return bindingsOf(session).add(browser, { windowId: first && (await browser.presence?.windows.nativeOf(first)) });
   } catch (error) {
     await browser.close();
     throw error;

@@ -12,7 +12,11 @@ import { desktopOf } from './platform.js';
 import { seenBy, staleElement, type ElementAddress } from './seen.js';
 import { isSameElement, tidy, type Entry } from './tree.js';
 import { inTurn } from './turns.js';
+import { readUntil } from './wait.js';
 import { allWindows, findWindow, type WindowAddress } from './windows.js';
+
+/** A form may enable its button a moment after the field has been filled. */
+const ENABLING_MS = 700;
 
 export interface ActionRequest extends WindowAddress, ElementAddress {
   delivery_mode?: DeliveryMode;
@@ -60,7 +64,9 @@ export class Action {
     const { entries, complete, obstacle } = this.before.look;
     if (obstacle) throw obstacle;
     const inTree = entries.find(({ handle }) => handle === told.handle);
-    const read = inTree || !complete ? await this.reread(inTree ?? told) : undefined;
+    const reread = (): Promise<Entry | undefined> => this.reread(inTree ?? told);
+    const isSettled = (entry?: Entry): boolean => entry?.states.enabled !== false;
+    const read = inTree || !complete ? await readUntil(reread, isSettled, ENABLING_MS, this.caller.call.deadline) : undefined;
     // Some things about an element are known only from what is within and around it.
     const now =
       read && inTree ? { ...inTree, actions: read.actions, states: { ...inTree.states, ...read.states } } : read;

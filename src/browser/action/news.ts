@@ -2,6 +2,7 @@
 import { cut } from '../../contract/text.js';
 import { bindingsOf } from '../bindings.js';
 import type { Browser } from '../browser.js';
+import type { BrowserUi } from '../desktop/prompts.js';
 import type { DownloadFacts } from '../files/downloads.js';
 import type { View } from '../snapshot/outline.js';
 import { factsOf, type DialogFacts } from '../tab/dialog.js';
@@ -22,6 +23,8 @@ export interface Changes extends Partial<View> {
   /** A navigation that the capability manifest stopped. */
   blocked_url?: string;
   file_chooser?: string;
+  /** What the browser itself shows because of the action, for the native tools to answer. */
+  browser_ui?: BrowserUi[];
 }
 
 const URL_CHARS = 500;

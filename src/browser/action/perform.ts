@@ -81,7 +81,7 @@ async function aftermath(
   };
 }
 
-export async function perform<Result extends Outcome>(
+async function watched<Result extends Outcome>(
   visit: Visit,
   request: ActionRequest,
   act: (action: Action) => Promise<Result>,
@@ -116,4 +116,13 @@ export async function perform<Result extends Outcome>(
   if (request.confirmedByChanges && (after.changes?.outline ?? after.changes?.gone)) outcome.effect = 'confirmed';
   const route = (call.findings.route as Route | undefined) ?? 'trusted_input';
   return { route, delivery: { mode: request.delivery_mode ?? 'background' }, ...outcome, ...after };
+}
+
+export function perform<Result extends Outcome>(
+  visit: Visit,
+  request: ActionRequest,
+  act: (action: Action) => Promise<Result>,
+): Promise<Partial<Result> & Performed> {
+  const work = (): Promise<Partial<Result> & Performed> => watched(visit, request, act);
+  return visit.tab.browser.presence?.attend(visit, request, work) ?? work();
 }

@@ -25,6 +25,9 @@ export function watchAsking(): void {
     'Navigator.prototype.requestMIDIAccess': 'midi',
     'MediaDevices.prototype.getUserMedia': 'media',
     'MediaDevices.prototype.getDisplayMedia': 'display-capture',
+    showOpenFilePicker: 'file-chooser',
+    showSaveFilePicker: 'file-chooser',
+    showDirectoryPicker: 'file-chooser',
     'USB.prototype.requestDevice': 'usb',
     'HID.prototype.requestDevice': 'hid',
     'Serial.prototype.requestPort': 'serial',
@@ -60,7 +63,7 @@ export async function takeAsked(leave: boolean): Promise<string[]> {
     delete (globalThis as unknown as Watched)[key];
   }
   const names = [...watch.asked];
-  // A device chooser has no state to ask for: it is open for as long as its promise is.
+  // A chooser has no state to ask for: it is open for as long as its promise is.
   const states = await Promise.all(
     names.map((name) =>
       navigator.permissions.query({ name: name as PermissionName }).then(

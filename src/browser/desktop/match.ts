@@ -2,7 +2,7 @@
 import type { NativeWindow } from './desktop.js';
 
 export interface CdpWindow {
-  id: number;
+  id: number | string;
   /** In the browser's own pixels, which a display's scale makes larger. */
   bounds: { left?: number; top?: number; width?: number; height?: number };
   /** Of all its tabs. */
@@ -45,12 +45,12 @@ export function lookalikes(own: CdpWindow, natives: NativeWindow[]): NativeWindo
 }
 
 /** From CDP's ids to native ones, for each window that can only be one. */
-export function pairWindows(owns: CdpWindow[], natives: NativeWindow[]): Map<number, number> {
+export function pairWindows(owns: CdpWindow[], natives: NativeWindow[]): Map<CdpWindow['id'], number> {
   // Mixed scales and invisible borders can make the frames disagree, but one of each is a pair all the same.
   const [[onlyOwn], [onlyNative]] = [owns, natives];
   if (owns.length === 1 && natives.length === 1 && titled(onlyOwn!, onlyNative!))
     return new Map([[onlyOwn!.id, onlyNative!.id]]);
-  const pairs = new Map<number, number>();
+  const pairs = new Map<CdpWindow['id'], number>();
   for (const fits of [framed, (own: CdpWindow, native: NativeWindow) => framed(own, native) && titled(own, native)]) {
     for (const own of owns) {
       const [native, another] = natives.filter((one) => fits(own, one));

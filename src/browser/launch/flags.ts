@@ -104,6 +104,8 @@ export function launchFlags(options: {
     `--user-data-dir=${profile}`,
     ...(headless ? HEADLESS_FLAGS : []),
     ...(process.platform === 'win32' ? WINDOWS_FLAGS : []),
+    // A Wayland window can be neither kept in the background nor reached by the native tools.
+    ...(!headless && process.platform === 'linux' && process.env.DISPLAY ? ['--ozone-platform=x11'] : []),
     // Chromium refuses to start as root with its sandbox on.
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
     ...(proxy ? [`--proxy-server=${proxy.server}`] : origins ? fenceFlags(origins) : []),

@@ -1,13 +1,17 @@
 import { spawn } from 'node:child_process';
 import path from 'node:path';
 import type { Readable, Writable } from 'node:stream';
-import { within, type Deadline } from '../../contract/deadline.js';
+import { within } from '../../contract/deadline.js';
 import { hasCode, SidehandError } from '../../contract/errors.js';
 import { cut, foldSpace } from '../../contract/text.js';
+import type { Call } from '../../session/call.js';
 import type { Session } from '../../session/session.js';
 import { hasDisplay } from '../../session/settings.js';
 import { Browser } from '../browser.js';
 import { Connection } from '../cdp/connection.js';
+import type { BrowserDesktop } from '../desktop/desktop.js';
+import { Presence } from '../desktop/presence.js';
+import type { Tab } from '../tab/tab.js';
 import { findBrowser } from './find.js';
 import { launchFlags, parseProxy } from './flags.js';
 import { killTree } from './kill.js';
@@ -21,8 +25,16 @@ export interface LaunchRequest {
 /** How long a browser gets to save a named profile before it is killed. */
 const EXIT_MS = 5_000;
 const LOG_TAIL_CHARS = 400;
+/** With these the chrome can be read, once that is first asked for, and GTK's chooser takes keys in the background. */
+const NATIVE_TOOLS_ENV = { ACCESSIBILITY_ENABLED: '1', GDK_CORE_DEVICE_EVENTS: '1' };
 
-export async function launchBrowser(session: Session, request: LaunchRequest, deadline: Deadline): Promise<Browser> {
+export async function launchBrowser(
+  session: Session,
+  request: LaunchRequest,
+  call: Call,
+  desktop: () => Promise<BrowserDesktop>,
+): Promise<Browser> {
+  const { deadline } = call;
   const { settings, policy } = session.host;
   const headless = request.headless ?? settings.headless ?? !hasDisplay();
   if (!headless && !hasDisplay()) {
@@ -42,6 +54,7 @@ export async function launchBrowser(session: Session, request: LaunchRequest, de
   await seedProfile(profile);
 
   const child = spawn(executable, launchFlags({ profile, headless, proxy, origins: policy.origins }), {
+    env: headless ? process.env : { ...process.env, ...NATIVE_TOOLS_ENV },
     stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
     // In a process group of its own, Ctrl+C reaches Sidehand first, which closes it in good order.
     detached: process.platform !== 'win32',
@@ -72,7 +85,10 @@ export async function launchBrowser(session: Session, request: LaunchRequest, de
   });
   try {
     deadline.waitingFor = 'the browser to start';
-    await deadline.race(browser.start().then(() => browser.openTab({ newWindow: true })));
+    const arriving = headless ? undefined : desktop().then((reached) => Presence.of(browser, reached));
+    [browser.presence] = await deadline.race(Promise.all([arriving, browser.start()]));
+    const open = (): Promise<Tab> => deadline.race(browser.openTab({ newWindow: true }));
+    await (browser.presence?.openFirstWindow(call, open) ?? open());
     return browser;
   } catch (error) {
     await browser.close();

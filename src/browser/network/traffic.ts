@@ -1,3 +1,4 @@
+import type { Protocol } from 'devtools-protocol';
 import type { CdpSession } from '../cdp/connection.js';
 
 interface Request {
@@ -13,10 +14,15 @@ export const BODY_MS = 150;
 const OPEN_TOO_LONG_MS = 1_000;
 const MOST_KEPT = 200;
 
+function asksForPassword({ status, headers }: Protocol.Network.Response): boolean {
+  const challenge = Object.entries(headers).find(([name]) => /^(www|proxy)-authenticate$/i.test(name))?.[1];
+  return (status === 401 || status === 407) && /\b(basic|digest|ntlm)\b/i.test(challenge ?? '');
+}
+
 /** Follows a tab's requests, to tell when the page has what an action made it ask for. */
 export class Traffic {
   /** How the latest load of the top document went. */
-  document: { status?: number; error?: string } = {};
+  document: { status?: number; error?: string; challenged?: boolean } = {};
   /** When the page last asked its server for something, polling aside. */
   lastAskedAt = -Infinity;
 
@@ -44,7 +50,8 @@ export class Traffic {
       this.changed();
     });
     cdp.on('Network.responseReceived', ({ requestId, response }) => {
-      if (requestId === this.documentRequest) this.document = { status: response.status };
+      if (requestId === this.documentRequest)
+        this.document = { status: response.status, challenged: asksForPassword(response) };
       const request = this.open.get(requestId);
       if (request) request.answeredAt = performance.now();
     });

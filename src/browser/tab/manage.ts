@@ -4,6 +4,7 @@ import { within, type Deadline } from '../../contract/deadline.js';
 import { cut } from '../../contract/text.js';
 import type { Call } from '../../session/call.js';
 import { bindingsOf, type Binding } from '../bindings.js';
+import { quietly } from '../desktop/presence.js';
 import type { Tab } from './tab.js';
 
 export interface TabFacts {
@@ -17,7 +18,8 @@ export interface TabFacts {
 const UNLOAD_MS = 1_000;
 
 export async function listTabs(binding: Binding, deadline: Deadline): Promise<TabFacts[]> {
-  const { cdp, session, untold, selected } = binding.browser;
+  const { cdp, session, untold, selected, presence } = binding.browser;
+  if (binding.scoped && presence) await deadline.race(presence.windows.survey());
   const { targetInfos } = await deadline.race(
     cdp.send('Target.getTargets', { filter: [{ type: 'tab' }, { type: 'page' }] }),
   );
@@ -42,6 +44,12 @@ export async function listTabs(binding: Binding, deadline: Deadline): Promise<Ta
       active: active.includes(tab),
     };
   });
+}
+
+export async function openTabIn({ browser, windowId }: Binding, call: Call): Promise<Tab> {
+  const tab = await quietly(browser, call, undefined, () => call.deadline.race(browser.openTab()));
+  if (windowId !== undefined) browser.presence?.windows.welcome(tab, windowId);
+  return tab;
 }
 
 export async function selectTab(tab: Tab, call: Call): Promise<void> {

@@ -50,6 +50,7 @@ export class Visit {
       tab.browser.pulse.until(() => visit.isInterrupted(), visit.signal).catch(() => undefined);
       try {
         visit.signal.throwIfAborted();
+        if (tab.browser.presence) await visit.wait(tab.browser.presence.requireUnmoved(tab));
         visit.waitingForPage();
         tab.wake();
         return await work(visit);

@@ -3,10 +3,11 @@ import { perform } from '../../browser/action/perform.js';
 import { bindingsOf } from '../../browser/bindings.js';
 import { checkedUrl, navigate } from '../../browser/navigate.js';
 import { prepare } from '../../browser/prepare.js';
-import { listTabs } from '../../browser/tab/manage.js';
+import { listTabs, openTabIn } from '../../browser/tab/manage.js';
 import { Visit } from '../../browser/tab/visit.js';
 import { LIMITS } from '../../contract/limits.js';
 import { defineTool, timeoutArgument, toolInput } from '../tool.js';
+import { desktopFor } from './desktop.js';
 import { changesSchema, snapshotFields, tabsSchema } from './shapes.js';
 import { pageLines, tabLines } from './text.js';
 
@@ -39,22 +40,23 @@ export const browserPrepare = defineTool({
     changes: changesSchema.optional(),
     ...snapshotFields,
   }),
-  consent: ({ strategy, pid, url }) =>
-    strategy ? `attach to the browser with pid ${pid}` : `launch a browser${url ? ` and open ${url}` : ''}`,
+  consent: ({ strategy, pid, allow_launch, url }) =>
+    strategy || (pid && !allow_launch)
+      ? `attach to the browser with pid ${pid}`
+      : `launch a browser${url ? ` and open ${url}` : ''}`,
   async run(args, { session, call, host }) {
     const url = args.url === undefined ? undefined : checkedUrl(host.policy, args.url);
     const profile =
       args.profile?.name && !args.profile.mode ? { ...args.profile, mode: 'isolated_named' as const } : args.profile;
     if (profile !== args.profile && profile?.mode) host.policy.requireProfile({ ...profile, mode: profile.mode });
-    const binding = await prepare(session, call, { ...args, profile });
+    const binding = await prepare(session, call, { ...args, profile }, desktopFor(session));
     const { browser } = binding;
     const bound = { prepared_pid: browser.facts.pid, target_id: binding.id, window_id: binding.windowId };
     if (url === undefined) return { ...bound, tabs: await listTabs(binding, call.deadline) };
     const tab =
       bindingsOf(session)
         .tabsOf(binding)
-        .find((one) => browser.facts.owned && one.url === 'about:blank') ??
-      (await call.deadline.race(browser.openTab()));
+        .find((one) => browser.facts.owned && one.url === 'about:blank') ?? (await openTabIn(binding, call));
     call.report({ ...bound, tab_id: tab.id });
     const request = { include_snapshot: true, blind: true, ifInterrupted: 'confirmed' } as const;
     const { page, snapshot, outline, refs, content_refs, changes } = await Visit.run(tab, call, (visit) =>

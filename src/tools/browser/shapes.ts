@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { ERROR_CODES } from '../../contract/errors.js';
 import { LIMITS } from '../../contract/limits.js';
 import { actionFields } from '../../contract/result.js';
+import { BROWSER_UI_KINDS } from '../../browser/desktop/prompts.js';
 import { DIALOG_KINDS } from '../../browser/tab/dialog.js';
 import { timeoutArgument } from '../tool.js';
 
@@ -116,6 +117,16 @@ export const changesSchema = z.object({
   loading: z.boolean().optional(),
   blocked_url: optionalText,
   file_chooser: optionalText,
+  browser_ui: z
+    .array(
+      z.object({
+        kind: z.enum(BROWSER_UI_KINDS),
+        name: optionalText,
+        pid: z.number(),
+        window_id: z.number().optional(),
+      }),
+    )
+    .optional(),
   ...viewFields,
 });
 
@@ -137,6 +148,7 @@ export const pageActionFields = {
   ...snapshotFields,
   changes: changesSchema.optional(),
   expect: verdictsSchema.optional(),
+  focus_restored: z.boolean().optional(),
 };
 
 export const readBackFields = {

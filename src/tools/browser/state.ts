@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { awaitDocument } from '../../browser/action/loading.js';
 import { bindingsOf } from '../../browser/bindings.js';
+import { bind } from '../../browser/desktop/bind.js';
 import { staleRef } from '../../browser/errors.js';
-import { bindByPid } from '../../browser/prepare.js';
 import { takeScreenshot } from '../../browser/snapshot/screenshot.js';
 import { takeSnapshot, type Snapshot } from '../../browser/snapshot/snapshot.js';
 import { listTabs } from '../../browser/tab/manage.js';
@@ -10,6 +10,7 @@ import type { Tab } from '../../browser/tab/tab.js';
 import { LIMITS } from '../../contract/limits.js';
 import { imageFields } from '../../contract/result.js';
 import { defineTool, toolInput } from '../tool.js';
+import { desktopFor } from './desktop.js';
 import { look } from './locate.js';
 import { changesSchema, snapshotFields, tabArguments, tabsSchema } from './shapes.js';
 import { pageLines, tabLines } from './text.js';
@@ -49,6 +50,7 @@ export const getBrowserState = defineTool({
     mode: z.enum(['bind', 'snapshot']),
     target_id: z.string(),
     tab_id: z.string().optional(),
+    window_id: z.number().optional(),
     binding_quality: z.enum(['exact', 'heuristic']).optional(),
     mutation_allowed: z.boolean().optional(),
     tabs: tabsSchema.optional(),
@@ -69,12 +71,13 @@ export const getBrowserState = defineTool({
   }),
   async run(args, context) {
     const { session, call } = context;
-    const { pid, target_id, tab_id, continuation, scope_ref } = args;
-    if (pid !== undefined && (target_id ?? tab_id) === undefined) {
-      const binding = bindByPid(session, pid);
+    const { pid, window_id, target_id, tab_id, continuation, scope_ref } = args;
+    if ((pid ?? window_id) !== undefined && (target_id ?? tab_id) === undefined) {
+      const binding = await bind(session, call, await desktopFor(session)(), args);
       return {
         mode: 'bind' as const,
         target_id: binding.id,
+        window_id: binding.windowId,
         binding_quality: 'exact' as const,
         mutation_allowed: true,
         tabs: await listTabs(binding, call.deadline),

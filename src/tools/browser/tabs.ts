@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { compact, takeBrowserNews, takeNews } from '../../browser/action/news.js';
 import { perform } from '../../browser/action/perform.js';
 import { bindingsOf } from '../../browser/bindings.js';
+import { quietly } from '../../browser/desktop/presence.js';
 import { checkedUrl, navigate } from '../../browser/navigate.js';
-import { closeTab, listTabs, selectTab } from '../../browser/tab/manage.js';
+import { closeTab, listTabs, openTabIn, selectTab } from '../../browser/tab/manage.js';
 import { Visit } from '../../browser/tab/visit.js';
 import { LIMITS } from '../../contract/limits.js';
 import { defineTool, toolInput } from '../tool.js';
@@ -33,13 +34,14 @@ export const browserTabs = defineTool({
           ? bindings.live
           : [bindings.binding(args)];
       const changes = chosen[0] && compact(takeBrowserNews(chosen[0].browser));
-      return { tabs: (await Promise.all(chosen.map((binding) => listTabs(binding, deadline)))).flat(), changes };
+      const tabs = (await Promise.all(chosen.map((binding) => listTabs(binding, deadline)))).flat();
+      return { tabs: [...new Map(tabs.map((tab) => [tab.tab_id, tab])).values()], changes };
     }
     const binding = bindings.binding(args);
     if (args.action === 'open') {
       const url = args.url === undefined ? undefined : checkedUrl(host.policy, args.url);
       call.sending('trusted_input');
-      const tab = await deadline.race(binding.browser.openTab());
+      const tab = await openTabIn(binding, call);
       call.report({ tab_id: tab.id });
       const request = { ...args, blind: true, ifInterrupted: 'unverifiable' } as const;
       const opened =
@@ -47,7 +49,8 @@ export const browserTabs = defineTool({
       return { effect: 'confirmed' as const, ...opened, tabs: await listTabs(binding, deadline) };
     }
     const tab = bindings.tab(args);
-    await (args.action === 'close' ? closeTab : selectTab)(tab, call);
+    await tab.browser.presence?.requireUnmoved(tab);
+    await quietly(tab.browser, call, tab, () => (args.action === 'close' ? closeTab : selectTab)(tab, call));
     const effect = args.action === 'close' && !tab.closed ? ('unverifiable' as const) : ('confirmed' as const);
     return { effect, tab_id: tab.id, changes: compact(takeNews(tab)), tabs: await listTabs(binding, deadline) };
   },

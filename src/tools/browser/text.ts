@@ -49,6 +49,10 @@ function changeLines(changes: z.output<typeof changesSchema>, hasSnapshot: boole
     ...validation.map(({ ref, name, message }) => `invalid: ${quote(name)} [${ref}] ${quote(message)}`),
     changes.blocked_url && `blocked by the manifest: ${changes.blocked_url}`,
     changes.file_chooser,
+    ...(changes.browser_ui ?? []).map(
+      ({ kind, name, pid, window_id: id }) =>
+        `browser shows ${kind}${name ? ` ${quote(name)}` : ''}: get_window_state pid ${pid}${id ? ` window_id ${id}` : ''}`,
+    ),
     gone.length > 0 &&
       `gone: ${gone.map(({ role, name }) => (name ? `${role} ${quote(cut(name, 40))}` : role)).join(', ')}`,
     changes.outline && (page ? changes.outline : `changed:\n${changes.outline}`),
@@ -57,13 +61,22 @@ function changeLines(changes: z.output<typeof changesSchema>, hasSnapshot: boole
   ];
 }
 
-export function pageLines({ changes, expect = [], page, snapshot, outline }: PageResult): Lines {
+export function pageLines({
+  changes,
+  expect = [],
+  page,
+  snapshot,
+  outline,
+  focus_restored,
+  delivery,
+}: PageResult): Lines {
   const verdicts = expect.map(
     ({ status, held_before, observed }) =>
       `${status}${held_before ? ' (held before)' : ''}${observed && expect.length > 1 ? ` (${observed})` : ''}`,
   );
   return [
     verdicts.length > 0 && `expect: ${verdicts.join(', ')}`,
+    focus_restored && delivery?.mode === 'background' && 'the browser took the focus; it was given back',
     ...(changes ? changeLines(changes, page !== undefined) : []),
     page && `page ${quote(page.title)} ${page.url}`,
     snapshot && (outline || '(nothing)'),

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Deadline } from '../../../contract/deadline.js';
 import type { Accessibility, DesktopWindow, TreeOptions, UiAction, UiElement, UiNode, UiTree } from '../../desktop.js';
 import { sameRect } from '../../geometry.js';
@@ -16,6 +17,16 @@ interface App {
   toolkit: Toolkit;
   /** The app's own line where it has one, which is twice as fast as the bus. */
   line: AtspiBus;
+  /** Its latest prompt, and when that was first seen. */
+  prompt?: { handle: string; since: number };
+}
+
+/** Against clickjacking, Chromium ignores a prompt's buttons for half a second after it shows, and gives no sign. */
+const PROMPT_GUARD_MS = 700;
+
+function lastPrompt(node: UiNode): UiNode | undefined {
+  const inner = node.role === 'document' ? [] : node.children.map(lastPrompt);
+  return inner.findLast(Boolean) ?? (/^(alert|dialog)$/.test(node.role) ? node : undefined);
 }
 
 /** One reading of a window's tree. Each level is asked for at once, as the time goes in round trips. */
@@ -92,6 +103,8 @@ export class AtspiAccessibility implements Accessibility {
         const popup = isOpenPopup ? await walk.node(address) : undefined;
         if (popup) root.children.push(popup);
       }
+      const { handle } = (app.toolkit === 'chromium' && lastPrompt(root)) || {};
+      if (handle !== app.prompt?.handle) app.prompt = handle ? { handle, since: performance.now() } : undefined;
       return { root, complete: walk.complete };
     });
   }
@@ -119,6 +132,8 @@ export class AtspiAccessibility implements Accessibility {
 
   perform(window: DesktopWindow, handle: string, action: UiAction, deadline: Deadline): Promise<void> {
     return this.ask(window, deadline, async (app) => {
+      const guarded = app.prompt ? app.prompt.since + PROMPT_GUARD_MS - performance.now() : 0;
+      if (guarded > 0 && action.kind === 'press') await delay(guarded, undefined, { signal: deadline.signal });
       // GTK 3 runs a modal dialog inside the request that opened it, and hears no more on that line until it closes.
       const spare =
         app.toolkit === 'gtk3' && action.kind === 'press' && (await (await this.bus.get()).direct(app.name));

@@ -5,12 +5,13 @@ import { Mutex } from 'async-mutex';
 import { packageFile } from '../../../contract/package.js';
 import type { Release } from '../../desktop.js';
 import type { XConnection } from './connection.js';
-import { hasState, managerCaughtUp, placeBelow, setState, stackingOrder, withDialogs } from './windows.js';
+import { hasState, managerCaughtUp, ping, placeBelow, setState, stackingOrder, withDialogs } from './windows.js';
 
 /** Kept on the window itself, so that another process can undo the shield: [pid, input, takes focus, below]. */
 const NOTE = '_SIDEHAND_SHIELD';
 const INPUT_HINT_IS_SET = 1;
 const HINTS_LENGTH = 9;
+const LAST_REQUESTS_MS = 1_000;
 
 async function setFocusable(x: XConnection, id: number, input: number, takesFocus: number): Promise<void> {
   const [hints, protocols, takeFocus] = await Promise.all([
@@ -95,6 +96,8 @@ export class Shields {
     const shield = this.held.get(id)!;
     if (--shield.holders > 0) return;
     try {
+      // The app may have answered its caller first, and be about to activate the window.
+      await ping(this.x, id, LAST_REQUESTS_MS);
       await takeDown(this.x, id, process.pid);
       if (shield.beneath !== undefined) await placeBelow(this.x, [id], shield.beneath);
     } finally {

@@ -1,0 +1,64 @@
+// From a native window to the tabs in it, attaching to its browser if the session has not yet.
+import { SidehandError } from '../../contract/errors.js';
+import type { Call } from '../../session/call.js';
+import type { Session } from '../../session/session.js';
+import { bindingsOf, type Binding } from '../bindings.js';
+import { Browser } from '../browser.js';
+import { makeScratchFolder, removeFolder } from '../launch/profile.js';
+import type { BrowserDesktop, NativeWindow } from './desktop.js';
+import { connectToOwner } from './endpoint.js';
+import { Presence } from './presence.js';
+
+async function attach(session: Session, call: Call, desktop: BrowserDesktop, window: NativeWindow): Promise<Browser> {
+  const connection = await connectToOwner(desktop, window, call.deadline);
+  const scratch = await makeScratchFolder();
+  const facts = { pid: window.pid, headless: false, owned: false, scratch, release: () => removeFolder(scratch) };
+  return new Browser(connection, session, facts);
+}
+
+async function bindIn(browser: Browser, call: Call, window: NativeWindow): Promise<Binding> {
+  const windows = browser.presence?.windows;
+  if (!windows)
+    throw new SidehandError(
+      'browser_route_unavailable',
+      "The browser's windows cannot be reached.",
+      'Run `sidehand doctor`.',
+    );
+  await call.deadline.race(windows.prove(window, call.deadline.signal));
+  const bindings = bindingsOf(browser.session);
+  const same = bindings.live.filter((one) => one.browser === browser && one.windowId === window.id);
+  // The binding of a launch covers the whole browser, which may be just this window.
+  const whole = browser.tabs.every((tab) => windows.isIn(window.id, tab));
+  return (
+    same.find(({ scoped }) => scoped || whole) ??
+    bindings.add(browser, { windowId: window.id, scoped: true, covers: (tab) => windows.holds(window.id, tab) })
+  );
+}
+
+export async function bind(
+  session: Session,
+  call: Call,
+  desktop: BrowserDesktop,
+  address: { pid?: number; window_id?: number },
+): Promise<Binding> {
+  const bindingOf = (pid?: number): Binding | undefined =>
+    bindingsOf(session).live.find(({ browser }) => pid !== undefined && browser.facts.pid === pid);
+  const launched = bindingOf(address.pid);
+  if (launched?.browser.facts.owned && address.window_id === undefined) return launched;
+  const { policy } = session.host;
+  if (!launched && address.pid !== undefined) policy.requireGrant('existing-profile');
+  const window = await desktop.findWindow(call, address);
+  const known = bindingOf(window.pid)?.browser;
+  if (known) return bindIn(known, call, window);
+
+  policy.requireGrant('existing-profile');
+  const browser = await attach(session, call, desktop, window);
+  try {
+    browser.presence = await Presence.of(browser, desktop);
+    await call.deadline.race(browser.start());
+    return await bindIn(browser, call, window);
+  } catch (error) {
+    await browser.close();
+    throw error;
+  }
+}

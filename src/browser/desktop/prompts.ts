@@ -1,0 +1,102 @@
+// What the browser itself puts before the person because of a page: permission bubbles, sign-ins and choosers.
+import { within } from '../../contract/deadline.js';
+import { cut } from '../../contract/text.js';
+import type { Tab } from '../tab/tab.js';
+import type { Visit } from '../tab/visit.js';
+import { takeAsked, watchAsking } from './asking.js';
+import type { BrowserDesktop, NativeWindow } from './desktop.js';
+import { poll } from './poll.js';
+
+export const BROWSER_UI_KINDS = ['permission', 'sign_in', 'file_chooser', 'dialog'] as const;
+
+export interface BrowserUi {
+  kind: (typeof BROWSER_UI_KINDS)[number];
+  /** The permission, or the window's title. */
+  name?: string;
+  /** The window to give to get_window_state. */
+  pid: number;
+  window_id?: number;
+}
+
+/** A chooser may be another process's, which has to start first. */
+const CHOOSER_MS = 5_000;
+const PAGE_MS = 500;
+const WATCH = `(${watchAsking.toString()})()`;
+
+export class Prompts {
+  /** The script that watches each new document of a tab. */
+  private readonly scripts = new WeakMap<Tab, Promise<string | undefined>>();
+  private told = new Set<number>();
+
+  constructor(
+    private readonly desktop: BrowserDesktop,
+    private readonly pid: number,
+  ) {}
+
+  /** Goes before an action. Commands run in order, so nothing is awaited. */
+  watch(tab: Tab): void {
+    if (this.scripts.has(tab)) return;
+    tab.cdp.post('Page.enable', { enableFileChooserOpenedEvent: true });
+    const adding = tab.cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: WATCH });
+    this.scripts.set(
+      tab,
+      adding.then(
+        ({ identifier }) => identifier,
+        () => undefined,
+      ),
+    );
+    tab.cdp.post('Runtime.evaluate', { expression: WATCH });
+  }
+
+  /** Goes after it. `uploading`: the action has answered its own chooser. */
+  async take(visit: Visit, windowId: number | undefined, uploading: boolean): Promise<BrowserUi[]> {
+    const { tab, deadline } = visit;
+    const asked = await this.asked(tab);
+    const choosing = !uploading && (asked.includes('file-chooser') || tab.chooser?.backendNodeId !== undefined);
+    const patience = choosing ? Math.min(CHOOSER_MS, deadline.remaining / 2) : 0;
+    const dialogs = (await poll(deadline.signal, patience, () => this.newDialogs())) ?? [];
+    const here = { pid: this.pid, window_id: windowId };
+    // In a browser of Sidehand's own, a sign-in is a dialog of the tab instead.
+    const signingIn = !tab.browser.facts.owned && tab.traffic.document.challenged;
+    tab.traffic.document.challenged = false;
+    return [
+      ...asked
+        .filter((name) => name !== 'file-chooser')
+        .map((name): BrowserUi => ({ kind: 'permission', name, ...here })),
+      ...(signingIn ? [{ kind: 'sign_in' as const, ...here }] : []),
+      ...dialogs.map(({ id, pid, title }): BrowserUi => ({
+        kind: choosing ? 'file_chooser' : 'dialog',
+        name: cut(title, 200),
+        pid,
+        window_id: id,
+      })),
+    ];
+  }
+
+  /** In a person's browser, the watch ends here. */
+  private async asked(tab: Tab): Promise<string[]> {
+    const leave = !tab.browser.facts.owned;
+    if (leave) {
+      void this.scripts
+        .get(tab)
+        ?.then((identifier) => identifier && tab.cdp.post('Page.removeScriptToEvaluateOnNewDocument', { identifier }));
+      this.scripts.delete(tab);
+    }
+    const blocked = tab.dialog !== undefined || tab.frames.main.progress === 'fetching';
+    if (blocked && !leave) return [];
+    const expression = `(${takeAsked.toString()})(${leave})`;
+    const asking = tab.cdp.send('Runtime.evaluate', { expression, awaitPromise: true, returnByValue: true });
+    const answer: unknown = (await within(blocked ? 0 : PAGE_MS, asking).catch(() => undefined))?.result.value;
+    // The page can reach this list, so only what looks like a permission's name is passed on.
+    const names = Array.isArray(answer) ? (answer as unknown[]).slice(0, 8) : [];
+    return names.filter((name): name is string => typeof name === 'string' && /^[a-z-]{3,16}$/.test(name));
+  }
+
+  private async newDialogs(): Promise<NativeWindow[] | undefined> {
+    const windows = await this.desktop.windows();
+    const dialogs = windows.filter(({ ownerId }) => windows.some(({ id, pid }) => id === ownerId && pid === this.pid));
+    const untold = dialogs.filter(({ id }) => !this.told.has(id));
+    this.told = new Set(dialogs.map(({ id }) => id));
+    return untold.length > 0 ? untold : undefined;
+  }
+}

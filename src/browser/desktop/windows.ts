@@ -1,0 +1,142 @@
+import { within } from '../../contract/deadline.js';
+import { SidehandError } from '../../contract/errors.js';
+import type { Browser } from '../browser.js';
+import type { Tab } from '../tab/tab.js';
+import type { BrowserDesktop, NativeWindow } from './desktop.js';
+import { lookalikes, pairWindows, type CdpWindow } from './match.js';
+import { poll } from './poll.js';
+
+type Place = Omit<CdpWindow, 'titles'>;
+
+const PAGE_MS = 1_000;
+const RESIZE_MS = 1_000;
+const OWN_FRAME = '({ left: screenX, top: screenY, width: outerWidth, height: outerHeight })';
+
+/** Which window each of a browser's tabs is in, and which native window that is. */
+export class BrowserWindows {
+  private readonly homes = new WeakMap<Tab, CdpWindow['id']>();
+  /** Tabs that have left the window where they were first seen. */
+  private readonly moved = new WeakSet<Tab>();
+  /** Tabs that a caller opened for a native window. The browser puts them in the one that was used last. */
+  private readonly guests = new WeakMap<Tab, number>();
+  /** A pair holds for as long as its windows do, however they are moved. */
+  private readonly natives = new Map<CdpWindow['id'], number>();
+
+  constructor(
+    private readonly browser: Browser,
+    private readonly desktop: BrowserDesktop,
+    private readonly pid: number,
+  ) {}
+
+  /** As last seen. */
+  isIn(windowId: number, tab: Tab): boolean {
+    return this.natives.get(this.homes.get(tab) ?? '') === windowId;
+  }
+
+  /** A tab that was opened for the window, or by one of its tabs, counts too, until it is moved. */
+  holds(windowId: number, tab: Tab): boolean {
+    if (this.isIn(windowId, tab)) return true;
+    if (this.moved.has(tab)) return false;
+    return this.guests.get(tab) === windowId || (tab.opener !== undefined && this.holds(windowId, tab.opener));
+  }
+
+  welcome(tab: Tab, windowId: number): void {
+    this.guests.set(tab, windowId);
+  }
+
+  /** Whether the tab is in another window than when it was last seen. */
+  async hasMoved(tab: Tab): Promise<boolean> {
+    const before = this.homes.get(tab);
+    const now = await this.locate(tab);
+    return before !== undefined && now !== undefined && now.id !== before;
+  }
+
+  /** Undefined where it cannot be told from another, or is not on this desktop. */
+  async nativeOf(tab: Tab): Promise<number | undefined> {
+    const place = await this.locate(tab);
+    if (place && !this.natives.has(place.id)) await this.survey();
+    return place && this.natives.get(place.id);
+  }
+
+  /** Looks at all tabs and windows anew, and answers the windows that are left without a partner. */
+  async survey(): Promise<{ owns: CdpWindow[]; natives: NativeWindow[] }> {
+    const [all, ...tabs] = await Promise.all([
+      this.desktop.windows(),
+      ...this.browser.tabs.map((tab) => Promise.all([this.locate(tab), tab.title().catch(() => '')])),
+    ]);
+    const windows = new Map<CdpWindow['id'], CdpWindow>();
+    for (const [place, title] of tabs) {
+      if (place) windows.set(place.id, { ...place, titles: [...(windows.get(place.id)?.titles ?? []), title] });
+    }
+    for (const [own, native] of this.natives) {
+      if (!windows.has(own) || !all.some(({ id }) => id === native)) this.natives.delete(own);
+    }
+    const unpaired = (): { owns: CdpWindow[]; natives: NativeWindow[] } => ({
+      owns: [...windows.values()].filter(({ id }) => !this.natives.has(id)),
+      natives: all.filter(({ id, pid, ownerId }) => pid === this.pid && !ownerId && !this.isPaired(id)),
+    });
+    const { owns, natives } = unpaired();
+    for (const [own, native] of pairWindows(owns, natives)) this.natives.set(own, native);
+    return unpaired();
+  }
+
+  /** Refuses unless it is certain which of the browser's windows this is. */
+  async prove(window: NativeWindow, signal: AbortSignal): Promise<void> {
+    const { owns } = await this.survey();
+    const rivals = owns.filter((own) => lookalikes(own, [window]).length > 0);
+    for (const rival of this.browser.facts.owned ? rivals : []) {
+      if (!this.isPaired(window.id)) await this.nudge(rival, signal);
+    }
+    if (this.isPaired(window.id)) return;
+    if (rivals.length === 0) {
+      const message = `Window ${window.id} is none of those that hold the browser's tabs.`;
+      throw new SidehandError(
+        'window_target_not_found',
+        message,
+        'Give a window that shows a page, once it has stopped moving.',
+      );
+    }
+    throw new SidehandError(
+      'browser_binding_ambiguous',
+      'The browser has several windows with this frame and title, and they cannot be told apart.',
+      'Move or resize this one with set_window_frame, and bind again.',
+    );
+  }
+
+  private isPaired(windowId: number): boolean {
+    return [...this.natives.values()].includes(windowId);
+  }
+
+  /** Makes a window of Sidehand's own browser unlike the others for a moment. */
+  private async nudge({ id: windowId, bounds: { width } }: CdpWindow, signal: AbortSignal): Promise<void> {
+    if (typeof windowId !== 'number' || width === undefined) return;
+    const { cdp } = this.browser;
+    try {
+      await cdp.send('Browser.setWindowBounds', { windowId, bounds: { width: width - 8 } });
+      await poll(signal, RESIZE_MS, () => this.survey().then(() => this.natives.get(windowId)));
+    } catch {
+      // A maximised window cannot be resized, and stays ambiguous.
+    } finally {
+      await cdp.send('Browser.setWindowBounds', { windowId, bounds: { width } }).catch(() => undefined);
+    }
+  }
+
+  private async locate(tab: Tab): Promise<Place | undefined> {
+    const place = await this.browser.cdp.send('Browser.getWindowForTarget', { targetId: tab.targetId }).then(
+      ({ windowId, bounds }) => ({ id: windowId, bounds }),
+      () => this.askPage(tab),
+    );
+    if (!place) return undefined;
+    if ((this.homes.get(tab) ?? place.id) !== place.id) this.moved.add(tab);
+    this.homes.set(tab, place.id);
+    return place;
+  }
+
+  /** Electron has no windows in its protocol. There, each page is one. */
+  private async askPage(tab: Tab): Promise<Place | undefined> {
+    if (typeof this.homes.get(tab) === 'number') return undefined;
+    const asking = tab.cdp.send('Runtime.evaluate', { expression: OWN_FRAME, returnByValue: true });
+    const answer = await within(PAGE_MS, asking).catch(() => undefined);
+    return tab.closed ? undefined : { id: tab.id, bounds: (answer?.result.value ?? {}) as Place['bounds'] };
+  }
+}
