@@ -66,7 +66,8 @@ export class Action {
     const inTree = entries.find(({ handle }) => handle === told.handle);
     const reread = (): Promise<Entry | undefined> => this.reread(inTree ?? told);
     const isSettled = (entry?: Entry): boolean => entry?.states.enabled !== false;
-    const read = inTree || !complete ? await readUntil(reread, isSettled, ENABLING_MS, this.caller.call.deadline) : undefined;
+    const read =
+      inTree || !complete ? await readUntil(reread, isSettled, ENABLING_MS, this.caller.call.deadline) : undefined;
     // Some things about an element are known only from what is within and around it.
     const now =
       read && inTree ? { ...inTree, actions: read.actions, states: { ...inTree.states, ...read.states } } : read;

@@ -67,7 +67,8 @@ export class Action {
     if (!this.watched.has(world)) {
       this.watched.add(world);
       // Commands run in order, so there is no need to wait for this one.
-      page.begin(this.visit.deadline.remaining, !this.wantsChooser).catch(() => undefined);
+      const { deadline, tab } = this.visit;
+      page.begin(deadline.remaining, !this.wantsChooser, !tab.browser.facts.headless).catch(() => undefined);
     }
     return page;
   }

@@ -85,8 +85,17 @@ function holdChooser(event: Event): void {
   testimony.chooser = true;
 }
 
+/** The browser's own menus would open over the person's windows, and hold their mouse. The page has had its say. */
+function holdMenu(event: MouseEvent): void {
+  const [target] = event.composedPath();
+  const dropsDown = target instanceof HTMLSelectElement && !target.multiple && target.size <= 1;
+  if (event.type === 'mousedown' && (!dropsDown || getComputedStyle(target).appearance === 'base-select')) return;
+  if (dropsDown && !event.defaultPrevented) target.focus();
+  event.preventDefault();
+}
+
 /** Starts watching for one action. It stops by itself after `ms`, so a lost call never blocks a person's input. */
-export function begin(ms: number, holdsChoosers: boolean): void {
+export function begin(ms: number, holdsChoosers: boolean, holdsMenus: boolean): void {
   end();
   const controller = (listening = new AbortController());
   const timer = setTimeout(end, ms);
@@ -98,6 +107,9 @@ export function begin(ms: number, holdsChoosers: boolean): void {
   listen(window, [...POINTER_EVENTS, ...KEY_EVENTS], onInput);
   listen(window, [...REACTIONS, 'scroll'], onReaction);
   if (holdsChoosers) listen(window, ['click'], holdChooser);
+  for (const type of holdsMenus ? (['contextmenu', 'mousedown'] as const) : []) {
+    window.addEventListener(type, holdMenu, { signal: controller.signal });
+  }
   drags = {};
 }
 
