@@ -11,6 +11,9 @@ import { linuxPath, type Wine } from './wine.js';
 
 export const CHROME = 'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe';
 
+const withLinuxPaths = (_: string, value: unknown) =>
+  typeof value === 'string' && value.startsWith('C:\\') ? linuxPath(value) : value;
+
 export async function installBrowser({ x }: Wine) {
   mkdirSync(path.dirname(linuxPath(CHROME)), { recursive: true });
   execFileSync('x86_64-w64-mingw32-gcc', ['test/platforms/wine/relay.c', '-o', linuxPath(CHROME), '-lws2_32']);
@@ -19,7 +22,13 @@ export async function installBrowser({ x }: Wine) {
     const { stdio } = x.spawn(findBrowser(), flags, { stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'] });
     const [commands, answers] = [stdio[3] as Writable, stdio[4] as Readable];
     for (const stream of [relay, commands, answers]) stream.on('error', () => commands.destroy());
-    relay.pipe(commands);
+    let unfinished = '';
+    relay.setEncoding('utf8').on('end', () => commands.end());
+    relay.on('data', (chunk) => {
+      const messages = (unfinished + chunk).split('\0');
+      unfinished = messages.pop()!;
+      for (const message of messages) commands.write(`${JSON.stringify(JSON.parse(message, withLinuxPaths))}\0`);
+    });
     answers.pipe(relay);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

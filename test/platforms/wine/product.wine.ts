@@ -139,6 +139,12 @@ describe('the CLI', () => {
     expect(checks[0].detail).toBe(CHROME);
   });
 
+  test('the demo fills a form, uploads and downloads', async () => {
+    const { code, output } = await wine.runNode(['dist/cli/main.js', 'demo', '--headless']);
+    expect(output).toContain('checks agree');
+    expect(code, output).toBe(0);
+  });
+
   test('a call starts the daemon on a named pipe, which keeps the session until it is stopped', async () => {
     expect(await json('call', 'start_session', '{"session":"kept"}')).toMatchObject({ status: 'ok' });
     expect(await json('call', 'list_sessions')).toMatchObject({ sessions: [{ session: 'kept' }] });
