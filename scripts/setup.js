@@ -65,14 +65,14 @@ const isInstalled = (name) => outputOf('dpkg-query', ['-W', '-f=${db:Status-Stat
 const isOffered = (name) => /Candidate: \d/.test(outputOf('apt-cache', ['policy', name]));
 
 /** Installs those that are missing, where apt can be used without a password. Answers those that still are. */
-export function ensurePackages(names) {
+export function ensurePackages(names, ...aptOptions) {
   if (!hasApt()) return names;
   const missing = names.filter((name) => !isInstalled(name));
   if (missing.length === 0 || !mayInstall()) return missing;
   say(`installing with apt: ${missing.join(' ')}`);
   apt('update');
   const offered = missing.filter(isOffered);
-  if (offered.length > 0) apt('install', '-y', ...offered);
+  if (offered.length > 0) apt('install', '-y', ...aptOptions, ...offered);
   return missing.filter((name) => !isInstalled(name));
 }
 

@@ -9,7 +9,7 @@ const DEBIAN_PACKAGES = [
   ...['xvfb', 'openbox', 'dbus', 'dbus-x11', 'at-spi2-core'],
   ...['xdg-utils', 'xdg-desktop-portal', 'xdg-desktop-portal-gtk'],
   // Applications to drive, and programs that see what became of them
-  ...['gnome-calculator', 'mousepad', 'procps', 'xdotool', 'xclip', 'wmctrl', 'x11-utils'],
+  ...['gnome-calculator', 'mousepad', 'procps', 'lsof', 'xdotool', 'xclip', 'wmctrl', 'x11-utils'],
 ];
 
 await setUp();
