@@ -15,6 +15,8 @@ export interface BrowserFacts {
   owned: boolean;
   /** On another machine, with another disk and clipboard. */
   remote?: boolean;
+  /** Where a remote browser keeps its downloads, on its own disk. */
+  remoteFolder?: string;
   /** A private folder for unfinished downloads. */
   scratch: string;
   profile?: string;

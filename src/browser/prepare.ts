@@ -47,7 +47,11 @@ export async function prepare(
       'There is no browser to use, and allow_launch is false.',
       'Give allow_launch:true.',
     );
-  const browser = await launchBrowser(session, request, call, desktop);
+  const { grid, browserEndpoint } = session.host.settings;
+  const browser =
+    (grid ?? browserEndpoint)
+      ? await (await import('./remote/connect.js')).connectRemote(session, request, call.deadline)
+      : await launchBrowser(session, request, call, desktop);
   try {
     await call.deadline.race(Promise.all(permissions.map((name) => grant(browser, name))));
     const [first] = browser.tabs;

@@ -5,6 +5,7 @@ import { messageOf } from '../../contract/errors.js';
 import { newHandle } from '../../session/handles.js';
 import { downloadsFolder } from '../../session/paths.js';
 import type { Browser } from '../browser.js';
+import { fetchDownload } from '../remote/download.js';
 import type { Tab } from '../tab/tab.js';
 import { safeName, saveFile, type SavedFile } from './save.js';
 
@@ -48,7 +49,7 @@ export class Downloads {
   }
 
   private get folder(): string {
-    return path.join(this.browser.facts.scratch, 'downloads');
+    return this.browser.facts.remoteFolder ?? path.join(this.browser.facts.scratch, 'downloads');
   }
 
   /** A person's browser keeps its own way of downloading, except while a call asks for a file. */
@@ -111,6 +112,8 @@ export class Downloads {
   private onBegin({ guid, frameId, suggestedFilename }: Protocol.Browser.DownloadWillBeginEvent): void {
     const { browser } = this;
     const tab = browser.tabOfFrame(frameId);
+    // A remote browser also tells of its other users' downloads.
+    if (!tab && browser.facts.remote) return;
     const claimant = [tab, tab?.opener].find((one) => one && this.claims.has(one));
     const destination = (claimant && this.claims.get(claimant)) ?? {};
     if (claimant) this.claims.delete(claimant);
@@ -140,7 +143,7 @@ export class Downloads {
     download.received = receivedBytes;
     if (state === 'canceled') this.end(download, { failure: `The transfer broke off after ${receivedBytes} bytes.` });
     if (state !== 'completed') return;
-    const saving = this.save(download, path.join(this.folder, guid)).then(
+    const saving = this.save(download, guid).then(
       (file) => this.end(download, { file }),
       (error: unknown) =>
         this.end(download, { failure: `It could not be saved: ${messageOf(error).replaceAll(guid, download.name)}` }),
@@ -149,10 +152,12 @@ export class Downloads {
     void saving.then(() => this.saving.delete(saving));
   }
 
-  private async save({ destination, name: suggested }: Download, source: string): Promise<SavedFile> {
+  private async save({ destination, name: suggested, received }: Download, guid: string): Promise<SavedFile> {
     const { folder = downloadsFolder(), name = suggested } = destination;
     // A folder that the caller named was checked with the call.
     if (!destination.folder) this.browser.session.host.policy.paths.resolve(path.join(folder, name), 'write');
+    const { browser } = this;
+    const source = browser.facts.remote ? await fetchDownload(browser, guid, received) : path.join(this.folder, guid);
     return saveFile(source, folder, name);
   }
 

@@ -12,6 +12,7 @@ import { incomplete, unavailable, unlessGone } from '../errors.js';
 import { aimAt } from '../input/aim.js';
 import { pressTarget } from '../input/click.js';
 import type { FileFacts } from '../page/types.js';
+import { sendFiles, type DragStep } from '../remote/upload.js';
 import type { Target } from '../tab/refs.js';
 
 export interface LocalFile {
@@ -75,10 +76,13 @@ async function giveToInput(
   const unwanted = files.filter(({ name }) => !isAccepted(accept, name)).map(({ name }) => name);
   if (unwanted.length > 0) visit.call.report({ not_accepted: unwanted });
   action.targets.push({ world, id });
+  const sent = visit.tab.browser.facts.remote ? await sendFiles(visit, { world, id }, files) : undefined;
   const [objectId] = await Promise.all([visit.wait(world.handleOf(id)), page.watchFiles(id)]);
   action.ifInterrupted = 'unverifiable';
   visit.call.sending('dom');
-  await visit.wait(world.send('DOM.setFileInputFiles', { objectId, files: files.map((file) => file.path) }));
+  await visit.wait(
+    sent?.choose() ?? world.send('DOM.setFileInputFiles', { objectId, files: files.map((file) => file.path) }),
+  );
   // The same files given twice fire no event.
   return (await action.settle(world)).files ?? page.filesIn(id).catch(unlessGone);
 }
@@ -116,20 +120,22 @@ async function giveToChooser(
 async function drop(action: Action, target: Target, files: LocalFile[]): Promise<FileFacts[] | undefined | false> {
   const { visit } = action;
   const page = action.page(target.world);
+  const sent = visit.tab.browser.facts.remote ? await sendFiles(visit, target, files) : undefined;
   const event = {
     ...(await aimAt(action, target, false)),
     data: { items: [], files: files.map((file) => file.path), dragOperationsMask: COPY },
   };
+  const drag = (type: DragStep): Promise<unknown> =>
+    sent?.drag(type) ?? visit.send('Input.dispatchDragEvent', { type, ...event });
   await page.watchFiles(target.id);
-  for (const type of ['dragEnter', 'dragOver', 'dragOver'] as const)
-    await visit.send('Input.dispatchDragEvent', { type, ...event });
+  for (const type of ['dragEnter', 'dragOver', 'dragOver'] as const) await drag(type);
   if (!(await page.testify()).dropAccepted) {
-    await visit.send('Input.dispatchDragEvent', { type: 'dragCancel', ...event });
+    await drag('dragCancel');
     return false;
   }
   action.ifInterrupted = 'unverifiable';
-  visit.call.sending('trusted_input');
-  await visit.send('Input.dispatchDragEvent', { type: 'drop', ...event });
+  visit.call.sending(sent ? 'synthetic_events' : 'trusted_input');
+  await drag('drop');
   const { files: seen, dropTaken } = await action.settle(target.world, true);
   return target.world.ended.aborted ? undefined : dropTaken ? seen : [];
 }

@@ -1,0 +1,91 @@
+// A browser on another machine, from a CDP endpoint or a Selenium Grid.
+import { randomUUID } from 'node:crypto';
+import type { Protocol } from 'devtools-protocol';
+import { within, type Deadline } from '../../contract/deadline.js';
+import { invalidArguments } from '../../contract/errors.js';
+import type { Session } from '../../session/session.js';
+import { Browser } from '../browser.js';
+import { Connection } from '../cdp/connection.js';
+import { socketTransport } from '../cdp/transport.js';
+import { launchFlags, parseProxy } from '../launch/flags.js';
+import type { LaunchRequest } from '../launch/launch.js';
+import { makeScratchFolder, removeFolder } from '../launch/profile.js';
+import { ContextTransport } from './context.js';
+import { leaseEndpoint } from './endpoint.js';
+import { leaseFromGrid } from './grid.js';
+import type { Lease } from './lease.js';
+import { remoteUrl, unreachable } from './request.js';
+
+/** A machine that drops off the network closes no socket, so it is asked for a sign of life. */
+const HEARTBEAT_MS = 15_000;
+const SILENCE_MS = 30_000;
+
+/** A context takes the proxy, or the fence around the allowed origins, that a launch would give as flags. */
+function contextOptions(flags: string[]): Protocol.Target.CreateBrowserContextRequest {
+  const valueOf = (name: string): string | undefined => flags.find((flag) => flag.startsWith(name))?.slice(name.length);
+  return { proxyServer: valueOf('--proxy-server='), proxyBypassList: valueOf('--proxy-bypass-list=') };
+}
+
+function downloadFolder(lease: Lease, userAgent: string): string {
+  const name = `sidehand-${randomUUID()}`;
+  return userAgent.includes('Windows')
+    ? `${lease.folder ?? 'C:\\Windows\\Temp'}\\${name}`
+    : `${lease.folder ?? '/tmp'}/${name}`;
+}
+
+function keepAlive(connection: Connection, lease: Lease): void {
+  const beat = async (): Promise<void> => {
+    void lease.renew?.();
+    const answer = await within(SILENCE_MS, connection.root.send('Browser.getVersion')).catch(() => undefined);
+    if (!answer) await connection.close();
+  };
+  const timer = setInterval(() => void beat(), HEARTBEAT_MS).unref();
+  connection.root.ended.addEventListener('abort', () => clearInterval(timer));
+}
+
+export async function connectRemote(session: Session, request: LaunchRequest, deadline: Deadline): Promise<Browser> {
+  const { settings, policy } = session.host;
+  const flag = settings.grid ? '--grid' : '--browser-endpoint';
+  const url = remoteUrl(flag, settings.grid ?? settings.browserEndpoint ?? '');
+  if (request.profile?.mode === 'isolated_named') {
+    throw invalidArguments(`A browser from ${flag} keeps no named profile.`, 'Leave the profile out, and sign in.');
+  }
+  const proxy = settings.proxy ? parseProxy(settings.proxy) : undefined;
+  const headless = request.headless ?? settings.headless ?? true;
+  const flags = launchFlags({ profile: '', headless, proxy, origins: policy.origins });
+  const undo: (() => Promise<unknown> | undefined)[] = [];
+  const release = async (): Promise<void> => void (await Promise.allSettled(undo.splice(0).map(async (one) => one())));
+  try {
+    deadline.waitingFor = 'the remote browser to answer';
+    const lease = await (settings.grid ? leaseFromGrid(url, flags, deadline) : leaseEndpoint(url, deadline));
+    const connecting = socketTransport(lease.socket);
+    undo.push(
+      () => void connecting.then((transport) => transport.close()).catch(() => undefined),
+      () => lease.giveBack?.(),
+    );
+    const whole = await deadline.race(connecting);
+    const connection = new Connection(await deadline.race(ContextTransport.open(whole, contextOptions(flags))));
+    const { userAgent } = await deadline.race(connection.root.send('Browser.getVersion'));
+    const scratch = await makeScratchFolder();
+    const remoteFolder = downloadFolder(lease, userAgent);
+    // CDP cannot delete a file. The remote folder goes only if it turns out to be on this machine.
+    undo.push(() => Promise.all([scratch, remoteFolder].map(removeFolder)));
+    const browser = new Browser(connection, session, {
+      // Whatever windows it has, nobody here sees them.
+      headless: true,
+      owned: true,
+      remote: true,
+      remoteFolder,
+      scratch,
+      proxyCredentials: proxy?.credentials,
+      release,
+    });
+    keepAlive(connection, lease);
+    await deadline.race(browser.start().then(() => browser.openTab({ newWindow: true })));
+    return browser;
+  } catch (error) {
+    await release();
+    deadline.check();
+    throw unreachable(flag, url, error);
+  }
+}

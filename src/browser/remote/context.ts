@@ -1,0 +1,58 @@
+import { EventEmitter } from 'node:events';
+import type { Protocol } from 'devtools-protocol';
+import { within } from '../../contract/deadline.js';
+import type { Transport } from '../cdp/transport.js';
+
+const TAKES_CONTEXT = ['Target.createTarget', 'Browser.setDownloadBehavior', 'Browser.setPermission'];
+const CLOSE_MS = 2_000;
+
+interface CdpEvent {
+  method: string;
+  params: unknown;
+  sessionId?: string;
+}
+
+/** Shows one browser context as if it were the whole browser, so that sessions can share a remote one unseen. */
+export class ContextTransport extends EventEmitter {
+  private constructor(
+    private readonly whole: Transport,
+    private readonly browserContextId: string,
+  ) {
+    super();
+    whole.on('disconnect', () => this.emit('disconnect'));
+    whole.on('event', (event: CdpEvent) => this.onEvent(event));
+  }
+
+  /** The browser disposes of the context when the connection ends, however this process does. */
+  static async open(whole: Transport, options: Protocol.Target.CreateBrowserContextRequest): Promise<ContextTransport> {
+    const created = await whole.send('Target.createBrowserContext', { ...options, disposeOnDetach: true });
+    return new ContextTransport(whole, (created as Protocol.Target.CreateBrowserContextResponse).browserContextId);
+  }
+
+  send(method: string, params: object, sessionId?: string): Promise<unknown> {
+    const { browserContextId } = this;
+    return this.whole.send(
+      method,
+      TAKES_CONTEXT.includes(method) ? { ...params, browserContextId } : params,
+      sessionId,
+    );
+  }
+
+  async close(): Promise<void> {
+    await within(CLOSE_MS, this.whole.close());
+  }
+
+  private onEvent(event: CdpEvent): void {
+    const isNewTab = event.method === 'Target.attachedToTarget' && event.sessionId === undefined;
+    const attached = isNewTab ? (event.params as Protocol.Target.AttachedToTargetEvent) : undefined;
+    if (!attached || attached.targetInfo.browserContextId === this.browserContextId) {
+      this.emit('event', event);
+      return;
+    }
+    const { sessionId } = attached;
+    void Promise.allSettled([
+      this.whole.send('Runtime.runIfWaitingForDebugger', {}, sessionId),
+      this.whole.send('Target.detachFromTarget', { sessionId }),
+    ]);
+  }
+}

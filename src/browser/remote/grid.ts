@@ -1,0 +1,67 @@
+// Takes a browser from Selenium Grid, which queues the request and chooses the node.
+import { z } from 'zod';
+import type { Deadline } from '../../contract/deadline.js';
+import { cut } from '../../contract/text.js';
+import type { Lease } from './lease.js';
+import { below, requestJson, socketUrl } from './request.js';
+
+const COMMAND_MS = 10_000;
+/** How long a request that nobody waits for keeps this process alive, to hand back the browser that it may bring. */
+const ABANDONED_MS = 20_000;
+/** The driver sets these itself. */
+const DRIVERS_OWN = /^--(remote-debugging-pipe|no-startup-window|user-data-dir)/;
+const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
+
+const profileSchema = z.object({ userDataDir: z.string().optional() }).optional();
+const sessionSchema = z.object({
+  value: z.object({
+    sessionId: z.string(),
+    capabilities: z.object({ 'se:cdp': z.string().optional(), chrome: profileSchema, msedge: profileSchema }),
+  }),
+});
+const refusalSchema = z.object({ value: z.object({ message: z.string() }) });
+
+function leaseOf(grid: URL, answer: unknown): Lease & { hasCdp: boolean } {
+  const granted = sessionSchema.safeParse(answer).data?.value;
+  if (!granted) {
+    const message = refusalSchema.safeParse(answer).data?.value.message ?? 'it is not a Selenium Grid';
+    throw new Error(cut(message.replace(/\s*(Host|Build) info:.*/s, '').replaceAll('\n', ' '), 400));
+  }
+  const { chrome, msedge, 'se:cdp': cdp } = granted.capabilities;
+  const base = Object.assign(new URL(grid), { pathname: grid.pathname.replace(/\/wd\/hub\/?$/, '') });
+  const session = below(base, `session/${encodeURIComponent(granted.sessionId)}`);
+  const command = (url: URL, method: string): Promise<unknown> =>
+    requestJson(url, { method, signal: AbortSignal.timeout(COMMAND_MS) }).answer.catch(() => undefined);
+  return {
+    hasCdp: cdp !== undefined,
+    // Through the hub: the address that a node advertises is often one inside its own network.
+    socket: socketUrl(below(session, 'se/cdp')),
+    folder: (chrome ?? msedge)?.userDataDir,
+    renew: () => command(below(session, 'timeouts'), 'GET'),
+    giveBack: () => command(session, 'DELETE'),
+  };
+}
+
+export async function leaseFromGrid(grid: URL, flags: string[], deadline: Deadline): Promise<Lease> {
+  // That this process runs as root says nothing of the nodes, unless they are on this machine.
+  const args = flags.filter((flag) =>
+    flag === '--no-sandbox' ? LOOPBACK.test(grid.hostname) : !DRIVERS_OWN.test(flag),
+  );
+  const firstMatch = [
+    { browserName: 'chrome', 'goog:chromeOptions': { args } },
+    { browserName: 'MicrosoftEdge', 'ms:edgeOptions': { args } },
+  ];
+  deadline.waitingFor = 'the Grid to have a free Chrome or Edge';
+  const { request, answer } = requestJson(below(grid, 'session'), { method: 'POST' }, { capabilities: { firstMatch } });
+  const leasing = answer.then((value) => leaseOf(grid, value));
+  try {
+    const lease = await deadline.race(leasing);
+    if (!lease.hasCdp) throw new Error('its node does not pass CDP on');
+    return lease;
+  } catch (error) {
+    // A request cannot be taken out of the Grid's queue, and a browser that nobody hands back blocks its slot.
+    leasing.then((late) => late.giveBack?.()).catch(() => undefined);
+    setTimeout(() => request.socket?.unref(), ABANDONED_MS).unref();
+    throw error;
+  }
+}

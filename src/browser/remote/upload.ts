@@ -1,0 +1,56 @@
+// A remote browser cannot open our files, so they are rebuilt in its memory and handed over by the page's own events.
+import { createReadStream } from 'node:fs';
+import { lookup } from 'mime-types';
+import type { LocalFile } from '../files/upload.js';
+import type { Target } from '../tab/refs.js';
+import type { Visit } from '../tab/visit.js';
+
+const CHUNK_BYTES = 2 ** 19;
+
+const START = 'function () { return { element: this, transfer: new DataTransfer(), parts: [] } }';
+const ADD_PART = `function (base64) {
+  const text = atob(base64), bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+  this.parts.push(new Blob([bytes]));
+}`;
+const END_FILE = 'function (name, type) { this.transfer.items.add(new File(this.parts.splice(0), name, { type })) }';
+const CHOOSE = `function () {
+  this.element.files = this.transfer.files;
+  for (const type of ['input', 'change']) this.element.dispatchEvent(new Event(type, { bubbles: true, composed: type === 'input' }));
+}`;
+const DRAG = `function (type) {
+  const { left, top, width, height } = this.element.getBoundingClientRect();
+  const [clientX, clientY] = [left + width / 2, top + height / 2];
+  const hit = this.element.getRootNode().elementFromPoint(clientX, clientY);
+  const init = { dataTransfer: this.transfer, clientX, clientY, bubbles: true, cancelable: true, composed: true };
+  (this.element.contains(hit) ? hit : this.element).dispatchEvent(new DragEvent(type, init));
+}`;
+const DOM_EVENTS = { dragEnter: 'dragenter', dragOver: 'dragover', dragCancel: 'dragleave', drop: 'drop' };
+
+export type DragStep = keyof typeof DOM_EVENTS;
+
+export interface SentFiles {
+  /** Puts them in the element, which is a file input. */
+  choose(): Promise<unknown>;
+  drag(step: DragStep): Promise<unknown>;
+}
+
+/** Carries files to the element's document. The page sees nothing of them yet. */
+export async function sendFiles(visit: Visit, { world, id }: Target, files: LocalFile[]): Promise<SentFiles> {
+  const call = async (objectId: string | undefined, code: string, ...values: string[]): Promise<string | undefined> => {
+    const request = { objectId, functionDeclaration: code, arguments: values.map((value) => ({ value })) };
+    const { result, exceptionDetails } = await visit.wait(world.send('Runtime.callFunctionOn', request));
+    if (exceptionDetails)
+      throw new Error(`The remote browser took no file: ${exceptionDetails.exception?.description}`);
+    return result.objectId;
+  };
+  visit.deadline.waitingFor = 'the files to reach the remote browser';
+  const holder = await call(await visit.wait(world.handleOf(id)), START);
+  for (const file of files) {
+    const parts = createReadStream(file.path, { highWaterMark: CHUNK_BYTES }) as AsyncIterable<Buffer>;
+    for await (const part of parts) await call(holder, ADD_PART, part.toString('base64'));
+    await call(holder, END_FILE, file.name, lookup(file.name) || '');
+  }
+  visit.waitingForPage();
+  return { choose: () => call(holder, CHOOSE), drag: (step) => call(holder, DRAG, DOM_EVENTS[step]) };
+}
