@@ -24,9 +24,22 @@ interface PathLimits {
 }
 
 const LONGEST_PATH = 4096;
+const UNUSABLE_ON_WINDOWS = /[<>:"|?*]|(?=\p{ASCII})\p{Cc}|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/iu;
 
 export function downloadsFolder(): string {
   return path.join(os.homedir(), 'Downloads');
+}
+
+function personalFolders(): string[] {
+  const { OneDrive: synced } = process.env;
+  const named = (root: string): string[] => ['Documents', 'Desktop'].map((name) => path.join(root, name));
+  return [downloadsFolder(), ...named(os.homedir()), ...(synced ? named(synced) : [])];
+}
+
+/** Node can make such a file on Windows, and Explorer can then neither open nor delete it. */
+function hasUnusableName(file: string): boolean {
+  const parts = file.slice(path.parse(file).root.length).split(path.sep);
+  return parts.some((part) => UNUSABLE_ON_WINDOWS.test(part));
 }
 
 function holds(place: Place, file: string): boolean {
@@ -37,6 +50,8 @@ function holds(place: Place, file: string): boolean {
 /** Confines the files that tools read and write. */
 export class PathPolicy {
   private readonly cwd: string;
+  /** As they were named. A mapped drive's real path is on a share. */
+  private readonly namedFolders: string[];
   private readonly folders: string[];
   /** Files that hold secrets or say what is allowed: out of reach in every mode. */
   private readonly launchFiles: string[];
@@ -47,8 +62,10 @@ export class PathPolicy {
   ) {
     this.cwd = realPath(path.resolve(settings.cwd ?? '.'));
     const real = (file: string): string => realPath(absolutePath(file, this.cwd));
-    const personal = ['Downloads', 'Documents', 'Desktop'].map((name) => path.join(os.homedir(), name));
-    this.folders = [os.tmpdir(), ...personal, ...(settings.allowDirs ?? [])].map(real);
+    this.namedFolders = [os.tmpdir(), ...personalFolders(), ...(settings.allowDirs ?? [])].map((folder) =>
+      absolutePath(folder, this.cwd),
+    );
+    this.folders = this.namedFolders.map(real);
     this.launchFiles = [settings.secretsFile, settings.capabilityManifest]
       .filter((file) => file !== undefined)
       .map(real);
@@ -58,10 +75,20 @@ export class PathPolicy {
   resolve(given: string, access: Access, cwd = this.cwd): string {
     if (given.includes('\0')) throw invalidArguments('A path cannot contain a NUL character.');
     if (given.length > LONGEST_PATH) throw invalidArguments(`A path has at most ${LONGEST_PATH} characters.`);
-    const file = realPath(absolutePath(given, cwd));
     const refuse = (reason: string, hint: string): Error =>
       new SidehandError('path_not_allowed', `Cannot ${access} ${quote(given)}: ${reason}.`, hint);
 
+    const written = absolutePath(given, cwd);
+    if (process.platform === 'win32') {
+      if (access === 'write' && hasUnusableName(written))
+        throw refuse('Windows does not allow that name', 'Use another name.');
+      // Merely looking at a share makes Windows connect and sign in to it.
+      const known = [cwd, ...this.namedFolders, ...this.folders].some((folder) => partsBelow(folder, written));
+      if (this.limits.confined && written.startsWith('\\\\') && !known)
+        throw refuse('it is on a share or a device', 'Use a local path, or start Sidehand with --allow-dir.');
+    }
+
+    const file = realPath(written);
     if (this.launchFiles.includes(file)) throw refuse("it holds this runtime's secrets or policy", 'Use another file.');
     const listed = this.limits.listed?.[access];
     if (listed && !listed.some((place) => holds(place, file))) {
