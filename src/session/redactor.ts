@@ -97,7 +97,10 @@ export class Redactor {
     return mapStrings(data, (text, key) => {
       if (OWN_KEYS.test(key)) return text;
       if (!COMPOSED_KEYS.has(key)) return this.redactText(text, key === 'value' || key === 'text');
-      return text.replace(QUOTATION, (quotation) => `"${this.redactText(quotation.slice(1, -1), false)}"`);
+      return text.replace(
+        QUOTATION,
+        (quotation, at: number) => `"${this.redactText(quotation.slice(1, -1), text.endsWith('value=', at))}"`,
+      );
     });
   }
 
