@@ -58,6 +58,12 @@ export class Policy {
     const closed = { apps: [], files: { read: [], write: [] }, desktop: { display: false } };
     const browser = { origins: [], profiles: [{ kind: 'isolated_new' as const }], ...listed.browser };
     this.resources = this.mode === 'bounded' ? { ...closed, ...listed, browser } : listed;
+    if (this.limitsOrigins && settings.proxy) {
+      throw invalidArguments(
+        'A limit on origins does not go with --proxy: through it, sockets could reach any site.',
+        'Leave --proxy out, or let the proxy limit the sites in place of the manifest.',
+      );
+    }
     this.paths = new PathPolicy(settings, { confined: this.mode !== 'unrestricted', listed: this.resources.files });
     this.lifetime = new Lifetime(this.manifest?.expires_after, this.manifest?.idle_timeout);
   }

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Bench, ok, refused } from '../support/browser.js';
 import { User } from '../support/cli.js';
@@ -33,6 +34,21 @@ test('browser_navigate refuses another origin, and fails a redirect to one', asy
   );
   expect((await page.call('browser_download', { url: site.url('/bounce'), timeout_ms: 5000 })).status).not.toBe('ok');
   expect(heard()).toEqual([]);
+});
+
+test('the listed origin keeps its sockets, and the browser its clipboard', async () => {
+  const opened = once(site['server'], 'upgrade');
+  await bench.open(site.page(`<script>new WebSocket('${site.url('/live').replace('http', 'ws')}')</script>`));
+  const [request, socket] = await opened;
+  socket.destroy();
+  expect(request.url).toBe('/live');
+  ok(await bench.call('clipboard_write', { text: 'kept', clipboard: 'browser' }));
+  expect(ok(await bench.call('clipboard_read', { include_text: true, clipboard: 'browser' })).text).toBe('kept');
+});
+
+test('a proxy, which sockets would pass unchecked, is refused at launch', async () => {
+  const { code, err } = await user.run(['mcp', '--capability-manifest', 'policy.yaml', '--proxy', other.url()]);
+  expect([code, err]).toEqual([2, expect.stringContaining('does not go with --proxy')]);
 });
 
 const script = (name: string, code: string) =>

@@ -1,5 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Browser } from '../browser.js';
+import { CLIPBOARD_PAGE } from '../clipboard.js';
 import type { Tab } from '../tab/tab.js';
 
 type Paused = Protocol.Fetch.RequestPausedEvent;
@@ -54,7 +55,9 @@ export class Requests {
     const tab = this.browser.tabOfFrame(frameId);
     // In a person's browser, the tabs that no call has looked into are theirs.
     const theirs = !facts.owned && !(tab?.frames.main.knownWorld ?? tab?.opener?.frames.main.knownWorld ?? tab?.helper);
-    if (theirs || session.host.policy.allowsUrl(request.url)) return cdp.post('Fetch.continueRequest', { requestId });
+    const ours = tab?.helper && request.url === CLIPBOARD_PAGE;
+    if (theirs || ours || session.host.policy.allowsUrl(request.url))
+      return cdp.post('Fetch.continueRequest', { requestId });
     if (tab && resourceType === 'Document' && frameId === tab.targetId)
       (tab.opener && !tab.frames.main.documents ? tab.opener : tab).news.blockedUrl = request.url;
     // An aborted navigation leaves the page as it was.
