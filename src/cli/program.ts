@@ -27,6 +27,10 @@ const COMMANDS: Record<string, Entry> = {
   stop: { summary: 'Stop the daemon and end its sessions', load: () => import('./commands/stop.js') },
   revoke: { summary: "End one or all of the daemon's sessions", load: () => import('./commands/revoke.js') },
   doctor: { summary: 'Check the browser and the desktop', load: () => import('./commands/doctor.js') },
+  profile: {
+    summary: 'List, import, export or remove named profiles',
+    load: () => import('./commands/profile.js'),
+  },
   'list-tools': { summary: 'List every tool', load: () => import('./commands/list-tools.js') },
   describe: { summary: "Show a tool's arguments", load: () => import('./commands/describe.js') },
   'mcp-config': {

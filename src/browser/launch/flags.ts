@@ -60,6 +60,9 @@ const HEADLESS_FLAGS = [
 // Run as administrator or in a compatibility mode, the browser would start itself again, without the pipe.
 const WINDOWS_FLAGS = ['--do-not-de-elevate', '--edge-skip-compat-layer-relaunch'];
 
+/** Without it, a browser drops the cookies that have no expiry date, which hold most sign-ins. */
+export const KEEP_SESSION_COOKIES = '--restore-last-session';
+
 export interface Proxy {
   server: string;
   credentials?: { username: string; password: string };
@@ -94,11 +97,12 @@ function fenceFlags(origins: readonly string[]): string[] {
 
 export function launchFlags(options: {
   profile: string;
+  named?: boolean;
   headless: boolean;
   proxy?: Proxy;
   origins?: readonly string[];
 }): string[] {
-  const { profile, headless, proxy, origins } = options;
+  const { profile, named, headless, proxy, origins } = options;
   return [
     ...FLAGS,
     `--user-data-dir=${profile}`,
@@ -108,6 +112,8 @@ export function launchFlags(options: {
     ...(!headless && process.platform === 'linux' && process.env.DISPLAY ? ['--ozone-platform=x11'] : []),
     // Chromium refuses to start as root with its sandbox on.
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-    ...(proxy ? [`--proxy-server=${proxy.server}`] : origins ? fenceFlags(origins) : []),
+    ...(named ? [KEEP_SESSION_COOKIES] : []),
+    // The policy refuses to have both.
+    ...(origins ? fenceFlags(origins) : proxy ? [`--proxy-server=${proxy.server}`] : []),
   ];
 }

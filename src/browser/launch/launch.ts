@@ -9,6 +9,7 @@ import type { Session } from '../../session/session.js';
 import { hasDisplay } from '../../session/settings.js';
 import { Browser } from '../browser.js';
 import { Connection } from '../cdp/connection.js';
+import { trackOrigins } from '../storage-state.js';
 import type { BrowserDesktop } from '../desktop/desktop.js';
 import { Presence } from '../desktop/presence.js';
 import type { Tab } from '../tab/tab.js';
@@ -53,7 +54,8 @@ export async function launchBrowser(
   const profile = named ?? path.join(scratch, 'profile');
   await seedProfile(profile);
 
-  const child = spawn(executable, launchFlags({ profile, headless, proxy, origins: policy.origins }), {
+  const flags = launchFlags({ profile, named: named !== undefined, headless, proxy, origins: policy.origins });
+  const child = spawn(executable, flags, {
     env: headless ? process.env : { ...process.env, ...NATIVE_TOOLS_ENV },
     stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
     // In a process group of its own, Ctrl+C reaches Sidehand first, which closes it in good order.
@@ -85,6 +87,7 @@ export async function launchBrowser(
   });
   try {
     deadline.waitingFor = 'the browser to start';
+    if (named) await trackOrigins(browser, named);
     const arriving = headless ? undefined : desktop().then((reached) => Presence.of(browser, reached));
     [browser.presence] = await deadline.race(Promise.all([arriving, browser.start()]));
     const open = (): Promise<Tab> => deadline.race(browser.openTab({ newWindow: true }));

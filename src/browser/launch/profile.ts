@@ -9,6 +9,8 @@ import { stateFolder } from '../../session/settings.js';
 const SCRATCH = /^\.sidehand-(\d+)-/;
 const PROFILE_NAME = /^[A-Za-z0-9][\w-]{0,63}$/;
 
+const SAVED_TABS = ['Sessions', 'Sessions_Encrypted'];
+
 const PREFERENCES = {
   credentials_enable_service: false,
   profile: {
@@ -54,8 +56,12 @@ export async function makeScratchFolder(): Promise<string> {
   return folder;
 }
 
+export function profilesFolder(): string {
+  return path.join(stateFolder(), 'profiles');
+}
+
 export function namedProfileFolder(name: string | undefined): string {
-  if (name && PROFILE_NAME.test(name)) return path.join(stateFolder(), 'profiles', name);
+  if (name && PROFILE_NAME.test(name)) return path.join(profilesFolder(), name);
   throw invalidArguments('A named profile needs a name of at most 64 letters, digits, - and _.');
 }
 
@@ -78,8 +84,9 @@ export async function lockProfile(folder: string): Promise<() => Promise<void>> 
   return () => rm(lock, { force: true });
 }
 
-/** Turns prompts off in a profile that is new. */
+/** Turns prompts off in a profile that is new. One that was used forgets its tabs, which would come back with its cookies. */
 export async function seedProfile(folder: string): Promise<void> {
   const isNew = await mkdir(path.join(folder, 'Default'), { recursive: true });
   if (isNew) await writeFile(path.join(folder, 'Default', 'Preferences'), JSON.stringify(PREFERENCES));
+  else await Promise.all(SAVED_TABS.map((name) => removeFolder(path.join(folder, 'Default', name))));
 }
