@@ -23,8 +23,8 @@ function lint(schema: FlatSchema, where: string): string[] {
   ];
 }
 
-async function toolsListed(flags: string[]) {
-  const mcp = await startMcp({ flags });
+async function toolsListed(flags: string[], env = {}) {
+  const mcp = await startMcp({ flags, env });
   const { tools } = await mcp.client.listTools();
   await mcp.close();
   return tools;
@@ -43,7 +43,10 @@ describe('as an MCP host receives them', () => {
   });
 
   test('the default list stays within its budget of tokens', async () => {
-    expect(countTokens(JSON.stringify(await toolsListed([])))).toBeLessThanOrEqual(3900);
+    // Listing opens no display: its name is enough to bring the native tools in.
+    const tools = await toolsListed([], { DISPLAY: 'none' });
+    expect(tools.map(({ name }) => name)).toContain('get_window_state');
+    expect(countTokens(JSON.stringify(tools))).toBeLessThanOrEqual(3900);
   });
 });
 

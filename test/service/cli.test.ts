@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
+import { findBrowser } from '../../src/browser/launch/find.js';
 import { windowsArgument } from '../../src/cli/invocation.js';
 import { TOOLS } from '../../src/tools/registry.js';
 import { User } from '../support/cli.js';
@@ -84,6 +85,12 @@ describe('setting up', () => {
       args: [CLI, 'mcp', '--allow-dir', path.join(user.work, 'my files'), '--confirm'],
     });
     expect((await user.run(['mcp-config', '--client', 'claude', '--allow-dir', "/it's"])).out).toContain(`'/it'\\''s'`);
+  });
+
+  test('install downloads nothing where there is a browser', async () => {
+    const { code, out } = await user.run(['install']);
+    expect([code, out]).toEqual([0, `Sidehand uses ${findBrowser()}\n`]);
+    expect(existsSync(path.join(user.state, 'browsers'))).toBe(false);
   });
 
   test('skills install reaches the agents that are there, and keeps a file that was edited', async () => {

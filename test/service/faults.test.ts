@@ -13,7 +13,7 @@ const url = site.page('<h1>Here</h1><button onclick="report(`clicked`)">Go</butt
 const NEVER = { expect: [{ text: 'never shown' }], timeout_ms: 50_000 };
 
 function profilesOf(user: User) {
-  const files = [user.tmp, user.state].flatMap((folder) => readdirSync(folder, { recursive: true }) as string[]);
+  const files = readdirSync(user.root, { recursive: true }) as string[];
   return files.filter((file) => path.basename(file) === 'Default');
 }
 
