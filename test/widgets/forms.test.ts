@@ -53,7 +53,9 @@ describe('React', () => {
 
   test('react-select: a new option is made through the entry that offers it', async () => {
     const page = await openApp(bench, 'react');
-    const { changes } = confirmed(await page.type('Team', 'Legal'));
+    const { changes } = confirmed(
+      await page.call('browser_type', { ref: page.ref('combobox', 'Team'), text: 'Legal' }),
+    );
     confirmed(await page.call('browser_click', { ref: entry(changes, 'option', 'Create "Legal"').ref }));
     expect((await state(page)).team).toBe('Legal');
   });

@@ -48,7 +48,14 @@ function without(all: string[], taken: string[]) {
 }
 
 /** Where Sidehand differs on purpose: what it lacks of that which both others have, and has that neither has. */
-const DIFFERENCES: Record<string, { lacks?: string[]; adds?: string[] }> = {};
+const DIFFERENCES: Record<string, { lacks?: string[]; adds?: string[] }> = {
+  // An editable element is typed into like any text box.
+  editors: { adds: ['textbox "Quill"'] },
+  // The widgets take the names of the selects that they stand in for.
+  selects: { lacks: ['combobox ""', 'combobox ""', 'textbox ""'], adds: ['combobox "Origin"', 'combobox "Markets"'] },
+  // Hidden file inputs are listed.
+  'files/uploads': { adds: ['button ""', 'button ""'] },
+};
 
 test.each([...APPS, ...FIXTURES])("roles and names agree with Chromium's tree and Playwright's: %s", async (name) => {
   const url = APPS.includes(name) ? await serveApp(bench.site, name) : bench.site.url(`${name}.html`);

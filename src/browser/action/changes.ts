@@ -15,7 +15,8 @@ export interface ChangesOptions {
   scrolled?: boolean;
 }
 
-const BUDGET = { nodes: 30, chars: 1_800 };
+// Enough for a month of a calendar.
+const BUDGET = { nodes: 60, chars: 3_200 };
 const NEW_PAGE_BUDGET = { nodes: 45, chars: 2_400 };
 
 async function changesIn(action: Action, world: World, options: ChangesOptions): Promise<PageChanges> {

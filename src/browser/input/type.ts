@@ -52,7 +52,7 @@ export async function type(
     action.ifInterrupted = 'confirmed';
     await pressKey(visit, 'Enter');
     const testimony = await action.settle(field.world, true).catch(unlessGone);
-    if (testimony?.missed)
+    if (testimony?.missed && !testimony.received)
       throw incomplete('The text is in, but the page moved the focus away, so Enter was held back.');
   }
   return { effect: 'confirmed' };

@@ -49,7 +49,9 @@ function surfacesOf(element: Element): Element[] {
   const box = isCombobox
     ? lineage(element)
         .slice(1, 4)
-        .filter((at) => at.querySelectorAll(FIELDS).length <= 1 && !at.matches('form,body'))
+        .filter(
+          (at) => at.querySelectorAll(`:is(${FIELDS}):not([aria-hidden=true])`).length <= 1 && !at.matches('form,body'),
+        )
         .slice(0, 2)
     : [];
   const slotted = getComputedStyle(element).display === 'contents' ? [...element.children] : [];

@@ -109,7 +109,8 @@ export function changes(root: Element, request: ChangesRequest): PageChanges {
     return !invalid.has(element) && !(request.valuesReported && lineage(element).some((at) => targets.has(at)));
   };
   const rankOf = (found: Found): number =>
-    inModal(found) || /^(alert|status)$/.test(found.role) ? -1 : found.distance;
+    (inModal(found) || /^(alert|status)$/.test(found.role) ? -1 : found.distance) +
+    (found.element instanceof HTMLOptionElement ? innerHeight : 0);
   const isOptionOfSelect = (found: Found): boolean => found.element instanceof HTMLOptionElement && !found.fresh;
   const news = walk.found
     .filter((found) => !isOptionOfSelect(found) && isNews(found))
@@ -139,7 +140,13 @@ export function changes(root: Element, request: ChangesRequest): PageChanges {
     entries: withoutEchoes(selection.inOrder(walk.found)),
     more,
     gone: gone
-      .filter(({ parent, role, name, kind }) => !parent && kind !== 'run' && !present.has(`${role} ${name}`))
+      .filter(
+        ({ parent, role, name, kind }) =>
+          !parent &&
+          kind !== 'run' &&
+          !(request.valuesReported && role === 'generic') &&
+          !present.has(`${role} ${name}`),
+      )
       .slice(0, GONE_LISTED)
       .map(({ role, name }) => ({ role, name })),
     validation: [...invalid].flatMap((field) => {

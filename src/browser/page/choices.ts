@@ -53,7 +53,9 @@ function optionElements(widget: Element): Element[] {
     ...referenced(owner, 'aria-owns'),
     ...(owner.ariaControlsElements ?? []),
   ]);
-  const own = [...new Set([...lists, widget].flatMap(visibleOptionsIn))];
+  // What a closed widget draws as options is its value.
+  const collapsed = widget.getAttribute('aria-expanded') === 'false';
+  const own = [...new Set([...lists, ...(collapsed ? [] : [widget])].flatMap(visibleOptionsIn))];
   if (own.length > 0) return own;
   // Some lists give their rows no role.
   const rows = lists.flatMap((list) => descendants(list, 'li,[role=row]')).filter(hasArea);

@@ -26,7 +26,7 @@ function hasFocus(element: Element): boolean {
   const focused = focusedElement();
   return (
     focused !== undefined &&
-    (contains(element, focused) || ((element as HTMLElement).isContentEditable && contains(focused, element)))
+    (contains(element, focused) || ((focused as HTMLElement).isContentEditable && contains(focused, element)))
   );
 }
 

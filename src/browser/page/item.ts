@@ -1,7 +1,7 @@
 // The row, list item or card around an element, and the text that says which record it stands for.
 import { parentOf } from './dom.js';
 import { leadingTexts } from './names.js';
-import { FIELDS } from './roles.js';
+import { drawnBoxOf, FIELDS } from './roles.js';
 
 export interface ItemIdentity {
   item: Element;
@@ -16,8 +16,14 @@ const ORDINAL = /^#?\d{1,3}[.)]?$/;
 const MOST_TEXTS = 4;
 const MOST_LEVELS = 10;
 
+function showsChoice(element: Element): boolean {
+  const input = element.querySelector('input[role=combobox]');
+  return input !== null && drawnBoxOf(input)?.contains(element) === true;
+}
+
 export function fixedTexts(item: Element, count: number): string[] {
-  return leadingTexts(item, count, (element) => element.matches(NOT_FIXED));
+  if (showsChoice(item)) return [];
+  return leadingTexts(item, count, (element) => element.matches(NOT_FIXED) || showsChoice(element));
 }
 
 function shapeOf(element: Element): string {

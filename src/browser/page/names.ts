@@ -33,11 +33,23 @@ function libraryName(element: Element): string {
   return tidy(computeAccessibleName(element, { computedStyleSupportsPseudoElements: true, hidden }));
 }
 
+function hasGeneratedText(element: Element): boolean {
+  return (
+    element.localName === 'button' &&
+    ['::before', '::after'].some((part) => /^".*\p{L}/u.test(getComputedStyle(element, part).content))
+  );
+}
+
 function accessibleName(element: Element, role: string): string {
   const labelled = element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby');
   if (!labelled && NAMED_BY_CONTENT.test(role) && !(element instanceof HTMLInputElement)) {
     // Most links and buttons are plain text, and the full algorithm costs twenty times as much.
-    if (element.childElementCount === 0 && !shadowOf(element) && !element.matches('button[id],label *')) {
+    if (
+      element.childElementCount === 0 &&
+      !shadowOf(element) &&
+      !element.matches('button[id],label *') &&
+      !hasGeneratedText(element)
+    ) {
       const text = tidy(element.textContent);
       if (text) return text;
     }

@@ -66,7 +66,13 @@ export function roleOf(element: Element): string {
   const tag = element.localName;
   if (isFrame(element)) return 'iframe';
   const explicit = element.hasAttribute('role');
-  const role = (explicit ? undefined : internals.get(element)?.role) ?? getRole(element) ?? MISSING_FROM_LIBRARY[tag];
+  const fallback = element
+    .getAttribute('role')
+    ?.trim()
+    .split(/\s+/)
+    .find((one) => CONTROL_ROLES.has(one) || GROUP_ROLES.has(one));
+  const role =
+    (explicit ? undefined : internals.get(element)?.role) ?? fallback ?? getRole(element) ?? MISSING_FROM_LIBRARY[tag];
   if (element instanceof HTMLInputElement && !role) return element.type === 'file' ? 'button' : 'textbox';
   if (!CONTROL_ROLES.has(role ?? '') && element.hasAttribute('contenteditable') && isEditorRoot(element))
     return 'textbox';
@@ -103,11 +109,23 @@ const STAND_IN = '[role=combobox],[aria-haspopup=listbox]';
 
 /** The widget that a page shows in place of a select that it has hidden. */
 export function standInFor(select: HTMLSelectElement): Element | undefined {
-  if (hasArea(select)) return undefined;
+  if (hasArea(select) && getComputedStyle(select).pointerEvents !== 'none') return undefined;
   const around = select.parentElement?.closest(STAND_IN);
   const next = select.nextElementSibling;
   const beside = next && !(next instanceof HTMLSelectElement) ? [next, ...descendants(next, STAND_IN)] : [];
   return [around, ...beside].find((element): element is Element => !!element?.matches(STAND_IN) && isRendered(element));
+}
+
+/** The box that is drawn around a combobox whose input is a borderless sliver. The text in it is the widget's value. */
+export function drawnBoxOf(input: Element): Element | undefined {
+  const isDrawn = (element: Element): boolean => parseFloat(getComputedStyle(element).borderBottomWidth) > 0;
+  if (!input.matches('input[role=combobox]') || isDrawn(input)) return undefined;
+  const box = lineage(input).slice(1, 4).find(isDrawn);
+  return box?.matches('tr,li,form,fieldset') ||
+    box?.querySelector('label') ||
+    (box?.querySelectorAll(FIELDS).length ?? 0) > 1
+    ? undefined
+    : box;
 }
 
 /** The hidden select that holds a widget's value. */

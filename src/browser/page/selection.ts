@@ -49,6 +49,8 @@ export function withoutEchoes(entries: Entry[]): Entry[] {
     const named = [entries[index - 1], entries[index + 1]].filter(
       (other) => other && (other.id === entry.parent || (other.kind === 'control' && isField(other))),
     );
-    return !named.some((other) => other && caption(other.name) === caption(entry.name));
+    return !named.some(
+      (other) => other && [other.name, other.value].map((text) => caption(text ?? '')).includes(caption(entry.name)),
+    );
   });
 }

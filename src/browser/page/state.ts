@@ -2,7 +2,15 @@
 import { foldSpace } from '../../contract/text.js';
 import { descendants, focusedElement, isRendered, lineage, referenced } from './dom.js';
 import { leadingTexts } from './names.js';
-import { internals, isDisabled, isEditorRoot, isNativeToggle, selectBehind, TOGGLE_ROLES } from './roles.js';
+import {
+  drawnBoxOf,
+  internals,
+  isDisabled,
+  isEditorRoot,
+  isNativeToggle,
+  selectBehind,
+  TOGGLE_ROLES,
+} from './roles.js';
 import { editorText, visibleText } from './text.js';
 import type { States } from './types.js';
 
@@ -36,7 +44,16 @@ export function valuesOf(element: Element, role: string): string[] | undefined {
   if (select) return [...select.selectedOptions].map(optionLabel);
   if (element instanceof HTMLInputElement) {
     if (element.type === 'file') return [...(element.files ?? [])].map((file) => file.name);
-    return role === 'button' || /^(checkbox|radio)$/.test(element.type) ? undefined : [element.value];
+    if (role === 'button' || /^(checkbox|radio)$/.test(element.type)) return undefined;
+    const box = element.value === '' ? drawnBoxOf(element) : undefined;
+    const hints = box ? referenced(element, 'aria-describedby') : [];
+    return box
+      ? leadingTexts(
+          box,
+          20,
+          (inner) => hints.includes(inner) || inner.matches('button,[role=button],[aria-hidden=true]'),
+        )
+      : [element.value];
   }
   if (element instanceof HTMLTextAreaElement) return [element.value];
   if (isEditorRoot(element) || role === 'textbox') return [editorText(element)];

@@ -1,10 +1,20 @@
 // One pass over the rendered tree, which finds what deserves a line. Names come later, and only for what is shown.
 import { distanceFrom, overlap, stretchBetween, viewportBox, type Box } from './band.js';
-import { hasArea, hidesSubtree, isFadedOut, isInline, isRendered, scrollsItself, shownChildren } from './dom.js';
+import {
+  descendants,
+  hasArea,
+  hidesSubtree,
+  isFadedOut,
+  isInline,
+  isRendered,
+  scrollsItself,
+  shownChildren,
+} from './dom.js';
 import {
   CELL_ROLES,
   CONTROL_ROLES,
   CONTROLS,
+  FIELDS,
   GROUP_ROLES,
   isFileInput,
   isNativeToggle,
@@ -185,6 +195,9 @@ export class Walk {
   ): Found | undefined {
     if (role === 'iframe') return hasArea(element) ? this.add(element, 'frame', role, distance, at) : undefined;
     if (element instanceof HTMLSelectElement && standInFor(element)) return undefined;
+    // A closed combobox may draw its value as a list.
+    if ((role === 'listbox' || role === 'option') && at.parent?.element.matches('[role=combobox][aria-expanded=false]'))
+      return undefined;
     if (CONTROL_ROLES.has(role)) return this.add(element, 'control', role, distance, at);
 
     const scrollable = scrollsItself(element, style);
@@ -328,11 +341,16 @@ function looksClickable(element: Element, startsPointer: boolean): boolean {
   if (element === document.body || element === document.documentElement) return false;
   if (element instanceof HTMLLabelElement && element.control)
     return isFileInput(element.control) && !hasArea(element.control) && !element.contains(element.control);
-  if (startsPointer) return !wrapsOneControl(element);
+  if (startsPointer) return !wrapsOneControl(element) && !element.querySelector(':scope > [role=combobox]');
   const listens =
     listeners.has(element) || element.matches('[onclick],[draggable=true],[tabindex="0"],a:not([name],[id]:empty)');
   // A listener on a large container is there for its descendants' events.
-  return listens && element.getElementsByTagName('*').length <= CARD_ELEMENTS && !wrapsOneControl(element);
+  if (!listens || element.getElementsByTagName('*').length > CARD_ELEMENTS || wrapsOneControl(element)) return false;
+  // So is one around a field, and one on a caption only passes the focus on.
+  return (
+    element.matches('[onclick],[draggable=true]') ||
+    (element.localName !== 'label' && descendants(element, FIELDS).length === 0)
+  );
 }
 
 function wrapsOneControl(element: Element): boolean {
