@@ -1,0 +1,61 @@
+// Rows of a CSV file into the ten-field form: `sidehand run` against a plain Playwright script, both headless.
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { stringify as toCsv } from 'csv-stringify/sync';
+import { stringify as toYaml } from 'yaml';
+import { CHROMIUM, fromBench } from '../drivers/common.js';
+import { sidehand, SIDEHAND_CLI } from '../drivers/sidehand.js';
+import { FIELDS } from '../pages.js';
+import { megabytes } from '../processes.js';
+
+const script = { id: 'playwright' };
+const WATCH_MS = 250;
+
+const rowBy = (key, index) => Object.fromEntries(FIELDS.map((field) => [field[key], `${field.value}${index}`]));
+
+function commandFor(driver, { folder, url, count, workers }) {
+  const [rows, flow, out] = ['rows.csv', 'flow.yaml', 'out'].map((name) => path.join(folder, name));
+  const table = Array.from({ length: count }, (_, index) => rowBy('label', index));
+  writeFileSync(rows, toCsv(table, { header: true }));
+  if (driver === script) return [fromBench('drivers/playwright-script.js'), CHROMIUM, url, rows, workers];
+  const fill = Object.fromEntries(FIELDS.map(({ label }) => [label, `{{${label}}}`]));
+  const steps = [{ fill }, { click: 'Submit', commit: true }, { expect: { text: 'Saved' } }];
+  writeFileSync(flow, toYaml({ version: 1, url, steps }));
+  const flags = ['--rows', rows, '--out', out, '--workers', workers, '--headless', '--browser', CHROMIUM];
+  return [SIDEHAND_CLI, 'run', flow, ...flags];
+}
+
+/** Times the whole command, with its start and its report. */
+async function enterRows(bench, row, driver, { count, workers }) {
+  const env = await bench.desktopOf(driver);
+  const folder = mkdtempSync(path.join(env.HOME, 'rows-'));
+  const args = commandFor(driver, { folder, url: bench.site.url('/form'), count, workers });
+  let peak = 0;
+  await bench.time(row, driver, 1, async () => {
+    const child = spawn(process.execPath, args, { env, cwd: folder });
+    let log = '';
+    for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (log = (log + chunk).slice(-2000)));
+    const watch = setInterval(() => (peak = Math.max(peak, megabytes(child.pid, 'VmHWM'))), WATCH_MS);
+    const [code] = await once(child, 'exit').finally(() => clearInterval(watch));
+    assert.equal(code, 0, log);
+  });
+  bench.record(`${row}-memory`, driver, peak);
+  const sorted = (posts) => posts.map((post) => JSON.stringify(post)).sort();
+  const expected = Array.from({ length: count }, (_, index) => rowBy('name', index));
+  assert.deepEqual(sorted(await bench.site.takePosts()), sorted(expected), 'The site did not get each row once.');
+}
+
+export async function flow(bench) {
+  const drivers = [sidehand, script].filter(({ id }) => bench.options.drivers.includes(id));
+  for (const workers of [1, 2]) {
+    for (const driver of drivers)
+      await enterRows(bench, `flow-${workers}`, driver, { count: bench.options.rows, workers });
+  }
+}
+
+export function longFlow(bench) {
+  return enterRows(bench, 'flow-long', sidehand, { count: bench.options.rows * 10, workers: 2 });
+}

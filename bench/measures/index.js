@@ -1,0 +1,10 @@
+import { flow, longFlow } from './flow.js';
+import { accessibility, chrome } from './native.js';
+import { continuations, scale } from './scale.js';
+import { cli, memory } from './service.js';
+import { actions, form, large, snapshot, start, tools } from './side-by-side.js';
+
+export const MEASURES = {
+  ...{ start, snapshot, actions, form, large, tools },
+  ...{ scale, continuations, chrome, accessibility, cli, memory, flow, 'long-flow': longFlow },
+};

@@ -1,0 +1,103 @@
+// The jobs that every driver can do.
+import assert from 'node:assert/strict';
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
+import { sidehand } from '../drivers/sidehand.js';
+import { FIELDS } from '../pages.js';
+
+function fieldsIn(driver, snapshot) {
+  return FIELDS.map((field) => ({ ...field, ref: driver.findRef(snapshot, 'textbox', field.label) }));
+}
+
+export async function start(bench) {
+  await bench.interleave(bench.drivers, 9, async (driver, round) => {
+    const env = await bench.desktopOf(driver);
+    let client;
+    try {
+      const snapshot = await bench.time('start', driver, round, async () => {
+        client = await driver.start(env);
+        return client.launch(bench.site.url('/form'));
+      });
+      fieldsIn(driver, snapshot);
+    } finally {
+      await client?.close();
+    }
+  });
+}
+
+export async function snapshot(bench) {
+  await bench.interleave(bench.agents, 25, async (driver, round) => {
+    const client = await bench.warm(driver);
+    fieldsIn(driver, await bench.time('snapshot', driver, round, client.snapshot));
+  });
+}
+
+export async function actions(bench) {
+  const pages = new Map();
+  for (const driver of bench.drivers) {
+    const client = await bench.warm(driver);
+    const outline = await client.open(bench.site.url('/controls'));
+    pages.set(driver, { client, find: (...what) => driver.findRef(outline, ...what), sent: { clicks: 0, texts: [] } });
+  }
+  await bench.interleave(bench.drivers, 25, async (driver, round) => {
+    const { client, find, sent } = pages.get(driver);
+    await bench.time('click', driver, round, () => client.click(find('button', 'Add one')));
+    sent.clicks++;
+  });
+  await bench.interleave(bench.drivers, 25, async (driver, round) => {
+    const { client, find, sent } = pages.get(driver);
+    const text = `Message number ${round}`;
+    await bench.time('type', driver, round, () => client.type(find('textbox', 'Message'), text));
+    sent.texts.push(text);
+  });
+  for (const [driver, { client, find, sent }] of pages) {
+    await client.click(find('button', 'Report'));
+    const [post] = await bench.site.takePosts();
+    const { clicks, texts } = JSON.parse(post.seen);
+    // A driver that types key by key shows the page each beginning of a text as well.
+    const whole = texts.filter((text, index) => !texts[index + 1]?.startsWith(text));
+    assert.deepEqual({ clicks, texts: whole }, sent, `The page did not get what ${driver.name} was to send.`);
+  }
+}
+
+export async function form(bench) {
+  const expected = Object.fromEntries(FIELDS.map(({ name, value }) => [name, value]));
+  await bench.interleave(bench.agents, 15, async (driver, round) => {
+    const client = await bench.warm(driver);
+    let posts;
+    const read = await bench.time('form', driver, round, async () => {
+      const outline = await client.open(bench.site.url('/form'));
+      const answers = await client.submitForm(fieldsIn(driver, outline), driver.findRef(outline, 'button', 'Submit'));
+      posts = await bench.site.takePosts();
+      return `${outline}\n${answers}`;
+    });
+    assert.deepEqual(posts, [expected], `The site did not get ${driver.name}'s form.`);
+    if (round > 0) bench.record('form-tokens', driver, countTokens(read));
+  });
+}
+
+export async function large(bench) {
+  await bench.interleave(bench.agents, 7, async (driver, round) => {
+    const client = await bench.warm(driver);
+    if (round === 0) await client.open(bench.site.url('/library/stdtypes.html'));
+    const outline = await bench.time('large', driver, round, client.snapshotWithText ?? client.snapshot);
+    assert.match(outline, /Truth Value Testing/, `${driver.name} did not show the page.`);
+    if (round === 1) bench.record('large-tokens', driver, countTokens(outline));
+  });
+}
+
+export async function tools(bench) {
+  /** What a host gives the model of each tool. */
+  async function tokensOf(driver, env) {
+    const client = await driver.start(env);
+    const list = await client.tools().finally(client.close);
+    return countTokens(
+      JSON.stringify(list.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }))),
+    );
+  }
+  for (const driver of bench.agents) {
+    const env = await bench.desktopOf(driver);
+    const tokens = await tokensOf(driver, env);
+    bench.record('tools-native', driver, tokens);
+    bench.record('tools', driver, driver === sidehand ? await tokensOf(driver, { ...env, DISPLAY: '' }) : tokens);
+  }
+}

@@ -1,0 +1,48 @@
+// Serves the pages, and keeps what is posted to them: the proof that a driver did its work.
+import { EventEmitter, once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import path from 'node:path';
+import { text } from 'node:stream/consumers';
+import { lookup } from 'mime-types';
+import { controlsPage, formPage, ordersPage, savedPage } from './pages.js';
+
+export const PYTHON_DOCS = '/usr/share/doc/python3.11-doc/html';
+const POST_MS = 20_000;
+
+function pageAt({ pathname, searchParams }) {
+  if (pathname === '/form') return formPage();
+  if (pathname === '/controls') return controlsPage();
+  if (pathname === '/orders') return ordersPage(Number(searchParams.get('elements')));
+  return readFile(path.join(PYTHON_DOCS, pathname));
+}
+
+export async function startSite() {
+  const posts = [];
+  const events = new EventEmitter();
+  const server = createServer(async (request, response) => {
+    const url = new URL(request.url, 'http://localhost');
+    response.setHeader('content-type', lookup(url.pathname) || 'text/html');
+    try {
+      if (request.method !== 'POST') return response.end(await pageAt(url));
+      posts.push(Object.fromEntries(new URLSearchParams(await text(request))));
+      response.end(savedPage());
+      events.emit('post');
+    } catch {
+      response.writeHead(404).end();
+    }
+  });
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+  return {
+    url: (where) => `http://127.0.0.1:${server.address().port}${where}`,
+    /** What was posted since the last time, once there is something. */
+    async takePosts() {
+      if (posts.length === 0) {
+        await once(events, 'post', { signal: AbortSignal.timeout(POST_MS) }).catch(() => {
+          throw new Error('The site received nothing.');
+        });
+      }
+      return posts.splice(0);
+    },
+  };
+}
