@@ -3,7 +3,9 @@ import type { Readable, Writable } from 'node:stream';
 import Chrome from 'chrome-remote-interface/lib/chrome.js';
 
 /** Emits `event` for each CDP event, and `disconnect` once. */
-export type Transport = Pick<Chrome, 'send' | 'close' | 'on'>;
+export type Transport = Pick<Chrome, 'send' | 'close'> & {
+  on(...listening: Parameters<EventEmitter['on']>): unknown;
+};
 
 // Commands are sent by name, so the client needs no description of the protocol.
 const NO_PROTOCOL = { protocol: { domains: [] as [] } };
