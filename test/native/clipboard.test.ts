@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, test, vi } from 'vitest';
 import { Deadline } from '../../src/contract/deadline.js';
 import { systemClipboard } from '../../src/native/clipboard.js';
+import { newUser } from '../support/cli.js';
 import { useDesktop } from '../support/desktop-bench.js';
 import { PATIENT } from '../support/desktop.js';
 
@@ -29,6 +30,15 @@ test('HTML goes with its plain fallback', async () => {
   await write({ text: TEXT, html: `<b>${TEXT}</b>` });
   expect(String(pasted('UTF8_STRING'))).toBe(TEXT);
   expect(String(pasted('text/html'))).toBe(`<b>${TEXT}</b>`);
+});
+
+test('what a command copied can be pasted after it has exited, and its daemon too', async () => {
+  const user = newUser();
+  const env = { DISPLAY: bench.desktop.env.DISPLAY! };
+  const copied = await user.json(['call', 'clipboard_write', JSON.stringify({ text: 'outlives' })], { env });
+  expect(copied).toMatchObject({ status: 'ok', effect: 'confirmed', clipboard: 'system' });
+  await user.dispose();
+  expect(String(pasted('UTF8_STRING'))).toBe('outlives');
 });
 
 test('a large picture and a list of files are pasted whole', async () => {

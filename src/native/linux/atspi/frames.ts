@@ -5,6 +5,7 @@ import { sameRect } from '../../geometry.js';
 import { unsupported } from '../missing.js';
 import type { Toolkit } from '../toolkit.js';
 import type { XConnection } from '../x11/connection.js';
+import { listWindows } from '../x11/windows.js';
 import { ROOT_PATH, type Address, type AtspiBus } from './bus.js';
 import { extentsOf } from './element.js';
 
@@ -95,9 +96,13 @@ export async function findTwin(
   const titled = placed.filter(({ name }) => name === window.title);
   // Chromium adds the profile's name, or a note on sound, to the title.
   const alike = placed.filter(({ name }) => name.startsWith(window.title));
-  const [twin, another] = [titled, alike, placed].find((matches) => matches.length > 0) ?? [];
-  if (!twin) throw noTree(toolkit);
-  if (!another) return twin;
+  const likeliest = [titled, alike, placed].find((matches) => matches.length > 0) ?? [];
+  if (likeliest.length === 0) throw noTree(toolkit);
+  if (likeliest.length === 1) return likeliest[0]!;
+  // A window may go by the name of its dialog. It is then the one that no other window's title claims.
+  const others = (await listWindows(x)).filter(({ id, pid, title }) => pid === window.pid && id !== window.id && title);
+  const [twin, another] = likeliest.filter(({ name }) => !others.some(({ title }) => name.startsWith(title)));
+  if (twin && !another) return twin;
   throw new SidehandError(
     'ambiguous_window_target',
     'The app has several windows with this title and frame, and accessibility cannot tell them apart.',
