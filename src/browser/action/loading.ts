@@ -33,6 +33,13 @@ export async function awaitDocument(visit: Visit, parseMs = PARSE_MS): Promise<v
   visit.waitingForPage();
 }
 
+/** A frame whose document has just begun to arrive would be shown as empty. */
+export async function awaitFramesParsed(visit: Visit): Promise<void> {
+  const parsing = visit.tab.frames.all.filter(({ parent, progress }) => parent && progress === 'parsing');
+  const left = Math.max(...parsing.map(({ progressSince }) => progressSince)) + SIDE_LOAD_MS - performance.now();
+  await visit.until(() => parsing.every(({ progress }) => progress !== 'parsing'), spare(visit, left));
+}
+
 /** Until the frames and requests that began after `since` have come, or `until`. False if some have not. */
 export async function awaitSideLoads(visit: Visit, since: number, until: number): Promise<boolean> {
   const { frames, traffic } = visit.tab;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { awaitDocument } from '../../browser/action/loading.js';
+import { awaitDocument, awaitFramesParsed } from '../../browser/action/loading.js';
 import { bindingsOf } from '../../browser/bindings.js';
 import { bind } from '../../browser/desktop/bind.js';
 import { staleRef } from '../../browser/errors.js';
@@ -90,6 +90,7 @@ export const getBrowserState = defineTool({
     const tab = continuation === undefined ? bindings.locate(args, [scope_ref]) : bindings.tab(args, continues);
     return look(context, tab, async (visit) => {
       await awaitDocument(visit, PARSE_MS);
+      await awaitFramesParsed(visit);
       const snapshot = await takeSnapshot(visit, { ...args, query: args.query?.trim() || undefined });
       const picture = args.include_screenshot ? await takeScreenshot(visit) : undefined;
       return {
