@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
@@ -7,6 +7,7 @@ import { Bench } from './bench.js';
 import { CHROMIUM, fromBench } from './drivers/common.js';
 import { DRIVERS } from './drivers/index.js';
 import { MEASURES } from './measures/index.js';
+import { writeDocument } from './report/document.js';
 import { printResults } from './report/terminal.js';
 import { startSite } from './site.js';
 
@@ -34,6 +35,7 @@ const options = new Command('npm run bench --')
   .option('--rows <count>', 'the rows of a flow; long-flow takes ten times as many', count, 500)
   .option('--no-rest', 'do not wait for an idle machine before each sample')
   .option('--show', 'print what each driver answered')
+  .option('--write', 'put the latest figures of every measure into docs/performance.md and its chart')
   .parse()
   .opts();
 
@@ -62,11 +64,14 @@ const results = {
     node: process.version,
     chromium: /[\d.]+/.exec(execFileSync(CHROMIUM, ['--version'], { stdio: 'pipe' }))[0],
   },
-  drivers: drivers.map(({ id, name, version, isFloor }) => ({ id, name, version, isFloor })),
+  drivers: DRIVERS.map(({ id, name, version, isFloor }) => ({ id, name, version, isFloor })),
   samples: bench.samples,
 };
 printResults(results);
 mkdirSync(path.dirname(RESULTS), { recursive: true });
-writeFileSync(RESULTS, JSON.stringify(results));
+const earlier = existsSync(RESULTS) ? JSON.parse(readFileSync(RESULTS, 'utf8')).samples : {};
+const latest = { ...results, samples: { ...earlier, ...results.samples } };
+writeFileSync(RESULTS, JSON.stringify(latest));
+if (options.write && !process.exitCode) await writeDocument(latest);
 // The desktops would keep the process alive.
 process.exit();

@@ -42,6 +42,7 @@ async function enterRows(bench, row, driver, { count, workers }) {
     const [code] = await once(child, 'exit').finally(() => clearInterval(watch));
     assert.equal(code, 0, log);
   });
+  bench.record(`${row}-rows`, driver, count);
   bench.record(`${row}-memory`, driver, peak);
   const sorted = (posts) => posts.map((post) => JSON.stringify(post)).sort();
   const expected = Array.from({ length: count }, (_, index) => rowBy('name', index));

@@ -17,11 +17,11 @@ export const COMPARED = [
   { id: 'click', title: 'Click', unit: 'ms', goal: 1 },
   { id: 'type', title: 'Type into a field', unit: 'ms', goal: 1 },
   { id: 'form', title: 'Open, snapshot, fill ten fields, submit', unit: 'ms', goal: 0.7 },
-  { id: 'form-tokens', title: 'Read in that job', unit: 'tokens', goal: 1 },
+  { id: 'form-tokens', title: 'Text read in that job', unit: 'tokens', goal: 1 },
   { id: 'large', title: 'Snapshot of stdtypes.html', unit: 'ms', goal: 0.2 },
-  { id: 'large-tokens', title: 'Read in that snapshot', unit: 'tokens', goal: 0.25 },
-  { id: 'tools', title: 'Tool list, with no display', unit: 'tokens', goal: 1 },
-  { id: 'tools-native', title: 'Tool list, with the native tools', unit: 'tokens', goal: 1.5 },
+  { id: 'large-tokens', title: 'Text of that snapshot', unit: 'tokens', goal: 0.25 },
+  { id: 'tools', title: 'Tool list with no display', unit: 'tokens', goal: 1 },
+  { id: 'tools-native', title: 'Tool list with the native tools', unit: 'tokens', goal: 1.5 },
 ];
 
 export function figureOf({ samples }, row, driver = 'sidehand') {

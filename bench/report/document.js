@@ -1,0 +1,80 @@
+// Rewrites the tables of docs/performance.md, which stand between marks, and its chart. The prose is left alone.
+import { readFileSync, writeFileSync } from 'node:fs';
+import * as prettier from 'prettier';
+import { fromBench } from '../drivers/common.js';
+import { SIZES } from '../measures/scale.js';
+import { chartOf } from './chart.js';
+import { COMPARED, figureOf, format, ratioOf } from './figures.js';
+
+const DOCUMENT = fromBench('../docs/performance.md');
+const CHART = fromBench('../docs/performance.svg');
+
+const table = (head, ...rows) =>
+  [head, head.map((_, column) => (column ? '--:' : '---')), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
+
+function blocksOf(results) {
+  const { cpu, cores, node, chromium } = results.machine;
+  const figure = (row, driver) => figureOf(results, row, driver);
+  const cell = (row, driver) => format(figure(row, driver));
+  const compared = ({ id, title, unit, goal }) => {
+    const ratio = ratioOf(results, id);
+    const cells = results.drivers.map((driver) => cell(id, driver.id));
+    return [`${title}, ${unit}`, ...cells, ratio.toFixed(2), `${goal}, ${ratio <= goal ? 'met' : '**missed**'}`];
+  };
+  const whole = (title, id) => [
+    title,
+    ...['outline', 'text'].flatMap((how) => [cell(`whole-${how}-${id}-calls`), cell(`whole-${how}-${id}`)]),
+  ];
+  const flow = (title, row, driver) => {
+    const [rows, ms] = [figure(`${row}-rows`, driver), figure(row, driver)];
+    return [title, format(rows), format(ms / 1000), format((rows * 1000) / ms), cell(`${row}-memory`, driver)];
+  };
+  const versions = results.drivers.flatMap(({ name, version }) => (version ? `${name} ${version}` : []));
+  return {
+    machine: `Measured on ${cores} cores (${cpu}) with Node ${node}, Chromium ${chromium},\n${versions.join(', ')}.`,
+    compared: table(['', ...results.drivers.map(({ name }) => name), 'Ratio', 'Goal'], ...COMPARED.map(compared)),
+    scale: table(
+      ['Elements', ...SIZES.map(format)],
+      ['Snapshot, ms', ...SIZES.map((size) => cell(`snapshot-${size}`))],
+      ['`query` for the last row, ms', ...SIZES.map((size) => cell(`query-${size}`))],
+    ),
+    whole: table(
+      ['Page', 'Outline, calls', 'Outline, ms', '`browser_read`, calls', '`browser_read`, ms'],
+      whole('stdtypes.html', 'stdtypes'),
+      ...SIZES.slice(1, 3).map((size) => whole(`Table of ${format(size)} elements`, size)),
+    ),
+    native: table(
+      ['', 'ms'],
+      ["The chrome's tree, Sidehand", cell('chrome')],
+      ["The chrome's tree, Cua Driver", cell('chrome', 'cua')],
+      ['CPU for a load, bare CDP', cell('load-cpu-bare')],
+      ['CPU for a load, Sidehand with page tools only', cell('load-cpu-pages')],
+      ['CPU for a load, Sidehand after `get_window_state`', cell('load-cpu-native')],
+    ),
+    flow: table(
+      ['', 'Rows', 'Seconds', 'Rows a second', "Node's peak memory, MB"],
+      flow('`sidehand run`, 1 worker', 'flow-1'),
+      flow('Playwright script, 1 worker', 'flow-1', 'playwright'),
+      flow('`sidehand run`, 2 workers', 'flow-2'),
+      flow('Playwright script, 2 workers', 'flow-2', 'playwright'),
+      flow('`sidehand run`, 2 workers', 'flow-long'),
+    ),
+    service: table(
+      ['', 'Figure'],
+      ['`sidehand call get_browser_state`, with the daemon running', `${cell('cli')} ms`],
+      ["Of that, Node's own start (`node -e ''`)", `${cell('cli-node')} ms`],
+      ["The runtime's resident memory, 1 session", `${cell('memory-1')} MB`],
+      ["The runtime's resident memory, 10 sessions", `${cell('memory-10')} MB`],
+    ),
+  };
+}
+
+export async function writeDocument(results) {
+  const blocks = blocksOf(results);
+  const text = readFileSync(DOCUMENT, 'utf8').replace(
+    /(<!-- (\w+) -->)[^]*?(<!-- end -->)/g,
+    (_, start, name, end) => `${start}\n\n${blocks[name]}\n\n${end}`,
+  );
+  writeFileSync(DOCUMENT, await prettier.format(text, { parser: 'markdown' }));
+  writeFileSync(CHART, chartOf(results));
+}
