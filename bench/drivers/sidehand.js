@@ -9,7 +9,7 @@ export const sidehand = {
   id: 'sidehand',
   name: 'Sidehand',
   version: versionAt('..'),
-  findRef: refFinder(/\[(p\d+:\d+)\]/),
+  findRef: refFinder(/ (p\d+:\d+)/),
   async start(env) {
     const server = await startSidehand(env);
     const { call } = server;

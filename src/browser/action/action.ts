@@ -4,7 +4,7 @@ import type { Testimony } from '../page/types.js';
 import type { Target } from '../tab/refs.js';
 import type { Page, Visit } from '../tab/visit.js';
 import type { World } from '../tab/world.js';
-import { awaitDocument, awaitPopups, awaitSideLoads, SIDE_LOAD_MS, spare } from './loading.js';
+import { awaitDocument, awaitPopups, awaitSideLoads, hasSideLoads, SIDE_LOAD_MS, spare } from './loading.js';
 
 /** How long a page that shows no reaction gets to show one. */
 const PATIENCE_MS = 120;
@@ -39,6 +39,7 @@ export class Action {
     this.popupsSeen = this.popupsBefore = tab.popupsAsked;
     tab.chooser = undefined;
     tab.traffic.noteLongPolls();
+    tab.traffic.prompting = true;
     for (const world of tab.frames.worlds) this.page(world);
   }
 
@@ -55,7 +56,7 @@ export class Action {
       tab.url !== this.url ||
       tab.popupsAsked > this.popupsBefore ||
       tab.chooser !== undefined ||
-      tab.traffic.lastAskedAt > this.startedAt ||
+      tab.traffic.lastPromptedAt > this.startedAt ||
       tab.frames.all.some(({ progressSince }) => progressSince > this.startedAt) ||
       tab.browser.downloads.since(tab, this.startedAt).length > 0
     );
@@ -71,6 +72,11 @@ export class Action {
       page.begin(deadline.remaining, !this.wantsChooser, !tab.browser.facts.headless).catch(() => undefined);
     }
     return page;
+  }
+
+  /** Input is about to go to one document. The others take none of its keys, and note how they react. */
+  direct(to: World): void {
+    for (const world of this.watched) if (world !== to) world.call('standBy').catch(() => undefined);
   }
 
   /** Waits until nothing more happens. `patient`: a page that has not reacted gets a moment longer. */
@@ -90,13 +96,7 @@ export class Action {
         await awaitPopups(visit, (this.popupsSeen = tab.popupsAsked) - this.popupsBefore, this.startedAt);
       seen.reacted ||= seen.chooser === true || this.browserReacted || (await this.framesReacted(world));
       if (/asked|fetching/.test(tab.frames.main.progress) || tab.frames.main.progressSince > quietSince) continue;
-      const waitedFrom = tab.traffic.lastAskedAt;
-      const wasLoading =
-        waitedFrom > quietSince ||
-        tab.traffic.isBusy(this.startedAt) ||
-        tab.frames.all.some(
-          (frame) => frame.parent && frame.progress !== 'idle' && frame.progressSince >= this.startedAt,
-        );
+      const wasLoading = tab.traffic.lastAskedAt > quietSince || hasSideLoads(tab, this.startedAt);
       this.stillLoading =
         !(await awaitSideLoads(visit, this.startedAt, giveUpAt)) || tab.frames.main.progress === 'parsing';
       if (this.stillLoading) break;
@@ -109,6 +109,7 @@ export class Action {
   }
 
   end(): void {
+    this.visit.tab.traffic.prompting = false;
     for (const world of this.watched) world.call('end').catch(() => undefined);
   }
 
@@ -133,7 +134,6 @@ export class Action {
     const heard = await Promise.all(
       others.map((world) => this.visit.inFrame(world.frame, () => this.page(world).testify())),
     );
-    // A frame that was not spoken to can only show its reaction as a change of content.
     return heard.some((testimony) => testimony?.reacted);
   }
 

@@ -1,5 +1,7 @@
 // Waits for what a page is fetching: documents, popups and the answers to its requests.
 import { BODY_MS } from '../network/traffic.js';
+import type { Frame } from '../tab/frames.js';
+import type { Tab } from '../tab/tab.js';
 import type { Visit } from '../tab/visit.js';
 
 /** A navigation that was asked for starts within this time, or never. */
@@ -40,18 +42,19 @@ export async function awaitFramesParsed(visit: Visit): Promise<void> {
   await visit.until(() => parsing.every(({ progress }) => progress !== 'parsing'), spare(visit, left));
 }
 
-/** Until the frames and requests that began after `since` have come, or `until`. False if some have not. */
+/** Whether a frame or a request that began after `since` has yet to come. */
+export function hasSideLoads({ frames, traffic }: Tab, since: number): boolean {
+  const isLoading = ({ parent, progress, progressSince }: Frame): boolean =>
+    parent !== undefined &&
+    progressSince >= since &&
+    (progress === 'asked' ? performance.now() - progressSince < START_MS : progress !== 'idle');
+  return traffic.isBusy(since) || frames.all.some(isLoading);
+}
+
+/** Waits for those, up to the moment `until`. False if some have not come. */
 export async function awaitSideLoads(visit: Visit, since: number, until: number): Promise<boolean> {
-  const { frames, traffic } = visit.tab;
-  const isLoading = (): boolean =>
-    traffic.isBusy(since) ||
-    frames.all.some(
-      ({ parent, progress, progressSince }) =>
-        parent &&
-        progressSince >= since &&
-        progress !== 'idle' &&
-        (progress !== 'asked' || performance.now() - progressSince < START_MS),
-    );
+  const { frames } = visit.tab;
+  const isLoading = (): boolean => hasSideLoads(visit.tab, since);
   while (isLoading() && frames.main.progress !== 'fetching') {
     const left = spare(visit, until - performance.now());
     if (left <= 0) return false;

@@ -4,7 +4,7 @@ import type { Action } from '../action/action.js';
 import { spare } from '../action/loading.js';
 import type { Offer } from '../page/choices.js';
 import type { Page } from '../tab/visit.js';
-import { pressTarget } from './click.js';
+import { operate, pressTarget } from './click.js';
 import type { Field } from './field.js';
 import { insertText, pressKey, typeKeys } from './keyboard.js';
 
@@ -86,7 +86,7 @@ class Chooser {
   private async open(wanted: string): Promise<Offer> {
     let offer = await this.offer(wanted);
     if (offer.open) return offer;
-    await this.click(await this.page.follow(this.id));
+    await operate(this.action, { world: this.field.world, id: await this.page.follow(this.id) }, 'ArrowDown');
     offer = await this.offer(wanted);
     if (offer.match || offer.search !== undefined) return offer;
     if (!offer.open) {

@@ -1,3 +1,4 @@
+import { hasCode } from '../../contract/errors.js';
 import type { Effect } from '../../contract/result.js';
 import type { Action } from '../action/action.js';
 import type { Outcome } from '../action/perform.js';
@@ -5,6 +6,7 @@ import { incomplete, unlessGone } from '../errors.js';
 import type { Point, Testimony } from '../page/types.js';
 import type { Target } from '../tab/refs.js';
 import { aimAt, worldAt } from './aim.js';
+import { pressKey } from './keyboard.js';
 import { pressAt, type Press } from './mouse.js';
 
 export type Spot = Target | Point;
@@ -26,12 +28,28 @@ export async function pressTarget(
   const { call } = action.visit;
   const { sent } = call;
   for (let firstMissAt: number | undefined; ;) {
+    action.direct(target.world);
     await pressAt(action.visit, await aimAt(action, target, true), press);
     const testimony = await action.settle(target.world, patient);
     if (!testimony.missed || testimony.received) return testimony;
     if (!sent) call.markHeldBack();
     if (performance.now() - (firstMissAt ??= performance.now()) > AIMING_MS)
       throw incomplete('Something else kept coming under the pointer, so the click was held back.');
+  }
+}
+
+/** Presses a field. One that lies under the popup of a field filled just before it gets a key instead. */
+export async function operate(action: Action, target: Target, key: string): Promise<void> {
+  try {
+    await pressTarget(action, target);
+  } catch (error) {
+    if (!hasCode(error, 'browser_target_covered') || !action.visit.call.sent) throw error;
+    await action
+      .page(target.world)
+      .focusForKeys(target.id)
+      .catch(() => Promise.reject(error));
+    await pressKey(action.visit, key);
+    await action.settle(target.world);
   }
 }
 

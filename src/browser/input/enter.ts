@@ -3,7 +3,7 @@ import { SidehandError } from '../../contract/errors.js';
 import type { Action } from '../action/action.js';
 import type { Target } from '../tab/refs.js';
 import { choose } from './choice.js';
-import { pressTarget } from './click.js';
+import { operate } from './click.js';
 import { withPlainBreaks } from './compare.js';
 import { isTyped, readBack, type Field } from './field.js';
 import { pressKey } from './keyboard.js';
@@ -69,6 +69,7 @@ export async function enter(
   const { world, plan } = field;
   const page = action.page(world);
   action.targets.push(...[plan.id, ...plan.parts].map((id) => ({ world, id })));
+  action.direct(world);
   if (isTyped(plan)) return enterText(action, field, replace, mode);
   if (plan.kind === 'stepper') return step(action, field);
   if (plan.kind === 'choice') return choose(action, field, several);
@@ -76,8 +77,8 @@ export async function enter(
   if (plan.kind === 'toggle' || plan.kind === 'radios') {
     const wasMixed = (await readBack(action, field))?.value === 'mixed';
     const target = { world, id: plan.parts[0] ?? plan.id };
-    await pressTarget(action, target);
-    if (wasMixed && (await readBack(action, field))?.match === 'different') await pressTarget(action, target);
+    await operate(action, target, 'Space');
+    if (wasMixed && (await readBack(action, field))?.match === 'different') await operate(action, target, 'Space');
     return;
   }
   action.visit.call.sending('dom');

@@ -28,7 +28,7 @@ export interface ReadBack {
 }
 
 const MASK = '••••••';
-const VALUE_CHARS = 2_000;
+const VALUE_CHARS = 8_000;
 
 export const isTyped = ({ kind }: FieldPlan): boolean => kind === 'text' || kind === 'boxes' || kind === 'editor';
 

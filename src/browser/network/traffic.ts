@@ -12,6 +12,7 @@ const AWAITED_TYPES = new Set(['XHR', 'Fetch', 'Script', 'Stylesheet']);
 /** A body that takes longer than this after its headers is a stream, or one that the page never reads. */
 export const BODY_MS = 150;
 const OPEN_TOO_LONG_MS = 1_000;
+const ROUTINE_MS = 6_000;
 const MOST_KEPT = 200;
 
 function asksForPassword({ status, headers }: Protocol.Network.Response): boolean {
@@ -23,11 +24,16 @@ function asksForPassword({ status, headers }: Protocol.Network.Response): boolea
 export class Traffic {
   /** How the latest load of the top document went. */
   document: { status?: number; error?: string; challenged?: boolean } = {};
-  /** When the page last asked its server for something, polling aside. */
+  /** When the page last asked its server for something, long polls aside. */
   lastAskedAt = -Infinity;
+  /** The same, for something that it has not been asking for by itself. */
+  lastPromptedAt = -Infinity;
+  /** Input is on its way to the page, so what it asks for may be an answer to that. */
+  prompting = false;
 
   private readonly open = new Map<string, Request>();
   private readonly polled = new Set<string>();
+  private readonly unprompted = new Map<string, number>();
   private documentRequest: string | undefined;
 
   constructor(
@@ -46,6 +52,7 @@ export class Traffic {
       if (!AWAITED_TYPES.has(type ?? '') || !loaderId || this.polled.has(endpoint)) return;
       if (this.open.size >= MOST_KEPT) this.open.delete(this.open.keys().next().value ?? '');
       this.lastAskedAt = performance.now();
+      this.noteCause(endpoint);
       this.open.set(requestId, { endpoint, startedAt: this.lastAskedAt });
       this.changed();
     });
@@ -65,6 +72,8 @@ export class Traffic {
       if (frame.id !== this.mainFrameId) return;
       this.open.clear();
       this.polled.clear();
+      this.unprompted.clear();
+      this.prompting = false;
       if (!frame.unreachableUrl && !frame.url.startsWith('http')) this.document = {};
     });
     cdp.post('Network.enable', { maxTotalBufferSize: 1, maxResourceBufferSize: 1, maxPostDataSize: 1 });
@@ -84,6 +93,15 @@ export class Traffic {
       const held = answeredAt === undefined && performance.now() - startedAt > OPEN_TOO_LONG_MS;
       if (held && endpoint.startsWith('GET') && this.polled.size < MOST_KEPT) this.polled.add(endpoint);
     }
+  }
+
+  private noteCause(endpoint: string): void {
+    const now = performance.now();
+    const isRoutine = now - (this.unprompted.get(endpoint) ?? -Infinity) < ROUTINE_MS;
+    if (this.prompting && !isRoutine) this.lastPromptedAt = now;
+    if (this.prompting) return;
+    if (this.unprompted.size >= MOST_KEPT) this.unprompted.clear();
+    this.unprompted.set(endpoint, now);
   }
 
   private end(requestId: string): void {

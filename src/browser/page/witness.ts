@@ -142,6 +142,11 @@ export function guardPointer(accepts: Guard['accepts'], target?: Element): void 
   arm(POINTER_EVENTS, accepts, target);
 }
 
+export function standBy(): void {
+  noteInput();
+  arm(KEY_EVENTS, () => false);
+}
+
 export function dropGuard(): void {
   guard = undefined;
 }

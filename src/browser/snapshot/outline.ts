@@ -31,7 +31,7 @@ function stateWords({ states }: Entry): (string | undefined)[] {
   });
 }
 
-/** `role "name" [ref]`, and what else there is to say. Plain text has no role to tell. */
+/** `role "name" ref`, and what else there is to say. Plain text has no role to tell. */
 export function lineText(entry: Entry, ref: string | undefined, withContext: boolean): string {
   const { kind, role, name, value, note, context, actions, visibility, states } = entry;
   const isPlain = /^(generic|paragraph)$/.test(role) && (kind === 'text' || kind === 'run');
@@ -44,7 +44,7 @@ export function lineText(entry: Entry, ref: string | undefined, withContext: boo
           ? `h${states.level}`
           : role,
     name && quote(name),
-    ref && `[${ref}]`,
+    ref,
     value && `${kind === 'text' ? 'text' : 'value'}=${quote(value)}`,
     ...stateWords(entry),
     note,

@@ -24,7 +24,7 @@ function fieldLines(fields: FieldResult[]): string[] {
   );
   const lines = notable.map((field) =>
     [
-      `[${field.ref}]`,
+      field.ref,
       field.status === 'refused' && !field.error ? 'not reached' : field.effect,
       readBackText(field, 200),
       field.free_text && 'as free text: no option matched',

@@ -46,7 +46,7 @@ function changeLines(changes: z.output<typeof changesSchema>, hasSnapshot: boole
     ...tabs_opened.map(({ tab_id, url }) => `tab opened: ${tab_id} ${url}`),
     ...tabs_closed.map((id) => `tab closed: ${id}`),
     ...downloads.map(({ download_id, name, state, path }) => `download ${download_id} ${state} ${quote(path ?? name)}`),
-    ...validation.map(({ ref, name, message }) => `invalid: ${quote(name)} [${ref}] ${quote(message)}`),
+    ...validation.map(({ ref, name, message }) => `invalid: ${quote(name)} ${ref} ${quote(message)}`),
     changes.blocked_url && `blocked by the manifest: ${changes.blocked_url}`,
     changes.file_chooser,
     ...(changes.browser_ui ?? []).map(
