@@ -49,9 +49,11 @@ export class World {
 
   static async create(frame: Frame, ended: AbortSignal): Promise<World> {
     const { cdp } = frame;
+    // Frames that shared a world would share its wrappers, whose prototypes come from whichever frame made them.
+    const worldName = `${WORLD_NAME}-${frame.id}`;
     source ??= readFileSync(packageFile('dist/page.js'), 'utf8');
     const { executionContextId: contextId } = await abortable(
-      cdp.send('Page.createIsolatedWorld', { frameId: frame.id, worldName: WORLD_NAME }),
+      cdp.send('Page.createIsolatedWorld', { frameId: frame.id, worldName }),
       ended,
     ).catch(asGone);
     const expression = `if (!globalThis.sidehand?.api) {${source}} sidehand`;
