@@ -81,12 +81,13 @@ function stepsOf(turn: StoredTurn): Written[] {
   }
 }
 
-function expectStep(turn: StoredTurn): Written[] {
-  const predicates = (turn.arguments.expect as Written[] | undefined)?.map(({ ref, ...rest }) => {
+function expectSteps(turn: StoredTurn): Written[] {
+  const byName = ({ ref, ...rest }: Written): Written => {
     const { role, name } = ref ? targetOf(turn, ref) : {};
     return { role, name, ...rest };
-  });
-  return predicates ? [{ expect: predicates }] : [];
+  };
+  const lists = [turn.arguments.expect as Written[] | undefined, ...(turn.verified ?? [])];
+  return lists.flatMap((predicates) => (predicates ? [{ expect: predicates.map(byName) }] : []));
 }
 
 /** Builds a flow from turns, following them from tab to tab. */
@@ -99,6 +100,7 @@ class Exporter {
 
   add(turn: StoredTurn): void {
     const { arguments: args, result, page, tool } = turn;
+    if (tool === 'browser_dialog' && args.username) throw new NoStep('flows answer no HTTP sign-in');
     if (tool === 'browser_dialog') this.answer(args);
     else if (tool === 'browser_tabs' && args.action === 'close' && page?.tab_id === this.tab) this.closeTab();
     else {
@@ -106,7 +108,7 @@ class Exporter {
       if (steps.length > 0 && page) this.goTo(page, steps);
       this.steps.push(...steps);
     }
-    this.steps.push(...expectStep(turn));
+    this.steps.push(...expectSteps(turn));
     for (const { tab_id } of result?.changes?.tabs_opened ?? []) this.opened.add(tab_id);
   }
 
@@ -116,7 +118,9 @@ class Exporter {
   }
 
   private closeTab(): void {
-    if (this.tab !== this.firstTab) this.steps.push({ tab: 'close' });
+    if (this.tab === this.firstTab) return;
+    this.steps.push({ tab: 'close' });
+    this.tab = undefined;
   }
 
   private goTo({ tab_id: tab, url }: NonNullable<StoredTurn['page']>, steps: Written[]): void {

@@ -1,5 +1,4 @@
-import { setTimeout as pause } from 'node:timers/promises';
-import { hasCode } from '../contract/errors.js';
+import { keepLooking } from '../contract/keep-looking.js';
 import type { ToolArguments } from '../tools/registry.js';
 import { bareName, notFound, only, sameName } from './match.js';
 import type { Description, Purpose, RefEntry } from './match.js';
@@ -8,7 +7,6 @@ import type { TabCaller } from './tab-caller.js';
 /** A query lists exact names first, so this many shows every match that matters. */
 const QUERY_NODES = 300;
 const WHOLE_PAGE_NODES = 600;
-const LONGEST_PAUSE_MS = 250;
 const ROLES_TO_SUGGEST: Partial<Record<Purpose, string[]>> = {
   any: ['button', 'link'],
   click: ['button', 'link'],
@@ -20,20 +18,6 @@ const ROLES_TO_SUGGEST: Partial<Record<Purpose, string[]>> = {
 interface View {
   entries: RefEntry[];
   complete: boolean;
-}
-
-/** The first thing that `look` finds. Pages give no signal for "this will never appear", so it looks again. */
-export async function keepLooking<T>(timeoutMs: number, look: () => Promise<T | undefined>): Promise<T | undefined> {
-  const endsAt = performance.now() + timeoutMs;
-  for (let wait = 10; ; wait = Math.min(wait * 2, LONGEST_PAUSE_MS)) {
-    const found = await look().catch((error: unknown) => {
-      // The page went on to another one between two of our calls.
-      if (!hasCode(error, 'browser_ref_stale')) throw error;
-      return undefined;
-    });
-    if (found !== undefined || performance.now() >= endsAt) return found;
-    await pause(wait);
-  }
 }
 
 /** Finds elements of one tab by role and name: one match, or an error with the candidates. */
@@ -98,7 +82,13 @@ export class Finder {
     if (container) return this.query(words, container.ref);
     // A query brings the rest of each row that it matches. Of those, only rows with that very text count.
     const rows = new Set(around.filter((entry) => sameName(entry.name, within)).map((entry) => entry.context));
-    return around.filter(({ context }) => context !== undefined && (rows.has(context) || sameName(context, within)));
+    const isThere = ({ context }: RefEntry): boolean => context !== undefined && sameName(context, within);
+    const inRows = around.filter((entry) => isThere(entry) || (entry.context !== undefined && rows.has(entry.context)));
+    // A large card is not brought whole.
+    const others = (await this.query(words)).filter(
+      (entry) => isThere(entry) && !inRows.some(({ ref }) => ref === entry.ref),
+    );
+    return [...inRows, ...others];
   }
 
   private async query(words: string, scope?: string): Promise<RefEntry[]> {

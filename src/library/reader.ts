@@ -1,6 +1,7 @@
 import { SidehandError } from '../contract/errors.js';
+import { keepLooking } from '../contract/keep-looking.js';
 import { cut, quote } from '../contract/text.js';
-import { keepLooking, type Finder } from './finder.js';
+import type { Finder } from './finder.js';
 import { cellsUnder, sightings } from './labels.js';
 import { described, isToggle, only, sameName, type Description, type RefEntry } from './match.js';
 import type { TabCaller } from './tab-caller.js';

@@ -1,11 +1,12 @@
 import { hasCode, SidehandError } from '../contract/errors.js';
+import { keepLooking } from '../contract/keep-looking.js';
 import { LIMITS } from '../contract/limits.js';
 import { quote } from '../contract/text.js';
 import type { ToolArguments } from '../tools/registry.js';
 import { wasRefused, type Answer, type Caller } from './caller.js';
 import { Element } from './element.js';
 import { fillFields, type Field, type Filled, type Value } from './fields.js';
-import { Finder, keepLooking } from './finder.js';
+import { Finder } from './finder.js';
 import type { Description, Purpose } from './match.js';
 import { Reader } from './reader.js';
 import { TabCaller, type DialogAnswer } from './tab-caller.js';

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { invalidArguments, messageOf } from '../contract/errors.js';
 import type { Result } from '../contract/result.js';
@@ -18,14 +18,21 @@ export type Witness = (tool: string, args: Arguments) => Promise<Scene | undefin
 
 /** The turn without what was typed into a password field, which a caller may have given as plain text. */
 function withoutPasswords(turn: Turn): Turn {
+  const { elements, arguments: args } = turn;
   const hide = (holder: Arguments): Arguments => {
-    const element = turn.elements[typeof holder.ref === 'string' ? holder.ref : 'element'];
-    if (!element?.password) return holder;
-    return mapStrings(holder, (text, key) => (key === 'text' || key === 'value' ? WITHHELD : text));
+    // A ref that has gone stale may have been one of a password field.
+    const isSecret =
+      typeof holder.ref === 'string'
+        ? (elements[holder.ref]?.password ?? !elements[holder.ref])
+        : elements.element?.password;
+    if (!isSecret && holder.username === undefined) return holder;
+    return mapStrings(holder, (text, key) => (['text', 'value', 'prompt_text'].includes(key) ? WITHHELD : text));
   };
-  const fields = (turn.arguments.fields as Arguments[] | undefined)?.map(hide);
-  return { ...turn, arguments: { ...hide(turn.arguments), fields } };
+  const { expect } = args;
+  return { ...turn, arguments: { ...hide(args), fields: (args.fields as Arguments[] | undefined)?.map(hide), expect } };
 }
+
+const unheard = (): Promise<void> => Promise.resolve();
 
 function writeJson(file: string, value: unknown): void {
   writeFileSync(`${file}.part`, `${JSON.stringify(value, null, 2)}\n`);
@@ -41,18 +48,30 @@ export class Recorder {
 
   private readonly startedAt = performance.now();
   private scene: Scene | undefined;
+  private last: { folder: string; turn: Turn } | undefined;
 
   constructor(
     readonly folder: string,
     private readonly session: Session,
     private readonly witness: Witness,
   ) {
-    if (existsSync(folder) && readdirSync(folder).length > 0) {
-      throw invalidArguments(`The folder ${quote(folder)} is not empty.`, 'Give a new folder for each recording.');
+    if (existsSync(folder) && (!statSync(folder).isDirectory() || readdirSync(folder).length > 0)) {
+      throw invalidArguments(`${quote(folder)} is not an empty folder.`, 'Give a new folder for each recording.');
     }
     mkdirSync(folder, { recursive: true });
     const manifest: Manifest = { version: RECORDING_VERSION, session: session.label, started_at: new Date().toJSON() };
     writeJson(path.join(folder, RECORDING_FILES.manifest), manifest);
+    session.observer = this.observe;
+  }
+
+  get active(): boolean {
+    return this.session.observer === this.observe;
+  }
+
+  async stop(): Promise<void> {
+    if (!this.active) return;
+    this.session.observer = undefined;
+    await this.video?.finish();
   }
 
   /** Films the tab or window of the latest action. */
@@ -61,7 +80,9 @@ export class Recorder {
     await this.video.started();
   }
 
-  readonly observe: ActionObserver = async (tool, args) => {
+  private readonly observe: ActionObserver = async (tool, args) => {
+    if (args.action === 'list' || args.action === 'inspect') return unheard;
+    if (tool === 'browser_verify') return this.verifying(args);
     const folder = turnFolder(this.folder, ++this.turns);
     const scene = await this.witness(tool, args).catch(() => undefined);
     this.scene = scene ?? this.scene;
@@ -74,6 +95,7 @@ export class Recorder {
       duration_ms: 0,
       ...this.session.host.secrets.redact({ page, window, elements }),
     };
+    this.last = { folder, turn };
     const before = await this.picture(scene);
     turn.start_ms = this.elapsedMs;
     this.save(folder, turn, 'before', before);
@@ -81,12 +103,28 @@ export class Recorder {
     return async (result: Result) => {
       turn.duration_ms = this.elapsedMs - turn.start_ms;
       turn.result = { ...result, image: undefined } as Turn['result'];
-      // Opening a tab has no scene until it is done.
-      const { tab_id } = result as Arguments;
-      const after = scene ?? (tab_id ? await this.witness(tool, { tab_id }).catch(() => undefined) : undefined);
+      // Opening a tab or launching an app has no scene until it is done.
+      const { tab_id, pid } = result as Arguments;
+      const isNew = !page && !window && Boolean(tab_id ?? pid);
+      const after = isNew ? await this.witness(tool, { tab_id, pid }).catch(() => undefined) : scene;
+      this.scene = after ?? this.scene;
       this.save(folder, turn, 'after', await this.picture(after));
     };
   };
+
+  /** What the caller waited for is kept with the action before it, so that a replay waits for it too. */
+  private async verifying(args: Arguments): ReturnType<ActionObserver> {
+    const { last } = this;
+    const scene = await this.witness('browser_verify', args).catch(() => undefined);
+    if (!last || !scene?.page || scene.page.tab_id !== last.turn.page?.tab_id) return unheard;
+    return ({ status }) => {
+      if (status !== 'ok') return unheard();
+      Object.assign(last.turn.elements, this.session.host.secrets.redact(scene.elements));
+      last.turn.verified = [...(last.turn.verified ?? []), args.expect as Arguments[]];
+      this.save(last.folder, last.turn);
+      return unheard();
+    };
+  }
 
   private get elapsedMs(): number {
     return Math.round(performance.now() - this.startedAt);
@@ -99,7 +137,7 @@ export class Recorder {
     return this.session.secretEntered ? undefined : picture;
   }
 
-  private save(folder: string, turn: Turn, moment: string, picture: Buffer | undefined): void {
+  private save(folder: string, turn: Turn, moment?: string, picture?: Buffer): void {
     try {
       mkdirSync(folder, { recursive: true });
       writeJson(path.join(folder, RECORDING_FILES.action), withoutPasswords(turn));

@@ -47,6 +47,8 @@ const turnSchema = z.object({
         .optional(),
     })
     .optional(),
+  /** The predicates of each browser_verify that held after it. */
+  verified: z.array(z.array(z.record(z.string(), z.unknown()))).optional(),
   start_ms: z.number(),
   duration_ms: z.number(),
   /** Where it began. */

@@ -106,7 +106,7 @@ export class Runtime implements Dispatcher {
   }
 
   private async observed(tool: Tool, args: Arguments, options: StepOptions): Promise<Result> {
-    const session = tool.kind === 'action' ? this.host.sessions.find(labelOf(args)) : undefined;
+    const session = (tool.observed ?? tool.kind === 'action') ? this.host.sessions.find(labelOf(args)) : undefined;
     if (session && namesSecret(args)) session.secretEntered = true;
     const release = session?.hold();
     try {

@@ -28,6 +28,8 @@ export interface Tool<
   output: Output;
   /** `read` changes nothing; `action` sends input and answers an `effect`; `control` manages Sidehand's own state. */
   kind: 'read' | 'action' | 'control';
+  /** Whether a recording hears of it. Default: only of an action. */
+  observed?: boolean;
   /** Whether it can destroy something, for MCP's annotation. Default: true for an action, else false. */
   destructive?: boolean;
   area: 'session' | 'browser' | 'clipboard' | 'native' | 'recording';

@@ -10,7 +10,9 @@ export interface Target {
   id: number;
 }
 
-export interface Told extends Target, Pick<Entry, 'role' | 'name' | 'context'> {}
+export interface Told extends Target, Pick<Entry, 'role' | 'name' | 'context'> {
+  password?: boolean;
+}
 
 const CONTINUATIONS_KEPT = 50;
 
@@ -25,11 +27,11 @@ export class Refs {
   private readonly cursors = new Map<string, Cursor>();
 
   /** The same element keeps its ref. */
-  refFor(world: World, { id, role, name, context }: Entry): string {
+  refFor(world: World, { id, role, name, context, states }: Entry): string {
     const indexes = this.indexes.get(world) ?? new Map<number, number>();
     const index = indexes.get(id) ?? this.told.length;
     this.indexes.set(world, indexes.set(id, index));
-    this.told[index] = { world, id, role, name, context };
+    this.told[index] = { world, id, role, name, context, password: states.input_type === 'password' };
     return `${this.id}:${index + 1}`;
   }
 

@@ -57,6 +57,7 @@ export const browserVerify = defineTool({
   name: 'browser_verify',
   description: 'Wait until all predicates hold.',
   kind: 'read',
+  observed: true,
   area: 'browser',
   listed: 'always',
   input: toolInput({ expect: predicatesArgument.min(1), ...tabArguments }),

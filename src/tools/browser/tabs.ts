@@ -15,6 +15,7 @@ export const browserTabs = defineTool({
   name: 'browser_tabs',
   description: 'List, open, close or select tabs. Any tab takes calls by tab_id, selected or not.',
   kind: 'control',
+  observed: true,
   destructive: true,
   area: 'browser',
   listed: 'always',

@@ -1,1 +1,4 @@
-export const recordingTools = [] as const;
+import { getRecordingState, startRecording, stopRecording } from './recording.js';
+import { replayTrajectory } from './replay.js';
+
+export const recordingTools = [startRecording, stopRecording, getRecordingState, replayTrajectory] as const;

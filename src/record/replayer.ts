@@ -1,0 +1,145 @@
+// Does recorded actions again, with this session's handles in place of those that are long gone.
+import { invalidArguments, SidehandError } from '../contract/errors.js';
+import { keepLooking } from '../contract/keep-looking.js';
+import { LIMITS } from '../contract/limits.js';
+import type { Result } from '../contract/result.js';
+import { quote } from '../contract/text.js';
+import type { RecordedElement, Turn } from './trajectory.js';
+
+type Arguments = Record<string, unknown>;
+
+/** The parts of the tools' answers that a replay reads. */
+interface Answer {
+  tab_id?: string;
+  tabs?: { tab_id: string }[];
+  changes?: { tabs_opened?: { tab_id: string }[] };
+  refs?: (RecordedElement & { ref: string })[];
+  content_refs?: Answer['refs'];
+  windows?: { pid: number; window_id: number; app_name: string; title: string }[];
+  elements?: { element_token: string; role: string; label: string }[];
+}
+
+const HANDLES = 'session target_id tab_id dialog_id pid window_id element_token element_index snapshot_id capture_id';
+const QUERY_NODES = 300;
+
+/** The one that `look` finds, once it is there. */
+async function theOne<T>(what: string, look: () => Promise<T[]>): Promise<T> {
+  const hint = 'Bring the page or the app to where the recording had it.';
+  const found = await keepLooking(LIMITS.callMs, async () => {
+    const matches = await look();
+    if (matches.length < 2) return matches[0];
+    throw new SidehandError('target_ambiguous', `There are ${matches.length} of the ${what}.`, hint);
+  });
+  if (found === undefined) throw new SidehandError('target_not_found', `There is no ${what}.`, hint);
+  return found;
+}
+
+export class Replayer {
+  /** From the recording's tabs to this session's. */
+  private readonly tabs = new Map<string, string>();
+  /** Tabs that pages opened, in the recording and now, in the order that they did. */
+  private readonly opened = { before: [] as string[], now: [] as string[] };
+
+  constructor(
+    private readonly invoke: (tool: string, args: Arguments) => Promise<Result>,
+    private readonly firstTab?: string,
+  ) {}
+
+  async repeat(turn: Turn): Promise<void> {
+    const { tool, page, result } = turn;
+    const args = Object.fromEntries(
+      Object.entries(turn.arguments).filter(([key]) => !HANDLES.split(' ').includes(key)),
+    );
+    if (tool === 'browser_tabs' && !page && (await this.liveTabs()).length === 0)
+      await this.call('browser_prepare', {});
+    const answer = await this.call(tool, await (page ? this.onPage(turn, page, args) : this.onDesktop(turn, args)));
+    if (result?.tab_id && answer.tab_id) this.tabs.set(result.tab_id, answer.tab_id);
+    this.opened.before.push(...(result?.changes?.tabs_opened ?? []).map(({ tab_id }) => tab_id));
+    for (const expect of turn.verified ?? []) {
+      if (page) await this.call('browser_verify', await this.onPage(turn, page, { expect }));
+    }
+  }
+
+  private async call(tool: string, args: Arguments): Promise<Answer> {
+    const result = await this.invoke(tool, args);
+    if (result.status !== 'ok') throw new SidehandError(result.error.code, result.error.message, result.error.hint);
+    const answer = result as Answer;
+    this.opened.now.push(...(answer.changes?.tabs_opened ?? []).map(({ tab_id }) => tab_id));
+    return answer;
+  }
+
+  private async liveTabs(): Promise<NonNullable<Answer['tabs']>> {
+    return ((await this.invoke('browser_tabs', { action: 'list' })) as Answer).tabs ?? [];
+  }
+
+  private async onPage(turn: Turn, page: NonNullable<Turn['page']>, args: Arguments): Promise<Arguments> {
+    const tab_id = this.tabs.get(page.tab_id) ?? (await this.tabFor(page));
+    this.tabs.set(page.tab_id, tab_id);
+    const withRefs = async (holder: Arguments): Promise<Arguments> => {
+      const copy = { ...holder };
+      for (const [key, value] of Object.entries(holder)) {
+        if (key === 'ref' || key === 'destination_ref')
+          copy[key] = await this.refOf(turn.elements[String(value)], tab_id);
+        if (key === 'fields' || key === 'expect') copy[key] = await Promise.all((value as Arguments[]).map(withRefs));
+      }
+      return copy;
+    };
+    return { ...(await withRefs(args)), ...(turn.tool.startsWith('browser_') && { tab_id }) };
+  }
+
+  private async tabFor({ tab_id, url }: NonNullable<Turn['page']>): Promise<string> {
+    const popup = this.opened.now[this.opened.before.indexOf(tab_id)];
+    if (popup) return popup;
+    if (this.tabs.size === 0) {
+      if (this.firstTab) return this.firstTab;
+      const [only, other] = await this.liveTabs();
+      if (!only) return String((await this.call('browser_prepare', { url })).tab_id);
+      if (!other) return this.call('browser_navigate', { url }).then(() => only.tab_id);
+    }
+    return String((await this.call('browser_tabs', { action: 'open', url })).tab_id);
+  }
+
+  private async refOf(element: RecordedElement | undefined, tab_id: string): Promise<string> {
+    if (!element) throw invalidArguments('The recording does not say what a ref stood for.', 'Record it again.');
+    const { role, name, context } = element;
+    const ask = async (query: string): Promise<NonNullable<Answer['refs']>> => {
+      const args = { tab_id, query: query.replaceAll('…', ' '), max_nodes: QUERY_NODES };
+      const { refs = [], content_refs = [] } = await this.call('get_browser_state', args);
+      return [...refs, ...content_refs].filter(
+        (one) => one.role === role && one.name === name && one.context === context,
+      );
+    };
+    const { ref } = await theOne(`${role} ${quote(name)}${context ? ` within ${quote(context)}` : ''}`, async () => {
+      const found = await ask(name || role);
+      // In a long list, only its row's words bring it within the budget.
+      return found.length === 0 && context ? ask(`${name || role} ${context}`) : found;
+    });
+    return ref;
+  }
+
+  private async onDesktop(
+    { window, elements: { element }, arguments: recorded }: Turn,
+    args: Arguments,
+  ): Promise<Arguments> {
+    if (args.scope === 'desktop') await this.call('get_desktop_state', {});
+    if (!window) {
+      // Without its window, input would go to whichever one the tool takes by default.
+      if (Object.keys(recorded).every((key) => key in args || key === 'session' || key === 'target_id')) return args;
+      throw invalidArguments('The recording does not say what the action was aimed at.', 'Record it again.');
+    }
+    const { pid, window_id } = await theOne(`window ${quote(window.title)} of ${window.app_name}`, async () => {
+      const { windows = [] } = await this.call('list_windows', {});
+      return windows.filter(({ app_name, title }) => app_name === window.app_name && title === window.title);
+    });
+    if (!element) {
+      if ((args.x ?? args.from_x) !== undefined)
+        await this.call('get_window_state', { pid, window_id, include_screenshot: true });
+      return { ...args, pid, window_id };
+    }
+    const { element_token } = await theOne(`${element.role} ${quote(element.name)}`, async () => {
+      const { elements = [] } = await this.call('get_window_state', { pid, window_id, max_elements: LIMITS.maxNodes });
+      return elements.filter(({ role, label }) => role === element.role && label === element.name);
+    });
+    return { ...args, element_token };
+  }
+}

@@ -1,0 +1,63 @@
+// What an action is aimed at, seen without a call of its own, so that no ref and no token goes stale.
+import { bindingsOf, type Address } from '../../browser/bindings.js';
+import type { Tab } from '../../browser/tab/tab.js';
+import { Deadline, within } from '../../contract/deadline.js';
+import type { ActionRequest } from '../../native/action.js';
+import type { NativeWitness } from '../../native/witness.js';
+import type { Scene, Witness } from '../../record/recorder.js';
+import type { Session } from '../../session/session.js';
+
+type Arguments = Record<string, unknown>;
+
+const PICTURE_MS = 3_000;
+
+function refsIn(args: Arguments): string[] {
+  const holders = [args, args.fields, args.expect].flat() as (Arguments | undefined)[];
+  return [...holders.map((holder) => holder?.ref), args.destination_ref].filter((ref) => typeof ref === 'string');
+}
+
+/** A tab draws nothing while it shows a dialog or waits for its next page. */
+async function pictureOf(tab: Tab): Promise<Buffer | undefined> {
+  const isBlocked = tab.dialog !== undefined || tab.frames.main.progress === 'fetching';
+  if (isBlocked || !tab.browser.session.host.policy.allowsUrl(tab.url)) return undefined;
+  if (tab.browser.facts.owned) tab.wake();
+  const picture = await within(PICTURE_MS, tab.cdp.send('Page.captureScreenshot', { optimizeForSpeed: true }));
+  return picture && Buffer.from(picture.data, 'base64');
+}
+
+async function pageScene(session: Session, tool: string, args: Arguments): Promise<Scene | undefined> {
+  if (tool === 'browser_tabs' && args.action === 'open') return undefined;
+  const bindings = bindingsOf(session);
+  const elements: Scene['elements'] = {};
+  let tab = tool === 'browser_dialog' && !args.tab_id ? bindings.tabs().find(({ dialog }) => dialog) : undefined;
+  for (const ref of refsIn(args)) {
+    const told = bindings.describe(ref);
+    if (!told) continue;
+    const { role, name, context, password } = told;
+    elements[ref] = { role, name, context, password: password || undefined };
+    tab ??= told.tab;
+  }
+  const seen = tab ?? bindings.tab(args as Address);
+  const page = { tab_id: seen.id, url: seen.url, title: await seen.title() };
+  return { page, elements, picture: () => pictureOf(seen) };
+}
+
+async function nativeScene(session: Session, args: ActionRequest): Promise<Scene> {
+  const { witnessNative } = await import('../../native/witness.js');
+  const look = (address: ActionRequest): Promise<NativeWitness> => {
+    const deadline = new Deadline(PICTURE_MS);
+    return witnessNative(session, address, deadline).finally(() => deadline.dispose());
+  };
+  const { window, element, png } = await look(args);
+  const unused = [png];
+  return {
+    window: window && { app_name: window.app_name, title: window.title },
+    elements: element ? { element: { role: element.role, name: element.label, password: element.secure } } : {},
+    picture: async () => unused.pop() ?? (await look({ window_id: window?.window_id, scope: args.scope })).png,
+  };
+}
+
+export function witnessFor(session: Session): Witness {
+  return (tool, args) =>
+    /^(browser|clipboard)_/.test(tool) ? pageScene(session, tool, args) : nativeScene(session, args);
+}
