@@ -71,7 +71,8 @@ export async function readBack(action: Action, field: Field): Promise<ReadBack |
   const state = await reading.catch(unlessGone);
   if (!state) return undefined;
   if (account && account.rendered === state.values[0]) state.values = [account.text];
-  const match = judge(field, state);
+  // An editor that gives no account of its text may hold anything.
+  const match = field.caret?.unseen && !account ? 'different' : judge(field, state);
   const value = plan.kind === 'radios' ? (match === 'exact' ? (plan.label ?? '') : '') : state.values.join(', ');
   const hidden = state.masked || field.secret === true;
   return {

@@ -53,6 +53,12 @@ async function enterInEditor(
   } = field.plan;
   const page = action.page(field.world);
   field.caret = await page.focusField(id, replace);
+  if (field.caret.unseen && !replace) {
+    await takeEditorsAccount(action, field);
+    // Text that is not known is not taken for none, which a second try would replace.
+    if (field.account) field.caret.before = field.account.text;
+    else field.caret.somewhere = true;
+  }
   if (replace && field.caret.selected) {
     // The editor's own command selects the lines that it has not rendered, too.
     await pressKey(visit, 'Mod+A');
@@ -106,8 +112,9 @@ export async function enterText(action: Action, field: Field, replace: boolean, 
   for (const [attempt, technique] of techniques.entries()) {
     await enterInEditor(action, field, replace || attempt > 0, technique);
     await action.settle(field.world);
+    if (field.caret?.unseen) await takeEditorsAccount(action, field);
     if (!(await isWrong())) return;
-    if (field.caret?.before !== '') return;
+    if (field.caret?.before !== '' || (field.caret.unseen && field.caret.somewhere)) return;
     await takeEditorsAccount(action, field);
     if (!(await isWrong())) return;
   }

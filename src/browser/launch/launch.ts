@@ -16,7 +16,14 @@ import type { Tab } from '../tab/tab.js';
 import { findBrowser } from './find.js';
 import { launchFlags, parseProxy } from './flags.js';
 import { killTree } from './kill.js';
-import { lockProfile, makeScratchFolder, namedProfileFolder, removeFolder, seedProfile } from './profile.js';
+import {
+  lockProfile,
+  makeScratchFolder,
+  namedProfileFolder,
+  removeFolder,
+  removeSocketFolder,
+  seedProfile,
+} from './profile.js';
 
 export interface LaunchRequest {
   profile?: { mode?: 'isolated_new' | 'isolated_named'; name?: string };
@@ -82,6 +89,7 @@ export async function launchBrowser(
       }
       await killTree(child);
       await exited;
+      await removeSocketFolder(profile);
       await Promise.all([removeFolder(scratch), unlock?.()]);
     },
   });

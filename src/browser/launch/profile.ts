@@ -1,4 +1,4 @@
-import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, readFile, readlink, rm, rmdir, writeFile } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { invalidArguments, SidehandError } from '../../contract/errors.js';
@@ -40,6 +40,15 @@ function isRunning(pid: number): boolean {
 
 export function removeFolder(folder: string): Promise<void> {
   return rm(folder, { recursive: true, force: true, maxRetries: 5 });
+}
+
+/** Chromium keeps a socket in a temporary folder of its own, which it cannot remove when it is killed. */
+export async function removeSocketFolder(profile: string): Promise<void> {
+  const socket = await readlink(path.join(profile, 'SingletonSocket')).catch(() => undefined);
+  if (socket === undefined) return;
+  const folder = path.dirname(socket);
+  await Promise.allSettled(['SingletonSocket', 'SingletonCookie'].map((name) => rm(path.join(folder, name))));
+  await rmdir(folder).catch(() => undefined);
 }
 
 /** Removes what runtimes that were killed left behind. */

@@ -2,7 +2,8 @@
 import { SidehandError } from '../../contract/errors.js';
 import { descendants, hidesSubtree, isFadedOut, isFrame, isInline, isRendered, lineage, shownChildren } from './dom.js';
 import { pageRoot } from './list.js';
-import { CELL_ROLES, isEditorRoot, roleOf } from './roles.js';
+import { nameOf } from './names.js';
+import { CELL_ROLES, isEditorRoot, isNativeToggle, roleOf } from './roles.js';
 import { isPassword, shownValueOf } from './state.js';
 import { visibleText, visibleTextAround } from './text.js';
 import { exact, idOf, placed } from './told.js';
@@ -117,7 +118,7 @@ const escapeHtml = (text: string): string => text.replace(/[&<>"]/g, (character)
 export function plainHtmlOf(id?: number): Pieces {
   const pieces: Pieces = [''];
   const write = (html: string): void => void (pieces[pieces.length - 1] += html);
-  const visit = (element: Element): void => {
+  const visit = (element: Element, inLink = false): void => {
     const style = getComputedStyle(element);
     if (hidesSubtree(element, style) || isFadedOut(element, style)) return;
     const visible = style.visibility === 'visible';
@@ -138,6 +139,7 @@ export function plainHtmlOf(id?: number): Pieces {
           ? `<img alt="${escapeHtml(element.alt)}" src="${escapeHtml(element.src.startsWith('data:') ? 'data:' : element.src)}">`
           : '',
       );
+    if (isNativeToggle(element)) return write(visible ? `<kbd>${element.checked ? '[x]' : '[ ]'}</kbd> ` : '');
     if (element.matches(VALUE_FIELDS)) return write(visible ? ` ${escapeHtml(fieldText(element) ?? '')} ` : '');
     const href =
       element instanceof HTMLAnchorElement && /^(https?|mailto):/.test(element.href)
@@ -145,12 +147,18 @@ export function plainHtmlOf(id?: number): Pieces {
         : '';
     const start = element instanceof HTMLOListElement ? ` start="${element.start}"` : '';
     const tag = href ? 'a' : KEPT_TAGS.test(element.localName) ? element.localName : isInline(style) ? 'span' : 'div';
-    write(`<${tag}${href}${start}>`);
+    // A Markdown link holds no blocks.
+    const flat = inLink && !/^(span|strong|b|em|i|code|sub|sup)$/.test(tag);
+    const apart = href && !isInline(style) ? ' ' : '';
+    write(flat ? ' ' : `${apart}<${tag}${href}${start}>`);
+    if (href && visible && !visibleText(element).trim() && !element.querySelector('img[alt]:not([alt=""])'))
+      write(escapeHtml(nameOf(element, 'link')));
     for (const child of shownChildren(element)) {
-      if (child instanceof Element) visit(child);
+      if (child instanceof Element) visit(child, inLink || href !== '');
       else if (child instanceof Text && visible) write(escapeHtml(child.data));
     }
-    if (tag !== 'br' && tag !== 'hr') write(`</${tag}>`);
+    if (flat) write(' ');
+    else if (tag !== 'br' && tag !== 'hr') write(`</${tag}>${apart}`);
   };
   visit(rootFor(id));
   return pieces;

@@ -1,5 +1,6 @@
 // Turns what a walk found into entries, and remembers what was said of each.
-import { cut, foldSpace } from '../../contract/text.js';
+import { cut, foldSpace, quote } from '../../contract/text.js';
+import { clueTo } from './clue.js';
 import { elementAt, contains, lineage } from './dom.js';
 import { Items } from './item.js';
 import {
@@ -31,13 +32,16 @@ function namingOf({ kind, role }: Found): Naming {
 function actionsOf({ element, kind, role, clickable, scrollable }: Found): Action[] {
   if (kind !== 'control')
     return [...(clickable ? (['click', 'pointer'] as const) : []), ...(scrollable ? (['scroll'] as const) : [])];
-  if (isFileInput(element) || listeners.get(element) === 'drop') return ['upload', 'click'];
   const types = isTextInput(element) || isEditorRoot(element) || VALUE_TYPES.has((element as HTMLInputElement).type);
+  if (isFileInput(element) || listeners.get(element) === 'drop')
+    return types ? ['click', 'type', 'upload'] : ['upload', 'click'];
   const chooses = role === 'combobox' || role === 'listbox';
   return ['click', ...(types ? (['type'] as const) : []), ...(chooses ? (['select'] as const) : []), 'pointer'];
 }
 
-function noteOn({ element, scrollable }: Found): string | undefined {
+function noteOn({ element, kind, scrollable, clickable }: Found, isBlank: boolean): string | undefined {
+  const clue = isBlank && (kind === 'control' || clickable) && clueTo(element);
+  if (clue) return `clue=${quote(clue)}`;
   if (element instanceof HTMLSelectElement && element.length > OPTIONS_SHOWN) return `${element.length} options`;
   return scrollable ? 'scrolls' : undefined;
 }
@@ -86,7 +90,7 @@ export class Describer {
       states: kind === 'run' ? {} : statesOf(element, role, kind === 'control'),
       actions: actionsOf(found),
       visibility: this.visibility(found),
-      note: kind === 'run' ? undefined : noteOn(found),
+      note: kind === 'run' ? undefined : noteOn(found, !name && !value),
     };
     if (kind === 'run' || kind === 'frame') return { ...entry, id: idOf(found.node) };
 

@@ -5,7 +5,7 @@ import { refuseIfDisabled } from './aim.js';
 import { contains, focusedElement, hasArea, nextFrame } from './dom.js';
 import { nameOf } from './names.js';
 import { refuseIfShutOut } from './plan.js';
-import { isTextInput, roleOf } from './roles.js';
+import { isEditorsProxy, isTextInput, roleOf } from './roles.js';
 import { checkedState, isPassword, optionLabel, validationOf, valuesOf } from './state.js';
 import { editorText } from './text.js';
 import { elementOf, exact, idOf, placed, successorOf } from './told.js';
@@ -20,6 +20,8 @@ export interface Caret {
   somewhere?: boolean;
   /** There is selected text, which an empty replacement has to delete. */
   selected: boolean;
+  /** The element shows none of the text, so only the editor can say what it holds. */
+  unseen?: boolean;
 }
 
 function hasFocus(element: Element): boolean {
@@ -82,6 +84,7 @@ export function focusField(id: number, replace: boolean, others: number[] = []):
   const hadFocus = hasFocus(field);
   takeFocus(field);
   guardKeys([field, ...others.map(elementOf)]);
+  if (isEditorsProxy(field)) return { before: '', after: '', selected: replace, unseen: true };
   return isTextInput(field) ? placeInInput(field, replace, hadFocus) : placeInEditor(field, replace, hadFocus);
 }
 
@@ -175,10 +178,14 @@ export function readField(ids: number[], kind: FieldKind): FieldState | undefine
 /** The text of an editor's selection by its own account. A code editor renders only the lines that are in view. */
 export function selectedInEditor(id: number): string | undefined {
   const clipboardData = new DataTransfer();
-  const handled = !elementOf(id).dispatchEvent(
-    new ClipboardEvent('copy', { clipboardData, bubbles: true, cancelable: true }),
-  );
-  return handled ? clipboardData.getData('text/plain') : undefined;
+  const editor = elementOf(id);
+  const handled = !editor.dispatchEvent(new ClipboardEvent('copy', { clipboardData, bubbles: true, cancelable: true }));
+  const text = clipboardData.getData('text/plain').replaceAll('\r\n', '\n');
+  // With nothing to select, code editors copy the caret's line.
+  if (handled) return text === '\n' && isEditorsProxy(editor) ? '' : text;
+  return editor instanceof HTMLTextAreaElement && editor.value
+    ? editor.value.slice(editor.selectionStart, editor.selectionEnd)
+    : undefined;
 }
 
 /** Offers text as a paste, which editors take as it is. False if the page left it alone. */

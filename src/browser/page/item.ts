@@ -11,7 +11,7 @@ export interface ItemIdentity {
 const ROWS = 'tr,li,article,[role=row],[role=listitem],[role=article],[role=option],[role=treeitem]';
 const TITLED = 'fieldset,dialog,[role=dialog],[role=alertdialog]';
 const HEADERS = 'h2,h3,h4,h5,h6,legend,[role=heading]';
-const NOT_FIXED = `${FIELDS},button,[role=button],output,time,[role=status],[role=alert],[role=timer],[aria-live],[aria-hidden=true]`;
+const NOT_FIXED = `${FIELDS},button,[role=button],output,time,[role=status],[role=alert],[role=timer],[aria-live],[aria-hidden=true],[role^=menuitem],[role=tab]`;
 const ORDINAL = /^#?\d{1,3}[.)]?$/;
 const MOST_TEXTS = 4;
 const MOST_LEVELS = 10;

@@ -59,6 +59,7 @@ export function noSuchOption(
   return {
     code: 'target_not_found',
     message: `There is no option ${quote(wanted)}. ${offer}`,
-    hint: "Give an option's whole label, or its value.",
+    hint:
+      options.length > 0 ? "Give an option's whole label, or its value." : 'Click the field, and then what it shows.',
   };
 }

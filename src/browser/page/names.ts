@@ -7,6 +7,7 @@ import { visibleText } from './text.js';
 const NAMED_BY_CONTENT = /^(button|link|option|menuitem\w*|tab|treeitem|checkbox|radio|switch|heading|generic)$/;
 const ICON_GLYPHS = /\p{Co}/gu;
 const LABEL_CHARS = 60;
+const WIDGETS = `${CONTROLS},[aria-expanded]`;
 
 const tidy = (text: string | null | undefined): string => foldSpace((text ?? '').replace(ICON_GLYPHS, ''));
 
@@ -30,7 +31,20 @@ export function givenNameOf(element: Element): string {
 
 function libraryName(element: Element): string {
   const hidden = !isRendered(element) || element.getAttribute('aria-hidden') === 'true';
-  return tidy(computeAccessibleName(element, { computedStyleSupportsPseudoElements: true, hidden }));
+  return tidy(
+    computeAccessibleName(element, {
+      computedStyleSupportsPseudoElements: true,
+      getComputedStyle: styleForNaming,
+      hidden,
+    }),
+  );
+}
+
+/** The library counts generated text even when it is hidden, as the copy is that keeps a bold tab's width. */
+function styleForNaming(element: Element, pseudo?: string | null): CSSStyleDeclaration {
+  const style = getComputedStyle(element, pseudo);
+  const isHidden = pseudo && style.content !== 'none' && (style.visibility !== 'visible' || style.display === 'none');
+  return isHidden ? document.createElement('span').style : style;
 }
 
 function hasGeneratedText(element: Element): boolean {
@@ -90,7 +104,7 @@ function textBeside(field: Element, side: 'previousSibling' | 'nextSibling'): st
   for (const level of lineage(field).slice(0, 3)) {
     if (level.matches('tr,form,body')) break;
     for (let node: Node | null = level[side]; node; node = node[side]) {
-      if (node instanceof Element && (node.matches(CONTROLS) || node.querySelector(CONTROLS))) return '';
+      if (node instanceof Element && (node.matches(WIDGETS) || node.querySelector(WIDGETS))) return '';
       if (node instanceof Element && node.matches('h1,h2,[role=alert],[role=status],[aria-live]')) continue;
       const text = tidy(node instanceof Element ? visibleText(node) : node instanceof Text ? node.data : '');
       if (text) return text.length <= LABEL_CHARS && /\p{L}/u.test(text) ? text.replace(/\s*:$/, '') : '';

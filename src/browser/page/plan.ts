@@ -8,6 +8,7 @@ import {
   FIELDS,
   isDisabled,
   isEditorRoot,
+  isEditorsProxy,
   isFileInput,
   isTextInput,
   labelsOf,
@@ -87,10 +88,14 @@ function kindOf(field: Element, typing: boolean, values: string[] | undefined): 
   const role = roleOf(field);
   if (isFileInput(field)) throw unavailable('This is a file input.', 'Use browser_set_input_files.');
   if (field instanceof HTMLInputElement && VALUE_TYPES.has(field.type)) return 'value';
+  if (isEditorsProxy(field)) return 'editor';
+  // In a text of several lines, suggestions complete a word and not the value.
+  const suggests = field.matches(
+    ':is([aria-autocomplete=list],[aria-autocomplete=both]):not(textarea,[aria-multiline=true])',
+  );
   const offersChoices =
-    field.matches(
-      '[role=combobox],[role=listbox],[aria-haspopup=listbox],[aria-autocomplete=list],[aria-autocomplete=both]',
-    ) && !(field as HTMLInputElement).list;
+    (suggests || field.matches('[role=combobox],[role=listbox],[aria-haspopup=listbox]')) &&
+    !(field as HTMLInputElement).list;
   if (!typing) {
     if (field instanceof HTMLSelectElement) return 'select';
     if (offersChoices && values) return 'choice';

@@ -62,6 +62,13 @@ export function isTextInput(element: Element): element is HTMLInputElement | HTM
   return element instanceof HTMLInputElement && /^(text|search|email|tel|url|password|number)$/.test(element.type);
 }
 
+/** A code editor may draw its text itself, and take keys through an element that shows none of it. */
+export function isEditorsProxy(element: Element): boolean {
+  if (element instanceof HTMLTextAreaElement)
+    return isRendered(element) && (!hasArea(element) || getComputedStyle(element).opacity === '0');
+  return 'editContext' in element && Boolean(element.editContext) && element.childNodes.length === 0;
+}
+
 export function roleOf(element: Element): string {
   const tag = element.localName;
   if (isFrame(element)) return 'iframe';

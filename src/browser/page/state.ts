@@ -8,6 +8,7 @@ import {
   isDisabled,
   isEditorRoot,
   isNativeToggle,
+  isTextInput,
   selectBehind,
   TOGGLE_ROLES,
 } from './roles.js';
@@ -62,7 +63,7 @@ export function valuesOf(element: Element, role: string): string[] | undefined {
   if (role === 'listbox')
     return descendants(element, '[role=option][aria-selected=true]').map((option) => foldSpace(visibleText(option)));
   if (role !== 'combobox') return undefined;
-  const input = element.querySelector('input');
+  const input = [...element.querySelectorAll('input')].filter(isTextInput).find(isRendered);
   return [
     input?.value || leadingTexts(element, 20, (inner) => inner.matches('[role=listbox],[aria-hidden=true]')).join(' '),
   ];
@@ -92,7 +93,7 @@ export function statesOf(element: Element, role: string, isControl: boolean): St
 
   if (TOGGLE_ROLES.has(role)) states.checked = checkedState(element);
   if (element.localName === 'summary') states.expanded = element.parentElement?.hasAttribute('open') ?? false;
-  if (element instanceof HTMLInputElement && !/^(text|checkbox|radio)$/.test(element.type) && role !== 'button')
+  if (element instanceof HTMLInputElement && !/^(text|checkbox|radio|button|submit|reset|image)$/.test(element.type))
     states.input_type = element.type;
   if (isDisabled(element)) states.disabled = true;
   if (isReadOnly(element)) states.readonly = true;

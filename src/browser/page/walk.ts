@@ -10,6 +10,7 @@ import {
   scrollsItself,
   shownChildren,
 } from './dom.js';
+import { keepGaps } from './gaps.js';
 import {
   CELL_ROLES,
   CONTROL_ROLES,
@@ -88,7 +89,7 @@ const FRESH_BEYOND_REACH = 200;
 const CARD_ELEMENTS = 40;
 const NAME_CHARS = 100;
 const SHOWN_WHEN_EMPTY = /^(img|heading|progressbar|meter|dialog|alertdialog)$/;
-const MERE_WRAPPERS = new Set([...CELL_ROLES, 'listitem', 'paragraph', 'definition', 'term', 'list', 'figure']);
+const MERE_WRAPPERS = new Set([...CELL_ROLES, 'listitem', 'paragraph', 'definition', 'term', 'list', 'figure', 'form']);
 
 /** Elements that a walk found hidden, and those that it found shown: how a change of style is told from no change. */
 export const lastSeen = new WeakMap<Element, 'hidden' | 'shown'>();
@@ -267,6 +268,7 @@ export class Walk {
   /** A container that adds nothing to its one child gives way to it; one around a single text takes that text. */
   private simplify(group: Found, start: number): void {
     group.text = '';
+    if (group.role === 'row') keepGaps(group, this.found.slice(start));
     const inside: Found[] = [];
     for (let index = start; index < this.found.length && inside.length < 2; index++) {
       const found = this.found[index];
@@ -317,6 +319,13 @@ function endRun(block: Block): void {
 /** Icons and duplicates. A larger part of the page that is hidden from screen readers is still there for the eye. */
 function isDecoration(element: Element): boolean {
   if (element.getAttribute('aria-hidden') !== 'true') return false;
+  // Fields that are kept from the eye and from screen readers alike are bait for autofill and for robots.
+  if (
+    !hasArea(element) &&
+    getComputedStyle(element).overflow !== 'visible' &&
+    element.querySelector('input[tabindex="-1"]')
+  )
+    return true;
   return (
     element.matches('input,select') ||
     (!element.matches(CONTROLS) && !element.querySelector(`${CONTROLS},p,h1,h2,h3,iframe`))
@@ -342,6 +351,9 @@ function looksClickable(element: Element, startsPointer: boolean): boolean {
   if (element instanceof HTMLLabelElement && element.control)
     return isFileInput(element.control) && !hasArea(element.control) && !element.contains(element.control);
   if (startsPointer) return !wrapsOneControl(element) && !element.querySelector(':scope > [role=combobox]');
+  // A panel listens in order to keep clicks from closing it.
+  if (listeners.get(element) === 'click' && !element.matches('[draggable=true]') && element.querySelector('form'))
+    return false;
   const listens =
     listeners.has(element) || element.matches('[onclick],[draggable=true],[tabindex="0"],a:not([name],[id]:empty)');
   // A listener on a large container is there for its descendants' events.

@@ -2,6 +2,8 @@
 export async function markdownOf(html: string): Promise<string> {
   const { default: Turndown } = await import('turndown');
   const turndown = new Turndown({ headingStyle: 'atx', codeBlockStyle: 'fenced', bulletListMarker: '-' });
+  // The box of a checkbox, which must not be escaped.
+  turndown.addRule('box', { filter: 'kbd', replacement: (_, box) => box.textContent });
   turndown.addRule('table', {
     filter: 'table',
     replacement: (_, table) => {

@@ -62,6 +62,11 @@ function frameKind({ world }: Line): RefEntry['frame'] {
   return top === world.frame ? 'main' : top.cdp === world.cdp ? 'iframe' : 'oopif';
 }
 
+function isSaidAbove({ entry, parent }: Line): boolean {
+  for (let above = parent; above; above = above.parent) if (above.entry.context === entry.context) return true;
+  return false;
+}
+
 /** `sparse`: the lines were picked out of the page, so each says which row or card it is in. */
 export function viewOf(lines: Line[], refs: Refs, sparse = false): View {
   const view: View = { outline: '', refs: [], content_refs: [] };
@@ -74,7 +79,7 @@ export function viewOf(lines: Line[], refs: Refs, sparse = false): View {
     const ref = kind === 'run' ? undefined : refs.refFor(world, entry);
     const depth = (depths.get(line.parent) ?? -1) + 1;
     depths.set(line, depth);
-    texts.push(' '.repeat(depth) + lineText(entry, ref, sparse && context !== lastContext));
+    texts.push(' '.repeat(depth) + lineText(entry, ref, sparse && context !== lastContext && !isSaidAbove(line)));
     lastContext = context;
     if (ref)
       view[actions.length > 0 ? 'refs' : 'content_refs'].push({

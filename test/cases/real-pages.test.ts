@@ -1,0 +1,104 @@
+// Habits of real applications' markup, each in the smallest page that has it.
+import { expect, test } from 'vitest';
+import { confirmed, entries, failed, ok, useBrowser } from '../support/browser.js';
+
+const bench = useBrowser();
+
+const names = (view, role?: string) => entries(view, role).map(({ name }) => name);
+
+test("hidden generated text is no part of a link's name", async () => {
+  const page =
+    await bench.open(`<style>span::before { content: attr(data-text); display: block; height: 0; visibility: hidden }
+    b::after { content: ' (new)' }</style><a href="/a"><span data-text="Code">Code</span></a> <a href="/b"><b>Wiki</b></a>`);
+  expect(names(page.state, 'link')).toEqual(['Code', 'Wiki (new)']);
+});
+
+test('a combobox shows its text and not the id in its hidden input, and takes no name from the widget before it', async () => {
+  const page = await bench.open(`<div><div role="menu" aria-expanded="false" tabindex="0">Projects</div></div>
+    <div role="combobox" aria-expanded="false" tabindex="0"><input type="hidden" value="1">tester</div>`);
+  expect(page.entry('combobox')).toMatchObject({ name: '', value: 'tester' });
+});
+
+test('an icon with no name comes with what its markup says of it', async () => {
+  const page = await bench.open(`<button><svg class="svg octicon-trash" width="16" height="16"></svg></button>
+    <button data-tooltip="Copy path"><svg width="16" height="16"></svg></button>
+    <button><svg width="16" height="16"><use href="#pencil"/></svg></button>
+    <a href="/inbox?page=2"><svg width="16" height="16"></svg></a><button><i class="fa fa-save"></i> Save</button>`);
+  expect(page.state.outline.match(/(?<=clue=).*/g)).toEqual(['"octicon-trash"', '"Copy path"', '"pencil"', '"/inbox"']);
+});
+
+test('bait for autofill is left out', async () => {
+  const page =
+    await bench.open(`<div aria-hidden="true" style="position: absolute; width: 1px; height: 1px; overflow: hidden">
+    <input name="dummy" tabindex="-1"></div><label>Name <input></label>`);
+  expect(names(page.state, 'textbox')).toEqual(['Name']);
+});
+
+test('an empty cell keeps the cells after it under their headers', async () => {
+  const page = await bench.open(
+    `<table><tr><th>User<th>Locked<th>Created<th>Note<tr><td><a href="/u">tester</a><td><td>May<td></table>`,
+  );
+  expect(page.state.outline.replace(/ \[.*?\]/g, '')).toMatch(/link "tester"\n +cell\n +cell "May"$/);
+});
+
+test('a text area that takes drops still takes text, and a file input says what it is', async () => {
+  const page = await bench.open(
+    `<textarea aria-label="Comment" ondrop="return false"></textarea><input type="file" aria-label="Avatar">`,
+  );
+  expect(page.entry('textbox').actions).toContain('type');
+  expect(page.state.outline).toMatch(/"Avatar" \S+ type=file/);
+});
+
+test("a menu's items are not said to be in its first item", async () => {
+  const menu = (
+    name: string,
+  ) => `<div class="dropdown"><button onclick="nextElementSibling.hidden = false">${name}</button>
+    <div role="menu" hidden><div role="menuitem">Repository</div><div role="menuitem">Migration</div></div></div>`;
+  const page = await bench.open(menu('Create') + menu('Import'));
+  const { changes } = confirmed(await page.click('Create'));
+  expect(names(changes, 'menuitem')).toEqual(['Repository', 'Migration']);
+  expect(changes.outline).not.toContain(' in "');
+});
+
+test('Markdown keeps a link on one line, names an icon, and shows ticks', async () => {
+  const page = await bench.open(`<a href="/issues" style="display: flex"><div>Issues</div><div>1</div></a>
+    <p><a href="/inbox" aria-label="Inbox"><svg width="16" height="16"></svg></a>
+    <ul><li><input type="checkbox" checked> order<li><input type="checkbox"> count</ul>`);
+  const { text } = ok(await page.call('browser_read', { format: 'markdown' }));
+  expect(text).toContain(`[Issues 1](${bench.site.url('/issues')})`);
+  expect(text).toContain(`[Inbox](${bench.site.url('/inbox')})`);
+  expect(text).toMatch(/- +\[x\] order\n- +\[ \] count/);
+});
+
+// Takes keys through a text area that holds none of its text, and indents after a typed line break.
+const codeEditor = (copies: boolean) => `<pre id="view">old</pre>
+  <textarea aria-label="Code" aria-autocomplete="both" style="height: 1px; padding: 0; border: 0"></textarea>
+  <script>
+    const keys = document.querySelector('textarea');
+    let all = false;
+    const insert = (text) => { view.textContent = (all ? '' : view.textContent) + text; all = false; report('text', view.textContent) };
+    keys.onbeforeinput = (event) => { event.preventDefault(); insert((event.data ?? '').replaceAll('\\n', '\\n  ')) };
+    keys.onpaste = (event) => { event.preventDefault(); insert(event.clipboardData.getData('text/plain')) };
+    keys.onkeydown = ({ key, ctrlKey, metaKey }) => {
+      if (key === 'a' && (ctrlKey || metaKey)) all = true;
+      if (key === 'ArrowRight') all = false;
+      if (key === 'Backspace' && all) insert('');
+    };
+    if (${copies}) keys.oncopy = (event) => { event.preventDefault(); event.clipboardData.setData('text/plain', all ? view.textContent : '') };
+  </script>`;
+
+test('a code editor behind a hidden text area is appended to, replaced and cleared', async () => {
+  const page = await bench.open(codeEditor(true));
+  confirmed(await page.type('Code', ' and new'));
+  expect(bench.site.events('text').at(-1)).toBe('old and new');
+  confirmed(await page.fill({ Code: 'if (a)\n  b\nc' }));
+  expect(bench.site.events('text').at(-1)).toBe('if (a)\n  b\nc');
+  confirmed(await page.fill({ Code: '' }));
+  expect(bench.site.events('text').at(-1)).toBe('');
+});
+
+test('one that cannot be read back is no success, and keeps what it held', async () => {
+  const page = await bench.open(codeEditor(false));
+  failed(await page.type('Code', ' and new'));
+  expect(bench.site.events('text')).toEqual(['old and new']);
+});
