@@ -1,5 +1,6 @@
 // Runs the official MCP conformance scenarios that apply to a server with tools alone. The others call tools, prompts
-// and resources that only the suite's example server has. Needs Node 22 and the npm registry.
+// and resources that only the suite's example server has, or need MCP session ids, which /mcp does not give.
+// Needs Node 22 and the npm registry.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -9,13 +10,7 @@ import path from 'node:path';
 import { startDaemon } from './daemon-process.js';
 
 const SUITE = '@modelcontextprotocol/conformance@0.1.16';
-const SCENARIOS = [
-  'server-initialize',
-  'ping',
-  'tools-list',
-  'server-sse-multiple-streams',
-  'dns-rebinding-protection',
-];
+const SCENARIOS = ['server-initialize', 'ping', 'tools-list', 'dns-rebinding-protection'];
 
 const folder = mkdtempSync(path.join(os.tmpdir(), 'sidehand-conformance-'));
 const daemon = await startDaemon(folder, ['--tools', 'all']);
