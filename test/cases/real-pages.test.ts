@@ -38,7 +38,7 @@ test('an empty cell keeps the cells after it under their headers', async () => {
   const page = await bench.open(
     `<table><tr><th>User<th>Locked<th>Created<th>Note<tr><td><a href="/u">tester</a><td><td>May<td></table>`,
   );
-  expect(page.state.outline.replace(/ \[.*?\]/g, '')).toMatch(/link "tester"\n +cell\n +cell "May"$/);
+  expect(page.state.outline.replace(/ p\d+:\d+/g, '')).toMatch(/link "tester"\n +cell\n +cell "May"$/);
 });
 
 test('a text area that takes drops still takes text, and a file input says what it is', async () => {
