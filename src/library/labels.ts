@@ -29,6 +29,13 @@ function afterSpace(cell: string, label: string): string | undefined {
   return isLabel ? words.slice(length).join(' ') : undefined;
 }
 
+/** "Your order is 1042." */
+function inSentence(cell: string, label: string): string | undefined {
+  const [, subject = '', value] =
+    /(?:^|[.,!] )(?:your|the) ([^.,!]+) is (\S*\d\S*?)(?=[.,!]?(?: |$))/i.exec(cell) ?? [];
+  return sameName(subject, label) ? value : undefined;
+}
+
 /** The values that stand by this label, in the plainest of the ways that the text has. */
 export function sightings(text: string, label: string, { headsColumn = false, isControl = false } = {}): Sighting[] {
   const lines = text
@@ -39,7 +46,7 @@ export function sightings(text: string, label: string, { headsColumn = false, is
   for (const [row, cells] of lines.entries()) {
     for (const [column, cell] of cells.entries()) {
       if (!sameName(cell, label)) {
-        const [marked, bare] = [afterColon(cell, label), afterSpace(cell, label)];
+        const [marked, bare] = [afterColon(cell, label), afterSpace(cell, label) ?? inSentence(cell, label)];
         if (marked !== undefined) beside.push({ value: marked });
         else if (bare !== undefined) unmarked.push({ value: bare });
       } else if (ENDS_IN_COLON.test(cell) || !(isControl || (headsColumn && cells.length > 1))) {
@@ -60,4 +67,13 @@ export function cellsUnder(rows: string[][], header: string, within?: string): s
     .slice(top + 1)
     .filter((cells) => top >= 0 && (within === undefined || cells.some((cell) => sameName(cell, within))))
     .map((cells) => cells[column] ?? '');
+}
+
+/** The cell to the right of each one that is this label. */
+export function cellsAfter(rows: string[][], label: string): string[] {
+  return rows.flatMap((cells) => {
+    const column = cells.findLastIndex((cell) => sameName(cell, label));
+    const next = cells[column + 1] ?? '';
+    return column < 0 ? [] : [ENDS_IN_COLON.test(next) ? '' : next];
+  });
 }

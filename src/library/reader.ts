@@ -2,7 +2,7 @@ import { SidehandError } from '../contract/errors.js';
 import { keepLooking } from '../contract/keep-looking.js';
 import { cut, quote } from '../contract/text.js';
 import type { Finder } from './finder.js';
-import { cellsUnder, sightings } from './labels.js';
+import { cellsAfter, cellsUnder, sightings } from './labels.js';
 import { described, isToggle, only, sameName, type Description, type RefEntry } from './match.js';
 import type { TabCaller } from './tab-caller.js';
 
@@ -80,6 +80,9 @@ export class Reader {
       headsColumn: headers.length > 0 && !named.some(({ role }) => role === 'rowheader'),
       isControl: named.length > 0 && named.every(({ actions }) => actions.includes('click')),
     });
+    // In the text, a cell that holds a paragraph looks like an empty one. The grid tells them apart.
+    const cell = named.find(({ role }) => role === 'cell' || role === 'rowheader');
+    if (cell && seen.length === 1 && seen[0]?.value === '') return cellsAfter(await this.rows(cell.ref), label);
     const values: string[] = [];
     for (const { value, below } of seen) values.push(below && value && (await this.startsAnother(value)) ? '' : value);
     for (const { ref } of values.length > 0 ? [] : headers)
@@ -87,9 +90,12 @@ export class Reader {
     return values;
   }
 
-  /** Whether this text is the next label or a button, and so no value. */
+  /** Whether this text is the next label, a button or a link such as "Back", and so no value. */
   private async startsAnother(text: string): Promise<boolean> {
     const named = (await this.finder.candidates({ name: cut(text, 200) })).filter(({ name }) => sameName(name, text));
-    return named.length > 0 && named.every(({ role }) => role === 'term' || role === 'button');
+    return (
+      named.length > 0 &&
+      named.every(({ role }) => role === 'term' || role === 'button' || (role === 'link' && !/\d/.test(text)))
+    );
   }
 }

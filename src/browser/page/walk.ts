@@ -280,6 +280,7 @@ export class Walk {
     if (!only) group.dropped = !SHOWN_WHEN_EMPTY.test(group.role) && !group.clickable && !labelled;
     else if (
       only.kind === 'text' &&
+      (only.element === group.element || !only.element.matches('[aria-label],[aria-labelledby]')) &&
       /^(generic|paragraph)$/.test(only.role) &&
       !/^(row|table|.*dialog|form|main)$/.test(group.role)
     ) {

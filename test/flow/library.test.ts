@@ -1,0 +1,79 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { CallError, Sidehand, type Tab } from '../../src/index.js';
+import { useBrowser } from '../support/browser.js';
+
+const bench = useBrowser({ prepare: false });
+const { site } = bench;
+let sidehand: Sidehand;
+let tab: Tab;
+
+beforeAll(async () => {
+  sidehand = new Sidehand({ cwd: bench.folder, headless: true });
+  tab = await sidehand.open('about:blank');
+});
+afterAll(() => sidehand.close());
+
+const show = (html: string) => tab.goto(site.page(html));
+const AT_ONCE = { appearMs: 0 };
+
+test('a name is one match, or an error with the candidates', async () => {
+  const row = (name: string) => `<tr><td>${name}<td><button onclick="report('edit', '${name}')">Edit</button>`;
+  await show(`<h1>Save</h1><button onclick="report('save')">Save</button><button>Save as</button>
+    <table>${row('Ann')}${row('Ann Lee')}</table>`);
+  await expect(tab.click('Edit')).rejects.toMatchObject({
+    code: 'target_ambiguous',
+    message: expect.stringMatching(/within "Ann".*within "Ann Lee"/),
+  });
+  await expect(tab.click('Sav', AT_ONCE)).rejects.toThrow(/Nothing matches "Sav".*button "Save as"/);
+  await tab.click('save');
+  await tab.click({ role: 'button', name: 'Edit', within: 'Ann' });
+  expect([site.events('save').length, site.events('edit')]).toEqual([1, ['Ann']]);
+});
+
+test('a name outlives its element, and an element that was found does not', async () => {
+  await show(`<p id="place"><button onclick="report('hit'); place.innerHTML += ''">Again</button>`);
+  const button = await tab.find('Again');
+  await button.click();
+  const error = await button.click().catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(CallError);
+  expect(error.result).toMatchObject({ status: 'refused', error: { code: 'browser_ref_stale' } });
+  await tab.click('Again');
+  expect(site.events('hit')).toHaveLength(2);
+});
+
+describe('read', () => {
+  test.each([
+    '<dl><dt>Date<dd>Today<dt>Reference<dd>R-7</dl><table><tr><th>Reference<th>Sum<tr><td>R-1<td>5</table>',
+    '<table><tr><th>Reference<td>R-7<tr><th>Date<td>Today</table>',
+    '<table><tr><td>Reference:<td><p>R-7</p><td>Date:<td>Today</table>',
+    '<table><tr><th>Reference<th>Date<tr><td>R-7<td>Today</table>',
+    '<nav><a href="/">Reference</a></nav><p>Saved. Reference: <b>R-7</b></p>',
+    '<p>Saved. Your reference is <b>R-7</b>.</p>',
+    '<div><div>Reference</div><div>R-7</div></div>',
+    '<p><label>Reference</label> <span>R-7</span></p><p>Reference manual</p>',
+    '<label>Reference <input readonly value="R-7"></label>',
+    '<label>Reference <output>R-7</output></label>',
+    '<p aria-label="Reference">R-7</p>',
+    '<p><span aria-label="Reference">R-7</span></p>',
+    '<p><span id="l">Reference</span>: <span aria-labelledby="l">R-7</span></p>',
+  ])('finds the value in %s', async (html) => {
+    await show(html);
+    expect(await tab.read('Reference', AT_ONCE)).toBe('R-7');
+  });
+
+  test.each([
+    ['<dl><dt>Reference<dd><dt>Date<dd>Today</dl>', /is empty/],
+    ['<p>Reference: <b></b></p><p>Date: Today</p>', /is empty/],
+    ['<p>Reference: <b></b></p><p><a href="/">Back</a></p>', /is empty/],
+    ['<p>Reference: R-1</p><p>Reference: R-2</p>', /2 values.*"R-1", "R-2"/],
+    ['<p>Reference number: 7</p>', /Nothing matches/],
+  ])('guesses at nothing in %s', async (html, message) => {
+    await show(html);
+    await expect(tab.read('Reference', AT_ONCE)).rejects.toThrow(message);
+  });
+
+  test('takes a cell by its column and its row', async () => {
+    await show('<table><tr><th>Name<th>Sum<tr><td>Ann<td>1<tr><td>Ann Lee<td>2</table>');
+    expect(await tab.read({ name: 'Sum', within: 'Ann Lee' })).toBe('2');
+  });
+});
