@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../schema/flow.schema.json
 #
-# Start the demo site with `sidehand demo --serve`, then:
-#   sidehand run examples/expenses.yaml --rows examples/expenses.csv --out expenses-run
+# Start the demo site with `sidehand demo --serve`, then, with the URL that it prints:
+#   sidehand run examples/expenses.yaml --rows examples/expenses.csv --out expenses-run --origin URL
 version: 1
 name: Expense claims
 url: http://127.0.0.1:4848/

@@ -1,4 +1,5 @@
 import type { Client } from '../runtime/client.js';
+import { enterExampleRows } from './flow-job.js';
 import { allowNotifications, copyCell, downloadReceipt, submitClaim, type Stage } from './jobs.js';
 import { Walkthrough } from './walkthrough.js';
 
@@ -7,6 +8,7 @@ export async function runDemo(
   client: Client,
   place: Omit<Stage, 'walk'>,
   print: (line: string) => void,
+  { withFlow = false } = {},
 ): Promise<boolean> {
   const walk = new Walkthrough(client, print);
   const stage = { ...place, walk };
@@ -27,10 +29,13 @@ export async function runDemo(
     walk.job("Answer the browser's own permission prompt, through the native tools");
     await allowNotifications(stage, { pid, window_id });
   } else {
-    print("\nOn a desktop, a fourth job answers the browser's own permission prompt through the native tools.");
+    print("\nOn a desktop, one more job answers the browser's own permission prompt through the native tools.");
   }
+
+  const report = withFlow && (await enterExampleRows(stage, client));
 
   const { checks, differences } = walk;
   print(differences ? `\n${differences} of ${checks} checks differ.` : `\nAll ${checks} checks agree with the site.`);
+  if (report) print(`The flow's report: ${report}`);
   return differences === 0;
 }

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { runDemo } from '../../src/demo/demo.js';
@@ -11,13 +11,14 @@ import { CLI } from '../support/mcp.js';
 
 const bench = useBrowser({ settings: { headless: true }, prepare: false });
 
-test('`sidehand demo` does its jobs, and leaves no files behind', async () => {
+test('`sidehand demo` does its jobs, and leaves only its report behind', async () => {
   const user = newUser();
   const { code, out, err } = await user.run(['demo']);
   expect([code, err], out).toEqual([0, '']);
   expect(out).toContain('✓ The site was searched for: ["Night train to Zürich"]');
-  expect(out).toContain('All 5 checks agree');
-  expect([...readdirSync(user.tmp), ...readdirSync(user.work)]).toEqual([]);
+  expect(out).toContain('All 8 checks agree');
+  expect([...readdirSync(user.tmp), ...readdirSync(user.work)]).toEqual([expect.stringMatching(/^sidehand-expenses-/)]);
+  expect(readFileSync(/report: (.*)\n$/.exec(out)![1], 'utf8')).toContain('<b>5</b> done');
 });
 
 test('a step that is refused ends it with the cause', async () => {
@@ -45,7 +46,7 @@ test.runIf(process.platform === 'linux')(
     onTestFinished(() => desktop.stop());
     const { stdout } = await promisify(execFile)(process.execPath, [CLI, 'demo']).catch((error) => error);
     expect(stdout).toContain('✓ The site was told: "granted"');
-    expect(stdout).toContain('All 6 checks agree');
+    expect(stdout).toContain('All 9 checks agree');
     expect(await desktop.run('xclip', '-o', '-selection', 'clipboard')).toBe('Night train to Zürich');
   },
 );

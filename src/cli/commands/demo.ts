@@ -3,6 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import type { Command } from 'commander';
 import { runDemo } from '../../demo/demo.js';
+import { EXAMPLES } from '../../demo/flow-job.js';
 import { startDemoSite } from '../../demo/site.js';
 import { Runtime } from '../../runtime/runtime.js';
 import { settingsFrom, type LaunchFlags } from '../launch-flags.js';
@@ -16,7 +17,7 @@ async function serve(): Promise<void> {
 }
 
 async function play(flags: LaunchFlags): Promise<void> {
-  const runtime = new Runtime(settingsFrom(flags));
+  const runtime = new Runtime({ ...settingsFrom(flags), allowDirs: [EXAMPLES] });
   const site = await startDemoSite();
   const folder = mkdtempSync(path.join(os.tmpdir(), 'sidehand-demo-'));
   const close = async (): Promise<void> => {
@@ -27,7 +28,7 @@ async function play(flags: LaunchFlags): Promise<void> {
   // Until the end, so that an interrupted demo is not a passed one.
   process.exitCode = EXIT.notOk;
   try {
-    if (await runDemo(runtime, { site, folder }, console.log)) process.exitCode = EXIT.ok;
+    if (await runDemo(runtime, { site, folder }, console.log, { withFlow: true })) process.exitCode = EXIT.ok;
   } finally {
     await close();
   }
