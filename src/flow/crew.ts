@@ -1,4 +1,3 @@
-import { hasCode } from '../contract/errors.js';
 import type { InlineImage } from '../contract/result.js';
 import type { Step } from './flow.js';
 import type { Entry, Ledger } from './ledger.js';
@@ -30,8 +29,6 @@ export interface StepSeen {
 }
 
 const FAILURE_PICTURES = 20;
-/** A Grid with no free slot lets a launch time out, and may have one later. */
-const LAUNCH_ATTEMPTS = 3;
 
 /** Shares the open rows among workers, and keeps what the report shows of them. */
 export class Crew {
@@ -98,20 +95,17 @@ export class Crew {
   }
 
   /** A worker that gets no browser leaves its rows to the others. */
-  private async prepare(worker: Worker, attempt = 1): Promise<boolean> {
+  private async prepare(worker: Worker): Promise<boolean> {
     this.starting.add(worker);
     try {
       await worker.ready();
       return true;
     } catch (error) {
-      if (!this.hasWork) return false;
-      this.stopped = explained(error);
-      if (!hasCode(error, 'operation_timeout') || attempt === LAUNCH_ATTEMPTS) return false;
+      if (this.hasWork) this.stopped = explained(error);
+      return false;
     } finally {
       this.starting.delete(worker);
     }
-    await worker.close();
-    return this.prepare(worker, attempt + 1);
   }
 
   private async enter(worker: Worker, entry: Entry, lane: number): Promise<void> {

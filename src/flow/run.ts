@@ -28,6 +28,8 @@ export interface RunOptions extends RowOptions, NotationOptions, ResumeOptions, 
   origin?: string;
   /** The name of a browser profile that is kept between runs, with its sign-ins. */
   profile?: string;
+  /** How long a worker waits for its browser, as in a Grid's queue. Default: 30 s. */
+  launchTimeoutMs?: number;
   onWarning?: (message: string) => void;
 }
 
@@ -83,7 +85,10 @@ export async function runFlow(options: RunOptions): Promise<RunSummary> {
       dryRun,
       columns: new Columns(table, options),
       folders: { inputs: [...new Set([...inputs, process.cwd()])], out },
-      browser: profile ? { profile: { mode: 'isolated_named' as const, name: profile } } : {},
+      browser: {
+        timeout_ms: options.launchTimeoutMs,
+        profile: profile ? { mode: 'isolated_named' as const, name: profile } : undefined,
+      },
     };
     const crew = new Crew(job, ledger, options);
     await crew.run();

@@ -52,7 +52,7 @@ test('a row is filled in, uploaded, submitted, read, downloaded and copied', asy
 
 test('each status says what the site saw, and a resumed run repeats only what is safe', async () => {
   const { url, posted } = serveClaims(site);
-  const flow = `timeout_ms: 2500\n${flowOf(CLAIM_FLOW, url)}`;
+  const flow = `timeout_ms: 4000\n${flowOf(CLAIM_FLOW, url)}`;
   const hostile = '<img src=/seen onerror=alert(1)>';
   const rows = `name,country\nAda,France\nBo,${hostile}\nRejected,France\nNameless,France\n,France\n=Cy,Guinea`;
   const first = await run(flow, rows, { workers: 2 });

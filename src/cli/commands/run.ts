@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { LIMITS } from '../../contract/limits.js';
 import { showProgress } from '../../flow/progress.js';
 import { runFlow, type RunOptions, type RunSummary } from '../../flow/run.js';
 import { Runtime } from '../../runtime/runtime.js';
@@ -50,6 +51,7 @@ async function run(flow: string, flags: Flags): Promise<void> {
       ...flags,
       flow,
       client,
+      launchTimeoutMs: flags.grid ? LIMITS.maxCallMs : undefined,
       signal: stopOnSignal(),
       onProgress: showProgress(process.stderr),
       onWarning: (message) => console.error(`warning: ${message}`),
