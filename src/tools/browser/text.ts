@@ -51,7 +51,7 @@ function changeLines(changes: z.output<typeof changesSchema>, hasSnapshot: boole
     changes.file_chooser,
     ...(changes.browser_ui ?? []).map(
       ({ kind, name, pid, window_id: id }) =>
-        `browser shows ${kind}${name ? ` ${quote(name)}` : ''}: get_window_state pid ${pid}${id ? ` window_id ${id}` : ''}`,
+        `browser shows ${kind}${name ? ` ${quote(name)}` : ''}${kind === 'permission' ? ' while this tab is selected' : ''}: get_window_state pid ${pid}${id ? ` window_id ${id}` : ''}`,
     ),
     gone.length > 0 &&
       `gone: ${gone.map(({ role, name }) => (name ? `${role} ${quote(cut(name, 40))}` : role)).join(', ')}`,

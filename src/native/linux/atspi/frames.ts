@@ -97,6 +97,12 @@ export async function findTwin(
   // Chromium adds the profile's name, or a note on sound, to the title.
   const alike = placed.filter(({ name }) => name.startsWith(window.title));
   const likeliest = [titled, alike, placed].find((matches) => matches.length > 0) ?? [];
+  if (likeliest.length === 0 && toolkit === 'chromium' && window.ownerId) {
+    throw unsupported(
+      'Without xdg-desktop-portal, Chromium shows GTK dialogs that have no accessibility tree.',
+      'In a file chooser, type_text the full path, then press alt+o to open or alt+s to save. Enter may cancel.',
+    );
+  }
   if (likeliest.length === 0) throw noTree(toolkit);
   if (likeliest.length === 1) return likeliest[0]!;
   // A window may go by the name of its dialog. It is then the one that no other window's title claims.
