@@ -22,15 +22,16 @@ class Chooser {
   constructor(
     private readonly action: Action,
     private readonly field: Field,
+    private readonly replacesSeveral: boolean,
   ) {
     this.page = action.page(field.world);
     this.id = field.plan.id;
     this.values = field.plan.expected.filter(Boolean);
   }
 
-  async run(replacesSeveral: boolean): Promise<void> {
+  async run(): Promise<void> {
     await this.page.beginChoosing();
-    if (replacesSeveral || this.values.length === 0) await this.clear();
+    if (this.replacesSeveral || this.values.length === 0) await this.clear();
     const labels: string[] = [];
     for (const value of this.values) labels.push(await this.pick(value));
     this.field.plan.expected = labels;
@@ -40,7 +41,7 @@ class Chooser {
   }
 
   private offer(wanted: string): Promise<Offer> {
-    return this.page.offer(this.id, wanted, this.values);
+    return this.page.offer(this.id, wanted, this.values, this.replacesSeveral);
   }
 
   private async click(id: number): Promise<void> {
@@ -54,6 +55,8 @@ class Chooser {
 
   /** Backspace in the empty search box takes away the last choice. Some widgets put its text there first. */
   private async clear(): Promise<void> {
+    // The search box may be read-only until the widget is opened.
+    if ((await this.offer('')).search === undefined) await this.open('');
     for (let presses = 0, idle = 0; idle < 2 && presses < MOST_CHIPS; presses++) {
       const { search } = await this.offer('');
       const before = await this.page.shownChoices(this.id);
@@ -145,5 +148,5 @@ class Chooser {
 }
 
 export function choose(action: Action, field: Field, replacesSeveral: boolean): Promise<void> {
-  return new Chooser(action, field).run(replacesSeveral);
+  return new Chooser(action, field, replacesSeveral).run();
 }

@@ -1,7 +1,6 @@
 // The page's half of choosing in an ARIA combobox or listbox.
 import { foldSpace } from '../../contract/text.js';
 import { contains, descendants, focusedElement, hasArea, isRendered, lineage, referenced } from './dom.js';
-import { scrollerAround } from './aim.js';
 import { describeAlone } from './describe.js';
 import { pageRoot } from './list.js';
 import { noSuchOption, pickOption, type Option } from './match.js';
@@ -41,6 +40,16 @@ export function noteOpenLists(): void {
   strangers = new Set(visibleOptionsIn(pageRoot()));
 }
 
+/** Some lists give their rows no role, or draw them beside an empty list that is there for screen readers. */
+function rowsWithoutRole(list: Element): Element[] {
+  const popup = hasArea(list) ? list : isRendered(list) ? list.parentElement : null;
+  if (!popup || popup.matches('body,form,main') || popup.querySelector('select,textarea')) return [];
+  const points = (element: Element | null): boolean => element !== null && getComputedStyle(element).cursor === 'pointer';
+  const marked = descendants(popup, '[aria-selected],li,[role=row],a[href]').filter(hasArea);
+  const rows = marked.length > 0 ? marked : descendants(popup, '*').filter((one) => points(one) && !points(one.parentElement) && hasArea(one));
+  return rows.filter((row) => !rows.includes(row.parentElement as Element));
+}
+
 function optionElements(widget: Element): Element[] {
   const focused = focusedElement();
   const owners = [
@@ -57,8 +66,7 @@ function optionElements(widget: Element): Element[] {
   const collapsed = widget.getAttribute('aria-expanded') === 'false';
   const own = [...new Set([...lists, ...(collapsed ? [] : [widget])].flatMap(visibleOptionsIn))];
   if (own.length > 0) return own;
-  // Some lists give their rows no role.
-  const rows = lists.flatMap((list) => descendants(list, 'li,[role=row]')).filter(hasArea);
+  const rows = lists.flatMap(rowsWithoutRole);
   return rows.length > 0 ? rows : visibleOptionsIn(pageRoot()).filter((option) => !strangers.has(option));
 }
 
@@ -103,6 +111,8 @@ function searchInput(widget: Element): Element | undefined {
 }
 
 let startedOn: Element | undefined;
+/** Every label that a widget has offered. One of these in its box is a choice, and no caption. */
+const offeredLabels = new WeakMap<Element, Set<string>>();
 
 export function beginChoosing(): void {
   startedOn = focusedElement();
@@ -119,7 +129,7 @@ export function labelToSearch(id: number, wanted: string): string {
   return labelFor(elementOf(successorOf(id)), wanted);
 }
 
-export function offer(id: number, wanted: string, all: string[]): Offer {
+export function offer(id: number, wanted: string, all: string[], replacesSeveral: boolean): Offer {
   const widget = elementOf(successorOf(id));
   const options = optionElements(widget).map(asOption);
   const usable = options.filter(({ element }) => !isDisabled(element));
@@ -129,17 +139,22 @@ export function offer(id: number, wanted: string, all: string[]): Offer {
     lineage(element).some((at) => at.getAttribute('aria-multiselectable') === 'true');
   const keep = new Set(all.map((value) => pickOption(usable, labelFor(widget, value))));
   const search = searchInput(widget);
+  const labels = offeredLabels.get(widget) ?? new Set();
+  for (const { label, title } of options) labels.add(title ?? label);
+  offeredLabels.set(widget, labels);
+  const chips = replacesSeveral ? shownChoices(id, false) : [];
+  const isChosen = ({ element, label }: Option): boolean => (isSelected(element) && several(element) && !selectBehind(widget)) || chips.includes(label);
   return {
     open: options.length > 0 || widget.getAttribute('aria-expanded') === 'true',
     match: match && {
       id: describeAlone(match.element).id,
       label: match.title ?? match.label,
-      selected: isSelected(match.element) && several(match.element) && !selectBehind(widget),
+      selected: isChosen(match),
     },
     unwanted: selectBehind(widget)
       ? []
       : usable
-          .filter((option) => !keep.has(option) && isSelected(option.element) && several(option.element))
+          .filter((option) => !keep.has(option) && isChosen(option))
           .map(({ element }) => idOf(element)),
     search: search && idOf(search),
     editable: search === widget,
@@ -151,8 +166,10 @@ export function offer(id: number, wanted: string, all: string[]): Offer {
 
 /** Scrolls a list that renders only the rows in view. False at its end. */
 export function scrollOptions(id: number, fromTop: boolean): boolean {
-  const scroller = scrollerAround(optionElements(elementOf(id))[0], true);
-  if (scroller === document.scrollingElement) return false;
+  const [row] = optionElements(elementOf(successorOf(id)));
+  // A list with a scroll bar of its own making hides its overflow.
+  const scroller = (row ? lineage(row).slice(1, 6) : []).find((at) => at.scrollHeight > at.clientHeight + 1 && getComputedStyle(at).overflowY !== 'visible' && !at.matches('html,body'));
+  if (!scroller) return false;
   const before = scroller.scrollTop;
   scroller.scrollTo({ top: fromTop ? 0 : before + scroller.clientHeight * 0.9, behavior: 'instant' });
   return fromTop || scroller.scrollTop !== before;
@@ -164,7 +181,7 @@ export function isExpanded(id: number): boolean {
 }
 
 /** The texts that the widget shows as its value: beside or in its input, and never in its list or its label. */
-export function shownChoices(id: number): string[] {
+export function shownChoices(id: number, withInput = true): string[] {
   const widget = elementOf(successorOf(id));
   const select = selectBehind(widget);
   if (select) return [...select.selectedOptions].filter((option) => option.value !== '').map(optionLabel);
@@ -172,7 +189,7 @@ export function shownChoices(id: number): string[] {
     return descendants(widget, OPTIONS)
       .filter((option) => option.matches('[aria-selected=true],[aria-checked=true]'))
       .map((option) => asOption(option).title ?? asOption(option).label);
-  const inputs = [widget, ...descendants(widget, 'input')].filter(isTextInput).filter(isRendered);
+  const inputs = (withInput ? [widget, ...descendants(widget, 'input')] : []).filter(isTextInput).filter(isRendered);
   const skip = (element: Element): boolean =>
     element.matches(`${LISTS},label,[aria-live],[role=alert],[role=status],[role=log]`) ||
     (element.matches(OPTIONS) && !contains(widget, element));
@@ -194,5 +211,6 @@ export function readChoice(id: number, labels: string[]): FieldState | undefined
     ),
   );
   const held = labels.length > 0 && labels.every((label) => parts.has(comparable(label)));
-  return { ...state, values: held ? labels : shown.slice(0, 8) };
+  const others = shown.filter((text) => offeredLabels.get(widget)?.has(text) && !labels.includes(text));
+  return { ...state, values: held ? [...labels, ...others] : shown.slice(0, 8) };
 }

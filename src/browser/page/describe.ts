@@ -35,7 +35,7 @@ function actionsOf({ element, kind, role, clickable, scrollable }: Found): Actio
   const types = isTextInput(element) || isEditorRoot(element) || VALUE_TYPES.has((element as HTMLInputElement).type);
   if (isFileInput(element) || listeners.get(element) === 'drop')
     return types ? ['click', 'type', 'upload'] : ['upload', 'click'];
-  const chooses = role === 'combobox' || role === 'listbox';
+  const chooses = role === 'combobox' || role === 'listbox' || element.matches('[aria-haspopup=listbox]');
   return ['click', ...(types ? (['type'] as const) : []), ...(chooses ? (['select'] as const) : []), 'pointer'];
 }
 

@@ -33,7 +33,8 @@ function hasFocus(element: Element): boolean {
 }
 
 function takeFocus(element: Element): void {
-  if (!hasFocus(element)) (element as HTMLElement).focus();
+  // Each frame has an active element, though only one frame has the focus.
+  if (!hasFocus(element) || !document.hasFocus()) (element as HTMLElement).focus();
   if (hasFocus(element)) return;
   const thief = focusedElement();
   const where =
@@ -81,7 +82,7 @@ async function placeInEditor(editor: Element, replace: boolean, hadFocus: boolea
 /** Focuses a field and sets its caret. Until the action ends, keys reach it, or one of `others`, or nothing. */
 export function focusField(id: number, replace: boolean, others: number[] = []): Caret | Promise<Caret> {
   const field = placed(id);
-  const hadFocus = hasFocus(field);
+  const hadFocus = hasFocus(field) && document.hasFocus();
   takeFocus(field);
   guardKeys([field, ...others.map(elementOf)]);
   if (isEditorsProxy(field)) return { before: '', after: '', selected: replace, unseen: true };

@@ -9,7 +9,7 @@ import type { Listing, ListRequest } from './types.js';
 import { Walk, type Found } from './walk.js';
 import { Selection, withoutEchoes } from './selection.js';
 
-const REPEATED_ON_EVERY_PAGE = /^(navigation|banner|contentinfo|complementary|search)$/;
+const REPEATED_ON_EVERY_PAGE = /^(navigation|banner|contentinfo|complementary|search|toolbar)$/;
 const FAR = 1e6;
 
 export function pageRoot(): Element {

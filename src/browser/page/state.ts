@@ -31,7 +31,9 @@ export function optionLabel(option: HTMLOptionElement): string {
 }
 
 export function checkedState(element: Element): boolean | 'mixed' {
-  if (isNativeToggle(element)) return element.indeterminate ? 'mixed' : element.checked;
+  // A switch that a script draws may leave the input under it as it was.
+  const drawn = element.matches('[role=switch][aria-checked]');
+  if (isNativeToggle(element) && !drawn) return element.indeterminate ? 'mixed' : element.checked;
   const state =
     element.getAttribute('aria-checked') ??
     element.getAttribute('aria-pressed') ??
@@ -62,7 +64,7 @@ export function valuesOf(element: Element, role: string): string[] | undefined {
   if (element.hasAttribute('aria-valuenow')) return [element.getAttribute('aria-valuenow') ?? ''];
   if (role === 'listbox')
     return descendants(element, '[role=option][aria-selected=true]').map((option) => foldSpace(visibleText(option)));
-  if (role !== 'combobox') return undefined;
+  if (role !== 'combobox' && !element.matches('[aria-haspopup=listbox]')) return undefined;
   const input = [...element.querySelectorAll('input')].filter(isTextInput).find(isRendered);
   return [
     input?.value || leadingTexts(element, 20, (inner) => inner.matches('[role=listbox],[aria-hidden=true]')).join(' '),
@@ -96,13 +98,14 @@ export function statesOf(element: Element, role: string, isControl: boolean): St
   if (element instanceof HTMLInputElement && !/^(text|checkbox|radio|button|submit|reset|image)$/.test(element.type))
     states.input_type = element.type;
   if (isDisabled(element)) states.disabled = true;
-  if (isReadOnly(element)) states.readonly = true;
+  // A combobox that takes no typing takes choices all the same.
+  if (isReadOnly(element) && !element.matches('input[role=combobox]:not([aria-haspopup=dialog])')) states.readonly = true;
   if (element.matches(':required,[aria-required=true]')) states.required = true;
   if (element.matches(':user-invalid,[aria-invalid]:not([aria-invalid=false],[aria-invalid=""])'))
     states.invalid = true;
   if (element.matches('[multiple],[aria-multiselectable=true]')) states.multiple = true;
   if (element.matches('[aria-current]:not([aria-current=false])')) states.current = true;
-  if (element === focusedElement()) states.focused = true;
+  if (element === focusedElement() && document.hasFocus()) states.focused = true;
   return states;
 }
 
