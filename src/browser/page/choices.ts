@@ -44,9 +44,13 @@ export function noteOpenLists(): void {
 function rowsWithoutRole(list: Element): Element[] {
   const popup = hasArea(list) ? list : isRendered(list) ? list.parentElement : null;
   if (!popup || popup.matches('body,form,main') || popup.querySelector('select,textarea')) return [];
-  const points = (element: Element | null): boolean => element !== null && getComputedStyle(element).cursor === 'pointer';
+  const points = (element: Element | null): boolean =>
+    element !== null && getComputedStyle(element).cursor === 'pointer';
   const marked = descendants(popup, '[aria-selected],li,[role=row],a[href]').filter(hasArea);
-  const rows = marked.length > 0 ? marked : descendants(popup, '*').filter((one) => points(one) && !points(one.parentElement) && hasArea(one));
+  const rows =
+    marked.length > 0
+      ? marked
+      : descendants(popup, '*').filter((one) => points(one) && !points(one.parentElement) && hasArea(one));
   return rows.filter((row) => !rows.includes(row.parentElement as Element));
 }
 
@@ -143,7 +147,8 @@ export function offer(id: number, wanted: string, all: string[], replacesSeveral
   for (const { label, title } of options) labels.add(title ?? label);
   offeredLabels.set(widget, labels);
   const chips = replacesSeveral ? shownChoices(id, false) : [];
-  const isChosen = ({ element, label }: Option): boolean => (isSelected(element) && several(element) && !selectBehind(widget)) || chips.includes(label);
+  const isChosen = ({ element, label }: Option): boolean =>
+    (isSelected(element) && several(element) && !selectBehind(widget)) || chips.includes(label);
   return {
     open: options.length > 0 || widget.getAttribute('aria-expanded') === 'true',
     match: match && {
@@ -153,9 +158,7 @@ export function offer(id: number, wanted: string, all: string[], replacesSeveral
     },
     unwanted: selectBehind(widget)
       ? []
-      : usable
-          .filter((option) => !keep.has(option) && isChosen(option))
-          .map(({ element }) => idOf(element)),
+      : usable.filter((option) => !keep.has(option) && isChosen(option)).map(({ element }) => idOf(element)),
     search: search && idOf(search),
     editable: search === widget,
     busy: boxOf(widget).querySelector('[aria-busy=true]') !== null,
@@ -168,7 +171,10 @@ export function offer(id: number, wanted: string, all: string[], replacesSeveral
 export function scrollOptions(id: number, fromTop: boolean): boolean {
   const [row] = optionElements(elementOf(successorOf(id)));
   // A list with a scroll bar of its own making hides its overflow.
-  const scroller = (row ? lineage(row).slice(1, 6) : []).find((at) => at.scrollHeight > at.clientHeight + 1 && getComputedStyle(at).overflowY !== 'visible' && !at.matches('html,body'));
+  const scroller = (row ? lineage(row).slice(1, 6) : []).find(
+    (at) =>
+      at.scrollHeight > at.clientHeight + 1 && getComputedStyle(at).overflowY !== 'visible' && !at.matches('html,body'),
+  );
   if (!scroller) return false;
   const before = scroller.scrollTop;
   scroller.scrollTo({ top: fromTop ? 0 : before + scroller.clientHeight * 0.9, behavior: 'instant' });

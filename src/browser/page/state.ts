@@ -99,7 +99,8 @@ export function statesOf(element: Element, role: string, isControl: boolean): St
     states.input_type = element.type;
   if (isDisabled(element)) states.disabled = true;
   // A combobox that takes no typing takes choices all the same.
-  if (isReadOnly(element) && !element.matches('input[role=combobox]:not([aria-haspopup=dialog])')) states.readonly = true;
+  if (isReadOnly(element) && !element.matches('input[role=combobox]:not([aria-haspopup=dialog])'))
+    states.readonly = true;
   if (element.matches(':required,[aria-required=true]')) states.required = true;
   if (element.matches(':user-invalid,[aria-invalid]:not([aria-invalid=false],[aria-invalid=""])'))
     states.invalid = true;

@@ -1,26 +1,15 @@
 // One pass over the rendered tree, which finds what deserves a line. Names come later, and only for what is shown.
 import { distanceFrom, overlap, stretchBetween, viewportBox, type Box } from './band.js';
-import {
-  descendants,
-  hasArea,
-  hidesSubtree,
-  isFadedOut,
-  isInline,
-  isRendered,
-  scrollsItself,
-  shownChildren,
-} from './dom.js';
+import { hasArea, hidesSubtree, isFadedOut, isInline, scrollsItself, shownChildren } from './dom.js';
 import { keepGaps } from './gaps.js';
+import { isDecoration, isNamedImage, looksClickable, namesAField, speaksForItself } from './looks.js';
 import {
   CELL_ROLES,
   CONTROL_ROLES,
-  CONTROLS,
-  FIELDS,
   GROUP_ROLES,
   isFileInput,
   isNativeToggle,
   labelsOf,
-  listeners,
   roleOf,
   standInFor,
 } from './roles.js';
@@ -86,8 +75,6 @@ interface Block {
 
 export const OPTIONS_SHOWN = 25;
 const FRESH_BEYOND_REACH = 200;
-const CARD_ELEMENTS = 40;
-const NAME_CHARS = 100;
 const SHOWN_WHEN_EMPTY = /^(img|heading|progressbar|meter|dialog|alertdialog)$/;
 const MERE_WRAPPERS = new Set([...CELL_ROLES, 'listitem', 'paragraph', 'definition', 'term', 'list', 'figure', 'form']);
 
@@ -315,69 +302,4 @@ export class Walk {
 function endRun(block: Block): void {
   block.run = undefined;
   block.started = true;
-}
-
-/** Icons and duplicates. A larger part of the page that is hidden from screen readers is still there for the eye. */
-function isDecoration(element: Element): boolean {
-  if (element.getAttribute('aria-hidden') !== 'true') return false;
-  // Fields that are kept from the eye and from screen readers alike are bait for autofill and for robots.
-  if (
-    !hasArea(element) &&
-    getComputedStyle(element).overflow !== 'visible' &&
-    element.querySelector('input[tabindex="-1"]')
-  )
-    return true;
-  return (
-    element.matches('input,select') ||
-    (!element.matches(CONTROLS) && !element.querySelector(`${CONTROLS},p,h1,h2,h3,iframe`))
-  );
-}
-
-function isNamedImage(image: Element): boolean {
-  return image.matches('canvas,[alt]:not([alt=""]),[aria-label],[aria-labelledby],[title]');
-}
-
-function namesAField(element: Element): boolean {
-  if (!(element instanceof HTMLLabelElement)) return false;
-  const { control } = element;
-  return (
-    control !== null &&
-    !control.matches('[aria-label],[aria-labelledby]') &&
-    (isRendered(control) || isNativeToggle(control))
-  );
-}
-
-function looksClickable(element: Element, startsPointer: boolean): boolean {
-  if (element === document.body || element === document.documentElement) return false;
-  if (element instanceof HTMLLabelElement && element.control)
-    return isFileInput(element.control) && !hasArea(element.control) && !element.contains(element.control);
-  if (startsPointer) return !wrapsOneControl(element) && !element.querySelector(':scope > [role=combobox]');
-  // A panel listens in order to keep clicks from closing it.
-  if (listeners.get(element) === 'click' && !element.matches('[draggable=true]') && element.querySelector('form'))
-    return false;
-  const listens =
-    listeners.has(element) || element.matches('[onclick],[draggable=true],[tabindex="0"],a:not([name],[id]:empty)');
-  // A listener on a large container is there for its descendants' events.
-  if (!listens || element.getElementsByTagName('*').length > CARD_ELEMENTS || wrapsOneControl(element)) return false;
-  // So is one around a field, and one on a caption only passes the focus on.
-  return (
-    element.matches('[onclick],[draggable=true]') ||
-    (element.localName !== 'label' && descendants(element, FIELDS).length === 0)
-  );
-}
-
-function wrapsOneControl(element: Element): boolean {
-  const control = (element.shadowRoot ?? element).querySelector(CONTROLS);
-  if (!control || !isRendered(control)) return false;
-  return element.shadowRoot !== null || control.textContent.trim() === element.textContent.trim();
-}
-
-/** A control whose content is more than its name can carry. */
-function speaksForItself({ element, role }: Found): boolean {
-  return (
-    role === 'listbox' ||
-    (role !== 'combobox' &&
-      element.childElementCount > 0 &&
-      element.textContent.replace(/\s+/g, ' ').length > NAME_CHARS + 2)
-  );
 }

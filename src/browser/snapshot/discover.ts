@@ -67,7 +67,9 @@ async function learnInternals(world: World, backendNodeId: number): Promise<bool
 /** Their states change with no trace in the DOM. */
 export async function refreshInternals(world: World): Promise<void> {
   const known = setFor(withInternals, world);
-  await Promise.all([...known].slice(-MOST_AT_ONCE).map((node) => learnInternals(world, node).catch(() => known.delete(node))));
+  await Promise.all(
+    [...known].slice(-MOST_AT_ONCE).map((node) => learnInternals(world, node).catch(() => known.delete(node))),
+  );
 }
 
 async function learnTag(world: World, tag: string, hosts: number[]): Promise<void> {
