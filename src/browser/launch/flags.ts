@@ -13,7 +13,13 @@ const DISABLED_FEATURES = [
   // It drops input for a moment after each navigation.
   'PaintHolding',
   'Prerender2',
+  // A new frame host for each document of a site makes a navigation a fifth dearer.
+  'RenderDocument',
   'Translate',
+  // Each starts a renderer at launch, for a part of the browser's own UI.
+  'PreloadTopChromeWebUI',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxPopup',
 ];
 
 const FLAGS = [
