@@ -44,11 +44,19 @@ function twinOf(element: Element): Element | undefined {
 export class Items {
   private readonly known = new Map<Element, string[] | undefined>();
 
+  isItem(element: Element): boolean {
+    return element !== document.body && element !== document.documentElement && !!this.textsOf(element)?.length;
+  }
+
+  private textsOf(element: Element): string[] | undefined {
+    if (!this.known.has(element)) this.known.set(element, identifyingTexts(element));
+    return this.known.get(element);
+  }
+
   around(element: Element, name: string): ItemIdentity | undefined {
     let at: Element | undefined = element.matches(ROWS) ? element : parentOf(element);
     for (let level = 0; at && at !== document.body && level < MOST_LEVELS; level++, at = parentOf(at)) {
-      if (!this.known.has(at)) this.known.set(at, identifyingTexts(at));
-      const texts = this.known.get(at);
+      const texts = this.textsOf(at);
       if (!texts?.length) continue;
       // A wrapper that starts with the field's own label is no record: what follows is a hint or an error.
       const isWrapper =

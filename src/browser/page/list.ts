@@ -5,12 +5,15 @@ import { Describer, layersOf } from './describe.js';
 import { lineage, parentOf } from './dom.js';
 import { comparable, scorer } from './query.js';
 import { idOf, forgetRemoved, nodeOf, placed } from './told.js';
+import { sieveFor } from './sieve.js';
 import type { Listing, ListRequest } from './types.js';
 import { Walk, type Found } from './walk.js';
 import { Selection, withoutEchoes } from './selection.js';
 
 const REPEATED_ON_EVERY_PAGE = /^(navigation|banner|contentinfo|complementary|search|toolbar)$/;
 const FAR = 1e6;
+/** Wrappers are found and then dropped. */
+const FINDS_FOR_A_LINE = 3;
 
 export function pageRoot(): Element {
   return document.body ?? document.documentElement ?? document.createElement('body');
@@ -31,11 +34,15 @@ function walkFor(request: ListRequest, from: Node | undefined): Walk {
   const root = scope === undefined ? pageRoot() : placed(scope);
   if (!rest && !query) return walkOutward(root, request);
   const start = from instanceof Element ? from : from && parentOf(from);
+  const isBehind = (id: number): boolean =>
+    !!from && nodeOf(id)?.compareDocumentPosition(from) === Node.DOCUMENT_POSITION_FOLLOWING;
+  const shownAhead = rest?.shown.filter((id) => !isBehind(id)) ?? [];
   return new Walk({
     root,
     allOptions: scope !== undefined || query !== undefined,
     startAt: start && lineage(start),
-    limit: query ? undefined : (budget.nodes + (rest?.shown.length ?? 0)) * 4 + 50,
+    sieve: query ? sieveFor(query) : undefined,
+    limit: query ? undefined : (budget.nodes + shownAhead.length) * FINDS_FOR_A_LINE + 50,
   });
 }
 

@@ -10,6 +10,11 @@ export function comparable(text: string): string {
   return foldSpace(text).normalize('NFC').toLowerCase();
 }
 
+/** The text of a row or card by which a query finds everything in it. */
+export function rowText(item: Element): string {
+  return comparable(fixedTexts(item, item.getElementsByTagName('*')[60] ? 1 : ROW_TEXTS).join(' '));
+}
+
 /** A number matches only whole, so that "row 12" leaves out row 120. */
 function matcherFor(word: string): (text: string) => boolean {
   if (!/^\d+$/.test(word)) return (text) => text.includes(word);
@@ -37,8 +42,7 @@ export function scorer(query: string, describer: Describer): (found: Found) => n
     if (found.kind === 'group' || found.role === 'option') return undefined;
     const item = describer.items.around(found.element, name)?.item;
     if (!item) return undefined;
-    if (!rowTexts.has(item))
-      rowTexts.set(item, comparable(fixedTexts(item, item.getElementsByTagName('*')[60] ? 1 : ROW_TEXTS).join(' ')));
+    if (!rowTexts.has(item)) rowTexts.set(item, rowText(item));
     const row = rowTexts.get(item) ?? '';
     // Text does not borrow words from the prose around it.
     if (!missing.every((matches) => matches(row)) || (isContent && !row.includes(phrase) && name.length > CELL_CHARS))

@@ -13,6 +13,7 @@ import {
   roleOf,
   standInFor,
 } from './roles.js';
+import type { Sieve } from './sieve.js';
 import type { Entry } from './types.js';
 
 export interface Found {
@@ -44,6 +45,8 @@ export interface WalkOptions {
   startAt?: Element[];
   /** Stops once this many were found. */
   limit?: number;
+  /** Rules out records of long lists. */
+  sieve?: Sieve;
   /** Lists every option of a select. */
   allOptions?: boolean;
   /** Keeps the containers that would add nothing to an outline. */
@@ -75,6 +78,9 @@ interface Block {
 
 export const OPTIONS_SHOWN = 25;
 const FRESH_BEYOND_REACH = 200;
+const SIEVED_LIST = 50;
+const CARD_ELEMENTS = 40;
+const NAME_CHARS = 100;
 const SHOWN_WHEN_EMPTY = /^(img|heading|progressbar|meter|dialog|alertdialog)$/;
 const MERE_WRAPPERS = new Set([...CELL_ROLES, 'listitem', 'paragraph', 'definition', 'term', 'list', 'figure', 'form']);
 
@@ -217,13 +223,15 @@ export class Walk {
     // Positioned children of a long list are out of its order, and pages append them last.
     const tail = cutShort && forced?.has(element) ? Math.max(end, children.length - 20) : children.length;
     const visible = style.visibility === 'visible';
+    const ruledOut = children.length > SIEVED_LIST ? this.options.sieve?.(element) : undefined;
     for (let index = first; index < children.length; index++) {
       if (index === end) index = end = tail;
       const child = children[index];
       if (child instanceof Element) {
         if (this.found.length >= limit && !at.block.run) this.stopped = true;
         if (this.stopped) return;
-        this.visit(child, at);
+        if (ruledOut && isBlock(child) && ruledOut(child)) endRun(at.block);
+        else this.visit(child, at);
       } else if (child instanceof Text && visible && !at.muted) this.addText(child, at);
     }
   }
@@ -297,6 +305,11 @@ export class Walk {
     if (!labelled && !isFileInput(element)) return;
     this.add(element, 'control', roleOf(element), at.block.distance, at).unrendered = true;
   }
+}
+
+function isBlock(element: Element): boolean {
+  const style = getComputedStyle(element);
+  return !isInline(style) && style.display !== 'none';
 }
 
 function endRun(block: Block): void {
