@@ -102,3 +102,11 @@ test('one that cannot be read back is no success, and keeps what it held', async
   failed(await page.type('Code', ' and new'));
   expect(bench.site.events('text')).toEqual(['old and new']);
 });
+
+test("a query takes the outline's own words for a role", async () => {
+  const page = await bench.open(
+    '<h1>Colours</h1><h2>Warm</h2><p onclick="" data-color="#e11d21" style="height: 20px"></p>',
+  );
+  expect(names(await page.query('h2'))).toEqual(['Warm']);
+  expect((await page.query('clickable')).outline).toContain('clue="#e11d21"');
+});

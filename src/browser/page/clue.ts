@@ -17,7 +17,9 @@ function iconName(control: Element): string | undefined {
 
 /** For a control with no name: what its markup says of its purpose. */
 export function clueTo(control: Element): string | undefined {
-  const tooltip = control.getAttributeNames().find((name) => /^data-(.*-)?(tooltip(-content)?|title|tip)$/.test(name));
+  const tooltip = control
+    .getAttributeNames()
+    .find((name) => /^data-(.*-)?(tooltip(-content)?|title|tip|color)$/.test(name));
   const clue =
     (tooltip && control.getAttribute(tooltip)) ||
     iconName(control) ||

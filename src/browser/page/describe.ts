@@ -39,8 +39,8 @@ function actionsOf({ element, kind, role, clickable, scrollable }: Found): Actio
   return ['click', ...(types ? (['type'] as const) : []), ...(chooses ? (['select'] as const) : []), 'pointer'];
 }
 
-function noteOn({ element, kind, scrollable, clickable }: Found, isBlank: boolean): string | undefined {
-  const clue = isBlank && (kind === 'control' || clickable) && clueTo(element);
+function noteOn({ element, kind, scrollable }: Found, isBlank: boolean): string | undefined {
+  const clue = isBlank && (kind === 'control' || element.hasAttribute('aria-expanded')) && clueTo(element);
   if (clue) return `clue=${quote(clue)}`;
   if (element instanceof HTMLSelectElement && element.length > OPTIONS_SHOWN) return `${element.length} options`;
   return scrollable ? 'scrolls' : undefined;
@@ -62,7 +62,7 @@ export class Describer {
       else name = identifyingName(found.element, found.role, namingOf(found));
       // A clickable cell or item has no accessible name of its own.
       if (!name && found.kind === 'control' && !CONTROL_ROLES.has(found.role))
-        name = leadingTexts(found.element, 8).join(' ');
+        name = leadingTexts(found.element, 8, (inner) => inner.matches('[role^=menuitem]')).join(' ');
       this.names.set(found, name);
     }
     return name;

@@ -22,6 +22,12 @@ function matcherFor(word: string): (text: string) => boolean {
   return (text) => whole.test(text);
 }
 
+/** By its role, or by the word that an outline has for it. */
+function isCalled({ role, clickable, element }: Found, word: string | undefined): boolean {
+  if (word === 'clickable') return clickable === true;
+  return word === role || (role === 'heading' && word === element.localName);
+}
+
 /** Scores finds against a query: lower is better, and undefined is no match. */
 export function scorer(query: string, describer: Describer): (found: Found) => number | undefined {
   const phrase = comparable(query);
@@ -33,7 +39,7 @@ export function scorer(query: string, describer: Describer): (found: Found) => n
     const name = comparable(describer.name(found));
     const own = `${name} ${comparable(describer.value(found) ?? '')}`;
     const isContent = found.kind !== 'control';
-    const missing = matchers.filter((matches, index) => words[index] !== found.role && !matches(own));
+    const missing = matchers.filter((matches, index) => !isCalled(found, words[index]) && !matches(own));
     if (missing.length === 0) {
       const closeness = name === phrase ? 0 : name.includes(phrase) ? 2 : 4;
       return closeness + (isContent ? 1 : 0);
