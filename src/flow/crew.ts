@@ -40,8 +40,9 @@ export class Crew {
 
   private readonly queue: Entry[];
   private readonly starting = new Set<Worker>();
-  private readonly startedAt = performance.now();
   private readonly takesPictures: boolean;
+  /** From the first row on, so that a slow launch does not count against the rate. */
+  private startedAt: number | undefined;
   private taken = 0;
   private troubled = 0;
   private halted = false;
@@ -136,6 +137,7 @@ export class Crew {
   }
 
   private get elapsedMs(): number {
+    this.startedAt ??= performance.now();
     return performance.now() - this.startedAt;
   }
 }

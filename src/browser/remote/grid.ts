@@ -1,4 +1,5 @@
 // Takes a browser from Selenium Grid, which queues the request and chooses the node.
+import type { ClientRequest } from 'node:http';
 import { z } from 'zod';
 import type { Deadline } from '../../contract/deadline.js';
 import { cut } from '../../contract/text.js';
@@ -6,8 +7,7 @@ import type { Lease } from './lease.js';
 import { below, requestJson, socketUrl } from './request.js';
 
 const COMMAND_MS = 10_000;
-/** How long a request that nobody waits for keeps this process alive, to hand back the browser that it may bring. */
-const ABANDONED_MS = 20_000;
+const LINGER_MS = 20_000;
 /** The driver sets these itself. */
 const DRIVERS_OWN = /^--(remote-debugging-pipe|no-startup-window|user-data-dir)/;
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
@@ -20,6 +20,17 @@ const sessionSchema = z.object({
   }),
 });
 const refusalSchema = z.object({ value: z.object({ message: z.string() }) });
+
+/** Requests that nobody waits for. They cannot be taken out of the Grid's queue, and may yet bring a browser. */
+const abandoned = new Set<ClientRequest>();
+let lingering: NodeJS.Timeout | undefined;
+
+/** Keeps this process alive for a while, to hand such a browser back. Each slot that we free makes one likely. */
+function linger(): void {
+  for (const { socket } of abandoned) socket?.ref();
+  clearTimeout(lingering);
+  lingering = setTimeout(() => abandoned.forEach(({ socket }) => socket?.unref()), LINGER_MS).unref();
+}
 
 function leaseOf(grid: URL, answer: unknown): Lease & { hasCdp: boolean } {
   const granted = sessionSchema.safeParse(answer).data?.value;
@@ -38,7 +49,7 @@ function leaseOf(grid: URL, answer: unknown): Lease & { hasCdp: boolean } {
     socket: socketUrl(below(session, 'se/cdp')),
     folder: (chrome ?? msedge)?.userDataDir,
     renew: () => command(below(session, 'timeouts'), 'GET'),
-    giveBack: () => command(session, 'DELETE'),
+    giveBack: () => command(session, 'DELETE').finally(linger),
   };
 }
 
@@ -59,9 +70,12 @@ export async function leaseFromGrid(grid: URL, flags: string[], deadline: Deadli
     if (!lease.hasCdp) throw new Error('its node does not pass CDP on');
     return lease;
   } catch (error) {
-    // A request cannot be taken out of the Grid's queue, and a browser that nobody hands back blocks its slot.
-    leasing.then((late) => late.giveBack?.()).catch(() => undefined);
-    setTimeout(() => request.socket?.unref(), ABANDONED_MS).unref();
+    abandoned.add(request);
+    linger();
+    void leasing
+      .then((late) => late.giveBack?.())
+      .catch(() => undefined)
+      .finally(() => abandoned.delete(request));
     throw error;
   }
 }
