@@ -70,7 +70,7 @@ function optionElements(widget: Element): Element[] {
   const collapsed = widget.getAttribute('aria-expanded') === 'false';
   const own = [...new Set([...lists, ...(collapsed ? [] : [widget])].flatMap(visibleOptionsIn))];
   if (own.length > 0) return own;
-  const rows = lists.flatMap(rowsWithoutRole);
+  const rows = [...new Set(lists)].flatMap(rowsWithoutRole);
   return rows.length > 0 ? rows : visibleOptionsIn(pageRoot()).filter((option) => !strangers.has(option));
 }
 

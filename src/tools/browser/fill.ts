@@ -33,8 +33,8 @@ function fieldLines(fields: FieldResult[]): string[] {
       .filter(Boolean)
       .join(' '),
   );
-  const plain = fields.length - notable.length;
-  return plain > 0 ? [`${plain} of ${fields.length} fields read back as given`, ...lines] : lines;
+  const confirmed = fields.filter(({ effect }) => effect === 'confirmed').length;
+  return confirmed > 0 ? [`${confirmed} of ${fields.length} fields read back`, ...lines] : lines;
 }
 
 export const browserFill = defineTool({
