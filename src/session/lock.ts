@@ -7,6 +7,10 @@ export class Lock {
 
   constructor(private readonly guarded: string) {}
 
+  get isHeld(): boolean {
+    return this.mutex.isLocked();
+  }
+
   async run<T>(deadline: Deadline, work: () => Promise<T>): Promise<T> {
     if (this.mutex.isLocked()) deadline.waitingFor = `another call on ${this.guarded}`;
     const turn = this.mutex.acquire();

@@ -1,7 +1,7 @@
 // What appeared or changed in a tab's documents, with refs that work at once.
 import type { PageChanges } from '../page/types.js';
 import { collect } from '../snapshot/collect.js';
-import { discover } from '../snapshot/discover.js';
+import { discover, refreshInternals } from '../snapshot/discover.js';
 import { linesOf, withFrames, withinBudget, type Line } from '../snapshot/lines.js';
 import { viewOf } from '../snapshot/outline.js';
 import type { World } from '../tab/world.js';
@@ -21,14 +21,12 @@ const NEW_PAGE_BUDGET = { nodes: 45, chars: 2_400 };
 
 async function changesIn(action: Action, world: World, options: ChangesOptions): Promise<PageChanges> {
   const page = action.visit.page(world);
-  if (await page.hasChanged()) await action.visit.wait(discover(world));
   const targets = action.targets.filter((target) => target.world === world).map(({ id }) => id);
-  return page.changes({
-    budget: BUDGET,
-    targets,
-    valuesReported: options.valuesReported ?? false,
-    scrolled: options.scrolled ?? false,
-  });
+  const { valuesReported = false, scrolled = false } = options;
+  const request = { budget: BUDGET, targets, valuesReported, scrolled };
+  await action.visit.wait(refreshInternals(world));
+  const known = await page.changesUnlessGrown(request);
+  return known ?? action.visit.wait(discover(world)).then(() => page.changes(request));
 }
 
 async function newPage(action: Action): Promise<Changes> {

@@ -5,7 +5,7 @@ import { targetOf } from '../bindings.js';
 import { DocumentGone } from '../errors.js';
 import type { ElementTest } from '../page/types.js';
 import { readPieces } from '../read/pieces.js';
-import { discover } from '../snapshot/discover.js';
+import { withDiscovery } from '../snapshot/discover.js';
 import type { Target } from '../tab/refs.js';
 import type { Visit } from '../tab/visit.js';
 import type { World } from '../tab/world.js';
@@ -153,8 +153,7 @@ export class Expectation {
 
   private async search(world: World, test: ElementTest): Promise<Finding> {
     const { visit } = this;
-    await visit.wait(discover(world));
-    const own = await visit.page(world).testElement(test);
+    const own = await visit.wait(withDiscovery(world, () => visit.page(world).testElement(test)));
     if (own.holds) return own;
     const inner = await Promise.all(
       own.frames.map(async (id): Promise<Finding> => {

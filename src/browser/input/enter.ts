@@ -23,22 +23,25 @@ export interface Technique {
 
 const MOST_STEPS = 1_000;
 
-/** Decides how the field takes the value, or refuses. Nothing is sent. */
+/** Decides how the field takes the value, or refuses. With `replace`, its text is about to be entered. */
 export async function planField(
   action: Action,
   { world, id }: Target,
   { values, secret }: Wanted,
-  options: { typing: boolean; follow?: boolean },
+  { replace, ...options }: { typing: boolean; follow?: boolean; replace?: boolean },
 ): Promise<Field> {
   const page = action.page(world);
-  const planFor = (texts: string[] | undefined): ReturnType<typeof page.planField> =>
-    page.planField({ id, values: texts?.map(withPlainBreaks), ...options });
-  let plan = await planFor(values);
+  const request = { id, values: values?.map(withPlainBreaks), ...options };
   if (secret !== undefined) {
-    const value = action.visit.tab.browser.session.host.secrets.reveal(secret, plan.origin);
-    plan = await page.planField({ id, values: [value], ...options, typing: true });
+    const { origin } = await page.planField(request);
+    Object.assign(request, {
+      typing: true,
+      values: [action.visit.tab.browser.session.host.secrets.reveal(secret, origin)],
+    });
   }
-  const field = { world, plan, secret: secret !== undefined };
+  const planned =
+    replace === undefined ? { plan: await page.planField(request) } : await page.planAndFocus(request, replace);
+  const field = { world, ...planned, secret: secret !== undefined };
   refuseIfTooLong(field);
   return field;
 }

@@ -4,10 +4,11 @@ import type { Effect } from '../../contract/result.js';
 import type { Action } from '../action/action.js';
 import { isInterruption, type Outcome } from '../action/perform.js';
 import { targetOf } from '../bindings.js';
-import { DocumentGone, incomplete, unlessGone } from '../errors.js';
+import { DocumentGone, incomplete } from '../errors.js';
 import type { Target } from '../tab/refs.js';
 import { enter, planField, refuseIfNotYet, type Wanted } from './enter.js';
 import { isTyped, readBack, type Field, type ReadBack } from './field.js';
+import { retypeByKeys } from './text.js';
 
 export interface FieldRequest {
   ref: string;
@@ -31,6 +32,8 @@ interface Job {
   several: boolean;
   result: FieldResult;
   field?: Field;
+  /** What it held straight after its text went in. */
+  firstRead?: Promise<ReadBack | undefined>;
 }
 
 /** How long a field may take to be enabled, or to get its options, after the choice that it depends on. */
@@ -62,7 +65,7 @@ async function checkAll(action: Action, jobs: Job[]): Promise<void> {
 }
 
 async function planWhenReady(action: Action, { target, wanted }: Job): Promise<Field> {
-  const plan = (): Promise<Field> => planField(action, target, wanted, { typing: false, follow: true });
+  const plan = (): Promise<Field> => planField(action, target, wanted, { typing: false, follow: true, replace: true });
   const giveUpAt = performance.now() + DEPENDENT_MS;
   let field = await plan();
   while (field.plan.notYet && performance.now() < giveUpAt) {
@@ -73,23 +76,31 @@ async function planWhenReady(action: Action, { target, wanted }: Job): Promise<F
   return field;
 }
 
+function leave(action: Action, { world, plan }: Field): void {
+  action
+    .page(world)
+    .leaveField(plan.parts.at(-1) ?? plan.id, plan.id)
+    .catch(() => undefined);
+}
+
 async function fillOne(action: Action, job: Job): Promise<void> {
   const field = await planWhenReady(action, job);
   Object.assign(job.result, { status: 'failed', effect: 'unknown' });
   await enter(action, field, { replace: true, several: job.several });
   job.field = field;
   Object.assign(job.result, { status: 'ok', effect: 'unverifiable' });
-  await action
-    .page(field.world)
-    .leaveField(field.plan.parts.at(-1) ?? field.plan.id, field.plan.id)
-    .catch(unlessGone);
+  // Commands run in order, so the next field need not wait for these.
+  if (field.plan.kind === 'text') job.firstRead = readBack(action, field).catch(() => undefined);
+  leave(action, field);
   // A choice often reveals, enables or loads the fields after it.
   if (field.plan.kind === 'select') await action.settle(field.world);
 }
 
 function record(result: FieldResult, field: Field, { match, ...held }: ReadBack): void {
   Object.assign(result, held, {
+    status: 'ok',
     effect: 'confirmed',
+    error: undefined,
     reformatted: match === 'reformatted' || undefined,
     free_text: field.freeText || undefined,
   });
@@ -99,6 +110,28 @@ function record(result: FieldResult, field: Field, { match, ...held }: ReadBack)
     'See its `value`, and fill it again if that can help.',
   ).toBody();
   Object.assign(result, { status: 'failed', effect: 'partial', error });
+}
+
+async function readAll(action: Action, jobs: Job[]): Promise<void> {
+  await action.settle(jobs.at(-1)?.target.world);
+  await Promise.all(
+    jobs.map(async ({ field, result }) => {
+      const read = field && (await readBack(action, field));
+      if (read) record(result, field, read);
+    }),
+  );
+}
+
+/** Only a field that never took its text: one that the page changed afterwards would be changed again. */
+async function retypeMasked(action: Action, jobs: Job[]): Promise<boolean> {
+  let retyped = false;
+  for (const { field, firstRead, result } of jobs) {
+    if (!field || !result.error || (await firstRead)?.match !== 'different') continue;
+    const again = await retypeByKeys(action, field).catch(() => (action.visit.signal.throwIfAborted(), false));
+    if (again) leave(action, field);
+    retyped ||= again;
+  }
+  return retyped;
 }
 
 export async function fill(action: Action, requests: FieldRequest[]): Promise<Outcome> {
@@ -123,13 +156,8 @@ export async function fill(action: Action, requests: FieldRequest[]): Promise<Ou
           Object.assign(result, { error: error.toBody(), effect: result.status === 'failed' ? 'partial' : 'refused' });
       });
     }
-    await action.settle(jobs.at(-1)?.target.world);
-    await Promise.all(
-      jobs.map(async ({ field, result }) => {
-        const read = field && (await readBack(action, field));
-        if (read) record(result, field, read);
-      }),
-    );
+    await readAll(action, jobs);
+    if (await retypeMasked(action, jobs)) await readAll(action, jobs);
   } catch (error) {
     if (!isInterruption(visit, error) || results.some(({ status }) => status === 'refused')) throw error;
     for (const result of results)

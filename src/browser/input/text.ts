@@ -31,7 +31,7 @@ async function enterBoxes(action: Action, { world, plan }: Field): Promise<void>
 async function enterInInput(action: Action, field: Field, replace: boolean, mode?: TypingMode): Promise<void> {
   const { visit } = action;
   const [text = ''] = field.plan.expected;
-  field.caret = await action.page(field.world).focusField(field.plan.id, replace);
+  field.caret ??= await action.page(field.world).focusField(field.plan.id, replace);
   if (field.caret.selected && (text === '' || mode === 'keystrokes')) await pressKey(visit, 'Backspace');
   if (mode !== 'keystrokes' && text.split('\n', MANY_LINES).length === MANY_LINES) {
     visit.call.sending('dom');
@@ -86,22 +86,32 @@ async function takeEditorsAccount(action: Action, field: Field): Promise<void> {
   field.account = text === undefined || rendered === undefined ? undefined : { text, rendered };
 }
 
-/** Without a `mode`, text that does not read back is entered once more in another way, if that loses nothing. */
+/** A mask may build its value from key events. True if typing the text again could help, and would lose nothing. */
+export async function retypeByKeys(action: Action, field: Field): Promise<boolean> {
+  const { plan, caret } = field;
+  if (
+    plan.kind !== 'text' ||
+    caret?.before !== '' ||
+    caret.after !== '' ||
+    (plan.expected[0] ?? '').length > MASKED_CHARS
+  )
+    return false;
+  field.caret = undefined;
+  field.plan.id = await action.page(field.world).follow(plan.id);
+  action.direct(field.world);
+  await enterInInput(action, field, true, 'keystrokes');
+  return true;
+}
+
+/** Text that an editor does not take is entered once more in another way, if that loses nothing. */
 export async function enterText(action: Action, field: Field, replace: boolean, mode?: TypingMode): Promise<void> {
   const {
     kind,
     expected: [text = ''],
   } = field.plan;
   const isWrong = async (): Promise<boolean> => (await readBack(action, field))?.match === 'different';
-  const mayRetry = (): boolean => mode === undefined && field.caret?.before === '' && field.caret.after === '';
   if (kind === 'boxes') return enterBoxes(action, field);
-  if (kind === 'text') {
-    await enterInInput(action, field, replace, mode);
-    if (!mayRetry() || text.length > MASKED_CHARS || !(await isWrong())) return;
-    await action.page(field.world).nextFrame().catch(unlessGone);
-    if (await isWrong()) await enterInInput(action, field, true, 'keystrokes');
-    return;
-  }
+  if (kind === 'text') return enterInInput(action, field, replace, mode);
   // Editors indent after a typed line break, and take a paste as it is.
   const techniques =
     mode === 'keystrokes' && !text.includes('\n')

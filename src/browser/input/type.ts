@@ -5,7 +5,7 @@ import type { Target } from '../tab/refs.js';
 import { enter, planField, refuseIfNotYet } from './enter.js';
 import { readBack } from './field.js';
 import { pressKey } from './keyboard.js';
-import type { TypingMode } from './text.js';
+import { retypeByKeys, type TypingMode } from './text.js';
 
 export interface TypeRequest {
   text?: string;
@@ -25,7 +25,7 @@ export async function type(
     action,
     target,
     { values: text === undefined ? undefined : [text], secret },
-    { typing: true },
+    { typing: true, replace },
   );
   const page = action.page(field.world);
   refuseIfNotYet(field);
@@ -33,8 +33,12 @@ export async function type(
   action.ifInterrupted = submit || mode === 'keystrokes' ? undefined : 'unverifiable';
   await enter(action, field, { replace, mode });
   if (!submit) action.ifInterrupted = 'unverifiable';
-  const { missed } = await action.settle(field.world);
-  const read = await readBack(action, field);
+  let { missed } = await action.settle(field.world);
+  let read = await readBack(action, field);
+  if (read?.match === 'different' && !mode && !missed && (await retypeByKeys(action, field))) {
+    ({ missed } = await action.settle(field.world));
+    read = await readBack(action, field);
+  }
   if (!read) {
     if (submit) throw incomplete('The field left the page before it could be read back, so Enter was not pressed.');
     return { effect: 'unverifiable' };

@@ -28,6 +28,9 @@ export const api = {
   title: (): string => document.title,
   hasChanged: (): boolean => mutations.touched.has(document.documentElement),
   changes: (request: ChangesRequest): PageChanges => changes(pageRoot(), request),
+  /** Undefined where there are new elements, which Node has to look into first. */
+  changesUnlessGrown: (request: ChangesRequest): PageChanges | undefined =>
+    mutations.grown ? undefined : changes(pageRoot(), request),
   frameAt: ({ x, y }: Point): number | undefined => idIfFrame(elementAt(x, y)),
   focusedFrame: (): number | undefined => idIfFrame(focusedElement()),
   watchFiles: (id: number): void => witness.watchFiles(elementOf(id)),

@@ -55,6 +55,7 @@ export function remember(found: Found, { role, name, kind, value, states }: Entr
 function forgetMutations(): void {
   mutations.added = new WeakSet();
   mutations.touched = new WeakSet();
+  mutations.grown = false;
 }
 
 export function startOver(): void {

@@ -4,12 +4,12 @@ import { quote } from '../../contract/text.js';
 import { refuseIfDisabled } from './aim.js';
 import { contains, focusedElement, hasArea, nextFrame } from './dom.js';
 import { nameOf } from './names.js';
-import { refuseIfShutOut } from './plan.js';
+import { planField, refuseIfShutOut, type PlanRequest } from './plan.js';
 import { isEditorsProxy, isTextInput, roleOf } from './roles.js';
 import { checkedState, isPassword, optionLabel, validationOf, valuesOf } from './state.js';
 import { editorText } from './text.js';
 import { elementOf, exact, idOf, placed, successorOf } from './told.js';
-import type { FieldKind, FieldState } from './types.js';
+import type { FieldKind, FieldPlan, FieldState } from './types.js';
 import { guardKeys, inputSent } from './witness.js';
 
 /** The text on each side of where typing will go. */
@@ -87,6 +87,12 @@ export function focusField(id: number, replace: boolean, others: number[] = []):
   guardKeys([field, ...others.map(elementOf)]);
   if (isEditorsProxy(field)) return { before: '', after: '', selected: replace, unseen: true };
   return isTextInput(field) ? placeInInput(field, replace, hadFocus) : placeInEditor(field, replace, hadFocus);
+}
+
+/** Saves a round trip for the commonest kind of field: one that is ready for text takes the focus as it is planned. */
+export function planAndFocus(request: PlanRequest, replace: boolean): { plan: FieldPlan; caret?: Caret } {
+  const plan = planField(request);
+  return { plan, caret: plan.kind === 'text' && !plan.notYet ? (focusField(plan.id, replace) as Caret) : undefined };
 }
 
 export function focusForKeys(id: number): void {

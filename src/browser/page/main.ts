@@ -9,6 +9,8 @@ const methods = api as unknown as Record<string, (...args: unknown[]) => unknown
 /** JSON text crosses CDP much faster than a structured value, and keeps half a surrogate pair from breaking it. */
 async function call(method: string, argumentsJson: string): Promise<string> {
   const args = (JSON.parse(argumentsJson) as unknown[]).map((argument) => argument ?? undefined);
+  // Not before the first call: the parser's work would make everything look restless.
+  observe(document);
   try {
     return JSON.stringify({ value: await methods[method]?.(...args) });
   } catch (error) {
@@ -17,5 +19,4 @@ async function call(method: string, argumentsJson: string): Promise<string> {
   }
 }
 
-observe(document);
 Object.assign(globalThis, { sidehand: { api, call } });

@@ -20,6 +20,7 @@ export const mutations = {
   /** Since the caller last looked: new nodes, and the elements on the way to any change. */
   added: new WeakSet<Node>(),
   touched: new WeakSet<Element>(),
+  grown: false,
   /** Set while an action runs. */
   action: undefined as { inputAt?: number; reacted: boolean } | undefined,
 };
@@ -45,7 +46,9 @@ function record(records: MutationRecord[]): void {
     if (type === 'characterData' || (type === 'attributes' && !lastSeen.has(element))) mutations.added.add(target);
     for (const node of addedNodes) {
       mutations.added.add(node);
-      if (node instanceof Element) mutations.touched.add(node);
+      if (!(node instanceof Element)) continue;
+      mutations.touched.add(node);
+      mutations.grown = true;
     }
   }
   const { action } = mutations;

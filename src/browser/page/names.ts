@@ -49,7 +49,7 @@ function styleForNaming(element: Element, pseudo?: string | null): CSSStyleDecla
 
 function hasGeneratedText(element: Element): boolean {
   return (
-    element.localName === 'button' &&
+    element.matches('button,label') &&
     ['::before', '::after'].some((part) => /^".*\p{L}/u.test(getComputedStyle(element, part).content))
   );
 }
@@ -69,6 +69,20 @@ function accessibleName(element: Element, role: string): string {
     }
     // The library neither names these by their content nor looks into shadow roots.
     if (role === 'generic' || shadowOf(element)) return tidy(visibleText(element)) || libraryName(element);
+  }
+  const [caption, ...more] =
+    labelled || !(element instanceof HTMLInputElement) || role === 'button' ? [] : labelsOf(element);
+  // So are most labels.
+  if (
+    caption &&
+    more.length === 0 &&
+    [...caption.children].every((child) => child === element) &&
+    !hasGeneratedText(caption)
+  ) {
+    const text = tidy(
+      [...caption.childNodes].map((node) => (node instanceof Text ? node.data : node === element ? ' ' : '')).join(''),
+    );
+    if (text && !caption.hasAttribute('aria-label')) return text;
   }
   if (!labelled && !isRendered(element)) {
     const label = tidy(labelsOf(element).map(visibleText).join(' '));

@@ -18,6 +18,7 @@ const knownListeners = new WeakMap<World, Set<number>>();
 /** Custom elements of these names were found to have no role of their own. */
 const plainTags = new WeakMap<World, Set<string>>();
 
+const large = new WeakSet<World>();
 const withInternals = new WeakMap<World, Set<number>>();
 
 function setFor<T>(sets: WeakMap<World, Set<T>>, world: World): Set<T> {
@@ -31,10 +32,15 @@ async function survivors<T>(answers: Promise<T>[]): Promise<T[]> {
   return (await Promise.allSettled(answers)).flatMap((answer) => (answer.status === 'fulfilled' ? [answer.value] : []));
 }
 
-async function learnListeners(world: World): Promise<void> {
-  const first = !knownListeners.has(world);
+async function learnListeners(world: World): Promise<boolean> {
   const known = setFor(knownListeners, world);
-  if (!first && (await world.call('elementCount')) > LARGE_PAGE) return;
+  const wasLarge = large.has(world);
+  // The count is for the next time, so nothing waits for it.
+  world.call('elementCount').then(
+    (count) => large[count > LARGE_PAGE ? 'add' : 'delete'](world),
+    () => undefined,
+  );
+  if (wasLarge) return false;
   const nodes = { click: new Set<number>(), drop: new Set<number>() };
   for (const { type, backendNodeId: node } of await world.listeners()) {
     if (node === undefined || known.has(node) || nodes.click.size >= MOST_AT_ONCE) continue;
@@ -45,6 +51,7 @@ async function learnListeners(world: World): Promise<void> {
     const elements = await survivors([...found].map((node) => world.adopt(node)));
     if (elements.length > 0) await world.callWithNodes('learnListeners', [{ value: kind }, ...elements]);
   }
+  return nodes.click.size + nodes.drop.size > 0;
 }
 
 function statesOf({ properties = [] }: Protocol.Accessibility.AXNode): States {
@@ -80,7 +87,7 @@ async function learnTag(world: World, tag: string, hosts: number[]): Promise<voi
   else plain.add(tag);
 }
 
-export async function discoverHosts(world: World, depth = 0): Promise<void> {
+export async function discoverHosts(world: World, depth = 0): Promise<boolean> {
   const serializationOptions = {
     serialization: 'deep',
     maxDepth: 2,
@@ -99,8 +106,18 @@ export async function discoverHosts(world: World, depth = 0): Promise<void> {
     ...[...byTag].map(([tag, nodes]) => learnTag(world, tag, nodes)),
   ]);
   if (closed.length > 0 && depth < NESTED_ROOTS) await discoverHosts(world, depth + 1);
+  return closed.length > 0;
 }
 
-export async function discover(world: World): Promise<void> {
-  await Promise.all([learnListeners(world), refreshInternals(world), discoverHosts(world)]);
+/** True if the document may now read differently. */
+export async function discover(world: World): Promise<boolean> {
+  const learned = await Promise.all([learnListeners(world), discoverHosts(world), refreshInternals(world)]);
+  return learned.includes(true) || setFor(withInternals, world).size > 0;
+}
+
+/** Once a document is known there is seldom more to learn, so `read` runs at the same time, and again if need be. */
+export async function withDiscovery<T>(world: World, read: () => Promise<T>): Promise<T> {
+  if (!knownListeners.has(world)) return discover(world).then(read);
+  const [learned, answer] = await Promise.all([discover(world), read()]);
+  return learned ? read() : answer;
 }

@@ -4,7 +4,7 @@ import type { Frame } from '../tab/frames.js';
 import type { Visit } from '../tab/visit.js';
 import type { World } from '../tab/world.js';
 import { entryCost } from './cost.js';
-import { discover } from './discover.js';
+import { withDiscovery } from './discover.js';
 
 export interface Line {
   world: World;
@@ -43,9 +43,8 @@ export function linesOf(world: World, entries: Entry[], holder?: Line): Line[] {
   return lines;
 }
 
-export async function listIn(visit: Visit, world: World, request: ListRequest): Promise<Listing> {
-  await visit.wait(discover(world));
-  return visit.page(world).list(request);
+export function listIn(visit: Visit, world: World, request: ListRequest): Promise<Listing> {
+  return visit.wait(withDiscovery(world, () => visit.page(world).list(request)));
 }
 
 /** Lists what an iframe shows, or marks its line as one that could not be read. */

@@ -66,11 +66,15 @@ function collectFor(visit: Visit, request: SnapshotRequest, budget: Budget): Pro
 
 export async function takeSnapshot(visit: Visit, request: SnapshotRequest = {}): Promise<Snapshot> {
   const budget = budgetFor(request);
-  const { lines, omitted, partial, cursor } = await collectFor(visit, request, budget);
+  const { documents } = visit.tab.frames.main;
+  const [{ lines, omitted, partial, cursor }, page] = await Promise.all([
+    collectFor(visit, request, budget),
+    pageFacts(visit),
+  ]);
   const { refs } = visit.tab;
   const view = viewOf(lines, refs, request.query !== undefined || cursor?.query !== undefined);
   return {
-    page: await pageFacts(visit),
+    page: visit.tab.frames.main.documents === documents ? page : await pageFacts(visit),
     snapshot: {
       id: refs.id,
       format: 'semantic_v2',

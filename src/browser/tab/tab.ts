@@ -157,6 +157,8 @@ export class Tab {
     } else if (!sameDocument || pageOf(frame.url) !== pageOf(previousUrl)) {
       this.refs = new Refs();
       this.reading = undefined;
+      // Made while the document is parsed, the world is ready when the call that is waiting needs it.
+      if (this.lock.isHeld) frame.world().catch(() => undefined);
       this.news = { ...this.news, navigation: 'page', reloadedFrames: new Set() };
       if (!sameDocument) this.dialogs = this.dialogs.filter(({ kind }) => kind !== 'sign_in');
     } else if (frame.url !== previousUrl) this.news.navigation ??= 'address';

@@ -111,11 +111,7 @@ export class World {
   /** Every listener in the document, its frames and shadow roots. */
   async listeners(): Promise<Protocol.DOMDebugger.EventListener[]> {
     // Asked of this world's document, Chromium mixes up the two worlds' wrappers, and the renderer may crash.
-    if (this.documentHandle === undefined) {
-      const { objectId } = await this.callWithNodes('document', []);
-      const { backendNodeId } = (await this.send('DOM.describeNode', { objectId })).node;
-      this.documentHandle = (await this.send('DOM.resolveNode', { backendNodeId })).object.objectId ?? '';
-    }
+    this.documentHandle ??= (await this.pagesOwnDocument()).objectId ?? '';
     const request = { objectId: this.documentHandle, depth: -1, pierce: true };
     return (await this.send('DOMDebugger.getEventListeners', request)).listeners;
   }
@@ -131,6 +127,14 @@ export class World {
 
   async idOf(backendNodeId: number): Promise<number> {
     return (await this.callWithNodes('idOf', [await this.adopt(backendNodeId)])).value as number;
+  }
+
+  private async pagesOwnDocument(): Promise<Protocol.Runtime.RemoteObject> {
+    if (this.frame.parent?.cdp !== this.cdp)
+      return (await this.send('Runtime.evaluate', { expression: 'document' })).result;
+    const { objectId } = await this.callWithNodes('document', []);
+    const { backendNodeId } = (await this.send('DOM.describeNode', { objectId })).node;
+    return (await this.send('DOM.resolveNode', { backendNodeId })).object;
   }
 
   releaseHandles(): void {
