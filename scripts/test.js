@@ -12,8 +12,6 @@ const DEBIAN_PACKAGES = [
   ...['xdg-utils', 'xdg-desktop-portal', 'xdg-desktop-portal-gtk'],
   // Applications to drive, and programs that see what became of them
   ...['gnome-calculator', 'mousepad', 'procps', 'lsof', 'xdotool', 'xclip', 'wmctrl', 'x11-utils'],
-  // The video of a recording
-  'ffmpeg',
 ];
 
 await setUp();

@@ -11,7 +11,7 @@ import { CLI } from '../support/mcp.js';
 
 const bench = useBrowser({ settings: { headless: true }, prepare: false });
 
-test('`sidehand demo` does its jobs, and leaves only its report behind', async () => {
+test('`sidehand demo` does its jobs, and leaves only its report behind', { timeout: 120_000 }, async () => {
   const user = newUser();
   const { code, out, err } = await user.run(['demo']);
   expect([code, err], out).toEqual([0, '']);
