@@ -51,8 +51,19 @@ function without(all: string[], taken: string[]) {
 const DIFFERENCES: Record<string, { lacks?: string[]; adds?: string[] }> = {
   // An editable element is typed into like any text box.
   editors: { adds: ['textbox "Quill"'] },
-  // The widgets take the names of the selects that they stand in for.
-  selects: { lacks: ['combobox ""', 'combobox ""', 'textbox ""'], adds: ['combobox "Origin"', 'combobox "Markets"'] },
+  // Each widget is listed once, under the name of its select: not that select too, nor the list that draws its value.
+  selects: {
+    lacks: [
+      'combobox "Home"',
+      'listbox ""',
+      'listbox "Visited"',
+      'listbox ""',
+      'combobox ""',
+      'combobox ""',
+      'textbox ""',
+    ],
+    adds: ['combobox "Origin"', 'combobox "Markets"'],
+  },
   // Hidden file inputs are listed.
   'files/uploads': { adds: ['button ""', 'button ""'] },
 };
