@@ -126,9 +126,9 @@ export class XConnection {
   }
 
   /** An unseen window, to hold properties and selections. */
-  async createWindow(): Promise<number> {
+  async createWindow(eventMask = PropertyChange): Promise<number> {
     const id = this.newId();
-    await this.request('CreateWindow', id, this.root, 0, 0, 1, 1, 0, 0, 0, 0, { eventMask: PropertyChange });
+    await this.request('CreateWindow', id, this.root, 0, 0, 1, 1, 0, 0, 0, 0, { eventMask });
     return id;
   }
 

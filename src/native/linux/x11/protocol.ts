@@ -11,6 +11,7 @@ export interface Requests {
   ConvertSelection(requestor: number, selection: number, target: number, property: number, time: number): void;
   CreateWindow(id: number, parent: number, ...rest: [...geometryAndKind: number[], { eventMask: number }]): void;
   DeleteProperty(id: number, name: number): void;
+  ConfigureWindow(id: number, values: { width: number }): void;
   DestroyWindow(id: number): void;
   FreePixmap(id: number): void;
   GetGeometry(id: number): { depth: number; width: number; height: number };

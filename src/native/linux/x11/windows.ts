@@ -3,6 +3,7 @@ import type { DesktopWindow, Rect } from '../../desktop.js';
 import { intersection } from '../../geometry.js';
 import { APP_PATIENCE_MS, notResponding, unsupported } from '../missing.js';
 import type { XConnection } from './connection.js';
+import { x11 } from './protocol.js';
 
 const VIEWABLE = 2;
 const CLIENT_PID = 2;
@@ -148,11 +149,12 @@ export async function caughtUp(x: XConnection, window: DesktopWindow, deadline: 
 
 /** Settles once the window manager has dealt with everything that it was asked or told so far. */
 export async function managerCaughtUp(x: XConnection): Promise<void> {
-  // Asking for the frame of a window that is never shown is the one question that a window manager must answer.
-  const probe = await x.createWindow();
+  // Even a window that is never shown is resized through the manager. Asking for its frame would do too, but Openbox
+  // may crash if the window has gone by the time it comes to that request.
+  const probe = await x.createWindow(x11.eventMask.StructureNotify);
   await x.eventAfter(
-    () => x.askManager(probe, '_NET_REQUEST_FRAME_EXTENTS', []),
-    (event) => event.name === 'PropertyNotify' && event.wid === probe,
+    () => x.post('ConfigureWindow', probe, { width: 2 }),
+    (event) => event.name === 'ConfigureNotify' && event.wid === probe,
     MANAGER_PATIENCE_MS,
   );
   x.post('DestroyWindow', probe);
