@@ -1,15 +1,9 @@
 // A browser's own clipboard, reached from a page of Sidehand's, so that no site gains a right to it.
+import type { Clipboard } from '../contract/clipboard.js';
 import type { Deadline } from '../contract/deadline.js';
 import type { Browser } from './browser.js';
 import { unavailable } from './errors.js';
 import type { Tab } from './tab/tab.js';
-
-export interface ClipboardContent {
-  text?: string;
-  html?: string;
-  png?: Uint8Array;
-  files?: string[];
-}
 
 /** MIME types to their content, with an image in base64. */
 type Forms = Record<string, string | undefined>;
@@ -75,10 +69,7 @@ async function inPage(browser: Browser, deadline: Deadline, code: string, argume
   }
 }
 
-export function browserClipboard(browser: Browser): {
-  read(deadline: Deadline): Promise<ClipboardContent>;
-  write(content: ClipboardContent, deadline: Deadline): Promise<void>;
-} {
+export function browserClipboard(browser: Browser): Clipboard {
   return {
     async read(deadline) {
       const { 'text/plain': text, 'text/html': html, 'image/png': png } = await inPage(browser, deadline, READ);

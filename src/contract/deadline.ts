@@ -1,4 +1,5 @@
 import { SidehandError } from './errors.js';
+import { LIMITS } from './limits.js';
 
 /** The one clock and abort signal of a call. Everything that the call waits for goes through `race`. */
 export class Deadline {
@@ -91,4 +92,14 @@ export function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> 
     const timer = setTimeout(() => resolve(undefined), ms);
     void work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
+}
+
+/** For work that is given no deadline, and still must not wait for ever. */
+export async function briefly<T>(work: (deadline: Deadline) => Promise<T>, ms: number = LIMITS.callMs): Promise<T> {
+  const deadline = new Deadline(ms);
+  try {
+    return await work(deadline);
+  } finally {
+    deadline.dispose();
+  }
 }

@@ -1,6 +1,6 @@
 import { findBrowser } from '../browser/launch/find.js';
-import { briefly } from '../native/child/briefly.js';
-import { desktopOf } from '../native/platform.js';
+import { briefly } from '../contract/deadline.js';
+import { desktopOf } from '../native/platform/index.js';
 import type { Runtime } from '../runtime/runtime.js';
 import { check, succeeded, type Finding } from './finding.js';
 

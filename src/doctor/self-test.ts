@@ -1,6 +1,6 @@
 import { quote } from '../contract/text.js';
-import { desktopOf } from '../native/platform.js';
-import { readUntil } from '../native/wait.js';
+import { desktopOf } from '../native/platform/index.js';
+import { readUntil } from '../contract/poll.js';
 import type { Runtime } from '../runtime/runtime.js';
 import { watchBackground } from './background.js';
 import { check, contradiction, skipped, succeeded, type Finding } from './finding.js';

@@ -4,7 +4,7 @@ import { invalidArguments } from '../contract/errors.js';
 import { LIMITS } from '../contract/limits.js';
 import { renderReport } from '../record/report.js';
 import type { Client } from '../runtime/client.js';
-import { realPath } from '../session/paths.js';
+import { realPath } from '../session/real-path.js';
 import { Crew, type CrewOptions } from './crew.js';
 import type { Flow } from './flow.js';
 import { Ledger, RUN_FILES, type Counts, type ResumeOptions } from './ledger.js';

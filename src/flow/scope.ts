@@ -3,7 +3,7 @@ import path from 'node:path';
 import sanitize from 'sanitize-filename';
 import { invalidArguments, SidehandError } from '../contract/errors.js';
 import { quote } from '../contract/text.js';
-import { partsBelow, realPath } from '../session/paths.js';
+import { partsBelow, realPath } from '../session/real-path.js';
 import { columnKey } from './flow.js';
 import { RUN_FILES, type Entry } from './ledger.js';
 import type { Table } from './rows/table.js';

@@ -1,4 +1,4 @@
-import { keepLooking } from '../contract/keep-looking.js';
+import { keepLooking } from '../contract/poll.js';
 import type { ToolArguments } from '../tools/registry.js';
 import { bareName, notFound, only, sameName } from './match.js';
 import type { Description, Purpose, RefEntry } from './match.js';

@@ -1,5 +1,5 @@
 import { SidehandError } from '../contract/errors.js';
-import { keepLooking } from '../contract/keep-looking.js';
+import { keepLooking } from '../contract/poll.js';
 import { cut, quote } from '../contract/text.js';
 import type { Finder } from './finder.js';
 import { cellsAfter, cellsUnder, sightings } from './labels.js';

@@ -1,6 +1,6 @@
 import { hasCode, SidehandError } from '../contract/errors.js';
-import { keepLooking } from '../contract/keep-looking.js';
 import { LIMITS } from '../contract/limits.js';
+import { keepLooking } from '../contract/poll.js';
 import { quote } from '../contract/text.js';
 import type { ToolArguments } from '../tools/registry.js';
 import { wasRefused, type Answer, type Caller } from './caller.js';

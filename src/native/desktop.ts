@@ -1,6 +1,7 @@
 // What a platform provides. Tokens, the compact tree, coordinates, read-back and risky chords sit above this and are
 // shared. All positions are physical pixels of the whole desktop, and may be negative. A back end throws a
 // SidehandError that names what is missing (`tool_unsupported`), and waits no longer than the deadline it is given.
+import type { Clipboard } from '../contract/clipboard.js';
 import type { Deadline } from '../contract/deadline.js';
 import type { DeliveryMode } from '../contract/result.js';
 
@@ -204,20 +205,6 @@ export interface Accessibility {
   perform(window: DesktopWindow, handle: string, action: UiAction, deadline: Deadline): Promise<void>;
 }
 
-export interface ClipboardContent {
-  text?: string;
-  html?: string;
-  png?: Uint8Array;
-  /** Absolute paths. */
-  files?: string[];
-}
-
-export interface Clipboard {
-  read(deadline: Deadline): Promise<ClipboardContent>;
-  /** Offers all the given forms at once. They can still be pasted after this process has exited. */
-  write(content: ClipboardContent, deadline: Deadline): Promise<void>;
-}
-
 export interface Capability {
   name: 'display' | 'accessibility' | 'input' | 'capture' | 'clipboard';
   available: boolean;
@@ -234,6 +221,7 @@ export interface Desktop {
   readonly screen: Screen;
   readonly input: Input;
   readonly accessibility: Accessibility;
+  /** What is written can still be pasted after this process has exited. */
   readonly clipboard: Clipboard;
   /** What works here, for `doctor`. Never throws. */
   probe(deadline: Deadline): Promise<Capability[]>;

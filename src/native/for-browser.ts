@@ -3,11 +3,11 @@ import { SidehandError } from '../contract/errors.js';
 import type { DeliveryMode } from '../contract/result.js';
 import type { Call } from '../session/call.js';
 import type { Session } from '../session/session.js';
+import { inBackground, inForeground } from './action/focus.js';
+import { inTurn } from './action/turns.js';
+import { boundBrowsers, findWindow, type WindowAddress } from './apps/windows.js';
 import type { DesktopWindow, Release } from './desktop.js';
-import { inBackground, inForeground } from './focus.js';
-import { desktopOf } from './platform.js';
-import { inTurn } from './turns.js';
-import { boundBrowsers, findWindow, type WindowAddress } from './windows.js';
+import { desktopOf } from './platform/index.js';
 
 export class DesktopForBrowser {
   constructor(private readonly session: Session) {}

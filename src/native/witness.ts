@@ -1,12 +1,12 @@
 import type { Deadline } from '../contract/deadline.js';
 import { Call } from '../session/call.js';
 import type { Session } from '../session/session.js';
-import type { ActionRequest } from './action.js';
-import { planCapture } from './coordinates.js';
-import { encodePng } from './picture.js';
-import { startedDesktop } from './platform.js';
-import { seenBy } from './seen.js';
-import { findWindow, windowInfo, type WindowInfo } from './windows.js';
+import type { ActionRequest } from './action/action.js';
+import { findWindow, windowInfo, type WindowInfo } from './apps/windows.js';
+import { startedDesktop } from './platform/index.js';
+import { planCapture } from './state/coordinates.js';
+import { encodePng } from './state/picture.js';
+import { seenBy } from './state/seen.js';
 
 export interface NativeWitness {
   window?: WindowInfo;

@@ -1,7 +1,7 @@
 // Does recorded actions again, with this session's handles in place of those that are long gone.
 import { invalidArguments, SidehandError } from '../contract/errors.js';
-import { keepLooking } from '../contract/keep-looking.js';
 import { LIMITS } from '../contract/limits.js';
+import { keepLooking } from '../contract/poll.js';
 import type { Result } from '../contract/result.js';
 import { quote } from '../contract/text.js';
 import type { RecordedElement, Turn } from './trajectory.js';

@@ -5,8 +5,6 @@ import { quote } from '../contract/text.js';
 import { absolutePath, partsBelow, realPath } from './real-path.js';
 import { stateFolder, type Settings } from './settings.js';
 
-export { partsBelow, realPath };
-
 export type Access = 'read' | 'write';
 
 /** A file or folder that a manifest lists. */

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { pathToFileURL } from 'node:url';
 import { expect, test, vi } from 'vitest';
 import { Deadline } from '../../src/contract/deadline.js';
-import { systemClipboard } from '../../src/native/clipboard.js';
+import { systemClipboard } from '../../src/native/platform/index.js';
 import { newUser } from '../support/cli.js';
 import { useDesktop } from '../support/desktop-bench.js';
 import { PATIENT } from '../support/desktop.js';

@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { watchBackground } from '../../src/doctor/background.js';
-import { openDesktop } from '../../src/native/platform.js';
+import { openDesktop } from '../../src/native/platform/index.js';
 import { newUser } from '../support/cli.js';
 import { useDesktop } from '../support/desktop-bench.js';
 import { PATIENT } from '../support/desktop.js';

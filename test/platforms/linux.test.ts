@@ -1,5 +1,5 @@
 import { describe } from 'vitest';
-import { createDesktop } from '../../src/native/linux/index.js';
+import { createDesktop } from '../../src/native/platform/linux/index.js';
 import { desktopContract } from './contract.js';
 import { useLinuxRig } from './linux-rig.js';
 

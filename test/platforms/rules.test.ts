@@ -1,11 +1,11 @@
 // The decisions whose circumstances cannot be brought about without Windows or a Mac.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { openArguments } from '../../src/native/macos/system.js';
-import { fromHtmlFormat, toHtmlFormat } from '../../src/native/windows/html-format.js';
-import { desktopTrap, drawingTrap, integrityTrap, thinTreeNote } from '../../src/native/windows/traps.js';
-import { describe as describeElement } from '../../src/native/xa11y/describe.js';
-import { matchSiblings, matchWindow } from '../../src/native/xa11y/identity.js';
+import { openArguments } from '../../src/native/platform/macos/system.js';
+import { fromHtmlFormat, toHtmlFormat } from '../../src/native/platform/windows/html-format.js';
+import { desktopTrap, drawingTrap, integrityTrap, thinTreeNote } from '../../src/native/platform/windows/traps.js';
+import { describe as describeElement } from '../../src/native/platform/xa11y/describe.js';
+import { matchSiblings, matchWindow } from '../../src/native/platform/xa11y/identity.js';
 
 describe('Windows traps', () => {
   const desktop = { session: 1, inputDesktop: 'Default', foregroundProgram: 'explorer' };

@@ -2,7 +2,7 @@ import { mkdtempSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, describe } from 'vitest';
-import { createDesktop } from '../../src/native/windows/index.js';
+import { createDesktop } from '../../src/native/platform/windows/index.js';
 import { desktopContract } from './contract.js';
 import { controlsContract } from './controls.js';
 import { listenHere } from './editor.js';

@@ -1,9 +1,9 @@
 // xa11y and the capture and clipboard packages have one API everywhere, so the macOS back end, and with it the adapter
 // that Windows uses for UI Automation, can run here against real apps. Only what a Mac alone can answer is stood in for.
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import * as linux from '../../src/native/linux/index.js';
-import { createDesktop } from '../../src/native/macos/index.js';
-import { macSystem, type MacSystem } from '../../src/native/macos/system.js';
+import * as linux from '../../src/native/platform/linux/index.js';
+import { createDesktop } from '../../src/native/platform/macos/index.js';
+import { macSystem, type MacSystem } from '../../src/native/platform/macos/system.js';
 import { Runtime } from '../../src/runtime/runtime.js';
 import { PATIENT, type TestDesktop } from '../support/desktop.js';
 import { desktopContract } from './contract.js';

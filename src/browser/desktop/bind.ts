@@ -24,7 +24,7 @@ async function bindIn(browser: Browser, call: Call, window: NativeWindow): Promi
       "The browser's windows cannot be reached.",
       'Run `sidehand doctor`.',
     );
-  await call.deadline.race(windows.prove(window, call.deadline.signal));
+  await call.deadline.race(windows.prove(window, call.deadline));
   const bindings = bindingsOf(browser.session);
   const same = bindings.live.filter((one) => one.browser === browser && one.windowId === window.id);
   // The binding of a launch covers the whole browser, which may be just this window.

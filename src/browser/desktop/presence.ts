@@ -1,4 +1,5 @@
 import { SidehandError } from '../../contract/errors.js';
+import { readUntil } from '../../contract/poll.js';
 import type { DeliveryMode } from '../../contract/result.js';
 import type { Call } from '../../session/call.js';
 import { compact, type Changes } from '../action/news.js';
@@ -8,7 +9,6 @@ import type { Browser } from '../browser.js';
 import type { Tab } from '../tab/tab.js';
 import type { Visit } from '../tab/visit.js';
 import type { BrowserDesktop } from './desktop.js';
-import { poll } from './poll.js';
 import { Prompts } from './prompts.js';
 import { BrowserWindows } from './windows.js';
 
@@ -47,7 +47,7 @@ export class Presence {
   async openFirstWindow(call: Call, open: () => Promise<Tab>): Promise<void> {
     await this.desktop.deliver(call, 'background', { pid: this.pid }, async () => {
       const tab = await open();
-      await poll(call.deadline.signal, FIRST_WINDOW_MS, () => this.windows.nativeOf(tab));
+      await readUntil(() => this.windows.nativeOf(tab), Boolean, FIRST_WINDOW_MS, call.deadline);
     });
   }
 

@@ -1,11 +1,11 @@
 // What the browser itself puts before the person because of a page: permission bubbles, sign-ins and choosers.
 import { within } from '../../contract/deadline.js';
+import { readUntil } from '../../contract/poll.js';
 import { cut } from '../../contract/text.js';
 import type { Tab } from '../tab/tab.js';
 import type { Visit } from '../tab/visit.js';
 import { takeAsked, watchAsking } from './asking.js';
 import type { BrowserDesktop, NativeWindow } from './desktop.js';
-import { poll } from './poll.js';
 
 export const BROWSER_UI_KINDS = ['permission', 'sign_in', 'file_chooser', 'dialog'] as const;
 
@@ -54,7 +54,7 @@ export class Prompts {
     const asked = await this.asked(tab);
     const choosing = !uploading && (asked.includes('file-chooser') || tab.chooser?.backendNodeId !== undefined);
     const patience = choosing ? Math.min(CHOOSER_MS, deadline.remaining / 2) : 0;
-    const dialogs = (await poll(deadline.signal, patience, () => this.newDialogs())) ?? [];
+    const dialogs = (await readUntil(() => this.newDialogs(), Boolean, patience, deadline)) ?? [];
     const here = { pid: this.pid, window_id: windowId };
     // In a browser of Sidehand's own, a sign-in is a dialog of the tab instead.
     const signingIn = !tab.browser.facts.owned && tab.traffic.document.challenged;

@@ -1,10 +1,10 @@
-import { within } from '../../contract/deadline.js';
+import { within, type Deadline } from '../../contract/deadline.js';
 import { SidehandError } from '../../contract/errors.js';
+import { readUntil } from '../../contract/poll.js';
 import type { Browser } from '../browser.js';
 import type { Tab } from '../tab/tab.js';
 import type { BrowserDesktop, NativeWindow } from './desktop.js';
 import { lookalikes, pairWindows, type CdpWindow } from './match.js';
-import { poll } from './poll.js';
 
 type Place = Omit<CdpWindow, 'titles'>;
 
@@ -81,11 +81,11 @@ export class BrowserWindows {
   }
 
   /** Refuses unless it is certain which of the browser's windows this is. */
-  async prove(window: NativeWindow, signal: AbortSignal): Promise<void> {
+  async prove(window: NativeWindow, deadline: Deadline): Promise<void> {
     const { owns } = await this.survey();
     const rivals = owns.filter((own) => lookalikes(own, [window]).length > 0);
     for (const rival of this.browser.facts.owned ? rivals : []) {
-      if (!this.isPaired(window.id)) await this.nudge(rival, signal);
+      if (!this.isPaired(window.id)) await this.nudge(rival, deadline);
     }
     if (this.isPaired(window.id)) return;
     if (rivals.length === 0) {
@@ -108,12 +108,17 @@ export class BrowserWindows {
   }
 
   /** Makes a window of Sidehand's own browser unlike the others for a moment. */
-  private async nudge({ id: windowId, bounds: { width } }: CdpWindow, signal: AbortSignal): Promise<void> {
+  private async nudge({ id: windowId, bounds: { width } }: CdpWindow, deadline: Deadline): Promise<void> {
     if (typeof windowId !== 'number' || width === undefined) return;
     const { cdp } = this.browser;
     try {
       await cdp.send('Browser.setWindowBounds', { windowId, bounds: { width: width - 8 } });
-      await poll(signal, RESIZE_MS, () => this.survey().then(() => this.natives.get(windowId)));
+      await readUntil(
+        () => this.survey(),
+        () => this.natives.has(windowId),
+        RESIZE_MS,
+        deadline,
+      );
     } catch {
       // A maximised window cannot be resized, and stays ambiguous.
     } finally {

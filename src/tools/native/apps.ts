@@ -30,7 +30,7 @@ export const launchApp = defineTool({
     const given = [...args, ...additional_arguments, ...urls].map(quote).join(' ');
     return app ? `launch ${quote(app)} ${given}`.trim() : `open ${given}`;
   },
-  run: async (args, context) => (await import('../../native/launch.js')).launchApp(context, args),
+  run: async (args, context) => (await import('../../native/apps/launch.js')).launchApp(context, args),
   text: ({ pid, windows, reused, ...rest }) => [
     reused && 'It was already running.',
     ...(windows ?? []).map(windowLine),
@@ -48,7 +48,7 @@ export const killApp = defineTool({
   area: 'native',
   listed: 'all',
   consent: ({ pid }) => `end process ${pid}`,
-  run: async ({ pid }, context) => (await import('../../native/apps.js')).killApp(context, pid),
+  run: async ({ pid }, context) => (await import('../../native/apps/apps.js')).killApp(context, pid),
   text: () => [],
 });
 
@@ -67,7 +67,7 @@ export const listApps = defineTool({
   kind: 'read',
   area: 'native',
   listed: 'all',
-  run: async (args, context) => (await import('../../native/apps.js')).listApps(context, args),
+  run: async (args, context) => (await import('../../native/apps/apps.js')).listApps(context, args),
   text({ apps = [] }) {
     const idle = apps.filter(({ running }) => !running).map(({ name }) => quote(name));
     return [
@@ -86,7 +86,7 @@ export const listWindows = defineTool({
   area: 'native',
   listed: 'display',
   run: async (args, context) => ({
-    windows: await (await import('../../native/windows.js')).listWindows(context, args),
+    windows: await (await import('../../native/apps/windows.js')).listWindows(context, args),
   }),
   text: ({ windows }) => (windows?.length === 0 ? ['No windows.'] : (windows ?? []).map(windowLine)),
 });

@@ -23,7 +23,7 @@ export const typeText = defineTool({
   output: typedSchema,
   listed: 'display',
   consent: (args, context) => (/[\r\n]/.test(args.text) ? `type lines into ${targetWords(args, context)}` : undefined),
-  run: async (args, context) => (await import('../../native/typing.js')).typeText(context, args),
+  run: async (args, context) => (await import('../../native/input/typing.js')).typeText(context, args),
   text: typedLines,
 });
 
@@ -34,7 +34,7 @@ export const setValue = defineTool({
   input: toolInput({ value: textArgument, ...target, timeout_ms: timeoutArgument }),
   output: typedSchema,
   listed: 'display',
-  run: async (args, context) => (await import('../../native/set-value.js')).setValue(context, args),
+  run: async (args, context) => (await import('../../native/input/set-value.js')).setValue(context, args),
   text: typedLines,
 });
 
@@ -47,7 +47,7 @@ export const pressKey = defineTool({
   consent: (args, context) =>
     `press ${quote([...(args.modifiers ?? []), args.key].join('+'))} in ${targetWords(args, context)}`,
   run: async (args, context) =>
-    (await import('../../native/keyboard.js')).pressChord(context, args, [...(args.modifiers ?? []), args.key]),
+    (await import('../../native/input/keyboard.js')).pressChord(context, args, [...(args.modifiers ?? []), args.key]),
 });
 
 export const hotkey = defineTool({
@@ -57,7 +57,7 @@ export const hotkey = defineTool({
   input: toolInput({ keys: z.array(z.string()), ...target, ...scopeArgument, force }),
   listed: 'all',
   consent: (args, context) => `press ${quote(args.keys.join('+'))} in ${targetWords(args, context)}`,
-  run: async (args, context) => (await import('../../native/keyboard.js')).pressChord(context, args, args.keys),
+  run: async (args, context) => (await import('../../native/input/keyboard.js')).pressChord(context, args, args.keys),
 });
 
 export const invokeMenu = defineTool({
@@ -67,5 +67,5 @@ export const invokeMenu = defineTool({
   input: toolInput({ path: z.array(z.string()), ...inputArguments }),
   listed: 'display',
   consent: (args, context) => `choose ${quote(args.path.join(' > '))} in ${targetWords(args, context)}`,
-  run: async (args, context) => (await import('../../native/menu.js')).invokeMenu(context, args),
+  run: async (args, context) => (await import('../../native/input/menu.js')).invokeMenu(context, args),
 });

@@ -5,7 +5,7 @@ import { pointArguments, scopeArgument, targetWords } from './shapes.js';
 
 const MOST_NOTCHES = 100;
 
-const load = () => import('../../native/pointer.js');
+const load = () => import('../../native/input/pointer.js');
 const common = { kind: 'action', area: 'native', output: actionSchema, text: actionLines } as const;
 const target = { ...inputArguments, ...elementArguments, ...pointArguments };
 const modifier = z.array(z.string()).optional();

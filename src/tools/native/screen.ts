@@ -7,7 +7,7 @@ const common = { kind: 'read', area: 'native', listed: 'all' } as const;
 const outFile = { screenshot_out_file: z.string().optional() };
 
 async function screenOf({ host }: ToolContext) {
-  return (await (await import('../../native/platform.js')).desktopOf(host)).screen;
+  return (await (await import('../../native/platform/index.js')).desktopOf(host)).screen;
 }
 
 export const getDesktopState = defineTool({
@@ -17,7 +17,8 @@ export const getDesktopState = defineTool({
   input: toolInput(outFile),
   output: pictureSchema.extend({ windows: z.array(windowSchema) }),
   paths: { screenshot_out_file: 'write' },
-  run: async (args, context) => (await import('../../native/state.js')).desktopState(context, args.screenshot_out_file),
+  run: async (args, context) =>
+    (await import('../../native/state/state.js')).desktopState(context, args.screenshot_out_file),
   text: (state) => [pictureLine(state), ...(state.windows ?? []).map(windowLine)],
 });
 
@@ -36,7 +37,7 @@ export const zoom = defineTool({
   }),
   output: pictureSchema,
   paths: { screenshot_out_file: 'write' },
-  run: async (args, context) => (await import('../../native/state.js')).zoom(context, args),
+  run: async (args, context) => (await import('../../native/state/state.js')).zoom(context, args),
   text: (picture) => [pictureLine(picture)],
 });
 

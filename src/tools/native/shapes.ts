@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { actionFields, deliveryModeSchema, imageFields } from '../../contract/result.js';
 import { cut, quote } from '../../contract/text.js';
 import { describeRect } from '../../native/geometry.js';
-import { seenBy, type ElementAddress } from '../../native/seen.js';
+import { seenBy, type ElementAddress } from '../../native/state/seen.js';
 import type { ToolContext } from '../tool.js';
 
 export const whole = z.number().refine(Number.isInteger, 'expected a whole number');

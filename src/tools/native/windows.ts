@@ -30,7 +30,7 @@ export const getWindowState = defineTool({
   area: 'native',
   listed: 'display',
   paths: { screenshot_out_file: 'write' },
-  run: async (args, context) => (await import('../../native/state.js')).windowState(context, args),
+  run: async (args, context) => (await import('../../native/state/state.js')).windowState(context, args),
   text: (state) => [
     state.bounds && windowLine(state as z.output<typeof windowSchema>),
     state.tree_markdown,
@@ -77,7 +77,7 @@ export const verifyState = defineTool({
   kind: 'read',
   area: 'native',
   listed: 'all',
-  run: async (args, context) => (await import('../../native/verify.js')).verifyState(context, args),
+  run: async (args, context) => (await import('../../native/state/verify.js')).verifyState(context, args),
   text: ({ expect = [] }) => expect.map(({ status, observed }, index) => `${index + 1}. ${status}: ${observed}`),
 });
 
@@ -95,7 +95,7 @@ export const setWindowFrame = defineTool({
   destructive: false,
   area: 'native',
   listed: 'all',
-  run: async (args, context) => (await import('../../native/arrange.js')).setWindowFrame(context, args),
+  run: async (args, context) => (await import('../../native/apps/arrange.js')).setWindowFrame(context, args),
   text: ({ bounds }) => [bounds && describeRect(bounds)],
 });
 
@@ -108,6 +108,6 @@ export const bringToFront = defineTool({
   destructive: false,
   area: 'native',
   listed: 'all',
-  run: async (args, context) => (await import('../../native/arrange.js')).bringToFront(context, args),
+  run: async (args, context) => (await import('../../native/apps/arrange.js')).bringToFront(context, args),
   text: () => [],
 });

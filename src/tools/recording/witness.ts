@@ -1,8 +1,8 @@
 // What an action is aimed at, seen without a call of its own, so that no ref and no token goes stale.
-import { bindingsOf, type Address } from '../../browser/bindings.js';
+import { bindingsOf } from '../../browser/bindings.js';
 import type { Tab } from '../../browser/tab/tab.js';
-import { Deadline, within } from '../../contract/deadline.js';
-import type { ActionRequest } from '../../native/action.js';
+import { briefly, within } from '../../contract/deadline.js';
+import type { ActionRequest } from '../../native/action/action.js';
 import type { NativeWitness } from '../../native/witness.js';
 import type { Scene, Witness } from '../../record/recorder.js';
 import type { Session } from '../../session/session.js';
@@ -37,17 +37,15 @@ async function pageScene(session: Session, tool: string, args: Arguments): Promi
     elements[ref] = { role, name, context, password: password || undefined };
     tab ??= told.tab;
   }
-  const seen = tab ?? bindings.tab(args as Address);
+  const seen = tab ?? bindings.tab(args);
   const page = { tab_id: seen.id, url: seen.url, title: await seen.title() };
   return { page, elements, picture: () => pictureOf(seen) };
 }
 
 async function nativeScene(session: Session, args: ActionRequest): Promise<Scene> {
   const { witnessNative } = await import('../../native/witness.js');
-  const look = (address: ActionRequest): Promise<NativeWitness> => {
-    const deadline = new Deadline(PICTURE_MS);
-    return witnessNative(session, address, deadline).finally(() => deadline.dispose());
-  };
+  const look = (address: ActionRequest): Promise<NativeWitness> =>
+    briefly((deadline) => witnessNative(session, address, deadline), PICTURE_MS);
   const { window, element, png } = await look(args);
   const unused = [png];
   return {

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { deserialize, serialize } from 'node:v8';
 import { Deadline } from '../../../dist/contract/deadline.js';
-import { openDesktop } from '../../../dist/native/platform.js';
+import { openDesktop } from '../../../dist/native/platform/index.js';
 import { Runtime } from '../../../dist/runtime/runtime.js';
 import { witness } from '../win32-witness.js';
 

@@ -29,8 +29,8 @@ test('the table of listening ports is read', async () => {
 
 test('the facts that the traps go by are read', async () => {
   const script = `
-    import { desktopFacts } from './dist/native/windows/checks.js';
-    import { integrityOf } from './dist/native/windows/process-info.js';
+    import { desktopFacts } from './dist/native/platform/windows/checks.js';
+    import { integrityOf } from './dist/native/platform/windows/process-info.js';
     console.log(JSON.stringify({ ...desktopFacts(), integrity: integrityOf(${(await contract.editors().editor.window()).pid}) }));`;
   await contract.editors().editor.front();
   const facts = JSON.parse((await wine.runNode(['--input-type=module', '-e', script])).output);
@@ -40,8 +40,8 @@ test('the facts that the traps go by are read', async () => {
 
 test('PrintWindow shows a window that is off the screen', async () => {
   const script = `
-    import { printWindow } from './dist/native/windows/bitmaps.js';
-    import { user32 } from './dist/native/windows/win32.js';
+    import { printWindow } from './dist/native/platform/windows/bitmaps.js';
+    import { user32 } from './dist/native/platform/windows/win32.js';
     const [WS_POPUP, WS_VISIBLE, SS_WHITERECT] = [0x80000000, 0x10000000, 6];
     const style = WS_POPUP + WS_VISIBLE + SS_WHITERECT;
     const { width, height, data } = printWindow(user32.CreateWindowExW(0, 'STATIC', '', style, -500, -500, 30, 20, 0, 0, 0, null));

@@ -1,8 +1,8 @@
 // Has a C compiler compare what we tell koffi with MinGW's Windows headers.
 import { spawnSync } from 'node:child_process';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { C } from '../../../src/native/windows/constants.js';
-import { FUNCTIONS, SCALARS, STRUCTS } from '../../../src/native/windows/declarations.js';
+import { C } from '../../../src/native/platform/windows/constants.js';
+import { FUNCTIONS, SCALARS, STRUCTS } from '../../../src/native/platform/windows/declarations.js';
 import { startWine, type Wine } from './wine.js';
 
 const HEADERS = 'winsock2 ws2tcpip windows winternl dwmapi iphlpapi shellapi shlobj stddef stdint'.split(' ');
@@ -51,8 +51,8 @@ test('functions have exactly the types of the headers', () => {
 
 test('koffi lays structures out as the compiler does, and finds each function in its library', async () => {
   const script = `
-    import { koffi } from './dist/native/windows/win32.js';
-    import { FUNCTIONS, STRUCTS } from './dist/native/windows/declarations.js';
+    import { koffi } from './dist/native/platform/windows/win32.js';
+    import { FUNCTIONS, STRUCTS } from './dist/native/platform/windows/declarations.js';
     for (const [library, functions] of Object.entries(FUNCTIONS)) {
       for (const name of Object.keys(functions)) koffi().load(library + '.dll').symbol(name);
     }

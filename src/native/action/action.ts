@@ -1,0 +1,190 @@
+// The course of every action on a window: find it, prove the element, send, and look at what happened.
+import { invalidArguments, SidehandError } from '../../contract/errors.js';
+import { readUntil } from '../../contract/poll.js';
+import type { DeliveryMode, Effect, Route } from '../../contract/result.js';
+import { quote } from '../../contract/text.js';
+import { allWindows, findWindow, type WindowAddress } from '../apps/windows.js';
+import type { Caller } from '../caller.js';
+import type { Desktop, DesktopWindow, Gesture, Release, UiAction } from '../desktop.js';
+import { contains } from '../geometry.js';
+import { desktopOf } from '../platform/index.js';
+import { look, nameOf, type Look } from '../state/look.js';
+import { seenBy, staleElement, type ElementAddress } from '../state/seen.js';
+import { isSameElement, tidy, type Entry } from '../state/tree.js';
+import { observe, type Observation } from './changes.js';
+import { inBackground, inForeground } from './focus.js';
+import { inTurn } from './turns.js';
+
+/** A form may enable its button a moment after the field has been filled. */
+const ENABLING_MS = 700;
+
+export interface ActionRequest extends WindowAddress, ElementAddress {
+  delivery_mode?: DeliveryMode;
+  capture_id?: string;
+  scope?: 'window' | 'desktop';
+}
+
+export interface Outcome {
+  effect: Effect;
+  route: Route;
+  delivery: { mode: DeliveryMode };
+}
+
+export function unavailable(cause: string, hint: string): SidehandError {
+  return new SidehandError('element_action_unavailable', cause, hint);
+}
+
+export function backgroundUnavailable(cause: string, otherWay = ''): SidehandError {
+  const hint = `${otherWay ? `${otherWay}, or call` : 'Call'} again with delivery_mode:"foreground".`;
+  return new SidehandError('background_unavailable', `Not possible in the background: ${cause}.`, hint);
+}
+
+export class Action {
+  /** The addressed element, as it is now. */
+  element: Entry | undefined;
+  private route: Route = 'accessibility';
+  private stopPretending: Release | undefined;
+
+  constructor(
+    readonly caller: Caller,
+    readonly desktop: Desktop,
+    readonly window: DesktopWindow,
+    readonly mode: DeliveryMode,
+    readonly before: { look: Look; windows: DesktopWindow[] },
+  ) {}
+
+  /** The entry as it is now; undefined if it has gone. */
+  async reread(entry: Entry): Promise<Entry | undefined> {
+    const now = await this.desktop.accessibility.read(this.window, entry.handle, this.caller.call.deadline);
+    return now && { ...entry, ...tidy(now) };
+  }
+
+  /** Refuses unless the entry still is what the caller was told, and can be used. */
+  async prove(told: Entry): Promise<Entry> {
+    const { entries, complete, obstacle } = this.before.look;
+    if (obstacle) throw obstacle;
+    const inTree = entries.find(({ handle }) => handle === told.handle);
+    const reread = (): Promise<Entry | undefined> => this.reread(inTree ?? told);
+    const isSettled = (entry?: Entry): boolean => entry?.states.enabled !== false;
+    const read =
+      inTree || !complete ? await readUntil(reread, isSettled, ENABLING_MS, this.caller.call.deadline) : undefined;
+    // Some things about an element are known only from what is within and around it.
+    const now =
+      read && inTree ? { ...inTree, actions: read.actions, states: { ...inTree.states, ...read.states } } : read;
+    if (!now?.states.showing) throw staleElement(`The ${nameOf(told)} is no longer shown.`);
+    if (!isSameElement(told, now)) throw staleElement(`The ${nameOf(told)} now stands for something else.`);
+    if (!now.states.enabled) throw unavailable(`The ${nameOf(now)} is disabled.`, 'Do first what enables it.');
+    return now;
+  }
+
+  async obstacleTo(gesture: Gesture): Promise<string | undefined> {
+    return this.mode === 'background' ? this.desktop.input.backgroundObstacle(this.window, gesture) : undefined;
+  }
+
+  /** Everything that sends, and the look at its outcome, goes inside this. */
+  async deliver(work: () => Promise<Effect>): Promise<Outcome> {
+    const { caller, desktop, window, mode } = this;
+    const subject = { windowId: window.id, isOurs: (pid: number) => pid === window.pid };
+    const effect = await (mode === 'background'
+      ? inBackground(desktop, caller.call, subject, () => work().finally(() => void this.stopPretending?.()))
+      : inTurn(caller, 'foreground', () => inForeground(desktop, caller.call, window, work)));
+    return { effect, route: this.route, delivery: { mode } };
+  }
+
+  /** From here to the end of the delivery the app acts as if focused. False where the platform cannot make it. */
+  async holdKeyboard(): Promise<boolean> {
+    if (this.mode === 'foreground') return true;
+    this.stopPretending ??= await this.desktop.focus.pretend?.(this.window, this.caller.call.deadline);
+    return this.stopPretending !== undefined;
+  }
+
+  async perform(entry: Entry, action: UiAction): Promise<void> {
+    this.caller.call.sending((this.route = 'accessibility'), this.mode);
+    await this.desktop.accessibility.perform(this.window, entry.handle, action, this.caller.call.deadline);
+  }
+
+  async send(gesture: Gesture): Promise<void> {
+    const { caller, desktop, window, mode } = this;
+    if (mode === 'foreground') await this.requireInFront(gesture);
+    const pointer =
+      mode === 'foreground' && 'at' in gesture && gesture.kind !== 'move' && (await desktop.screen.cursor());
+    caller.call.sending((this.route = mode === 'background' ? 'synthetic_events' : 'global_input'), mode);
+    try {
+      await desktop.input.send(window, gesture, mode, caller.call.deadline);
+    } finally {
+      if (pointer) await desktop.input.send(undefined, { kind: 'move', at: pointer }, mode, caller.call.deadline);
+    }
+  }
+
+  /** Waits a moment for `done`, by default for any change, and reports the changes. */
+  observe(done?: (after: Look) => boolean): Promise<Observation> {
+    return observe(this.caller, this.window, this.before, done);
+  }
+
+  /** Real input goes to whatever is in front at that instant. */
+  private async requireInFront(gesture: Gesture): Promise<void> {
+    const [active, windows] = await Promise.all([this.desktop.focus.active(), allWindows(this.caller)]);
+    const depth = windows.find(({ id }) => id === this.window.id)?.zIndex ?? Infinity;
+    const covers = ({ zIndex, onScreen, bounds }: DesktopWindow): boolean =>
+      'at' in gesture && onScreen && (zIndex ?? -1) > depth && contains(bounds, gesture.at);
+    if (active === this.window.id && !windows.some(covers)) return;
+    throw new SidehandError('foreground_changed', 'Another window is in front.', 'Call list_windows, then try again.');
+  }
+}
+
+function requireUnblocked(window: DesktopWindow, windows: DesktopWindow[]): void {
+  const dialog = windows.find(({ ownerId, modal, onScreen }) => ownerId === window.id && modal && onScreen);
+  if (!dialog) return;
+  const hint = `Answer it first: pid ${dialog.pid}, window_id ${dialog.id}.`;
+  throw unavailable(`The window is blocked by its dialog ${quote(dialog.title)}.`, hint);
+}
+
+export async function act<T>(caller: Caller, request: ActionRequest, work: (action: Action) => Promise<T>): Promise<T> {
+  const seen = seenBy(caller.session);
+  const addressed = seen.element(request);
+  const { pid, window_id: windowId, capture_id: captureId } = request;
+  const owner = addressed?.snapshot;
+  if (owner && ((pid ?? owner.pid) !== owner.pid || (windowId ?? owner.windowId) !== owner.windowId)) {
+    const message = `That element is in window ${owner.windowId} of process ${owner.pid}.`;
+    throw new SidehandError('target_mismatch', message, 'Give the token alone, or one from the window that you mean.');
+  }
+  if (request.scope === 'desktop') throw invalidArguments('An element cannot go with scope:"desktop".');
+  const implied = owner?.windowId ?? (captureId ? seen.captureById(captureId)?.windowId : undefined);
+  const { id } = await findWindow(caller, { pid: pid ?? owner?.pid, window_id: windowId ?? implied });
+
+  return inTurn(caller, id, async () => {
+    // It may have moved or closed while this call waited.
+    const [window, windows] = await Promise.all([findWindow(caller, { window_id: id }), allWindows(caller)]);
+    requireUnblocked(window, windows);
+    const before = { look: await look(caller, window), windows };
+    const action = new Action(
+      caller,
+      await desktopOf(caller.host),
+      window,
+      request.delivery_mode ?? 'background',
+      before,
+    );
+    if (addressed) action.element = await action.prove(addressed.entry);
+    return work(action);
+  });
+}
+
+/** Input for whatever is in front, or under a point of the desktop. */
+export function actOnDesktop(caller: Caller, request: ActionRequest, gestures: Iterable<Gesture>): Promise<Outcome> {
+  caller.host.policy.requireDesktop();
+  if (request.delivery_mode === 'background')
+    throw backgroundUnavailable('scope:"desktop" uses the real input devices');
+  return inTurn(caller, 'foreground', async () => {
+    const { input } = await desktopOf(caller.host);
+    await allWindows(caller);
+    for (const gesture of gestures) {
+      caller.call.sending('global_input', 'foreground');
+      await input.send(undefined, gesture, 'foreground', caller.call.deadline);
+    }
+    return { effect: 'unverifiable', route: 'global_input', delivery: { mode: 'foreground' } };
+  });
+}
+
+export function isForDesktop({ scope, element_token: token, snapshot_id: snapshot }: ActionRequest): boolean {
+  return scope === 'desktop' && token === undefined && snapshot === undefined;
+}

@@ -1,0 +1,94 @@
+// The two ways to act on a window: leaving the person's focus alone, or borrowing it and giving it back.
+import type { Deadline } from '../../contract/deadline.js';
+import { SidehandError } from '../../contract/errors.js';
+import { readUntil } from '../../contract/poll.js';
+import type { Call } from '../../session/call.js';
+import type { Desktop, DesktopWindow } from '../desktop.js';
+
+const ACTIVATION_MS = 2_000;
+/** A dialog may open well after the action that asked for it has been answered. */
+const LATE_WINDOW_MS = 3_000;
+
+export interface Subject {
+  /** Absent for an app that has no window yet. */
+  windowId?: number;
+  isOurs: (pid: number) => boolean | Promise<boolean>;
+}
+
+async function activate(desktop: Desktop, windowId: number, deadline?: Deadline): Promise<boolean> {
+  const attempt = async (): Promise<boolean> => {
+    if ((await desktop.focus.active()) === windowId) return true;
+    await desktop.focus.activate(windowId);
+    return false;
+  };
+  return readUntil(attempt, Boolean, ACTIVATION_MS, deadline);
+}
+
+export async function front(desktop: Desktop, window: DesktopWindow, deadline: Deadline): Promise<void> {
+  await desktop.focus.activate(window.id);
+  if (await activate(desktop, window.id, deadline)) return;
+  throw new SidehandError(
+    'foreground_changed',
+    'The window did not come to the front.',
+    'A dialog or a locked screen may be in the way: call list_windows.',
+  );
+}
+
+/** Answers whether the subject had taken the focus. A move that the person made to another app stands. */
+async function reclaim(desktop: Desktop, persons: number | undefined, { isOurs }: Subject): Promise<boolean> {
+  const active = await desktop.focus.active();
+  if (persons === undefined || active === persons) return false;
+  const windows = new Map((await desktop.windows.list()).map((window) => [window.id, window]));
+  const belongs = async (id = 0): Promise<boolean> => {
+    const window = windows.get(id);
+    return window !== undefined && ((await isOurs(window.pid)) || (await belongs(window.ownerId)));
+  };
+  // An app's own dialog is expected to take over from the window that the person is in.
+  if (!windows.has(persons) || (await belongs(persons)) || !(await belongs(active))) return false;
+  return activate(desktop, persons);
+}
+
+/** Runs `work` with the subject kept from the front. If it got there all the same, says `focus_restored`. */
+export async function inBackground<T>(
+  desktop: Desktop,
+  call: Call,
+  subject: Subject,
+  work: () => Promise<T>,
+): Promise<T> {
+  const { focus } = desktop;
+  const { windowId, isOurs } = subject;
+  const sayTaken = (): void => call.report({ focus_restored: true });
+  const persons = await focus.active();
+  const stopWatching = await focus.shieldNewWindows?.(isOurs, sayTaken);
+  const unshield = windowId === undefined || windowId === persons ? undefined : await focus.shield(windowId);
+  try {
+    return await work();
+  } finally {
+    const stopLateWatch = await focus.shieldNewWindows?.(isOurs, () => undefined, true);
+    if (stopLateWatch) setTimeout(() => void stopLateWatch(), LATE_WINDOW_MS).unref();
+    await stopWatching?.();
+    await unshield?.();
+    if (await reclaim(desktop, persons, subject)) sayTaken();
+  }
+}
+
+/** Fronts the window, runs `work`, and puts focus and stacking back. */
+export async function inForeground<T>(
+  desktop: Desktop,
+  call: Call,
+  window: DesktopWindow,
+  work: () => Promise<T>,
+): Promise<T> {
+  const [persons, before] = await Promise.all([desktop.focus.active(), desktop.windows.list()]);
+  const above = before.find(({ zIndex }) => window.zIndex !== null && zIndex === window.zIndex + 1);
+  try {
+    await front(desktop, window, call.deadline);
+    return await work();
+  } finally {
+    const stillOpen = (await desktop.windows.list()).some(({ id }) => id === persons);
+    if (persons !== undefined && persons !== window.id && stillOpen) {
+      call.report({ focus_restored: await activate(desktop, persons) });
+      if (above) await desktop.windows.placeBelow?.(window.id, above.id);
+    }
+  }
+}

@@ -1,0 +1,174 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import which from 'which';
+import { invalidArguments, SidehandError } from '../../contract/errors.js';
+import { readUntil } from '../../contract/poll.js';
+import { quote } from '../../contract/text.js';
+import type { Host } from '../../session/host.js';
+import type { AppIdentity } from '../../session/policy.js';
+import type { Resource } from '../../session/scope.js';
+import type { Outcome } from '../action/action.js';
+import { inBackground } from '../action/focus.js';
+import type { Caller } from '../caller.js';
+import type { Desktop, DesktopWindow, InstalledApp, LaunchTarget } from '../desktop.js';
+import { desktopOf } from '../platform/index.js';
+import { identitiesOfTarget, namesOf, requireAllowed } from './policy.js';
+import { visibleWindows, windowInfo, type WindowInfo } from './windows.js';
+
+/** How long a program may take to show a window, and how long after it handed over to a running instance. */
+const FIRST_WINDOW_MS = 15_000;
+const HAND_OVER_MS = 1_500;
+
+/** What this runtime started, by pid. The program tells the process from a later one with the same pid. */
+export const launched: Resource<Map<number, { program?: string; identities: AppIdentity[] }>, Host> = {
+  create: () => new Map(),
+};
+
+interface LaunchArguments {
+  name?: string;
+  path?: string;
+  aumid?: string;
+  bundle_id?: string;
+  urls?: string[];
+  args?: string[];
+  additional_arguments?: string[];
+  creates_new_application_instance?: boolean;
+}
+
+export const BY_SYSTEM = { route: 'system_api', delivery: { mode: 'background' } } as const;
+
+async function findInstalled(desktop: Desktop, name: string): Promise<InstalledApp> {
+  const installed = await desktop.processes.installed();
+  const wanted = name.trim().toLowerCase();
+  const byName = installed.filter((app) => app.name.toLowerCase() === wanted);
+  const [app, another] = byName.length > 0 ? byName : installed.filter((one) => namesOf(one).includes(wanted));
+  if (app && !another) return app;
+  const similar = installed.filter((one) => namesOf(one).some((known) => known.includes(wanted))).slice(0, 10);
+  const choices = similar.map((one) => `${quote(one.name)} (${one.aliases[0] ?? one.location})`).join(', ');
+  throw new SidehandError(
+    app ? 'target_ambiguous' : 'target_not_found',
+    `${app ? 'Several apps are' : 'No app is'} named ${quote(name)}.`,
+    choices ? `Give one of: ${choices}.` : 'Call list_apps, or give path.',
+  );
+}
+
+async function targetOf(
+  desktop: Desktop,
+  { name, path: program, aumid, bundle_id, urls }: LaunchArguments,
+): Promise<LaunchTarget> {
+  const given = [name, program, aumid, bundle_id].filter(Boolean).length;
+  if (given > 1 || (given === 0 && !urls))
+    throw invalidArguments('Give one of name, path, aumid and bundle_id, or only urls.');
+  if (name) return { kind: 'installed', app: await findInstalled(desktop, name) };
+  if (aumid || bundle_id) {
+    const kind = aumid ? 'aumid' : 'bundle_id';
+    if (process.platform === (aumid ? 'win32' : 'darwin')) return { kind, id: (aumid ?? bundle_id)! };
+    throw new SidehandError('tool_unsupported', `Apps have no ${kind} on this platform.`, 'Give name or path.');
+  }
+  if (!program) return { kind: 'default' };
+  const found = program.endsWith('.app') && existsSync(program) ? program : await which(program, { nothrow: true });
+  if (found) return { kind: 'path', path: path.resolve(found) };
+  throw new SidehandError(
+    'file_not_found',
+    `${quote(program)} is not a program.`,
+    'Check the path; open files with urls.',
+  );
+}
+
+/** A URL that policy allows, or the real path of a file that it does. */
+function checkedUrl({ policy }: Host, given: string): string {
+  if (/^[a-z][a-z\d+.-]+:/i.test(given) && !/^file:/i.test(given)) {
+    if (!URL.canParse(given)) throw invalidArguments(`${quote(given)} is not a URL.`);
+    if (policy.allowsUrl(given)) return given;
+    throw new SidehandError('policy_denied', `${quote(given)} is outside the allowed origins.`, 'Open an allowed one.');
+  }
+  const file = policy.paths.resolve(/^file:/i.test(given) ? fileURLToPath(given) : given, 'read');
+  if (existsSync(file)) return file;
+  throw new SidehandError(
+    'file_not_found',
+    `There is no file ${quote(given)}.`,
+    'Check the path; a URL needs its scheme.',
+  );
+}
+
+async function descendsFrom(desktop: Desktop, pid: number | undefined, ancestor: number | undefined): Promise<boolean> {
+  if (pid === undefined || ancestor === undefined) return false;
+  const seen = new Set<number>();
+  for (let at: number | undefined = pid; at && !seen.has(at); at = await desktop.processes.parentOf(at)) {
+    if (at === ancestor) return true;
+    seen.add(at);
+  }
+  return false;
+}
+
+async function windowsOfApp(
+  desktop: Desktop,
+  windows: DesktopWindow[],
+  target: LaunchTarget,
+): Promise<DesktopWindow[]> {
+  if (target.kind !== 'installed' && target.kind !== 'path') return [];
+  const names = target.kind === 'path' ? [path.basename(target.path).toLowerCase()] : namesOf(target.app);
+  const programs = await Promise.all(windows.map(async ({ pid }) => (await desktop.processes.commandLine(pid))?.[0]));
+  return windows.filter(({ appName }, index) =>
+    [appName, path.basename(programs[index] ?? '')].some((name) => names.includes(name.toLowerCase())),
+  );
+}
+
+type Launched = Outcome & { pid: number | null; windows: WindowInfo[]; reused: boolean };
+
+export async function launchApp(caller: Caller, request: LaunchArguments): Promise<Launched> {
+  const { host, call } = caller;
+  const desktop = await desktopOf(host);
+  const before = await visibleWindows(caller);
+  const target = await targetOf(desktop, request);
+  const identities = identitiesOfTarget(target);
+  requireAllowed(host, identities, 'launch');
+  const urls = (request.urls ?? []).map((url) => checkedUrl(host, url));
+  const args = [...(request.args ?? []), ...(request.additional_arguments ?? [])];
+  const running = await windowsOfApp(desktop, before, target);
+  if (running[0] && urls.length + args.length === 0 && !request.creates_new_application_instance) {
+    const { pid } = running[0];
+    const windows = running.filter((window) => window.pid === pid).map(windowInfo);
+    return { effect: 'confirmed', ...BY_SYSTEM, pid, windows, reused: true };
+  }
+
+  let child: number | undefined;
+  const isOurs = async (pid: number): Promise<boolean> =>
+    running.some((window) => window.pid === pid) || descendsFrom(desktop, pid, child);
+  const appeared = async (handedOver: boolean): Promise<DesktopWindow[]> => {
+    const now = await visibleWindows(caller);
+    const fresh = now.filter(
+      ({ id, title }) => !before.some((old) => old.id === id && (!handedOver || old.title === title)),
+    );
+    const ours = await Promise.all(fresh.map(({ pid }) => isOurs(pid)));
+    const named = await windowsOfApp(desktop, fresh, target);
+    return fresh.filter((window, index) => ours[index] || named.includes(window));
+  };
+  const windows = await inBackground(desktop, call, { isOurs }, async () => {
+    call.deadline.check();
+    child = await desktop.processes.launch({ target, args, urls });
+    call.sending('system_api');
+    call.deadline.waitingFor = 'the app to show a window';
+    const patience = Math.min(FIRST_WINDOW_MS, call.deadline.remaining / 2);
+    const hasEnded = async (): Promise<boolean> => child !== undefined && !(await desktop.processes.commandLine(child));
+    await readUntil(async () => (await appeared(false)).length > 0 || hasEnded(), Boolean, patience, call.deadline);
+    const handedOver = await hasEnded();
+    return readUntil(
+      () => appeared(handedOver),
+      (found) => found.length > 0,
+      handedOver ? HAND_OVER_MS : 0,
+      call.deadline,
+    );
+  });
+
+  const own = child && (await desktop.processes.commandLine(child)) ? child : undefined;
+  const pid = windows[0]?.pid ?? own;
+  const reused = before.some((window) => window.pid === pid);
+  for (const started of new Set([own, reused ? undefined : pid])) {
+    if (!started) continue;
+    host.use(launched).set(started, { program: (await desktop.processes.commandLine(started))?.[0], identities });
+  }
+  const effect = windows.length > 0 ? 'confirmed' : 'unverifiable';
+  return { effect, ...BY_SYSTEM, pid: pid ?? null, windows: windows.map(windowInfo), reused };
+}

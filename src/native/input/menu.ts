@@ -1,0 +1,109 @@
+import { SidehandError } from '../../contract/errors.js';
+import { readUntil } from '../../contract/poll.js';
+import { quote } from '../../contract/text.js';
+import {
+  act,
+  backgroundUnavailable,
+  unavailable,
+  type Action,
+  type ActionRequest,
+  type Outcome,
+} from '../action/action.js';
+import type { Caller } from '../caller.js';
+import { look, nameOf } from '../state/look.js';
+import { ancestorsOf, type Entry } from '../state/tree.js';
+
+const MENU_OPENING_MS = 1_500;
+const NAMED_CHOICES = 30;
+
+/** "Save As…", "Save As... Ctrl+S" and "save as" are the same item. */
+function plain(label: string): string {
+  return label
+    .replace(/ ((Ctrl|Alt|Shift)\+\S+|F\d+)$/, '')
+    .replace(/\s*(…|\.\.\.)$/, '')
+    .trim()
+    .toLowerCase();
+}
+
+function labelled(choices: Entry[], label: string): Entry[] {
+  const exact = choices.filter((choice) => choice.label === label);
+  return exact.length > 0 ? exact : choices.filter((choice) => plain(choice.label) === plain(label));
+}
+
+export function chooseByLabel(choices: Entry[], label: string, where: string): Entry {
+  const [choice, another] = labelled(choices, label);
+  if (another)
+    throw new SidehandError(
+      'target_ambiguous',
+      `${quote(label)} is in ${where} twice.`,
+      'Click the one that you mean.',
+    );
+  if (!choice) {
+    const offered = choices.slice(0, NAMED_CHOICES).map((other) => quote(other.label));
+    const hint = offered.length > 0 ? `It has: ${offered.join(', ')}.` : 'Click it open, and call get_window_state.';
+    throw new SidehandError('target_not_found', `There is no ${quote(label)} in ${where}.`, hint);
+  }
+  if (!choice.states.enabled) throw unavailable(`The ${nameOf(choice)} is disabled.`, 'Do first what enables it.');
+  return choice;
+}
+
+function isItem({ role, label }: Entry): boolean {
+  return /^menu(item\w*)?$/.test(role) && label !== '';
+}
+
+/** The items directly in a menu or, without one, in the menu bar. Some toolkits wrap them in a namesake of the menu. */
+function itemsOf(entries: Entry[], menu?: Entry): Entry[] {
+  const isWrapper = (entry: Entry): boolean => entry.role === 'menu' && entry.label === entry.parent?.label;
+  const items = entries.filter((entry) => isItem(entry) && !isWrapper(entry));
+  return items.filter((item) => {
+    const enclosing = ancestorsOf(item).findLast((entry) => items.includes(entry));
+    return menu ? enclosing?.handle === menu.handle : !enclosing && item.parent?.role === 'menubar';
+  });
+}
+
+/** For a toolkit that makes a menu's items only as it opens, perhaps in a popup of their own. */
+async function openMenu(action: Action, menu: Entry, known: Entry[]): Promise<Entry[]> {
+  await action.perform(menu, { kind: menu.actions.includes('expand') ? 'expand' : 'press' });
+  const isNew = (entry: Entry): boolean => isItem(entry) && !known.some(({ handle }) => handle === entry.handle);
+  const appeared = async (): Promise<Entry[]> => (await look(action.caller, action.window)).entries.filter(isNew);
+  return readUntil(appeared, (items) => items.length > 0, MENU_OPENING_MS, action.caller.call.deadline);
+}
+
+export function invokeMenu(caller: Caller, request: ActionRequest & { path: string[] }): Promise<Outcome> {
+  return act(caller, request, async (action) => {
+    const { entries, obstacle } = await look(caller, action.window, { hidden: true });
+    if (obstacle) throw obstacle;
+    const bar = itemsOf(entries);
+    // A window without a menu bar has its menu behind a button.
+    let choices = bar.length > 0 ? bar : action.before.look.entries.filter(({ role }) => role === 'button');
+    let item: Entry | undefined;
+    const rest = [...request.path];
+    while (rest.length > 0 && (!item || choices.length > 0)) {
+      item = chooseByLabel(choices, rest.shift()!, item ? `the ${nameOf(item)}` : "the window's menus");
+      choices = itemsOf(entries, item);
+    }
+    if (choices.length > 0) {
+      const hint = `Add one of: ${choices
+        .slice(0, NAMED_CHOICES)
+        .map(({ label }) => quote(label))
+        .join(', ')}.`;
+      throw unavailable(`The path ends at the ${nameOf(item!)}, not at an item.`, hint);
+    }
+    if (action.mode === 'background' && item!.states.grabsKeyboard) {
+      throw backgroundUnavailable("this menu must open, and would hold the person's keyboard");
+    }
+    return action.deliver(async () => {
+      for (const label of rest) {
+        const items = await openMenu(action, item!, entries);
+        entries.push(...items);
+        item = chooseByLabel(items, label, `the ${nameOf(item!)}, which is now open`);
+      }
+      await action.perform(item!, { kind: 'press' });
+      const { effect } = await action.observe();
+      const toggled = item!.states.checked !== undefined && (await action.reread(item!))?.states.checked;
+      if (item!.states.checked !== undefined && toggled === !item!.states.checked) return 'confirmed';
+      // Copy, Save and their like leave no mark on the window.
+      return effect === 'confirmed' ? effect : 'unverifiable';
+    });
+  });
+}

@@ -1,0 +1,167 @@
+import { invalidArguments } from '../../contract/errors.js';
+import type { Effect } from '../../contract/result.js';
+import { act, actOnDesktop, backgroundUnavailable, isForDesktop, unavailable } from '../action/action.js';
+import type { Action, ActionRequest, Outcome } from '../action/action.js';
+import type { Caller } from '../caller.js';
+import type { Button, DesktopWindow, Direction, Gesture, Point, UiAction } from '../desktop.js';
+import { centreOf, contains, intersection } from '../geometry.js';
+import { toDesktop } from '../state/coordinates.js';
+import { nameOf, type Look } from '../state/look.js';
+import { captureFor } from '../state/state.js';
+import { ancestorsOf, type Entry } from '../state/tree.js';
+import { parseModifiers } from './keys.js';
+
+type PointRequest = ActionRequest & Partial<Point>;
+type PointerGesture = Extract<Gesture, { at: Point }>;
+
+const DEFAULT_NOTCHES = 3;
+
+/** The point that the arguments give, in the picture's pixels; undefined if they give none, or an element. */
+function givenPoint({ x, y, element_token: token, element_index: index, snapshot_id: snapshot }: PointRequest) {
+  if (token !== undefined || (index !== undefined && snapshot !== undefined)) {
+    if (x || y) throw invalidArguments('Both an element and x,y are given.', 'Give one or the other.');
+    return undefined;
+  }
+  if ((x === undefined) !== (y === undefined)) throw invalidArguments('x and y go together.');
+  return x === undefined || y === undefined ? undefined : { x, y };
+}
+
+/** Beside a point, an index of 0 with no snapshot is filler. */
+function withoutFillerIndex<T extends PointRequest>(request: T): T {
+  return request.element_index === 0 && givenPoint(request) ? { ...request, element_index: undefined } : request;
+}
+
+async function locate(caller: Caller, window: DesktopWindow | undefined, request: ActionRequest, point: Point) {
+  return toDesktop(await captureFor(caller, window, request.capture_id), point);
+}
+
+/** The innermost controls at a point. More than one means that they overlap, and which is on top is unknown. */
+function controlsAt({ entries }: Look, point: Point): Entry[] {
+  const hits = entries.filter(({ frame, actions }) => frame && actions.length > 0 && contains(frame, point));
+  const enclosing = new Set(hits.flatMap(ancestorsOf));
+  return hits.filter((hit) => !enclosing.has(hit));
+}
+
+/** A point at which the pointer meets this element and no other. */
+export function pointOn({ window, before }: Action, element: Entry): Point {
+  const visible = element.frame && intersection(element.frame, window.bounds);
+  const point = visible && centreOf(visible);
+  const related = (hit: Entry): boolean =>
+    [hit, ...ancestorsOf(hit)].some(({ handle }) => handle === element.handle) ||
+    ancestorsOf(element).some(({ handle }) => handle === hit.handle);
+  if (point && controlsAt(before.look, point).every(related)) return point;
+  const cause = point ? 'overlaps another control' : 'has no place in the window';
+  throw unavailable(`The ${nameOf(element)} ${cause}.`, 'Take a screenshot, and give x,y.');
+}
+
+/** What a plain click on the element comes to, where accessibility can do it. */
+function meaningOfClick({ actions, states }: Entry, count: number): UiAction['kind'] | undefined {
+  // A double click opens what a single one selects.
+  if (count > 1) return actions.includes('select') ? actions.find((kind) => kind === 'press') : undefined;
+  if (states.editable) return actions.find((kind) => kind === 'focus');
+  const wanted: UiAction['kind'][] = states.checked === undefined ? ['select', 'press', 'expand'] : ['press', 'select'];
+  return wanted.find((kind) => actions.includes(kind));
+}
+
+/** A control with a state of its own is confirmed by that state, not by anything else that changed. */
+async function judgeClick(action: Action, element: Entry | undefined, count: number): Promise<Effect> {
+  const { checked, selected } = element?.states ?? {};
+  if (!element || count > 1 || (checked === undefined && selected === undefined))
+    return (await action.observe()).effect;
+  const now = (after?: Look): Entry | undefined => after?.entries.find(({ handle }) => handle === element.handle);
+  const took = (after?: Look): boolean =>
+    checked === undefined
+      ? now(after)?.states.selected === true
+      : now(after)?.states.checked === (element.role.endsWith('radio') || !checked);
+  const { after, effect } = await action.observe((look) => took(look) || !now(look));
+  if (took(after)) return 'confirmed';
+  return now(after) && effect === 'confirmed' ? 'unverifiable' : effect;
+}
+
+async function requireDeliverable(action: Action, gesture: Gesture): Promise<void> {
+  const obstacle = await action.obstacleTo(gesture);
+  if (obstacle) throw backgroundUnavailable(obstacle);
+}
+
+export interface ClickRequest extends PointRequest {
+  button?: Button;
+  modifier?: string[];
+  count?: number;
+}
+
+export async function click(caller: Caller, request: ClickRequest): Promise<Outcome> {
+  const { button = 'left', count = 1 } = request;
+  const modifiers = parseModifiers(request.modifier);
+  const gestureAt = (at: Point): Gesture => ({ kind: 'click', at, button, count, modifiers });
+  const point = givenPoint(request);
+  if (!point && request.element_token === undefined && request.element_index === undefined) {
+    throw invalidArguments('There is nothing to click.', 'Give element_token, or x and y.');
+  }
+  if (point && isForDesktop(request)) {
+    return actOnDesktop(caller, request, [gestureAt(await locate(caller, undefined, request, point))]);
+  }
+  return act(caller, withoutFillerIndex(request), async (action) => {
+    const at = point && (await locate(caller, action.window, request, point));
+    const obstacle = await action.obstacleTo(gestureAt(at ?? action.window.bounds));
+    const [under, overlapping] = at ? controlsAt(action.before.look, at) : [];
+    // Where an app ignores the pointer, a point still names the one control that is there.
+    const element = action.element ?? (obstacle && under && !overlapping ? await action.prove(under) : undefined);
+    if (action.mode === 'background' && (element ?? under)?.states.grabsKeyboard) {
+      throw backgroundUnavailable("what it opens would hold the person's keyboard", 'Use invoke_menu or set_value');
+    }
+    const kind = element && button === 'left' && modifiers.length === 0 ? meaningOfClick(element, count) : undefined;
+    if (!kind && obstacle) throw backgroundUnavailable(obstacle);
+    const gesture = kind ? undefined : gestureAt(at ?? pointOn(action, element!));
+    return action.deliver(async () => {
+      if (kind === 'focus') await action.holdKeyboard();
+      await (gesture ? action.send(gesture) : action.perform(element!, { kind } as UiAction));
+      if (kind === 'focus') return (await action.reread(element!))?.states.focused ? 'confirmed' : 'unverifiable';
+      return judgeClick(action, button === 'left' ? element : undefined, count);
+    });
+  });
+}
+
+/** Moves, scrolls and drags often change only pixels, so seeing no change proves nothing. */
+async function glide(
+  caller: Caller,
+  request: PointRequest,
+  build: (at: Point, window?: DesktopWindow) => PointerGesture | Promise<PointerGesture>,
+): Promise<Outcome> {
+  const point = givenPoint(request);
+  if (isForDesktop(request)) {
+    if (!point) throw invalidArguments('scope:"desktop" needs x and y.');
+    return actOnDesktop(caller, request, [await build(await locate(caller, undefined, request, point))]);
+  }
+  return act(caller, withoutFillerIndex(request), async (action) => {
+    const { window, element } = action;
+    const otherwise = (): Point => (element ? pointOn(action, element) : centreOf(window.bounds));
+    const gesture = await build(point ? await locate(caller, window, request, point) : otherwise(), window);
+    await requireDeliverable(action, gesture);
+    return action.deliver(async () => {
+      await action.send(gesture);
+      return (await action.observe(() => true)).effect === 'confirmed' ? 'confirmed' : 'unverifiable';
+    });
+  });
+}
+
+export function moveCursor(caller: Caller, request: PointRequest): Promise<Outcome> {
+  return glide(caller, request, (at) => ({ kind: 'move', at }));
+}
+
+export function scroll(
+  caller: Caller,
+  request: PointRequest & { direction: Direction; amount?: number },
+): Promise<Outcome> {
+  const { direction, amount: notches = DEFAULT_NOTCHES } = request;
+  return glide(caller, request, (at) => ({ kind: 'scroll', at, direction, notches }));
+}
+
+type DragRequest = Omit<ClickRequest, 'x' | 'y'> & Record<'from_x' | 'from_y' | 'to_x' | 'to_y', number>;
+
+export function drag(caller: Caller, request: DragRequest): Promise<Outcome> {
+  const { from_x: x, from_y: y, to_x, to_y, button = 'left' } = request;
+  const modifiers = parseModifiers(request.modifier);
+  return glide(caller, { ...request, x, y }, async (at, window) => {
+    return { kind: 'drag', at, to: await locate(caller, window, request, { x: to_x, y: to_y }), button, modifiers };
+  });
+}

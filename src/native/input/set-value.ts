@@ -1,0 +1,128 @@
+import { invalidArguments, SidehandError } from '../../contract/errors.js';
+import type { Effect } from '../../contract/result.js';
+import { cut, quote } from '../../contract/text.js';
+import { act, unavailable, type Action, type ActionRequest, type Outcome } from '../action/action.js';
+import type { Caller } from '../caller.js';
+import { look, nameOf, type Look } from '../state/look.js';
+import { ancestorsOf, type Entry } from '../state/tree.js';
+import { planKeys } from './keyboard.js';
+import { PRIMARY } from './keys.js';
+import { chooseByLabel } from './menu.js';
+import { arrivedCount } from './read-back.js';
+import { incomplete, plainText, reportValue, requireTypable, sendKeys } from './typing.js';
+
+const NUMERIC = /^(slider|spinbutton)$/;
+
+/** Waits for the element to pass `test`, and answers it as it then is. */
+async function settle(action: Action, { handle }: Entry, test: (now: Entry) => boolean): Promise<Entry | undefined> {
+  const find = (after?: Look): Entry | undefined => after?.entries.find((entry) => entry.handle === handle);
+  const { after } = await action.observe((now) => !find(now) || test(find(now)!));
+  reportValue(action, find(after));
+  return find(after);
+}
+
+async function confirm(action: Action, element: Entry, test: (now: Entry) => boolean): Promise<Effect> {
+  const now = await settle(action, element, test);
+  if (!now) return 'unverifiable';
+  if (test(now)) return 'confirmed';
+  const holds = String(now.states.checked ?? (now.value || now.label));
+  throw new SidehandError(
+    'input_incomplete',
+    `The ${element.role} holds ${quote(cut(holds, 200))}.`,
+    'It did not take the value.',
+  );
+}
+
+function setChecked(action: Action, box: Entry, value: string): Promise<Outcome> {
+  if (value !== 'true' && value !== 'false') throw invalidArguments(`The ${nameOf(box)} takes "true" or "false".`);
+  const wanted = value === 'true';
+  return action.deliver(async () => {
+    if (box.states.checked !== wanted) await action.perform(box, { kind: 'press' });
+    return confirm(action, box, ({ states }) => states.checked === wanted);
+  });
+}
+
+function setNumber(action: Action, control: Entry, value: string): Promise<Outcome> {
+  const wanted = Number(value);
+  if (value.trim() === '' || !Number.isFinite(wanted)) throw invalidArguments(`The ${nameOf(control)} takes a number.`);
+  return action.deliver(async () => {
+    await action.perform(control, { kind: 'set_value', text: String(wanted) });
+    return confirm(action, control, (now) => Number(now.value).toPrecision(6) === wanted.toPrecision(6));
+  });
+}
+
+async function setChoice(action: Action, list: Entry, value: string): Promise<Outcome> {
+  const { entries } = await look(action.caller, action.window, { hidden: true });
+  const options = entries.filter(
+    (entry) => /item|option/.test(entry.role) && ancestorsOf(entry).some(({ handle }) => handle === list.handle),
+  );
+  const option = chooseByLabel(options, value, `the ${nameOf(list)}`);
+  return action.deliver(async () => {
+    await action.perform(option, { kind: option.actions.includes('press') ? 'press' : 'select' });
+    return confirm(action, list, (now) => now.value === option.label || now.label === option.label);
+  });
+}
+
+async function planReplacing(action: Action, field: Entry, text: string): Promise<() => Promise<string>> {
+  if (field.actions.includes('set_value'))
+    return () => action.perform(field, { kind: 'set_value', text }).then(() => text);
+  const focus = await planKeys(action, field, { kind: 'key', key: 'a', modifiers: [PRIMARY] });
+  return async () => {
+    await focus();
+    await action.send({ kind: 'key', key: 'a', modifiers: [PRIMARY] });
+    const sent = await sendKeys(action, text);
+    // Takes away what is still selected: the old text if nothing was typed, or else a completion that was offered.
+    await action.send({ kind: 'key', key: 'Delete', modifiers: [] });
+    return sent;
+  };
+}
+
+/** Refuses, or answers the step that replaces the text and reads it back. */
+async function planText(action: Action, field: Entry, text: string): Promise<() => Promise<Effect>> {
+  requireTypable(field, text);
+  const replace = await planReplacing(action, field, text);
+  const shown = field.states.password ? text.replace(/./gsu, '•') : text;
+  return async () => {
+    const sent = await replace();
+    const value = (await settle(action, field, (now) => now.value === shown))?.value;
+    if (value !== undefined && value !== shown)
+      throw incomplete(action, arrivedCount('', value, shown), text, sent !== text);
+    return value === undefined || field.states.password ? 'unverifiable' : 'confirmed';
+  };
+}
+
+/** A chooser that saves shows its field for a path from the start, and one that opens when it is pressed. */
+function setPath(action: Action, chooser: Entry, file: string): Promise<Outcome> {
+  const fieldIn = ({ entries }: Look): Entry | undefined =>
+    entries.find(
+      (entry) =>
+        entry.states.editable &&
+        !/search/i.test(entry.label) &&
+        ancestorsOf(entry).some(({ handle }) => handle === chooser.handle),
+    );
+  return action.deliver(async () => {
+    let field = fieldIn(action.before.look);
+    if (!field) {
+      await action.perform(chooser, { kind: 'press' });
+      const { after } = await action.observe((now) => fieldIn(now) !== undefined);
+      field = after && fieldIn(after);
+    }
+    if (!field) throw unavailable('The chooser shows no field for a path.', 'Click the file in its list.');
+    return (await planText(action, field, file))();
+  });
+}
+
+export function setValue(caller: Caller, request: ActionRequest & { value: string }): Promise<Outcome> {
+  const value = plainText(request.value);
+  return act(caller, request, async (action) => {
+    const { element } = action;
+    if (!element) throw invalidArguments('element_token is required.', 'Take one from get_window_state.');
+    const { role, states, actions } = element;
+    if (states.checked !== undefined && actions.includes('press')) return setChecked(action, element, value);
+    if (NUMERIC.test(role) && actions.includes('set_value')) return setNumber(action, element, value);
+    if (states.editable || role === 'textbox') return action.deliver(await planText(action, element, value));
+    if (role === 'filechooser') return setPath(action, element, value);
+    if (role === 'combobox' || role === 'listbox') return setChoice(action, element, value);
+    throw unavailable(`The ${nameOf(element)} has no value to set.`, 'Click it instead.');
+  });
+}

@@ -1,0 +1,194 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Deadline } from '../../../../contract/deadline.js';
+import type {
+  Accessibility,
+  DesktopWindow,
+  TreeOptions,
+  UiAction,
+  UiElement,
+  UiNode,
+  UiTree,
+} from '../../../desktop.js';
+import { sameRect } from '../../../geometry.js';
+import { notResponding } from '../missing.js';
+import { Reconnecting } from '../reconnecting.js';
+import { toolkitOf, type Toolkit } from '../toolkit.js';
+import type { XConnection } from '../x11/connection.js';
+import { popupsOf, stackingOrder } from '../x11/windows.js';
+import { perform } from './actions.js';
+import { AtspiBus, isTimeout, type Address } from './bus.js';
+import { addressOf, extentsOf, handleOf, pressIndex, readElement, statesOf, type Source } from './element.js';
+import { findTwin, noTree, topLevelsOf } from './frames.js';
+
+interface App {
+  name: string;
+  toolkit: Toolkit;
+  /** The app's own line where it has one, which is twice as fast as the bus. */
+  line: AtspiBus;
+  /** Its latest prompt, and when that was first seen. */
+  prompt?: { handle: string; since: number };
+}
+
+/** Against clickjacking, Chromium ignores a prompt's buttons for half a second after it shows, and gives no sign. */
+const PROMPT_GUARD_MS = 700;
+
+function lastPrompt(node: UiNode): UiNode | undefined {
+  const inner = node.role === 'document' ? [] : node.children.map(lastPrompt);
+  return inner.findLast(Boolean) ?? (/^(alert|dialog)$/.test(node.role) ? node : undefined);
+}
+
+/** One reading of a window's tree. Each level is asked for at once, as the time goes in round trips. */
+class Walk {
+  complete = true;
+  private readonly seen = new Set<string>();
+
+  constructor(
+    private readonly source: Source,
+    private readonly options: TreeOptions,
+    private readonly deadline: Deadline,
+  ) {}
+
+  async node(address: Address, source = this.source, isRoot = false): Promise<UiNode | undefined> {
+    this.deadline.check();
+    if (this.seen.has(handleOf(address))) return undefined;
+    if (this.seen.size >= this.options.maxNodes) return void (this.complete = false);
+    this.seen.add(handleOf(address));
+    const states = await statesOf(source, address);
+    if (!states || !(states.showing || isRoot || this.options.hidden)) return undefined;
+    const [element, addresses] = await Promise.all([
+      readElement(source, address, states),
+      this.childrenOf(address, states.managesDescendants),
+    ]);
+    if (!element) return undefined;
+    const below = element.role === 'document' && !this.options.webContent ? [] : addresses;
+    // Chromium counts its own controls in logical pixels, and a page's in physical ones.
+    if (element.role === 'document' && source === this.source && source.toolkit === 'chromium') {
+      source = { ...source, place: (extents) => extents };
+      element.frame = await extentsOf(source.bus, source.toolkit, address);
+    }
+    const children = await Promise.all(below.map((child) => this.node(child, source)));
+    const node = { ...element, children: children.filter((child) => child !== undefined) };
+    // All that tells GTK 4's menu button is the button within it.
+    const inner =
+      source.toolkit === 'gtk4' && node.role === 'button' && node.children.find(({ role }) => role === 'button');
+    if (inner) node.states.grabsKeyboard = inner.states.grabsKeyboard = true;
+    return node;
+  }
+
+  /** A spreadsheet has millions of cells, and makes each one that it is asked for. */
+  private async childrenOf(address: Address, mayBeEndless: boolean): Promise<Address[]> {
+    const { bus } = this.source;
+    const count = mayBeEndless ? ((await bus.property<number>(address, 'Accessible', 'ChildCount')) ?? 0) : 0;
+    const most = Math.floor(this.options.maxNodes / 2);
+    if (count <= most) return (await bus.optional<Address[]>(address, 'Accessible', 'GetChildren')) ?? [];
+    this.complete = false;
+    const first = Array.from({ length: most }, (_, index) =>
+      bus.optional<Address>(address, 'Accessible', 'GetChildAtIndex', 'i', index),
+    );
+    return (await Promise.all(first)).filter((child) => child !== undefined);
+  }
+}
+
+export class AtspiAccessibility implements Accessibility {
+  readonly bus = new Reconnecting(() => AtspiBus.open());
+  private readonly apps = new Map<number, App>();
+
+  constructor(private readonly display: () => Promise<XConnection>) {}
+
+  tree(window: DesktopWindow, options: TreeOptions, deadline: Deadline): Promise<UiTree> {
+    return this.ask(window, deadline, async (app) => {
+      const { source, twin, topLevels } = await this.locate(app, window);
+      // Chromium fills in its tree only once it has been asked something that a screen reader would ask.
+      if (app.toolkit === 'chromium') await app.line.optional(twin.address, 'Accessible', 'GetAttributes');
+      const walk = new Walk(source, options, deadline);
+      const [root, popups] = await Promise.all([
+        walk.node(twin.address, source, true),
+        popupsOf(await this.display(), window),
+      ]);
+      if (!root) throw noTree(app.toolkit);
+      for (const { address, extents } of topLevels) {
+        const isOpenPopup = extents && popups.some((popup) => sameRect(popup, source.place(extents), 2));
+        const popup = isOpenPopup ? await walk.node(address) : undefined;
+        if (popup) root.children.push(popup);
+      }
+      const { handle } = (app.toolkit === 'chromium' && lastPrompt(root)) || {};
+      if (handle !== app.prompt?.handle) app.prompt = handle ? { handle, since: performance.now() } : undefined;
+      return { root, complete: walk.complete };
+    });
+  }
+
+  read(window: DesktopWindow, handle: string, deadline: Deadline): Promise<UiElement | undefined> {
+    const reading = this.ask(window, deadline, async (app) => {
+      const address = addressOf(handle);
+      if (address[0] !== app.name) return undefined;
+      const { source } = await this.locate(app, window);
+      const states = await statesOf(source, address);
+      const element = states && (await readElement(source, address, states));
+      // A walk takes any action for a press; here it is worth the questions to be sure.
+      if (element?.actions.includes('press') && (await pressIndex(app.line, address)) < 0) {
+        element.actions = element.actions.filter((kind) => kind !== 'press');
+        // In Qt, that is an item that opens a menu.
+        if (element.role === 'menuitem') element.states.grabsKeyboard = true;
+      }
+      return element;
+    });
+    return reading.catch(async (error: unknown) => {
+      if (deadline.signal.aborted || (await stackingOrder(await this.display())).includes(window.id)) throw error;
+      return undefined;
+    });
+  }
+
+  perform(window: DesktopWindow, handle: string, action: UiAction, deadline: Deadline): Promise<void> {
+    return this.ask(window, deadline, async (app) => {
+      const guarded = app.prompt ? app.prompt.since + PROMPT_GUARD_MS - performance.now() : 0;
+      if (guarded > 0 && action.kind === 'press') await delay(guarded, undefined, { signal: deadline.signal });
+      // GTK 3 runs a modal dialog inside the request that opened it, and hears no more on that line until it closes.
+      const spare =
+        app.toolkit === 'gtk3' && action.kind === 'press' && (await (await this.bus.get()).direct(app.name));
+      try {
+        await perform(spare || app.line, app.toolkit, addressOf(handle), action);
+      } finally {
+        if (spare) spare.close();
+      }
+    });
+  }
+
+  async close(): Promise<void> {
+    for (const { line } of this.apps.values()) line.close();
+    await this.bus.close();
+  }
+
+  private async ask<T>(window: DesktopWindow, deadline: Deadline, question: (app: App) => Promise<T>): Promise<T> {
+    try {
+      return await deadline.race(this.appOf(window.pid).then(question));
+    } catch (error) {
+      throw isTimeout(error) ? notResponding(window.pid) : error;
+    }
+  }
+
+  private async appOf(pid: number): Promise<App> {
+    const bus = await this.bus.get();
+    const names = await bus.appsOf(pid);
+    const known = this.apps.get(pid);
+    if (known && names.includes(known.name) && !known.line.closed.aborted) return known;
+    const toolkit = await toolkitOf(pid);
+    for (const name of names) {
+      if ((await topLevelsOf(bus, name, toolkit)).length === 0) continue;
+      const app = { name, toolkit, line: (await bus.direct(name)) ?? bus };
+      const rival = this.apps.get(pid);
+      if (rival !== known && rival?.name === name) {
+        if (app.line !== bus) app.line.close();
+        return rival;
+      }
+      this.apps.set(pid, app);
+      return app;
+    }
+    throw noTree(toolkit);
+  }
+
+  private async locate({ name, toolkit, line }: App, window: DesktopWindow) {
+    const topLevels = await topLevelsOf(line, name, toolkit);
+    const twin = await findTwin(await this.display(), window, topLevels, toolkit);
+    return { twin, topLevels, source: { bus: line, toolkit, place: twin.place } };
+  }
+}

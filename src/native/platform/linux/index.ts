@@ -1,0 +1,104 @@
+import { messageOf, SidehandError } from '../../../contract/errors.js';
+import { Lock } from '../../../session/lock.js';
+import type { Capability, Desktop } from '../../desktop.js';
+import { AtspiAccessibility } from './atspi/accessibility.js';
+import { installedApps } from './desktop-entries.js';
+import { launch } from './launch.js';
+import { commandLine, listeningPorts, parentOf } from './proc.js';
+import { Reconnecting } from './reconnecting.js';
+import { backgroundObstacle } from './toolkit.js';
+import { captureDesktop, captureWindow } from './x11/capture.js';
+import { writeClipboard } from './x11/clipboard.js';
+import { XConnection } from './x11/connection.js';
+import { sendGesture } from './x11/input.js';
+import { Pretence } from './x11/pretence.js';
+import { readClipboard } from './x11/selection.js';
+import { Sentry } from './x11/sentry.js';
+import { Shields } from './x11/shield.js';
+import { activeWindow, boundsOf, caughtUp, FROM_PAGER, listWindows, placeBelow, setFrame } from './x11/windows.js';
+
+async function openDisplay() {
+  const x = await XConnection.open();
+  await x.watchRoot();
+  const shields = new Shields(x);
+  const [sentry, pretence] = [new Sentry(x, shields), new Pretence(x)];
+  return { x, shields, sentry, pretence, closed: x.closed, close: () => x.close() };
+}
+
+async function check(name: Capability['name'], attempt: () => Promise<unknown>, detail: string): Promise<Capability> {
+  try {
+    await attempt();
+    return { name, available: true, detail };
+  } catch (error) {
+    const remedy = error instanceof SidehandError ? error.hint : undefined;
+    return { name, available: false, detail: messageOf(error), remedy };
+  }
+}
+
+export function createDesktop(): Desktop {
+  const display = new Reconnecting(openDisplay);
+  const connection = async (): Promise<XConnection> => (await display.get()).x;
+  const withX = async <T>(work: (x: XConnection) => Promise<T>): Promise<T> => work(await connection());
+  const accessibility = new AtspiAccessibility(connection);
+  // The keymap is the whole display's, and keycodes are lent from it.
+  const keyboard = new Lock('the keyboard');
+
+  return {
+    windows: {
+      list: () => withX(listWindows),
+      setFrame: (window, frame) => withX((x) => setFrame(x, window.id, frame)),
+      placeBelow: (id, sibling) => withX((x) => placeBelow(x, [id], sibling)),
+    },
+    focus: {
+      active: () => withX(activeWindow),
+      activate: (id) => withX((x) => x.askManager(id, '_NET_ACTIVE_WINDOW', [FROM_PAGER])),
+      shield: async (id) => (await display.get()).shields.hold(id),
+      shieldNewWindows: async (isOurs, onTaken, betweenCalls) =>
+        (await display.get()).sentry.watch({ isOurs, onTaken, betweenCalls }),
+      async pretend(window, deadline) {
+        const { x, pretence } = await display.get();
+        const release = await pretence.hold(window.id);
+        await caughtUp(x, window, deadline).catch(async (error: unknown) => {
+          await release();
+          throw error;
+        });
+        return release;
+      },
+    },
+    processes: { installed: installedApps, launch, parentOf, commandLine, listeningPorts },
+    screen: {
+      bounds: () => withX((x) => boundsOf(x, x.root)),
+      cursor: () =>
+        withX((x) => x.request('QueryPointer', x.root)).then(({ rootX, rootY }) => ({ x: rootX, y: rootY })),
+      capture: (window, deadline) => withX((x) => (window ? captureWindow(x, window, deadline) : captureDesktop(x))),
+    },
+    input: {
+      backgroundObstacle: (window, gesture) => backgroundObstacle(window.pid, gesture),
+      async send(window, gesture, mode, deadline) {
+        const { x, pretence } = await display.get();
+        const send = (): Promise<void> => sendGesture(x, window, gesture, mode, deadline);
+        if ('at' in gesture) return send();
+        const release = window && mode === 'background' ? await pretence.hold(window.id) : undefined;
+        await keyboard.run(deadline, send).finally(() => void release?.());
+      },
+    },
+    accessibility,
+    clipboard: {
+      read: (deadline) => withX((x) => readClipboard(x, deadline)),
+      write: (content, deadline) => withX(() => writeClipboard(content, deadline)),
+    },
+    probe() {
+      const reach = process.env.WAYLAND_DISPLAY ? 'XWayland: native Wayland windows are out of reach' : 'X11';
+      return Promise.all([
+        check('display', () => withX(listWindows), `${reach} (${process.env.DISPLAY})`),
+        check('accessibility', () => accessibility.bus.get(), 'AT-SPI'),
+        check('input', () => withX((x) => x.extension('xtest')), 'XTEST'),
+        check('capture', () => withX((x) => x.extension('composite')), 'Composite'),
+        check('clipboard', connection, 'X11 selections'),
+      ]);
+    },
+    async close() {
+      await Promise.all([accessibility.close(), display.close()]);
+    },
+  };
+}

@@ -1,0 +1,16 @@
+import { SidehandError } from '../../../contract/errors.js';
+
+export function unsupported(cause: string, remedy: string): SidehandError {
+  return new SidehandError('tool_unsupported', cause, remedy);
+}
+
+/** How long an app may take over one question before it counts as frozen. */
+export const APP_PATIENCE_MS = 5_000;
+
+export function notResponding(pid: number): SidehandError {
+  return new SidehandError(
+    'operation_timeout',
+    `The app with pid ${pid} is not responding.`,
+    'Try again when it has woken. Other apps are not affected.',
+  );
+}

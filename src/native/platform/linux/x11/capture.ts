@@ -1,0 +1,88 @@
+import type { Deadline } from '../../../../contract/deadline.js';
+import { SidehandError } from '../../../../contract/errors.js';
+import type { Bitmap, DesktopWindow, Rect } from '../../../desktop.js';
+import { contains, intersection } from '../../../geometry.js';
+import { unsupported } from '../missing.js';
+import { XConnection } from './connection.js';
+import { boundsOf, caughtUp, frameOf, isViewable } from './windows.js';
+
+const ALL_PLANES = 0xffffffff;
+const FIRST_PAINT_MS = 1_000;
+const PAINT_GAP_MS = 60;
+const MOST_PAINTS = 8;
+
+async function readPixels(x: XConnection, drawable: number, { width, height }: Rect): Promise<Bitmap> {
+  const { data } = await x.request('GetImage', 2, drawable, 0, 0, width, height, ALL_PLANES);
+  if (data.length < width * height * 4) {
+    throw unsupported('The display has fewer than 24 bits to a pixel.', 'Start it with a depth of 24.');
+  }
+  for (let at = 0; at < data.length; at += 4) {
+    const blue = data[at]!;
+    data[at] = data[at + 2]!;
+    data[at + 2] = blue;
+    data[at + 3] = 255;
+  }
+  return { width, height, data };
+}
+
+export async function captureDesktop(x: XConnection): Promise<Bitmap> {
+  return readPixels(x, x.root, await boundsOf(x, x.root));
+}
+
+/** Whether all of the window is on the screen, with nothing over it. */
+async function isInFullView(x: XConnection, { id, bounds }: DesktopWindow): Promise<boolean> {
+  const screen = await boundsOf(x, x.root);
+  const corner = { x: bounds.x + bounds.width - 1, y: bounds.y + bounds.height - 1 };
+  if (!contains(screen, bounds) || !contains(screen, corner)) return false;
+  const frame = await frameOf(x, id);
+  const { children } = await x.request('QueryTree', x.root);
+  const covers = async (other: number): Promise<boolean> =>
+    (await isViewable(x, other)) && intersection(await boundsOf(x, other), bounds) !== undefined;
+  const above = children.slice(children.indexOf(frame) + 1);
+  return !(await Promise.all(above.map((other) => covers(other).catch(() => false)))).includes(true);
+}
+
+/** So has every window under a compositor, and any that is translucent. */
+async function hasOwnBuffer(x: XConnection, id: number): Promise<boolean> {
+  const compositor = await x.request('GetSelectionOwner', await x.atom(`_NET_WM_CM_S${x.display.client.screenNum}`));
+  return compositor !== 0 || (await x.request('GetGeometry', id)).depth === 32;
+}
+
+/** X keeps no pixels for what is covered: the window is given a buffer of its own, and repaints into it. */
+async function captureCovered(window: DesktopWindow, deadline: Deadline): Promise<Bitmap> {
+  const x = await XConnection.open();
+  try {
+    const [composite, damage] = await Promise.all([x.extension('composite'), x.extension('damage'), x.watchRoot()]);
+    const painted = (ms: number): Promise<unknown> =>
+      x.eventAfter(
+        () => undefined,
+        (event) => event.name === 'DamageNotify',
+        ms,
+        deadline.signal,
+      );
+    const buffered = await hasOwnBuffer(x, window.id);
+    damage.Create(x.newId(), window.id, 0);
+    composite.RedirectWindow(window.id, 0);
+    await x.sync();
+    let painting = !buffered && (await painted(FIRST_PAINT_MS));
+    // Without a repaint the buffer holds whatever covered the window, and a frozen app is the likely cause.
+    if (painting === undefined) await caughtUp(x, window, deadline);
+    for (let paints = 0; painting && paints < MOST_PAINTS; paints++) painting = await painted(PAINT_GAP_MS);
+    const pixmap = x.newId();
+    composite.NameWindowPixmap(window.id, pixmap);
+    return await readPixels(x, pixmap, window.bounds);
+  } finally {
+    x.close();
+  }
+}
+
+export async function captureWindow(x: XConnection, window: DesktopWindow, deadline: Deadline): Promise<Bitmap> {
+  if (!window.onScreen) {
+    throw new SidehandError(
+      'background_unavailable',
+      'The window is minimised or on another workspace, so it has no pixels.',
+      'Read its tree instead, or show it with bring_to_front.',
+    );
+  }
+  return (await isInFullView(x, window)) ? readPixels(x, window.id, window.bounds) : captureCovered(window, deadline);
+}

@@ -1,0 +1,114 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Deadline } from '../../../../contract/deadline.js';
+import type { DeliveryMode } from '../../../../contract/result.js';
+import type { DesktopWindow, Direction, Gesture, Modifier } from '../../../desktop.js';
+import type { XConnection } from './connection.js';
+import { BUTTONS, globalDevice, syntheticDevice, type Device } from './devices.js';
+import { Keymap, type Stroke } from './keymap.js';
+import { caughtUp, managerCaughtUp } from './windows.js';
+
+const WHEEL_BUTTONS: Record<Direction, number> = { up: 4, down: 5, left: 6, right: 7 };
+const DRAG_STEPS = 8;
+/** For an app that cannot say when it has read its events. */
+const UNACKNOWLEDGED_MS = 30;
+
+/** One gesture on its way to a device. */
+class Delivery {
+  constructor(
+    private readonly device: Device,
+    private readonly keymap: Keymap,
+    private readonly appCaughtUp: () => Promise<void>,
+  ) {}
+
+  async play(gesture: Gesture): Promise<void> {
+    const modifiers = 'modifiers' in gesture ? gesture.modifiers : [];
+    for (const modifier of modifiers) this.device.modifier(modifier, true);
+    try {
+      await this.playUnmodified(gesture, modifiers);
+    } finally {
+      for (const modifier of modifiers) this.device.modifier(modifier, false);
+    }
+  }
+
+  private async playUnmodified(gesture: Gesture, held: Modifier[]): Promise<void> {
+    if ('at' in gesture) this.device.move(gesture.at);
+    switch (gesture.kind) {
+      case 'click':
+        return this.click(BUTTONS[gesture.button], gesture.count);
+      case 'scroll':
+        return this.click(WHEEL_BUTTONS[gesture.direction], gesture.notches);
+      case 'drag':
+        return this.drag(gesture);
+      case 'key':
+        return this.type([gesture.key], held);
+      case 'text':
+        return this.type([...gesture.text], held);
+    }
+  }
+
+  private click(button: number, count: number): void {
+    for (let click = 0; click < count; click++) for (const down of [true, false]) this.device.button(button, down);
+  }
+
+  private async drag({ at, to, button }: Extract<Gesture, { kind: 'drag' }>): Promise<void> {
+    this.device.button(BUTTONS[button], true);
+    try {
+      for (let step = 1; step <= DRAG_STEPS; step++) {
+        const along = (from: number, end: number): number => Math.round(from + ((end - from) * step) / DRAG_STEPS);
+        this.device.move({ x: along(at.x, to.x), y: along(at.y, to.y) });
+        // Moves that queue up are merged into one, and a drag that never moved is a click.
+        await this.appCaughtUp();
+      }
+    } finally {
+      this.device.button(BUTTONS[button], false);
+    }
+  }
+
+  /** In runs, each as long as the spare keycodes last. */
+  private async type(keys: string[], held: Modifier[]): Promise<void> {
+    for (let next = 0; next < keys.length;) {
+      const run: Stroke[] = [];
+      for (let stroke; next < keys.length && (stroke = this.keymap.strokeFor(keys[next]!)); next++) run.push(stroke);
+      try {
+        if (this.keymap.hasLent) await this.appCaughtUp();
+        for (const stroke of run) this.strike(stroke, held);
+        if (this.keymap.hasLent) await this.appCaughtUp();
+      } finally {
+        this.keymap.takeBack();
+      }
+    }
+  }
+
+  private strike({ keycode, shifted }: Stroke, held: Modifier[]): void {
+    const addShift = shifted && !held.includes('shift');
+    if (addShift) this.device.modifier('shift', true);
+    for (const down of [true, false]) this.device.key(keycode, down);
+    if (addShift) this.device.modifier('shift', false);
+  }
+}
+
+export async function sendGesture(
+  x: XConnection,
+  window: DesktopWindow | undefined,
+  gesture: Gesture,
+  mode: DeliveryMode,
+  deadline: Deadline,
+): Promise<void> {
+  const appCaughtUp = async (): Promise<void> => {
+    await x.sync();
+    if (!window || !(await caughtUp(x, window, deadline))) await delay(UNACKNOWLEDGED_MS);
+  };
+  const keymap = await Keymap.read(x);
+  const device =
+    window && mode === 'background'
+      ? await syntheticDevice(x, window, 'at' in gesture ? gesture.at : undefined)
+      : await globalDevice(x, keymap);
+  try {
+    await new Delivery(device, keymap, appCaughtUp).play(gesture);
+    // The window manager sees a real click first, and passes it on in its own time.
+    if (mode === 'foreground' && 'at' in gesture) await managerCaughtUp(x);
+    if (window) await appCaughtUp();
+  } finally {
+    await device.close();
+  }
+}

@@ -1,0 +1,205 @@
+import type { Release } from '../../../desktop.js';
+import type { XConnection } from './connection.js';
+import { x11, type XEvent } from './protocol.js';
+import type { Shields } from './shield.js';
+import { activeWindow, frameOf, managerCaughtUp, pidOf, ping, placeBelow, stackingOrder } from './windows.js';
+
+const [ANY_KEY, ANY_MODIFIER, FREEZE, DONT_FREEZE, REPLAY_KEYBOARD, REVERT_TO_PARENT] = [0, 0x8000, 0, 1, 5, 2];
+const FROM_APPLICATION = 1;
+const ANY_BUTTON_DOWN = 0x700;
+/** How long after a window opens its taking the focus is the app's doing, and not the person's. */
+const OPENING_MS = 400;
+const BUSY_OPENING_MS = 2_000;
+/** How long another app's window is watched before it shows, in case it turns out to be a dialog of ours. */
+const UNCLAIMED_MS = 5_000;
+const { FocusChange, StructureNotify } = x11.eventMask;
+
+interface Watcher {
+  isOurs(pid: number): boolean | Promise<boolean>;
+  onTaken(): void;
+  betweenCalls?: boolean;
+}
+
+/** A window that may be about to take the focus. */
+interface Suspect {
+  /** Where the person was working when it came up. */
+  persons: Promise<number | undefined>;
+  unshield?: Promise<Release | undefined>;
+  /** Set once it is on the screen; settles when it is let go. */
+  opening?: Promise<void>;
+}
+
+/**
+ * Keeps windows that open, or activate themselves, from taking the person's keys. An app decides that in the moment it
+ * shows a window, too late for a shield. So each new window gets a key grab: a key that would reach it freezes the
+ * keyboard instead, the focus is put back, and the key is replayed to where it was meant to go.
+ */
+export class Sentry {
+  private readonly watchers = new Set<Watcher>();
+  private readonly suspects = new Map<number, Suspect>();
+  private persons: Promise<number | undefined> = Promise.resolve(undefined);
+  private activeAtom = 0;
+
+  constructor(
+    private readonly x: XConnection,
+    private readonly shields: Shields,
+  ) {
+    // A window that vanishes while it is being judged takes no keys.
+    x.listen((event) => void this.onEvent(event).catch(() => undefined));
+  }
+
+  async watch(watcher: Watcher): Promise<Release> {
+    this.activeAtom = await this.x.atom('_NET_ACTIVE_WINDOW');
+    if (this.watchers.size === 0) this.persons = activeWindow(this.x);
+    this.watchers.add(watcher);
+    await this.persons;
+    return async () => {
+      await this.x.sync().catch(() => undefined);
+      await Promise.all([...this.suspects.values()].map(async ({ opening }) => opening));
+      this.watchers.delete(watcher);
+      if (this.watchers.size === 0) await Promise.all([...this.suspects.keys()].map((id) => this.letGo(id)));
+    };
+  }
+
+  private async onEvent(event: XEvent): Promise<void> {
+    const { name, wid } = event;
+    if (name === 'KeyPress') return this.onCaughtKey(wid);
+    if (this.watchers.size === 0) return;
+    if (name === 'PropertyNotify' && event.atom === this.activeAtom) return this.followPerson();
+    if (name === 'CreateNotify' && !event.overrideRedirect && !this.x.isOwn(wid)) return this.onCreated(wid);
+    if (name === 'ClientMessage' && event.message_type === this.activeAtom) return this.onActivation(event);
+    if (!this.suspects.has(wid)) return;
+    if (name === 'MapNotify') return this.open(wid);
+    if (name === 'FocusIn') return void (await this.handBack(wid));
+    if (name === 'DestroyNotify') return this.letGo(wid);
+  }
+
+  private followPerson(): void {
+    const earlier = this.persons;
+    this.persons = activeWindow(this.x).then(
+      (active) => (active === undefined || this.suspects.has(active) ? earlier : active),
+      () => undefined,
+    );
+  }
+
+  private suspect(id: number): Suspect {
+    const suspect = { persons: this.persons };
+    this.suspects.set(id, suspect);
+    this.x.post('GrabKey', id, 0, ANY_MODIFIER, ANY_KEY, DONT_FREEZE, FREEZE);
+    this.x.post('ChangeWindowAttributes', id, { eventMask: FocusChange | StructureNotify });
+    return suspect;
+  }
+
+  private onCreated(id: number): void {
+    // Where the app leaves the shield alone, as Chromium does, the focus never moves at all.
+    const suspect = this.suspect(id);
+    const expire = (): void => void (this.suspects.get(id) === suspect && !suspect.opening && this.letGo(id));
+    suspect.unshield = this.claimants(id).then(
+      (watchers) => (watchers.length > 0 ? this.shields.hold(id) : void setTimeout(expire, UNCLAIMED_MS).unref()),
+      () => undefined,
+    );
+  }
+
+  private async onActivation({ wid, data }: XEvent): Promise<void> {
+    if (data[0] !== FROM_APPLICATION) return this.letGo(wid);
+    if (this.suspects.has(wid) || this.shields.covers(wid)) return;
+    this.suspect(wid);
+    const clicked = (await this.x.request('QueryPointer', this.x.root)).keyMask & ANY_BUTTON_DOWN;
+    return clicked ? this.letGo(wid) : this.open(wid);
+  }
+
+  private async onCaughtKey(grabbed: number): Promise<void> {
+    // A new frame is a new window too, and its grab comes before that of the window in it.
+    const opening = [...this.suspects].flatMap(([id, suspect]) => (suspect.opening && id !== grabbed ? [id] : []));
+    const frames = await Promise.all(opening.map((id) => frameOf(this.x, id).catch(() => 0)));
+    const id = opening[frames.indexOf(grabbed)] ?? grabbed;
+    const [watchers, persons] = await Promise.all([this.claimants(id).catch(() => []), this.personsWindow(id)]);
+    // In one step, or the app could take the focus again before the key is replayed.
+    this.x.post('GrabServer');
+    if (watchers.length > 0 && persons !== undefined) this.x.post('SetInputFocus', persons, REVERT_TO_PARENT);
+    this.x.post('AllowEvents', REPLAY_KEYBOARD, 0);
+    this.x.post('UngrabServer');
+    for (const watcher of watchers) watcher.onTaken();
+  }
+
+  /** The watchers whose app this window, or its owner, belongs to. A dialog of the person's own window is theirs. */
+  private async claimants(id: number): Promise<Watcher[]> {
+    const persons = await this.personsWindow(id);
+    if (persons === undefined || persons === id) return [];
+    if ((await this.x.numbers(id, 'WM_TRANSIENT_FOR')).includes(persons)) return [];
+    const [ours, theirs] = await Promise.all([this.pidsBehind(id), this.pidsBehind(persons)]);
+    const found: Watcher[] = [];
+    for (const watcher of this.watchers) {
+      const owns = async (pids: number[]): Promise<boolean> =>
+        (await Promise.all(pids.map(async (pid) => watcher.isOurs(pid)))).includes(true);
+      if ((await owns(ours)) && !(watcher.betweenCalls && (await owns(theirs)))) found.push(watcher);
+    }
+    return found;
+  }
+
+  private async personsWindow(id: number): Promise<number | undefined> {
+    const suspect = this.suspects.get(id);
+    // An app may create a window long before it shows it.
+    return suspect?.opening ? suspect.persons : suspect && this.persons;
+  }
+
+  private async pidsBehind(id: number): Promise<number[]> {
+    const owners = await this.x.numbers(id, 'WM_TRANSIENT_FOR');
+    return Promise.all([id, ...owners].map((window) => pidOf(this.x, window)));
+  }
+
+  /** Answers whether the window is one to keep the focus from. */
+  private async handBack(id: number): Promise<boolean> {
+    const [watchers, persons] = await Promise.all([this.claimants(id), this.personsWindow(id)]);
+    if (watchers.length === 0 || persons === undefined) return false;
+    const { focus } = await this.x.request('GetInputFocus');
+    const focusParent = focus > 1 ? (await this.x.request('QueryTree', focus)).parent : 0;
+    if (focus !== id && focusParent !== id) return true;
+    await this.x.request('SetInputFocus', persons, REVERT_TO_PARENT);
+    for (const watcher of watchers) watcher.onTaken();
+    return true;
+  }
+
+  private async open(id: number): Promise<void> {
+    const suspect = this.suspects.get(id);
+    if (!suspect || suspect.opening) return;
+    suspect.persons = this.persons;
+    suspect.opening = this.keepBehind(id)
+      .catch(() => undefined)
+      .then(() => this.letGo(id));
+    await suspect.opening;
+  }
+
+  /** For as long as the window is opening, puts it back beneath the person's each time the stack changes. */
+  private async keepBehind(id: number): Promise<void> {
+    const stacking = await this.x.atom('_NET_CLIENT_LIST_STACKING');
+    const end = performance.now() + OPENING_MS;
+    const settle = async (): Promise<void> => {
+      await managerCaughtUp(this.x);
+      const persons = await this.personsWindow(id);
+      if (!(await this.handBack(id)) || persons === undefined) return;
+      const family = [id, ...(await this.x.numbers(id, 'WM_TRANSIENT_FOR'))];
+      const order = await stackingOrder(this.x);
+      const covering = order.slice(order.indexOf(persons)).filter((other) => family.includes(other));
+      await placeBelow(this.x, covering, persons);
+    };
+    if ((await this.claimants(id)).length === 0) return;
+    const restacked = (event: XEvent): boolean => event.name === 'PropertyNotify' && event.atom === stacking;
+    while (performance.now() < end) await this.x.eventAfter(settle, restacked, end - performance.now());
+    // A busy app may not yet have come to asking for the focus.
+    await ping(this.x, id, BUSY_OPENING_MS);
+    await settle();
+  }
+
+  private async letGo(id: number): Promise<void> {
+    const suspect = this.suspects.get(id);
+    if (!suspect) return;
+    this.suspects.delete(id);
+    this.x.post('UngrabKey', id, ANY_KEY, ANY_MODIFIER);
+    this.x.post('ChangeWindowAttributes', id, { eventMask: 0 });
+    // It may have become the active window while it was a suspect.
+    this.followPerson();
+    const unshield = await suspect.unshield;
+    await unshield?.();
+  }
+}

@@ -1,0 +1,112 @@
+// A window that takes no input and stays in the bottom layer cannot be focused or raised, whatever its app asks for.
+import { spawn, type ChildProcess } from 'node:child_process';
+import type { Socket } from 'node:net';
+import { Mutex } from 'async-mutex';
+import { packageFile } from '../../../../contract/package.js';
+import type { Release } from '../../../desktop.js';
+import type { XConnection } from './connection.js';
+import { hasState, managerCaughtUp, ping, placeBelow, setState, stackingOrder, withDialogs } from './windows.js';
+
+/** Kept on the window itself, so that another process can undo the shield: [pid, input, takes focus, below]. */
+const NOTE = '_SIDEHAND_SHIELD';
+const INPUT_HINT_IS_SET = 1;
+const HINTS_LENGTH = 9;
+const LAST_REQUESTS_MS = 1_000;
+
+async function setFocusable(x: XConnection, id: number, input: number, takesFocus: number): Promise<void> {
+  const [hints, protocols, takeFocus] = await Promise.all([
+    x.numbers(id, 'WM_HINTS'),
+    x.numbers(id, 'WM_PROTOCOLS'),
+    x.atom('WM_TAKE_FOCUS'),
+  ]);
+  const rest = Array.from({ length: HINTS_LENGTH - 2 }, (_, index) => hints[index + 2] ?? 0);
+  await x.setNumbers(id, 'WM_HINTS', 'WM_HINTS', [(hints[0] ?? 0) | INPUT_HINT_IS_SET, input, ...rest]);
+  if (protocols.includes(takeFocus) === Boolean(takesFocus)) return;
+  const others = protocols.filter((protocol) => protocol !== takeFocus);
+  await x.setNumbers(id, 'WM_PROTOCOLS', 'ATOM', takesFocus ? [...others, takeFocus] : others);
+}
+
+async function putUp(x: XConnection, id: number, lower: boolean): Promise<void> {
+  const [note, [flags = 0, input = 1], protocols, takeFocus, below] = await Promise.all([
+    x.numbers(id, NOTE),
+    x.numbers(id, 'WM_HINTS'),
+    x.numbers(id, 'WM_PROTOCOLS'),
+    x.atom('WM_TAKE_FOCUS'),
+    hasState(x, id, 'BELOW'),
+  ]);
+  const original = [flags & INPUT_HINT_IS_SET ? input : 1, Number(protocols.includes(takeFocus)), Number(below)];
+  await x.setNumbers(id, NOTE, 'CARDINAL', [process.pid, ...(note.length > 0 ? note.slice(1) : original)]);
+  await setFocusable(x, id, 0, 0);
+  if (lower) await setState(x, id, 'BELOW', true);
+  await managerCaughtUp(x);
+}
+
+/** Undoes the shield that the process with this pid put up, if there is one. */
+export async function takeDown(x: XConnection, id: number, pid: number): Promise<void> {
+  const [owner, input = 1, takesFocus = 0, below] = await x.numbers(id, NOTE);
+  if (owner !== pid) return;
+  await setFocusable(x, id, input, takesFocus);
+  if (!below) await setState(x, id, 'BELOW', false);
+  await x.request('DeleteProperty', id, await x.atom(NOTE));
+  await managerCaughtUp(x);
+}
+
+/** A shell that sleeps on a pipe, and runs the clean-up if the pipe closes without a word: that is, if we die. */
+function startWatchdog(): ChildProcess {
+  const cleanUp = [process.execPath, packageFile('dist/native/platform/linux/x11/unshield.js'), String(process.pid)];
+  const child = spawn('sh', ['-c', 'read _ || exec "$@"', 'sidehand-watchdog', ...cleanUp], {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  child.on('error', () => undefined).unref();
+  (child.stdin as Socket).on('error', () => undefined).unref();
+  return child;
+}
+
+/** Counts the holders of each window's shield, and leaves the window where it was in the stack. */
+export class Shields {
+  private readonly held = new Map<number, { holders: number; beneath?: number }>();
+  private readonly turns = new Mutex();
+  private watchdog: ChildProcess | undefined;
+
+  constructor(private readonly x: XConnection) {
+    x.closed.addEventListener('abort', () => this.watchdog?.stdin?.end(this.held.size === 0 ? '\n' : ''));
+  }
+
+  covers(id: number): boolean {
+    return this.held.has(id);
+  }
+
+  async hold(id: number): Promise<Release> {
+    this.watchdog ??= startWatchdog();
+    await this.inTurn(async () => {
+      const shield = this.held.get(id) ?? { holders: 0 };
+      this.held.set(id, shield);
+      if (shield.holders++ > 0) return;
+      const order = await stackingOrder(this.x);
+      const family = await withDialogs(this.x, [id], order);
+      if (order.includes(id)) shield.beneath = order.slice(order.indexOf(id)).find((other) => !family.includes(other));
+      await putUp(this.x, id, shield.beneath !== undefined);
+    });
+    let released: Promise<void> | undefined;
+    return () => (released ??= this.inTurn(() => this.drop(id)));
+  }
+
+  private async drop(id: number): Promise<void> {
+    const shield = this.held.get(id)!;
+    if (--shield.holders > 0) return;
+    try {
+      // The app may have answered its caller first, and be about to activate the window.
+      await ping(this.x, id, LAST_REQUESTS_MS);
+      await takeDown(this.x, id, process.pid);
+      if (shield.beneath !== undefined) await placeBelow(this.x, [id], shield.beneath);
+    } finally {
+      this.held.delete(id);
+    }
+  }
+
+  /** A window that has closed needs no shield, so failing to reach it is no error. */
+  private inTurn(work: () => Promise<void>): Promise<void> {
+    return this.turns.runExclusive(work).catch(() => undefined);
+  }
+}

@@ -1,0 +1,96 @@
+// Positions here are points, as macOS counts them; a Retina picture has more pixels than its window has points.
+import { briefly, type Deadline } from '../../../contract/deadline.js';
+import { SidehandError } from '../../../contract/errors.js';
+import type { Accessibility, Bitmap, Desktop, DesktopWindow } from '../../desktop.js';
+import { describeRect } from '../../geometry.js';
+import { capability } from '../capability.js';
+import { Child } from '../child/child.js';
+import { Xa11yAccessibility } from '../xa11y/accessibility.js';
+import { missingPermission } from '../xa11y/library.js';
+import { macSystem, type MacSystem, type Permissions } from './system.js';
+import type { MacWorker } from './worker.js';
+
+const NO_BACKGROUND_INPUT = 'on macOS only accessibility actions work in the background';
+
+/** Without its permission macOS drops input, and shows the wallpaper in place of a window, with no error. */
+function permissionCheck(system: MacSystem): (name: keyof Permissions) => Promise<void> {
+  let known: Permissions | undefined;
+  return async (name) => {
+    if (!known?.[name]) known = await system.permissions();
+    if (!known[name]) throw missingPermission(name);
+  };
+}
+
+export function createDesktop(system = macSystem): Desktop {
+  const worker = (): Child<MacWorker> => new Child('macos/worker');
+  const [server, copier] = [worker(), worker()];
+  const ax = new Xa11yAccessibility();
+  const need = permissionCheck(system);
+  const list = (): Promise<ReturnType<MacWorker['listWindows']>> =>
+    briefly((deadline) => server.call('listWindows', [], deadline));
+
+  async function capture(window: DesktopWindow | undefined, deadline: Deadline): Promise<Bitmap> {
+    await need('Screen Recording');
+    return server.call('capture', [window?.id], deadline);
+  }
+
+  async function activate(windowId: number): Promise<void> {
+    const window = (await list()).find(({ id }) => id === windowId);
+    if (!window) throw new SidehandError('window_target_not_found', 'The window has closed.', 'Call list_windows.');
+    await briefly((deadline) => ax.activate(window, deadline));
+  }
+
+  const accessibility: Accessibility = {
+    tree: (...args) => need('Accessibility').then(() => ax.tree(...args)),
+    read: (...args) => ax.read(...args),
+    perform: (...args) => ax.perform(...args),
+  };
+
+  const desktop: Desktop = {
+    windows: { list, setFrame: (window, frame) => briefly((deadline) => ax.setFrame(window, frame, deadline)) },
+    focus: {
+      // Every window of the front app counts as focused, and they are listed nearest first.
+      active: async () => (await list()).find((window) => window.focused)?.id,
+      activate,
+      // macOS has no way to hold an app back. The caller gives the focus back if it is taken.
+      shield: () => Promise.resolve(() => Promise.resolve()),
+    },
+    processes: system.processes,
+    screen: {
+      bounds: () => briefly((deadline) => server.call('screenBounds', [], deadline)),
+      cursor: () => system.cursor(),
+      capture,
+    },
+    input: {
+      backgroundObstacle: () => Promise.resolve(NO_BACKGROUND_INPUT),
+      async send(_window, gesture, mode, deadline) {
+        if (mode === 'background') {
+          const hint = 'Use delivery_mode "foreground".';
+          throw new SidehandError('background_unavailable', `Not sent: ${NO_BACKGROUND_INPUT}.`, hint);
+        }
+        await need('Accessibility');
+        await server.call('send', [gesture], deadline);
+      },
+    },
+    accessibility,
+    clipboard: {
+      read: (deadline) => copier.call('readClipboard', [], deadline),
+      write: (content, deadline) => copier.call('writeClipboard', [content], deadline),
+    },
+    probe: (deadline) =>
+      Promise.all([
+        capability('display', async () => `main display, ${describeRect(await desktop.screen.bounds())}`),
+        capability('accessibility', () =>
+          need('Accessibility').then(async () => `AX, ${await ax.countApps(deadline)} apps`),
+        ),
+        capability('input', () => need('Accessibility').then(() => 'keys and pointer, in the foreground only')),
+        capability('capture', () => capture(undefined, deadline).then(() => 'windows and the main display')),
+        capability('clipboard', () => desktop.clipboard.read(deadline).then(() => 'text, HTML or an image; no files')),
+      ]),
+    close() {
+      for (const part of [server, copier, ax]) part.close();
+      return Promise.resolve();
+    },
+  };
+  return desktop;
+}

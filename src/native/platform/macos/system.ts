@@ -1,0 +1,95 @@
+// What the packages don't give, from the programs that come with macOS.
+import { execFile } from 'node:child_process';
+import { readdir } from 'node:fs/promises';
+import os from 'node:os';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import { messageOf, SidehandError } from '../../../contract/errors.js';
+import { LIMITS } from '../../../contract/limits.js';
+import type { InstalledApp, LaunchRequest, Point, Processes } from '../../desktop.js';
+
+export interface Permissions {
+  Accessibility: boolean;
+  'Screen Recording': boolean;
+}
+
+/** A Mac's own answers. The back end is given them, so that the rest of it can run where there is no Mac. */
+export interface MacSystem {
+  permissions(): Promise<Permissions>;
+  cursor(): Promise<Point>;
+  processes: Processes;
+}
+
+const APP_FOLDERS = ['/Applications', '/System/Applications'].flatMap((folder) => [folder, `${folder}/Utilities`]);
+
+/** Neither call prompts. */
+const ASK_PERMISSIONS = `
+  ObjC.import('ApplicationServices');
+  ObjC.bindFunction('AXIsProcessTrusted', ['bool', []]);
+  ObjC.bindFunction('CGPreflightScreenCaptureAccess', ['bool', []]);
+  JSON.stringify({ Accessibility: $.AXIsProcessTrusted(), 'Screen Recording': $.CGPreflightScreenCaptureAccess() })`;
+
+/** AppKit counts up from the bottom of the main screen. */
+const ASK_CURSOR = `
+  ObjC.import('AppKit');
+  const at = $.NSEvent.mouseLocation, top = $.NSScreen.screens.objectAtIndex(0).frame.size.height;
+  JSON.stringify({ x: Math.round(at.x), y: Math.round(top - at.y) })`;
+
+async function run(program: string, ...args: string[]): Promise<string> {
+  return (await promisify(execFile)(program, args, { timeout: LIMITS.callMs })).stdout.trim();
+}
+
+/** ps and lsof fail when nothing matches. */
+function query(program: string, ...args: string[]): Promise<string> {
+  return run(program, ...args).catch(() => '');
+}
+
+async function ask<T>(script: string): Promise<T> {
+  return JSON.parse(await run('/usr/bin/osascript', '-l', 'JavaScript', '-e', script)) as T;
+}
+
+async function appsIn(folder: string): Promise<InstalledApp[]> {
+  return (await readdir(folder).catch(() => []))
+    .filter((file) => file.endsWith('.app'))
+    .map((file) => ({ name: path.parse(file).name, aliases: [file], location: path.join(folder, file) }));
+}
+
+/** -g leaves the app in the background. A running app would drop `args`, so they ask for a new instance. */
+export function openArguments({ target, args, urls }: LaunchRequest): string[] {
+  if (target.kind === 'aumid') {
+    throw new SidehandError('tool_unsupported', 'An aumid names a Windows app.', 'Give name, path or bundle_id.');
+  }
+  const app = 'app' in target ? target.app.location : 'path' in target ? target.path : undefined;
+  return [
+    '-g',
+    ...(app ? ['-a', app] : []),
+    ...(target.kind === 'bundle_id' ? ['-b', target.id] : []),
+    ...(args.length > 0 ? ['-n', ...urls, '--args', ...args] : urls),
+  ];
+}
+
+const processes: Processes = {
+  installed: async () => (await Promise.all([...APP_FOLDERS, `${os.homedir()}/Applications`].map(appsIn))).flat(),
+  async launch(request) {
+    await run('/usr/bin/open', ...openArguments(request)).catch((error: unknown) => {
+      throw new SidehandError('target_not_found', messageOf(error), 'Call list_apps for the names.');
+    });
+    return undefined;
+  },
+  parentOf: async (pid) => Number(await query('ps', '-o', 'ppid=', '-p', `${pid}`)) || undefined,
+  async commandLine(pid) {
+    const line = await query('ps', '-ww', '-o', 'args=', '-p', `${pid}`);
+    // ps joins the arguments with spaces, which paths have too; a switch is the one sure boundary.
+    return line ? line.split(/ (?=--)/) : undefined;
+  },
+  async listeningPorts(pid) {
+    const names = await query('lsof', '-nP', '-a', '-p', `${pid}`, '-iTCP', '-sTCP:LISTEN', '-Fn');
+    return [...new Set([...names.matchAll(/^n.*:(\d+)$/gm)].map(([, port]) => Number(port)))];
+  },
+};
+
+export const macSystem: MacSystem = {
+  permissions: () => ask(ASK_PERMISSIONS),
+  cursor: () => ask(ASK_CURSOR),
+  processes,
+};

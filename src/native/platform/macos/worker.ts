@@ -1,0 +1,116 @@
+// Runs in a child process: these packages block, and the clipboard's prints to stdout.
+import type { InputSim } from '@crowecawcaw/xa11y';
+import type * as ClipboardPackage from '@mariozechner/clipboard';
+import type * as Screenshots from 'node-screenshots';
+import type { ClipboardContent } from '../../../contract/clipboard.js';
+import { SidehandError } from '../../../contract/errors.js';
+import type { Bitmap, DesktopWindow, Gesture, Modifier, Rect } from '../../desktop.js';
+import { loadAddon } from '../child/addon.js';
+import { serve } from '../child/serve.js';
+import { explained, xa11y } from '../xa11y/library.js';
+
+const screenshots = (): typeof Screenshots => loadAddon('node-screenshots');
+const clipboard = (): typeof ClipboardPackage => loadAddon('@mariozechner/clipboard');
+
+/** The window server lists the menu bar, its status items and the Dock among the windows. */
+const SYSTEM_OWNERS = ['Window Server', 'Dock', 'Control Center', 'SystemUIServer', 'Notification Center'];
+const MODIFIERS: Record<Modifier, string> = { ctrl: 'Ctrl', shift: 'Shift', alt: 'Alt', meta: 'Meta' };
+
+function rectOf(area: Screenshots.Window | Screenshots.Monitor): Rect {
+  return { x: area.x(), y: area.y(), width: area.width(), height: area.height() };
+}
+
+function listWindows(): (DesktopWindow & { focused: boolean })[] {
+  const windows = screenshots().Window.all();
+  return windows.flatMap((window, index) => {
+    try {
+      const appName = window.appName();
+      if (SYSTEM_OWNERS.includes(appName)) return [];
+      const identity = { id: window.id(), pid: window.pid(), appName, title: window.title() };
+      const place = { bounds: rectOf(window), zIndex: windows.length - index, onScreen: !window.isMinimized() };
+      return [{ ...identity, ...place, focused: window.isFocused() }];
+    } catch {
+      // Each getter asks again, and the window has closed.
+      return [];
+    }
+  });
+}
+
+/** Monitors can differ in scale and the package joins none, so the desktop is the main one. */
+function mainMonitor(): Screenshots.Monitor {
+  const monitors = screenshots().Monitor.all();
+  const main = monitors.find((monitor) => monitor.isPrimary()) ?? monitors[0];
+  if (main) return main;
+  throw new SidehandError('tool_unsupported', 'There is no display.', 'Start Sidehand in a signed-in session.');
+}
+
+function capture(windowId: number | undefined): Bitmap {
+  const { Window } = screenshots();
+  const area = windowId === undefined ? mainMonitor() : Window.all().find((window) => window.id() === windowId);
+  if (!area) throw new SidehandError('window_target_not_found', 'The window is not on screen.', 'Call list_windows.');
+  const image = area.captureImageSync();
+  return { width: image.width, height: image.height, data: image.toRawSync(true) };
+}
+
+async function readClipboard(): Promise<ClipboardContent> {
+  const board = clipboard();
+  return {
+    text: board.hasText() ? await board.getText() : undefined,
+    html: board.hasHtml() ? await board.getHtml() : undefined,
+    png: board.hasImage() ? Buffer.from(await board.getImageBase64(), 'base64') : undefined,
+  };
+}
+
+function writeClipboard({ text, html, png, files }: ClipboardContent): Promise<void> {
+  if (files || [text, html, png].filter((form) => form !== undefined).length > 1) {
+    throw new SidehandError(
+      'tool_unsupported',
+      'On macOS the system clipboard takes one form at a time from Sidehand, and no files.',
+      'Copy plain text or an image; upload a file with browser_set_input_files.',
+    );
+  }
+  if (png) return clipboard().setImageBase64(Buffer.from(png).toString('base64'));
+  return html === undefined ? clipboard().setText(text ?? '') : clipboard().setHtml(html);
+}
+
+/** A line break or a tab is a key, not a character. */
+async function type(input: InputSim, text: string): Promise<void> {
+  for (const part of text.split(/(\r?\n|\t)/).filter(Boolean)) {
+    if (part === '\t') await input.press('Tab');
+    else await (part.endsWith('\n') ? input.press('Enter') : input.typeText(part));
+  }
+}
+
+function send(gesture: Gesture): Promise<void> {
+  const input = xa11y().inputSim();
+  const held = 'modifiers' in gesture ? gesture.modifiers.map((modifier) => MODIFIERS[modifier]) : [];
+  if (gesture.kind === 'text') return type(input, gesture.text);
+  if (gesture.kind === 'key') return input.chord(gesture.key === ' ' ? 'Space' : gesture.key, held);
+  const at = [gesture.at.x, gesture.at.y];
+  switch (gesture.kind) {
+    case 'move':
+      return input.moveTo(at);
+    case 'click':
+      return input.click(at, { button: gesture.button, count: gesture.count, held });
+    case 'drag':
+      return input.drag(at, [gesture.to.x, gesture.to.y], { button: gesture.button, held });
+    case 'scroll': {
+      const { direction, notches } = gesture;
+      const along = (back: string, forth: string): number =>
+        direction === forth ? notches : direction === back ? -notches : 0;
+      return input.scroll(at, along('left', 'right'), along('up', 'down'));
+    }
+  }
+}
+
+const api = {
+  listWindows,
+  capture,
+  readClipboard,
+  writeClipboard,
+  screenBounds: () => rectOf(mainMonitor()),
+  send: (gesture: Gesture) => explained(() => send(gesture)),
+};
+
+export type MacWorker = typeof api;
+serve(api);

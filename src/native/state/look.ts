@@ -1,0 +1,120 @@
+// Reading a window, and telling the caller of what was read.
+import { hasCode, type SidehandError } from '../../contract/errors.js';
+import { LIMITS } from '../../contract/limits.js';
+import { cut, quote } from '../../contract/text.js';
+import { boundBrowsers } from '../apps/windows.js';
+import type { Caller } from '../caller.js';
+import type { DesktopWindow, Rect, TreeOptions } from '../desktop.js';
+import { desktopOf } from '../platform/index.js';
+import { planCapture, toPicture } from './coordinates.js';
+import type { Snapshot } from './seen.js';
+import { compact, isSameElement, type Entry } from './tree.js';
+
+const LABEL_CHARS = 200;
+const VALUE_CHARS = 2_000;
+const LINE_VALUE_CHARS = 300;
+const SHOWN_STATES = ['focused', 'checked', 'selected', 'expanded'] as const;
+
+export interface Look {
+  entries: Entry[];
+  /** False where something in the window was not read. */
+  complete: boolean;
+  /** Whether a page was left to the page tools. */
+  skippedPage: boolean;
+  note?: string;
+  /** Why there is no tree at all. */
+  obstacle?: SidehandError;
+}
+
+export async function look(
+  { host, call }: Caller,
+  window: DesktopWindow,
+  { hidden = false, maxNodes = LIMITS.maxNodes }: Partial<TreeOptions> = {},
+): Promise<Look> {
+  const { accessibility } = await desktopOf(host);
+  const webContent = ![...host.use(boundBrowsers)].some(({ pid }) => pid === window.pid);
+  call.deadline.waitingFor = `the app with pid ${window.pid} to respond`;
+  try {
+    const { root, complete, note } = await accessibility.tree(window, { maxNodes, hidden, webContent }, call.deadline);
+    const entries = compact(root);
+    return { entries, complete, note, skippedPage: !webContent && entries.some(({ role }) => role === 'document') };
+  } catch (error) {
+    if (!hasCode(error, 'tool_unsupported', 'ambiguous_window_target')) throw error;
+    return {
+      entries: [],
+      complete: false,
+      skippedPage: false,
+      note: `${error.message} ${error.hint}`,
+      obstacle: error,
+    };
+  }
+}
+
+export interface ElementInfo {
+  element_token: string;
+  element_index: number;
+  role: string;
+  label: string;
+  value: string | null;
+  enabled: boolean;
+  frame: Rect | null;
+  focused?: boolean;
+  checked?: boolean;
+  selected?: boolean;
+  expanded?: boolean;
+}
+
+export function nameOf({ role, label }: Pick<Entry, 'role' | 'label'>): string {
+  return label ? `${role} ${quote(cut(label, LABEL_CHARS))}` : role;
+}
+
+function lineOf(entry: Entry, token: string, indent: number): string {
+  const { value, states } = entry;
+  const rest = value && value.length > LINE_VALUE_CHARS ? ` (${value.length} characters)` : '';
+  const words = [
+    `${'  '.repeat(indent)}- ${nameOf(entry)}`,
+    value && `= ${quote(cut(value, LINE_VALUE_CHARS))}${rest}`,
+    ...SHOWN_STATES.filter((state) => states[state]),
+    !states.enabled && 'disabled',
+    entry.role === 'textbox' && !states.editable && 'readonly',
+    `[${token}]`,
+  ];
+  return words.filter(Boolean).join(' ');
+}
+
+/** Gives entries their tokens in a snapshot, as many as fit in `maxChars`. One that was told before keeps its token. */
+export function tell(
+  snapshot: Snapshot,
+  window: DesktopWindow,
+  entries: Entry[],
+  maxChars: number,
+): { tree_markdown: string; elements: ElementInfo[] } {
+  const picture = planCapture(window.id, window.bounds);
+  const told = new Map(snapshot.entries.map((entry, index) => [entry.handle, index]));
+  const indents = new Map<Entry | undefined, number>();
+  const lines: string[] = [];
+  const elements: ElementInfo[] = [];
+  let chars = 0;
+  for (const entry of entries) {
+    const known = told.get(entry.handle);
+    const index =
+      known !== undefined && isSameElement(snapshot.entries[known]!, entry) ? known : snapshot.entries.length;
+    const token = `${snapshot.id}:${index}`;
+    indents.set(entry, (indents.get(entry.parent) ?? -1) + 1);
+    const line = lineOf(entry, token, indents.get(entry)!);
+    if ((chars += line.length + 1) > maxChars) break;
+    snapshot.entries[index] = entry;
+    lines.push(line);
+    const { enabled, focused, checked, selected, expanded } = entry.states;
+    elements.push({
+      element_token: token,
+      element_index: index,
+      role: entry.role,
+      label: cut(entry.label, LABEL_CHARS),
+      value: entry.value === undefined ? null : cut(entry.value, VALUE_CHARS),
+      frame: entry.frame ? toPicture(picture, entry.frame) : null,
+      ...{ enabled, focused: focused || undefined, checked, selected, expanded },
+    });
+  }
+  return { tree_markdown: lines.join('\n'), elements };
+}

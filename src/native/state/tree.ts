@@ -1,0 +1,107 @@
+import { foldSpace } from '../../contract/text.js';
+import type { UiElement, UiNode } from '../desktop.js';
+
+/** An element that is worth showing. */
+export interface Entry extends UiElement {
+  depth: number;
+  parent?: Entry;
+  /** The first text of the row or list item around it, which tells one row's button from the next. */
+  context?: string;
+}
+
+const ROW = /^(row|listitem|treeitem|tab)$/;
+const WRAPPER = /^(group|window|toolbar|tablist|list|img|text|cell|listitem|row|status|alert|tooltip)$/;
+const TEXTUAL = /^(group|text|img|cell)$/;
+const NOISE = /^(separator|scrollbar)$/;
+
+/** Toolkits put U+FFFC where a child sits in a text, and direction marks around names. */
+function clean(label: string): string {
+  return foldSpace(label.replace(/[\uFFFC\u200B\u200E\u200F\u202A-\u202E]/g, ''));
+}
+
+export function tidy(element: UiElement): UiElement {
+  const { handle, role, states, frame, actions } = element;
+  const value = states.password ? element.value?.replace(/./gsu, '•') : element.value?.replaceAll('\uFFFC', '');
+  return { handle, role, label: clean(element.label), value, states, frame, actions };
+}
+
+function firstText(node: UiNode): string {
+  return clean(node.label) || (node.children.map(firstText).find(Boolean) ?? '');
+}
+
+/** All the text below a node, provided that there is nothing else below it. */
+function onlyText(node: UiNode): string[] | undefined {
+  const parts = node.children.map((child) =>
+    TEXTUAL.test(child.role) && child.states.checked === undefined ? onlyText(child) : undefined,
+  );
+  return parts.includes(undefined) ? undefined : [clean(node.label), ...(parts as string[][]).flat()].filter(Boolean);
+}
+
+/** One node for what a person sees as one thing: a row of plain text, or a button wrapped in a namesake. */
+function folded(node: UiNode): UiNode {
+  const [only, second] = node.children;
+  const wrapsTwin = only?.role === node.role && !second && node.role !== 'cell';
+  if (wrapsTwin && (node.role === 'button' || node.label === only.label || !node.label)) {
+    return folded({ ...only, label: only.label || node.label });
+  }
+  const text = /^(cell|listitem)$/.test(node.role) && !node.label ? onlyText(node) : undefined;
+  return text ? { ...node, label: [...new Set(text)].join(' '), children: [] } : node;
+}
+
+function addsNothing(node: UiNode, { role, label, states }: Entry, parent?: Entry, previous?: Entry): boolean {
+  if (NOISE.test(role)) return true;
+  if (!WRAPPER.test(role) || states.checked !== undefined) return false;
+  if (states.selected !== undefined) return label === '' && node.children.length === 0;
+  const labelsPrevious = role === 'text' && previous?.label === label && previous.actions.length > 0;
+  return label === '' || label === parent?.label || labelsPrevious;
+}
+
+/** The tree in reading order, without its root, its unnamed wrappers or the labels that repeat their control. */
+export function compact(root: UiNode): Entry[] {
+  const entries: Entry[] = [];
+  const seen = new Set<string>();
+  const visit = (whole: UiNode, parent: Entry | undefined, context: string | undefined): void => {
+    const node = folded(whole);
+    if (seen.has(node.handle)) return;
+    seen.add(node.handle);
+    const inner = ROW.test(node.role) ? firstText(node) : context;
+    const entry: Entry = { ...tidy(node), depth: parent ? parent.depth + 1 : 0, parent, context: inner };
+    const kept = !addsNothing(node, entry, parent, entries.at(-1));
+    if (kept) entries.push(entry);
+    for (const child of node.children) visit(child, kept ? entry : parent, inner);
+  };
+  for (const child of root.children) visit(child, undefined, undefined);
+  return entries;
+}
+
+export function ancestorsOf(entry: Entry): Entry[] {
+  return entry.parent ? [...ancestorsOf(entry.parent), entry.parent] : [];
+}
+
+/** The entries in which every word of the query occurs, with what encloses them. */
+export function matching(entries: Entry[], query: string): Entry[] {
+  const words = query.toLowerCase().split(/\s+/);
+  const found = entries.filter(({ role, label, value, context }) => {
+    const text = [role, label, value, context].join(' ').toLowerCase();
+    return words.every((word) => text.includes(word));
+  });
+  const kept = new Set(found.flatMap((entry) => [entry, ...ancestorsOf(entry)]));
+  return entries.filter((entry) => kept.has(entry));
+}
+
+export function isSameElement(a: Entry, b: Entry): boolean {
+  return a.handle === b.handle && a.role === b.role && a.label === b.label && a.context === b.context;
+}
+
+function appearance({ label, value, states }: Entry): string {
+  return JSON.stringify([label, value, states.enabled, states.checked, states.selected, states.expanded]);
+}
+
+/** What is new or different in `after`, and how many entries have gone. */
+export function difference(before: Entry[], after: Entry[]): { changed: Entry[]; removed: number } {
+  const earlier = new Map(before.map((entry) => [entry.handle, appearance(entry)]));
+  return {
+    changed: after.filter((entry) => earlier.get(entry.handle) !== appearance(entry)),
+    removed: earlier.size - after.filter((entry) => earlier.has(entry.handle)).length,
+  };
+}
