@@ -1,6 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
-import { invalidArguments, messageOf, SidehandError } from '../contract/errors.js';
+import { SidehandError } from '../contract/errors.js';
 
 const MAX_MEGABYTES = 32;
 
@@ -13,13 +12,4 @@ export function readInputFile(file: string): Buffer {
     throw new SidehandError('limit_exceeded', `${file} is over ${MAX_MEGABYTES} MB.`, 'Split it into several files.');
   }
   return readFileSync(file);
-}
-
-export function readTextFile(file: string, hint: string, encoding = 'utf-8'): string {
-  const bytes = readInputFile(file);
-  try {
-    return new TextDecoder(getBOMEncoding(bytes) ?? encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
-  } catch (error) {
-    throw invalidArguments(`${file} is not text in the encoding ${encoding} (${messageOf(error)}).`, hint);
-  }
 }

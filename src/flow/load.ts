@@ -2,11 +2,12 @@ import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { isMap, isNode, isScalar, LineCounter, parseDocument, visit, type Document } from 'yaml';
 import { z } from 'zod';
+import { decodeText } from '../contract/decode.js';
 import { messageOf } from '../contract/errors.js';
 import { cut, quote } from '../contract/text.js';
 import { checkFlow } from './check.js';
 import { mistakesIn, type Flow, type Mistake, type Step } from './flow.js';
-import { readTextFile } from './input-file.js';
+import { readInputFile } from './input-file.js';
 import { ACTIONS, flowSchema, KNOWN_KEYS, type ActionName } from './schema.js';
 
 type Path = readonly PropertyKey[];
@@ -93,7 +94,7 @@ function describe(issue: z.core.$ZodIssue, source: Source): Mistake {
 
 /** Reads and checks a flow. Its mistakes come as one error, each with its line. */
 export function loadFlow(file: string): Flow {
-  const source = new Source(readTextFile(file, 'Save the flow as UTF-8.'));
+  const source = new Source(decodeText(readInputFile(file), file));
   const mistakes = source.syntaxMistakes();
   const fail = (): Error => mistakesIn(file, mistakes, HINT);
   if (mistakes.length > 0) throw fail();

@@ -37,6 +37,12 @@ describe('rows as people save them', () => {
     expect((await read('a.csv', bytes, { encoding: 'windows-1252' })).rows.map(({ cells }) => cells)).toEqual(CLEAN);
   });
 
+  test('an East Asian encoding is read, and an unknown one is named', async () => {
+    const bytes = Buffer.from('full_name,zip\n\x93\x8c,1', 'latin1');
+    expect((await read('a.csv', bytes, { encoding: 'shift_jis' })).rows[0].cells).toEqual(['東', '1']);
+    await expect(read('a.csv', bytes, { encoding: 'ansi' })).rejects.toThrow('There is no encoding ansi');
+  });
+
   test('a long number in JSON keeps its digits', async () => {
     const { rows } = await read('a.json', '[{"full_name": 1.50, "zip": 12345678901234567890}]');
     expect(rows[0].cells).toEqual(['1.50', '12345678901234567890']);
@@ -87,6 +93,11 @@ describe('a value goes into a field as its kind takes it', () => {
     ['number', ['1.234,5'], '1234.5'],
     ['number', ['1,234', '2,5'], '1.234'],
     ['number', ['1.234'], '1.234'],
+    ['number', ['$1,286.40', '($5.00)'], '1286.40'],
+    ['number', ['($5.00)', '$7'], '-5.00'],
+    ['number', ['-€5', '€7'], '-5'],
+    ['number', ['1.234 €', '2,50 €'], '1234'],
+    ['number', ['129,99-'], '-129.99'],
     ['checkbox', ['Yes'], 'true'],
     ['checkbox', [''], 'false'],
     ['text', ['03/04/2027'], '03/04/2027'],
@@ -99,10 +110,16 @@ describe('a value goes into a field as its kind takes it', () => {
     ['date', '2027-02-30', '2027-04-03'],
     ['date', '46480', 'as a date'],
     ['number', '1,234', '--decimal'],
+    ['number', '(-5)', 'number alone'],
+    ['number', '5$6', 'number alone'],
     ['checkbox', 'maybe', 'yes or no'],
   ])('%s %j is not guessed at', (kind, text, hint) => {
     const attempt = () => new Notation({}, [text]).forField(text, kind);
     expect(attempt).toThrow(expect.objectContaining({ hint: expect.stringContaining(hint) }));
+  });
+
+  test('sums in several currencies are not taken for one', () => {
+    expect(() => new Notation({}, ['$5', '€5']).forField('$5', 'number')).toThrow(/several currencies/);
   });
 
   test('options settle what is ambiguous, and formats rewrite it', () => {

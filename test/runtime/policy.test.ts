@@ -96,6 +96,11 @@ describe('a manifest', () => {
     refused(await runtime.call('batch', { steps: [{ tool: 'list_sessions' }] }), 'policy_denied');
   });
 
+  test.each(['\n', '\r\n', '\r'])('loses no limit to a comment where lines end in %j', async (end) => {
+    const runtime = under(['version: 1 # ours', 'allow: {tools: [batch]}'].join(end));
+    expect(await runtime.allowedTools()).toEqual(['batch']);
+  });
+
   test('limits origins by scheme, host and port, which closes native input', async () => {
     const runtime = under('resources: {browser: {origins: ["https://A.test:443/", "http://*.b.test:81"]}}');
     const allows = (url) => runtime.host.policy.allowsUrl(url);

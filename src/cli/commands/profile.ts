@@ -11,7 +11,11 @@ const BROWSER_FLAG = ['--browser <file>', "the browser's executable"] as const;
 
 async function importFile(name: string, file: string, flags: { browser?: string; replace?: boolean }): Promise<void> {
   const bytes = file === '-' ? await buffer(process.stdin) : readFileSync(file);
-  const state = parseJsonArguments(bytes, "Give a file that Playwright's storageState() wrote.");
+  const state = parseJsonArguments(
+    bytes,
+    "Give a file that Playwright's storageState() wrote.",
+    file === '-' ? undefined : file,
+  );
   const { cookies, origins, skipped } = await importStorageState(name, state, flags);
   console.log(`Imported into ${quote(name)}. Cookies: ${cookies}. Origins with storage: ${origins}.`);
   if (skipped.length > 0) console.error(`sidehand: Expired or refused cookies: ${skipped.map(quote).join(', ')}.`);

@@ -1,8 +1,11 @@
 import path from 'node:path';
+// Adds the East Asian encodings, whose tables only rows need.
+import '@exodus/bytes/encoding.js';
+import { decodeText } from '../../contract/decode.js';
 import { invalidArguments, SidehandError } from '../../contract/errors.js';
 import { cut, quote } from '../../contract/text.js';
 import { columnKey, mistakesIn, type Flow } from '../flow.js';
-import { readInputFile, readTextFile } from '../input-file.js';
+import { readInputFile } from '../input-file.js';
 import type { Table } from './table.js';
 
 export interface RowOptions {
@@ -20,7 +23,7 @@ async function readTable(file: string, wanted: string[], { encoding, sheet }: Ro
     return (await import('./workbook.js')).readWorkbook(readInputFile(file), wanted, sheet);
   }
   const hint = 'Name its encoding, such as --encoding windows-1252 or --encoding shift_jis, or save it as UTF-8.';
-  const text = readTextFile(file, hint, encoding);
+  const text = decodeText(readInputFile(file), file, hint, encoding);
   return ['.json', '.jsonl', '.ndjson'].includes(extension)
     ? (await import('./json.js')).readJson(text, wanted)
     : (await import('./delimited.js')).readDelimited(text, wanted);

@@ -1,7 +1,9 @@
 import { format, isDateFormat } from 'numfmt';
+import { invalidArguments } from '../../contract/errors.js';
+import { quote } from '../../contract/text.js';
 import type { Table } from '../rows/table.js';
 import { dateOrderShownBy, isoDate, isoTime, type DateOrder } from './dates.js';
-import { decimalMarkShownBy, plainNumber, type DecimalMark } from './numbers.js';
+import { currencyOf, decimalMarkShownBy, plainNumber, type DecimalMark } from './numbers.js';
 import { checkboxValue } from './yes-no.js';
 
 export interface NotationOptions {
@@ -19,6 +21,7 @@ function agreed<T>(values: string[], shownBy: (text: string) => T | undefined): 
 export class Notation {
   private readonly dateOrder: DateOrder | undefined;
   private readonly decimal: DecimalMark | undefined;
+  private readonly mixesCurrencies: boolean;
 
   constructor(
     options: NotationOptions,
@@ -27,6 +30,7 @@ export class Notation {
   ) {
     this.dateOrder = options.dateOrder ?? agreed(values, dateOrderShownBy);
     this.decimal = options.decimal ?? agreed(values, decimalMarkShownBy);
+    this.mixesCurrencies = values.some(currencyOf) && !agreed(values, currencyOf);
   }
 
   /** The text as a field of this kind takes it. Any other field gets it as it is. */
@@ -55,6 +59,12 @@ export class Notation {
   }
 
   private number(text: string): string {
+    if (this.mixesCurrencies) {
+      throw invalidArguments(
+        `${quote(text)} is in a column of several currencies.`,
+        'Give the currency its own column.',
+      );
+    }
     const takenAsItIs = this.numbers === 'typed' || (this.numbers === 'point-unless-shown' && !this.decimal);
     return takenAsItIs && /^-?\d+\.\d+$/.test(text) ? text : plainNumber(text, this.decimal);
   }

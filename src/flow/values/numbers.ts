@@ -8,9 +8,23 @@ const FORMS: Record<DecimalMark, RegExp> = {
   comma: /^[+-]?(?=,?\d)(\d*|[1-9]\d{0,2}([. '’]\d{3})+)(,\d+)?(e[+-]?\d+)?$/i,
 };
 
+export function currencyOf(text: string): string | undefined {
+  return /\p{Sc}/u.exec(text)?.[0];
+}
+
+/** Without what money formats put around a number: $5, 5 €, and (5) or 5- for -5. */
+function bare(given: string): string {
+  return given
+    .normalize('NFKC')
+    .replace('−', '-')
+    .replace(/^\p{Sc} *| *\p{Sc}$/u, '')
+    .replace(/^\((.+)\)$|^(.+)-$/, '-$1$2')
+    .replace(/(?<=^-)\p{Sc} *| *\p{Sc}$/u, '');
+}
+
 /** The number in JavaScript's notation, if the text is one with this decimal mark. Its digits stay as they are. */
 function readWith(mark: DecimalMark, given: string): string | undefined {
-  const text = given.normalize('NFKC').replace('−', '-');
+  const text = bare(given);
   if (!FORMS[mark].test(text)) return undefined;
   return text.replace(mark === 'point' ? /^\+|[, '’]/g : /^\+|[. '’]/g, '').replace(',', '.');
 }
