@@ -1,8 +1,18 @@
 #!/usr/bin/env node
+import { getSystemErrorMap } from 'node:util';
 import { CommanderError } from 'commander';
-import { messageOf, SidehandError } from '../contract/errors.js';
+import { hasCode, invalidArguments, messageOf, SidehandError } from '../contract/errors.js';
 import { EXIT } from './output.js';
 import { programFor } from './program.js';
+
+const WRONG_PATH = ['ENOENT', 'EEXIST', 'EISDIR', 'ENOTDIR'];
+
+/** A path that the user got wrong, in words rather than as Node's code and system call. */
+function wrongPath(error: unknown): SidehandError | undefined {
+  const { code = '', errno = 0, path, syscall } = (error ?? {}) as NodeJS.ErrnoException;
+  if (!path || !WRONG_PATH.includes(code) || syscall?.startsWith('spawn')) return undefined;
+  return invalidArguments(`${path}: ${getSystemErrorMap().get(errno)?.[1] ?? code}.`, 'Check the path.');
+}
 
 function report(error: unknown): number {
   // Commander has said what was wrong, or has printed the help that was asked for.
@@ -10,7 +20,7 @@ function report(error: unknown): number {
   console.error(`sidehand: ${messageOf(error)}`);
   if (!(error instanceof SidehandError)) return EXIT.notOk;
   console.error(error.hint);
-  return error.code === 'invalid_arguments' ? EXIT.usage : EXIT.notOk;
+  return hasCode(error, 'invalid_arguments', 'file_not_found', 'limit_exceeded') ? EXIT.usage : EXIT.notOk;
 }
 
 // A reader that has seen enough, such as `head`, is no error.
@@ -22,5 +32,5 @@ try {
   const program = await programFor(process.argv.slice(2));
   await program.parseAsync();
 } catch (error) {
-  process.exitCode = report(error);
+  process.exitCode = report(wrongPath(error) ?? error);
 }

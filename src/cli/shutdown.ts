@@ -1,6 +1,6 @@
 import { within } from '../contract/deadline.js';
 
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const CLOSING_MS = 10_000;
 
 /** Closes and exits on a signal. Answers a function that does the same, for the other reasons to stop. */

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { flatSchema, type FlatSchema } from '../runtime/tool-list.js';
 import type { Tool } from '../tools/tool.js';
-import { addDaemonFlags, callAndPrint, type DaemonFlags } from './daemon-call.js';
+import { addDaemonFlags, callAndPrint } from './daemon-call.js';
 
 function parseJson(text: string): unknown {
   try {
@@ -55,8 +55,9 @@ export function defineToolCommand(command: Command, tool: Tool): void {
   for (const { option } of options) command.addOption(option.helpGroup('Arguments:'));
   addDaemonFlags(command.description(tool.description)).action((given: Record<string, unknown>) => {
     const args = Object.fromEntries(options.map(({ name, option }) => [name, given[option.attributeName()]]));
+    if (given.imageOut && 'include_screenshot' in args) args.include_screenshot ??= true;
     const flags = { ...given };
     for (const { option } of options) delete flags[option.attributeName()];
-    return callAndPrint(tool.name, args, flags as DaemonFlags);
+    return callAndPrint(tool.name, args, flags);
   });
 }

@@ -1,8 +1,10 @@
 import type { InlineImage } from '../contract/result.js';
+import { counted } from '../record/report.js';
+import { explained } from './explain.js';
 import type { Step } from './flow.js';
 import type { Entry, Ledger } from './ledger.js';
 import type { Progress } from './progress.js';
-import { explained, type RowHooks } from './row-run.js';
+import type { RowHooks } from './row-run.js';
 import { Worker, type Job } from './worker.js';
 
 export interface CrewOptions {
@@ -123,7 +125,7 @@ export class Crew {
     this.attempts.set(entry, attempt);
     if (outcome.error && ++this.troubled <= FAILURE_PICTURES) attempt.picture = await picture();
     if (this.hasWork && this.troubled >= (this.options.stopAfter ?? Infinity)) {
-      this.halt(`The run stopped after ${this.troubled} rows went wrong.`);
+      this.halt(`The run stopped after ${counted(this.troubled, 'row')} went wrong.`);
     }
     const { troubled, elapsedMs } = this;
     this.options.onProgress?.({

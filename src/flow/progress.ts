@@ -15,7 +15,8 @@ const REDRAW_MS = { terminal: 100, log: 5_000 };
 export function progressLine({ finished, total, troubled, elapsedMs }: Progress): string {
   const perSecond = (finished * 1000) / elapsedMs;
   const rate = perSecond >= 1 ? `${perSecond.toFixed(1)} rows/s` : `${(perSecond * 60).toFixed(1)} rows/min`;
-  const left = `${duration(((total - finished) * elapsedMs) / finished)} left`;
+  const leftMs = ((total - finished) * elapsedMs) / finished;
+  const left = finished < total ? `${duration(leftMs)} left` : `${duration(elapsedMs)} in all`;
   return [`${finished}/${total} rows`, troubled > 0 && `${troubled} not done`, rate, left].filter(Boolean).join(', ');
 }
 

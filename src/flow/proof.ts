@@ -1,6 +1,6 @@
 import { hasCode, SidehandError } from '../contract/errors.js';
-import { CallError } from '../library/caller.js';
-import type { Predicate, Tab } from '../library/tab.js';
+import { verdictsIn, type Predicate } from '../library/predicates.js';
+import type { Tab } from '../library/tab.js';
 import type { StepOf } from './flow.js';
 import type { Scope } from './scope.js';
 import { predicatesOf } from './steps.js';
@@ -17,8 +17,8 @@ async function holds(tab: Tab, predicate: Predicate, timeoutMs?: number): Promis
     return false;
   } catch (error) {
     if (hasCode(error, 'operation_timeout') && timeoutMs) return holds(tab, predicate);
-    if (!(error instanceof CallError) || error.code !== 'expectation_failed') throw error;
-    return (error.result as { expect?: { status: string }[] }).expect?.[0]?.status === 'unsatisfied';
+    if (!hasCode(error, 'expectation_failed')) throw error;
+    return verdictsIn(error)[0]?.status === 'unsatisfied';
   }
 }
 

@@ -1,10 +1,11 @@
-import { messageOf, SidehandError } from '../contract/errors.js';
+import { SidehandError } from '../contract/errors.js';
 import { quote } from '../contract/text.js';
 import { CallError } from '../library/caller.js';
 import type { Changes } from '../library/tab-caller.js';
 import type { Tab } from '../library/tab.js';
 import { confirms } from './check.js';
 import type { CommitGate } from './commit-gate.js';
+import { explained } from './explain.js';
 import type { Flow, Step } from './flow.js';
 import type { Outcome, RowStatus } from './journal.js';
 import { requireUnproven } from './proof.js';
@@ -18,11 +19,6 @@ export interface RowHooks {
 }
 
 class DryRunStop extends Error {}
-
-/** The cause and the next step, on one line. */
-export function explained(error: unknown): string {
-  return error instanceof SidehandError ? `${error.message} ${error.hint}` : messageOf(error);
-}
 
 function isAbsence(error: unknown): boolean {
   return error instanceof SidehandError && !(error instanceof CallError) && error.code === 'target_not_found';
@@ -51,7 +47,7 @@ export class RowRun {
         else await this.take(step);
       } catch (error) {
         if (error instanceof DryRunStop) return this.outcome('pending');
-        const where = `Line ${step.line}, ${stepTitle(step)}`;
+        const where = `Line ${step.line} of the flow, ${stepTitle(step)}`;
         return this.outcome(this.status, `${where}: ${explained(error)}${this.objections}`);
       }
       if (this.status === 'unknown' && confirms(step)) {

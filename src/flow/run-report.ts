@@ -1,6 +1,15 @@
 import type { InlineImage } from '../contract/result.js';
 import { cut } from '../contract/text.js';
-import { duration, moment, type Badge, type Card, type Picture, type Report, type Tone } from '../record/report.js';
+import {
+  counted,
+  duration,
+  moment,
+  type Badge,
+  type Card,
+  type Picture,
+  type Report,
+  type Tone,
+} from '../record/report.js';
 import type { Crew } from './crew.js';
 import type { Flow } from './flow.js';
 import { ROW_STATUSES, type RowStatus } from './journal.js';
@@ -34,7 +43,7 @@ export interface RunFacts {
 const badgeOf = (status: RowStatus): Badge => ({ text: status, tone: TONES[status] });
 
 function picturesOf(image: InlineImage | undefined, caption: string): Picture[] {
-  return image ? [{ caption, mimeType: image.mime_type, base64: image.data }] : [];
+  return image ? [{ caption, image }] : [];
 }
 
 function failures({ columns, ledger, crew }: RunFacts): Card[] {
@@ -44,7 +53,7 @@ function failures({ columns, ledger, crew }: RunFacts): Card[] {
     durationMs: crew.attempts.get(entry)?.durationMs,
     message: entry.outcome.error,
     advice: ADVICE[entry.outcome.status],
-    facts: columns.map((name, index) => [name, cut(entry.row.cells[index] ?? '', 200)]),
+    facts: entry.row.cells.flatMap((cell, index) => (cell ? [[columns[index] ?? '', cut(cell, 200)]] : [])),
     pictures: picturesOf(crew.attempts.get(entry)?.picture, 'Where it stopped'),
   });
   // Rows that only a person can settle go before those that a second run will.
@@ -58,7 +67,7 @@ function failures({ columns, ledger, crew }: RunFacts): Card[] {
 export function runReport(facts: RunFacts): Report {
   const { flow, columns, ledger, crew, startedAt, dryRun } = facts;
   const { counts } = ledger;
-  const tried = `${crew.attempts.size} of ${ledger.entries.length} rows in ${duration(Date.now() - +startedAt)}`;
+  const tried = `${crew.attempts.size} of ${counted(ledger.entries.length, 'row')} in ${duration(Date.now() - +startedAt)}`;
   const steps = crew.firstRow.map(({ step, durationMs, picture }): Card => ({
     title: stepTitle(step),
     badge: { text: step.commit ? 'commit' : 'ok', tone: 'good' },

@@ -1,10 +1,10 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { invalidArguments } from '../contract/errors.js';
 import { LIMITS } from '../contract/limits.js';
+import { quote } from '../contract/text.js';
 import { renderReport } from '../record/report.js';
 import type { Client } from '../runtime/client.js';
-import { realPath } from '../session/real-path.js';
 import { Crew, type CrewOptions } from './crew.js';
 import type { Flow } from './flow.js';
 import { Ledger, RUN_FILES, type Counts, type ResumeOptions } from './ledger.js';
@@ -46,10 +46,17 @@ export interface RunSummary {
 
 function withOrigin(flow: Flow, origin: string | undefined): Flow {
   if (!origin) return flow;
-  if (!/^https?:\/\//.test(origin) || !URL.canParse(origin)) throw invalidArguments(`${origin} is not an http(s) URL.`);
+  if (!/^https?:\/\//.test(origin) || !URL.canParse(origin)) {
+    throw invalidArguments(`--origin ${quote(origin)} is not a URL.`, 'Give one such as https://test.example.com.');
+  }
   const url = flow.url.replace(/^https?:\/\/[^/?#]*/i, () => new URL(origin).origin);
   // Rows that are done on one site are not done on another.
   return { ...flow, url, fingerprint: `${flow.fingerprint} ${new URL(origin).origin}` };
+}
+
+function isSameFile(one: string, other: string): boolean {
+  const [a, b] = [one, other].map((file) => statSync(file, { bigint: true, throwIfNoEntry: false }));
+  return a !== undefined && a.dev === b?.dev && a.ino === b.ino;
 }
 
 function checkOptions(flow: Flow, { rows, out, workers = 1, dryRun, profile, onWarning }: RunOptions): void {
@@ -58,8 +65,9 @@ function checkOptions(flow: Flow, { rows, out, workers = 1, dryRun, profile, onW
   }
   if (profile && workers > 1)
     throw invalidArguments('One browser at a time can use a profile.', 'Leave out --workers.');
-  const ours = Object.values(RUN_FILES).map((name) => realPath(path.resolve(out, name)));
-  if (rows && ours.includes(realPath(path.resolve(rows)))) {
+  if (statSync(out, { throwIfNoEntry: false })?.isFile())
+    throw invalidArguments(`${out} is a file.`, 'Give --out a folder.');
+  if (rows && Object.values(RUN_FILES).some((name) => isSameFile(rows, path.join(out, name)))) {
     throw invalidArguments(`This run would overwrite its own rows, ${rows}.`, 'Give the first file, with --resume.');
   }
   if (flow.steps.some(({ commit }) => commit)) return;
@@ -76,6 +84,10 @@ export async function runFlow(options: RunOptions): Promise<RunSummary> {
   checkOptions(flow, options);
   const table = await readRows(flow, rows, options);
   const out = path.resolve(options.out);
+  // No error: a run can be killed before it has a journal.
+  if (options.resume && !existsSync(path.join(out, RUN_FILES.journal))) {
+    options.onWarning?.(`${out} holds no run to resume, so every row is entered.`);
+  }
   const ledger = await Ledger.open(out, flow, table, options);
   try {
     const inputs = [rows, flow.file].flatMap((file) => (file ? path.dirname(path.resolve(file)) : []));

@@ -4,7 +4,8 @@ import { SidehandError } from '../contract/errors.js';
 import { mapStrings, quote } from '../contract/text.js';
 import type { Field } from '../library/fields.js';
 import { described, type Description } from '../library/match.js';
-import type { ActOptions, Predicate, Tab } from '../library/tab.js';
+import type { Predicate } from '../library/predicates.js';
+import type { ActOptions, Tab } from '../library/tab.js';
 import type { Step, StepOf } from './flow.js';
 import { csvOf } from './results.js';
 import type { ActionName, FieldValue } from './schema.js';
@@ -84,7 +85,7 @@ const PERFORMERS: { [Name in ActionName]: Performer<Name> } = {
     // Caught here, a row that the form would reject never reaches its commit, and so stays safe to enter again.
     const rejected = (await tab.fill(fields, options)).find(({ validation }) => validation);
     if (!rejected) return;
-    const message = `The page rejects ${quote(rejected.name)}: ${quote(String(rejected.validation))}.`;
+    const message = `The page rejects ${quote(rejected.name)}: ${quote(String(rejected.validation).replace(/\.$/, ''))}.`;
     throw new SidehandError('browser_input_incomplete', message, 'Mend the row.');
   },
   type: ({ into, text }, { tab, scope, target, options }) =>

@@ -1,4 +1,4 @@
-import { SidehandError } from '../contract/errors.js';
+import { SidehandError, type ErrorBody } from '../contract/errors.js';
 import type { Failed, Ok, Refused } from '../contract/result.js';
 import type { Client } from '../runtime/client.js';
 import type { ToolArguments, ToolName, ToolPayload } from '../tools/registry.js';
@@ -9,6 +9,10 @@ export type Answer<Name extends ToolName> = Ok<ToolPayload<Name>>;
 export class CallError extends SidehandError {
   constructor(readonly result: Refused<object> | Failed<object>) {
     super(result.error.code, result.error.message, result.error.hint, result.error.detail);
+  }
+
+  reworded(body: Partial<ErrorBody>): CallError {
+    return new CallError({ ...this.result, error: { ...this.result.error, ...body } });
   }
 }
 

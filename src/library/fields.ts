@@ -70,7 +70,7 @@ function naming(error: unknown, names: Map<string, string>): unknown {
   const name = names.get(culprit?.ref ?? '') ?? (names.size === 1 ? [...names.values()][0] : undefined);
   if (name === undefined) return error;
   const cause = culprit?.error ?? error.result.error;
-  return new CallError({ ...error.result, error: { ...cause, message: `${quote(name)}: ${cause.message}` } });
+  return error.reworded({ ...cause, message: `${quote(name)}: ${cause.message.replace(/^p\d+:\d+: /, '')}` });
 }
 
 /** Fills as many fields in one call as are in the page, then looks for the rest. */

@@ -8,12 +8,12 @@ import { Element } from './element.js';
 import { fillFields, type Field, type Filled, type Value } from './fields.js';
 import { Finder } from './finder.js';
 import type { Description, Purpose } from './match.js';
+import { namingUnmet, type Predicate } from './predicates.js';
 import { Reader } from './reader.js';
 import { TabCaller, type DialogAnswer } from './tab-caller.js';
 
 /** A name, a finer description, or an element that was found before. */
 export type Target = string | Description | Element;
-export type Predicate = ToolArguments<'browser_verify'>['expect'][number];
 export type Download = Answer<'browser_download'>;
 
 export interface WaitOptions {
@@ -143,7 +143,10 @@ export class Tab implements AsyncDisposable {
 
   /** Waits until all of these hold. */
   async expect(predicates: Predicate | Predicate[], options: WaitOptions = {}): Promise<void> {
-    await this.tools.call('browser_verify', { expect: [predicates].flat(), timeout_ms: options.timeoutMs });
+    const expect = [predicates].flat();
+    await this.tools.call('browser_verify', { expect, timeout_ms: options.timeoutMs }).catch((error: unknown) => {
+      throw namingUnmet(error, expect);
+    });
   }
 
   /** The tab that this one opened, or the one open tab whose URL or title contains a text. */

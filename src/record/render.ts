@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { cut, quote } from '../contract/text.js';
-import { moment, renderReport, type Badge, type Card, type Picture } from './report.js';
+import { counted, moment, renderReport, type Badge, type Card, type Picture } from './report.js';
 import { MOMENTS, readTrajectory, RECORDING_FILES, type StoredTurn } from './trajectory.js';
 
 /** Past this, a report has no more pictures, so that a browser can still open it. Those of failures go in first. */
@@ -32,7 +32,8 @@ function factsOf({ page, window, result, arguments: args, elements }: StoredTurn
     ['Window', window && `${window.app_name}: ${window.title}`],
     ['Text', args.text],
     ...fields.map(({ ref, value, values }): [string, unknown] => [elements[String(ref)]?.name ?? '?', values ?? value]),
-    ['Effect', result?.effect],
+    ['Files', Array.isArray(args.files) ? args.files.join('\n') : undefined],
+    ['Effect', result?.status === 'refused' ? undefined : result?.effect],
     ['Dialog', result?.changes?.dialog?.message],
     ['Led to', result?.changes?.navigation?.url],
   ];
@@ -43,18 +44,19 @@ function factsOf({ page, window, result, arguments: args, elements }: StoredTurn
 export function renderRecording(folder: string, file = path.join(folder, RECORDING_FILES.report)): string {
   const { manifest, turns } = readTrajectory(folder);
   let bytesLeft = PICTURE_BYTES;
-  const picturesOf = (turn: StoredTurn): Picture[] =>
-    MOMENTS.flatMap((name) => {
-      const source = path.join(turn.folder, `${name}.png`);
-      if (bytesLeft <= 0 || !existsSync(source)) return [];
-      const bytes = readFileSync(source);
-      bytesLeft -= bytes.length;
-      return {
-        caption: name === 'before' ? 'Before' : 'After',
-        mimeType: 'image/png',
-        base64: bytes.toString('base64'),
-      };
-    });
+  const imageIn = (source: string): Picture['image'] => {
+    if (bytesLeft <= 0 || !existsSync(source)) return undefined;
+    const bytes = readFileSync(source);
+    bytesLeft -= bytes.length;
+    return { mime_type: 'image/png', data: bytes.toString('base64') };
+  };
+  const picturesOf = (turn: StoredTurn): Picture[] => {
+    const pictures = MOMENTS.map((name) => ({
+      caption: name === 'before' ? 'Before' : 'After',
+      image: imageIn(path.join(turn.folder, `${name}.png`)),
+    }));
+    return pictures.some(({ image }) => image) ? pictures : [];
+  };
   const card = (turn: StoredTurn): Card => ({
     title: titleOf(turn),
     badge: badgeOf(turn),
@@ -68,7 +70,7 @@ export function renderRecording(folder: string, file = path.join(folder, RECORDI
 
   const report = renderReport({
     title: path.basename(path.resolve(folder)),
-    subtitle: `Recording of ${moment(new Date(manifest.started_at))} · ${turns.length} actions`,
+    subtitle: `Recording of ${moment(new Date(manifest.started_at))} · ${counted(turns.length, 'action')}`,
     totals: [BADGES.ok, BADGES.failed, BADGES.refused].map((badge) => ({
       ...badge,
       count: turns.filter((turn) => badgeOf(turn) === badge).length,

@@ -26,9 +26,11 @@ article header .soft { margin-left: auto; white-space: nowrap; font-size: 13px; 
 dl { display: grid; grid-template-columns: fit-content(35%) 1fr; gap: 1px 14px; margin: 8px 0 0; font-size: 13px; }
 dd { margin: 0; white-space: pre-wrap; }
 figure { margin: 0; width: 260px; max-width: 100%; font-size: 13px; }
+figure:only-of-type { width: 340px; }
 figure:focus-within { width: 100%; }
+.none { display: grid; place-items: center; aspect-ratio: 8 / 5; border: 1px dashed var(--line); border-radius: 6px; }
 img { display: block; width: 100%; border: 1px solid var(--line); border-radius: 6px; cursor: zoom-in; }
-.filmstrip { display: grid; grid-template-columns: repeat(auto-fill, minmax(250px, 1fr)); gap: 12px; }
+.filmstrip { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(320px, 100%), 1fr)); gap: 12px; }
 .filmstrip article { margin: 0; padding: 12px; gap: 6px; font-size: 13px; align-content: space-between; }
 .filmstrip article:focus-within { grid-column: 1 / -1; }
 .filmstrip h3 { font-size: 13px; } .filmstrip figure { width: 100%; } .filmstrip figcaption { display: none; }

@@ -1,3 +1,4 @@
+import type { InlineImage } from '../contract/result.js';
 import { Html, markup } from './html.js';
 import { REPORT_STYLE } from './report-style.js';
 
@@ -10,8 +11,8 @@ export interface Badge {
 
 export interface Picture {
   caption: string;
-  mimeType: string;
-  base64: string;
+  /** Without one, it keeps the place of a picture that could not be taken. */
+  image?: Pick<InlineImage, 'mime_type' | 'data'>;
 }
 
 /** An action, a step or a row. */
@@ -58,15 +59,21 @@ export function duration(ms: number): string {
   return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
 export function moment(date: Date): string {
   return `${date.toISOString().slice(0, 16).replace('T', ' ')} UTC`;
 }
 
 const badge = ({ text, tone }: Badge): Html => markup`<span class="badge ${tone}">${text}</span>`;
 
-function figure({ caption, mimeType, base64 }: Picture): Html {
-  return markup`<figure><img tabindex="0" alt="${caption}" src="data:${mimeType};base64,${base64}">
-<figcaption>${caption}</figcaption></figure>`;
+function figure({ caption, image }: Picture): Html {
+  const content = image
+    ? markup`<img tabindex="0" alt="${caption}" src="data:${image.mime_type};base64,${image.data}">`
+    : markup`<div class="none soft">No picture</div>`;
+  return markup`<figure>${content}<figcaption>${caption}</figcaption></figure>`;
 }
 
 function card(item: Card): Html {
@@ -102,7 +109,8 @@ y="${span.lane * LANE_PX}" width="${Math.max(0.2, percent(span.durationMs * 0.96
   return (
     lanes > 0 &&
     markup`<h2>Timeline</h2><div class="panel"><svg height="${lanes * LANE_PX}" aria-label="Timeline">${bars}</svg>
-<div class="axis soft"><span>0</span><span>${duration(endMs)}</span></div></div>`
+<div class="axis soft"><span>0</span>${lanes > 1 && markup`<span>One line for each worker</span>`}
+<span>${duration(endMs)}</span></div></div>`
   );
 }
 

@@ -58,8 +58,8 @@ test('each status says what the site saw, and a resumed run repeats only what is
   const first = await run(flow, rows, { workers: 2 });
   expect(first.rows.map(({ name, status, error }) => [name, status, error])).toEqual([
     ['Ada', 'done', ''],
-    ['Bo', 'failed', expect.stringMatching(/^Line 6, fill.*"Country".*Guinea-Bissau/)],
-    ['Rejected', 'unknown', expect.stringContaining('expect "Saved"')],
+    ['Bo', 'failed', expect.stringMatching(/^Line 6 of the flow, fill.*"Country": There is no.*Guinea-Bissau/)],
+    ['Rejected', 'unknown', expect.stringContaining('expect "Saved": Waited in vain for text "Saved".')],
     ['Nameless', 'incomplete', expect.stringContaining('"Reference" is empty')],
     ['', 'failed', expect.stringContaining('The page rejects "Full name *"')],
     ["'=Cy", 'done', ''],
@@ -102,6 +102,16 @@ describe('nothing is submitted', () => {
       flowOf('- { click: Go, commit: true, timeout_ms: 2000 }\n- expect: { text: Saved }', url),
     );
     expect(rows[0]).toMatchObject({ status: 'failed', error: expect.stringContaining('disabled') });
+  });
+
+  test('by a commit that is covered, which is told without refs or tools', async () => {
+    const url = site.page(
+      '<button>Go</button><div role="dialog" aria-label="Cookies" style="position:fixed;inset:0">Hi</div>',
+    );
+    const { rows } = await run(
+      flowOf('- { click: Go, commit: true, timeout_ms: 3000 }\n- expect: { text: Saved }', url),
+    );
+    expect(rows[0].error).toBe('Line 4 of the flow, click "Go": The element is covered by dialog "Cookies" text="Hi".');
   });
 
   test('with a file that a row points to outside its folder', async () => {

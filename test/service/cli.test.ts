@@ -41,6 +41,7 @@ describe('call', () => {
     [['call', 'start_sesion'], 2, 'tool_unsupported'],
     [['start_sesion'], 2, 'Did you mean start_session?'],
     [['start_session', '--label', 'a'], 2, "unknown option '--label'"],
+    [['profile', 'import', 'a', 'absent.json'], 2, 'absent.json: no such file or directory.'],
     [['serve', '--port', 'http'], 2, 'A port is'],
     [['mcp', '--permission-mode', 'unrestricted'], 2, '--dangerously-bypass-approvals'],
   ])('%j exits with %i', async (args, code, cause) => {
@@ -54,6 +55,12 @@ describe('a tool as a command', () => {
   test('text stays text', async () => {
     for (const label of ['00123', 'true'])
       expect((await user.json(['start_session', '--session', label])).session).toBe(label);
+  });
+
+  test('--image-out asks for the picture that it saves', async () => {
+    await user.run(['browser_prepare', '--headless', '--url', 'about:blank']);
+    expect((await user.run(['get_browser_state', '--image-out', 'page.png'])).code).toBe(0);
+    expect(existsSync(path.join(user.work, 'page.png'))).toBe(true);
   });
 
   test('a list is given as JSON, or item by item', async () => {
@@ -80,6 +87,8 @@ describe('describing itself', () => {
 describe('setting up', () => {
   test('mcp-config gives full paths, and passes its flags on', async () => {
     const { out } = await user.run(['mcp-config', 'cursor', '--allow-dir', 'my files', '--confirm']);
+    const relay = await user.run(['mcp-config', '--socket', 'mine.sock']);
+    if (process.platform !== 'win32') expect(relay.out).toContain(path.join(user.work, 'mine.sock'));
     expect(JSON.parse(out).mcpServers.sidehand).toEqual({
       command: process.execPath,
       args: [CLI, 'mcp', '--allow-dir', path.join(user.work, 'my files'), '--confirm'],

@@ -24,14 +24,17 @@ function listed(options: Option[]): string {
   );
 }
 
+/** Word processors curl apostrophes and lengthen dashes, in pages and in people's data alike. */
+const plain = (text: string): string => comparable(text).replace(/[‘’]/g, "'").replace(/[‐–—]/g, '-');
+
 /** The one option with this label or value. A prefix is never enough: "Guinea" is not "Guinea-Bissau". */
 export function pickOption(options: Option[], wanted: string): Option | undefined {
   const exactly = foldSpace(wanted);
-  const loosely = comparable(wanted);
+  const loosely = plain(wanted);
   const tests: ((option: Option) => boolean)[] = [
     ({ label, value }) => label === exactly || value === wanted,
-    ({ label, value }) => comparable(label) === loosely || (value !== undefined && comparable(value) === loosely),
-    ({ title }) => title !== undefined && comparable(title) === loosely,
+    ({ label, value }) => plain(label) === loosely || (value !== undefined && plain(value) === loosely),
+    ({ title }) => title !== undefined && plain(title) === loosely,
   ];
   const matches = tests.map((test) => options.filter(test)).find((some) => some.length > 0) ?? [];
   // Lists repeat their common choices at the top.

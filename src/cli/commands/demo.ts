@@ -13,7 +13,7 @@ import { exitOnSignal } from '../shutdown.js';
 async function serve(): Promise<void> {
   const site = await startDemoSite();
   exitOnSignal(() => site.close());
-  console.log(`The demo site is at ${site.url}. Ctrl+C stops it.`);
+  console.log(`The demo site is at ${site.url}\nCtrl+C stops it.`);
 }
 
 async function play(flags: LaunchFlags): Promise<void> {

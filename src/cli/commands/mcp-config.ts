@@ -1,4 +1,5 @@
 import { Argument, Option, type Command } from 'commander';
+import { socketPath } from '../../runtime/daemon/protocol.js';
 import { flagsToPassOn, invocationOf, shellLine, type Invocation } from '../invocation.js';
 import { addLaunchFlags } from '../launch-flags.js';
 import { addMcpFlags } from '../serve-flags.js';
@@ -44,7 +45,7 @@ export function define(command: Command): void {
   command
     .addArgument(new Argument('[host]').choices(Object.keys(HOSTS)))
     .addOption(new Option('--client <host>', 'the same as the argument').choices(Object.keys(HOSTS)))
-    .option('--socket [path]', 'have it pass calls to the daemon');
+    .option('--socket [path]', 'have it pass calls to the daemon', socketPath);
   addLaunchFlags(addMcpFlags(command)).action((name: HostName | undefined, flags: { client?: HostName }) => {
     const host = HOSTS[name ?? flags.client ?? 'generic'];
     // Apart, so that the output can be piped.

@@ -13,7 +13,7 @@ function daemonCommand(parent: Command, name: string, description: string): Comm
 async function exportTo(folder: string, { out }: { out?: string }): Promise<void> {
   if (out && existsSync(out)) throw invalidArguments(`${out} exists already.`, 'Give a new file.');
   const { yaml, warnings } = (await import('../../flow/export.js')).exportFlow(folder);
-  for (const warning of warnings) console.error(`warning: ${warning}`);
+  for (const warning of warnings) console.error(`sidehand: ${warning}`);
   if (out) writeFileSync(out, yaml, { flag: 'wx' });
   process.stdout.write(out ? `${out}\n` : yaml);
 }

@@ -6,6 +6,7 @@ import { runFlow, type RunOptions, type RunSummary } from '../../flow/run.js';
 import { Runtime } from '../../runtime/runtime.js';
 import { addLaunchFlags, settingsFrom, type LaunchFlags } from '../launch-flags.js';
 import { EXIT, printJson } from '../output.js';
+import { STOP_SIGNALS } from '../shutdown.js';
 import { terminalAsk } from '../terminal-ask.js';
 
 type Flags = LaunchFlags & Omit<RunOptions, 'flow' | 'client'> & { json?: boolean };
@@ -18,7 +19,7 @@ function count(given: string): number {
 /** The first signal lets the rows under way finish. A second ends the process at once, which the journal survives. */
 function stopOnSignal(): AbortSignal {
   const controller = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+  for (const signal of STOP_SIGNALS) {
     process.on(signal, () => {
       if (controller.signal.aborted) process.exit(EXIT.notOk);
       console.error('\nStopping after the rows under way. Interrupt again to stop at once.');
@@ -29,10 +30,12 @@ function stopOnSignal(): AbortSignal {
 }
 
 function printSummary({ counts, stopped, results, report }: RunSummary, dryRun = false): void {
-  const tally = Object.entries(counts).filter(([status, rows]) => rows > 0 || status === 'done');
+  const tally = Object.entries(counts)
+    .filter(([status, rows]) => rows > 0 || (status === 'done' && !dryRun))
+    .map(([status, rows]) => `${rows} ${dryRun && !stopped && status === 'pending' ? 'ready' : status}`);
   const lines = [
     stopped,
-    `${dryRun ? 'Dry run, nothing submitted: ' : ''}${tally.map(([status, rows]) => `${rows} ${status}`).join(', ')}`,
+    `${dryRun ? 'Dry run, nothing submitted: ' : ''}${tally.join(', ')}`,
     counts.unknown + counts.incomplete > 0 &&
       'Unknown and incomplete rows are never repeated: look them up on the site.',
     !dryRun && counts.failed + counts.pending > 0 && 'Failed and pending rows are safe to enter again, with --resume.',
@@ -54,7 +57,7 @@ async function run(flow: string, flags: Flags): Promise<void> {
       launchTimeoutMs: flags.grid ? LIMITS.maxCallMs : undefined,
       signal: stopOnSignal(),
       onProgress: showProgress(process.stderr),
-      onWarning: (message) => console.error(`warning: ${message}`),
+      onWarning: (message) => console.error(`sidehand: ${message}`),
     });
     if (flags.json) printJson(summary);
     else printSummary(summary, flags.dryRun);
