@@ -32,7 +32,7 @@ function mismatch(message: string): SidehandError {
 }
 
 /** A session's browsers, and the way from its handles to their tabs and elements. */
-export class Bindings {
+class Bindings {
   private readonly byId = new Map<string, Binding>();
 
   get live(): Binding[] {

@@ -1,4 +1,4 @@
-import { SidehandError } from './errors.js';
+import { cancelled, SidehandError } from './errors.js';
 import { LIMITS } from './limits.js';
 
 /** The one clock and abort signal of a call. Everything that the call waits for goes through `race`. */
@@ -49,11 +49,7 @@ export class Deadline {
   }
 
   cancel(reason?: unknown): void {
-    this.controller.abort(
-      reason instanceof SidehandError
-        ? reason
-        : new SidehandError('operation_cancelled', 'The call was cancelled.', 'Look at the state before going on.'),
-    );
+    this.controller.abort(reason instanceof SidehandError ? reason : cancelled());
   }
 
   dispose(): void {

@@ -67,6 +67,11 @@ export class SidehandError extends Error {
     super(message);
   }
 
+  /** The error of a result, or of another process, to be thrown again here. */
+  static from({ code, message, hint, detail }: ErrorBody): SidehandError {
+    return new SidehandError(code, message, hint, detail);
+  }
+
   toBody(): ErrorBody {
     return { code: this.code, message: this.message, hint: this.hint, ...(this.detail && { detail: this.detail }) };
   }
@@ -82,4 +87,12 @@ export function messageOf(error: unknown): string {
 
 export function invalidArguments(message: string, hint = 'Mend the arguments and call again.'): SidehandError {
   return new SidehandError('invalid_arguments', message, hint);
+}
+
+export function unsupported(cause: string, remedy: string): SidehandError {
+  return new SidehandError('tool_unsupported', cause, remedy);
+}
+
+export function cancelled(): SidehandError {
+  return new SidehandError('operation_cancelled', 'The call was cancelled.', 'Look at the state before going on.');
 }

@@ -22,6 +22,10 @@ export function quote(text: string): string {
   );
 }
 
+export function escapeHtml(text: string): string {
+  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
 const SIGNED_NUMBER = /^[+-]\p{Sc}?\d[\d.,]*(e[+-]?\d+)?%?$/iu;
 
 /** A spreadsheet cell that cannot run as a formula. Signed numbers stay numbers. */

@@ -26,7 +26,7 @@ export function skipped(name: string, reason: string): Finding {
 export async function succeeded<R extends Result>(call: Promise<R>): Promise<Extract<R, { status: 'ok' }>> {
   const result: Result = await call;
   if (result.status === 'ok') return result as Extract<R, { status: 'ok' }>;
-  throw new SidehandError(result.error.code, result.error.message, result.error.hint);
+  throw SidehandError.from(result.error);
 }
 
 /** For a step that answered `ok`, when another witness saw otherwise. */

@@ -23,3 +23,13 @@ export function intersection(a: Rect, b: Rect): Rect | undefined {
 export function describeRect({ x, y, width, height }: Rect): string {
   return `${width}x${height} at ${x},${y}`;
 }
+
+const DRAG_STEPS = 8;
+
+/** The points after the first. An app starts a drag on one move and follows it on the later ones. */
+export function dragPath({ at, to }: { at: Point; to: Point }): Point[] {
+  return Array.from({ length: DRAG_STEPS }, (_, step) => ({
+    x: Math.round(at.x + ((to.x - at.x) * (step + 1)) / DRAG_STEPS),
+    y: Math.round(at.y + ((to.y - at.y) * (step + 1)) / DRAG_STEPS),
+  }));
+}

@@ -1,3 +1,5 @@
+import { escapeHtml } from '../contract/text.js';
+
 /** Markup that we wrote. Anything else that goes into a page is escaped. */
 export class Html {
   constructor(readonly source: string) {}
@@ -9,7 +11,7 @@ function sourceOf(content: Content): string {
   if (content instanceof Html) return content.source;
   if (Array.isArray(content)) return content.map(sourceOf).join('');
   if (content === false || content === undefined) return '';
-  return String(content).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  return escapeHtml(String(content));
 }
 
 export function markup(fixed: TemplateStringsArray, ...contents: Content[]): Html {

@@ -3,11 +3,10 @@ import path from 'node:path';
 import { invalidArguments, messageOf } from '../contract/errors.js';
 import type { Result } from '../contract/result.js';
 import { mapStrings, quote } from '../contract/text.js';
+import type { Arguments } from '../session/call.js';
 import type { ActionObserver, Session } from '../session/session.js';
 import { RECORDING_FILES, RECORDING_VERSION, turnFolder, WITHHELD, type Manifest, type Turn } from './trajectory.js';
 import { Video } from './video.js';
-
-type Arguments = Record<string, unknown>;
 
 /** The tab or the window that an action is aimed at. Looking at it disturbs no ref and no token. */
 export interface Scene extends Pick<Turn, 'page' | 'window' | 'elements'> {

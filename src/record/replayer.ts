@@ -4,9 +4,8 @@ import { LIMITS } from '../contract/limits.js';
 import { keepLooking } from '../contract/poll.js';
 import type { Result } from '../contract/result.js';
 import { quote } from '../contract/text.js';
+import type { Arguments } from '../session/call.js';
 import type { RecordedElement, Turn } from './trajectory.js';
-
-type Arguments = Record<string, unknown>;
 
 /** The parts of the tools' answers that a replay reads. */
 interface Answer {
@@ -62,7 +61,7 @@ export class Replayer {
 
   private async call(tool: string, args: Arguments): Promise<Answer> {
     const result = await this.invoke(tool, args);
-    if (result.status !== 'ok') throw new SidehandError(result.error.code, result.error.message, result.error.hint);
+    if (result.status !== 'ok') throw SidehandError.from(result.error);
     const answer = result as Answer;
     this.opened.now.push(...(answer.changes?.tabs_opened ?? []).map(({ tab_id }) => tab_id));
     return answer;

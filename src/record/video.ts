@@ -52,13 +52,8 @@ export class Video {
     clearInterval(this.timer);
     if (!this.latest) this.problem ??= 'There was nothing to film.';
     this.ffmpeg.stdin.end();
-    if (
-      await within(
-        FINISH_MS,
-        this.exited.then(() => true),
-      )
-    )
-      return;
+    const finished = this.exited.then(() => true);
+    if (await within(FINISH_MS, finished)) return;
     this.problem = 'ffmpeg did not finish in time.';
     this.ffmpeg.kill('SIGKILL');
   }

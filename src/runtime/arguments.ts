@@ -2,9 +2,8 @@ import { z } from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { invalidArguments, SidehandError } from '../contract/errors.js';
 import { cut } from '../contract/text.js';
+import type { Arguments } from '../session/call.js';
 import type { Tool } from '../tools/tool.js';
-
-export type Arguments = Record<string, unknown>;
 
 /** Where 0 is a number that someone may mean. In any other argument (a pid, a timeout, a limit) it is filler. */
 const ZERO_COUNTS = /^((from_|to_|delta_)?[xy][12]?|element_index|value)$/;

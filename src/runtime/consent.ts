@@ -1,6 +1,6 @@
 import { SidehandError } from '../contract/errors.js';
+import type { Arguments } from '../session/call.js';
 import type { Tool, ToolContext } from '../tools/tool.js';
-import type { Arguments } from './arguments.js';
 import type { Ask } from './client.js';
 
 /** Under `confirm`, holds a call that needs it until a person agrees. The call's clock stands still meanwhile. */

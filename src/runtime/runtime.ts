@@ -3,13 +3,13 @@ import { SidehandError } from '../contract/errors.js';
 import { LIMITS } from '../contract/limits.js';
 import type { Result } from '../contract/result.js';
 import { cut, mapStrings, quote } from '../contract/text.js';
-import { Call } from '../session/call.js';
+import { Call, type Arguments } from '../session/call.js';
 import { Host } from '../session/host.js';
 import type { Session } from '../session/session.js';
 import type { Settings } from '../session/settings.js';
 import { findTool, TOOLS, type ToolArguments, type ToolName, type ToolResult } from '../tools/registry.js';
 import type { Tool, ToolContext } from '../tools/tool.js';
-import { namesSecret, parseArguments, type Arguments } from './arguments.js';
+import { namesSecret, parseArguments } from './arguments.js';
 import { allowsTool, authorizeArguments, authorizeTool, checkManifestTools } from './authorize.js';
 import type { Ask, CallOptions, Dispatcher } from './client.js';
 import { obtainConsent } from './consent.js';
@@ -63,7 +63,7 @@ export class Runtime implements Dispatcher {
   }
 
   call<Name extends ToolName>(tool: Name, args: ToolArguments<Name>, options?: CallOptions): Promise<ToolResult<Name>> {
-    return this.dispatch(tool, args, options) as Promise<ToolResult<Name>>;
+    return this.dispatch(tool, args, options);
   }
 
   /** `call` for a name and arguments that came from outside. Never throws. */

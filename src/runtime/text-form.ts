@@ -1,8 +1,9 @@
 import type { Result } from '../contract/result.js';
 import { findTool } from '../tools/registry.js';
+import type { Lines } from '../tools/tool.js';
 
 /** The action has happened by now, so a slip in wording it must not cost the caller its result. */
-function detailLines(toolName: string, result: Result): (string | false | undefined)[] {
+function detailLines(toolName: string, result: Result): Lines {
   try {
     return findTool(toolName)?.text(result, renderResult) ?? [];
   } catch {

@@ -24,7 +24,7 @@ export function createApp(): FastifyInstance {
     childLoggerFactory: (logger) => logger.child({}, { level: 'silent' }),
     bodyLimit: LIMITS.httpBodyBytes,
     return503OnClosing: false,
-    frameworkErrors: (error, _request, reply) => void refuseRequest(error, reply as FastifyReply),
+    frameworkErrors: (error, _request, reply) => void refuseRequest(error, reply),
   });
   // `curl -d` calls its JSON a form.
   app.removeAllContentTypeParsers();

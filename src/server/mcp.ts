@@ -27,7 +27,7 @@ function takeImages(result: Result, images: InlineImage[]): Result {
   const { image, steps, ...rest } = result as Result & { image?: InlineImage; steps?: { result: Result }[] };
   if (image) images.push(image);
   const bareSteps = steps?.map((step) => ({ ...step, result: takeImages(step.result, images) }));
-  return { ...rest, ...(bareSteps && { steps: bareSteps }) } as Result;
+  return { ...rest, ...(bareSteps && { steps: bareSteps }) };
 }
 
 function toMcpResult(tool: string, result: Result, structured = false): CallToolResult {

@@ -1,6 +1,8 @@
 import type { Deadline } from '../contract/deadline.js';
 import type { DeliveryMode, Route } from '../contract/result.js';
 
+export type Arguments = Record<string, unknown>;
+
 /** One call in progress: its deadline, whether it has sent input, and what it has found so far. */
 export class Call {
   /** Keys that go into the result however the call ends. */

@@ -48,18 +48,15 @@ export class Secrets {
     this.redactor = new Redactor([...this.byName].map(([name, { value }]) => ({ name, value })));
   }
 
-  get names(): string[] {
-    return [...this.byName.keys()];
-  }
-
   /** The value to enter into a frame of this origin, or a refusal. */
   reveal(name: string, origin: string): string {
     const secret = this.byName.get(name);
     if (!secret?.value) {
+      const names = [...this.byName.keys()];
       throw new SidehandError(
         'policy_denied',
         secret ? `The secret ${name} is empty.` : `There is no secret named ${quote(cut(name, 80))}.`,
-        this.byName.size > 0 ? `The secrets are ${this.names.join(', ')}.` : 'Start Sidehand with --secrets FILE.',
+        names.length > 0 ? `The secrets are ${names.join(', ')}.` : 'Start Sidehand with --secrets FILE.',
       );
     }
     if (isWithin(secret.origins, origin)) return secret.value;
@@ -73,9 +70,5 @@ export class Secrets {
   /** JSON-like data with `[secret:NAME]` in place of each value. */
   redact<T>(data: T): T {
     return this.redactor.redact(data);
-  }
-
-  appearsIn(text: string): boolean {
-    return this.redact(text) !== text;
   }
 }

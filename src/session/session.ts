@@ -2,14 +2,12 @@ import { setMaxListeners } from 'node:events';
 import { SidehandError } from '../contract/errors.js';
 import type { Result } from '../contract/result.js';
 import { quote } from '../contract/text.js';
+import type { Arguments } from './call.js';
 import type { Host } from './host.js';
 import { Scope, type Resource } from './scope.js';
 
 /** Told of each action in a session before it runs. What it answers is then given the result. */
-export type ActionObserver = (
-  tool: string,
-  args: Record<string, unknown>,
-) => Promise<(result: Result) => Promise<void>>;
+export type ActionObserver = (tool: string, args: Arguments) => Promise<(result: Result) => Promise<void>>;
 
 export class Session extends Scope {
   readonly startedAt = new Date();

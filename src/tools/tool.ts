@@ -16,6 +16,9 @@ export interface ToolContext {
   invoke: (tool: string, args: unknown) => Promise<Result>;
 }
 
+/** Lines of a text form. Those that are not text are left out. */
+export type Lines = (string | false | undefined)[];
+
 export interface Tool<
   Name extends string = string,
   Input extends z.ZodObject = z.ZodObject,
@@ -47,10 +50,7 @@ export interface Tool<
    * The lines of the text form, after the outcome and the error. Also used for a call that was not `ok`, so any key
    * may be missing. `render` gives the whole text of another tool's result.
    */
-  text(
-    result: Partial<z.output<Output>>,
-    render: (tool: string, result: Result) => string,
-  ): (string | false | undefined)[];
+  text(result: Partial<z.output<Output>>, render: (tool: string, result: Result) => string): Lines;
 }
 
 export function defineTool<const Name extends string, Input extends z.ZodObject, Output extends z.ZodObject>(

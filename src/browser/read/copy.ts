@@ -1,14 +1,13 @@
 import { stringify } from 'csv-stringify/sync';
 import { SidehandError } from '../../contract/errors.js';
-import { inertCell } from '../../contract/text.js';
+import { escapeHtml, inertCell } from '../../contract/text.js';
 import type { Target } from '../tab/refs.js';
 import type { Visit } from '../tab/visit.js';
 import { readPieces } from './pieces.js';
 
 function cellHtml(cell: string): string {
-  const text = cell.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
   // Without the style, Excel starts a new row at each line break.
-  return `<td>${text.replaceAll('\n', '<br style="mso-data-placement:same-cell">')}</td>`;
+  return `<td>${escapeHtml(cell).replaceAll('\n', '<br style="mso-data-placement:same-cell">')}</td>`;
 }
 
 /** An element as clipboard content: its exact text, or a table as cells that cannot run as formulas. */

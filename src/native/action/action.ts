@@ -8,10 +8,10 @@ import type { Caller } from '../caller.js';
 import type { Desktop, DesktopWindow, Gesture, Release, UiAction } from '../desktop.js';
 import { contains } from '../geometry.js';
 import { desktopOf } from '../platform/index.js';
-import { look, nameOf, type Look } from '../state/look.js';
+import { entryIn, look, nameOf, type Look } from '../state/look.js';
 import { seenBy, staleElement, type ElementAddress } from '../state/seen.js';
 import { isSameElement, tidy, type Entry } from '../state/tree.js';
-import { observe, type Observation } from './changes.js';
+import { observe, type Before, type Observation } from './changes.js';
 import { inBackground, inForeground } from './focus.js';
 import { inTurn } from './turns.js';
 
@@ -29,6 +29,8 @@ export interface Outcome {
   route: Route;
   delivery: { mode: DeliveryMode };
 }
+
+export const BY_SYSTEM = { route: 'system_api', delivery: { mode: 'background' } } as const;
 
 export function unavailable(cause: string, hint: string): SidehandError {
   return new SidehandError('element_action_unavailable', cause, hint);
@@ -50,7 +52,7 @@ export class Action {
     readonly desktop: Desktop,
     readonly window: DesktopWindow,
     readonly mode: DeliveryMode,
-    readonly before: { look: Look; windows: DesktopWindow[] },
+    readonly before: Before,
   ) {}
 
   /** The entry as it is now; undefined if it has gone. */
@@ -61,9 +63,9 @@ export class Action {
 
   /** Refuses unless the entry still is what the caller was told, and can be used. */
   async prove(told: Entry): Promise<Entry> {
-    const { entries, complete, obstacle } = this.before.look;
+    const { complete, obstacle } = this.before.look;
     if (obstacle) throw obstacle;
-    const inTree = entries.find(({ handle }) => handle === told.handle);
+    const inTree = entryIn(this.before.look, told);
     const reread = (): Promise<Entry | undefined> => this.reread(inTree ?? told);
     const isSettled = (entry?: Entry): boolean => entry?.states.enabled !== false;
     const read =

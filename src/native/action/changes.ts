@@ -30,7 +30,7 @@ export interface Observation {
   effect: Effect;
 }
 
-interface Before {
+export interface Before {
   look: Look;
   windows: DesktopWindow[];
 }

@@ -1,9 +1,9 @@
 import { SidehandError } from '../../contract/errors.js';
 import { readUntil } from '../../contract/poll.js';
-import type { Outcome } from '../action/action.js';
+import { BY_SYSTEM, type Outcome } from '../action/action.js';
 import type { Caller } from '../caller.js';
 import { desktopOf } from '../platform/index.js';
-import { BY_SYSTEM, launched } from './launch.js';
+import { launched } from './launch.js';
 import { identitiesOfTarget, isAllowed, namesOf, requireAllowed } from './policy.js';
 import { listWindows, mentions, type WindowFilter, type WindowInfo } from './windows.js';
 

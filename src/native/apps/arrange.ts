@@ -1,6 +1,6 @@
 import { SidehandError } from '../../contract/errors.js';
 import { readUntil } from '../../contract/poll.js';
-import type { Outcome } from '../action/action.js';
+import { BY_SYSTEM, type Outcome } from '../action/action.js';
 import { front } from '../action/focus.js';
 import { inTurn } from '../action/turns.js';
 import type { Caller } from '../caller.js';
@@ -28,7 +28,7 @@ export async function setWindowFrame(caller: Caller, request: WindowAddress & Pa
     const read = async (): Promise<Rect> => (await findWindow(caller, { window_id: window.id })).bounds;
     const bounds = await readUntil(read, (now) => sameRect(now, wanted), MOVE_MS, call.deadline);
     call.report({ bounds });
-    if (sameRect(bounds, wanted)) return { effect: 'confirmed', route: 'system_api', delivery: { mode: 'background' } };
+    if (sameRect(bounds, wanted)) return { effect: 'confirmed', ...BY_SYSTEM };
     throw new SidehandError(
       'expectation_failed',
       `The window is ${describeRect(bounds)}, not ${describeRect(wanted)}.`,

@@ -1,4 +1,4 @@
-import { SidehandError } from '../../contract/errors.js';
+import { invalidArguments, SidehandError } from '../../contract/errors.js';
 import { cut, quote } from '../../contract/text.js';
 import type { Host } from '../../session/host.js';
 import type { Resource } from '../../session/scope.js';
@@ -78,7 +78,7 @@ function windowNotFound(cause: string): SidehandError {
 /** The one window that the arguments name. Where a process has several, none is guessed. */
 export async function findWindow(caller: Caller, { pid, window_id: id }: WindowAddress): Promise<DesktopWindow> {
   if (pid === undefined && id === undefined) {
-    throw new SidehandError('invalid_arguments', 'No window is named.', 'Give pid and window_id, from list_windows.');
+    throw invalidArguments('No window is named.', 'Give pid and window_id, from list_windows.');
   }
   const found = (await allWindows(caller)).filter((window) =>
     id === undefined ? window.pid === pid : window.id === id,

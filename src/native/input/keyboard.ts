@@ -1,6 +1,14 @@
 import { readUntil } from '../../contract/poll.js';
-import { act, actOnDesktop, backgroundUnavailable, isForDesktop, unavailable } from '../action/action.js';
-import type { Action, ActionRequest, Outcome } from '../action/action.js';
+import {
+  act,
+  actOnDesktop,
+  backgroundUnavailable,
+  isForDesktop,
+  unavailable,
+  type Action,
+  type ActionRequest,
+  type Outcome,
+} from '../action/action.js';
 import type { Caller } from '../caller.js';
 import type { Gesture } from '../desktop.js';
 import { nameOf } from '../state/look.js';

@@ -1,14 +1,22 @@
 import { invalidArguments } from '../../contract/errors.js';
 import type { Effect } from '../../contract/result.js';
-import { act, actOnDesktop, backgroundUnavailable, isForDesktop, unavailable } from '../action/action.js';
-import type { Action, ActionRequest, Outcome } from '../action/action.js';
+import {
+  act,
+  actOnDesktop,
+  backgroundUnavailable,
+  isForDesktop,
+  unavailable,
+  type Action,
+  type ActionRequest,
+  type Outcome,
+} from '../action/action.js';
 import type { Caller } from '../caller.js';
 import type { Button, DesktopWindow, Direction, Gesture, Point, UiAction } from '../desktop.js';
 import { centreOf, contains, intersection } from '../geometry.js';
 import { toDesktop } from '../state/coordinates.js';
-import { nameOf, type Look } from '../state/look.js';
+import { entryIn, nameOf, type Look } from '../state/look.js';
 import { captureFor } from '../state/state.js';
-import { ancestorsOf, type Entry } from '../state/tree.js';
+import { ancestorsOf, isInside, type Entry } from '../state/tree.js';
 import { parseModifiers } from './keys.js';
 
 type PointRequest = ActionRequest & Partial<Point>;
@@ -47,8 +55,7 @@ export function pointOn({ window, before }: Action, element: Entry): Point {
   const visible = element.frame && intersection(element.frame, window.bounds);
   const point = visible && centreOf(visible);
   const related = (hit: Entry): boolean =>
-    [hit, ...ancestorsOf(hit)].some(({ handle }) => handle === element.handle) ||
-    ancestorsOf(element).some(({ handle }) => handle === hit.handle);
+    hit.handle === element.handle || isInside(hit, element) || isInside(element, hit);
   if (point && controlsAt(before.look, point).every(related)) return point;
   const cause = point ? 'overlaps another control' : 'has no place in the window';
   throw unavailable(`The ${nameOf(element)} ${cause}.`, 'Take a screenshot, and give x,y.');
@@ -68,7 +75,7 @@ async function judgeClick(action: Action, element: Entry | undefined, count: num
   const { checked, selected } = element?.states ?? {};
   if (!element || count > 1 || (checked === undefined && selected === undefined))
     return (await action.observe()).effect;
-  const now = (after?: Look): Entry | undefined => after?.entries.find(({ handle }) => handle === element.handle);
+  const now = (after?: Look): Entry | undefined => entryIn(after, element);
   const took = (after?: Look): boolean =>
     checked === undefined
       ? now(after)?.states.selected === true
@@ -76,11 +83,6 @@ async function judgeClick(action: Action, element: Entry | undefined, count: num
   const { after, effect } = await action.observe((look) => took(look) || !now(look));
   if (took(after)) return 'confirmed';
   return now(after) && effect === 'confirmed' ? 'unverifiable' : effect;
-}
-
-async function requireDeliverable(action: Action, gesture: Gesture): Promise<void> {
-  const obstacle = await action.obstacleTo(gesture);
-  if (obstacle) throw backgroundUnavailable(obstacle);
 }
 
 export interface ClickRequest extends PointRequest {
@@ -136,7 +138,8 @@ async function glide(
     const { window, element } = action;
     const otherwise = (): Point => (element ? pointOn(action, element) : centreOf(window.bounds));
     const gesture = await build(point ? await locate(caller, window, request, point) : otherwise(), window);
-    await requireDeliverable(action, gesture);
+    const obstacle = await action.obstacleTo(gesture);
+    if (obstacle) throw backgroundUnavailable(obstacle);
     return action.deliver(async () => {
       await action.send(gesture);
       return (await action.observe(() => true)).effect === 'confirmed' ? 'confirmed' : 'unverifiable';

@@ -3,8 +3,8 @@ import type { Effect } from '../../contract/result.js';
 import { cut, quote } from '../../contract/text.js';
 import { act, unavailable, type Action, type ActionRequest, type Outcome } from '../action/action.js';
 import type { Caller } from '../caller.js';
-import { look, nameOf, type Look } from '../state/look.js';
-import { ancestorsOf, type Entry } from '../state/tree.js';
+import { entryIn, look, nameOf, type Look } from '../state/look.js';
+import { isInside, masked, type Entry } from '../state/tree.js';
 import { planKeys } from './keyboard.js';
 import { PRIMARY } from './keys.js';
 import { chooseByLabel } from './menu.js';
@@ -14,8 +14,8 @@ import { incomplete, plainText, reportValue, requireTypable, sendKeys } from './
 const NUMERIC = /^(slider|spinbutton)$/;
 
 /** Waits for the element to pass `test`, and answers it as it then is. */
-async function settle(action: Action, { handle }: Entry, test: (now: Entry) => boolean): Promise<Entry | undefined> {
-  const find = (after?: Look): Entry | undefined => after?.entries.find((entry) => entry.handle === handle);
+async function settle(action: Action, element: Entry, test: (now: Entry) => boolean): Promise<Entry | undefined> {
+  const find = (after?: Look): Entry | undefined => entryIn(after, element);
   const { after } = await action.observe((now) => !find(now) || test(find(now)!));
   reportValue(action, find(after));
   return find(after);
@@ -53,9 +53,7 @@ function setNumber(action: Action, control: Entry, value: string): Promise<Outco
 
 async function setChoice(action: Action, list: Entry, value: string): Promise<Outcome> {
   const { entries } = await look(action.caller, action.window, { hidden: true });
-  const options = entries.filter(
-    (entry) => /item|option/.test(entry.role) && ancestorsOf(entry).some(({ handle }) => handle === list.handle),
-  );
+  const options = entries.filter((entry) => /item|option/.test(entry.role) && isInside(entry, list));
   const option = chooseByLabel(options, value, `the ${nameOf(list)}`);
   return action.deliver(async () => {
     await action.perform(option, { kind: option.actions.includes('press') ? 'press' : 'select' });
@@ -81,7 +79,7 @@ async function planReplacing(action: Action, field: Entry, text: string): Promis
 async function planText(action: Action, field: Entry, text: string): Promise<() => Promise<Effect>> {
   requireTypable(field, text);
   const replace = await planReplacing(action, field, text);
-  const shown = field.states.password ? text.replace(/./gsu, '•') : text;
+  const shown = field.states.password ? masked(text) : text;
   return async () => {
     const sent = await replace();
     const value = (await settle(action, field, (now) => now.value === shown))?.value;
@@ -94,12 +92,7 @@ async function planText(action: Action, field: Entry, text: string): Promise<() 
 /** A chooser that saves shows its field for a path from the start, and one that opens when it is pressed. */
 function setPath(action: Action, chooser: Entry, file: string): Promise<Outcome> {
   const fieldIn = ({ entries }: Look): Entry | undefined =>
-    entries.find(
-      (entry) =>
-        entry.states.editable &&
-        !/search/i.test(entry.label) &&
-        ancestorsOf(entry).some(({ handle }) => handle === chooser.handle),
-    );
+    entries.find((entry) => entry.states.editable && !/search/i.test(entry.label) && isInside(entry, chooser));
   return action.deliver(async () => {
     let field = fieldIn(action.before.look);
     if (!field) {

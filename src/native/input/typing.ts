@@ -1,12 +1,20 @@
 import { invalidArguments, SidehandError } from '../../contract/errors.js';
 import type { Effect } from '../../contract/result.js';
 import { cut, head, quote } from '../../contract/text.js';
-import { act, actOnDesktop, backgroundUnavailable, isForDesktop, unavailable } from '../action/action.js';
-import type { Action, ActionRequest, Outcome } from '../action/action.js';
+import {
+  act,
+  actOnDesktop,
+  backgroundUnavailable,
+  isForDesktop,
+  unavailable,
+  type Action,
+  type ActionRequest,
+  type Outcome,
+} from '../action/action.js';
 import type { Caller } from '../caller.js';
 import type { Gesture } from '../desktop.js';
-import { nameOf, type Look } from '../state/look.js';
-import type { Entry } from '../state/tree.js';
+import { entryIn, nameOf, type Look } from '../state/look.js';
+import { masked, type Entry } from '../state/tree.js';
 import { planKeys } from './keyboard.js';
 import { arrivedCount, holdsInsertion } from './read-back.js';
 
@@ -75,9 +83,10 @@ export function incomplete({ caller }: Action, arrived: number, text: string, ou
 async function readBack(action: Action, field: Entry | undefined, text: string, sent: string): Promise<Effect> {
   const fields = field ? [field] : action.before.look.entries.filter(({ states }) => states.editable);
   const edits = (after?: Look): { was: string; now: Entry; typed: string }[] =>
-    fields.flatMap(({ handle, value: was = '', states }) => {
-      const now = after?.entries.find((entry) => entry.handle === handle);
-      const typed = states.password ? sent.replace(/./gsu, '•') : sent;
+    fields.flatMap((entry) => {
+      const { value: was = '', states } = entry;
+      const now = entryIn(after, entry);
+      const typed = states.password ? masked(sent) : sent;
       return now?.value !== undefined && (field || now.value !== was) ? [{ was, now, typed }] : [];
     });
   const isWhole = ({ was, now, typed }: ReturnType<typeof edits>[number]): boolean =>

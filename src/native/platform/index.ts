@@ -1,5 +1,5 @@
 import type { Clipboard } from '../../contract/clipboard.js';
-import { SidehandError } from '../../contract/errors.js';
+import { unsupported } from '../../contract/errors.js';
 import type { Host } from '../../session/host.js';
 import type { Resource } from '../../session/scope.js';
 import type { Desktop } from '../desktop.js';
@@ -14,11 +14,7 @@ const BACK_ENDS: Partial<Record<NodeJS.Platform, () => Promise<{ createDesktop()
 export async function openDesktop(): Promise<Desktop> {
   const load = BACK_ENDS[process.platform];
   if (load) return (await load()).createDesktop();
-  throw new SidehandError(
-    'tool_unsupported',
-    `There are no native tools for ${process.platform}.`,
-    'Use the page tools.',
-  );
+  throw unsupported(`There are no native tools for ${process.platform}.`, 'Use the page tools.');
 }
 
 const desktopResource: Resource<Promise<Desktop>, Host> = {

@@ -50,6 +50,11 @@ export async function look(
   }
 }
 
+/** An entry of an earlier look, as this one has it. */
+export function entryIn(found: Look | undefined, { handle }: Entry): Entry | undefined {
+  return found?.entries.find((entry) => entry.handle === handle);
+}
+
 export interface ElementInfo {
   element_token: string;
   element_index: number;

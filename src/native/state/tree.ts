@@ -19,9 +19,14 @@ function clean(label: string): string {
   return foldSpace(label.replace(/[\uFFFC\u200B\u200E\u200F\u202A-\u202E]/g, ''));
 }
 
+/** What a password field shows of its text. */
+export function masked(text: string): string {
+  return text.replace(/./gsu, '•');
+}
+
 export function tidy(element: UiElement): UiElement {
   const { handle, role, states, frame, actions } = element;
-  const value = states.password ? element.value?.replace(/./gsu, '•') : element.value?.replaceAll('\uFFFC', '');
+  const value = states.password ? element.value && masked(element.value) : element.value?.replaceAll('\uFFFC', '');
   return { handle, role, label: clean(element.label), value, states, frame, actions };
 }
 
@@ -76,6 +81,10 @@ export function compact(root: UiNode): Entry[] {
 
 export function ancestorsOf(entry: Entry): Entry[] {
   return entry.parent ? [...ancestorsOf(entry.parent), entry.parent] : [];
+}
+
+export function isInside(entry: Entry, outer: Entry): boolean {
+  return ancestorsOf(entry).some(({ handle }) => handle === outer.handle);
 }
 
 /** The entries in which every word of the query occurs, with what encloses them. */

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { SidehandError, type ErrorBody } from '../../contract/errors.js';
+import { cancelled, SidehandError, type ErrorBody } from '../../contract/errors.js';
 import { LIMITS } from '../../contract/limits.js';
 import type { Result } from '../../contract/result.js';
 import type { Settings } from '../../session/settings.js';
@@ -25,10 +25,7 @@ export interface DaemonOptions {
 
 /** The result of a call that the daemon never answered. */
 export function unansweredResult(error: unknown, signal?: AbortSignal): Result {
-  const cause =
-    signal?.aborted && error instanceof NoAnswer
-      ? new SidehandError('operation_cancelled', 'The call was cancelled.', 'Look at the state before going on.')
-      : error;
+  const cause = signal?.aborted && error instanceof NoAnswer ? cancelled() : error;
   const result = errorResult(cause);
   if (result.status === 'ok' || !(error instanceof NoAnswer && error.delivered)) return result;
   return { status: 'failed', effect: 'unknown', error: result.error };
@@ -46,7 +43,7 @@ export class DaemonClient implements Dispatcher {
   }
 
   call<Name extends ToolName>(tool: Name, args: ToolArguments<Name>, options?: CallOptions): Promise<ToolResult<Name>> {
-    return this.dispatch(tool, args, options) as Promise<ToolResult<Name>>;
+    return this.dispatch(tool, args, options);
   }
 
   async dispatch(tool: string, args: unknown, options: CallOptions = {}): Promise<Result> {
@@ -102,7 +99,7 @@ export class DaemonClient implements Dispatcher {
     const response = await this.send({ path: route, body, caller: { expects: this.expects } });
     if (response.httpStatus === 200) return JSON.parse(response.body) as T;
     const { error } = JSON.parse(response.body) as { error: ErrorBody };
-    throw new SidehandError(error.code, error.message, error.hint);
+    throw SidehandError.from(error);
   }
 
   private async send(request: DaemonRequest): Promise<DaemonResponse> {

@@ -56,6 +56,6 @@ export async function startDaemon(socket: string, settings: Settings): Promise<v
   child.unref();
   if (report?.ready) return;
   child.kill();
-  if (report) throw new SidehandError(report.error.code, report.error.message, report.error.hint);
+  if (report) throw SidehandError.from(report.error);
   throw new SidehandError('daemon_unavailable', 'The daemon did not start.', `See ${logFile()}.`);
 }

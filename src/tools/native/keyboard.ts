@@ -1,22 +1,29 @@
 import { z } from 'zod';
 import { cut, quote } from '../../contract/text.js';
-import { defineTool, textArgument, timeoutArgument, toolInput } from '../tool.js';
-import { actionLines, actionSchema, elementArguments, inputArguments, scopeArgument, targetWords } from './shapes.js';
+import { defineTool, textArgument, timeoutArgument, toolInput, type Lines } from '../tool.js';
+import {
+  actionLines,
+  actionSchema,
+  elementArguments,
+  inputArguments,
+  inputTool,
+  scopeArgument,
+  targetWords,
+} from './shapes.js';
 
-const common = { kind: 'action', area: 'native', output: actionSchema, text: actionLines } as const;
 const target = { ...inputArguments, ...elementArguments };
 const force = z.boolean().optional();
 
 const typedSchema = actionSchema.extend({ value: z.string().optional(), delivered_count: z.number().optional() });
 
 /** A value that changed is in the changes already. */
-function typedLines(result: Partial<z.output<typeof typedSchema>>): ReturnType<typeof actionLines> {
+function typedLines(result: Partial<z.output<typeof typedSchema>>): Lines {
   const { value, changes } = result;
   return [value !== undefined && !changes?.tree_markdown && `Value: ${quote(cut(value, 300))}`, ...actionLines(result)];
 }
 
 export const typeText = defineTool({
-  ...common,
+  ...inputTool,
   name: 'type_text',
   description: "Type at a native field's caret, and read it back.",
   input: toolInput({ text: textArgument, ...target, ...scopeArgument, timeout_ms: timeoutArgument }),
@@ -28,7 +35,7 @@ export const typeText = defineTool({
 });
 
 export const setValue = defineTool({
-  ...common,
+  ...inputTool,
   name: 'set_value',
   description: "Replace a native control's text, number, choice or checked state (true/false).",
   input: toolInput({ value: textArgument, ...target, timeout_ms: timeoutArgument }),
@@ -39,7 +46,7 @@ export const setValue = defineTool({
 });
 
 export const pressKey = defineTool({
-  ...common,
+  ...inputTool,
   name: 'press_key',
   description: 'Press a key or chord (Enter, ctrl+s) in a native window.',
   input: toolInput({ key: z.string(), modifiers: z.array(z.string()).optional(), ...target, ...scopeArgument, force }),
@@ -51,7 +58,7 @@ export const pressKey = defineTool({
 });
 
 export const hotkey = defineTool({
-  ...common,
+  ...inputTool,
   name: 'hotkey',
   description: 'Press a chord, such as ["ctrl","s"]. One that locks, leaves or closes needs force.',
   input: toolInput({ keys: z.array(z.string()), ...target, ...scopeArgument, force }),
@@ -61,7 +68,7 @@ export const hotkey = defineTool({
 });
 
 export const invokeMenu = defineTool({
-  ...common,
+  ...inputTool,
   name: 'invoke_menu',
   description: 'Choose a menu item by path, such as ["File","Save"].',
   input: toolInput({ path: z.array(z.string()), ...inputArguments }),

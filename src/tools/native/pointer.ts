@@ -1,18 +1,24 @@
 import { z } from 'zod';
 import { defineTool, toolInput } from '../tool.js';
-import { actionLines, actionSchema, count, elementArguments, inputArguments } from './shapes.js';
-import { pointArguments, scopeArgument, targetWords } from './shapes.js';
+import {
+  count,
+  elementArguments,
+  inputArguments,
+  inputTool,
+  pointArguments,
+  scopeArgument,
+  targetWords,
+} from './shapes.js';
 
 const MOST_NOTCHES = 100;
 
 const load = () => import('../../native/input/pointer.js');
-const common = { kind: 'action', area: 'native', output: actionSchema, text: actionLines } as const;
 const target = { ...inputArguments, ...elementArguments, ...pointArguments };
 const modifier = z.array(z.string()).optional();
 const button = z.enum(['left', 'middle', 'right']).optional();
 
 export const click = defineTool({
-  ...common,
+  ...inputTool,
   name: 'click',
   description: "Click a native control by token, or x,y of the window's latest screenshot. Answers what changed.",
   input: toolInput({ ...target, button, modifier, count: count.max(3).optional() }),
@@ -22,7 +28,7 @@ export const click = defineTool({
 });
 
 export const doubleClick = defineTool({
-  ...common,
+  ...inputTool,
   name: 'double_click',
   description: 'Double-click a native control or a point.',
   input: toolInput({ ...target, modifier }),
@@ -32,7 +38,7 @@ export const doubleClick = defineTool({
 });
 
 export const rightClick = defineTool({
-  ...common,
+  ...inputTool,
   name: 'right_click',
   description: 'Right-click a native control or a point.',
   input: toolInput({ ...target, modifier }),
@@ -42,7 +48,7 @@ export const rightClick = defineTool({
 });
 
 export const drag = defineTool({
-  ...common,
+  ...inputTool,
   name: 'drag',
   description: "Drag between two points of a window's latest screenshot.",
   input: toolInput({
@@ -62,7 +68,7 @@ export const drag = defineTool({
 });
 
 export const scroll = defineTool({
-  ...common,
+  ...inputTool,
   name: 'scroll',
   description: 'Turn the wheel over a native control, a point or the middle of a window.',
   input: toolInput({
@@ -76,7 +82,7 @@ export const scroll = defineTool({
 });
 
 export const moveCursor = defineTool({
-  ...common,
+  ...inputTool,
   name: 'move_cursor',
   description: 'Hover over a native control or a point. The real pointer moves only in the foreground.',
   input: toolInput(target),

@@ -4,7 +4,7 @@ import { actionFields, deliveryModeSchema, imageFields } from '../../contract/re
 import { cut, quote } from '../../contract/text.js';
 import { describeRect } from '../../native/geometry.js';
 import { seenBy, type ElementAddress } from '../../native/state/seen.js';
-import type { ToolContext } from '../tool.js';
+import type { Lines, ToolContext } from '../tool.js';
 
 export const whole = z.number().refine(Number.isInteger, 'expected a whole number');
 export const count = whole.refine((value) => value > 0, 'expected a number above 0');
@@ -83,8 +83,6 @@ export const actionSchema = z.object({
     .optional(),
 });
 
-type Lines = (string | false | undefined)[];
-
 export function windowLine(window: z.output<typeof windowSchema>): string {
   const { pid, window_id: id, app_name: app, title, bounds, is_on_screen: shown, owner_window_id: owner } = window;
   const notes = `${shown ? '' : ' hidden'}${owner ? ` dialog of ${owner}` : ''}`;
@@ -111,6 +109,9 @@ export function actionLines({ changes, focus_restored, delivery }: Partial<z.out
     changes?.removed !== undefined && `${changes.removed} elements went away.`,
   ];
 }
+
+/** What the definitions of all input tools share. */
+export const inputTool = { kind: 'action', area: 'native', output: actionSchema, text: actionLines } as const;
 
 /** The target of an action, as a person who is asked for consent would know it. */
 export function targetWords(args: ElementAddress & { pid?: number; scope?: string }, { session }: ToolContext): string {

@@ -2,8 +2,18 @@ import { z } from 'zod';
 import { LIMITS } from '../../contract/limits.js';
 import { describeRect } from '../../native/geometry.js';
 import { defineTool, timeoutArgument, toolInput } from '../tool.js';
-import { actionSchema, count, elementSchema, pictureLine, pictureSchema, rectSchema, whole } from './shapes.js';
-import { windowArguments, windowLine, windowSchema } from './shapes.js';
+import {
+  actionSchema,
+  count,
+  elementSchema,
+  pictureLine,
+  pictureSchema,
+  rectSchema,
+  whole,
+  windowArguments,
+  windowLine,
+  windowSchema,
+} from './shapes.js';
 
 export const getWindowState = defineTool({
   name: 'get_window_state',

@@ -5,7 +5,7 @@ import { quote } from '../../contract/text.js';
 import type { Recorder } from '../../record/recorder.js';
 import type { Resource } from '../../session/scope.js';
 import type { Session } from '../../session/session.js';
-import { defineTool, toolInput, type ToolContext } from '../tool.js';
+import { defineTool, toolInput, type Lines, type ToolContext } from '../tool.js';
 
 /** A session's latest recording. It ends with the session at the latest. */
 const RECORDING: Resource<{ latest?: Recorder }, Session> = {
@@ -37,14 +37,7 @@ function stateOf(recorder: Recorder | undefined): State {
   };
 }
 
-function text({
-  recording,
-  output_dir,
-  turn_count,
-  video_path,
-  video_error,
-  last_error,
-}: Partial<State>): (string | undefined)[] {
+function text({ recording, output_dir, turn_count, video_path, video_error, last_error }: Partial<State>): Lines {
   return [
     recording === undefined ? undefined : recording ? 'recording' : 'not recording',
     output_dir && `${turn_count} actions in ${quote(output_dir)}`,

@@ -5,9 +5,8 @@ import { briefly, within } from '../../contract/deadline.js';
 import type { ActionRequest } from '../../native/action/action.js';
 import type { NativeWitness } from '../../native/witness.js';
 import type { Scene, Witness } from '../../record/recorder.js';
+import type { Arguments } from '../../session/call.js';
 import type { Session } from '../../session/session.js';
-
-type Arguments = Record<string, unknown>;
 
 const PICTURE_MS = 3_000;
 

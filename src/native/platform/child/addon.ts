@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { messageOf, SidehandError } from '../../../contract/errors.js';
+import { messageOf, unsupported } from '../../../contract/errors.js';
 
 const ABI: Partial<Record<NodeJS.Platform, string>> = { win32: '-msvc', linux: '-gnu' };
 
@@ -13,8 +13,7 @@ export function loadAddon<Addon>(family: string, abi = ABI[process.platform] ?? 
     return createRequire(import.meta.url)(name) as Addon;
   } catch (error) {
     const needsRuntime = abi === '-msvc' && (error as NodeJS.ErrnoException).code === 'ERR_DLOPEN_FAILED';
-    throw new SidehandError(
-      'tool_unsupported',
+    throw unsupported(
       `Cannot load ${name}: ${messageOf(error).split(/\r?\n/)[0]}`,
       needsRuntime
         ? 'Install the Microsoft Visual C++ Redistributable.'

@@ -40,7 +40,7 @@ export class Child<Api extends Methods> {
       if (!this.tidies) setTimeout(() => waiting.has(id) && child.kill('SIGKILL'), GRACE_MS).unref();
       throw timeout;
     });
-    if (error) throw new SidehandError(error.code, error.message, error.hint, error.detail);
+    if (error) throw SidehandError.from(error);
     return value as Awaited<ReturnType<Api[Name]>>;
   }
 

@@ -1,6 +1,6 @@
-import { messageOf, SidehandError } from '../../../contract/errors.js';
 import { Lock } from '../../../session/lock.js';
-import type { Capability, Desktop } from '../../desktop.js';
+import type { Desktop } from '../../desktop.js';
+import { capability } from '../capability.js';
 import { AtspiAccessibility } from './atspi/accessibility.js';
 import { installedApps } from './desktop-entries.js';
 import { launch } from './launch.js';
@@ -8,14 +8,16 @@ import { commandLine, listeningPorts, parentOf } from './proc.js';
 import { Reconnecting } from './reconnecting.js';
 import { backgroundObstacle } from './toolkit.js';
 import { captureDesktop, captureWindow } from './x11/capture.js';
+import { caughtUp } from './x11/catch-up.js';
 import { writeClipboard } from './x11/clipboard.js';
 import { XConnection } from './x11/connection.js';
 import { sendGesture } from './x11/input.js';
 import { Pretence } from './x11/pretence.js';
+import { placeBelow } from './x11/restack.js';
 import { readClipboard } from './x11/selection.js';
 import { Sentry } from './x11/sentry.js';
 import { Shields } from './x11/shield.js';
-import { activeWindow, boundsOf, caughtUp, FROM_PAGER, listWindows, placeBelow, setFrame } from './x11/windows.js';
+import { activeWindow, boundsOf, FROM_PAGER, listWindows, setFrame } from './x11/windows.js';
 
 async function openDisplay() {
   const x = await XConnection.open();
@@ -23,16 +25,6 @@ async function openDisplay() {
   const shields = new Shields(x);
   const [sentry, pretence] = [new Sentry(x, shields), new Pretence(x)];
   return { x, shields, sentry, pretence, closed: x.closed, close: () => x.close() };
-}
-
-async function check(name: Capability['name'], attempt: () => Promise<unknown>, detail: string): Promise<Capability> {
-  try {
-    await attempt();
-    return { name, available: true, detail };
-  } catch (error) {
-    const remedy = error instanceof SidehandError ? error.hint : undefined;
-    return { name, available: false, detail: messageOf(error), remedy };
-  }
 }
 
 export function createDesktop(): Desktop {
@@ -90,11 +82,11 @@ export function createDesktop(): Desktop {
     probe() {
       const reach = process.env.WAYLAND_DISPLAY ? 'XWayland: native Wayland windows are out of reach' : 'X11';
       return Promise.all([
-        check('display', () => withX(listWindows), `${reach} (${process.env.DISPLAY})`),
-        check('accessibility', () => accessibility.bus.get(), 'AT-SPI'),
-        check('input', () => withX((x) => x.extension('xtest')), 'XTEST'),
-        check('capture', () => withX((x) => x.extension('composite')), 'Composite'),
-        check('clipboard', connection, 'X11 selections'),
+        capability('display', () => withX(listWindows).then(() => `${reach} (${process.env.DISPLAY})`)),
+        capability('accessibility', () => accessibility.bus.get().then(() => 'AT-SPI')),
+        capability('input', () => withX((x) => x.extension('xtest')).then(() => 'XTEST')),
+        capability('capture', () => withX((x) => x.extension('composite')).then(() => 'Composite')),
+        capability('clipboard', () => connection().then(() => 'X11 selections')),
       ]);
     },
     async close() {

@@ -2,11 +2,10 @@ import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { messageOf, SidehandError } from '../../../contract/errors.js';
+import { messageOf, SidehandError, unsupported } from '../../../contract/errors.js';
 import { quote } from '../../../contract/text.js';
 import type { InstalledApp, LaunchRequest } from '../../desktop.js';
 import { commandOf, installedApps } from './desktop-entries.js';
-import { unsupported } from './missing.js';
 import { COOPERATIVE_ENV } from './toolkit.js';
 
 async function askXdgMime(...question: string[]): Promise<string> {
@@ -17,7 +16,7 @@ async function askXdgMime(...question: string[]): Promise<string> {
   }
 }
 
-export async function defaultApp(url: string): Promise<InstalledApp> {
+async function defaultApp(url: string): Promise<InstalledApp> {
   const type = path.isAbsolute(url)
     ? await askXdgMime('filetype', url)
     : `x-scheme-handler/${new URL(url).protocol.slice(0, -1)}`;

@@ -4,7 +4,7 @@ import { readdir } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { messageOf, SidehandError } from '../../../contract/errors.js';
+import { messageOf, SidehandError, unsupported } from '../../../contract/errors.js';
 import { LIMITS } from '../../../contract/limits.js';
 import type { InstalledApp, LaunchRequest, Point, Processes } from '../../desktop.js';
 
@@ -57,7 +57,7 @@ async function appsIn(folder: string): Promise<InstalledApp[]> {
 /** -g leaves the app in the background. A running app would drop `args`, so they ask for a new instance. */
 export function openArguments({ target, args, urls }: LaunchRequest): string[] {
   if (target.kind === 'aumid') {
-    throw new SidehandError('tool_unsupported', 'An aumid names a Windows app.', 'Give name, path or bundle_id.');
+    throw unsupported('An aumid names a Windows app.', 'Give name, path or bundle_id.');
   }
   const app = 'app' in target ? target.app.location : 'path' in target ? target.path : undefined;
   return [

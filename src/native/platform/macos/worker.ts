@@ -3,7 +3,7 @@ import type { InputSim } from '@crowecawcaw/xa11y';
 import type * as ClipboardPackage from '@mariozechner/clipboard';
 import type * as Screenshots from 'node-screenshots';
 import type { ClipboardContent } from '../../../contract/clipboard.js';
-import { SidehandError } from '../../../contract/errors.js';
+import { SidehandError, unsupported } from '../../../contract/errors.js';
 import type { Bitmap, DesktopWindow, Gesture, Modifier, Rect } from '../../desktop.js';
 import { loadAddon } from '../child/addon.js';
 import { serve } from '../child/serve.js';
@@ -41,7 +41,7 @@ function mainMonitor(): Screenshots.Monitor {
   const monitors = screenshots().Monitor.all();
   const main = monitors.find((monitor) => monitor.isPrimary()) ?? monitors[0];
   if (main) return main;
-  throw new SidehandError('tool_unsupported', 'There is no display.', 'Start Sidehand in a signed-in session.');
+  throw unsupported('There is no display.', 'Start Sidehand in a signed-in session.');
 }
 
 function capture(windowId: number | undefined): Bitmap {
@@ -63,8 +63,7 @@ async function readClipboard(): Promise<ClipboardContent> {
 
 function writeClipboard({ text, html, png, files }: ClipboardContent): Promise<void> {
   if (files || [text, html, png].filter((form) => form !== undefined).length > 1) {
-    throw new SidehandError(
-      'tool_unsupported',
+    throw unsupported(
       'On macOS the system clipboard takes one form at a time from Sidehand, and no files.',
       'Copy plain text or an image; upload a file with browser_set_input_files.',
     );

@@ -1,5 +1,6 @@
 import { SidehandError } from '../../../contract/errors.js';
 import type { Bitmap, Rect } from '../../desktop.js';
+import { fromBgrx } from '../pixels.js';
 import { C } from './constants.js';
 import { rectOf } from './hwnd.js';
 import { decode, encode, gdi32, inDpiContext, koffi, user32, win32Error, type Hwnd } from './win32.js';
@@ -37,13 +38,7 @@ export function readBitmap(bitmap: number): Bitmap {
   withScreen((screen) => {
     if (!gdi32.GetDIBits(screen, bitmap, 0, height, data, header, C.DIB_RGB_COLORS)) throw win32Error('read a picture');
   });
-  for (let at = 0; at < data.length; at += 4) {
-    const blue = data[at]!;
-    data[at] = data[at + 2]!;
-    data[at + 2] = blue;
-    data[at + 3] = 0xff;
-  }
-  return { width, height, data };
+  return fromBgrx(width, height, data);
 }
 
 /** Runs `draw` on a new canvas; `finish` gets the bitmap once it is no longer selected, as GetDIBits requires. */

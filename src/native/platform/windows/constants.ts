@@ -84,7 +84,6 @@ export const C = {
   VK_CONTROL: 0x11,
   VK_MENU: 0x12,
   VK_PAUSE: 0x13,
-  VK_CAPITAL: 0x14,
   VK_ESCAPE: 0x1b,
   VK_PRIOR: 0x21,
   VK_NEXT: 0x22,

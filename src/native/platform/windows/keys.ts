@@ -17,7 +17,6 @@ const PLAIN: Record<string, number> = {
   Enter: C.VK_RETURN,
   Escape: C.VK_ESCAPE,
   Pause: C.VK_PAUSE,
-  CapsLock: C.VK_CAPITAL,
   Shift: C.VK_SHIFT,
   Control: C.VK_CONTROL,
   Alt: C.VK_MENU,

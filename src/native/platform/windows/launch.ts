@@ -1,4 +1,4 @@
-import { invalidArguments, SidehandError } from '../../../contract/errors.js';
+import { invalidArguments, SidehandError, unsupported } from '../../../contract/errors.js';
 import { quote } from '../../../contract/text.js';
 import type { LaunchRequest } from '../../desktop.js';
 import { C } from './constants.js';
@@ -37,7 +37,7 @@ function launchError(file: string, code: number): SidehandError {
     return new SidehandError('file_not_found', `Windows cannot find ${quote(file)}.`, 'Call list_apps for the names.');
   }
   if (code !== C.ERROR_NO_ASSOCIATION) return win32Error(`start ${quote(file)}`, code);
-  return new SidehandError('tool_unsupported', `No app is set to open ${quote(file)}.`, 'Name the app to launch.');
+  return unsupported(`No app is set to open ${quote(file)}.`, 'Name the app to launch.');
 }
 
 export function packagedApp(aumid: string): string {
@@ -55,6 +55,6 @@ export function launch({ target, args, urls }: LaunchRequest): number | undefine
     case 'default':
       return urls.map((url) => shellExecute(url, []))[0];
     case 'bundle_id':
-      throw new SidehandError('tool_unsupported', 'A bundle_id names a macOS app.', 'Give name, path or aumid.');
+      throw unsupported('A bundle_id names a macOS app.', 'Give name, path or aumid.');
   }
 }

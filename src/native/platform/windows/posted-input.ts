@@ -3,11 +3,11 @@ import type { Deadline } from '../../../contract/deadline.js';
 import { SidehandError } from '../../../contract/errors.js';
 import { readUntil } from '../../../contract/poll.js';
 import type { Button, Gesture, Point } from '../../desktop.js';
-import { contains } from '../../geometry.js';
+import { contains, dragPath } from '../../geometry.js';
 import { C } from './constants.js';
 import { classOf, descendantsOf } from './hwnd.js';
 import { isCharacter, namedKey, unitsOf } from './keys.js';
-import { dragPath, wheelOf } from './pointer.js';
+import { wheelOf } from './pointer.js';
 import { deviceOf, toolkitOf } from './toolkits.js';
 import { inDpiContext, kernel32, koffi, user32, win32Error, type Hwnd } from './win32.js';
 

@@ -2,9 +2,10 @@
 import { invalidArguments } from '../../../contract/errors.js';
 import { quote } from '../../../contract/text.js';
 import type { Button, Gesture, Modifier, Point } from '../../desktop.js';
+import { dragPath } from '../../geometry.js';
 import { C } from './constants.js';
 import { characterKey, isCharacter, modifierKeys, namedKey, unitsOf, type VirtualKey } from './keys.js';
-import { dragPath, wheelOf } from './pointer.js';
+import { wheelOf } from './pointer.js';
 import { encode, inDpiContext, user32, win32Error, type Struct } from './win32.js';
 import { screenBounds } from './window-list.js';
 

@@ -1,5 +1,5 @@
 // Turns the declarations into typed functions, through koffi. Nothing is loaded until one is called.
-import { SidehandError } from '../../../contract/errors.js';
+import { SidehandError, unsupported } from '../../../contract/errors.js';
 import { loadAddon } from '../child/addon.js';
 import { C } from './constants.js';
 import { FUNCTIONS, POINTERS, SCALARS, STRUCTS } from './declarations.js';
@@ -134,9 +134,5 @@ export function inDpiContext<T>(work: () => T, context: number = C.DPI_AWARENESS
 
 /** For a call that has just failed. */
 export function win32Error(action: string, code = kernel32.GetLastError()): SidehandError {
-  return new SidehandError(
-    'tool_unsupported',
-    `Windows could not ${action} (error ${code}).`,
-    'Run `sidehand doctor`.',
-  );
+  return unsupported(`Windows could not ${action} (error ${code}).`, 'Run `sidehand doctor`.');
 }

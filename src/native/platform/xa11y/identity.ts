@@ -1,6 +1,6 @@
 // xa11y's elements are snapshots with no public identity, so telling which is which is done here, and errs on refusing.
 import type { Element } from '@crowecawcaw/xa11y';
-import { SidehandError } from '../../../contract/errors.js';
+import { SidehandError, unsupported } from '../../../contract/errors.js';
 import { quote } from '../../../contract/text.js';
 import type { DesktopWindow } from '../../desktop.js';
 import { sameRect } from '../../geometry.js';
@@ -30,8 +30,7 @@ export function matchWindow<T extends Identity & Pick<Element, 'bounds'>>(window
       'Move or resize the window with set_window_frame, or act by x and y.',
     );
   }
-  throw new SidehandError(
-    'tool_unsupported',
+  throw unsupported(
     `None of the app's ${windows.length} accessible windows is ${quote(target.title)}.`,
     'Try again if the window has just opened; else act by x and y on a screenshot.',
   );

@@ -1,6 +1,6 @@
 import dbus, { type MessageBus } from 'dbus-native';
-import { messageOf } from '../../../../contract/errors.js';
-import { APP_PATIENCE_MS, unsupported } from '../missing.js';
+import { messageOf, unsupported } from '../../../../contract/errors.js';
+import { APP_PATIENCE_MS } from '../frozen.js';
 
 /** An accessible object: its app's name on the bus, and its path there. */
 export type Address = [app: string, path: string];
@@ -14,7 +14,7 @@ export function isTimeout(error: unknown): boolean {
 }
 
 /** Whether the app answered with an error: the object has gone, or lacks what was asked of it. */
-export function isDeclined(error: unknown): boolean {
+function isDeclined(error: unknown): boolean {
   return error instanceof dbus.DBusError && error.dbusName !== undefined && !isTimeout(error);
 }
 

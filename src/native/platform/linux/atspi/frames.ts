@@ -1,8 +1,7 @@
 // AT-SPI has no window ids. An X window's accessible twin is found by its process, title and place.
-import { SidehandError } from '../../../../contract/errors.js';
+import { SidehandError, unsupported } from '../../../../contract/errors.js';
 import type { DesktopWindow, Rect } from '../../../desktop.js';
 import { sameRect } from '../../../geometry.js';
-import { unsupported } from '../missing.js';
 import type { Toolkit } from '../toolkit.js';
 import type { XConnection } from '../x11/connection.js';
 import { listWindows } from '../x11/windows.js';

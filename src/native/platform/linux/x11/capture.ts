@@ -1,10 +1,11 @@
 import type { Deadline } from '../../../../contract/deadline.js';
-import { SidehandError } from '../../../../contract/errors.js';
+import { SidehandError, unsupported } from '../../../../contract/errors.js';
 import type { Bitmap, DesktopWindow, Rect } from '../../../desktop.js';
 import { contains, intersection } from '../../../geometry.js';
-import { unsupported } from '../missing.js';
+import { fromBgrx } from '../../pixels.js';
+import { caughtUp } from './catch-up.js';
 import { XConnection } from './connection.js';
-import { boundsOf, caughtUp, frameOf, isViewable } from './windows.js';
+import { boundsOf, frameOf, isViewable } from './windows.js';
 
 const ALL_PLANES = 0xffffffff;
 const FIRST_PAINT_MS = 1_000;
@@ -16,13 +17,7 @@ async function readPixels(x: XConnection, drawable: number, { width, height }: R
   if (data.length < width * height * 4) {
     throw unsupported('The display has fewer than 24 bits to a pixel.', 'Start it with a depth of 24.');
   }
-  for (let at = 0; at < data.length; at += 4) {
-    const blue = data[at]!;
-    data[at] = data[at + 2]!;
-    data[at + 2] = blue;
-    data[at + 3] = 255;
-  }
-  return { width, height, data };
+  return fromBgrx(width, height, data);
 }
 
 export async function captureDesktop(x: XConnection): Promise<Bitmap> {

@@ -1,7 +1,7 @@
 import { EventEmitter, setMaxListeners } from 'node:events';
 import { abortable, within } from '../../../../contract/deadline.js';
-import { messageOf } from '../../../../contract/errors.js';
-import { APP_PATIENCE_MS, unsupported } from '../missing.js';
+import { messageOf, unsupported } from '../../../../contract/errors.js';
+import { APP_PATIENCE_MS } from '../frozen.js';
 import { x11, type Callback, type Display, type Extensions, type Requests, type XEvent } from './protocol.js';
 
 const WHOLE_PROPERTY = 0x1fffffff;

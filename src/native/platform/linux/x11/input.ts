@@ -2,13 +2,13 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Deadline } from '../../../../contract/deadline.js';
 import type { DeliveryMode } from '../../../../contract/result.js';
 import type { DesktopWindow, Direction, Gesture, Modifier } from '../../../desktop.js';
+import { dragPath } from '../../../geometry.js';
+import { caughtUp, managerCaughtUp } from './catch-up.js';
 import type { XConnection } from './connection.js';
 import { BUTTONS, globalDevice, syntheticDevice, type Device } from './devices.js';
 import { Keymap, type Stroke } from './keymap.js';
-import { caughtUp, managerCaughtUp } from './windows.js';
 
 const WHEEL_BUTTONS: Record<Direction, number> = { up: 4, down: 5, left: 6, right: 7 };
-const DRAG_STEPS = 8;
 /** For an app that cannot say when it has read its events. */
 const UNACKNOWLEDGED_MS = 30;
 
@@ -53,9 +53,8 @@ class Delivery {
   private async drag({ at, to, button }: Extract<Gesture, { kind: 'drag' }>): Promise<void> {
     this.device.button(BUTTONS[button], true);
     try {
-      for (let step = 1; step <= DRAG_STEPS; step++) {
-        const along = (from: number, end: number): number => Math.round(from + ((end - from) * step) / DRAG_STEPS);
-        this.device.move({ x: along(at.x, to.x), y: along(at.y, to.y) });
+      for (const point of dragPath({ at, to })) {
+        this.device.move(point);
         // Moves that queue up are merged into one, and a drag that never moved is a click.
         await this.appCaughtUp();
       }

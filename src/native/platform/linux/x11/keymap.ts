@@ -1,4 +1,4 @@
-import { unsupported } from '../missing.js';
+import { unsupported } from '../../../../contract/errors.js';
 import type { XConnection } from './connection.js';
 
 const NAMED_KEYSYMS: Record<string, number> = {

@@ -13,7 +13,6 @@ export interface Requests {
   DeleteProperty(id: number, name: number): void;
   ConfigureWindow(id: number, values: { width: number }): void;
   DestroyWindow(id: number): void;
-  FreePixmap(id: number): void;
   GetGeometry(id: number): { depth: number; width: number; height: number };
   GetImage(format: 2, id: number, x: number, y: number, w: number, h: number, planes: number): { data: Buffer };
   GetInputFocus(): { focus: number };

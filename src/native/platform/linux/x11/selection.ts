@@ -3,7 +3,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { ClipboardContent } from '../../../../contract/clipboard.js';
 import type { Deadline } from '../../../../contract/deadline.js';
 import { SidehandError } from '../../../../contract/errors.js';
-import { APP_PATIENCE_MS } from '../missing.js';
+import { APP_PATIENCE_MS } from '../frozen.js';
 import type { XConnection } from './connection.js';
 import { x11, type XEvent } from './protocol.js';
 

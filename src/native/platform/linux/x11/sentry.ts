@@ -1,8 +1,10 @@
 import type { Release } from '../../../desktop.js';
+import { managerCaughtUp, ping } from './catch-up.js';
 import type { XConnection } from './connection.js';
 import { x11, type XEvent } from './protocol.js';
+import { placeBelow } from './restack.js';
 import type { Shields } from './shield.js';
-import { activeWindow, frameOf, managerCaughtUp, pidOf, ping, placeBelow, stackingOrder } from './windows.js';
+import { activeWindow, frameOf, pidOf, stackingOrder } from './windows.js';
 
 const [ANY_KEY, ANY_MODIFIER, FREEZE, DONT_FREEZE, REPLAY_KEYBOARD, REVERT_TO_PARENT] = [0, 0x8000, 0, 1, 5, 2];
 const FROM_APPLICATION = 1;

@@ -4,8 +4,10 @@ import type { Socket } from 'node:net';
 import { Mutex } from 'async-mutex';
 import { packageFile } from '../../../../contract/package.js';
 import type { Release } from '../../../desktop.js';
+import { managerCaughtUp, ping } from './catch-up.js';
 import type { XConnection } from './connection.js';
-import { hasState, managerCaughtUp, ping, placeBelow, setState, stackingOrder, withDialogs } from './windows.js';
+import { placeBelow, withDialogs } from './restack.js';
+import { hasState, setState, stackingOrder } from './windows.js';
 
 /** Kept on the window itself, so that another process can undo the shield: [pid, input, takes focus, below]. */
 const NOTE = '_SIDEHAND_SHIELD';

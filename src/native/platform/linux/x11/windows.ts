@@ -1,9 +1,7 @@
-import type { Deadline } from '../../../../contract/deadline.js';
+import { unsupported } from '../../../../contract/errors.js';
 import type { DesktopWindow, Rect } from '../../../desktop.js';
 import { intersection } from '../../../geometry.js';
-import { APP_PATIENCE_MS, notResponding, unsupported } from '../missing.js';
 import type { XConnection } from './connection.js';
-import { x11 } from './protocol.js';
 
 const VIEWABLE = 2;
 const CLIENT_PID = 2;
@@ -11,8 +9,6 @@ const CLIENT_PID = 2;
 export const FROM_PAGER = 2;
 const STATIC_GRAVITY = 10;
 const ALL_FOUR_SIDES = 0xf00;
-const ABOVE = 0;
-const MANAGER_PATIENCE_MS = 500;
 
 /** Managed windows, the farthest first. */
 export function stackingOrder(x: XConnection): Promise<number[]> {
@@ -98,66 +94,6 @@ export async function setFrame(x: XConnection, id: number, frame: Rect): Promise
   for (const state of ['FULLSCREEN', 'MAXIMIZED_VERT', 'MAXIMIZED_HORZ']) await setState(x, id, state, false);
   const flags = STATIC_GRAVITY | ALL_FOUR_SIDES | (FROM_PAGER << 12);
   await x.askManager(id, '_NET_MOVERESIZE_WINDOW', [flags, frame.x >>> 0, frame.y >>> 0, frame.width, frame.height]);
-}
-
-/** Those of `order` that are among `ids`, followed by their dialogs, which belong above them. */
-export async function withDialogs(x: XConnection, ids: number[], order: number[]): Promise<number[]> {
-  const owners = await Promise.all(order.map((id) => x.numbers(id, 'WM_TRANSIENT_FOR').catch((): number[] => [])));
-  const dialogs = order.filter((_, index) => ids.includes(owners[index]![0] ?? 0));
-  return [...order.filter((id) => ids.includes(id) && !dialogs.includes(id)), ...dialogs];
-}
-
-/** Done by raising what must end up above, since some window managers ignore a request's sibling. */
-export async function placeBelow(x: XConnection, ids: number[], sibling: number): Promise<void> {
-  const current = await stackingOrder(x);
-  const moved = await withDialogs(x, ids, current);
-  const wanted = current.filter((id) => !moved.includes(id));
-  if (!wanted.includes(sibling)) return;
-  wanted.splice(wanted.indexOf(sibling), 0, ...moved);
-  let inPlace = 0;
-  for (const id of current) if (id === wanted[inPlace]) inPlace++;
-  if (inPlace === wanted.length) return;
-  await Promise.all(wanted.slice(inPlace).map((id) => x.askManager(id, '_NET_RESTACK_WINDOW', [FROM_PAGER, 0, ABOVE])));
-  await managerCaughtUp(x);
-}
-
-/** Whether the app has, within `ms`, taken every event sent to it so far. Undefined where it has no way to say so. */
-export async function ping(x: XConnection, id: number, ms: number, signal?: AbortSignal): Promise<boolean | undefined> {
-  const [protocols, question] = await Promise.all([x.atom('WM_PROTOCOLS'), x.atom('_NET_WM_PING')]);
-  const spoken = await x.numbers(id, 'WM_PROTOCOLS').catch((): number[] => []);
-  if (!spoken.includes(question)) return undefined;
-  const data = [question, x.newId(), id];
-  const message = { name: 'ClientMessage', format: 32, wid: id, message_type: protocols, data };
-  const answer = await x.eventAfter(
-    () => x.post('SendEvent', id, 0, 0, message),
-    (event) =>
-      event.name === 'ClientMessage'
-        ? event.data[0] === question && event.data[1] === data[1]
-        : /^(Destroy|Reparent)Notify$/.test(event.name) && event.wid === id,
-    ms,
-    signal,
-  );
-  return answer !== undefined;
-}
-
-/** `ping`, with an app that does not answer as an error. False where it has no way to. */
-export async function caughtUp(x: XConnection, window: DesktopWindow, deadline: Deadline): Promise<boolean> {
-  const answered = await ping(x, window.id, APP_PATIENCE_MS, deadline.signal);
-  if (answered === false && (await stackingOrder(x)).includes(window.id)) throw notResponding(window.pid);
-  return answered !== undefined;
-}
-
-/** Settles once the window manager has dealt with everything that it was asked or told so far. */
-export async function managerCaughtUp(x: XConnection): Promise<void> {
-  // Even a window that is never shown is resized through the manager. Asking for its frame would do too, but Openbox
-  // may crash if the window has gone by the time it comes to that request.
-  const probe = await x.createWindow(x11.eventMask.StructureNotify);
-  await x.eventAfter(
-    () => x.post('ConfigureWindow', probe, { width: 2 }),
-    (event) => event.name === 'ConfigureNotify' && event.wid === probe,
-    MANAGER_PATIENCE_MS,
-  );
-  x.post('DestroyWindow', probe);
 }
 
 /** The menus and bubbles that are open over a window. The window manager knows nothing of them. */

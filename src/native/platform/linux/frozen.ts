@@ -1,9 +1,5 @@
 import { SidehandError } from '../../../contract/errors.js';
 
-export function unsupported(cause: string, remedy: string): SidehandError {
-  return new SidehandError('tool_unsupported', cause, remedy);
-}
-
 /** How long an app may take over one question before it counts as frozen. */
 export const APP_PATIENCE_MS = 5_000;
 

@@ -1,0 +1,48 @@
+// X is asynchronous: these say when an app, or the window manager, has dealt with what it was sent.
+import type { Deadline } from '../../../../contract/deadline.js';
+import type { DesktopWindow } from '../../../desktop.js';
+import { APP_PATIENCE_MS, notResponding } from '../frozen.js';
+import type { XConnection } from './connection.js';
+import { x11 } from './protocol.js';
+import { stackingOrder } from './windows.js';
+
+const MANAGER_PATIENCE_MS = 500;
+
+/** Whether the app has, within `ms`, taken every event sent to it so far. Undefined where it has no way to say so. */
+export async function ping(x: XConnection, id: number, ms: number, signal?: AbortSignal): Promise<boolean | undefined> {
+  const [protocols, question] = await Promise.all([x.atom('WM_PROTOCOLS'), x.atom('_NET_WM_PING')]);
+  const spoken = await x.numbers(id, 'WM_PROTOCOLS').catch((): number[] => []);
+  if (!spoken.includes(question)) return undefined;
+  const data = [question, x.newId(), id];
+  const message = { name: 'ClientMessage', format: 32, wid: id, message_type: protocols, data };
+  const answer = await x.eventAfter(
+    () => x.post('SendEvent', id, 0, 0, message),
+    (event) =>
+      event.name === 'ClientMessage'
+        ? event.data[0] === question && event.data[1] === data[1]
+        : /^(Destroy|Reparent)Notify$/.test(event.name) && event.wid === id,
+    ms,
+    signal,
+  );
+  return answer !== undefined;
+}
+
+/** `ping`, with an app that does not answer as an error. False where it has no way to. */
+export async function caughtUp(x: XConnection, window: DesktopWindow, deadline: Deadline): Promise<boolean> {
+  const answered = await ping(x, window.id, APP_PATIENCE_MS, deadline.signal);
+  if (answered === false && (await stackingOrder(x)).includes(window.id)) throw notResponding(window.pid);
+  return answered !== undefined;
+}
+
+/** Settles once the window manager has dealt with everything that it was asked or told so far. */
+export async function managerCaughtUp(x: XConnection): Promise<void> {
+  // Even a window that is never shown is resized through the manager. Asking for its frame would do too, but Openbox
+  // may crash if the window has gone by the time it comes to that request.
+  const probe = await x.createWindow(x11.eventMask.StructureNotify);
+  await x.eventAfter(
+    () => x.post('ConfigureWindow', probe, { width: 2 }),
+    (event) => event.name === 'ConfigureNotify' && event.wid === probe,
+    MANAGER_PATIENCE_MS,
+  );
+  x.post('DestroyWindow', probe);
+}
