@@ -45,7 +45,12 @@ export default tseslint.config(
   { ignores: ['dist', '.cache', '**/node_modules'] },
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
-  { files: ['**/*.jsx'], languageOptions: { parserOptions: { ecmaFeatures: { jsx: true } } } },
+  {
+    files: ['**/*.jsx'],
+    languageOptions: { parserOptions: { ecmaFeatures: { jsx: true } } },
+    // The core rule does not count a use as a JSX tag.
+    rules: { 'no-unused-vars': ['error', { varsIgnorePattern: '^[A-Z]' }] },
+  },
   { files: ['**/*.ts'], ignores: ['src/**'], extends: [tseslint.configs.recommended] },
   // Tests go without type annotations.
   { files: ['test/**/*.ts'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },

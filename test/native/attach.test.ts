@@ -3,9 +3,9 @@ import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { findBrowser } from '../../src/browser/launch/find.js';
 import { Runtime } from '../../src/runtime/runtime.js';
-import { entry } from '../support/browser.js';
-import { expectError, useDesktop } from '../support/desktop-bench.js';
+import { useDesktop } from '../support/desktop-bench.js';
 import { PATIENT } from '../support/desktop.js';
+import { entry, refused } from '../support/results.js';
 import { eventually, Site } from '../support/site.js';
 
 const bench = useDesktop({ size: '1600x1200', settings: { grants: ['existing-profile'] } });
@@ -65,21 +65,21 @@ describe('at a display scale of 2', () => {
 
   test('without the grant, no argument attaches', async () => {
     const runtime = new Runtime();
-    expectError(await runtime.dispatch('get_browser_state', first), 'refused', 'browser_consent_required');
+    refused(await runtime.dispatch('get_browser_state', first), 'browser_consent_required');
     const asked = { ...first, strategy: { kind: 'existing_profile' }, allow_launch: true };
-    expectError(await runtime.dispatch('browser_prepare', asked), 'refused', 'browser_consent_required');
+    refused(await runtime.dispatch('browser_prepare', asked), 'browser_consent_required');
     await runtime.close();
   });
 
   test('each window binds to its own tabs, and a process of several is not guessed', async () => {
-    expectError(await bench.call('get_browser_state', { pid: first.pid }), 'refused', 'ambiguous_window_target');
+    refused(await bench.call('get_browser_state', { pid: first.pid }), 'ambiguous_window_target');
     bound = await bench.ok('get_browser_state', first);
     expect(bound).toMatchObject({ mode: 'bind', binding_quality: 'exact', mutation_allowed: true });
     expect(titlesOf(bound)).toEqual(['Alpha', 'Beta']);
     const other = await bench.ok('browser_prepare', { ...second, strategy: { kind: 'existing_profile' } });
     expect(titlesOf(other)).toEqual(['Gamma']);
     const crossed = { target_id: other.target_id, tab_id: bound.tabs[0].tab_id };
-    expectError(await bench.call('get_browser_state', crossed), 'refused', 'target_mismatch');
+    refused(await bench.call('get_browser_state', crossed), 'target_mismatch');
   });
 
   test('a trusted click leaves the person where they are', async () => {
@@ -125,11 +125,7 @@ describe('at a display scale of 2', () => {
     await eventually(async () => (await bench.desktop.windows()).filter(({ pid }) => pid === first.pid).length === 3);
     await bench.desktop.run('xdotool', 'mouseup', '1');
     const { tab_id } = bound.tabs.find(({ title }) => title === 'Beta');
-    expectError(
-      await bench.call('browser_navigate', { tab_id, url: site.url('/never') }),
-      'refused',
-      'browser_binding_stale',
-    );
+    refused(await bench.call('browser_navigate', { tab_id, url: site.url('/never') }), 'browser_binding_stale');
     expect(titlesOf(await bench.ok('browser_tabs', { action: 'list', target_id: bound.target_id }))).toEqual([
       'Inside',
     ]);
@@ -140,7 +136,7 @@ describe('at a display scale of 2', () => {
     const twin = await open(profile, /Gamma/, '--new-window', titled('Gamma'));
     await place(twin);
     const session = 'fresh';
-    expectError(await bench.call('get_browser_state', { ...twin, session }), 'refused', 'browser_binding_ambiguous');
+    refused(await bench.call('get_browser_state', { ...twin, session }), 'browser_binding_ambiguous');
     await place(twin, 100);
     expect((await bench.ok('get_browser_state', { ...twin, session })).tabs).toHaveLength(1);
   });
@@ -153,11 +149,7 @@ describe('at a display scale of 2', () => {
       (await bench.desktop.windows().catch(() => [first])).every(({ pid }) => pid !== first.pid),
     );
     const app = await open(profile, /App/, ...SCALED, `--app=${titled('App')}`);
-    expectError(
-      await bench.call('get_browser_state', { target_id: bound.target_id }),
-      'refused',
-      'browser_binding_stale',
-    );
+    refused(await bench.call('get_browser_state', { target_id: bound.target_id }), 'browser_binding_stale');
     expect(titlesOf(await bench.ok('get_browser_state', app))).toEqual(['App']);
     await bench.ok('end_session');
     expect((await bench.ok('get_browser_state', app)).binding_quality).toBe('exact');
@@ -168,14 +160,10 @@ describe('at a display scale of 2', () => {
 
 test('a browser without debugging is told how to turn it on, and another app has no route', async () => {
   const plain = await open(newProfile(), /Plain/, titled('Plain'));
-  const error = expectError(await bench.call('get_browser_state', plain), 'refused', 'browser_requires_setup');
+  const error = refused(await bench.call('get_browser_state', plain), 'browser_requires_setup');
   expect(error.hint).toContain('chrome://inspect/#remote-debugging');
   process.kill(-plain.pid, 'SIGKILL');
-  expectError(
-    await bench.call('get_browser_state', { pid: (await bench.person()).pid }),
-    'refused',
-    'browser_route_unavailable',
-  );
+  refused(await bench.call('get_browser_state', { pid: (await bench.person()).pid }), 'browser_route_unavailable');
 });
 
 test("a port that another browser holds never leads to that browser's tabs", async () => {
@@ -189,5 +177,5 @@ test("a port that another browser holds never leads to that browser's tabs", asy
   const result = await bench.call('get_browser_state', late);
   // Where the machine has IPv6, the second browser takes the same port there.
   if (result.status === 'ok') expect(titlesOf(result)).toEqual(['Late']);
-  else expectError(result, 'refused', 'browser_endpoint_owner_mismatch');
+  else refused(result, 'browser_endpoint_owner_mismatch');
 });

@@ -3,10 +3,10 @@ import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { runDemo } from '../../src/demo/demo.js';
 import { startDemoSite } from '../../src/demo/site.js';
-import { entry } from '../support/browser.js';
 import { useDesktop } from '../support/desktop-bench.js';
 import { PATIENT } from '../support/desktop.js';
 import { startMcp } from '../support/mcp.js';
+import { entry } from '../support/results.js';
 import { eventually, Site } from '../support/site.js';
 
 const bench = useDesktop();

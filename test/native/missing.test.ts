@@ -1,6 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { Runtime } from '../../src/runtime/runtime.js';
-import { expectError, useDesktop } from '../support/desktop-bench.js';
+import { useDesktop } from '../support/desktop-bench.js';
+import { refused } from '../support/results.js';
 
 const bench = useDesktop();
 afterEach(() => vi.unstubAllEnvs());
@@ -15,7 +16,7 @@ test.each([
   [{ DISPLAY: undefined }, /DISPLAY is not set/],
   [{ DISPLAY: undefined, WAYLAND_DISPLAY: 'wayland-0' }, /Wayland/],
 ])('with %j, native tools say what is missing', async (env, cause) => {
-  expect(expectError(await callWith(env, 'list_windows'), 'refused', 'tool_unsupported').message).toMatch(cause);
+  expect(refused(await callWith(env, 'list_windows'), 'tool_unsupported').message).toMatch(cause);
 });
 
 test('with no accessibility bus, the empty tree says why and the picture still comes', async () => {

@@ -2,8 +2,9 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import { beforeAll, expect, test, vi } from 'vitest';
-import { expectError, useDesktop } from '../support/desktop-bench.js';
+import { useDesktop } from '../support/desktop-bench.js';
 import { PATIENT } from '../support/desktop.js';
+import { refused, failed } from '../support/results.js';
 
 // Wider than an inline picture may be, so that pictures are scaled.
 const bench = useDesktop({ size: '2600x700' });
@@ -35,7 +36,7 @@ test('a frame is read back, and one that the app will not take fails', async () 
   await place(editor, 100, 80, 600, 400);
   const info = await bench.desktop.run('xwininfo', '-id', String(editor.window_id));
   expect(info).toMatch(/upper-left X: +100\n.*upper-left Y: +80\n[^]*Width: 600\n +Height: 400/);
-  expectError(await bench.call('set_window_frame', { ...editor, width: 2 }), 'failed', 'expectation_failed');
+  failed(await bench.call('set_window_frame', { ...editor, width: 2 }), 'expectation_failed');
   expect(await bench.desktop.personsView()).toEqual(before);
 });
 
@@ -81,9 +82,9 @@ test('a double click and a drag select text, with the real pointer elsewhere', a
 
 test('a point outside the picture, or of a window that has moved since, is refused', async () => {
   await picture(editor);
-  expectError(await bench.call('click', { ...editor, x: 2000, y: 10 }), 'refused', 'invalid_arguments');
+  refused(await bench.call('click', { ...editor, x: 2000, y: 10 }), 'invalid_arguments');
   await place(editor, 130, 80, 600, 400);
-  expectError(await bench.call('click', { ...editor, x: 10, y: 10 }), 'refused', 'stale_capture');
+  refused(await bench.call('click', { ...editor, x: 10, y: 10 }), 'stale_capture');
 });
 
 test('the desktop is captured, enlarged and pointed at through one mapping', async () => {

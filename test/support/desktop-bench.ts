@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, vi } from 'vitest';
 import { Runtime } from '../../src/runtime/runtime.js';
 import type { Settings } from '../../src/session/settings.js';
 import { PATIENT, startDesktop, type TestDesktop } from './desktop.js';
+import { checkedCall } from './results.js';
 
 export function useDesktop(options: Parameters<typeof startDesktop>[0] & { settings?: Settings } = {}) {
   const bench = {
@@ -13,8 +14,7 @@ export function useDesktop(options: Parameters<typeof startDesktop>[0] & { setti
     launched: [] as number[],
 
     async call(tool: string, args: object = {}): Promise<any> {
-      const result: any = await bench.runtime.dispatch(tool, args);
-      expect(result.error?.code, result.error?.message).not.toBe('internal_error');
+      const result = await checkedCall(bench.runtime, tool, args);
       if (tool === 'launch_app' && result.pid && !result.reused) bench.launched.push(result.pid);
       return result;
     },
@@ -100,9 +100,4 @@ export function useDesktop(options: Parameters<typeof startDesktop>[0] & { setti
     await bench.desktop.stop();
   });
   return bench;
-}
-
-export function expectError(result: any, status: 'refused' | 'failed', code: string) {
-  expect([result.status, result.error?.code], result.error?.message).toEqual([status, code]);
-  return result.error;
 }

@@ -58,11 +58,16 @@ export async function startDesktop({ size = '1280x900', env: extra = {} } = {}) 
   }
 
   async function openWindow(command: string, args: string[], title: RegExp, options?: SpawnOptions) {
-    const known = (await windows()).map((window) => window.windowId);
+    // X gives a new app the ids of one that was just killed, whose window may still be listed.
+    const keyOf = ({ pid, windowId }: { pid: number; windowId: number }) => `${pid}:${windowId}`;
+    const known = (await windows()).map(keyOf);
     start(command, args, options);
-    const isNew = (window: { windowId: number; title: string }) =>
-      !known.includes(window.windowId) && title.test(window.title);
-    return vi.waitUntil(async () => (await windows().catch(() => [])).find(isNew), PATIENT);
+    return vi.waitFor(async () => {
+      const all = await windows();
+      const found = all.find((window) => !known.includes(keyOf(window)) && title.test(window.title));
+      if (!found) throw new Error(`No new ${title} in ${JSON.stringify(all)}`);
+      return found;
+    }, PATIENT);
   }
 
   async function stop() {

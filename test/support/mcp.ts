@@ -1,4 +1,4 @@
-import { mkdtempSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -57,5 +57,9 @@ export async function startMcp({ flags = ['--structured'], era, env, cwd, cli = 
   });
   const client = mcpClient(era, elicit);
   await client.connect(transport);
-  return { client, home, pid: transport.pid!, call: toolCaller(client), close: () => client.close() };
+  async function close() {
+    await client.close();
+    if (!env?.SIDEHAND_HOME) rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  }
+  return { client, home, pid: transport.pid!, call: toolCaller(client), close };
 }
