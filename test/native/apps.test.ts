@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { expectError, useDesktop } from '../support/desktop-bench.js';
+import { useDesktop } from '../support/desktop-bench.js';
 import { PATIENT } from '../support/desktop.js';
+import { refused, failed } from '../support/results.js';
 
 const bench = useDesktop();
 
@@ -28,9 +29,9 @@ describe('gnome-calculator (GTK 4)', () => {
 
   test('keys and menus are refused in the background, and the foreground puts everything back', async () => {
     const before = await bench.desktop.personsView();
-    expectError(await bench.call('press_key', { ...calculator, key: 'Escape' }), 'refused', 'background_unavailable');
+    refused(await bench.call('press_key', { ...calculator, key: 'Escape' }), 'background_unavailable');
     const menu = await bench.on(calculator, 'button', 'Primary menu');
-    expectError(await bench.call('click', menu), 'refused', 'background_unavailable');
+    refused(await bench.call('click', menu), 'background_unavailable');
     const result = await bench.ok('press_key', { ...calculator, key: '1', delivery_mode: 'foreground' });
     expect(result).toMatchObject({ effect: 'confirmed', route: 'global_input', focus_restored: true });
     expect(await bench.desktop.personsView()).toEqual(before);
@@ -38,7 +39,7 @@ describe('gnome-calculator (GTK 4)', () => {
 
   test('a running instance is reused, and an unknown name is refused with the near ones', async () => {
     expect(await bench.ok('launch_app', { name: 'CALCULATOR' })).toMatchObject({ pid: calculator.pid, reused: true });
-    const error = expectError(await bench.call('launch_app', { name: 'calcul' }), 'refused', 'target_not_found');
+    const error = refused(await bench.call('launch_app', { name: 'calcul' }), 'target_not_found');
     expect(error.hint).toContain('Calculator');
   });
 });
@@ -75,7 +76,7 @@ describe('mousepad (GTK 3)', () => {
     await bench.ok('set_value', { ...(await bench.on(editor, 'textbox')), value: '' });
     const long = { text: 'one line\n'.repeat(50_000), delivery_mode: 'foreground', timeout_ms: 4_000 };
     const result = await bench.call('type_text', { ...editor, ...long });
-    expectError(result, 'failed', 'input_incomplete');
+    failed(result, 'input_incomplete');
     await bench.ok('invoke_menu', { ...editor, path: ['File', 'Save'] });
     expect(readFileSync(file, 'utf8')).toBe(long.text.slice(0, result.delivered_count));
   });
@@ -88,7 +89,7 @@ describe('mousepad (GTK 3)', () => {
     });
     await bench.ok('verify_state', { ...holding('here'), stable_samples: 2 });
     const result = await bench.call('verify_state', { ...holding('there'), timeout_ms: 1_000 });
-    expectError(result, 'failed', 'expectation_failed');
+    failed(result, 'expectation_failed');
     expect(result.expect).toEqual([{ status: 'unsatisfied', observed: 'textbox = "here"' }]);
   });
 
@@ -106,8 +107,9 @@ describe('mousepad (GTK 3)', () => {
       ['invoke_menu', { ...editor, path: ['File'] }, 'element_action_unavailable'],
       ['right_click', field, 'background_unavailable'],
       ['kill_app', { pid: process.pid }, 'policy_denied'],
+      ['launch_app', { name: 'mousepad', urls: ['file:///a%2Fb.txt'] }, 'invalid_arguments'],
     ];
-    for (const [tool, args, code] of refusals) expectError(await bench.call(tool, args), 'refused', code);
+    for (const [tool, args, code] of refusals) refused(await bench.call(tool, args), code);
     expect((await bench.element(editor, 'textbox')).value).toBe('here');
   });
 
@@ -118,7 +120,7 @@ describe('mousepad (GTK 3)', () => {
       await bench.ok('invoke_menu', { ...editor, path: ['File', 'Open'] });
       const { pid, window_id } = await bench.dialogOf(editor);
       const chooser = { pid, window_id };
-      expectError(await bench.call('type_text', { ...editor, text: 'x' }), 'refused', 'element_action_unavailable');
+      refused(await bench.call('type_text', { ...editor, text: 'x' }), 'element_action_unavailable');
       await bench.ok('set_value', { ...(await bench.on(chooser, 'filechooser')), value: wanted });
       await bench.ok('click', await bench.on(chooser, 'button', 'Open'));
       await vi.waitFor(
@@ -135,7 +137,7 @@ describe('mousepad (GTK 3)', () => {
       const frozen = bench.call('get_window_state', { ...editor, timeout_ms: 3_000 });
       const other = bench.element({ pid: person.pid }, 'textbox');
       expect(await Promise.race([frozen, other])).toBe(await other);
-      expectError(await frozen, 'refused', 'operation_timeout');
+      refused(await frozen, 'operation_timeout');
       await bench.ok('list_windows');
     } finally {
       process.kill(editor.pid, 'SIGCONT');

@@ -58,6 +58,14 @@ export async function targetOf(
   );
 }
 
+function pathOf(fileUrl: string): string {
+  try {
+    return fileURLToPath(fileUrl);
+  } catch {
+    throw invalidArguments(`${quote(fileUrl)} is not the URL of a file on this machine.`, 'Give its path.');
+  }
+}
+
 /** A URL that policy allows, or the real path of a file that it does. */
 export function checkedUrl({ policy }: Host, given: string): string {
   if (/^[a-z][a-z\d+.-]+:/i.test(given) && !/^file:/i.test(given)) {
@@ -65,7 +73,7 @@ export function checkedUrl({ policy }: Host, given: string): string {
     if (policy.allowsUrl(given)) return given;
     throw new SidehandError('policy_denied', `${quote(given)} is outside the allowed origins.`, 'Open an allowed one.');
   }
-  const file = policy.paths.resolve(/^file:/i.test(given) ? fileURLToPath(given) : given, 'read');
+  const file = policy.paths.resolve(/^file:/i.test(given) ? pathOf(given) : given, 'read');
   if (existsSync(file)) return file;
   throw new SidehandError(
     'file_not_found',
