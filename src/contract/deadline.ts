@@ -44,7 +44,8 @@ export class Deadline {
     try {
       return await this.race(work());
     } finally {
-      this.start(left);
+      // A cancelled call may have been disposed of by now, and nothing would clear a new timer.
+      if (!this.signal.aborted) this.start(left);
     }
   }
 
