@@ -5,17 +5,31 @@ import type { ActionRequest } from './action/action.js';
 import { findWindow, windowInfo, type WindowInfo } from './apps/windows.js';
 import { startedDesktop } from './platform/index.js';
 import { planCapture } from './state/coordinates.js';
+import { look } from './state/look.js';
 import { encodePng } from './state/picture.js';
 import { seenBy } from './state/seen.js';
+import type { Entry } from './state/tree.js';
 
 export interface NativeWitness {
   window?: WindowInfo;
   element?: { role: string; label: string; secure?: boolean };
+  /** The text names no element, and the field that it will reach may be a password's. */
+  intoPassword?: boolean;
   png?: Buffer;
 }
 
+/** A window in the background may not say which field has its focus, and then any may have it. */
+function mayFocusPassword(entries: Entry[]): boolean {
+  const focused = entries.filter(({ states }) => states.editable && states.focused);
+  return (focused.length > 0 ? focused : entries).some(({ states }) => states.password);
+}
+
 /** What a recording keeps of an action's target. It leaves tokens and captures be, and omits what it cannot get. */
-export async function witnessNative(session: Session, args: ActionRequest, deadline: Deadline): Promise<NativeWitness> {
+export async function witnessNative(
+  session: Session,
+  args: ActionRequest & { text?: string },
+  deadline: Deadline,
+): Promise<NativeWitness> {
   const { host } = session;
   const witness: NativeWitness = {};
   try {
@@ -27,10 +41,12 @@ export async function witnessNative(session: Session, args: ActionRequest, deadl
       witness.element = { role, label, secure: states.password };
     }
     const address = addressed ? { window_id: addressed.snapshot.windowId } : args;
-    const window =
-      args.scope === 'desktop' ? undefined : await findWindow({ host, session, call: new Call(deadline) }, address);
+    const caller = { host, session, call: new Call(deadline) };
+    const window = args.scope === 'desktop' ? undefined : await findWindow(caller, address);
     if (window) witness.window = windowInfo(window);
     else host.policy.requireDesktop();
+    if (window && !addressed && args.text)
+      witness.intoPassword = mayFocusPassword((await look(caller, window)).entries);
     const capture = planCapture(window?.id, window?.bounds ?? (await desktop.screen.bounds()));
     witness.png = encodePng(await deadline.race(desktop.screen.capture(window, deadline)), capture);
   } catch {

@@ -10,6 +10,8 @@ import { Video } from './video.js';
 
 /** The tab or the window that an action is aimed at. Looking at it disturbs no ref and no token. */
 export interface Scene extends Pick<Turn, 'page' | 'window' | 'elements'> {
+  /** The action's `text` may reach a password field that it does not name. */
+  intoPassword?: boolean;
   /** A PNG, if one can be taken now. */
   picture(): Promise<Buffer | undefined>;
 }
@@ -89,7 +91,7 @@ export class Recorder {
     const turn: Turn = {
       version: RECORDING_VERSION,
       tool,
-      arguments: args,
+      arguments: scene?.intoPassword ? { ...args, text: WITHHELD } : args,
       start_ms: 0,
       duration_ms: 0,
       ...this.session.host.secrets.redact({ page, window, elements }),

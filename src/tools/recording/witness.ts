@@ -45,11 +45,12 @@ async function nativeScene(session: Session, args: ActionRequest): Promise<Scene
   const { witnessNative } = await import('../../native/witness.js');
   const look = (address: ActionRequest): Promise<NativeWitness> =>
     briefly((deadline) => witnessNative(session, address, deadline), PICTURE_MS);
-  const { window, element, png } = await look(args);
+  const { window, element, intoPassword, png } = await look(args);
   const unused = [png];
   return {
     window: window && { app_name: window.app_name, title: window.title },
     elements: element ? { element: { role: element.role, name: element.label, password: element.secure } } : {},
+    intoPassword,
     picture: async () => unused.pop() ?? (await look({ window_id: window?.window_id, scope: args.scope })).png,
   };
 }
