@@ -12,7 +12,7 @@ import { linuxPath, type Wine } from './wine.js';
 export const CHROME = 'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe';
 
 const withLinuxPaths = (_: string, value: unknown) =>
-  typeof value === 'string' && value.startsWith('C:\\') ? linuxPath(value) : value;
+  typeof value === 'string' && /^[CZ]:\\/.test(value) ? linuxPath(value) : value;
 
 export async function installBrowser({ x }: Wine) {
   mkdirSync(path.dirname(linuxPath(CHROME)), { recursive: true });

@@ -24,8 +24,9 @@ const SET_UP = [
 ];
 
 export const windowsPath = (file: string) => `Z:${path.resolve(file).replaceAll('/', '\\')}`;
-/** For a path on drive C. */
-export const linuxPath = (file: string) => path.join(PREFIX, 'drive_c', file.slice(3).replaceAll('\\', '/'));
+/** For a path on drive C, or on Z, which is Linux's root. */
+export const linuxPath = (file: string) =>
+  path.join(file.startsWith('Z:') ? '/' : `${PREFIX}/drive_c`, file.slice(3).replaceAll('\\', '/'));
 
 function remote(port: number, route: string[]): any {
   async function call(...given: unknown[]) {
