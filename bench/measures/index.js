@@ -1,10 +1,11 @@
 import { flow, longFlow } from './flow.js';
 import { accessibility, chrome } from './native.js';
+import { profile } from './profile.js';
 import { continuations, scale } from './scale.js';
 import { cli, memory } from './service.js';
 import { actions, form, large, snapshot, start, tools } from './side-by-side.js';
 
 export const MEASURES = {
-  ...{ start, snapshot, actions, form, large, tools },
+  ...{ start, snapshot, actions, form, large, tools, profile },
   ...{ scale, continuations, chrome, accessibility, cli, memory, flow, 'long-flow': longFlow },
 };

@@ -2,6 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import * as prettier from 'prettier';
 import { fromBench } from '../drivers/common.js';
+import { PHASES } from '../measures/profile.js';
 import { SIZES } from '../measures/scale.js';
 import { chartOf } from './chart.js';
 import { COMPARED, figureOf, format, ratioOf } from './figures.js';
@@ -33,6 +34,13 @@ function blocksOf(results) {
   return {
     machine: `Measured on ${cores} cores (${cpu}) with Node ${node}, Chromium ${chromium},\n${versions.join(', ')}.`,
     compared: table(['', ...results.drivers.map(({ name }) => name), 'Ratio', 'Goal'], ...COMPARED.map(compared)),
+    profile: table(
+      ['ms', 'Click', 'Type', 'Form job'],
+      ...Object.entries(PHASES).map(([phase, title]) => [
+        title,
+        ...['click', 'type', 'form'].map((job) => cell(`profile-${job}-${phase}`)),
+      ]),
+    ),
     scale: table(
       ['Elements', ...SIZES.map(format)],
       ['Snapshot, ms', ...SIZES.map((size) => cell(`snapshot-${size}`))],

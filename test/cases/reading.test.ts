@@ -74,3 +74,10 @@ test('shadow roots are read in the order that they show', async () => {
     /^Billing\s+Note\s*Save\s+Shipping\s+Note\s*Save\s+Vault\s+Note\s*Save$/,
   );
 });
+
+test('a part of a text ends with a whole line', async () => {
+  const lines = Array.from({ length: 2000 }, (_, index) => `Order ${index} costs 1234.50`);
+  const parts = await readAll(await bench.open(`<pre>${lines.join('\n')}</pre>`));
+  expect(parts.length).toBeGreaterThan(2);
+  expect(parts.flatMap((part) => part.text.trimEnd().split('\n'))).toEqual(lines);
+});

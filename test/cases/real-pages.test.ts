@@ -110,3 +110,34 @@ test("a query takes the outline's own words for a role", async () => {
   expect(names(await page.query('h2'))).toEqual(['Warm']);
   expect((await page.query('clickable')).outline).toContain('clue="#e11d21"');
 });
+
+test("an image map's areas are links, also far down the page and where their boxes overlap", async () => {
+  const page = await bench.open(`<div style="height: 2000px"></div>
+    <img usemap="#regions" width="100" height="100" src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
+    <map name="regions"><area shape="poly" coords="0,0,100,0,0,100" href="#west" alt="West">
+    <area shape="poly" coords="100,0,100,100,0,100" href="#east" alt="East"></map>`);
+  expect(names(page.state, 'link')).toEqual(['West', 'East']);
+  confirmed(await page.click('East'));
+  expect(await page.evaluate('location.hash')).toBe('#east');
+});
+
+test('a document in an object element is a frame, and a shape is named by its title', async () => {
+  const inner = bench.site.page(
+    `<svg><rect width="40" height="40" onclick="this.remove()"><title>May</title></rect></svg>`,
+  );
+  const page = await bench.open(`<object data="${inner}"></object>`);
+  confirmed(await page.click('May'));
+  expect(await page.evaluate('document.querySelector("rect")', inner)).toBeNull();
+});
+
+test('text that styles put in capitals is expected in either spelling', async () => {
+  const page = await bench.open('<p style="text-transform: uppercase">Saved</p><p>Draft</p>');
+  const predicates = [{ text: 'Saved' }, { text: 'SAVED' }, { text: 'DRAFT', absent: true }];
+  expect(ok(await page.call('browser_verify', { expect: predicates })).expect).toHaveLength(3);
+});
+
+test('options of one label say which group they are in', async () => {
+  const page = await bench.open(`<select><optgroup label="Oregon"><option>Portland<option>Salem</optgroup>
+    <optgroup label="Maine"><option>Portland</optgroup></select>`);
+  expect(page.state.outline.match(/(?<= in ).*/g)).toEqual(['"Oregon"', '"Maine"']);
+});

@@ -5,6 +5,7 @@ import type { Target } from '../tab/refs.js';
 import type { Page, Visit } from '../tab/visit.js';
 import type { World } from '../tab/world.js';
 import { awaitDocument, awaitPopups, awaitSideLoads, hasSideLoads, SIDE_LOAD_MS, spare } from './loading.js';
+import { Timers } from './timers.js';
 
 /** How long a page that shows no reaction gets to show one. */
 const PATIENCE_MS = 120;
@@ -22,6 +23,8 @@ export class Action {
   /** Its effect if a dialog, or the tab closing, ends it now. Undefined makes that an error. */
   ifInterrupted: Effect | undefined;
 
+  readonly timers: Timers;
+
   private readonly watched = new Set<World>();
   private readonly documents: number;
   private readonly url: string;
@@ -34,6 +37,7 @@ export class Action {
     private readonly wantsChooser = false,
   ) {
     const { tab } = visit;
+    this.timers = new Timers(visit);
     this.documents = tab.frames.main.documents;
     this.url = tab.url;
     this.popupsSeen = this.popupsBefore = tab.popupsAsked;
@@ -75,8 +79,10 @@ export class Action {
   }
 
   /** Input is about to go to one document. The others take none of its keys, and note how they react. */
-  direct(to: World): void {
-    for (const world of this.watched) if (world !== to) world.call('standBy').catch(() => undefined);
+  async direct(to: World): Promise<void> {
+    const others = [...this.watched].filter((world) => world !== to && !world.ended.aborted);
+    // Input takes another way into a page than commands do, and may overtake one that nobody waits for.
+    await Promise.all(others.map((world) => this.visit.inFrame(world.frame, () => this.page(world).standBy())));
   }
 
   /** Waits until nothing more happens. `patient`: a page that has not reacted gets a moment longer. */
@@ -108,7 +114,14 @@ export class Action {
     return seen;
   }
 
+  /** Also waits for the checks that the page has put off. For values, ahead of their last reading. */
+  async settleValues(world?: World): Promise<Testimony> {
+    const [seen, waited] = await Promise.all([this.settle(world), this.timers.elapsed()]);
+    return waited ? this.settle(world) : seen;
+  }
+
   end(): void {
+    this.timers.stop();
     this.visit.tab.traffic.prompting = false;
     for (const world of this.watched) world.call('end').catch(() => undefined);
   }

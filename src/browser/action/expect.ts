@@ -136,7 +136,12 @@ export class Expectation {
     if (role !== undefined || name !== undefined) return visit.inMain((world) => this.search(world, test));
     if (text === undefined) return { holds: true };
     const { content, complete } = await pageText();
-    return foldSpace(content).includes(foldSpace(text)) ? { holds: true } : { holds: complete ? false : undefined };
+    const [shown, wanted] = [foldSpace(content), foldSpace(text)];
+    const holds =
+      shown.includes(wanted) ||
+      (shown.toLowerCase().includes(wanted.toLowerCase()) &&
+        (await visit.inMain((world) => visit.page(world).drawsText(wanted))));
+    return { holds: holds || (complete ? false : undefined) };
   }
 
   private async testTarget({ world, id }: Target, test: ElementTest): Promise<Finding> {

@@ -4,6 +4,7 @@ import { bindingsOf } from '../bindings.js';
 import type { Browser } from '../browser.js';
 import type { BrowserUi } from '../desktop/prompts.js';
 import type { DownloadFacts } from '../files/downloads.js';
+import type { FailedRequest } from '../network/traffic.js';
 import type { View } from '../snapshot/outline.js';
 import { factsOf, type DialogFacts } from '../tab/dialog.js';
 import type { Tab } from '../tab/tab.js';
@@ -15,6 +16,7 @@ export interface Changes extends Partial<View> {
   tabs_closed?: string[];
   downloads?: DownloadFacts[];
   validation?: { ref: string; name: string; message: string }[];
+  failed_requests?: FailedRequest[];
   gone?: { role: string; name: string }[];
   /** The outline left something out. */
   more?: boolean;
@@ -63,6 +65,7 @@ export function takeNews(tab: Tab, title = ''): Changes {
         ? { url: cut(tab.url, URL_CHARS), title, http_status: status && status >= 400 ? status : undefined, error }
         : undefined,
     dialog: dialog && !tab.closed ? factsOf(dialog) : undefined,
+    failed_requests: some(tab.traffic.takeFailures()),
     blocked_url: news.blockedUrl && cut(news.blockedUrl, URL_CHARS),
     ...takeBrowserNews(tab.browser),
   };

@@ -4,8 +4,8 @@ import { createReadStream } from 'node:fs';
 import { copyFile, mkdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { lookup } from 'mime-types';
 import sanitize from 'sanitize-filename';
+import { mimeTypeOf } from './mime.js';
 
 export interface SavedFile {
   path: string;
@@ -62,7 +62,7 @@ export async function saveFile(source: string, folder: string, name: string): Pr
       name: path.basename(file),
       bytes: size,
       sha256: hash.digest('hex'),
-      mime_type: lookup(file) || 'application/octet-stream',
+      mime_type: (await mimeTypeOf(file)) || 'application/octet-stream',
     };
   } finally {
     await rm(part, REMOVAL);

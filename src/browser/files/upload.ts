@@ -2,7 +2,6 @@
 import { constants } from 'node:fs';
 import { access, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { lookup } from 'mime-types';
 import { invalidArguments, SidehandError } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
 import type { Action } from '../action/action.js';
@@ -14,6 +13,7 @@ import { pressTarget } from '../input/click.js';
 import type { FileFacts } from '../page/types.js';
 import { sendFiles, type DragStep } from '../remote/upload.js';
 import type { Target } from '../tab/refs.js';
+import { mimeTypeOf } from './mime.js';
 
 export interface LocalFile {
   path: string;
@@ -45,13 +45,12 @@ export function checkFiles(files: string[]): Promise<LocalFile[]> {
   );
 }
 
-function isAccepted(accept: string, name: string): boolean {
+function isAccepted(accept: string, name: string, type: string): boolean {
   const rules = accept
     .toLowerCase()
     .split(',')
     .map((rule) => rule.trim())
     .filter(Boolean);
-  const type = lookup(name) || '';
   return (
     rules.length === 0 ||
     rules.some((rule) =>
@@ -73,7 +72,10 @@ async function giveToInput(
   if (folder) throw unavailable('This input takes a folder, not files.', 'Use an input that takes files.');
   if (files.length > 1 && !multiple)
     throw invalidArguments(`The input takes one file, not ${files.length}.`, 'Give them one at a time.');
-  const unwanted = files.filter(({ name }) => !isAccepted(accept, name)).map(({ name }) => name);
+  const types = await Promise.all(files.map(({ name }) => mimeTypeOf(name)));
+  const unwanted = files
+    .filter(({ name }, index) => !isAccepted(accept, name, types[index] ?? ''))
+    .map(({ name }) => name);
   if (unwanted.length > 0) visit.call.report({ not_accepted: unwanted });
   action.targets.push({ world, id });
   const sent = visit.tab.browser.facts.remote ? await sendFiles(visit, { world, id }, files) : undefined;

@@ -28,7 +28,7 @@ export async function pressTarget(
   const { call } = action.visit;
   const { sent } = call;
   for (let firstMissAt: number | undefined; ;) {
-    action.direct(target.world);
+    await action.direct(target.world);
     await pressAt(action.visit, await aimAt(action, target, true), press);
     const testimony = await action.settle(target.world, patient);
     if (!testimony.missed || testimony.received) return testimony;
@@ -58,9 +58,10 @@ async function chooseOption(action: Action, { world, id }: Target, adding: boole
   const choice = await page.choiceByOption(id, adding);
   if (!choice) return undefined;
   action.targets.push({ world, id: choice.select });
+  action.timers.watch(world);
   action.visit.call.sending('dom');
   await page.selectOptions(choice.select, choice.options);
-  await action.settle(world);
+  await action.settleValues(world);
   const held = await page.readField([choice.select], 'select').catch(unlessGone);
   if (!held || held.values.join() === choice.labels.join()) return { effect: 'confirmed' };
   action.visit.call.report({ value: held.values.join(', ') });

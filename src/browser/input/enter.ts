@@ -31,6 +31,8 @@ export async function planField(
   { replace, ...options }: { typing: boolean; follow?: boolean; replace?: boolean },
 ): Promise<Field> {
   const page = action.page(world);
+  // Ahead of a question to the page, so that it is in place before any input.
+  action.timers.watch(world);
   const request = { id, values: values?.map(withPlainBreaks), ...options };
   if (secret !== undefined) {
     const { origin } = await page.planField(request);
@@ -72,7 +74,7 @@ export async function enter(
   const { world, plan } = field;
   const page = action.page(world);
   action.targets.push(...[plan.id, ...plan.parts].map((id) => ({ world, id })));
-  action.direct(world);
+  await action.direct(world);
   if (isTyped(plan)) return enterText(action, field, replace, mode);
   if (plan.kind === 'stepper') return step(action, field);
   if (plan.kind === 'choice') return choose(action, field, several);

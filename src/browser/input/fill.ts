@@ -113,7 +113,7 @@ function record(result: FieldResult, field: Field, { match, ...held }: ReadBack)
 }
 
 async function readAll(action: Action, jobs: Job[]): Promise<void> {
-  await action.settle(jobs.at(-1)?.target.world);
+  await action.settleValues(jobs.at(-1)?.target.world);
   await Promise.all(
     jobs.map(async ({ field, result }) => {
       const read = field && (await readBack(action, field));

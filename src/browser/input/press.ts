@@ -21,7 +21,7 @@ export async function press(action: Action, key: string, target?: Target): Promi
   const world = target?.world ?? (await visit.inMain((main) => focusedWorld(action, main)));
   const page = action.page(world);
   if (target) await page.focusForKeys(target.id);
-  action.direct(world);
+  await action.direct(world);
   await page.noteFocus();
   await pressKey(visit, chord);
   const testimony = await action.settle(world, true);

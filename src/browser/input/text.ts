@@ -98,7 +98,7 @@ export async function retypeByKeys(action: Action, field: Field): Promise<boolea
     return false;
   field.caret = undefined;
   field.plan.id = await action.page(field.world).follow(plan.id);
-  action.direct(field.world);
+  await action.direct(field.world);
   await enterInInput(action, field, true, 'keystrokes');
   return true;
 }

@@ -33,10 +33,10 @@ export async function type(
   action.ifInterrupted = submit || mode === 'keystrokes' ? undefined : 'unverifiable';
   await enter(action, field, { replace, mode });
   if (!submit) action.ifInterrupted = 'unverifiable';
-  let { missed } = await action.settle(field.world);
+  let { missed } = await action.settleValues(field.world);
   let read = await readBack(action, field);
   if (read?.match === 'different' && !mode && !missed && (await retypeByKeys(action, field))) {
-    ({ missed } = await action.settle(field.world));
+    ({ missed } = await action.settleValues(field.world));
     read = await readBack(action, field);
   }
   if (!read) {

@@ -6,6 +6,15 @@ interface Request {
   endpoint: string;
   startedAt: number;
   answeredAt?: number;
+  /** The page's script made it in answer to input, so its failure is news. */
+  prompted: boolean;
+}
+
+export interface FailedRequest {
+  /** Its method and URL, without the query. */
+  request: string;
+  http_status?: number;
+  error?: string;
 }
 
 const AWAITED_TYPES = new Set(['XHR', 'Fetch', 'Script', 'Stylesheet']);
@@ -14,6 +23,7 @@ export const BODY_MS = 150;
 const OPEN_TOO_LONG_MS = 1_000;
 const ROUTINE_MS = 6_000;
 const MOST_KEPT = 200;
+const MOST_FAILURES = 3;
 
 function asksForPassword({ status, headers }: Protocol.Network.Response): boolean {
   const challenge = Object.entries(headers).find(([name]) => /^(www|proxy)-authenticate$/i.test(name))?.[1];
@@ -34,6 +44,7 @@ export class Traffic {
   private readonly open = new Map<string, Request>();
   private readonly polled = new Set<string>();
   private readonly unprompted = new Map<string, number>();
+  private readonly failures = new Map<string, FailedRequest>();
   private documentRequest: string | undefined;
 
   constructor(
@@ -52,8 +63,8 @@ export class Traffic {
       if (!AWAITED_TYPES.has(type ?? '') || !loaderId || this.polled.has(endpoint)) return;
       if (this.open.size >= MOST_KEPT) this.open.delete(this.open.keys().next().value ?? '');
       this.lastAskedAt = performance.now();
-      this.noteCause(endpoint);
-      this.open.set(requestId, { endpoint, startedAt: this.lastAskedAt });
+      const prompted = this.noteCause(endpoint) && (type === 'XHR' || type === 'Fetch');
+      this.open.set(requestId, { endpoint, startedAt: this.lastAskedAt, prompted });
       this.changed();
     });
     cdp.on('Network.responseReceived', ({ requestId, response }) => {
@@ -61,11 +72,13 @@ export class Traffic {
         this.document = { status: response.status, challenged: asksForPassword(response) };
       const request = this.open.get(requestId);
       if (request) request.answeredAt = performance.now();
+      if (response.status >= 400) this.noteFailure(requestId, { http_status: response.status });
     });
     cdp.on('Network.loadingFinished', ({ requestId }) => this.end(requestId));
     cdp.on('Network.loadingFailed', ({ requestId, errorText, canceled }) => {
       if (requestId === this.documentRequest && !canceled && !this.document.status)
         this.document = { error: errorText };
+      if (!canceled) this.noteFailure(requestId, { error: errorText });
       this.end(requestId);
     });
     cdp.on('Page.frameNavigated', ({ frame }) => {
@@ -95,13 +108,28 @@ export class Traffic {
     }
   }
 
-  private noteCause(endpoint: string): void {
+  /** Each is told once. A page often shows nothing when its server turns a change down. */
+  takeFailures(): FailedRequest[] {
+    const failures = [...this.failures.values()];
+    this.failures.clear();
+    return failures;
+  }
+
+  private noteFailure(requestId: string, how: Omit<FailedRequest, 'request'>): void {
+    const { endpoint = '', prompted } = this.open.get(requestId) ?? {};
+    if (prompted && !this.failures.has(endpoint) && this.failures.size < MOST_FAILURES)
+      this.failures.set(endpoint, { request: endpoint, ...how });
+  }
+
+  /** Answers whether the request is an answer to input. */
+  private noteCause(endpoint: string): boolean {
     const now = performance.now();
     const isRoutine = now - (this.unprompted.get(endpoint) ?? -Infinity) < ROUTINE_MS;
     if (this.prompting && !isRoutine) this.lastPromptedAt = now;
-    if (this.prompting) return;
+    if (this.prompting) return !isRoutine;
     if (this.unprompted.size >= MOST_KEPT) this.unprompted.clear();
     this.unprompted.set(endpoint, now);
+    return false;
   }
 
   private end(requestId: string): void {

@@ -13,6 +13,7 @@ import {
   scrollsItself,
   shadowOf,
 } from './dom.js';
+import { boxOfArea, imageOf } from './image-map.js';
 import { mutations } from './mutations.js';
 import { CONTROLS, FIELDS, isDisabled, labelsOf } from './roles.js';
 import { elementOf, exact, placed } from './told.js';
@@ -87,7 +88,8 @@ function fills(inner: Element, outer: Element): boolean {
 }
 
 function pointsOn(surface: Element): Point[] {
-  const boxes = [...surface.getClientRects()]
+  const image = imageOf(surface);
+  const boxes = (image ? [boxOfArea(surface as HTMLAreaElement, image)] : [...surface.getClientRects()])
     .map((rect) => overlap(rect, viewportBox()))
     .filter((box) => box.right - box.left >= 1 && box.bottom - box.top >= 1);
   return FRACTIONS.flatMap((down) =>
@@ -145,7 +147,7 @@ export async function aim({ id, attempt, press, ignoreMotion }: AimRequest): Pro
   const element = exact(id);
   if (press) refuseIfDisabled(element);
   const surfaces = surfacesOf(element);
-  const main = surfaces.find(hasArea) ?? surfaces[0];
+  const main = surfaces.find(hasArea) ?? imageOf(element) ?? surfaces[0];
   if (!main) return { obstacle: 'hidden' };
   if (!ignoreMotion && (await isMoving(main))) return { obstacle: 'moving' };
 

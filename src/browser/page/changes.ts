@@ -28,6 +28,7 @@ interface Said {
   /** Its text, and apart from that its value and states. */
   wording: string;
   condition: string;
+  filled: boolean;
   parent?: Node;
 }
 
@@ -48,6 +49,7 @@ export function remember(found: Found, { role, name, kind, value, states }: Entr
     kind,
     wording,
     condition: conditionOf(value, states),
+    filled: Boolean(value),
     parent: found.parent?.node,
   });
 }
@@ -88,6 +90,7 @@ export function changes(root: Element, request: ChangesRequest): PageChanges {
   const gone = takeGone();
   const goneText = new Set(gone.filter(({ kind }) => kind !== 'control').map(({ wording }) => wording));
   const invalid = takeInvalidFields();
+  const emptied = new Set<Found>();
 
   const isNews = (found: Found): boolean => {
     const { element, node, kind, role } = found;
@@ -103,10 +106,12 @@ export function changes(root: Element, request: ChangesRequest): PageChanges {
     if (!(touched.has(element) || targets.has(node) || element.matches(FIELDS)) || isRestless(element)) return false;
     if (describer.name(found).slice(0, 100) !== before.wording) return true;
     const states = kind === 'run' ? {} : statesOf(element, role, kind === 'control');
-    const condition = conditionOf(describer.value(found), states);
+    const value = describer.value(found);
+    const condition = conditionOf(value, states);
     if (condition === before.condition) return false;
     if (states.invalid && !before.condition.includes('"invalid"')) invalid.add(element);
-    before.condition = condition;
+    if (before.filled && !value) emptied.add(found);
+    Object.assign(before, { condition, filled: Boolean(value) });
     return !invalid.has(element) && !(request.valuesReported && lineage(element).some((at) => targets.has(at)));
   };
   const rankOf = (found: Found): number =>
@@ -129,7 +134,10 @@ export function changes(root: Element, request: ChangesRequest): PageChanges {
     (parent) => WORTH_SHOWING_AROUND.test(parent.role) || (parent.role === 'row' && (parent.fresh || request.scrolled)),
   );
   const more = news.filter((found) => !selection.add(found, rankOf(found))).length;
-  for (const [found, entry] of selection.chosen) remember(found, entry);
+  for (const [found, entry] of selection.chosen) {
+    remember(found, entry);
+    if (emptied.has(found)) entry.note = 'now empty';
+  }
   forgetMutations();
 
   const present = new Set(

@@ -1,4 +1,5 @@
 // A part of the page as exact text, as table cells, or as plain HTML.
+import { foldSpace } from '../../contract/text.js';
 import { SidehandError } from '../../contract/errors.js';
 import { descendants, hidesSubtree, isFadedOut, isFrame, isInline, isRendered, lineage, shownChildren } from './dom.js';
 import { pageRoot } from './list.js';
@@ -162,4 +163,9 @@ export function plainHtmlOf(id?: number): Pieces {
   };
   visit(rootFor(id));
   return pieces;
+}
+
+/** Whether the page shows this in the letter case that its styles give it. */
+export function drawsText(text: string): boolean {
+  return foldSpace(document.body?.innerText ?? '').includes(text);
 }

@@ -43,7 +43,16 @@ function noteOn({ element, kind, scrollable }: Found, isBlank: boolean): string 
   const clue = isBlank && (kind === 'control' || element.hasAttribute('aria-expanded')) && clueTo(element);
   if (clue) return `clue=${quote(clue)}`;
   if (element instanceof HTMLSelectElement && element.length > OPTIONS_SHOWN) return `${element.length} options`;
+  if (element instanceof HTMLOptionElement) return groupOfNamesake(element);
   return scrollable ? 'scrolls' : undefined;
+}
+
+/** Options of one label can be told apart only by their groups. */
+function groupOfNamesake(option: HTMLOptionElement): string | undefined {
+  const group = option.closest('optgroup');
+  const others = group ? [...(group.closest('select')?.options ?? [])] : [];
+  const hasNamesake = others.some((other) => other !== option && other.label === option.label);
+  return group && hasNamesake ? `in ${quote(cut(group.label, CONTEXT_CHARS))}` : undefined;
 }
 
 /** Describes the finds of one walk. */

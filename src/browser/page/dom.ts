@@ -1,4 +1,5 @@
 // The flat tree: the DOM as it is rendered, through shadow roots and slots.
+import { imageOf } from './image-map.js';
 
 /** Closed roots, as Node finds them over CDP. */
 export const closedRoots = new WeakMap<Element, ShadowRoot>();
@@ -68,11 +69,16 @@ export function referenced(element: Element, attribute: string): Element[] {
 }
 
 export function isFrame(element: Element): boolean {
-  return element.localName === 'iframe' || element.localName === 'frame';
+  const tag = element.localName;
+  return (
+    tag === 'iframe' || tag === 'frame' || (element instanceof HTMLObjectElement && element.contentWindow !== null)
+  );
 }
 
 export function isRendered(element: Element): boolean {
   if (element.checkVisibility({ visibilityProperty: true })) return true;
+  const image = imageOf(element);
+  if (image) return isRendered(image);
   const parent = parentOf(element);
   return getComputedStyle(element).display === 'contents' && parent !== undefined && isRendered(parent);
 }
@@ -102,11 +108,11 @@ export function isFadedOut(element: Element, style: CSSStyleDeclaration): boolea
   return style.opacity === '0' && !element.getAnimations().some((animation) => animation.playState === 'running');
 }
 
-const OPAQUE = new Set(['textarea', 'select', 'video', 'audio', 'iframe', 'progress', 'meter']);
+const OPAQUE = new Set(['textarea', 'select', 'video', 'audio', 'progress', 'meter']);
 
 /** The children that are laid out as content. */
 export function shownChildren(element: Element): ArrayLike<Node> & Iterable<Node> {
-  if (OPAQUE.has(element.localName)) return [];
+  if (OPAQUE.has(element.localName) || isFrame(element)) return [];
   if (element instanceof HTMLDetailsElement && !element.open) return element.querySelectorAll(':scope > summary');
   return childrenOf(element);
 }

@@ -56,6 +56,7 @@ function hasGeneratedText(element: Element): boolean {
 
 function accessibleName(element: Element, role: string): string {
   const labelled = element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby');
+  if (!labelled && element instanceof HTMLAreaElement) return tidy(element.alt || element.title);
   if (!labelled && NAMED_BY_CONTENT.test(role) && !(element instanceof HTMLInputElement)) {
     // Most links and buttons are plain text, and the full algorithm costs twenty times as much.
     if (
@@ -94,7 +95,8 @@ function accessibleName(element: Element, role: string): string {
 function guessCaption(element: Element): string {
   const inner = element.querySelector('[alt],[aria-label],[title]');
   const captions = ['alt', 'aria-label', 'title'].map((attribute) => tidy(inner?.getAttribute(attribute)));
-  return tidy(visibleText(element)) || tidy(element.getAttribute('title')) || (captions.find(Boolean) ?? '');
+  const title = element.getAttribute('title') ?? element.querySelector('title')?.textContent;
+  return tidy(visibleText(element)) || tidy(title) || (captions.find(Boolean) ?? '');
 }
 
 function guessFieldName(field: Element): string {

@@ -2,6 +2,7 @@
 import { distanceFrom, overlap, stretchBetween, viewportBox, type Box } from './band.js';
 import { hasArea, hidesSubtree, isFadedOut, isInline, scrollsItself, shownChildren } from './dom.js';
 import { keepGaps } from './gaps.js';
+import { areasOf } from './image-map.js';
 import { isDecoration, isNamedImage, looksClickable, namesAField, speaksForItself } from './looks.js';
 import {
   CELL_ROLES,
@@ -119,6 +120,8 @@ export class Walk {
   }
 
   private visit(element: Element, outer: Surroundings): void {
+    // It is listed with its image.
+    if (element instanceof HTMLAreaElement) return;
     const style = getComputedStyle(element);
     const faded = isFadedOut(element, style);
     if (hidesSubtree(element, style) || (faded && style.pointerEvents === 'none') || isDecoration(element)) {
@@ -167,6 +170,7 @@ export class Walk {
     else if (element instanceof HTMLSelectElement && found) this.addOptions(element, distance, at);
     else if (!(found?.role === 'textbox' && (element as HTMLElement).isContentEditable))
       this.visitChildren(element, style, at);
+    if (shown) for (const area of areasOf(element)) this.add(area, 'control', 'link', distance, at);
     if (found?.kind === 'group') this.simplify(found, start);
   }
 

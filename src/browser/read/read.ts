@@ -80,9 +80,16 @@ async function contentOf(
   };
 }
 
+/** A page ends with a whole line where it can: half a figure reads as another figure. */
+function leadingLines(text: string): string {
+  const fitting = head(text, PAGE_CHARS);
+  const lineEnd = fitting.lastIndexOf('\n') + 1;
+  return fitting.length < text.length && lineEnd > PAGE_CHARS / 2 ? fitting.slice(0, lineEnd) : fitting;
+}
+
 function pageOf({ content, missing, offsets }: Reading, start: number): ReadPage {
   let end = start;
-  if (typeof content === 'string') end += head(content.slice(start, start + PAGE_CHARS + 1), PAGE_CHARS).length;
+  if (typeof content === 'string') end += leadingLines(content.slice(start, start + PAGE_CHARS + 1)).length;
   else
     for (let chars = 0; end < content.length && chars < PAGE_CHARS; end++) chars += JSON.stringify(content[end]).length;
   const continuation = end < content.length ? newHandle('c') : undefined;

@@ -1,9 +1,9 @@
 // A remote browser cannot open our files, so they are rebuilt in its memory and handed over by the page's own events.
 import { createReadStream } from 'node:fs';
-import { lookup } from 'mime-types';
 import type { LocalFile } from '../files/upload.js';
 import type { Target } from '../tab/refs.js';
 import type { Visit } from '../tab/visit.js';
+import { mimeTypeOf } from '../files/mime.js';
 
 const CHUNK_BYTES = 2 ** 19;
 
@@ -49,7 +49,7 @@ export async function sendFiles(visit: Visit, { world, id }: Target, files: Loca
   for (const file of files) {
     const parts = createReadStream(file.path, { highWaterMark: CHUNK_BYTES }) as AsyncIterable<Buffer>;
     for await (const part of parts) await call(holder, ADD_PART, part.toString('base64'));
-    await call(holder, END_FILE, file.name, lookup(file.name) || '');
+    await call(holder, END_FILE, file.name, await mimeTypeOf(file.name));
   }
   visit.waitingForPage();
   return { choose: () => call(holder, CHOOSE), drag: (step) => call(holder, DRAG, DOM_EVENTS[step]) };

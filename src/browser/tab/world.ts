@@ -116,6 +116,13 @@ export class World {
     return (await this.send('DOMDebugger.getEventListeners', request)).listeners;
   }
 
+  /** Runs a function among the page's own scripts. Answers the handle of its result, good until `releaseHandles`. */
+  async callInPagesOwnWorld(functionDeclaration: string, args: unknown[]): Promise<string | undefined> {
+    const objectId = (this.documentHandle ??= (await this.pagesOwnDocument()).objectId ?? '');
+    const request = { objectId, functionDeclaration, arguments: args.map((value) => ({ value })), objectGroup: 'call' };
+    return resultOf(await this.send('Runtime.callFunctionOn', request)).objectId;
+  }
+
   async adopt(backendNodeId: number): Promise<Protocol.Runtime.CallArgument> {
     const { object } = await this.send('DOM.resolveNode', {
       backendNodeId,

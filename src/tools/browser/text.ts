@@ -35,6 +35,7 @@ function changeLines(changes: z.output<typeof changesSchema>, hasSnapshot: boole
     tabs_closed = [],
     downloads = [],
     validation = [],
+    failed_requests = [],
     gone = [],
   } = changes;
   const trouble = page?.error ?? (page?.http_status && `HTTP ${page.http_status}`);
@@ -47,6 +48,9 @@ function changeLines(changes: z.output<typeof changesSchema>, hasSnapshot: boole
     ...tabs_closed.map((id) => `tab closed: ${id}`),
     ...downloads.map(({ download_id, name, state, path }) => `download ${download_id} ${state} ${quote(path ?? name)}`),
     ...validation.map(({ ref, name, message }) => `invalid: ${quote(name)} ${ref} ${quote(message)}`),
+    ...failed_requests.map(
+      ({ request, http_status, error }) => `request failed: ${quote(request)} ${error ?? `HTTP ${http_status}`}`,
+    ),
     changes.blocked_url && `blocked by the manifest: ${changes.blocked_url}`,
     changes.file_chooser,
     ...(changes.browser_ui ?? []).map(
