@@ -141,3 +141,38 @@ test('options of one label say which group they are in', async () => {
     <optgroup label="Maine"><option>Portland</optgroup></select>`);
   expect(page.state.outline.match(/(?<= in ).*/g)).toEqual(['"Oregon"', '"Maine"']);
 });
+
+test.each(['position: fixed; top: 0; translate: 0 -200%', 'position: fixed; left: 100%', 'transform: scaleY(0)'])(
+  'a toast that waits out of sight is not seen until it comes: %s',
+  async (parked) => {
+    const page = await bench.open(`<style>.parked { ${parked} }</style>
+      <button onclick="toast.classList.toggle('parked')">Toggle</button><div id="toast" class="parked">Saved</div>`);
+    expect(page.state.outline).not.toContain('Saved');
+    const shown = confirmed(await page.click('Toggle', { expect: [{ text: 'Saved' }] }));
+    expect(shown.expect[0].held_before).toBeUndefined();
+    const [{ ref }] = entries(shown.changes, undefined, 'Saved');
+    confirmed(await page.click('Toggle', { expect: [{ ref, state: 'hidden' }] }));
+  },
+);
+
+test('a page that listens only for keyup hears of text', async () => {
+  const page = await bench.open(
+    `<script>heard = []</script><input aria-label="Name" onkeyup="heard.push(this.value)">`,
+  );
+  confirmed(await page.type('Name', 'Ada'));
+  confirmed(await page.fill({ Name: '北京' }));
+  expect(await page.evaluate('heard')).toEqual(['Ada', '北京']);
+});
+
+test('a slider that knows only left and right takes its value', async () => {
+  const page =
+    await bench.open(`<div role="slider" tabindex="0" aria-label="Volume" aria-valuenow="5" style="height: 9px"
+    onkeydown="this.ariaValueNow -= { ArrowLeft: 1, ArrowRight: -1 }[event.key] ?? 0"></div>`);
+  confirmed(await page.fill({ Volume: '8' }));
+  expect(await page.evaluate('document.querySelector("div").ariaValueNow')).toBe('8');
+});
+
+test('a query tells fields of one name apart by their headings', async () => {
+  const page = await bench.open('<h3>Work</h3><label>Phone <input></label><h3>Home</h3><label>Phone <input></label>');
+  expect(entries(await page.query('Phone'), 'textbox').map(({ context }) => context)).toEqual(['Work', 'Home']);
+});

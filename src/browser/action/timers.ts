@@ -17,7 +17,7 @@ interface Watch {
 
 /** Is sent as source, and must use nothing from outside itself. It stops by itself after `lifeMs`. */
 function watchTimers(longestDelayMs: number, lifeMs: number): Watch {
-  const { setTimeout, clearTimeout } = window;
+  const { setTimeout, clearTimeout } = globalThis;
   const pending = new Set<unknown>();
   const listening = new AbortController();
   // 1 while input is being handled, and 2 in a timer that this set: a debounce may arm itself once more.

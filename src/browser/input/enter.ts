@@ -22,6 +22,11 @@ export interface Technique {
 }
 
 const MOST_STEPS = 1_000;
+/** Some sliders know only the keys along their own axis. */
+const STEP_KEYS = [
+  ['ArrowUp', 'ArrowDown'],
+  ['ArrowRight', 'ArrowLeft'],
+] as const;
 
 /** Decides how the field takes the value, or refuses. With `replace`, its text is about to be entered. */
 export async function planField(
@@ -57,12 +62,16 @@ async function step(action: Action, field: Field): Promise<void> {
   const distance = async (): Promise<number> =>
     Number(field.plan.expected[0]) - Number((await readBack(action, field))?.value);
   await page.focusForKeys(field.plan.id);
-  for (let steps = 0, left = await distance(); left && steps < MOST_STEPS; steps++) {
-    await pressKey(action.visit, left > 0 ? 'ArrowUp' : 'ArrowDown');
-    if ((await distance()) === left) await page.nextFrame();
-    const before = left;
-    left = await distance();
-    if (Math.abs(left) >= Math.abs(before)) return;
+  for (const [more, less] of STEP_KEYS) {
+    for (let steps = 0, left = await distance(); steps < MOST_STEPS; steps++) {
+      if (!left) return;
+      await pressKey(action.visit, left > 0 ? more : less);
+      if ((await distance()) === left) await page.nextFrame();
+      const before = left;
+      left = await distance();
+      if (left === before && steps === 0) break;
+      if (Math.abs(left) >= Math.abs(before)) return;
+    }
   }
 }
 

@@ -45,6 +45,12 @@ export async function insertText(visit: Visit, text: string): Promise<void> {
   await visit.send('Input.insertText', { text });
 }
 
+/** Text at once, and the release of its last key: older pages hear of text by that event alone. */
+export async function insertAsTyped(visit: Visit, text: string): Promise<void> {
+  const last = /[^\p{Cc}]$/u.exec(text.slice(-2))?.[0];
+  await Promise.all([insertText(visit, text), last && keyEvent(visit, false, keyForCharacter(last), [])]);
+}
+
 /** As keys, Enter would submit and Tab would leave the field, so those go in as text. */
 export async function typeKeys(visit: Visit, text: string): Promise<void> {
   for (const character of text) {

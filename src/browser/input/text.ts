@@ -1,9 +1,8 @@
 // Puts text into inputs, boxes of a code, and editors.
 import { invalidArguments } from '../../contract/errors.js';
 import type { Action } from '../action/action.js';
-import { unlessGone } from '../errors.js';
 import { readBack, type Field } from './field.js';
-import { insertText, pressKey, typeKeys } from './keyboard.js';
+import { insertAsTyped, insertText, pressKey, typeKeys } from './keyboard.js';
 
 export type TypingMode = 'insert_text' | 'keystrokes';
 
@@ -37,7 +36,7 @@ async function enterInInput(action: Action, field: Field, replace: boolean, mode
     visit.call.sending('dom');
     if (await action.page(field.world).insertLines(field.plan.id, text)) return;
   }
-  if (text !== '') await (mode === 'keystrokes' ? typeKeys : insertText)(visit, text);
+  if (text !== '') await (mode === 'keystrokes' ? typeKeys : insertAsTyped)(visit, text);
 }
 
 async function enterInEditor(

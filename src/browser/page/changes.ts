@@ -162,6 +162,5 @@ export function changes(root: Element, request: ChangesRequest): PageChanges {
       const message = field.isConnected && validationOf(field);
       return message ? [{ entry: describeAlone(field), message }] : [];
     }),
-    title: document.title,
   };
 }

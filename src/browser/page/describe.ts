@@ -22,7 +22,7 @@ import { OPTIONS_SHOWN, type Found } from './walk.js';
 const NAME_CHARS = 120;
 const TEXT_CHARS = 300;
 const VALUE_CHARS = 200;
-const CONTEXT_CHARS = 60;
+export const CONTEXT_CHARS = 60;
 
 function namingOf({ kind, role }: Found): Naming {
   if (kind === 'control' || role === 'heading') return 'control';

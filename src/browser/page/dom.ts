@@ -91,10 +91,26 @@ export function hasArea(element: Element): boolean {
 
 const NEVER_SHOWN = new Set(['script', 'style', 'noscript', 'template', 'head', 'datalist', 'title', 'desc', 'defs']);
 
+const isAnimating = (element: Element): boolean =>
+  element.getAnimations().some((animation) => animation.playState === 'running');
+
+/** Toasts, drawers and menus wait beyond the window's edge, where no scroll reaches, or scaled down to nothing. */
+function isParked(element: Element, style: CSSStyleDeclaration): boolean {
+  const fixed = style.position === 'fixed';
+  if (!fixed && style.transform === 'none' && style.scale === 'none') return false;
+  // An editor may keep the field that takes its keys out there.
+  if (!(element instanceof HTMLElement) || element.matches('input,textarea,select')) return false;
+  if (element.offsetWidth === 0 || element.offsetHeight === 0) return false;
+  const { left, top, right, bottom, width, height } = element.getBoundingClientRect();
+  const beyondEdge = right <= 0 || bottom <= 0 || left >= innerWidth || top >= innerHeight;
+  // Inside a transformed element, a fixed one has an offset parent and scrolls with it.
+  return (width === 0 || height === 0 || (fixed && !element.offsetParent && beyondEdge)) && !isAnimating(element);
+}
+
 /** Whether nothing inside the element can be seen, whatever its descendants' own styles say. */
 export function hidesSubtree(element: Element, style: CSSStyleDeclaration): boolean {
   if (style.display === 'none' || NEVER_SHOWN.has(element.localName)) return true;
-  if (style.contentVisibility === 'hidden') return true;
+  if (style.contentVisibility === 'hidden' || isParked(element, style)) return true;
   if (style.overflow === 'visible' || style.display === 'inline' || style.display === 'contents') return false;
   if (element === document.body || element === document.documentElement) return false;
   const { width, height } = element.getBoundingClientRect();
@@ -105,7 +121,7 @@ export function hidesSubtree(element: Element, style: CSSStyleDeclaration): bool
 
 /** Fully transparent, and not on its way in. */
 export function isFadedOut(element: Element, style: CSSStyleDeclaration): boolean {
-  return style.opacity === '0' && !element.getAnimations().some((animation) => animation.playState === 'running');
+  return style.opacity === '0' && !isAnimating(element);
 }
 
 const OPAQUE = new Set(['textarea', 'select', 'video', 'audio', 'progress', 'meter']);

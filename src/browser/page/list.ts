@@ -1,12 +1,13 @@
 // Chooses what of a document goes into a snapshot: by nearness, by a query, or next in document order.
+import { cut } from '../../contract/text.js';
 import { elementsOnTop } from './band.js';
 import { remember, startOver } from './changes.js';
-import { Describer, layersOf } from './describe.js';
+import { CONTEXT_CHARS, Describer, layersOf } from './describe.js';
 import { lineage, parentOf } from './dom.js';
 import { comparable, scorer } from './query.js';
 import { idOf, forgetRemoved, nodeOf, placed } from './told.js';
 import { sieveFor } from './sieve.js';
-import type { Listing, ListRequest } from './types.js';
+import type { Entry, Listing, ListRequest } from './types.js';
 import { Walk, type Found } from './walk.js';
 import { Selection, withoutEchoes } from './selection.js';
 
@@ -50,6 +51,20 @@ function isBoilerplate(found: Found | undefined): boolean {
   return found !== undefined && (REPEATED_ON_EVERY_PAGE.test(found.role) || isBoilerplate(found.parent));
 }
 
+/** Matches that read alike, with no row or card to tell them apart, say which heading they come after. */
+function placeNamesakes(chosen: Map<Found, Entry>, all: Found[], describer: Describer): void {
+  const unplaced = [...chosen.values()].filter(({ kind, context }) => kind === 'control' && !context);
+  const hasNamesake = (entry: Entry): boolean =>
+    unplaced.some((other) => other !== entry && other.role === entry.role && other.name === entry.name);
+  let heading: Found | undefined;
+  for (const found of all) {
+    if (found.role === 'heading') heading = found;
+    const entry = chosen.get(found);
+    if (heading && entry && unplaced.includes(entry) && hasNamesake(entry))
+      entry.context = cut(describer.name(heading), CONTEXT_CHARS);
+  }
+}
+
 export function list(request: ListRequest): Listing {
   const { query, rest, scope, brief } = request;
   const cursor = rest?.from === undefined ? undefined : nodeOf(rest.from);
@@ -91,12 +106,11 @@ export function list(request: ListRequest): Listing {
   const next = leftOut[0] ?? withheld;
   const inView = leftOut.filter(({ found }) => score || found.distance === 0).length;
   for (const [found, entry] of selection.chosen) remember(found, entry);
+  if (query) placeNamesakes(selection.chosen, walk.found, describer);
   const entries = selection.inOrder(walk.found);
   return {
     entries: query ? entries : withoutEchoes(entries),
     omitted: { offscreen: walk.skipped + leftOut.length - inView + (withheld ? 1 : 0), budget: inView },
     next: rest && next ? idOf(next.found.node) : undefined,
-    title: document.title,
-    scrolls: (document.scrollingElement?.scrollHeight ?? 0) > innerHeight + 1,
   };
 }

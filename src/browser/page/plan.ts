@@ -236,7 +236,7 @@ function obstacleTo(field: Element, kind: FieldKind): FieldPlan['notYet'] {
       : isReadOnly(field) || (kind === 'editor' && field.getAttribute('contenteditable') === 'false');
   const state = isDisabled(field) ? 'disabled' : locked ? 'read-only' : usable ? undefined : 'hidden';
   const hint =
-    state === 'read-only' ? 'If a picker sets it, click the field and choose there.' : 'Do what the page needs first.';
+    state === 'read-only' ? 'Click it: that may open a picker, or unlock it.' : 'Do what the page needs first.';
   return state && { code: 'browser_action_unavailable', message: `The field is ${state}.`, hint };
 }
 

@@ -1,7 +1,8 @@
 // Tests the part of an `expect` predicate that is about an element.
 import { cut, foldSpace, quote } from '../../contract/text.js';
 import { Describer } from './describe.js';
-import { isRendered } from './dom.js';
+import { hidesSubtree, isFadedOut, isRendered, lineage } from './dom.js';
+import { imageOf } from './image-map.js';
 import { pageRoot } from './list.js';
 import { comparable } from './query.js';
 import { labelsOf, roleOf, TOGGLE_ROLES } from './roles.js';
@@ -28,8 +29,17 @@ const OPPOSITES: Record<string, string> = {
   editable: 'readonly',
 };
 
+/** A styled control is often a transparent input, so its own opacity does not count. */
+function canBeSeen(element: Element): boolean {
+  const hides = (at: Element): boolean => {
+    const style = getComputedStyle(at);
+    return hidesSubtree(at, style) || (isFadedOut(at, style) && !at.matches('input,select,textarea'));
+  };
+  return isRendered(element) && !lineage(imageOf(element) ?? element).some(hides);
+}
+
 const isShown = (element: Element): boolean =>
-  isRendered(element) || (element.matches('input,select') && labelsOf(element).some(isRendered));
+  canBeSeen(element) || (element.matches('input,select') && labelsOf(element).some(canBeSeen));
 
 function isInState(element: Element, state: string): boolean {
   if (state === 'visible' || state === 'hidden') return isShown(element) === (state === 'visible');

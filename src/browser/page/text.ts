@@ -25,6 +25,7 @@ class TextWriter<Frame> {
   }
 
   private text(data: string, style: CSSStyleDeclaration): void {
+    if (style.fontSize === '0px') return;
     const collapse = style.getPropertyValue('white-space-collapse');
     if (collapse === 'preserve' || collapse === 'break-spaces') return data ? this.write(data) : undefined;
     const folded =

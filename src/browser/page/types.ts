@@ -49,8 +49,6 @@ export interface Listing {
   omitted: { offscreen: number; budget: number };
   /** With `rest`: the first entry that did not fit. */
   next?: number;
-  title: string;
-  scrolls: boolean;
 }
 
 export interface Validation {
@@ -63,7 +61,6 @@ export interface PageChanges {
   more: number;
   gone: { role: string; name: string }[];
   validation: Validation[];
-  title: string;
 }
 
 /** What the page saw of the input that was sent to it. */

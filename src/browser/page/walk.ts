@@ -80,7 +80,6 @@ interface Block {
 export const OPTIONS_SHOWN = 25;
 const FRESH_BEYOND_REACH = 200;
 const SIEVED_LIST = 50;
-const NAME_CHARS = 100;
 const SHOWN_WHEN_EMPTY = /^(img|heading|progressbar|meter|dialog|alertdialog)$/;
 const MERE_WRAPPERS = new Set([...CELL_ROLES, 'listitem', 'paragraph', 'definition', 'term', 'list', 'figure', 'form']);
 
