@@ -41,12 +41,14 @@ function duration(text: string): number {
   return ms;
 }
 
+export function browserOption(): Option {
+  const description = "the browser's executable (default: SIDEHAND_BROWSER, else the first found)";
+  return new Option('--browser <file>', description).argParser(program);
+}
+
 function browserOptions(): Option[] {
   return [
-    new Option(
-      '--browser <file>',
-      "the browser's executable (default: SIDEHAND_BROWSER, else the first found)",
-    ).argParser(program),
+    browserOption(),
     new Option('--headless', 'launch browsers without a window (default where there is no display)'),
     new Option('--headed', 'launch browsers with a window').conflicts('headless'),
     new Option('--proxy <url>', 'a proxy for launched browsers: [scheme://][user:password@]host:port'),

@@ -4,8 +4,15 @@ import path from 'node:path';
 import { invalidArguments } from '../contract/errors.js';
 import { columnKey, type Flow } from './flow.js';
 import { lockFolder } from './folder-lock.js';
-import { Journal, reachedCommit, recoverJournal, ROW_STATUSES } from './journal.js';
-import type { History, Outcome, RowStatus } from './journal.js';
+import {
+  Journal,
+  reachedCommit,
+  recoverJournal,
+  ROW_STATUSES,
+  type History,
+  type Outcome,
+  type RowStatus,
+} from './journal.js';
 import type { Row, Table } from './rows/table.js';
 
 export const RUN_FILES = { journal: 'journal.jsonl', results: 'results.csv', report: 'report.html' };

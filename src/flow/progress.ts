@@ -12,7 +12,7 @@ export interface Progress {
 
 const REDRAW_MS = { terminal: 100, log: 5_000 };
 
-export function progressLine({ finished, total, troubled, elapsedMs }: Progress): string {
+function progressLine({ finished, total, troubled, elapsedMs }: Progress): string {
   const perSecond = (finished * 1000) / elapsedMs;
   const rate = perSecond >= 1 ? `${perSecond.toFixed(1)} rows/s` : `${(perSecond * 60).toFixed(1)} rows/min`;
   const leftMs = ((total - finished) * elapsedMs) / finished;

@@ -2,13 +2,13 @@ import { existsSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { invalidArguments } from '../contract/errors.js';
 import { LIMITS } from '../contract/limits.js';
-import { quote } from '../contract/text.js';
 import { renderReport } from '../record/report.js';
 import type { Client } from '../runtime/client.js';
 import { Crew, type CrewOptions } from './crew.js';
 import type { Flow } from './flow.js';
 import { Ledger, RUN_FILES, type Counts, type ResumeOptions } from './ledger.js';
 import { loadFlow } from './load.js';
+import { withOrigin } from './origin.js';
 import { writeResults } from './results.js';
 import { readRows, type RowOptions } from './rows/read.js';
 import { runReport } from './run-report.js';
@@ -24,7 +24,7 @@ export interface RunOptions extends RowOptions, NotationOptions, ResumeOptions, 
   out: string;
   /** Its policy must allow `out` and the files to upload. */
   client: Client;
-  /** Another site for the flow's `url`, such as a test system's. */
+  /** Another site in place of the flow's, such as a test system's. */
   origin?: string;
   /** The name of a browser profile that is kept between runs, with its sign-ins. */
   profile?: string;
@@ -42,16 +42,6 @@ export interface RunSummary {
   stopped?: string;
   results: string;
   report: string;
-}
-
-function withOrigin(flow: Flow, origin: string | undefined): Flow {
-  if (!origin) return flow;
-  if (!/^https?:\/\//.test(origin) || !URL.canParse(origin)) {
-    throw invalidArguments(`--origin ${quote(origin)} is not a URL.`, 'Give one such as https://test.example.com.');
-  }
-  const url = flow.url.replace(/^https?:\/\/[^/?#]*/i, () => new URL(origin).origin);
-  // Rows that are done on one site are not done on another.
-  return { ...flow, url, fingerprint: `${flow.fingerprint} ${new URL(origin).origin}` };
 }
 
 function isSameFile(one: string, other: string): boolean {

@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { SidehandError } from '../contract/errors.js';
+import { reserve } from '../browser/files/save.js';
+import { invalidArguments, SidehandError } from '../contract/errors.js';
 import { mapStrings, quote } from '../contract/text.js';
 import type { Field } from '../library/fields.js';
 import { described, type Description } from '../library/match.js';
@@ -42,7 +43,7 @@ export function predicatesOf(step: Pick<StepOf<'expect'>, 'argument'>, scope: Sc
   return mapStrings(step.argument, (text, key) => {
     const rendered = scope.text(text);
     if (rendered || key === 'value') return rendered;
-    throw new SidehandError('invalid_arguments', `${text} is empty, so there is nothing to expect.`, 'Mend the row.');
+    throw invalidArguments(`${text} is empty, so there is nothing to expect.`, 'Mend the row.');
   }) as Predicate[];
 }
 
@@ -60,17 +61,11 @@ export async function openPage(tab: Tab, url: string, timeoutMs?: number): Promi
   checkPage(await tab.goto(url, { timeoutMs, dialog: 'accept' }));
 }
 
-/** As with downloads, a file that exists is never overwritten. */
-function writeNewFile(file: string, content: string): void {
-  const { dir, name, ext } = path.parse(file);
-  mkdirSync(dir, { recursive: true });
-  for (let copy = 0; ; copy++) {
-    try {
-      return writeFileSync(copy ? path.join(dir, `${name} (${copy})${ext}`) : file, content, { flag: 'wx' });
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
-    }
-  }
+/** Where a file of the row goes. Its folder is made. */
+function outputPlace(scope: Scope, template: string): path.ParsedPath {
+  const place = path.parse(scope.outputFile(template));
+  mkdirSync(place.dir, { recursive: true });
+  return place;
 }
 
 const PERFORMERS: { [Name in ActionName]: Performer<Name> } = {
@@ -103,8 +98,7 @@ const PERFORMERS: { [Name in ActionName]: Performer<Name> } = {
     throw new SidehandError('file_not_found', 'The row names no file.', hint);
   },
   download({ from, as }, { tab, scope, target, options }) {
-    const { dir, base } = path.parse(scope.outputFile(as ?? 'any'));
-    mkdirSync(dir, { recursive: true });
+    const { dir, base } = outputPlace(scope, as ?? 'any');
     return tab.download(target(from), { ...options, folder: dir, name: as && base });
   },
   async read({ from, as }, { tab, scope, target, options }) {
@@ -112,20 +106,21 @@ const PERFORMERS: { [Name in ActionName]: Performer<Name> } = {
   },
   copy: ({ from }, { tab, target, options }) => tab.copy(target(from), options),
   async table({ from, as }, { tab, scope, target, options }) {
-    writeNewFile(scope.outputFile(as), csvOf(await tab.table(target(from), options)));
+    const { dir, base } = outputPlace(scope, as);
+    const csv = csvOf(await tab.table(target(from), options));
+    writeFileSync(await reserve(dir, base), csv);
   },
   expect: (argument, { tab, scope, options }) => tab.expect(predicatesOf({ argument }, scope), options),
   async tab(wanted, { tab, tabs, scope, options }) {
-    if (wanted === 'first') tabs.length = 1;
-    else if (wanted !== 'close')
-      tabs.push(
-        await tab.other(
-          mapStrings(wanted, (text) => scope.text(text)),
-          options,
-        ),
-      );
-    else if (tabs.length > 1) await tabs.pop()?.close();
-    else throw new SidehandError('invalid_arguments', "The flow's first tab cannot be closed.", 'Remove the step.');
+    if (wanted === 'first') {
+      tabs.length = 1;
+    } else if (wanted === 'close') {
+      if (tabs.length === 1) throw invalidArguments("The flow's first tab cannot be closed.", 'Remove the step.');
+      await tabs.pop()?.close();
+    } else {
+      const rendered = mapStrings(wanted, (text) => scope.text(text));
+      tabs.push(await tab.other(rendered, options));
+    }
   },
 };
 
@@ -135,7 +130,7 @@ export function perform(step: Step, place: Place, options: ActOptions): Promise<
     mapStrings({ role, name, within }, (text) => {
       const rendered = place.scope.text(text);
       if (rendered) return rendered;
-      throw new SidehandError('invalid_arguments', `${text} is empty, so it names nothing.`, 'Mend the row.');
+      throw invalidArguments(`${text} is empty, so it names nothing.`, 'Mend the row.');
     });
   const performer = PERFORMERS[step.action] as Performer<ActionName>;
   return performer(step.argument, { ...place, tab: place.tabs.at(-1) as Tab, options, target });

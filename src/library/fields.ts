@@ -94,10 +94,11 @@ export async function fillFields(
       }
     }
     try {
-      const result =
-        args.length > 0 && (await caller.call('browser_fill', { fields: args, timeout_ms: timeoutMs }, dialog));
-      if (result && result.fields)
-        filled.push(...result.fields.map((field) => ({ ...field, name: names.get(field.ref) ?? '' })));
+      const answer =
+        args.length > 0
+          ? await caller.call('browser_fill', { fields: args, timeout_ms: timeoutMs }, dialog)
+          : undefined;
+      for (const field of answer?.fields ?? []) filled.push({ ...field, name: names.get(field.ref) ?? '' });
       done += entries.length;
     } catch (error) {
       // Nothing was sent. One at a time, a field may be ready once the one before it is set.

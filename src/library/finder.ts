@@ -1,7 +1,6 @@
 import { keepLooking } from '../contract/poll.js';
 import type { ToolArguments } from '../tools/registry.js';
-import { bareName, notFound, only, sameName } from './match.js';
-import type { Description, Purpose, RefEntry } from './match.js';
+import { bareName, notFound, only, sameName, type Description, type Purpose, type RefEntry } from './match.js';
 import type { TabCaller } from './tab-caller.js';
 
 /** A query lists exact names first, so this many shows every match that matters. */

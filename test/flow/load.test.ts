@@ -1,6 +1,7 @@
 import { format, resolveConfig } from 'prettier';
 import { describe, expect, test } from 'vitest';
 import { loadFlow } from '../../src/flow/load.js';
+import { withOrigin } from '../../src/flow/origin.js';
 import { flowJsonSchema } from '../../src/flow/schema.js';
 import { literal, render, renderUrl } from '../../src/flow/template.js';
 import { flowOf, scratch } from './support.js';
@@ -69,4 +70,18 @@ describe('a value', () => {
     expect(url('../b?c=d&e#f')).toBe('http://a.test/x/..%2Fb%3Fc%3Dd%26e%23f/edit?q=..%2Fb%3Fc%3Dd%26e%23f');
     for (const value of ['..', '.', '']) expect(() => url(value)).toThrow(/another page/);
   });
+});
+
+test("--origin moves every URL of the flow's own site, and no other", () => {
+  const urls = ['https://Shop.test:443/a/{{id}}', 'https://shop.test.example/b', '/c'];
+  const steps = urls.map((url) => `- navigate: "${url}"`).join('\n');
+  const flow = withOrigin(
+    loadFlow(write('moved.yaml', flowOf(steps, 'https://shop.test/new'))),
+    'http://trial.test:81/',
+  );
+  expect([flow.url, ...flow.steps.map(({ argument }) => argument)]).toEqual([
+    'http://trial.test:81/new',
+    'http://trial.test:81/a/{{id}}',
+    ...urls.slice(1),
+  ]);
 });

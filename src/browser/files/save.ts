@@ -28,7 +28,8 @@ export function safeName(suggested: string): string {
     : sanitize(`download${name && '_'}${name}`, { replacement: '_' });
 }
 
-async function reserve(folder: string, name: string): Promise<string> {
+/** Makes an empty file under this name, or else the first free one such as `name (1)`. */
+export async function reserve(folder: string, name: string): Promise<string> {
   const [, stem = name, extension = ''] = /^(.+?)((?:\.tar)?\.\w{1,10})$/.exec(name) ?? [];
   for (let copy = 0; ; copy++) {
     const file = path.join(

@@ -6,7 +6,7 @@ import { runDemo } from '../../demo/demo.js';
 import { EXAMPLES } from '../../demo/flow-job.js';
 import { startDemoSite } from '../../demo/site.js';
 import { Runtime } from '../../runtime/runtime.js';
-import { settingsFrom, type LaunchFlags } from '../launch-flags.js';
+import { browserOption, settingsFrom, type LaunchFlags } from '../launch-flags.js';
 import { EXIT } from '../output.js';
 import { exitOnSignal } from '../shutdown.js';
 
@@ -38,6 +38,6 @@ export function define(command: Command): void {
   command
     .option('--serve', 'only serve the site, for you or an agent to try')
     .option('--headless', "run without a window, and leave the desktop's clipboard alone")
-    .option('--browser <file>', "the browser's executable")
+    .addOption(browserOption())
     .action((flags: LaunchFlags & { serve?: boolean }) => (flags.serve ? serve() : play(flags)));
 }

@@ -5,7 +5,7 @@ import type { Finding } from '../../doctor/finding.js';
 import { checkBrowser, checkDesktop } from '../../doctor/parts.js';
 import { selfTest } from '../../doctor/self-test.js';
 import { Runtime } from '../../runtime/runtime.js';
-import { settingsFrom, type LaunchFlags } from '../launch-flags.js';
+import { browserOption, settingsFrom, type LaunchFlags } from '../launch-flags.js';
 import { EXIT, printJson, printTable } from '../output.js';
 import { exitOnSignal } from '../shutdown.js';
 
@@ -43,7 +43,7 @@ async function examine(flags: Flags): Promise<Finding[]> {
 export function define(command: Command): void {
   command
     .option('--self-test', "also drive a browser's page and chrome, and check that your focus stays yours")
-    .option('--browser <file>', "the browser's executable (default: SIDEHAND_BROWSER, else the first found)")
+    .addOption(browserOption())
     .option('--headless', 'run the self-test without a window')
     .option('--json', 'print JSON')
     .action(async (flags: Flags) => {

@@ -5,9 +5,8 @@ import { exportStorageState, importStorageState, listProfiles, removeProfile } f
 import { invalidArguments } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
 import { parseJsonArguments } from '../../runtime/json-arguments.js';
+import { browserOption } from '../launch-flags.js';
 import { printJson } from '../output.js';
-
-const BROWSER_FLAG = ['--browser <file>', "the browser's executable"] as const;
 
 async function importFile(name: string, file: string, flags: { browser?: string; replace?: boolean }): Promise<void> {
   const bytes = file === '-' ? await buffer(process.stdin) : readFileSync(file);
@@ -41,7 +40,7 @@ export function define(command: Command): void {
     .argument('<name>')
     .argument('<file>', 'JSON, or - for stdin')
     .option('--replace', 'replace a profile of that name, and all that it holds')
-    .option(...BROWSER_FLAG)
+    .addOption(browserOption())
     .action(importFile);
   command
     .command('export')
@@ -49,7 +48,7 @@ export function define(command: Command): void {
     .argument('<name>')
     .argument('<file>', 'a new file, or - for stdout')
     .option('--indexed-db', 'include IndexedDB, where some sites keep their sign-in')
-    .option(...BROWSER_FLAG)
+    .addOption(browserOption())
     .action(exportFile);
   command.command('remove').description('Delete a profile and its sign-ins').argument('<name>').action(removeProfile);
 }

@@ -77,7 +77,7 @@ export function define(command: Command): void {
     .option('--accept-changed-flow', 'resume although the flow has changed')
     .option('--dry-run', 'stop each row before its commit')
     .option('--stop-after <count>', 'take no more rows once this many have gone wrong', count)
-    .option('--origin <url>', "another site for the flow's url, such as a test system")
+    .option('--origin <url>', "another site in place of the flow's, such as a test system")
     .option('--profile <name>', 'a browser profile that keeps its sign-ins between runs')
     .option('--json', 'print the summary as JSON')
     .optionsGroup('Reading the rows:')

@@ -1,6 +1,6 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { SidehandError } from '../../contract/errors.js';
+import { readUntil } from '../../contract/poll.js';
 import { NoAnswer } from '../../runtime/daemon/request.js';
 import { addSocketFlags, ifRunning, type SocketFlags } from '../daemon-call.js';
 import { printJson } from '../output.js';
@@ -14,8 +14,7 @@ async function awaitExit(flags: SocketFlags, pid: number): Promise<void> {
       (status) => status?.pid === pid,
       (error: unknown) => error instanceof NoAnswer,
     );
-  for (const giveUpAt = Date.now() + LEAVING_MS; await isThere(); await delay(20)) {
-    if (Date.now() < giveUpAt) continue;
+  if (await readUntil(isThere, (there) => !there, LEAVING_MS)) {
     throw new SidehandError('operation_timeout', 'The daemon has not stopped.', `End process ${pid}.`);
   }
 }
