@@ -6,7 +6,7 @@ import type { BrowserContext } from 'playwright-core';
 import { z } from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { invalidArguments, messageOf, SidehandError } from '../contract/errors.js';
-import { quote } from '../contract/text.js';
+import { foldSpace, quote } from '../contract/text.js';
 import type { Browser } from './browser.js';
 import { findBrowser } from './launch/find.js';
 import { KEEP_SESSION_COOKIES } from './launch/flags.js';
@@ -134,7 +134,8 @@ function parseState(given: unknown): StorageState {
 
 async function applyState(context: BrowserContext, state: StorageState): Promise<Imported> {
   await context.setStorageState(state).catch((error: unknown) => {
-    const cause = messageOf(error).split('\n')[0];
+    // Playwright puts its method's name in front, and for a cookie has the cause on the second line.
+    const cause = foldSpace(messageOf(error).replace(/^[\w.]+: (Error setting storage state:)?|\s*Call log:.*/gs, ''));
     throw invalidArguments(`The browser would not take that storageState: ${cause}`, 'Mend it, or export it again.');
   });
   const kept = await context.cookies();

@@ -66,6 +66,7 @@ test("Playwright's sign-in is imported, and outlasts an import that fails", asyn
 
 test('what cannot be done is refused by its cause, and changes nothing', async () => {
   const [kept, empty] = [user.file('kept.json', 'kept'), user.file('empty.json', '{"cookies":[]}')];
+  const badCookie = { name: 'a\tb', value: '1', domain: 'a.test', path: '/' };
   ok(await daemon.call('browser_prepare', { profile: { mode: 'isolated_named', name: 'busy' } }));
   for (const [args, cause] of [
     [['export', 'busy', '-'], 'is in use'],
@@ -75,6 +76,7 @@ test('what cannot be done is refused by its cause, and changes nothing', async (
     [['import', 'busy', empty], 'already'],
     [['import', 'absent', kept], 'not valid JSON'],
     [['import', 'absent', user.file('list.json', '[]')], 'not a storageState'],
+    [['import', 'absent', user.file('tab.json', JSON.stringify({ cookies: [badCookie] }))], 'Invalid cookie fields'],
     [['import', '../absent', empty], 'needs a name'],
   ] as const) {
     const { code, err } = await user.run(['profile', ...args]);
