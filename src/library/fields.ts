@@ -73,6 +73,15 @@ function naming(error: unknown, names: Map<string, string>): unknown {
   return error.reworded({ ...cause, message: `${quote(name)}: ${cause.message.replace(/^p\d+:\d+: /, '')}` });
 }
 
+/** Old forms post themselves back after a choice. Answers the fields that went in before that, if it is the only fault. */
+function enteredBeforeReload(error: unknown): FieldResult[] {
+  const { fields = [] } = (error instanceof CallError ? error.result : {}) as { fields?: FieldResult[] };
+  const firstFault = fields.findIndex((field) => field.error);
+  const entered = fields.slice(0, Math.max(0, firstFault));
+  const rest = fields.slice(entered.length);
+  return rest.every(({ status, error }) => status === 'refused' && error?.code === 'browser_ref_stale') ? entered : [];
+}
+
 /** Fills as many fields in one call as are in the page, then looks for the rest. */
 export async function fillFields(
   fields: Field[],
@@ -80,32 +89,48 @@ export async function fillFields(
   finder: Finder,
   { appearMs, timeoutMs, dialog }: FillOptions,
 ): Promise<Filled[]> {
-  const filled: Filled[] = [];
+  const filled = new Map<Field, Filled[]>();
+  const waiting = [...fields];
   let [atOnce, staleRetries] = [fields.length, STALE_RETRIES];
-  for (let done = 0; done < fields.length;) {
-    const next = fields.slice(done, done + atOnce);
-    const entries = await finder.findLeading(next, 'fill', appearMs);
+  while (waiting.length > 0) {
+    const entries = await finder.findLeading(waiting.slice(0, atOnce), 'fill', appearMs);
     const names = new Map<string, string>();
-    const args: FieldArgument[] = [];
+    const argsOfEach: FieldArgument[][] = [];
     for (const [index, entry] of entries.entries()) {
-      for (const argument of await fieldArguments(next[index] as Field, entry, finder)) {
-        names.set(argument.ref, entry.name);
-        args.push(argument);
+      const own = await fieldArguments(waiting[index] as Field, entry, finder);
+      for (const { ref } of own) names.set(ref, entry.name);
+      argsOfEach.push(own);
+    }
+    const args = argsOfEach.flat();
+    let results: FieldResult[] = [];
+    try {
+      if (args.length > 0)
+        results = (await caller.call('browser_fill', { fields: args, timeout_ms: timeoutMs }, dialog)).fields ?? [];
+    } catch (error) {
+      results = enteredBeforeReload(error);
+      if (results.length === 0) {
+        // Nothing was sent. One at a time, a field may be ready once the one before it is set.
+        if (wasRefused(error) && error.code === 'browser_ref_stale' && staleRetries-- > 0) continue;
+        if (!wasRefused(error) || entries.length === 1) throw naming(error, names);
+        atOnce = 1;
+        continue;
       }
     }
-    try {
-      const answer =
-        args.length > 0
-          ? await caller.call('browser_fill', { fields: args, timeout_ms: timeoutMs }, dialog)
-          : undefined;
-      for (const field of answer?.fields ?? []) filled.push({ ...field, name: names.get(field.ref) ?? '' });
-      done += entries.length;
-    } catch (error) {
-      // Nothing was sent. One at a time, a field may be ready once the one before it is set.
-      if (wasRefused(error) && error.code === 'browser_ref_stale' && staleRetries-- > 0) continue;
-      if (!wasRefused(error) || entries.length === 1) throw naming(error, names);
-      atOnce = 1;
+    const reloaded = results.length < args.length;
+    for (const [index, own] of argsOfEach.entries()) {
+      const field = waiting[0] as Field;
+      const answers = results.splice(0, own.length).map((one) => ({ ...one, name: names.get(one.ref) ?? '' }));
+      if (answers.length === 0 && own.length > 0) break;
+      if (answers.length < own.length) {
+        // Half of a group was set, and the rest is found afresh.
+        if (staleRetries-- > 0) break;
+        throw invalidArguments(`The page kept reloading while ${quote(entries[index]?.name ?? '')} was set.`);
+      }
+      waiting.shift();
+      // The new page may have lost the text, so it is entered once more. A choice would reload the page again.
+      if (reloaded && !filled.has(field) && entries[index]?.role === 'textbox') waiting.push(field);
+      filled.set(field, answers);
     }
   }
-  return filled;
+  return [...filled.values()].flat();
 }

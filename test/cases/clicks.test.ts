@@ -177,3 +177,12 @@ describe('effects', () => {
     expect(site.events('left')).toEqual([8]);
   });
 });
+
+test('a card is clicked beside the part of it that does something else, and that part has a ref', async () => {
+  const page =
+    await bench.open(`<div onclick="report('hit', 'card')" style="cursor: pointer; position: relative; width: 200px; height: 100px">Lamp
+    <span onclick="event.stopPropagation(); report('hit', 'like')" style="position: absolute; inset: 20px 60px">Like</span></div>`);
+  await page.click('Lamp Like');
+  await page.click('Like');
+  await expect.poll(() => bench.site.events('hit')).toEqual(['card', 'like']);
+});

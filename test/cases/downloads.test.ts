@@ -198,3 +198,13 @@ test.runIf(process.platform === 'linux')(
     }
   },
 );
+
+test('a sign-in page that comes in place of the file is no download', async () => {
+  const signIn = site.page('<h1>Sign in</h1>');
+  const url = site.route('/lapsed', (_, response) => void response.writeHead(302, { location: signIn }).end());
+  const page = await bench.open(`<a href="${url}" download="report.pdf">Get</a>`);
+  const folder = bench.emptyFolder();
+  const result = await download(page, { ref: page.control('Get'), destination_root: folder });
+  expect(failed(result, 'browser_download_failed').message).toContain('web page');
+  expect(readdirSync(folder)).toEqual([]);
+});

@@ -81,3 +81,11 @@ test('a part of a text ends with a whole line', async () => {
   expect(parts.length).toBeGreaterThan(2);
   expect(parts.flatMap((part) => part.text.trimEnd().split('\n'))).toEqual(lines);
 });
+
+test('a table with headers is not passed over for one in its cell, and a picture stands for its words', async () => {
+  const page = await bench.open(`<table aria-label="Orders"><tr><th>Lines<th>State
+    <tr><td><table><tr><td>Nut</table><td><img alt="Paid"></table>`);
+  refused(await page.call('browser_read', { format: 'table' }), 'target_ambiguous');
+  const { rows } = ok(await page.call('browser_read', { format: 'table', scope_ref: page.ref('table', 'Orders') }));
+  expect(rows[1]).toEqual(['Nut', 'Paid']);
+});

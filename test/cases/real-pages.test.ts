@@ -176,3 +176,18 @@ test('a query tells fields of one name apart by their headings', async () => {
   const page = await bench.open('<h3>Work</h3><label>Phone <input></label><h3>Home</h3><label>Phone <input></label>');
   expect(entries(await page.query('Phone'), 'textbox').map(({ context }) => context)).toEqual(['Work', 'Home']);
 });
+
+test('text is added to a field that selects all a moment after it gets the focus', async () => {
+  const page = await bench.open(
+    '<input aria-label="Amount" value="12" onfocus="requestAnimationFrame(() => select())">',
+  );
+  confirmed(await page.type('Amount', '5'));
+  expect(await page.evaluate('document.querySelector("input").value')).toBe('125');
+});
+
+test('an Enter that the page ignores is told apart from one that it takes', async () => {
+  const page = await bench.open(`<input aria-label="Idle">
+    <form onsubmit="this.after('Sent'); return false"><input aria-label="Search"></form>`);
+  expect(confirmed(await page.type('Idle', 'x', { submit: true })).submit_ignored).toBe(true);
+  expect(confirmed(await page.type('Search', 'x', { submit: true })).submit_ignored).toBeUndefined();
+});

@@ -77,3 +77,14 @@ describe('read', () => {
     expect(await tab.read({ name: 'Sum', within: 'Ann Lee' })).toBe('2');
   });
 });
+
+test('a form that posts itself back after a choice is filled to its end, with the text that it lost', async () => {
+  const form = (firm: string) => `<form action="/postback"><label>Name <input name="name"></label>
+    <label>Kind <select name="kind" onchange="setTimeout(() => form.submit())"><option>Person<option ${firm}>Firm</select></label>
+    <label>Note <input name="note"></label><button formaction="/saved" formmethod="post">Save</button></form>`;
+  site.page(form('selected'), '/postback');
+  await show(form(''));
+  await tab.fill({ Name: 'Acme', Kind: 'Firm', Note: 'New' });
+  await tab.click('Save');
+  expect(site.posts.at(-1).fields).toEqual({ name: 'Acme', kind: 'Firm', note: 'New' });
+});

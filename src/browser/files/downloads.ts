@@ -1,4 +1,5 @@
 // A browser's downloads. Each is received in a private folder, and moved to its place only when it is whole.
+import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Protocol } from 'devtools-protocol';
 import { messageOf } from '../../contract/errors.js';
@@ -7,6 +8,7 @@ import { downloadsFolder } from '../../session/paths.js';
 import type { Browser } from '../browser.js';
 import { fetchDownload } from '../remote/download.js';
 import type { Tab } from '../tab/tab.js';
+import { isPageInDisguise } from './imposter.js';
 import { safeName, saveFile, type SavedFile } from './save.js';
 
 export interface Destination {
@@ -141,7 +143,9 @@ export class Downloads {
     const download = this.byGuid.get(guid);
     if (download?.state !== 'in_progress') return;
     download.received = receivedBytes;
-    if (state === 'canceled') this.end(download, { failure: `The transfer broke off after ${receivedBytes} bytes.` });
+    const failure =
+      receivedBytes > 0 ? `The transfer broke off after ${receivedBytes} bytes.` : 'The server did not send the file.';
+    if (state === 'canceled') this.end(download, { failure });
     if (state !== 'completed') return;
     const saving = this.save(download, guid).then(
       (file) => this.end(download, { file }),
@@ -158,6 +162,10 @@ export class Downloads {
     if (!destination.folder) this.browser.session.host.policy.paths.resolve(path.join(folder, name), 'write');
     const { browser } = this;
     const source = browser.facts.remote ? await fetchDownload(browser, guid, received) : path.join(this.folder, guid);
+    if (await isPageInDisguise(source, suggested)) {
+      await rm(source, { force: true });
+      throw new Error('the server sent a web page in place of the file, and may want a sign-in.');
+    }
     return saveFile(source, folder, name);
   }
 

@@ -37,6 +37,8 @@ async function aimOnce(
 function refusalFor(action: Action, aim: Exclude<Aim, { point: Point }>, world: World): SidehandError {
   if (aim.obstacle === 'hidden')
     return unavailable('The element is hidden.', 'Open what holds it first, then take a snapshot.');
+  if (aim.obstacle === 'switched off')
+    return unavailable('The page has made the element ignore the pointer.', 'Do what the page needs first.');
   if (aim.obstacle !== 'covered')
     return unavailable(
       'No part of the element can be brought under the pointer.',

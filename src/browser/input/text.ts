@@ -31,6 +31,7 @@ async function enterInInput(action: Action, field: Field, replace: boolean, mode
   const { visit } = action;
   const [text = ''] = field.plan.expected;
   field.caret ??= await action.page(field.world).focusField(field.plan.id, replace);
+  if (field.caret.appending) field.caret = await action.page(field.world).keepCaretAtEnd(field.plan.id);
   if (field.caret.selected && (text === '' || mode === 'keystrokes')) await pressKey(visit, 'Backspace');
   if (mode !== 'keystrokes' && text.split('\n', MANY_LINES).length === MANY_LINES) {
     visit.call.sending('dom');

@@ -52,12 +52,13 @@ export async function type(
     throw incomplete(cause, 'See `value` for what it holds. To start over, give replace:true.');
   }
   if (submit) {
-    await page.focusAgain(field.plan.parts.at(-1) ?? field.plan.id);
+    await page.focusForEnter(field.plan.parts.at(-1) ?? field.plan.id);
     action.ifInterrupted = 'confirmed';
     await pressKey(visit, 'Enter');
     const testimony = await action.settle(field.world, true).catch(unlessGone);
     if (testimony?.missed && !testimony.received)
       throw incomplete('The text is in, but the page moved the focus away, so Enter was held back.');
+    if (testimony?.reacted === false) visit.call.report({ submit_ignored: true });
   }
   return { effect: 'confirmed' };
 }

@@ -14,6 +14,7 @@ import {
   shadowOf,
 } from './dom.js';
 import { boxOfArea, imageOf } from './image-map.js';
+import { handlesClicks } from './looks.js';
 import { mutations } from './mutations.js';
 import { CONTROLS, FIELDS, isDisabled, labelsOf } from './roles.js';
 import { elementOf, exact, placed } from './told.js';
@@ -87,6 +88,14 @@ function fills(inner: Element, outer: Element): boolean {
   );
 }
 
+function isSeparatePart(hit: Element, surface: Element): boolean {
+  const line = lineage(hit);
+  return (
+    !surface.matches(CONTROLS) &&
+    line.slice(0, Math.max(0, line.indexOf(surface))).some((at) => handlesClicks(at) && !fills(at, surface))
+  );
+}
+
 function pointsOn(surface: Element): Point[] {
   const image = imageOf(surface);
   const boxes = (image ? [boxOfArea(surface as HTMLAreaElement, image)] : [...surface.getClientRects()])
@@ -112,13 +121,19 @@ function coverOver(element: Element, hit: Element): Aim {
 function findPoint(element: Element, surfaces: Element[]): { aim: Aim; surface?: Element } {
   let blocker: Element | undefined;
   for (const surface of surfaces) {
+    // A part with a handler of its own may do something else, so it is pressed only if there is no other place.
+    let lastResort: Point | undefined;
     for (const point of pointsOn(surface)) {
       const hit = elementAt(point.x, point.y);
-      if (hit && lands(hit, surface, element)) return { aim: { point }, surface };
-      blocker ??= hit;
+      if (!hit || !lands(hit, surface, element)) blocker ??= hit;
+      else if (isSeparatePart(hit, surface)) lastResort ??= point;
+      else return { aim: { point }, surface };
     }
+    if (lastResort) return { aim: { point: lastResort }, surface };
   }
-  return { aim: blocker ? coverOver(element, blocker) : { obstacle: 'out of reach' } };
+  const aim: Aim = blocker ? coverOver(element, blocker) : { obstacle: 'out of reach' };
+  const ignoresPointer = !('cover' in aim) && getComputedStyle(element).pointerEvents === 'none';
+  return { aim: ignoresPointer ? { obstacle: 'switched off' } : aim };
 }
 
 async function isMoving(surface: Element): Promise<boolean> {

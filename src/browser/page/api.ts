@@ -20,8 +20,20 @@ const idIfFrame = (element: Element | undefined): number | undefined =>
   element && isFrame(element) ? idOf(element) : undefined;
 
 export const api = {
-  ...{ ...aim, ...choices, ...content, ...discover, ...edit, ...scroll, ...upload, ...witness },
-  ...{ list, planField, testElement, nextFrame, nextMutation, idOf },
+  ...aim,
+  ...choices,
+  ...content,
+  ...discover,
+  ...edit,
+  ...scroll,
+  ...upload,
+  ...witness,
+  list,
+  planField,
+  testElement,
+  nextFrame,
+  nextMutation,
+  idOf,
   element: elementOf,
   follow: successorOf,
   document: (): Document => document,

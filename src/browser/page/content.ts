@@ -37,7 +37,15 @@ export function textOf(id?: number): Pieces {
 
 function cellText(cell: Element): string {
   const fields = [...cell.querySelectorAll(VALUE_FIELDS)].filter(isRendered).map(fieldText);
-  return [visibleText(cell), ...fields].filter(Boolean).join(' ');
+  const text = [visibleText(cell), ...fields].filter(Boolean).join(' ');
+  const pictures = text ? [] : [...cell.querySelectorAll('img')].filter(isRendered);
+  return (
+    text ||
+    pictures
+      .map(({ alt }) => alt)
+      .join(' ')
+      .trim()
+  );
 }
 
 /** The cells of a table or of one row. A cell that spans several places is repeated in each. */
@@ -77,6 +85,11 @@ function gridOf(table: Element): string[][] {
   return grid.map((row) => Array.from({ length: width }, (_, column) => row[column] ?? ''));
 }
 
+function isForLayout(table: Element): boolean {
+  const hasHeaders = table.querySelector(':scope > caption, :scope > thead, :scope > tbody > tr > th + th');
+  return !hasHeaders && table.querySelector(TABLES) !== null;
+}
+
 export interface TableFacts {
   rows: string[][];
   /** A grid that renders only some of its rows states how many there are. */
@@ -88,7 +101,7 @@ export function tablesIn(id?: number): { count: number; table?: TableFacts; fram
   const root = rootFor(id);
   const inner = root.matches(`${TABLES},${ROWS}`)
     ? [root]
-    : descendants(root, TABLES).filter((table) => isRendered(table) && !table.querySelector(TABLES));
+    : descendants(root, TABLES).filter((table) => isRendered(table) && !isForLayout(table));
   const tables =
     inner.length > 0
       ? inner
@@ -96,7 +109,9 @@ export function tablesIn(id?: number): { count: number; table?: TableFacts; fram
           .filter((at) => at.matches(TABLES))
           .slice(0, 1);
   const [table] = tables;
-  const frames = (isFrame(root) ? [root] : descendants(root, 'iframe,frame')).filter(isRendered).map(idOf);
+  const frames = (isFrame(root) ? [root] : descendants(root, 'iframe,frame,object').filter(isFrame))
+    .filter(isRendered)
+    .map(idOf);
   if (!table || tables.length > 1) return { count: tables.length, frames };
   return {
     count: 1,

@@ -10,7 +10,7 @@ import { checkedState, isPassword, optionLabel, validationOf, valuesOf } from '.
 import { editorText } from './text.js';
 import { elementOf, exact, idOf, placed, successorOf } from './told.js';
 import type { FieldKind, FieldPlan, FieldState } from './types.js';
-import { guardKeys, inputSent } from './witness.js';
+import { awaitEnter, guardKeys, inputSent } from './witness.js';
 
 /** The text on each side of where typing will go. */
 export interface Caret {
@@ -22,6 +22,8 @@ export interface Caret {
   selected: boolean;
   /** The element shows none of the text, so only the editor can say what it holds. */
   unseen?: boolean;
+  /** It was put after the text of a field that has only now got the focus. */
+  appending?: boolean;
 }
 
 function hasFocus(element: Element): boolean {
@@ -63,6 +65,7 @@ function placeInInput(input: HTMLInputElement | HTMLTextAreaElement, replace: bo
     before: input.value.slice(0, input.selectionStart),
     after: input.value.slice(input.selectionEnd ?? 0),
     selected: false,
+    appending: !hadFocus && input.value !== '',
   };
 }
 
@@ -95,6 +98,13 @@ export function planAndFocus(request: PlanRequest, replace: boolean): { plan: Fi
   return { plan, caret: plan.kind === 'text' && !plan.notYet ? (focusField(plan.id, replace) as Caret) : undefined };
 }
 
+/** A field may select its text a moment after it gets the focus, and typing would then replace that text. */
+export async function keepCaretAtEnd(id: number): Promise<Caret> {
+  await new Promise((resolve) => setTimeout(resolve));
+  await nextFrame();
+  return placeInInput(elementOf(id) as HTMLInputElement, false, false);
+}
+
 export function focusForKeys(id: number): void {
   const element = exact(id);
   refuseIfDisabled(element);
@@ -104,10 +114,11 @@ export function focusForKeys(id: number): void {
 }
 
 /** For a field that was just typed into, whose name or place may show its new value. */
-export function focusAgain(id: number): void {
+export function focusForEnter(id: number): void {
   const field = elementOf(successorOf(id));
   takeFocus(field);
   guardKeys([field]);
+  awaitEnter(field);
 }
 
 /** Pages commit and check a value when its field is left. */

@@ -35,6 +35,10 @@ export function namesAField(element: Element): boolean {
   );
 }
 
+export function handlesClicks(element: Element): boolean {
+  return listeners.get(element) === 'click' || element.hasAttribute('onclick');
+}
+
 export function looksClickable(element: Element, startsPointer: boolean): boolean {
   if (element === document.body || element === document.documentElement) return false;
   if (element instanceof HTMLLabelElement && element.control)

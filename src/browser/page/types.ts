@@ -85,7 +85,7 @@ export interface FileFacts {
 
 export type Aim =
   | { point: Point; scrolled?: boolean }
-  | { obstacle: 'hidden' | 'moving' | 'out of reach' }
+  | { obstacle: 'hidden' | 'moving' | 'out of reach' | 'switched off' }
   | { obstacle: 'covered'; cover: Entry };
 
 export type FieldKind = 'text' | 'boxes' | 'editor' | 'value' | 'toggle' | 'radios' | 'select' | 'choice' | 'stepper';

@@ -3,7 +3,7 @@ import { distanceFrom, overlap, stretchBetween, viewportBox, type Box } from './
 import { hasArea, hidesSubtree, isFadedOut, isInline, scrollsItself, shownChildren } from './dom.js';
 import { keepGaps } from './gaps.js';
 import { areasOf } from './image-map.js';
-import { isDecoration, isNamedImage, looksClickable, namesAField, speaksForItself } from './looks.js';
+import { handlesClicks, isDecoration, isNamedImage, looksClickable, namesAField, speaksForItself } from './looks.js';
 import {
   CELL_ROLES,
   CONTROL_ROLES,
@@ -198,7 +198,11 @@ export class Walk {
 
     const scrollable = scrollsItself(element, style);
     const insideControl = at.parent?.kind === 'control' && (outer.muted || outer.inLink);
-    const clickable = !insideControl && !scrollable && looksClickable(element, at.pointer && !outer.pointer);
+    // A card with no role may hold a button with none.
+    const isPart =
+      at.parent?.clickable && handlesClicks(element) && element.textContent !== at.parent.element.textContent;
+    const clickable =
+      (!insideControl || isPart === true) && !scrollable && looksClickable(element, at.pointer && !outer.pointer);
     const isGroup = GROUP_ROLES.has(role) && !insideControl && (role !== 'img' || isNamedImage(element));
     if (clickable && !(isGroup && /^(row|heading|.*dialog|form|table|list)$/.test(role))) {
       return Object.assign(this.add(element, 'control', role, distance, at), { clickable });

@@ -46,6 +46,9 @@ let testimony: Testimony = { received: false, missed: false, reacted: false };
 let invalidFields = new Set<Element>();
 let drags: Record<string, Event | undefined> = {};
 let focusBefore: Element | undefined;
+let selectionBefore = '';
+/** The field that Enter is going to. The `change` that this fires is the browser's doing, and not the page's. */
+let committing: Element | undefined;
 let animationsBefore = new Set<Animation>();
 
 function listen(target: EventTarget, types: string[], listener: (event: Event) => void): void {
@@ -74,6 +77,7 @@ function onInput(event: Event): void {
 
 function onReaction(event: Event): void {
   if (event.type === 'invalid' && event.target instanceof Element) invalidFields.add(event.target);
+  if (event.type === 'change' && event.target === committing) return;
   if (mutations.action?.inputAt !== undefined) testimony.reacted = true;
 }
 
@@ -115,7 +119,15 @@ export function begin(ms: number, holdsChoosers: boolean, holdsMenus: boolean): 
 
 export function end(): void {
   listening?.abort();
-  listening = guard = mutations.action = undefined;
+  listening = guard = committing = mutations.action = undefined;
+}
+
+/** From here on, only what follows the Enter counts as a reaction. */
+export function awaitEnter(field: Element): void {
+  committing = field;
+  focusBefore = focusedElement();
+  testimony.reacted = false;
+  if (mutations.action) mutations.action.reacted = false;
 }
 
 /** For input that fires no guarded event here: a hover, a value set by script, a key in another frame. */
@@ -199,12 +211,20 @@ export function testify(): Testimony {
   };
 }
 
-export function noteFocus(): void {
-  focusBefore = focusedElement();
+function selectionNow(): string {
+  const { selectionStart, selectionEnd } = (focusedElement() ?? {}) as Partial<HTMLInputElement>;
+  const { anchorOffset, focusOffset, type } = getSelection() ?? {};
+  return [selectionStart, selectionEnd, anchorOffset, focusOffset, type].join();
 }
 
+export function noteFocus(): void {
+  focusBefore = focusedElement();
+  selectionBefore = selectionNow();
+}
+
+/** Or the caret, or the selection. */
 export function focusMoved(): boolean {
-  return focusedElement() !== focusBefore;
+  return focusedElement() !== focusBefore || selectionNow() !== selectionBefore;
 }
 
 /** Animations that the action started, that are about to end, and that show, hide or move something. */

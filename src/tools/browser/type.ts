@@ -24,7 +24,7 @@ export const browserType = defineTool({
     submit: z.boolean().optional(),
     ...navigatingArguments,
   }),
-  output: z.object({ ...readBackFields, ...pageActionFields }),
+  output: z.object({ ...readBackFields, submit_ignored: z.boolean().optional(), ...pageActionFields }),
   consent: (args, context) => (args.submit ? `type and press Enter in ${subjectOf(context, args)}` : undefined),
   run(args, context) {
     requireOne(args, ['text', 'secret']);
@@ -32,7 +32,11 @@ export const browserType = defineTool({
       type(action, targetOf(action.visit.tab, args.ref), args),
     );
   },
-  text: (result) => [readBackText(result, 300), ...pageLines(result)],
+  text: (result) => [
+    readBackText(result, 300),
+    result.submit_ignored && 'Enter was pressed, and nothing was seen to change',
+    ...pageLines(result),
+  ],
 });
 
 export const browserPress = defineTool({
