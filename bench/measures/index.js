@@ -6,6 +6,19 @@ import { cli, memory } from './service.js';
 import { actions, form, large, snapshot, start, tools } from './side-by-side.js';
 
 export const MEASURES = {
-  ...{ start, snapshot, actions, form, large, tools, profile },
-  ...{ scale, continuations, chrome, accessibility, cli, memory, flow, 'long-flow': longFlow },
+  start,
+  snapshot,
+  actions,
+  form,
+  large,
+  tools,
+  profile,
+  scale,
+  continuations,
+  chrome,
+  accessibility,
+  cli,
+  memory,
+  flow,
+  'long-flow': longFlow,
 };
