@@ -78,6 +78,14 @@ function blocksOf(results) {
 }
 
 export async function writeDocument(results) {
+  const lacking = COMPARED.filter(({ id }) =>
+    results.drivers.some((driver) => !driver.isFloor && figureOf(results, id, driver.id) === undefined),
+  );
+  if (lacking.length > 0) {
+    console.error(`Nothing was written. Not every driver has a figure for: ${lacking.map(({ id }) => id).join(', ')}.`);
+    process.exitCode = 1;
+    return;
+  }
   const blocks = blocksOf(results);
   const text = readFileSync(DOCUMENT, 'utf8').replace(
     /(<!-- (\w+) -->)[^]*?(<!-- end -->)/g,
