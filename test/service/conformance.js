@@ -12,6 +12,11 @@ import { startDaemon } from './daemon-process.js';
 const SUITE = '@modelcontextprotocol/conformance@0.1.16';
 const SCENARIOS = ['server-initialize', 'ping', 'tools-list', 'dns-rebinding-protection'];
 
+if (Number.parseInt(process.versions.node) < 22) {
+  console.error(`The conformance suite needs Node 22 or later, and this is ${process.version}.`);
+  process.exit(2);
+}
+
 const folder = mkdtempSync(path.join(os.tmpdir(), 'sidehand-conformance-'));
 const daemon = await startDaemon(folder, ['--tools', 'all']);
 
