@@ -69,6 +69,8 @@ export async function openEditor(rig: Rig, name: string, content = '') {
       await send('foreground', key('s', 'ctrl'));
       return readFileSync(file, 'utf8').replace('\ufeff', '').replaceAll('\r\n', '\n');
     }).toBe(expected);
+    // The title loses its mark a moment after the file is written, and a tree is matched to its window by title.
+    await eventually(async () => (await window()).title).not.toMatch(/^\*/);
   }
 
   async function tree(options = {}) {
