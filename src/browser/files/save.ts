@@ -1,7 +1,7 @@
 // Moves a finished download into a folder, under a safe name that nothing else has.
 import { createHash, randomUUID } from 'node:crypto';
-import { createReadStream } from 'node:fs';
-import { copyFile, mkdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { constants, createReadStream } from 'node:fs';
+import { copyFile, link, mkdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import sanitize from 'sanitize-filename';
@@ -28,8 +28,12 @@ export function safeName(suggested: string): string {
     : sanitize(`download${name && '_'}${name}`, { replacement: '_' });
 }
 
-/** Makes an empty file under this name, or else the first free one such as `name (1)`. */
-export async function reserve(folder: string, name: string): Promise<string> {
+/** Makes a file under this name, or else the first free one such as `name (1)`. `create` must not overwrite. */
+export async function reserve(
+  folder: string,
+  name: string,
+  create = (file: string): Promise<void> => writeFile(file, '', { flag: 'wx' }),
+): Promise<string> {
   const [, stem = name, extension = ''] = /^(.+?)((?:\.tar)?\.\w{1,10})$/.exec(name) ?? [];
   for (let copy = 0; ; copy++) {
     const file = path.join(
@@ -37,7 +41,7 @@ export async function reserve(folder: string, name: string): Promise<string> {
       copy === 0 ? name : `${[...stem].slice(0, STEM_CHARS).join('')} (${copy})${extension}`,
     );
     try {
-      await writeFile(file, '', { flag: 'wx' });
+      await create(file);
       return file;
     } catch (error) {
       if (!/^(EEXIST|EISDIR)$/.test((error as NodeJS.ErrnoException).code ?? '')) throw error;
@@ -54,9 +58,10 @@ export async function saveFile(source: string, folder: string, name: string): Pr
   const part = path.join(folder, `.${randomUUID()}.part`);
   try {
     await rename(source, part).catch(() => copyFile(source, part));
-    const file = await reserve(folder, name);
-    // On Windows a virus scanner that has a new file open keeps it from being renamed or removed, but not copied.
-    await rename(part, file).catch(() => copyFile(part, file));
+    // A link appears whole and never overwrites. Some disks, such as FAT ones, have no links.
+    const file = await reserve(folder, name, (free) =>
+      link(part, free).catch(() => copyFile(part, free, constants.COPYFILE_EXCL)),
+    );
     await rm(source, REMOVAL);
     return {
       path: file,
