@@ -186,7 +186,7 @@ export function installHooks(channel: string): void {
   hook('Element', 'scroll scrollTo scrollBy scrollIntoView requestFullscreen', signs('motion'));
   hook('Element', 'scrollTop scrollLeft', signs('motion'), 'set');
   hook('HTMLMediaElement', 'play pause', signs('motion'));
-  hook('', 'postMessage print', signs('unseen'));
+  hook('', 'print', signs('unseen'));
   hook('Storage', 'setItem removeItem clear', signs('unseen'));
   hook('Document', 'cookie', signs('unseen'), 'set');
   hook('Navigator', 'sendBeacon', signs('unseen'));
