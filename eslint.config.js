@@ -20,6 +20,7 @@ const LAYERS = [
   ['browser', 'native'],
   ['session'],
   ['contract'],
+  ['language'],
 ];
 
 // The same within src/browser. The files at its top are its entry points, but for errors.ts and timing.ts.

@@ -1,0 +1,4 @@
+// Words on and around the controls of a form.
+import type { Entry } from './entry.js';
+
+export const FORMS = {} satisfies Record<string, Entry>;
