@@ -1,5 +1,5 @@
 import { invalidArguments, type SidehandError } from '../contract/errors.js';
-import type { ActionArgument, ActionName, SiteList, StepOptions } from './schema.js';
+import type { ActionArgument, ActionName, SiteList, StepOptions, WrittenCheck } from './schema.js';
 
 export interface StepOf<Name extends ActionName> extends StepOptions {
   action: Name;
@@ -18,6 +18,13 @@ export interface ColumnUse {
   perLine?: true;
 }
 
+/** How a record is read back from its site. */
+export interface Check extends Omit<WrittenCheck, 'url' | 'steps'> {
+  url: string;
+  steps: Step[];
+  line: number;
+}
+
 export interface Flow {
   file: string;
   name: string;
@@ -29,6 +36,10 @@ export interface Flow {
   /** The list on the site that the rows come from. */
   rows?: SiteList;
   empty?: 'keep' | 'clear';
+  /** How the rows and the formats in templates are written. */
+  locale?: string;
+  permissions?: string[];
+  check?: Check;
   /** What holds on the site's sign-in page. */
   signedOut?: ActionArgument<'expect'>;
   setup: Step[];

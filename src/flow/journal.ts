@@ -10,14 +10,20 @@ const VERSION = 1;
 const RESERVE_BYTES = 32 * 1024;
 const reserveOf = (journal: string): string => `${journal}.reserve`;
 
-export const ROW_STATUSES = ['done', 'failed', 'unknown', 'incomplete', 'pending'] as const;
+export const ROW_STATUSES = ['done', 'failed', 'mismatch', 'unknown', 'incomplete', 'pending'] as const;
 export type RowStatus = (typeof ROW_STATUSES)[number];
+
+/** What reading a record back has shown. */
+export const CHECK_RESULTS = ['matches', 'differs', 'missing', 'duplicate', 'unreadable'] as const;
+export type CheckResult = (typeof CHECK_RESULTS)[number];
 
 const texts = z.array(z.string());
 
 const outcomeSchema = z.object({
   status: z.enum(ROW_STATUSES),
   error: z.string().optional(),
+  /** Left out if the record has not been read back. */
+  check: z.enum(CHECK_RESULTS).optional(),
   read: z.record(z.string(), z.string()).optional(),
   /** The way that each `if` went. */
   branches: texts.optional(),

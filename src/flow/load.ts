@@ -5,10 +5,10 @@ import { z } from 'zod';
 import { decodeText } from '../contract/decode.js';
 import { messageOf } from '../contract/errors.js';
 import { cut, quote } from '../contract/text.js';
-import { checkFlow } from './check.js';
 import { mistakesIn, type Flow, type Mistake, type Step } from './flow.js';
 import { readInputFile } from './input-file.js';
 import { ACTIONS, flowSchema, KNOWN_KEYS, type ActionName, type WrittenSteps } from './schema.js';
+import { validateFlow } from './validate.js';
 
 type Path = readonly PropertyKey[];
 
@@ -79,10 +79,16 @@ function isStep(where: Path): boolean {
   return typeof where.at(-1) === 'number' && ['setup', 'steps', 'then', 'else', 'each'].includes(String(where.at(-2)));
 }
 
+function keysAt(where: Path): string[] | undefined {
+  if (where.length === 0) return KNOWN_KEYS.flow;
+  if (where.at(-1) === 'check') return KNOWN_KEYS.check;
+  return isStep(where) ? KNOWN_KEYS.step : undefined;
+}
+
 function describe(issue: z.core.$ZodIssue, source: Source): Mistake {
   const { path: where } = issue;
   if (issue.code === 'unrecognized_keys') {
-    const known = where.length === 0 ? KNOWN_KEYS.flow : isStep(where) ? KNOWN_KEYS.step : undefined;
+    const known = keysAt(where);
     return {
       line: source.lineOf([...where, ...issue.keys.slice(0, 1)]),
       message: `Unknown key ${issue.keys.map(quote).join(', ')}.${known ? ` The keys here are: ${known.join(', ')}.` : ''}`,
@@ -135,10 +141,17 @@ export function loadFlow(file: string): Flow {
     groupBy: parsed.group_by,
     rows: parsed.rows,
     empty: parsed.empty,
+    locale: parsed.locale,
+  };
+  const check = parsed.check && {
+    ...parsed.check,
+    url: parsed.check.url ?? parsed.url,
+    steps: stepsOf(parsed.check.steps ?? [], ['check', 'steps']),
+    line: source.lineOf(['check']),
   };
   if (mistakes.length > 0) throw fail();
 
-  const { columns, reads, mistakes: found } = checkFlow(written, source.lineOf);
+  const { columns, reads, mistakes: found } = validateFlow({ ...written, check }, source.lineOf);
   mistakes.push(...found);
   if (mistakes.length > 0) throw fail();
 
@@ -149,8 +162,10 @@ export function loadFlow(file: string): Flow {
     ...written,
     file,
     name: parsed.name ?? path.basename(file),
-    // Outside the fingerprint, so that a run which stopped for want of it can be resumed with it.
+    // Outside the fingerprint, so that a run which stopped for want of one of these can be resumed with it.
     signedOut: parsed.signed_out,
+    permissions: parsed.permissions,
+    check,
     timeoutMs: parsed.timeout_ms,
     columns,
     reads,

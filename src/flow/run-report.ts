@@ -21,6 +21,7 @@ const TONES: Record<RowStatus, Tone> = {
   done: 'good',
   failed: 'bad',
   unknown: 'unsure',
+  mismatch: 'unsure',
   incomplete: 'unsure',
   pending: 'idle',
 };

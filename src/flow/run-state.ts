@@ -27,9 +27,9 @@ export interface StateOptions {
   dryRun?: boolean;
   /** Only write the results and the report of the run in `out`, as after a kill. */
   reportOnly?: boolean;
-  /** Keys, or row numbers, of unknown rows that the site turned out not to have. */
+  /** Keys, or row numbers, of unknown or mismatched rows that are to be entered again. */
   retry?: string[];
-  /** Keys, or row numbers, of unknown or incomplete rows that the site turned out to have. */
+  /** Keys, or row numbers, of unknown, mismatched or incomplete rows that the site turned out to have. */
   markDone?: string[];
   onWarning?: (message: string) => void;
 }
@@ -215,16 +215,23 @@ export class RunState {
     return names.map((name) => {
       const index = this.latest.findIndex((place, job) => place >= 0 && jobs.nameOf(job) === name.trim());
       const outcome = this.outcomeOf(index);
-      const settles = outcome.status === 'unknown' || (how === 'mark-done' && outcome.status === 'incomplete');
+      const settles =
+        outcome.status === 'unknown' ||
+        outcome.status === 'mismatch' ||
+        (how === 'mark-done' && outcome.status === 'incomplete');
       if (!settles) {
         const known = jobs.identity.isKey ? `its key (${jobs.identity.columns.join(',')})` : 'its number in the report';
         const found = index < 0 ? 'No row that was tried goes by that name' : `That row is ${outcome.status}`;
-        throw invalidArguments(`--${how} ${quote(name)}: ${found}.`, `Name an unknown row, by ${known}.`);
+        throw invalidArguments(
+          `--${how} ${quote(name)}: ${found}.`,
+          `Name a row that is unknown or a mismatch, by ${known}.`,
+        );
       }
       this.latest[index] = this.outcomes.push({
         ...outcome,
         status: how === 'retry' ? 'pending' : 'done',
         error: undefined,
+        check: undefined,
       });
       return index;
     });

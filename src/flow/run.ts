@@ -88,6 +88,7 @@ function planOf(flow: Flow, columns: Columns, options: RunOptions): RunPlan {
     folders: { inputs: [...new Set([...inputs, process.cwd()])], out: path.resolve(options.out) },
     browser: {
       timeout_ms: options.launchTimeoutMs,
+      permissions: flow.permissions,
       profile: profile ? { mode: 'isolated_named', name: profile } : undefined,
     },
   };

@@ -33,6 +33,10 @@ const fields = z.union([
   z.record(z.string(), value).refine((given) => Object.keys(given).length > 0, 'needs at least one field'),
 ]);
 
+const namedValues = z
+  .record(z.string(), value)
+  .refine((given) => Object.keys(given).length > 0, 'needs at least one field');
+
 const predicateKeys = {
   text: name.optional(),
   url_contains: name.optional(),
@@ -105,10 +109,8 @@ export const ACTIONS = {
   tab: z.union([z.enum(['opened', 'first', 'close']), tabMatch]).describe('Go on in another tab'),
   if: oneOrMore(condition, LIMITS.predicates).describe('Choose between then and else, once the page has settled'),
   each: steps.describe('Run these steps for each row of the group'),
-  lines: z
-    .record(z.string(), value)
-    .refine((given) => Object.keys(given).length > 0, 'needs at least one field')
-    .describe('Fill one line of the form for each row of the group, by column header or label'),
+  lines: namedValues.describe('Fill one line of the form for each row of the group, by column header or label'),
+  fail: name.describe('Fail the row, with this message'),
 };
 
 const options = {
@@ -127,6 +129,7 @@ const options = {
   empty,
   rejected: predicates.describe('On the expect after a commit: the site said no, so the row is failed'),
   until: predicates.describe('With ask: the person is done once this holds'),
+  free_text: flag.describe('With fill: a picker may keep text that matches no option'),
   add: target.describe('With lines: what to press when no free line is left'),
 };
 const branches = {
@@ -141,6 +144,23 @@ export type FieldValue = z.output<typeof value>;
 
 const step = z.strictObject({ ...ACTIONS, ...options, ...branches }).partial();
 
+const shownValues = z
+  .record(z.string(), z.union([text, z.array(text)]))
+  .refine((given) => Object.keys(given).length > 0, 'needs at least one column header or label');
+
+const check = z.strictObject({
+  url: name.optional().describe("A list that shows the record, or the record's own page. Default: the flow's url"),
+  steps: steps.optional().describe('Steps that lead on from url, such as a search'),
+  find: shownValues.optional().describe('Column header and value: the rows of the list that are this record'),
+  ...paging,
+  open: z.union([z.boolean(), target]).optional().describe('Open the record from its row, and compare there'),
+  compare: shownValues
+    .optional()
+    .describe('Column headers or labels, with what each should be. Default: every field that the row filled'),
+  skip_existing: flag.optional().describe('Look before entering, and send nothing for a record that already matches'),
+});
+export type WrittenCheck = z.output<typeof check>;
+
 export const flowSchema = z.strictObject({
   $schema: z.string().optional(),
   version: z.literal([FLOW_VERSION, String(FLOW_VERSION)], { error: `this Sidehand reads version ${FLOW_VERSION}` }),
@@ -154,14 +174,21 @@ export const flowSchema = z.strictObject({
     .optional()
     .describe('Take the rows from a list on the site, at url'),
   empty: empty.optional(),
+  locale: name.optional().describe('How the rows and the formats in templates are written, such as de-DE'),
+  permissions: oneOrMore(name, 32).optional().describe('What the site may use, such as geolocation or notifications'),
   setup: z.array(step).optional().describe('Steps that each browser runs once before its rows, such as signing in'),
   signed_out: predicates.optional().describe('When this holds, the setup runs again, and then the row'),
   steps,
+  check: check.optional().describe('How to read each record back from the site'),
 });
 
 export type SiteList = NonNullable<z.output<typeof flowSchema>['rows']>;
 
-export const KNOWN_KEYS = { flow: Object.keys(flowSchema.shape), step: Object.keys(step.shape) };
+export const KNOWN_KEYS = {
+  flow: Object.keys(flowSchema.shape),
+  step: Object.keys(step.shape),
+  check: Object.keys(check.shape),
+};
 
 /** For editors. */
 export function flowJsonSchema(): Record<string, unknown> {

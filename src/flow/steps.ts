@@ -75,6 +75,9 @@ const PERFORMERS: { [Name in LeafName]: Performer<Name> } = {
   expect: (argument, { tab, scope, options }) => tab.expect(predicatesOf(argument, scope), options),
   ask: (message, { tab, scope, step }) =>
     askPerson(tab, scope.text(message), step.until && predicatesOf(step.until, scope), step.timeout_ms),
+  fail(message, { scope }) {
+    throw new SidehandError('expectation_failed', scope.text(message), '');
+  },
   async tab(wanted, { tab, tabs, scope, options }) {
     if (wanted === 'first') {
       tabs.length = 1;

@@ -41,7 +41,7 @@ class FlowRun {
   constructor(args: RunFlowArguments & { flow: string; out: string }, context: ToolContext) {
     const { flow, rows, inputs, out, resume, workers, retry, encoding, sheet, decimal } = args;
     const { session } = context;
-    const counts = { done: 0, failed: 0, unknown: 0, incomplete: 0, pending: 0 };
+    const counts = { done: 0, failed: 0, mismatch: 0, unknown: 0, incomplete: 0, pending: 0 };
     const result: RunFlowResult = { run_id: newHandle('r'), state: 'running', counts, problems: [], warnings: [], out };
     this.result = result;
     const ask: Ask | undefined = context.ask && ((question, signal) => this.askWaiter(question, signal));

@@ -37,6 +37,7 @@ export const output = z.object({
   counts: z.object({
     done: z.number(),
     failed: z.number(),
+    mismatch: z.number(),
     unknown: z.number(),
     incomplete: z.number(),
     pending: z.number(),

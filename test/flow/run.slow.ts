@@ -77,7 +77,7 @@ test('each status says what the site saw, and a resumed run repeats only what is
   expect(site.requests.map((request) => request.path)).not.toContain('/seen');
 
   const second = await run(flow, rows.replace(hostile, 'Guinea'), { out: first.out, resume: true });
-  expect(second.counts).toEqual({ done: 3, failed: 1, unknown: 1, incomplete: 1, pending: 0 });
+  expect(second.counts).toEqual({ done: 3, failed: 1, mismatch: 0, unknown: 1, incomplete: 1, pending: 0 });
   expect(second.rows[0].reference).toBe('R-Ada');
   expect(posted().sort()).toEqual(['=Cy', 'Ada', 'Bo', 'Nameless', 'Rejected']);
 });

@@ -7,10 +7,21 @@ import { BUILT_IN_NAMES, checkUrlTemplate, placeholdersOf } from './template.js'
 import { confirmationsIn } from './tree.js';
 
 type Path = readonly PropertyKey[];
-type WrittenFlow = Pick<Flow, 'url' | 'setup' | 'steps' | 'key' | 'groupBy' | 'rows'>;
+type WrittenFlow = Pick<Flow, 'url' | 'setup' | 'steps' | 'key' | 'groupBy' | 'rows' | 'check'>;
 
 const CAN_COMMIT: ActionName[] = ['click', 'double_click', 'press', 'navigate', 'upload', 'fill', 'type', 'download'];
-const NEVER_OPTIONAL: ActionName[] = ['navigate', 'expect', 'ask', 'tab', 'if', 'each', 'lines', 'pdf', 'screenshot'];
+const NEVER_OPTIONAL: ActionName[] = [
+  'navigate',
+  'expect',
+  'ask',
+  'tab',
+  'if',
+  'each',
+  'lines',
+  'pdf',
+  'screenshot',
+  'fail',
+];
 /** Options that only some steps take. */
 const ONLY_WITH: Partial<Record<keyof Step, ActionName[]>> = {
   then: ['if'],
@@ -18,6 +29,7 @@ const ONLY_WITH: Partial<Record<keyof Step, ActionName[]>> = {
   add: ['lines'],
   rejected: ['expect'],
   until: ['ask'],
+  free_text: ['fill', 'lines'],
   empty: ['fill', 'type', 'upload', 'lines'],
 };
 const RESERVED_COLUMNS = ['status', 'error'];
@@ -57,7 +69,7 @@ function commitMistake(step: Step, later: Step[], where: Path): string | undefin
   return `A commit needs an expect after it${place}, such as "- expect: { text: Saved }", or no row could be known to be done.`;
 }
 
-class Checker {
+class Validator {
   readonly columns: ColumnUse[] = [];
   readonly reads = new Map<string, string>();
   readonly mistakes: Mistake[] = [];
@@ -135,11 +147,11 @@ class Checker {
   }
 }
 
-export function checkFlow(
+export function validateFlow(
   flow: WrittenFlow,
   lineOf: (where: Path) => number,
 ): { columns: ColumnUse[]; reads: string[]; mistakes: Mistake[] } {
-  const checker = new Checker(lineOf);
-  checker.flow(flow);
-  return { columns: checker.columns, reads: [...checker.reads.values()], mistakes: checker.mistakes };
+  const validator = new Validator(lineOf);
+  validator.flow(flow);
+  return { columns: validator.columns, reads: [...validator.reads.values()], mistakes: validator.mistakes };
 }
