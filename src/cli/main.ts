@@ -25,10 +25,12 @@ function report(error: unknown): number {
   return hasCode(error, 'invalid_arguments', 'file_not_found', 'limit_exceeded') ? EXIT.usage : EXIT.notOk;
 }
 
-// A reader that has seen enough, such as `head`, is no error.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-});
+// A reader that has seen enough, such as `head`, is no error, nor is a terminal that was closed. A run must still end well.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE' && error.code !== 'EIO') throw error;
+  });
+}
 
 // Node 20 has no such cache. Its default place is the temporary folder, where tools and other users may write.
 (module as { enableCompileCache?(folder: string): unknown }).enableCompileCache?.(cacheFolder());

@@ -19,7 +19,8 @@ export async function rowsInFile(file: string, flowFile: string, options: RowOpt
   const { columns, rows } = await readRows({ file: flowFile, columns: [], reads: [] }, file, options);
   const sample = Array.from({ length: Math.min(rows.length, ROWS_SAMPLED) }, (_, index) => rows.at(index) as Row);
   const [first] = sample;
-  if (first?.problem) throw invalidArguments(`${file}, line ${first.line}: ${first.problem}`, 'Correct the first row.');
+  if (!first) throw invalidArguments(`${file} has no rows below a header.`, 'Teaching needs a first row.');
+  if (first.problem) throw invalidArguments(`${file}, line ${first.line}: ${first.problem}`, 'Correct the first row.');
   const { dateOrder, decimal } = options;
   return {
     columns: columns

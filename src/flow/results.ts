@@ -1,7 +1,8 @@
 // Each row with what became of it.
 import { columnKey, type Flow, type Step } from './flow.js';
-import type { Outcome } from './journal.js';
-import { INPUT_PREFIX } from './rows/own-file.js';
+import { reachedCommit, type Outcome } from './journal.js';
+import { AS_WRITTEN, INPUT_PREFIX } from './rows/own-file.js';
+import type { Row, Table } from './rows/table.js';
 import type { RunState } from './run-state.js';
 import { allSteps } from './tree.js';
 
@@ -31,32 +32,58 @@ export function detailColumns(flow: Flow, dryRun: boolean): ResultColumn[] {
   ];
 }
 
-/** The header, the rows in the order of their file, then those of earlier runs. */
-export function* resultRows(
-  state: RunState,
-  details: ResultColumn[],
-  isWanted: (outcome: Outcome) => boolean = () => true,
-): Generator<string[]> {
-  const { jobs, table } = state;
-  const added: ResultColumn[] = [['status', ({ status }) => status], ['error', ({ error }) => error ?? ''], ...details];
-  const taken = new Set(added.map(([name]) => columnKey(name)));
-  yield [
-    ...table.columns.map((name) => (taken.has(columnKey(name)) ? INPUT_PREFIX + name : name)),
-    ...added.map(([name]) => name),
-  ];
+interface ResultRow extends Pick<Row, 'cells' | 'malformed'> {
+  outcome: Outcome;
+}
 
-  const withOutcome = (cells: string[], outcome: Outcome): string[] => [
-    ...cells,
-    ...added.map(([, cell]) => cell(outcome)),
-  ];
+const VERDICT: ResultColumn[] = [
+  ['status', ({ status }) => status],
+  ['error', ({ error }) => error ?? ''],
+];
+
+function headerOf(columns: string[], added: string[]): string[] {
+  const taken = new Set(added.map(columnKey));
+  return [...columns.map((name) => (taken.has(columnKey(name)) ? INPUT_PREFIX + name : name)), ...added];
+}
+
+/** The rows in the order of their file, then those of earlier runs. */
+function* rowsWithOutcomes(state: RunState): Generator<ResultRow> {
+  const { jobs, table } = state;
   const jobOfRow = new Uint32Array(table.rows.length);
   for (let job = 0; job < jobs.length; job++) for (const index of jobs.rowIndexes(job)) jobOfRow[index] = job;
-  for (const [index, job] of jobOfRow.entries()) {
-    const outcome = state.outcomeOf(job);
-    if (isWanted(outcome)) yield withOutcome(table.rows.at(index)?.cells ?? [], outcome);
-  }
+  for (const [index, job] of jobOfRow.entries())
+    yield { ...(table.rows.at(index) as Row), outcome: state.outcomeOf(job) };
   for (const { cells, outcome } of state.earlier.values()) {
-    if (!isWanted(outcome)) continue;
-    for (const row of cells.length > 0 ? cells : [table.columns.map(() => '')]) yield withOutcome(row, outcome);
+    for (const row of cells.length > 0 ? cells : [table.columns.map(() => '')]) yield { cells: row, outcome };
+  }
+}
+
+function hasMalformedRow({ rows }: Table): boolean {
+  for (const { malformed } of rows) if (malformed) return true;
+  return false;
+}
+
+/** Each row's status stays under its header, so a malformed row is also given whole in a column of its own. */
+export function* resultRows(state: RunState, details: ResultColumn[]): Generator<string[]> {
+  const added = [...VERDICT, ...details];
+  const asWritten = hasMalformedRow(state.table);
+  yield headerOf(state.table.columns, [...added.map(([name]) => name), ...(asWritten ? [AS_WRITTEN] : [])]);
+  for (const { cells, malformed = [], outcome } of rowsWithOutcomes(state)) {
+    yield [...cells, ...added.map(([, cell]) => cell(outcome)), ...(asWritten ? [malformed.join(',')] : [])];
+  }
+}
+
+/** The rows that are still to be entered. A malformed one stays as it was, so that it is refused until it is corrected. */
+export function* retryRows(state: RunState): Generator<string[]> {
+  const { columns } = state.table;
+  yield headerOf(
+    columns,
+    VERDICT.map(([name]) => name),
+  );
+  for (const { cells, malformed, outcome } of rowsWithOutcomes(state)) {
+    if (reachedCommit(outcome)) continue;
+    if (!malformed) yield [...cells, outcome.status, outcome.error ?? ''];
+    // After too few cells, the status would fill the gap.
+    else yield malformed.length < columns.length ? malformed : [...malformed, 'failed', outcome.error ?? ''];
   }
 }

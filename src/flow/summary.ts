@@ -5,7 +5,7 @@ import { messageOf } from '../contract/errors.js';
 import { renderReport } from '../record/report.js';
 import { storageCause } from '../session/storage-error.js';
 import type { RepairSummary } from './repairs.js';
-import { detailColumns, resultRows } from './results.js';
+import { detailColumns, resultRows, retryRows } from './results.js';
 import { isSameFile, type RunFolder } from './run-folder.js';
 import { runReport, type RunFacts } from './run-report.js';
 import type { Counts } from './run-state.js';
@@ -24,7 +24,7 @@ export interface RunSummary {
   skippedSteps: number;
   results: string;
   workbook: string;
-  /** The failed rows, to correct and give as rows. */
+  /** The failed rows, to correct and give as rows, with any that were not tried. */
   retry?: string;
   report: string;
   repaired?: RepairSummary;
@@ -66,11 +66,7 @@ export async function summarize(facts: RunFacts, folder: RunFolder, rowsFile: st
   if (counts.failed > 0 && rowsFile) {
     retry = folder.file(/\.xls.$/i.test(rowsFile) ? 'retryWorkbook' : 'retryText');
     // As the rows of this run, it holds a person's corrections.
-    if (!isSameFile(rowsFile, retry))
-      await sheet(
-        retry,
-        resultRows(state, [], ({ status }) => status === 'failed'),
-      );
+    if (!isSameFile(rowsFile, retry)) await sheet(retry, retryRows(state));
   }
   const report = await write(folder.file('report'), (part) => writeFile(part, renderReport(runReport(facts))));
 

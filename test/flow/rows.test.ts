@@ -78,11 +78,19 @@ describe('rows as people save them', () => {
     ['a.csv', 'name,zip\nA,1', /flow.yaml:4: There is no column "full_name"/],
     ['a.csv', 'full_name,zip,ZIP\nA,1,2', /two columns named "zip"/],
     ['a.csv', 'full_name,zip\n"A,1\nB,2', /Quote Not Closed/],
-    ['a.csv', '', /no rows/],
+    ['a.csv', 'Ada,75001', /There is no column "full_name"/],
     ['a.jsonl', '{"zip": 1}\n{"zip": 2}\n{"zip"', /Line 3 is not valid JSON/],
     ['a.xlsx', 'not a workbook', /not a readable workbook/],
   ])('%s %j is refused with the cause', async (name, content, message) => {
     await expect(read(name, content)).rejects.toThrow(message);
+  });
+
+  test.each([
+    ['a.csv', ''],
+    ['a.csv', 'full_name,zip\r\n,\r\n'],
+    ['a.json', '[]'],
+  ])('%s %j has no rows, which is no mistake', async (name, content) => {
+    expect(await read(name, content)).toHaveProperty('rows.length', 0);
   });
 });
 

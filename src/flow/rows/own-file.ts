@@ -1,12 +1,18 @@
 // The results or the retry file of a run, given back as rows.
 import { columnKey, type Flow } from '../flow.js';
-import { reachedCommit, ROW_STATUSES } from '../journal.js';
+import { reachedCommit, ROW_STATUSES, type RowStatus } from '../journal.js';
 import { mapList } from '../packed-list.js';
-import type { Table } from './table.js';
+import type { Row, Table } from './table.js';
 
 /** In front of an input column that has the name of one of the results'. */
 export const INPUT_PREFIX = 'input_';
-const DETAIL_COLUMNS = ['dry_run', 'branch', 'skipped', 'files'];
+/** Holds a row whose cells don't fit the header. */
+export const AS_WRITTEN = 'as_written';
+const DETAIL_COLUMNS = ['check', 'person', 'dry_run', 'branch', 'skipped', 'files', AS_WRITTEN];
+const STILL_MALFORMED = 'Its cells do not fit the header. Put each value under its column';
+
+const statusIn = (cell: string | undefined): RowStatus | undefined =>
+  ROW_STATUSES.find((status) => status === (cell || 'pending'));
 
 /** The table as it was before a run added its columns. What that run read stays, unless this flow reads it anew. */
 export function withoutResults(table: Table, flow: Pick<Flow, 'columns' | 'reads'>): Table {
@@ -14,8 +20,11 @@ export function withoutResults(table: Table, flow: Pick<Flow, 'columns' | 'reads
   const start = columns.lastIndexOf('status');
   if (start < 0 || columns[start + 1] !== 'error') return table;
   let enteredBefore = 0;
-  for (const { cells } of rows) {
-    const status = ROW_STATUSES.find((one) => one === (cells[start] || 'pending'));
+  // A malformed row has pushed its status to the right. Once a spreadsheet has saved the file, only that shows it.
+  const isShifted = ({ cells, malformed = cells }: Row): boolean =>
+    !(cells[start] && statusIn(cells[start])) && malformed.includes('failed', start + 1);
+  for (const row of rows) {
+    const status = isShifted(row) ? 'failed' : statusIn(row.cells[start]);
     if (!status) return table;
     if (reachedCommit({ status })) enteredBefore++;
   }
@@ -32,10 +41,20 @@ export function withoutResults(table: Table, flow: Pick<Flow, 'columns' | 'reads
     const wasRenamed = name.startsWith(INPUT_PREFIX) && added.includes(columnKey(bare));
     return wasRenamed && !used.includes(columnKey(name)) ? bare : name;
   };
+  const original = (row: Row): Row => {
+    const cells = kept.map(([index]) => row.cells[index] ?? '');
+    if (isShifted(row)) {
+      const written = row.malformed ?? row.cells;
+      const malformed = written.slice(0, written.indexOf('failed', start));
+      return { ...row, cells, malformed, problem: `${STILL_MALFORMED}.` };
+    }
+    if (!row.cells[columns.indexOf(AS_WRITTEN, start)]) return { ...row, cells };
+    return { ...row, cells, problem: `${STILL_MALFORMED}, and empty its "${AS_WRITTEN}".` };
+  };
   return {
     ...table,
     columns: kept.map(([, name]) => firstName(name)),
-    rows: mapList(rows, (row) => ({ ...row, cells: kept.map(([index]) => row.cells[index] ?? '') })),
+    rows: mapList(rows, original),
     // What showed in the first file whether 1.234 has a decimal point may not be in this one.
     numbers: 'unsure',
     enteredBefore,

@@ -65,7 +65,7 @@ export async function readRows(flow: ColumnUser, file: string | undefined, optio
         throw new SidehandError(error.code, `${file}: ${error.message}`, error.hint);
       })
     : { columns: [], rows: [{ line: 1, cells: [] }], numbers: 'typed' };
-  if (table.rows.length === 0) throw invalidArguments(`${file} has no rows below a header.`, 'Check the file.');
-  requireColumns(flow, table, file);
+  // A file with a header alone, or an empty JSON list, is a day on which there is nothing to enter.
+  if (table.columns.length > 0 || table.rows.length > 0) requireColumns(flow, table, file);
   return withoutResults(table, flow);
 }

@@ -9,6 +9,10 @@ export interface Row {
   cells: string[];
   /** Why it cannot be entered as it is. */
   problem?: string;
+  /** The cells as they were written, where they don't fit the header. */
+  malformed?: string[];
+  /** Where a row from the journal once stood: its file, and its place among that file's rows. */
+  origin?: { file?: string; number?: number };
 }
 
 export interface Table {
@@ -49,8 +53,12 @@ export function findHeader(grid: Row[], wanted: string[]): Header {
   return headers.find(({ matches, width }) => matches > 0 && matches === best.matches && width > 1) ?? best;
 }
 
+function isMalformed(cells: string[], columns: string[], used: number[]): boolean {
+  return cells.slice(columns.length).some(Boolean) || used.some((index) => index >= cells.length);
+}
+
 function problemWith(cells: string[], columns: string[], used: number[]): string | undefined {
-  if (cells.slice(columns.length).some(Boolean) || used.some((index) => index >= cells.length)) {
+  if (isMalformed(cells, columns, used)) {
     return `It has ${cells.length} cell(s) where the header has ${columns.length}. Look for a missing quote or separator, or a note that is not a row.`;
   }
   const broken = used.find((index) => SPREADSHEET_ERROR.test(cells[index] ?? ''));
@@ -88,7 +96,8 @@ export class TableBuilder {
     for (const index of kept.keys()) kept[index] ||= Boolean(cells[index]);
     const repeatsHeader = cells.every((cell, index) => cell === (names[index] ?? ''));
     const problem = repeatsHeader ? 'It repeats the header. Delete it.' : problemWith(cells, names, this.used);
-    this.body.push({ line: row.line, cells, problem: row.problem ?? problem });
+    const malformed = isMalformed(cells, names, this.used) ? cells : undefined;
+    this.body.push({ line: row.line, cells, problem: row.problem ?? problem, malformed });
   }
 
   finish(numbers: Table['numbers']): Table {
@@ -99,6 +108,7 @@ export class TableBuilder {
       return {
         ...row,
         cells: kept.map((index) => row.cells[index] ?? ''),
+        malformed: row.malformed?.filter((_, index) => this.kept[index] ?? true),
         ...(isLast && isTotals(row) && { problem: 'It looks like a row of totals. Delete it.' }),
       };
     });
