@@ -1,4 +1,4 @@
-// Pins a release: node test/release/pin.js BUILT_CHECKOUT test/release/VERSION
+// Pins a release: node test/release/pin.js BUILT_CHECKOUT test/release/COMMIT
 // That checkout's own code writes a recording, a flow, a half-done journal and a named profile. Run it on Linux.
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';

@@ -10,15 +10,17 @@ import { ok } from '../support/results.js';
 import { ORIGIN, startClaimsSite } from './site.js';
 import { surfaceOf } from './surface.js';
 
-const RELEASE = path.join(import.meta.dirname, '0.1.0');
+const RELEASES = ['3977453', '1791998'];
+const folderOf = (release: string) => path.join(import.meta.dirname, release);
 const namesIn = (list = '') => list.split(' ').filter(Boolean);
 
 describe('the surface', () => {
-  const released = JSON.parse(readFileSync(path.join(RELEASE, 'surface.json'), 'utf8'));
+  const surfaceIn = (release: string) => JSON.parse(readFileSync(path.join(folderOf(release), 'surface.json'), 'utf8'));
   let today;
   beforeAll(async () => void (today = await surfaceOf(process.cwd())), 180_000);
 
-  test('no tool, argument, result key, error code, command, flag or export is gone', () => {
+  test.each(RELEASES)('no tool, argument, result key, error code, command, flag or export of %s is gone', (release) => {
+    const released = surfaceIn(release);
     const gone = Object.entries<string>(released.offers).flatMap(([subject, names]) =>
       subject in today.offers
         ? namesIn(names).flatMap((name) => (namesIn(today.offers[subject]).includes(name) ? [] : `${subject}: ${name}`))
@@ -27,7 +29,8 @@ describe('the surface', () => {
     expect(gone).toEqual([]);
   });
 
-  test('no tool requires more than it did', () => {
+  test.each(RELEASES)('no tool requires more than it did in %s', (release) => {
+    const released = surfaceIn(release);
     const added = Object.entries<string>(released.requires).flatMap(([tool, names]) => {
       const known = namesIn(released.offers[`${tool} arguments`]).map((name) => name.split(':')[0]);
       // A new, optional argument may require keys of its own.
@@ -61,7 +64,7 @@ describe('the surface', () => {
   });
 });
 
-describe('its files', async () => {
+describe.each(RELEASES)('the files of %s', async (release) => {
   const user = new User();
   const site = await startClaimsSite();
   const copied = (name: string) => path.join(user.work, name);
@@ -69,7 +72,7 @@ describe('its files', async () => {
   let client;
 
   beforeAll(() => {
-    cpSync(RELEASE, user.work, { recursive: true });
+    cpSync(folderOf(release), user.work, { recursive: true });
     cpSync(copied('profile'), path.join(user.state, 'profiles', 'work'), { recursive: true });
     vi.stubEnv('SIDEHAND_HOME', user.state);
     client = new Runtime({ cwd: user.work, headless: true, proxy: site.proxy });
