@@ -76,9 +76,8 @@ export class JobList {
     };
   }
 
-  /** What a person calls a job: its key, or else the number of its row. */
-  nameOf(job: number): string {
-    return this.identity.isKey ? this.valuesOf(this.firstCells(job), this.identity.columns).join(',') : String(job + 1);
+  keyOf(job: number): string | undefined {
+    return this.identity.isKey ? this.valuesOf(this.firstCells(job), this.identity.columns).join(',') : undefined;
   }
 
   /** The one row that stands for a job outside `lines` and `each`, with whatever keeps it from being entered. */

@@ -56,7 +56,15 @@ const headerSchema = z.object({
 export type Header = z.infer<typeof headerSchema>;
 export type RunDescription = Omit<Header, 'version' | 'at'>;
 
-const recordSchema = outcomeSchema.extend({ row: z.string(), line: z.number(), cells: z.array(texts).optional() });
+const recordSchema = outcomeSchema.extend({
+  row: z.string(),
+  line: z.number(),
+  /** Its place among the jobs of its file, counted from 1. */
+  number: z.number().optional(),
+  /** The file that it came from, where that is not the run's. */
+  source: z.string().optional(),
+  cells: z.array(texts).optional(),
+});
 export type RowRecord = z.infer<typeof recordSchema>;
 
 const lineSchema = z.union([recordSchema, headerSchema]);

@@ -77,7 +77,7 @@ function failures({ state, pool }: RunFacts): Card[] {
       badge: badgeOf(outcome),
       durationMs: attempt?.durationMs,
       message: cut(outcome.error ?? '', 2_000),
-      advice: adviceFor(outcome.status, state.jobs.nameOf(index)),
+      advice: adviceFor(outcome.status, state.names.nameOf(index)),
       facts: facts.filter(([, cell]) => cell).slice(0, MOST.factsInCard),
       pictures: picturesOf(attempt?.picture, 'Where it stopped'),
     };

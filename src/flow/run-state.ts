@@ -1,7 +1,6 @@
 // The outcome of each job, in memory and in the journal.
 import { invalidArguments, type SidehandError } from '../contract/errors.js';
-import { quote } from '../contract/text.js';
-import { counted } from '../record/report.js';
+import { amended, editsIn, isRetryFile, originalOf, type RecordedJob } from './changed-rows.js';
 import { columnKey, type Flow } from './flow.js';
 import { hasher, JobList, type NumberedRow } from './jobs.js';
 import {
@@ -15,6 +14,7 @@ import {
   type RowStatus,
 } from './journal.js';
 import { PackedList } from './packed-list.js';
+import { RowNames, type Settlement } from './row-names.js';
 import { wantedBy } from './rows/read.js';
 import type { Table } from './rows/table.js';
 import type { RunFolder } from './run-folder.js';
@@ -27,9 +27,9 @@ export interface StateOptions {
   dryRun?: boolean;
   /** Only write the results and the report of the run in `out`, as after a kill. */
   reportOnly?: boolean;
-  /** Keys, or row numbers, of unknown or mismatched rows that are to be entered again. */
+  /** Keys, or places such as `rows.csv:4`, of unknown or mismatched rows that are to be entered again. */
   retry?: string[];
-  /** Keys, or row numbers, of unknown, mismatched or incomplete rows that the site turned out to have. */
+  /** Keys, or places such as `rows.csv:4`, of unknown, mismatched or incomplete rows that the site turned out to have. */
   markDone?: string[];
   onWarning?: (message: string) => void;
 }
@@ -39,6 +39,8 @@ export interface Job {
   index: number;
   /** Of its first row, counted from 1. */
   number: number;
+  /** Where a person finds it, such as `line 4 of rows.csv`. */
+  place: string;
   /** Its id in the journal. */
   key: string;
   /** Its cells outside `lines` and `each`. */
@@ -47,41 +49,41 @@ export interface Job {
   outcome: Outcome;
 }
 
-/** A job of an earlier run that is not among these rows. */
-export interface EarlierJob {
-  line: number;
-  /** In the columns of these rows. */
-  cells: string[][];
-  outcome: Outcome;
-  source?: string;
-}
-
 export type Counts = Record<RowStatus, number>;
 
 const LINES_NAMED = 10;
 
 export class RunState {
-  readonly jobs: JobList;
-  readonly earlier = new Map<string, EarlierJob>();
+  jobs: JobList;
+  /** Jobs of earlier runs that are not among these rows. */
+  readonly earlier = new Map<string, RecordedJob>();
   private readonly outcomes = new PackedList<Outcome>();
   /** For each job, its place in `outcomes`, or -1. */
-  private readonly latest: Int32Array;
+  private latest: Int32Array;
   private journal: Journal | undefined;
 
   /** Throws if the rows are at odds with themselves. */
   constructor(
     private readonly flow: Flow,
-    readonly table: Table,
+    table: Table,
     private readonly options: StateOptions,
   ) {
     this.jobs = new JobList(flow, table);
     this.latest = new Int32Array(this.jobs.length).fill(-1);
   }
 
+  get table(): Table {
+    return this.jobs.table;
+  }
+
+  get names(): RowNames {
+    return new RowNames(this.jobs, this.options.rows);
+  }
+
   /** Takes up the journal of a folder. Throws, with nothing written, if the rows are at odds with it. */
   async resume({ history, journalFile }: RunFolder): Promise<void> {
+    if (history.hasRecords) await this.takeUp(history);
     const { flow, jobs, table, options } = this;
-    if (history.hasRecords) await this.replay(history);
     const settled = [...this.settle(options.retry, 'retry'), ...this.settle(options.markDone, 'mark-done')];
     if (options.reportOnly && settled.length === 0) return;
     const { header } = history;
@@ -101,7 +103,8 @@ export class RunState {
   job(index: number): Job {
     const rows = this.jobs.rowsOf(index);
     const row = this.jobs.merged(rows);
-    return { index, number: row.number, key: this.jobs.idOf(index), row, rows, outcome: this.outcomeOf(index) };
+    const [key, place] = [this.jobs.idOf(index), this.names.placeOf(index)];
+    return { index, number: row.number, place, key, row, rows, outcome: this.outcomeOf(index) };
   }
 
   outcomeOf(index: number): Outcome {
@@ -145,54 +148,90 @@ export class RunState {
     await this.journal?.close();
   }
 
-  private async replay(history: History): Promise<void> {
-    const { jobs, flow, options } = this;
+  /** The retry file and the first file may take turns, so each is completed from what the journal has of the other. */
+  private async takeUp(history: History): Promise<void> {
+    const corrections = await this.replay(history);
+    const isRetry = this.table.enteredBefore === 0;
+    const carried = [...this.earlier.values()].filter(
+      ({ outcome, cells, isCarried }) =>
+        cells[0]?.some(Boolean) &&
+        outcome.status !== 'done' &&
+        (reachedCommit(outcome) ? isRetry || this.keptItsKey(history) : isRetry && isCarried),
+    );
+    if (!this.flow.rows && corrections.size + carried.length > 0) {
+      this.jobs = new JobList(this.flow, amended(this.table, corrections, carried));
+      this.latest = new Int32Array(this.jobs.length).fill(-1);
+      this.earlier.clear();
+      await this.replay(history);
+    }
+    this.checkEarlier(history);
+  }
+
+  /** Returns the cells, by row, that were entered from the retry file in place of those that failed here. */
+  private async replay(history: History): Promise<Map<number, string[]>> {
+    const { jobs, flow, table } = this;
     const find = jobs.finder(history.header?.identity);
-    const contentOf = hasher(this.table.columns, { columns: wantedBy(flow), isKey: false });
-    const edited = new Set<number>();
-    const take = ({ row, line, cells: written, ...outcome }: RowRecord, header: Header | undefined): void => {
+    const wanted = wantedBy(flow);
+    const used = [...table.columns.entries()].filter(([, name]) => wanted.includes(columnKey(name)));
+    const cellsOf = (job: number): string[][] => jobs.rowsOf(job).map(({ cells }) => cells);
+    const corrections = new Map<number, string[]>();
+    /** The jobs that failed as they stand here, and that the retry file did not have unchanged. */
+    const failed = new Set<number>();
+    const correct = (job: number, cells: string[][]): void =>
+      jobs.rowIndexes(job).forEach((row, line) => corrections.set(row, cells[line] ?? []));
+    const take = ({ row, line, number, source, cells: written, ...outcome }: RowRecord, header?: Header): void => {
       const cells = this.inOurColumns(written ?? [], header?.columns ?? []);
       const index = find(row);
+      const from = source ?? header?.source;
       if (index === undefined) {
-        if (reachedCommit(outcome) || options.reportOnly)
-          this.earlier.set(row, { line, cells, outcome, source: header?.source });
-        else this.earlier.delete(row);
+        this.earlier.set(row, { line, number, cells, outcome, source: from, isCarried: source !== undefined });
         return;
       }
-      this.latest[index] = this.outcomes.push(outcome);
-      if (!jobs.identity.isKey || !written || flow.rows) return;
-      const [then, now] = [cells, jobs.rowsOf(index).map((one) => one.cells)].map((all) => all.map(contentOf).sort());
-      if (reachedCommit(outcome) && String(then) !== String(now)) edited.add(index);
-      else edited.delete(index);
+      const edits = jobs.identity.isKey && written && !flow.rows ? editsIn(cells, cellsOf(index), used) : undefined;
+      const isCorrection = isRetryFile(from) && failed.has(index) && cells.length === jobs.rowIndexes(index).length;
+      if (!edits && outcome.status === 'failed' && !isRetryFile(from)) failed.add(index);
+      else if (!edits) failed.delete(index);
+      if (edits && reachedCommit(outcome) && isCorrection) correct(index, cells);
+      const isOutdated = edits && outcome.status === 'done';
+      const error = `It was changed after it was entered. ${edits}`;
+      this.latest[index] = this.outcomes.push(
+        isOutdated ? { ...outcome, status: 'mismatch', check: undefined, error } : outcome,
+      );
     };
-    // A record is followed by another of its row far more often than not, and only the last one counts.
+    // A record is followed by another of its row far more often than not, and only the last one of a run counts.
     let held: [RowRecord, Header | undefined] | undefined;
     for await (const next of history.records()) {
-      if (held && held[0].row !== next[0].row) take(...held);
+      if (held && (held[0].row !== next[0].row || held[1] !== next[1])) take(...held);
       held = next;
     }
     if (held) take(...held);
 
-    this.checkEarlier(history);
-    if (edited.size === 0) return;
-    const names = [...edited].slice(0, LINES_NAMED).map((index) => quote(jobs.nameOf(index)));
-    options.onWarning?.(
-      `${counted(edited.size, 'row')} changed after being entered, and will not be entered again: ${names.join(', ')}.`,
-    );
+    if (jobs.identity.isKey) return corrections;
+    const candidates = new Map([...failed].map((job) => [job, cellsOf(job)[0] ?? []]));
+    for (const { source, outcome, cells } of this.earlier.values()) {
+      const job = isRetryFile(source) && reachedCommit(outcome) ? originalOf(cells[0] ?? [], candidates) : undefined;
+      if (job !== undefined && candidates.delete(job)) correct(job, cells);
+    }
+    return corrections;
+  }
+
+  private keptItsKey({ header }: History): boolean {
+    const { identity } = this.jobs;
+    return identity.isKey && JSON.stringify(header?.identity) === JSON.stringify(identity);
   }
 
   /** Without a key, an edited row looks like a new one, and would be entered a second time. */
-  private checkEarlier({ header }: History): void {
-    const { flow, table, options, jobs } = this;
-    // A row that failed, and was then corrected, has left its record behind.
-    for (const [id, { outcome }] of this.earlier) if (!reachedCommit(outcome) && !flow.rows) this.earlier.delete(id);
-    const keptItsKey = jobs.identity.isKey && JSON.stringify(header?.identity) === JSON.stringify(jobs.identity);
-    if (keptItsKey || flow.rows || options.reportOnly) return;
-    const isRetryFile = table.enteredBefore === 0;
+  private checkEarlier(history: History): void {
+    const { flow, table, options } = this;
+    // A row that failed, and was then corrected, has left its record behind. Only a report of a site's list keeps it.
+    for (const [id, { outcome }] of this.earlier)
+      if (!reachedCommit(outcome) && !(flow.rows && options.reportOnly)) this.earlier.delete(id);
+    if (this.keptItsKey(history) || flow.rows || options.reportOnly || table.rows.length === 0) return;
+    const isRetry = table.enteredBefore === 0;
     const lost = [...this.earlier.values()].filter(
       ({ outcome, source }) =>
         !outcome.taught &&
-        !(isRetryFile && source !== options.rows) &&
+        !(isRetry && source !== options.rows) &&
         (hasCommit(flow.steps) || outcome.status !== 'done'),
     );
     if (lost.length === 0) return;
@@ -210,23 +249,10 @@ export class RunState {
   }
 
   /** Settles jobs that a person has looked up on the site, and returns them. */
-  private settle(names: string[] = [], how: 'retry' | 'mark-done'): number[] {
-    const { jobs } = this;
+  private settle(names: string[] = [], how: Settlement): number[] {
     return names.map((name) => {
-      const index = this.latest.findIndex((place, job) => place >= 0 && jobs.nameOf(job) === name.trim());
+      const index = this.names.find(name, how, (job) => this.outcomeOf(job).status);
       const outcome = this.outcomeOf(index);
-      const settles =
-        outcome.status === 'unknown' ||
-        outcome.status === 'mismatch' ||
-        (how === 'mark-done' && outcome.status === 'incomplete');
-      if (!settles) {
-        const known = jobs.identity.isKey ? `its key (${jobs.identity.columns.join(',')})` : 'its number in the report';
-        const found = index < 0 ? 'No row that was tried goes by that name' : `That row is ${outcome.status}`;
-        throw invalidArguments(
-          `--${how} ${quote(name)}: ${found}.`,
-          `Name a row that is unknown or a mismatch, by ${known}.`,
-        );
-      }
       this.latest[index] = this.outcomes.push({
         ...outcome,
         status: how === 'retry' ? 'pending' : 'done',
@@ -260,6 +286,7 @@ export class RunState {
   }
 }
 
-function recordOf({ key, row, rows, outcome }: Job): RowRecord {
-  return { row: key, line: row.line, ...outcome, cells: rows.map(({ cells }) => cells) };
+function recordOf({ index, key, row, rows, outcome }: Job): RowRecord {
+  const { file, number } = row.origin ?? { number: index + 1 };
+  return { row: key, line: row.line, number, source: file, ...outcome, cells: rows.map(({ cells }) => cells) };
 }

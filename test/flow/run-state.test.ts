@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, mkdtempSync, readFileSync, utimesSync, writ
 import path from 'node:path';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { loadFlow } from '../../src/flow/load.js';
+import { resultRows } from '../../src/flow/results.js';
 import { readRows } from '../../src/flow/rows/read.js';
 import { RunFolder } from '../../src/flow/run-folder.js';
 import { RunState } from '../../src/flow/run-state.js';
@@ -17,10 +18,12 @@ let out: string;
 let journal: string;
 
 /** Rows are given as words, each "name" or "name,note". */
-async function open(words: string, options: object = {}, flow = PLAIN) {
+async function open(words: string, { file = 'rows.csv', ...options }: any = {}, flow = PLAIN) {
   const lines = words.split(' ').map((word) => (word.includes(',') ? word : `${word},`));
-  const all = { resume: true, ...options };
-  const state = new RunState(flow, await readRows(flow, write('rows.csv', ['name,note', ...lines].join('\n'))), all);
+  const added = file === 'retry.csv' ? [',status,error', ',failed,No'] : ['', ''];
+  const rows = write(file, [`name,note${added[0]}`, ...lines.map((line) => line + added[1])].join('\n'));
+  const all = { resume: true, rows, ...options };
+  const state = new RunState(flow, await readRows(flow, rows), all);
   const held = await RunFolder.open(out, flow, all);
   const close = () => state.close().finally(() => held.close());
   await state.resume(held).catch((error) => close().then(() => Promise.reject(error)));
@@ -32,6 +35,14 @@ async function stillOpen(...args: Parameters<typeof open>) {
   const { state, close } = await open(...args);
   await close();
   return [...state.open].map((index) => state.job(index).row.cells[0]).join(' ');
+}
+
+/** Each row of the results as "name,note,status", after a run that enters what is open. */
+async function afterRun(...args: Parameters<typeof open>) {
+  const { state, close } = await open(...args);
+  for (const index of state.open) state.record(state.job(index), { status: 'done' });
+  await close();
+  return [...resultRows(state, [])].slice(1).map((cells) => cells.filter(Boolean).join());
 }
 
 /** A run that left its first three jobs done, unknown and failed. */
@@ -79,10 +90,39 @@ test('a line that a kill cut short is dropped, and damage anywhere else stops th
   await expect(open('a b c')).rejects.toThrow(/journal.jsonl:3/);
 });
 
-test('an unknown row is settled by its number, for good, and no other row is', async () => {
-  await expect(open('a b c', { retry: ['1'] })).rejects.toThrow('--retry "1": That row is done.');
-  expect(await stillOpen('a b c', { retry: ['2'] })).toBe('b c');
+test.each(['rows.csv:3', '2'])('an unknown row is settled as %s, for good, and no other row is', async (name) => {
+  await expect(open('a b c', { retry: ['3'] })).rejects.toMatchObject({
+    message: '--retry "3": That is line 4 of rows.csv, which is failed.',
+    hint: 'It can settle: rows.csv:3.',
+  });
+  expect(await stillOpen('a b c', { retry: [name] })).toBe('b c');
   expect(await stillOpen('a b c')).toBe('b c');
+});
+
+describe.each([
+  ['without a key', flowWith('', '- click: "{{note}}"\n'), ['rows.csv:3', '2']],
+  ['with a key', flowWith('key: name\n', '- click: "{{note}}"\n'), ['rows.csv:3', 'b']],
+])('after a resume with the retry file, %s', (_, flow, names) => {
+  const file = 'retry.csv';
+  beforeEach(async () => {
+    await begin('a,1 b,2 c,bad', flow);
+    expect(await afterRun('c,3', { file }, flow)).toEqual(['c,3,done', 'b,2,unknown', 'a,1,done']);
+  });
+
+  test.each(names)('an unknown row of the first file is marked done as %s', async (name) => {
+    expect(await afterRun('c,3', { file, markDone: [name] }, flow)).toEqual(['c,3,done', 'b,2,done', 'a,1,done']);
+  });
+
+  test('or entered again, also by a later run', async () => {
+    expect(await stillOpen('c,3', { file, retry: names.slice(0, 1) }, flow)).toBe('b');
+    expect(await stillOpen('c,3', { file }, flow)).toBe('b');
+  });
+
+  test('the first file still serves, and its results have the corrected row as it was entered', async () => {
+    const options = { markDone: names.slice(0, 1) };
+    expect(await stillOpen('a,1 b,2 c,bad', options, flow)).toBe('');
+    expect(await afterRun('a,1 b,2 c,bad', {}, flow)).toEqual(['a,1,done', 'b,2,done', 'c,3,done']);
+  });
 });
 
 test("results of an earlier run do not outlive the start of the next, but a person's corrections do", async () => {
@@ -102,11 +142,18 @@ describe('with a key', () => {
   const keyed = flowWith('key: name\n', '- click: "{{note}}"\n');
   beforeEach(() => begin('a,1 b,2 c,3', keyed));
 
-  test('other cells may change and rows may leave, and a change that comes too late is mentioned', async () => {
-    const warnings: string[] = [];
-    expect(await stillOpen('c,9 a,9', { onWarning: (text: string) => warnings.push(text) }, keyed)).toBe('c');
-    expect(warnings).toEqual(['1 row changed after being entered, and will not be entered again: "a".']);
-    expect(await stillOpen('b,2 c,3', {}, keyed)).toBe('c');
+  test('other cells may change and rows may leave, but a row that changed too late is not done', async () => {
+    expect(await afterRun('c,9 a,9', {}, keyed)).toEqual([
+      'c,9,done',
+      'a,9,mismatch,It was changed after it was entered. "note" was entered as "1", and is now "9".',
+      'b,2,unknown',
+    ]);
+    expect(await afterRun('a,1 b,2 c,9', {}, keyed)).toEqual(['a,1,done', 'b,2,unknown', 'c,9,done']);
+  });
+
+  test('a changed row that a person has corrected on the site is marked done, for good', async () => {
+    await stillOpen('a,9 b,2 c,3', { markDone: ['a'] }, keyed);
+    expect(await afterRun('a,9 b,2 c,3', {}, keyed)).toContain('a,9,done');
   });
 
   test('two rows with one key are refused', async () => {
@@ -133,6 +180,14 @@ describe('with group_by', () => {
   test('rows with one value are one job, adjacent or not', async () => {
     const jobs = await jobsOf('a,1 b,2 a,3', grouped('- each: [click: "{{note}}"]\n'));
     expect(jobs.map(({ row, rows }) => row.problem ?? rows.map(({ cells }) => cells[1]))).toEqual([['1', '3'], ['2']]);
+  });
+
+  test('a line that is added to a group that is done makes it a mismatch', async () => {
+    const flow = grouped('- each: [click: "{{note}}"]\n');
+    await begin('a,1 a,2 b,1 c,1', flow);
+    expect(await afterRun('a,2 a,1 b,1 c,1', {}, flow)).toContain('a,1,done');
+    const [first] = await afterRun('a,1 a,2 a,3 b,1 c,1', {}, flow);
+    expect(first).toBe('a,1,mismatch,It was changed after it was entered. It had 2 lines, and now has 3.');
   });
 
   test('outside each, a column must not differ, and no row is without a group', async () => {
