@@ -104,8 +104,6 @@ export const ROWS_LOAD_MS = 3_000;
 /** A page is settled once it has not changed for this long, or has changed for that long with nothing on its way. */
 export const QUIET_MS = 200;
 export const LONGEST_CHURN_MS = 2_000;
-/** How long a page that is to settle is waited for because of one request. */
-export const SLOW_REQUEST_MS = 6_000;
 /** A list that reads the same twice, this far apart, is drawn. */
 export const LIST_STEADY_MS = 25;
 /** How long an idle page gets to bring more of a list: after a scroll to its end, and after a click for the next page. */

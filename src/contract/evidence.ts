@@ -11,6 +11,10 @@ export interface Observation {
   targetMissed?: boolean;
   /** The site refused a write request that the action caused. */
   writeFailed?: boolean;
+  /** What keeps it from `confirmed` whatever else was seen, such as a write that was refused or is unanswered. */
+  objections?: string[];
+  /** The errors that the page's handlers threw. What such a handler drew may be only the first half of its work. */
+  errors?: string[];
 }
 
 export interface Verdict {
@@ -27,15 +31,28 @@ export function combine(...observations: (Observation | undefined)[]): Observati
     doubts: [...new Set(observations.flatMap((one) => one?.doubts ?? []))],
     targetMissed: observations.some((one) => one?.targetMissed),
     writeFailed: observations.some((one) => one?.writeFailed),
+    objections: [...new Set(observations.flatMap((one) => one?.objections ?? []))],
+    errors: [...new Set(observations.flatMap((one) => one?.errors ?? []))],
   };
 }
 
-export function verdictOf({ evidence = [], doubts = [], targetMissed, writeFailed }: Observation): Verdict {
-  const objections = [
-    ...(targetMissed ? ['the target did not get all of the input'] : []),
+/** A handler that throws half-way can leave all of these: its first changes, and the report of its error. */
+const INCONCLUSIVE = new Set<Evidence>(['content_changed', 'state_changed', 'request_succeeded']);
+
+export function verdictOf(observation: Observation): Verdict {
+  const { evidence = [], doubts = [], objections = [], errors = [], targetMissed, writeFailed } = observation;
+  const thrown = errors.map((message) => `the page's script threw an error: ${message}`);
+  const against = [
+    ...(targetMissed && !evidence.includes('expect_held') ? ['the target did not get all of the input'] : []),
     ...(writeFailed ? ['the site refused a request'] : []),
+    ...objections,
   ];
-  if (objections.length > 0 && !evidence.includes('expect_held')) return { effect: 'unverifiable', doubts: objections };
-  if (evidence.length > 0) return { effect: 'confirmed', evidence: [...new Set(evidence)] };
-  return doubts.length > 0 ? { effect: 'unverifiable', doubts: [...new Set(doubts)] } : { effect: 'suspected_noop' };
+  if (against.length > 0) return { effect: 'unverifiable', doubts: [...against, ...thrown] };
+  // A request that succeeded may only have reported the click, so it supports other evidence and is none alone.
+  const isShown = evidence.some((one) => one !== 'request_succeeded');
+  if (isShown && !(thrown.length > 0 && evidence.every((one) => INCONCLUSIVE.has(one))))
+    return { effect: 'confirmed', evidence: [...new Set(evidence)] };
+  const reasons = [...new Set([...thrown, ...doubts])];
+  if (reasons.length === 0 && evidence.length > 0) reasons.push('the page made a request, and shows nothing of it');
+  return reasons.length > 0 ? { effect: 'unverifiable', doubts: reasons } : { effect: 'suspected_noop' };
 }

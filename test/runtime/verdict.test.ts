@@ -11,7 +11,15 @@ test.each([
   [{ evidence: ['navigated'], doubts: ['a timer is pending'] }, 'confirmed'],
   [{ evidence: ['content_changed'], targetMissed: true }, 'unverifiable'],
   [{ evidence: ['value_read_back'], writeFailed: true }, 'unverifiable'],
-  [{ evidence: ['expect_held'], writeFailed: true, targetMissed: true }, 'confirmed'],
+  [{ evidence: ['expect_held'], targetMissed: true }, 'confirmed'],
+  [{ evidence: ['expect_held'], objections: ['POST /save has no answer yet'] }, 'unverifiable'],
+  [{ evidence: ['request_succeeded'] }, 'unverifiable'],
+  [{ evidence: ['request_succeeded', 'content_changed'] }, 'confirmed'],
+  [{ errors: ['x is not defined'] }, 'unverifiable'],
+  [{ evidence: ['content_changed'], errors: ['x is not defined'] }, 'unverifiable'],
+  [{ evidence: ['request_succeeded'], errors: ['x is not defined'] }, 'unverifiable'],
+  [{ evidence: ['content_changed', 'request_succeeded'], errors: ['x is not defined'] }, 'unverifiable'],
+  [{ evidence: ['navigated'], errors: ['x is not defined'] }, 'confirmed'],
 ] as any[])('%j is %s', (observation, effect) => {
   const { evidence, doubts, ...rest } = verdictOf(observation);
   expect([rest, evidence, doubts !== undefined]).toEqual([

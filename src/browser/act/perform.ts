@@ -125,12 +125,12 @@ async function watched<Result extends Observation>(
     action.end();
   }
   const after = await aftermath(action, request, true);
-  const { evidence, doubts, targetMissed, writeFailed, ...own } = outcome;
+  const { evidence, doubts, targetMissed, writeFailed, objections, errors, ...own } = outcome;
   const byStyles: Observation = request.isHover
     ? { evidence: ['content_changed'] }
     : { doubts: ['the pointer or the focus brought something into view'] };
   const observation = combine(
-    { evidence, doubts, targetMissed, writeFailed },
+    { evidence, doubts, targetMissed, writeFailed, objections, errors },
     { writeFailed: action.consequences.writeFailed },
     action.revealed ? byStyles : undefined,
   );

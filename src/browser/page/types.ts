@@ -103,8 +103,19 @@ export interface InputReport {
  */
 export type RequestRole = 'evidence' | 'side_effect' | 'late' | 'beacon' | 'own';
 
+/** Something that a page has under way. `indicator`: a spinner or the like. `task`: other work that script awaits. */
+export interface Work {
+  kind: 'document' | 'frame' | 'download' | 'read' | 'write' | 'timer' | 'task' | 'transition' | 'indicator';
+  /** Completes "waiting for …". */
+  what: string;
+}
+
 /** `dialog` and `leaving` say that a dialog, or another page, tab or download, that comes next is the action's. */
-export type PageSignal = { type: 'dialog' | 'leaving' } | { type: 'request'; url: string; role: RequestRole };
+export type PageSignal =
+  | { type: 'dialog' | 'leaving' }
+  /** `opaque`: the page cannot read the answer. */
+  | { type: 'request'; url: string; role: RequestRole; opaque?: boolean }
+  | { type: 'answer_read'; url: string };
 
 export interface FileFacts {
   name: string;

@@ -23,9 +23,19 @@ export const browserSettle = defineTool({
   description:
     'Wait until the page has what it asked its server for, shows no sign of loading, and has stopped changing.',
   standsFor: ['browser_verify'],
-  input: toolInput(tabArguments),
+  input: toolInput({
+    timers_ms: z
+      .number()
+      .min(0)
+      .optional()
+      .describe("Also wait for the latest action's timers that fall due within this time. By default 500"),
+    ...tabArguments,
+  }),
   output: z.object({ changes: changesSchema.optional() }),
-  run: (args, context) => look(context, tabOf(context, args, []), (visit) => awaitSettled(visit).then(() => ({}))),
+  run: (args, context) =>
+    look(context, tabOf(context, args, []), (visit) =>
+      awaitSettled(visit, { timersMs: args.timers_ms }).then(() => ({})),
+    ),
   text: pageLines,
 });
 

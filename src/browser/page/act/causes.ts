@@ -219,6 +219,16 @@ export function openLeads(follower: Follower): Lead[] {
   return [...leads.values()].filter(({ cause, isDone }) => cause.follower === follower && !isDone);
 }
 
+/** The action's one-off timers that fall due within `ms`. */
+export function timersDue(follower: Follower, ms: number): Lead[] {
+  const isDue = ({ kind, repeats, dueAt, cause }: Lead): boolean =>
+    kind === 'timer' &&
+    !repeats &&
+    dueAt <= performance.now() + ms &&
+    (cause.changed || cause.idleRuns < MOST_IDLE_RUNS);
+  return openLeads(follower).filter(isDue);
+}
+
 /** How much longer the action's open leads are worth waiting for. */
 export function timeToWait(follower: Follower, reach: Reach): number {
   const isWorthIt = ({ kind, delay, dueAt, repeats, cause }: Lead): boolean => {

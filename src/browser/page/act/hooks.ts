@@ -14,7 +14,7 @@ export type HookMessage =
       repeats?: boolean;
       counted?: boolean;
       url?: string;
-      quiet?: boolean;
+      opaque?: boolean;
     }
   /** That work is running, until the end of this task. */
   | { type: 'run'; id: number; again?: boolean }
@@ -134,9 +134,8 @@ export function installHooks(channel: string): void {
   );
 
   hook('', 'fetch', (call, args) => {
-    const { keepalive, mode } = (args[1] ?? args[0] ?? {}) as RequestInit;
-    const quiet = keepalive === true || mode === 'no-cors';
-    return follow(lead('request', { url: urlOf(args[0]), quiet }), () => call(...args));
+    const { mode } = (args[1] ?? args[0] ?? {}) as RequestInit;
+    return follow(lead('request', { url: urlOf(args[0]), opaque: mode === 'no-cors' }), () => call(...args));
   });
   hook('XMLHttpRequest', 'open', (call, args, self: object) => (urls.set(self, urlOf(args[1])), call(...args)));
   hook('XMLHttpRequest', 'send', (call, args, self: object) => {

@@ -10,11 +10,6 @@ import type { HookMessage, Sign } from './hooks.js';
 
 declare const sidehandSignal: ((json: string) => void) | undefined;
 
-/** Requests that report on the person, and do nothing for them. */
-const ANALYTICS = /\b(analytics|beacons?|collect|metrics|pixel|rum|telemetry|track(ing)?)\b/i;
-/** It may be the work itself, so it is waited for and its failure is reported. Its success proves nothing. */
-const LOGGING = /\/log(s|ger|ging)?\/?$/i;
-
 /** Reaches Node at once, and in order with the browser's own events: a dialog or a new page may leave no later chance. */
 function signal(message: PageSignal): void {
   if (typeof sidehandSignal === 'function') sidehandSignal(JSON.stringify(message));
@@ -95,21 +90,20 @@ export class Trace implements Follower {
     this.isLost = this.unexplained = true;
   }
 
-  onLead({ kind, url, quiet }: Extract<HookMessage, { type: 'lead' }>, cause: Cause | undefined): void {
+  onLead({ kind, url, opaque }: Extract<HookMessage, { type: 'lead' }>, cause: Cause | undefined): void {
     if (cause && (kind === 'request' || kind === 'reply')) {
       this.reachedOut ||= cause.kind === 'direct';
       this.doubt(kind === 'request' ? 'the page made a request' : 'the page sent a message');
     }
     if (url === undefined || !URL.canParse(url, document.baseURI) || (!cause && this.isLost)) return;
     const address = new URL(url, document.baseURI);
-    signal({ type: 'request', url: address.href.replace(/#.*/, ''), role: this.roleOf(address, quiet, cause) });
+    signal({ type: 'request', url: address.href.replace(/#.*/, ''), role: this.roleOf(cause), opaque });
   }
 
-  private roleOf({ hostname, pathname }: URL, quiet: boolean | undefined, cause: Cause | undefined): RequestRole {
+  private roleOf(cause: Cause | undefined): RequestRole {
     if (!cause) return 'own';
-    if (ANALYTICS.test(hostname + pathname)) return 'beacon';
     if (this.isOver) return 'late';
-    return cause.kind === 'incidental' || quiet || LOGGING.test(pathname) ? 'side_effect' : 'evidence';
+    return cause.kind === 'incidental' ? 'side_effect' : 'evidence';
   }
 
   onSign(sign: Sign, cause: Cause): void {

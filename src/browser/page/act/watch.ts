@@ -2,12 +2,14 @@
 import { attributeMutationsBy, type Author } from '../dom/mutations.js';
 import { isEditorRoot, isTextInput, labelsOf } from '../dom/roles.js';
 import { contains, focusedElement } from '../dom/tree.js';
-import type { FileFacts, InputReport } from '../types.js';
-import { canFollow, causeTask, currentCause, newCause, startFollowing, stopFollowing } from './causes.js';
+import { busySign } from '../observe/busy.js';
+import type { FileFacts, InputReport, Work } from '../types.js';
+import { canFollow, causeTask, currentCause, newCause, startFollowing, stopFollowing, timersDue } from './causes.js';
 import { isOnPath, KeyGuard, PressGuard, type Guard } from './guard.js';
 import { Listener } from './listen.js';
 import { settleAfter, type Patience } from './settle.js';
 import { Trace } from './trace.js';
+import { DEBOUNCE_MS } from '../../timing.js';
 
 export interface WatchRequest {
   /** It stops by itself after this long, so a lost call never blocks a person's input. */
@@ -245,4 +247,15 @@ export function inputReport(): InputReport {
 export async function settle(patience?: Patience, mostMs = Infinity): Promise<InputReport> {
   await settleAfter(trace, animationsBefore, patience, mostMs);
   return inputReport();
+}
+
+/** What this document has under way that the browser does not know of. */
+export function pageWork(timersMs = DEBOUNCE_MS): Work[] {
+  const sign = busySign();
+  return [
+    ...(timersDue(trace, timersMs).length > 0
+      ? [{ kind: 'timer' as const, what: 'work that the page has put off' }]
+      : []),
+    ...(sign ? [{ kind: 'indicator' as const, what: `${sign} to go` }] : []),
+  ];
 }
