@@ -1,4 +1,5 @@
 import { quote } from '../contract/text.js';
+import { Evidence, parseValue, type Value } from '../language/value.js';
 import { columnKey } from './flow.js';
 import type { Table } from './rows/table.js';
 import { Notation, type NotationOptions } from './values/notation.js';
@@ -7,6 +8,7 @@ import { Notation, type NotationOptions } from './values/notation.js';
 export class Columns {
   private readonly indexes: Map<string, number>;
   private readonly notations = new Map<number | undefined, Notation>();
+  private readonly shown = new Map<number | undefined, Evidence['notation']>();
   private readonly warnedOf = new Set<Notation>();
 
   constructor(
@@ -23,6 +25,15 @@ export class Columns {
   *valuesOf(name: string): Generator<string> {
     const index = this.indexOf(name);
     if (index !== undefined) for (const { cells } of this.table.rows) yield cells[index] ?? '';
+  }
+
+  parse(name: string, text: string): Value {
+    const index = this.indexOf(name);
+    const shown = this.shown.get(index) ?? new Evidence(this.valuesOf(name)).notation;
+    this.shown.set(index, shown);
+    const { dateOrder = shown.dateOrder, decimal = shown.decimal } = this.options;
+    const isPlain = this.table.numbers !== 'unsure' && !decimal && /^-?\d+\.\d+$/.test(text);
+    return parseValue(text, { ...shown, dateOrder, decimal: isPlain ? 'point' : decimal });
   }
 
   notationOf(name = ''): Notation {

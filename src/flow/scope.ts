@@ -3,6 +3,7 @@ import path from 'node:path';
 import sanitize from 'sanitize-filename';
 import { invalidArguments, SidehandError } from '../contract/errors.js';
 import { quote } from '../contract/text.js';
+import { parseValue, type Value } from '../language/value.js';
 import { partsBelow, realPath } from '../session/real-path.js';
 import type { Columns } from './columns.js';
 import { columnKey } from './flow.js';
@@ -55,6 +56,15 @@ export class Scope {
 
   text(template: string): string {
     return render(template, this.lookup);
+  }
+
+  /** The text with what it means, in the notation of its column. */
+  value(template: string): Value {
+    const sole = solePlaceholder(template);
+    const text = this.text(template);
+    if (sole && !sole.format) return this.columns.parse(sole.name, text);
+    const meant = sole && sole.format !== 'split' ? this.columns.parse(sole.name, this.valueOf(sole.name)) : undefined;
+    return { ...(meant ?? parseValue(text)), text, verbatim: true };
   }
 
   /** A date, a number or a yes is put as this kind of field takes it. */

@@ -1,0 +1,30 @@
+// How a date or time is written: its parts and the text between them.
+import type { DateOrder } from './locale.js';
+import type { Moment, Part } from './moment.js';
+
+export type Token = string | { part: Part | 'dayPeriod'; width: number; names?: string[] };
+export type Format = Token[];
+
+export const hasPart = (format: Format, part: Part | 'dayPeriod'): boolean =>
+  format.some((token) => typeof token !== 'string' && token.part === part);
+
+/** Of a format with a day and a month. */
+export function orderOf(format: Format): DateOrder | undefined {
+  const [day, month, year] = (['day', 'month', 'year'] as const).map((part) =>
+    format.findIndex((token) => typeof token !== 'string' && token.part === part),
+  ) as [number, number, number];
+  if (day < 0 || month < 0) return undefined;
+  return day < month ? 'dmy' : year >= 0 && year < month ? 'ymd' : 'mdy';
+}
+
+export function writeMoment(format: Format, moment: Moment): string {
+  const { hour = 0 } = moment;
+  const written = format.map((token) => {
+    if (typeof token === 'string') return token;
+    const { part, width, names } = token;
+    if (part === 'dayPeriod') return names?.[Number(hour >= 12)];
+    const number = part === 'hour' && hasPart(format, 'dayPeriod') ? hour % 12 || 12 : (moment[part] ?? 0);
+    return names?.[number - 1] ?? String(part === 'year' && width === 2 ? number % 100 : number).padStart(width, '0');
+  });
+  return written.join('');
+}
