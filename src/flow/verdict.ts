@@ -1,0 +1,189 @@
+// The one place that decides a row's status. Steps and checks say what they saw, and never name a status.
+
+/** A request by which a commit may have changed something. */
+export interface Write {
+  /** Its method and address. */
+  request: string;
+  outcome: 'accepted' | 'refused' | 'unanswered';
+  httpStatus?: number;
+  /** The server's own words, or the network's error. */
+  message?: string;
+  retryAfterMs?: number;
+  /** The same for two writes with one method, address and body. */
+  digest?: string;
+  /** How many of the row's values it holds. */
+  carries?: number;
+}
+
+/** What was seen of a commit whose input may have been delivered. */
+export interface CommitEvidence {
+  /** Which of the flow's own signs followed it: its `expect`, or its `rejected`. */
+  sign?: 'confirmed' | 'rejected';
+  /** In the order in which they were sent. */
+  writes: Write[];
+  /** The form's own validation kept it from being submitted. */
+  invalid?: boolean;
+  /** What the application showed, quoted. */
+  words?: string;
+  /** Why its sign and its writes are not the whole story. */
+  doubt?: string;
+}
+
+export interface Outage {
+  retryAfterMs?: number;
+}
+
+/** What reading the record back found. */
+export interface CheckEvidence {
+  result: 'matches' | 'differs' | 'missing' | 'duplicate' | 'unreadable';
+  message?: string;
+  /** With `missing`: the list was whole, the commit is over, and this check is known to find what was just saved. */
+  provesAbsence?: boolean;
+}
+
+export interface RowEvidence {
+  commits: CommitEvidence[];
+  /** Why the steps ended early. */
+  error?: string;
+  /** Steps were left out, other than the one that confirms the last commit. */
+  unfinished?: boolean;
+  /** The site could not serve a page or a request that the row needed. */
+  outage?: Outage;
+  check?: CheckEvidence;
+}
+
+export interface RowVerdict {
+  status: 'done' | 'failed' | 'unknown' | 'incomplete' | 'mismatch';
+  error?: string;
+  /** The site turned this row down, which says nothing of the next. */
+  rejected?: boolean;
+  outage?: Outage;
+  /** With `unknown`: finding the record would still leave steps to do. */
+  unfinished?: boolean;
+}
+
+type CommitVerdict =
+  { kind: 'stored' } | { kind: 'not stored'; reason: string; rejected: boolean } | { kind: 'unknown'; reason?: string };
+
+const TOO_MANY_REQUESTS = 429;
+/** A server gives these before it stores anything. */
+const PROVE_NOTHING_STORED = new Set([400, 409, 422, TOO_MANY_REQUESTS]);
+/** A page may renew its token after one of these, and send the write again. */
+const UNAUTHORIZED = new Set([401, 403, 419]);
+const UNAVAILABLE = new Set([408, TOO_MANY_REQUESTS, 502, 503, 504]);
+/** Sent twice, these leave what they leave when sent once: https://www.rfc-editor.org/rfc/rfc9110#section-9.2.2 */
+const IDEMPOTENT = new Set(['PUT', 'DELETE']);
+
+const isAccepted = ({ outcome }: Write): boolean => outcome === 'accepted';
+const isIdempotent = ({ request }: Write): boolean => IDEMPOTENT.has(request.split(' ')[0] ?? '');
+const isSame = (one: Write, other: Write): boolean => one.digest !== undefined && one.digest === other.digest;
+const storedNothing = ({ outcome, httpStatus = 0 }: Write): boolean =>
+  outcome === 'refused' && PROVE_NOTHING_STORED.has(httpStatus);
+
+/** Whether a request that failed so shows that the site is down. No status means that it was not reached. */
+export function isOutage(httpStatus: number | undefined): boolean {
+  return httpStatus === undefined || UNAVAILABLE.has(httpStatus);
+}
+
+function describe({ request, outcome, httpStatus, message }: Write): string {
+  if (outcome === 'unanswered') return `The site has not answered ${request}.`;
+  const how = httpStatus && httpStatus >= 400 ? ` with HTTP ${httpStatus}` : '';
+  const what = httpStatus ? `The site refused ${request}${how}` : `${request} failed`;
+  return message ? `${what}: ${JSON.stringify(message)}.` : `${what}.`;
+}
+
+/** The writes that went wrong, but for those that the page made good by sending them again. */
+function troubled(writes: Write[]): Write[] {
+  return writes.filter((write, index) => {
+    if (isAccepted(write)) return false;
+    const isSafeToRepeat = storedNothing(write) || UNAUTHORIZED.has(write.httpStatus ?? 0) || isIdempotent(write);
+    return !(isSafeToRepeat && writes.slice(index + 1).some((later) => isAccepted(later) && isSame(later, write)));
+  });
+}
+
+/** Pages also validate and read by POST, and may do so twice. The save is the last write with most of the row in it. */
+function sentTwice(writes: Write[]): Write | undefined {
+  const accepted = writes.filter(isAccepted);
+  const most = Math.max(0, ...accepted.map(({ carries = 0 }) => carries));
+  const save = most > 0 ? accepted.findLast(({ carries }) => carries === most) : accepted[0];
+  return save && !isIdempotent(save) && accepted.some((other) => other !== save && isSame(other, save))
+    ? save
+    : undefined;
+}
+
+/** Whether the writes alone prove that the commit stored nothing, so that no sign need be waited for. */
+export function wasTurnedDown(writes: Write[]): boolean {
+  return writes.length > 0 && writes.every(storedNothing);
+}
+
+function commitVerdict({ sign, writes, invalid, words, doubt }: CommitEvidence): CommitVerdict {
+  const [refusal] = wasTurnedDown(writes) ? writes.slice(-1) : [];
+  const rejection = (said = words): CommitVerdict => ({
+    kind: 'not stored',
+    rejected: true,
+    reason: said ? `The site rejected it: ${said}` : 'The site rejected it.',
+  });
+  if (refusal?.httpStatus === TOO_MANY_REQUESTS)
+    return { kind: 'not stored', rejected: false, reason: describe(refusal) };
+  if (refusal) {
+    const answer = refusal.message ? JSON.stringify(refusal.message) : `HTTP ${refusal.httpStatus}.`;
+    // A page that says Saved all the same is no witness.
+    return rejection(sign === 'confirmed' || !words ? answer : words);
+  }
+  if (invalid && writes.length === 0 && sign !== 'confirmed') return rejection();
+  // After a server's error or no answer, a page says "failed" whether or not the record was stored.
+  const isOpen = ({ outcome, httpStatus }: Write): boolean =>
+    outcome === 'unanswered' || httpStatus === undefined || httpStatus >= 500;
+  const trouble = troubled(writes).find((write) => sign !== 'rejected' || isOpen(write));
+  if (trouble) return { kind: 'unknown', reason: describe(trouble) };
+  if (doubt) return { kind: 'unknown', reason: doubt };
+  const twice = sentTwice(writes);
+  if (twice) return { kind: 'unknown', reason: `The page sent ${twice.request} twice, so it may be stored twice.` };
+  if (sign === 'rejected') return rejection();
+  return sign === 'confirmed' ? { kind: 'stored' } : { kind: 'unknown' };
+}
+
+function outageIn(commits: CommitEvidence[]): Outage | undefined {
+  const write = commits
+    .flatMap(({ writes }) => troubled(writes))
+    .findLast(({ outcome, httpStatus }) => outcome === 'refused' && isOutage(httpStatus));
+  return write && { retryAfterMs: write.retryAfterMs };
+}
+
+function stepsVerdict({ commits, error, unfinished, outage = outageIn(commits) }: RowEvidence): RowVerdict {
+  const verdicts = commits.map(commitVerdict);
+  const open = verdicts.find((verdict) => verdict.kind === 'unknown');
+  if (open) {
+    const reasons = [open.reason, error].filter(Boolean).join(' ');
+    return { status: 'unknown', error: reasons || 'Nothing confirmed the commit.', outage, unfinished };
+  }
+  const refused = verdicts.find((verdict) => verdict.kind === 'not stored');
+  if (!refused && error === undefined) return { status: 'done' };
+  const status = verdicts.some(({ kind }) => kind === 'stored') ? 'incomplete' : 'failed';
+  return { status, error: refused?.reason ?? error, rejected: refused?.rejected || undefined, outage };
+}
+
+/** A verdict, perhaps one from the journal, once the record has been read back. What the site holds outranks doubts. */
+export function withCheck(before: RowVerdict, { result, message, provesAbsence }: CheckEvidence): RowVerdict {
+  const { status, error, outage } = before;
+  const unfinished = status === 'incomplete' || before.unfinished || undefined;
+  const both = [message, error].filter(Boolean).join(' ') || undefined;
+  if (result === 'matches') return unfinished ? { status: 'incomplete', error } : { status: 'done' };
+  // Nothing of this row was stored, so what the site holds instead is not its doing.
+  if (status === 'failed') return before;
+  switch (result) {
+    case 'differs':
+    case 'duplicate':
+      return { status: 'mismatch', error: message, unfinished };
+    case 'unreadable':
+      return { status: status === 'mismatch' ? status : 'unknown', error: both, outage, unfinished };
+    case 'missing':
+      if (status !== 'unknown') return { status: 'mismatch', error: message, unfinished };
+      return provesAbsence ? { status: 'failed', error: both, outage } : { status, error: both, outage, unfinished };
+  }
+}
+
+export function rowVerdict(evidence: RowEvidence): RowVerdict {
+  const verdict = stepsVerdict(evidence);
+  return evidence.check ? withCheck(verdict, evidence.check) : verdict;
+}
