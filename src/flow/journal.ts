@@ -24,6 +24,19 @@ const outcomeSchema = z.object({
   error: z.string().optional(),
   /** Left out if the record has not been read back. */
   check: z.enum(CHECK_RESULTS).optional(),
+  /** The site turned this row down, which says nothing of the next. */
+  rejected: z.boolean().optional(),
+  /** The site could not serve the row, and how long it asked to be left alone. */
+  site_down: z.boolean().optional(),
+  retry_after_ms: z.number().optional(),
+  /** With `unknown`: steps were left out, so finding the record does not finish the row. */
+  unfinished: z.boolean().optional(),
+  /** With `unknown`: no write of its commit can still be under way. */
+  answered: z.boolean().optional(),
+  /** A person worked in its tab. */
+  person: z.boolean().optional(),
+  /** A person said no to one of its steps. */
+  declined: z.boolean().optional(),
   read: z.record(z.string(), z.string()).optional(),
   /** The way that each `if` went. */
   branches: texts.optional(),

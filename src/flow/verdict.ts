@@ -52,12 +52,14 @@ export interface RowEvidence {
   check?: CheckEvidence;
 }
 
+/** Its keys are the journal's. */
 export interface RowVerdict {
   status: 'done' | 'failed' | 'unknown' | 'incomplete' | 'mismatch';
   error?: string;
   /** The site turned this row down, which says nothing of the next. */
   rejected?: boolean;
-  outage?: Outage;
+  site_down?: boolean;
+  retry_after_ms?: number;
   /** With `unknown`: finding the record would still leave steps to do. */
   unfinished?: boolean;
 }
@@ -152,20 +154,22 @@ function outageIn(commits: CommitEvidence[]): Outage | undefined {
 
 function stepsVerdict({ commits, error, unfinished, outage = outageIn(commits) }: RowEvidence): RowVerdict {
   const verdicts = commits.map(commitVerdict);
+  const down = outage && { site_down: true, retry_after_ms: outage.retryAfterMs };
   const open = verdicts.find((verdict) => verdict.kind === 'unknown');
   if (open) {
     const reasons = [open.reason, error].filter(Boolean).join(' ');
-    return { status: 'unknown', error: reasons || 'Nothing confirmed the commit.', outage, unfinished };
+    return { status: 'unknown', error: reasons || 'Nothing confirmed the commit.', unfinished, ...down };
   }
   const refused = verdicts.find((verdict) => verdict.kind === 'not stored');
   if (!refused && error === undefined) return { status: 'done' };
   const status = verdicts.some(({ kind }) => kind === 'stored') ? 'incomplete' : 'failed';
-  return { status, error: refused?.reason ?? error, rejected: refused?.rejected || undefined, outage };
+  return { status, error: refused?.reason ?? error, rejected: refused?.rejected || undefined, ...down };
 }
 
 /** A verdict, perhaps one from the journal, once the record has been read back. What the site holds outranks doubts. */
 export function withCheck(before: RowVerdict, { result, message, provesAbsence }: CheckEvidence): RowVerdict {
-  const { status, error, outage } = before;
+  const { status, error, site_down, retry_after_ms } = before;
+  const down = { site_down, retry_after_ms };
   const unfinished = status === 'incomplete' || before.unfinished || undefined;
   const both = [message, error].filter(Boolean).join(' ') || undefined;
   if (result === 'matches') return unfinished ? { status: 'incomplete', error } : { status: 'done' };
@@ -176,10 +180,10 @@ export function withCheck(before: RowVerdict, { result, message, provesAbsence }
     case 'duplicate':
       return { status: 'mismatch', error: message, unfinished };
     case 'unreadable':
-      return { status: status === 'mismatch' ? status : 'unknown', error: both, outage, unfinished };
+      return { status: status === 'mismatch' ? status : 'unknown', error: both, unfinished, ...down };
     case 'missing':
       if (status !== 'unknown') return { status: 'mismatch', error: message, unfinished };
-      return provesAbsence ? { status: 'failed', error: both, outage } : { status, error: both, outage, unfinished };
+      return provesAbsence ? { status: 'failed', error: both, ...down } : { status, error: both, unfinished, ...down };
   }
 }
 

@@ -72,7 +72,7 @@ describe('a row', () => {
     [
       'told to slow down',
       { commits: [silent(no(429, { retryAfterMs: 5 }))] },
-      { status: 'failed', rejected: undefined, outage: { retryAfterMs: 5 } },
+      { status: 'failed', rejected: undefined, site_down: true, retry_after_ms: 5 },
     ],
     ['in doubt, and found', { ...cutOff, check: { result: 'matches' } }, { status: 'done' }],
     ['found, with steps left', { ...cutOff, unfinished: true, check: { result: 'matches' } }, { status: 'incomplete' }],
