@@ -37,7 +37,7 @@ function typeOf({ type = 'any', enum: choices, items }: FlatSchema): string {
 }
 
 /** Their keys are those of `find` or `expect`, or of no effect. */
-const NOT_SPELLED_OUT = /(\.find|^scope|^destination|^next|^until|^screenshot_of|effects)$/;
+const NOT_SPELLED_OUT = /(\.find|^scope|^destination|^next|^until|\.any|^screenshot_of|effects)$/;
 
 /** One row for each argument, with the keys of an object or of a list's items under it. */
 export function argumentRows(tool: Tool, schema = flatSchema(tool.input), prefix = ''): ArgumentRow[] {

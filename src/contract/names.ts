@@ -1,12 +1,49 @@
 // The one rule by which a name that someone gives matches a name that a page or an app shows.
 import { cut, foldSpace, quote } from './text.js';
 
+/** What a record has in some of its columns, by their headers. */
+export type Cells = Record<string, string>;
+
 /** An element as a person would point it out. */
 export interface Description {
   role?: string;
   name?: string;
-  /** The name of the form, dialog, group or section around it, or the text of a cell in its row. */
-  within?: string;
+  /** Part of its name. */
+  name_contains?: string;
+  /** The name of the form, dialog, group or section around it, the text of a cell in its row, or such cells by header. */
+  within?: string | Cells;
+  /** The header of the column that has the text of `within`, for callers whose arguments are flat. */
+  within_column?: string;
+  /** The header of the column that it stands in. */
+  column?: string;
+  /** Which of several equal matches, in the page's order: `first`, `last`, or a number from 1. */
+  nth?: string | number;
+}
+
+/** Only the keys that describe an element, with `within_column` folded into `within`. */
+export function descriptionIn(given: Description): Description {
+  const { role, name, name_contains, within, within_column: header, column, nth } = given;
+  const keyed = header !== undefined && typeof within === 'string' ? { [header]: within } : within;
+  const keys = Object.entries({ role, name, name_contains, within: keyed, column, nth });
+  return Object.fromEntries(keys.filter(([, value]) => value !== undefined));
+}
+
+/** Whether it says what the element is, and not only where. */
+export function namesElement({ role, name, name_contains, column }: Description): boolean {
+  return (role ?? name ?? name_contains ?? column) !== undefined;
+}
+
+/** The texts that `within` looks for. */
+export function textsOfWithin(within: Description['within']): string[] {
+  return typeof within === 'object' ? Object.values(within) : within === undefined ? [] : [within];
+}
+
+export const NTH = /^(first|last|[1-9]\d*)$/;
+export const NTH_FORMS = 'expected first, last, or a number from 1';
+
+/** The index that `nth` picks among so many. It may be out of their range. */
+export function indexOfNth(nth: string | number, count: number): number {
+  return nth === 'first' ? 0 : nth === 'last' ? count - 1 : Number(nth) - 1;
 }
 
 /** What an element is wanted for. A heading and a button may share a name, but only one of them can be clicked.
@@ -65,19 +102,19 @@ export function bestNamed<T>(items: T[], wanted: string, nameOf: (item: T) => st
   return exact.length > 0 ? exact : named;
 }
 
-function letterPairs(name: string): Set<string> {
-  const padded = ` ${bareName(name.slice(0, 200))} `;
-  return new Set(Array.from({ length: padded.length - 1 }, (_, index) => padded.slice(index, index + 2)));
-}
-
-/** From 0 to 1, for putting the likeliest candidates first. It never decides a match. */
-export function similarity(shown: string, wanted: string): number {
-  const [ours, theirs] = [letterPairs(shown), letterPairs(wanted)];
-  return (2 * [...ours].filter((pair) => theirs.has(pair)).length) / (ours.size + theirs.size);
-}
-
-/** Such as `button "Pay" within "INV-7"`. */
-export function described({ role, name, within }: Description): string {
-  const parts = [role, name !== undefined && quote(cut(name, 200)), within && `within ${quote(cut(within, 200))}`];
+/** Such as `button "Pay" within "INV-7"`, or `link in column "Title" within Code "A1"`. */
+export function described(description: Description): string {
+  const { role, name, name_contains, within, column, nth } = descriptionIn(description);
+  const quoted = (text: string): string => quote(cut(text, 200));
+  const cells = (values: Cells): string[] =>
+    Object.entries(values).map(([header, value]) => `${cut(header, 80)} ${quoted(value)}`);
+  const parts = [
+    nth !== undefined && (Number(nth) ? `#${nth}` : nth),
+    role,
+    name !== undefined && quoted(name),
+    name_contains !== undefined && `with ${quoted(name_contains)} in its name`,
+    column !== undefined && `in column ${quoted(column)}`,
+    within && `within ${typeof within === 'string' ? quoted(within) : cells(within).join(' and ')}`,
+  ];
   return parts.filter(Boolean).join(' ');
 }

@@ -1,14 +1,19 @@
 const wordsOf = (name: string): string[] =>
   name
+    .slice(0, 200)
+    .normalize('NFKC')
     .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ')
     .toLowerCase()
     .match(/[\p{L}\p{N}]+/gu) ?? [];
 
 function letterPairs(text: string): Set<string> {
-  return new Set(Array.from({ length: text.length - 1 }, (_, index) => text.slice(index, index + 2)));
+  // One character of Chinese or Japanese says as much as a pair of letters.
+  const ideographs = text.match(/\p{Ideographic}/gu) ?? [];
+  const pairs = Array.from({ length: text.length - 1 }, (_, index) => text.slice(index, index + 2));
+  return new Set([...pairs, ...ideographs]);
 }
 
-/** From 0 to 1: how alike two names are, such as "credit_limit" and "Credit limit (EUR):". */
+/** From 0 to 1: how alike two names are, such as "credit_limit" and "Credit limit (EUR):". It never decides a match. */
 export function similarity(one: string, other: string): number {
   const [fewer, more] = [wordsOf(one), wordsOf(other)].sort((a, b) => a.length - b.length) as [string[], string[]];
   if (fewer.length === 0) return 0;

@@ -149,7 +149,8 @@ export class Templater {
           name.includes(firstCell(column)) && (name === firstCell(column) || /[\d\s@]/.test(firstCell(column))),
       );
     const name = target.name && (!isField && isSpecific(target.name) ? this.text(target.name) : literal(target.name));
-    return { ...subject, target: { ...target, name, within: within && this.text(within) } };
+    const places = mapStrings({ name_contains: target.name_contains, within }, (text) => this.text(text));
+    return { ...subject, target: { ...target, name, ...places } };
   }
 
   private field(field: Field): Field[] {
@@ -185,7 +186,7 @@ export class Templater {
   }
 
   private predicates(predicates: Predicate[]): Predicate[] {
-    return mapStrings(predicates, (text, key) => (/^(role|state)$/.test(key) ? text : this.text(text)));
+    return mapStrings(predicates, (text, key) => (/^(role|state|nth|column)$/.test(key) ? text : this.text(text)));
   }
 
   private step(step: DraftStep): DraftStep | undefined {

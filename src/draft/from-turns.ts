@@ -1,4 +1,5 @@
 // From the tool calls of a recording or a session to steps.
+import { descriptionIn } from '../contract/names.js';
 import { WITHHELD, type RecordedElement, type Turn } from '../record/trajectory.js';
 import { complaintIn } from './proof.js';
 import { secretNameFor } from './sign-in.js';
@@ -112,14 +113,16 @@ class TurnReader {
       step.openedTabs = [...(step.openedTabs ?? []), ...tabs_opened.map(({ tab_id }) => tab_id)];
   }
 
-  private predicate(turn: Turn, { ref, ...rest }: Predicate): Predicate {
+  private predicate(turn: Turn, { ref, any, within_column, ...rest }: Predicate): Predicate {
     const { role, name } = turn.elements[String(ref)] ?? {};
-    return { role, name, ...rest };
+    const place = descriptionIn({ within: rest.within, within_column } as Target);
+    const alternatives = Array.isArray(any) && { any: any.map((one: Predicate) => this.predicate(turn, one)) };
+    return { role, name, ...rest, ...place, ...alternatives };
   }
 
   private subject({ elements }: Turn, { ref, find }: Aim): Subject {
     const element = elements[String(ref)];
-    if (find) return { target: { role: find.role, name: find.name, within: find.within }, role: element?.role };
+    if (find) return { target: descriptionIn(find), role: element?.role };
     if (!element) throw new NoStep('it was aimed at a point, not at an element');
     const { role, context, namesakes } = element;
     const name = element.name.replace(/(?<=\S)[\s:*]+$/, '');

@@ -1,10 +1,7 @@
 // What a person, a model or an agent did, in the one form that a flow is drafted from.
+import { described, type Description } from '../contract/names.js';
 
-export interface Target {
-  role?: string;
-  name?: string;
-  within?: string;
-}
+export type Target = Description;
 
 export interface Subject {
   /** The plainest target that singles the element out. */
@@ -100,7 +97,7 @@ export function subjectOf(step: DraftStep): Subject | undefined {
 }
 
 export function sameTarget(one: Target | undefined, other: Target | undefined): boolean {
-  return one?.name === other?.name && one?.role === other?.role && one?.within === other?.within;
+  return described(one ?? {}) === described(other ?? {});
 }
 
 /** Whether it is the kind of step that sends a form. */

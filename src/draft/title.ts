@@ -1,9 +1,11 @@
 import path from 'node:path';
+import { textsOfWithin } from '../contract/names.js';
 import { cut, quote } from '../contract/text.js';
 import { fieldsOf, subjectOf, type DraftStep, type Field, type Target } from './step.js';
 
-export function targetTitle({ role, name, within }: Target): string {
-  return [name ? quote(cut(name, 60)) : role, within && `in ${quote(cut(within, 60))}`].filter(Boolean).join(' ');
+export function targetTitle({ role, name_contains, name = name_contains, column, within }: Target): string {
+  const places = [column ?? [], textsOfWithin(within)].flat().map((place) => `in ${quote(cut(place, 60))}`);
+  return [name ? quote(cut(name, 60)) : role, ...places].filter(Boolean).join(' ');
 }
 
 function fieldTitle({ target, values, secret }: Field): string {

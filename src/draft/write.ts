@@ -1,5 +1,6 @@
 // Steps in the words of a flow file.
 import { Document, isMap, isScalar, visit } from 'yaml';
+import { descriptionIn } from '../contract/names.js';
 import { FLOW_VERSION } from '../flow/schema.js';
 import { literal } from '../flow/template.js';
 import { pageOf, type DraftStep, type Field, type Predicate, type Target } from './step.js';
@@ -14,7 +15,7 @@ export interface FlowParts {
   steps: DraftStep[];
 }
 
-const isNameAlone = ({ role, within }: Target): boolean => !role && !within;
+const isNameAlone = (target: Target): boolean => Object.keys(descriptionIn(target)).every((key) => key === 'name');
 const targetOf = (target: Target): unknown => (isNameAlone(target) ? target.name : target);
 const oneOrAll = (predicates: Predicate[]): unknown => (predicates.length === 1 ? predicates[0] : predicates);
 const dialogOf = ({ dialog, httpSignIn }: DraftStep): unknown =>

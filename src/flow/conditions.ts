@@ -27,14 +27,18 @@ export async function conditionHolds(
   timeoutMs: number = LIMITS.callMs,
 ): Promise<boolean> {
   const ofPage: StepOf<'expect'>['argument'] = [];
-  for (const { filled, equals, ...predicate } of conditions) {
+  for (const { filled, equals, any, ...predicate } of conditions) {
     const { absent = false } = predicate;
-    if (filled !== undefined) {
+    if (any?.some((one) => (one.filled ?? one.equals) !== undefined)) {
+      let holds = false;
+      for (const one of any) holds ||= await conditionHolds([one], tab, scope, timeoutMs);
+      if (holds === absent) return false;
+    } else if (filled !== undefined) {
       if ((scope.isBlank(filled) || scope.text(filled).trim() === '') !== absent) return false;
     } else if (equals) {
       const [one, other] = equals.map((text) => scope.text(text).trim());
       if ((one === other) === absent) return false;
-    } else ofPage.push(predicate);
+    } else ofPage.push({ ...predicate, any });
   }
   if (ofPage.length === 0) return true;
   const endAt = performance.now() + timeoutMs;

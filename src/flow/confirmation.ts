@@ -1,6 +1,7 @@
 // What became of a commit, as the expect after it tells.
 import { hasCode, SidehandError } from '../contract/errors.js';
 import { LIMITS } from '../contract/limits.js';
+import { namesElement } from '../contract/names.js';
 import { foldSpace } from '../contract/text.js';
 import type { Predicate } from '../library/predicates.js';
 import type { Tab } from '../library/tab.js';
@@ -21,8 +22,9 @@ export class Rejection extends Error {}
 /** For each list of predicates, the one that last did not hold. Trying it first spares the wait on the others. */
 const lastUnmet = new WeakMap<object, number>();
 
-function lacksText({ lines, isWhole }: PageText, { text, role, name, absent }: Predicate): boolean {
-  if (!isWhole || text === undefined || absent || (role ?? name) !== undefined) return false;
+function lacksText({ lines, isWhole }: PageText, predicate: Predicate): boolean {
+  const { text, within, absent } = predicate;
+  if (!isWhole || text === undefined || absent || namesElement(predicate) || within !== undefined) return false;
   return !lines.join(' ').toLowerCase().includes(foldSpace(text).toLowerCase());
 }
 

@@ -77,8 +77,9 @@ export class FormLines {
   }
 
   private async read(clock: Clock): Promise<Line[]> {
-    const { tab, step, target } = this.context;
-    const scope = step.within === undefined ? undefined : { name: target({}).within };
+    const { tab, target } = this.context;
+    const { within } = target({});
+    const scope = typeof within === 'object' ? { within, purpose: 'record' as const } : within;
     const args = { columns: this.columns, scope, timeout_ms: clock().timeoutMs };
     const { lines, unknown, found = [] } = await tab.tools.call('browser_find_lines', args);
     this.unknown = unknown;

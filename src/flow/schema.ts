@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../contract/limits.js';
+import { namesElement, NTH, NTH_FORMS } from '../contract/names.js';
 
 export const FLOW_VERSION = 1;
 
@@ -13,21 +14,33 @@ function oneOrMore<Item extends z.ZodType>(item: Item, most: number): z.ZodType<
   return z.union([z.array(item).min(1).max(most), item.transform((one) => [one])]);
 }
 
-const within = name.describe('The name of the form, dialog or group around it, or the text of a cell in its row');
-const targetKeys = { role: name.optional(), name: name.optional(), within: within.optional() };
-const namesSomething = (given: { role?: string; name?: string }): boolean => Boolean(given.role ?? given.name);
-const target = z
+const within = z
   .union([
-    name.transform((given) => ({ name: given })),
-    z.strictObject(targetKeys).refine(namesSomething, 'needs a name or a role'),
+    name,
+    z.record(z.string(), name).refine((cells) => Object.keys(cells).length > 0, 'needs a header and its value'),
   ])
-  .describe('What the page calls the element, or {role, name, within}');
+  .describe('The name of the form, dialog or group around it, the text of a cell in its row, or {HEADER: VALUE}');
+const targetKeys = {
+  role: name.optional(),
+  name: name.optional(),
+  name_contains: name.optional().describe('A part of its name'),
+  within: within.optional(),
+  column: name.optional().describe('The header of the column that it stands in'),
+  nth: name
+    .refine((given) => NTH.test(given) || given.includes('{{'), NTH_FORMS)
+    .optional()
+    .describe('One of several equal matches: first, last, or a number from 1'),
+};
+const NAMELESS = 'needs a name or a role, or a column';
+const target = z
+  .union([name.transform((given) => ({ name: given })), z.strictObject(targetKeys).refine(namesElement, NAMELESS)])
+  .describe('What the page calls the element, or {role, name, name_contains, within, column, nth}');
 
 const secret = z.strictObject({ secret: name });
 const value = z.union([text, z.array(text), secret]);
 const fields = z.union([
   z
-    .array(z.strictObject({ ...targetKeys, value }).refine(namesSomething, 'needs a name or a role'))
+    .array(z.strictObject({ ...targetKeys, value }).refine(namesElement, NAMELESS))
     .min(1)
     .max(LIMITS.fields),
   z.record(z.string(), value).refine((given) => Object.keys(given).length > 0, 'needs at least one field'),
@@ -39,31 +52,36 @@ const namedValues = z
 
 const predicateKeys = {
   text: name.optional(),
+  text_is: name.optional().describe('One whole message or line, in which * stands for what varies'),
   url_contains: name.optional(),
   title_contains: name.optional(),
-  role: name.optional(),
-  name: name.optional(),
+  ...targetKeys,
   value: text.optional(),
   state: name.optional(),
   absent: flag.optional(),
 };
 const testsSomething = (given: object): boolean => Object.keys(given).some((key) => key !== 'absent');
+const NOTHING_TESTED = 'needs something to look for';
+const anyOf = <Item extends z.ZodType>(item: Item): z.ZodOptional<z.ZodArray<Item>> =>
+  z.array(item).min(1).max(LIMITS.predicates).optional().describe('Holds if one of these does');
+const alternative = z.strictObject(predicateKeys).refine(testsSomething, NOTHING_TESTED);
 const predicates = oneOrMore(
-  z.strictObject(predicateKeys).refine(testsSomething, 'needs something to look for'),
+  z.strictObject({ ...predicateKeys, any: anyOf(alternative) }).refine(testsSomething, NOTHING_TESTED),
   LIMITS.predicates,
 );
 
-const condition = z
-  .strictObject({
-    ...predicateKeys,
-    filled: text.optional().describe('Holds if this is not empty'),
-    equals: z.array(text).length(2, 'takes two values').optional().describe('Holds if the two are the same'),
-  })
-  .refine(testsSomething, 'needs something to look for')
-  .refine(
-    ({ filled, equals, ...page }) => [filled !== undefined, equals, testsSomething(page)].filter(Boolean).length <= 1,
-    'takes one of filled, equals or a test of the page. List several with "- "',
-  );
+const conditionKeys = {
+  ...predicateKeys,
+  filled: text.optional().describe('Holds if this is not empty'),
+  equals: z.array(text).length(2, 'takes two values').optional().describe('Holds if the two are the same'),
+};
+const testsOneThing = ({ filled, equals, any, ...page }: Record<string, unknown>): boolean =>
+  [filled !== undefined, equals, any, testsSomething(page)].filter(Boolean).length <= 1;
+const checked = <Shape extends z.ZodObject>(shape: Shape): Shape =>
+  shape
+    .refine(testsSomething, NOTHING_TESTED)
+    .refine(testsOneThing, 'takes one of filled, equals, any or a test of the page. List several with "- "');
+const condition = checked(z.strictObject({ ...conditionKeys, any: anyOf(checked(z.strictObject(conditionKeys))) }));
 
 /** Steps as they were written. The loader gives each its action. */
 export type WrittenSteps = Record<string, unknown>[];

@@ -1,6 +1,6 @@
 import { invalidArguments, SidehandError } from '../contract/errors.js';
 import { mapStrings } from '../contract/text.js';
-import type { Description } from '../contract/names.js';
+import { descriptionIn, type Description } from '../contract/names.js';
 import type { Predicate } from '../library/predicates.js';
 import type { SignInAnswer } from '../library/tab-caller.js';
 import type { ActOptions, Tab } from '../library/tab.js';
@@ -10,13 +10,10 @@ import type { StepOf } from './flow.js';
 import type { LeafName, LeafStep, Performer, Place } from './performer.js';
 import { download, pdf, screenshot, table } from './saving.js';
 import type { Scope } from './scope.js';
+import { withRowValues } from './targets.js';
 
 export function predicatesOf(written: StepOf<'expect'>['argument'], scope: Scope): Predicate[] {
-  return mapStrings(written, (text, key) => {
-    const rendered = scope.text(text);
-    if (rendered || key === 'value') return rendered;
-    throw invalidArguments(`${text} is empty, so there is nothing to expect.`, 'Correct the row.');
-  }) as Predicate[];
+  return written.map((one) => withRowValues(one as Predicate, scope));
 }
 
 function checkPage({ http_status: status = 200, url = '' }: { http_status?: number; url?: string }): void {
@@ -94,12 +91,8 @@ const PERFORMERS: { [Name in LeafName]: Performer<Name> } = {
 /** Does what the step says, and returns the tool's result where there is one. */
 export function perform(step: LeafStep, place: Place, options: ActOptions, keepsEmpty: boolean): Promise<unknown> {
   const target = (written: Description): Description => {
-    const { role, name, within = step.within } = place.repairs?.targetFor(step, written) ?? written;
-    return mapStrings({ role, name, within }, (text) => {
-      const rendered = place.scope.text(text);
-      if (rendered) return rendered;
-      throw invalidArguments(`${text} is empty, so it names nothing.`, 'Correct the row.');
-    });
+    const current = place.repairs?.targetFor(step, written) ?? written;
+    return withRowValues(descriptionIn({ ...current, within: current.within ?? step.within }), place.scope);
   };
   const performer = PERFORMERS[step.action] as Performer<LeafName>;
   return performer(step.argument, { ...place, tab: place.tabs.at(-1) as Tab, step, options, target, keepsEmpty });

@@ -1,9 +1,12 @@
 // The targets that a flow's steps name, and what one that is missing may be called now.
-import type { SidehandError } from '../contract/errors.js';
-import { sameName, type Description } from '../contract/names.js';
+import { invalidArguments, type SidehandError } from '../contract/errors.js';
+import { descriptionIn, sameName, type Description } from '../contract/names.js';
 import { similarity } from '../contract/similarity.js';
-import { cut, quote } from '../contract/text.js';
+import { cut, mapStrings, quote } from '../contract/text.js';
+import { literalPattern } from '../contract/whole-text.js';
+import type { Predicate } from '../library/predicates.js';
 import type { Flow, Step } from './flow.js';
+import type { Scope } from './scope.js';
 import { allSteps } from './tree.js';
 
 /** How like the old name a new one must be, and how much more so than the next. */
@@ -14,13 +17,33 @@ const MOST_GUESSES = 3;
 export function targetsOf(step: Step): Description[] {
   if (step.action === 'fill') {
     const { argument } = step;
-    return Array.isArray(argument)
-      ? argument.map(({ role, name, within }) => ({ role, name, within }))
-      : Object.keys(argument).map((name) => ({ name }));
+    return Array.isArray(argument) ? argument.map(descriptionIn) : Object.keys(argument).map((name) => ({ name }));
   }
   if (/^(click|double_click|right_click|hover)$/.test(step.action)) return [step.argument as Description];
   const { from, to, into, on } = (step.argument ?? {}) as Partial<Record<'from' | 'to' | 'into' | 'on', Description>>;
   return [from, to, into, on].filter((target) => typeof target === 'object');
+}
+
+/** An asterisk that the flow's author wrote, outside any placeholder. */
+const WILDCARD = /(\\?\*)(?![^{]*\}\})/;
+
+/** A target or a predicate with the row's values in it. An empty one would widen it, unless it is a `value`. */
+export function withRowValues<Written extends Description | Predicate>(written: Written, scope: Scope): Written {
+  const render = (text: string, key: string): string => {
+    // An asterisk that comes from a row is only an asterisk.
+    const parts = key === 'text_is' ? text.split(WILDCARD) : undefined;
+    const rendered =
+      parts?.map((part, index) => (index % 2 ? part : literalPattern(scope.text(part)))).join('') ?? scope.text(text);
+    if (rendered.trim() || key === 'value') return rendered;
+    throw invalidArguments(`${text} is empty, so there is nothing to look for.`, 'Correct the row.');
+  };
+  const { within, any, ...rest } = written as Predicate;
+  const cells = Object.entries(typeof within === 'object' ? within : {}).map((pair) => mapStrings(pair, render));
+  return {
+    ...mapStrings(rest, render),
+    ...(within && { within: typeof within === 'string' ? render(within, '') : Object.fromEntries(cells) }),
+    ...(any && { any: any.map((one) => withRowValues(one, scope)) }),
+  } as Written;
 }
 
 /** A sentence about an element that the page has, and that no step of the flow names. */

@@ -1,12 +1,15 @@
 import { SidehandError } from '../contract/errors.js';
 import { LIMITS } from '../contract/limits.js';
-import type { Description, Purpose } from '../contract/names.js';
+import { descriptionIn, type Description, type Purpose } from '../contract/names.js';
 import type { ToolArguments, ToolName, ToolPayload } from '../tools/registry.js';
 import { CallError, type Answer } from './caller.js';
 import { timeLeftOf, type DialogAnswer, type TabCaller } from './tab-caller.js';
 
 export type RefEntry = NonNullable<ToolPayload<'get_browser_state'>['refs']>[number];
 type Find = Description & { purpose: Purpose; wait_ms: number };
+
+/** Scripts and flows name elements, so their messages go without refs. */
+const CANDIDATE_REFS = /(?<=[:,] )p\d+:\d+ /g;
 
 export interface WaitOptions {
   /** The deadline of the whole operation, from looking for its element to reading the outcome. */
@@ -42,8 +45,8 @@ export class Operation {
   }
 
   /** The description as tools take it. They would take a wait of 0 for none given. */
-  find({ role, name, within }: Description, purpose: Purpose, waitMs = this.waitMs): Find {
-    return { role, name, within, purpose, wait_ms: Math.min(Math.max(1, waitMs), LIMITS.maxCallMs) };
+  find(wanted: Description, purpose: Purpose, waitMs = this.waitMs): Find {
+    return { ...descriptionIn(wanted), purpose, wait_ms: Math.min(Math.max(1, waitMs), LIMITS.maxCallMs) };
   }
 
   async call<Name extends ToolName>(tool: Name, args: ToolArguments<Name>): Promise<Answer<Name>> {
@@ -52,7 +55,8 @@ export class Operation {
       return await this.caller.call(tool, { ...args, timeout_ms }, this.options.dialog);
     } catch (error) {
       // A name that fits no element, or several, is the caller's fault and not a call's.
-      throw error instanceof CallError && error.detail?.wanted ? SidehandError.from(error.result.error) : error;
+      if (!(error instanceof CallError && error.detail?.wanted)) throw error;
+      throw SidehandError.from({ ...error.result.error, message: error.message.replace(CANDIDATE_REFS, '') });
     }
   }
 

@@ -1,3 +1,4 @@
+import { described } from '../contract/names.js';
 import { quote } from '../contract/text.js';
 import type { ToolArguments, ToolPayload } from '../tools/registry.js';
 import { CallError } from './caller.js';
@@ -5,9 +6,13 @@ import { CallError } from './caller.js';
 export type Predicate = ToolArguments<'browser_verify'>['expect'][number];
 
 /** Such as `text "Saved"`, or `no role "alert"`. */
-function inWords({ absent, ...tests }: Predicate): string {
-  const parts = Object.entries(tests).flatMap(([key, value]) => (value === undefined ? [] : `${key} ${quote(value)}`));
-  return (absent ? 'no ' : '') + parts.join(', ');
+export function inWords({ absent, any, within, within_column, ...tests }: Predicate): string {
+  const parts = [
+    ...Object.entries(tests).flatMap(([key, value]) => (value === undefined ? [] : `${key} ${quote(String(value))}`)),
+    described({ within, within_column }),
+    any && `(${any.map(inWords).join(' or ')})`,
+  ];
+  return (absent ? 'no ' : '') + parts.filter(Boolean).join(', ');
 }
 
 /** What browser_verify made of each predicate, if this is its saying that one did not hold. */

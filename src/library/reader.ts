@@ -1,5 +1,5 @@
 import { SidehandError } from '../contract/errors.js';
-import { bareName, described, sameName, type Description } from '../contract/names.js';
+import { bareName, described, descriptionIn, sameName, type Description } from '../contract/names.js';
 import { keepLooking } from '../contract/poll.js';
 import { cut, quote } from '../contract/text.js';
 import type { ToolArguments } from '../tools/registry.js';
@@ -55,8 +55,9 @@ export class Reader {
   private async valueNow(wanted: Description): Promise<string | undefined> {
     const entry = await this.operation.locateNow(wanted, 'read');
     if (entry) return this.valueOf(entry);
-    const { role, name, within } = wanted;
-    if (role || !name) return undefined;
+    const { role, name, within } = descriptionIn(wanted);
+    if (role || !name || (wanted.column ?? wanted.nth ?? wanted.name_contains) !== undefined) return undefined;
+    if (typeof within === 'object') return this.valueNow({ column: name, within });
     const [value, ...others] = new Set(await this.labelled(name, within));
     if (others.length === 0) return value;
     const shown = [value ?? '', ...others].slice(0, VALUES_SHOWN).map((one) => quote(cut(one, 40)));

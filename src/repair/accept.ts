@@ -1,5 +1,12 @@
 // Which elements may stand in for a missing target, and the plainest way to write one.
-import { described, sameName, type Description, type Purpose } from '../contract/names.js';
+import {
+  described,
+  descriptionIn,
+  sameName,
+  textsOfWithin,
+  type Description,
+  type Purpose,
+} from '../contract/names.js';
 import { mapStrings, quote } from '../contract/text.js';
 import type { Flow } from '../flow/flow.js';
 import type { LeafStep } from '../flow/performer.js';
@@ -23,13 +30,14 @@ export interface Gap {
   current(step: LeafStep, written: Description): Description;
 }
 
-export const comesFromRow = (text = ''): boolean => placeholdersOf(text).length > 0;
+export const comesFromRow = (written: Description['within']): boolean =>
+  textsOfWithin(written).some((text) => placeholdersOf(text).length > 0);
 
 export const sameDescription = (one: Description, other: Description): boolean => described(one) === described(other);
 
 /** With the row's values in it, and the step's own `within`. */
-export function rendered({ role, name, within }: Description, step: LeafStep, scope: Scope): Description {
-  return mapStrings({ role, name, within: within ?? step.within }, (text) => scope.text(text));
+export function rendered(written: Description, step: LeafStep, scope: Scope): Description {
+  return mapStrings(descriptionIn({ ...written, within: written.within ?? step.within }), (text) => scope.text(text));
 }
 
 async function finds({ tab, step, scope, purpose }: Gap, target: Description, element: RefEntry): Promise<boolean> {

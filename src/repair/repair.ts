@@ -78,7 +78,8 @@ export class FlowRepairs implements Repairs {
         // A record that is missing is the row's fault, and no other may take its place.
         const isThereElsewhere = (error.detail?.candidates as Description[]).some(({ name }) => name === wanted.name);
         const lacksRecord =
-          comesFromRow(written?.name) || (comesFromRow(written?.within ?? step.within) && isThereElsewhere);
+          comesFromRow(written?.name ?? written?.name_contains) ||
+          (comesFromRow(written?.within ?? step.within) && isThereElsewhere);
         if (!purpose || !written || lacksRecord) throw error;
         const own = this.find(step, written) ?? this.open(step, written);
         if (trying.has(own)) throw error;

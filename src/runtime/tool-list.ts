@@ -22,7 +22,9 @@ export type Listing = {
 };
 
 /** Bounds and the like are left out: they cost every agent tokens, and a refusal names them when it matters. */
-function flatten(schema: FlatSchema & { const?: string }): FlatSchema {
+function flatten(schema: FlatSchema & { const?: string; anyOf?: FlatSchema[] }): FlatSchema {
+  const [plainest] = schema.type ? [] : (schema.anyOf ?? []);
+  if (plainest) return flatten({ ...plainest, description: schema.description });
   const { type, description, items, properties, required } = schema;
   const choices = schema.const === undefined ? schema.enum : [schema.const];
   const fields =
@@ -59,6 +61,16 @@ function withoutBareObjects(schema: FlatSchema): FlatSchema {
   return { type: 'string', description: description ? `${description}, as a JSON object` : 'A JSON object' };
 }
 
+/** browser_click spells a description out once, for all the arguments that take one. */
+function withShortDescriptions(schema: FlatSchema): FlatSchema {
+  const { items, properties } = schema;
+  if (items) return { ...schema, items: withShortDescriptions(items) };
+  if (!properties) return schema;
+  if (properties.nth) return someOf('name', 'role', 'within');
+  const fields = Object.entries(properties).map(([name, field]) => [name, withShortDescriptions(field)] as const);
+  return { ...schema, properties: Object.fromEntries(fields) };
+}
+
 /** A tool as MCP lists it. */
 export function listing(tool: Tool): Listing {
   const inputSchema = flatSchema(tool.coreInput ?? tool.input);
@@ -66,6 +78,11 @@ export function listing(tool: Tool): Listing {
   const { expect, until } = inputSchema.properties ?? {};
   const predicates = until ?? (tool.kind === 'read' ? undefined : expect);
   if (predicates?.items) predicates.items = someOf('text');
+  const tests = expect?.items?.properties ?? {};
+  if (tests.any) tests.any.items = someOf('text');
+  for (const rare of ['column', 'name_contains', 'nth']) delete tests[rare];
+  for (const [name, field] of tool.name === 'browser_click' ? [] : Object.entries(inputSchema.properties ?? {}))
+    Object.assign(field, withShortDescriptions(field));
   const step = inputSchema.properties?.steps?.items?.properties;
   if (step?.arguments) step.arguments = { ...someOf('ref'), description: 'Any that the tool takes' };
   return {

@@ -1,10 +1,13 @@
 // Predicates about a page: tested once, or awaited.
 import { hasCode, invalidArguments, SidehandError } from '../../contract/errors.js';
+import { descriptionIn, namesElement } from '../../contract/names.js';
 import { cut, foldSpace, quote } from '../../contract/text.js';
+import { findWhole, linesOf, mayHold } from '../../contract/whole-text.js';
+import { checkDescription } from '../locate/locator.js';
 import { targetOf } from '../tab/bindings.js';
 import { DocumentGone } from '../errors.js';
 import type { ElementTest } from '../page/types.js';
-import { readPieces, sweepTime } from '../observe/pieces.js';
+import { readPieces, sweepTime, type Content } from '../observe/pieces.js';
 import { withDiscovery } from '../locate/discover.js';
 import type { Target } from '../tab/refs.js';
 import type { Visit } from '../tab/visit.js';
@@ -16,6 +19,8 @@ export interface Predicate extends Omit<ElementTest, 'id'> {
   url_contains?: string;
   title_contains?: string;
   ref?: string;
+  /** One of these must hold. */
+  any?: Predicate[];
   absent?: boolean;
 }
 
@@ -31,19 +36,40 @@ interface Finding {
   observed?: string;
 }
 
+type PageText = () => Promise<Content>;
+
+const withAlternatives = (predicates: Predicate[]): Predicate[] =>
+  predicates.flatMap((one) => [one, ...(one.any ?? [])]);
+
+export const refsIn = (predicates: Predicate[] = []): string[] =>
+  withAlternatives(predicates).flatMap(({ ref }) => ref ?? []);
+
 /** Refuses a predicate that says nothing. An empty `text` or a lone empty `value` is filler. */
-export function meantPredicates(predicates: Predicate[] = []): Predicate[] {
-  return predicates.map(({ text, value, ...rest }, index) => {
-    const namesElement = [rest.ref, rest.role, rest.name].some((key) => key !== undefined);
-    const isFiller = value === '' && (!namesElement || text === '');
-    const predicate = { ...rest, text: text?.trim() ? text : undefined, value: isFiller ? undefined : value };
-    if (namesElement) return predicate;
-    if (predicate.value !== undefined || predicate.state !== undefined)
-      throw invalidArguments(`expect[${index}] has a value or a state, but no ref, role or name.`);
-    if ((predicate.text ?? rest.url_contains ?? rest.title_contains) === undefined)
+export function meantPredicates(predicates: Predicate[] = [], argument = 'expect'): Predicate[] {
+  return predicates.map(({ text, text_is, value, any, ...rest }, index) => {
+    const where = `${argument}[${index}]`;
+    checkDescription(rest, where);
+    const hasElement = rest.ref !== undefined || namesElement(rest);
+    const isFiller = value === '' && (!hasElement || text === '');
+    const predicate = {
+      ...rest,
+      text: text?.trim() ? text : undefined,
+      text_is: text_is?.trim() ? text_is : undefined,
+      value: isFiller ? undefined : value,
+      any: any && meantPredicates(any, `${where}.any`),
+    };
+    if (rest.ref !== undefined && (rest.within ?? rest.column ?? rest.nth) !== undefined)
+      throw invalidArguments(`${where} has a ref, so it takes no within, column or nth.`);
+    if (hasElement) return predicate;
+    if ((predicate.value ?? predicate.state ?? predicate.nth) !== undefined)
+      throw invalidArguments(`${where} has a value, a state or nth, but no ref, role or name.`);
+    if (
+      (predicate.text ?? predicate.text_is ?? rest.within ?? rest.url_contains ?? rest.title_contains ?? any) ===
+      undefined
+    )
       throw invalidArguments(
-        `expect[${index}] is empty.`,
-        'Give text, url_contains, title_contains, role, name or ref.',
+        `${where} is empty.`,
+        'Give text, text_is, url_contains, title_contains, role, name or ref.',
       );
     return predicate;
   });
@@ -51,7 +77,7 @@ export function meantPredicates(predicates: Predicate[] = []): Predicate[] {
 
 export class Expectation {
   /** Resolved up front, because a navigation takes the refs away. */
-  private readonly targets: (Target | undefined)[];
+  private readonly targets: Map<string, Target>;
   private before: Verdict[] = [];
   /** The time for reading virtual lists and editors whole, in a round that does so. */
   private sweepMs = 0;
@@ -60,7 +86,7 @@ export class Expectation {
     private readonly visit: Visit,
     private readonly predicates: Predicate[],
   ) {
-    this.targets = predicates.map(({ ref }) => (ref === undefined ? undefined : targetOf(visit.tab, ref)));
+    this.targets = new Map(refsIn(predicates).map((ref) => [ref, targetOf(visit.tab, ref)]));
   }
 
   get notEvaluated(): Verdict[] | undefined {
@@ -80,7 +106,8 @@ export class Expectation {
       observed: 'the next page has not come',
     }));
     // Scrolling through a list disturbs the page, so what is awaited first gets a moment to come by itself.
-    let sweepAt = performance.now() + (this.predicates.some(({ absent }) => absent) ? 0 : SWEEP_AFTER_MS);
+    let sweepAt =
+      performance.now() + (withAlternatives(this.predicates).some(({ absent }) => absent) ? 0 : SWEEP_AFTER_MS);
     do {
       if (!(await visit.until(() => main.progress !== 'fetching', timeLeft(visit)))) break;
       const startedAt = performance.now();
@@ -114,13 +141,13 @@ export class Expectation {
   }
 
   private async test(): Promise<Verdict[]> {
-    let text: ReturnType<typeof readPieces> | undefined;
+    let text: Promise<Content> | undefined;
     const { visit } = this;
-    const pageText = (): ReturnType<typeof readPieces> =>
+    const pageText: PageText = () =>
       (text ??= visit.inMain((world) => readPieces(visit, world, 'text', undefined, this.sweepMs)));
     return Promise.all(
       this.predicates.map(async (predicate, index): Promise<Verdict> => {
-        const { holds, observed } = await this.find(predicate, this.targets[index], pageText);
+        const { holds, observed } = await this.find(predicate, pageText);
         const absent = predicate.absent === true;
         if (holds === undefined)
           return { status: 'unknown', observed: observed ?? 'part of the page could not be read' };
@@ -135,13 +162,23 @@ export class Expectation {
     );
   }
 
-  private async find(
-    predicate: Predicate,
-    target: Target | undefined,
-    pageText: () => ReturnType<typeof readPieces>,
-  ): Promise<Finding> {
+  /** Leaves the predicate's own `absent` to the caller. */
+  private async find(predicate: Predicate, pageText: PageText): Promise<Finding> {
+    const own = await this.findOwn(predicate, pageText);
+    if (!predicate.any || own.holds === false) return own;
+    const findings = await Promise.all(
+      predicate.any.map(async (one): Promise<Finding> => {
+        const { holds, observed } = await this.find(one, pageText);
+        return { holds: holds === undefined ? undefined : holds !== (one.absent === true), observed };
+      }),
+    );
+    if (findings.some(({ holds }) => holds)) return own;
+    return findings.find(({ holds }) => holds === undefined) ?? { holds: false, observed: 'none of them holds' };
+  }
+
+  private async findOwn(predicate: Predicate, pageText: PageText): Promise<Finding> {
     const { visit } = this;
-    const { url_contains, title_contains, role, name, text, value, state } = predicate;
+    const { url_contains, title_contains, ref, text, text_is, value, state } = predicate;
     if (url_contains !== undefined && !visit.tab.url.includes(url_contains))
       return { holds: false, observed: `the URL is ${quote(cut(visit.tab.url, 200))}` };
     if (title_contains !== undefined) {
@@ -149,17 +186,34 @@ export class Expectation {
       if (!foldSpace(title).includes(foldSpace(title_contains)))
         return { holds: false, observed: `the title is ${quote(cut(title, 200))}` };
     }
-    const test = { role, name, text, value, state };
+    const test = { ...descriptionIn(predicate), text, text_is, value, state };
+    const target = this.targets.get(ref ?? '');
     if (target) return this.testTarget(target, test);
-    if (role !== undefined || name !== undefined) return visit.inMain((world) => this.search(world, test));
-    if (text === undefined) return { holds: true };
+    if (namesElement(test) || test.within !== undefined) return visit.inMain((world) => this.search(world, test));
+    if ((text ?? text_is) === undefined) return { holds: true };
     const { content, complete } = await pageText();
-    const [shown, wanted] = [foldSpace(content), foldSpace(text)];
     const holds =
-      shown.includes(wanted) ||
-      (shown.toLowerCase().includes(wanted.toLowerCase()) &&
-        (await visit.inMain((world) => visit.page(world).drawsText(wanted))));
-    return { holds: holds || (complete ? false : undefined) };
+      (text === undefined || (await this.shows(content, text))) &&
+      (text_is === undefined || (await this.showsWhole(content, text_is)));
+    if (holds) return { holds };
+    const near = text_is === undefined ? undefined : linesOf(content).find((line) => mayHold(line, text_is));
+    const observed = near && `the line is ${quote(cut(foldSpace(near), 200))}`;
+    return complete ? { holds, observed } : { holds: undefined };
+  }
+
+  private async shows(content: string, text: string): Promise<boolean> {
+    const { visit } = this;
+    const [shown, wanted] = [foldSpace(content), foldSpace(text)];
+    if (shown.includes(wanted)) return true;
+    return (
+      shown.toLowerCase().includes(wanted.toLowerCase()) && visit.inMain((world) => visit.page(world).drawsText(wanted))
+    );
+  }
+
+  private async showsWhole(content: string, pattern: string): Promise<boolean> {
+    if (findWhole(linesOf(content), pattern) !== undefined) return true;
+    if (!mayHold(content, pattern)) return false;
+    return (await this.visit.inMain((world) => this.search(world, { text_is: pattern }))).holds === true;
   }
 
   private async testTarget({ world, id }: Target, test: ElementTest): Promise<Finding> {
@@ -181,10 +235,12 @@ export class Expectation {
     const own = await visit.wait(withDiscovery(world, () => visit.page(world).testElement(test, sweepMs)));
     if (own.holds) return own;
     const inner = await Promise.all(
-      own.frames.map(async (id): Promise<Finding> => {
+      own.frames.map(async ({ id, within }): Promise<Finding> => {
+        // All of a frame is within what its holder is within.
+        const rest = within === undefined ? test : { ...test, within: undefined, column: undefined };
         const frame = await visit.frameIn(world, id);
         return (
-          (frame && (await visit.inFrame(frame, (framed) => this.search(framed, test)))) ?? {
+          (frame && (await visit.inFrame(frame, (framed) => this.search(framed, rest)))) ?? {
             holds: frame ? undefined : false,
           }
         );

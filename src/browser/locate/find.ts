@@ -1,6 +1,6 @@
 // Finds the one element that fits a description, across a tab's frames, waiting for it to appear.
 import { SidehandError } from '../../contract/errors.js';
-import { described, type Description, type Purpose } from '../../contract/names.js';
+import { described, descriptionIn, indexOfNth, type Description, type Purpose } from '../../contract/names.js';
 import { cut } from '../../contract/text.js';
 import {
   CANDIDATES_LISTED,
@@ -30,7 +30,8 @@ export interface Located extends RefEntry {
   entry: OutlineEntry;
 }
 
-type Matches = NonNullable<SearchResult['best']> & { world: World };
+/** `request` is what this document was asked. `path` has the places of the frames that lead to it. */
+type Matches = NonNullable<SearchResult['best']> & { world: World; request: SearchRequest; path: number[] };
 
 /** For each request, the best matches of this document and of each frame in it. `searched` gathers the documents. */
 async function searchFrom(
@@ -47,7 +48,7 @@ async function searchFrom(
       const holders = results.map(({ frames }) => frames.find((one) => one.id === id));
       // All of a frame is within what its holder is within.
       const rest = requests.map(({ wanted, purpose }, index) => ({
-        wanted: holders[index]?.within === undefined ? wanted : { ...wanted, within: undefined },
+        wanted: holders[index]?.within === undefined ? wanted : { ...wanted, within: undefined, column: undefined },
         purpose,
       }));
       const frame = await visit.frameIn(world, id);
@@ -55,29 +56,36 @@ async function searchFrom(
       return holders.map((holder, index) =>
         (inner?.[index] ?? []).map(({ fit, ...matches }): Matches => ({
           ...matches,
+          path: [holder?.place ?? 0, ...matches.path],
           fit: [fit[0], holder?.covered ? 1 : fit[1], holder?.within ?? fit[2], fit[3]],
         })),
       );
     }),
   );
   return results.map(({ best }, index) => [
-    ...(best ? [{ ...best, world }] : []),
+    ...(best ? [{ ...best, world, request: requests[index] as SearchRequest, path: [] }] : []),
     ...inFrames.flatMap((inner) => inner[index] ?? []),
   ]);
 }
 
-function listed(candidates: Candidate[], count = candidates.length): string {
-  const shown = candidates.map(({ role, name, context }) => described({ role, name: cut(name, 60), within: context }));
+function listed(candidates: (Candidate & { ref?: string })[], count = candidates.length): string {
+  const shown = candidates.map(
+    ({ ref, role, name, context }) =>
+      (ref ? `${ref} ` : '') + described({ role, name: cut(name, 60), within: context }),
+  );
   return shown.join(', ') + (count > shown.length ? ` and ${count - shown.length} more` : '');
 }
 
-function ambiguous(wanted: Description, matches: Matches[]): SidehandError {
+function ambiguous({ tab: { refs } }: Visit, wanted: Description, matches: Matches[]): SidehandError {
   const count = matches.reduce((sum, one) => sum + one.count, 0);
-  const candidates = matches.flatMap((one) => one.candidates).slice(0, CANDIDATES_LISTED);
+  const candidates = matches
+    .flatMap(({ world, listed }) => listed.map((one) => ({ world, ...one })))
+    .slice(0, CANDIDATES_LISTED)
+    .map(({ world, entry, candidate }) => ({ ref: refs.refFor(world, entry), ...candidate }));
   return new SidehandError(
     'target_ambiguous',
     `${matches.some(({ uncounted }) => uncounted) ? 'At least ' : ''}${count} elements match ${described(wanted)}: ${listed(candidates, count)}.`,
-    'Tell them apart with {role, name, within}.',
+    'Tell them apart with {role, name, within, column}, or pick one with nth.',
     { wanted, candidates },
   );
 }
@@ -99,18 +107,36 @@ async function notFound(visit: Visit, wanted: Description, purpose: Purpose, wor
   return new SidehandError(
     'target_not_found',
     `Nothing matches ${described(wanted)}.${candidates.length > 0 ? ` The page has: ${listed(candidates)}.` : ''}`,
-    'Use the whole name, as the page shows it.',
+    'Use the whole name, as the page shows it, or name_contains.',
     { wanted, candidates },
   );
 }
 
-function soleMatch({ tab: { refs } }: Visit, wanted: Description, all: Matches[]): Located | SidehandError | undefined {
-  const [first, ...others] = all.sort((a, b) => compareFits(a.fit, b.fit));
-  if (!first) return undefined;
-  const rivals = others.filter(({ fit }) => compareFits(fit, first.fit) === 0);
-  const { world, only: entry } = first;
-  if (!entry || rivals.length > 0) return ambiguous(wanted, [first, ...rivals]);
-  const ref = refs.refFor(world, entry);
+/** The document that has the match which `nth` picks among those of several, with that match listed. */
+async function nthAmong(visit: Visit, nth: string | number, all: Matches[]): Promise<Matches | undefined> {
+  const ordered = all
+    .flatMap((matches) => (matches.places ?? []).map((place, own) => ({ matches, own, at: [...matches.path, place] })))
+    .sort((a, b) => a.at.map((place, depth) => place - (b.at[depth] ?? 0)).find(Boolean) ?? 0);
+  const { matches, own = 0 } = ordered[indexOfNth(nth, ordered.length)] ?? {};
+  if (!matches || own === indexOfNth(nth, matches.count)) return matches;
+  const { wanted, purpose } = matches.request;
+  const [{ best } = {}] = await visit.page(matches.world).search([{ wanted: { ...wanted, nth: own + 1 }, purpose }]);
+  return best?.count === matches.count ? { ...matches, listed: best.listed } : undefined;
+}
+
+async function soleMatch(
+  visit: Visit,
+  wanted: Description,
+  all: Matches[],
+): Promise<Located | SidehandError | undefined> {
+  const [first] = all.sort((a, b) => compareFits(a.fit, b.fit));
+  const best = all.filter(({ fit }) => first && compareFits(fit, first.fit) === 0);
+  if (wanted.nth === undefined && first && (first.count > 1 || best.length > 1)) return ambiguous(visit, wanted, best);
+  const matches = wanted.nth === undefined ? first : await nthAmong(visit, wanted.nth, best);
+  const entry = matches?.listed[0]?.entry;
+  if (!matches || !entry) return undefined;
+  const { refs } = visit.tab;
+  const ref = refs.refFor(matches.world, entry);
   return { ...(refs.find(ref) as RefEntry), ref, entry };
 }
 
@@ -122,14 +148,11 @@ export async function findEach(
   searched: World[] = [],
 ): Promise<(Located | SidehandError | undefined)[]> {
   if (descriptions.length === 0) return [];
-  const requests = descriptions.map(({ role, name, within, purpose: asked }) => ({
-    wanted: { role, name, within },
-    purpose: asked ?? purpose,
-  }));
+  const requests = descriptions.map((one) => ({ wanted: descriptionIn(one), purpose: one.purpose ?? purpose }));
   await awaitDocument(visit, SEARCH_PARSE_MS);
   await awaitFramesParsed(visit);
   const matches = await visit.inMain((world) => searchFrom(visit, world, requests, searched));
-  return requests.map(({ wanted }, index) => soleMatch(visit, wanted, matches[index] ?? []));
+  return Promise.all(requests.map(({ wanted }, index) => soleMatch(visit, wanted, matches[index] ?? [])));
 }
 
 /** One look. Undefined if nothing matches; several matches are an error. */
@@ -145,7 +168,7 @@ export async function findNow(
 }
 
 async function keepFinding(visit: Visit, wanted: Wanted, purpose: Purpose): Promise<Located> {
-  const { role, name, within, wait_ms: waitMs = Infinity } = wanted;
+  const { wait_ms: waitMs = Infinity } = wanted;
   const startedAt = performance.now();
   let disabledSince: number | undefined;
   for (;;) {
@@ -158,7 +181,7 @@ async function keepFinding(visit: Visit, wanted: Wanted, purpose: Purpose): Prom
     if (located) {
       const isEarly = purpose === 'click' && located.entry.states.disabled;
       if (!isEarly || left <= 0 || now - (disabledSince ??= now) > ENABLE_MS) return located;
-    } else if (left <= 0) throw await notFound(visit, { role, name, within }, wanted.purpose ?? purpose, searched);
+    } else if (left <= 0) throw await notFound(visit, descriptionIn(wanted), wanted.purpose ?? purpose, searched);
     const { main } = visit.tab.frames;
     const { documents } = main;
     await visit.until(() => main.documents > documents, Math.min(left / 2, now - lookedAt));

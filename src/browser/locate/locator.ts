@@ -1,6 +1,6 @@
 // How a call names an element, by a ref or by a description, and the way from there to the element.
-import { hasCode } from '../../contract/errors.js';
-import { described, type Purpose } from '../../contract/names.js';
+import { hasCode, invalidArguments } from '../../contract/errors.js';
+import { described, type Description, type Purpose } from '../../contract/names.js';
 import type { Call } from '../../session/call.js';
 import { staleRef } from '../errors.js';
 import type { OutlineEntry } from '../page/types.js';
@@ -43,6 +43,12 @@ const approved = new WeakMap<Call, Map<string, Located>>();
 const wordsFor = ({ role, name, context }: RefEntry): string => described({ role, name, within: context });
 
 const isLocated = (match: Located | Error | undefined): match is Located => match !== undefined && 'ref' in match;
+
+/** Refuses keys that make no sense together, where to leave one out would widen the search. */
+export function checkDescription({ within, within_column }: Description, argument: string): void {
+  if (within_column !== undefined && typeof within !== 'string')
+    throw invalidArguments(`${argument} has within_column, so within must be the text of that cell.`);
+}
 
 export function refOf(locator: Locator | undefined): string | undefined {
   return typeof locator === 'string' ? locator : undefined;

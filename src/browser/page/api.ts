@@ -14,7 +14,7 @@ import { mutations, nextMutation } from './dom/mutations.js';
 import { testElement } from './act/predicate.js';
 import * as person from './observe/person.js';
 import * as picture from './observe/picture.js';
-import { search, suggest } from './observe/search.js';
+import { search, suggest } from './observe/lookup.js';
 import * as scroll from './act/scroll.js';
 import { elementOf, idOf, successorOf, nodeOf } from './locate/registry.js';
 import type { PageChanges, Point } from './types.js';

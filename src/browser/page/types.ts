@@ -1,4 +1,5 @@
 // What crosses between the page and Node. Ids are local to one document and never leave the engine.
+import type { Description } from '../../contract/names.js';
 import type { Evidence } from '../../contract/result.js';
 
 export interface Point {
@@ -175,11 +176,10 @@ export interface FieldState {
   validation?: string;
 }
 
-export interface ElementTest {
+export interface ElementTest extends Description {
   id?: number;
-  role?: string;
-  name?: string;
   text?: string;
+  text_is?: string;
   value?: string;
   state?: string;
 }

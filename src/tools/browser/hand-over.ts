@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { meantPredicates } from '../../browser/act/expect.js';
+import { meantPredicates, refsIn } from '../../browser/act/expect.js';
 import { handOver } from '../../browser/act/hand-over.js';
 import { compact, takeUpdates } from '../../browser/observe/updates.js';
 import { bindingsOf } from '../../browser/tab/bindings.js';
@@ -28,11 +28,8 @@ export const browserHandOver = defineTool({
     changes: changesSchema.optional(),
   }),
   async run(args, { session, call, invite }) {
-    const until = meantPredicates(args.until);
-    const tab = bindingsOf(session).locate(
-      args,
-      until.map(({ ref }) => ref),
-    );
+    const until = meantPredicates(args.until, 'until');
+    const tab = bindingsOf(session).locate(args, refsIn(until));
     // However short the deadline, the caller gets the link.
     const url = await call.deadline.paused(async () => (await import('../../watch/server.js')).guestLink(session));
     call.report({ url });

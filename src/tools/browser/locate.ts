@@ -1,11 +1,13 @@
 // From a tool's arguments to the tab and the elements that they mean.
 import type { Observation } from '../../contract/evidence.js';
 import type { Action } from '../../browser/act/action.js';
+import { refsIn } from '../../browser/act/expect.js';
 import { compact, takeUpdates, type Changes } from '../../browser/observe/updates.js';
 import { perform, type ActionRequest, type PerformedWith } from '../../browser/act/perform.js';
 import { bindingsOf, type Address } from '../../browser/tab/bindings.js';
 import type { Wanted } from '../../browser/locate/find.js';
 import {
+  checkDescription,
   refOf,
   resolveForConsent,
   withTargets,
@@ -14,7 +16,7 @@ import {
   type Targets,
 } from '../../browser/locate/locator.js';
 import type { Target } from '../../browser/tab/refs.js';
-import type { Purpose } from '../../contract/names.js';
+import { namesElement, type Purpose } from '../../contract/names.js';
 import type { Spot } from '../../browser/act/click.js';
 import type { Tab } from '../../browser/tab/tab.js';
 import { Visit } from '../../browser/tab/visit.js';
@@ -34,8 +36,9 @@ interface Naming extends Partial<Record<keyof typeof REF_ARGUMENTS, Wanted | str
 /** A description, given as `argument`, such as `next`. */
 export function searchFor(given: Wanted | string, purpose: Purpose, argument: string): Search {
   const wanted = typeof given === 'string' ? { name: given } : given;
-  if ((wanted.name ?? wanted.role) === undefined && wanted.purpose !== 'record')
-    throw invalidArguments(`${argument} needs a name or a role.`);
+  checkDescription(wanted, argument);
+  if (!namesElement(wanted) && wanted.purpose !== 'record')
+    throw invalidArguments(`${argument} needs a name, a role or a column.`);
   return { argument, wanted, purpose };
 }
 
@@ -70,7 +73,7 @@ export function act<const Locators extends readonly (Locator | undefined)[], Res
   work: (action: Action, targets: Targets<Locators>) => Promise<Result>,
 ): Promise<PerformedWith<Result>> {
   const { call } = context;
-  const tab = tabOf(context, request, [...locators, ...(request.expect ?? []).map(({ ref }) => ref)]);
+  const tab = tabOf(context, request, [...locators, ...refsIn(request.expect)]);
   let earlier: Changes = {};
   return Visit.run(tab, call, (visit) =>
     withTargets(visit, locators, async (targets) => {

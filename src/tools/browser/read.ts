@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
-import { Expectation, meantPredicates } from '../../browser/act/expect.js';
+import { Expectation, meantPredicates, refsIn } from '../../browser/act/expect.js';
 import { bindingsOf } from '../../browser/tab/bindings.js';
 import type { SavedFile } from '../../browser/files/save.js';
 import { sheetFormatOf, writeSheet } from '../../browser/files/sheets.js';
@@ -150,10 +150,7 @@ export const browserVerify = defineTool({
   output: z.object({ expect: verdictsSchema, changes: changesSchema.optional() }),
   run(args, context) {
     const predicates = meantPredicates(args.expect);
-    const tab = bindingsOf(context.session).locate(
-      args,
-      predicates.map(({ ref }) => ref),
-    );
+    const tab = bindingsOf(context.session).locate(args, refsIn(predicates));
     return look(context, tab, async (visit) => ({ expect: await new Expectation(visit, predicates).await() }));
   },
   text: pageLines,

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { ERROR_CODES } from '../../contract/errors.js';
 import { LIMITS } from '../../contract/limits.js';
-import { PURPOSES } from '../../contract/names.js';
+import { NTH, NTH_FORMS, PURPOSES } from '../../contract/names.js';
 import { actionFields } from '../../contract/result.js';
 import { BROWSER_UI_KINDS } from '../../browser/desktop/prompts.js';
 import { DIALOG_KINDS } from '../../browser/tab/dialog.js';
@@ -29,28 +29,39 @@ export const STATES = [
   'invalid',
 ] as const;
 
+const nameText = z.string().max(2_000);
+/** MCP lists the first form of a union, as its schemas are flat. */
+const descriptionKeys = {
+  name: nameText.optional(),
+  role: nameText.optional(),
+  within: z.union([nameText, z.record(nameText, nameText)]).optional(),
+  within_column: nameText.optional(),
+  column: nameText.optional(),
+  name_contains: nameText.optional(),
+  nth: z.union([z.string().regex(NTH, NTH_FORMS), z.number().int().positive(NTH_FORMS)], NTH_FORMS).optional(),
+};
+
+const predicateKeys = {
+  text: optionalText,
+  text_is: optionalText,
+  url_contains: optionalText,
+  title_contains: optionalText,
+  ...descriptionKeys,
+  ref: optionalText,
+  value: optionalText,
+  state: z.enum(STATES).optional(),
+  absent: z.boolean().optional(),
+};
+
 export const predicatesArgument = z
   .array(
-    z.strictObject({
-      text: optionalText,
-      url_contains: optionalText,
-      title_contains: optionalText,
-      role: optionalText,
-      name: optionalText,
-      ref: optionalText,
-      value: optionalText,
-      state: z.enum(STATES).optional(),
-      absent: z.boolean().optional(),
-    }),
+    z.strictObject({ ...predicateKeys, any: z.array(z.strictObject(predicateKeys)).max(LIMITS.predicates).optional() }),
   )
   .max(LIMITS.predicates);
 
-const nameText = z.string().max(2_000).optional();
 const description = z
   .strictObject({
-    name: nameText,
-    role: nameText,
-    within: nameText,
+    ...descriptionKeys,
     purpose: z.enum(PURPOSES).optional().meta({ unlisted: true }),
     wait_ms: z.number().positive().max(LIMITS.maxCallMs).optional().meta({ unlisted: true }),
   })

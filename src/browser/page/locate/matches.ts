@@ -21,6 +21,8 @@ export interface FrameToSearch {
   covered: boolean;
   /** How the frame as a whole lies within what was asked. */
   within?: number;
+  /** Where it stands among the document's finds. */
+  place: number;
 }
 
 export interface SearchResult {
@@ -30,8 +32,10 @@ export interface SearchResult {
     count: number;
     /** The search ended before it had seen them all. */
     uncounted: boolean;
-    candidates: Candidate[];
-    only?: OutlineEntry;
+    /** The first few, or the one that `nth` picks. */
+    listed: { entry: OutlineEntry; candidate: Candidate }[];
+    /** With `nth`: where each stands among the document's finds. */
+    places?: number[];
   };
   frames: FrameToSearch[];
 }

@@ -1,10 +1,11 @@
 // What `within` means: the name of a container or a section around an element, or any cell of its record.
-import { bareName, plainText, sameName } from '../../../contract/names.js';
+import { bareName, plainText, sameName, type Cells } from '../../../contract/names.js';
 import { foldSpace } from '../../../contract/text.js';
 import { givenNameOf, leadingTexts } from '../dom/names.js';
 import { CONTROL_ROLES, roleOf } from '../dom/roles.js';
 import { visibleText } from '../dom/text.js';
 import { contains, descendants, isLargePage, isRendered, lineage } from '../dom/tree.js';
+import { Columns } from './cells.js';
 import type { Piece } from './pieces.js';
 import { Items } from './context.js';
 import { peersOf } from './lists.js';
@@ -46,8 +47,47 @@ interface Section {
   end?: Element;
 }
 
-/** Good only while the page cannot change. */
-export class Within {
+/** Where a description looks. Good only while the page cannot change. */
+export interface Within {
+  /** Lower is better. Undefined if the element is not within it. */
+  rank(element: Element, name: string): number | undefined;
+  /** The element's record, if it is the one that is meant. */
+  recordOf(element: Element): Element | undefined;
+  /** Whether the element is the container that is meant. */
+  isContainer(element: Element): boolean;
+  /** Whether all of a list may be within it, whatever its records say. */
+  surrounds(list: Element): boolean;
+}
+
+export function withinFor(within: string | Cells, root: Element): Within {
+  return typeof within === 'string' ? new WithinText(within, root) : new WithinCells(within);
+}
+
+/** The record that has these values in these columns. */
+class WithinCells implements Within {
+  private readonly columns = new Columns(new Records());
+
+  constructor(private readonly values: Cells) {}
+
+  rank(element: Element): number | undefined {
+    const record = this.columns.recordWith(element, this.values);
+    return record && WAYS.indexOf(record.isExact ? 'record' : 'recordLoosely');
+  }
+
+  recordOf(element: Element): Element | undefined {
+    return this.columns.recordWith(element, this.values)?.item;
+  }
+
+  isContainer(): boolean {
+    return false;
+  }
+
+  surrounds(list: Element): boolean {
+    return this.recordOf(list) !== undefined;
+  }
+}
+
+class WithinText implements Within {
   private readonly records = new Records();
   private readonly items = new Items();
   private readonly containers = new Map<Element, boolean>();
@@ -61,19 +101,16 @@ export class Within {
     this.firstWord = /[\p{L}\p{N}]+/u.exec(bareName(text))?.[0] ?? '';
   }
 
-  /** Lower is better. Undefined if the element is not within it. */
   rank(element: Element, name: string): number | undefined {
     const way = this.wayOf(element, name);
     return way && WAYS.indexOf(way);
   }
 
-  /** The element's record, if one of its cells has the text. */
   recordOf(element: Element): Element | undefined {
     const item = this.records.around(element);
     return item && this.cellIn(this.records.piecesOf(item)) !== undefined ? item : undefined;
   }
 
-  /** Whether all of a list may be within it, whatever its records say. */
   surrounds(list: Element): boolean {
     const outer = this.records.outside(list.firstElementChild ?? list);
     return (
@@ -109,7 +146,7 @@ export class Within {
     return peersOf(item).slice(0, 2).some(isFirstCell);
   }
 
-  private isContainer(element: Element): boolean {
+  isContainer(element: Element): boolean {
     let named = this.containers.get(element);
     if (named === undefined) {
       named =

@@ -1,33 +1,37 @@
 // Finds the elements of one document that fit a description, by the names and roles that a snapshot shows.
-import { bareName, sameName, similarity, type Description, type Purpose } from '../../../contract/names.js';
+import {
+  bareName,
+  containsName,
+  indexOfNth,
+  sameName,
+  textsOfWithin,
+  type Description,
+  type Purpose,
+} from '../../../contract/names.js';
 import { cut, foldSpace } from '../../../contract/text.js';
+import { isHeaderRow } from '../dom/columns.js';
 import { otherNamesOf } from '../dom/names.js';
-import { CELL_ROLES, CONTROL_ROLES, GROUP_ROLES, isNativeToggle, roleOf } from '../dom/roles.js';
+import { CELL_ROLES, CONTROL_ROLES, FIELDS, GROUP_ROLES, isNativeToggle, roleOf } from '../dom/roles.js';
 import { shownLabelsOf } from '../dom/shown-labels.js';
 import { visibleText } from '../dom/text.js';
 import { hasArea, isFrame, isLargePage, shadowOf } from '../dom/tree.js';
-import {
-  CANDIDATES_LISTED,
-  compareFits,
-  type Candidate,
-  type Fit,
-  type FrameToSearch,
-  type SearchRequest,
-  type SearchResult,
-} from '../locate/matches.js';
+import { Columns, isHeader } from '../locate/cells.js';
+import { destinationOf } from '../locate/links.js';
+import { compareFits, type Candidate, type Fit, type FrameToSearch } from '../locate/matches.js';
 import { Records } from '../locate/records.js';
 import { idOf } from '../locate/registry.js';
-import { Within } from '../locate/within.js';
+import { withinFor, type Within } from '../locate/within.js';
 import { CONTEXT_CHARS, Describer, layersOf } from './describe.js';
 import { pageRoot } from './list.js';
 import { prefilterFor, type Prefilter } from './prefilter.js';
-import { canClick, isCell, isContainer, isTable, SUITS, type Test } from './purposes.js';
+import { isTable, SUITS, type Test } from './purposes.js';
 import type { Found } from './found.js';
 import { Walk, type WalkOptions } from './walk.js';
 
 /** Any element that has the name itself, in any frame, fits better. */
 const BY_OTHER_NAME = 100;
-const FINDS_TO_SUGGEST_FROM = 3_000;
+/** A control in a cell fits better than the cell. */
+const AS_CELL = 50;
 /** On a large page, a search first looks at this many finds, which often settles it. */
 export const FIRST_FINDS = 600;
 const PLAIN_TAGS = /^(div|span|td|tr|b|i|svg|path)$/;
@@ -47,6 +51,11 @@ function lacksRole(record: Element, role: string): boolean {
     return !isPlain && roleOf(element) === role;
   };
   return !mayHave(record) && ![...record.querySelectorAll('*')].some(mayHave);
+}
+
+interface Match {
+  found: Found;
+  fit: Fit;
 }
 
 /** One walk of the document. */
@@ -81,14 +90,15 @@ export class Search {
   readonly describer: Describer;
   readonly found: Found[];
   readonly look: Look;
-  private readonly within: Within | undefined;
+  readonly within: Within | undefined;
+  private readonly columns = new Columns(new Records());
   private readonly isWhole: boolean;
 
   constructor(
     private readonly wanted: Description,
     { limit, onHover, unfiltered, after }: SearchOptions = {},
   ) {
-    this.within = wanted.within === undefined ? undefined : new Within(wanted.within, pageRoot());
+    this.within = wanted.within === undefined ? undefined : withinFor(wanted.within, pageRoot());
     const prefilter = unfiltered ? undefined : this.prefilter();
     this.isWhole = !prefilter && limit === undefined;
     this.look = this.isWhole && after?.isWhole ? after.look : new Look({ limit, prefilter, onHover });
@@ -98,7 +108,12 @@ export class Search {
   get frames(): FrameToSearch[] {
     return this.found
       .filter(({ kind }) => kind === 'frame')
-      .map((frame) => ({ id: idOf(frame.element), covered: this.look.covered(frame), within: this.rankWithin(frame) }));
+      .map((frame) => ({
+        id: idOf(frame.element),
+        covered: this.look.covered(frame),
+        within: this.rankWithin(frame),
+        place: this.found.indexOf(frame),
+      }));
   }
 
   hasRole(found: Found): boolean {
@@ -110,35 +125,49 @@ export class Search {
   }
 
   hasName(found: Found): boolean {
-    return this.wanted.name === undefined || sameName(this.describer.name(found), this.wanted.name);
+    return !this.isByName || this.isWanted(this.describer.name(found));
   }
 
-  /** Those that fit best. */
-  best(purpose: Purpose): { found: Found; fit: Fit }[] {
-    const { role, name } = this.wanted;
+  /** Whether it is within what was asked, and in the column. */
+  isInPlace(found: Found): boolean {
+    return !this.isByPlace || this.rankWithin(found) !== undefined;
+  }
+
+  /** Those that fit best, or the one of them that `nth` picks. */
+  picked(purpose: Purpose): Found[] {
+    const { nth } = this.wanted;
+    const all = this.best(purpose).map(({ found }) => found);
+    return nth === undefined ? all : all.filter((_, index) => index === indexOfNth(nth, all.length));
+  }
+
+  /** Those that fit best, in the page's order. */
+  best(purpose: Purpose): Match[] {
+    const { role, name, column } = this.wanted;
     if (purpose === 'record') return this.records();
     const wantsTable = role === undefined ? purpose === 'table' : /^(table|grid|treegrid)$/i.test(role);
-    const fitting = (found: Found, suitability: number): { found: Found; fit: Fit }[] => {
+    const fitting = (found: Found, suitability: number): Match[] => {
       const within = suitability < 0 ? undefined : this.rankWithin(found);
-      if (within === undefined && (this.within || suitability < 0)) return [];
+      if (within === undefined && (this.isByPlace || suitability < 0)) return [];
       const spelling = name === undefined || this.describer.name(found) === foldSpace(name) ? 0 : 1;
       // What was told with no name or no context had none.
       const misfit = purpose === 'told' ? Number(this.candidate(found).context !== this.wanted.within) : suitability;
       return [{ found, fit: [misfit, Number(!found.onHover && this.look.covered(found)), within ?? 0, spelling] }];
     };
+    const isByColumnAlone = column !== undefined && role === undefined && !this.isByName;
     const matches = this.found.flatMap((found) => {
       if (found.kind === 'run' || found.kind === 'frame') return [];
+      if (isByColumnAlone && found.kind !== 'control') return [];
       const suitability = this.suitability(found, purpose, wantsTable);
       if (purpose === 'told' && name === undefined && suitability >= 0 && this.describer.name(found)) return [];
       return suitability >= 0 && this.hasName(found) ? fitting(found, suitability) : [];
     });
+    if (isByColumnAlone) matches.push(...this.cells(column).flatMap((cell) => fitting(cell, AS_CELL)));
     if (wantsTable) matches.push(...this.tablesByHeader().flatMap((table) => fitting(table, 0.5)));
-    for (const found of matches.length === 0 && name !== undefined ? this.found : []) {
+    for (const found of matches.length === 0 && this.isByName ? this.found : []) {
       const { element, kind } = found;
       const suitability = kind === 'control' ? this.suitability(found, purpose, wantsTable) : -1;
       const others = suitability < 0 ? [] : [...otherNamesOf(element, found.role), ...shownLabelsOf(element)];
-      if (others.some((other) => sameName(other, name ?? '')))
-        matches.push(...fitting(found, suitability + BY_OTHER_NAME));
+      if (others.some((other) => this.isWanted(other))) matches.push(...fitting(found, suitability + BY_OTHER_NAME));
     }
     // What shows comes first, unless it shows only because the pointer happens to be on its row.
     const waiting = matches.filter(({ found }) => found.onHover);
@@ -148,15 +177,18 @@ export class Search {
     const bestFit = matches.map(({ fit }) => fit).sort(compareFits)[0];
     const best = matches.filter(({ fit }) => bestFit && compareFits(fit, bestFit) === 0);
     // A cell and the text in it, or a card and its link, are one thing.
-    const around = new Set(name === undefined ? [] : best.map(({ found }) => found.parent));
+    const around = new Set(this.isByName ? best.map(({ found }) => found.parent) : []);
     // So are a field that a widget has hidden, and the widget's own input.
     const hasStandIn = ({ element }: Found): boolean =>
       best.length === 2 &&
       element.matches('input,select') &&
       !hasArea(element) &&
       best.some(({ found }) => hasArea(found.element) && element.parentElement?.contains(found.element));
-    return best.filter(
-      ({ found }) => !around.has(found) && !(purpose === 'fill' && !isNativeToggle(found.element) && hasStandIn(found)),
+    return this.withoutTwins(
+      best.filter(
+        ({ found }) =>
+          !around.has(found) && !(purpose === 'fill' && !isNativeToggle(found.element) && hasStandIn(found)),
+      ),
     );
   }
 
@@ -167,17 +199,60 @@ export class Search {
     return { role: found.role, name: cut(name, 120), context: isTelling ? cut(context, CONTEXT_CHARS) : undefined };
   }
 
+  private get isByName(): boolean {
+    return (this.wanted.name ?? this.wanted.name_contains) !== undefined;
+  }
+
+  private get isByPlace(): boolean {
+    return (this.wanted.within ?? this.wanted.column) !== undefined;
+  }
+
+  private isWanted(shown: string): boolean {
+    const { name, name_contains: part } = this.wanted;
+    return (name === undefined || sameName(shown, name)) && (part === undefined || containsName(shown, part));
+  }
+
+  /** Links with one name and one address are one match: the one that is nearest to the view. */
+  private withoutTwins(matches: Match[]): Match[] {
+    const awayness = ({ found }: Match): number => (found.shutAway ? Infinity : found.distance);
+    const kept = new Map<unknown, Match>();
+    for (const match of matches) {
+      const destination = matches.length > 1 && destinationOf(match.found.element);
+      const key = destination ? `${destination} ${bareName(this.describer.name(match.found))}` : match;
+      const twin = kept.get(key);
+      if (!twin || awayness(match) < awayness(twin)) kept.set(key, match);
+    }
+    return [...kept.values()];
+  }
+
   private suitability(found: Found, purpose: Purpose, wantsTable: boolean): number {
     if (this.wanted.role !== undefined) return this.hasRole(found) ? 0 : wantsTable && isTable(found) ? 1 : -1;
     return SUITS[purpose].findIndex((suits) => suits(found));
   }
 
   private rankWithin(found: Found): number | undefined {
-    return this.within?.rank(found.element, this.describer.name(found));
+    const { column } = this.wanted;
+    const rank = this.within?.rank(found.element, this.describer.name(found));
+    if (column === undefined || (this.within && rank === undefined)) return rank;
+    const row = this.columns.cellAround(found.element, column)?.parentElement;
+    // A header's link sorts the column, and belongs to no record.
+    return row && (!isHeaderRow(row) || found.element.matches(FIELDS)) ? (rank ?? 0) : undefined;
   }
 
-  /** The rows or cards themselves that have the text of `within`. */
-  private records(): { found: Found; fit: Fit }[] {
+  /** The cells of a column. A list that is no table has no finds for them. */
+  private cells(column: string): Found[] {
+    const cells = new Map<Element, Found>();
+    for (const found of this.found) {
+      const cell = this.rankWithin(found) === undefined ? undefined : this.columns.cellAround(found.element, column);
+      if (!cell || cells.has(cell)) continue;
+      const own: Found = { ...found, node: cell, element: cell, kind: 'group', role: roleOf(cell) };
+      cells.set(cell, found.element === cell && found.kind !== 'run' ? found : own);
+    }
+    return [...cells.values()];
+  }
+
+  /** The rows or cards themselves that `within` names. */
+  private records(): Match[] {
     const items = new Map<Element, Found>();
     for (const found of this.found) {
       const item = this.within?.recordOf(found.element);
@@ -193,12 +268,7 @@ export class Search {
     for (const found of name === undefined ? [] : this.found) {
       const { role, element } = found;
       const isTopCell = role === 'cell' && (element.parentElement as HTMLTableRowElement | null)?.rowIndex === 0;
-      // Sortable columns show an arrow.
-      if (
-        !(role === 'columnheader' || isTopCell) ||
-        !sameName(visibleText(element).replace(/[▲▼△▽↑↓↕⇅]/g, ''), name ?? '')
-      )
-        continue;
+      if (!(role === 'columnheader' || isTopCell) || !isHeader(visibleText(element), name ?? '')) continue;
       let table = found.parent;
       while (table && !isTable(table)) table = table.parent;
       if (table) tables.add(table);
@@ -207,9 +277,10 @@ export class Search {
   }
 
   private prefilter(): Prefilter | undefined {
-    const { name, within } = this.wanted;
+    const { name = this.wanted.name_contains, within } = this.wanted;
     const byName = prefilterFor(wordsOf(name));
-    const byBoth = within === undefined ? byName : prefilterFor(`${wordsOf(name)} ${wordsOf(within)}`);
+    const byBoth =
+      within === undefined ? byName : prefilterFor([name, ...textsOfWithin(within)].map(wordsOf).join(' '));
     const role = this.wanted.role?.toLowerCase() ?? '';
     // A table is also found by a header, and rows and cells are in every record.
     const isRare =
@@ -218,55 +289,4 @@ export class Search {
     if (byRole) return () => (record) => lacksRole(record, role);
     return byBoth && ((list) => (this.within?.surrounds(list) ? byName : byBoth)?.(list));
   }
-}
-
-/** Only a sole match is told to the caller, and gets an id. */
-export function search(requests: SearchRequest[]): SearchResult[] {
-  let after: Search | undefined;
-  return requests.map(({ wanted, purpose }) => {
-    const start =
-      wanted.within === undefined && isLargePage() && new Search(wanted, { limit: FIRST_FINDS, onHover: true });
-    const early = start ? start.best(purpose) : [];
-    // Nothing further down can fit better than a perfect fit, so two of those settle it.
-    const isSettled = start && (!start.look.stopped || (early.length > 1 && !early[0]?.fit.some(Boolean)));
-    const own = isSettled ? start : (after = new Search(wanted, { after, onHover: true }));
-    const matches = isSettled ? early : own.best(purpose);
-    const [first] = matches;
-    return {
-      best: first && {
-        fit: first.fit,
-        count: matches.length,
-        uncounted: own.look.stopped,
-        candidates: matches.slice(0, CANDIDATES_LISTED).map(({ found }) => own.candidate(found)),
-        only: matches.length === 1 ? own.describer.entry(first.found) : undefined,
-      },
-      frames: own.frames,
-    };
-  });
-}
-
-/** What the document has for this purpose, each with how like the description it is. */
-export function suggest(wanted: Description, purpose: Purpose): (Candidate & { likeness: number })[] {
-  const look = new Search({ ...wanted, within: undefined }, { limit: FINDS_TO_SUGGEST_FROM, unfiltered: true });
-  const suits =
-    purpose === 'any' || purpose === 'scope'
-      ? [canClick, isContainer]
-      : SUITS[purpose].filter((test) => test !== isCell);
-  const { role, name = '', within } = wanted;
-  return look.found
-    .filter((found) => found.kind !== 'run' && found.kind !== 'frame')
-    .filter(
-      (found) =>
-        (role === undefined ? suits.some((test) => test(found)) : look.hasRole(found)) ||
-        (purpose === 'table' && found.role === 'columnheader') ||
-        (name !== '' && look.hasName(found)),
-    )
-    .map((found) => ({ found, likeness: name ? similarity(look.describer.name(found), name) : 0 }))
-    .sort((a, b) => b.likeness - a.likeness)
-    .slice(0, within === undefined ? CANDIDATES_LISTED : 20 * CANDIDATES_LISTED)
-    .map(({ found, likeness }) => {
-      const candidate = look.candidate(found);
-      return { ...candidate, likeness: likeness + (within ? similarity(candidate.context ?? '', within) / 2 : 0) };
-    })
-    .filter((candidate) => candidate.name !== '' || role !== undefined);
 }

@@ -269,7 +269,8 @@ export class Walk {
     const [only] = inside;
     const labelled = group.element.hasAttribute('aria-label');
     if (group.scrollable || inside.length > 1) return;
-    if (!only) group.dropped = !SHOWN_WHEN_EMPTY.test(group.role) && !group.clickable && !labelled;
+    const isKeptCell = this.options.keepWrappers && CELL_ROLES.has(group.role);
+    if (!only) group.dropped = !SHOWN_WHEN_EMPTY.test(group.role) && !group.clickable && !labelled && !isKeptCell;
     else if (
       only.kind === 'text' &&
       (only.element === group.element || !only.element.matches('[aria-label],[aria-labelledby]')) &&

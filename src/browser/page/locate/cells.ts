@@ -1,0 +1,163 @@
+// Which part of a record is its cell in a named column: in a table, under a line of captions, or on a labelled card.
+import { sameName, type Cells } from '../../../contract/names.js';
+import { foldSpace } from '../../../contract/text.js';
+import { cellAround, CELLS, columnHeaderOf, isHeaderRow } from '../dom/columns.js';
+import { visibleText } from '../dom/text.js';
+import { contains, hasArea, isRendered, lineage } from '../dom/tree.js';
+import { MOST_PIECES, TABLE_ROWS } from './lists.js';
+import { piecesOf, type Piece } from './pieces.js';
+import type { Records } from './records.js';
+
+/** Sortable columns show an arrow, which may be a glyph of an icon font. */
+const SORT_MARKS = /[▲▼△▽▴▾↑↓↕⇅⇵\p{Co}]/gu;
+const ACTIONS = 'button,[role=button],[aria-hidden=true]';
+/** How many boxes may be around a list's records and not around its captions. */
+const WRAPPERS = 4;
+const MOST_ROWS_SPANNED = 100;
+
+export const isHeader = (shown: string, header: string): boolean =>
+  shown !== '' && sameName(shown.replace(SORT_MARKS, ''), header);
+
+function isUnder(cell: Element, caption: Element): boolean {
+  const [own, above] = [cell.getBoundingClientRect(), caption.getBoundingClientRect()];
+  const shared = Math.min(own.right, above.right) - Math.max(own.left, above.left);
+  return own.top >= above.bottom - 1 && shared > Math.min(own.width, above.width) / 2;
+}
+
+/** The cells of rows above that reach down into this one. */
+function spanning(row: Element): Element[] {
+  const cells: Element[] = [];
+  const hasSpans = row.parentElement?.querySelector(':scope > tr > [rowspan]');
+  let above = hasSpans ? row.previousElementSibling : null;
+  for (let distance = 1; above && distance < MOST_ROWS_SPANNED; distance++, above = above.previousElementSibling)
+    cells.push(...[...above.children].filter((cell) => (cell as HTMLTableCellElement).rowSpan > distance));
+  return cells;
+}
+
+/** `label` is set where the cell holds its own label too, as in "Status: Paid". */
+interface Cell {
+  element: Element;
+  label?: string;
+}
+
+/** Good only while the page cannot change. */
+export class Columns {
+  private readonly cells = new Map<Element, Map<string, Cell | undefined>>();
+  private readonly captions = new Map<Element, Map<string, Element | undefined>>();
+
+  constructor(private readonly records: Records) {}
+
+  /** The cell of this column that the element is or lies in. */
+  cellAround(element: Element, header: string): Element | undefined {
+    const cell = this.recordsAround(element).flatMap((item) => this.cellOf(item, header) ?? [])[0]?.element;
+    return cell && contains(cell, element) ? cell : undefined;
+  }
+
+  /** The nearest record around the element that has these columns, if it has these values in them. */
+  recordWith(element: Element, values: Cells): { item: Element; isExact: boolean } | undefined {
+    const pairs = Object.entries(values);
+    const item = this.recordsAround(element).find((at) => pairs.every(([header]) => this.cellOf(at, header)));
+    if (!item || isHeaderRow(item)) return undefined;
+    const matches = pairs.map(([header, value]) => {
+      const readings = this.readingsOf(this.cellOf(item, header) as Cell);
+      return { holds: readings.some((text) => sameName(text, value)), isExact: readings[0] === foldSpace(value) };
+    });
+    return matches.every(({ holds }) => holds) ? { item, isExact: matches.every(({ isExact }) => isExact) } : undefined;
+  }
+
+  /** Nearest first. */
+  private recordsAround(element: Element): Element[] {
+    const item = this.records.around(element);
+    const outer = item && !item.matches(TABLE_ROWS) ? this.records.outside(item) : undefined;
+    return lineage(element).filter((at) => at === item || at === outer || at.matches(TABLE_ROWS));
+  }
+
+  /** All that a cell shows, the same without its buttons, and its first line, under which may be a remark. */
+  private readingsOf({ element, label = '' }: Cell): string[] {
+    const pieces = piecesOf(element, MOST_PIECES).filter(({ holder }) => isRendered(holder));
+    const text = visibleText(element).trim().slice(label.length).trim();
+    const values = pieces.filter(({ isValue }) => isValue).map((piece) => piece.text);
+    const isAction = ({ holder }: Piece): boolean => element.contains(holder.closest(ACTIONS));
+    const plain = pieces.filter((piece) => !isAction(piece)).map((piece) => piece.text);
+    return [
+      [text, ...values].join(' '),
+      ...(plain.length > 0 ? [plain.join(' ')] : []),
+      ...(text.match(/.+/) ?? []),
+    ].map(foldSpace);
+  }
+
+  private cellOf(item: Element, header: string): Cell | undefined {
+    const known = this.cells.get(item) ?? new Map<string, Cell | undefined>();
+    this.cells.set(item, known);
+    if (!known.has(header)) {
+      const isRow = item.matches(TABLE_ROWS);
+      const element = (isRow ? this.tableCell(item, header) : undefined) ?? this.cellUnderCaption(item, header);
+      known.set(header, element ? { element } : isRow ? undefined : this.labelledCell(item, header));
+    }
+    return known.get(header);
+  }
+
+  private tableCell(row: Element, header: string): Element | undefined {
+    const isInColumn = (cell: Element): boolean => isHeader(columnHeaderOf(cell), header) && isRendered(cell);
+    const own = [...(row instanceof HTMLTableRowElement ? row.cells : row.querySelectorAll(CELLS))];
+    // A grid with pinned columns draws one row as several.
+    const pinned = (): Element[] =>
+      this.records.piecesOf(row).flatMap(({ holder }) => (contains(row, holder) ? [] : (cellAround(holder) ?? [])));
+    return own.find(isInColumn) ?? [...pinned(), ...spanning(row)].find(isInColumn);
+  }
+
+  /** A list may have its captions in an ordinary first row, or in a line before it. */
+  private cellUnderCaption(item: Element, header: string): Element | undefined {
+    const caption = item.parentElement && this.captionOver(item.parentElement, header);
+    if (!caption || contains(item, caption)) return undefined;
+    let parts = [...item.children].filter(hasArea);
+    while (parts.length === 1) parts = [...(parts[0] as Element).children].filter(hasArea);
+    const [cell, other] = parts.filter((part) => isUnder(part, caption));
+    return other ? undefined : cell;
+  }
+
+  private captionOver(list: Element, header: string): Element | undefined {
+    const known = this.captions.get(list) ?? new Map<string, Element | undefined>();
+    this.captions.set(list, known);
+    if (known.has(header)) return known.get(header);
+    const before = lineage(list)
+      .slice(0, WRAPPERS)
+      .map((at) => at.previousElementSibling);
+    const lines = [list.firstElementChild, ...before].filter((line) => line !== null);
+    const [caption] = lines.flatMap((line) => {
+      const pieces = piecesOf(line, MOST_PIECES);
+      const holder = pieces.find(({ text }) => isHeader(text, header))?.holder;
+      const hasOthers = (at: Element): boolean =>
+        pieces.some((one) => one.holder !== holder && at.contains(one.holder));
+      // A card's own label is in the next card too.
+      const isRepeated =
+        line.parentElement === list && line.nextElementSibling?.textContent.includes(holder?.textContent ?? '');
+      const isBeside = (at: Element): boolean =>
+        [at.previousElementSibling, at.nextElementSibling].some(
+          (other) =>
+            other &&
+            hasOthers(other) &&
+            Math.abs(other.getBoundingClientRect().left - at.getBoundingClientRect().left) > 1,
+        );
+      return holder && !isRepeated
+        ? (lineage(holder).find((at) => contains(line, at) && at !== line && isBeside(at)) ?? [])
+        : [];
+    });
+    known.set(header, caption);
+    return caption;
+  }
+
+  private labelledCell(item: Element, header: string): Cell | undefined {
+    const pieces = this.records.piecesOf(item).filter(({ holder }) => isRendered(holder));
+    for (const [index, { text, holder }] of pieces.entries()) {
+      const label = /^[^:：]+[:：]/.exec(text)?.[0] ?? text;
+      if (!isHeader(label, header)) continue;
+      const next = label === text ? pieces[index + 1]?.holder : holder;
+      if (!next) return undefined;
+      if (contains(next, holder))
+        return visibleText(next).trim().startsWith(label) ? { element: next, label } : undefined;
+      return { element: lineage(next).findLast((at) => !contains(at, holder)) ?? next };
+    }
+    return undefined;
+  }
+}
