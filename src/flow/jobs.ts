@@ -85,7 +85,7 @@ export class JobList {
     const [first] = rows as [NumberedRow];
     const cells = first.cells.map((_, index) => rows.find((row) => row.cells[index])?.cells[index] ?? '');
     const broken = rows.find(({ problem }) => problem);
-    if (broken) return { ...first, cells, line: broken.line, problem: broken.problem };
+    if (broken) return { ...first, cells, problem: (broken === first ? '' : `Line ${broken.line}: `) + broken.problem };
     if (this.identity.isKey && !this.valuesOf(cells, this.identity.columns).some(Boolean)) {
       return { ...first, problem: `Its key, ${this.identity.columns.map(quote).join(', ')}, is empty.` };
     }
@@ -94,8 +94,8 @@ export class JobList {
       const other = rows.find((row) => ![cellIn(cells), ''].includes(cellIn(row.cells)));
       if (!other) continue;
       const [its, earlier] = [other.cells, cells].map((row) => quote(cut(cellIn(row), 80)));
-      const problem = `Its ${quote(name)} is ${its}, but ${earlier} earlier in its group. Make them the same.`;
-      return { ...first, cells, line: other.line, problem };
+      const problem = `At line ${other.line}, ${quote(name)} is ${its}, but ${earlier} earlier in its group. Make them the same.`;
+      return { ...first, cells, problem };
     }
     return { ...first, cells };
   }

@@ -1,8 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { InlineImage } from '../contract/result.js';
-import { counted } from '../record/report.js';
+import { duration } from '../record/report.js';
 import type { Activity, RunEntry } from '../session/activity.js';
 import { explained } from './explain.js';
 import type { Step } from './flow.js';
+import type { Outcome } from './journal.js';
+import { Pacing, type PacingOptions } from './pacing.js';
 import type { Progress } from './progress.js';
 import type { Repairs, RepairSummary } from './repairs.js';
 import type { RowHooks } from './row-run.js';
@@ -10,16 +13,15 @@ import type { Counts, Job, RunState } from './run-state.js';
 import { RunStop } from './sign-ins.js';
 import { Worker, type RunPlan } from './worker.js';
 
-export interface PoolOptions {
+export interface PoolOptions extends PacingOptions {
   /** How many browsers enter rows side by side. Default: 1. */
   workers?: number;
-  /** Takes no more rows once this many have gone wrong. */
-  stopAfter?: number;
   /** Takes no more rows. Those under way are finished. */
   signal?: AbortSignal;
   /** Finds an element that a step's name no longer does. */
   repairs?: Repairs;
   onProgress?(progress: Progress): void;
+  onWarning?: (message: string) => void;
   /** Where the watch page learns of the run. Default: that of the client, if it is a runtime in this process. */
   activity?: Activity;
 }
@@ -60,14 +62,15 @@ export class WorkerPool {
   private startedAt: number | undefined;
   private pictureChars = 0;
   private taken = 0;
-  private troubled = 0;
-  private halted = false;
+  private readonly pacing: Pacing;
+  private readonly halting = new AbortController();
 
   constructor(
     private readonly plan: RunPlan,
     private readonly state: RunState,
     private readonly options: PoolOptions,
   ) {
+    this.pacing = new Pacing(options, plan.flow.check !== undefined);
     this.queue = state.open;
     this.counts = state.counts;
     this.shown = { name: plan.flow.name, sessions: [], finished: 0, total: this.queue.length, troubled: 0 };
@@ -104,8 +107,13 @@ export class WorkerPool {
     return !this.halted && this.taken < this.queue.length;
   }
 
+  private get halted(): boolean {
+    return this.halting.signal.aborted;
+  }
+
   private halt(reason: string): void {
-    [this.halted, this.stopped] = [true, reason];
+    this.stopped = reason;
+    this.halting.abort();
     this.cancelLaunches();
   }
 
@@ -116,7 +124,7 @@ export class WorkerPool {
   private async work(worker: Worker, lane: number): Promise<void> {
     this.shown.sessions.push(worker.session);
     try {
-      while (this.hasWork && (await this.prepare(worker)) && this.hasWork) {
+      while (this.hasWork && (await this.paused()) && (await this.prepare(worker)) && this.hasWork) {
         const job = this.state.job(this.queue[this.taken++] as number);
         if (!this.hasWork) this.cancelLaunches();
         await this.enter(worker, job, lane);
@@ -126,6 +134,17 @@ export class WorkerPool {
     } finally {
       await worker.close();
     }
+  }
+
+  /** Waits out a pause for the site. Returns whether the run goes on. */
+  private async paused(): Promise<boolean> {
+    const { signal } = this.halting;
+    while (!signal.aborted && Date.now() < this.pacing.resumeAt) {
+      await sleep(this.pacing.resumeAt - Date.now(), undefined, { signal }).catch((error: unknown) => {
+        if (!signal.aborted) throw error;
+      });
+    }
+    return !signal.aborted;
   }
 
   /** A worker that gets no browser leaves its rows to the others. */
@@ -161,32 +180,49 @@ export class WorkerPool {
       };
     }
     const [startMs, before] = [this.elapsedMs, job.outcome.status];
-    const outcome = await worker.enter(job, hooks);
+    const outcome = await this.tryUntilServed(worker, job, hooks);
     const attempt: Attempt = { lane, startMs, durationMs: this.elapsedMs - startMs };
     state.record(job, outcome);
     await repairs?.end(outcome);
-    this.counts[before]--;
-    this.counts[outcome.status]++;
-    if (outcome.passed) this.passed++;
-    const isPictured = outcome.error !== undefined && ++this.troubled <= MOST.failurePictures;
-    if (++this.finished <= MOST.attempts || isPictured) this.attempts.set(job.index, attempt);
+    const isPictured = outcome.error !== undefined && this.pacing.troubled < MOST.failurePictures;
+    if (this.attempts.size < MOST.attempts || isPictured) this.attempts.set(job.index, attempt);
     if (isPictured) attempt.picture = await this.picture(worker);
     const stop = state.failure ?? worker.stop;
     if (stop && !this.halted) this.halt(explained(stop).trim());
-    if (this.hasWork && this.troubled >= (this.options.stopAfter ?? Infinity)) {
-      this.halt(`The run stopped after ${counted(this.troubled, 'row')} went wrong.`);
-    }
-    const { finished, troubled, elapsedMs } = this;
-    this.show({ finished, troubled });
-    this.options.onProgress?.({
-      finished,
-      total: this.queue.length,
-      troubled,
-      elapsedMs,
-      last: job,
-      counts: { ...this.counts },
-    });
+    this.conclude(job, before);
     await worker.tidy(outcome);
+  }
+
+  /** A row that found the site down, and stored nothing, is tried again after a pause. */
+  private async tryUntilServed(worker: Worker, job: Job, hooks: RowHooks): Promise<Outcome> {
+    for (;;) {
+      const outcome = await worker.enter(job, hooks);
+      const { resumeAt } = this.pacing;
+      const isRepeated = this.pacing.afterTry(outcome, Date.now()) && !worker.stop;
+      if (this.pacing.resumeAt > resumeAt && (isRepeated || this.hasWork)) {
+        const pause = duration(this.pacing.resumeAt - Date.now());
+        this.options.onWarning?.(`The site is unavailable or busy, so the run pauses for ${pause}.`);
+      }
+      if (!isRepeated) return outcome;
+      this.state.record(job, outcome);
+      await worker.tidy(outcome);
+      if (!(await this.paused())) return outcome;
+    }
+  }
+
+  /** Counts the outcome that has been recorded for a job, in place of the status that it had `before`. */
+  private conclude(job: Job, before: Outcome['status']): void {
+    const { pacing, counts } = this;
+    const { outcome } = job;
+    counts[before]--;
+    counts[outcome.status]++;
+    if (outcome.passed) this.passed++;
+    pacing.afterRow(outcome, job.row.problem !== undefined);
+    if (pacing.stop && this.hasWork) this.halt(pacing.stop);
+    const progress = { finished: ++this.finished, troubled: pacing.troubled };
+    this.show(progress);
+    const total = this.queue.length;
+    this.options.onProgress?.({ ...progress, total, elapsedMs: this.elapsedMs, last: job, counts: { ...counts } });
   }
 
   private get elapsedMs(): number {

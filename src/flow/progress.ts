@@ -27,9 +27,9 @@ export function showProgress(stream: NodeJS.WriteStream): (progress: Progress) =
   const clear = stream.isTTY ? '\r\x1b[K' : '';
   let drawnAt = -Infinity;
   return (progress) => {
-    const { number, outcome } = progress.last;
+    const { place, outcome } = progress.last;
     const isLast = progress.finished === progress.total;
-    if (outcome.error) stream.write(`${clear}row ${number} ${outcome.status}: ${outcome.error}\n`);
+    if (outcome.error) stream.write(`${clear}${place}, ${outcome.status}: ${outcome.error}\n`);
     if (!isLast && progress.elapsedMs - drawnAt < REDRAW_MS[stream.isTTY ? 'terminal' : 'log']) return;
     drawnAt = progress.elapsedMs;
     stream.write(`${clear}${progressLine(progress)}${stream.isTTY && !isLast ? '' : '\n'}`);

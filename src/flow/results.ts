@@ -15,9 +15,11 @@ export function dryRunVerdict({ passed, status }: Outcome): string {
 }
 
 /** What was read, then those details that this flow can have. */
-export function detailColumns(flow: Flow, dryRun: boolean): ResultColumn[] {
+export function detailColumns(flow: Flow, state: RunState, dryRun: boolean): ResultColumn[] {
   const has = (test: (step: Step) => unknown): boolean => allSteps(flow.steps).some(test);
   const details: (ResultColumn | false)[] = [
+    flow.check !== undefined && ['check', ({ check = '' }) => check],
+    state.count(({ person }) => person) > 0 && ['person', ({ person }) => (person ? 'took part' : '')],
     dryRun && ['dry_run', dryRunVerdict],
     has(({ action }) => action === 'if') && ['branch', ({ branches = [] }) => branches.join('; ')],
     has(({ optional, when }) => optional || when) && ['skipped', ({ skipped = [] }) => skipped.join('; ')],

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { InlineImage } from '../contract/result.js';
 import { cut } from '../contract/text.js';
 import {
@@ -12,6 +13,7 @@ import {
 } from '../record/report.js';
 import type { Flow } from './flow.js';
 import { ROW_STATUSES, type Outcome, type RowStatus } from './journal.js';
+import { notReadBackNote, quoted, type NextStep } from './next-steps.js';
 import type { WorkerPool } from './pool.js';
 import { detailColumns } from './results.js';
 import type { RunState } from './run-state.js';
@@ -36,6 +38,17 @@ export interface RunFacts {
   pool?: WorkerPool;
   startedAt: Date;
   dryRun: boolean;
+  /** The words of the command that began the run, from `sidehand` on. */
+  command?: string[];
+}
+
+/** What the summary has worked out and written. */
+interface Ending {
+  next: NextStep[];
+  notReadBack: number;
+  results: string;
+  workbook: string;
+  retry?: string;
 }
 
 const badgeOf = ({ status, passed }: Outcome): Badge => (passed ? PASSED : { text: status, tone: TONES[status] });
@@ -45,13 +58,20 @@ function picturesOf(image: InlineImage | undefined, caption: string): Picture[] 
 }
 
 function adviceFor(status: RowStatus, name: string): string {
-  if (status === 'failed') return 'It was not entered. --resume tries it again.';
-  const key = /^[\w@.,-]+$/.test(name) ? name : JSON.stringify(name);
-  if (status === 'incomplete') {
-    return `It was submitted, and is never repeated. Do its remaining steps by hand, then resume with --mark-done ${key}.`;
+  const [markDone, retry] = ['--mark-done', '--retry'].map((option) => `${option} ${quoted(name)}`);
+  switch (status) {
+    case 'incomplete':
+      return `It was saved, and is never repeated. Do its remaining steps by hand, then resume with ${markDone}.`;
+    case 'mismatch':
+      return `Correct the record on the site, then resume with ${markDone}. If the site does not have it, ${retry} enters it again.`;
+    case 'unknown':
+      return `It may have been saved. Look it up on the site, then resume with ${markDone} if it is there, or ${retry} if not.`;
+    default:
+      return 'It was not entered. --resume tries it again.';
   }
-  return `It may have been submitted. Look it up on the site, then resume with --mark-done ${key} or --retry ${key}.`;
 }
+
+const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** The first jobs of each of these kinds in turn, up to a number. */
 function jobsHaving(state: RunState, kinds: RowStatus[][], most: number): number[] {
@@ -66,14 +86,14 @@ function jobsHaving(state: RunState, kinds: RowStatus[][], most: number): number
 
 function failures({ state, pool }: RunFacts): Card[] {
   const card = (index: number): Card => {
-    const { number, row, outcome } = state.job(index);
+    const { place, row, outcome } = state.job(index);
     const attempt = pool?.attempts.get(index);
     const facts = row.cells.map((cell, column): [string, string] => [
       state.table.columns[column] ?? '',
       cut(cell, 200),
     ]);
     return {
-      title: `Row ${number}`,
+      title: capitalized(place),
       badge: badgeOf(outcome),
       durationMs: attempt?.durationMs,
       message: cut(outcome.error ?? '', 2_000),
@@ -83,7 +103,7 @@ function failures({ state, pool }: RunFacts): Card[] {
     };
   };
   // Rows that only a person can settle go before those that a second run will.
-  const troubled = jobsHaving(state, [['unknown', 'incomplete'], ['failed']], MOST.cards);
+  const troubled = jobsHaving(state, [['mismatch', 'unknown', 'incomplete'], ['failed']], MOST.cards);
   const badge = badgeOf({ status: 'pending' });
   const stop: Card = { title: 'The run ended early', badge, message: pool?.stopped, pictures: [] };
   return [...(stop.message ? [stop] : []), ...troubled.map(card)];
@@ -104,27 +124,50 @@ function repairCards({ pool }: RunFacts): Card[] {
 }
 
 function rowTable({ flow, state }: RunFacts, total: number): Report['table'] {
-  const details = detailColumns(flow, false);
-  const shown = jobsHaving(state, [['unknown', 'incomplete', 'failed'], ['done'], ['pending']], MOST.rows);
-  const line = (number: string, cells: string[], outcome: Outcome): { id: string; cells: (string | Badge)[] } => {
+  const details = detailColumns(flow, state, false);
+  const shown = jobsHaving(state, [['mismatch', 'unknown', 'incomplete', 'failed'], ['done'], ['pending']], MOST.rows);
+  const line = (
+    id: string,
+    at: string,
+    cells: string[],
+    outcome: Outcome,
+  ): { id: string; cells: (string | Badge)[] } => {
     const texts = [...cells.slice(0, MOST.columns), ...details.map(([, cell]) => cell(outcome))];
-    return { id: `row-${number}`, cells: [number, badgeOf(outcome), ...texts.map((text) => cut(text, 60))] };
+    return { id, cells: [at, badgeOf(outcome), ...texts.map((text) => cut(text, 60))] };
   };
+  const at = (number: number, file?: string): string => `line ${number}${file ? ` of ${path.basename(file)}` : ''}`;
   const current = shown.toSorted((a, b) => a - b).map((index) => state.job(index));
   const rows = [
-    ...current.map(({ number, row, outcome }) => line(String(number), row.cells, outcome)),
+    ...current.map(({ number, row, outcome }) =>
+      line(`row-${number}`, at(row.line, row.origin?.file), row.cells, outcome),
+    ),
     ...[...state.earlier.values()]
       .slice(0, MOST.rows - shown.length)
-      .map(({ cells, outcome }) => line('earlier', cells[0] ?? state.table.columns.map(() => ''), outcome)),
+      .map(({ cells, outcome, line: number, source = 'an earlier run' }, index) =>
+        line(`earlier-${index}`, at(number, source), cells[0] ?? state.table.columns.map(() => ''), outcome),
+      ),
   ];
   return {
     heading: rows.length < total ? `${rows.length} of the ${total} rows: the results have them all` : 'Rows',
-    columns: ['Row', 'Status', ...state.table.columns.slice(0, MOST.columns), ...details.map(([name]) => name)],
+    columns: ['Where', 'Status', ...state.table.columns.slice(0, MOST.columns), ...details.map(([name]) => name)],
     rows,
   };
 }
 
-export function runReport(facts: RunFacts): Report {
+function overview({ next, notReadBack, results, workbook, retry }: Ending): Pick<Report, 'notes' | 'files'> {
+  const note = notReadBackNote(notReadBack);
+  const files: [string | undefined, string][] = [
+    [workbook, 'Every row with its status and the reason'],
+    [results, 'The same, as text'],
+    [retry, 'The rows that are not entered. You may correct them here, and resume with this file as --rows'],
+  ];
+  return {
+    notes: [...next, ...(note ? [{ text: note }] : [])],
+    files: files.flatMap(([file, content]) => (file ? [[path.basename(file), content]] : [])),
+  };
+}
+
+export function runReport(facts: RunFacts, ending: Ending): Report {
   const { flow, state, pool, startedAt, dryRun } = facts;
   const { counts } = state;
   const total = state.jobs.length + state.earlier.size;
@@ -148,11 +191,12 @@ export function runReport(facts: RunFacts): Report {
     title: flow.name,
     subtitle: [occasion, outcome, effort, flow.url].filter(Boolean).join(' · '),
     totals: dryRun ? [{ ...PASSED, count: passed }, ...totals] : totals,
+    ...overview(ending),
     failures: failures(facts),
     timeline: [...(pool?.attempts ?? [])].map(([index, { lane, startMs, durationMs }]) => {
       const job = state.job(index);
       const { text, tone } = badgeOf(job.outcome);
-      const title = `Row ${job.number}: ${text}, ${duration(durationMs)}`;
+      const title = `${capitalized(job.place)}: ${text}, ${duration(durationMs)}`;
       return { id: `row-${job.number}`, title, tone, lane, startMs, durationMs };
     }),
     sections: [

@@ -117,9 +117,16 @@ export class RunState {
   }
 
   /** Of these rows, then of earlier ones. */
-  *allOutcomes(): Generator<Outcome> {
+  private *allOutcomes(): Generator<Outcome> {
     for (const index of this.latest.keys()) yield this.outcomeOf(index);
     for (const { outcome } of this.earlier.values()) yield outcome;
+  }
+
+  /** The sum over all outcomes, in which true counts as one. */
+  count(of: (outcome: Outcome) => number | boolean | undefined): number {
+    let sum = 0;
+    for (const outcome of this.allOutcomes()) sum += Number(of(outcome) ?? 0);
+    return sum;
   }
 
   get counts(): Counts {

@@ -29,6 +29,8 @@ export interface RunOptions extends RowOptions, NotationOptions, ResumeOptions, 
   rows?: string;
   /** The rows have been read and checked. Told the counts of the runs before this one. */
   onStart?: (counts: Counts) => void;
+  /** The words of the command that began the run, from which the summary and the report make the next one. */
+  command?: string[];
   /** The folder for the journal, the results, the report and downloads. */
   out: string;
   /** Its policy must allow `out` and the files to upload. */
@@ -121,7 +123,8 @@ export async function runFlow(options: RunOptions): Promise<RunSummary> {
       options.onStart?.(state.counts);
       await pool.run(reader);
     }
-    return await summarize({ flow, state, pool, startedAt, dryRun: options.dryRun ?? false }, folder, options.rows);
+    const { dryRun = false, command } = options;
+    return await summarize({ flow, state, pool, startedAt, dryRun, command }, folder, options.rows);
   } finally {
     await Promise.allSettled([reader?.close(), state?.close()]);
     folder.close();

@@ -1,9 +1,10 @@
 import { counted } from '../record/report.js';
+import { notReadBackNote } from './next-steps.js';
 import type { RunSummary } from './summary.js';
 
 /** The counts, the way on, and where the results are. */
 export function summaryLines(summary: RunSummary): string[] {
-  const { counts, stopped, passed, savedFiles, skippedSteps, repaired, unwritten = [] } = summary;
+  const { counts, stopped, passed, notReadBack, next, savedFiles, skippedSteps, repaired, unwritten = [] } = summary;
   const isDry = passed !== undefined;
   const { pending, ...others } = counts;
   const tally = Object.entries(isDry ? { ...others, ready: passed, 'not tried': pending - passed } : counts)
@@ -18,9 +19,9 @@ export function summaryLines(summary: RunSummary): string[] {
   return [
     stopped,
     [`${isDry ? 'Dry run, nothing submitted: ' : ''}${tally.join(', ')}`, ...extras].filter(Boolean).join('; '),
-    counts.unknown + counts.incomplete > 0 &&
-      'Unknown and incomplete rows are never repeated: look them up on the site, then use --resume with --mark-done or --retry.',
-    !isDry && counts.failed + pending > 0 && 'Failed and pending rows are safe to enter again, with --resume.',
+    Object.values(counts).every((rows) => rows === 0) && 'There were no rows to enter.',
+    !isDry && notReadBackNote(notReadBack),
+    ...next.flatMap(({ text, command }) => [text, command && `  ${command}`]),
     ...unwritten.map(({ file, cause }) => `${file} could not be written: ${cause}.`),
     unwritten.length > 0 &&
       !isDry &&

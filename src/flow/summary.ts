@@ -4,11 +4,14 @@ import { sheetFormatOf, writeSheet } from '../browser/files/sheets.js';
 import { messageOf } from '../contract/errors.js';
 import { renderReport } from '../record/report.js';
 import { storageCause } from '../session/storage-error.js';
+import { reachedCommit } from './journal.js';
+import { nextSteps, type NextStep } from './next-steps.js';
 import type { RepairSummary } from './repairs.js';
 import { detailColumns, resultRows, retryRows } from './results.js';
 import { isSameFile, type RunFolder } from './run-folder.js';
 import { runReport, type RunFacts } from './run-report.js';
-import type { Counts } from './run-state.js';
+import type { Counts, RunState } from './run-state.js';
+import { hasCommit } from './tree.js';
 
 export interface RunSummary {
   /** Of all the rows, also those of the runs that this one resumed. A group counts as one. */
@@ -19,6 +22,10 @@ export interface RunSummary {
   stopped?: string;
   /** In a dry run: how many of the pending rows got as far as their commit. */
   passed?: number;
+  /** Rows that are done on the page's word, with no `check` that found them on the site. */
+  notReadBack: number;
+  /** What is left for a person to do. */
+  next: NextStep[];
   savedFiles: number;
   /** Steps that `optional` or `when` left out. */
   skippedSteps: number;
@@ -40,6 +47,14 @@ const CAUSES: Record<string, string | undefined> = {
   EISDIR: 'a folder has its name',
 };
 
+function firstToSettle(state: RunState): string | undefined {
+  for (let job = 0; job < state.jobs.length; job++) {
+    const outcome = state.outcomeOf(job);
+    if (outcome.status !== 'done' && reachedCommit(outcome)) return state.names.nameOf(job);
+  }
+  return undefined;
+}
+
 export async function summarize(facts: RunFacts, folder: RunFolder, rowsFile: string | undefined): Promise<RunSummary> {
   const { flow, state, dryRun, pool } = facts;
   const unwritten: NonNullable<RunSummary['unwritten']> = [];
@@ -59,7 +74,7 @@ export async function summarize(facts: RunFacts, folder: RunFolder, rowsFile: st
     write(file, (part) => writeSheet(part, sheetFormatOf(file) ?? 'csv', rows));
 
   const { counts } = state;
-  const details = detailColumns(flow, dryRun);
+  const details = detailColumns(flow, state, dryRun);
   const results = await sheet(folder.file('results'), resultRows(state, details));
   const workbook = await sheet(folder.file('workbook'), resultRows(state, details));
   let retry: string | undefined;
@@ -68,15 +83,16 @@ export async function summarize(facts: RunFacts, folder: RunFolder, rowsFile: st
     // As the rows of this run, it holds a person's corrections.
     if (!isSameFile(rowsFile, retry)) await sheet(retry, retryRows(state));
   }
-  const report = await write(folder.file('report'), (part) => writeFile(part, renderReport(runReport(facts))));
+  const next = nextSteps({ ...facts, counts, hasCheck: flow.check !== undefined, firstToSettle: firstToSettle(state) });
+  const entersRows = hasCommit(flow.steps) || flow.check !== undefined;
+  const notReadBack = entersRows ? state.count(({ status, check }) => status === 'done' && !check) : 0;
+  const page = runReport(facts, { next, notReadBack, results, workbook, retry });
+  const report = await write(folder.file('report'), (part) => writeFile(part, renderReport(page)));
 
-  let [passed, savedFiles, skippedSteps, total] = [0, 0, 0, 0];
-  for (const outcome of state.allOutcomes()) {
-    passed += Number(outcome.passed ?? false);
-    savedFiles += outcome.files?.length ?? 0;
-    skippedSteps += outcome.skipped?.length ?? 0;
-    total++;
-  }
+  const passed = state.count((outcome) => outcome.passed);
+  const savedFiles = state.count(({ files }) => files?.length);
+  const skippedSteps = state.count(({ skipped }) => skipped?.length);
+  const total = state.jobs.length + state.earlier.size;
   const stopped = pool?.stopped;
   const isComplete = dryRun ? counts.failed === 0 && !stopped : counts.done === total;
   return {
@@ -84,7 +100,7 @@ export async function summarize(facts: RunFacts, folder: RunFolder, rowsFile: st
     ok: isComplete && unwritten.length === 0,
     stopped,
     ...(dryRun && { passed }),
-    ...{ savedFiles, skippedSteps, results, workbook, retry, report },
+    ...{ notReadBack, next, savedFiles, skippedSteps, results, workbook, retry, report },
     ...(pool?.repaired && { repaired: pool.repaired }),
     ...(unwritten.length > 0 && { unwritten }),
   };

@@ -101,8 +101,7 @@ export class Worker {
     const signedOut = signedOutOf(flow);
     let { files } = job.outcome;
     this.tabs = [];
-    if (job.row.problem)
-      return { status: 'failed', error: `Line ${job.row.line} of the rows: ${job.row.problem}`, files };
+    if (job.row.problem) return { status: 'failed', error: job.row.problem, files };
     for (let signIns = 0; ; signIns++) {
       const { outcome, url, mayHaveSubmitted } = await this.attempt(job, hooks, files);
       const tab = this.tabs.at(-1) ?? this.tab;

@@ -101,13 +101,13 @@ class FlowRun {
     return this.waiter?.ask?.(question, signal) ?? false;
   }
 
-  private onProgress({ finished, total, counts, last: { number, outcome } }: Progress): void {
+  private onProgress({ finished, total, counts, last: { number, place, outcome } }: Progress): void {
     const { result } = this;
     const { status, error, read, files } = outcome;
     Object.assign(result, { counts, hand_over: undefined }, total === 1 && { read, files });
     if (error && result.problems.length < PROBLEMS_LISTED)
-      result.problems.push({ row: number, status, error: cut(forTool(error), 600) });
-    this.waiter?.progress?.({ progress: finished, total, message: `row ${number} ${status}` });
+      result.problems.push({ row: number, place, status, error: cut(forTool(error), 600) });
+    this.waiter?.progress?.({ progress: finished, total, message: `${place}, ${status}` });
   }
 }
 
@@ -148,6 +148,7 @@ export async function awaitRun(args: RunFlowArguments, context: ToolContext): Pr
   }
   const { counts, passed, ok, stopped, results, retry, report, unwritten = [], ...tally } = run.ending.summary;
   Object.assign(result, { counts, passed, results, retry, report, hand_over: undefined });
+  if (tally.notReadBack > 0) result.not_read_back = tally.notReadBack;
   Object.assign(result, { saved_files: tally.savedFiles || undefined, skipped_steps: tally.skippedSteps || undefined });
   if (ok) return result;
   call.report(result);
@@ -155,6 +156,6 @@ export async function awaitRun(args: RunFlowArguments, context: ToolContext): Pr
   throw new SidehandError(
     'expectation_failed',
     forTool(causes.filter(Boolean).join(' ')) || 'Not every row is done.',
-    'Correct the failed rows, and call again with the same out and resume. Unknown and incomplete rows are never repeated: look them up, then name them in mark_done or retry.',
+    'Correct the failed rows, and call again with the same out and resume. Unknown, mismatched and incomplete rows are never repeated: look them up, then name them in mark_done or retry.',
   );
 }

@@ -44,10 +44,11 @@ export const output = z.object({
   }),
   passed: z.number().optional().describe('In a dry run: the pending rows that got as far as their commit'),
   problems: z
-    .array(z.object({ row: z.number(), status: z.string(), error: z.string() }))
+    .array(z.object({ row: z.number(), place: z.string(), status: z.string(), error: z.string() }))
     .describe('The first rows that went wrong'),
   read: z.record(z.string(), z.string()).optional().describe('What a run of one row read'),
   files: z.array(z.string()).optional().describe('What a run of one row saved, in out'),
+  not_read_back: z.number().optional().describe('Rows that are done with no check that found them on the site'),
   saved_files: z.number().optional(),
   skipped_steps: z.number().optional().describe('Steps that optional or when left out'),
   warnings: z.array(z.string()),

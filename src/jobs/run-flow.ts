@@ -25,6 +25,7 @@ export const runFlowTool = defineTool({
     problems = [],
     read,
     files,
+    not_read_back,
     saved_files,
     skipped_steps,
     warnings = [],
@@ -38,11 +39,12 @@ export const runFlowTool = defineTool({
         .filter(([status, rows]) => rows > 0 || status === 'done')
         .map(([status, rows]) => `${rows} ${status}`)
         .join(', ')}`,
+    not_read_back !== undefined && `${not_read_back} of the done rows not read back`,
     saved_files !== undefined && `${saved_files} file(s) saved`,
     skipped_steps !== undefined && `${skipped_steps} step(s) skipped`,
     state === 'running' && `go on waiting with run_id ${run_id}`,
     hand_over && `a person has to do this at ${hand_over.url}: ${quote(hand_over.message)}`,
-    ...problems.map(({ row, status, error }) => `row ${row} ${status}: ${quote(error)}`),
+    ...problems.map(({ place, status, error }) => `${place}, ${status}: ${quote(error)}`),
     read && `read ${JSON.stringify(read)}`,
     files && `saved ${files.map(quote).join(', ')}`,
     ...warnings.map((warning) => `warning: ${warning}`),

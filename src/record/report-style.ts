@@ -37,6 +37,8 @@ img { display: block; width: 100%; border: 1px solid var(--line); border-radius:
 summary { margin-top: 6px; font-size: 13px; color: var(--soft); cursor: pointer; }
 pre { margin: 4px 0 0; font-size: 12px; white-space: pre-wrap; }
 .panel { padding: 12px 16px; overflow-x: auto; }
+.overview { margin-top: 12px; }
+.command { margin: 6px 0 12px; padding: 8px 12px; border-radius: 6px; font-size: 13px; background: var(--page); user-select: all; }
 svg { display: block; width: 100%; }
 rect { fill: var(--tone); }
 .axis { display: flex; justify-content: space-between; font-size: 13px; }

@@ -43,6 +43,10 @@ export interface Report {
   title: string;
   subtitle: string;
   totals: (Badge & { count: number })[];
+  /** What the reader should know or do. */
+  notes?: { text: string; command?: string }[];
+  /** Those beside the report, each with what it holds. */
+  files?: [name: string, content: string][];
   failures: Card[];
   timeline: Span[];
   sections: { heading: string; cards: Card[]; asFilmstrip?: boolean }[];
@@ -63,8 +67,14 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** In this machine's time zone, which it names, as a report may be read elsewhere. */
 export function moment(date: Date): string {
-  return `${date.toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+  const day = date.toLocaleDateString('en-GB', { dateStyle: 'long' });
+  return `${day}, ${date.toLocaleTimeString('en-GB', { hour: '2-digit', minute: '2-digit', timeZoneName: 'short' })}`;
+}
+
+export function timeOfDay(date: Date): string {
+  return date.toLocaleTimeString('en-GB', { timeStyle: 'medium' });
 }
 
 const badge = ({ text, tone }: Badge): Html => markup`<span class="badge ${tone}">${text}</span>`;
@@ -121,6 +131,17 @@ function table({ heading, columns, rows }: NonNullable<Report['table']>): Html {
 <tbody>${rows.map(({ id, cells }) => markup`<tr id="${id}">${cells.map(cell)}\n`)}</tbody></table></div>`;
 }
 
+function overview({ notes = [], files = [] }: Report): Html | false {
+  const note = ({ text, command }: NonNullable<Report['notes']>[number]): Html =>
+    markup`<p>${text}</p>${command && markup`<pre class="command">${command}</pre>`}`;
+  const file = ([name, content]: [string, string]): Html =>
+    markup`<dt><a href="./${encodeURIComponent(name)}">${name}</a></dt><dd>${content}</dd>`;
+  return (
+    notes.length + files.length > 0 &&
+    markup`<div class="panel overview">${notes.map(note)}<dl>${files.map(file)}</dl></div>`
+  );
+}
+
 /** One page that needs no other file, runs no script and fetches nothing. */
 export function renderReport(report: Report): string {
   const totals = report.totals.map(
@@ -132,6 +153,7 @@ export function renderReport(report: Report): string {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${report.title} · Sidehand</title><style>${new Html(REPORT_STYLE)}</style></head>
 <body><main><h1>${report.title}</h1><p class="soft">${report.subtitle}</p><ul class="totals">${totals}</ul>
+${overview(report)}
 ${cards('Needs attention', report.failures)}
 ${timeline(report.timeline)}
 ${report.sections.map((section) => cards(section.heading, section.cards, section.asFilmstrip))}

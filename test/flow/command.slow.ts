@@ -44,6 +44,8 @@ test('an interrupted run finishes its row, and exits 0 only once every row is do
   expect(resultsIn(path.join(bench.folder, 'run')).map(({ status }) => status)).toEqual(['done', 'pending']);
 
   const { code, output } = await start(url, rows, '--out', 'run', '--resume').ended;
-  expect(output).toMatch(/1\/1 rows, [\d.]+ rows\/(s|min), .* in all\n2 done\n.*results\.csv\n.*report\.html/);
+  expect(output).toMatch(
+    /1\/1 rows, [\d.]+ rows\/(s|min), .* in all\n2 done\n.*not read back.*\n.*results\.csv\n.*report\.html/,
+  );
   expect([code, posted()]).toEqual([0, ['Ada', 'Bo']]);
 });

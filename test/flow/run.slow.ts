@@ -71,7 +71,7 @@ test('each status says what the site saw, and a resumed run repeats only what is
   ok(await bench.call('browser_prepare', { allow_launch: true }));
   const report = await bench.open(readFileSync(first.report, 'utf8'));
   const { text } = ok(await report.call('browser_read'));
-  expect(text).toMatch(/Needs attention[^]*Row 3[^]*Row 2[^]*Timeline/);
+  expect(text).toMatch(/Needs attention[^]*Line 4 of rows.csv[^]*Line 3 of rows.csv[^]*Timeline/);
   expect(text).toContain(hostile);
   expect(entries(await report.query('img'), 'img')).toHaveLength(8);
   expect(site.requests.map((request) => request.path)).not.toContain('/seen');

@@ -37,8 +37,8 @@ test('over MCP it sends progress, names the rows that went wrong, and resumes', 
   user.file('rows.csv', 'name,country\nAda,France\nBo,Mars');
   const first = await toTheEnd(call, files);
   expect(first).toMatchObject({ status: 'failed', counts: { done: 1, failed: 1 }, mcp: { isError: true } });
-  expect(first.mcp.text).toMatch(/1 done, 1 failed[^]*row 2 failed: .*Country[^]*retry ".*retry.csv"/);
-  expect(progress).toEqual(['1/2 row 1 done', '2/2 row 2 failed']);
+  expect(first.mcp.text).toMatch(/1 done, 1 failed[^]*line 3 of rows.csv, failed: .*Country[^]*retry ".*retry.csv"/);
+  expect(progress).toEqual(['1/2 line 2 of rows.csv, done', '2/2 line 3 of rows.csv, failed']);
 
   user.file('rows.csv', 'name,country\nAda,France\nBo,Guinea');
   expect((await call(files)).error).toMatchObject({

@@ -71,6 +71,7 @@ async function run(flow: string, flags: Flags): Promise<void> {
       ...flags,
       flow,
       client,
+      command: ['sidehand', ...process.argv.slice(2)],
       launchTimeoutMs: flags.grid ? LIMITS.maxCallMs : undefined,
       signal,
       onProgress: showProgress(process.stderr),
@@ -94,12 +95,16 @@ export function define(command: Command): void {
     .option('--workers <count>', 'browsers that enter rows side by side (default: 1)', count)
     .option('--resume', 'go on with the run in --out, repeating no row that reached its commit')
     .option('--accept-changed-flow', 'resume although the flow has changed')
-    .option('--retry <key>', 'enter this unknown row again, as the site does not have it; may be repeated', collect)
-    .option('--mark-done <key>', 'count this unknown or incomplete row as done; may be repeated', collect)
+    .option(
+      '--retry <key>',
+      'enter this unknown or mismatched row again, by its key or FILE:LINE; may be repeated',
+      collect,
+    )
+    .option('--mark-done <key>', 'count this unknown, mismatched or incomplete row as done; may be repeated', collect)
     .option('--report-only', 'write the results and the report of the run in --out, and enter nothing')
     .option('--repair', 'have --model find an element that has been renamed, and write a changed copy of the flow')
     .option('--dry-run', 'stop each row before its commit')
-    .option('--stop-after <count>', 'take no more rows once this many have gone wrong', count)
+    .option('--stop-after <count>', 'take no more rows once this many have gone wrong (default: five in a row)', count)
     .option('--origin <url>', "another site in place of the flow's, such as a test system")
     .option('--profile <name>', 'a browser profile that keeps its sign-ins between runs')
     .option('--share-sign-in', 'one worker signs in for all (default with --profile, or if the setup asks a person)')
