@@ -61,3 +61,9 @@ export function unlessGone(error: unknown): undefined {
   if (error instanceof DocumentGone) return undefined;
   throw error;
 }
+
+/** The `detail` of a refusal that may pass by itself, as when a target is disabled or under a spinner. */
+export const NOT_READY = { not_ready: true };
+
+export const isNotReady = (error: unknown): error is SidehandError =>
+  error instanceof SidehandError && error.detail?.not_ready === true;

@@ -95,7 +95,7 @@ describe('covers', () => {
     const page =
       await bench.open(`<button onpointerover="layer.hidden = false" onclick="report('hit', 'buy')">Buy</button>
       <div id="layer" hidden style="position: fixed; inset: 0" onclick="report('hit', 'layer')">Subscribe</div>`);
-    refused(await page.click('Buy'), 'browser_target_covered');
+    refused(await page.click('Buy', { timeout_ms: 2_000 }), 'browser_target_covered');
     expect(site.events('hit')).toEqual([]);
   });
 
@@ -162,7 +162,7 @@ describe('effects', () => {
 
   test.each(['disabled', 'aria-disabled="true"'])('a button that is %s is refused', async (attribute) => {
     const page = await bench.open(`<div onpointerdown="report('hit')"><button ${attribute}>Save</button></div>`);
-    const result = await page.call('browser_click', { ref: page.ref('button', 'Save') });
+    const result = await page.call('browser_click', { ref: page.ref('button', 'Save'), timeout_ms: 1_000 });
     expect(refused(result, 'browser_action_unavailable').message).toContain('disabled');
     expect(result.effect).toBe('refused');
     expect(site.events('hit')).toEqual([]);

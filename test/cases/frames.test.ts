@@ -65,7 +65,7 @@ test('a layer in the parent covers a button in a frame', async () => {
   const page = await bench.open(`<iframe src="${site.otherUrl('/pay')}"></iframe>
     <div style="position: fixed; inset: 0" onclick="report('hit')">Please wait</div>`);
   await page.until('Pay');
-  refused(await page.click('Pay'), 'browser_target_covered');
+  refused(await page.click('Pay', { timeout_ms: 2_000 }), 'browser_target_covered');
   expect(site.events('hit')).toEqual([]);
 });
 

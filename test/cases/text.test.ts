@@ -8,8 +8,8 @@ const FIELD = '<input id="field" aria-label="Field">';
 
 test.each(['Locked', 'Off', 'Fenced'])('a read-only or disabled field is refused: %s', async (name) => {
   const page = await bench.open('text/awkward.html');
-  refused(await page.type(name, 'new', { replace: true }), 'browser_action_unavailable');
-  refused(await page.fill({ Other: 'first', [name]: 'new' }), 'browser_action_unavailable');
+  refused(await page.type(name, 'new', { replace: true, timeout_ms: 1_000 }), 'browser_action_unavailable');
+  refused(await page.fill({ Other: 'first', [name]: 'new' }, { timeout_ms: 1_000 }), 'browser_action_unavailable');
   expect(await page.evaluate(`[${name.toLowerCase()}.value, other.value]`)).toEqual(['fixed', '']);
 });
 

@@ -26,6 +26,8 @@ export interface ActionOptions {
   wantsChooser?: boolean;
   /** It answers a dialog, and so lets the action before it go on. */
   continues?: boolean;
+  /** Runs once the target is ready, just before the first input. If it throws, nothing is sent. */
+  beforeInput?: (visit: Visit) => Promise<void>;
 }
 
 /** The page's report once it has settled. `reacted`: anything at all followed that may be the input's doing. */
@@ -114,6 +116,11 @@ export class Action {
         visit.inFrame(world.frame, () => Promise.all([ensureHooks(world), this.page(world).standBy()])),
       ),
     ]);
+  }
+
+  /** The target is ready, and input comes next. */
+  async ready(): Promise<void> {
+    if (!this.visit.call.sent) await this.options.beforeInput?.(this.visit);
   }
 
   /** Waits until nothing more happens. `patient`: a page that has not reacted gets as long as it may need to. */

@@ -2,7 +2,7 @@
 import { invalidArguments, SidehandError } from '../../contract/errors.js';
 import type { Action } from './action.js';
 import { timeLeft } from '../tab/loading.js';
-import { unavailable } from '../errors.js';
+import { NOT_READY, unavailable } from '../errors.js';
 import type { Aim, Point } from '../page/types.js';
 import { lineText } from '../observe/outline.js';
 import type { Target } from '../tab/refs.js';
@@ -41,7 +41,12 @@ function refusalFor(action: Action, aim: Exclude<Aim, { point: Point }>, world: 
   if (aim.obstacle === 'hidden')
     return unavailable('The element is hidden.', 'Open what holds it first, then take a snapshot.');
   if (aim.obstacle === 'switched off')
-    return unavailable('The page has made the element ignore the pointer.', 'Do what the page needs first.');
+    return new SidehandError(
+      'browser_action_unavailable',
+      'The page has made the element ignore the pointer.',
+      'Do what the page needs first.',
+      NOT_READY,
+    );
   if (aim.obstacle !== 'covered')
     return unavailable(
       'No part of the element can be brought under the pointer.',
@@ -53,7 +58,7 @@ function refusalFor(action: Action, aim: Exclude<Aim, { point: Point }>, world: 
     'browser_target_covered',
     `The element is covered by ${lineText(aim.cover, ref, false)}.`,
     `Deal with the cover first: get_browser_state with scope_ref ${ref} shows it.`,
-    { cover: { ref, role, name } },
+    { cover: { ref, role, name }, ...(!aim.byDialog && NOT_READY) },
   );
 }
 
@@ -75,14 +80,15 @@ export async function aimAt(action: Action, target: Target, press: boolean): Pro
   const startedAt = performance.now();
   let blockedSince: number | undefined;
   const hovered = new Set<number>();
+  // What never comes to rest is pressed as it moves, under the guard, while there is time left for that.
+  let restBy = startedAt + Math.max(timeLeft(action.visit) / 2, timeLeft(action.visit) - MOTION_MS);
   for (let attempt = 0; ;) {
-    const { aim, world } = await aimOnce(action, target, {
-      attempt,
-      press,
-      ignoreMotion: performance.now() - startedAt > MOTION_MS,
-    });
+    const { aim, world } = await aimOnce(action, target, { attempt, press, ignoreMotion: performance.now() > restBy });
     if ('point' in aim) return aim.point;
-    if (aim.obstacle === 'moving') continue;
+    if (aim.obstacle === 'moving') {
+      if (aim.endless) restBy = Math.min(restBy, startedAt + MOTION_MS);
+      continue;
+    }
     if (await hoverOverHolder(action, target, hovered)) continue;
     blockedSince ??= performance.now();
     if (++attempt <= SCROLL_POSITIONS) continue;

@@ -23,7 +23,9 @@ export async function pressTarget(
   const { sent } = call;
   for (let firstMissAt: number | undefined; ;) {
     await action.direct(target.world);
-    await pressAt(action.visit, await aimAt(action, target, true), press);
+    const point = await aimAt(action, target, true);
+    await action.ready();
+    await pressAt(action.visit, point, press);
     const report = await action.settle(target.world, patient);
     if (report.missed && report.received && press.count === 2)
       throw incomplete('The element changed after the first click, so the second was held back.');
@@ -60,6 +62,7 @@ async function chooseOption(action: Action, { world, id }: Target, adding: boole
   if (!choice) return undefined;
   action.targets.push({ world, id: choice.select });
   await action.direct(world);
+  await action.ready();
   action.visit.call.sending('dom');
   await page.selectOptions(choice.select, choice.options);
   await action.settleValues(world);
@@ -80,6 +83,7 @@ export async function click(
   if (!('world' in spot)) {
     const world = await worldAt(action, spot);
     await action.direct(world);
+    await action.ready();
     await pressAt(visit, spot, press);
     return action.observation(await action.settle(world, true));
   }
@@ -89,6 +93,7 @@ export async function click(
   if (chosen) return chosen;
   if (!byScript) return action.observation(await pressTarget(action, spot, press, true));
   await Promise.all([page.checkPressable(spot.id), action.direct(spot.world)]);
+  await action.ready();
   visit.call.sending('dom');
   const held = (name: Modifier): boolean => press.modifiers?.includes(name) === true;
   await page.clickByScript(

@@ -2,7 +2,9 @@
 import { hasCode } from '../../contract/errors.js';
 import { combine, verdictOf, type Observation, type Verdict as Outcome } from '../../contract/evidence.js';
 import type { DeliveryMode, Route } from '../../contract/result.js';
-import { outsideScope } from '../errors.js';
+import { isNotReady, outsideScope } from '../errors.js';
+import { timeLeft } from '../tab/loading.js';
+import { OBSTACLE_MS, RECHECK_MS } from '../timing.js';
 import { takeSnapshot, withPageFacts, type Snapshot } from '../observe/snapshot.js';
 import type { Visit } from '../tab/visit.js';
 import { Action, type ActionOptions } from './action.js';
@@ -119,6 +121,7 @@ async function watched<Result extends Observation>(
       call.report({ expect: expectation.notEvaluated });
     }
   } catch (error) {
+    if (!call.sent && isNotReady(error)) throw error;
     call.report(await aftermath(action, { ...request, include_snapshot: false }, call.sent));
     throw error;
   } finally {
@@ -146,10 +149,34 @@ async function watched<Result extends Observation>(
   };
 }
 
+/** Tries again, until the deadline, for as long as the target is not ready and no input has been sent. */
+async function whenReady<Result>(visit: Visit, attempt: () => Promise<Result>): Promise<Result> {
+  const { call, tab } = visit;
+  for (let refusal: Error | undefined; ;) {
+    const startedAt = performance.now();
+    try {
+      if (refusal) await visit.inMain((world) => visit.page(world).nextMutation(timeLeft(visit, RECHECK_MS)));
+      return await attempt();
+    } catch (error) {
+      if (call.sent) throw error;
+      if (refusal && hasCode(error, 'operation_timeout')) throw refusal;
+      if (!isNotReady(error)) throw error;
+      refusal = error;
+      const tookMs = performance.now() - startedAt;
+      if (timeLeft(visit) <= Math.min(tookMs, OBSTACLE_MS)) {
+        call.report({ changes: compact(takeUpdates(tab)) });
+        throw error;
+      }
+      // A page that keeps changing must be left time to work.
+      await visit.until(() => false, Math.min(tookMs, RECHECK_MS / 2));
+    }
+  }
+}
+
 export function perform<Result extends Observation>(
   visit: Visit,
   request: ActionRequest,
   act: (action: Action) => Promise<Result>,
 ): Promise<PerformedWith<Result>> {
-  return attend(visit, request, () => watched(visit, request, act));
+  return attend(visit, request, () => whenReady(visit, () => watched(visit, request, act)));
 }

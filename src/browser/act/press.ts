@@ -22,6 +22,7 @@ export async function press(action: Action, key: string, target?: Target, count 
   if (target) await page.focusForKeys(target.id);
   await action.direct(world);
   await page.noteFocus();
+  await action.ready();
   await repeatKey(visit, chord, count);
   const report = await action.settle(world, true);
   if (report.missed && !report.received)

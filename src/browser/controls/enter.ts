@@ -3,6 +3,7 @@ import { SidehandError } from '../../contract/errors.js';
 import { cut } from '../../contract/text.js';
 import type { Action } from '../act/action.js';
 import { markElement } from '../act/marks.js';
+import { NOT_READY } from '../errors.js';
 import type { FieldKind } from '../page/types.js';
 import type { Target } from '../tab/refs.js';
 import { boxes } from './boxes.js';
@@ -84,7 +85,9 @@ export async function planField(
 }
 
 export function refuseIfNotYet({ plan: { notYet } }: Field): void {
-  if (notYet) throw new SidehandError(notYet.code, notYet.message, notYet.hint);
+  if (!notYet) return;
+  const { code, message, hint } = notYet;
+  throw new SidehandError(code, message, hint, code === 'browser_action_unavailable' ? NOT_READY : undefined);
 }
 
 /** Sends the value, and leaves the focus where it is. */

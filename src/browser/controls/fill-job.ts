@@ -7,7 +7,8 @@ import { DocumentGone, incomplete } from '../errors.js';
 import { findNow, type Located, type Wanted as WantedElement } from '../locate/find.js';
 import { reportFound, resolve, type Locator, type Resolved } from '../locate/locator.js';
 import { timeLeft } from '../tab/loading.js';
-import { DEPENDENT_FIELD_MS } from '../timing.js';
+import { networkWork } from '../tab/activity.js';
+import { DEPENDENT_FIELD_MS, RECHECK_MS } from '../timing.js';
 import { fillField, planField, readBack, refuseIfNotYet, type ReadBack, type Wanted } from './enter.js';
 import type { Field } from './field.js';
 
@@ -182,9 +183,15 @@ export class Job {
 
   private async planWhenReady(found: Resolved): Promise<Field> {
     const { action } = this;
-    const giveUpAt = performance.now() + DEPENDENT_FIELD_MS;
+    const { visit, startedAt } = action;
+    const lastMoment = performance.now() + timeLeft(visit) * WAITING_SHARE;
+    let giveUpAt = Math.min(lastMoment, performance.now() + DEPENDENT_FIELD_MS);
     for (let target = found; ;) {
       const field = await planField(action, target, this.wanted, { typing: false, follow: true, replace: true });
+      // A field may be enabled at any time. A missing option comes only while the page is fetching something.
+      if (field.plan.notYet?.code === 'browser_action_unavailable') giveUpAt = lastMoment;
+      else if (field.plan.notYet && networkWork(visit.tab, startedAt).length > 0)
+        giveUpAt = Math.min(lastMoment, performance.now() + DEPENDENT_FIELD_MS);
       if (!field.plan.notYet || performance.now() >= giveUpAt) {
         refuseIfNotYet(field);
         return field;
@@ -192,7 +199,7 @@ export class Job {
       // An earlier choice may have hidden it, and shown another of its name.
       const other = this.isByName ? await this.relocate() : undefined;
       if (other && other.ref !== target.ref) target = other;
-      else await action.page(target.world).nextMutation(giveUpAt - performance.now());
+      else await action.page(target.world).nextMutation(Math.min(RECHECK_MS, giveUpAt - performance.now()));
     }
   }
 }

@@ -126,8 +126,10 @@ export interface FileFacts {
 
 export type Aim =
   | { point: Point; scrolled?: boolean }
-  | { obstacle: 'hidden' | 'moving' | 'out of reach' | 'switched off' }
-  | { obstacle: 'covered'; cover: OutlineEntry };
+  | { obstacle: 'hidden' | 'out of reach' | 'switched off' }
+  | { obstacle: 'moving'; endless: boolean }
+  /** `byDialog`: one that awaits an answer, and so will not go by itself. */
+  | { obstacle: 'covered'; cover: OutlineEntry; byDialog: boolean };
 
 export type FieldKind =
   | 'text'

@@ -23,6 +23,8 @@ import { mutations } from '../dom/mutations.js';
 import { CONTROLS, FIELDS, isDisabled, labelsOf } from '../dom/roles.js';
 import { elementOf, exact, idOf, nodeOf, placed } from '../locate/registry.js';
 import type { Aim, Point } from '../types.js';
+import { NOT_READY } from '../../errors.js';
+import { isBehindDialog } from './dialogs.js';
 import { guardPointer } from './watch.js';
 import { RECENT_STYLE_MS } from '../../timing.js';
 
@@ -37,6 +39,7 @@ export interface AimRequest {
 }
 
 const ALIGNMENTS: ScrollLogicalPosition[] = ['center', 'end', 'start'];
+const MOVES = /transform|translate|left|top|right|bottom|margin|height|width/i;
 const LABEL_LEVELS = 6;
 const FRACTIONS = [0.5, 0.25, 0.75, 0.06, 0.94];
 
@@ -49,6 +52,7 @@ export function refuseIfDisabled(element: Element): void {
     'browser_action_unavailable',
     'The element is disabled.',
     'Do what the page needs first, such as filling in required fields.',
+    NOT_READY,
   );
 }
 
@@ -59,6 +63,7 @@ export function refuseIfShutOut(element: Element): void {
       'browser_target_covered',
       'The element is behind a modal dialog, or in an inert part of the page.',
       'Answer or close the dialog first.',
+      isBehindDialog(element) ? undefined : NOT_READY,
     );
   }
 }
@@ -150,7 +155,8 @@ function coverOver(element: Element, hit: Element): Aim {
   const shared = new Set(lineage(element));
   const line = lineage(hit).filter((at) => !shared.has(at));
   const layer = line.findLast((at) => /fixed|absolute|sticky/.test(getComputedStyle(at).position)) ?? line.at(-1);
-  return layer ? { obstacle: 'covered', cover: describeAlone(layer) } : { obstacle: 'out of reach' };
+  if (!layer) return { obstacle: 'out of reach' };
+  return { obstacle: 'covered', cover: describeAlone(layer), byDialog: isBehindDialog(element, layer) };
 }
 
 function findPoint(element: Element, surfaces: Element[]): { aim: Aim; surface?: Element } {
@@ -171,26 +177,20 @@ function findPoint(element: Element, surfaces: Element[]): { aim: Aim; surface?:
   return { aim: ignoresPointer ? { obstacle: 'switched off' } : aim };
 }
 
-async function isMoving(surface: Element): Promise<boolean> {
+/** `endless`: an animation that will never end moves it. */
+async function motionOf(surface: Element): Promise<Aim | undefined> {
   const line = new Set<Element | null>(lineage(surface));
-  const animated = document
-    .getAnimations()
-    .some(
-      ({ effect, playState }) =>
-        playState === 'running' &&
-        line.has((effect as KeyframeEffect).target) &&
-        (effect as KeyframeEffect)
-          .getKeyframes()
-          .some((frame) =>
-            /transform|translate|left|top|right|bottom|margin|height|width/i.test(Object.keys(frame).join()),
-          ),
-    );
-  if (!animated && performance.now() - mutations.lastStyleAt > RECENT_STYLE_MS) return false;
+  const movers = document.getAnimations().filter(({ effect, playState }) => {
+    if (playState !== 'running' || !(effect instanceof KeyframeEffect) || !line.has(effect.target)) return false;
+    return effect.getKeyframes().some((frame) => MOVES.test(Object.keys(frame).join()));
+  });
+  if (movers.length === 0 && performance.now() - mutations.lastStyleAt > RECENT_STYLE_MS) return undefined;
   const where = (): string => JSON.stringify(surface.getBoundingClientRect());
   const before = where();
   await nextFrame();
   await nextFrame();
-  return where() !== before;
+  const endless = movers.length > 0 && movers.every(({ effect }) => effect?.getTiming().iterations === Infinity);
+  return where() === before ? undefined : { obstacle: 'moving', endless };
 }
 
 export async function aim({ id, attempt, press, ignoreMotion }: AimRequest): Promise<Aim> {
@@ -199,7 +199,8 @@ export async function aim({ id, attempt, press, ignoreMotion }: AimRequest): Pro
   const surfaces = surfacesOf(element);
   const main = surfaces.find(hasArea) ?? imageOf(element) ?? surfaces[0];
   if (!main) return { obstacle: 'hidden' };
-  if (!ignoreMotion && (await isMoving(main))) return { obstacle: 'moving' };
+  const motion = ignoreMotion ? undefined : await motionOf(main);
+  if (motion) return motion;
 
   let found = attempt === 0 ? findPoint(element, surfaces) : undefined;
   const scrolled = !found?.surface;
@@ -215,6 +216,7 @@ export async function aim({ id, attempt, press, ignoreMotion }: AimRequest): Pro
   }
   const { surface } = found;
   if (press && surface) guardPointer((event, isRepeat) => mayArrive(event, isRepeat, surface, id), element);
+  if (press && !surface && !('cover' in found.aim)) refuseIfShutOut(element);
   return surface ? { ...found.aim, scrolled } : found.aim;
 }
 

@@ -1,35 +1,90 @@
-// Signs by which a page says that more is on its way.
+// Loading indicators: the signs by which a page says that more is on its way.
 import { cut, foldSpace, quote } from '../../../contract/text.js';
-import { hasArea, isRendered } from '../dom/tree.js';
+import { foldWords, hasWord, isWord } from '../../../language/words.js';
+import { contains, hasArea, isRendered } from '../dom/tree.js';
+
+export interface Indicator {
+  element: Element;
+  words: string;
+}
 
 const MARKED = '[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value])';
-const NAMED = '[class*=spin i],[class*=load i],[class*=skeleton i]';
-const SAYING =
-  /^\s*(loading|searching|fetching|please wait|l[aä]d(en|t)|wird geladen|chargement|cargando|加载中|読み込み中)(\s*$|.{0,24}(…|\.\.\.)\s*$)/i;
+const NAMED = '[class*=spin i],[class*=load i],[class*=skeleton i],[class*=progress i],[class*=busy i]';
+const TRAILS_OFF = /(…|\.\.\.)\s*$/;
+const LONGEST_SAYING = 48;
+/** A large page has its indicator at its start or, as a layer, at its end. */
+const MOST_TEXTS = 3_000;
 
 function isInView(element: Element): boolean {
   const { top, bottom, height } = element.getBoundingClientRect();
-  const isClear = element.checkVisibility({ opacityProperty: true });
+  const isClear = element.checkVisibility({ opacityProperty: true }) || element.getAnimations().length > 0;
   return bottom >= 0 && top <= innerHeight + height && hasArea(element) && isClear;
 }
 
-/** The sign that is in view, in words. */
-export function busySign(): string | undefined {
-  if ([...document.querySelectorAll(MARKED)].some(isInView)) return 'a part of the page that is marked as busy';
-  const animated = document.getAnimations().flatMap(({ effect, playState }) => {
-    const isEndless = playState === 'running' && effect?.getTiming().iterations === Infinity;
-    return (isEndless && effect instanceof KeyframeEffect && effect.target) || [];
-  });
-  if (animated.some((element) => element.closest(NAMED)?.matches(':not(html,body)') && isInView(element)))
-    return 'a spinner';
-  const texts = document.createTreeWalker(document.body ?? document.documentElement, NodeFilter.SHOW_TEXT);
-  for (let node; (node = texts.nextNode());) {
-    const text = node.nodeValue ?? '';
-    const holder = text.length < 200 && SAYING.test(text) && node.parentElement;
-    // In a cell, the bare word may be a status.
-    const isData = holder && !/[….]/.test(text) && holder.closest('td + td,option,a');
-    if (holder && !isData && isRendered(holder) && isInView(holder))
-      return `the text ${quote(cut(foldSpace(text), 40))}`;
+/** Whether the text is such as "Loading", or "Saving your changes…". */
+export function saysBusy(text: string): boolean {
+  if (text.length > LONGEST_SAYING * 4) return false;
+  const plain = foldWords(text);
+  if (plain === '' || plain.length > LONGEST_SAYING) return false;
+  return TRAILS_OFF.test(plain)
+    ? hasWord('working', plain) || hasWord('maybeWorking', plain)
+    : isWord('working', plain);
+}
+
+/** Something that turns for ever, or that moves for ever and is named for loading. */
+function spinnerOf({ effect, playState }: Animation): Element | undefined {
+  if (playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target) return undefined;
+  if (effect.getTiming().iterations !== Infinity) return undefined;
+  const { target } = effect;
+  const turns = effect.getKeyframes().some(({ transform, rotate }) => rotate ?? String(transform).includes('rotate'));
+  const isBrisk = Number(effect.getComputedTiming().duration) <= 2_500;
+  return (turns && isBrisk) || target.closest(NAMED)?.matches(':not(html,body)') ? target : undefined;
+}
+
+function sayingIn(root: Element): Indicator | undefined {
+  const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  const judge = (node: Node): Indicator | undefined => {
+    const [text, element] = [node.nodeValue ?? '', node.parentElement];
+    if (!element || !saysBusy(text)) return undefined;
+    // In a record or a menu, the bare word may be a status or a name.
+    const isData = !TRAILS_OFF.test(text) && element.closest('td:not(:only-child),th,li,dd,option,a,label,h1,h2,h3');
+    if (isData || !isRendered(element) || !isInView(element)) return undefined;
+    return { element, words: `the text ${quote(cut(foldSpace(text), 40))}` };
+  };
+  for (const step of ['nextNode', 'previousNode'] as const) {
+    for (let left = MOST_TEXTS; left > 0; left--) {
+      const node = texts[step]();
+      if (!node) return undefined;
+      const found = judge(node);
+      if (found) return found;
+    }
+    let last: Node = root;
+    while (last.lastChild) last = last.lastChild;
+    texts.currentNode = last;
+    const found = last instanceof Text ? judge(last) : undefined;
+    if (found) return found;
   }
   return undefined;
+}
+
+/** An indicator that is in view, among these elements and all that they hold. */
+export function indicatorIn(roots: Element[]): Indicator | undefined {
+  const marked = roots.flatMap((root) => [...(root.matches(MARKED) ? [root] : []), ...root.querySelectorAll(MARKED)]);
+  const busy = marked.find(isInView);
+  if (busy) return { element: busy, words: 'a part of the page that is marked as busy' };
+  for (const animation of roots.length > 0 ? document.getAnimations() : []) {
+    const element = spinnerOf(animation);
+    if (element && roots.some((root) => contains(root, element)) && isInView(element))
+      return { element, words: 'a spinner' };
+  }
+  for (const root of roots) {
+    const saying = sayingIn(root);
+    if (saying) return saying;
+  }
+  return undefined;
+}
+
+/** The document's indicator, in words. */
+export function busySign(): string | undefined {
+  return indicatorIn([document.body ?? document.documentElement])?.words;
 }
