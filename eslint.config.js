@@ -33,6 +33,7 @@ const ENGINE_LAYERS = [
   ['files', 'desktop'],
   ['locate'],
   ['tab'],
+  ['requests'],
   ['page', 'protocol'],
 ];
 const PAGE_LAYERS = [['controls'], ['act'], ['observe'], ['locate'], ['dom']];

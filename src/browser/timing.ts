@@ -54,6 +54,10 @@ export const RESTLESS_MS = 2_500;
 export const ACTION_PARSE_MS = 5_000;
 /** A body that takes longer than this after its headers is a stream, or one that the page never reads. */
 export const RESPONSE_BODY_MS = 150;
+/** The body of an answer that has not ended this soon after its headers is read as it comes. */
+export const BODY_END_MS = 20;
+/** How long the rest of a body that is known to be unfinished is waited for. */
+export const SLOW_BODY_MS = 10_000;
 /** A GET that has been held for this long when an action begins is a long poll. */
 export const LONG_POLL_MS = 1_000;
 

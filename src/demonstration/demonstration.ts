@@ -4,7 +4,7 @@ import { CHANNEL, type Report } from '../browser/page/demonstration/reports.js';
 import type { CdpSession } from '../browser/protocol/connection.js';
 import { callOnNode, listenToPerson, pathOfFile } from '../browser/protocol/demonstration.js';
 import { evaluateHandle } from '../browser/protocol/runtime.js';
-import { onWrites, type Write } from '../browser/protocol/writes.js';
+import type { TrackedRequest } from '../browser/requests/request.js';
 import type { Browser } from '../browser/tab/browser.js';
 import type { Dialog } from '../browser/tab/dialog.js';
 import type { Mark } from '../browser/tab/event-log.js';
@@ -32,7 +32,7 @@ export class Demonstration {
   /** The document in each that the person last did something in. */
   private readonly actedIn = new Map<CdpSession, number>();
   private readonly pending: Promise<unknown>[] = [];
-  private readonly writes: Write[] = [];
+  private readonly writes: TrackedRequest[] = [];
   private readonly stop = new AbortController();
   private hasBegun = false;
   private actedAt = -Infinity;
@@ -66,7 +66,7 @@ export class Demonstration {
   async finish(): Promise<{ steps: DraftStep[]; doubts: string[] }> {
     const { browser } = this;
     const isAnswered = (): boolean =>
-      this.writes.every(({ failed }) => failed !== undefined) &&
+      this.writes.every(({ isOpen, kind }) => !isOpen || kind !== 'write') &&
       browser.tabs.every((tab) => tab.frames.main.progress === 'idle' && !isDownloadDue(tab));
     await browser.changed.until(isAnswered, browser.cdp.ended, DEMONSTRATION_ANSWER_MS).catch(() => undefined);
     for (const [page, contexts] of this.pages)
@@ -112,7 +112,7 @@ export class Demonstration {
     const contexts: number[] = [];
     this.pages.set(page, contexts);
     const place = (frameUrl?: string): Place => ({ tab: tab.id, url: tab.url, frameUrl });
-    onWrites(page, (write) => this.onWrite(tab, write));
+    if (page === tab.cdp) tab.traffic.onPossibleWrite = (write) => this.onWrite(tab, write);
     const listening = listenToPerson(page, CHANNEL, this.source, {
       worldCreated: (context) => void contexts.push(context),
       message: (json, context) => {
@@ -161,7 +161,7 @@ export class Demonstration {
     this.settle(listening);
   }
 
-  private onWrite(tab: Tab, write: Write): void {
+  private onWrite(tab: Tab, write: TrackedRequest): void {
     const note = this.notes.latest(tab.id) ?? this.notes.latest();
     if (!note || performance.now() - this.actedAt > DEMONSTRATION_ANSWER_MS) return this.notes.noteRoutine(write);
     note.writes.push(write);

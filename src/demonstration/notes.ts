@@ -1,6 +1,6 @@
 // What the pages report of a person's work, as steps.
 import type { FieldReading, Gesture, Report } from '../browser/page/demonstration/reports.js';
-import type { Write } from '../browser/protocol/writes.js';
+import type { TrackedRequest } from '../browser/requests/request.js';
 import { mapStrings } from '../contract/text.js';
 import { complaintIn } from '../draft/proof.js';
 import { secretNameFor } from '../draft/sign-in.js';
@@ -13,7 +13,7 @@ export type Place = Pick<Circumstances, 'tab' | 'url' | 'frameUrl'>;
 export interface Note {
   id?: string;
   step: DraftStep;
-  writes: Write[];
+  writes: TrackedRequest[];
   /** It is a step only if something comes of it. */
   idle?: boolean;
   /** It may yet change, or turn out to be part of another. */
@@ -54,8 +54,8 @@ export class Notes {
     return note;
   }
 
-  noteRoutine({ endpoint }: Write): void {
-    this.routine.add(endpoint);
+  noteRoutine({ shape }: TrackedRequest): void {
+    this.routine.add(shape);
   }
 
   take(report: Exclude<Report, { report: 'upload' }>, place: Place): void {
@@ -146,8 +146,8 @@ export class Notes {
     return followsPassword && /^(code|token)$/i.test(target.name ?? '') && /^\d{6,8}$/.test(value);
   }
 
-  private writesOf({ writes }: Note): Write[] {
-    return writes.filter(({ endpoint }) => !this.routine.has(endpoint));
+  private writesOf({ writes }: Note): TrackedRequest[] {
+    return writes.filter(({ kind, shape }) => kind === 'write' && !this.routine.has(shape));
   }
 
   private counts(note: Note): boolean {
@@ -160,7 +160,7 @@ export class Notes {
   private stepOf(note: Note): DraftStep {
     const writes = this.writesOf(note);
     const isRejected =
-      (writes.length > 0 && writes.every(({ failed }) => failed)) || complaintIn(note.step.shown) !== undefined;
+      (writes.length > 0 && writes.every(({ refusal }) => refusal)) || complaintIn(note.step.shown) !== undefined;
     return { ...note.step, wrote: writes.length > 0 || undefined, rejected: isRejected || undefined };
   }
 

@@ -1,5 +1,4 @@
 // What a session has done on pages, in memory, so that save_flow needs no recording.
-import { onWrites, type Write } from '../browser/protocol/writes.js';
 import { bindingsOf } from '../browser/tab/bindings.js';
 import type { Tab } from '../browser/tab/tab.js';
 import type { Result } from '../contract/result.js';
@@ -47,13 +46,11 @@ export function aimOf(session: Session, tool: string, args: Arguments): { tab: T
 
 /** Watches a tab during an action. The returned function ends that, and says what a flow needs to know. */
 export function watchOutcome(tab: Tab): () => Pick<Turn, 'wrote' | 'led_to'> {
-  const writes: Write[] = [];
-  const stops = tab.sessions.map((cdp) => onWrites(cdp, (write) => writes.push(write)));
+  const startedAt = performance.now();
   const mark = tab.events.mark();
   return () => {
-    for (const stop of stops) stop();
     const moved = tab.events.latest(mark, 'navigated', 'url_changed');
-    return { wrote: writes.length > 0, led_to: moved && tab.url };
+    return { wrote: tab.traffic.writesSince(startedAt).some(({ isRoutine }) => !isRoutine), led_to: moved && tab.url };
   };
 }
 

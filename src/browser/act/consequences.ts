@@ -6,7 +6,12 @@ import type { PageSignal } from '../page/types.js';
 import type { CdpSession } from '../protocol/connection.js';
 import { onSignal } from '../protocol/signals.js';
 import type { EventKind, Mark } from '../tab/event-log.js';
+import { timeLeft } from '../tab/loading.js';
 import type { Tab } from '../tab/tab.js';
+import type { Visit } from '../tab/visit.js';
+import { SIDE_LOAD_MS } from '../timing.js';
+
+const MOST_NAMED = 3;
 
 export class Consequences {
   private readonly claims = new Set<string>();
@@ -23,9 +28,25 @@ export class Consequences {
     return this.tab.events.since(this.mark, 'navigated').some(({ newDocument }) => newDocument);
   }
 
-  /** The site refused a write. */
   get writeFailed(): boolean {
-    return this.tab.traffic.latest.failedWrite >= this.startedAt;
+    return this.objections.length > 0;
+  }
+
+  /** The action's writes that the site refused or has not answered. They keep it from being confirmed. */
+  get objections(): string[] {
+    const writes = this.tab.traffic
+      .writesSince(this.startedAt)
+      .filter(({ role, isRoutine, carriesInput }) => role !== 'late' && !isRoutine && (role !== 'own' || carriesInput));
+    const objections = writes.flatMap((write, index) => {
+      const later = writes.slice(index + 1);
+      // A page tries again after renewing its token, and drops a request that a newer one makes needless.
+      const wasRepeated = later.some((one) => one.fingerprint === write.fingerprint && one.outcome === 'accepted');
+      const wasReplaced = !write.isOpen && later.some(({ shape }) => shape === write.shape);
+      if (write.outcome === 'accepted' || wasRepeated) return [];
+      if (write.outcome === 'refused') return `the site refused ${write.endpoint}`;
+      return wasReplaced ? [] : `the site has not answered ${write.endpoint}`;
+    });
+    return [...new Set(objections)].slice(0, MOST_NAMED);
   }
 
   /** The page made a request that is not known to be the action's. */
@@ -41,6 +62,18 @@ export class Consequences {
       );
   }
 
+  /** Waits for the bodies of answers that have come, as they may hold a refusal. */
+  async answered(visit: Visit): Promise<void> {
+    const { traffic } = this.tab;
+    if (!traffic.isReadingAnswers || visit.signal.aborted) return;
+    try {
+      await visit.until(() => !traffic.isReadingAnswers, timeLeft(visit, SIDE_LOAD_MS));
+    } catch (error) {
+      // After a dialog the action is judged all the same, with its write unanswered.
+      if (error !== visit.signal.reason) throw error;
+    }
+  }
+
   stop(): void {
     for (const stopListening of this.listening.values()) stopListening();
   }
@@ -50,6 +83,9 @@ export class Consequences {
     const leaving = claims.has('leaving');
     const dialogIsOwn = /^(beforeunload|sign_in)$/.test(tab.dialog?.kind ?? '') ? leaving : claims.has('dialog');
     const logged = (kind: EventKind): boolean => tab.events.latest(this.mark, kind) !== undefined;
+    const succeeded = tab.traffic
+      .requestsSince(startedAt)
+      .filter(({ role, kind, status, refusal }) => role === 'evidence' && kind !== 'beacon' && status && !refusal);
     const happenings: [Evidence, happened: boolean, isOwn: boolean][] = [
       ['navigated', this.leftPage || (logged('frame_navigated') && leaving), leaving],
       ['dialog_opened', logged('dialog_opened'), dialogIsOwn],
@@ -57,7 +93,7 @@ export class Consequences {
       ['tab_opened', logged('popup_requested'), leaving],
       ['download_started', logged('download_started'), leaving],
       ['state_changed', tab.closed, leaving],
-      ['request_succeeded', tab.traffic.latest.succeeded >= startedAt, true],
+      ['request_succeeded', succeeded.length > 0, true],
     ];
     const seen = happenings.filter(([, happened]) => happened);
     const isFetching = tab.frames.main.progress === 'fetching';
@@ -67,6 +103,7 @@ export class Consequences {
         ...seen.flatMap(([evidence, , isOwn]) =>
           isOwn ? [] : `${evidence.replace('_', ' ')}, perhaps for another reason`,
         ),
+        ...succeeded.slice(0, MOST_NAMED).map(({ endpoint }) => `the page made a request: ${endpoint}`),
         ...(leaving && (isFetching || tab.frames.main.progressSince > startedAt)
           ? ['the tab began to load a page']
           : []),

@@ -1,5 +1,10 @@
 // The requests that a page makes, and how they end.
+import type { Protocol } from 'devtools-protocol';
+import { BODY_END_MS, RESPONSE_BODY_MS, SLOW_BODY_MS } from '../timing.js';
 import type { CdpSession } from './connection.js';
+
+/** By their names in lower case. */
+export type Headers = Record<string, string | undefined>;
 
 export interface SentRequest {
   id: string;
@@ -8,26 +13,53 @@ export interface SentRequest {
   /** Such as Document, XHR, Fetch or Script. */
   type: string;
   frameId?: string;
-  /** A worker's script, whose end is told to the worker alone. */
-  isForWorker: boolean;
+  headers: Headers;
+  /** Undefined also where it `hasBody`, if that is long or holds a file. */
+  body?: string;
+  hasBody: boolean;
+  /** It goes to another site than those of the tab and of the frame that made it. */
+  isCrossSite: boolean;
+}
+
+export interface Response {
+  status: number;
+  headers: Headers;
+  mimeType: string;
 }
 
 export interface RequestListener {
-  /** Again, with the same id, for each redirect. */
-  sent(request: SentRequest): void;
-  responded(id: string, status: number, headers: Record<string, string>): void;
+  /** Again, with the same id and the status that sent it on, for each redirect. */
+  sent(request: SentRequest, redirectStatus?: number): void;
+  /** Its headers have gone out on a connection. */
+  transmitted(id: string): void;
+  responded(id: string, response: Response): void;
   /** A request that the page or the browser gave up has no `error`. */
   ended(id: string, error?: string, wasGivenUp?: boolean): void;
   /** A new document has come in a frame. `isFetched`: from a server, or in place of one that failed. */
   committed(frameId: string, isFetched: boolean): void;
 }
 
+/** A longer answer is data, and no refusal. */
+const BODY_BYTES = 256 * 1024;
+
+function headersOf(headers: Protocol.Network.Headers): Headers {
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+}
+
+const hostOf = (url: string): string => (URL.canParse(url) ? new URL(url).hostname : '');
+
 export function onRequests(page: CdpSession, listener: RequestListener): void {
-  page.on('Network.requestWillBeSent', ({ requestId: id, request: { method, url }, type = '', frameId, loaderId }) =>
-    listener.sent({ id, method, url, type, frameId, isForWorker: !loaderId }),
-  );
-  page.on('Network.responseReceived', ({ requestId, response }) =>
-    listener.responded(requestId, response.status, response.headers),
+  page.on('Network.requestWillBeSent', ({ requestId: id, request, type = '', frameId, ...event }) => {
+    const { method, url, postData: body, hasPostData: hasBody = false, isSameSite } = request;
+    // A worker's script, whose end is told to the worker alone.
+    if (!event.loaderId && type === 'Script') return;
+    const isCrossSite = isSameSite !== true && hostOf(url) !== hostOf(event.documentURL);
+    const headers = headersOf(request.headers);
+    listener.sent({ id, method, url, type, frameId, headers, body, hasBody, isCrossSite }, event.redirectResponse?.status);
+  });
+  page.on('Network.requestWillBeSentExtraInfo', ({ requestId }) => listener.transmitted(requestId));
+  page.on('Network.responseReceived', ({ requestId, response: { status, headers, mimeType } }) =>
+    listener.responded(requestId, { status, headers: headersOf(headers), mimeType }),
   );
   page.on('Network.loadingFinished', ({ requestId }) => listener.ended(requestId));
   page.on('Network.loadingFailed', ({ requestId, errorText, canceled }) =>
@@ -36,5 +68,70 @@ export function onRequests(page: CdpSession, listener: RequestListener): void {
   page.on('Page.frameNavigated', ({ frame }) =>
     listener.committed(frame.id, frame.unreachableUrl !== undefined || frame.url.startsWith('http')),
   );
-  page.post('Network.enable', { maxTotalBufferSize: 1, maxResourceBufferSize: 1, maxPostDataSize: 1 });
+  page.post('Network.enable', {
+    maxTotalBufferSize: 8 * BODY_BYTES,
+    maxResourceBufferSize: BODY_BYTES,
+    maxPostDataSize: BODY_BYTES,
+  });
+}
+
+/** Undefined once the page has let go of it. */
+export function requestBody(page: CdpSession, requestId: string): Promise<string | undefined> {
+  return page.send('Network.getRequestPostData', { requestId }).then(
+    ({ postData }) => postData,
+    () => undefined,
+  );
+}
+
+/**
+ * The body of an answer whose headers have just come. Undefined if it is too long, or went with its document.
+ * A body that the page does not read may never be said to have ended, so one that is late is taken as it streams in,
+ * until `isWhole` or until it stops coming.
+ */
+export function responseBody(
+  page: CdpSession,
+  requestId: string,
+  isWhole: (text: string) => boolean | undefined,
+): Promise<string | undefined> {
+  return new Promise((resolve) => {
+    let received = Buffer.alloc(0);
+    let hasEnded = false;
+    const finish = (body?: string): void => {
+      hasEnded = true;
+      clearTimeout(timer);
+      for (const stop of stops) stop();
+      resolve(body);
+    };
+    const take = (base64: string): void => {
+      if (hasEnded) return;
+      received = Buffer.concat([received, Buffer.from(base64, 'base64')]);
+      if (received.length > BODY_BYTES) return finish();
+      const text = received.toString();
+      const whole = isWhole(text);
+      clearTimeout(timer);
+      if (whole) finish(text);
+      else timer = setTimeout(() => finish(text), whole === false ? SLOW_BODY_MS : RESPONSE_BODY_MS).unref();
+    };
+    const fetchStored = ({ requestId: id }: { requestId: string }): void => {
+      if (id !== requestId) return;
+      hasEnded = true;
+      page.send('Network.getResponseBody', { requestId }).then(
+        ({ body, base64Encoded }) => finish(base64Encoded ? Buffer.from(body, 'base64').toString() : body),
+        () => finish(received.length > 0 ? received.toString() : undefined),
+      );
+      clearTimeout(timer);
+    };
+    let timer = setTimeout(() => {
+      page.send('Network.streamResourceContent', { requestId }).then(
+        ({ bufferedData }) => take(bufferedData),
+        // It has ended meanwhile, or the browser is too old to stream.
+        () => take(''),
+      );
+    }, BODY_END_MS).unref();
+    const stops = [
+      page.on('Network.dataReceived', ({ requestId: id, data }) => id === requestId && data && take(data)),
+      page.on('Network.loadingFinished', fetchStored),
+      page.on('Network.loadingFailed', fetchStored),
+    ];
+  });
 }

@@ -86,7 +86,7 @@ export class Tab {
   ) {
     const changed = (): void => browser.changed.notify();
     this.targetId = info.targetId;
-    this.traffic = new Traffic(info.targetId, changed);
+    this.traffic = new Traffic(info.targetId, browser.session, changed, opener?.traffic);
     this.requestLog = new RequestLog(browser.session.control);
     this.frames = new Frames(info.targetId, cdp, { changed, navigated: (...event) => this.onNavigated(...event) });
     if (!isNew) Object.assign(this.frames.main, { url: info.url, documents: 1 });

@@ -1,18 +1,21 @@
+import { cut } from '../../contract/text.js';
+import type { Session } from '../../session/session.js';
 import type { PageSignal, RequestRole } from '../page/types.js';
 import type { CdpSession } from '../protocol/connection.js';
-import { onRequests, type SentRequest } from '../protocol/network.js';
+import { onRequests, requestBody, responseBody, type Response, type SentRequest } from '../protocol/network.js';
 import { onSignal } from '../protocol/signals.js';
+import { isWholeBody, retryAfterMs } from '../requests/answer.js';
+import { SAFE_METHODS } from '../requests/payload.js';
+import { TrackedRequest } from '../requests/request.js';
 import { LONG_POLL_MS, RESPONSE_BODY_MS } from '../timing.js';
 
-interface Request {
-  /** Its method and URL, without the query. */
-  endpoint: string;
-  startedAt: number;
-  answeredAt?: number;
-  /** Undefined where the page could not say who is behind it. */
-  role?: RequestRole;
+interface Followed {
+  request: TrackedRequest;
+  frameId?: string;
   isAwaited: boolean;
   isReported: boolean;
+  /** Its answer has come, and its body is being read. */
+  isReading?: boolean;
 }
 
 export interface FailedRequest {
@@ -20,27 +23,28 @@ export interface FailedRequest {
   request: string;
   http_status?: number;
   error?: string;
+  message?: string;
 }
 
-const AWAITED_TYPES = new Set(['XHR', 'Fetch', 'Script', 'Stylesheet']);
-const READS = /^(GET|HEAD|OPTIONS) /;
+const FOLLOWED_TYPES = new Set(['Document', 'XHR', 'Fetch', 'Script', 'Stylesheet']);
 const MOST_KEPT = 200;
 const MOST_FAILURES = 3;
+const MOST_ENTERED = 100;
+const SHORTEST_ENTERED = 2;
+const MESSAGE_CHARS = 200;
+const ERRORS = { sign_in: 'redirected to a sign-in page', body: 'the answer reports an error', http: undefined };
 
 export const hasContent = (status = 0): boolean => status >= 200 && status < 300 && status !== 204 && status !== 205;
 
-function asksForPassword(status: number, headers: Record<string, string>): boolean {
-  const challenge = Object.entries(headers).find(([name]) => /^(www|proxy)-authenticate$/i.test(name))?.[1];
+function asksForPassword({ status, headers }: Response): boolean {
+  const challenge = headers['www-authenticate'] ?? headers['proxy-authenticate'];
   return (status === 401 || status === 407) && /\b(basic|digest|ntlm)\b/i.test(challenge ?? '');
 }
-
-/** The same for the calls of a poll that counts, or that defeats a cache, in its path. */
-const shapeOf = (endpoint: string): string => endpoint.replace(/[^/]*\d[^/]*/g, '*');
 
 /** Follows a tab's requests, to tell when the page has what an action made it ask for, and what the site made of it. */
 export class Traffic {
   /** How the latest load of the top document went. */
-  document: { status?: number; error?: string; challenged?: boolean } = {};
+  document: { status?: number; error?: string; challenged?: boolean; retryAfterMs?: number } = {};
   /** When a load of the top document ended with content that has become neither a page nor, so far, a download. */
   unshownSince: number | undefined;
   /** When each of these kinds of request last began. */
@@ -49,64 +53,66 @@ export class Traffic {
     unfollowed: -Infinity,
     /** One that no action is known to have caused. */
     unexplained: -Infinity,
-    /** One that an action made for its own work, and that succeeded. */
-    succeeded: -Infinity,
-    /** A write that an action may have made, and that the site refused. */
-    failedWrite: -Infinity,
     /** Any that the page made for its content, and that the server could not serve. */
     unserved: -Infinity,
   };
 
-  private readonly open = new Map<string, Request>();
+  /** Hears of each request that its method does not show to be a read. Its `kind` may change until it is answered. */
+  onPossibleWrite: ((request: TrackedRequest) => void) | undefined;
+
+  private readonly open = new Map<string, Followed>();
+  private readonly recent: TrackedRequest[] = [];
+  /** Kept apart, so that a page's many reads cannot push one out. Those of its popups are here too. */
+  private readonly possibleWrites: TrackedRequest[] = [];
   /** What the page has said of the requests that it is about to make. */
-  private readonly announced = new Map<string, RequestRole>();
+  private readonly announced = new Map<string, { role: RequestRole; opaque?: boolean }>();
   private readonly longPolls = new Set<string>();
   /** What this document asked for before any action. */
   private readonly ownEndpoints = new Set<string>();
+  /** The other sites that this document has loaded data from. */
+  private readonly backends = new Set<string>();
   private readonly failures = new Map<string, FailedRequest>();
+  private entered: string[] = [];
   private documentRequest: string | undefined;
   private hasCommitted = false;
   private action: 'none yet' | 'running' | 'over' = 'none yet';
 
   constructor(
     private readonly mainFrameId: string,
+    private readonly session: Session,
     private readonly changed: () => void,
+    private readonly opener?: Traffic,
   ) {}
+
+  /** An answer has come whose body may yet say that the request was refused. */
+  get isReadingAnswers(): boolean {
+    return [...this.open.values()].some(({ isReading, isReported }) => isReading && isReported);
+  }
 
   follow(cdp: CdpSession): void {
     onSignal<PageSignal>(cdp, (signal) => {
       if (this.announced.size >= MOST_KEPT) this.announced.clear();
-      if (signal.type === 'request') this.announced.set(signal.url, signal.role);
+      if (signal.type === 'request') this.announced.set(signal.url, signal);
     });
     onRequests(cdp, {
-      sent: (request) => this.onSent(request),
-      responded: (id, status, headers) => {
-        if (id === this.documentRequest) this.document = { status, challenged: asksForPassword(status, headers) };
-        this.onOutcome(id, status >= 400 ? { http_status: status } : undefined);
-      },
+      sent: (request, redirectStatus) => this.onSent(cdp, request, redirectStatus),
+      transmitted: (id) => this.open.get(id)?.request.onTransmitted(),
+      responded: (id, response) => this.onResponse(cdp, id, response),
       ended: (id, error, wasGivenUp) => {
         if (id === this.documentRequest && error && !this.document.status) this.document = { error };
         if (id === this.documentRequest && wasGivenUp && !this.hasCommitted && hasContent(this.document.status))
           this.unshownSince = performance.now();
-        if (error) this.onOutcome(id, { error });
-        if (this.open.delete(id)) this.changed();
+        if (error || !this.open.get(id)?.isReading) this.end(id, error);
       },
-      committed: (frameId, isFetched) => {
-        if (frameId !== this.mainFrameId) return;
-        for (const kept of [this.open, this.announced, this.longPolls, this.ownEndpoints]) kept.clear();
-        this.action = 'none yet';
-        this.hasCommitted = true;
-        this.unshownSince = undefined;
-        if (!isFetched) this.document = {};
-      },
+      committed: (frameId, isFetched) => this.onCommitted(frameId, isFetched),
     });
   }
 
   beginAction(): void {
     this.action = 'running';
-    for (const { endpoint, startedAt, answeredAt } of this.open.values()) {
-      const held = answeredAt === undefined && performance.now() - startedAt > LONG_POLL_MS;
-      if (held && READS.test(endpoint) && this.longPolls.size < MOST_KEPT) this.longPolls.add(endpoint);
+    for (const { request } of this.open.values()) {
+      const held = request.answeredAt === undefined && performance.now() - request.startedAt > LONG_POLL_MS;
+      if (held && request.kind === 'read' && this.longPolls.size < MOST_KEPT) this.longPolls.add(request.shape);
     }
   }
 
@@ -114,13 +120,30 @@ export class Traffic {
     if (this.action === 'running') this.action = 'over';
   }
 
+  /** A request that holds one of these is the caller's business, whatever sends it and wherever it goes. */
+  noteEntered(values: (string | undefined)[]): void {
+    const telling = values.flatMap((value) => value?.trim() ?? []).filter((value) => value.length >= SHORTEST_ENTERED);
+    this.entered = [...this.entered, ...telling.filter((value) => value !== 'true' && value !== 'false')].slice(
+      -MOST_ENTERED,
+    );
+  }
+
   /** Whether a request made since then is still to be answered. */
   isBusy(since: number): boolean {
     const now = performance.now();
     return [...this.open.values()].some(
-      ({ isAwaited, startedAt, answeredAt = now }) =>
+      ({ isAwaited, request: { startedAt, answeredAt = now } }) =>
         isAwaited && startedAt >= since && now - answeredAt < RESPONSE_BODY_MS,
     );
+  }
+
+  requestsSince(since: number): TrackedRequest[] {
+    return this.recent.filter(({ startedAt }) => startedAt >= since);
+  }
+
+  /** Of the tab, its frames and its popups, whatever documents they have had. */
+  writesSince(since: number): TrackedRequest[] {
+    return this.possibleWrites.filter(({ startedAt, kind }) => startedAt >= since && kind === 'write');
   }
 
   /** Each is reported once. A page often shows nothing when its server turns a change down. */
@@ -130,48 +153,123 @@ export class Traffic {
     return failures;
   }
 
-  private onSent({ id, method, url, type, frameId, isForWorker }: SentRequest): void {
-    const isDocument = type === 'Document';
-    if (isDocument && frameId === this.mainFrameId) {
+  private onCommitted(frameId: string, isFetched: boolean): void {
+    const isMain = frameId === this.mainFrameId;
+    // Nothing more is heard of the requests of a document that has gone.
+    for (const [id, { request, isReading, ...asker }] of this.open) {
+      const isNew = request.type === 'Document' && asker.frameId === frameId && request.answeredAt !== undefined;
+      const isOrphan = isMain || (asker.frameId === frameId && request.type !== 'Document');
+      if (isOrphan && !isNew && !isReading) this.end(id);
+    }
+    if (!isMain) return;
+    for (const kept of [this.announced, this.longPolls, this.ownEndpoints, this.backends]) kept.clear();
+    this.entered = [];
+    this.action = 'none yet';
+    this.hasCommitted = true;
+    this.unshownSince = undefined;
+    if (!isFetched) this.document = {};
+  }
+
+  private onSent(cdp: CdpSession, sent: SentRequest, redirectStatus: number | undefined): void {
+    const { id, url, type, frameId } = sent;
+    if (type === 'Document' && frameId === this.mainFrameId) {
       this.documentRequest = id;
       this.document = {};
       this.hasCommitted = false;
     }
-    if (isForWorker || !(isDocument || AWAITED_TYPES.has(type))) return;
-    const endpoint = `${method} ${url.slice(0, 200).replace(/\?.*/, '')}`;
+    if (redirectStatus !== undefined) return this.open.get(id)?.request.onRedirect(sent, redirectStatus);
+    if (!FOLLOWED_TYPES.has(type)) return;
     const byScript = type === 'XHR' || type === 'Fetch';
-    const role = this.open.get(id)?.role ?? (byScript ? this.announced.get(url) : undefined);
+    const { role, opaque = false } = (byScript && this.announced.get(url)) || {};
     if (byScript) this.announced.delete(url);
-    const isAwaited = !isDocument && role !== 'own' && role !== 'beacon' && !this.longPolls.has(endpoint);
-    const startedAt = performance.now();
-    if (!role && isAwaited) this.latest.unfollowed = startedAt;
-    if (!role || role === 'own') this.latest.unexplained = startedAt;
-    if (byScript && this.action === 'none yet' && this.ownEndpoints.size < MOST_KEPT)
-      this.ownEndpoints.add(shapeOf(endpoint));
-    if (this.open.size >= MOST_KEPT) this.open.delete(this.open.keys().next().value ?? '');
-    const isReported = role ? role !== 'own' && role !== 'beacon' : this.mayAnswerAnAction(endpoint, byScript);
-    this.open.set(id, { endpoint, startedAt, role, isAwaited, isReported });
+    const isPersons = this.session.control.driver === 'person';
+    const request = new TrackedRequest(sent, {
+      role,
+      isOpaque: opaque,
+      isBackend: sent.isCrossSite && this.backends.has(new URL(url).host),
+      entered: this.entered,
+      // What a person types can be anywhere in an answer.
+      censor: (words) => (isPersons ? '' : cut(this.session.host.secrets.redact(words), MESSAGE_CHARS)) || undefined,
+    });
+    if (sent.hasBody && sent.body === undefined) void requestBody(cdp, id).then((body) => request.takeBody(body));
+    const { shape } = request;
+    const isUnprompted = byScript && !isPersons && request.cause !== 'action' && !request.carriesInput;
+    if (isUnprompted && this.action === 'none yet' && this.ownEndpoints.size < MOST_KEPT) this.ownEndpoints.add(shape);
+    request.isRoutine = isUnprompted && this.ownEndpoints.has(shape);
+
+    const isWork = type !== 'Document' && role !== 'own' && request.kind !== 'beacon';
+    const isAwaited = isWork && !this.longPolls.has(shape);
+    if (!role && isAwaited) this.latest.unfollowed = request.startedAt;
+    if (!role || role === 'own') this.latest.unexplained = request.startedAt;
+    if (this.open.size >= MOST_KEPT) this.end(this.leastNeeded());
+    this.open.set(id, { request, frameId, isAwaited, isReported: this.mayAnswerAnAction(request, byScript) });
+    if (this.recent.push(request) > MOST_KEPT) this.recent.shift();
+    if (!SAFE_METHODS.has(request.method)) {
+      this.notePossibleWrite(request);
+      this.onPossibleWrite?.(request);
+    }
     this.changed();
   }
 
-  /** A form's post, an autosave on the page's own clock, or a call through a function that the page kept earlier. */
-  private mayAnswerAnAction(endpoint: string, byScript: boolean): boolean {
-    if (this.action === 'none yet' || (byScript && this.ownEndpoints.has(shapeOf(endpoint)))) return false;
-    return !READS.test(endpoint) || (byScript && this.action === 'running');
+  private leastNeeded(): string {
+    const entries = [...this.open];
+    return (entries.find(([, { request }]) => request.kind !== 'write') ?? entries[0])?.[0] ?? '';
   }
 
-  private onOutcome(id: string, failure: Omit<FailedRequest, 'request'> | undefined): void {
-    const request = this.open.get(id);
-    if (!request) return;
-    const { endpoint, startedAt, role, isReported } = request;
-    request.answeredAt ??= performance.now();
-    if (!failure && role === 'evidence') this.latest.succeeded = Math.max(this.latest.succeeded, startedAt);
-    const isUnserved = failure && failure.http_status !== 404 && !failure.error?.includes('ABORTED');
-    if (isUnserved && request.isAwaited) this.latest.unserved = performance.now();
-    if (!failure || !isReported) return;
-    if (!READS.test(endpoint) && role !== 'late')
-      this.latest.failedWrite = Math.max(this.latest.failedWrite, startedAt);
-    if (!this.failures.has(endpoint) && this.failures.size < MOST_FAILURES)
-      this.failures.set(endpoint, { request: endpoint, ...failure });
+  private notePossibleWrite(request: TrackedRequest): void {
+    const writes = this.possibleWrites;
+    if (writes.push(request) > MOST_KEPT) {
+      const needless = writes.findIndex(({ kind, isOpen, isRoutine }) => isRoutine || (kind !== 'write' && !isOpen));
+      writes.splice(Math.max(0, needless), 1);
+    }
+    this.opener?.notePossibleWrite(request);
+  }
+
+  /** Also a form's post, an autosave on the page's own clock, or a call through a function that the page kept earlier. */
+  private mayAnswerAnAction({ cause, carriesInput, isRoutine, method }: TrackedRequest, byScript: boolean): boolean {
+    if (cause !== 'unknown' || carriesInput) return cause === 'action' || carriesInput;
+    if (this.action === 'none yet' || isRoutine) return false;
+    return !SAFE_METHODS.has(method) || (byScript && this.action === 'running');
+  }
+
+  private onResponse(cdp: CdpSession, id: string, response: Response): void {
+    const { status, headers, mimeType } = response;
+    if (id === this.documentRequest)
+      this.document = { status, challenged: asksForPassword(response), retryAfterMs: retryAfterMs(headers) };
+    const followed = this.open.get(id);
+    if (!followed) return;
+    const { request } = followed;
+    request.onResponse(response);
+    if (request.kind === 'read' && hasContent(status) && mimeType.endsWith('json') && this.backends.size < MOST_KEPT)
+      this.backends.add(URL.canParse(request.url) ? new URL(request.url).host : '');
+    followed.isReading = !request.isRoutine && request.needsBody(response);
+    if (followed.isReading) {
+      void responseBody(cdp, id, (text) => isWholeBody(text, response)).then((body) => {
+        request.onAnswered(body);
+        this.end(id);
+      });
+    } else {
+      request.onAnswered();
+      this.noteRefusal(followed);
+    }
+    this.changed();
+  }
+
+  private end(id: string, error?: string): void {
+    const followed = this.open.get(id);
+    if (!followed) return;
+    const wasNoted = !followed.request.isOpen && !followed.isReading && followed.request.refusal !== undefined;
+    this.open.delete(id);
+    followed.request.onEnded(error);
+    if (!wasNoted) this.noteRefusal(followed);
+    this.changed();
+  }
+
+  private noteRefusal({ request: { refusal, status, kind, endpoint }, isAwaited, isReported }: Followed): void {
+    if (!refusal || kind === 'beacon') return;
+    if (isAwaited && status !== 404 && !refusal.error?.includes('ABORTED')) this.latest.unserved = performance.now();
+    if (!isReported || this.failures.has(endpoint) || this.failures.size >= MOST_FAILURES) return;
+    const error = refusal.by === 'network' ? refusal.error : ERRORS[refusal.by];
+    this.failures.set(endpoint, { request: endpoint, http_status: status, error, message: refusal.message });
   }
 }

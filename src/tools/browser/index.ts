@@ -15,6 +15,7 @@ import { getBrowserState } from './state.js';
 import { browserTabs } from './tabs.js';
 import { browserPress, browserType } from './type.js';
 import { browserSetInputFiles } from './upload.js';
+import { browserWrites } from './writes.js';
 
 export const browserTools = [
   browserPrepare,
@@ -34,6 +35,7 @@ export const browserTools = [
   browserVerify,
   browserLogs,
   browserSettle,
+  browserWrites,
   browserFindLines,
   browserFindRecord,
   browserHandOver,

@@ -1,0 +1,20 @@
+// A request by which a page may have changed something on its site, and what came of it.
+import { z } from 'zod';
+
+export const writeSchema = z.object({
+  method: z.string(),
+  url: z.string().describe('Without its query'),
+  fingerprint: z.string().describe('The same for writes with the same method, address and body'),
+  outcome: z.enum(['accepted', 'refused', 'unanswered']).describe('accepted does not prove that it was stored'),
+  open: z.boolean().optional().describe('It is unanswered, and may still be answered'),
+  cause: z.enum(['action', 'page', 'unknown']),
+  carries_input: z.boolean().optional().describe('It holds a value that was entered in the page'),
+  http_status: z.number().optional(),
+  refused_by: z.enum(['http', 'network', 'sign_in', 'body']).optional(),
+  error: z.string().optional(),
+  nothing_stored: z.boolean().optional().describe('The refusal proves that the site stored nothing'),
+  message: z.string().optional().describe("The start of the server's own words"),
+  retry_after_ms: z.number().optional(),
+});
+
+export type Write = z.output<typeof writeSchema>;
