@@ -7,7 +7,7 @@ export const writeSchema = z.object({
   fingerprint: z.string().describe('The same for writes with the same method, address and body'),
   outcome: z.enum(['accepted', 'refused', 'unanswered']).describe('accepted does not prove that it was stored'),
   open: z.boolean().optional().describe('It is unanswered, and may still be answered'),
-  cause: z.enum(['action', 'page', 'unknown']),
+  cause: z.enum(['action', 'person', 'page', 'unknown']),
   carries_input: z.boolean().optional().describe('It holds a value that was entered in the page'),
   http_status: z.number().optional(),
   refused_by: z.enum(['http', 'network', 'sign_in', 'body']).optional(),

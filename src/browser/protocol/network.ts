@@ -35,6 +35,7 @@ export interface RequestListener {
   responded(id: string, response: Response): void;
   /** A request that the page or the browser gave up has no `error`. */
   ended(id: string, error?: string, wasGivenUp?: boolean): void;
+  socketMessageSent(): void;
   /** A new document has come in a frame. `isFetched`: from a server, or in place of one that failed. */
   committed(frameId: string, isFetched: boolean): void;
 }
@@ -46,7 +47,7 @@ function headersOf(headers: Protocol.Network.Headers): Headers {
   return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
 }
 
-const hostOf = (url: string): string => (URL.canParse(url) ? new URL(url).hostname : '');
+export const hostOf = (url: string): string => (URL.canParse(url) ? new URL(url).hostname : '');
 
 export function onRequests(page: CdpSession, listener: RequestListener): void {
   page.on('Network.requestWillBeSent', ({ requestId: id, request, type = '', frameId, ...event }) => {
@@ -65,6 +66,7 @@ export function onRequests(page: CdpSession, listener: RequestListener): void {
   page.on('Network.loadingFailed', ({ requestId, errorText, canceled }) =>
     listener.ended(requestId, canceled ? undefined : errorText, canceled),
   );
+  page.on('Network.webSocketFrameSent', () => listener.socketMessageSent());
   page.on('Page.frameNavigated', ({ frame }) =>
     listener.committed(frame.id, frame.unreachableUrl !== undefined || frame.url.startsWith('http')),
   );

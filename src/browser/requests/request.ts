@@ -21,6 +21,8 @@ export interface Refusal {
 export interface Circumstances {
   /** Undefined where the page could not say who is behind it. */
   role?: RequestRole;
+  /** A person has taken over. */
+  isPersons: boolean;
   /** The page made it so that it could not read the answer. */
   isOpaque: boolean;
   /** The page has loaded data from the same host. */
@@ -48,7 +50,9 @@ export class TrackedRequest {
   readonly role: RequestRole | undefined;
   /** When the headers of its answer came, or it failed. */
   answeredAt: number | undefined;
+  endedAt: number | undefined;
   status: number | undefined;
+  mimeType: string | undefined;
   refusal: Refusal | undefined;
   /** Its outcome is not known yet, and may still come. */
   isOpen = true;
@@ -81,6 +85,15 @@ export class TrackedRequest {
     this.takeBody(body);
   }
 
+  /** With its query. */
+  get href(): string {
+    return this.sent.url;
+  }
+
+  get isCrossSite(): boolean {
+    return this.sent.isCrossSite;
+  }
+
   get endpoint(): string {
     return `${this.method} ${this.url}`;
   }
@@ -91,6 +104,7 @@ export class TrackedRequest {
   }
 
   get cause(): Write['cause'] {
+    if (this.circumstances.isPersons) return 'person';
     if (this.role === undefined) return 'unknown';
     return this.role === 'own' ? 'page' : 'action';
   }
@@ -118,14 +132,17 @@ export class TrackedRequest {
 
   /** A long body, or one with a file, comes after the rest of the request. */
   takeBody(body: string | undefined): void {
-    const { url, headers } = this.sent;
+    const { url, headers, isCrossSite } = this.sent;
     const { intent, operation, fields, values, fingerprint } = payloadOf(this.method, url, body, headers['content-type']);
     this.intent = intent;
     this.operation = operation;
     this.fields = fields;
     this.fingerprint = fingerprint;
+    // Trackers put the page's address, with what was searched for, in their own.
+    const inQuery = isCrossSite ? [] : new URLSearchParams(/\?(.*)/s.exec(url)?.[1]).values();
+    const said = [...values, ...inQuery];
     this.carriesInput = this.circumstances.entered.some((text) =>
-      values.some((value) => (text.length >= DISTINCTIVE_CHARS ? value.includes(text) : value === text)),
+      said.some((value) => (text.length >= DISTINCTIVE_CHARS ? value.includes(text) : value === text)),
     );
   }
 
@@ -141,7 +158,8 @@ export class TrackedRequest {
     if (isSingleSignOn(url)) this.refusal = { by: 'sign_in', isClean: false };
   }
 
-  onResponse({ status, headers }: Response): void {
+  onResponse({ status, headers, mimeType }: Response): void {
+    this.mimeType = mimeType;
     this.answeredAt = performance.now();
     this.retryAfterMs = retryAfterMs(headers);
     const wasRedirected = this.status !== undefined;
@@ -167,7 +185,8 @@ export class TrackedRequest {
 
   /** Without an error, it was given up by the page or the browser, and the server may have acted on it all the same. */
   onEnded(error?: string): void {
-    this.answeredAt ??= performance.now();
+    this.endedAt = performance.now();
+    this.answeredAt ??= this.endedAt;
     const isClean = this.status === undefined && NEVER_SENT.test(error ?? '');
     if (error) this.refusal ??= { by: 'network', isClean: isClean || this.wasNeverConnected(error), error };
     this.close();

@@ -2,7 +2,7 @@ import { cut } from '../../contract/text.js';
 import type { Session } from '../../session/session.js';
 import type { PageSignal, RequestRole } from '../page/types.js';
 import type { CdpSession } from '../protocol/connection.js';
-import { onRequests, requestBody, responseBody, type Response, type SentRequest } from '../protocol/network.js';
+import { hostOf, onRequests, requestBody, responseBody, type Response, type SentRequest } from '../protocol/network.js';
 import { onSignal } from '../protocol/signals.js';
 import { isWholeBody, retryAfterMs } from '../requests/answer.js';
 import { SAFE_METHODS } from '../requests/payload.js';
@@ -26,7 +26,8 @@ export interface FailedRequest {
   message?: string;
 }
 
-const FOLLOWED_TYPES = new Set(['Document', 'XHR', 'Fetch', 'Script', 'Stylesheet']);
+const DATA_TYPES = new Set(['Document', 'XHR', 'Fetch']);
+const FOLLOWED_TYPES = new Set([...DATA_TYPES, 'Script', 'Stylesheet']);
 const MOST_KEPT = 200;
 const MOST_FAILURES = 3;
 const MOST_ENTERED = 100;
@@ -55,6 +56,8 @@ export class Traffic {
     unexplained: -Infinity,
     /** Any that the page made for its content, and that the server could not serve. */
     unserved: -Infinity,
+    /** A message on a WebSocket, which may be a write that nothing here can judge. */
+    socketMessage: -Infinity,
   };
 
   /** Hears of each request that its method does not show to be a read. Its `kind` may change until it is answered. */
@@ -75,6 +78,7 @@ export class Traffic {
   private entered: string[] = [];
   private documentRequest: string | undefined;
   private hasCommitted = false;
+  private committedAt = 0;
   private action: 'none yet' | 'running' | 'over' = 'none yet';
 
   constructor(
@@ -104,6 +108,7 @@ export class Traffic {
           this.unshownSince = performance.now();
         if (error || !this.open.get(id)?.isReading) this.end(id, error);
       },
+      socketMessageSent: () => (this.latest.socketMessage = performance.now()),
       committed: (frameId, isFetched) => this.onCommitted(frameId, isFetched),
     });
   }
@@ -146,6 +151,19 @@ export class Traffic {
     return this.possibleWrites.filter(({ startedAt, kind }) => startedAt >= since && kind === 'write');
   }
 
+  /** What this document asked its own site for and did not get, then or later. */
+  failedReadsSince(since: number): TrackedRequest[] {
+    const asked = this.requestsSince(Math.max(since, this.committedAt));
+    return asked.filter(
+      ({ refusal, kind, type, isCrossSite, isRoutine, shape, url }, index) =>
+        refusal &&
+        (kind === 'read' || (kind === 'write' && isRoutine)) &&
+        DATA_TYPES.has(type) &&
+        (!isCrossSite || this.backends.has(hostOf(url))) &&
+        !asked.slice(index + 1).some((one) => one.shape === shape && one.url === url && one.outcome === 'accepted'),
+    );
+  }
+
   /** Each is reported once. A page often shows nothing when its server turns a change down. */
   takeFailures(): FailedRequest[] {
     const failures = [...this.failures.values()];
@@ -166,6 +184,7 @@ export class Traffic {
     this.entered = [];
     this.action = 'none yet';
     this.hasCommitted = true;
+    this.committedAt = performance.now();
     this.unshownSince = undefined;
     if (!isFetched) this.document = {};
   }
@@ -185,8 +204,9 @@ export class Traffic {
     const isPersons = this.session.control.driver === 'person';
     const request = new TrackedRequest(sent, {
       role,
+      isPersons,
       isOpaque: opaque,
-      isBackend: sent.isCrossSite && this.backends.has(new URL(url).host),
+      isBackend: sent.isCrossSite && this.backends.has(hostOf(url)),
       entered: this.entered,
       // What a person types can be anywhere in an answer.
       censor: (words) => (isPersons ? '' : cut(this.session.host.secrets.redact(words), MESSAGE_CHARS)) || undefined,
@@ -227,8 +247,8 @@ export class Traffic {
 
   /** Also a form's post, an autosave on the page's own clock, or a call through a function that the page kept earlier. */
   private mayAnswerAnAction({ cause, carriesInput, isRoutine, method }: TrackedRequest, byScript: boolean): boolean {
-    if (cause !== 'unknown' || carriesInput) return cause === 'action' || carriesInput;
-    if (this.action === 'none yet' || isRoutine) return false;
+    if (cause === 'action' || (carriesInput && !SAFE_METHODS.has(method))) return true;
+    if (cause === 'page' || this.action === 'none yet' || isRoutine) return false;
     return !SAFE_METHODS.has(method) || (byScript && this.action === 'running');
   }
 
@@ -241,7 +261,7 @@ export class Traffic {
     const { request } = followed;
     request.onResponse(response);
     if (request.kind === 'read' && hasContent(status) && mimeType.endsWith('json') && this.backends.size < MOST_KEPT)
-      this.backends.add(URL.canParse(request.url) ? new URL(request.url).host : '');
+      this.backends.add(hostOf(request.url));
     followed.isReading = !request.isRoutine && request.needsBody(response);
     if (followed.isReading) {
       void responseBody(cdp, id, (text) => isWholeBody(text, response)).then((body) => {

@@ -39,8 +39,9 @@ export const browserType = defineTool({
     args.submit ? `type and press Enter in ${await subjectOf(context, args, 'fill')}` : undefined,
   run(args, context) {
     requireOne(args, ['text', 'secret']);
-    return act(context, { ...args, valuesReported: true }, [locatorOf(args, 'fill')], (action, [target]) =>
-      type(action, target, args),
+    return act(context, { ...args, valuesReported: true }, [locatorOf(args, 'fill')], (action, [target]) => {
+      action.visit.tab.traffic.noteEntered([args.text]);
+      return type(action, target, args);}
     );
   },
   text: (result) => [

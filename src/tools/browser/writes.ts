@@ -10,6 +10,10 @@ import { tabArguments } from './shapes.js';
 
 const LONGEST_WAIT_MS = 600_000;
 
+/** What the page sends by its own clock may be a long poll. */
+const isAwaited = ({ isOpen, cause, carriesInput }: TrackedRequest): boolean =>
+  isOpen && (cause !== 'page' || carriesInput);
+
 export const browserWrites = defineTool({
   name: 'browser_writes',
   description: 'The requests by which a tab may have changed something since a mark, and how the site answered each.',
@@ -24,18 +28,20 @@ export const browserWrites = defineTool({
     at_least: z.number().int().min(0).optional().describe('Also wait until this many have been sent'),
     ...tabArguments,
   }),
-  output: z.object({ mark: z.number(), writes: z.array(writeSchema) }),
+  output: z.object({ mark: z.number(), writes: z.array(writeSchema),
+    failed_reads: z.array(writeSchema).describe('What the current document asked its own site for, and has not got'),
+    socket_sent: z.boolean().describe('The page sent a message on a WebSocket, which may have been a write') }),
   async run(args, { session, call, host }) {
     const { since, wait_ms: waitMs = 0, at_least: least = 0 } = args;
     const tab = bindingsOf(session).tab(args);
     const { browser, traffic } = tab;
     if (!browser.facts.owned && !host.policy.allowsUrl(tab.url)) throw outsideScope(tab.url);
-    if (!since) return { mark: performance.now(), writes: [] };
+    if (!since) return { mark: performance.now(), writes: [], failed_reads: [], socket_sent: false };
     const writes = (): TrackedRequest[] => traffic.writesSince(since).filter(({ isRoutine }) => !isRoutine);
-    const areAnswered = (): boolean => tab.closed || (writes().length >= least && !writes().some(({ isOpen }) => isOpen));
+    const areAnswered = (): boolean => tab.closed || (writes().length >= least && !writes().some(isAwaited));
     const { signal, remaining } = call.deadline;
     if (waitMs > 0) await browser.changed.until(areAnswered, signal, Math.min(waitMs, remaining - REPORT_MS));
-    return { mark: performance.now(), writes: writes().map((write) => write.toWrite()) };
+    return { mark: performance.now(), writes: writes().map((write) => write.toWrite()), failed_reads: traffic.failedReadsSince(since).map((read) => read.toWrite()), socket_sent: traffic.latest.socketMessage >= since };
   },
   text: ({ mark, writes = [] }) => [
     ...writes.map(({ method, url, outcome, http_status, error, message }) =>
