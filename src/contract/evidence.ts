@@ -9,8 +9,6 @@ export interface Observation {
   doubts?: string[];
   /** The target was not seen to get the input, so whatever followed may be another element's doing. */
   targetMissed?: boolean;
-  /** The site refused a write request that the action caused. */
-  writeFailed?: boolean;
   /** What keeps it from `confirmed` whatever else was seen, such as a write that was refused or is unanswered. */
   objections?: string[];
   /** The errors that the page's handlers threw. What such a handler drew may be only the first half of its work. */
@@ -30,7 +28,6 @@ export function combine(...observations: (Observation | undefined)[]): Observati
     evidence: [...new Set(observations.flatMap((one) => one?.evidence ?? []))],
     doubts: [...new Set(observations.flatMap((one) => one?.doubts ?? []))],
     targetMissed: observations.some((one) => one?.targetMissed),
-    writeFailed: observations.some((one) => one?.writeFailed),
     objections: [...new Set(observations.flatMap((one) => one?.objections ?? []))],
     errors: [...new Set(observations.flatMap((one) => one?.errors ?? []))],
   };
@@ -40,11 +37,10 @@ export function combine(...observations: (Observation | undefined)[]): Observati
 const INCONCLUSIVE = new Set<Evidence>(['content_changed', 'state_changed', 'request_succeeded']);
 
 export function verdictOf(observation: Observation): Verdict {
-  const { evidence = [], doubts = [], objections = [], errors = [], targetMissed, writeFailed } = observation;
+  const { evidence = [], doubts = [], objections = [], errors = [], targetMissed } = observation;
   const thrown = errors.map((message) => `the page's script threw an error: ${message}`);
   const against = [
     ...(targetMissed && !evidence.includes('expect_held') ? ['the target did not get all of the input'] : []),
-    ...(writeFailed ? ['the site refused a request'] : []),
     ...objections,
   ];
   if (against.length > 0) return { effect: 'unverifiable', doubts: [...against, ...thrown] };

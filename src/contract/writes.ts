@@ -10,6 +10,7 @@ export const writeSchema = z.object({
   cause: z.enum(['action', 'person', 'page', 'unknown']),
   carries_input: z.boolean().optional().describe('It holds a value that was entered in the page'),
   http_status: z.number().optional(),
+  redirected: z.boolean().optional(),
   refused_by: z.enum(['http', 'network', 'sign_in', 'body']).optional(),
   error: z.string().optional(),
   nothing_stored: z.boolean().optional().describe('The refusal proves that the site stored nothing'),

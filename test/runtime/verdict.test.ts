@@ -6,11 +6,11 @@ test.each([
   [{ evidence: [], doubts: [] }, 'suspected_noop'],
   [{ doubts: ['a timer is pending'] }, 'unverifiable'],
   [{ targetMissed: true }, 'unverifiable'],
-  [{ writeFailed: true }, 'unverifiable'],
+  [{ objections: ['the site refused a request'] }, 'unverifiable'],
   [{ evidence: ['content_changed'] }, 'confirmed'],
   [{ evidence: ['navigated'], doubts: ['a timer is pending'] }, 'confirmed'],
   [{ evidence: ['content_changed'], targetMissed: true }, 'unverifiable'],
-  [{ evidence: ['value_read_back'], writeFailed: true }, 'unverifiable'],
+  [{ evidence: ['value_read_back'], objections: ['the site refused a request'] }, 'unverifiable'],
   [{ evidence: ['expect_held'], targetMissed: true }, 'confirmed'],
   [{ evidence: ['expect_held'], objections: ['POST /save has no answer yet'] }, 'unverifiable'],
   [{ evidence: ['request_succeeded'] }, 'unverifiable'],
@@ -32,7 +32,7 @@ test.each([
 test('what several techniques saw is judged as one, each kind of evidence once', () => {
   const seen = [{ evidence: ['navigated'] }, undefined, { evidence: ['navigated', 'expect_held'] }] as any[];
   expect(verdictOf(combine(...seen))).toEqual({ effect: 'confirmed', evidence: ['navigated', 'expect_held'] });
-  expect(verdictOf(combine({ evidence: ['navigated'] }, { writeFailed: true }))).toEqual({
+  expect(verdictOf(combine({ evidence: ['navigated'] }, { objections: ['the site refused a request'] }))).toEqual({
     effect: 'unverifiable',
     doubts: ['the site refused a request'],
   });

@@ -28,10 +28,6 @@ export class Consequences {
     return this.tab.events.since(this.mark, 'navigated').some(({ newDocument }) => newDocument);
   }
 
-  get writeFailed(): boolean {
-    return this.objections.length > 0;
-  }
-
   /** The action's writes that the site refused or has not answered. They keep it from being confirmed. */
   get objections(): string[] {
     const writes = this.tab.traffic
@@ -44,7 +40,9 @@ export class Consequences {
       const wasReplaced = !write.isOpen && later.some(({ shape }) => shape === write.shape);
       if (write.outcome === 'accepted' || wasRepeated) return [];
       if (write.outcome === 'refused') return `the site refused ${write.endpoint}`;
-      return wasReplaced ? [] : `the site has not answered ${write.endpoint}`;
+      // A page that shows a dialog does not hand over the body of an answer that has come.
+      const isHeldUp = this.tab.dialog !== undefined && write.status !== undefined;
+      return wasReplaced || isHeldUp ? [] : `the site has not answered ${write.endpoint}`;
     });
     return [...new Set(objections)].slice(0, MOST_NAMED);
   }

@@ -65,8 +65,8 @@ export async function navigate(action: Action, to: { url: string } | { history: 
   }
   await action.settle();
   if (action.blockedUrl) throw outsideScope(action.blockedUrl);
-  const { status, error } = tab.traffic.document;
-  visit.call.report({ url: tab.url, http_status: status });
+  const { status, error, retryAfterMs } = tab.traffic.document;
+  visit.call.report({ url: tab.url, http_status: status, retry_after_ms: retryAfterMs });
   const cause = action.leftPage ? error : refusal;
   if (cause) throw loadError(cause);
   if (action.leftPage || tab.url !== from || ('url' in to && tab.url === to.url)) return { evidence: ['navigated'] };

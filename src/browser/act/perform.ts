@@ -127,14 +127,15 @@ async function watched<Result extends Observation>(
   } finally {
     action.end();
   }
+  await action.consequences.answered(visit);
   const after = await aftermath(action, request, true);
-  const { evidence, doubts, targetMissed, writeFailed, objections, errors, ...own } = outcome;
+  const { evidence, doubts, targetMissed, objections, errors, ...own } = outcome;
   const byStyles: Observation = request.isHover
     ? { evidence: ['content_changed'] }
     : { doubts: ['the pointer or the focus brought something into view'] };
   const observation = combine(
-    { evidence, doubts, targetMissed, writeFailed, objections, errors },
-    { writeFailed: action.consequences.writeFailed },
+    { evidence, doubts, targetMissed, objections, errors },
+    { objections: action.consequences.objections },
     action.revealed ? byStyles : undefined,
   );
   visit.deadline.log.note(`saw ${JSON.stringify(observation)}`);

@@ -42,6 +42,8 @@ export interface RequestListener {
 
 /** A longer answer is data, and no refusal. */
 const BODY_BYTES = 256 * 1024;
+/** The longest answer that the browser keeps to be asked for. */
+const STORED_BYTES = 2 * 1024 * 1024;
 
 function headersOf(headers: Protocol.Network.Headers): Headers {
   return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
@@ -56,7 +58,10 @@ export function onRequests(page: CdpSession, listener: RequestListener): void {
     if (!event.loaderId && type === 'Script') return;
     const isCrossSite = isSameSite !== true && hostOf(url) !== hostOf(event.documentURL);
     const headers = headersOf(request.headers);
-    listener.sent({ id, method, url, type, frameId, headers, body, hasBody, isCrossSite }, event.redirectResponse?.status);
+    listener.sent(
+      { id, method, url, type, frameId, headers, body, hasBody, isCrossSite },
+      event.redirectResponse?.status,
+    );
   });
   page.on('Network.requestWillBeSentExtraInfo', ({ requestId }) => listener.transmitted(requestId));
   page.on('Network.responseReceived', ({ requestId, response: { status, headers, mimeType } }) =>
@@ -71,8 +76,8 @@ export function onRequests(page: CdpSession, listener: RequestListener): void {
     listener.committed(frame.id, frame.unreachableUrl !== undefined || frame.url.startsWith('http')),
   );
   page.post('Network.enable', {
-    maxTotalBufferSize: 8 * BODY_BYTES,
-    maxResourceBufferSize: BODY_BYTES,
+    maxTotalBufferSize: 4 * STORED_BYTES,
+    maxResourceBufferSize: STORED_BYTES,
     maxPostDataSize: BODY_BYTES,
   });
 }
@@ -85,8 +90,16 @@ export function requestBody(page: CdpSession, requestId: string): Promise<string
   );
 }
 
+/** The body of an answer that has ended. Undefined if it was too long to keep, or went with its document. */
+export function storedBody(page: CdpSession, requestId: string): Promise<string | undefined> {
+  return page.send('Network.getResponseBody', { requestId }).then(
+    ({ body, base64Encoded }) => (base64Encoded ? Buffer.from(body, 'base64').toString() : body),
+    () => undefined,
+  );
+}
+
 /**
- * The body of an answer whose headers have just come. Undefined if it is too long, or went with its document.
+ * The start of the body of an answer whose headers have just come, if it can be had.
  * A body that the page does not read may never be said to have ended, so one that is late is taken as it streams in,
  * until `isWhole` or until it stops coming.
  */
@@ -107,7 +120,7 @@ export function responseBody(
     const take = (base64: string): void => {
       if (hasEnded) return;
       received = Buffer.concat([received, Buffer.from(base64, 'base64')]);
-      if (received.length > BODY_BYTES) return finish();
+      if (received.length > BODY_BYTES) return finish(received.toString());
       const text = received.toString();
       const whole = isWhole(text);
       clearTimeout(timer);
@@ -117,11 +130,8 @@ export function responseBody(
     const fetchStored = ({ requestId: id }: { requestId: string }): void => {
       if (id !== requestId) return;
       hasEnded = true;
-      page.send('Network.getResponseBody', { requestId }).then(
-        ({ body, base64Encoded }) => finish(base64Encoded ? Buffer.from(body, 'base64').toString() : body),
-        () => finish(received.length > 0 ? received.toString() : undefined),
-      );
       clearTimeout(timer);
+      void storedBody(page, requestId).then((body) => finish((body ?? received.toString()).slice(0, BODY_BYTES)));
     };
     let timer = setTimeout(() => {
       page.send('Network.streamResourceContent', { requestId }).then(

@@ -53,7 +53,9 @@ function refusalIn(value: unknown, asked: Fields): Fields | undefined {
   if (!isFields(value)) return undefined;
   const given = withPlainKeys(value);
   const fields = Object.fromEntries(
-    Object.entries(given).filter(([key, one]) => typeof one === 'object' || leavesOf(asked[key])[0] !== leavesOf(one)[0] || !(key in asked)),
+    Object.entries(given).filter(
+      ([key, one]) => typeof one === 'object' || leavesOf(asked[key])[0] !== leavesOf(one)[0] || !(key in asked),
+    ),
   );
   const flag = SUCCESS_FLAGS.map((key) => fields[key]).find((one) => one !== undefined);
   if (flag === false || flag === 0 || flag === 'false') return fields;
@@ -63,7 +65,8 @@ function refusalIn(value: unknown, asked: Fields): Fields | undefined {
   const errors = ERROR_KEYS.some((key) => isError(fields[key]));
   if (errors && flag !== true && (!isRecord || Object.keys(given).length <= 3)) return fields;
   if (flag === undefined && (!isRecord || hasMessage)) {
-    if (ERROR_CODES.some((key) => isError(numberIn(fields[key]) ?? fields[key]) && numberIn(fields[key]) !== 200)) return fields;
+    if (ERROR_CODES.some((key) => isError(numberIn(fields[key]) ?? fields[key]) && numberIn(fields[key]) !== 200))
+      return fields;
     if (CODES.some((key) => isFailingCode(key, fields))) return fields;
   }
   const returned = WRAPPERS.map((key) => fields[key]).map((one) => (typeof one === 'string' ? parseJson(one) : one));
@@ -136,5 +139,6 @@ export function retryAfterMs({ 'retry-after': after, date }: Headers): number | 
 export function isWholeBody(text: string, { headers, mimeType }: Response): boolean | undefined {
   const length = headers['content-encoding'] ? undefined : headers['content-length'];
   if (length !== undefined) return Buffer.byteLength(text) >= Number(length);
+  if (text === '') return false;
   return mimeType.endsWith('json') || /^\s*[{[]/.test(text) ? parseJson(text) !== undefined : undefined;
 }

@@ -1,7 +1,7 @@
 // The one classifier of requests: whether each is a read, a write or a beacon, and whether the site refused it.
 import type { Write } from '../../contract/writes.js';
 import type { RequestRole } from '../page/types.js';
-import type { Response, SentRequest } from '../protocol/network.js';
+import type { Headers, Response, SentRequest } from '../protocol/network.js';
 import { holdsList, messageIn, refusalInBody, retryAfterMs } from './answer.js';
 import type { Fields } from './json.js';
 import { payloadOf, SAFE_METHODS, type Intent } from './payload.js';
@@ -29,14 +29,18 @@ export interface Circumstances {
   isBackend: boolean;
   /** The values that were entered in the page. */
   entered: readonly string[];
+  storedBody: () => Promise<string | undefined>;
   /** Makes the server's words fit to be shown. */
   censor: (words: string) => string | undefined;
 }
 
 /** Statuses with which a server turns a request down before it acts. A 5xx or a timeout may come after it has. */
-const CLEAN_STATUSES = new Set([400, 401, 403, 404, 405, 406, 409, 410, 411, 412, 413, 414, 415, 419, 422, 423, 428, 429, 431]);
+const CLEAN_STATUSES = new Set([
+  400, 401, 403, 404, 405, 406, 409, 410, 411, 412, 413, 414, 415, 419, 422, 423, 428, 429, 431,
+]);
 /** Errors that come before a byte is sent. https://source.chromium.org/chromium/chromium/src/+/main:net/base/net_error_list.h */
-const NEVER_SENT = /ERR_(BLOCKED_BY_CLIENT|NAME_NOT_RESOLVED|NAME_RESOLUTION_FAILED|ADDRESS_UNREACHABLE|UNSAFE_PORT|CERT_)/;
+const NEVER_SENT =
+  /ERR_(BLOCKED_BY_CLIENT|NAME_NOT_RESOLVED|NAME_RESOLUTION_FAILED|ADDRESS_UNREACHABLE|UNSAFE_PORT|CERT_)/;
 const URL_CHARS = 200;
 /** A value this long is not in a body by chance, even as a part of another. */
 const DISTINCTIVE_CHARS = 8;
@@ -56,8 +60,6 @@ export class TrackedRequest {
   refusal: Refusal | undefined;
   /** Its outcome is not known yet, and may still come. */
   isOpen = true;
-  /** The page was seen to look at the answer. */
-  isAnswerRead = false;
   /** The page sends this by itself, as a heartbeat or a long poll. */
   isRoutine = false;
   carriesInput = false;
@@ -68,6 +70,7 @@ export class TrackedRequest {
   private fields: Fields = {};
   private retryAfterMs: number | undefined;
   private isList = false;
+  private isAnswerRead = false;
   private wasTransmitted = false;
   /** Where it was sent on to, once a redirect has made a GET of it. */
   private redirectedTo: string | undefined;
@@ -88,6 +91,10 @@ export class TrackedRequest {
   /** With its query. */
   get href(): string {
     return this.sent.url;
+  }
+
+  get headers(): Headers {
+    return this.sent.headers;
   }
 
   get isCrossSite(): boolean {
@@ -130,10 +137,20 @@ export class TrackedRequest {
     return !SAFE_METHODS.has(this.method) && (this.isByScript || this.redirectedTo !== undefined);
   }
 
+  /** The body of its answer, for as long as the browser keeps it. */
+  storedBody(): Promise<string | undefined> {
+    return this.circumstances.storedBody();
+  }
+
   /** A long body, or one with a file, comes after the rest of the request. */
   takeBody(body: string | undefined): void {
     const { url, headers, isCrossSite } = this.sent;
-    const { intent, operation, fields, values, fingerprint } = payloadOf(this.method, url, body, headers['content-type']);
+    const { intent, operation, fields, values, fingerprint } = payloadOf(
+      this.method,
+      url,
+      body,
+      headers['content-type'],
+    );
     this.intent = intent;
     this.operation = operation;
     this.fields = fields;
@@ -150,6 +167,11 @@ export class TrackedRequest {
     this.wasTransmitted = true;
   }
 
+  /** The page was seen to look at the answer. */
+  onRead(): void {
+    this.isAnswerRead = true;
+  }
+
   onRedirect({ method, url }: SentRequest, status: number): void {
     if (SAFE_METHODS.has(this.method)) return;
     // After a 307 or 308 the write itself goes on to the new address.
@@ -160,6 +182,8 @@ export class TrackedRequest {
 
   onResponse({ status, headers, mimeType }: Response): void {
     this.mimeType = mimeType;
+    // The site has let the page read it, and whether the page does so cannot be seen.
+    this.isAnswerRead ||= this.type === 'XHR';
     this.answeredAt = performance.now();
     this.retryAfterMs = retryAfterMs(headers);
     const wasRedirected = this.status !== undefined;
@@ -203,6 +227,7 @@ export class TrackedRequest {
       cause,
       carries_input: this.carriesInput || undefined,
       http_status: this.status,
+      redirected: this.redirectedTo !== undefined || undefined,
       refused_by: refusal?.by,
       error: refusal?.error,
       nothing_stored: refusal?.isClean || undefined,

@@ -2,7 +2,15 @@ import { cut } from '../../contract/text.js';
 import type { Session } from '../../session/session.js';
 import type { PageSignal, RequestRole } from '../page/types.js';
 import type { CdpSession } from '../protocol/connection.js';
-import { hostOf, onRequests, requestBody, responseBody, type Response, type SentRequest } from '../protocol/network.js';
+import {
+  hostOf,
+  onRequests,
+  requestBody,
+  responseBody,
+  storedBody,
+  type Response,
+  type SentRequest,
+} from '../protocol/network.js';
 import { onSignal } from '../protocol/signals.js';
 import { isWholeBody, retryAfterMs } from '../requests/answer.js';
 import { SAFE_METHODS } from '../requests/payload.js';
@@ -11,6 +19,7 @@ import { LONG_POLL_MS, RESPONSE_BODY_MS } from '../timing.js';
 
 interface Followed {
   request: TrackedRequest;
+  cdp: CdpSession;
   frameId?: string;
   isAwaited: boolean;
   isReported: boolean;
@@ -74,7 +83,7 @@ export class Traffic {
   private readonly ownEndpoints = new Set<string>();
   /** The other sites that this document has loaded data from. */
   private readonly backends = new Set<string>();
-  private readonly failures = new Map<string, FailedRequest>();
+  private readonly failures = new Set<TrackedRequest>();
   private entered: string[] = [];
   private documentRequest: string | undefined;
   private hasCommitted = false;
@@ -90,13 +99,18 @@ export class Traffic {
 
   /** An answer has come whose body may yet say that the request was refused. */
   get isReadingAnswers(): boolean {
-    return [...this.open.values()].some(({ isReading, isReported }) => isReading && isReported);
+    const reported = [...this.open.values()].filter(({ isReported }) => isReported).map(({ request }) => request);
+    return [...reported, ...this.possibleWrites].some(({ isOpen, answeredAt }) => isOpen && answeredAt !== undefined);
   }
 
   follow(cdp: CdpSession): void {
     onSignal<PageSignal>(cdp, (signal) => {
       if (this.announced.size >= MOST_KEPT) this.announced.clear();
       if (signal.type === 'request') this.announced.set(signal.url, signal);
+      if (signal.type === 'answer_read') this.recent.findLast((one) => one.href === signal.url && one.status)?.onRead();
+    });
+    cdp.ended.addEventListener('abort', () => {
+      for (const [id, followed] of this.open) if (followed.cdp === cdp) this.end(id);
     });
     onRequests(cdp, {
       sent: (request, redirectStatus) => this.onSent(cdp, request, redirectStatus),
@@ -106,7 +120,9 @@ export class Traffic {
         if (id === this.documentRequest && error && !this.document.status) this.document = { error };
         if (id === this.documentRequest && wasGivenUp && !this.hasCommitted && hasContent(this.document.status))
           this.unshownSince = performance.now();
-        if (error || !this.open.get(id)?.isReading) this.end(id, error);
+        // A document that goes to another process ends in that one's session, and its body cannot be had.
+        const followed = this.open.get(id);
+        if (error || !followed?.isReading || followed.cdp !== cdp) this.end(id, error);
       },
       socketMessageSent: () => (this.latest.socketMessage = performance.now()),
       committed: (frameId, isFetched) => this.onCommitted(frameId, isFetched),
@@ -166,9 +182,14 @@ export class Traffic {
 
   /** Each is reported once. A page often shows nothing when its server turns a change down. */
   takeFailures(): FailedRequest[] {
-    const failures = [...this.failures.values()];
+    const failures = new Map<string, FailedRequest>();
+    for (const { endpoint, status, refusal, kind } of this.failures) {
+      if (!refusal || kind === 'beacon' || failures.has(endpoint)) continue;
+      const error = refusal.by === 'network' ? refusal.error : ERRORS[refusal.by];
+      failures.set(endpoint, { request: endpoint, http_status: status, error, message: refusal.message });
+    }
     this.failures.clear();
-    return failures;
+    return [...failures.values()].slice(0, MOST_FAILURES);
   }
 
   private onCommitted(frameId: string, isFetched: boolean): void {
@@ -208,6 +229,7 @@ export class Traffic {
       isOpaque: opaque,
       isBackend: sent.isCrossSite && this.backends.has(hostOf(url)),
       entered: this.entered,
+      storedBody: () => storedBody(cdp, id),
       // What a person types can be anywhere in an answer.
       censor: (words) => (isPersons ? '' : cut(this.session.host.secrets.redact(words), MESSAGE_CHARS)) || undefined,
     });
@@ -222,7 +244,7 @@ export class Traffic {
     if (!role && isAwaited) this.latest.unfollowed = request.startedAt;
     if (!role || role === 'own') this.latest.unexplained = request.startedAt;
     if (this.open.size >= MOST_KEPT) this.end(this.leastNeeded());
-    this.open.set(id, { request, frameId, isAwaited, isReported: this.mayAnswerAnAction(request, byScript) });
+    this.open.set(id, { request, cdp, frameId, isAwaited, isReported: this.mayAnswerAnAction(request, byScript) });
     if (this.recent.push(request) > MOST_KEPT) this.recent.shift();
     if (!SAFE_METHODS.has(request.method)) {
       this.notePossibleWrite(request);
@@ -259,6 +281,7 @@ export class Traffic {
     const followed = this.open.get(id);
     if (!followed) return;
     const { request } = followed;
+    followed.cdp = cdp;
     request.onResponse(response);
     if (request.kind === 'read' && hasContent(status) && mimeType.endsWith('json') && this.backends.size < MOST_KEPT)
       this.backends.add(hostOf(request.url));
@@ -285,11 +308,10 @@ export class Traffic {
     this.changed();
   }
 
-  private noteRefusal({ request: { refusal, status, kind, endpoint }, isAwaited, isReported }: Followed): void {
-    if (!refusal || kind === 'beacon') return;
+  private noteRefusal({ request, isAwaited, isReported }: Followed): void {
+    const { refusal, status } = request;
+    if (!refusal) return;
     if (isAwaited && status !== 404 && !refusal.error?.includes('ABORTED')) this.latest.unserved = performance.now();
-    if (!isReported || this.failures.has(endpoint) || this.failures.size >= MOST_FAILURES) return;
-    const error = refusal.by === 'network' ? refusal.error : ERRORS[refusal.by];
-    this.failures.set(endpoint, { request: endpoint, http_status: status, error, message: refusal.message });
+    if (isReported && this.failures.size < MOST_KEPT) this.failures.add(request);
   }
 }

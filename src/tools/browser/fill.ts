@@ -75,8 +75,9 @@ export const browserFill = defineTool({
       field === first || (typeof field.locator === 'string' && !field.entered) ? field.locator : undefined,
     );
     return act(context, { ...args, valuesReported: true }, known, (action, targets) => {
- action.visit.tab.traffic.noteEntered(args.fields.flatMap(({ value, values }) => values ?? value));
- return fill(action, fields, targets); });
+      action.visit.tab.traffic.noteEntered(args.fields.flatMap(({ value, values }) => values ?? value));
+      return fill(action, fields, targets);
+    });
   },
   text: (result) => [...fieldLines(result.fields ?? []), ...pageLines(result)],
 });

@@ -22,7 +22,12 @@ export const browserNavigate = defineTool({
     history: z.enum(['back', 'forward', 'reload']).optional(),
     ...navigatingArguments,
   }),
-  output: z.object({ url: z.string().optional(), http_status: z.number().optional(), ...pageActionFields }),
+  output: z.object({
+    url: z.string().optional(),
+    http_status: z.number().optional(),
+    retry_after_ms: z.number().optional(),
+    ...pageActionFields,
+  }),
   run(args, { session, call, host }) {
     requireOne(args, ['url', 'history']);
     const to = args.history ? { history: args.history } : { url: checkedUrl(host.policy, args.url ?? '') };

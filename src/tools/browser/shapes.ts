@@ -149,7 +149,9 @@ export const changesSchema = z.object({
     .optional(),
   validation: z.array(z.object({ ref: z.string(), name: z.string(), message: z.string() })).optional(),
   failed_requests: z
-    .array(z.object({ request: z.string(), http_status: z.number().optional(), error: optionalText }))
+    .array(
+      z.object({ request: z.string(), http_status: z.number().optional(), error: optionalText, message: optionalText }),
+    )
     .optional(),
   gone: z.array(z.object({ role: z.string(), name: z.string() })).optional(),
   more: z.boolean().optional(),

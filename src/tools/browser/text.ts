@@ -50,7 +50,8 @@ function changeLines(changes: z.output<typeof changesSchema>, hasSnapshot: boole
     ...downloads.map(({ download_id, name, state, path }) => `download ${download_id} ${state} ${quote(path ?? name)}`),
     ...validation.map(({ ref, name, message }) => `invalid: ${quote(name)} ${ref} ${quote(message)}`),
     ...failed_requests.map(
-      ({ request, http_status, error, message }) => `request failed: ${quote(request)} ${error ?? `HTTP ${http_status}`}${message ? ` ${quote(message)}` : ''}`,
+      ({ request, http_status, error, message }) =>
+        `request failed: ${quote(request)} ${error ?? `HTTP ${http_status}`}${message ? ` ${quote(message)}` : ''}`,
     ),
     changes.blocked_url && `blocked by the manifest: ${changes.blocked_url}`,
     changes.file_chooser,

@@ -41,8 +41,8 @@ export const browserType = defineTool({
     requireOne(args, ['text', 'secret']);
     return act(context, { ...args, valuesReported: true }, [locatorOf(args, 'fill')], (action, [target]) => {
       action.visit.tab.traffic.noteEntered([args.text]);
-      return type(action, target, args);}
-    );
+      return type(action, target, args);
+    });
   },
   text: (result) => [
     readBackText(result, 300),

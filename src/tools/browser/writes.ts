@@ -28,9 +28,12 @@ export const browserWrites = defineTool({
     at_least: z.number().int().min(0).optional().describe('Also wait until this many have been sent'),
     ...tabArguments,
   }),
-  output: z.object({ mark: z.number(), writes: z.array(writeSchema),
+  output: z.object({
+    mark: z.number(),
+    writes: z.array(writeSchema),
     failed_reads: z.array(writeSchema).describe('What the current document asked its own site for, and has not got'),
-    socket_sent: z.boolean().describe('The page sent a message on a WebSocket, which may have been a write') }),
+    socket_sent: z.boolean().describe('The page sent a message on a WebSocket, which may have been a write'),
+  }),
   async run(args, { session, call, host }) {
     const { since, wait_ms: waitMs = 0, at_least: least = 0 } = args;
     const tab = bindingsOf(session).tab(args);
@@ -41,7 +44,12 @@ export const browserWrites = defineTool({
     const areAnswered = (): boolean => tab.closed || (writes().length >= least && !writes().some(isAwaited));
     const { signal, remaining } = call.deadline;
     if (waitMs > 0) await browser.changed.until(areAnswered, signal, Math.min(waitMs, remaining - REPORT_MS));
-    return { mark: performance.now(), writes: writes().map((write) => write.toWrite()), failed_reads: traffic.failedReadsSince(since).map((read) => read.toWrite()), socket_sent: traffic.latest.socketMessage >= since };
+    return {
+      mark: performance.now(),
+      writes: writes().map((write) => write.toWrite()),
+      failed_reads: traffic.failedReadsSince(since).map((read) => read.toWrite()),
+      socket_sent: traffic.latest.socketMessage >= since,
+    };
   },
   text: ({ mark, writes = [] }) => [
     ...writes.map(({ method, url, outcome, http_status, error, message }) =>
