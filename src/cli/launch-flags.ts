@@ -21,6 +21,8 @@ export interface LaunchFlags {
   confirm?: boolean;
   secrets?: string;
   history?: boolean;
+  /** Only of the commands that serve. */
+  flow?: string[];
   model?: string;
   modelUrl?: string;
 }
@@ -120,6 +122,7 @@ export function settingsFrom(flags: LaunchFlags): Settings {
     confirm: flags.confirm,
     secretsFile: flags.secrets,
     history: flags.history,
+    flows: flags.flow,
     model: flags.model,
     modelUrl: flags.modelUrl,
   };

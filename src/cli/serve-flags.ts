@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { socketPath } from '../runtime/daemon/protocol.js';
+import { absolutePath } from '../session/real-path.js';
 import { addLaunchFlags, type LaunchFlags } from './launch-flags.js';
 
 export interface McpFlags {
@@ -20,6 +21,11 @@ function port(text: string): number {
 
 export function addMcpFlags(command: Command): Command {
   return command
+    .option(
+      '--flow <file>',
+      'offer this flow as a tool of its own; may be repeated',
+      (file: string, earlier: string[] = []) => [...earlier, absolutePath(file, '.')],
+    )
     .option('--structured', "over MCP, add each result's JSON object to its text")
     .option('--claude-code-computer-use-compat', 'over MCP, also list screenshot, which then needs pid and window_id')
     .addOption(new Option('--tools <list>', 'which tools MCP lists').choices(['default', 'all']));

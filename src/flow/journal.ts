@@ -33,6 +33,8 @@ const outcomeSchema = z.object({
   unfinished: z.boolean().optional(),
   /** With `unknown`: no write of its commit can still be under way. */
   answered: z.boolean().optional(),
+  /** With `done`: it only read or downloaded. */
+  read_only: z.boolean().optional(),
   /** A person worked in its tab. */
   person: z.boolean().optional(),
   /** A person said no to one of its steps. */
@@ -63,6 +65,8 @@ const headerSchema = z.object({
   /** The file of the rows, and the names of the cells in the records that follow. */
   source: z.string().optional(),
   columns: texts.optional(),
+  /** Each run brings other rows, so one that is gone was not edited. */
+  lasting: z.boolean().optional(),
   /** The records that follow replace all those before, under new ids. */
   restates: z.boolean().optional(),
 });

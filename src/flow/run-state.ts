@@ -31,6 +31,8 @@ export interface StateOptions {
   retry?: string[];
   /** Keys, or places such as `rows.csv:4`, of unknown, mismatched or incomplete rows that the site turned out to have. */
   markDone?: string[];
+  /** The folder serves for good: each run brings its own rows, and those that are new are entered. */
+  lasting?: boolean;
   onWarning?: (message: string) => void;
 }
 
@@ -90,6 +92,7 @@ export class RunState {
     // A dry run only shows that the folder is ours.
     if (options.dryRun && header) return;
     const run = { flow: flow.fingerprint, identity: jobs.identity, source: options.rows, columns: table.columns };
+    if (this.isLasting(history)) Object.assign(run, { lasting: true });
     const isNewIdentity = history.hasRecords && JSON.stringify(header?.identity) !== JSON.stringify(jobs.identity);
     const journal = await Journal.open(journalFile, run, isNewIdentity ? this.restated() : undefined);
     if (options.dryRun) return journal.close();
@@ -194,6 +197,11 @@ export class RunState {
         this.earlier.set(row, { line, number, cells, outcome, source: from, isCarried: source !== undefined });
         return;
       }
+      // Whoever asks again for what a flow only reads wants today's answer.
+      if (outcome.read_only && !flow.rows && this.isLasting(history)) {
+        this.latest[index] = this.outcomes.push({ status: 'pending', files: outcome.files });
+        return;
+      }
       const edits = jobs.identity.isKey && written && !flow.rows ? editsIn(cells, cellsOf(index), used) : undefined;
       const isCorrection = isRetryFile(from) && failed.has(index) && cells.length === jobs.rowIndexes(index).length;
       if (!edits && outcome.status === 'failed' && !isRetryFile(from)) failed.add(index);
@@ -222,6 +230,10 @@ export class RunState {
     return corrections;
   }
 
+  private isLasting({ header }: History): boolean {
+    return this.options.lasting === true || header?.lasting === true;
+  }
+
   private keptItsKey({ header }: History): boolean {
     const { identity } = this.jobs;
     return identity.isKey && JSON.stringify(header?.identity) === JSON.stringify(identity);
@@ -234,6 +246,7 @@ export class RunState {
     for (const [id, { outcome }] of this.earlier)
       if (!reachedCommit(outcome) && !(flow.rows && options.reportOnly)) this.earlier.delete(id);
     if (this.keptItsKey(history) || flow.rows || options.reportOnly || table.rows.length === 0) return;
+    if (this.isLasting(history)) return;
     const isRetry = table.enteredBefore === 0;
     const lost = [...this.earlier.values()].filter(
       ({ outcome, source }) =>

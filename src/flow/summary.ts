@@ -4,7 +4,7 @@ import { sheetFormatOf, writeSheet } from '../browser/files/sheets.js';
 import { messageOf } from '../contract/errors.js';
 import { renderReport } from '../record/report.js';
 import { storageCause } from '../session/storage-error.js';
-import { reachedCommit } from './journal.js';
+import { reachedCommit, type Outcome } from './journal.js';
 import { nextSteps, type NextStep } from './next-steps.js';
 import type { RepairSummary } from './repairs.js';
 import { detailColumns, resultRows, retryRows } from './results.js';
@@ -18,6 +18,8 @@ export interface RunSummary {
   counts: Counts;
   /** Every row is done, or in a dry run got as far as its commit; and the results are written. */
   ok: boolean;
+  /** What became of the row, where it was not given in a file. */
+  row?: Outcome;
   /** Why rows were left untried. */
   stopped?: string;
   /** In a dry run: how many of the pending rows got as far as their commit. */
@@ -98,6 +100,7 @@ export async function summarize(facts: RunFacts, folder: RunFolder, rowsFile: st
   return {
     counts,
     ok: isComplete && unwritten.length === 0,
+    ...(!rowsFile && !flow.rows && { row: state.outcomeOf(0) }),
     stopped,
     ...(dryRun && { passed }),
     ...{ notReadBack, next, savedFiles, skippedSteps, results, workbook, retry, report },

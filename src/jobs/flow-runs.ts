@@ -5,7 +5,7 @@ import { abortable, within } from '../contract/deadline.js';
 import { invalidArguments, messageOf, SidehandError } from '../contract/errors.js';
 import { cut, quote } from '../contract/text.js';
 import type { Progress } from '../flow/progress.js';
-import { runFlow, type RunSummary } from '../flow/run.js';
+import { runFlow, type RunOptions, type RunSummary } from '../flow/run.js';
 import { newHandle } from '../session/handles.js';
 import { downloadsFolder } from '../session/paths.js';
 import type { Session } from '../session/session.js';
@@ -28,8 +28,17 @@ function forTool(text: string): string {
   );
 }
 
-class FlowRun {
+export function toolError(error: unknown): SidehandError {
+  if (!(error instanceof SidehandError)) return invalidArguments(messageOf(error), 'Check the paths.');
+  return new SidehandError(error.code, forTool(error.message), forTool(error.hint), error.detail);
+}
+
+export class FlowRun {
   readonly result: RunFlowResult;
+  /** Never rejects. */
+  readonly ended: Promise<unknown>;
+  /** It has taken the first of its rows. */
+  hasTried = false;
   /** Set once it has ended. */
   ending: { summary: RunSummary } | { error: unknown } | undefined;
   /** It got past its checks, so rows may have been entered. */
@@ -38,7 +47,13 @@ class FlowRun {
   /** The call that is waiting for it. Only its caller can be asked for consent, or told of progress. */
   private waiter: ToolContext | undefined;
 
-  constructor(args: RunFlowArguments & { flow: string; out: string }, context: ToolContext) {
+  /** It starts once `turn` has come. */
+  constructor(
+    args: RunFlowArguments & { flow: string; out: string },
+    context: ToolContext,
+    more: Partial<RunOptions> = {},
+    turn: Promise<unknown> = Promise.resolve(),
+  ) {
     const { flow, rows, inputs, out, resume, workers, retry, encoding, sheet, decimal } = args;
     const { session } = context;
     const counts = { done: 0, failed: 0, mismatch: 0, unknown: 0, incomplete: 0, pending: 0 };
@@ -51,7 +66,7 @@ class FlowRun {
       close: () => Promise.resolve(),
       activity: context.host.activity,
     } as Client;
-    void runFlow({
+    const options: RunOptions = {
       ...{ flow, rows, inputs, out, resume, workers, retry, encoding, sheet, decimal, client },
       dryRun: args.dry_run,
       acceptChangedFlow: args.accept_changed_flow,
@@ -69,7 +84,10 @@ class FlowRun {
         result.hand_over = { message, url };
         this.events.emit('change');
       },
-    })
+      ...more,
+    };
+    this.ended = turn
+      .then(() => runFlow(options))
       .then(
         (summary) => (this.ending = { summary }),
         (error: unknown) => (this.ending = { error }),
@@ -104,6 +122,7 @@ class FlowRun {
   private onProgress({ finished, total, counts, last: { number, place, outcome } }: Progress): void {
     const { result } = this;
     const { status, error, read, files } = outcome;
+    this.hasTried ||= number === 1;
     Object.assign(result, { counts, hand_over: undefined }, total === 1 && { read, files });
     if (error && result.problems.length < PROBLEMS_LISTED)
       result.problems.push({ row: number, place, status, error: cut(forTool(error), 600) });
@@ -141,11 +160,7 @@ export async function awaitRun(args: RunFlowArguments, context: ToolContext): Pr
   }
   if (!run.ending) return result;
   result.state = 'finished';
-  if ('error' in run.ending) {
-    const { error } = run.ending;
-    if (!(error instanceof SidehandError)) throw invalidArguments(messageOf(error), 'Check the paths.');
-    throw new SidehandError(error.code, forTool(error.message), forTool(error.hint), error.detail);
-  }
+  if ('error' in run.ending) throw toolError(run.ending.error);
   const { counts, passed, ok, stopped, results, retry, report, unwritten = [], ...tally } = run.ending.summary;
   Object.assign(result, { counts, passed, results, retry, report, hand_over: undefined });
   if (tally.notReadBack > 0) result.not_read_back = tally.notReadBack;

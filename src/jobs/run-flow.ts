@@ -3,7 +3,7 @@ import { defineTool } from '../tools/tool.js';
 import { input, output, type RunFlowResult } from './run-flow-schema.js';
 
 /** Below the minute after which many MCP hosts give a call up. */
-const WAIT_MS = 50_000;
+export const WAIT_MS = 50_000;
 
 export const runFlowTool = defineTool({
   name: 'run_flow',

@@ -7,6 +7,7 @@ import { noteTurn } from '../record/history.js';
 import type { Activity } from '../session/activity.js';
 import { Call, type Arguments } from '../session/call.js';
 import { Host } from '../session/host.js';
+import { absolutePath } from '../session/real-path.js';
 import { secretsNamedIn } from '../session/secrets.js';
 import type { Session } from '../session/session.js';
 import type { Settings } from '../session/settings.js';
@@ -21,7 +22,7 @@ import { obtainConsent } from './consent.js';
 import { errorResult } from './outcome.js';
 import { admit, withTakeOver } from './supervision.js';
 import { renderResult } from './text-form.js';
-import { listing } from './tool-list.js';
+import { listing, type Listing } from './tool-list.js';
 import { CallLog } from '../contract/call-log.js';
 import { debugText, isDebugging } from './debug.js';
 
@@ -62,6 +63,7 @@ function unfailing<T>(work: Promise<T>): Promise<T | undefined> {
 /** The one path of every call, whichever way it came in: authorize, parse, ask, run under a deadline, redact, record. */
 export class Runtime implements Dispatcher {
   readonly host: Host;
+  private flows: Promise<Tool[]> | undefined;
   readonly toolbox: Toolbox = {
     tools: () =>
       TOOLS.filter(
@@ -92,10 +94,11 @@ export class Runtime implements Dispatcher {
   async dispatch(name: string, given: unknown, options: StepOptions = {}): Promise<Result> {
     const { policy } = this.host;
     const log = new CallLog();
-    const tool = findTool(name);
+    let tool = findTool(name);
     let args: Arguments | undefined;
     let result: Result;
     try {
+      tool ??= (await this.flowTools()).find((flow) => flow.name === name);
       if (!tool) {
         throw new SidehandError('tool_unsupported', `There is no tool ${quote(cut(name, 80))}.`, 'List the tools.');
       }
@@ -120,6 +123,21 @@ export class Runtime implements Dispatcher {
 
   allowedTools(): Promise<string[]> {
     return Promise.resolve(this.toolbox.tools().map(({ name }) => name));
+  }
+
+  /** The flows that are offered as tools, as far as the policy allows. They are read once. */
+  async flowTools(): Promise<Tool[]> {
+    const { flows = [], cwd = '.' } = this.host.settings;
+    if (flows.length === 0) return [];
+    const files = flows.map((file) => absolutePath(file, cwd));
+    this.flows ??= import('../jobs/flow-tools.js').then(({ flowTools }) =>
+      flowTools(files, (name) => findTool(name) !== undefined),
+    );
+    return (await this.flows).filter((tool) => allowsTool(this.host.policy, tool));
+  }
+
+  async listFlows(): Promise<Listing[]> {
+    return (await this.flowTools()).map(listing);
   }
 
   async close(): Promise<void> {

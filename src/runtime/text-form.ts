@@ -1,5 +1,6 @@
 import type { Verdict } from '../contract/evidence.js';
 import type { Result } from '../contract/result.js';
+import { rowLines } from '../jobs/row-result.js';
 import { findTool } from './registry.js';
 import type { Lines } from '../tools/tool.js';
 import { takeOverLines } from './supervision.js';
@@ -8,7 +9,8 @@ import type { ErrorBody } from '../contract/errors.js';
 /** The action has happened by now, so a slip in wording it must not cost the caller its result. */
 function detailLines(toolName: string, result: Result): Lines {
   try {
-    return findTool(toolName)?.text(result, renderResult) ?? [];
+    // Any other name is that of a flow, or of nothing.
+    return (findTool(toolName)?.text ?? rowLines)(result as object, renderResult);
   } catch {
     return [JSON.stringify({ ...result, image: undefined })];
   }

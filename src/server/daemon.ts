@@ -61,7 +61,7 @@ export class Daemon {
 
   async listen(): Promise<void> {
     const { socket, port } = this.setUp;
-    await this.app.ready();
+    await Promise.all([this.app.ready(), this.runtime.flowTools()]);
     try {
       await claimSocket(socket, () => this.app.listen({ path: socket }));
       if (port !== undefined) await this.listenOnPort(port);

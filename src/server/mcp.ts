@@ -97,12 +97,9 @@ export function mcpServerFactory(dispatcher: Dispatcher, flags: McpOptions): () 
       inputRequired: { maxRounds: LIMITS.batchSteps + 1, roundTimeoutMs: QUESTION_MS },
     });
     server.setRequestHandler('tools/list', async () => {
-      const allowed = await dispatcher.allowedTools();
-      return {
-        tools: listedTools(tools)
-          .filter(({ name }) => allowed.includes(name))
-          .map(listing),
-      };
+      const [allowed, flows] = await Promise.all([dispatcher.allowedTools(), dispatcher.listFlows()]);
+      const own = listedTools(tools).filter(({ name }) => allowed.includes(name));
+      return { tools: [...flows, ...own.map(listing)] };
     });
     server.setRequestHandler('tools/call', async ({ params }, context) => {
       const { signal, requestState } = context.mcpReq;

@@ -15,9 +15,9 @@ interface Finished {
 }
 
 function httpStatusOf({ tool, result }: Finished): number {
-  if (!findTool(tool)) return 404;
   if (result.status !== 'refused') return 200;
   const { code, detail } = result.error;
+  if (code === 'tool_unsupported' && !findTool(tool)) return 404;
   return code === 'invalid_arguments' || (code === 'limit_exceeded' && detail?.arguments) ? 400 : 200;
 }
 
@@ -41,10 +41,11 @@ export function addToolRoutes(app: FastifyInstance, runtime: Runtime): void {
   const held = new HeldCalls<Finished>();
   const allowedTools = async (): Promise<Tool[]> => {
     const names = await runtime.allowedTools();
-    return TOOLS.filter(({ name }) => names.includes(name));
+    return [...TOOLS.filter(({ name }) => names.includes(name)), ...(await runtime.flowTools())];
   };
 
   app.get('/v1/tools', async () => ({ tools: (await allowedTools()).map(listing) }));
+  app.get('/v1/flows', async () => ({ tools: await runtime.listFlows() }));
   app.get('/openapi.json', async () => openApi(await allowedTools()));
 
   app.post<{ Params: { tool: string } }>('/v1/tools/:tool', (request, reply) => {

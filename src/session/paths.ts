@@ -4,7 +4,7 @@ import { invalidArguments, SidehandError } from '../contract/errors.js';
 import { quote } from '../contract/text.js';
 import { FOLDER_NAMES, knownFolder } from './known-folders.js';
 import { absolutePath, partsBelow, realPath } from './real-path.js';
-import { cacheFolder, stateFolder, type Settings } from './settings.js';
+import { cacheFolder, callsFolderOf, stateFolder, type Settings } from './settings.js';
 
 export type Access = 'read' | 'write';
 
@@ -61,7 +61,8 @@ export class PathPolicy {
   ) {
     this.cwd = realPath(path.resolve(settings.cwd ?? '.'));
     const real = (file: string): string => realPath(absolutePath(file, this.cwd));
-    this.namedFolders = [os.tmpdir(), ...personalFolders(), ...(settings.allowDirs ?? [])].map((folder) =>
+    const { allowDirs = [], flows = [] } = settings;
+    this.namedFolders = [os.tmpdir(), ...personalFolders(), ...allowDirs, ...flows.map(callsFolderOf)].map((folder) =>
       absolutePath(folder, this.cwd),
     );
     this.folders = this.namedFolders.map(real);

@@ -39,6 +39,8 @@ export interface Settings {
   history?: boolean;
   /** A dotenv file of secrets, each with the origins that it may enter in NAME_ORIGINS. */
   secretsFile?: string;
+  /** Flows that are offered as tools of their own. */
+  flows?: string[];
   /** PROVIDER:NAME of the model that run_task uses. */
   model?: string;
   /** The base URL of that model's API. */
@@ -48,6 +50,12 @@ export interface Settings {
 /** Where Sidehand keeps profiles, its socket and its token. */
 export function stateFolder(): string {
   return path.resolve(process.env.SIDEHAND_HOME || envPaths('sidehand', { suffix: '' }).data);
+}
+
+/** Holds the journal, the results and the files of a flow that is offered as a tool. */
+export function callsFolderOf(flow: string): string {
+  const { dir, name } = path.parse(flow);
+  return path.join(dir, `${name}-calls`);
 }
 
 /** Where Node keeps the command's compiled code. */

@@ -21,6 +21,8 @@ export function define(command: Command): void {
   command.option('--socket [path]', 'pass calls to the daemon, whose sessions outlive this process');
   addLaunchFlags(addMcpFlags(command)).action(async (flags: Flags) => {
     const dispatcher = await dispatcherFor(flags);
+    // A mistake in a flow is shown now, where the person who set the server up looks for it.
+    if (flags.flow) await dispatcher.listFlows();
     const stop = exitOnSignal(() => dispatcher.close());
     surviveStrayRejections();
     serveMcpOnStdio(dispatcher, flags, stop);

@@ -12,11 +12,13 @@ import type { WorkbookOptions } from './workbook.js';
 
 type ColumnUser = Pick<Flow, 'file' | 'columns' | 'reads'>;
 
+type InputRow = Record<string, string | number | boolean>;
+
 export interface RowOptions extends WorkbookOptions {
   /** Of a text file that is not UTF-8 and has no byte-order mark, such as windows-1252. */
   encoding?: string;
-  /** One row, in place of a file. */
-  inputs?: Record<string, string | number | boolean>;
+  /** One row, or the rows of one group, in place of a file. */
+  inputs?: InputRow | InputRow[];
 }
 
 async function readTable(file: string, wanted: string[], options: RowOptions): Promise<Table> {
@@ -54,7 +56,7 @@ export function requireColumns(flow: ColumnUser, table: Table, source: string | 
 export async function readRows(flow: ColumnUser, file: string | undefined, options: RowOptions = {}): Promise<Table> {
   if (options.inputs && Object.keys(options.inputs).length > 0) {
     if (file) throw invalidArguments('Give rows or inputs, not both.');
-    const row = (await import('./json.js')).readJson(JSON.stringify([options.inputs]), wantedBy(flow));
+    const row = (await import('./json.js')).readJson(JSON.stringify([options.inputs].flat()), wantedBy(flow));
     if (row.rows.length === 0) throw invalidArguments('Every value of inputs is empty.');
     requireColumns(flow, row, 'inputs');
     return row;

@@ -6,6 +6,7 @@ import type { Settings } from '../../session/settings.js';
 import type { ToolArguments, ToolName, ToolResult } from '../../tools/registry.js';
 import type { CallOptions, Dispatcher } from '../client.js';
 import { errorResult } from '../outcome.js';
+import type { Listing } from '../tool-list.js';
 import { ASKING, bodyTooLarge, defaultSocket, socketPath, type DaemonStatus, type Question } from './protocol.js';
 import { NoAnswer, requestDaemon, type Address, type DaemonRequest, type DaemonResponse } from './request.js';
 import { describeSettings } from './settings-summary.js';
@@ -74,6 +75,10 @@ export class DaemonClient implements Dispatcher {
   async allowedTools(): Promise<string[]> {
     const { tools } = await this.manage<{ tools: { name: string }[] }>('/v1/tools');
     return tools.map(({ name }) => name);
+  }
+
+  async listFlows(): Promise<Listing[]> {
+    return (await this.manage<{ tools: Listing[] }>('/v1/flows')).tools;
   }
 
   status(): Promise<DaemonStatus> {

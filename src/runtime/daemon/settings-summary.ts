@@ -31,6 +31,7 @@ export function describeSettings(settings: Settings): Record<string, string> {
     '--trust-cert': list(settings.trustCerts?.map(edition)),
     '--browser-endpoint': settings.browserEndpoint && addressSummary(settings.browserEndpoint),
     '--grid': settings.grid && addressSummary(settings.grid),
+    '--flow': list(settings.flows?.map(edition)),
     '--model': settings.model,
     '--model-url': settings.modelUrl && addressSummary(settings.modelUrl),
     '--idle-timeout': settings.idleMs === undefined ? undefined : `${settings.idleMs / 1000}s`,

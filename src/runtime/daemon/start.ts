@@ -24,6 +24,7 @@ function withAbsolutePaths({ cwd = '.', ...settings }: Settings): Settings {
   return {
     ...settings,
     allowDirs: settings.allowDirs?.map(absolute),
+    flows: settings.flows?.map(absolute),
     trustCerts: settings.trustCerts?.map(absolute),
     capabilityManifest: settings.capabilityManifest && absolute(settings.capabilityManifest),
     secretsFile: settings.secretsFile && absolute(settings.secretsFile),
