@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { renderResult } from '../../src/runtime/text-form.js';
 import { confirmed, entries, entry, failed, ok, refused, useBrowser } from '../support/browser.js';
 
 const bench = useBrowser();
@@ -79,6 +80,47 @@ describe('changes', () => {
     expect(ok(await page.click('Refresh')).changes).toBeUndefined();
     ok(await page.click('c.txt'));
     expect(site.events('hit')).toEqual(['c.txt']);
+  });
+
+  test.each([
+    ['drawn anew', `rows.innerHTML = next.map((cells) => '<tr><td>' + cells.join('<td>')).join('')`],
+    [
+      'reused',
+      `next.forEach((cells, row) => cells.forEach((text, at) => { const cell = rows.rows[row].cells[at]; if (cell.textContent !== text) cell.textContent = text }))`,
+    ],
+  ])('a new row is told whole where rows are %s, and one that stays is not', async (_, draw) => {
+    const page = await bench.open(`<button onclick="${draw}">Next</button><table><thead><tr><th>Payer<th>Note<th>State
+      <tbody id="rows"><tr><td>Ida<td>Old<td>Paid<tr><td>Jon<td>Late<td>Due<tr><td>Kim<td>Kept<td>Due</table>
+      <script>const next = [['Lea', 'Late', 'Paid'], ['Max', 'Old', 'Due'], ['Kim', 'Kept', 'Due']]</script>`);
+    const { changes } = confirmed(await page.click('Next'));
+    expect(entries(changes, 'cell').map(({ name }) => name)).toEqual(['Lea', 'Late', 'Paid', 'Max', 'Old', 'Due']);
+  });
+
+  test('the budget cuts no row in two', async () => {
+    const page = await bench.open(`<button onclick="out.innerHTML = Array.from({ length: 20 }, (_, row) =>
+      '<tr>' + [1, 2, 3, 4, 5, 6].map((cell) => '<td>r' + row + 'c' + cell).join('')).join('')">Load</button><table id="out"></table>`);
+    const { changes } = confirmed(await page.click('Load'));
+    expect([entries(changes, 'cell').length % 6, changes.more]).toEqual([0, true]);
+  });
+
+  test.each([
+    ['with a role', '<ul role=menu><li role=menuitem>Rename</ul>'],
+    ['with none', '<div style=position:fixed;top:0;right:0><button>Rename</button></div>'],
+  ])('a menu %s comes before a list that was drawn with it', async (_, menu) => {
+    const page = await bench.open(`<button onclick="list.innerHTML = Array.from({ length: 90 }, (_, at) =>
+      '<a href=#>' + at + '</a> ').join(''); layer.innerHTML = '${menu}'">More</button><div id="list"></div><div id="layer"></div>`);
+    expect(
+      confirmed(await page.click('More'))
+        .changes.outline.split('\n', 2)
+        .join(),
+    ).toContain('Rename');
+  });
+
+  test('a screenshot keeps the refs', async () => {
+    const page = await bench.open(`<button onclick="report('hit')">Send</button>`);
+    ok(await page.call('get_browser_state', { include_screenshot: true }));
+    ok(await page.click('Send'));
+    expect(site.events('hit')).toHaveLength(1);
   });
 
   test('a container that goes is named by its content', async () => {
@@ -246,4 +288,25 @@ test('a batch stops at the first step that is not ok', async () => {
   ];
   failed(await bench.call('batch', { steps }));
   expect(site.events('hit')).toHaveLength(1);
+});
+
+test('a batch tells its changes once, as they stand at its end', async () => {
+  const page = await bench.open(`<button onclick="note.hidden = false; this.after('Note added')">Add note</button>
+    <input id="note" aria-label="Note" hidden><button onclick="menu.hidden = false">More</button>
+    <div id="menu" role="menu" hidden><div role="menuitem" onclick="menu.hidden = true; out.textContent = 'Flagged'">Flag</div></div>
+    <p id="out"></p>`);
+  const steps = [
+    { tool: 'browser_click', arguments: { find: 'Add note' } },
+    { tool: 'browser_fill', arguments: { fields: [{ find: 'Note', value: 'Ring twice' }] } },
+    { tool: 'browser_click', arguments: { find: 'More' } },
+    { tool: 'browser_click', arguments: { find: 'Flag' } },
+  ].map((step) => ({ ...step, arguments: { ...step.arguments, tab_id: page.tabId } }));
+  const result = ok(await bench.call('batch', { steps }));
+  expect(result.steps.map((step) => [step.result.effect, step.result.changes])).toEqual(
+    Array(4).fill(['confirmed', undefined]),
+  );
+  expect(result.changes.outline).toMatch(/Note added[^]*"Note" \S+ value="Ring twice"[^]*Flagged/);
+  expect([result.changes.outline.includes('menu'), result.changes.gone]).toEqual([false, undefined]);
+  expect(renderResult('batch', result).match(/Flagged/g)).toHaveLength(1);
+  confirmed(await page.call('browser_type', { ref: entry(result.changes, 'textbox', 'Note').ref, text: '!' }));
 });

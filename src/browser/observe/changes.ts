@@ -22,17 +22,21 @@ export interface ChangesOptions {
   valuesReported?: boolean;
   /** What came into view is reported. */
   scrolled?: boolean;
+  /** What was reported from this `performance.now()` on is reported again, as it is now. */
+  since?: number;
 }
 
 // Enough for a month of a calendar.
 const BUDGET = { nodes: 60, chars: 3_200 };
+/** A document goes over its budget to finish a row. */
+const WITH_WHOLE_ROWS = { nodes: 90, chars: 5_000 };
 const NEW_PAGE_BUDGET = { nodes: 45, chars: 2_400 };
 
 async function changesIn(action: Acted, world: World, options: ChangesOptions): Promise<PageChanges> {
   const page = action.visit.page(world);
   const targets = action.targets.filter((target) => target.world === world).map(({ id }) => id);
-  const { valuesReported = false, scrolled = false } = options;
-  const request = { budget: BUDGET, targets, valuesReported, scrolled };
+  const { valuesReported = false, scrolled = false, since } = options;
+  const request = { budget: BUDGET, targets, valuesReported, scrolled, since, at: performance.now() };
   await action.visit.wait(refreshInternals(world));
   const known = await page.changesUnlessGrown(request);
   return known ?? action.visit.wait(discover(world)).then(() => page.changes(request));
@@ -41,7 +45,7 @@ async function changesIn(action: Acted, world: World, options: ChangesOptions): 
 async function newPage(action: Acted): Promise<Changes> {
   const { visit } = action;
   const { lines, cursor } = await visit.inMain((world) =>
-    collect(visit, world, { budget: NEW_PAGE_BUDGET, brief: true }),
+    collect(visit, world, { budget: NEW_PAGE_BUDGET, brief: true, at: performance.now() }),
   );
   return lines.length > 0 ? { ...viewOf(lines, visit.tab.refs), more: cursor !== undefined } : {};
 }
@@ -67,7 +71,7 @@ export async function pageChanges(action: Acted, options: ChangesOptions): Promi
       if (!world) return undefined;
       const isTarget = action.targets.some((target) => target.world === world);
       return visit.inFrame(world.frame, async () =>
-        isTarget || (await visit.page(world).hasChanged())
+        isTarget || options.since !== undefined || (await visit.page(world).hasChanged())
           ? { world, holder, changes: await changesIn(action, world, options) }
           : undefined,
       );
@@ -80,19 +84,20 @@ export async function pageChanges(action: Acted, options: ChangesOptions): Promi
   const documents = (await Promise.all([inMain, ...inFrames])).filter((document) => document !== undefined);
   if (tab.unreported.navigation === 'page') return newPage(action);
 
+  const whole = { budget: BUDGET, at: performance.now() };
   const groups = await Promise.all([
     ...documents.map(async ({ world, holder, changes }) => [
       ...(holder ? [holder] : []),
-      ...(await withFrames(visit, linesOf(world, changes.entries, holder), { budget: BUDGET })),
+      ...(await withFrames(visit, linesOf(world, changes.entries, holder), whole)),
     ]),
     withFrames(
       visit,
       reloaded.map((holder) => ({ ...holder, rank: 0 })),
-      { budget: BUDGET },
+      whole,
     ),
   ]);
   const all = groups.flat();
-  const lines = withinBudget(all, BUDGET);
+  const lines = withinBudget(all, WITH_WHOLE_ROWS);
   const validation = documents.flatMap(({ world, changes }) =>
     changes.validation.map(({ entry, message }) => ({ ref: tab.refs.refFor(world, entry), name: entry.name, message })),
   );

@@ -15,6 +15,8 @@ export interface SnapshotRequest {
   continuation?: string;
   max_nodes?: number;
   include_boxes?: boolean;
+  /** The refs that the caller has stay good. */
+  keepsRefs?: boolean;
 }
 
 export interface Snapshot extends View {
@@ -66,7 +68,7 @@ function collectFor(visit: Visit, request: SnapshotRequest, budget: Budget): Pro
     return collect(visit, world, { budget, query, scope: id });
   }
   return visit.inMain((world) => {
-    if (!query) tab.startSnapshot();
+    if (!query && !request.keepsRefs) tab.startSnapshot();
     return collect(visit, world, { budget, query });
   });
 }

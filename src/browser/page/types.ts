@@ -48,6 +48,8 @@ export interface ListRequest {
   query?: string;
   /** Only what a new page is about: landmarks that repeat on every page go last. */
   brief?: boolean;
+  /** Set where the listing is reported as a change: the time on Node's clock. */
+  at?: number;
   /** Lists in document order, from an entry on, leaving out those already shown. */
   rest?: { from?: number; shown: number[] };
 }

@@ -95,7 +95,10 @@ export async function look<Result extends { page?: { title: string } } | object>
     const result = await Visit.run(tab, call, work);
     return {
       ...result,
-      changes: compact(takeUpdates(tab, tab.unreported.navigation && (await call.deadline.race(tab.title())))),
+      changes: compact({
+        ...(result as { changes?: Changes }).changes,
+        ...takeUpdates(tab, tab.unreported.navigation && (await call.deadline.race(tab.title()))),
+      }),
     };
   } catch (error) {
     call.report({ changes: compact(takeUpdates(tab)) });

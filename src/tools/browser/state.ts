@@ -3,6 +3,7 @@ import { awaitDocument, awaitFramesParsed } from '../../browser/tab/loading.js';
 import { bindingsOf } from '../../browser/tab/bindings.js';
 import { bind } from '../../browser/bind.js';
 import { staleRef } from '../../browser/errors.js';
+import { pageChanges } from '../../browser/observe/changes.js';
 import { takeScreenshot } from '../../browser/observe/screenshot.js';
 import { takeSnapshot, type Snapshot } from '../../browser/observe/snapshot.js';
 import { listTabs } from '../../browser/act/tabs.js';
@@ -40,7 +41,7 @@ function asDomRefs({ refs, snapshot, ...rest }: Snapshot): Omit<Snapshot, 'conte
 export const getBrowserState = defineTool({
   name: 'get_browser_state',
   description:
-    'Snapshot a tab as an outline with refs; older refs go stale. query, scope_ref and continuation add refs instead. With pid: bind a browser window.',
+    'Snapshot a tab as an outline with refs; older refs go stale. query, scope_ref, continuation and screenshots keep them. With pid: bind a browser window.',
   kind: 'read',
   area: 'browser',
   listed: 'always',
@@ -48,6 +49,7 @@ export const getBrowserState = defineTool({
     query: z.string().max(1_000).optional(),
     ...scopeArguments,
     locate: z.array(findArgument.unwrap()).max(LIMITS.fields).optional().meta({ unlisted: true }),
+    changed_since: z.number().optional().meta({ unlisted: true }),
     continuation: z.string().optional(),
     max_nodes: z.number().int().positive().max(LIMITS.maxNodes).optional(),
     include_screenshot: z.boolean().optional(),
@@ -115,17 +117,21 @@ export const getBrowserState = defineTool({
         );
         return where;
       }
+      if (args.changed_since !== undefined) {
+        const changes = await pageChanges({ visit, targets: [], revealed: false }, { since: args.changed_since });
+        return { ...where, changes };
+      }
       await awaitDocument(visit, SNAPSHOT_PARSE_MS);
       await awaitFramesParsed(visit);
       const query = args.query?.trim() || undefined;
+      const wantsPicture = args.include_screenshot === true || screenshot_of !== undefined;
       const { snapshot, pictured } = await withTargets(visit, [locator], async ([scope]) => ({
-        snapshot: await takeSnapshot(visit, { ...args, query, scope_ref: scope?.ref }),
+        snapshot: await takeSnapshot(visit, { ...args, query, scope_ref: scope?.ref, keepsRefs: wantsPicture }),
         pictured: screenshot_of === 'scope' ? scope : undefined,
       }));
-      const picture =
-        args.include_screenshot || screenshot_of
-          ? await takeScreenshot(visit, { target: pictured, fullPage: screenshot_of === 'full_page' })
-          : undefined;
+      const picture = wantsPicture
+        ? await takeScreenshot(visit, { target: pictured, fullPage: screenshot_of === 'full_page' })
+        : undefined;
       return {
         ...where,
         ...(args.snapshot_format === 'dom_refs_v1' ? asDomRefs(snapshot) : snapshot),

@@ -1,10 +1,14 @@
 import { z } from 'zod';
 import type { Changes } from '../../browser/observe/updates.js';
+import { bindingsOf } from '../../browser/tab/bindings.js';
 import { invalidArguments, SidehandError } from '../../contract/errors.js';
 import { LIMITS } from '../../contract/limits.js';
 import type { Result } from '../../contract/result.js';
 import { cut, head, quote } from '../../contract/text.js';
+import { changesSchema } from '../browser/shapes.js';
+import { pageLines } from '../browser/text.js';
 import { defineTool, toolInput } from '../tool.js';
+import { withChangesOnce, type Ran, type Tabs } from './batch-changes.js';
 
 const stepSchema = z.strictObject({
   tool: z.string().max(64),
@@ -12,7 +16,6 @@ const stepSchema = z.strictObject({
 });
 
 const ranSchema = z.object({ tool: z.string(), result: z.custom<Result>() });
-type Ran = z.infer<typeof ranSchema>;
 
 function checkSteps(steps: z.infer<typeof stepSchema>[], label: string): void {
   for (const [index, step] of steps.entries()) {
@@ -28,18 +31,10 @@ function checkSteps(steps: z.infer<typeof stepSchema>[], label: string): void {
   }
 }
 
-const changesOf = (result: Result): Changes | undefined => (result as { changes?: Changes }).changes;
-
-/** Of a page that a later step has left, what went wrong still matters, and what it showed does not. */
-function leftBehind(result: Result): Result {
-  const { navigation, ...changes } = changesOf(result) ?? {};
-  const brief = navigation && {
-    ...changes,
-    navigation: (navigation.error ?? navigation.http_status) ? navigation : undefined,
-    outline: undefined,
-    more: undefined,
-  };
-  return Object.assign({}, result, { found: undefined, url: undefined, changes: brief ?? changes });
+/** Once the batch has gone to another page, where a step was is of no use. The record that it acted on still is. */
+function withoutWhereabouts(result: Result): Result {
+  const { found } = result as { found?: { context?: string }[] };
+  return Object.assign({}, result, { found: found?.filter(({ context }) => context), url: undefined });
 }
 
 /** The most characters that each text may keep for all to fit the budget. Short ones leave their share to the rest. */
@@ -65,7 +60,8 @@ export const batch = defineTool({
   description: 'Run several tools in order in one call. Stops at the first that is not ok.',
   input: toolInput({ steps: z.array(stepSchema).max(LIMITS.batchSteps) }),
   output: z.object({
-    steps: z.array(ranSchema).describe('The steps that ran, each with its whole result'),
+    steps: z.array(ranSchema).describe('The steps that ran, each with its result but for `changes`'),
+    changes: changesSchema.optional().describe('What the steps have changed together'),
     completed: z.number().describe('How many were ok'),
     total: z.number(),
   }),
@@ -75,31 +71,49 @@ export const batch = defineTool({
   listed: 'always',
   // Each step has its own deadline.
   timeoutMs: LIMITS.maxCallMs,
-  async run({ steps }, { call, invoke, label }) {
+  async run({ steps }, { call, invoke, label, session }) {
     checkSteps(steps, label);
     const ran: Ran[] = [];
+    const startedAt = performance.now();
+    const tabs: Tabs = {
+      idOf: (ref) =>
+        session.ended.aborted
+          ? undefined
+          : bindingsOf(session)
+              .tabs()
+              .find(({ refs }) => refs.find(ref))?.id,
+      async recap(tab_id) {
+        const result = await invoke('get_browser_state', { tab_id, changed_since: startedAt });
+        return result.status === 'ok' ? ((result as { changes?: Changes }).changes ?? {}) : undefined;
+      },
+    };
     for (const [index, { tool, arguments: args }] of steps.entries()) {
       call.report({ steps: ran, completed: index, total: steps.length });
       const result = await invoke(tool, args);
       ran.push({ tool, result });
       if (result.status === 'ok') continue;
       if (result.status === 'failed') call.markSent();
+      call.report(await withChangesOnce(ran, tabs));
       const { code, message, hint } = result.error;
       const where = `Stopped at step ${index + 1} of ${steps.length}`;
       throw new SidehandError(code, `${where}: ${cut(message, 300)}`, hint, { step: index + 1, tool });
     }
-    return { steps: ran, completed: ran.length, total: steps.length };
+    return { ...(await withChangesOnce(ran, tabs)), completed: ran.length, total: steps.length };
   },
-  text({ steps = [], total = 0 }, render) {
+  text({ steps = [], total = 0, changes }, render) {
     const texts = steps.map(({ tool, result }, index) => {
       const name = /^\w+$/.test(tool) ? tool : quote(tool);
-      const isLeftBehind = steps.slice(index + 1).some((later) => changesOf(later.result)?.navigation);
-      return `${index + 1}. ${name}: ${render(tool, isLeftBehind ? leftBehind(result) : result)}`;
+      return `${index + 1}. ${name}: ${render(tool, changes?.navigation ? withoutWhereabouts(result) : result)}`;
     });
     // The last step shows the state that the caller goes on from, so it stays whole.
     const last = texts.pop();
     const share = fairShare(texts, LIMITS.resultChars);
     const notRun = total - steps.length;
-    return [...texts.map((text) => shortened(text, share)), last, notRun > 0 && `${notRun} more did not run.`];
+    return [
+      ...texts.map((text) => shortened(text, share)),
+      last,
+      notRun > 0 && `${notRun} more did not run.`,
+      ...pageLines({ changes }),
+    ];
   },
 });

@@ -1,15 +1,15 @@
 // What is different from when the caller last looked.
 import { isRestless, mutations } from '../dom/mutations.js';
 import { FIELDS } from '../dom/roles.js';
-import { lastSeen } from '../dom/seen.js';
 import { statesOf, validationOf } from '../dom/state.js';
 import { lineage } from '../dom/tree.js';
 import { nodeOf, noteChangesTold, outdatedByAddress, showsOtherRecord, toldAbout } from '../locate/registry.js';
-import type { Budget, PageChanges } from '../types.js';
+import type { Budget, OutlineEntry, PageChanges } from '../types.js';
 import { asideTest } from './aside.js';
 import { describeAlone, Describer, layersOf } from './describe.js';
 import type { Found } from './found.js';
 import { goneOf } from './gone.js';
+import { isFresh, isInMessage, layerTest, recordsOf } from './news.js';
 import { adoptTwins, reordered } from './redrawn.js';
 import {
   conditionOf,
@@ -32,12 +32,16 @@ export interface ChangesRequest {
   valuesReported: boolean;
   /** The page was scrolled on purpose, so what came into view is reported. */
   scrolled: boolean;
+  /** When this report is made, on Node's clock. */
+  at: number;
+  /** What was reported from this time on is reported again, as it is now. */
+  since?: number;
 }
 
-const WORTH_SHOWING_AROUND = /^(.*dialog|menu|listbox|alert|status|tooltip|combobox)$/;
+/** Lower goes first into the budget. All other changes rank by their distance from the view. */
+const RANKS = { message: -3, layer: -2, redrawn: 1e6 };
 
-const isFresh = (node: Node): boolean =>
-  mutations.added.has(node) || (node instanceof Element && lastSeen.get(node) === 'hidden');
+const WORTH_SHOWING_AROUND = /^(.*dialog|menu|listbox|alert|status|tooltip|combobox)$/;
 
 function isRevealedByStyles({ fresh, element }: Found): boolean {
   const { added, restyled, touched } = mutations;
@@ -49,7 +53,8 @@ class Comparison {
   readonly emptied = new Set<Found>();
   /** What the nodes with new words said before. */
   readonly reworded = new Map<Found, Reported>();
-  private readonly removedTexts: Set<string>;
+  /** For the words of each node that has gone, the records that they stood in. */
+  private readonly removedIn = new Map<string, (string | undefined)[]>();
 
   constructor(
     private readonly request: ChangesRequest,
@@ -58,13 +63,28 @@ class Comparison {
     private readonly invalid: Set<Element>,
     removed: Reported[],
   ) {
-    this.removedTexts = new Set(removed.filter(({ kind }) => kind !== 'control').map(({ wording }) => wording));
+    for (const { wording, context } of removed)
+      this.removedIn.set(wording, [...(this.removedIn.get(wording) ?? []), context]);
   }
 
   differs(found: Found): boolean {
     if (found.element instanceof HTMLOptionElement && !found.fresh) return false;
     const before = reported.get(found.node);
     return before ? this.hasChanged(found, before) : this.isNew(found);
+  }
+
+  /** A new node that reads as one that has gone, in the same record. */
+  isRedrawn(found: Found): boolean {
+    const contexts = reported.has(found.node) ? undefined : this.removedIn.get(wordingOf(this.describer.name(found)));
+    return contexts?.includes(found.kind === 'run' ? undefined : this.describer.context(found)) === true;
+  }
+
+  /** Whether it belongs to the news of its record, though its own words are not new. */
+  isInNewRecord(found: Found): boolean {
+    const before = reported.get(found.node);
+    return (
+      found.fresh || (before !== undefined && found.kind !== 'run' && before.context !== this.describer.context(found))
+    );
   }
 
   private isNoise({ element }: Found): boolean {
@@ -76,7 +96,7 @@ class Comparison {
     if (!fresh && !(this.request.scrolled && distance === 0)) return false;
     if (kind === 'group') return WORTH_SHOWING_AROUND.test(role) || role === 'heading';
     // A control that no old ref has passed to needs a new one, though it reads as before.
-    return kind === 'control' || !(this.isNoise(found) || this.removedTexts.has(wordingOf(this.describer.name(found))));
+    return kind === 'control' || !(this.isNoise(found) || this.isRedrawn(found));
   }
 
   private hasChanged(found: Found, before: Reported): boolean {
@@ -100,6 +120,15 @@ class Comparison {
   }
 }
 
+/** Pages append a menu or a dialog last, after all that they drew anew. */
+function layersFirst(entries: OutlineEntry[]): OutlineEntry[] {
+  const roots = new Map<number | undefined, number>();
+  for (const { id, parent } of entries) roots.set(id, roots.get(parent) ?? id);
+  const leading = new Set(entries.filter(({ rank = 0 }) => rank < 0).map(({ id }) => roots.get(id)));
+  const leads = ({ id }: OutlineEntry): boolean => leading.has(roots.get(id));
+  return [...entries.filter(leads), ...entries.filter((entry) => !leads(entry))];
+}
+
 /** Whether most of what is in view has come since the caller last looked. */
 export function isMostlyNew(root: Element): boolean {
   const { found } = new Walk({ root, reach: 0, isFresh });
@@ -109,20 +138,47 @@ export function isMostlyNew(root: Element): boolean {
 /** `invalid`: the fields that the browser has rejected meanwhile. */
 export function changes(root: Element, request: ChangesRequest, invalid: Set<Element>): PageChanges {
   const { touched, byAction } = mutations;
-  const walk = new Walk({ root, reach: innerHeight, forced: touched, isFresh, notesSeen: true });
+  const { at, since = Infinity } = request;
+  const retold = new Map(since > at ? [] : [...reported].filter(([, one]) => (one.at ?? -1) >= since));
+  const ways = new Set(
+    [...retold.keys()].flatMap((node) => (node.parentElement ? [node, ...lineage(node.parentElement)] : [])),
+  );
+  const forced = { has: (element: Element): boolean => touched.has(element) || ways.has(element) };
+  const walk = new Walk({ root, reach: innerHeight, forced, isFresh, notesSeen: true });
   const { inModal, occluded } = layersOf(walk.found, walk.overlaid);
   const describer = new Describer(occluded);
   const removed = adoptTwins(takeRemoved(), walk.found, describer);
   const targets = new Set(request.targets.map(nodeOf));
   const comparison = new Comparison(request, describer, targets, invalid, removed);
   const moved = reordered(walk.found);
+  const differing = walk.found.filter(
+    (found) => (comparison.differs(found) || moved.has(found) || retold.has(found.node)) && !found.shutAway,
+  );
+  const isNews = (found: Found): boolean =>
+    comparison.reworded.has(found) || (!reported.has(found.node) && !comparison.isRedrawn(found));
+  // A new row is told whole, whatever its cells share with other rows.
+  const records = new Map<Found, Found[]>();
+  for (const members of new Set(recordsOf(differing.filter(isNews), walk.found).values())) {
+    const told = members.filter((member) => comparison.isInNewRecord(member) || comparison.reworded.has(member));
+    for (const member of told) records.set(member, told);
+  }
+  const wanted = new Set([...differing, ...records.keys()]);
+  const changed = walk.found.filter((found) => wanted.has(found));
 
+  const isInLayer = layerTest();
+  const standingOf = (found: Found): number => {
+    const { distance, node } = found;
+    if (isInMessage(found)) return RANKS.message;
+    if (!records.has(found) && comparison.isRedrawn(found)) return RANKS.redrawn + distance;
+    // Of a batch, what its last steps brought comes first.
+    const age = (at - (retold.get(node)?.at ?? at)) / (at - since + 1) || 0;
+    return inModal(found) || isInLayer(found) ? RANKS.layer + distance / RANKS.redrawn : distance + age;
+  };
   const rankOf = (found: Found): number =>
-    (inModal(found) || /^(alert|status)$/.test(found.role) ? -1 : found.distance) +
+    standingOf(found) +
     (found.element instanceof HTMLOptionElement ? innerHeight : 0) +
     // What the page changes by itself must not crowd out what the action did.
     (comparison.reworded.has(found) && !byAction.has(found.element) ? 0.5 : 0);
-  const changed = walk.found.filter((found) => (comparison.differs(found) || moved.has(found)) && !found.shutAway);
 
   // A name that changed keeps its ref where the caller can follow the change. In a list it may be another record.
   const renamed = (found: Found): boolean =>
@@ -133,10 +189,16 @@ export function changes(root: Element, request: ChangesRequest, invalid: Set<Ele
   const selection = new Selection(
     request.budget,
     (found) => describer.entry(found, { renamed: renamed(found) }),
-    (parent) => WORTH_SHOWING_AROUND.test(parent.role) || (parent.role === 'row' && (parent.fresh || request.scrolled)),
+    (parent) =>
+      WORTH_SHOWING_AROUND.test(parent.role) ||
+      (parent.role === 'row' && (parent.fresh || request.scrolled || retold.has(parent.node))),
   );
-  const ranked = changed.toSorted((a, b) => rankOf(a) - rankOf(b));
-  const more = ranked.filter((found) => !selection.add(found, rankOf(found))).length;
+  const ranked = changed.map((found) => ({ found, rank: rankOf(found) })).sort((a, b) => a.rank - b.rank);
+  for (const { found, rank } of ranked) {
+    if (selection.chosen.get(found)?.rank !== undefined || !selection.add(found, rank)) continue;
+    for (const member of records.get(found) ?? []) selection.force(member, rank);
+  }
+  const more = changed.filter((found) => !selection.chosen.has(found)).length;
   // A new path has made these refs stale, though the controls are as they were.
   const outdated = outdatedByAddress(walk.found.flatMap(({ kind, element }) => (kind === 'control' ? element : [])));
   const isAside = outdated.size > 0 ? asideTest() : undefined;
@@ -145,7 +207,7 @@ export function changes(root: Element, request: ChangesRequest, invalid: Set<Ele
       selection.add(found, innerHeight);
   const firstMoved = changed.find((found) => moved.has(found));
   for (const [found, entry] of selection.chosen) {
-    remember(found, entry);
+    remember(found, entry, at);
     if (comparison.emptied.has(found)) entry.note = 'now empty';
     if (found === firstMoved) entry.note = 'new order from here';
   }
@@ -159,7 +221,7 @@ export function changes(root: Element, request: ChangesRequest, invalid: Set<Ele
 
   const worthNaming = removed.filter(({ role }) => !(request.valuesReported && role === 'generic'));
   return {
-    entries: withoutEchoes(selection.inOrder(walk.found)),
+    entries: layersFirst(withoutEchoes(selection.inOrder(walk.found))),
     more,
     revealed,
     gone: goneOf(worthNaming, [...comparison.reworded.values()], shown),

@@ -90,6 +90,13 @@ export class Describer {
     return TOGGLE_ROLES.has(found.role) ? null : shownValueOf(found.element, found.role);
   }
 
+  /** The text that identifies its row, item or card, unless its name has that. */
+  context(found: Found): string | undefined {
+    const name = this.name(found);
+    const context = this.items.around(found.element, name)?.texts.join(' ');
+    return context && !name.includes(context) ? cut(context, CONTEXT_CHARS) : undefined;
+  }
+
   /** Only for what has no words of its own. */
   clue(found: Found): string | undefined {
     const { element, kind, role } = found;
@@ -120,8 +127,8 @@ export class Describer {
     isPassword(element);
     const naming = namingOf(found);
     const around = this.items.around(element, name);
-    const context = around?.texts.join(' ');
-    if (context && !name.includes(context)) entry.context = cut(context, CONTEXT_CHARS);
+    const context = this.context(found);
+    if (context) entry.context = context;
     const identity = {
       role: roleOf(element),
       naming,

@@ -141,7 +141,7 @@ export function list(request: ListRequest): Listing {
   const leftOut = firstLeftOut < 0 ? [] : candidates.slice(firstLeftOut).filter((one) => !isSearched(one));
   const next = leftOut[0] ?? withheld;
   const inView = leftOut.filter(({ found }) => search !== undefined || found.distance === 0).length;
-  for (const [found, entry] of selection.chosen) remember(found, entry);
+  for (const [found, entry] of selection.chosen) remember(found, entry, request.at);
   if (query) placeNamesakes(selection.chosen, walk.found, describer);
   let order = walk.found.filter((found) => selection.chosen.has(found));
   if (isAside) order = withLast(order, (found) => !inModal(found) && (isAside(found) || occluded(found)));

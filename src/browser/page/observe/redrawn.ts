@@ -1,9 +1,8 @@
 // Tells what a page has only drawn anew, or moved, from what is new.
-import { cut } from '../../../contract/text.js';
 import { mutations } from '../dom/mutations.js';
 import { contains, lineage, parentOf } from '../dom/tree.js';
 import { handOver } from '../locate/registry.js';
-import { CONTEXT_CHARS, type Describer } from './describe.js';
+import type { Describer } from './describe.js';
 import type { Found } from './found.js';
 import { order, reported, wordingOf, type Reported } from './reported.js';
 
@@ -21,14 +20,10 @@ function byKey<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {
 export function adoptTwins(removed: Reported[], found: Found[], describer: Describer): Reported[] {
   const left = removed.filter(({ node }) => !node.isConnected);
   if (left.length === 0) return removed;
-  const contextOf = (one: Found, name: string): string | undefined => {
-    const context = describer.items.around(one.element, name)?.texts.join(' ');
-    return context && !name.includes(context) ? cut(context, CONTEXT_CHARS) : undefined;
-  };
   const olds = byKey(left, ({ kind, role, wording, context }) => [kind, role, wording, context].join());
   const added = byKey(
     found.filter(({ fresh, node, kind }) => fresh && kind !== 'run' && kind !== 'frame' && !reported.has(node)),
-    (one) => [one.kind, one.role, wordingOf(describer.name(one)), contextOf(one, describer.name(one))].join(),
+    (one) => [one.kind, one.role, wordingOf(describer.name(one)), describer.context(one)].join(),
   );
   const adopted = new Set<Reported>();
   for (const [key, [twin, another]] of added) {

@@ -12,6 +12,8 @@ export interface Reported extends Pick<OutlineEntry, 'role' | 'name' | 'kind' | 
   condition: string;
   filled: boolean;
   parent?: Node;
+  /** When it was last reported as a change, on Node's clock. */
+  at?: number;
 }
 
 const WORDING_CHARS = 100;
@@ -26,10 +28,10 @@ export function conditionOf({ value, states, clue }: Pick<OutlineEntry, 'value' 
   return JSON.stringify([value?.slice(0, 150), { ...states, focused: undefined }, clue]);
 }
 
-export function remember({ node, parent }: Found, entry: OutlineEntry): void {
+export function remember({ node, parent }: Found, entry: OutlineEntry, at = reported.get(node)?.at): void {
   const { role, name, kind, context, value } = entry;
   const state = { wording: wordingOf(name), condition: conditionOf(entry), filled: Boolean(value) };
-  reported.set(node, { node, role, name, kind, context, parent: parent?.node, ...state });
+  reported.set(node, { node, role, name, kind, context, parent: parent?.node, at, ...state });
 }
 
 /** The caller now knows the page as this walk found it. */

@@ -21,7 +21,7 @@ import { compareFits, type Candidate, type Fit, type FrameToSearch } from '../lo
 import { Records } from '../locate/records.js';
 import { idOf } from '../locate/registry.js';
 import { withinFor, type Within } from '../locate/within.js';
-import { CONTEXT_CHARS, Describer, layersOf } from './describe.js';
+import { Describer, layersOf } from './describe.js';
 import { pageRoot } from './list.js';
 import { prefilterFor, type Prefilter } from './prefilter.js';
 import { isTable, SUITS, type Test } from './purposes.js';
@@ -193,10 +193,7 @@ export class Search {
   }
 
   candidate(found: Found): Candidate {
-    const name = this.describer.name(found);
-    const context = this.describer.items.around(found.element, name)?.texts.join(' ');
-    const isTelling = context && !name.includes(context);
-    return { role: found.role, name: cut(name, 120), context: isTelling ? cut(context, CONTEXT_CHARS) : undefined };
+    return { role: found.role, name: cut(this.describer.name(found), 120), context: this.describer.context(found) };
   }
 
   private get isByName(): boolean {
