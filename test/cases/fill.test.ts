@@ -103,13 +103,16 @@ test("each field returns the page's own validation message", async () => {
 });
 
 describe('native selects', () => {
-  test.each([
-    ['City', 'Portland', /us[^]*uk/],
-    ['Floor', '2', /1[^]*2/],
-  ])('%s: "%s" is ambiguous, and is refused with the candidates', async (name, value, candidates) => {
+  test('a label that is there twice is refused with the candidates', async () => {
     const page = await bench.open('choices/selects.html');
-    expect(JSON.stringify(refused(await page.fill({ [name]: value }), 'target_ambiguous'))).toMatch(candidates);
+    expect(JSON.stringify(refused(await page.fill({ City: 'Portland' }), 'target_ambiguous'))).toMatch(/us[^]*uk/);
     expect(site.events('chosen')).toEqual([]);
+  });
+
+  test("a label beats another option's value", async () => {
+    const page = await bench.open('choices/selects.html');
+    confirmed(await page.fill({ Floor: '2' }));
+    expect(await page.evaluate('floor.selectedOptions[0].text')).toBe('2');
   });
 
   test('an exact label beats a prefix, and a value tells twins apart', async () => {
@@ -164,7 +167,10 @@ describe('ARIA choices', () => {
 
   test.each(['cheap flights', 'Nor'])('a search box with the combobox role keeps the free text "%s"', async (text) => {
     const page = await bench.open('choices/comboboxes.html');
-    confirmed(await page.fill({ Search: text }));
+    expect(await page.fill({ Search: text })).toMatchObject({
+      effect: 'unverifiable',
+      fields: [{ status: 'ok', effect: 'unverifiable', free_text: true, value: text }],
+    });
     expect(await page.evaluate('[free.value, chosen]')).toEqual([text, {}]);
   });
 

@@ -20,6 +20,7 @@ export async function press(action: Action, key: string, target?: Target, count 
   const world = target?.world ?? (await visit.inMain((main) => focusedWorld(action, main)));
   const page = action.page(world);
   if (target) await page.focusForKeys(target.id);
+  else if (chord.key.key === 'Enter') await page.returnToField();
   await action.direct(world);
   await page.noteFocus();
   await action.ready();

@@ -21,6 +21,8 @@ interface Outcome {
   looks?: string;
   /** Its input has the label, and that may be no more than what was typed. */
   inDoubt?: boolean;
+  /** It offered no such option, and has kept the text. */
+  keptText?: boolean;
 }
 
 const outcomes = new WeakMap<Field, Outcome>();
@@ -39,6 +41,7 @@ class Chooser extends OptionFinder {
 
   async run(): Promise<void> {
     outcomes.set(this.field, this.outcome);
+    this.field.picked = true;
     await this.page.beginChoosing(this.id);
     const before = await this.shown();
     try {
@@ -54,7 +57,7 @@ class Chooser extends OptionFinder {
     for (const pick of asked) pick.label = await this.page.labelToSearch(this.id, pick.asked);
     if (outcome.asList || asked.length === 0 || (await this.openList()).multiple) await this.removeOthers();
     for (const { asked: text } of asked) outcome.picks.push({ asked: text, label: await this.pick(text) });
-    if (this.field.freeText) return;
+    if (outcome.keptText) return;
     await this.confirm();
     if (!(await this.page.shownChoices(this.id))) return;
     await removeChips(
@@ -179,8 +182,11 @@ class Chooser extends OptionFinder {
         await this.clickAway();
         await this.action.settleValues(this.field.world);
         const shown = await this.shown();
-        this.field.freeText = !shown.certain && (shown.typed === wanted.trim() || isSameTime(wanted, shown.typed));
-        if (this.field.freeText || shows({ ...shown, typed: '' }, pick, false)) return wanted;
+        const isTime = isSameTime(wanted, shown.typed);
+        this.outcome.keptText = !shown.certain && (shown.typed === wanted.trim() || isTime);
+        // The options of a list of times are only the round ones.
+        this.field.freeText = this.outcome.keptText && !isTime;
+        if (this.outcome.keptText || shows({ ...shown, typed: '' }, pick, false)) return wanted;
       }
     }
     throw new SidehandError(missing.code, missing.message, missing.hint);
@@ -229,15 +235,15 @@ class Chooser extends OptionFinder {
   }
 }
 
-function judge(field: Field, shown: Shown): Reading | undefined {
+export function judgeChoice(field: Field, shown: Shown): Reading | undefined {
   const { masked, validation } = shown;
   const wanted = field.plan.expected.filter(Boolean);
   const asAsked: Outcome = {
     picks: wanted.map((text) => ({ label: text, asked: text })),
     asList: field.several === true,
   };
-  const { picks, asList, searched, looks, inDoubt } = outcomes.get(field) ?? asAsked;
-  if (field.freeText) {
+  const { picks, asList, searched, looks, inDoubt, keptText } = outcomes.get(field) ?? asAsked;
+  if (keptText) {
     const [text, { typed }] = [wanted[0]?.trim() ?? '', shown];
     const match = text !== typed && isSameTime(text, typed) ? 'reformatted' : compareText(text, typed);
     return { masked, validation, values: [typed], match };
@@ -259,6 +265,6 @@ export const choice: Control = {
   set: (action, field) => new Chooser(action, field).run(),
   async read(action, field) {
     const shown = await action.page(field.world).shownChoices(field.plan.id).catch(unlessGone);
-    return shown && judge(field, shown);
+    return shown && judgeChoice(field, shown);
   },
 };

@@ -19,7 +19,7 @@ import { phone } from './phone.js';
 import { segments } from './segments.js';
 import { select } from './select.js';
 import { slider } from './slider.js';
-import { takeSuggestion } from './suggestion.js';
+import { lookUpAgain, takeSuggestion } from './suggestion.js';
 import { tags } from './tags.js';
 import { terminal } from './terminal.js';
 import { text } from './text.js';
@@ -77,7 +77,7 @@ export async function planField(
     const value = await tab.browser.session.host.secrets.reveal(secret, origin, call);
     Object.assign(request, { typing: true, values: [value] });
   }
-  const plan = async (): Promise<Pick<Field, 'plan' | 'caret'>> =>
+  const plan = async (): Promise<Pick<Field, 'plan' | 'caret' | 'held'>> =>
     replace === undefined ? { plan: await page.planField(request) } : page.planAndFocus(request, replace);
   let planned = await plan();
   if (planned.plan.mayUnlock && (await page.unlockByFocus(planned.plan.id))) planned = await plan();
@@ -112,12 +112,13 @@ async function enterInCell(action: Action, editor: Target, values: string[]): Pr
 }
 
 /** Pages commit and check a value when its field is left. Commands run in order, so nothing need wait for this. */
-export function leave(action: Action, { world, plan, staysFocused }: Field): void {
+export function leave(action: Action, field: Field): void {
+  const { world, plan, staysFocused } = field;
   if (staysFocused) return;
-  action
+  field.droppedOnLeaving = action
     .page(world)
     .leaveField(plan.parts.at(-1) ?? plan.id, plan.id)
-    .catch(() => undefined);
+    .catch(() => false);
 }
 
 /** Replaces the field's value, and leaves the field. */
@@ -130,7 +131,14 @@ export async function fillField(action: Action, field: Field): Promise<void> {
 
 /** After a wrong read-back: tries another way if that loses nothing, or puts the old value back. True if it did. */
 export async function repairField(action: Action, field: Field): Promise<boolean> {
+  if (field.plan.kind === 'text' && (await lookUpAgain(action, field))) return true;
   return (await CONTROLS[field.plan.kind].repair?.(action, field)) ?? false;
+}
+
+/** What a field holds, as a result may show it. */
+export function shownValue({ secret, masked }: Field, values: string[]): string {
+  const held = values.join(', ');
+  return (secret || masked) && held ? MASK : cut(held, VALUE_CHARS);
 }
 
 /** Undefined if the field cannot be read any more. */
@@ -140,9 +148,10 @@ export async function readBack(action: Action, field: Field): Promise<ReadBack |
   if (!reading) return undefined;
   const { match, masked, validation } = reading;
   const held = reading.values.join(', ');
+  field.masked ||= masked;
   return {
     match,
-    value: (masked || secret) && held ? MASK : cut(held, VALUE_CHARS),
+    value: shownValue(field, reading.values),
     validation,
     delivered_count:
       match === 'different' && isTyped(plan) && !secret

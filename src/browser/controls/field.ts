@@ -16,13 +16,23 @@ export interface Field {
   caret?: Caret;
   /** A combobox offered no such option, and was left holding the text. */
   freeText?: boolean;
+  /** Why no option was picked, for a look-up that then drops the text. */
+  missing?: FieldPlan['notYet'];
+  /** Its value was chosen from a list. */
+  picked?: boolean;
   secret?: boolean;
+  /** It was seen to be a password's. */
+  masked?: boolean;
+  /** What it held before, if its kind can be given that again. */
+  held?: string[];
   /** It would lose its value if it were left before the next field is set. */
   staysFocused?: boolean;
   /** The values were given as a list, which replaces the old choices even if it has one item. */
   several?: boolean;
   /** What it held straight after its text went in, before the page had time to change its mind. */
   firstRead?: Promise<Reading | undefined>;
+  /** It threw its text away as it lost the focus. */
+  droppedOnLeaving?: Promise<boolean>;
 }
 
 export interface Technique {

@@ -29,7 +29,10 @@ export interface FieldResult extends Partial<Omit<ReadBack, 'match'>> {
   status: 'ok' | 'refused' | 'failed';
   effect: Effect;
   reformatted?: boolean;
+  /** A picker kept the text, though none of its options was picked. */
   free_text?: boolean;
+  /** It failed, and holds again what it held before. `value` is what it had made of the new value. */
+  restored?: boolean;
   error?: ErrorBody;
 }
 
@@ -40,6 +43,8 @@ export class Job {
   readonly result: FieldResult;
   readonly wanted: Wanted;
   target: Resolved | undefined;
+  /** The field that input was last sent to. */
+  tried: Field | undefined;
   /** The field that its value went into. */
   entered: Field | undefined;
   /** The field to read it back from: that one, or the one in its place after a reload. */
@@ -112,6 +117,7 @@ export class Job {
     const field = await this.planInTurn();
     Object.assign(result, { status: 'failed', effect: 'unknown', error: undefined });
     this.sent = true;
+    this.tried = field;
     this.field = undefined;
     await fillField(action, field).catch(async (error: unknown) => {
       if (!action.visit.signal.aborted) result.value = (await readBack(action, field).catch(() => undefined))?.value;
@@ -147,15 +153,19 @@ export class Job {
     const { match, ...held } = read;
     Object.assign(result, held, {
       status: 'ok',
-      effect: 'confirmed',
+      effect: field.freeText ? 'unverifiable' : 'confirmed',
       error: undefined,
       reformatted: match === 'reformatted' || undefined,
       free_text: field.freeText || undefined,
     });
-    if (match === 'different')
-      this.fail(
-        incomplete('The field does not hold the value.', 'See its `value`, and fill it again if that can help.'),
-      );
+    if (match !== 'different') return;
+    const { missing } = field;
+    result.free_text = undefined;
+    this.fail(
+      missing
+        ? new SidehandError(missing.code, missing.message, missing.hint)
+        : incomplete('The field does not hold the value.', 'See its `value`, and fill it again if that can help.'),
+    );
   }
 
   private async planInTurn(): Promise<Field> {

@@ -6,9 +6,11 @@ import { isInterruption } from '../act/perform.js';
 import { incomplete, unlessGone } from '../errors.js';
 import { findEach, isAbsence } from '../locate/find.js';
 import type { Resolved } from '../locate/locator.js';
+import { noteReadBack } from './committed.js';
 import { leave, readBack, refuseIfNotYet, repairField } from './enter.js';
 import { isTyped } from './field.js';
 import { Job, type FieldRequest } from './fill-job.js';
+import { putBack } from './put-back.js';
 
 /** How often a form may reload and lose values before the fill gives up. */
 const MOST_RESTORES = 3;
@@ -131,6 +133,11 @@ async function repairAll(action: Action, jobs: Job[]): Promise<boolean> {
   return repaired;
 }
 
+async function putBackFailed(action: Action, jobs: Job[]): Promise<void> {
+  for (const { result, tried } of jobs.toReversed())
+    if (result.error && tried && (await putBack(action, tried))) result.restored = true;
+}
+
 /** `targets` are the fields that have been found already, in the order of the requests. */
 export async function fill(
   action: Action,
@@ -147,6 +154,9 @@ export async function fill(
     await enterAll(action, due);
     await readAfterLastReload(action, jobs);
     if (await repairAll(action, jobs)) await readAll(action, jobs);
+    await putBackFailed(action, jobs);
+    for (const { field, result } of jobs)
+      if (field && result.ref && !result.error) noteReadBack(visit, { ref: result.ref, field, value: result.value });
   } catch (error) {
     if (!isInterruption(visit, error) || jobs.some(({ result }) => result.status === 'refused')) throw error;
     for (const { result } of jobs)
@@ -160,6 +170,7 @@ export async function fill(
       SidehandError.from(first.result.error),
       wrong.length > 1 ? ` ${wrong.length - 1} more failed.` : '',
     );
+  if (due.some(({ result }) => result.free_text)) return { doubts: ['a field kept text that is none of its options'] };
   return due.every(({ result }) => result.effect === 'confirmed')
     ? { evidence: ['value_read_back'] }
     : { doubts: ['a field could not be read back'] };

@@ -3,6 +3,7 @@ import type { Observation } from '../../contract/evidence.js';
 import type { Action } from '../act/action.js';
 import { incomplete, unavailable, unlessGone } from '../errors.js';
 import type { Target } from '../tab/refs.js';
+import { noteReadBack } from './committed.js';
 import { enter, planField, readBack, refuseIfNotYet, repairField } from './enter.js';
 import type { Field, TypingMode } from './field.js';
 import { pressKey, typeKeys } from '../act/keyboard.js';
@@ -10,6 +11,8 @@ import { focusedWorld } from '../act/press.js';
 import type { Placement } from '../page/controls/placement.js';
 import type { World } from '../tab/world.js';
 import { withPlainBreaks } from './compare.js';
+
+type Typed = Target & { ref?: string };
 
 export interface TypeRequest extends Placement {
   text?: string;
@@ -37,7 +40,7 @@ async function place(action: Action, field: Field, placement: Placement): Promis
     throw unavailable('This field has no text to place a caret in.', 'Leave out at and instead_of.');
 }
 
-async function typeInto(action: Action, target: Target, request: TypeRequest): Promise<Observation> {
+async function typeInto(action: Action, target: Typed, request: TypeRequest): Promise<Observation> {
   const { visit } = action;
   const { text, secret, replace = false, mode, submit, at, instead_of } = request;
   const placement =
@@ -74,6 +77,7 @@ async function typeInto(action: Action, target: Target, request: TypeRequest): P
       : 'The field does not hold the text that was typed.';
     throw incomplete(cause, 'See `value` for what it holds. To start over, give replace:true.');
   }
+  if (target.ref) noteReadBack(visit, { ref: target.ref, field, value: held.value });
   if (submit) {
     action.ifInterrupted = 'judge';
     await pressEnter(action, field);
@@ -117,7 +121,7 @@ async function typeToPage(
 }
 
 /** Types into an element, or into whatever has the focus. */
-export async function type(action: Action, target: Target | undefined, request: TypeRequest): Promise<Observation> {
+export async function type(action: Action, target: Typed | undefined, request: TypeRequest): Promise<Observation> {
   if ([request.replace || undefined, request.at, request.instead_of].filter((one) => one !== undefined).length > 1)
     throw invalidArguments('Give only one of replace, at and instead_of.');
   if (target) return typeInto(action, target, request);

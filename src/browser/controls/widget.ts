@@ -56,10 +56,11 @@ export class Widget {
   }
 
   /** Replaces an input's text. */
-  async type(input: number, text: string, mode: TypingMode = 'insert_text'): Promise<void> {
+  async type(input: number, written: string, mode: TypingMode = 'insert_text'): Promise<void> {
     const { visit } = this.action;
     this.touched = true;
-    const { selected } = await this.page.focusField(await this.page.partOf(input), true);
+    const { selected, takesPoint } = await this.page.focusField(await this.page.partOf(input), true);
+    const text = takesPoint ? written.replace(/^(-?\d+),(?=\d+$)/, '$1.') : written;
     if (selected && (text === '' || mode === 'keystrokes')) await pressKey(visit, 'Backspace');
     if (text !== '') await (mode === 'keystrokes' ? typeKeys : insertAsTyped)(visit, text);
   }

@@ -15,6 +15,7 @@ const fieldSchema = z.object({
   effect: effectSchema,
   ...readBackFields,
   free_text: z.boolean().optional(),
+  restored: z.boolean().optional(),
   error: errorSchema.optional(),
 });
 type FieldResult = z.output<typeof fieldSchema>;
@@ -30,6 +31,7 @@ function fieldLines(fields: FieldResult[]): string[] {
       field.status === 'refused' && !field.error ? 'not reached' : field.effect,
       readBackText(field, 200),
       field.free_text && 'as free text: no option matched',
+      field.restored && 'then put back',
       field.error?.message,
     ]
       .filter(Boolean)

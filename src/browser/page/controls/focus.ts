@@ -4,9 +4,12 @@ import { quote } from '../../../contract/text.js';
 import { refuseIfDisabled, refuseIfShutOut } from '../act/aim.js';
 import { awaitEnter, guardKeys } from '../act/watch.js';
 import { nameOf } from '../dom/names.js';
-import { roleOf } from '../dom/roles.js';
-import { contains, focusedElement, nextFrame } from '../dom/tree.js';
-import { elementOf, exact, idOf, successorOf } from '../locate/registry.js';
+import { isTextInput, roleOf } from '../dom/roles.js';
+import { contains, focusedElement, hasArea, nextFrame } from '../dom/tree.js';
+import { exact, idOf } from '../locate/registry.js';
+import { editingTwins, widgetOf } from './widget.js';
+
+const RENDER_MICROTASKS = 4;
 
 /** The text on each side of where typing will go. */
 export interface Caret {
@@ -20,6 +23,8 @@ export interface Caret {
   rewrites?: boolean;
   /** It was put after the text of a field that has only now got the focus. */
   appending?: boolean;
+  /** It is the browser's own number input, which drops a decimal comma. */
+  takesPoint?: boolean;
 }
 
 export function hasFocus(element: Element): boolean {
@@ -30,9 +35,35 @@ export function hasFocus(element: Element): boolean {
   );
 }
 
-export function takeFocus(element: Element): void {
+function askForFocus(element: Element): void {
   // Each frame has an active element, though only one frame has the focus.
   if (!hasFocus(element) || !document.hasFocus()) (element as HTMLElement).focus();
+}
+
+export function takeFocus(element: Element): void {
+  askForFocus(element);
+  requireFocus(element);
+}
+
+/** Returns the input that then takes the keys: a field may hide itself, and show another in its place. */
+export async function focusInput(field: Element): Promise<Element> {
+  const place = field.getBoundingClientRect();
+  askForFocus(field);
+  // Frameworks draw what follows from the focus in a microtask.
+  for (let left = RENDER_MICROTASKS; left > 0; left--) await Promise.resolve();
+  const focused = focusedElement();
+  if (focused && focused !== field && isTextInput(focused) && !hasArea(field)) {
+    const { left, right, top, bottom } = focused.getBoundingClientRect();
+    if (left < place.right && right > place.left && top < place.bottom && bottom > place.top) {
+      editingTwins.set(field, focused);
+      return focused;
+    }
+  }
+  requireFocus(field);
+  return field;
+}
+
+function requireFocus(element: Element): void {
   if (hasFocus(element)) return;
   const thief = focusedElement();
   const where =
@@ -56,21 +87,36 @@ export function focusForKeys(id: number): void {
 
 /** For a field that was just typed into, whose name or place may show its new value. */
 export function focusForEnter(id: number): void {
-  const field = elementOf(successorOf(id));
+  const field = widgetOf(id);
   takeFocus(field);
   guardKeys([field]);
   awaitEnter();
 }
 
-/** Pages commit and check a value when its field is left. */
-export function leaveField(...ids: number[]): void {
-  const focused = focusedElement();
-  if (focused instanceof HTMLElement && ids.some((id) => contains(elementOf(id), focused))) focused.blur();
+/** The field that a fill left last, until something else is pressed or gets the focus. */
+let lastLeft: Element | undefined;
+const forgetLeft = ({ isTrusted }: Event): void => void (isTrusted && (lastLeft = undefined));
+
+/** Pages commit and check a value when its field is left. True if the field then drops its text. */
+export async function leaveField(...ids: number[]): Promise<boolean> {
+  const [focused, fields] = [focusedElement(), ids.map(widgetOf)];
+  const isInside = focused instanceof HTMLElement && fields.some((field) => contains(field, focused));
+  const text = isInside && isTextInput(focused) ? focused.value : '';
+  if (isInside) focused.blur();
+  lastLeft = isInside && hasArea(focused) ? focused : ids.map(widgetOf).at(-1);
+  for (const type of ['pointerdown', 'focusin']) addEventListener(type, forgetLeft, { capture: true, passive: true });
+  for (let left = RENDER_MICROTASKS; left > 0; left--) await Promise.resolve();
+  return text !== '' && (focused as HTMLInputElement).value === '';
+}
+
+/** A person's Enter goes to the field that they filled last, which a fill has had to leave. */
+export function returnToField(): void {
+  if (lastLeft instanceof HTMLElement && focusedElement() === document.body) lastLeft.focus();
 }
 
 /** An id for a widget that is being set, whose name and row may change with its value. */
 export function partOf(id: number): number {
-  return idOf(elementOf(successorOf(id)));
+  return idOf(widgetOf(id));
 }
 
 /** Some inputs are read-only until they have the focus. Returns whether this one then takes text. */

@@ -33,7 +33,7 @@ function innermost(elements: Element[]): Element[] {
   return elements.filter((one) => !wrappers.has(one));
 }
 
-const optionsIn = (root: Element): Element[] => innermost(descendants(root, OPTIONS).filter(hasArea));
+export const optionsIn = (root: Element): Element[] => innermost(descendants(root, OPTIONS).filter(hasArea));
 
 const togglesIn = (root: Element): Element[] =>
   innermost(descendants(root, TOGGLES).filter((one) => hasArea(one) || labelsOf(one).some(hasArea)));

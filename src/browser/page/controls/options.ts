@@ -28,31 +28,70 @@ function listed(options: Option[]): string {
   );
 }
 
-/** The one option with this label or value. A prefix is never enough: "Guinea" is not "Guinea-Bissau". */
-export function pickOption(options: Option[], wanted: string): Option | undefined {
-  const exactly = foldSpace(wanted);
-  const loosely = plain(wanted);
-  const tests: ((option: Option) => boolean)[] = [
-    ({ label, value }) => label === exactly || value === wanted,
-    ({ label, value }) => plain(label) === loosely || (value !== undefined && plain(value) === loosely),
-    ({ title }) => title !== undefined && plain(title) === loosely,
-    ({ label }) => sameLabel(label, wanted),
-    // A cascader's search lists whole paths.
-    ({ label, element }) =>
-      element.matches('[role^=menuitem],li:not([role])') && plain(label).endsWith(` / ${loosely}`),
-  ];
-  const matches = tests.map((test) => options.filter(test)).find((some) => some.length > 0) ?? [];
-  // Lists repeat their common choices at the top.
-  const alike = matches.every(
-    ({ label, value }) => value !== undefined && value === matches[0]?.value && label === matches[0].label,
-  );
-  if (matches.length < 2 || alike) return matches[0];
-  throw new SidehandError(
+/** "4 - Sales", "[4] Sales", "4: Sales" and "4. Sales" have the code 4. */
+const LEADING_CODE = /^(?:[[(]([^\s\])]+)[\])]\s*|([\p{Lu}\d][\p{Lu}\d./_-]*?)(?:\s+[-–—|]|[:.)])\s+)(?=\S)/u;
+
+const codeOf = (label: string): string | undefined =>
+  LEADING_CODE.exec(label.normalize('NFKC'))?.slice(1).find(Boolean);
+const isFigure = (text = ''): boolean => /^\d+$/.test(text);
+
+/** Whether the text stands in the label as a word or a number of its own. "DE" is no word of "Île de France". */
+function mentions(label: string, wanted: string): boolean {
+  const wordsOf = (text: string): string =>
+    ` ${(/\p{Ll}/u.test(wanted) ? plain(text) : text.normalize('NFKC')).match(/\p{L}+|\d+/gu)?.join(' ')} `.replace(
+      / 0+(?=\d)/g,
+      ' ',
+    );
+  return /[\p{L}\d]/u.test(wanted) && wordsOf(label).includes(wordsOf(wanted));
+}
+
+function ambiguous(wanted: string, matches: Option[]): SidehandError {
+  return new SidehandError(
     'target_ambiguous',
     `${quote(wanted)} matches several options: ${listed(matches)}.`,
     "Give a label or value that only one of them has, or click the option's ref.",
     { candidates: matches.slice(0, CANDIDATES_LISTED).map(({ label, value }) => ({ label, value })) },
   );
+}
+
+/** A value is often a database's id, which nobody sees. It counts only where no label could be meant. */
+function byValue(options: Option[], wanted: string): Option[] {
+  const exact = options.filter(({ value }) => value === wanted);
+  const matches = exact.length > 0 ? exact : options.filter(({ value }) => value && plain(value) === plain(wanted));
+  if (matches.length === 0 || matches.some(({ label }) => mentions(label, wanted))) return matches;
+  const rivals = options.filter(({ label }) => mentions(label, wanted));
+  if (rivals.length > 0) throw ambiguous(wanted, [...rivals, ...matches]);
+  // Where labels are numbered, a number is one of theirs, even if that one is missing.
+  return isFigure(wanted) && matches.some(({ label }) => isFigure(codeOf(label) ?? label)) ? [] : matches;
+}
+
+/** The one option with this label, value or code. A prefix is never enough: "Guinea" is not "Guinea-Bissau". */
+export function pickOption(options: Option[], wanted: string): Option | undefined {
+  const exactly = foldSpace(wanted);
+  const loosely = plain(wanted);
+  const ways: (() => Option[])[] = [
+    () => options.filter(({ label }) => label === exactly),
+    () => options.filter(({ label }) => plain(label) === loosely),
+    () => options.filter(({ title }) => title !== undefined && plain(title) === loosely),
+    () => options.filter(({ label }) => sameLabel(label, wanted)),
+    // A cascader's search lists whole paths.
+    () =>
+      options.filter(
+        ({ label, element }) =>
+          element.matches('[role^=menuitem],li:not([role])') && plain(label).endsWith(` / ${loosely}`),
+      ),
+    () => byValue(options, wanted),
+    () => options.filter(({ label }) => loosely !== '' && plain(codeOf(label) ?? '') === loosely),
+  ];
+  for (const way of ways) {
+    const [first, ...others] = way();
+    if (!first) continue;
+    // Lists repeat their common choices at the top.
+    if (others.every(({ label, value }) => value !== undefined && value === first.value && label === first.label))
+      return first;
+    throw ambiguous(wanted, [first, ...others]);
+  }
+  return undefined;
 }
 
 export function noSuchOption(

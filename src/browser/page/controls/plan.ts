@@ -12,7 +12,7 @@ import {
 import { refuseIfShutOut } from '../act/aim.js';
 import { isPassword, isReadOnly, validationOf } from '../dom/state.js';
 import { descendants, hasArea } from '../dom/tree.js';
-import { elementOf, exact, idOf, successorOf } from '../locate/registry.js';
+import { exact, idOf, successorOf } from '../locate/registry.js';
 import type { FieldKind, FieldPlan, FieldState } from '../types.js';
 import { boxes, boxesFrom } from './boxes.js';
 import { cell } from './cell.js';
@@ -33,7 +33,7 @@ import { terminal } from './terminal.js';
 import { focusField, text } from './text.js';
 import { toggle } from './toggle.js';
 import { value } from './value.js';
-import { isWritable } from './widget.js';
+import { isWritable, widgetOf } from './widget.js';
 
 export interface PlanRequest extends Asked {
   id: number;
@@ -129,15 +129,29 @@ export function planField({ id, follow, ...asked }: PlanRequest): FieldPlan {
   };
 }
 
+/** These read as their parts. The parts of the others are options. */
+const MADE_OF_PARTS = new Set<FieldKind>(['boxes', 'date', 'segments']);
+/** A choice puts itself back, and the others cannot be given what they read as. */
+const NOT_RESTORED = new Set<FieldKind>(['choice', 'segments', 'terminal']);
+
+/** Undefined if it has left the page. */
+export function heldBy(id: number, kind: FieldKind, parts: number[]): string[] | undefined {
+  return readField(MADE_OF_PARTS.has(kind) && parts.length > 0 ? parts : [id], kind)?.values;
+}
+
 /** Saves a round trip for the commonest kind of field: one that is ready for text takes the focus as it is planned. */
-export function planAndFocus(request: PlanRequest, replace: boolean): { plan: FieldPlan; caret?: Caret } {
+export async function planAndFocus(
+  request: PlanRequest,
+  replace: boolean,
+): Promise<{ plan: FieldPlan; caret?: Caret; held?: string[] }> {
   const plan = planField(request);
-  return { plan, caret: plan.kind === 'text' && !plan.notYet ? focusField(plan.id, replace) : undefined };
+  const held = NOT_RESTORED.has(plan.kind) ? undefined : heldBy(plan.id, plan.kind, plan.parts);
+  return { plan, held, caret: plan.kind === 'text' && !plan.notYet ? await focusField(plan.id, replace) : undefined };
 }
 
 /** `ids` is the field, or its parts. Undefined if it has left the page. */
 export function readField(ids: number[], kind: FieldKind): FieldState | undefined {
-  const parts = ids.map((id) => elementOf(successorOf(id)));
+  const parts = ids.map(widgetOf);
   const [field] = parts;
   if (!field?.isConnected) return undefined;
   return {

@@ -24,7 +24,7 @@ let shownBefore = new WeakSet<Element>();
 
 const isShowing = (element: Element): boolean =>
   element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
-const floats = (element: Element): boolean => /absolute|fixed/.test(getComputedStyle(element).position);
+export const floats = (element: Element): boolean => /absolute|fixed/.test(getComputedStyle(element).position);
 
 export const isNew = (element: Element): boolean => !shownBefore.has(element);
 

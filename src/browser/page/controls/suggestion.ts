@@ -1,22 +1,68 @@
 // Suggestions under a text input that does not say that it has any.
 import { mutations } from '../dom/mutations.js';
-import { descendants, lineage } from '../dom/tree.js';
+import { isDisabled } from '../dom/roles.js';
+import { descendants, hasArea, lineage } from '../dom/tree.js';
 import { idOf } from '../locate/registry.js';
-import { sameLabel } from './labels.js';
-import { asOption, rowsWithoutRole } from './list.js';
-import { layersBeside } from './popup.js';
-import { widgetOf } from './widget.js';
+import { asOption, OPTIONS, optionsIn, rowsWithoutRole } from './list.js';
+import { noSuchOption, pickOption } from './options.js';
+import { floats, layersBeside } from './popup.js';
+import { BUTTONS, points, widgetOf } from './widget.js';
 
-/** A field with suggestions of its own switches off the browser's. */
-export const maySuggest = (field: Element, text = ''): boolean =>
-  field instanceof HTMLInputElement && field.type === 'text' && field.autocomplete === 'off' && /\p{L}/u.test(text);
+const MENUS = '[role=listbox],[role=menu]';
+const NEAR_LEVELS = 3;
+const TO_ANOTHER_PAGE = 'a[href]:not([href=""],[href^="#"],[href^="javascript:"])';
 
-/** The one suggestion that is just this text, unless it is a link to another page. */
-export function suggestionFor(id: number, text: string): number | undefined {
-  const isAdded = (row: Element): boolean => lineage(row).some((at) => mutations.added.has(at));
-  const [row, other] = layersBeside(widgetOf(id))
-    .flatMap(rowsWithoutRole)
-    .filter((one) => isAdded(one) && sameLabel(asOption(one).label, text));
-  const links = row ? descendants(row, 'a[href]:not([href^="#"],[href^="javascript:"])') : [];
-  return row && !other && links.length === 0 ? idOf(row) : undefined;
+/** A field with suggestions of its own switches off the browser's, or has its list or its key beside it. */
+export function maySuggest(field: Element, text = ''): boolean {
+  if (!(field instanceof HTMLInputElement) || field.type !== 'text' || field.list || text === '') return false;
+  // Chrome may ignore "off", so pages also give it a word that it does not know.
+  if (field.autocomplete === 'off' || (field.autocomplete === '' && field.hasAttribute('autocomplete'))) return true;
+  const isPart = (one: Element | null): boolean =>
+    one !== null && (one.matches(`input[type=hidden],${MENUS},ul:empty`) || (one.matches('div,ul') && floats(one)));
+  const place = field.closest('label') ?? field;
+  return [field.nextElementSibling, place.nextElementSibling, place.previousElementSibling].some(isPart);
+}
+
+export interface Suggestions {
+  /** There are rows to choose from, as opposed to hints, or links to other pages. */
+  offers: boolean;
+  match?: { id: number; label: string };
+  /** Why there is no match, with what there is. */
+  missing: ReturnType<typeof noSuchOption>;
+  busy?: boolean;
+}
+
+function listsUnder(field: Element): Element[] {
+  const { left, right, bottom } = field.getBoundingClientRect();
+  const hangsFromField = (list: Element): boolean => {
+    const box = list.getBoundingClientRect();
+    return hasArea(list) && Math.abs(box.top - bottom) < 40 && box.left < right && box.right > left;
+  };
+  const around = lineage(field)
+    .slice(1, NEAR_LEVELS + 1)
+    .at(-1);
+  const layers = layersBeside(field);
+  return layers.length > 0 || !around ? layers : descendants(around, MENUS).filter(hangsFromField);
+}
+
+export function suggestionsFor(id: number, text: string): Suggestions {
+  const field = widgetOf(id);
+  const isFresh = (row: Element, list: Element): boolean =>
+    mutations.restyled.has(list) || lineage(row).some((at) => mutations.added.has(at));
+  const isChoice = (row: Element, list: Element): boolean =>
+    list.matches(MENUS) || row.matches(`${OPTIONS},${BUTTONS},:has(a)`) || [row, ...row.children].some(points);
+  const rows = listsUnder(field).flatMap((list) => {
+    const marked = optionsIn(list);
+    return (marked.length > 0 ? marked : rowsWithoutRole(list))
+      .filter(
+        (row) => isFresh(row, list) && !isDisabled(row) && !row.matches(`${TO_ANOTHER_PAGE},:has(${TO_ANOTHER_PAGE})`),
+      )
+      .map((row) => ({ ...asOption(row), value: undefined, invitesClick: isChoice(row, list) }));
+  });
+  const match = pickOption(rows, text);
+  return {
+    offers: rows.some(({ invitesClick }) => invitesClick) && !field.closest('search,[role=search]'),
+    match: match && { id: idOf(match.element), label: match.label },
+    missing: noSuchOption(rows, text),
+  };
 }

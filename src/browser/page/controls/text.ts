@@ -1,12 +1,14 @@
 // Inputs and text areas.
 import { invalidArguments } from '../../../contract/errors.js';
+import { KEY_RELEASE_MS } from '../../timing.js';
 import { guardKeys, inputSent } from '../act/watch.js';
 import { isTextInput } from '../dom/roles.js';
 import { nextFrame } from '../dom/tree.js';
 import { elementOf, placed } from '../locate/registry.js';
-import { hasFocus, takeFocus, type Caret } from './focus.js';
+import { focusInput, hasFocus, type Caret } from './focus.js';
 import { onlyValue, type Kind } from './kind.js';
 import { normalValue } from './value.js';
+import { editingTwins, widgetOf } from './widget.js';
 
 export function refuseLineBreaks(field: Element, value: string): void {
   if (!(field instanceof HTMLInputElement) || !/[\r\n]/.test(value)) return;
@@ -27,10 +29,28 @@ export const text: Kind = {
   read: (field) => [(field as HTMLInputElement).value],
 };
 
+let selecting = new AbortController();
+
+/** A field may write its text anew a moment after it gets the focus, which drops the selection. */
+function selectUntilKey(input: HTMLInputElement | HTMLTextAreaElement): void {
+  input.select();
+  if (input.value === '') return;
+  const signal = AbortSignal.any([selecting.signal, AbortSignal.timeout(KEY_RELEASE_MS)]);
+  const reselect = ({ type }: Event): void => {
+    selecting.abort();
+    if (type !== 'focusout' && (input.selectionEnd ?? 0) - (input.selectionStart ?? 0) < input.value.length)
+      input.select();
+  };
+  for (const type of ['keydown', 'beforeinput', 'focusout'])
+    addEventListener(type, reselect, { capture: true, signal });
+}
+
 function placeInInput(input: HTMLInputElement | HTMLTextAreaElement, replace: boolean, hadFocus: boolean): Caret {
+  selecting.abort();
+  selecting = new AbortController();
   if (replace) {
-    input.select();
-    return { before: '', after: '', selected: input.value !== '' };
+    selectUntilKey(input);
+    return { before: '', after: '', selected: input.value !== '', takesPoint: input.type === 'number' };
   }
   // Email and number inputs have no selection API.
   if (input.selectionStart === null) {
@@ -47,10 +67,10 @@ function placeInInput(input: HTMLInputElement | HTMLTextAreaElement, replace: bo
 }
 
 /** Focuses an input and sets its caret. Until the action ends, keys reach it, or one of `others`, or nothing. */
-export function focusField(id: number, replace: boolean, others: number[] = []): Caret {
-  const field = placed(id);
-  const hadFocus = hasFocus(field) && document.hasFocus();
-  takeFocus(field);
+export async function focusField(id: number, replace: boolean, others: number[] = []): Promise<Caret> {
+  const given = editingTwins.has(elementOf(id)) ? widgetOf(id) : placed(id);
+  const hadFocus = hasFocus(given) && document.hasFocus();
+  const field = await focusInput(given);
   guardKeys([field, ...others.map(elementOf)]);
   if (isTextInput(field)) return placeInInput(field, replace, hadFocus);
   // A tag input may be an editable element.
@@ -62,7 +82,7 @@ export function focusField(id: number, replace: boolean, others: number[] = []):
 export async function keepCaretAtEnd(id: number): Promise<Caret> {
   await new Promise((resolve) => setTimeout(resolve));
   await nextFrame();
-  return placeInInput(elementOf(id) as HTMLInputElement, false, false);
+  return placeInInput(widgetOf(id) as HTMLInputElement, false, false);
 }
 
 /** Replaces a textarea's selection. False if the text is more than it takes, which is the browser's to cut. */

@@ -12,7 +12,15 @@ const BOX_LEVELS = 6;
 const FRAME_HEIGHT_PX = 200;
 const ICON_PX = 40;
 
-export const widgetOf = (id: number): Element => elementOf(successorOf(id));
+/** For a field that shows its value in one input and is edited in another: that other one. */
+export const editingTwins = new WeakMap<Element, Element>();
+
+/** The element that stands for a widget now: itself, the one drawn in its place, or its twin while that is edited. */
+export function widgetOf(id: number): Element {
+  const twin = editingTwins.get(elementOf(id));
+  return twin && hasArea(twin) ? twin : elementOf(successorOf(id));
+}
+
 export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
 export const points = (element?: Element): boolean => !!element && getComputedStyle(element).cursor === 'pointer';
 export const isWritable = (element: Element): boolean =>
