@@ -90,6 +90,44 @@ describe('read', () => {
     await show('<table><tr><th>Name<th>Sum<tr><td>Ann<td>1<tr><td>Ann Lee<td>2</table>');
     expect(await tab.read({ name: 'Sum', within: 'Ann Lee' })).toBe('2');
   });
+
+  test('takes a cell under a header that sorts its column', async () => {
+    await show('<table><tr><th><a href="?o=1">Name</a><th><button>Sum</button><tr><td>Ann<td>1<tr><td>Bo<td>2</table>');
+    expect(await tab.read({ name: 'Sum', within: 'Bo' }, AT_ONCE)).toBe('2');
+  });
+
+  test('gives several values in one call, whether fields or text show them', async () => {
+    await show(`<html lang="de"><p><label>Betrag <input type="number" value="1.234"></label>
+      <p><label><input type="checkbox" checked> Aktiv</label>
+      <p><label>Land <select><option value="">Bitte wählen<option>Peru</select></label>
+      <p><label>Farben <select multiple><option selected>Rot<option>Grün<option selected>Blau</select></label>
+      <p><label>Kennwort <input type="password" value="geheim"></label>
+      <fieldset><legend>Versand</legend><label><input type="radio" name="v">Luft</label><label><input type="radio" name="v" checked>See</label></fieldset>
+      <div><div>Status:</div><div></div></div><div><div>Kunde:</div><div><a href="/k">Weiß KG</a></div></div>
+      <dl><dt>Notiz<dd>Eins<br>Zwei<dt>Bezahlt<dd><img alt="Ja" width="9" height="9"></dl>
+      <p>Nummer: 1</p><p>Nummer: 2</p><iframe srcdoc="<table><tr><th>Ort<td>Bonn</table>"></iframe>`);
+    const expected = {
+      Betrag: { value: '1.234', input_type: 'number' },
+      Aktiv: { value: 'true' },
+      Land: { value: '' },
+      Farben: { values: ['Rot', 'Blau'] },
+      Kennwort: { value: '••••••' },
+      Versand: { value: 'See' },
+      Status: { value: '' },
+      Kunde: { value: 'Weiß KG' },
+      Notiz: { value: 'Eins\nZwei' },
+      Bezahlt: { value: 'Ja' },
+      Ort: { value: 'Bonn' },
+      Nummer: { candidates: ['1', '2'] },
+      Fax: {},
+    };
+    const read = await tab.tools.call('browser_read', { fields: Object.keys(expected) });
+    expect(Object.fromEntries(read.fields!.map((field) => [field.name, field]))).toMatchObject(expected);
+    expect(read).toMatchObject({
+      complete: false,
+      missing: '2 values go by "Nummer": "1", "2". Nothing goes by "Fax".',
+    });
+  });
 });
 
 test('a form that posts itself back after a choice is filled to its end, with the text that it lost', async () => {

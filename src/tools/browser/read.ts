@@ -6,6 +6,7 @@ import { bindingsOf } from '../../browser/tab/bindings.js';
 import type { SavedFile } from '../../browser/files/save.js';
 import { sheetFormatOf, writeSheet } from '../../browser/files/sheets.js';
 import { saveNew } from '../../browser/files/write.js';
+import { readFields, whyNoValue, type NamedValue } from '../../browser/observe/fields.js';
 import {
   contentOf,
   firstPart,
@@ -16,8 +17,10 @@ import {
 } from '../../browser/observe/read.js';
 import type { Changes } from '../../browser/observe/updates.js';
 import type { Tab } from '../../browser/tab/tab.js';
+import { Visit } from '../../browser/tab/visit.js';
 import { PAGED_READ_MS } from '../../browser/timing.js';
 import { invalidArguments } from '../../contract/errors.js';
+import { LIMITS } from '../../contract/limits.js';
 import { withTargets } from '../../browser/locate/locator.js';
 import { quote } from '../../contract/text.js';
 import { defineTool, toolInput, type ToolContext } from '../tool.js';
@@ -46,6 +49,7 @@ const readInput = toolInput({
     .enum(['text', 'markdown', 'table', 'records', 'messages'])
     .optional()
     .describe('records: cards or list items'),
+  fields: z.array(z.string()).max(LIMITS.fields).optional().describe('Labels to read'),
   continuation: z.string().optional(),
   pages: pagesArgument,
   next: nextArgument,
@@ -78,6 +82,27 @@ async function readAll(args: ReadArguments, context: ToolContext, tab: Tab): Pro
   return walker.isTable ? { content: [...headers, ...rows], missing } : { content: rows, columns: headers[0], missing };
 }
 
+/** It tells how to read the page's dates and numbers. */
+const languageOf = async (visit: Visit): Promise<string | undefined> =>
+  (await visit.inMain((world) => visit.page(world).pageLanguage())) || undefined;
+
+function readNamed(
+  names: string[],
+  args: ReadArguments,
+  context: ToolContext,
+  tab: Tab,
+): Promise<{ fields: NamedValue[]; language?: string; complete: boolean; missing?: string }> {
+  const other = (['pages', 'next', 'out_file'] as const).find((key) => args[key] !== undefined && args[key] !== '0');
+  if (other) throw invalidArguments(`fields goes without ${other}.`);
+  return look(context, tab, (visit) =>
+    withTargets(visit, [locatorOf(args, 'scope', 'scope')], async ([scope]) => {
+      const [fields, language] = await Promise.all([readFields(visit, names, scope), languageOf(visit)]);
+      const missing = fields.flatMap((field) => (field.value === undefined ? whyNoValue(field) : [])).join(' ');
+      return { fields, language, complete: !missing, missing: missing || undefined };
+    }),
+  );
+}
+
 function writeTo(file: string, { content, columns }: Read): Promise<SavedFile> {
   return saveNew(path.dirname(file), path.basename(file), (scratch) =>
     typeof content === 'string'
@@ -99,6 +124,19 @@ export const browserRead = defineTool({
     text: z.string().optional(),
     columns: z.array(z.string()).optional().describe('The names of the fields of records'),
     rows: z.array(z.array(z.string())).optional(),
+    fields: z
+      .array(
+        z.object({
+          name: z.string(),
+          value: z.string().optional().describe('Left out if nothing goes by the name, or several values do'),
+          values: z.array(z.string()).optional().describe('Each of several choices'),
+          block: z.string().optional().describe('All that stands by the label, where that is more than the value'),
+          input_type: z.string().optional(),
+          candidates: z.array(z.string()).optional(),
+        }),
+      )
+      .optional(),
+    language: z.string().optional().describe('With fields or pages: the language that the page states'),
     continuation: z.string().optional(),
     complete: z.boolean(),
     missing: z.string().optional(),
@@ -117,23 +155,38 @@ export const browserRead = defineTool({
       return look(context, tab, () => Promise.resolve(nextPart(tab, continuation)));
     }
     const tab = bindings.locate(args, [args.scope_ref]);
+    if (args.fields?.length) return readNamed(args.fields, args, context, tab);
+    const language = pageCount(args.pages) ? await Visit.run(tab, context.call, languageOf) : undefined;
     const { changes = context.call.findings.changes as Changes | undefined, ...read } = await readAll(
       args,
       context,
       tab,
     );
     const { content, columns, missing } = read;
-    if (file === undefined) return { ...firstPart(tab, read), columns, changes };
+    if (file === undefined) return { ...firstPart(tab, read), columns, language, changes };
     const { path: saved, bytes, sha256 } = await writeTo(file, context.host.secrets.redact(read));
     const row_count = typeof content === 'string' ? undefined : Math.max(0, content.length - (columns ? 0 : 1));
     return { path: saved, bytes, sha256, row_count, columns, complete: !missing, missing, changes };
   },
-  text: ({ text, columns, rows = [], continuation, missing, changes, found, path: saved, bytes, row_count }) => [
+  text: ({
+    text,
+    columns,
+    rows = [],
+    fields = [],
+    continuation,
+    missing,
+    changes,
+    found,
+    path: saved,
+    bytes,
+    row_count,
+  }) => [
     ...pageLines({ changes, found }),
     saved && `saved ${quote(saved)} ${bytes} bytes${row_count === undefined ? '' : `, ${row_count} rows`}`,
     text !== undefined && fenced(text),
     columns && `columns ${columns.map(quote).join(',')}`,
     ...rows.map((row) => `[${row.map(quote).join(',')}]`),
+    ...fields.map(({ name, value }) => value !== undefined && `${quote(name)}: ${quote(value)}`),
     missing,
     continuation && `… more: continuation ${continuation}`,
   ],

@@ -4,6 +4,7 @@ import { staticCopy } from './static-copy.js';
 
 export { busySign } from './busy.js';
 export { formLines } from './form-lines.js';
+export { labelFacts, pageLanguage, shownValue, startsAnother } from './labelled.js';
 export { messages } from './messages.js';
 export * from './paged-list.js';
 

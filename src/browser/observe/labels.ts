@@ -1,10 +1,12 @@
 // Finds a value by the label beside it, in a page's text: lines, with tabs between the cells of a row.
-import { bareName, sameName } from '../contract/names.js';
+import { bareName, sameName } from '../../contract/names.js';
 
 export interface Sighting {
   value: string;
   /** The label stood alone on its line. If its value is empty, this is whatever comes next. */
   below?: boolean;
+  /** It follows "label:" in one piece of text. */
+  inline?: boolean;
 }
 
 /** What pages put between two labelled values on one line. */
@@ -47,7 +49,7 @@ export function sightings(text: string, label: string, { headsColumn = false, is
     for (const [column, cell] of cells.entries()) {
       if (!sameName(cell, label)) {
         const [marked, bare] = [afterColon(cell, label), afterSpace(cell, label) ?? inSentence(cell, label)];
-        if (marked !== undefined) beside.push({ value: marked });
+        if (marked !== undefined) beside.push({ value: marked, inline: true });
         else if (bare !== undefined) unmarked.push({ value: bare });
       } else if (ENDS_IN_COLON.test(cell) || !(isControl || (headsColumn && cells.length > 1))) {
         const [next, under = ''] = [cells[column + 1], lines[row + 1]?.[0]];
@@ -57,23 +59,4 @@ export function sightings(text: string, label: string, { headsColumn = false, is
     }
   }
   return [beside, below, unmarked].find(({ length }) => length > 0) ?? [];
-}
-
-/** The cells under a column's header: all of them, or those of the rows that have a cell with this text. */
-export function cellsUnder(rows: string[][], header: string, within?: string): string[] {
-  const top = rows.findIndex((cells) => cells.some((cell) => sameName(cell, header)));
-  const column = rows[top]?.findIndex((cell) => sameName(cell, header)) ?? -1;
-  return rows
-    .slice(top + 1)
-    .filter((cells) => top >= 0 && (within === undefined || cells.some((cell) => sameName(cell, within))))
-    .map((cells) => cells[column] ?? '');
-}
-
-/** The cell to the right of each one that is this label. */
-export function cellsAfter(rows: string[][], label: string): string[] {
-  return rows.flatMap((cells) => {
-    const column = cells.findLastIndex((cell) => sameName(cell, label));
-    const next = cells[column + 1] ?? '';
-    return column < 0 ? [] : [ENDS_IN_COLON.test(next) ? '' : next];
-  });
 }

@@ -1,0 +1,99 @@
+// The values that go by some names: those of fields, and those that stand by a label in the text.
+import { SidehandError } from '../../contract/errors.js';
+import { cut, quote } from '../../contract/text.js';
+import { discoverHosts } from '../locate/discover.js';
+import { findEach, type Wanted } from '../locate/find.js';
+import type { LabelFacts, Shown } from '../page/observe/labelled.js';
+import type { Target } from '../tab/refs.js';
+import type { Visit } from '../tab/visit.js';
+import type { World } from '../tab/world.js';
+import { sightings } from './labels.js';
+import { readPieces } from './pieces.js';
+
+/** With no `value`, nothing has that name, or several things do. */
+export interface NamedValue extends Partial<Shown> {
+  name: string;
+  /** The different values that go by the name. */
+  candidates?: string[];
+}
+
+const MOST_CANDIDATES = 20;
+
+/** For each name, what each document that is read has by it. */
+async function factsIn(visit: Visit, names: string[], scope: Target | undefined): Promise<LabelFacts[][]> {
+  const inWorld = async (world: World): Promise<LabelFacts[]> => {
+    await visit.wait(discoverHosts(world));
+    return visit.page(world).labelFacts(names, scope?.id);
+  };
+  const frames = scope ? [] : visit.tab.frames.all.filter(({ parent }) => parent);
+  const documents = await Promise.all([
+    scope ? inWorld(scope.world) : visit.inMain(inWorld),
+    ...frames.map((frame) => visit.inFrame(frame, inWorld)),
+  ]);
+  return names.map((_, index) => documents.flatMap((facts) => facts?.[index] ?? []));
+}
+
+/** The markup says most, then the lines of the text, then a column's header. */
+async function byLabels(visit: Visit, names: string[], scope: Target | undefined): Promise<Shown[][]> {
+  if (names.length === 0) return [];
+  const inScope = <T>(work: (world: World) => Promise<T>): Promise<T> =>
+    scope ? work(scope.world) : visit.inMain(work);
+  const facts = await factsIn(visit, names, scope);
+  const { content } = await inScope((world) => readPieces(visit, world, 'text', scope?.id));
+  const valuesOf = async (name: string, own: LabelFacts[]): Promise<Shown[]> => {
+    const headsColumn = own.some((one) => one.headsColumn);
+    const seen = sightings(content, name, { headsColumn, isControl: own.some(({ isControl }) => isControl) });
+    const beside = own.flatMap((one) => one.beside);
+    if (beside.length > 0) {
+      const isKnown = (text: string): boolean =>
+        beside.some(({ value }) => text.includes(value) || value.includes(text));
+      return [
+        ...beside,
+        ...seen.filter(({ inline, value }) => inline && !isKnown(value)).map(({ value }) => ({ value })),
+      ];
+    }
+    const values: Shown[] = [];
+    for (const { value, below } of seen) {
+      const isNone = below && value && (await inScope((world) => visit.page(world).startsAnother(value, scope?.id)));
+      values.push({ value: isNone ? '' : value });
+    }
+    return values.length > 0 ? values : own.flatMap(({ under }) => under);
+  };
+  return Promise.all(names.map((name, index) => valuesOf(name, facts[index] ?? [])));
+}
+
+function namedValue(name: string, shown: Shown[]): NamedValue {
+  const distinct = [...new Map(shown.map((one) => [one.value, one])).values()];
+  if (distinct.length <= 1) return { name, ...distinct[0] };
+  return { name, candidates: distinct.slice(0, MOST_CANDIDATES).map(({ value }) => cut(value, 80)) };
+}
+
+/** One look. A field with the name comes before a label in the text. */
+export async function readFields(visit: Visit, names: string[], scope?: Target): Promise<NamedValue[]> {
+  const roles = [undefined, 'radiogroup', 'group'];
+  const wanted = roles.flatMap((role) => names.map((name): Wanted => ({ name, role })));
+  const matches = await findEach(visit, wanted, 'read');
+  const ofFields = await Promise.all(
+    names.map(async (_, index) => {
+      const match = roles.map((_, place) => matches[place * names.length + index]).find(Boolean);
+      if (!match || match instanceof SidehandError || (scope && match.world !== scope.world)) return undefined;
+      return visit.page(match.world).shownValue(match.id, scope?.id);
+    }),
+  );
+  const others = names.filter((_, index) => !ofFields[index]);
+  const labelled = await byLabels(visit, others, scope);
+  return names.map((name, index) => {
+    const [field, match] = [ofFields[index], matches[index]];
+    const shown = field ? [field] : (labelled[others.indexOf(name)] ?? []);
+    // Several fields with the name, and labels that tell nothing of them.
+    if (match instanceof SidehandError && !scope && shown.every(({ value }) => !value)) return { name, candidates: [] };
+    return namedValue(name, shown);
+  });
+}
+
+/** Why a name has no value. */
+export function whyNoValue({ name, candidates }: NamedValue): string {
+  if (!candidates) return `Nothing goes by ${quote(name)}.`;
+  if (candidates.length === 0) return `Several fields go by ${quote(name)}.`;
+  return `${candidates.length} values go by ${quote(name)}: ${candidates.map(quote).join(', ')}.`;
+}
