@@ -20,7 +20,7 @@ import { boxOfArea, imageOf } from '../dom/image-map.js';
 import { handlesClicks } from '../dom/looks.js';
 import { editorBoxOf } from '../dom/proxy.js';
 import { mutations } from '../dom/mutations.js';
-import { CONTROLS, FIELDS, isDisabled, labelsOf } from '../dom/roles.js';
+import { CONTROLS, faceOf, FIELDS, isDisabled, isNativeToggle, labelsOf } from '../dom/roles.js';
 import { elementOf, exact, idOf, nodeOf, placed } from '../locate/registry.js';
 import type { Aim, Point } from '../types.js';
 import { NOT_READY } from '../../errors.js';
@@ -83,7 +83,11 @@ function surfacesOf(element: Element): Element[] {
   const slotted = getComputedStyle(element).display === 'contents' ? [...element.children] : [];
   const drawn = editorBoxOf(element);
   if (drawn) return [drawn];
-  return [...(isRendered(element) ? [element] : []), ...slotted, ...box, ...labels];
+  const own = isRendered(element) ? [element] : [];
+  const face = faceOf(element);
+  // A transparent input may keep its click from the label whose handler the application listens to.
+  const isUnseen = isNativeToggle(element) && getComputedStyle(element).opacity === '0';
+  return [...(isUnseen ? [...labels, ...own] : [...own, ...slotted, ...box, ...labels]), ...(face ? [face] : [])];
 }
 
 /** A label that lets the pointer through to the shape under it. */

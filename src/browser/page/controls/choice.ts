@@ -1,9 +1,19 @@
 // Comboboxes, listboxes, cascaders, tree selects, and buttons that open a list or a dialog of choices.
 import { foldSpace } from '../../../contract/text.js';
+import { hasWord } from '../../../language/words.js';
 import { isBareSelect, isInBareSelect } from '../dom/bare-select.js';
 import { isDisabled, isTextInput, labelsOf, roleOf, selectBehind } from '../dom/roles.js';
 import { optionLabel, validationOf } from '../dom/state.js';
-import { contains, descendants, focusedElement, hasArea, isRendered, parentOf, referenced } from '../dom/tree.js';
+import {
+  contains,
+  descendants,
+  focusedElement,
+  hasArea,
+  isRendered,
+  lineage,
+  parentOf,
+  referenced,
+} from '../dom/tree.js';
 import { elementOf, idOf } from '../locate/registry.js';
 import { describeAlone } from '../observe/describe.js';
 import type { FieldPlan, FieldState } from '../types.js';
@@ -26,13 +36,15 @@ import { nativeOptions } from './select.js';
 import { describeChip, tagsOf } from './tags.js';
 import { boxOf, hasWords, isWritable, points, textsOf, typedIn, widgetOf } from './widget.js';
 
+const ROW_LEVELS = 5;
 const OPENS_POPUP = '[aria-haspopup]:not([aria-haspopup=false])';
 
 /** A button that only acts must not be pressed by a fill. */
 export function opensPopup(field: Element): boolean {
   if (isWritable(field) || field.matches('a[href]:not([href="#"],[aria-haspopup])')) return false;
   if (field.matches(OPENS_POPUP) || parentOf(field)?.matches(OPENS_POPUP) || isBareSelect(field)) return true;
-  if (isTextInput(field)) return points(field);
+  // On a phone's form, the whole row invites the tap.
+  if (isTextInput(field)) return lineage(field).slice(0, ROW_LEVELS).some(points);
   return field.matches('button:not([role],[aria-pressed])') && labelsOf(field).length > 0;
 }
 
@@ -131,7 +143,7 @@ export function offer(id: number, wanted: string, under?: number): Offer {
   for (const { label, title } of options) labels.add(title ?? label);
   offeredLabels.set(widget, labels);
   const offered = ({ element, label, title }: Option): Offered => {
-    const expander = expanderOf(element);
+    const expander = expanderOf(element, all);
     return { id: idOf(element), label: title ?? label, mark: markOf(element), expander: expander && idOf(expander) };
   };
   const own = inputsOf(widget).find(isWritable);
@@ -143,7 +155,7 @@ export function offer(id: number, wanted: string, under?: number): Offer {
     count: options.length,
     match: match && { ...offered(match), id: describeAlone(match.element).id, hasArrow: hasArrowAfter(match.element) },
     marked: usable.filter(({ element }) => markOf(element)).map(offered),
-    branches: usable.filter(({ element }) => expanderOf(element)).map(offered),
+    branches: usable.filter(({ element }) => expanderOf(element, all)).map(offered),
     multiple: selectBehind(widget)?.multiple ?? all.slice(0, 3).some(takesSeveral),
     search: search && idOf(search),
     editable: own !== undefined,
@@ -154,7 +166,7 @@ export function offer(id: number, wanted: string, under?: number): Offer {
       active !== undefined &&
       options.some(({ element }) => element === active) &&
       !sameLabel(activeText, wanted) &&
-      !(activeText.includes(wanted) && /^(add|create|new)\b|["“'«]/i.test(activeText)),
+      !(activeText.includes(wanted) && (hasWord('create', activeText) || /["“'«„「]/.test(activeText))),
     missing: noSuchOption(usable, wanted),
   };
 }

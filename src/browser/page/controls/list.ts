@@ -1,7 +1,7 @@
 // The options that a widget has on offer: in a list, a menu, a tree or a dialog.
 import { plainText } from '../../../contract/names.js';
 import { leadingTexts, nameOf } from '../dom/names.js';
-import { isNativeToggle, labelsOf } from '../dom/roles.js';
+import { faceOf, isNativeToggle, labelsOf } from '../dom/roles.js';
 import {
   contains,
   descendants,
@@ -19,6 +19,7 @@ import { boxOf, BUTTONS, hasWords, LISTS, points } from './widget.js';
 
 export const OPTIONS = '[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]';
 const TOGGLES = '[role=radio],[role=checkbox],input[type=radio],input[type=checkbox]';
+const ARROW_PX = 32;
 const STEPS_AT_ONCE = 20;
 const ICONS = 'svg,img,i,button,[role=img],[role=button],span:empty';
 
@@ -35,8 +36,8 @@ function innermost(elements: Element[]): Element[] {
 
 export const optionsIn = (root: Element): Element[] => innermost(descendants(root, OPTIONS).filter(hasArea));
 
-const togglesIn = (root: Element): Element[] =>
-  innermost(descendants(root, TOGGLES).filter((one) => hasArea(one) || labelsOf(one).some(hasArea)));
+export const togglesIn = (root: Element): Element[] =>
+  innermost(descendants(root, TOGGLES).filter((one) => hasArea(one) || labelsOf(one).some(hasArea) || faceOf(one)));
 
 export function rowsWithoutRole(popup: Element): Element[] {
   if (popup.matches('body,form,main') || popup.querySelector('select,textarea')) return [];
@@ -85,8 +86,12 @@ export function asOption(element: Element): Option {
   // A highlighted part of a label is inline, and is no title.
   const titled =
     texts.length > 1 && element instanceof HTMLElement && element.innerText.trim().split('\n')[0]?.trim() === texts[0];
+  // An icon's name, such as "tick", is not what a person reads.
+  const hasIcon = !element.hasAttribute('aria-label') && element.querySelector('[role=img]') !== null;
   const name =
-    isBranch && texts.length === 1 ? texts[0] : nameOf(element, isNativeToggle(element) ? 'radio' : 'option');
+    (isBranch || hasIcon) && texts.length === 1
+      ? texts[0]
+      : nameOf(element, isNativeToggle(element) ? 'radio' : 'option');
   return { element, label: name || texts.join(' '), value, title: titled ? texts[0] : undefined };
 }
 
@@ -106,7 +111,7 @@ export function takesSeveral(option: Element): boolean {
 
 /** Where the option's text is drawn. */
 function textBoxOf(option: Element): DOMRect {
-  const walker = document.createTreeWalker(option, NodeFilter.SHOW_TEXT);
+  const walker = document.createTreeWalker(labelsOf(option)[0] ?? option, NodeFilter.SHOW_TEXT);
   while (walker.nextNode() && !hasWords(walker.currentNode.textContent ?? ''));
   const range = document.createRange();
   range.selectNodeContents(walker.currentNode);
@@ -120,8 +125,19 @@ export function hasArrowAfter(option: Element): boolean {
   return !option.matches('[role=option]') && !markOf(option) && descendants(option, ICONS).some(isAfter);
 }
 
+/** In a tree with no roles, a branch has an arrow ahead of its label that invites a click of its own. */
+function arrowBefore(option: Element): Element | undefined {
+  const label = option.closest('label') ?? option;
+  const arrow = [label, parentOf(label)]
+    .map((at) => at?.previousElementSibling)
+    .find((one) => one && !hasWords(one.textContent));
+  if (!arrow || !hasArea(arrow) || arrow.clientWidth > ARROW_PX || arrow.querySelector('input')) return undefined;
+  const icon = arrow.matches('svg,i') ? arrow : descendants(arrow, 'svg,i').find(hasArea);
+  return icon && points(icon) && !points(parentOf(arrow)) ? icon : undefined;
+}
+
 /** What to click in order to see the options under this one: the arrow of a tree's item, or the item of a menu. */
-export function expanderOf(option: Element): Element | undefined {
+export function expanderOf(option: Element, options: Element[]): Element | undefined {
   const item = option.closest('[role=treeitem]');
   if (item) {
     if (item.getAttribute('aria-expanded') !== 'false') return undefined;
@@ -131,7 +147,9 @@ export function expanderOf(option: Element): Element | undefined {
     return descendants(item, ICONS).find(isArrow);
   }
   if (option.hasAttribute('aria-haspopup')) return option.matches('[aria-haspopup=false]') ? undefined : option;
-  return option.matches('[role^=menuitem]') && hasArrowAfter(option) ? option : undefined;
+  if (option.matches('[role^=menuitem]')) return hasArrowAfter(option) ? option : undefined;
+  const arrow = option.matches('[role=option]') ? undefined : arrowBefore(option);
+  return arrow && optionsUnder(option, options).length === 0 ? arrow : undefined;
 }
 
 /** The options one level or more under `parent`: in the next column, indented after it in a tree, or in the next menu. */
@@ -140,7 +158,7 @@ export function optionsUnder(parent: Element, options: Element[]): Element[] {
   const leftOf = (option: Element): number => option.getBoundingClientRect().left;
   const beside = after.find((option) => leftOf(option) >= parent.getBoundingClientRect().right - 1);
   if (beside) return after.filter((option) => leftOf(option) === leftOf(beside));
-  if (parent.closest('[role=treeitem]')) {
+  if (parent.closest('[role=treeitem]') || arrowBefore(parent)) {
     const { left } = textBoxOf(parent);
     const end = after.findIndex((option) => textBoxOf(option).left <= left + 1);
     return end < 0 ? after : after.slice(0, end);

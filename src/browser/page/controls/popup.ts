@@ -1,4 +1,5 @@
 // What a widget opens: a list, a calendar or a dialog, wherever the page mounts it.
+import { isWord } from '../../../language/words.js';
 import { KEY_RELEASE_MS } from '../../timing.js';
 import { nameOf } from '../dom/names.js';
 import { isDisabled } from '../dom/roles.js';
@@ -13,10 +14,9 @@ import {
   referenced,
 } from '../dom/tree.js';
 import { idOf } from '../locate/registry.js';
-import { boxOf, BUTTONS, frameOf, openerOf, widgetOf } from './widget.js';
+import { boxOf, BUTTONS, frameOf, openerOf, points, widgetOf } from './widget.js';
 
-const CONFIRMS =
-  /^(ok|okay|done|apply|confirm|select|set|save|übernehmen|fertig|valider|appliquer|aceptar|aplicar|确定|確定)$/i;
+const CAPTION_CHARS = 80;
 const GAP_PX = 24;
 
 /** What was showing before the widget was opened belongs to something else. */
@@ -107,12 +107,27 @@ export interface PopupState {
   opener?: number;
 }
 
+/** The button that commits what was picked. It may be no more than a word that invites a click. */
+export function confirmIn(popups: Element[]): Element | undefined {
+  const isButton = (one: Element): boolean => one.matches(BUTTONS) || (points(one) && !points(parentOf(one)));
+  // Chinese buttons space out a caption of two characters.
+  const captionOf = (button: Element): string => nameOf(button, 'button').replace(/(?<=\p{sc=Han}) /gu, '');
+  return popups
+    .flatMap((popup) => descendants(popup, ':not(td,li,[role=option],[role=option] *)'))
+    .findLast(
+      (one) =>
+        one.textContent.length < CAPTION_CHARS &&
+        isButton(one) &&
+        hasArea(one) &&
+        !isDisabled(one) &&
+        isWord('confirm', captionOf(one)),
+    );
+}
+
 export function popupState(id: number): PopupState {
   const widget = widgetOf(id);
   const popups = popupsOf(widget);
-  const confirm = popups
-    .flatMap((popup) => descendants(popup, BUTTONS))
-    .findLast((button) => hasArea(button) && !isDisabled(button) && CONFIRMS.test(nameOf(button, 'button')));
+  const confirm = confirmIn(popups);
   const expanded = saysExpanded(widget);
   return {
     open: expanded ?? popups.length > 0,

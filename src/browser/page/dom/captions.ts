@@ -1,7 +1,8 @@
 // What a person would call a field that the page has tied to no label.
 import { foldSpace } from '../../../contract/text.js';
 import { captionAbove, cellAround, columnHeaderOf } from './columns.js';
-import { CONTROLS, FIELDS, isNativeToggle, labelsOf } from './roles.js';
+import { isDrawnControl, looksLikeSwitch } from './drawn.js';
+import { CONTROLS, drawnBoxOf, faceOf, FIELDS, isNativeToggle, isSelectOnly, labelsOf } from './roles.js';
 import { visibleText } from './text.js';
 import { hasArea, isRendered, lineage, referenced } from './tree.js';
 
@@ -33,9 +34,15 @@ function areRows(level: Element, other: Element): boolean {
 }
 
 /** Old forms put a caption before the field, or in the cell before it, with nothing to tie the two. */
-function textBeside(field: Element, within?: Element, near = NEAR_LEVELS): string {
-  const side = isNativeToggle(field) ? 'nextSibling' : 'previousSibling';
-  for (const [depth, level] of lineage(field).slice(0, LABEL_LEVELS).entries()) {
+function textBeside(
+  field: Element,
+  within?: Element,
+  near = NEAR_LEVELS,
+  side: 'nextSibling' | 'previousSibling' = isNativeToggle(field) ? 'nextSibling' : 'previousSibling',
+): string {
+  // What a select shows inside its own box is its value.
+  const start = (isSelectOnly(field) && drawnBoxOf(field)) || field;
+  for (const [depth, level] of lineage(start).slice(0, LABEL_LEVELS).entries()) {
     if (level === within || level.matches(`${RECORDS},form,body`)) break;
     for (let node: Node | null = level[side]; node; node = node[side]) {
       const element = node instanceof Element ? node : undefined;
@@ -61,6 +68,17 @@ function textBeside(field: Element, within?: Element, near = NEAR_LEVELS): strin
 
 /** The same, where the page has marked the caption as a label. */
 export const labelBeside = (field: Element): string => textBeside(field, undefined, 0);
+
+/** For a control that is drawn with no role. The text on a switch or a stepper is its state, and no name. */
+export function drawnNameOf(control: Element, role: string): string {
+  const face = faceOf(control) ?? (isDrawnControl(control) ? control : undefined);
+  if (!face) return '';
+  if (role !== 'switch' && role !== 'spinbutton' && !looksLikeSwitch(face))
+    return role === 'group' ? '' : tidy(visibleText(face));
+  const box = role === 'spinbutton' ? (face.parentElement ?? face) : face;
+  const before = textBeside(face === control ? box : control, undefined, NEAR_LEVELS, 'previousSibling');
+  return before || textBeside(box, undefined, 1, 'nextSibling') || nameInColumn(control);
+}
 
 /** A list that has a box to itself, as each half of a two-list chooser does, goes by the heading of that box. */
 function headingOver(field: Element): string {

@@ -1,6 +1,6 @@
 // What a person takes an element for, where its role does not say.
 import { descendants, hasArea, isRendered, lineage } from './tree.js';
-import { CONTROLS, FIELDS, isFileInput, isNativeToggle, listeners } from './roles.js';
+import { CONTROLS, FIELDS, inputBehind, isFileInput, isNativeToggle, listeners } from './roles.js';
 
 const CARD_ELEMENTS = 40;
 const NAME_CHARS = 100;
@@ -29,6 +29,7 @@ export function isNamedImage(image: Element): boolean {
 }
 
 export function namesAField(element: Element): boolean {
+  if (inputBehind(element)) return true;
   if (!(element instanceof HTMLLabelElement)) return false;
   const { control } = element;
   return (
@@ -44,6 +45,7 @@ export function handlesClicks(element: Element): boolean {
 
 export function looksClickable(element: Element, startsPointer: boolean): boolean {
   if (element === document.body || element === document.documentElement) return false;
+  if (inputBehind(element)) return false;
   if (element instanceof HTMLLabelElement && element.control)
     return isFileInput(element.control) && !hasArea(element.control) && !element.contains(element.control);
   if (startsPointer) return !wrapsOneControl(element) && !wrapsCombobox(element) && !isCaption(element);

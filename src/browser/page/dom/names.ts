@@ -1,5 +1,5 @@
 import { computeAccessibleName } from 'dom-accessibility-api';
-import { guessedNamesOf, guessFieldName, labelOfOwnFrame, tidy } from './captions.js';
+import { drawnNameOf, guessedNamesOf, guessFieldName, labelOfOwnFrame, tidy } from './captions.js';
 import { childrenOf, isRendered, referenced, shadowOf } from './tree.js';
 import { FIELDS, internals, labelsOf, selectBehind } from './roles.js';
 import { isEditorsProxy } from './proxy.js';
@@ -38,6 +38,7 @@ const withoutCaret = (element: Element, name: string): string =>
 export function nameOf(element: Element, role: string): string {
   const select = selectBehind(element);
   return (
+    (!element.matches('[aria-label],[aria-labelledby]') && drawnNameOf(element, role)) ||
     (select && accessibleName(select, role)) ||
     (select && isSelfLabelled(element) && guessFieldName(select)) ||
     withoutCaret(element, saidOnce(element, accessibleName(element, role))) ||

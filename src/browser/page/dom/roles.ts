@@ -1,4 +1,5 @@
 import { getRole } from 'dom-accessibility-api';
+import { drawnRoleOf } from './drawn.js';
 import { isBareHandle } from './handle.js';
 import { descendants, hasArea, isFrame, isRendered, lineage } from './tree.js';
 import type { States } from '../types.js';
@@ -79,6 +80,8 @@ export function roleOf(element: Element): string {
     return 'textbox';
   if (!CONTROL_ROLES.has(role ?? '') && 'editContext' in element && element.editContext) return 'textbox';
   if (!role && isBareHandle(element)) return 'slider';
+  if (!explicit && (!role || role === 'generic' || role === 'listitem'))
+    return drawnRoleOf(element) ?? role ?? 'generic';
   if (role === 'image') return 'img';
   if (role === 'none' || role === 'presentation')
     return element.matches('button,a[href]') ? (tag === 'a' ? 'link' : tag) : 'generic';
@@ -108,13 +111,33 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
   return [...((element as HTMLInputElement).labels ?? [])];
 }
 
-/** A page may hide a field, and draw its label in its place. */
+/** What a page draws for a checkbox or a radio button that it has hidden, where that is not its label. */
+export function faceOf(input: Element): Element | undefined {
+  if (!isNativeToggle(input) || (hasArea(input) && getComputedStyle(input).opacity !== '0')) return undefined;
+  if (labelsOf(input).some(hasArea) || input.parentElement?.closest(CONTROLS)) return undefined;
+  const isFace = (one: Element | null): one is Element =>
+    one !== null &&
+    hasArea(one) &&
+    !one.matches(CONTROLS) &&
+    [...one.querySelectorAll(FIELDS)].every((field) => field === input) &&
+    (one instanceof HTMLLabelElement ? !one.control : getComputedStyle(one).cursor === 'pointer');
+  return [input.nextElementSibling, hasArea(input) ? null : input.parentElement].find(isFace);
+}
+
+/** The input that this element is the face of. */
+export function inputBehind(face: Element): Element | undefined {
+  const [before, inside] = [face.previousElementSibling, face.firstElementChild];
+  if (before instanceof HTMLInputElement && faceOf(before) === face) return before;
+  return inside instanceof HTMLInputElement && faceOf(inside) === face ? inside : undefined;
+}
+
+/** A page may hide a field, and draw its label or a face in its place. */
 export function isFieldRendered(field: Element): boolean {
-  return isRendered(field) || labelsOf(field).some(isRendered);
+  return isRendered(field) || labelsOf(field).some(isRendered) || faceOf(field) !== undefined;
 }
 
 const STAND_IN = '[role=combobox],[aria-haspopup=listbox]';
-const SEARCH_BOX = 'input[autocomplete=off]:not([name],[id])';
+const SEARCH_BOX = 'input:not([name],[id],[type=checkbox],[type=radio],[type=hidden])';
 
 /** The widget that a page shows in place of a select that it has hidden. */
 export function standInFor(select: HTMLSelectElement): Element | undefined {
@@ -123,19 +146,33 @@ export function standInFor(select: HTMLSelectElement): Element | undefined {
   const next = select.nextElementSibling;
   const beside = next && !(next instanceof HTMLSelectElement) ? [next, ...descendants(next, STAND_IN)] : [];
   const stated = [around, ...beside].find((element) => element?.matches(STAND_IN) && isRendered(element));
-  return stated ?? searchBoxBeside(select);
+  return stated ?? searchBoxBeside(select) ?? inputOfCopy(select);
+}
+
+/** With no roles, the widget may follow the select, and have a copy of its options under one input. */
+function inputOfCopy({ nextElementSibling: copy, options }: HTMLSelectElement): Element | undefined {
+  const [input, other] = copy?.querySelectorAll(SEARCH_BOX) ?? [];
+  const last = options[options.length - 1]?.text;
+  return input && !other && last && isRendered(input) && copy?.textContent.includes(last) ? input : undefined;
 }
 
 /** With no roles, the widget is a small box that holds the select and an input that no form sends. */
 function searchBoxBeside({ parentElement: box }: HTMLSelectElement): Element | undefined {
-  const input = box?.querySelector(`:scope > ${SEARCH_BOX}`);
+  const input = box?.querySelector(`:scope > ${SEARCH_BOX}[autocomplete=off]`);
   return input && box?.querySelectorAll(`${FIELDS},label`).length === 2 && isRendered(input) ? input : undefined;
 }
+
+/** An input that takes no typing and invites a click is a select's. */
+export const isSelectOnly = (input: Element): boolean =>
+  input instanceof HTMLInputElement &&
+  input.readOnly &&
+  isTextInput(input) &&
+  getComputedStyle(input).cursor === 'pointer';
 
 /** The box that is drawn around a combobox whose input is a borderless sliver. The text in it is the widget's value. */
 export function drawnBoxOf(input: Element): Element | undefined {
   const isDrawn = (element: Element): boolean => parseFloat(getComputedStyle(element).borderBottomWidth) > 0;
-  if (!input.matches('input[role=combobox]') || isDrawn(input)) return undefined;
+  if (!(input.matches('input[role=combobox]') || isSelectOnly(input)) || isDrawn(input)) return undefined;
   const box = lineage(input).slice(1, 4).find(isDrawn);
   return box?.matches('tr,li,form,fieldset') ||
     box?.querySelector('label') ||

@@ -1,7 +1,9 @@
 // What an element holds and what state it is in.
 import { foldSpace } from '../../../contract/text.js';
+import { foldWords, wordsFor } from '../../../language/words.js';
 import { descendants, focusedElement, isRendered, lineage, referenced } from './tree.js';
 import { dateFormatOf } from './date-hint.js';
+import { isDrawnControl, isDrawnOn } from './drawn.js';
 import { leadingTexts } from './names.js';
 import {
   drawnBoxOf,
@@ -20,8 +22,11 @@ import type { States } from '../types.js';
 
 export const MASK = '••••••';
 
-const PASSWORD_WORDS =
-  /pass(?!enger|port)|pwd|secret|kennwort|contraseña|senha|wachtwoord|hasło|пароль|密码|パスワード/i;
+/** As programmers put it in a field's name or id, whatever the page's language. */
+const PASSWORD_IN_CODE = /pass(?!enger|port)|pwd|secret/i;
+
+const speaksOfPassword = (text: string): boolean =>
+  PASSWORD_IN_CODE.test(text) || wordsFor('password').some((word) => foldWords(text).includes(word));
 
 /** Fields once seen as passwords stay masked when the page's "show" button turns them into text. */
 const passwords = new WeakSet<Element>();
@@ -32,7 +37,7 @@ export function isPassword(element: Element): boolean {
   // Pages also put new-password on any field for which they want no autofill.
   const isNew =
     autocomplete.endsWith('new-password') &&
-    PASSWORD_WORDS.test([name, id, placeholder, ariaLabel, labels?.[0]?.textContent].join(' '));
+    speaksOfPassword([name, id, placeholder, ariaLabel, labels?.[0]?.textContent].join(' '));
   if (type === 'password' || autocomplete.endsWith('current-password') || isNew) passwords.add(element);
   return passwords.has(element);
 }
@@ -45,6 +50,7 @@ export function checkedState(element: Element): boolean | 'mixed' {
   // A switch that a script draws may leave the input under it as it was.
   const drawn = element.matches('[role=switch][aria-checked]');
   if (isNativeToggle(element) && !drawn) return element.indeterminate ? 'mixed' : element.checked;
+  if (isDrawnControl(element) && !element.hasAttribute('aria-checked')) return isDrawnOn(element);
   const state =
     element.getAttribute('aria-checked') ??
     element.getAttribute('aria-pressed') ??
@@ -74,6 +80,7 @@ export function valuesOf(element: Element, role: string): string[] | undefined {
   if (isEditorRoot(element) || role === 'textbox') return [editorText(element)];
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return [String(element.value)];
   if (element.hasAttribute('aria-valuenow')) return [element.getAttribute('aria-valuenow') ?? ''];
+  if (role === 'spinbutton' && isDrawnControl(element)) return [element.textContent.trim()];
   if (role === 'listbox')
     return descendants(element, '[role=option][aria-selected=true]').map((option) => foldSpace(visibleText(option)));
   if (role !== 'combobox' && !element.matches('[aria-haspopup=listbox]')) return undefined;

@@ -1,18 +1,32 @@
 // Controls that do not show, and that people use all the same.
-import { CONTROLS, isFileInput, isNativeToggle, isTextInput, labelsOf, standInFor } from '../dom/roles.js';
+import {
+  CONTROLS,
+  faceOf,
+  isFileInput,
+  isNativeToggle,
+  isSelectOnly,
+  isTextInput,
+  labelsOf,
+  standInFor,
+} from '../dom/roles.js';
 import { hasArea, isRendered, lineage } from '../dom/tree.js';
 
 /** An input that is worked through its label or a button. */
 export function isStyledInput(element: Element): boolean {
   const isChoice = isNativeToggle(element) || (element instanceof HTMLSelectElement && !standInFor(element));
-  return isFileInput(element) || (isChoice && labelsOf(element).some(hasArea)) || isSeeThroughInput(element);
+  return (
+    isFileInput(element) ||
+    (isChoice && labelsOf(element).some(hasArea)) ||
+    isSeeThroughInput(element) ||
+    !!faceOf(element)
+  );
 }
 
 /** A widget may draw its value itself, over a transparent input that takes the keys. */
 export function isSeeThroughInput(element: Element): boolean {
   if (!isTextInput(element) || element.tabIndex < 0 || element.ariaHidden === 'true') return false;
   const isNamed = labelsOf(element).some(hasArea) || element.matches('[aria-labelledby],[role=combobox]');
-  return isNamed && isRendered(element);
+  return (isNamed || isSelectOnly(element)) && isRendered(element);
 }
 
 /** For a field that is moved off the page: with no label, it is there to catch the browser's autofill. */
