@@ -25,7 +25,8 @@ export type Listing = {
 function flatten(schema: FlatSchema & { const?: string; anyOf?: FlatSchema[] }): FlatSchema {
   const [plainest] = schema.type ? [] : (schema.anyOf ?? []);
   if (plainest) return flatten({ ...plainest, description: schema.description });
-  const { type, description, items, properties, required } = schema;
+  const { description, items, properties, required } = schema;
+  const [type] = [schema.type].flat();
   const choices = schema.const === undefined ? schema.enum : [schema.const];
   const fields =
     properties &&

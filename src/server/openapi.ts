@@ -18,9 +18,20 @@ const outcomeSchema = z.object({
 
 const OUTCOME = { $ref: '#/components/schemas/Outcome' };
 
+/** Some objects, such as `find`, may be given as the text of one of their keys. */
+function withShorthand({ jsonSchema }: { jsonSchema: Record<string, unknown> }): void {
+  const { shorthand, description, ...object } = jsonSchema;
+  if (shorthand === undefined) return;
+  for (const key of ['shorthand', ...Object.keys(object)]) delete jsonSchema[key];
+  jsonSchema.anyOf = [{ type: 'string' }, object];
+}
+
 /** As input, where an object stays open to more keys: results only grow. */
 function jsonSchema(schema: z.ZodType): object {
-  return { ...z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }), $schema: undefined };
+  return {
+    ...z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any', override: withShorthand }),
+    $schema: undefined,
+  };
 }
 
 function json(description: string, schema: object): object {

@@ -10,11 +10,14 @@ import { addServeFlags, type ServeFlags } from '../serve-flags.js';
 import { exitOnSignal, surviveStrayRejections } from '../shutdown.js';
 import { terminalAsk } from '../terminal-ask.js';
 
-async function serve(flags: ServeFlags, settings: Settings): Promise<void> {
+type Flags = ServeFlags & { forParent?: boolean; untilInputEnds?: boolean };
+
+async function serve(flags: Flags, settings: Settings): Promise<void> {
   const socket = flags.socket ?? defaultSocket();
   const daemon: Daemon = new Daemon({ ...flags, settings, socket, ask: terminalAsk(), onStop: () => stop() });
   const stop = exitOnSignal(() => daemon.close());
   surviveStrayRejections();
+  if (flags.untilInputEnds) process.stdin.on('close', stop).resume();
   await daemon.listen();
   const { url, token_file: tokenFile } = daemon.status;
   console.log(`Sidehand is listening at ${socket}`);
@@ -35,8 +38,7 @@ async function serveForParent(flags: ServeFlags): Promise<void> {
 
 export function define(command: Command): void {
   addServeFlags(command)
+    .option('--until-input-ends', 'stop when standard input closes, as it does when the program that started this ends')
     .addOption(new Option('--for-parent').hideHelp())
-    .action((flags: ServeFlags & { forParent?: boolean }) =>
-      flags.forParent ? serveForParent(flags) : serve(flags, settingsFrom(flags)),
-    );
+    .action((flags: Flags) => (flags.forParent ? serveForParent(flags) : serve(flags, settingsFrom(flags))));
 }
