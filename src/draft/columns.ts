@@ -2,8 +2,8 @@
 import path from 'node:path';
 import { similarity } from '../contract/similarity.js';
 import { mapStrings, quote } from '../contract/text.js';
+import type { NotationOptions } from '../flow/columns.js';
 import { literal } from '../flow/template.js';
-import type { NotationOptions } from '../flow/values/notation.js';
 import { conversionOf, type Column, type Conversion } from './formats.js';
 import { wholeWords } from './proof.js';
 import { fieldsOf, type DraftStep, type Field, type Predicate, type Subject } from './step.js';

@@ -1,8 +1,8 @@
 // The one way from steps to a flow, for record, do, save_flow and recording export.
 import { invalidArguments } from '../contract/errors.js';
 import { mapStrings, quote } from '../contract/text.js';
+import type { NotationOptions } from '../flow/columns.js';
 import { literal } from '../flow/template.js';
-import type { NotationOptions } from '../flow/values/notation.js';
 import { Templater, type Rows } from './columns.js';
 import { withCommits } from './commit.js';
 import { oneRound } from './rounds.js';

@@ -3,9 +3,9 @@ import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { writeSheet } from '../browser/files/sheets.js';
 import { invalidArguments } from '../contract/errors.js';
+import type { NotationOptions } from '../flow/columns.js';
 import type { RowOptions } from '../flow/rows/read.js';
 import { markEntered } from '../flow/run.js';
-import type { NotationOptions } from '../flow/values/notation.js';
 import type { Host } from '../session/host.js';
 import type { Draft } from './draft.js';
 import { firstRowOf } from './rows.js';
@@ -82,7 +82,10 @@ export async function prepareRun(
     lines.push(`The first row is noted as done in ${out}, so it is not entered again.`);
   }
   const folders = draft.files.filter((file) => !isAllowed(host, file)).map((file) => path.dirname(file));
-  const { dateOrder, decimal, encoding, sheet, hiddenRows, profile } = { ...draft.notation, ...options };
+  const { dateOrder, decimal, locale, numbers, encoding, sheet, hiddenRows, profile } = {
+    ...draft.notation,
+    ...options,
+  };
   const flags = {
     rows,
     out,
@@ -90,6 +93,8 @@ export async function prepareRun(
     profile,
     'date-order': dateOrder,
     decimal,
+    locale,
+    numbers,
     encoding,
     sheet,
     'hidden-rows': hiddenRows,

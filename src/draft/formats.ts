@@ -1,6 +1,9 @@
 // How a cell became the value that was entered.
 import { foldSpace } from '../contract/text.js';
-import { Notation, type NotationOptions } from '../flow/values/notation.js';
+import { Columns, type NotationOptions } from '../flow/columns.js';
+import { formatter, requireForm } from '../flow/formats.js';
+import type { Value } from '../language/value.js';
+import type { Form } from '../language/written.js';
 import type { Field } from './step.js';
 
 export interface Column {
@@ -42,7 +45,14 @@ const NOTATIONS: NotationOptions[] = [
   { dateOrder: 'dmy', decimal: 'point' },
   { dateOrder: 'mdy', decimal: 'comma' },
 ];
-const CONVERTED_KINDS = ['date', 'time', 'month', 'datetime-local', 'number', 'checkbox'];
+const FORMS: Partial<Record<string, Form>> = {
+  date: 'date',
+  time: 'time',
+  month: 'month',
+  'datetime-local': 'datetime-local',
+  number: 'number',
+  checkbox: 'answer',
+};
 
 const plain = (text: string): string => foldSpace(text).normalize('NFKC').toLowerCase();
 const bare = (text: string): string => plain(text).replace(/[^\p{L}\p{N}]/gu, '');
@@ -55,10 +65,22 @@ function attempt(convert: () => string): string | undefined {
   }
 }
 
+/** Reads a cell of the column as a run would. */
+function parserOf({ name, cells }: Column, options: NotationOptions): (text: string) => Value {
+  const rows = cells.map((cell, line) => ({ line, cells: [cell] }));
+  const columns = new Columns({ columns: [name], rows, numbers: 'point-unless-shown' }, options);
+  return (text) => columns.parse(name, text);
+}
+
 /** The number format that the value is written in, widened so that it rounds no row. */
-function numberFormat(value: string, cell: string, { cells }: Column, notation: Notation): string | undefined {
+function numberFormat(
+  value: string,
+  cell: string,
+  { cells }: Column,
+  parse: (text: string) => Value,
+): string | undefined {
   const [, whole, decimals = ''] = /^-?(\d{1,3}(?:,\d{3})+|\d+)(?:\.(\d+))?$/.exec(value) ?? [];
-  const numberIn = (text: string): string | undefined => attempt(() => notation.forField(text, 'number'));
+  const numberIn = (text: string): string | undefined => attempt(() => requireForm('number', parse(text)));
   if (!whole || Number(numberIn(cell) || NaN) !== Number(value.replaceAll(',', ''))) return undefined;
   const places = cells.reduce(
     (most, one) => Math.max(most, /\.(\d*[1-9])/.exec(numberIn(one) ?? '')?.[1]?.length ?? 0),
@@ -70,22 +92,22 @@ function numberFormat(value: string, cell: string, { cells }: Column, notation: 
 
 function converted(field: Field, column: Column, options: NotationOptions): Conversion | undefined {
   const [[cell = ''], [value = '']] = [column.cells, field.values];
-  const notation = new Notation(options, column.cells);
+  const parse = parserOf(column, options);
+  const formatted = (pattern: string): string | undefined => attempt(() => formatter(pattern)(parse(cell)).text);
   const isDate = field.kind !== 'number' && field.kind !== 'checkbox';
   const settled = (asDate: boolean): NotationOptions =>
     asDate ? { dateOrder: options.dateOrder } : { decimal: options.decimal };
-  if (CONVERTED_KINDS.includes(field.kind)) {
-    const taken = attempt(() => notation.forField(cell, field.kind));
+  const form = FORMS[field.kind];
+  if (form) {
+    const taken = attempt(() => requireForm(form, parse(cell)));
     const isSame = taken === value || (field.kind === 'number' && taken && value && Number(taken) === Number(value));
     return isSame ? { certainty: 2, notation: settled(isDate) } : undefined;
   }
   if (!/\d/.test(cell) || !/\d/.test(value)) return undefined;
-  const number = numberFormat(value, cell, column, notation);
+  const number = numberFormat(value, cell, column, parse);
   if (number) return { format: number, certainty: 2, notation: settled(false) };
-  if (attempt(() => notation.formatted(cell, 'yyyy')) === undefined) return undefined;
-  const [format, ...others] = MOMENTS.filter(
-    (one) => plain(attempt(() => notation.formatted(cell, one)) ?? '') === plain(value),
-  );
+  if (attempt(() => requireForm('moment', parse(cell))) === undefined) return undefined;
+  const [format, ...others] = MOMENTS.filter((one) => plain(formatted(one) ?? '') === plain(value));
   if (!format) return undefined;
   const isEitherOrder = format.startsWith('d') && others.some((other) => other.startsWith('m'));
   const doubt = isEitherOrder ? 'its day and month are the same, so check which comes first' : undefined;
@@ -109,8 +131,8 @@ export function conversionOf(field: Field, column: Column, options: NotationOpti
   }
   if ([value, ...(field.spellings ?? [])].some((one) => plain(one) === plain(cell))) return { certainty: 3 };
   // The column's own notation goes first. Another is tried only where that leaves the cell ambiguous.
-  const own = new Notation(options, column.cells);
-  const isSettled = ['date', 'number'].some((kind) => attempt(() => own.forField(cell, kind)) !== undefined);
+  const own = parserOf(column, options)(cell);
+  const isSettled = (['date', 'number'] as const).some((form) => attempt(() => requireForm(form, own)) !== undefined);
   for (const guess of isSettled ? [{}] : NOTATIONS) {
     for (const one of [value, ...(field.spellings ?? [])]) {
       const conversion = converted({ ...field, values: [one] }, column, { ...guess, ...options });

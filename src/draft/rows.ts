@@ -2,10 +2,11 @@
 import path from 'node:path';
 import { invalidArguments } from '../contract/errors.js';
 import { quote } from '../contract/text.js';
+import type { NotationOptions } from '../flow/columns.js';
 import { columnKey } from '../flow/flow.js';
 import { readRows, type RowOptions } from '../flow/rows/read.js';
 import type { Row } from '../flow/rows/table.js';
-import type { NotationOptions } from '../flow/values/notation.js';
+import { usableLanguage } from '../language/locale.js';
 import type { Rows } from './columns.js';
 import type { Column } from './formats.js';
 import { fieldsOf, type DraftStep, type Field } from './step.js';
@@ -21,12 +22,16 @@ export async function rowsInFile(file: string, flowFile: string, options: RowOpt
   const [first] = sample;
   if (!first) throw invalidArguments(`${file} has no rows below a header.`, 'Teaching needs a first row.');
   if (first.problem) throw invalidArguments(`${file}, line ${first.line}: ${first.problem}`, 'Correct the first row.');
-  const { dateOrder, decimal } = options;
+  const { dateOrder, decimal, locale } = options;
   return {
     columns: columns
       .map((name, index) => ({ name, cells: sample.map(({ cells }) => cells[index] ?? '') }))
       .filter(({ name }) => !UNWRITABLE.test(name)),
-    notation: { ...(dateOrder && { dateOrder }), ...(decimal && { decimal }) },
+    notation: {
+      ...(dateOrder && { dateOrder }),
+      ...(decimal && { decimal }),
+      ...(locale && { locale: usableLanguage(locale) }),
+    },
     folders: [...[file, flowFile].map((one) => path.dirname(path.resolve(one))), process.cwd()],
   };
 }

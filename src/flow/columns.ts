@@ -1,19 +1,28 @@
-import { quote } from '../contract/text.js';
-import { Evidence, parseValue, type Value } from '../language/value.js';
+import type { DateOrder, DecimalMark } from '../language/locale.js';
+import { Evidence, notationOfLocale, parseValue, type Notation, type Value } from '../language/value.js';
 import { columnKey } from './flow.js';
 import type { Table } from './rows/table.js';
-import { Notation, type NotationOptions } from './values/notation.js';
 
-/** What the rows of a run have in common. */
+export interface NotationOptions {
+  /** What 03/04/2027 means, whatever the rows show. */
+  dateOrder?: DateOrder;
+  /** What 1,234 and 1.234 mean, whatever the rows show. */
+  decimal?: DecimalMark;
+  /** Such as de-DE: how the rows and the formats in templates are written, where they don't show it themselves. */
+  locale?: string;
+}
+
+const PLAIN_FRACTION = /^-?\d+\.\d+$/;
+
+/** What the rows of a run have in common, and what their cells mean. */
 export class Columns {
   private readonly indexes: Map<string, number>;
-  private readonly notations = new Map<number | undefined, Notation>();
-  private readonly shown = new Map<number | undefined, Evidence['notation']>();
-  private readonly warnedOf = new Set<Notation>();
+  private readonly evidence = new Map<number, Evidence>();
+  private ofFile: Evidence | undefined;
 
   constructor(
     readonly table: Table,
-    private readonly options: NotationOptions & { onWarning?: (message: string) => void },
+    readonly options: NotationOptions,
   ) {
     this.indexes = new Map(table.columns.map((name, index) => [columnKey(name), index]));
   }
@@ -27,42 +36,66 @@ export class Columns {
     if (index !== undefined) for (const { cells } of this.table.rows) yield cells[index] ?? '';
   }
 
+  /** A cell's notation is that of the options, else of its column, else of the other columns, else of the locale. */
   parse(name: string, text: string): Value {
     const index = this.indexOf(name);
-    const shown = this.shown.get(index) ?? new Evidence(this.valuesOf(name)).notation;
-    this.shown.set(index, shown);
-    const { dateOrder = shown.dateOrder, decimal = shown.decimal } = this.options;
-    const isPlain = this.table.numbers !== 'unsure' && !decimal && /^-?\d+\.\d+$/.test(text);
-    return parseValue(text, { ...shown, dateOrder, decimal: isPlain ? 'point' : decimal });
+    if (index === undefined) return this.parseOther(text);
+    // Most cells mean the same in any notation, and spare a pass over the rows.
+    if (/^\d*$|^\d{4}-\d\d-\d\d\b/.test(text) || !/\p{Nd}|^[xｘ]$/iu.test(text)) return parseValue(text);
+    const own = this.evidenceOf(index);
+    const inNotation = (usual?: Notation): Value => {
+      const shown = own.notation(usual);
+      const { dateOrder = shown.dateOrder, decimal = shown.decimal } = this.options;
+      return parseValue(text, { ...shown, dateOrder, decimal: this.isTyped(index, text) ? 'point' : decimal });
+    };
+    let value = inNotation();
+    const isOpen =
+      value.numbers.length > 1 || value.moments.length > 1 || value.moments.some(({ year = 100 }) => year < 100);
+    if (isOpen) value = inNotation(this.notationOfFile(text));
+    if (this.table.units?.some((unit) => text.endsWith(unit))) value.unit = undefined;
+    return own.mixesCurrencies ? { ...value, amongCurrencies: true } : value;
   }
 
-  notationOf(name = ''): Notation {
-    const index = this.indexOf(name);
-    let notation = this.notations.get(index);
-    if (!notation) {
-      notation = new Notation(this.options, this.valuesOf(name), this.table);
-      this.notations.set(index, notation);
-    }
-    return notation;
+  /** A text that is no cell: one that a page showed, or that the flow's author wrote. */
+  parseOther(text: string, isAuthors = false): Value {
+    const { locale, dateOrder, decimal } = this.options;
+    const shown = new Evidence([text]).notation({
+      ...(locale && notationOfLocale(locale)),
+      ...(dateOrder && { dateOrder }),
+      ...(decimal && { decimal }),
+    });
+    return parseValue(text, isAuthors && PLAIN_FRACTION.test(text) ? { decimal: 'point' } : shown);
   }
 
-  /** A cell as this kind of field takes it. Only the page can tell the kind, so this is where a doubt about dates shows. */
-  forField(name: string | undefined, text: string, kind: string): string {
-    const warning = this.dateWarning(name, kind);
-    if (warning) this.options.onWarning?.(warning);
-    return this.notationOf(name).forField(text, kind);
+  /** Whether the file holds the cell as a number, which is then written here with a point. */
+  private isTyped(index: number, text: string): boolean {
+    const { numbers, columns, textNumbers } = this.table;
+    return (
+      numbers === 'typed' &&
+      /^-?\d+\.\d+\D*$/.test(text) &&
+      !textNumbers?.get(columnKey(columns[index] ?? ''))?.has(text)
+    );
   }
 
-  /** Once for each column whose dates this kind of field could take for other days. */
-  dateWarning(name: string | undefined, kind: string): string | undefined {
-    const notation = this.notationOf(name);
-    const date = notation.ambiguousDate;
-    if (!date || !kind.startsWith('text') || notation.convertsDate(date, kind) || this.warnedOf.has(notation)) return;
-    this.warnedOf.add(notation);
-    const remedy =
-      kind === 'text'
-        ? `--date-order alone cannot change that, as the field's format is not known: write it in the flow, such as {{${name} | mm/dd/yyyy}}.`
-        : 'Give --date-order dmy or --date-order mdy.';
-    return `Dates in ${quote(name ?? '')}, such as ${date}, are typed as they are, and the site may swap day and month. ${remedy}`;
+  private *written(indexes: number[]): Generator<string> {
+    for (const { cells } of this.table.rows)
+      for (const index of indexes) if (cells[index] && !this.isTyped(index, cells[index])) yield cells[index];
+  }
+
+  private evidenceOf(index: number): Evidence {
+    const known = this.evidence.get(index) ?? new Evidence(this.written([index]));
+    this.evidence.set(index, known);
+    return known;
+  }
+
+  private notationOfFile(text: string): Notation {
+    const { table, options } = this;
+    const file = (this.ofFile ??= new Evidence(this.written([...table.columns.keys()])));
+    const usual = options.locale ? notationOfLocale(options.locale) : {};
+    // A run's own file may have a workbook's numbers in it, which are in no locale.
+    if (table.enteredBefore !== undefined && PLAIN_FRACTION.test(text)) usual.decimal = undefined;
+    if (table.numbers === 'point-unless-shown' && PLAIN_FRACTION.test(text) && !file.hasDottedDates)
+      usual.decimal ??= 'point';
+    return file.notation(usual);
   }
 }

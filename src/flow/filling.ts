@@ -4,15 +4,11 @@ import { quote } from '../contract/text.js';
 import { Element } from '../library/element.js';
 import type { RefEntry } from '../library/operation.js';
 import { FormLines } from './form-lines.js';
-import type { Value } from '../library/arguments.js';
 import type { Field } from '../library/fields.js';
-import type { Step } from './flow.js';
 import type { FieldValue } from './schema.js';
 import type { Scope } from './scope.js';
 import { oneDeadline, type Performer, type StepContext } from './performer.js';
 import { solePlaceholder } from './template.js';
-
-const TEXT_KINDS = ['text', 'email', 'tel', 'url', 'search', 'password'];
 
 function isBlank(written: FieldValue, scope: Scope): boolean {
   const templates = [written].flat();
@@ -21,9 +17,7 @@ function isBlank(written: FieldValue, scope: Scope): boolean {
 
 function fieldValue(written: FieldValue, scope: Scope): Field['value'] {
   if (typeof written === 'object' && !Array.isArray(written)) return written;
-  if (typeof written === 'string' && solePlaceholder(written)?.format !== 'split') {
-    return (kind) => scope.forField(written, kind);
-  }
+  if (typeof written === 'string' && solePlaceholder(written)?.format !== 'split') return scope.value(written);
   return [written]
     .flat()
     .flatMap((item) => scope.text(item).split('\n'))
@@ -38,25 +32,12 @@ async function setFields(fields: Field[], { tab, options }: StepContext): Promis
   throw new SidehandError('browser_input_incomplete', message, 'Correct the row.');
 }
 
-/** The fills whose fields all took plain text in the last row that asked. */
-const tookText = new WeakSet<Step>();
-
 export const fill: Performer<'fill'> = async (written, context) => {
-  const { step, scope, target, keepsEmpty } = context;
+  const { scope, target, keepsEmpty } = context;
   const list = Array.isArray(written) ? written : Object.entries(written).map(([name, value]) => ({ name, value }));
   const due = list.filter(({ value }) => !(keepsEmpty && isBlank(value, scope)));
-  // Asking the page for the kinds of its fields costs a call, which is spared where they could make no difference.
-  const isPlain = tookText.has(step) && due.every(({ value }) => typeof value !== 'string' || scope.isPlain(value));
-  let takesText = true;
-  const fields = due.map(({ value, ...where }): Field => {
-    const own = fieldValue(value, scope);
-    if (typeof own !== 'function') return { ...target(where), value: own };
-    const noting = (kind: string): Value => ((takesText &&= TEXT_KINDS.includes(kind)), own(kind));
-    return { ...target(where), value: isPlain ? own('text') : noting };
-  });
+  const fields = due.map(({ value, ...where }): Field => ({ ...target(where), value: fieldValue(value, scope) }));
   await setFields(fields, context);
-  if (takesText) tookText.add(step);
-  else tookText.delete(step);
 };
 
 export const lines: Performer<'lines'> = async (written, context) => {

@@ -63,7 +63,7 @@ export class JobList {
   }
 
   idOf(job: number): string {
-    return `${this.hash(this.firstCells(job))}.${this.byContent.occurrences[job]}`;
+    return `${this.hash(this.knownCells(job))}.${this.byContent.occurrences[job]}`;
   }
 
   /** Finds the job that has an id, as a run with this identity made it. Such a run may have had no groups. */
@@ -108,8 +108,12 @@ export class JobList {
     return this.table.rows.at(this.rowIndexes(job)[0] ?? job)?.cells ?? [];
   }
 
+  private knownCells(job: number): string[] {
+    return this.table.rows.at(this.rowIndexes(job)[0] ?? job)?.shown ?? this.firstCells(job);
+  }
+
   private indexUnder(hash: (cells: string[]) => string): TextIndex {
-    return new TextIndex(this.length, (job) => hash(this.firstCells(job)));
+    return new TextIndex(this.length, (job) => hash(this.knownCells(job)));
   }
 
   private grouped(column: string): number[][] {

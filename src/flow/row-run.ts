@@ -18,7 +18,6 @@ import { stepTitle } from './step-title.js';
 import { perform } from './steps.js';
 import { likelyNewName } from './targets.js';
 import { confirmationsIn, hasCommit } from './tree.js';
-import { saysNo } from './values/yes-no.js';
 
 export interface RowHooks {
   record?(outcome: Outcome): void;
@@ -88,7 +87,7 @@ export class RowRun {
     for (const [index, step] of steps.entries()) {
       const later = [...steps.slice(index + 1), ...after];
       this.at.step = step;
-      if (step.when !== undefined && saysNo(scope.text(step.when))) {
+      if (step.when !== undefined && scope.value(step.when).answer === false) {
         this.skip(step);
       } else if (step.action === 'if') {
         const branch = (await conditionHolds(step.argument, this.tab, scope, this.timeoutOf(step))) ? 'then' : 'else';

@@ -4,7 +4,8 @@ import { invalidArguments } from '../contract/errors.js';
 import { LIMITS } from '../contract/limits.js';
 import type { Client } from '../tools/client.js';
 import { attended, type AskOptions } from './asking.js';
-import { Columns } from './columns.js';
+import type { Columns, NotationOptions } from './columns.js';
+import { columnsFor } from './doubts.js';
 import type { Flow } from './flow.js';
 import { loadFlow } from './load.js';
 import { withOrigin } from './origin.js';
@@ -16,7 +17,6 @@ import { RunState, type Counts, type StateOptions } from './run-state.js';
 import { SignIns } from './sign-ins.js';
 import { allSteps } from './tree.js';
 import { summarize, type RunSummary } from './summary.js';
-import type { NotationOptions } from './values/notation.js';
 import { warningsAbout } from './warnings.js';
 import { Worker, type RunPlan } from './worker.js';
 
@@ -106,13 +106,14 @@ export async function runFlow(options: RunOptions): Promise<RunSummary> {
   }
   // Mistakes in a file of rows are found before a folder is made.
   let state = flow.rows ? undefined : new RunState(flow, await readRows(flow, options.rows, options), options);
+  const columns = state && columnsFor(flow, state.table, options);
   const folder = await RunFolder.open(path.resolve(options.out), flow, options);
   const noRows: Table = { columns: folder.history.header?.columns ?? [], rows: [], numbers: 'typed' };
-  const plan = planOf(flow, new Columns(noRows, options), options);
+  const plan = planOf(flow, columnsFor(flow, noRows, options), options);
   const reader = flow.rows && !options.reportOnly ? new Worker(plan) : undefined;
   try {
     state ??= new RunState(flow, (flow.rows && (await reader?.readList(flow.rows))) ?? noRows, options);
-    plan.columns = new Columns(state.table, options);
+    plan.columns = columns ?? columnsFor(flow, state.table, options);
     await state.resume(folder);
     await folder.clearSummaries();
     const pool = options.reportOnly

@@ -7,9 +7,18 @@ import { parseValue, type Value } from '../language/value.js';
 import { partsBelow, realPath } from '../session/real-path.js';
 import type { Columns } from './columns.js';
 import { columnKey } from './flow.js';
+import { formatter } from './formats.js';
 import { RUN_FILES } from './run-folder.js';
 import type { Job } from './run-state.js';
-import { fixedStart, placeholdersOf, render, renderUrl, solePlaceholder, type Lookup } from './template.js';
+import {
+  fixedStart,
+  placeholdersOf,
+  render,
+  renderUrl,
+  solePlaceholder,
+  type Lookup,
+  type Placeholder,
+} from './template.js';
 
 export interface Folders {
   /** Where a file to upload is looked for, in this order. */
@@ -61,23 +70,7 @@ export class Scope {
   /** The text with what it means, in the notation of its column. */
   value(template: string): Value {
     const sole = solePlaceholder(template);
-    const text = this.text(template);
-    if (sole && !sole.format) return this.columns.parse(sole.name, text);
-    const meant = sole && sole.format !== 'split' ? this.columns.parse(sole.name, this.valueOf(sole.name)) : undefined;
-    return { ...(meant ?? parseValue(text)), text, verbatim: true };
-  }
-
-  /** A date, a number or a yes is put as this kind of field takes it. */
-  forField(template: string, kind: string): string {
-    const sole = solePlaceholder(template);
-    const text = this.text(template);
-    return sole?.format ? text : this.columns.forField(sole?.name, text, kind);
-  }
-
-  /** Whether `forField` gives the same for every kind of field that takes it. */
-  isPlain(template: string): boolean {
-    const sole = solePlaceholder(template);
-    return Boolean(sole?.format) || this.columns.notationOf(sole?.name).isPlain(this.text(template));
+    return sole ? this.valueOf(sole) : { ...this.columns.parseOther(this.text(template), true), verbatim: true };
   }
 
   url(template: string, base?: string): string {
@@ -126,17 +119,26 @@ export class Scope {
     throw invalidArguments(`A file cannot be saved as ${quote(name)} in the output folder.`, 'Give another name.');
   }
 
-  private readonly lookup: Lookup = ({ name, format }) => {
-    const value = this.valueOf(name);
-    if (format === 'split') return splitList(value).join('\n');
-    return format ? this.columns.notationOf(name).formatted(value, format) : value;
-  };
+  private readonly lookup: Lookup = (placeholder) =>
+    placeholder.format ? this.valueOf(placeholder).text : this.textOf(placeholder.name);
 
-  private valueOf(name: string): string {
+  private valueOf({ name, format }: Placeholder): Value {
+    const { columns } = this;
+    const text = this.textOf(name);
+    if (format === 'split') return parseValue(splitList(text).join('\n'));
+    const value = this.wasRead(name) === undefined ? columns.parse(name, text) : columns.parseOther(text);
+    if (format === 'text') return { ...value, verbatim: true };
+    return format ? formatter(format, columns.options.locale)(value) : value;
+  }
+
+  private wasRead(name: string): string | undefined {
+    return Object.entries(this.read).findLast(([as]) => columnKey(as) === columnKey(name))?.[1];
+  }
+
+  private textOf(name: string): string {
     if (name === '$today') return today();
     if (name === '$row') return String(this.job?.row.number ?? 0);
     if (name === '$line') return String(this.line ?? 1);
-    const read = Object.entries(this.read).findLast(([as]) => columnKey(as) === columnKey(name));
-    return read?.[1] ?? this.job?.row.cells[this.columns.indexOf(name) ?? -1] ?? '';
+    return this.wasRead(name) ?? this.job?.row.cells[this.columns.indexOf(name) ?? -1] ?? '';
   }
 }

@@ -28,7 +28,7 @@ export async function readSiteRows(tab: Tab, flow: Flow, { table, pages, next }:
   const { columns, rows } = await tab.records(table, { pages, next, ...wait });
   const builder = new TableBuilder({ line: 1, cells: distinctHeaders(columns) }, wantedBy(flow));
   for (const [index, cells] of rows.entries()) builder.add({ line: index + 2, cells });
-  const read = builder.finish('point-unless-shown');
+  const read = builder.finish('unsure');
   requireColumns(flow, read, 'the list');
   return read;
 }

@@ -1,8 +1,8 @@
-import { isValidFormat } from 'numfmt';
 import { invalidArguments } from '../contract/errors.js';
 import { quote } from '../contract/text.js';
+import { requirePattern } from './formats.js';
 
-/** `{{name}}`, `{{name | split}}`, or `{{name | format}}` with a spreadsheet's date or number format. */
+/** `{{name}}`, `{{name | split}}`, `{{name | text}}`, or `{{name | format}}` with a spreadsheet's date or number format. */
 export interface Placeholder {
   name: string;
   format?: string;
@@ -18,6 +18,11 @@ export function literal(text: string): string {
   return text.replaceAll('{{', LITERAL_BRACES);
 }
 
+/** Whether it is a spreadsheet's format, and not one of ours. */
+export function isPattern(format?: string): format is string {
+  return format !== undefined && format !== 'split' && format !== 'text';
+}
+
 function parse(template: string): (string | Placeholder)[] {
   return template.split(/(\{\{"\{\{"\}\}|\{\{[^{}]*\}\})/).map((part, index) => {
     if (part === LITERAL_BRACES) return '{{';
@@ -30,9 +35,7 @@ function parse(template: string): (string | Placeholder)[] {
       .split('|')
       .map((piece) => piece.trim());
     if (!name) throw invalidArguments(`${part} names no column.`);
-    if (format !== undefined && format !== 'split' && !(/^[dmyhs0#]/i.test(format) && isValidFormat(format))) {
-      throw invalidArguments(`${quote(format)} is not a date or number format, such as dd/mm/yyyy or 0.00, nor split.`);
-    }
+    if (isPattern(format)) requirePattern(format);
     return { name, format };
   });
 }

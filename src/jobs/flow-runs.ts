@@ -73,6 +73,8 @@ export class FlowRun {
       reportOnly: args.report_only,
       markDone: args.mark_done,
       hiddenRows: args.hidden_rows,
+      numbers: args.numbers,
+      locale: args.locale,
       dateOrder: args.date_order,
       signal: session.ended,
       onStart: (before) => {

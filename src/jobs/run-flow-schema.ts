@@ -27,7 +27,9 @@ export const input = toolInput({
   encoding: unlisted(z.string(), 'Of rows that are not UTF-8, such as windows-1252'),
   sheet: unlisted(z.string(), "Of a workbook where several have the flow's columns"),
   hidden_rows: unlisted(z.enum(['skip', 'include']), "For a workbook's hidden or filtered rows"),
-  date_order: unlisted(z.enum(['dmy', 'mdy']), 'What 03/04/2027 means'),
+  numbers: unlisted(z.enum(['shown', 'exact']), "For a workbook's cells that show fewer digits than they hold"),
+  locale: unlisted(z.string(), 'How the rows write dates and numbers where they do not show it, such as de-DE'),
+  date_order: unlisted(z.enum(['dmy', 'mdy', 'ymd']), 'What 03/04/2027 means'),
   decimal: unlisted(z.enum(['point', 'comma']), 'What 1,234 and 1.234 mean'),
 });
 

@@ -1,7 +1,7 @@
 // Whether two values mean the same.
 import { plainText } from './locale.js';
 import { agrees, PARTS, type Moment } from './moment.js';
-import { shifted, shortest } from './numbers.js';
+import { mayBeOneCurrency, shifted, shortest } from './numbers.js';
 import { parseValue, type Notation, type Value } from './value.js';
 import { foldWords, wordsFor } from './words.js';
 
@@ -36,21 +36,11 @@ function sameAmount(wanted: Value, shown: Value): Sameness {
   if (digits !== 'yes') return digits;
   const [one, other] = [wanted, shown].map(({ currency, unit }) => folded(currency ?? unit ?? '')) as [string, string];
   if (one === other) return 'yes';
-  if (one && other) return wanted.currency && shown.currency ? sameCurrency(wanted.currency, shown.currency) : 'no';
+  if (one && other)
+    return wanted.currency && shown.currency && mayBeOneCurrency(wanted.currency, shown.currency) ? 'yes' : 'no';
   const unit = wanted.unit ?? shown.unit;
   // 12B is not 12, nor is 5k 5.
   return !unit || unit === '%' || wordsFor('measure').includes(folded(unit)) ? 'yes' : 'no';
-}
-
-/** A sign may stand for several currencies, and a word is not looked up. */
-function sameCurrency(one: string, other: string): Sameness {
-  const [signs, others] = [one, other].map((given) => {
-    if (!/^[A-Z]{3}$/.test(given)) return /\p{Sc}/u.exec(given)?.[0];
-    const style = { style: 'currency', currency: given, currencyDisplay: 'narrowSymbol' } as const;
-    return /\p{Sc}/u.exec((0).toLocaleString('en', style))?.[0];
-  });
-  if (/^[A-Z]{6}$/.test(one + other) || (signs && others && signs !== others)) return 'no';
-  return 'yes';
 }
 
 function sameText(wanted: string, shown: string): Sameness {

@@ -5,14 +5,15 @@ import type { Moment, Part } from './moment.js';
 export type Token = string | { part: Part | 'dayPeriod'; width: number; names?: string[] };
 export type Format = Token[];
 
-export const hasPart = (format: Format, part: Part | 'dayPeriod'): boolean =>
-  format.some((token) => typeof token !== 'string' && token.part === part);
+export const partsOf = (format: Format): (Part | 'dayPeriod')[] =>
+  format.flatMap((token) => (typeof token === 'string' ? [] : token.part));
+
+export const hasPart = (format: Format, part: Part | 'dayPeriod'): boolean => partsOf(format).includes(part);
 
 /** Of a format with a day and a month. */
 export function orderOf(format: Format): DateOrder | undefined {
-  const [day, month, year] = (['day', 'month', 'year'] as const).map((part) =>
-    format.findIndex((token) => typeof token !== 'string' && token.part === part),
-  ) as [number, number, number];
+  const parts = partsOf(format);
+  const [day, month, year] = [parts.indexOf('day'), parts.indexOf('month'), parts.indexOf('year')];
   if (day < 0 || month < 0) return undefined;
   return day < month ? 'dmy' : year >= 0 && year < month ? 'ymd' : 'mdy';
 }

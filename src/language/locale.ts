@@ -8,14 +8,17 @@ export type DateOrder = 'dmy' | 'mdy' | 'ymd';
 /** Those whose months and weekdays are known in any text. */
 const NAMING_LANGUAGES = [...LANGUAGES, 'zh-TW', 'de-AT', 'sv', 'da', 'nb', 'fi', 'cs'];
 
-/** A language tag that `Intl` takes, whatever a page wrote. */
-export function usableLanguage(tag: string): string {
+/** The tag as `Intl` takes it, if it knows that language. */
+export function localeNamed(tag: string): string | undefined {
   try {
-    return Intl.getCanonicalLocales(tag.replace('_', '-'))[0] ?? 'en';
+    return Intl.NumberFormat.supportedLocalesOf(tag.replace('_', '-'))[0];
   } catch {
-    return 'en';
+    return undefined;
   }
 }
+
+/** A language tag that `Intl` takes, whatever a page wrote. */
+export const usableLanguage = (tag: string): string => localeNamed(tag) ?? 'en';
 
 /** Without differences of width and spacing, and without the marks that only set the direction of writing. */
 export function plainText(text: string): string {
@@ -104,14 +107,23 @@ export function monthNamed(word: string, language = 'en'): MonthName | undefined
   return undefined;
 }
 
-export function monthNames(language: string, style: 'long' | 'short'): string[] {
-  return monthLists(language)[style === 'long' ? 0 : 1] ?? [];
+export function monthNames(language: string, style: 'long' | 'short' | 'beside a day'): string[] {
+  return monthLists(language)[['long', 'short', 'beside a day'].indexOf(style)] ?? [];
 }
 
-const weekdayLists = remembering((language) => {
-  const dates = Array.from({ length: 7 }, (_, day) => Date.UTC(2001, 0, 7 + day));
-  return (['long', 'short'] as const).map((weekday) => namesOf(language, 'weekday', { weekday }, dates).map(looseKey));
-});
+/** From Sunday on. */
+export function weekdayNames(language: string, weekday: 'long' | 'short'): string[] {
+  return namesOf(
+    language,
+    'weekday',
+    { weekday },
+    Array.from({ length: 7 }, (_, day) => Date.UTC(2001, 0, 7 + day)),
+  );
+}
+
+const weekdayLists = remembering((language) =>
+  (['long', 'short'] as const).map((style) => weekdayNames(language, style).map(looseKey)),
+);
 
 /** The days, from 0 for Sunday, that a word can name: "do" is Thursday in German and Sunday in Spanish. */
 export function weekdaysNamed(word: string, language = 'en'): number[] {

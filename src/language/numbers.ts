@@ -1,6 +1,7 @@
 // Reads written numbers. They stay strings of digits throughout, so that none is lost.
 import { plainText, type DecimalMark } from './locale.js';
-import { foldWords, wordsFor } from './words.js';
+import { wordsFor } from './words.js';
+import { CURRENCY_WORDS } from './words/values.js';
 
 /** One way to understand a text as a number. */
 export interface NumberReading {
@@ -23,10 +24,26 @@ const MINUS = /[-−–▲△]/g;
 
 let currencyCodes: Set<string> | undefined;
 
-function isCurrency(sign: string): boolean {
-  if (/^(?:[A-Z]{0,3} ?\p{Sc}|\p{Sc} ?[A-Z]{2,3})$/u.test(sign) || wordsFor('currency').includes(foldWords(sign)))
-    return true;
-  return /^[A-Z]{3}$/.test(sign) && (currencyCodes ??= new Set(Intl.supportedValuesOf('currency'))).has(sign);
+const signsOfWords = new Map(
+  Object.entries(CURRENCY_WORDS).flatMap(([sign, words]) => words.split('|').map((word) => [word, sign])),
+);
+
+/** Its ISO code if that is what is written, else its sign. */
+function currencyIn(written: string): string | undefined {
+  if (/^(?:[A-Z]{0,3} ?\p{Sc}|\p{Sc} ?[A-Z]{2,3})$/u.test(written)) return /\p{Sc}/u.exec(written)?.[0];
+  const isCode =
+    /^[A-Z]{3}$/.test(written) && (currencyCodes ??= new Set(Intl.supportedValuesOf('currency'))).has(written);
+  return isCode ? written : signsOfWords.get(written.toLowerCase());
+}
+
+/** Whether two currencies may be one: a sign stands for several. */
+export function mayBeOneCurrency(one: string, other: string): boolean {
+  if (one === other) return true;
+  const [code, sign] = /^[A-Z]{3}$/.test(one) ? [one, other] : [other, one];
+  if (!/^[A-Z]{3}$/.test(code)) return false;
+  return (0)
+    .toLocaleString('en', { style: 'currency', currency: code, currencyDisplay: 'narrowSymbol' })
+    .includes(sign);
 }
 
 /** The digits, times ten to that power. */
@@ -65,8 +82,8 @@ function surroundings(
       ? 8
       : 0;
   const suffix = power ? rest.slice(1).trim() : rest;
-  const currency = [prefix, suffix].find((sign) => sign && isCurrency(sign));
-  const [unit, other] = [prefix, suffix].filter((sign) => sign && !isCurrency(sign));
+  const currency = currencyIn(prefix) ?? currencyIn(suffix);
+  const [unit, other] = [prefix, suffix].filter((sign) => sign && !currencyIn(sign));
   // The dash of "A-5" or "USD-5A" joins a code.
   if (
     other ||
@@ -94,10 +111,4 @@ export function numberReadings(given: string): NumberReading[] {
     const places = power + Number(exponent ?? 0);
     return [{ digits: places ? shifted(plain, places) : plain, mark, ...signs }];
   });
-}
-
-/** The mark that this text can only have: 12,5 has a decimal comma. */
-export function decimalMarkShownBy(text: string): DecimalMark | undefined {
-  const [only, other] = /[.,]/.test(text.normalize('NFKC')) ? numberReadings(text) : [];
-  return other ? undefined : only?.mark;
 }

@@ -2,7 +2,7 @@
 import { dateReadings, isDotted, type DateReading } from './dates.js';
 import { dateOrderOf, decimalMarkOf, plainText, type DateOrder, type DecimalMark } from './locale.js';
 import { isoOf, type Moment } from './moment.js';
-import { numberReadings } from './numbers.js';
+import { mayBeOneCurrency, numberReadings } from './numbers.js';
 import { foldWords, wordsFor } from './words.js';
 
 export interface Value {
@@ -10,6 +10,8 @@ export interface Value {
   /** In plain digits, such as "-1234.50". More than one where the notation leaves a doubt. */
   numbers: string[];
   currency?: string;
+  /** Its column has other currencies too, so the number alone does not say how much it is. */
+  amongCurrencies?: boolean;
   /** Any other sign or word beside the number, such as "%" or "kg". */
   unit?: string;
   /** More than one where the notation leaves a doubt. */
@@ -32,6 +34,7 @@ export interface Notation {
 
 const TICKS = new Set('1x✓✔☑✅√○◯〇⭕●');
 const CROSSES = new Set('0-–—×✗✘✕✖❌❎☐');
+const LONGEST_VALUE = 80;
 const EAST_ASIAN = /[\p{sc=Han}\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Katakana}]/u;
 
 export function answerIn(text: string, { xIsNo }: Notation = {}): boolean | undefined {
@@ -77,7 +80,10 @@ export function notationOfLocale(locale: string): Notation {
 export class Evidence {
   readonly dateOrders = new Set<DateOrder>();
   readonly decimals = new Set<DecimalMark>();
-  readonly currencies = new Set<string>();
+  /** Dates such as 4.3.2027 mostly come with decimal commas. */
+  hasDottedDates = false;
+  private readonly currencies = new Set<string>();
+  private readonly datesSeen = new Set<string>();
   private isEastAsian = false;
   private hasTicks = false;
 
@@ -85,40 +91,49 @@ export class Evidence {
     for (const text of texts) this.add(text);
   }
 
-  add(text: string): void {
-    this.isEastAsian ||= EAST_ASIAN.test(text);
-    if (text.length <= 2 && !/[x1]/i.test(text.normalize('NFKC')))
-      this.hasTicks ||= /^[^\p{L}]|^o$/iu.test(text) && answerIn(text) === true;
-    if (!/\p{Nd}/u.test(text) || /^\d+$/.test(text)) return;
+  add(given: string): void {
+    if (/^\d*$|^\d{4}-\d\d-/.test(given)) return;
+    this.isEastAsian ||= EAST_ASIAN.test(given);
+    const text = given.length > LONGEST_VALUE ? '' : plainText(given);
+    if (text.length === 1 && !/[x1]/i.test(text)) this.hasTicks ||= TICKS.has(text) || text.toLowerCase() === 'o';
+    if (!/\d/.test(text)) return;
     const [number, otherNumber] = numberReadings(text);
     if (number?.currency) this.currencies.add(number.currency);
     if (number && !otherNumber && (!number.unit || number.unit === '%')) this.decimals.add(number.mark);
-    if (number || !/(?<!\d)\d\d?[./ -]+\d\d?[./ -]+\d\d/.test(text.normalize('NFKC'))) return;
-    const [date, otherDate] = dateReadings(text);
-    if (date?.order && !otherDate) this.dateOrders.add(date.order);
+    // Digits alone show the order, and what follows them is mostly a time.
+    const [digits] = /^\D*\d\d?([./-]) ?\d\d?\1 ?(?:\d\d){1,2}\.?(?![\d./-])/.exec(text) ?? [];
+    if (!digits || this.datesSeen.has(digits)) return;
+    this.datesSeen.add(digits);
+    const [date, otherDate] = dateReadings(digits);
+    this.hasDottedDates ||= date !== undefined && isDotted(date);
+    // 10-45-12 may be a code as well as a date.
+    if (date?.order && !otherDate && /\/|\d{4}/.test(digits)) this.dateOrders.add(date.order);
   }
 
-  /** Only what they agree on. */
-  get notation(): Notation {
-    const agreed = <T>(shown: Set<T>): T | undefined => (shown.size === 1 ? [...shown][0] : undefined);
+  get mixesCurrencies(): boolean {
+    const all = [...this.currencies];
+    return all.some((one) => all.some((other) => !mayBeOneCurrency(one, other)));
+  }
+
+  /** What they agree on. Where they show nothing it is `usual`, and where they disagree it is unknown. */
+  notation(usual: Notation = {}): Notation {
+    const agreed = <T>(shown: Set<T>, otherwise?: T): T | undefined =>
+      shown.size > 1 ? undefined : ([...shown][0] ?? otherwise);
     return {
-      dateOrder: agreed(this.dateOrders),
-      decimal: agreed(this.decimals),
-      mayBeYearFirst: this.isEastAsian,
+      dateOrder: agreed(this.dateOrders, usual.dateOrder),
+      decimal: agreed(this.decimals, usual.decimal),
+      mayBeYearFirst: this.isEastAsian || usual.mayBeYearFirst,
       xIsNo: this.hasTicks,
     };
   }
 }
 
+/** The notation that a page's language speaks for. Templates say en-US on sites all over the world. */
+export function notationOfPage(language: string): Notation {
+  return language === 'en-US' ? { decimal: 'point' } : notationOfLocale(language);
+}
+
 /** How a page writes: as its own texts show, or else as its language does. */
 export function notationShownBy(texts: Iterable<string>, language?: string): Notation {
-  const evidence = new Evidence(texts);
-  const usual = language ? notationOfLocale(language) : {};
-  const { dateOrder, decimal, ...others } = evidence.notation;
-  return {
-    ...others,
-    // Templates say en-US on sites all over the world.
-    dateOrder: evidence.dateOrders.size > 0 || language === 'en-US' ? dateOrder : usual.dateOrder,
-    decimal: evidence.decimals.size > 0 ? decimal : usual.decimal,
-  };
+  return new Evidence(texts).notation(language ? notationOfPage(language) : {});
 }

@@ -1,5 +1,6 @@
 import type { Description } from '../contract/names.js';
 import { cut, quote } from '../contract/text.js';
+import type { Value as Cell } from '../language/value.js';
 import type { ToolArguments, ToolPayload } from '../tools/registry.js';
 import type { Value } from './arguments.js';
 import { CallError } from './caller.js';
@@ -8,11 +9,8 @@ import type { Operation, RefEntry } from './operation.js';
 
 export interface Field extends Description {
   element?: Element;
-  /**
-   * A function is told the kind of field: `checkbox`, an input's type such as `date` or `number`, `text-date` for a
-   * text field that shows a date format, else `text`.
-   */
-  value: Value | ((kind: string) => Value);
+  /** A flow gives a cell with all that it can mean, and the field takes the meaning that fits it. */
+  value: Value | Cell;
 }
 
 type FieldArgument = ToolArguments<'browser_fill'>['fields'][number];
@@ -25,33 +23,17 @@ export function isToggle({ role }: RefEntry): boolean {
   return /^(checkbox|switch|radio|menuitemcheckbox)$/.test(role);
 }
 
-function kindOf(entry: RefEntry): string {
-  if (isToggle(entry)) return 'checkbox';
-  if (entry.states.date_format) return 'text-date';
-  return String(entry.states.input_type ?? (entry.role === 'spinbutton' ? 'number' : 'text'));
-}
-
-function valueArguments(value: Value): Omit<FieldArgument, 'ref' | 'find'> {
+function valueArguments(value: Field['value']): Omit<FieldArgument, 'ref' | 'find'> {
   if (Array.isArray(value)) return value.length > 0 ? { values: value } : { value: '' };
-  return typeof value === 'object' ? { secret: value.secret } : { value: String(value) };
+  if (typeof value !== 'object') return { value: String(value) };
+  if ('secret' in value) return { secret: value.secret };
+  const { text, verbatim = false, ...meaning } = value;
+  return { value: text, meaning: { ...meaning, verbatim } };
 }
 
-/** The leading fields whose values are known. One that depends on its field's kind is, once that field is in the page. */
-async function readyArguments(fields: Field[], operation: Operation): Promise<FieldArgument[]> {
-  const entries = new Map(fields.map((field) => [field, field.element?.entry]));
-  const unknown = fields.filter(({ element, value }) => !element && typeof value === 'function');
-  if (unknown[0] === fields[0])
-    for (const [index, entry] of (await operation.locate(unknown, 'fill')).entries())
-      entries.set(unknown[index] as Field, entry);
-  const ready: FieldArgument[] = [];
-  for (const field of fields) {
-    const [entry, { element, value }] = [entries.get(field), field];
-    const known = typeof value === 'function' ? entry && value(kindOf(entry)) : value;
-    if (known === undefined) break;
-    const where = element ? { ref: element.entry.ref } : { find: operation.find(field, 'fill') };
-    ready.push({ ...where, ...valueArguments(known) });
-  }
-  return ready;
+function fieldArgument(field: Field, operation: Operation): FieldArgument {
+  const where = field.element ? { ref: field.element.entry.ref } : { find: operation.find(field, 'fill') };
+  return { ...where, ...valueArguments(field.value) };
 }
 
 /** The error of a call, with a field's name in place of its ref, and with what the field made of its value. */
@@ -60,29 +42,20 @@ function naming(error: unknown, fields: Field[]): unknown {
   const entry = fields.find(({ element }) => element && element.entry.ref === error.detail?.ref)?.element?.entry;
   const named = entry ? error.message.replace(entry.ref, () => quote(entry.name)) : error.message;
   const { fields: results = [] } = error.result as Partial<ToolPayload<'browser_fill'>>;
-  const { value, validation } = results.find(({ effect }) => effect === 'partial') ?? {};
-  const notes = [typeof value === 'string' && `It holds ${quote(cut(value, 80))}.`, validation];
+  const { value, validation, restored } = results.find(({ effect }) => effect === 'partial') ?? {};
+  const held = typeof value === 'string' && quote(cut(value, 80));
+  const notes = [held && (restored ? `It made ${held} of it, and was put back.` : `It holds ${held}.`), validation];
   return error.reworded({ message: [named, ...notes.filter((note) => note && !named.includes(note))].join(' ') });
 }
 
-/** Usually one call. A later call names the fields before it too, so that the engine can restore them after a reload. */
 export async function fillFields(fields: Field[], operation: Operation): Promise<Filled[]> {
-  const entered: FieldArgument[] = [];
-  const filled: Filled[] = [];
-  while (entered.length < fields.length) {
-    const ready = await readyArguments(fields.slice(entered.length), operation);
-    const { fields: results = [] } = await operation
-      .call('browser_fill', { fields: [...entered, ...ready] })
-      .catch((error: unknown) => Promise.reject(naming(error, fields) as Error));
-    for (const [index, result] of results.entries()) {
-      if (index < entered.length && result.value === undefined) continue;
-      filled[index] = {
-        ...result,
-        ref: result.ref ?? '',
-        name: result.name ?? fields[index]?.element?.entry.name ?? '',
-      };
-    }
-    entered.push(...ready.map((field) => ({ ...field, entered: true })));
-  }
-  return filled;
+  if (fields.length === 0) return [];
+  const { fields: results = [] } = await operation
+    .call('browser_fill', { fields: fields.map((field) => fieldArgument(field, operation)) })
+    .catch((error: unknown) => Promise.reject(naming(error, fields) as Error));
+  return results.map((result, index) => ({
+    ...result,
+    ref: result.ref ?? '',
+    name: result.name ?? fields[index]?.element?.entry.name ?? '',
+  }));
 }

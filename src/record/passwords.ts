@@ -7,7 +7,8 @@ import { WITHHELD, type Turn } from './trajectory.js';
 export function withoutPasswords(recorded: Turn): Turn {
   const turn = withFound(recorded);
   const { elements, arguments: args } = turn;
-  const hide = (holder: Arguments): Arguments => {
+  const hide = ({ meaning, ...holder }: Arguments): Arguments => {
+    // What a value means is left out, as it would give a password's digits away.
     // A ref that has gone stale may have been one of a password field.
     const isSecret =
       typeof holder.ref === 'string'

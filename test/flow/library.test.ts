@@ -141,7 +141,7 @@ test('a form that posts itself back after a choice is filled to its end, with th
   expect(site.posts.at(-1).fields).toEqual({ name: 'Acme', kind: 'Firm', note: 'New' });
 });
 
-test('fields of an earlier call are restored too, when a revealed field reloads the form', async () => {
+test('earlier fields are restored when a revealed field reloads the form', async () => {
   const url = site.route(
     '/reveal',
     ({ query }) => `<form><label>Name <input name="name"></label>
@@ -151,12 +151,9 @@ test('fields of an earlier call are restored too, when a revealed field reloads 
       <button formaction="/saved" formmethod="post">Save</button></form>`,
   );
   await tab.goto(url);
-  const kinds: string[] = [];
-  const values = Object.entries({ Name: 'Acme', Company: 'true', Kind: 'Ltd' });
-  await tab.fill(values.map(([name, value]) => ({ name, value: (kind) => (kinds.push(kind), value) })));
+  await tab.fill({ Name: 'Acme', Company: true, Kind: 'Ltd' });
   await tab.click('Save');
   expect(site.posts.at(-1).fields).toEqual({ name: 'Acme', kind: 'Ltd' });
-  expect(kinds).toEqual(['text', 'checkbox', 'text']);
 });
 
 test('a lookup in a blocked page ends at the deadline that was given', async () => {

@@ -3,7 +3,6 @@ import { describe, expect, test } from 'vitest';
 import { writeSheet } from '../../src/browser/files/sheets.js';
 import { loadFlow } from '../../src/flow/load.js';
 import { readRows } from '../../src/flow/rows/read.js';
-import { Notation } from '../../src/flow/values/notation.js';
 import { flowOf, scratch } from './support.js';
 
 const { write } = scratch();
@@ -91,54 +90,6 @@ describe('rows as people save them', () => {
     ['a.json', '[]'],
   ])('%s %j has no rows, which is no mistake', async (name, content) => {
     expect(await read(name, content)).toHaveProperty('rows.length', 0);
-  });
-});
-
-describe('a value goes into a field as its kind takes it', () => {
-  test.each([
-    ['date', ['03/04/2027', '25/12/2027'], '2027-04-03'],
-    ['date', ['03/04/2027', '12/25/2027'], '2027-03-04'],
-    ['date', ['3.4.2027'], '2027-04-03'],
-    ['date', ['3 Apr 2027'], '2027-04-03'],
-    ['date', ['April 3, 2027'], '2027-04-03'],
-    ['datetime-local', ['2027/4/3 5:05 PM'], '2027-04-03T17:05'],
-    ['time', ['9:30'], '09:30'],
-    ['number', ['1.234,5'], '1234.5'],
-    ['number', ['1,234', '2,5'], '1.234'],
-    ['number', ['1.234'], '1.234'],
-    ['number', ['$1,286.40', '($5.00)'], '1286.40'],
-    ['number', ['($5.00)', '$7'], '-5.00'],
-    ['number', ['-€5', '€7'], '-5'],
-    ['number', ['1.234 €', '2,50 €'], '1234'],
-    ['number', ['129,99-'], '-129.99'],
-    ['checkbox', ['Yes'], 'true'],
-    ['checkbox', [''], 'false'],
-    ['text', ['03/04/2027'], '03/04/2027'],
-  ])('%s %j', (kind, column, expected) => {
-    expect(new Notation({}, column).forField(column[0], kind)).toBe(expected);
-  });
-
-  test.each([
-    ['date', '03/04/2027', '--date-order'],
-    ['date', '2027-02-30', '2027-04-03'],
-    ['date', '46480', 'as a date'],
-    ['number', '1,234', '--decimal'],
-    ['number', '(-5)', 'number alone'],
-    ['number', '5$6', 'number alone'],
-    ['checkbox', 'maybe', 'yes or no'],
-  ])('%s %j is not guessed at', (kind, text, hint) => {
-    const attempt = () => new Notation({}, [text]).forField(text, kind);
-    expect(attempt).toThrow(expect.objectContaining({ hint: expect.stringContaining(hint) }));
-  });
-
-  test('sums in several currencies are not taken for one', () => {
-    expect(() => new Notation({}, ['$5', '€5']).forField('$5', 'number')).toThrow(/several currencies/);
-  });
-
-  test('options settle what is ambiguous, and formats rewrite it', () => {
-    const notation = new Notation({ dateOrder: 'mdy', decimal: 'comma' });
-    expect(notation.formatted('03/04/2027', 'dd.mm.yyyy')).toBe('04.03.2027');
-    expect(notation.formatted('1.234', '0.00')).toBe('1234.00');
   });
 });
 

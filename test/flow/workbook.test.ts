@@ -2,8 +2,10 @@
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { escapeHtml } from '../../src/contract/text.js';
+import { Columns } from '../../src/flow/columns.js';
+import { requireForm } from '../../src/flow/formats.js';
+import { JobList } from '../../src/flow/jobs.js';
 import { readRows } from '../../src/flow/rows/read.js';
-import { Notation } from '../../src/flow/values/notation.js';
 import { scratch } from './support.js';
 
 const { write } = scratch();
@@ -62,13 +64,58 @@ test.each([
   ['[$-411]ggge"年"m"月"d"日"', 46450, '2027-03-04'],
   ['[h]:mm', 1.5, '36:00'],
 ])('the format %s shows %d as %s', async (format, value, shown) => {
+  expect((await read(number(value), { format }, { numbers: 'shown' })).values).toEqual([shown]);
+});
+
+const numbersOf = (table, options = {}) =>
+  table.values.map((value) => requireForm('number', new Columns(table, options).parse('value', value)));
+
+test('a cell that shows fewer digits than it holds stops the run until an option settles it', async () => {
+  const [rows, parts] = [number(2) + number(12.54), { format: '0.0" kg"' }];
+  await expect(read(rows, parts)).rejects.toMatchObject({
+    message: expect.stringContaining('"value" shows 12.5 kg at line 3, but holds 12.54 kg'),
+    hint: 'Give --numbers shown or --numbers exact.',
+  });
+  const [shown, exact] = [await read(rows, parts, { numbers: 'shown' }), await read(rows, parts, { numbers: 'exact' })];
+  expect([numbersOf(shown), numbersOf(exact)]).toEqual([
+    ['2.0', '12.5'],
+    ['2.0', '12.54'],
+  ]);
+  // Else a resumed run would enter the row again.
+  expect(new JobList(FLOW as any, exact).idOf(1)).toBe(new JobList(FLOW as any, shown).idOf(1));
+});
+
+test.each([
+  ['0.00', 1000.1 - 1000, '0.10'],
+  ['0.00', 19.9 * 3, '59.70'],
+  ['0.00', 0.1 + 0.2 - 0.3, '0.00'],
+  ['0.00', Math.fround(19.9), '19.90'],
+  ['0%', 0.07, '7%'],
+  [0, 1000.1 - 1000, '0.1'],
+  [0, 1 / 3, '0.333333333333333'],
+  [0, 2.5e-10, '0.00000000025'],
+])('noise is no digit: the format %s of %d gives %s', async (format, value, shown) => {
   expect((await read(number(value), { format })).values).toEqual([shown]);
 });
 
-test('rounding is mentioned, and a field for numbers gets one without its unit', async () => {
-  const table = await read(number(2) + number(12.54), { format: '0.0" kg"' });
-  expect(table.warnings).toEqual(['"value" is entered as the sheet shows it, rounded: 12.5 kg for 12.54 at line 3.']);
-  expect(new Notation({}, [], table).forField('12.5 kg', 'number')).toBe('12.5');
+test('a number of 16 digits is kept whole, or its row is set aside', async () => {
+  const rows = ['4111111111111111', '4.11111111111111E+15', '12345678901234567891'].map((digits) =>
+    row(`<c><v>${digits}</v></c>`),
+  );
+  const cut = expect.stringContaining('keeps only 15 digits');
+  expect((await read(rows.join('') + row(text('12345678901234567891')))).values).toEqual([
+    '4111111111111111',
+    cut,
+    cut,
+    '12345678901234567891',
+  ]);
+});
+
+test('a number is one whatever the decimal mark, and a text that looks like one is not', async () => {
+  const table = await read(number(2.125) + number(19.9) + row(text('1.250')));
+  expect(numbersOf(table, { decimal: 'comma' })).toEqual(['2.125', '19.9', '1250']);
+  expect(numbersOf(table, { locale: 'de-DE' })).toEqual(['2.125', '19.9', '1250']);
+  expect(() => numbersOf(table)).toThrow('"1.250" is ambiguous');
 });
 
 test.each(['1', 'true'])('dates count from 1904 with date1904="%s"', async (flag) => {

@@ -1,8 +1,8 @@
 // A grid's cell that shows a field when it is double-clicked.
+import { momentsIn } from '../../language/moment.js';
 import type { Action } from '../act/action.js';
 import { pressTarget } from '../act/click.js';
 import { incomplete, unlessGone } from '../errors.js';
-import { momentsIn } from '../page/controls/moment.js';
 import type { Target } from '../tab/refs.js';
 import { compareText, type Match } from './compare.js';
 import { isSame, readingsOf } from './date-format.js';

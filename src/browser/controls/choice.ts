@@ -1,9 +1,9 @@
 // Comboboxes, listboxes, cascaders, tree selects, and buttons that open a list or a dialog of choices.
 import { SidehandError } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
+import { momentsIn } from '../../language/moment.js';
 import { DocumentGone, incomplete, unlessGone } from '../errors.js';
 import type { Offer, Offered, Shown } from '../page/controls/choice.js';
-import { momentsIn } from '../page/controls/moment.js';
 import { countIn, fingerprintOf, isCount, isPicked, isShownAs, othersIn, shows, type Pick } from './chosen.js';
 import { compareText } from './compare.js';
 import { isSame, readingsOf } from './date-format.js';

@@ -1,24 +1,21 @@
 // Dates and times in text inputs, and in inputs and buttons that open a calendar.
+import { invalidArguments } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
+import { orderOf, writeMoment, type Format } from '../../language/date-format.js';
+import type { DateReading } from '../../language/dates.js';
+import { dateOrderOf } from '../../language/locale.js';
+import { momentsIn, monthIndex, type Moment } from '../../language/moment.js';
+import { formatOfPattern } from '../../language/patterns.js';
+import { anyOf } from '../../language/times.js';
+import type { Value } from '../../language/value.js';
+import { doubtAsText } from '../../language/written.js';
 import type { Action } from '../act/action.js';
 import { incomplete, unavailable, unlessGone } from '../errors.js';
 import type { DateView } from '../page/controls/date.js';
-import { momentsIn, monthIndex, type Moment } from '../page/controls/moment.js';
 import { timeLeft } from '../tab/loading.js';
 import { choice } from './choice.js';
 import { compareText, type Match } from './compare.js';
-import {
-  formatOfPattern,
-  isSame,
-  orderOf,
-  orderOfLanguage,
-  readingsOf,
-  safeFormats,
-  suits,
-  write,
-  type DateReading,
-  type Format,
-} from './date-format.js';
+import { isSame, readingsOf, safeFormats, suits } from './date-format.js';
 import { readAndCompare, type Control, type Field, type Reading } from './field.js';
 import { enterSegments } from './segments.js';
 import { Widget } from './widget.js';
@@ -28,7 +25,7 @@ const FEW_TURNS = 30;
 const MOST_TURNS = 2_000;
 /** A day that cannot be a month, nor a recent year. */
 const TELLING_DAY = 13;
-const BETWEEN_DATES = /\s+(?:[-–—~→]|to|bis|au|a|tot)\s+|\s*[–—~→]\s*/u;
+const BETWEEN_DATES = new RegExp(String.raw`\s+(?:-|${anyOf('until')})\s+(?!las? )|\s*[–—~～→至]\s*`, 'u');
 
 const pickers = new WeakMap<Field, DatePicker>();
 
@@ -77,7 +74,8 @@ class DatePicker extends Widget {
     const readings = (samples.find(({ length }) => length > 0) ?? []).filter(
       ({ format }) => !wanted || suits(format, wanted),
     );
-    const { order, certain } = orderOfLanguage(language);
+    // English alone does not say, as its regions differ.
+    const usual = dateOrderOf(language);
     const { day = 0, month } = wanted ?? {};
     const isOnCalendar = ({ moment }: DateReading): boolean =>
       months.slice(0, 1).some((index) => index % 1200 === monthIndex(moment) % 1200);
@@ -87,7 +85,10 @@ class DatePicker extends Widget {
       () => true,
       (reading) => !blank && samples[0]?.includes(reading) === true && isOnCalendar(reading),
       // A calendar is better evidence than the language. A wrong guess for a day past the 12th is no date at all.
-      ({ format }) => months.length === 0 && (certain || day > 12 || day === month) && orderOf(format) === order,
+      ({ format }) =>
+        months.length === 0 &&
+        (usual !== undefined || day > 12 || day === month) &&
+        orderOf(format) === (usual ?? 'mdy'),
     ];
     const sampled = tests.map((test) => readings.filter(test)).find(({ length }) => length === 1)?.[0]?.format;
     this.format ??= stated && (!wanted || suits(stated, wanted)) && !shown ? stated : sampled;
@@ -107,10 +108,13 @@ class DatePicker extends Widget {
     if (isHeld) return;
     view = await this.openCalendar(view);
     if (view.months.length === 0 && view.isCombobox && !view.pattern) {
-      this.field.plan.kind = 'choice';
+      const { plan, meaning } = this.field;
+      Object.assign(plan, { kind: 'choice' }, meaning && { expected: [meaning.text] });
       return choice.set(this.action, this.field, { replace: true });
     }
     this.learn(view);
+    if (this.field.meaning && view.writable && !this.format && !view.picker && !this.first.isForDates)
+      return this.typeAsWritten(this.field.meaning);
     if (this.byMonth && !view.writable && view.months.length > 0 && (await this.pickDays(MOST_TURNS))) return;
     if (view.months.length > 0 && this.wantsDays && this.prefersCalendar(view)) {
       if (await this.pickDays(view.writable && !view.bySegment ? FEW_TURNS : MOST_TURNS)) return;
@@ -230,6 +234,16 @@ class DatePicker extends Widget {
     );
   }
 
+  /** Nothing shows that the field is for dates, so it gets a cell's own text, unless that could become another day. */
+  private async typeAsWritten(cell: Value): Promise<void> {
+    const { language, statesLanguage } = this.first;
+    const doubt = doubtAsText(cell, statesLanguage ? language : undefined);
+    if (doubt) throw invalidArguments(doubt.message, doubt.hint);
+    this.field.plan.expected = [cell.text];
+    if (!momentsIn([cell.text])) this.moments = [];
+    await (this.moments.length > 0 ? this.typeMoments() : this.typeAsGiven());
+  }
+
   /** True if the field then holds them. */
   private async typeMoments(): Promise<boolean> {
     const [moment = {}] = this.moments;
@@ -237,7 +251,7 @@ class DatePicker extends Widget {
     const safe = this.format ? [] : safeFormats(moment);
     for (let format = this.format ?? safe.shift(); format; format = this.format ?? safe.shift()) {
       const known: Format = format;
-      const texts = this.moments.map((one) => write(known, one));
+      const texts = this.moments.map((one) => writeMoment(known, one));
       const between = BETWEEN_DATES.exec(this.first.text)?.[0] ?? ' - ';
       const isFirstGuess =
         !this.format && tried.size === 0 && this.inputs.length === 1 && this.field.plan.expected.length === 1;

@@ -1,6 +1,7 @@
 // Gives a field its value by the technique that its kind calls for, and reads it back.
 import { SidehandError } from '../../contract/errors.js';
 import { cut } from '../../contract/text.js';
+import type { Value } from '../../language/value.js';
 import type { Action } from '../act/action.js';
 import { markElement } from '../act/marks.js';
 import { NOT_READY } from '../errors.js';
@@ -53,6 +54,7 @@ export interface Wanted {
   /** The values were given as a list, which replaces the old choices even if it has one item. */
   several?: boolean;
   secret?: string;
+  meaning?: Value;
 }
 
 export interface ReadBack {
@@ -66,11 +68,11 @@ export interface ReadBack {
 export async function planField(
   action: Action,
   { world, id }: Target,
-  { values, several, secret }: Wanted,
+  { values, several, secret, meaning }: Wanted,
   { replace, ...options }: { typing: boolean; follow?: boolean; replace?: boolean },
 ): Promise<Field> {
   const page = action.page(world);
-  const request = { id, values: values?.map(withPlainBreaks), several, ...options };
+  const request = { id, values: values?.map(withPlainBreaks), several, meaning, ...options };
   if (secret !== undefined) {
     const { origin } = await page.planField(request);
     const { tab, call } = action.visit;
@@ -81,7 +83,7 @@ export async function planField(
     replace === undefined ? { plan: await page.planField(request) } : page.planAndFocus(request, replace);
   let planned = await plan();
   if (planned.plan.mayUnlock && (await page.unlockByFocus(planned.plan.id))) planned = await plan();
-  return { world, ...planned, several, secret: secret !== undefined };
+  return { world, ...planned, several, meaning, secret: secret !== undefined };
 }
 
 export function refuseIfNotYet({ plan: { notYet } }: Field): void {

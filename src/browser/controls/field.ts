@@ -1,4 +1,5 @@
 // A field that is being given a value, and what each kind of control provides for that.
+import type { Value } from '../../language/value.js';
 import type { Action } from '../act/action.js';
 import { unlessGone } from '../errors.js';
 import type { Caret } from '../page/controls/focus.js';
@@ -12,6 +13,8 @@ export type TypingMode = 'insert_text' | 'keystrokes';
 export interface Field {
   world: World;
   plan: FieldPlan;
+  /** The flow's cell that its value comes from. */
+  meaning?: Value;
   /** Where typed text went. */
   caret?: Caret;
   /** A combobox offered no such option, and was left holding the text. */

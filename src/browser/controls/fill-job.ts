@@ -2,6 +2,7 @@
 import { SidehandError, type ErrorBody } from '../../contract/errors.js';
 import { described } from '../../contract/names.js';
 import type { Effect } from '../../contract/result.js';
+import type { Value } from '../../language/value.js';
 import type { Action } from '../act/action.js';
 import { DocumentGone, incomplete } from '../errors.js';
 import { findNow, type Located, type Wanted as WantedElement } from '../locate/find.js';
@@ -9,6 +10,7 @@ import { reportFound, resolve, type Locator, type Resolved } from '../locate/loc
 import { timeLeft } from '../tab/loading.js';
 import { networkWork } from '../tab/activity.js';
 import { DEPENDENT_FIELD_MS, RECHECK_MS } from '../timing.js';
+import { withPlainBreaks } from './compare.js';
 import { fillField, planField, readBack, refuseIfNotYet, type ReadBack, type Wanted } from './enter.js';
 import type { Field } from './field.js';
 
@@ -17,6 +19,7 @@ export interface FieldRequest {
   value?: string;
   values?: string[];
   secret?: string;
+  meaning?: Omit<Value, 'text'>;
   /** An earlier call entered it. It is entered again only if a reload in this call loses it. */
   entered?: boolean;
 }
@@ -58,11 +61,12 @@ export class Job {
     private readonly action: Action,
     readonly request: FieldRequest,
   ) {
-    const { locator, value, values, secret, entered = false } = request;
+    const { locator, value, values, secret, meaning, entered = false } = request;
     this.wanted = {
       values: values ?? (value === undefined ? undefined : [value]),
       several: values !== undefined,
       secret,
+      meaning: meaning && value !== undefined ? { ...meaning, text: withPlainBreaks(value) } : undefined,
     };
     this.sent = entered;
     this.result = {

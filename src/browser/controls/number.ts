@@ -1,19 +1,22 @@
 // Numbers with a fraction in text inputs, whose decimal mark may be a comma.
+import { decimalMarkOf, type DecimalMark } from '../../language/locale.js';
+import { numberReadings, shortest, type NumberReading } from '../../language/numbers.js';
 import { unlessGone } from '../errors.js';
 import type { NumberView } from '../page/controls/number.js';
-import { compareText, isTakenOtherwise, numbersIn, type Mark, type Match } from './compare.js';
+import { compareText, isTakenOtherwise, type Match } from './compare.js';
 import { type Control, type Field, type Reading, type TypingMode } from './field.js';
 import { Widget } from './widget.js';
 
 /** Such as 2.125, which is a whole number where the point groups thousands. */
 const LIKE_THOUSANDS = /^-?[1-9]\d{0,2}\.\d{3}$/;
 
-const otherThan = (mark: Mark): Mark => (mark === '.' ? ',' : '.');
+const otherThan = (mark: DecimalMark): DecimalMark => (mark === 'point' ? 'comma' : 'point');
+const withMark = (digits: string, mark: DecimalMark): string => (mark === 'point' ? digits : digits.replace('.', ','));
 const digitsOf = (text: string): string => text.replace(/\D/g, '').replace(/^0+|0+$/g, '');
 
 /** The decimal mark that a written number shows, if it can be read in only one way. */
-function markShownBy(text: string, now?: string): Mark | undefined {
-  const readings = numbersIn(text).filter(({ value }) => now === undefined || value === Number(now));
+function markShownBy(text: string, now?: string): DecimalMark | undefined {
+  const readings = numberReadings(text).filter(({ digits }) => now === undefined || Number(digits) === Number(now));
   return readings.length === 1 ? readings[0]?.mark : undefined;
 }
 
@@ -22,7 +25,7 @@ const fields = new WeakMap<Field, NumberField>();
 class NumberField extends Widget {
   private readonly wanted = this.field.plan.expected[0] ?? '';
   private before!: NumberView;
-  private mark: Mark = '.';
+  private mark: DecimalMark = 'point';
   /** The field was seen to use that mark. */
   private isMarkKnown = false;
   private firstRead?: Promise<Reading | undefined>;
@@ -30,25 +33,23 @@ class NumberField extends Widget {
   async run(): Promise<void> {
     const { text, now, placeholder, language } = (this.before = await this.page.viewNumber(this.id));
     const shown = markShownBy(text, now) ?? markShownBy(placeholder);
-    const usual = language !== undefined && (1.5).toLocaleString(language).includes(',') ? ',' : '.';
+    const usual = language === undefined ? 'point' : decimalMarkOf(language);
     [this.mark, this.isMarkKnown] = [shown ?? usual, shown !== undefined];
     if (LIKE_THOUSANDS.test(this.wanted) && !this.isMarkKnown) return void (await this.tryEach());
-    await this.type(this.id, this.wanted.replace('.', this.mark));
+    await this.type(this.id, withMark(this.wanted, this.mark));
     this.firstRead = this.read().catch(() => undefined);
   }
 
   private compare(text: string, now: string): Match {
-    const value = Number(this.wanted);
     if (isTakenOtherwise(this.wanted, text, now)) return 'different';
-    const readings = numbersIn(text).filter(
-      ({ mark }) => !this.isMarkKnown || mark === this.mark || numbersIn(text).length === 1,
-    );
+    const all = numberReadings(text);
+    const readings = all.filter(({ mark }) => !this.isMarkKnown || mark === this.mark || all.length === 1);
+    const isWanted = ({ digits }: NumberReading): boolean => shortest(digits) === shortest(this.wanted);
     const isSure =
-      Number(now || NaN) === value ||
+      Number(now || NaN) === Number(this.wanted) ||
       (text === this.wanted && !this.isMarkKnown) ||
-      readings.every((one) => one.value === value);
-    if (!isSure || !readings.some((one) => one.value === value))
-      return numbersIn(text).length > 0 ? 'different' : compareText(this.wanted, text);
+      readings.every(isWanted);
+    if (!isSure || !readings.some(isWanted)) return all.length > 0 ? 'different' : compareText(this.wanted, text);
     return text === this.wanted ? 'exact' : 'reformatted';
   }
 
@@ -66,13 +67,14 @@ class NumberField extends Widget {
   }
 
   /** Another zero leaves a fraction as it is, and makes a whole number ten times as large: that shows which it became. */
-  private async tryWith(mark: Mark, mode: TypingMode): Promise<boolean> {
-    const text = this.wanted.replace('.', mark);
+  private async tryWith(mark: DecimalMark, mode: TypingMode): Promise<boolean> {
+    const text = withMark(this.wanted, mark);
     const probes = LIKE_THOUSANDS.test(this.wanted) && this.before.maxLength !== text.length;
     const held = await this.commit(probes ? `${text}0` : text, mode);
     [this.mark, this.isMarkKnown] = [mark, true];
     // A field may show the other mark than it is given.
-    if (probes && held.replace(/\D/g, '') === text.replace(/\D/g, '')) this.mark = held.includes(',') ? ',' : '.';
+    if (probes && held.replace(/\D/g, '') === text.replace(/\D/g, ''))
+      this.mark = held.includes(',') ? 'comma' : 'point';
     if (probes && held === `${text}0`) await this.commit(text, mode);
     return (await this.read())?.match !== 'different';
   }

@@ -1,12 +1,13 @@
 // A date or a time that is made of segments, each of which takes its own digits.
+import { momentsIn, PARTS, type Moment } from '../../language/moment.js';
+import { hourIn } from '../../language/times.js';
 import { typeKeys } from '../act/keyboard.js';
 import { unlessGone } from '../errors.js';
-import { momentsIn, PARTS, type Moment } from '../page/controls/moment.js';
 import type { Segment } from '../page/controls/segments.js';
 import { readAndCompare, type Control } from './field.js';
 import { Widget } from './widget.js';
 
-const isAfternoon = ({ text }: Segment): boolean => /^p|午後|下午|오후/i.test(text);
+const isAfternoon = ({ text }: Segment): boolean => /^p/i.test(text) || hourIn(text, 1) === 13;
 
 async function typeInto({ page, action }: Widget, id: number, keys: string): Promise<void> {
   await page.focusForKeys(id);

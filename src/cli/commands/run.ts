@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
 import { invalidArguments } from '../../contract/errors.js';
 import { LIMITS } from '../../contract/limits.js';
 import { showProgress } from '../../flow/progress.js';
@@ -12,6 +12,7 @@ import { askPerson } from '../ask-person.js';
 import { addLaunchFlags, settingsFrom, type LaunchFlags } from '../launch-flags.js';
 import { openLink } from '../open-link.js';
 import { EXIT, printJson } from '../output.js';
+import { addReadingFlags } from '../row-flags.js';
 import { STOP_SIGNALS } from '../shutdown.js';
 import { announceHandOver, terminalAsk } from '../terminal-ask.js';
 
@@ -110,14 +111,7 @@ export function define(command: Command): void {
     .option('--share-sign-in', 'one worker signs in for all (default with --profile, or if the setup asks a person)')
     .option('--no-share-sign-in', 'each worker signs in for itself')
     .option('--watch', 'serve a page on which you can see the run and take over')
-    .option('--json', 'print the summary as JSON')
-    .optionsGroup('Reading the rows:')
-    .option('--encoding <name>', 'of a file that is not UTF-8, such as windows-1252')
-    .option('--sheet <name>', "of a workbook where several have the flow's columns")
-    .addOption(
-      new Option('--hidden-rows <choice>', "for a workbook's hidden or filtered rows").choices(['skip', 'include']),
-    )
-    .addOption(new Option('--date-order <order>', 'what 03/04/2027 means').choices(['dmy', 'mdy']))
-    .addOption(new Option('--decimal <mark>', 'what 1,234 and 1.234 mean').choices(['point', 'comma']));
+    .option('--json', 'print the summary as JSON');
+  addReadingFlags(command);
   addLaunchFlags(command).action(run);
 }

@@ -1,5 +1,6 @@
 // A cell as its sheet shows it, less what depends on the reader's country: dates are ISO, and sums are plain numbers.
 import { format, getFormatInfo, isValidFormat, tokenize } from 'numfmt';
+import { CURRENCY_LABELS } from '../../language/words/values.js';
 
 const DAYS_FROM_1900_TO_1904 = 1462;
 /** Formats that a file gives only by number. Those from 27 on are East Asian and Thai. */
@@ -15,16 +16,28 @@ const BUILT_IN: [pattern: string, numbers: number[]][] = [
   ['h:mm', [18, 19, 20, 21, 32, 33, 45, 47, 75, 76, 78, 80]],
   ['[h]:mm', [46, 79]],
 ];
-const CURRENCY =
-  /\p{Sc}|^\s*(EUR|USD|GBP|CHF|JPY|CNY|CAD|AUD|INR|[DNS][KOE]K|PLN|CZK|kr\.?|Fr\.|zł|Kč|Ft|lei|円|元)\s*$/u;
+const NOISE = 1e-9;
 const WORDS = ['STRING', 'ESCAPED', 'CHAR'];
 
 /** The 15 digits that a spreadsheet keeps, without the binary noise behind them or an exponent. */
-export function digitsOf(value: number): string {
+function digitsOf(value: number): string {
   const text = String(Number(value.toPrecision(15)));
   return text.includes('e')
     ? value.toLocaleString('en-US', { useGrouping: false, maximumSignificantDigits: 15 })
     : text;
+}
+
+/** Without what binary arithmetic leaves behind, as in 1000.1 - 1000, or in 19.9 that was stored in single precision. */
+function withoutNoise(value: number): number {
+  const near = Number(value.toFixed(6));
+  const single = Number(value.toPrecision(6));
+  if (Math.abs(near - value) < NOISE && digitsOf(value).replace(/^[-0.]*/, '').length > 12) return near;
+  return Math.fround(single) === value && digitsOf(value).length > 14 ? single : value;
+}
+
+/** A spreadsheet keeps 15 digits, and writes zeros for the rest. Other programs keep a few more. */
+export function mayBeCut(value: number): boolean {
+  return Math.abs(value) >= 1e15 && !(Number.isSafeInteger(value) && value % 10 !== 0);
 }
 
 export class CellFormat {
@@ -54,7 +67,12 @@ export class CellFormat {
       this.digits = `0.${decimals.map(({ type }) => (type === 'ZERO' ? '0' : '#')).join('')}`;
     const texts = tokens.flatMap(({ type, value }) => (WORDS.includes(type) ? String(value) : []));
     const namesCurrency = tokens.some(({ type, value }) => type === 'LOCALE' && /^[^-]/.test(String(value)));
-    this.isSum = isShortForm || has('GROUP', 'CURRENCY') || namesCurrency || CURRENCY.test(texts.join(''));
+    this.isSum =
+      isShortForm ||
+      has('GROUP', 'CURRENCY') ||
+      namesCurrency ||
+      /\p{Sc}/u.test(texts.join('')) ||
+      CURRENCY_LABELS.includes(texts.join('').trim());
     if (!this.isSum && /\p{L}/u.test(texts.join(''))) this.unit = texts.join('').trim();
   }
 
@@ -70,10 +88,17 @@ export class CellFormat {
     return keepsSign && /[\p{L}\d]/u.test(shown) ? shown.replace(/(?<=\d)\.$/, '') : plain;
   }
 
-  /** Whether the sheet shows fewer digits than the cell has. */
-  rounds(value: number): boolean {
-    const whole = this.info.isPercent ? value * 100 : value;
-    return !Number.isInteger(whole) && !this.info.isDate && Number(this.plain(value)) !== Number(digitsOf(whole));
+  /** The cell with all of its digits and no noise, where `textOf` does not give that. */
+  exactOf(value: number): { text: string; isRounded: boolean } | undefined {
+    if (this.info.isDate) return undefined;
+    if (Number.isInteger(value) && !this.info.isPercent)
+      return Math.abs(value) < 1e15 ? undefined : { text: String(value), isRounded: false };
+    const held = digitsOf(withoutNoise(this.info.isPercent ? value * 100 : value));
+    if (Number(this.plain(value)) === Number(held)) return undefined;
+    return {
+      text: held + (this.info.isPercent ? '%' : this.unit && ` ${this.unit}`),
+      isRounded: this.digits !== undefined,
+    };
   }
 
   private plain(value: number): string {

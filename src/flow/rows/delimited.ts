@@ -35,5 +35,5 @@ export function readDelimited(text: string, wanted: string[]): Table {
   } catch (error) {
     throw invalidArguments(`${messageOf(error)}.`, 'Look for a quotation mark that is not closed.');
   }
-  return builder.finish(best?.delimiter === ';' ? 'unsure' : 'point-unless-shown');
+  return builder.finish(best?.delimiter === ',' && best.width > 1 ? 'point-unless-shown' : 'unsure');
 }

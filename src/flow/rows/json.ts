@@ -62,11 +62,11 @@ function textOf(node: Node, source: string): string {
   return node.type === 'null' ? '' : source.slice(node.offset, node.offset + node.length);
 }
 
-function* fieldsOf(node: Node, source: string, prefix = ''): Generator<[string, string]> {
+function* fieldsOf(node: Node, prefix = ''): Generator<[string, Node]> {
   for (const { children: [key, value] = [] } of node.children ?? []) {
     const name = `${prefix}${key?.value as string}`;
-    if (value?.type === 'object') yield* fieldsOf(value, source, `${name}.`);
-    else if (value) yield [name, textOf(value, source)];
+    if (value?.type === 'object') yield* fieldsOf(value, `${name}.`);
+    else if (value) yield [name, value];
   }
 }
 
@@ -74,7 +74,7 @@ function* fieldsOf(node: Node, source: string, prefix = ''): Generator<[string, 
 export function readJson(text: string, wanted: string[]): Table {
   const names: string[] = [];
   const places = new Map<string, number>();
-  const rows = new PackedList<Row>();
+  const rows = new PackedList<Row & { texts?: number[] }>();
   for (const [start, end, line] of spansOf(text)) {
     const [source, errors]: [string, ParseError[]] = [text.slice(start, end), []];
     const node = parseTree(source, errors, SYNTAX);
@@ -82,18 +82,23 @@ export function readJson(text: string, wanted: string[]): Table {
     if (!node) continue;
     if (node.type !== 'object') throw invalidArguments(`Line ${line} holds a ${node.type}, not an object.`, SHAPE);
     const cells: string[] = [];
-    for (const [name, value] of fieldsOf(node, source)) {
+    let texts: number[] | undefined;
+    for (const [name, value] of fieldsOf(node)) {
       const key = columnKey(name);
       const place = places.get(key) ?? names.push(name) - 1;
       if (place in cells && wanted.includes(key)) {
         throw invalidArguments(`Line ${line} has the key "${name}" twice.`, 'Rename one.');
       }
       places.set(key, place);
-      cells[place] = value;
+      cells[place] = textOf(value, source);
+      if (value.type === 'string' && /\d\.\d/.test(cells[place])) (texts ??= []).push(place);
     }
-    rows.push({ line, cells });
+    rows.push({ line, cells, texts });
   }
   const builder = new TableBuilder({ line: 1, cells: names }, wanted);
-  for (const { line, cells } of rows) builder.add({ line, cells: names.map((_, place) => cells[place] ?? '') });
+  for (const { line, cells, texts = [] } of rows) {
+    builder.add({ line, cells: names.map((_, place) => cells[place] ?? '') });
+    for (const place of texts) builder.noteText(place, cells[place] ?? '');
+  }
   return builder.finish('typed');
 }

@@ -1,11 +1,9 @@
 import path from 'node:path';
-// Adds the East Asian encodings, whose tables only rows need.
-import '@exodus/bytes/encoding.js';
-import { decodeText } from '../../contract/decode.js';
 import { invalidArguments, SidehandError } from '../../contract/errors.js';
 import { cut, quote } from '../../contract/text.js';
 import { columnKey, mistakesIn, type Flow } from '../flow.js';
 import { readInputFile } from '../input-file.js';
+import { decodeRows } from './encodings.js';
 import { withoutResults } from './own-file.js';
 import type { Table } from './table.js';
 import type { WorkbookOptions } from './workbook.js';
@@ -29,8 +27,7 @@ async function readTable(file: string, wanted: string[], options: RowOptions): P
   if (['.xlsx', '.xlsm'].includes(extension)) {
     return (await import('./workbook.js')).readWorkbook(readInputFile(file), wanted, options);
   }
-  const hint = 'Name its encoding, such as --encoding windows-1252 or --encoding shift_jis, or save it as UTF-8.';
-  const text = decodeText(readInputFile(file), file, hint, options.encoding);
+  const text = decodeRows(readInputFile(file), file, options.encoding);
   return ['.json', '.jsonl', '.ndjson'].includes(extension)
     ? (await import('./json.js')).readJson(text, wanted)
     : (await import('./delimited.js')).readDelimited(text, wanted);

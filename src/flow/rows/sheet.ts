@@ -1,6 +1,6 @@
 // One sheet of a workbook, as rows of text.
 import { PackedList } from '../packed-list.js';
-import { CellFormat, digitsOf } from './cell-format.js';
+import { CellFormat, mayBeCut } from './cell-format.js';
 import type { Row } from './table.js';
 import { positionOf, type Cell, type Sheet, type SheetRow, type Workbook } from './xlsx.js';
 
@@ -10,11 +10,15 @@ export interface GridRow extends Row {
   uncalculated?: number[];
   /** Those whose formula gives 0, which some programs write in place of a result. */
   zeros?: number[];
+  /** The cells that hold other digits than they show. */
+  exact?: { column: number; text: string; isRounded: boolean }[];
+  /** The columns whose number may have lost its last digits. */
+  cut?: number[];
+  /** The columns that hold text with a point between digits. */
+  texts?: number[];
 }
 
 export class Grid implements Iterable<GridRow> {
-  /** For each column that shows a number rounded, the first such. */
-  readonly rounded = new Map<number, { line: number; shown: string; held: string }>();
   private readonly formats = new Map<Cell['format'], CellFormat>();
   private readonly rows = new PackedList<GridRow>();
   /** The cells that are merged down their column, by their first line. */
@@ -44,14 +48,20 @@ export class Grid implements Iterable<GridRow> {
 
   *[Symbol.iterator](): Iterator<GridRow> {
     const zerosAreResults = this.hasResults || !this.book.awaitsCalculation;
-    let spans: { column: number; lastLine: number; text: string }[] = [];
-    for (const { line, cells: own, isHidden, zeros = [], uncalculated: blank = [] } of this.rows) {
+    let spans: { column: number; lastLine: number; text: string; exact: GridRow['exact'] }[] = [];
+    for (const { line, cells: own, zeros = [], uncalculated: blank = [], exact: ownExact = [], ...rest } of this.rows) {
       const uncalculated = zerosAreResults ? blank : [...blank, ...zeros];
       const cells = Array.from({ length: this.width }, (_, at) => (uncalculated.includes(at) ? '' : (own[at] ?? '')));
       spans = spans.filter(({ lastLine }) => lastLine >= line);
       for (const { column, text } of spans) cells[column] = text;
-      for (const merge of this.merges.get(line) ?? []) spans.push({ ...merge, text: cells[merge.column] ?? '' });
-      yield { line, cells, isHidden, uncalculated };
+      const exact = [...ownExact, ...spans.flatMap((span) => span.exact ?? [])];
+      for (const merge of this.merges.get(line) ?? [])
+        spans.push({
+          ...merge,
+          text: cells[merge.column] ?? '',
+          exact: exact.filter(({ column }) => column === merge.column),
+        });
+      yield { ...rest, line, cells, uncalculated, exact };
     }
   }
 
@@ -63,9 +73,11 @@ export class Grid implements Iterable<GridRow> {
       else if (isFormula && value !== '') this.hasResults = true;
       if (value === undefined || value === '') continue;
       const shape = this.formatOf(format);
-      const shown = (row.cells[column] = shape.textOf(value));
-      if (typeof value === 'number' && !this.rounded.has(column) && shape.rounds(value))
-        this.rounded.set(column, { line, shown, held: digitsOf(value) });
+      row.cells[column] = shape.textOf(value);
+      const exact = typeof value === 'number' && shape.exactOf(value);
+      if (typeof value === 'string' && /\d\.\d/.test(value)) (row.texts ??= []).push(column);
+      else if (typeof value === 'number' && mayBeCut(value)) (row.cut ??= []).push(column);
+      else if (exact) (row.exact ??= []).push({ column, ...exact });
     }
     this.width = Math.max(this.width, row.cells.length);
     if (row.cells.length > 0 || row.uncalculated) this.rows.push(row);

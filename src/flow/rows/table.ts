@@ -2,11 +2,14 @@ import { invalidArguments } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
 import { columnKey } from '../flow.js';
 import { mapList, PackedList, type List } from '../packed-list.js';
+import { totalsIn } from './totals.js';
 
 export interface Row {
   /** Where it starts in its file: a line, or a sheet's row. */
   line: number;
   cells: string[];
+  /** The cells as its sheet shows them, where `cells` has more digits. A journal knows the row by these. */
+  shown?: string[];
   /** Why it cannot be entered as it is. */
   problem?: string;
   /** The cells as they were written, where they don't fit the header. */
@@ -18,13 +21,14 @@ export interface Row {
 export interface Table {
   columns: string[];
   rows: List<Row>;
-  /** What 1.234 means. It is `unsure` in a file with semicolons, which come with decimal commas. */
+  /** What 1.234 means. Commas between cells come with decimal points, and any other separator leaves it `unsure`. */
   numbers: 'typed' | 'point-unless-shown' | 'unsure';
   /** Where the file is one that a run wrote: how many of its rows that run had entered. */
   enteredBefore?: number;
   /** What a workbook's formats write beside numbers, such as "kg". A field for numbers gets them without it. */
   units?: string[];
-  warnings?: string[];
+  /** In a `typed` file: the cells of each column that look like numbers with a point, but are text. */
+  textNumbers?: Map<string, Set<string>>;
 }
 
 interface Header {
@@ -36,7 +40,9 @@ interface Header {
 
 export const HEADER_SEARCH_ROWS = 100;
 const SPREADSHEET_ERROR = /^#(N\/A|DIV\/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!)$/;
-const TOTAL = /^((grand |sub)?totals?|sum|summe|gesamt|合计|合計):?$/i;
+const EXPONENT = /^-?(\d(?:[.,]\d+)?)E\+(\d\d)$/i;
+/** From this power of ten on, a spreadsheet shows a number in short. */
+const SHORTENED_FROM = 11;
 
 export function betterHeader(a: Header, b: Header): number {
   return b.matches - a.matches || b.width - a.width;
@@ -57,18 +63,22 @@ function isMalformed(cells: string[], columns: string[], used: number[]): boolea
   return cells.slice(columns.length).some(Boolean) || used.some((index) => index >= cells.length);
 }
 
+function isShortened(cell: string): boolean {
+  const [, digits = '', power = 0] = EXPONENT.exec(cell) ?? [];
+  return Number(power) >= SHORTENED_FROM && digits.replace(/\D/, '').length <= Number(power);
+}
+
 function problemWith(cells: string[], columns: string[], used: number[]): string | undefined {
   if (isMalformed(cells, columns, used)) {
     return `It has ${cells.length} cell(s) where the header has ${columns.length}. Look for a missing quote or separator, or a note that is not a row.`;
   }
+  const cut = used.find((index) => isShortened(cells[index] ?? ''));
+  if (cut !== undefined) {
+    return `Its ${quote(columns[cut] ?? '')} is ${cells[cut]}, a long number whose last digits a spreadsheet has dropped. Take it again from its source, into a column that is formatted as text.`;
+  }
   const broken = used.find((index) => SPREADSHEET_ERROR.test(cells[index] ?? ''));
   if (broken === undefined) return undefined;
   return `Its ${quote(columns[broken] ?? '')} holds the spreadsheet error ${cells[broken]}.`;
-}
-
-function isTotals({ cells }: Row): boolean {
-  const [label = '', ...others] = cells.filter(Boolean);
-  return TOTAL.test(label) && others.every((cell) => !/\p{L}/u.test(cell));
 }
 
 const tidy = (cells: string[]): string[] => cells.map((cell) => cell.trim().normalize('NFC'));
@@ -78,6 +88,7 @@ export class TableBuilder {
   private readonly names: string[];
   private readonly used: number[];
   private readonly kept: boolean[];
+  private readonly textNumbers = new Map<string, Set<string>>();
   private readonly body = new PackedList<Row>();
 
   constructor(header: Row | undefined, wanted: string[]) {
@@ -97,21 +108,40 @@ export class TableBuilder {
     const repeatsHeader = cells.every((cell, index) => cell === (names[index] ?? ''));
     const problem = repeatsHeader ? 'It repeats the header. Delete it.' : problemWith(cells, names, this.used);
     const malformed = isMalformed(cells, names, this.used) ? cells : undefined;
-    this.body.push({ line: row.line, cells, problem: row.problem ?? problem, malformed });
+    this.body.push({
+      line: row.line,
+      cells,
+      problem: row.problem ?? problem,
+      malformed,
+      shown: row.shown && tidy(row.shown),
+    });
+  }
+
+  /** For a file that has numbers of its own: a cell that it holds as text. */
+  noteText(column: number, text: string): void {
+    if (!/^\s*-?\d+\.\d+\D*$/.test(text)) return;
+    const key = columnKey(this.names[column] ?? '');
+    this.textNumbers.set(key, (this.textNumbers.get(key) ?? new Set<string>()).add(text.trim()));
   }
 
   finish(numbers: Table['numbers']): Table {
     const { names, body } = this;
     const kept = [...names.keys()].filter((index) => this.kept[index]);
+    const totals = totalsIn(body);
     const rows = mapList(body, (row, position): Row => {
-      const isLast = position > 0 && position === body.length - 1;
       return {
         ...row,
         cells: kept.map((index) => row.cells[index] ?? ''),
+        shown: row.shown && kept.map((index) => row.shown?.[index] ?? ''),
         malformed: row.malformed?.filter((_, index) => this.kept[index] ?? true),
-        ...(isLast && isTotals(row) && { problem: 'It looks like a row of totals. Delete it.' }),
+        ...(totals.has(position) && { problem: 'It looks like a row of totals. Delete it.' }),
       };
     });
-    return { columns: kept.map((index) => names[index] || `column ${index + 1}`), rows, numbers };
+    return {
+      columns: kept.map((index) => names[index] || `column ${index + 1}`),
+      rows,
+      numbers,
+      textNumbers: this.textNumbers,
+    };
   }
 }

@@ -3,7 +3,7 @@ import { invalidArguments, messageOf } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
 import { counted } from '../../record/report.js';
 import { columnKey } from '../flow.js';
-import { Grid } from './sheet.js';
+import { Grid, type GridRow } from './sheet.js';
 import { betterHeader, findHeader, HEADER_SEARCH_ROWS, TableBuilder, type Row, type Table } from './table.js';
 import { Workbook } from './xlsx.js';
 
@@ -11,6 +11,8 @@ export interface WorkbookOptions {
   sheet?: string;
   /** What to do with rows that are hidden or filtered out. */
   hiddenRows?: 'skip' | 'include';
+  /** Which value is meant of a cell that shows fewer digits than it holds. */
+  numbers?: 'shown' | 'exact';
 }
 
 const LINES_NAMED = 10;
@@ -25,23 +27,52 @@ function topOf(grid: Grid): Row[] {
   return top;
 }
 
-function tableIn(grid: Grid, header: Row | undefined, wanted: string[], { hiddenRows }: WorkbookOptions): Table {
+function problemIn(
+  { uncalculated, cut, cells }: GridRow,
+  names: string[],
+  isUsed: (column: number) => boolean,
+): string | undefined {
+  const [formula, long] = [uncalculated?.find(isUsed), cut?.find(isUsed)];
+  if (formula !== undefined)
+    return `The formula in its ${quote(names[formula] ?? '')} was never calculated. Open the workbook in a spreadsheet program, and save it.`;
+  if (long === undefined) return undefined;
+  return `Its ${quote(names[long] ?? '')} is the number ${cells[long]}, of which a spreadsheet keeps only 15 digits. Format the column as text, and type it again.`;
+}
+
+function tableIn(
+  grid: Grid,
+  header: Row | undefined,
+  wanted: string[],
+  { hiddenRows, numbers }: WorkbookOptions,
+): Table {
   const builder = new TableBuilder(header, wanted);
   const names = header?.cells.map((name) => name.trim()) ?? [];
   const isUsed = (column: number): boolean => wanted.includes(columnKey(names[column] ?? ''));
   const hidden: number[] = [];
-  for (const { line, cells, isHidden, uncalculated } of grid) {
+  const rounded = new Map<number, string>();
+  for (const row of grid) {
+    const { line, cells, isHidden, exact = [], texts = [] } = row;
     if (line <= (header?.line ?? 0)) continue;
     if (isHidden && hiddenRows !== 'include') {
       if (cells.some((cell) => cell.trim())) hidden.push(line);
       continue;
     }
-    const column = uncalculated?.find(isUsed);
-    const problem =
-      column === undefined
-        ? undefined
-        : `The formula in its ${quote(names[column] ?? '')} was never calculated. Open the workbook in a spreadsheet program, and save it.`;
-    builder.add({ line, cells, problem });
+    const meant = exact.filter(({ isRounded }) => !isRounded || numbers === 'exact');
+    const textAt = (shown: string, index: number): string =>
+      meant.find(({ column }) => column === index)?.text ?? shown;
+    builder.add({
+      line,
+      cells: cells.map(textAt),
+      shown: meant.length > 0 ? cells : undefined,
+      problem: problemIn(row, names, isUsed),
+    });
+    for (const column of texts) builder.noteText(column, cells[column] ?? '');
+    const doubt = !numbers && exact.find(({ column, isRounded }) => isRounded && isUsed(column));
+    if (doubt)
+      rounded.set(
+        line,
+        `${quote(names[doubt.column] ?? '')} shows ${cells[doubt.column]} at line ${line}, but holds ${doubt.text}.`,
+      );
   }
   if (hidden.length > 0 && !hiddenRows) {
     const lines = `${hidden.slice(0, LINES_NAMED).join(', ')}${hidden.length > LINES_NAMED ? '…' : ''}`;
@@ -50,13 +81,13 @@ function tableIn(grid: Grid, header: Row | undefined, wanted: string[], { hidden
       'Give --hidden-rows skip or --hidden-rows include.',
     );
   }
-  const warnings = [...grid.rounded]
-    .filter(([column]) => isUsed(column))
-    .map(
-      ([column, { line, shown, held }]) =>
-        `${quote(names[column] ?? '')} is entered as the sheet shows it, rounded: ${shown} for ${held} at line ${line}.`,
-    );
-  return { ...builder.finish('typed'), units: grid.units, warnings };
+  const table = { ...builder.finish('typed'), units: grid.units };
+  // A row that is set aside, such as one with averages, is not entered either way.
+  for (const { line, problem } of rounded.size > 0 ? table.rows : []) {
+    const message = !problem && rounded.get(line);
+    if (message) throw invalidArguments(message, 'Give --numbers shown or --numbers exact.');
+  }
+  return table;
 }
 
 /** Without a sheet's name, it is the one visible sheet that has the flow's columns. */

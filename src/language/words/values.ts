@@ -133,22 +133,6 @@ export const VALUES = {
     ru: 'г|года|в',
     tr: 'saat',
   },
-  /** Besides currency signs and ISO codes. */
-  currency: {
-    en: 'dollar|dollars|pound|pounds|euro|euros|rs|kr|kč|ft|lei',
-    zh: '元|圆|圓|块|塊|人民币|人民幣|美元|欧元|歐元|日元|港币|港幣|rmb',
-    ja: '円|ドル|ユーロ',
-    ko: '원|달러',
-    de: 'euro|fr|sfr|franken',
-    fr: 'euros|francs',
-    es: 'euros|pesos',
-    pt: 'reais',
-    it: 'euro',
-    nl: 'euro',
-    pl: 'zł|złotych',
-    ru: 'руб|рублей|р',
-    tr: 'tl|lira',
-  },
   /** A unit that a page may write after a number, and that does not multiply it as k or M would. */
   measure: {
     en: 'kg|g|mg|lb|lbs|oz|km|cm|mm|ml|m2|m3|h|hour|hours|min|day|days|pc|pcs|unit|units|item|items',
@@ -167,6 +151,68 @@ export const VALUES = {
   },
   tenThousand: { ...NONE, zh: '万|萬', ja: '万', ko: '만' },
   hundredMillion: { ...NONE, zh: '亿|億', ja: '億', ko: '억' },
+  total: {
+    en: 'total|totals|subtotal|sub-total|grand total|sum',
+    zh: '合计|合計|总计|總計|小计|小計|共计|共計|总和|總和|汇总|匯總|总额|總額',
+    ja: '合計|小計|総計|総合計|計|集計',
+    ko: '합계|소계|총계|총합계|총합|계',
+    de: 'summe|gesamt|gesamtsumme|zwischensumme|gesamtbetrag|gesamtergebnis|ergebnis|insgesamt',
+    fr: 'total|totaux|sous-total|total général|somme',
+    es: 'total|totales|subtotal|total general|suma',
+    pt: 'total|totais|subtotal|total geral|soma',
+    it: 'totale|totali|subtotale|totale complessivo|somma',
+    nl: 'totaal|subtotaal|eindtotaal|som',
+    pl: 'razem|suma|ogółem|łącznie|suma końcowa',
+    ru: 'итого|итог|всего|общий итог',
+    tr: 'toplam|ara toplam|genel toplam',
+  },
+  /** In the header of a column whose digits name something, and count nothing. */
+  identifier: {
+    en: 'id|no|nr|number|code|ref|reference|zip|postcode|phone|tel|mobile|fax|sku|ean|isbn|account|barcode',
+    zh: '编号|編號|号|號|号码|號碼|单号|單號|编码|編碼|代码|代碼|邮编|电话|電話|手机|手機|账号|帳號',
+    ja: '番号|コード|電話',
+    ko: '번호|코드|전화|우편번호|전화번호',
+    de: 'nummer|plz|telefon|konto|artikelnummer|kundennummer|rechnungsnummer|bestellnummer',
+    fr: 'numéro|réf|référence|téléphone|compte',
+    es: 'número|código|referencia|teléfono|cuenta',
+    pt: 'número|código|cep|telefone|conta',
+    it: 'numero|codice|cap|telefono|conto',
+    nl: 'nummer|telefoon|rekening',
+    pl: 'numer|kod|nip|telefon|konto',
+    ru: 'номер|код|артикул|инн|индекс|телефон',
+    tr: 'numara|numarası|kod|kodu|telefon|hesap',
+  },
+  /** On the button that opens a calendar, or in the placeholder of its field. */
+  calendar: {
+    en: 'calendar|date|datepicker',
+    zh: '日历|日曆|日期',
+    ja: 'カレンダー|日付',
+    ko: '달력|날짜',
+    de: 'kalender|datum',
+    fr: 'calendrier|date',
+    es: 'calendario|fecha',
+    pt: 'calendário',
+    it: 'calendario',
+    nl: 'kalender|datum',
+    pl: 'kalendarz|datę',
+    ru: 'календарь|дата|дату',
+    tr: 'takvim|tarih',
+  },
+  /** Between the two dates of a range. */
+  until: {
+    ...NONE,
+    en: 'to',
+    zh: '至|到',
+    ja: 'から',
+    de: 'bis',
+    fr: 'au',
+    es: 'a|al',
+    pt: 'a|até',
+    it: 'al',
+    nl: 'tot',
+    pl: 'do',
+    ru: 'по',
+  },
 } satisfies Record<string, Entry>;
 
 /** The Gregorian year before the first year of each era, by its name and by the letter that stands for it. */
@@ -183,3 +229,39 @@ export const ERAS: Record<string, number> = {
 };
 /** In place of the number of an era's first year. */
 export const FIRST_YEAR = '元';
+
+/** Words for a currency, by its sign. `Intl` has the ISO codes. */
+export const CURRENCY_WORDS: Record<string, string> = {
+  '€': 'euro|euros|欧元|歐元|ユーロ|유로|евро|avro',
+  $: 'dollar|dollars|pesos|reais|美元|港币|港幣|ドル|달러',
+  '£': 'pound|pounds',
+  '¥': '元|圆|圓|块|塊|人民币|人民幣|rmb|日元|円',
+  '₩': '원',
+  '₽': 'руб|рублей|р',
+  '₺': 'tl|lira',
+  '₹': 'rs',
+  zł: 'zł|złotych',
+  CHF: 'fr|sfr|franken|francs',
+  kr: 'kr',
+  Kč: 'kč',
+  lei: 'lei',
+};
+
+/** The letters for day, month and year in a pattern such as TT.MM.JJJJ. */
+export const DATE_LETTERS: Record<string, string> = {
+  en: 'dmy',
+  de: 'tmj',
+  fr: 'jma',
+  es: 'dma',
+  it: 'gma',
+  nl: 'dmj',
+  pl: 'dmr',
+  ru: 'дмг',
+  tr: 'gay',
+  sv: 'dmå',
+  fi: 'pkv',
+};
+
+/** What a workbook's format may write beside a sum. A row is known by its text, so a word added here changes rows in journals. */
+export const CURRENCY_LABELS =
+  'EUR USD GBP CHF JPY CNY CAD AUD INR DKK NOK SEK PLN CZK kr kr. Fr. zł Kč Ft lei 円 元'.split(' ');

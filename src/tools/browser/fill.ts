@@ -3,6 +3,7 @@ import { fill } from '../../browser/controls/fill.js';
 import { LIMITS } from '../../contract/limits.js';
 import { described } from '../../contract/names.js';
 import { effectSchema } from '../../contract/result.js';
+import { PARTS } from '../../language/moment.js';
 import { defineTool, textArgument, toolInput } from '../tool.js';
 import { act, requireLocator, requireOne } from './locate.js';
 import { elementArguments, errorSchema, navigatingArguments, pageActionFields, readBackFields } from './shapes.js';
@@ -19,6 +20,17 @@ const fieldSchema = z.object({
   error: errorSchema.optional(),
 });
 type FieldResult = z.output<typeof fieldSchema>;
+
+/** What a flow's cell can mean: a `Value` of src/language, less its text. */
+const meaningSchema = z.object({
+  numbers: z.array(z.string()).default([]),
+  currency: z.string().optional(),
+  amongCurrencies: z.boolean().optional(),
+  unit: z.string().optional(),
+  moments: z.array(z.partialRecord(z.enum(PARTS), z.number())).default([]),
+  answer: z.boolean().optional(),
+  verbatim: z.boolean(),
+});
 
 /** A field that holds just what was asked needs no line. */
 function fieldLines(fields: FieldResult[]): string[] {
@@ -56,6 +68,7 @@ export const browserFill = defineTool({
           value: textArgument.optional(),
           values: z.array(z.string()).max(1_000).optional(),
           secret: z.string().optional(),
+          meaning: meaningSchema.optional().meta({ unlisted: true }),
           entered: z.boolean().optional().meta({ unlisted: true }),
         }),
       )

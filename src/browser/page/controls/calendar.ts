@@ -1,12 +1,12 @@
 // Reads a calendar from what it shows, and turns it to a month.
+import { monthNamed } from '../../../language/locale.js';
+import { monthIndex } from '../../../language/moment.js';
 import { CALENDAR_TURN_MS } from '../../timing.js';
-import { monthNamed } from '../dom/months.js';
 import { nextMutation } from '../dom/mutations.js';
 import { leadingTexts } from '../dom/names.js';
 import { isDisabled } from '../dom/roles.js';
 import { childrenOf, contains, descendants, elementAt, hasArea, isRendered, lineage, parentOf } from '../dom/tree.js';
 import { idOf } from '../locate/registry.js';
-import { monthIndex } from './moment.js';
 import { dispatchPress, popupsOf } from './popup.js';
 import { BUTTONS, languageOf, points, widgetOf } from './widget.js';
 

@@ -1,18 +1,20 @@
 // Dates and times in text inputs, and in inputs and buttons that open a calendar.
 import { invalidArguments } from '../../../contract/errors.js';
-import { calendarButtonOf, datePatternOf } from '../dom/date-hint.js';
+import { partsOf } from '../../../language/date-format.js';
+import { momentsIn } from '../../../language/moment.js';
+import { formatOfPattern } from '../../../language/patterns.js';
+import { parseValue } from '../../../language/value.js';
+import { formWith, isClearlyDate } from '../../../language/written.js';
+import { calendarButtonOf, dateFormatOf, datePatternOf } from '../dom/date-hint.js';
 import { isTextInput } from '../dom/roles.js';
 import { descendants, hasArea, lineage } from '../dom/tree.js';
 import { idOf } from '../locate/registry.js';
 import { sheetsIn } from './calendar.js';
 import { opensPopup } from './choice.js';
 import type { Kind } from './kind.js';
-import { momentsIn } from './moment.js';
 import { notePopups, popupsOf } from './popup.js';
 import { isWritable, languageOf, textsOf, widgetOf } from './widget.js';
 
-const WRITTEN =
-  /^(\d\d?([./-])\d\d?\2\d{4}|\d{4}([./])\d\d?\3\d\d?|\d\d?\.? \p{L}{3,}\.?,? \d{4}|\p{L}{3,}\.? \d\d?, \d{4})(,? \d\d?:\d\d.{0,6})?$/u;
 const PAIR_LEVELS = 3;
 
 /** The two inputs of a range, if this is one of them: they lie side by side, and neither has a border of its own. */
@@ -31,8 +33,21 @@ export function pairOf(field: Element): HTMLInputElement[] {
 const textOf = (field: Element): string => (isTextInput(field) ? field.value : textsOf(field).join(' '));
 
 export const date: Kind = {
-  recognizes(field, { typing, values }) {
-    if (typing || !values || !(momentsIn(values) ?? (values.length === 1 && WRITTEN.test(values[0] ?? ''))))
+  takes(field, cell) {
+    if (cell.moments.length === 0 || (cell.verbatim && isWritable(field))) return undefined;
+    const pattern = datePatternOf(field);
+    if (pattern) return formWith(partsOf(formatOfPattern(pattern, languageOf(field))));
+    const isForDates = field instanceof HTMLInputElement && (field.readOnly || dateFormatOf(field) !== undefined);
+    return isForDates || isClearlyDate(cell) ? 'moment' : undefined;
+  },
+  recognizes(field, { typing, values, meaning }) {
+    if (typing || !values) return false;
+    const isCellForDate = meaning !== undefined && date.takes?.(field, meaning) !== undefined;
+    if (
+      !momentsIn(values) &&
+      !isCellForDate &&
+      !(values.length === 1 && isClearlyDate(meaning ?? parseValue(values[0] ?? '')))
+    )
       return false;
     if (
       field.matches('[aria-haspopup=listbox],[aria-autocomplete=list],[aria-autocomplete=both]') &&
@@ -58,6 +73,10 @@ export interface DateView {
   pattern?: string;
   placeholder: string;
   language: string;
+  /** The page says what its language is. */
+  statesLanguage: boolean;
+  /** Its text, placeholder or button shows that it takes dates. */
+  isForDates: boolean;
   writable: boolean;
   /** It has selected one part of its text by itself, and edits it as it sees fit. */
   bySegment: boolean;
@@ -86,6 +105,8 @@ export function viewDate(id: number, byMonth: boolean, first = false): DateView 
     pattern: datePatternOf(field),
     placeholder: field.getAttribute('placeholder') ?? '',
     language,
+    statesLanguage: lineage(field).some((at) => at.getAttribute('lang')),
+    isForDates: !(field instanceof HTMLInputElement) || dateFormatOf(field) !== undefined,
     writable: isWritable(field),
     bySegment: selected > 0 && selected < textOf(field).length,
     months,

@@ -1,5 +1,7 @@
 // What each kind of control provides in the page. The file of the same name in browser/controls sends its input.
 import { invalidArguments, SidehandError } from '../../../contract/errors.js';
+import type { Value } from '../../../language/value.js';
+import type { Form } from '../../../language/written.js';
 import type { FieldPlan } from '../types.js';
 
 /** What the caller wants of a field. */
@@ -10,11 +12,15 @@ export interface Asked {
   typing: boolean;
   /** The values were given as a list, which replaces the old choices even if it has one item. */
   several?: boolean;
+  /** All that the one value can mean, if it is a flow's cell. */
+  meaning?: Value;
 }
 
 export type Parts = Partial<Pick<FieldPlan, 'parts' | 'expected' | 'notYet'>>;
 
 export interface Kind {
+  /** The form in which it gets a cell as `values`. With none, it gets the cell's text. */
+  takes?(field: Element, cell: Value): Form | undefined;
   recognizes(field: Element, asked: Asked): boolean;
   /** Refuses values that the field cannot take. By default it is expected to read back as them. */
   plan(field: Element, values: string[], asked: Asked): Parts;

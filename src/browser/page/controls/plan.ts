@@ -1,4 +1,6 @@
 // Decides how a field takes a value, from its role and behaviour, and refuses what it cannot take.
+import { invalidArguments } from '../../../contract/errors.js';
+import { writtenAs } from '../../../language/written.js';
 import {
   FIELDS,
   isDisabled,
@@ -87,10 +89,22 @@ function fieldAt(element: Element, typing: boolean): Element {
   return first && [1, boxesFrom(first).length, pairOf(first).length].includes(inner.length) ? first : element;
 }
 
-function kindOf(field: Element, asked: Asked): FieldKind {
+/** The values as that kind takes them, if it recognizes the field. A cell that it cannot take for certain is refused. */
+function valuesFor(kind: Kind, field: Element, asked: Asked): string[] | undefined {
+  const form = asked.meaning && kind.takes?.(field, asked.meaning);
+  const written = asked.meaning && form && writtenAs(form, asked.meaning);
+  const values = typeof written === 'string' ? [written] : asked.values;
+  if (!kind.recognizes(field, { ...asked, values })) return undefined;
+  if (typeof written === 'object') throw invalidArguments(written.message, written.hint);
+  return values ?? [''];
+}
+
+function kindOf(field: Element, asked: Asked): { kind: FieldKind; values: string[] } {
   if (isFileInput(field)) throw unavailable('This is a file input.', 'Use browser_set_input_files.');
-  const kind = (Object.keys(KINDS) as FieldKind[]).find((name) => KINDS[name].recognizes(field, asked));
-  if (kind) return kind;
+  for (const kind of Object.keys(KINDS) as FieldKind[]) {
+    const values = valuesFor(KINDS[kind], field, asked);
+    if (values) return { kind, values };
+  }
   throw unavailable(
     `A ${roleOf(field)} takes no ${asked.typing ? 'text' : 'value'}.`,
     field.matches(FIELDS)
@@ -112,8 +126,7 @@ export function planField({ id, follow, ...asked }: PlanRequest): FieldPlan {
   const element = exact(current);
   const field = fieldAt(element, asked.typing);
   refuseIfShutOut(field);
-  const kind = kindOf(field, asked);
-  const values = asked.values ?? [''];
+  const { kind, values } = kindOf(field, asked);
   const planned = KINDS[kind].plan(field, values, asked);
   return {
     parts: [],

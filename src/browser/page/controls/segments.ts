@@ -1,12 +1,13 @@
 // A date or a time that is made of segments, each of which takes its own digits.
 import { invalidArguments } from '../../../contract/errors.js';
 import { quote } from '../../../contract/text.js';
+import { momentsIn, type Part } from '../../../language/moment.js';
+import { formWith } from '../../../language/written.js';
 import { nameOf } from '../dom/names.js';
 import { isTextInput, roleOf } from '../dom/roles.js';
 import { descendants, hasArea, lineage } from '../dom/tree.js';
 import { elementOf, idOf } from '../locate/registry.js';
 import type { Kind } from './kind.js';
-import { momentsIn, type Part } from './moment.js';
 import { popupsOf } from './popup.js';
 import { languageOf, typedIn, widgetOf } from './widget.js';
 
@@ -79,8 +80,11 @@ const isLoneSegment = (field: Element, [value = '']: string[]): boolean =>
   field.matches('[role=spinbutton][contenteditable=true]') && /^(\d{1,4}|[ap]m)$/i.test(value);
 
 export const segments: Kind = {
-  recognizes: (field, { typing, values }) =>
-    !typing && !!values && (isLoneSegment(field, values) || (!!momentsIn(values) && segmentsAt(field).length > 1)),
+  takes: (field, { moments }) => (moments.length > 0 ? formWith(segmentsAt(field).map(({ part }) => part)) : undefined),
+  recognizes: (field, { typing, values, meaning }) =>
+    !typing &&
+    !!values &&
+    (isLoneSegment(field, values) || (!!(momentsIn(values) ?? meaning?.moments[0]) && segmentsAt(field).length > 1)),
   plan(field, values) {
     if (isLoneSegment(field, values)) return {};
     const found = segmentsAt(field);

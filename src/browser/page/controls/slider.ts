@@ -42,6 +42,7 @@ function valueOf(handle: Element): number | undefined {
 }
 
 export const slider: Kind = {
+  takes: () => 'number',
   recognizes: (field, { typing }) => !typing && (field.hasAttribute('aria-valuenow') || isBareHandle(field)),
   plan(field, values) {
     const value = onlyValue(values);

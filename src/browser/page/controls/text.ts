@@ -7,6 +7,7 @@ import { nextFrame } from '../dom/tree.js';
 import { elementOf, placed } from '../locate/registry.js';
 import { focusInput, hasFocus, type Caret } from './focus.js';
 import { onlyValue, type Kind } from './kind.js';
+import { takesNumber } from './number.js';
 import { normalValue } from './value.js';
 import { editingTwins, widgetOf } from './widget.js';
 
@@ -19,6 +20,7 @@ export function refuseLineBreaks(field: Element, value: string): void {
 }
 
 export const text: Kind = {
+  takes: takesNumber,
   recognizes: isTextInput,
   plan(field, values, { typing }) {
     const value = onlyValue(values);

@@ -10,6 +10,7 @@ function parseToggle(value: string | undefined): boolean | undefined {
 }
 
 export const toggle: Kind = {
+  takes: () => 'answer',
   recognizes(field, { typing, values }) {
     if (typing) return false;
     const role = roleOf(field);

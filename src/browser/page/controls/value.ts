@@ -1,6 +1,7 @@
 // The browser's own date, time, range and colour inputs, which are set whole.
 import { invalidArguments } from '../../../contract/errors.js';
 import { quote } from '../../../contract/text.js';
+import type { Form } from '../../../language/written.js';
 import { inputSent } from '../act/watch.js';
 import { VALUE_TYPES } from '../dom/roles.js';
 import { hasArea } from '../dom/tree.js';
@@ -14,6 +15,14 @@ const ISO_EXAMPLES: Record<string, string> = {
   week: '2027-W09',
   'datetime-local': '2027-03-04T13:45',
   color: '#336699',
+};
+
+const FORMS: Partial<Record<string, Form>> = {
+  date: 'date',
+  time: 'time',
+  month: 'month',
+  'datetime-local': 'datetime-local',
+  range: 'number',
 };
 
 /** The value as the input will hold it. The browser's own parser judges it, on a copy. */
@@ -36,6 +45,7 @@ export function normalValue(input: HTMLInputElement, value: string): string {
 }
 
 export const value: Kind = {
+  takes: (field) => FORMS[(field as HTMLInputElement).type],
   recognizes: (field) => field instanceof HTMLInputElement && VALUE_TYPES.has(field.type),
   plan: (field, values) => ({ expected: [normalValue(field as HTMLInputElement, onlyValue(values))] }),
   read: (field) => [(field as HTMLInputElement).value],

@@ -1,5 +1,5 @@
 // The part of the page that a widget takes up, and what it shows there.
-import { usableLanguage } from '../dom/months.js';
+import { usableLanguage } from '../../../language/locale.js';
 import { leadingTexts } from '../dom/names.js';
 import { FIELDS, isTextInput } from '../dom/roles.js';
 import { childrenOf, contains, descendants, hasArea, isRendered, lineage, parentOf } from '../dom/tree.js';

@@ -1,12 +1,11 @@
 // What a text field says about the dates that it takes.
+import { datePatternIn } from '../../../language/patterns.js';
+import { hasWord } from '../../../language/words.js';
 import { labelsOf } from './roles.js';
 import { lineage, referenced } from './tree.js';
 
-/** Day, month and year as English, German, French, Spanish, Italian, Dutch, Polish and Russian forms write them. */
-const PART = String.raw`(?:d{1,2}|tt|jj|gg|m{1,4}|yy|y{4}|j{4}|aa|a{4}|r{4}|å{4}|дд|мм|гг|гггг)`;
-const TIME = String.raw`h{1,2}:(?:mm|ii)(?::ss)?(?: ?(?:aa?|tt|am/pm|\(?a\|p\)?m)(?!\p{L}))?`;
-const DATE = String.raw`${PART}(?:[./-] ?|,? )${PART}(?:(?:[./-] ?|,? )${PART})?`;
-const PATTERN = new RegExp(String.raw`(?<!\p{L})(?:${DATE}(?:(?:,? |T)${TIME})?|${TIME})(?!\p{L})`, 'iu');
+/** "Select a date" asks for one, but a sentence may only mention it. */
+const PROMPT_CHARS = 20;
 const WRITTEN_DATE = /^(\d{4}([./-])\d\d?\2\d\d?|\d\d?([./-])\d\d?\3\d{4})( |$)/;
 
 /** A pattern such as "dd/mm/yyyy", from the field's mask, placeholder, label or description. */
@@ -16,15 +15,13 @@ export function datePatternOf(field: Element): string | undefined {
     ...['placeholder', 'aria-placeholder', 'title', 'aria-label'].map((name) => field.getAttribute(name)),
     ...[...labelsOf(field), ...referenced(field, 'aria-describedby')].map((element) => element.textContent),
   ];
-  return texts.map((text) => PATTERN.exec(text?.slice(0, 200) ?? '')?.[0]).find(Boolean);
+  return texts.map((text) => datePatternIn(text?.slice(0, 200) ?? '')).find(Boolean);
 }
 
 /** The control beside a field that opens its calendar. */
 export function calendarButtonOf(field: Element): Element | undefined {
   const isNamed = (part: Element): boolean =>
-    ['aria-label', 'title', 'alt'].some((name) =>
-      /calend|kalend|\bdate\b|datum|fecha/i.test(part.getAttribute(name) ?? ''),
-    );
+    ['aria-label', 'title', 'alt'].some((name) => hasWord('calendar', part.getAttribute(name) ?? ''));
   for (const level of lineage(field).slice(0, 3)) {
     const next = level.nextElementSibling;
     if (level.matches('td,li,form,body') || next?.matches('input,label,:has(input,select,textarea)')) break;
@@ -40,7 +37,7 @@ export function dateFormatOf(input: HTMLInputElement): string | undefined {
   if (pattern) return pattern;
   const isDate =
     WRITTEN_DATE.test(input.value) ||
-    /^(select|choose|pick|start|end) (a )?date$/i.test(input.placeholder) ||
+    (input.placeholder.length <= PROMPT_CHARS && hasWord('calendar', input.placeholder)) ||
     calendarButtonOf(input) !== undefined;
   return isDate ? 'unknown' : undefined;
 }
