@@ -44,6 +44,7 @@ export const ERROR_CODES = [
   'browser_input_incomplete',
   'browser_dialog_open',
   'browser_navigation_failed',
+  'browser_resubmit_required',
   'browser_download_failed',
   'browser_origin_outside_scope',
 ] as const;

@@ -176,7 +176,15 @@ class TurnReader {
     if (Object.keys(args).length === 0) throw new NoStep('its text is too long for a flow');
     switch (tool) {
       case 'browser_navigate':
-        return [{ action: 'navigate', to: (args.url as string | undefined) ?? { history: String(args.history) } }];
+        return [
+          {
+            action: 'navigate',
+            to: (args.url as string | undefined) ?? {
+              history: String(args.history),
+              ...(args.resubmit === true && { resubmit: true }),
+            },
+          },
+        ];
       case 'browser_click':
         return this.clicking(turn);
       case 'browser_type':

@@ -28,7 +28,7 @@ export interface Field extends Subject {
 export type Predicate = Record<string, unknown>;
 
 export type Deed =
-  | { action: 'navigate'; to: string | { history: string } }
+  | { action: 'navigate'; to: string | { history: string; resubmit?: true } }
   | { action: 'fill'; fields: Field[] }
   | { action: 'type'; field: Field }
   | { action: 'click' | 'double_click' | 'right_click' | 'hover' | 'copy'; on: Subject }

@@ -100,7 +100,7 @@ const tabMatch = z.strictObject({ url_contains: name.optional(), title_contains:
 
 export const ACTIONS = {
   navigate: z
-    .union([name, z.strictObject({ history: z.enum(['back', 'forward', 'reload']) })])
+    .union([name, z.strictObject({ history: z.enum(['back', 'forward', 'reload']), resubmit: z.boolean().optional() })])
     .describe("Go to a URL, which may be relative to the flow's"),
   fill: fields.describe('Set fields of any kind, by name'),
   type: z

@@ -46,7 +46,7 @@ export class Tab implements AsyncDisposable {
   }
 
   goto(
-    to: string | { history: 'back' | 'forward' | 'reload' },
+    to: string | { history: 'back' | 'forward' | 'reload'; resubmit?: boolean },
     options: ActOptions = {},
   ): Promise<Answer<'browser_navigate'>> {
     const where = typeof to === 'string' ? { url: to } : to;

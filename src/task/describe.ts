@@ -9,7 +9,7 @@ import type { Tool } from '../tools/tool.js';
 
 /** A click on one of these chooses or shows something. */
 const HARMLESS_ROLES = /^(textbox|searchbox|combobox|listbox|option|checkbox|radio|spinbutton|slider|tab|treeitem)$/;
-const NEVER_COMMIT = ['browser_fill', 'browser_navigate', 'browser_tabs', 'browser_download', 'browser_save', 'scroll'];
+const NEVER_COMMIT = ['browser_fill', 'browser_tabs', 'browser_download', 'browser_save', 'scroll'];
 
 function elementOf(session: Session, { ref, find }: Arguments): Target | undefined {
   if (typeof ref !== 'string' || !ref)
@@ -45,6 +45,8 @@ export function mayCommit(session: Session, tool: Tool, args: Arguments): boolea
   switch (tool.name) {
     case 'browser_type':
       return Boolean(args.submit);
+    case 'browser_navigate':
+      return Boolean(args.resubmit && args.history);
     case 'browser_press':
       return !/^(Shift\+)?(Tab|Escape|Arrow\w+|Page\w+|Home|End)$/i.test(String(args.key));
     case 'browser_pointer':

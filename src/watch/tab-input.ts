@@ -50,6 +50,19 @@ function keyInput({ phase, key, code, keyCode, modifiers }: Of<'key'>, isMac: bo
   };
 }
 
+/** As the browser's own Reload button would. */
+function askToResubmit(tab: Tab): void {
+  const dialog = tab.addDialog({
+    kind: 'confirm',
+    message: 'Reloading this page sends its form to the site again. Send it again?',
+    url: tab.url,
+    answer: async ({ accept }) => {
+      tab.removeDialogs((one) => one === dialog);
+      if (accept) await reload(tab.cdp);
+    },
+  });
+}
+
 export class TabInput {
   private dropdown: (Dropdown & { world: World }) | undefined;
 
@@ -89,9 +102,9 @@ export class TabInput {
       case 'choice':
         return dropdown?.world.call('chooseInDropdown', dropdown.id, input.index);
       case 'history': {
-        if (input.to === 'reload') return reload(cdp);
+        if (input.to === 'reload') return tab.traffic.isPosted ? askToResubmit(tab) : reload(cdp);
         const entry = await historyEntry(cdp, -1);
-        return entry === undefined ? undefined : loadHistoryEntry(cdp, entry);
+        return entry === undefined ? undefined : loadHistoryEntry(cdp, entry.id);
       }
     }
   }

@@ -105,7 +105,7 @@ export async function startByUrl(
   let objection: SidehandError | undefined;
   const saveAll: ResponseRule = (response) => {
     const status = response.status ?? 0;
-    if (status >= 300 && status < 400) return 'show';
+    if (status === 0 || (status >= 300 && status < 400)) return 'show';
     const wantsPage =
       !response.wasRedirected &&
       /^(\.[xs]?html?)?$/i.test(path.posix.extname(destination.name ?? new URL(url).pathname));

@@ -30,6 +30,10 @@ export class PausedRequest {
     return this.event.request.url;
   }
 
+  get method(): string {
+    return this.event.request.method;
+  }
+
   get frameId(): string {
     return this.event.frameId;
   }

@@ -70,10 +70,14 @@ export function loadUrl(
   return page.send('Page.navigate', { url, referrer });
 }
 
-/** The id of the history entry `steps` from the current one, if there is one. */
-export async function historyEntry(page: Sender, steps: number): Promise<number | undefined> {
+/** The history entry `steps` from the current one, if there is one. A form that led to it may have been sent by GET. */
+export async function historyEntry(
+  page: Sender,
+  steps: number,
+): Promise<{ id: number; isFromForm: boolean } | undefined> {
   const { entries, currentIndex } = await page.send('Page.getNavigationHistory');
-  return entries[currentIndex + steps]?.id;
+  const entry = entries[currentIndex + steps];
+  return entry && { id: entry.id, isFromForm: entry.transitionType === 'form_submit' };
 }
 
 export function loadHistoryEntry(page: Sender, entryId: number): Promise<void> {

@@ -25,6 +25,7 @@ export interface Response {
   status: number;
   headers: Headers;
   mimeType: string;
+  isFromCache: boolean;
 }
 
 export interface RequestListener {
@@ -36,6 +37,8 @@ export interface RequestListener {
   /** A request that the page or the browser gave up has no `error`. */
   ended(id: string, error?: string, wasGivenUp?: boolean): void;
   socketMessageSent(): void;
+  /** A script has changed or added the frame's history entry. */
+  historyRewritten(frameId: string): void;
   /** A new document has come in a frame. `isFetched`: from a server, or in place of one that failed. */
   committed(frameId: string, isFetched: boolean): void;
 }
@@ -64,14 +67,23 @@ export function onRequests(page: CdpSession, listener: RequestListener): void {
     );
   });
   page.on('Network.requestWillBeSentExtraInfo', ({ requestId }) => listener.transmitted(requestId));
-  page.on('Network.responseReceived', ({ requestId, response: { status, headers, mimeType } }) =>
-    listener.responded(requestId, { status, headers: headersOf(headers), mimeType }),
+  page.on('Network.responseReceived', ({ requestId, response: { status, headers, mimeType, fromDiskCache } }) =>
+    listener.responded(requestId, {
+      status,
+      headers: headersOf(headers),
+      mimeType,
+      isFromCache: fromDiskCache === true,
+    }),
   );
   page.on('Network.loadingFinished', ({ requestId }) => listener.ended(requestId));
   page.on('Network.loadingFailed', ({ requestId, errorText, canceled }) =>
     listener.ended(requestId, canceled ? undefined : errorText, canceled),
   );
   page.on('Network.webSocketFrameSent', () => listener.socketMessageSent());
+  page.on(
+    'Page.navigatedWithinDocument',
+    ({ frameId, navigationType }) => navigationType === 'historyApi' && listener.historyRewritten(frameId),
+  );
   page.on('Page.frameNavigated', ({ frame }) =>
     listener.committed(frame.id, frame.unreachableUrl !== undefined || frame.url.startsWith('http')),
   );

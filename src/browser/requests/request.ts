@@ -70,6 +70,7 @@ export class TrackedRequest {
   private fields: Fields = {};
   private retryAfterMs: number | undefined;
   private isList = false;
+  private isCacheOnly = false;
   private isAnswerRead = false;
   private wasTransmitted = false;
   /** Where it was sent on to, once a redirect has made a GET of it. */
@@ -118,7 +119,7 @@ export class TrackedRequest {
 
   get kind(): RequestKind {
     if (this.isBeacon) return 'beacon';
-    if (this.intent === 'read') return 'read';
+    if (this.intent === 'read' || this.isCacheOnly) return 'read';
     // A guess never hides a refusal.
     const seemsRead = this.intent === 'lookup' || (this.intent === 'query' && this.isList);
     return seemsRead && !this.refusal ? 'read' : 'write';
@@ -167,6 +168,11 @@ export class TrackedRequest {
     this.wasTransmitted = true;
   }
 
+  /** A step in history asks the cache for a page that a form led to, and sends nothing. */
+  onCacheOnly(): void {
+    this.isCacheOnly = true;
+  }
+
   /** The page was seen to look at the answer. */
   onRead(): void {
     this.isAnswerRead = true;
@@ -180,7 +186,8 @@ export class TrackedRequest {
     if (isSingleSignOn(url)) this.refusal = { by: 'sign_in', isClean: false };
   }
 
-  onResponse({ status, headers, mimeType }: Response): void {
+  onResponse({ status, headers, mimeType, isFromCache }: Response): void {
+    if (isFromCache) this.onCacheOnly();
     this.mimeType = mimeType;
     // The site has let the page read it, and whether the page does so cannot be seen.
     this.isAnswerRead ||= this.type === 'XHR';

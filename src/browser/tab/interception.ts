@@ -4,7 +4,7 @@ import { intercept, onAuthChallenge, onPaused, type AuthChallenge, type PausedRe
 /** The clipboard API needs a secure origin. This one is served by Sidehand, and never asked of the network. */
 export const CLIPBOARD_PAGE = 'https://clipboard.sidehand.invalid/';
 
-/** Decides about a tab's document as its response arrives. */
+/** Decides about a tab's document as its response arrives, or fails to. */
 export type ResponseRule = (response: PausedRequest) => 'save' | 'drop' | 'show';
 
 /** Stands between a browser and the network: holds it to the allowed origins, asks for sign-ins, and saves documents. */
@@ -67,7 +67,7 @@ export class Requests {
   private onResponse(response: PausedRequest): void {
     const tab = this.tabAwaiting(response);
     const rule = tab && (this.rules.get(tab) ?? (tab.opener && this.rules.get(tab.opener)));
-    const decision = response.status === undefined ? 'show' : rule?.(response);
+    const decision = rule?.(response);
     if (decision === 'drop') response.block();
     else if (decision === 'save') response.save();
     else response.resume();

@@ -55,6 +55,8 @@ function asksForPassword({ status, headers }: Response): boolean {
 export class Traffic {
   /** How the latest load of the top document went. */
   document: { status?: number; error?: string; challenged?: boolean; retryAfterMs?: number } = {};
+  /** Whether a reload would send a POST again. Undefined for a document that came before the tab was followed. */
+  isPosted: boolean | undefined;
   /** When a load of the top document ended with content that has become neither a page nor, so far, a download. */
   unshownSince: number | undefined;
   /** When each of these kinds of request last began. */
@@ -86,6 +88,7 @@ export class Traffic {
   private readonly failures = new Set<TrackedRequest>();
   private entered: string[] = [];
   private documentRequest: string | undefined;
+  private documentMethod = 'GET';
   private hasCommitted = false;
   private committedAt = 0;
   private action: 'none yet' | 'running' | 'over' = 'none yet';
@@ -125,6 +128,7 @@ export class Traffic {
         if (error || !followed?.isReading || followed.cdp !== cdp) this.end(id, error);
       },
       socketMessageSent: () => (this.latest.socketMessage = performance.now()),
+      historyRewritten: (frameId) => frameId === this.mainFrameId && (this.isPosted = false),
       committed: (frameId, isFetched) => this.onCommitted(frameId, isFetched),
     });
   }
@@ -204,6 +208,8 @@ export class Traffic {
     for (const kept of [this.announced, this.longPolls, this.ownEndpoints, this.backends]) kept.clear();
     this.entered = [];
     this.action = 'none yet';
+    // A page that is restored from the back/forward cache makes no request, and came by GET.
+    this.isPosted = isFetched && !this.hasCommitted && this.documentMethod === 'POST';
     this.hasCommitted = true;
     this.committedAt = performance.now();
     this.unshownSince = undefined;
@@ -214,6 +220,7 @@ export class Traffic {
     const { id, url, type, frameId } = sent;
     if (type === 'Document' && frameId === this.mainFrameId) {
       this.documentRequest = id;
+      this.documentMethod = sent.method;
       this.document = {};
       this.hasCommitted = false;
     }
