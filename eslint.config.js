@@ -16,6 +16,7 @@ const LAYERS = [
   ['flow'],
   ['library'],
   ['tools'],
+  ['documents'],
   ['record', 'watch'],
   ['browser', 'native'],
   ['session'],

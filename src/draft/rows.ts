@@ -5,7 +5,7 @@ import { quote } from '../contract/text.js';
 import type { NotationOptions } from '../flow/columns.js';
 import { columnKey } from '../flow/flow.js';
 import { readRows, type RowOptions } from '../flow/rows/read.js';
-import type { Row } from '../flow/rows/table.js';
+import type { Row } from '../documents/sheets/table.js';
 import { usableLanguage } from '../language/locale.js';
 import type { Rows } from './columns.js';
 import type { Column } from './formats.js';

@@ -3,8 +3,8 @@ import path from 'node:path';
 import { cut, quote } from '../contract/text.js';
 import { counted } from '../record/report.js';
 import type { Outcome } from './journal.js';
-import { mapList, type List } from './packed-list.js';
-import type { Row, Table } from './rows/table.js';
+import { mapList, type List } from '../documents/packed-list.js';
+import type { Row, Table } from '../documents/sheets/table.js';
 import { RUN_FILES } from './run-folder.js';
 
 /** A job as the journal last saw it. */

@@ -1,7 +1,7 @@
 import type { DateOrder, DecimalMark } from '../language/locale.js';
 import { Evidence, notationOfLocale, parseValue, type Notation, type Value } from '../language/value.js';
 import { columnKey } from './flow.js';
-import type { Table } from './rows/table.js';
+import type { Table } from '../documents/sheets/table.js';
 
 export interface NotationOptions {
   /** What 03/04/2027 means, whatever the rows show. */

@@ -7,7 +7,7 @@ import { doubtAsText } from '../language/written.js';
 import { Columns, type NotationOptions } from './columns.js';
 import { columnKey, mistakesIn, type Flow, type Step } from './flow.js';
 import { formatter } from './formats.js';
-import type { Table } from './rows/table.js';
+import type { Table } from '../documents/sheets/table.js';
 import { isPattern, placeholdersOf, solePlaceholder } from './template.js';
 import { allSteps } from './tree.js';
 

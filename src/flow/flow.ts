@@ -64,11 +64,4 @@ export function mistakesIn(file: string, mistakes: Mistake[], hint: string): Sid
   return invalidArguments([...new Set(lines)].slice(0, MISTAKES_SHOWN).join('\n'), hint);
 }
 
-/** What names are compared by: "Full Name", "full_name" and "full-name" are one column. */
-export function columnKey(name: string): string {
-  return name
-    .normalize('NFC')
-    .toLowerCase()
-    .replace(/[\s_-]+/g, ' ')
-    .trim();
-}
+export { columnKey } from '../documents/sheets/table.js';

@@ -6,7 +6,7 @@ import { cut, quote } from '../contract/text.js';
 import { columnKey, type Flow } from './flow.js';
 import type { Identity } from './journal.js';
 import { wantedBy } from './rows/read.js';
-import type { Row, Table } from './rows/table.js';
+import type { Row, Table } from '../documents/sheets/table.js';
 import { TextIndex } from './text-index.js';
 
 /** A row, and its place among the rows of its table, counted from 1. */

@@ -6,7 +6,7 @@ import { decodeText } from '../contract/decode.js';
 import { messageOf } from '../contract/errors.js';
 import { cut, quote } from '../contract/text.js';
 import { mistakesIn, type Flow, type Mistake, type Step } from './flow.js';
-import { readInputFile } from './input-file.js';
+import { readInputFile } from '../documents/input-file.js';
 import { ACTIONS, flowSchema, KNOWN_KEYS, type ActionName, type WrittenSteps } from './schema.js';
 import { validateFlow } from './validate.js';
 

@@ -2,7 +2,7 @@
 import { columnKey, type Flow, type Step } from './flow.js';
 import { reachedCommit, type Outcome } from './journal.js';
 import { AS_WRITTEN, INPUT_PREFIX } from './rows/own-file.js';
-import type { Row, Table } from './rows/table.js';
+import type { Row, Table } from '../documents/sheets/table.js';
 import type { RunState } from './run-state.js';
 import { allSteps } from './tree.js';
 

@@ -13,10 +13,10 @@ import {
   type RowRecord,
   type RowStatus,
 } from './journal.js';
-import { PackedList } from './packed-list.js';
+import { PackedList } from '../documents/packed-list.js';
 import { RowNames, type Settlement } from './row-names.js';
 import { wantedBy } from './rows/read.js';
-import type { Table } from './rows/table.js';
+import type { Table } from '../documents/sheets/table.js';
 import type { RunFolder } from './run-folder.js';
 import { hasCommit } from './tree.js';
 

@@ -11,7 +11,7 @@ import { loadFlow } from './load.js';
 import { withOrigin } from './origin.js';
 import { WorkerPool, type PoolOptions } from './pool.js';
 import { readRows, type RowOptions } from './rows/read.js';
-import type { Table } from './rows/table.js';
+import type { Table } from '../documents/sheets/table.js';
 import { isSameFile, RUN_FILES, RunFolder, type ResumeOptions } from './run-folder.js';
 import { RunState, type Counts, type StateOptions } from './run-state.js';
 import { SignIns } from './sign-ins.js';

@@ -6,7 +6,7 @@ import type { Tab } from '../library/tab.js';
 import { columnKey, type Flow, type Step } from './flow.js';
 import { identityOf } from './jobs.js';
 import { requireColumns, wantedBy } from './rows/read.js';
-import { TableBuilder, type Table } from './rows/table.js';
+import { TableBuilder, type Table } from '../documents/sheets/table.js';
 import type { Job } from './run-state.js';
 import type { SiteList } from './schema.js';
 import { allSteps } from './tree.js';

@@ -11,7 +11,7 @@ import type { Flow } from './flow.js';
 import type { Outcome } from './journal.js';
 import { Outputs } from './outputs.js';
 import { MAY_SUBMIT, RowRun, type RowHooks } from './row-run.js';
-import type { Table } from './rows/table.js';
+import type { Table } from '../documents/sheets/table.js';
 import type { SiteList } from './schema.js';
 import type { Job } from './run-state.js';
 import { Scope, type Folders } from './scope.js';

@@ -7,7 +7,7 @@ import { invalidArguments, messageOf, SidehandError } from '../contract/errors.j
 import { described, type Description } from '../contract/names.js';
 import { SAYS_COMMIT } from '../draft/commit.js';
 import type { Flow } from '../flow/flow.js';
-import { readInputFile } from '../flow/input-file.js';
+import { readInputFile } from '../documents/input-file.js';
 import { reachedCommit, type Outcome } from '../flow/journal.js';
 import { loadFlow } from '../flow/load.js';
 import type { LeafStep } from '../flow/performer.js';

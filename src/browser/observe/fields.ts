@@ -7,7 +7,7 @@ import type { LabelFacts, Shown } from '../page/observe/labelled.js';
 import type { Target } from '../tab/refs.js';
 import type { Visit } from '../tab/visit.js';
 import type { World } from '../tab/world.js';
-import { sightings } from './labels.js';
+import { sightings } from '../../contract/labels.js';
 import { readPieces } from './pieces.js';
 
 /** With no `value`, nothing has that name, or several things do. */

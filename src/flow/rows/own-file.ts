@@ -1,8 +1,8 @@
 // The results or the retry file of a run, given back as rows.
 import { columnKey, type Flow } from '../flow.js';
 import { reachedCommit, ROW_STATUSES, type RowStatus } from '../journal.js';
-import { mapList } from '../packed-list.js';
-import type { Row, Table } from './table.js';
+import { mapList } from '../../documents/packed-list.js';
+import type { Row, Table } from '../../documents/sheets/table.js';
 
 /** In front of an input column that has the name of one of the results'. */
 export const INPUT_PREFIX = 'input_';

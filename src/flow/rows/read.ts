@@ -1,36 +1,17 @@
-import path from 'node:path';
 import { invalidArguments, SidehandError } from '../../contract/errors.js';
 import { cut, quote } from '../../contract/text.js';
 import { columnKey, mistakesIn, type Flow } from '../flow.js';
-import { readInputFile } from '../input-file.js';
-import { decodeRows } from './encodings.js';
+import { readTable, type SheetOptions } from '../../documents/sheets/read.js';
 import { withoutResults } from './own-file.js';
-import type { Table } from './table.js';
-import type { WorkbookOptions } from './workbook.js';
+import type { Table } from '../../documents/sheets/table.js';
 
 type ColumnUser = Pick<Flow, 'file' | 'columns' | 'reads'>;
 
 type InputRow = Record<string, string | number | boolean>;
 
-export interface RowOptions extends WorkbookOptions {
-  /** Of a text file that is not UTF-8 and has no byte-order mark, such as windows-1252. */
-  encoding?: string;
+export interface RowOptions extends SheetOptions {
   /** One row, or the rows of one group, in place of a file. */
   inputs?: InputRow | InputRow[];
-}
-
-async function readTable(file: string, wanted: string[], options: RowOptions): Promise<Table> {
-  const extension = path.extname(file).toLowerCase();
-  if (['.xls', '.xlsb', '.ods', '.numbers'].includes(extension)) {
-    throw invalidArguments(`Sidehand does not read ${extension} files.`, 'Save it as XLSX or CSV.');
-  }
-  if (['.xlsx', '.xlsm'].includes(extension)) {
-    return (await import('./workbook.js')).readWorkbook(readInputFile(file), wanted, options);
-  }
-  const text = decodeRows(readInputFile(file), file, options.encoding);
-  return ['.json', '.jsonl', '.ndjson'].includes(extension)
-    ? (await import('./json.js')).readJson(text, wanted)
-    : (await import('./delimited.js')).readDelimited(text, wanted);
 }
 
 /** The keys of the columns that a flow uses. */
@@ -53,7 +34,10 @@ export function requireColumns(flow: ColumnUser, table: Table, source: string | 
 export async function readRows(flow: ColumnUser, file: string | undefined, options: RowOptions = {}): Promise<Table> {
   if (options.inputs && Object.keys(options.inputs).length > 0) {
     if (file) throw invalidArguments('Give rows or inputs, not both.');
-    const row = (await import('./json.js')).readJson(JSON.stringify([options.inputs].flat()), wantedBy(flow));
+    const row = (await import('../../documents/sheets/json.js')).readJson(
+      JSON.stringify([options.inputs].flat()),
+      wantedBy(flow),
+    );
     if (row.rows.length === 0) throw invalidArguments('Every value of inputs is empty.');
     requireColumns(flow, row, 'inputs');
     return row;

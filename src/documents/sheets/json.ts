@@ -1,8 +1,7 @@
 import { parseTree, printParseErrorCode, visit, type Node, type ParseError, type ParseErrorCode } from 'jsonc-parser';
 import { invalidArguments } from '../../contract/errors.js';
-import { columnKey } from '../flow.js';
 import { PackedList } from '../packed-list.js';
-import { TableBuilder, type Row, type Table } from './table.js';
+import { columnKey, TableBuilder, type Row, type Table } from './table.js';
 
 /** Where the text of one row is. The tree of a whole file would take many times its size. */
 type Span = [start: number, end: number, line: number];

@@ -2,9 +2,16 @@
 import { invalidArguments, messageOf } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
 import { counted } from '../../record/report.js';
-import { columnKey } from '../flow.js';
 import { Grid, type GridRow } from './sheet.js';
-import { betterHeader, findHeader, HEADER_SEARCH_ROWS, TableBuilder, type Row, type Table } from './table.js';
+import {
+  columnKey,
+  betterHeader,
+  findHeader,
+  HEADER_SEARCH_ROWS,
+  TableBuilder,
+  type Row,
+  type Table,
+} from './table.js';
 import { Workbook } from './xlsx.js';
 
 export interface WorkbookOptions {

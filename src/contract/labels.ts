@@ -1,5 +1,5 @@
 // Finds a value by the label beside it, in a page's text: lines, with tabs between the cells of a row.
-import { bareName, sameName } from '../../contract/names.js';
+import { bareName, sameName } from './names.js';
 
 export interface Sighting {
   value: string;

@@ -1,6 +1,5 @@
 import { invalidArguments } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
-import { columnKey } from '../flow.js';
 import { mapList, PackedList, type List } from '../packed-list.js';
 import { totalsIn } from './totals.js';
 
@@ -43,6 +42,15 @@ const SPREADSHEET_ERROR = /^#(N\/A|DIV\/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|
 const EXPONENT = /^-?(\d(?:[.,]\d+)?)E\+(\d\d)$/i;
 /** From this power of ten on, a spreadsheet shows a number in short. */
 const SHORTENED_FROM = 11;
+
+/** What names are compared by: "Full Name", "full_name" and "full-name" are one column. */
+export function columnKey(name: string): string {
+  return name
+    .normalize('NFC')
+    .toLowerCase()
+    .replace(/[\s_-]+/g, ' ')
+    .trim();
+}
 
 export function betterHeader(a: Header, b: Header): number {
   return b.matches - a.matches || b.width - a.width;
