@@ -21,6 +21,8 @@ export const FRAME_RESPONSE_MS = 1_500;
 export const SHARED_PROCESS_MS = 500;
 /** A page that takes longer than this to say whether it may be left is frozen. */
 export const UNLOAD_MS = 1_000;
+/** A script that keeps a tab from going to another page for this long is ended. */
+export const FROZEN_MS = 3_000;
 /** This long before a call's deadline its page is pinged, so that a timeout can say whether the page is to blame. */
 export const LAST_PING_MS = 1_000;
 /** A tab with no call for this long is tidied: its validation bubble is hidden. */
@@ -52,14 +54,17 @@ export const SHORT_ANIMATION_MS = 600;
 export const RESTLESS_MS = 2_500;
 /** How long an action waits for the document that it led to to be parsed. */
 export const ACTION_PARSE_MS = 5_000;
-/** A body that takes longer than this after its headers is a stream, or one that the page never reads. */
+/** How long an action waits for an outcome that is on its way. Its writes get the whole deadline. */
+export const OUTCOME_MS = 5_000;
+/** The time for a body that may never end, such as a stream's, and for a page to hear of an answer that has come. */
 export const RESPONSE_BODY_MS = 150;
 /** The body of an answer that has not ended this soon after its headers is read as it comes. */
 export const BODY_END_MS = 20;
 /** How long the rest of a body that is known to be unfinished is waited for. */
 export const SLOW_BODY_MS = 10_000;
-/** A GET that has been held for this long when an action begins is a long poll. */
+/** A request that looks like a long poll is one once it has been held for this long; on weaker signs, for that long. */
 export const LONG_POLL_MS = 1_000;
+export const LONG_POLL_ROUND_MS = 9_000;
 
 // Locating and expecting
 
@@ -76,7 +81,7 @@ export const ENABLE_MS = 1_500;
 
 /** A cover may be a spinner or a menu on its way out. */
 export const OBSTACLE_MS = 600;
-/** How long a moving element gets to come to rest. */
+/** How long an element in an endless animation gets to come to rest, and the time kept for pressing one that moves on. */
 export const MOTION_MS = 2_000;
 /** An element whose style changed this recently may be about to move. */
 export const RECENT_STYLE_MS = 120;

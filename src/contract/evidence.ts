@@ -48,7 +48,10 @@ export function verdictOf(observation: Observation): Verdict {
   const isShown = evidence.some((one) => one !== 'request_succeeded');
   if (isShown && !(thrown.length > 0 && evidence.every((one) => INCONCLUSIVE.has(one))))
     return { effect: 'confirmed', evidence: [...new Set(evidence)] };
-  const reasons = [...new Set([...thrown, ...doubts])];
+  // Of two that say the same, the one with the particulars is kept.
+  const reasons = [...new Set([...thrown, ...doubts])].filter(
+    (one) => !doubts.some((other) => other.startsWith(`${one}:`)),
+  );
   if (reasons.length === 0 && evidence.length > 0) reasons.push('the page made a request, and shows nothing of it');
   return reasons.length > 0 ? { effect: 'unverifiable', doubts: reasons } : { effect: 'suspected_noop' };
 }

@@ -44,7 +44,7 @@ test('a request that the server turns down is reported once, though the page sho
   const page = await bench.open(`<button onclick="fetch('/no-such-route?id=7')">Save</button>
     <button onclick="this.after('done')">Other</button>`);
   expect((await page.click('Save')).changes.failed_requests).toEqual([
-    { request: `GET ${bench.site.url('/no-such-route')}`, http_status: 404 },
+    { request: `GET ${bench.site.url('/no-such-route')}`, http_status: 404, message: 'Not found' },
   ]);
   expect((await page.click('Other')).changes.failed_requests).toBeUndefined();
 });

@@ -4,13 +4,16 @@ import { confirmed, ok, useBrowser } from '../support/browser.js';
 const bench = useBrowser();
 const { site } = bench;
 
-test("a page's own polling does not confirm a dead button, and a request that a button makes does", async () => {
+test("a page's own polling does not confirm a dead button, and a request that a button makes is named", async () => {
   site.route('/status', () => 'idle');
   const page = await bench.open(`<button>Dead</button><button onclick="fetch('/save', { method: 'POST' })">Save</button>
     <script>setInterval(() => fetch('/status'), 40)</script>`);
   await site.request('/status');
   expect(ok(await page.click('Dead')).effect).toBe('suspected_noop');
-  confirmed(await page.click('Save'));
+  expect(ok(await page.click('Save'))).toMatchObject({
+    effect: 'unverifiable',
+    doubts: expect.arrayContaining([`the page made a request: POST ${site.url('/save')}`]),
+  });
   expect(site.posts).toHaveLength(1);
 });
 

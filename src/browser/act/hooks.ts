@@ -1,18 +1,13 @@
 // The two things that an action needs from among the page's own scripts.
-import { randomUUID } from 'node:crypto';
-import { installHooks } from '../page/act/hooks.js';
 import { listenerTypesOn } from '../protocol/dom.js';
+import { HOOKS_SOURCE } from '../tab/page-code.js';
 import type { World } from '../tab/world.js';
-
-/** The name of the events by which the hooks and the isolated world talk. A page cannot guess it. */
-export const HOOK_CHANNEL = randomUUID();
 
 const installed = new WeakMap<World, Promise<unknown>>();
 
-/** Once for each document. Where it fails, the page reports that it cannot follow causes. */
+/** Once for each document, which may have had them from its start. Where it fails, the page reports that it cannot follow causes. */
 export function ensureHooks(world: World): Promise<unknown> {
-  const installing =
-    installed.get(world) ?? world.callInPagesOwnWorld(String(installHooks), [HOOK_CHANNEL]).catch(() => undefined);
+  const installing = installed.get(world) ?? world.callInPagesOwnWorld(HOOKS_SOURCE, []).catch(() => undefined);
   installed.set(world, installing);
   return installing;
 }

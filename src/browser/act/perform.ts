@@ -3,6 +3,7 @@ import { hasCode } from '../../contract/errors.js';
 import { combine, verdictOf, type Observation, type Verdict as Outcome } from '../../contract/evidence.js';
 import type { DeliveryMode, Route } from '../../contract/result.js';
 import { isNotReady, outsideScope } from '../errors.js';
+import { describeWork } from '../tab/activity.js';
 import { timeLeft } from '../tab/loading.js';
 import { OBSTACLE_MS, RECHECK_MS } from '../timing.js';
 import { takeSnapshot, withPageFacts, type Snapshot } from '../observe/snapshot.js';
@@ -76,7 +77,7 @@ async function aftermath(
     changes: compact({
       ...takeUpdates(tab, title),
       ...seen,
-      loading: action.stillLoading,
+      loading: action.work.length > 0 && !tab.dialog && !tab.closed,
       file_chooser: chooser ? CHOOSER_NOTE : undefined,
     }),
   };
@@ -111,6 +112,8 @@ async function watched<Result extends Observation>(
       if (action.blockedUrl) throw outsideScope(action.blockedUrl);
       if (expects && (await expectation.await()).some(({ held_before }) => !held_before))
         outcome = { ...outcome, ...combine(outcome, { evidence: ['expect_held'] }) };
+      await action.finish();
+      if (expects) await action.reviewWork();
     } catch (error) {
       if (!call.sent || !(acted ?? action.ifInterrupted) || !isInterruption(visit, error)) throw error;
       outcome =
@@ -139,7 +142,8 @@ async function watched<Result extends Observation>(
     action.revealed ? byStyles : undefined,
   );
   visit.deadline.log.note(`saw ${JSON.stringify(observation)}`);
-  const verdict = verdictOf(observation);
+  const underWay = action.work.length > 0 ? [`the page is still waiting for ${describeWork(action.work)}`] : [];
+  const verdict = verdictOf(combine(observation, { doubts: underWay }));
   const route = (call.findings.route as Route | undefined) ?? 'trusted_input';
   return {
     route,

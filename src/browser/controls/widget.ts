@@ -111,7 +111,7 @@ export class Widget {
     return visit.waitFor(what, async () => {
       for (;;) {
         const seen = await look();
-        const fetching = seen.busy === true || visit.tab.traffic.isBusy(startedAt);
+        const fetching = seen.busy === true || visit.tab.traffic.pending(startedAt).some(({ role }) => role !== 'own');
         const left = timeLeft(visit, since + (fetching ? SUGGESTION_FETCH_MS : SUGGESTION_MS) - performance.now());
         if (enough(seen) || left <= 0) return seen;
         if (await this.page.nextMutation(Math.min(left, RECHECK_MS))) await this.page.settle();

@@ -1,20 +1,28 @@
 // Chromium draws a permission bubble inside its window and tells CDP nothing. Only the page knows that it asked, so
 // these two run in the page's own world. They are sent as source, and must use nothing from outside themselves.
+import type { watchPromise } from '../page/act/promises.js';
 
-interface Watch {
-  /** What was asked for since it was last read, and is still unanswered. */
-  asked: Set<string>;
-  undo: (() => void)[];
+/** An event on the channel has this as its detail. Nothing is kept where the page could find it. */
+interface Question {
+  leave?: boolean;
+  /** Is given what was asked for, and is still unanswered. */
+  take?: (asked: Set<string>) => void;
 }
 
-type Watched = Record<symbol, Watch | undefined>;
-
-/** Notes each call that may raise a prompt, and passes it on unchanged. */
-export function watchAsking(): void {
-  const key = Symbol.for('sidehand.asking');
-  if (key in globalThis) return;
-  const watch: Watch = { asked: new Set(), undo: [] };
-  Object.defineProperty(globalThis, key, { value: watch, configurable: true });
+/** Notes each call that may raise a prompt, and gives the page the browser's own result. */
+export function watchAsking(channel: string, watch: typeof watchPromise): void {
+  if (!dispatchEvent(new CustomEvent<Question>(channel, { detail: {}, cancelable: true }))) return;
+  const asked = new Set<string>();
+  const undos: (() => void)[] = [];
+  const answer = (event: Event): void => {
+    const { leave, take } = (event as CustomEvent<Question>).detail;
+    event.preventDefault();
+    take?.(asked);
+    if (!leave) return;
+    for (const undo of undos) undo();
+    removeEventListener(channel, answer);
+  };
+  addEventListener(channel, answer);
   const calls = {
     'Geolocation.prototype.getCurrentPosition': 'geolocation',
     'Geolocation.prototype.watchPosition': 'geolocation',
@@ -41,28 +49,28 @@ export function watchAsking(): void {
     const original = owner?.[method];
     if (!owner || typeof original !== 'function') continue;
     const noting = new Proxy(original, {
-      apply(target, self, args: [MediaStreamConstraints?]): unknown {
+      apply(target, self, args: unknown[]): unknown {
         const result: unknown = Reflect.apply(target, self, args);
-        const name = permission !== 'media' ? permission : args[0]?.video ? 'camera' : 'microphone';
-        watch.asked.add(name);
-        return result instanceof Promise ? result.finally(() => watch.asked.delete(name)) : result;
+        // Reading the property itself would run a getter of the page's a second time.
+        const video = permission === 'media' && Object.getOwnPropertyDescriptor(args[0] ?? {}, 'video');
+        const name =
+          permission !== 'media' ? permission : video && (video.get ?? video.value) ? 'camera' : 'microphone';
+        asked.add(name);
+        watch(result, { settled: () => asked.delete(name) });
+        return result;
       },
+      get: (target, key): unknown => (key === 'toString' ? target.toString.bind(target) : Reflect.get(target, key)),
     });
     owner[method] = noting;
-    watch.undo.push(() => void (owner[method] === noting && (owner[method] = original)));
+    undos.push(() => void (owner[method] === noting && (owner[method] = original)));
   }
 }
 
 /** The permissions that the browser is now asking the person about. With `leave`, takes the watch off again. */
-export async function takeAsked(leave: boolean): Promise<string[]> {
-  const key = Symbol.for('sidehand.asking');
-  const watch = (globalThis as unknown as Watched)[key];
-  if (!watch) return [];
-  if (leave) {
-    for (const undo of watch.undo) undo();
-    delete (globalThis as unknown as Watched)[key];
-  }
-  const names = [...watch.asked];
+export async function takeAsked(channel: string, leave: boolean): Promise<string[]> {
+  let asked = new Set<string>();
+  dispatchEvent(new CustomEvent<Question>(channel, { detail: { leave, take: (given) => (asked = given) } }));
+  const names = [...asked];
   // A chooser has no state to ask for: it is open for as long as its promise is.
   const states = await Promise.all(
     names.map((name) =>
@@ -72,5 +80,5 @@ export async function takeAsked(leave: boolean): Promise<string[]> {
       ),
     ),
   );
-  return names.filter((name, index) => watch.asked.delete(name) && states[index] === 'prompt');
+  return names.filter((name, index) => asked.delete(name) && states[index] === 'prompt');
 }

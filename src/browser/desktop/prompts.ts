@@ -2,6 +2,8 @@
 import { within } from '../../contract/deadline.js';
 import { readUntil } from '../../contract/poll.js';
 import { cut } from '../../contract/text.js';
+import { watchPromise } from '../page/act/promises.js';
+import { HOOK_CHANNEL } from '../tab/page-code.js';
 import type { Tab } from '../tab/tab.js';
 import type { Visit } from '../tab/visit.js';
 import { takeAsked, watchAsking } from './asking.js';
@@ -22,7 +24,8 @@ export interface BrowserUi {
   window_id?: number;
 }
 
-const WATCH = `(${watchAsking.toString()})()`;
+const CHANNEL = JSON.stringify(`${HOOK_CHANNEL}-asking`);
+const WATCH = `(${String(watchAsking)})(${CHANNEL}, ${String(watchPromise)})`;
 
 export class Prompts {
   /** For each watched tab, the function that stops the watch. */
@@ -82,9 +85,9 @@ export class Prompts {
     }
     const blocked = tab.dialog !== undefined || tab.frames.main.progress === 'fetching';
     if (blocked && !leave) return [];
-    const expression = `(${takeAsked.toString()})(${leave})`;
+    const expression = `(${String(takeAsked)})(${CHANNEL}, ${leave})`;
     const answer = await within(blocked ? 0 : PROMPT_QUERY_MS, evaluate(tab.cdp, expression)).catch(() => undefined);
-    // The page can reach this list, so only what looks like a permission's name is passed on.
+    // This ran among the page's scripts, so only what looks like a permission's name is passed on.
     const names = Array.isArray(answer) ? (answer as unknown[]).slice(0, 8) : [];
     return names.filter((name): name is string => typeof name === 'string' && /^[a-z-]{3,16}$/.test(name));
   }

@@ -90,6 +90,10 @@ export interface InputReport {
   acted?: boolean;
   evidence: Evidence[];
   doubts: string[];
+  /** What its handlers threw. */
+  errors?: string[];
+  /** What it set off, and the page has not finished. */
+  work?: Work[];
   /** Something happened that is not known to be the input's doing, nor known not to be. */
   unexplained: boolean;
   /** A file chooser was kept from opening. */
@@ -111,6 +115,12 @@ export interface Work {
   kind: 'document' | 'frame' | 'download' | 'read' | 'write' | 'timer' | 'task' | 'transition' | 'indicator';
   /** Completes "waiting for …". */
   what: string;
+}
+
+export interface PageWork {
+  work: Work[];
+  /** How long ago the page last changed in a way that no action accounts for. */
+  stillMs: number;
 }
 
 /** `dialog` and `leaving` say that a dialog, or another page, tab or download, that comes next is the action's. */

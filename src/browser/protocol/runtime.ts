@@ -42,6 +42,11 @@ export async function ping(page: Sender): Promise<true> {
   return true;
 }
 
+/** Ends the script that is running, or else the next one to run. The browser passes this on even to a frozen page. */
+export function terminateScript(page: CdpSession): void {
+  page.post('Runtime.terminateExecution');
+}
+
 /** Returns the id of the world's context. */
 export async function createIsolatedWorld(page: Sender, frameId: string, worldName: string): Promise<number> {
   return (await page.send('Page.createIsolatedWorld', { frameId, worldName })).executionContextId;

@@ -1,8 +1,7 @@
-// Waits for what a page is fetching: documents, popups and the responses to its requests.
-import type { Frame } from './frames.js';
+// Waits for what a page is fetching: documents, downloads and popups.
 import type { Tab } from './tab.js';
 import type { Visit } from './visit.js';
-import { DOCUMENT_PARSE_MS, NAVIGATION_START_MS, REPORT_MS, RESPONSE_BODY_MS, SIDE_LOAD_MS } from '../timing.js';
+import { DOCUMENT_PARSE_MS, NAVIGATION_START_MS, REPORT_MS, SIDE_LOAD_MS } from '../timing.js';
 import type { Mark } from './event-log.js';
 
 const NEXT_STAGE = {
@@ -55,28 +54,6 @@ export async function awaitFramesParsed(visit: Visit): Promise<void> {
   const left = Math.max(...parsing.map(({ progressSince }) => progressSince)) + SIDE_LOAD_MS - performance.now();
   const areParsed = (): boolean => parsing.every(({ progress }) => progress !== 'parsing');
   if (!areParsed()) await visit.waitFor('frames to load', visit.until(areParsed, timeLeft(visit, left)));
-}
-
-/** Whether a frame or a request that began after `since` has yet to come. */
-export function hasSideLoads({ frames, traffic }: Tab, since: number): boolean {
-  const isLoading = ({ parent, progress, progressSince }: Frame): boolean =>
-    parent !== undefined &&
-    progressSince >= since &&
-    (progress === 'asked' ? performance.now() - progressSince < NAVIGATION_START_MS : progress !== 'idle');
-  return traffic.isBusy(since) || frames.all.some(isLoading);
-}
-
-/** Waits for those, up to the moment `until`. False if some have not come. */
-export async function awaitSideLoads(visit: Visit, since: number, until: number): Promise<boolean> {
-  const { frames } = visit.tab;
-  const isLoading = (): boolean => hasSideLoads(visit.tab, since);
-  while (isLoading() && frames.main.progress !== 'fetching') {
-    const left = timeLeft(visit, until - performance.now());
-    if (left <= 0) return false;
-    const isOver = (): boolean => !isLoading() || frames.main.progress === 'fetching';
-    await visit.waitFor("the page's requests and frames", visit.until(isOver, Math.min(left, RESPONSE_BODY_MS)));
-  }
-  return true;
 }
 
 /** Until as many new tabs as the page has asked for since the mark show where they are going. */

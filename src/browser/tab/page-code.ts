@@ -3,10 +3,17 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { packageFile } from '../../contract/package.js';
 import type { CdpSession } from '../protocol/connection.js';
+import { installHooks } from '../page/act/hooks.js';
+import { watchPromise } from '../page/act/promises.js';
+import { runInEachDocument } from '../protocol/print.js';
 import { callFunction, createIsolatedWorld, runInWorldOfEachDocument } from '../protocol/runtime.js';
 import { allowSignals } from '../protocol/signals.js';
 
 const WORLD_NAME = `sidehand-${randomUUID()}`;
+
+/** The name of the events by which the hooks and the isolated world talk. A page cannot guess it. */
+export const HOOK_CHANNEL = randomUUID();
+export const HOOKS_SOURCE = `() => (${String(installHooks)})(${JSON.stringify(HOOK_CHANNEL)}, ${String(watchPromise)})`;
 
 let bundle: string | undefined;
 
@@ -21,6 +28,8 @@ const worldNameOf = (frameId: string): string => `${WORLD_NAME}-${frameId}`;
 /** Sending the code takes ten times as long as starting it, so a tab keeps it for all its documents. */
 export function preloadPageCode(cdp: CdpSession, mainFrameId: string): void {
   runInWorldOfEachDocument(cdp, worldNameOf(mainFrameId), `globalThis.startSidehand = ${starter()}`);
+  // Ahead of the page's scripts, the hooks get the browser's own functions and not those of Zone.js or Sentry.
+  runInEachDocument(cdp, `(${HOOKS_SOURCE})()`);
 }
 
 /** Returns the world's context, and the handle of the object that takes calls. */

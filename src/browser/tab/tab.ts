@@ -1,6 +1,7 @@
 import { newHandle } from '../../session/handles.js';
 import { Lock } from '../../session/lock.js';
 import type { CdpSession } from '../protocol/connection.js';
+import { FreezeWatch } from './freeze.js';
 import { Traffic } from './traffic.js';
 import type { Dialog } from './dialog.js';
 import { Frames, type Frame } from './frames.js';
@@ -64,6 +65,7 @@ export class Tab {
   readonly targetId: string;
   readonly lock = new Lock('this tab');
   readonly frames: Frames;
+  readonly freeze = new FreezeWatch();
   readonly traffic: Traffic;
   readonly requestLog: RequestLog;
   /** Its events are coming in. */
@@ -175,6 +177,10 @@ export class Tab {
 
   /** A navigation is about to be sent. From now the tab counts as loading, before the browser says so. */
   expectNavigation(): void {
+    const { browser } = this;
+    const mayEnd = (): boolean => browser.facts.owned && browser.tabs.every(({ dialog }) => !dialog);
+    const { progress } = this.frames.main;
+    if ((progress === 'idle' || progress === 'parsing') && !this.crashed) this.freeze.beforeLeaving(this.cdp, mayEnd);
     this.frames.main.advance('idle');
     this.frames.main.advance('asked');
   }

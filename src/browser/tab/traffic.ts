@@ -13,9 +13,10 @@ import {
 } from '../protocol/network.js';
 import { onSignal } from '../protocol/signals.js';
 import { isWholeBody, retryAfterMs } from '../requests/answer.js';
+import { LongPolls } from '../requests/long-polls.js';
 import { SAFE_METHODS } from '../requests/payload.js';
 import { TrackedRequest } from '../requests/request.js';
-import { LONG_POLL_MS, RESPONSE_BODY_MS } from '../timing.js';
+import { RESPONSE_BODY_MS } from '../timing.js';
 
 interface Followed {
   request: TrackedRequest;
@@ -25,6 +26,8 @@ interface Followed {
   isReported: boolean;
   /** Its answer has come, and its body is being read. */
   isReading?: boolean;
+  /** Its answer is no stream, and the browser will load all of it. */
+  hasFiniteBody?: boolean;
 }
 
 export interface FailedRequest {
@@ -37,6 +40,7 @@ export interface FailedRequest {
 
 const DATA_TYPES = new Set(['Document', 'XHR', 'Fetch']);
 const FOLLOWED_TYPES = new Set([...DATA_TYPES, 'Script', 'Stylesheet']);
+const WHOLE_TYPES = /^(text|application)\/(json|html|xml|css|javascript)$/;
 const MOST_KEPT = 200;
 const MOST_FAILURES = 3;
 const MOST_ENTERED = 100;
@@ -80,7 +84,7 @@ export class Traffic {
   private readonly possibleWrites: TrackedRequest[] = [];
   /** What the page has said of the requests that it is about to make. */
   private readonly announced = new Map<string, { role: RequestRole; opaque?: boolean }>();
-  private readonly longPolls = new Set<string>();
+  private readonly longPolls = new LongPolls();
   /** What this document asked for before any action. */
   private readonly ownEndpoints = new Set<string>();
   /** The other sites that this document has loaded data from. */
@@ -91,6 +95,7 @@ export class Traffic {
   private documentMethod = 'GET';
   private hasCommitted = false;
   private committedAt = 0;
+  private actionAt = 0;
   private action: 'none yet' | 'running' | 'over' = 'none yet';
 
   constructor(
@@ -135,10 +140,7 @@ export class Traffic {
 
   beginAction(): void {
     this.action = 'running';
-    for (const { request } of this.open.values()) {
-      const held = request.answeredAt === undefined && performance.now() - request.startedAt > LONG_POLL_MS;
-      if (held && request.kind === 'read' && this.longPolls.size < MOST_KEPT) this.longPolls.add(request.shape);
-    }
+    this.actionAt = performance.now();
   }
 
   endAction(): void {
@@ -153,13 +155,16 @@ export class Traffic {
     );
   }
 
-  /** Whether a request made since then is still to be answered. */
-  isBusy(since: number): boolean {
+  /** The requests made since then that the page is still waiting for. Without `since`, weak signs of a long poll will do. */
+  pending(since = -Infinity): TrackedRequest[] {
     const now = performance.now();
-    return [...this.open.values()].some(
-      ({ isAwaited, request: { startedAt, answeredAt = now } }) =>
-        isAwaited && startedAt >= since && now - answeredAt < RESPONSE_BODY_MS,
-    );
+    return [...this.open.values()].flatMap(({ request, isReading, hasFiniteBody }) => {
+      const { type, kind, startedAt, answeredAt = now } = request;
+      if (type === 'Document' || kind === 'beacon' || startedAt < since) return [];
+      if (!isReading && !hasFiniteBody && now - answeredAt >= RESPONSE_BODY_MS) return [];
+      const poll = this.longPolls.judge(request);
+      return poll === 'sure' || (poll && since === -Infinity) ? [] : [request];
+    });
   }
 
   requestsSince(since: number): TrackedRequest[] {
@@ -205,7 +210,7 @@ export class Traffic {
       if (isOrphan && !isNew && !isReading) this.end(id);
     }
     if (!isMain) return;
-    for (const kept of [this.announced, this.longPolls, this.ownEndpoints, this.backends]) kept.clear();
+    for (const kept of [this.announced, this.ownEndpoints, this.backends]) kept.clear();
     this.entered = [];
     this.action = 'none yet';
     // A page that is restored from the back/forward cache makes no request, and came by GET.
@@ -246,8 +251,11 @@ export class Traffic {
     if (isUnprompted && this.action === 'none yet' && this.ownEndpoints.size < MOST_KEPT) this.ownEndpoints.add(shape);
     request.isRoutine = isUnprompted && this.ownEndpoints.has(shape);
 
+    const previous = this.recent.findLast((one) => one.shape === shape);
+    if (previous && (previous.answeredAt ?? 0) > Math.max(this.actionAt, this.committedAt))
+      this.longPolls.noteRepeat(request, previous);
     const isWork = type !== 'Document' && role !== 'own' && request.kind !== 'beacon';
-    const isAwaited = isWork && !this.longPolls.has(shape);
+    const isAwaited = isWork && this.longPolls.judge(request) !== 'sure';
     if (!role && isAwaited) this.latest.unfollowed = request.startedAt;
     if (!role || role === 'own') this.latest.unexplained = request.startedAt;
     if (this.open.size >= MOST_KEPT) this.end(this.leastNeeded());
@@ -290,6 +298,9 @@ export class Traffic {
     const { request } = followed;
     followed.cdp = cdp;
     request.onResponse(response);
+    // Chromium loads the body of a fetch that must not be stored only as the page reads it, which may be never.
+    const mayStall = request.type === 'Fetch' && headers['cache-control']?.includes('no-store');
+    followed.hasFiniteBody = WHOLE_TYPES.test(mimeType) && !mayStall && status !== 204;
     if (request.kind === 'read' && hasContent(status) && mimeType.endsWith('json') && this.backends.size < MOST_KEPT)
       this.backends.add(hostOf(request.url));
     followed.isReading = !request.isRoutine && request.needsBody(response);

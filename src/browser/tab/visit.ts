@@ -76,6 +76,8 @@ export class Visit {
   }
 
   private get obstacle(): string | undefined {
+    if (this.tab.freeze.isFrozen)
+      return "The page's script is busy or frozen, so the tab cannot leave it. Close the tab.";
     // Until its next document arrives, a tab responds to nothing.
     if (this.tab.frames.main.progress === 'fetching') return "The server has not sent the tab's next page.";
     return this.unansweredPings > 0 ? "The page's script is busy or frozen." : undefined;

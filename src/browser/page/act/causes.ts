@@ -13,22 +13,29 @@ export interface Follower {
   onLost(): void;
   /** With no cause, the page did it by itself. */
   onLead(lead: Extract<HookMessage, { type: 'lead' }>, cause: Cause | undefined): void;
-  onSign(sign: Sign, cause: Cause): void;
+  /** Returns whether it counts as the action's own work. */
+  onSign(sign: Sign, cause: Cause): boolean;
+  onError(message: string): void;
+  onAnswerRead(url: string): void;
 }
 
 export interface Cause {
   follower: Follower;
   kind: CauseKind;
+  /** When the input came, or the latest answer from the server that it led to. */
   inputAt: number;
   /** Whether this run of script changed the document, and how many in a row before it did not. */
   changed: boolean;
   idleRuns: number;
+  /** This run set up more work. */
+  hasLed?: boolean;
   /** How many runs of it have begun since the action ended. */
   lateRuns: number;
 }
 
 interface Lead {
   kind: LeadKind;
+  since: number;
   delay: number;
   dueAt: number;
   repeats: boolean;
@@ -41,6 +48,8 @@ export interface Reach {
   timerMs: number;
   incidentalTimerMs: number;
   replies: boolean;
+  /** Not timers of a length that has only ever led to nothing in this document. */
+  skipsIdleTimers?: boolean;
 }
 
 /** The microtasks of a task run before any other task, so a chain of them marks its end. A page's own are far shorter. */
@@ -53,7 +62,10 @@ const MOST_LEADS = 2_000;
 
 const leads = new Map<number, Lead>();
 const waiters = new Set<() => void>();
+/** For each length of timer that actions have set, whether any has changed the document or set up more work. */
+const timersMatter = new Map<number, boolean>();
 let channel = '';
+let lastRun: { cause: Cause; at: number } | undefined;
 let following: Follower | undefined;
 let hooksAreOn = false;
 let running: Cause | undefined;
@@ -61,7 +73,7 @@ let dispatching: { event: Event; cause: Cause }[] = [];
 let idsSeen = 0;
 let idCheck: { follower: Follower; unseen: number } | undefined;
 
-const signalHooks = (name: string, init: FocusEventInit = {}, to: Window = window): boolean =>
+export const signalHooks = (name: string, init: FocusEventInit = {}, to: Window = window): boolean =>
   !to.dispatchEvent(new FocusEvent(`${channel}-${name}`, { ...init, cancelable: true }));
 
 /** Timers and frames are numbered in order, which gives away those set through a function that the page kept earlier. */
@@ -110,6 +122,7 @@ export function causeDispatch(event: Event, cause: Cause): void {
   if (ownCause()) return;
   endIdCheck();
   dispatching = [{ event, cause }];
+  if (cause.kind === 'direct') lastRun = { cause, at: performance.now() };
   if (event.bubbles) beginIdCheck(cause);
 }
 
@@ -119,7 +132,7 @@ export function endDispatch(event: Event): void {
 }
 
 /** The rest of this task is the action's. */
-export function causeTask(cause: Cause): void {
+export function causeTask(cause: Cause, onEnd?: () => void): void {
   endIdCheck();
   running = cause;
   hooksAreOn = signalHooks('on');
@@ -129,6 +142,8 @@ export function causeTask(cause: Cause): void {
     if (running !== cause) return;
     if (left-- > 0) return void Promise.resolve().then(step);
     running = undefined;
+    lastRun = { cause, at: performance.now() };
+    onEnd?.();
     endIdCheck();
     if (!following) signalHooks('off');
     wake();
@@ -153,39 +168,72 @@ function run(id: number, again: boolean): boolean {
   const cause = {
     ...before,
     kind: kind === 'reply' && before.kind === 'direct' ? kind : before.kind,
+    inputAt: kind === 'request' ? performance.now() : before.inputAt,
     changed: false,
+    hasLed: false,
     idleRuns: before.changed || kind === 'request' ? 0 : before.idleRuns + Number(kind !== 'task'),
     lateRuns: before.lateRuns + Number(before.follower.isOver),
   };
   if (isInterval) Object.assign(lead, { cause, dueAt: performance.now() + lead.delay });
-  causeTask(cause);
+  causeTask(cause, () => {
+    if (kind !== 'timer' || timersMatter.size >= MOST_LEADS) return;
+    timersMatter.set(lead.delay, timersMatter.get(lead.delay) === true || cause.changed || cause.hasLed);
+  });
   return true;
+}
+
+/** A rejection is reported in a task of its own, which follows the one that it came from. */
+function hearError({ message, isRejection }: Extract<HookMessage, { type: 'error' }>): void {
+  const isFresh = lastRun !== undefined && performance.now() - lastRun.at < CALLBACK_MS;
+  const cause = currentCause() ?? (isRejection && isFresh ? lastRun?.cause : undefined);
+  if (cause && cause.kind !== 'incidental') cause.follower.onError(message);
+}
+
+function hearLead(message: Extract<HookMessage, { type: 'lead' }>): boolean {
+  const { id, kind, delay = 0, repeats = false, counted, dormant = false } = message;
+  if (counted) idsSeen++;
+  const cause = currentCause();
+  if (!cause) following?.onLead(message, undefined);
+  else if (leads.size >= MOST_LEADS) cause.follower.onLost();
+  else {
+    const since = performance.now();
+    leads.set(id, { kind, since, delay, dueAt: since + delay, repeats, cause, isDone: dormant });
+    cause.hasLed = true;
+    cause.follower.onLead(message, cause);
+  }
+  return leads.has(id);
 }
 
 /** Returns whether the message is about something that an action caused. */
 function hear(message: HookMessage): boolean {
-  if (message.type === 'ready') return (hooksAreOn = following !== undefined && signalHooks('on'));
-  if (message.type === 'run') return run(message.id, message.again === true);
-  if (message.type === 'done') {
-    const lead = leads.get(message.id);
-    // The outcome's own listeners may still be to come, and a line stays open for more replies.
-    if (lead && lead.kind !== 'timer' && lead.kind !== 'frame') lead.isDone = true;
-    else leads.delete(message.id);
-    wake();
-    return true;
+  switch (message.type) {
+    case 'ready':
+      return (hooksAreOn = following !== undefined && signalHooks('on'));
+    case 'lead':
+      return hearLead(message);
+    case 'run':
+      return run(message.id, message.again === true);
+    case 'awaited':
+    case 'done': {
+      const lead = leads.get(message.id);
+      // The outcome's own listeners may still be to come, and a line stays open for more replies.
+      if (lead && lead.kind !== 'timer' && lead.kind !== 'frame') lead.isDone = message.type === 'done';
+      else leads.delete(message.id);
+      wake();
+      return true;
+    }
+    case 'sign': {
+      const cause = currentCause();
+      if (cause) cause.hasLed = true;
+      return cause?.follower.onSign(message.sign, cause) ?? false;
+    }
+    case 'error':
+      hearError(message);
+      return false;
+    case 'answer_read':
+      (following ?? running?.follower)?.onAnswerRead(message.url);
+      return false;
   }
-  if (message.type === 'lead' && message.counted) idsSeen++;
-  const cause = currentCause();
-  if (!cause && message.type === 'lead') following?.onLead(message, undefined);
-  if (!cause) return false;
-  if (message.type === 'sign') cause.follower.onSign(message.sign, cause);
-  else if (leads.size >= MOST_LEADS) cause.follower.onLost();
-  else {
-    const { id, kind, delay = 0, repeats = false } = message;
-    leads.set(id, { kind, delay, dueAt: performance.now() + delay, repeats, cause, isDone: false });
-    cause.follower.onLead(message, cause);
-  }
-  return message.type === 'sign' || leads.has(message.id);
 }
 
 function onHookMessage(event: Event): void {
@@ -219,27 +267,29 @@ export function openLeads(follower: Follower): Lead[] {
   return [...leads.values()].filter(({ cause, isDone }) => cause.follower === follower && !isDone);
 }
 
-/** The action's one-off timers that fall due within `ms`. */
+const isIdleLoop = ({ cause }: Lead): boolean => !cause.changed && cause.idleRuns >= MOST_IDLE_RUNS;
+const isIdleTimer = ({ delay }: Lead): boolean => delay > CALLBACK_MS && timersMatter.get(delay) === false;
+
+/** The one-off timers of the action's own work that fall due within `ms`. */
 export function timersDue(follower: Follower, ms: number): Lead[] {
   const isDue = ({ kind, repeats, dueAt, cause }: Lead): boolean =>
-    kind === 'timer' &&
-    !repeats &&
-    dueAt <= performance.now() + ms &&
-    (cause.changed || cause.idleRuns < MOST_IDLE_RUNS);
-  return openLeads(follower).filter(isDue);
+    kind === 'timer' && !repeats && cause.kind !== 'incidental' && dueAt <= performance.now() + ms;
+  return openLeads(follower).filter((lead) => isDue(lead) && !isIdleLoop(lead));
 }
 
-/** How much longer the action's open leads are worth waiting for. */
-export function timeToWait(follower: Follower, reach: Reach): number {
-  const isWorthIt = ({ kind, delay, dueAt, repeats, cause }: Lead): boolean => {
-    if (kind === 'request' || kind === 'task') return true;
-    if (kind === 'reply') return reach.replies;
-    const isIdleLoop = !cause.changed && cause.idleRuns >= MOST_IDLE_RUNS;
+/** How much longer the action's open leads are worth waiting for. Its requests are, at least until `answersBy`. */
+export function timeToWait(follower: Follower, reach: Reach, answersBy: number): number {
+  const worthUntil = (lead: Lead): number => {
+    const { kind, since, delay, dueAt, repeats, cause } = lead;
+    if (kind === 'request') return Math.max(since + SIDE_LOAD_MS, answersBy);
+    if (kind === 'task') return cause.inputAt + SIDE_LOAD_MS;
+    if (kind === 'reply') return reach.replies ? since + SIDE_LOAD_MS : 0;
     const longest = repeats ? CALLBACK_MS : cause.kind === 'incidental' ? reach.incidentalTimerMs : reach.timerMs;
-    return !isIdleLoop && delay <= longest && dueAt <= cause.inputAt + FOLLOW_MS;
+    const isIdle = isIdleLoop(lead) || (reach.skipsIdleTimers && isIdleTimer(lead));
+    // Counted from when it falls due, as a busy machine may run it late.
+    return !isIdle && delay <= longest && dueAt <= cause.inputAt + FOLLOW_MS + CALLBACK_MS ? dueAt + SIDE_LOAD_MS : 0;
   };
-  const latest = Math.max(...openLeads(follower).map((lead) => (isWorthIt(lead) ? lead.cause.inputAt : -Infinity)));
-  return Math.max(0, latest + SIDE_LOAD_MS - performance.now());
+  return Math.max(0, Math.max(...openLeads(follower).map(worthUntil)) - performance.now());
 }
 
 /** Resolves when a lead has run or ended, or after `ms`. */

@@ -6,7 +6,7 @@ import { indicatorIn } from '../observe/busy.js';
 const DIALOGS = 'dialog[open],[role=dialog],[role=alertdialog],[aria-modal=true]';
 const ANSWERS = 'button,[role=button],a[href],input:not([type=hidden]),select,textarea';
 
-function isBackdrop(cover: Element): boolean {
+export function isBackdrop(cover: Element): boolean {
   const { width, height } = cover.getBoundingClientRect();
   return width * height > innerWidth * innerHeight * 0.8;
 }

@@ -1,52 +1,33 @@
 // Whether some changes to the document amount to anything that a person would see.
-import { foldSpace } from '../../../contract/text.js';
 import { lastSeen } from '../dom/seen.js';
-import { CONTROLS } from '../dom/roles.js';
+import { CONTROLS, isDisabled } from '../dom/roles.js';
 import { visibleText } from '../dom/text.js';
-import { contains, descendants, hasArea, isRendered, parentOf } from '../dom/tree.js';
+import { contains, descendants, hasArea, isRendered, lineage, parentOf } from '../dom/tree.js';
+import { indicatorIn, isOnlyIndicator, TRAILS_OFF } from '../observe/busy.js';
 import { DRAWS_NOTHING, restyles } from './restyle.js';
+import { isTooltip, PICTURES, Rewrites, type Difference } from './rewrites.js';
 
-/** `maybe`: something changed, and whether it shows cannot be told. */
-export type Showing = 'content_changed' | 'state_changed' | 'maybe';
+/** The first two are evidence. `maybe`: something changed, and whether it shows cannot be told. */
+export type Showing = 'content_changed' | 'state_changed' | 'maybe' | 'busy' | 'taken back';
 
-const PICTURES = 'img,svg,svg *,canvas,video,iframe,embed,object,dialog,progress';
 const STATES =
-  /^(aria-(expanded|checked|pressed|selected|current|sort|value\w+|disabled|busy|invalid|label|activedescendant)|disabled|readonly|required|open|hidden|checked|selected|value|type|contenteditable|placeholder|src|srcdoc|href|d|points|[xyr]|c[xy]|transform|fill|stroke|width|height)$/;
+  /^(aria-(expanded|checked|pressed|selected|current|sort|value\w+|disabled|invalid|label|activedescendant)|disabled|readonly|required|open|hidden|checked|selected|value|type|contenteditable|placeholder|src|srcdoc|href|d|points|[xyr]|c[xy]|transform|fill|stroke|width|height)$/;
 /** What libraries call the marks that they put on any control that is pressed. */
 const PRESS_FEEDBACK = /focus|hover|ripple|wave/i;
+const BUSY_CLASS = /(^|[-_])(loading|busy|submitting|saving|processing|spinning)$/i;
+const SWITCHES_OFF = new Set(['disabled', 'aria-disabled', 'readonly', 'inert']);
+/** A control that says one of these has changed, however busy it looks. */
+const CONTROL_STATES = /^aria-(expanded|checked|pressed|selected|current|sort)$/;
+const BUTTONS = 'button,[role=button],input[type=submit],input[type=button]';
 const MOST_ELEMENTS = 200;
+/** So many changes are judged as they happen, which is enough to outlast any that are only a busy look. */
+const MOST_JUDGED = 20;
+/** An element with more than this inside it was restyled for another reason than to show an indicator. */
+const INDICATOR_PARTS = 30;
 
-/** The children before these records, found by undoing them. */
-function childrenBefore(parent: Node, records: MutationRecord[]): Node[] {
-  const children: Node[] = [...parent.childNodes];
-  for (const { addedNodes, removedNodes, previousSibling } of records.toReversed()) {
-    const at = previousSibling ? children.lastIndexOf(previousSibling) + 1 : 0;
-    children.splice(at, addedNodes.length, ...removedNodes);
-  }
-  return children;
-}
-
-/** A tooltip comes and goes with the pointer and the focus, whatever its control does. */
-function isTooltip(element: Element): boolean {
-  const text = element.querySelector('[role=tooltip]')?.textContent.trim();
-  return (
-    element.closest('[role=tooltip]') !== null ||
-    (text !== undefined && element.textContent.replaceAll(text, '').trim() === '')
-  );
-}
-
-/** What some nodes say, and the controls and pictures among them. */
-function contentOf(nodes: Node[]): string {
-  return nodes
-    .map((node) => {
-      if (!(node instanceof Element)) return node instanceof Text ? foldSpace(node.data) : '';
-      if (node.matches('script,style,link,template') || lastSeen.get(node) === 'hidden' || isTooltip(node)) return '';
-      const parts = [node, ...node.querySelectorAll('*')].filter((one) => one.matches(`${CONTROLS},${PICTURES}`));
-      const kinds = parts.map((part) => part.getAttribute('src') ?? part.getAttribute('d') ?? part.localName);
-      return foldSpace(node.textContent) + kinds.join() + (node.localName.includes('-') ? node.localName : '');
-    })
-    .join('');
-}
+const holderOf = (node: Node): Element | undefined =>
+  node instanceof Element ? node : node instanceof ShadowRoot ? node.host : parentOf(node);
+const isSmall = (element: Element): boolean => !element.getElementsByTagName('*')[INDICATOR_PARTS];
 
 function isDrawn(node: Node): boolean {
   if (!(node instanceof Element)) return node.isConnected;
@@ -63,39 +44,132 @@ export class Effects {
   /** The element that was pressed. What it draws inside itself with no words is feedback, such as a ripple. */
   target: Element | undefined;
 
-  private content: Showing | undefined;
+  private readonly rewrites = new Rewrites();
+  /** What each rewritten node showed as the action wrote there. Undefined once enough are known to show. */
+  private readonly written = new Map<Node, Showing | undefined>();
+  private shownCount = 0;
   /** Each changed attribute's first value. For `class`, the names that were switched. */
   private readonly attributes = new Map<Element, Map<string, string | null>>();
+  private readonly added = new Set<Element>();
 
-  /** Content is judged at once, before anything else writes there. Attributes are often put back, so they wait. */
+  /** The elements that it has added, written in or restyled, where a loading indicator or a backdrop of its own would be. */
+  get drawn(): Element[] {
+    const restyled = [...this.attributes].filter(([element, names]) => names.has('aria-busy') || isSmall(element));
+    return [...this.added, ...restyled.map(([element]) => element)].filter(({ isConnected }) => isConnected);
+  }
+
+  /** It has switched off the control that was pressed, or made that look as if it were working. */
+  get isControlBusy(): boolean {
+    const control = this.target && this.controlAround(this.target);
+    return control !== undefined && (this.isSwitchedOff(control) || this.looksBusy(control));
+  }
+
+  /** Content is judged at once, before anything else writes there, and again in the end. Attributes only then. */
   note(records: MutationRecord[]): void {
-    if (this.content === 'content_changed') return;
     const byNode = new Map<Node, MutationRecord[]>();
     for (const record of records) {
       if (!byNode.has(record.target)) byNode.set(record.target, []);
       byNode.get(record.target)?.push(record);
     }
+    const rewritten: Node[] = [];
     for (const [node, own] of byNode) {
       if (node instanceof Element) this.noteAttributes(node, own);
       const changes = own.filter(({ type }) => type !== 'attributes');
-      this.content = (changes.length > 0 ? this.contentChange(node, changes) : undefined) ?? this.content;
-      if (this.content === 'content_changed') return;
+      if (changes.length === 0) continue;
+      this.rewrites.note(node, changes, this.shownCount === 0);
+      rewritten.push(node);
+      for (const { type, addedNodes } of changes)
+        for (const one of type === 'childList' ? addedNodes : [node]) this.noteAdded(one);
+    }
+    for (const node of rewritten) {
+      const known = this.written.get(node);
+      if (known === 'content_changed') continue;
+      if (this.shownCount < MOST_JUDGED) {
+        const showing = this.contentChange(node, this.rewrites.difference(node, 'now')) ?? known;
+        if (showing) this.written.set(node, showing);
+        if (showing === 'content_changed') this.shownCount++;
+      } else if (this.written.size < MOST_ELEMENTS) this.written.set(node, undefined);
     }
   }
 
-  /** `withFeedback`: a new look of the target itself counts, though it may last only as long as the press. */
-  showing(withFeedback: boolean): Showing | undefined {
-    if (this.content === 'content_changed') return this.content;
-    let doubt = this.content;
+  /**
+   * `withFeedback`: a new look of the target itself counts, though it may last only as long as the press.
+   * `isWorking`: the action's work goes on, so what its control says may be only for the meantime.
+   */
+  showing(withFeedback: boolean, isWorking: boolean): Showing | undefined {
+    let doubt: Showing | undefined;
+    const isBusyLook = (element: Element): boolean => {
+      const control = this.controlAround(element);
+      return control !== undefined && ((isWorking && this.isInTarget(element)) || this.looksBusy(control));
+    };
+    for (const [node, atFirst] of this.written) {
+      const showing = atFirst === 'maybe' ? atFirst : this.lastingChange(node, atFirst !== undefined);
+      const holder = holderOf(node);
+      if (showing !== 'content_changed') doubt ??= showing;
+      else if (holder && isBusyLook(holder)) doubt = 'busy';
+      else return showing;
+    }
     for (const [element, before] of this.attributes) {
       for (const [name, old] of element.isConnected ? before : []) {
         if (!withFeedback && !STATES.test(name) && this.isInTarget(element)) continue;
         const showing = this.attributeChange(element, name, old);
-        if (showing === 'maybe' || (showing && isTooltip(element))) doubt = 'maybe';
-        else if (showing) return showing;
+        if (!showing) continue;
+        if (showing === 'maybe' || isTooltip(element)) doubt ??= 'maybe';
+        else if (CONTROL_STATES.test(name)) return showing;
+        else if (showing === 'busy' || isBusyLook(element) || this.marksWork(element, name)) doubt = 'busy';
+        else return showing;
       }
     }
     return doubt;
+  }
+
+  private noteAdded(node: Node): void {
+    const element = node instanceof Element ? node : parentOf(node);
+    if (element && this.added.size < MOST_JUDGED && (node === element || isSmall(element))) this.added.add(element);
+  }
+
+  /** The target, or a button such as the one that Enter in a field presses. */
+  private controlAround(element: Element): Element | undefined {
+    const button = lineage(element).find((at) => at.matches(BUTTONS));
+    return button ?? (this.isInTarget(element) && this.target?.matches('a,[role=link]') ? this.target : undefined);
+  }
+
+  private isSwitchedOff(control: Element): boolean {
+    const names = [...(this.attributes.get(control)?.keys() ?? [])];
+    return names.some((name) => SWITCHES_OFF.has(name)) && isDisabled(control);
+  }
+
+  private looksBusy(control: Element): boolean {
+    const changed = this.attributes.get(control);
+    const switched = changed?.get('class')?.split(' ') ?? [];
+    if (switched.some((name) => BUSY_CLASS.test(name) && control.classList.contains(name))) return true;
+    // A command that opens a dialog ends in an ellipsis too, but has not just come to.
+    const isReworded = changed?.has('value') === true || [...this.added].some((one) => contains(control, one));
+    const label = control instanceof HTMLInputElement ? control.value : control.textContent;
+    return (isReworded && TRAILS_OFF.test(label)) || indicatorIn([control]) !== undefined;
+  }
+
+  /** Whether the change only switches off the control and its form, or shows an indicator. */
+  private marksWork(element: Element, name: string): boolean {
+    const control = this.controlAround(element);
+    if (control && this.isSwitchedOff(control) && name !== 'value') {
+      const submits = control.matches('[type=submit],form button:not([type=button])');
+      if (submits || this.isInTarget(element)) return true;
+    }
+    if (SWITCHES_OFF.has(name) && element.hasAttribute(name) && this.target && isDisabled(this.target)) return true;
+    return isSmall(element) && isOnlyIndicator(element);
+  }
+
+  /** A change that the action took back is none, whatever the page has written there since. */
+  private lastingChange(node: Node, didShow: boolean): Showing | undefined {
+    const now = this.rewrites.difference(node, 'now');
+    const showing = this.contentChange(node, now);
+    if (showing !== 'content_changed') return didShow && node.isConnected ? 'taken back' : showing;
+    const left = this.rewrites.difference(node, 'left');
+    if (!left || left.was === left.is) return 'taken back';
+    const says = (one: Node): boolean => one instanceof Element || Boolean(one.nodeValue?.trim());
+    const came = now?.came.filter(says).flatMap((one) => holderOf(one) ?? []) ?? [];
+    return came.length > 0 && came.every((one) => isSmall(one) && isOnlyIndicator(one)) ? 'busy' : showing;
   }
 
   private isInTarget(element: Element): boolean {
@@ -118,23 +192,13 @@ export class Effects {
     if (known.size > 0 && this.attributes.size < MOST_ELEMENTS) this.attributes.set(element, known);
   }
 
-  private contentChange(node: Node, records: MutationRecord[]): Showing | undefined {
-    const holder = node instanceof Element ? node : node instanceof ShadowRoot ? node.host : parentOf(node);
-    if (!holder?.isConnected) return undefined;
+  private contentChange(node: Node, difference: Difference | undefined): Showing | undefined {
+    const holder = holderOf(node);
+    if (!difference || !holder?.isConnected) return undefined;
     // A new style sheet or title, or new options of a select, are not laid out where they are.
     if (holder.closest('head,style')) return holder.localName === 'title' ? 'maybe' : undefined;
     if (!isRendered(holder.closest('select') ?? holder)) return undefined;
-    if (node instanceof CharacterData)
-      return node instanceof Text && foldSpace(records[0]?.oldValue ?? '') !== foldSpace(node.data)
-        ? 'content_changed'
-        : undefined;
-    const [before, after] = [childrenBefore(node, records), [...node.childNodes]];
-    const start = before.findIndex((child, index) => child !== after[index]);
-    const from = start < 0 ? before.length : start;
-    let kept = 0;
-    while (kept < Math.min(before.length, after.length) - from && before.at(-kept - 1) === after.at(-kept - 1)) kept++;
-    const [went, came] = [before, after].map((all) => all.slice(from, all.length - kept)) as [Node[], Node[]];
-    const [was, is] = [contentOf(went), contentOf(came)];
+    const { was, is, went, came } = difference;
     if (was !== is && (was !== '' || came.some(isDrawn) || holder.matches('select'))) return 'content_changed';
     const isFeedback = was === '' && this.isInTarget(holder);
     const takesRoom = came.some((child) => child instanceof Element && hasArea(child));
@@ -144,12 +208,15 @@ export class Effects {
   private attributeChange(element: Element, name: string, old: string | null): Showing | undefined {
     const parent = parentOf(element);
     if ((name !== 'class' && old === element.getAttribute(name)) || (parent && !isRendered(parent))) return undefined;
+    if (name === 'aria-busy') return element.ariaBusy === 'true' ? 'busy' : 'maybe';
     if (STATES.test(name)) return isRendered(element) || /^(hidden|open)$/.test(name) ? 'state_changed' : 'maybe';
     if (name === 'style') return this.styleChange(element, old);
     const names = (name === 'class' ? (old ?? '').split(' ') : [name]).filter(
       (one) => one && !PRESS_FEEDBACK.test(one),
     );
     if (names.length === 0) return undefined;
+    if (name === 'class' && names.every((one) => BUSY_CLASS.test(one) && element.classList.contains(one)))
+      return 'busy';
     const shows =
       name === 'class'
         ? restyles(

@@ -1,11 +1,20 @@
 // The one piece that runs among the page's own scripts, as only there can their timers and requests be seen. It decides
 // nothing: it tells causes.ts, through events. It lies idle, and the page's functions are its own, between actions.
+//
+// A page must not notice it. A wrapper passes on `this` and the arguments, returns the browser's own result, and calls
+// none of the page's getters. What depends on its caller's realm is never wrapped: window.postMessage takes its
+// `source` from there. https://html.spec.whatwg.org/multipage/webappapis.html#incumbent
+import type { watchPromise } from './promises.js';
 
 export type LeadKind = 'timer' | 'frame' | 'request' | 'task' | 'reply';
-export type Sign = 'dialog' | 'leaving' | 'value' | 'motion' | 'copied' | 'unseen';
+/** `lost`: work was set up that cannot be followed. */
+export type Sign = 'dialog' | 'leaving' | 'value' | 'motion' | 'copied' | 'unseen' | 'lost';
 
 export type HookMessage =
-  /** Script set up work for later. `counted`: it took an id of the kind that timers and frames have. */
+  /**
+   * Script set up work for later. `counted`: it took an id of the kind that timers and frames have. `dormant`: nothing
+   * waits for it until `awaited` says so.
+   */
   | {
       type: 'lead';
       id: number;
@@ -13,13 +22,16 @@ export type HookMessage =
       delay?: number;
       repeats?: boolean;
       counted?: boolean;
+      dormant?: boolean;
       url?: string;
       opaque?: boolean;
     }
   /** That work is running, until the end of this task. */
   | { type: 'run'; id: number; again?: boolean }
-  | { type: 'done'; id: number }
+  | { type: 'awaited' | 'done'; id: number }
   | { type: 'sign'; sign: Sign }
+  | { type: 'error'; message: string; isRejection: boolean }
+  | { type: 'answer_read'; url: string }
   | { type: 'ready' };
 
 type Native = (...args: unknown[]) => unknown;
@@ -27,30 +39,35 @@ type Around = (call: Native, args: unknown[], self: never) => unknown;
 type Part = 'value' | 'get' | 'set';
 
 /** Is sent as source, so it must use nothing from outside itself. */
-export function installHooks(channel: string): void {
-  const { apply, get } = Reflect;
+export function installHooks(channel: string, watch: typeof watchPromise): void {
+  const { apply, get, defineProperty, getOwnPropertyDescriptor } = Reflect;
   const { stringify } = JSON;
-  const [Message, listen, dispatch] = [
-    CustomEvent,
-    ...['addEventListener', 'dispatchEvent'].map((name) => get(EventTarget.prototype, name) as Native),
-  ] as [typeof CustomEvent, Native, Native];
-  const hooks: { owner: object; name: string; part: Part; around: Around }[] = [];
-  let restores: (() => void)[] = [];
+  const Message = CustomEvent;
+  const listen = get(EventTarget.prototype, 'addEventListener') as Native;
+  const dispatch = get(EventTarget.prototype, 'dispatchEvent') as Native;
+  const send = (name: string, detail?: string): boolean =>
+    !apply(dispatch, window, [new Message(name, { detail, cancelable: true })]);
+  if (send(`${channel}-installed`)) return;
+
+  /** Each puts one hook in place, and returns the function that takes it out. */
+  const hooks: (() => (() => void) | undefined)[] = [];
+  let restores: ReturnType<(typeof hooks)[number]>[] = [];
   let lastId = 0;
   /** Objects whose next events are the outcome of a lead. */
   const awaited = new WeakMap<object, number>();
   let posted: { id: number; data: unknown }[] = [];
   const timers = new Map<unknown, number>();
   const frames = new Map<unknown, number>();
-  const urls = new WeakMap<object, string>();
-  const { port1: afterPost, port2: postAfter } = new MessageChannel();
-  const post = postAfter.postMessage.bind(postAfter);
+  const urls = new WeakMap<object, string | undefined>();
+  /** The fields that the action's script has set, each with a test of whether it is still different. */
+  const setFields = new Map<Element, Map<string, () => boolean>>();
+  const postToPort = get(MessagePort.prototype, 'postMessage') as Native;
+  let ownPort: MessagePort | undefined;
 
-  const on = (target: EventTarget, type: string, listener: (event: never) => void): unknown =>
-    apply(listen, target, [type, listener]);
+  const on = (target: EventTarget, type: string, listener: (event: never) => void, once = false): unknown =>
+    apply(listen, target, [type, listener, { once }]);
   /** Whether the action is the cause of what is running. */
-  const tell = (message: HookMessage): boolean =>
-    !apply(dispatch, window, [new Message(channel, { detail: stringify(message), cancelable: true })]);
+  const tell = (message: HookMessage): boolean => send(channel, stringify({ __proto__: null, ...message }));
 
   function resume(target: unknown, data?: unknown): void {
     const isCopy = (sent: unknown): boolean => Object.is(sent, data) || (typeof sent === 'object' && sent !== null);
@@ -67,21 +84,74 @@ export function installHooks(channel: string): void {
     const id = ++lastId;
     return ask({ type: 'lead', id, kind, ...details }) ? id : undefined;
   }
-  function hook(path: string, names: string, around: Around, part: Part = 'value'): void {
-    const owner = path === '' ? window : (get(window, path) as { prototype?: object } | undefined)?.prototype;
-    if (owner) for (const name of names.split(' ')) hooks.push({ owner, name, part, around });
+  const sign = (name: Sign): boolean => ask({ type: 'sign', sign: name });
+
+  /** `change` gives the property's stand-in. The page may keep that, or put something of its own in its place. */
+  function replace(
+    path: string,
+    names: string,
+    change: (own: PropertyDescriptor, name: string, isOn: () => boolean) => PropertyDescriptor | undefined,
+  ): void {
+    for (const name of names.split(' '))
+      hooks.push(() => {
+        const owner = path === '' ? window : (get(window, path) as { prototype?: object } | undefined)?.prototype;
+        const own = owner && getOwnPropertyDescriptor(owner, name);
+        let isOn = true;
+        const standIn = own && change(own, name, () => isOn);
+        if (!owner || !standIn || !defineProperty(owner, name, standIn)) return undefined;
+        return () => {
+          isOn = false;
+          const now = getOwnPropertyDescriptor(owner, name);
+          if (now && now.value === standIn.value && now.get === standIn.get && now.set === standIn.set)
+            defineProperty(owner, name, own);
+        };
+      });
+  }
+  function wrap(path: string, names: string, around: Around, part: Part = 'value'): void {
+    replace(path, names, (own, _, isOn) => {
+      const original = get(own, part) as unknown;
+      if (typeof original !== 'function') return undefined;
+      const proxy: Native = new Proxy(original as Native, {
+        apply: (target, self: never, args: unknown[]) =>
+          isOn() ? around((...given) => apply(target, self, given), args, self) : apply(target, self, args),
+        // Libraries read a function's source to see whether it is the browser's own.
+        get: (target, key): unknown => (key === 'toString' ? target.toString.bind(target) : get(target, key)),
+      });
+      return { ...own, [part]: proxy };
+    });
+  }
+  /** Where it is enough to know that a function is about to be called, the page gets the very function. */
+  function onLookup(path: string, names: string, lookedUp: (self: never) => unknown): void {
+    replace(path, names, ({ value, writable, enumerable }, name, isOn) => {
+      if (typeof value !== 'function' || !writable) return undefined;
+      return {
+        get(this: never): unknown {
+          if (isOn()) lookedUp(this);
+          return value;
+        },
+        set(this: object, given: unknown): void {
+          defineProperty(this, name, { value: given, writable, enumerable, configurable: true });
+        },
+      };
+    });
   }
 
   const schedules =
-    (kind: LeadKind, ids: Map<unknown, number> | undefined, again = false): Around =>
-    (call, [callback, ...rest]) => {
-      const id = lead(kind, { delay: Number(rest[0]) || 0, repeats: again, counted: ids !== undefined });
-      if (id === undefined || typeof callback !== 'function') return call(callback, ...rest);
+    (kind: LeadKind, ids?: Map<unknown, number>, again = false): Around =>
+    (call, args) => {
+      const [callback, ...rest] = args;
+      // Another frame's function has its errors reported there, and is not run once that frame has gone.
+      if (!(callback instanceof Function)) {
+        sign('lost');
+        return call(...args);
+      }
+      const delay = (typeof rest[0] === 'number' || typeof rest[0] === 'string') && Number(rest[0]);
+      const id = lead(kind, { delay: delay || 0, repeats: again, counted: ids !== undefined });
+      if (id === undefined) return call(...args);
       const handle = call(
-        function (this: unknown, ...args: unknown[]): unknown {
-          if (!again || !tell({ type: 'run', id, again })) ids?.delete(handle);
-          if (!again) tell({ type: 'run', id });
-          return apply(callback, this, args) as unknown;
+        function (this: unknown, ...given: unknown[]): unknown {
+          if (!tell({ type: 'run', id, again }) || !again) ids?.delete(handle);
+          return apply(callback, this, given) as unknown;
         },
         ...rest,
       );
@@ -95,135 +165,175 @@ export function installHooks(channel: string): void {
       if (ids.delete(args[0])) tell({ type: 'done', id: id ?? 0 });
       return call(...args);
     };
-  /** The page gets a promise that follows the browser's, so that a rejection which it ignores is still reported. */
-  function follow(id: number | undefined, start: () => unknown): unknown {
-    const promise = start();
+  function follow(id: number | undefined, promise: unknown, onSuccess?: () => void): unknown {
     if (id === undefined) return promise;
-    if (typeof (promise as Partial<Promise<unknown>> | undefined)?.finally !== 'function')
-      return (tell({ type: 'done', id }), promise);
-    return (promise as Promise<unknown>).finally(() => tell({ type: 'run', id }));
+    const isWatched = watch(promise, {
+      isEager: onSuccess !== undefined,
+      awaited: () => tell({ type: 'awaited', id }),
+      settled: (isFulfilled) => void (tell({ type: 'run', id }) && isFulfilled && onSuccess?.()),
+    });
+    if (!isWatched) sign('lost');
+    else if (onSuccess) tell({ type: 'awaited', id });
+    return promise;
   }
-  const promises: Around = (call, args) => follow(lead('task'), () => call(...args));
+  const promises: Around = (call, args) => follow(lead('task', { dormant: true }), call(...args));
   /** `source` fires the outcome as events, of which one of `ends` is the last. */
   function awaitEvents(id: number | undefined, source: unknown, ends: string): void {
     if (id === undefined || !(source instanceof EventTarget)) return;
     awaited.set(source, id);
-    for (const type of ends.split(' ')) apply(listen, source, [type, () => tell({ type: 'done', id }), { once: true }]);
+    tell({ type: 'awaited', id });
+    for (const type of ends.split(' ')) on(source, type, () => tell({ type: 'done', id }), true);
   }
   const answers =
     (kind: LeadKind, ends: string): Around =>
     (call, args, self) => {
       const result = call(...args);
-      awaitEvents(lead(kind), result ?? self, ends);
+      awaitEvents(lead(kind, { dormant: true }), result ?? self, ends);
       return result;
     };
-  const signs =
-    (sign: Sign): Around =>
-    (call, args) => (ask({ type: 'sign', sign }), call(...args));
-  const urlOf = (given: unknown): string => (given instanceof Request ? given.url : String(given));
+  function urlOf(given: unknown): string | undefined {
+    if (given instanceof Request) return given.url;
+    return given instanceof URL ? given.href : typeof given === 'string' ? given : undefined;
+  }
+  const readsAnswer =
+    (around: Around): Around =>
+    (call, args, self: Response) => {
+      const result = around(call, args, self as never);
+      if (self instanceof Response && self.type === 'cors') tell({ type: 'answer_read', url: self.url });
+      return result;
+    };
 
-  hook('', 'setTimeout', schedules('timer', timers));
-  hook('', 'setInterval', schedules('timer', timers, true));
-  hook('', 'requestAnimationFrame', schedules('frame', frames));
-  hook('', 'requestIdleCallback', schedules('frame', undefined));
-  hook('', 'clearTimeout clearInterval', cancels(timers));
-  hook('', 'cancelAnimationFrame', cancels(frames));
-  hook('Scheduler', 'postTask', schedules('task', undefined));
-  hook('Document', 'startViewTransition', (call, args) =>
-    typeof args[0] === 'function' ? schedules('task', undefined)(call, args, undefined as never) : call(...args),
+  wrap('', 'setTimeout', schedules('timer', timers));
+  wrap('', 'setInterval', schedules('timer', timers, true));
+  wrap('', 'requestAnimationFrame', schedules('frame', frames));
+  wrap('', 'requestIdleCallback', schedules('frame'));
+  wrap('', 'clearTimeout clearInterval', cancels(timers));
+  wrap('', 'cancelAnimationFrame', cancels(frames));
+  wrap('Scheduler', 'postTask', schedules('task'));
+  wrap('Document', 'startViewTransition', schedules('task'));
+
+  wrap('', 'fetch', (call, args) => {
+    const [input, init] = args;
+    const asked: unknown = init instanceof Object ? getOwnPropertyDescriptor(init, 'mode')?.value : undefined;
+    const opaque = (asked ?? (input instanceof Request && input.mode)) === 'no-cors';
+    return follow(lead('request', { url: urlOf(input), opaque, dormant: true }), call(...args));
+  });
+  wrap('XMLHttpRequest', 'open', (call, args, self: object) => {
+    const result = call(...args);
+    urls.set(self, urlOf(args[1]));
+    return result;
+  });
+  wrap('XMLHttpRequest', 'send', (call, args, self: XMLHttpRequest) => {
+    const id = lead('request', { url: urls.get(self), dormant: true });
+    const result = call(...args);
+    if (self.readyState !== self.DONE) awaitEvents(id, self, 'loadend');
+    return result;
+  });
+  wrap('Response', 'json text blob arrayBuffer formData bytes', readsAnswer(promises));
+  wrap(
+    'Response',
+    'ok status',
+    readsAnswer((call) => call()),
+    'get',
   );
-
-  hook('', 'fetch', (call, args) => {
-    const { mode } = (args[1] ?? args[0] ?? {}) as RequestInit;
-    return follow(lead('request', { url: urlOf(args[0]), opaque: mode === 'no-cors' }), () => call(...args));
-  });
-  hook('XMLHttpRequest', 'open', (call, args, self: object) => (urls.set(self, urlOf(args[1])), call(...args)));
-  hook('XMLHttpRequest', 'send', (call, args, self: object) => {
-    awaitEvents(lead('request', { url: urls.get(self) }), self, 'loadend');
-    return call(...args);
-  });
-  hook('Response', 'json text blob arrayBuffer formData bytes', promises);
-  hook('Blob', 'text arrayBuffer', promises);
-  hook('ReadableStreamDefaultReader', 'read', promises);
-  hook('SubtleCrypto', 'digest encrypt decrypt sign importKey', promises);
-  hook('Scheduler', 'yield', promises);
-  hook('Clipboard', 'read readText', promises);
-  hook('Clipboard', 'write writeText', (call, args) => {
-    const writing = promises(call, args, undefined as never) as Promise<void>;
-    return writing.then(() => void ask({ type: 'sign', sign: 'copied' }));
-  });
-  hook('Animation', 'finished', promises, 'get');
-  hook('FileReader', 'readAsText readAsDataURL readAsArrayBuffer', answers('task', 'loadend'));
-  hook('IDBFactory', 'open', answers('task', 'success error'));
-  hook('IDBDatabase', 'transaction', answers('task', 'complete abort'));
-  hook('IDBObjectStore', 'get getAll put add delete', answers('task', 'success error'));
-  hook('WebSocket', 'send', answers('reply', 'message'));
-  hook('Worker', 'postMessage', answers('reply', 'message'));
+  wrap('Blob', 'text arrayBuffer', promises);
+  wrap('ReadableStreamDefaultReader', 'read', promises);
+  wrap('SubtleCrypto', 'digest encrypt decrypt sign importKey', promises);
+  wrap('Scheduler', 'yield', promises);
+  wrap('Clipboard', 'read readText', promises);
+  wrap('Clipboard', 'write writeText', (call, args) =>
+    follow(lead('task', { dormant: true }), call(...args), () => sign('copied')),
+  );
+  wrap('Animation', 'finished', promises, 'get');
+  wrap('FileReader', 'readAsText readAsDataURL readAsArrayBuffer', answers('task', 'loadend'));
+  wrap('IDBFactory', 'open', answers('task', 'success error'));
+  wrap('IDBDatabase', 'transaction', answers('task', 'complete abort'));
+  wrap('IDBObjectStore', 'get getAll put add delete', answers('task', 'success error'));
+  wrap('WebSocket', 'send', answers('reply', 'message'));
+  wrap('Worker', 'postMessage', answers('reply', 'message'));
   // Schedulers, React's among them, post to themselves. Such a message arrives ahead of one that is posted after it.
-  hook('MessagePort', 'postMessage', (call, args) => {
+  wrap('MessagePort', 'postMessage', (call, args) => {
     const result = call(...args);
     const id = lead('frame');
     if (id === undefined) return result;
     posted.push({ id, data: args[0] });
-    post(id);
+    apply(postToPort, (ownPort ??= openOwnPort()), [id]);
     return result;
   });
-  afterPost.onmessage = ({ data: id }: MessageEvent<number>) => {
-    posted = posted.filter((one) => one.id !== id);
-    tell({ type: 'done', id });
-  };
-
-  hook('', 'alert confirm prompt', signs('dialog'));
-  hook('', 'open close', signs('leaving'));
-  hook('History', 'back forward go', signs('leaving'));
-  hook('HTMLFormElement', 'submit', signs('leaving'));
-  hook('HTMLElement', 'click', (call, args, self: HTMLElement) => {
-    if (self.matches('a,[type=file]')) ask({ type: 'sign', sign: self.matches('a') ? 'leaving' : 'dialog' });
-    return call(...args);
-  });
-  hook('', 'scroll scrollTo scrollBy', signs('motion'));
-  hook('Element', 'scroll scrollTo scrollBy scrollIntoView requestFullscreen', signs('motion'));
-  hook('Element', 'scrollTop scrollLeft', signs('motion'), 'set');
-  hook('HTMLMediaElement', 'play pause', signs('motion'));
-  hook('', 'print', signs('unseen'));
-  hook('Storage', 'setItem removeItem clear', signs('unseen'));
-  hook('Document', 'cookie', signs('unseen'), 'set');
-  hook('Navigator', 'sendBeacon', signs('unseen'));
-  for (const path of ['BroadcastChannel', 'ServiceWorker']) hook(path, 'postMessage', signs('unseen'));
-  const setsValue: Around = (call, args, self: HTMLInputElement) => {
-    const state = (): string => `${self.value} ${self.checked}`;
-    const before = state();
-    call(...args);
-    if (state() !== before) ask({ type: 'sign', sign: self.checkVisibility() ? 'value' : 'unseen' });
-  };
-  for (const path of ['HTMLInputElement', 'HTMLTextAreaElement', 'HTMLSelectElement'])
-    hook(path, 'value checked selectedIndex', setsValue, 'set');
-
-  function attach({ owner, name, part, around }: (typeof hooks)[number]): void {
-    const current = (): unknown => get(Object.getOwnPropertyDescriptor(owner, name) ?? {}, part);
-    const original = current();
-    if (typeof original !== 'function') return;
-    let isOn = true;
-    const proxy = new Proxy(original as Native, {
-      // A page may have kept the proxy, or wrapped it in a function of its own.
-      apply: (target, self: never, args: unknown[]) =>
-        isOn ? around((...given) => apply(target, self, given), args, self) : apply(target, self, args),
+  function openOwnPort(): MessagePort {
+    const { port1, port2 } = new MessageChannel();
+    on(port1, 'message', ({ data: id }: MessageEvent<number>) => {
+      posted = posted.filter((one) => one.id !== id);
+      tell({ type: 'done', id });
     });
-    Reflect.defineProperty(owner, name, { [part]: proxy });
-    restores.push(() => {
-      isOn = false;
-      if (current() === proxy) Reflect.defineProperty(owner, name, { [part]: original });
-    });
+    port1.start();
+    return port2;
   }
 
-  on(window, `${channel}-on`, (event: Event) => {
-    event.preventDefault();
-    if (restores.length === 0) hooks.forEach(attach);
+  const signs = (path: string, names: string, name: Sign): void => onLookup(path, names, () => sign(name));
+  signs('', 'alert confirm prompt', 'dialog');
+  signs('', 'open close', 'leaving');
+  signs('History', 'back forward go', 'leaving');
+  signs('HTMLFormElement', 'submit', 'leaving');
+  onLookup('HTMLElement', 'click', (self: unknown) => {
+    if (self instanceof HTMLAnchorElement) sign('leaving');
+    else if (self instanceof HTMLInputElement && self.type === 'file') sign('dialog');
   });
-  on(window, `${channel}-off`, () => {
-    for (const restore of restores) restore();
-    restores = [];
+  signs('', 'scroll scrollTo scrollBy', 'motion');
+  signs('Element', 'scroll scrollTo scrollBy scrollIntoView requestFullscreen', 'motion');
+  signs('HTMLMediaElement', 'play pause', 'motion');
+  signs('', 'print', 'unseen');
+  signs('Storage', 'setItem removeItem clear', 'unseen');
+  signs('Navigator', 'sendBeacon', 'unseen');
+  for (const path of ['BroadcastChannel', 'ServiceWorker']) signs(path, 'postMessage', 'unseen');
+  const setSigns =
+    (name: Sign): Around =>
+    (call, args) => {
+      sign(name);
+      return call(...args);
+    };
+  wrap('Element', 'scrollTop scrollLeft', setSigns('motion'), 'set');
+  wrap('Document', 'cookie', setSigns('unseen'), 'set');
+  for (const path of ['HTMLInputElement', 'HTMLTextAreaElement', 'HTMLSelectElement'] as const) {
+    for (const name of ['value', 'checked', 'selectedIndex']) {
+      const setsField: Around = (call, args, self: Element) => {
+        const read = (): unknown => get(window[path].prototype, name, self);
+        const before = read();
+        call(...args);
+        if (read() === before || !sign('value')) return;
+        const tests = setFields.get(self) ?? new Map<string, () => boolean>();
+        if (!tests.has(name)) tests.set(name, () => read() !== before);
+        setFields.set(self, tests);
+      };
+      wrap(path, name, setsField, 'set');
+    }
+  }
+
+  function tellError(thrown: unknown, fallback: string, isRejection: boolean): void {
+    if (restores.length === 0) return;
+    const message = thrown instanceof Error ? `${thrown.name}: ${thrown.message}` : fallback;
+    ask({ type: 'error', message, isRejection });
+  }
+  // An error event reaches only the listeners of the world that it came from.
+  on(window, 'error', ({ isTrusted, error, message }: ErrorEvent) => isTrusted && tellError(error, message, false));
+  on(window, 'unhandledrejection', ({ isTrusted, reason }: PromiseRejectionEvent) => {
+    if (isTrusted) tellError(reason, typeof reason === 'string' ? reason : 'a promise was rejected', true);
   });
-  on(window, `${channel}-resume`, ({ relatedTarget }: FocusEvent) => resume(relatedTarget, posted[0]?.data));
+
+  /** The isolated world asks with an event, which is cancelled to say yes. */
+  function answer(name: string, reply: (event: FocusEvent) => unknown): void {
+    on(window, `${channel}-${name}`, (event: FocusEvent) => reply(event) && event.preventDefault());
+  }
+  const changedFields = (): Element[] =>
+    [...setFields].flatMap(([field, tests]) => ([...tests.values()].some((differs) => differs()) ? [field] : []));
+  // A button's value is its label, and an attribute that is judged with the others.
+  const isShown = (field: Element): boolean => !field.matches('[type=submit],[type=button]') && field.checkVisibility();
+  answer('installed', () => true);
+  answer('on', () => restores.length > 0 || (restores = hooks.map((attach) => attach())));
+  answer('off', () => restores.splice(0).forEach((restore) => restore?.()));
+  answer('resume', ({ relatedTarget }) => resume(relatedTarget, posted[0]?.data));
+  answer('shown-value', () => changedFields().some(isShown));
+  answer('any-value', () => changedFields().length > 0);
+  answer('forget-values', () => setFields.clear());
   tell({ type: 'ready' });
 }

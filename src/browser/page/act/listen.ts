@@ -1,6 +1,6 @@
 // Tells the trace of an action about the events that its input sets off.
 import { isTextInput } from '../dom/roles.js';
-import { lineage, nextTask } from '../dom/tree.js';
+import { nextTask } from '../dom/tree.js';
 import { causeDispatch, currentCause, endDispatch, newCause, type CauseKind } from './causes.js';
 import { KEY_EVENTS, POINTER_EVENTS } from './guard.js';
 import type { Trace } from './trace.js';
@@ -54,8 +54,10 @@ export class Listener {
     this.on(window, FOCUS, (event) => this.cause(event, 'incidental'));
     this.on(window, MOTION, (event) => this.onMotion(event));
     this.on(window, ENDS, (event) => {
-      if (lineage(event.target as Element).some((at) => trace.changed.has(at))) this.cause(event, 'direct');
+      if (trace.hasChanged(event.target as Element)) this.cause(event, 'direct');
     });
+    // window.postMessage is not wrapped, so a message is only known once it arrives, and may be anyone's.
+    this.on(window, ['message'], () => void (trace.unexplained ||= trace.hasInput));
     this.watchRoot(window);
     if (navigation) this.on(navigation, ['navigate'], (event) => this.onNavigate(event as NavigateEvent));
     for (const type of [...INPUT, ...DEFAULT_ACTIONS]) window.addEventListener(type, endDispatch, { signal });

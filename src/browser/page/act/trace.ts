@@ -1,12 +1,16 @@
 // What one action has been seen to cause in this document.
 import type { Evidence } from '../../../contract/result.js';
+import { cut, foldSpace } from '../../../contract/text.js';
+import { OUTCOME_MS } from '../../timing.js';
 import { isRestless } from '../dom/mutations.js';
+import { indicatorIn, type Indicator } from '../observe/busy.js';
 import { isNativeToggle } from '../dom/roles.js';
-import { lineage } from '../dom/tree.js';
+import { hasArea, lineage } from '../dom/tree.js';
 import type { PageSignal, RequestRole } from '../types.js';
-import { openLeads, type Cause, type Follower } from './causes.js';
+import { openLeads, signalHooks, timersDue, type Cause, type Follower } from './causes.js';
+import { isBackdrop, isBehindDialog } from './dialogs.js';
 import { Effects } from './effects.js';
-import type { HookMessage, Sign } from './hooks.js';
+import type { HookMessage, LeadKind, Sign } from './hooks.js';
 
 declare const sidehandSignal: ((json: string) => void) | undefined;
 
@@ -14,6 +18,9 @@ declare const sidehandSignal: ((json: string) => void) | undefined;
 function signal(message: PageSignal): void {
   if (typeof sidehandSignal === 'function') sidehandSignal(JSON.stringify(message));
 }
+
+const ERROR_CHARS = 200;
+const MOST_ERRORS = 2;
 
 export class Trace implements Follower {
   isOver = false;
@@ -28,15 +35,19 @@ export class Trace implements Follower {
   /** Elements were added or restyled, which the page may lay out or measure in the next frame. */
   needsFrame = false;
   hasClaimed = false;
-  /** The elements that it changed, whose transitions are its doing too. */
-  readonly changed = new WeakSet<Node>();
+  olderAnimations = new Set<Animation>();
+  /** The loading indicator that it was last seen to have put up. */
+  indicator: Indicator | undefined;
+  readonly errors = new Set<string>();
 
+  private readonly changed = new WeakSet<Node>();
   private direct = new Effects();
   private incidental = new Effects();
   private readonly evidence = new Set<Evidence>();
   private readonly doubts = new Set<string>();
   private readonly toggled = new Map<HTMLInputElement, boolean>();
   private reachedOut = false;
+  private hasSetValues = false;
 
   set target(element: Element | undefined) {
     this.direct.target = this.incidental.target = element;
@@ -50,8 +61,14 @@ export class Trace implements Follower {
   restart(): void {
     this.direct = new Effects();
     this.incidental = new Effects();
-    for (const found of [this.evidence, this.doubts, this.toggled]) found.clear();
-    this.unexplained = this.reachedOut = false;
+    for (const found of [this.evidence, this.doubts, this.toggled, this.errors]) found.clear();
+    this.unexplained = this.reachedOut = this.hasSetValues = false;
+    this.indicator = undefined;
+  }
+
+  /** Whether it changed this element or one around it, whose transitions are then its doing too. */
+  hasChanged(element: Element | null): boolean {
+    return element !== null && lineage(element).some((at) => this.changed.has(at));
   }
 
   saw(evidence: Evidence, { kind }: Pick<Cause, 'kind'>): void {
@@ -106,13 +123,39 @@ export class Trace implements Follower {
     return cause.kind === 'incidental' ? 'side_effect' : 'evidence';
   }
 
-  onSign(sign: Sign, cause: Cause): void {
-    if (this.isOver) return;
-    if (sign === 'value' || sign === 'copied') this.saw('state_changed', cause);
-    else if (sign === 'motion') this.expectsMotion = this.needsFrame = true;
-    else if (sign === 'unseen') this.doubt('the page stored or sent something');
-    else if (cause.kind !== 'incidental') this.claim(sign);
-    this.isLost ||= sign === 'unseen';
+  onSign(sign: Sign, cause: Cause): boolean {
+    if (this.isOver) return false;
+    const isOwn = cause.kind !== 'incidental';
+    switch (sign) {
+      case 'value':
+        if (isOwn && !this.hasSetValues) signalHooks('forget-values');
+        this.hasSetValues ||= isOwn;
+        break;
+      case 'copied':
+        this.saw('state_changed', cause);
+        break;
+      case 'motion':
+        this.expectsMotion = this.needsFrame = true;
+        break;
+      case 'unseen':
+        this.doubt('the page stored or sent something');
+        this.isLost = true;
+        break;
+      case 'lost':
+        if (isOwn) this.onLost();
+        break;
+      default:
+        if (isOwn) this.claim(sign);
+    }
+    return isOwn;
+  }
+
+  onError(message: string): void {
+    if (!this.isOver && this.errors.size < MOST_ERRORS) this.errors.add(cut(foldSpace(message), ERROR_CHARS));
+  }
+
+  onAnswerRead(url: string): void {
+    signal({ type: 'answer_read', url });
   }
 
   /** A dialog, or another page, tab or download, that comes next is the action's. */
@@ -126,16 +169,50 @@ export class Trace implements Follower {
     return this.reachedOut || this.findings(false).evidence.length > 0;
   }
 
+  /** Its outcome is still to come: nothing shows, or only a busy control or a backdrop with nothing on it. */
+  get awaitsOutcome(): boolean {
+    if (this.findings(false).evidence.length === 0 || this.direct.isControlBusy) return true;
+    const isBare = (layer: Element): boolean =>
+      getComputedStyle(layer).position === 'fixed' &&
+      layer.textContent.trim() === '' &&
+      hasArea(layer) &&
+      isBackdrop(layer) &&
+      !isBehindDialog(this.target ?? document.body, layer);
+    return this.direct.drawn.some(isBare);
+  }
+
+  findIndicator(): Indicator | undefined {
+    const started = document
+      .getAnimations()
+      .filter((one) => !this.olderAnimations.has(one) && one.effect?.getTiming().iterations === Infinity)
+      .flatMap(({ effect }) => (effect as KeyframeEffect).target ?? [])
+      .filter((target) => this.hasChanged(target));
+    this.indicator = indicatorIn([...this.direct.drawn, ...started]);
+    // A control that is switched off while its timer runs is the page's way to say so.
+    const { target } = this;
+    const isWaiting = target && this.direct.isControlBusy && timersDue(this, OUTCOME_MS).length > 0;
+    return this.indicator ?? (isWaiting ? { element: target, words: "the control's busy look" } : undefined);
+  }
+
+  private isAwaiting(kind: LeadKind): boolean {
+    return openLeads(this).some((lead) => lead.kind === kind && lead.cause.kind === 'direct' && !lead.repeats);
+  }
+
   findings(isFinal: boolean): { evidence: Evidence[]; doubts: string[] } {
     const evidence = new Set(this.evidence);
     if ([...this.toggled].some(([input, checked]) => input.checked === checked)) evidence.add('state_changed');
-    const showing = this.direct.showing(isFinal && evidence.size === 0);
-    if (showing && showing !== 'maybe') evidence.add(showing);
+    if (this.hasSetValues && signalHooks('shown-value')) evidence.add('state_changed');
+    const isWorking = this.isAwaiting('request') || (this.direct.isControlBusy && this.isAwaiting('timer'));
+    const showing = this.direct.showing(isFinal && evidence.size === 0, isWorking);
+    if (showing === 'content_changed' || showing === 'state_changed') evidence.add(showing);
     if (evidence.size > 0 || !isFinal) return { evidence: [...evidence], doubts: [] };
     const doubts = [
       ...this.doubts,
-      showing && 'the page changed in a way that may not show',
-      this.incidental.showing(false) && 'the page reacted to the focus or the pointer moving',
+      showing === 'maybe' && 'the page changed in a way that may not show',
+      showing === 'busy' && 'the page only looks busy',
+      showing === 'taken back' && 'the page changed, and changed back',
+      this.hasSetValues && signalHooks('any-value') && 'the page stored or sent something',
+      this.incidental.showing(false, false) && 'the page reacted to the focus or the pointer moving',
       openLeads(this).some(({ cause }) => cause.kind !== 'incidental') && 'the page has put work off until later',
     ];
     return { evidence: [], doubts: doubts.filter((doubt) => typeof doubt === 'string') };

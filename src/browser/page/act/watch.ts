@@ -2,14 +2,13 @@
 import { attributeMutationsBy, type Author } from '../dom/mutations.js';
 import { isEditorRoot, isTextInput, labelsOf } from '../dom/roles.js';
 import { contains, focusedElement } from '../dom/tree.js';
-import { busySign } from '../observe/busy.js';
-import type { FileFacts, InputReport, Work } from '../types.js';
-import { canFollow, causeTask, currentCause, newCause, startFollowing, stopFollowing, timersDue } from './causes.js';
+import { indicatorIn } from '../observe/busy.js';
+import type { FileFacts, InputReport, PageWork } from '../types.js';
+import { canFollow, causeTask, currentCause, newCause, startFollowing, stopFollowing } from './causes.js';
 import { isOnPath, KeyGuard, PressGuard, type Guard } from './guard.js';
 import { Listener } from './listen.js';
-import { settleAfter, type Patience } from './settle.js';
+import { actionWork, documentWork, settleAfter, type SettleRequest } from './settle.js';
 import { Trace } from './trace.js';
-import { DEBOUNCE_MS } from '../../timing.js';
 
 export interface WatchRequest {
   /** It stops by itself after this long, so a lost call never blocks a person's input. */
@@ -35,13 +34,17 @@ let focusBefore: Element | undefined;
 /** Set for a key, whose own work it may be to move the focus or the caret. */
 let selectionBefore: string | undefined;
 let wasExpanded = false;
-let animationsBefore = new Set<Animation>();
 
 attributeMutationsBy((records): Author => {
   let cause = currentCause();
   // The browser itself opens a <details> and closes a <dialog>, after the event.
   if (!cause && watching?.listener.isInInputTask && records.every(({ attributeName }) => attributeName === 'open'))
     cause = newCause(trace, 'direct');
+  // Whatever takes down the action's loading indicator is the end of its work, by whichever way that came.
+  if (!cause && watching && trace.indicator && !indicatorIn([trace.indicator.element])) {
+    cause = newCause(trace, 'reply');
+    trace.indicator = undefined;
+  }
   if (cause) cause.changed = true;
   if (watching && cause?.follower === trace) {
     trace.noteMutations(records, cause);
@@ -90,7 +93,7 @@ export function begin({ ms, channel, holdsChoosers, holdsMenus, continues }: Wat
   drags = {};
   focusBefore = focusedElement();
   selectionBefore = undefined;
-  animationsBefore = new Set(document.getAnimations());
+  trace.olderAnimations = new Set(document.getAnimations());
   if (holdsChoosers) listen(window, ['click'], holdChooser);
   for (const type of holdsMenus ? (['contextmenu', 'mousedown'] as const) : [])
     window.addEventListener(type, holdMenu, { signal: stop.signal });
@@ -234,28 +237,25 @@ export function inputReport(): InputReport {
     acted,
     evidence,
     doubts,
-    // Nothing tells of what is drawn on a canvas.
+    errors: [...trace.errors],
+    // Nothing tells of what is drawn on a canvas, or posted to the window that opened this one.
     unexplained:
       trace.hasInput &&
-      (trace.unexplained || !canFollow() || (evidence.length === 0 && !!document.querySelector('canvas'))),
+      (trace.unexplained ||
+        !canFollow() ||
+        (evidence.length === 0 && (!!document.querySelector('canvas') || !!opener))),
     dropAccepted: drags.dragover?.defaultPrevented,
     dropTaken: drags.drop?.defaultPrevented,
   };
 }
 
-/** Waits until the page has finished what the input set off, for `mostMs` at most. */
-export async function settle(patience?: Patience, mostMs = Infinity): Promise<InputReport> {
-  await settleAfter(trace, animationsBefore, patience, mostMs);
-  return inputReport();
+/** Waits until the page has finished what the input set off, and says what is left of that. */
+export async function settle(request: SettleRequest = {}): Promise<InputReport> {
+  await settleAfter(trace, request);
+  return { ...inputReport(), work: actionWork(trace, request) };
 }
 
 /** What this document has under way that the browser does not know of. */
-export function pageWork(timersMs = DEBOUNCE_MS): Work[] {
-  const sign = busySign();
-  return [
-    ...(timersDue(trace, timersMs).length > 0
-      ? [{ kind: 'timer' as const, what: 'work that the page has put off' }]
-      : []),
-    ...(sign ? [{ kind: 'indicator' as const, what: `${sign} to go` }] : []),
-  ];
+export function pageWork(timersMs?: number): PageWork {
+  return documentWork(trace, timersMs);
 }

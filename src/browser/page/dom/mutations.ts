@@ -31,6 +31,8 @@ export const mutations = {
   count: 0,
   /** Counts the changes that actions made. */
   caused: 0,
+  /** When `count` last grew, or the watch began. */
+  lastAt: performance.now(),
   lastStyleAt: -Infinity,
   /**
    * Since the caller last looked: new nodes, the elements on the way to any change, those with a changed attribute,
@@ -84,7 +86,9 @@ function record(all: MutationRecord[]): void {
       mutations.caused++;
       mutations.byAction.add(element);
     } else if (author === 'page' || times > 0) ownChanges.set(element, { times: times + 1, at: now });
-    if (author === 'action' || times < RESTLESS_TIMES) mutations.count++;
+    if (author !== 'action' && times >= RESTLESS_TIMES) continue;
+    mutations.count++;
+    mutations.lastAt = now;
   }
   for (const wake of [...waiters]) wake();
 }

@@ -10,7 +10,7 @@ export interface Indicator {
 
 const MARKED = '[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value])';
 const NAMED = '[class*=spin i],[class*=load i],[class*=skeleton i],[class*=progress i],[class*=busy i]';
-const TRAILS_OFF = /(…|\.\.\.)\s*$/;
+export const TRAILS_OFF = /(…|\.\.\.)\s*$/;
 const LONGEST_SAYING = 48;
 /** A large page has its indicator at its start or, as a layer, at its end. */
 const MOST_TEXTS = 3_000;
@@ -22,7 +22,7 @@ function isInView(element: Element): boolean {
 }
 
 /** Whether the text is such as "Loading", or "Saving your changes…". */
-export function saysBusy(text: string): boolean {
+function saysBusy(text: string): boolean {
   if (text.length > LONGEST_SAYING * 4) return false;
   const plain = foldWords(text);
   if (plain === '' || plain.length > LONGEST_SAYING) return false;
@@ -82,6 +82,12 @@ export function indicatorIn(roots: Element[]): Indicator | undefined {
     if (saying) return saying;
   }
   return undefined;
+}
+
+/** Whether it shows an indicator, and says nothing else. */
+export function isOnlyIndicator(element: Element): boolean {
+  const text = element.textContent.trim();
+  return (text === '' || saysBusy(text)) && indicatorIn([element]) !== undefined;
 }
 
 /** The document's indicator, in words. */
