@@ -41,7 +41,9 @@ export function attended(client: Client, { onAsk, signal }: AskOptions): Client 
       if (tool === 'browser_hand_over') return client.call(tool, args, { signal, ...options, ask: announce });
       for (;;) {
         const result = await client.call(tool, args, options);
-        if (result.status !== 'refused' || result.error.code !== 'session_paused' || signal?.aborted) return result;
+        const isPaused = result.status === 'refused' && result.error.code === 'session_paused';
+        // What a person has done meanwhile may make the call wrong.
+        if (!isPaused || 'taken_over' in result || signal?.aborted) return result;
       }
     },
     close: () => client.close(),

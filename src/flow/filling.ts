@@ -1,10 +1,12 @@
-// The steps that set fields: `fill`, and `lines` for a form that has a line for each row of a group.
-import { SidehandError } from '../contract/errors.js';
-import { quote } from '../contract/text.js';
+// The steps that set fields: `fill`, `type`, and `lines` for a form that has a line for each row of a group.
+import { hasCode, SidehandError } from '../contract/errors.js';
+import { cut, quote } from '../contract/text.js';
+import type { ActOptions } from '../library/arguments.js';
+import { CallError } from '../library/caller.js';
 import { Element } from '../library/element.js';
 import type { RefEntry } from '../library/operation.js';
 import { FormLines } from './form-lines.js';
-import type { Field } from '../library/fields.js';
+import type { Field, Filled } from '../library/fields.js';
 import type { FieldValue } from './schema.js';
 import type { Scope } from './scope.js';
 import { oneDeadline, type Performer, type StepContext } from './performer.js';
@@ -24,12 +26,43 @@ function fieldValue(written: FieldValue, scope: Scope): Field['value'] {
     .filter(Boolean);
 }
 
+/** Whether a step that sets fields failed for the row's value, which says nothing of the next row. */
+export function isUnfitValue(error: unknown): boolean {
+  if (hasCode(error, 'target_not_found', 'target_ambiguous')) return error instanceof CallError;
+  return hasCode(error, 'invalid_arguments', 'browser_input_incomplete');
+}
+
 /** Caught here, a row that the form would reject never reaches its commit, and so stays safe to enter again. */
-async function setFields(fields: Field[], { tab, options }: StepContext): Promise<void> {
-  const rejected = fields.length > 0 && (await tab.fill(fields, options)).find(({ validation }) => validation);
-  if (!rejected) return;
-  const message = `The page rejects ${quote(rejected.name)}: ${quote(String(rejected.validation).replace(/\.$/, ''))}.`;
-  throw new SidehandError('browser_input_incomplete', message, 'Correct the row.');
+function requireTaken({ name, value = '', validation, free_text }: Filled, allowsFreeText = false): void {
+  if (validation) {
+    const message = `The page rejects ${quote(name)}: ${quote(validation.replace(/\.$/, ''))}.`;
+    throw new SidehandError('browser_input_incomplete', message, 'Correct the row.');
+  }
+  if (!free_text || allowsFreeText) return;
+  throw new SidehandError(
+    'browser_input_incomplete',
+    `${quote(name)} has no option ${quote(cut(value, 80))}, so nothing was picked.`,
+    'Correct the row. If the field takes any text, add "free_text: true" to the step.',
+  );
+}
+
+async function setFields(fields: Field[], context: StepContext): Promise<void> {
+  const { tab, step, options } = context;
+  const results = fields.length > 0 ? await tab.fill(fields, options) : [];
+  for (const [index, result] of results.entries()) {
+    requireTaken(result, step.free_text);
+    const field = fields[index] as Field;
+    const set = (again: ActOptions): Promise<void> => setFields([field], { ...context, options: again });
+    const isDraft = result.free_text === true;
+    context.fields.hold({ tab, ref: result.ref, name: result.name, isNamed: !field.element, isDraft, set });
+  }
+}
+
+function noteValue(name: string | undefined, template: FieldValue, scope: Scope, { fields }: StepContext): void {
+  if (name === undefined || (typeof template === 'object' && !Array.isArray(template))) return;
+  const meant = fieldValue(template, scope);
+  const value = Array.isArray(meant) ? meant : scope.text(String(template));
+  fields.filled.push({ name, template, value, line: scope.lineNumber });
 }
 
 export const fill: Performer<'fill'> = async (written, context) => {
@@ -37,16 +70,32 @@ export const fill: Performer<'fill'> = async (written, context) => {
   const list = Array.isArray(written) ? written : Object.entries(written).map(([name, value]) => ({ name, value }));
   const due = list.filter(({ value }) => !(keepsEmpty && isBlank(value, scope)));
   const fields = due.map(({ value, ...where }): Field => ({ ...target(where), value: fieldValue(value, scope) }));
+  for (const [index, { value }] of due.entries()) noteValue(fields[index]?.name, value, scope, context);
   await setFields(fields, context);
+};
+
+export const type: Performer<'type'> = async ({ into, text }, context) => {
+  const { tab, scope, target, keepsEmpty } = context;
+  if (keepsEmpty && isBlank(text, scope)) return undefined;
+  const where = target(into);
+  const how = { mode: 'keystrokes', replace: true } as const;
+  const set = async (options: ActOptions): Promise<unknown> => {
+    const result = await (typeof text === 'string'
+      ? tab.type(where, scope.text(text), { ...options, ...how })
+      : tab.tools.call('browser_type', { find: where, ...text, ...how, timeout_ms: options.timeoutMs }));
+    const [found] = result.found ?? [];
+    if (found) context.fields.hold({ tab, ref: found.ref, name: found.name, isNamed: true, isDraft: true, set });
+    return result;
+  };
+  noteValue(where.name, text, scope, context);
+  return set(context.options);
 };
 
 export const lines: Performer<'lines'> = async (written, context) => {
   const { tab, scope, keepsEmpty } = context;
   const values = Object.values(written);
-  const form = new FormLines(
-    Object.keys(written).map((column) => scope.text(column)),
-    context,
-  );
+  const columns = Object.keys(written).map((column) => scope.text(column));
+  const form = new FormLines(columns, context);
   const fromRow = values.filter(
     (value) => JSON.stringify(value).includes('{{') && !JSON.stringify(value).includes('{{$'),
   );
@@ -56,8 +105,9 @@ export const lines: Performer<'lines'> = async (written, context) => {
     const clock = oneDeadline(context.options);
     const { line, index } = await form.next(clock);
     const fields = values.flatMap((value, column): Field[] => {
-      const element = new Element(tab, line.fields[column] as RefEntry);
-      return keepsEmpty && isBlank(value, own) ? [] : [{ element, value: fieldValue(value, own) }];
+      if (keepsEmpty && isBlank(value, own)) return [];
+      noteValue(columns[column], value, own, context);
+      return [{ element: new Element(tab, line.fields[column] as RefEntry), value: fieldValue(value, own) }];
     });
     await setFields(fields, { ...context, options: clock() }).catch((error: unknown) => {
       if (error instanceof Error && rows.length > 1) error.message = `In line ${number + 1}: ${error.message}`;

@@ -4,8 +4,12 @@ import { timeLeftOf } from '../library/tab-caller.js';
 import type { ActOptions, Tab } from '../library/tab.js';
 import type { Step, StepOf } from './flow.js';
 import type { Outputs } from './outputs.js';
+import type { RowFields } from './row-fields.js';
 import type { ActionName } from './schema.js';
 import type { Scope } from './scope.js';
+
+/** Narrows a `within` that names the job's row to that row of the list. */
+export type InRow = <Written extends Pick<Description, 'within'>>(written: Written) => Written;
 
 /** Where the steps of a row stand. */
 export interface Place {
@@ -15,6 +19,8 @@ export interface Place {
   /** What relative URLs are relative to. */
   base: string;
   outputs: Outputs;
+  /** The row of the site's list that the job came from. */
+  listed?: { holder(step: Step, tab: Tab): Promise<InRow | undefined> };
   /** The target that a repair has put in place of this one. */
   repairs?: { targetFor(step: LeafStep, written: Description): Description };
 }
@@ -23,7 +29,15 @@ export interface Place {
 export type LeafName = Exclude<ActionName, 'if' | 'each'>;
 export type LeafStep = Extract<Step, { action: LeafName }>;
 
-export interface StepContext extends Place {
+/** Where one step stands. */
+export interface StepPlace extends Place {
+  fields: RowFields;
+  inRow?: InRow;
+  /** The mark of the last input, whose requests the page needed. */
+  since?: number;
+}
+
+export interface StepContext extends StepPlace {
   step: LeafStep;
   tab: Tab;
   options: ActOptions;

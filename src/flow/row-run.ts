@@ -1,25 +1,30 @@
 import { hasCode, SidehandError } from '../contract/errors.js';
+import { LIMITS } from '../contract/limits.js';
 import { quote } from '../contract/text.js';
 import { isAbsence } from '../library/operation.js';
-import type { Changes } from '../library/tab-caller.js';
+import { wasDeclined, type Changes } from '../library/tab-caller.js';
 import type { Tab } from '../library/tab.js';
 import type { CommitGate } from './commit-gate.js';
 import { conditionHolds } from './conditions.js';
-import { awaitConfirmation, Rejection, requireUndecided } from './confirmation.js';
 import { explained } from './explain.js';
+import { isUnfitValue } from './filling.js';
+import { awaitFinished, outageOf, requireServed } from './finished-page.js';
 import type { Flow, Step } from './flow.js';
-import type { Outcome, RowStatus } from './journal.js';
-import { pageText, pageWords } from './page-words.js';
+import type { Outcome } from './journal.js';
+import { pageWords } from './page-words.js';
 import type { LeafStep, Place } from './performer.js';
 import type { RowRepairs } from './repairs.js';
+import { RowFields, type FilledValue } from './row-fields.js';
+import { DryRunStop, RowGuard, type Surroundings, type Turn } from './row-guard.js';
 import type { Scope } from './scope.js';
 import { SignedOut } from './signed-out.js';
 import { stepTitle } from './step-title.js';
-import { perform } from './steps.js';
+import { Failure, perform } from './steps.js';
 import { likelyNewName } from './targets.js';
-import { confirmationsIn, hasCommit } from './tree.js';
+import { allSteps, hasCommit, MAY_SUBMIT, SETS_FIELDS } from './tree.js';
+import { rowVerdict, type RowEvidence } from './verdict.js';
 
-export interface RowHooks {
+export interface RowHooks extends Pick<Surroundings, 'usualWrites' | 'messages'> {
   record?(outcome: Outcome): void;
   /** Resolves once what was recorded is on the disk. */
   flush?(): Promise<void>;
@@ -28,34 +33,29 @@ export interface RowHooks {
   isSignedOut?(tab: Tab): Promise<boolean>;
 }
 
-/** A commit that is under way, or sent and not yet confirmed. */
-interface OpenCommit {
-  /** The status that the row goes back to if the site rejects it. */
-  statusBefore: RowStatus;
-  confirmations: Step[];
-  linesBefore: string[];
-  /** What the browser's own validation had against the form. */
-  objections: string;
-}
-
 const SIGNED_OUT_MS = 1_000;
+const ABSENT = Symbol('absent');
+const SENDS_INPUT = new Set<Step['action']>([...MAY_SUBMIT, ...SETS_FIELDS, 'navigate']);
+const KEEPS_CONTENT = new Set<Step['action']>(['read', 'copy', 'table', 'pdf', 'screenshot', 'download']);
+const ONLY_JUDGES = new Set<Step['action']>(['expect', 'if', 'each', 'fail']);
 
-class DryRunStop extends Error {}
+/** The commit's own evidence says why the row goes no further. */
+class Stopped extends Error {}
 
-/** In a flow that marks no commit, a dry run stops before any of these. */
-export const MAY_SUBMIT: Step['action'][] = ['click', 'double_click', 'press', 'upload', 'download'];
-
-/** Takes one job, or the setup, through a tree of steps, and knows at each moment what a failure would mean. */
+/** Takes one job through a tree of steps. Other steps than the flow's own, such as its setup, run unguarded. */
 export class RowRun {
   /** What ended it early. */
   error: unknown;
-  /** The status that the row has if it goes no further. */
-  private status: RowStatus = 'failed';
-  private openCommit: OpenCommit | undefined;
-  /** The step under way, and the line of the group that it is for. */
-  private at: { step?: Step; groupLine?: number } = {};
+  private readonly fields = new RowFields();
+  private guard: RowGuard | undefined;
+  /** The step under way, those after it in its list, and the line of the group that it is for. */
+  private at: { step?: Step; later: Step[]; groupLine?: number } = { later: [] };
+  /** Inside an `each`: what follows this line of it. */
+  private beyond: Step[] = [];
   /** On a sign-in page, what a step expects is there at once or never. */
   private isSignedOut = false;
+  /** A step that would have kept something, and that a person's commit came before. */
+  private missed: Step | undefined;
   private readonly branches: string[] = [];
   private readonly skipped: string[] = [];
 
@@ -69,100 +69,193 @@ export class RowRun {
     place.outputs.onSaved = () => this.note(`The run stopped after line ${this.at.step?.line} had saved its file.`);
   }
 
+  /** What the row has set so far. */
+  get filled(): FilledValue[] {
+    return this.fields.filled;
+  }
+
   async run(steps: Step[]): Promise<Outcome> {
+    const guard = (this.guard = steps === this.flow.steps ? this.newGuard() : undefined);
+    this.tab.tools.dialogsSeen.length = 0;
     try {
+      await guard?.start();
       await this.walk(steps, this.place.scope, []);
+      this.at = { later: [] };
+      await guard?.finish(this.flow.timeoutMs ?? LIMITS.callMs);
+      await guard?.heedPerson([], this.place.scope);
     } catch (error) {
-      if (!(error instanceof DryRunStop)) return this.failure(error);
+      if (!(error instanceof DryRunStop)) return await this.failure(error);
+    } finally {
+      guard?.end();
+      for (const { tools } of this.place.tabs) tools.closesAlerts = false;
     }
-    return this.dryRun ? { ...this.outcome('pending'), passed: true } : this.outcome('done');
+    if (this.dryRun) return { ...this.outcome({}), status: 'pending', passed: true };
+    const error = this.missed && `A person submitted it before line ${this.missed.line} of the flow had run.`;
+    const outcome = this.finalOutcome({ error, unfinished: this.missed && true });
+    if (outcome.status === 'done') guard?.commits.learn();
+    return outcome;
+  }
+
+  private newGuard(): RowGuard {
+    const { gate, dryRun, hooks } = this;
+    const surroundings = { gate, dryRun, usualWrites: hooks.usualWrites, messages: hooks.messages };
+    return new RowGuard(this.flow, { ...this.place, fields: this.fields }, surroundings, {
+      beforeInput: async () => {
+        const error = `The run stopped during the commit at line ${this.at.step?.line}.`;
+        hooks.record?.({ ...this.outcome({ error }), status: 'unknown', error, unfinished: this.isUnfinished });
+        await hooks.flush?.();
+      },
+      update: () =>
+        this.note(`The run stopped after the commit at line ${this.at.step?.line}, before it was confirmed.`),
+    });
   }
 
   private get tab(): Tab {
     return this.place.tabs.at(-1) as Tab;
   }
 
+  /** Whether steps are left that finding the record would not make up for. */
+  private get isUnfinished(): true | undefined {
+    const { step, later } = this.at;
+    const rest = allSteps([...(step ? [step] : []), ...later, ...this.beyond]);
+    const confirmations = this.guard?.open?.confirmations ?? [];
+    const start = Math.max(
+      rest.findIndex((one) => confirmations.includes(one)),
+      step && this.guard?.commits.isCurrent(step) ? 1 : 0,
+    );
+    return this.missed !== undefined || rest.slice(start).some(({ action }) => !ONLY_JUDGES.has(action)) || undefined;
+  }
+
   /** `after`: the steps that follow this list. */
   private async walk(steps: Step[], scope: Scope, after: Step[]): Promise<void> {
     for (const [index, step] of steps.entries()) {
       const later = [...steps.slice(index + 1), ...after];
-      this.at.step = step;
+      this.at = { ...this.at, step, later };
+      await this.guard?.heedPerson([step, ...later, ...this.beyond], scope);
+      if (this.passesOver(step)) continue;
       if (step.when !== undefined && scope.value(step.when).answer === false) {
         this.skip(step);
       } else if (step.action === 'if') {
-        const branch = (await conditionHolds(step.argument, this.tab, scope, this.timeoutOf(step))) ? 'then' : 'else';
+        const inRow = await this.place.listed?.holder(step, this.tab);
+        const options = { timeoutMs: this.timeoutOf(step), since: this.guard?.lastInput, inRow };
+        const branch = (await conditionHolds(step.argument, this.tab, scope, options)) ? 'then' : 'else';
         this.branches.push(`${branch} (line ${step.line})`);
         await this.walk(step[branch] ?? [], scope, later);
       } else if (step.action === 'each') {
-        for (const [line, own] of scope.lines.entries()) {
+        const { lines } = scope;
+        for (const [line, own] of lines.entries()) {
           this.at.groupLine = line + 1;
+          this.beyond = line < lines.length - 1 ? [step, ...later] : later;
           await this.walk(step.argument, own, []);
         }
+        this.beyond = [];
         this.at.groupLine = undefined;
       } else {
-        await this.repairedLeaf(step, scope, later);
+        await this.retriedLeaf(step, scope, later);
       }
     }
   }
 
-  /** Each repair either gives one more target a new name or throws, so this ends. */
-  private async repairedLeaf(step: LeafStep, scope: Scope, later: Step[]): Promise<void> {
+  /** Whether a person has done this step, by submitting the row. */
+  private passesOver(step: Step): boolean {
+    const { passedOver = [], confirmations = [] } = this.guard?.open ?? {};
+    if (!passedOver.includes(step)) return false;
+    if (confirmations.length === 0) throw new SidehandError('session_paused', 'A person has submitted it.', '');
+    this.missed ??= allSteps([step]).find(({ action, commit }) => KEEPS_CONTENT.has(action) && !commit);
+    return true;
+  }
+
+  /** Each repair gives one more target a new name or throws, and a person has to act each time, so this ends. */
+  private async retriedLeaf(step: LeafStep, scope: Scope, later: Step[]): Promise<void> {
+    const { guard, gate } = this;
     const { repairs } = this.hooks;
     try {
-      await this.leaf(step, scope, later);
+      return await this.leaf(step, scope, later);
     } catch (error) {
-      const mayRepair = repairs && isAbsence(error) && this.status === 'failed';
-      if (!mayRepair || (await this.hooks.isSignedOut?.(this.tab))) throw error;
-      await repairs.repair(step, error as SidehandError, this.tab, scope);
-      await this.repairedLeaf(step, scope, later);
+      const wasSent = (gate.sent && SENDS_INPUT.has(step.action)) || step.action === 'ask';
+      if (error instanceof Stopped || error instanceof Failure || wasDeclined(error)) throw error;
+      if (await guard?.heedPerson([step, ...later, ...this.beyond], scope)) {
+        if (this.passesOver(step)) return;
+        if (wasSent) throw error;
+      } else {
+        const mayRepair = repairs && isAbsence(error) && !guard?.commits.evidence.length;
+        if (!mayRepair || (await this.hooks.isSignedOut?.(this.tab))) throw error;
+        await repairs.repair(step, error as SidehandError, this.tab, scope);
+      }
     }
+    await this.retriedLeaf(step, scope, later);
   }
 
   private async leaf(step: LeafStep, scope: Scope, later: Step[]): Promise<void> {
+    const { guard, tab } = this;
+    this.gate.sent = false;
     // Before any input, which would otherwise go into the sign-in form.
-    this.isSignedOut = (await this.hooks.isSignedOut?.(this.tab)) === true;
+    this.isSignedOut = (await this.hooks.isSignedOut?.(tab)) === true;
     if (this.isSignedOut && step.action !== 'expect') throw new SignedOut();
     const startedAt = performance.now();
-    if (step.commit) await this.commit(step, scope, later);
-    else if (this.dryRun && MAY_SUBMIT.includes(step.action) && !hasCommit(this.flow.steps)) {
-      await this.gate.guard(
-        () => Promise.reject(new DryRunStop()),
-        () => this.take(step, scope),
-      );
-    } else await this.take(step, scope);
-    if (this.openCommit?.confirmations.includes(step)) {
-      [this.status, this.openCommit] = ['incomplete', undefined];
-      if (step !== this.flow.steps.at(-1))
-        this.note(`The run stopped after the commit was confirmed, at line ${step.line}.`);
-    }
+    const turn = { step, scope, later, timeoutMs: this.timeoutOf(step) ?? LIMITS.callMs };
+    const work = (): Promise<unknown> => this.take(step, scope);
+    // A dialog may come late, as an alert after a request does, so an answer also holds for the steps that judge it.
+    tab.tools.dialogs = step.dialog ?? (step.action === 'expect' ? tab.tools.dialogs : undefined);
+    tab.tools.closesAlerts = step.commit === true || guard?.open !== undefined;
+    if (!guard) await work();
+    else if (step.action === 'expect') await this.expect(guard, { ...turn, step }, work);
+    else if (step.action === 'ask') await guard.ask(turn, work);
+    else if (SENDS_INPUT.has(step.action)) await guard.input(turn, work);
+    else await work();
     await this.hooks.afterStep?.(step, performance.now() - startedAt);
   }
 
-  private async take(step: LeafStep, scope: Scope): Promise<void> {
-    const { tab, openCommit } = this;
+  private async expect(
+    guard: RowGuard,
+    turn: Parameters<RowGuard['confirm']>[0],
+    work: () => Promise<unknown>,
+  ): Promise<void> {
+    const { open, commits } = guard;
+    const unconfirmed = commits.current?.evidence.sign ? undefined : commits.current;
+    const commit = open ? open.confirmations.includes(turn.step) && open.commit : unconfirmed;
+    if (!commit) return void (await work());
+    await guard.confirm(turn, commit, this.tab.tools.dialogs !== undefined);
+    const { status } = rowVerdict({ commits: commits.evidence });
+    // A check may yet settle a doubt, and need what the later steps read. But no further commit builds on one.
+    const mayGoOn = status === 'done' || (status === 'unknown' && !this.maySubmit(turn));
+    if (!mayGoOn || commit.evidence.sign !== 'confirmed') throw new Stopped();
+    if (this.isUnfinished && !commit.lacksWrite)
+      this.note(`The run stopped after the commit was confirmed, at line ${turn.step.line}.`);
+  }
+
+  private maySubmit({ later }: Turn): boolean {
+    const rest = [...later, ...this.beyond];
+    return hasCommit(this.flow.steps)
+      ? hasCommit(rest)
+      : allSteps(rest).some(({ action }) => MAY_SUBMIT.includes(action));
+  }
+
+  private async take(step: LeafStep, scope: Scope): Promise<unknown> {
+    const { tab } = this;
     const timeoutMs = this.timeoutOf(step);
-    // A dialog may come late, as an alert after a request does, so an answer also holds for the expect after it.
-    tab.tools.dialogs = step.dialog ?? (step.action === 'expect' ? tab.tools.dialogs : undefined);
-    if (step.action === 'expect' && step.rejected && openCommit) return awaitConfirmation(step, tab, scope, timeoutMs);
-    const appearMs = step.optional ? (step.timeout_ms ?? 0) : undefined;
-    const keepsEmpty = (step.empty ?? this.flow.empty) === 'keep';
-    let result;
-    try {
-      result = await perform(
-        step,
-        { ...this.place, scope, repairs: this.hooks.repairs },
-        { timeoutMs, appearMs },
-        keepsEmpty,
-      );
-    } catch (error) {
-      if (step.optional && isAbsence(error)) return this.skip(step);
-      throw error;
+    const since = this.guard?.lastInput;
+    const run = async (appearMs?: number): Promise<unknown> => {
+      const inRow = await this.place.listed?.holder(step, tab);
+      const place = { ...this.place, scope, inRow, fields: this.fields, repairs: this.hooks.repairs };
+      return perform(step, { ...place, since }, { timeoutMs, appearMs }, (step.empty ?? this.flow.empty) === 'keep');
+    };
+    const runIfThere = (appearMs: number): Promise<unknown> =>
+      run(appearMs).catch((error: unknown) => {
+        if (isAbsence(error)) return ABSENT;
+        throw error;
+      });
+    let result = await (step.optional ? runIfThere(step.timeout_ms ?? 0) : run());
+    if (result === ABSENT) {
+      await awaitFinished(tab, this.flow.timeoutMs);
+      result = await runIfThere(0);
     }
-    const { dialog, validation = [] } = (result as { changes?: Changes } | undefined)?.changes ?? {};
-    if (step.commit && openCommit) {
-      openCommit.objections = validation.map(({ name, message }) => `${quote(name)}: ${message}`).join(' ');
+    if (result === ABSENT) {
+      await requireServed(tab, since);
+      return this.skip(step);
     }
-    if (!dialog) return;
+    const { dialog } = (result as { changes?: Changes } | undefined)?.changes ?? {};
+    if (!dialog) return result;
     throw new SidehandError(
       'browser_dialog_open',
       `The page opened the ${dialog.kind} ${quote(dialog.message)}.`,
@@ -170,49 +263,53 @@ export class RowRun {
     );
   }
 
-  private async commit(step: LeafStep, scope: Scope, later: Step[]): Promise<void> {
-    const statusBefore = this.status;
-    const confirmations = confirmationsIn(later);
-    const before = await pageText(this.tab);
-    for (const expect of confirmations) await requireUndecided(expect, this.tab, scope, before);
-    const beforeInput = async (): Promise<void> => {
-      if (this.dryRun) throw new DryRunStop();
-      this.hooks.record?.(this.outcome('unknown', `The run stopped during the commit at line ${step.line}.`));
-      await this.hooks.flush?.();
-      // From here on, whatever else is noted of the row must keep it from being repeated too.
-      this.status = 'unknown';
-    };
-    this.openCommit = { statusBefore, confirmations, linesBefore: before.lines, objections: '' };
-    try {
-      await this.gate.guard(beforeInput, () => this.take(step, scope));
-    } finally {
-      if (!this.gate.sent) [this.status, this.openCommit] = [statusBefore, undefined];
-    }
-    this.note(`The run stopped after the commit at line ${step.line}, before it was confirmed.`);
-  }
-
   private async failure(error: unknown): Promise<Outcome> {
     this.error = error;
-    const { openCommit } = this;
-    const { step, groupLine } = this.at;
-    const isWorthQuoting = openCommit !== undefined || hasCode(error, 'expectation_failed');
-    const words = isWorthQuoting && (openCommit?.objections || (await pageWords(this.tab, openCommit?.linesBefore)));
-    const forLine = groupLine ? `, for row ${groupLine} of the group` : '';
-    if (error instanceof Rejection && openCommit) {
-      return this.outcome(openCommit.statusBefore, `The site rejected it${forLine}${words ? `: ${words}` : '.'}`);
+    const { guard } = this;
+    const { step, later, groupLine } = this.at;
+    const last = guard?.commits.current;
+    try {
+      await guard?.commits.close(this.flow.timeoutMs ?? LIMITS.callMs);
+      await guard?.heedPerson([...(step ? [step] : []), ...later], this.place.scope);
+    } catch (lost) {
+      // What cannot be asked any more may have been sent.
+      if (last && !last.isFinished && this.gate.sent && !hasCode(lost, 'session_paused'))
+        last.evidence.doubt ??= 'What the page sent could not be seen.';
     }
-    const where = step ? `Line ${step.line} of the flow, ${stepTitle(step)}${forLine}: ` : '';
+    const isJudged = last !== undefined && guard?.commits.evidence.includes(last.evidence) === true;
+    const isAtCommit = isJudged && (error instanceof Stopped || !last.evidence.sign);
+    const { lines, objections } = (isAtCommit && guard?.before) || {};
+    const isWorthQuoting = !(error instanceof Failure) && (isAtCommit || hasCode(error, 'expectation_failed'));
+    const words = isWorthQuoting && (objections || (await pageWords(this.tab, lines)));
+    const part = groupLine ? `row ${groupLine} of the group` : undefined;
+    if (last) Object.assign(last.evidence, { words: words || undefined, part });
+    if (error instanceof Failure) {
+      if (guard?.open) Object.assign(guard.open.commit.evidence, { sign: 'rejected', reason: error.message });
+      return { ...this.finalOutcome({ error: error.message, unfinished: true }), rejected: true };
+    }
+    const where = step ? `Line ${step.line} of the flow, ${stepTitle(step)}${part ? `, for ${part}` : ''}: ` : '';
     const guess = isAbsence(error) && likelyNewName(error as SidehandError, this.flow);
-    const notes = [explained(error), guess, words && `The page says: ${words}`];
-    return this.outcome(this.status, where + notes.filter(Boolean).join(' '));
+    const notes = [
+      !(error instanceof Stopped) && where + explained(error).trim(),
+      guess,
+      words && `The page says: ${words}`,
+    ];
+    const evidence = { error: notes.filter(Boolean).join(' '), unfinished: this.isUnfinished, outage: outageOf(error) };
+    const outcome = this.finalOutcome(evidence);
+    const isUnfit = step !== undefined && SETS_FIELDS.includes(step.action) && isUnfitValue(error);
+    return {
+      ...outcome,
+      rejected: outcome.rejected ?? (isUnfit || undefined),
+      declined: wasDeclined(error) || undefined,
+    };
   }
 
-  private outcome(status: RowStatus, error?: string): Outcome {
+  private outcome(evidence: Omit<RowEvidence, 'commits'>): Outcome {
     const { scope, outputs } = this.place;
     const some = (list: string[]): string[] | undefined => (list.length > 0 ? [...list] : undefined);
     return {
-      status,
-      error,
+      ...rowVerdict({ ...evidence, commits: this.guard?.commits.evidence ?? [] }),
+      person: this.guard?.hasPerson || undefined,
       read: Object.keys(scope.read).length > 0 ? { ...scope.read } : undefined,
       branches: some(this.branches),
       skipped: some(this.skipped),
@@ -220,11 +317,21 @@ export class RowRun {
     };
   }
 
+  private finalOutcome(evidence: Omit<RowEvidence, 'commits'>): Outcome {
+    const outcome = this.outcome(evidence);
+    const { commits } = this.guard ?? {};
+    if (outcome.status === 'unknown') return { ...outcome, answered: commits?.areAnswered || undefined };
+    return outcome.status === 'done' && commits?.evidence.length === 0 ? { ...outcome, read_only: true } : outcome;
+  }
+
   /** If this is lost, the record before it still keeps the row from repeating. */
   private note(error: string): void {
-    const outcome = this.status === 'failed' ? this.outcome('pending') : this.outcome(this.status, error);
+    const outcome = this.outcome({ error, unfinished: this.isUnfinished });
+    // Until the row has ended, a page may send again what the site has refused.
+    const hasSent = Boolean(this.guard?.commits.evidence.length);
+    const status = outcome.status !== 'failed' ? outcome.status : hasSent ? 'unknown' : 'pending';
     try {
-      this.hooks.record?.(outcome);
+      this.hooks.record?.({ ...outcome, status, error: hasSent ? outcome.error : undefined });
     } catch {
       // The journal keeps its failure, which ends the run after this row.
     }

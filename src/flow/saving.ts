@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { sheetFormatOf } from '../browser/files/sheets.js';
 import { LIMITS } from '../contract/limits.js';
+import { redactionError } from '../contract/redacted.js';
 import { oneDeadline, type Performer } from './performer.js';
 
 export const download: Performer<'download'> = async ({ from, as }, { tab, scope, target, options, outputs }) => {
@@ -25,7 +26,8 @@ export const table: Performer<'table'> = async (
     appearMs: options.appearMs ?? options.timeoutMs ?? LIMITS.callMs,
     timeoutMs: step.timeout_ms ?? LIMITS.maxCallMs,
   };
-  await tab.saveRecords(staged, target(from), { ...options, ...wait, pages, next: next && target(next) });
+  const saved = await tab.saveRecords(staged, target(from), { ...options, ...wait, pages, next: next && target(next) });
+  if (saved.redacted) throw redactionError(saved.redacted);
   await outputs.keep(staged, wanted);
 };
 

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import sanitize from 'sanitize-filename';
 import { invalidArguments, SidehandError } from '../contract/errors.js';
+import { unredacted } from '../contract/redacted.js';
 import { quote } from '../contract/text.js';
 import { parseValue, type Value } from '../language/value.js';
 import { partsBelow, realPath } from '../session/real-path.js';
@@ -55,6 +56,10 @@ export class Scope {
     return this.job.rows.map(
       (row, index) => new Scope(this.columns, this.folders, { row, rows: [row] }, this.read, index + 1),
     );
+  }
+
+  get lineNumber(): number | undefined {
+    return this.line;
   }
 
   /** Whether the template has values, and all of them are empty. */
@@ -139,6 +144,6 @@ export class Scope {
     if (name === '$today') return today();
     if (name === '$row') return String(this.job?.row.number ?? 0);
     if (name === '$line') return String(this.line ?? 1);
-    return this.wasRead(name) ?? this.job?.row.cells[this.columns.indexOf(name) ?? -1] ?? '';
+    return unredacted(this.wasRead(name) ?? this.job?.row.cells[this.columns.indexOf(name) ?? -1] ?? '');
   }
 }

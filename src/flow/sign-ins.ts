@@ -3,6 +3,7 @@ import { SidehandError } from '../contract/errors.js';
 import type { Tab } from '../library/tab.js';
 import type { Client } from '../tools/client.js';
 import { explained } from './explain.js';
+import { SiteMessages } from './site-messages.js';
 
 /** Ends the whole run: every other row would go the same way. */
 export class RunStop extends SidehandError {
@@ -31,6 +32,7 @@ export interface SignInRequest {
 /** The sign-ins of a run. They take turns, and none follows one that failed, so a wrong password is tried only once. */
 export class SignIns {
   private readonly turns = new Mutex();
+  private sharedMessages: SiteMessages | undefined;
   private failure: RunStop | undefined;
   private latest: SignIn | undefined;
   private isProfileTaken = false;
@@ -42,6 +44,11 @@ export class SignIns {
     private readonly client: Client,
     readonly isShared: boolean,
   ) {}
+
+  /** The messages of a worker's session. A profile's may have some left over from an earlier run. */
+  messagesFor(isKept: boolean): SiteMessages {
+    return this.isShared ? (this.sharedMessages ??= new SiteMessages(isKept)) : new SiteMessages(isKept);
+  }
 
   /** Only one browser can have a named profile open. The others get a copy of its sign-in. */
   takeProfile(): boolean {

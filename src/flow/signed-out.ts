@@ -1,12 +1,11 @@
 // Tells a sign-in page: by the flow's own `signed_out`, or without that by its looks.
 import { SidehandError } from '../contract/errors.js';
+import { hasWord } from '../language/words.js';
 import type { Predicate } from '../library/predicates.js';
 import type { Tab } from '../library/tab.js';
 import { glance } from './conditions.js';
 import type { Flow } from './flow.js';
 
-const SIGN_IN_WORDS =
-  /(?<![a-z])(log[ _-]?(in|on)|sign[ _-]?(in|on)|sso|saml2?|oauth2?|anmeld|connexion|ログイン|登录)/i;
 /** A user name, a password and a code. A form with more is about something else. */
 const MOST_FIELDS = 3;
 /** A page with more than this only has a sign-in box in a corner. */
@@ -14,6 +13,8 @@ const MOST_CONTROLS = 12;
 
 /** A page that is still being drawn may lack the sign that it is signed in. */
 const DRAWING_MS = 1_000;
+
+const namesSignIn = (text: string): boolean => hasWord('signIn', text.replace(/[^\p{L}\p{M}]+/gu, ' '));
 
 export class SignedOut extends SidehandError {
   constructor() {
@@ -40,14 +41,14 @@ export async function signInPageIn(tab: Tab, flow: Flow, needsPassword = false):
   const isExpected = passwords.some(({ name }) =>
     steps.includes(JSON.stringify(name.toLowerCase().replace(/\W+$/, ''))),
   );
-  const isNamed = SIGN_IN_WORDS.test(`${origin}${pathname}${hash} ${page.title}`);
+  const isNamed = namesSignIn(`${origin}${pathname}${hash} ${page.title}`);
   const looksSo =
     passwords.length === 1
       ? isNamed || refs.length <= MOST_CONTROLS
       : !needsPassword &&
         passwords.length === 0 &&
         isNamed &&
-        !SIGN_IN_WORDS.test(flow.url) &&
+        !namesSignIn(flow.url) &&
         refs.length <= 2 * MOST_CONTROLS;
   return looksSo && fields.length <= MOST_FIELDS && !isExpected ? origin + pathname : undefined;
 }

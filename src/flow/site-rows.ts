@@ -2,13 +2,19 @@
 import { distinctHeaders } from '../browser/files/sheets.js';
 import { hasCode, SidehandError } from '../contract/errors.js';
 import { LIMITS } from '../contract/limits.js';
+import type { Cells, Description, Purpose } from '../contract/names.js';
+import { Operation } from '../library/operation.js';
 import type { Tab } from '../library/tab.js';
 import { columnKey, type Flow, type Step } from './flow.js';
 import { identityOf } from './jobs.js';
+import type { InRow } from './performer.js';
 import { requireColumns, wantedBy } from './rows/read.js';
 import { TableBuilder, type Table } from '../documents/sheets/table.js';
 import type { Job } from './run-state.js';
 import type { SiteList } from './schema.js';
+import type { Scope } from './scope.js';
+import { targetsOf, withRowValues } from './targets.js';
+import { literal, solePlaceholder } from './template.js';
 import { allSteps } from './tree.js';
 
 /** These leave the list as the next row needs it. */
@@ -80,5 +86,54 @@ export class ListCursor {
   /** The row has ended, well or not. */
   leave(isWell: boolean): void {
     this.isUntouched = isWell && allSteps(this.flow.steps).every(({ action }) => LEAVE_THE_PAGE_ALONE.includes(action));
+  }
+}
+
+/** The row of the list that a job came from. Another row may have its text too, in another column or even the same. */
+export class ListedRow {
+  private readonly key: string[];
+  /** The address at which the row was last seen in its list. */
+  private seenAt: { url?: string } | undefined;
+  private stepsTaken = 0;
+
+  constructor(
+    flow: Flow,
+    private readonly table: Table,
+    private readonly scope: Scope,
+  ) {
+    this.key = flow.key ?? [];
+  }
+
+  /** Undefined where the step names no row, or the page is not the list. */
+  async holder(step: Step, tab: Tab): Promise<InRow | undefined> {
+    const isFirst = this.stepsTaken++ === 0;
+    const written = step.action === 'if' ? step.argument.flatMap((one) => [one, ...(one.any ?? [])]) : targetsOf(step);
+    const within = [...written, step].map((one) => one.within).find((one) => this.cellsFor(one));
+    const cells = this.cellsFor(within);
+    if (!cells) return undefined;
+    const isThere = async (wanted: Description, purpose: Purpose): Promise<boolean> => {
+      try {
+        return (await new Operation(tab.tools, {}).locateNow(withRowValues(wanted, this.scope), purpose)) !== undefined;
+      } catch (error) {
+        if (hasCode(error, 'target_ambiguous')) return true;
+        throw error;
+      }
+    };
+    // An earlier step may have opened a dialog or a section that goes by the row's name.
+    if (!isFirst && (await isThere({ name: within as string }, 'container'))) return undefined;
+    const { url } = tab.tools.navigation ?? {};
+    if (!(this.seenAt && this.seenAt.url === url) && !(await isThere({ within: cells }, 'record'))) return undefined;
+    this.seenAt = { url };
+    return (one) => ({ ...one, within: this.cellsFor(one.within) ?? one.within });
+  }
+
+  /** For a `within` that is one of the list's columns: that column and the key, as templates by header. */
+  private cellsFor(within: Description['within']): Cells | undefined {
+    const { name, format } = (typeof within === 'string' && solePlaceholder(within)) || {};
+    const headerOf = (column: string): string | undefined =>
+      this.table.columns.find((header) => columnKey(header) === columnKey(column));
+    if (name === undefined || format !== undefined || headerOf(name) === undefined) return undefined;
+    const named = [name, ...this.key.filter((column) => !this.scope.isBlank(`{{${column}}}`))];
+    return Object.fromEntries(named.map((column) => [literal(headerOf(column) ?? column), `{{${column}}}`]));
   }
 }

@@ -1,28 +1,46 @@
 import { invalidArguments, SidehandError } from '../contract/errors.js';
 import { mapStrings } from '../contract/text.js';
 import { descriptionIn, type Description } from '../contract/names.js';
-import type { Predicate } from '../library/predicates.js';
+import { LIMITS } from '../contract/limits.js';
+import { unredacted } from '../contract/redacted.js';
+import type { Answer } from '../library/caller.js';
+import { isAbsence } from '../library/operation.js';
 import type { SignInAnswer } from '../library/tab-caller.js';
 import type { ActOptions, Tab } from '../library/tab.js';
 import { askPerson } from './asking.js';
-import { fill, lines } from './filling.js';
-import type { StepOf } from './flow.js';
-import type { LeafName, LeafStep, Performer, Place } from './performer.js';
+import { predicatesOf } from './conditions.js';
+import { awaitSign } from './confirmation.js';
+import { fill, lines, type } from './filling.js';
+import { awaitFinished, requireServed, Unserved } from './finished-page.js';
+import {
+  oneDeadline,
+  type LeafName,
+  type LeafStep,
+  type Performer,
+  type StepContext,
+  type StepPlace,
+} from './performer.js';
 import { download, pdf, screenshot, table } from './saving.js';
-import type { Scope } from './scope.js';
 import { withRowValues } from './targets.js';
 
-export function predicatesOf(written: StepOf<'expect'>['argument'], scope: Scope): Predicate[] {
-  return written.map((one) => withRowValues(one as Predicate, scope));
+/** A `fail` step has ended the row, in the flow's own words. */
+export class Failure extends Error {}
+
+function checkPage({ http_status: status = 200, url = '', retry_after_ms }: Answer<'browser_navigate'>): void {
+  if (status >= 400)
+    throw new Unserved(`${url} returned HTTP ${status}.`, 'Check the URL and the site.', status, retry_after_ms);
 }
 
-function checkPage({ http_status: status = 200, url = '' }: { http_status?: number; url?: string }): void {
-  if (status < 400) return;
-  throw new SidehandError(
-    'browser_navigation_failed',
-    `${url} returned HTTP ${status}.`,
-    'Check the URL and the site.',
-  );
+/** A value counts only from a page that has finished: until then it may be a placeholder, or the last record's. */
+async function finalValue(from: Description, { tab, target, options, since }: StepContext): Promise<string> {
+  const clock = oneDeadline(options);
+  await awaitFinished(tab, options.timeoutMs);
+  const value = await tab.read(target(from), clock()).catch(async (error: unknown) => {
+    if (isAbsence(error)) await requireServed(tab, since);
+    throw error;
+  });
+  await requireServed(tab, since);
+  return unredacted(value);
 }
 
 /** Loads a page anew, whether or not the one that is open asks to stay. */
@@ -40,14 +58,7 @@ const PERFORMERS: { [Name in LeafName]: Performer<Name> } = {
   },
   fill,
   lines,
-  async type({ into, text }, { tab, scope, target, options, keepsEmpty }) {
-    const how = { mode: 'keystrokes', replace: true } as const;
-    if (typeof text !== 'string')
-      return tab.tools.call('browser_type', { find: target(into), ...text, ...how, timeout_ms: options.timeoutMs });
-    return keepsEmpty && scope.isBlank(text)
-      ? undefined
-      : tab.type(target(into), scope.text(text), { ...options, ...how });
-  },
+  type,
   click: (on, { tab, target, options }) => tab.click(target(on), options),
   double_click: (on, { tab, target, options }) => tab.pointer('double_click', target(on), options),
   right_click: (on, { tab, target, options }) => tab.pointer('right_click', target(on), options),
@@ -65,15 +76,25 @@ const PERFORMERS: { [Name in LeafName]: Performer<Name> } = {
   table,
   pdf,
   screenshot,
-  async read({ from, as }, { tab, scope, target, options }) {
-    scope.read[as] = await tab.read(target(from), options);
+  async read({ from, as }, context) {
+    context.scope.read[as] = await finalValue(from, context);
   },
-  copy: ({ from }, { tab, target, options }) => tab.copy(target(from), options),
-  expect: (argument, { tab, scope, options }) => tab.expect(predicatesOf(argument, scope), options),
+  copy: async ({ from }, context) =>
+    context.tab.tools.session.call('clipboard_write', { text: await finalValue(from, context) }),
+  async expect(argument, { tab, scope, step, options }) {
+    if (tab.tools.dialogs === undefined && tab.tools.alerts.length === 0)
+      return tab.expect(predicatesOf(argument, scope), options);
+    await awaitSign(
+      { ...step, action: 'expect', argument, rejected: undefined },
+      tab,
+      scope,
+      options.timeoutMs ?? LIMITS.callMs,
+    );
+  },
   ask: (message, { tab, scope, step }) =>
     askPerson(tab, scope.text(message), step.until && predicatesOf(step.until, scope), step.timeout_ms),
   fail(message, { scope }) {
-    throw new SidehandError('expectation_failed', scope.text(message), '');
+    throw new Failure(scope.text(message));
   },
   async tab(wanted, { tab, tabs, scope, options }) {
     if (wanted === 'first') {
@@ -89,10 +110,11 @@ const PERFORMERS: { [Name in LeafName]: Performer<Name> } = {
 };
 
 /** Does what the step says, and returns the tool's result where there is one. */
-export function perform(step: LeafStep, place: Place, options: ActOptions, keepsEmpty: boolean): Promise<unknown> {
+export function perform(step: LeafStep, place: StepPlace, options: ActOptions, keepsEmpty: boolean): Promise<unknown> {
   const target = (written: Description): Description => {
     const current = place.repairs?.targetFor(step, written) ?? written;
-    return withRowValues(descriptionIn({ ...current, within: current.within ?? step.within }), place.scope);
+    const whole = descriptionIn({ ...current, within: current.within ?? step.within });
+    return withRowValues(place.inRow?.(whole) ?? whole, place.scope);
   };
   const performer = PERFORMERS[step.action] as Performer<LeafName>;
   return performer(step.argument, { ...place, tab: place.tabs.at(-1) as Tab, step, options, target, keepsEmpty });

@@ -1,6 +1,10 @@
 // Steps as a tree: `if` and `each` hold further steps.
 import type { Step, StepOf } from './flow.js';
 
+/** In a flow that marks no commit, a dry run stops before any of these. */
+export const MAY_SUBMIT: Step['action'][] = ['click', 'double_click', 'press', 'upload', 'download'];
+export const SETS_FIELDS: Step['action'][] = ['fill', 'lines', 'type'];
+
 export function childrenOf(step: Step): Step[] {
   return step.action === 'each' ? step.argument : [...(step.then ?? []), ...(step.else ?? [])];
 }
@@ -25,6 +29,9 @@ export function mapSteps(steps: Step[], change: (step: Step) => Step): Step[] {
   });
 }
 
+const endsInFailure = (steps: Step[]): boolean =>
+  !hasCommit(steps) && steps.some(({ action, when }) => action === 'fail' && when === undefined);
+
 /**
  * The expects that confirm a commit, given the steps after it: on each path, the first that is sure to run. None if a
  * path meets another commit, or the end, before it has one.
@@ -33,8 +40,10 @@ export function confirmationsIn(later: Step[]): StepOf<'expect'>[] {
   for (const step of later) {
     if (step.when === undefined) {
       if (step.action === 'expect') return [step];
-      const branches = [step.then, step.else].map((branch) => confirmationsIn(branch ?? []));
-      if (branches.every(({ length }) => length > 0)) return branches.flat();
+      const branches = [step.then ?? [], step.else ?? []]
+        .filter((branch) => !endsInFailure(branch))
+        .map(confirmationsIn);
+      if (branches.length > 0 && branches.every(({ length }) => length > 0)) return branches.flat();
     }
     if (hasCommit([step])) break;
   }

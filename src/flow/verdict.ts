@@ -6,13 +6,15 @@ export interface Write {
   request: string;
   outcome: 'accepted' | 'refused' | 'unanswered';
   httpStatus?: number;
+  /** It was refused before anything could be stored. */
+  nothingStored?: boolean;
   /** The server's own words, or the network's error. */
   message?: string;
   retryAfterMs?: number;
   /** The same for two writes with one method, address and body. */
   digest?: string;
-  /** How many of the row's values it holds. */
-  carries?: number;
+  /** It holds a value that the row set. */
+  carriesValues?: boolean;
 }
 
 /** What was seen of a commit whose input may have been delivered. */
@@ -25,6 +27,10 @@ export interface CommitEvidence {
   invalid?: boolean;
   /** What the application showed, quoted. */
   words?: string;
+  /** The flow's own words for its rejection. */
+  reason?: string;
+  /** The part of the job that it was for, such as one row of a group. */
+  part?: string;
   /** Why its sign and its writes are not the whole story. */
   doubt?: string;
 }
@@ -70,8 +76,6 @@ type CommitVerdict =
 const TOO_MANY_REQUESTS = 429;
 /** A server gives these before it stores anything. */
 const PROVE_NOTHING_STORED = new Set([400, 409, 422, TOO_MANY_REQUESTS]);
-/** A page may renew its token after one of these, and send the write again. */
-const UNAUTHORIZED = new Set([401, 403, 419]);
 const UNAVAILABLE = new Set([408, TOO_MANY_REQUESTS, 502, 503, 504]);
 /** Sent twice, these leave what they leave when sent once: https://www.rfc-editor.org/rfc/rfc9110#section-9.2.2 */
 const IDEMPOTENT = new Set(['PUT', 'DELETE']);
@@ -79,8 +83,9 @@ const IDEMPOTENT = new Set(['PUT', 'DELETE']);
 const isAccepted = ({ outcome }: Write): boolean => outcome === 'accepted';
 const isIdempotent = ({ request }: Write): boolean => IDEMPOTENT.has(request.split(' ')[0] ?? '');
 const isSame = (one: Write, other: Write): boolean => one.digest !== undefined && one.digest === other.digest;
-const storedNothing = ({ outcome, httpStatus = 0 }: Write): boolean =>
-  outcome === 'refused' && PROVE_NOTHING_STORED.has(httpStatus);
+/** With no status, it never reached the server. */
+const storedNothing = ({ nothingStored = false, httpStatus }: Write): boolean =>
+  nothingStored && (httpStatus === undefined || PROVE_NOTHING_STORED.has(httpStatus));
 
 /** Whether a request that failed so shows that the site is down. No status means that it was not reached. */
 export function isOutage(httpStatus: number | undefined): boolean {
@@ -98,34 +103,28 @@ function describe({ request, outcome, httpStatus, message }: Write): string {
 function troubled(writes: Write[]): Write[] {
   return writes.filter((write, index) => {
     if (isAccepted(write)) return false;
-    const isSafeToRepeat = storedNothing(write) || UNAUTHORIZED.has(write.httpStatus ?? 0) || isIdempotent(write);
+    const isSafeToRepeat = write.nothingStored === true || isIdempotent(write);
     return !(isSafeToRepeat && writes.slice(index + 1).some((later) => isAccepted(later) && isSame(later, write)));
   });
 }
 
-/** Pages also validate and read by POST, and may do so twice. The save is the last write with most of the row in it. */
+/** Pages also validate and read by POST, and may do so twice. The save is the last write with the row's values. */
 function sentTwice(writes: Write[]): Write | undefined {
   const accepted = writes.filter(isAccepted);
-  const most = Math.max(0, ...accepted.map(({ carries = 0 }) => carries));
-  const save = most > 0 ? accepted.findLast(({ carries }) => carries === most) : accepted[0];
+  const save = accepted.findLast(({ carriesValues }) => carriesValues) ?? accepted[0];
   return save && !isIdempotent(save) && accepted.some((other) => other !== save && isSame(other, save))
     ? save
     : undefined;
 }
 
-/** Whether the writes alone prove that the commit stored nothing, so that no sign need be waited for. */
-export function wasTurnedDown(writes: Write[]): boolean {
-  return writes.length > 0 && writes.every(storedNothing);
-}
-
-function commitVerdict({ sign, writes, invalid, words, doubt }: CommitEvidence): CommitVerdict {
-  const [refusal] = wasTurnedDown(writes) ? writes.slice(-1) : [];
+function commitVerdict({ sign, writes, invalid, words, reason, part, doubt }: CommitEvidence): CommitVerdict {
+  const refusal = writes.every(storedNothing) ? writes.at(-1) : undefined;
   const rejection = (said = words): CommitVerdict => ({
     kind: 'not stored',
     rejected: true,
-    reason: said ? `The site rejected it: ${said}` : 'The site rejected it.',
+    reason: reason ?? `The site rejected it${part ? `, for ${part}` : ''}${said ? `: ${said}` : '.'}`,
   });
-  if (refusal?.httpStatus === TOO_MANY_REQUESTS)
+  if (refusal && isOutage(refusal.httpStatus))
     return { kind: 'not stored', rejected: false, reason: describe(refusal) };
   if (refusal) {
     const answer = refusal.message ? JSON.stringify(refusal.message) : `HTTP ${refusal.httpStatus}.`;

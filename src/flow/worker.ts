@@ -7,10 +7,12 @@ import type { Client } from '../tools/client.js';
 import type { Columns } from './columns.js';
 import { CommitGate } from './commit-gate.js';
 import { explained } from './explain.js';
+import { outageOf } from './finished-page.js';
 import type { Flow } from './flow.js';
 import type { Outcome } from './journal.js';
 import { Outputs } from './outputs.js';
-import { MAY_SUBMIT, RowRun, type RowHooks } from './row-run.js';
+import type { UsualWrites } from './row-commits.js';
+import { RowRun, type RowHooks } from './row-run.js';
 import type { Table } from '../documents/sheets/table.js';
 import type { SiteList } from './schema.js';
 import type { Job } from './run-state.js';
@@ -18,10 +20,11 @@ import { Scope, type Folders } from './scope.js';
 import { RunStop, type SignIn, type SignIns } from './sign-ins.js';
 import { isSignedOut, openChallengeIn } from './signed-out.js';
 import { credentialsOf, missingSignIn, signedOutOf, signIn } from './signing-in.js';
-import { ListCursor, readSiteRows } from './site-rows.js';
+import type { SiteMessages } from './site-messages.js';
+import { ListCursor, ListedRow, readSiteRows } from './site-rows.js';
 import { openPage } from './steps.js';
 import { placeholdersOf, render } from './template.js';
-import { hasCommit } from './tree.js';
+import { rowVerdict } from './verdict.js';
 
 /** What all the workers of a run share. */
 export interface RunPlan {
@@ -43,7 +46,6 @@ const MOST_SIGN_INS = 2;
 interface Attempt {
   outcome: Outcome;
   url?: string;
-  mayHaveSubmitted?: boolean;
 }
 
 /** One browser that enters one row after another, and is replaced if it breaks. */
@@ -60,6 +62,8 @@ export class Worker {
   private signedIn: SignIn | undefined;
   private readonly hasProfile: boolean;
   private readonly cursor: ListCursor | undefined;
+  private readonly usualWrites: UsualWrites = new Map();
+  private readonly messages: SiteMessages;
   private closings = 0;
 
   constructor(private readonly plan: RunPlan) {
@@ -67,6 +71,7 @@ export class Worker {
     this.hasProfile = plan.browser.profile !== undefined && plan.signIns.takeProfile();
     const profile = this.hasProfile ? plan.browser.profile : undefined;
     this.browser = new Browser(this.gate, `flow-${randomUUID().slice(0, 8)}`, { ...plan.browser, profile });
+    this.messages = plan.signIns.messagesFor(plan.browser.profile !== undefined);
     this.cursor = plan.flow.rows && new ListCursor(plan.flow, plan.flow.rows);
     this.base = render(plan.flow.url, () => '');
   }
@@ -103,13 +108,13 @@ export class Worker {
     this.tabs = [];
     if (job.row.problem) return { status: 'failed', error: job.row.problem, files };
     for (let signIns = 0; ; signIns++) {
-      const { outcome, url, mayHaveSubmitted } = await this.attempt(job, hooks, files);
+      const { outcome, url } = await this.attempt(job, hooks, files);
       const tab = this.tabs.at(-1) ?? this.tab;
       if (!outcome.error || this.stop || !tab || !url) return outcome;
       this.stop = await missingSignIn(tab, flow).catch(() => undefined);
       if (this.stop) return { ...outcome, error: `${this.stop.message} ${outcome.error}` };
       if (!signedOut || !(await isSignedOut(tab, signedOut).catch(() => false))) return outcome;
-      if (outcome.status !== 'failed' || mayHaveSubmitted || signIns === MOST_SIGN_INS)
+      if (outcome.status !== 'failed' || outcome.declined || signIns === MOST_SIGN_INS)
         return { ...outcome, error: `The site signed the browser out during this row. ${outcome.error}` };
       files = outcome.files;
       try {
@@ -151,7 +156,8 @@ export class Worker {
   }
 
   private open(tab: Tab, url: string): Promise<void> {
-    return openPage(tab, url, this.plan.flow.timeoutMs, credentialsOf(this.plan.flow));
+    const { flow } = this.plan;
+    return this.messages.loading(() => openPage(tab, url, flow.timeoutMs, credentialsOf(flow)));
   }
 
   /** `rowUrl`: where the row that lost its sign-in starts. */
@@ -183,29 +189,34 @@ export class Worker {
     try {
       url = scope.url(flow.url);
       const open = (address: string): Promise<Tab> => this.openStart(address);
+      await this.messages.discardLeftovers(url, open);
       this.tabs = [await (this.cursor?.show(job, columns.table, url, this.tab, open) ?? open(url))];
     } catch (error) {
       if (error instanceof RunStop) this.stop = error;
       const doing = this.cursor ? 'Finding the row in the list' : "Opening the flow's url";
-      return { url, outcome: { status: 'failed', error: `${doing}: ${explained(error)}`, files } };
+      const verdict = rowVerdict({ commits: [], error: `${doing}: ${explained(error)}`, outage: outageOf(error) });
+      return { url, outcome: { ...verdict, files } };
     }
-    let hasActed = false;
     const signedOut = signedOutOf(flow);
     const own: RowHooks = {
       ...hooks,
-      async afterStep(step, durationMs) {
-        hasActed ||= MAY_SUBMIT.includes(step.action);
-        await hooks.afterStep?.(step, durationMs);
-      },
+      usualWrites: this.usualWrites,
+      messages: this.messages,
       isSignedOut: signedOut && ((tab) => isSignedOut(tab, signedOut).catch(() => false)),
     };
-    const place = { tabs: this.tabs, scope, base: this.base, outputs: new Outputs(folders.out, files, !dryRun) };
+    const listed = flow.rows && new ListedRow(flow, columns.table, scope);
+    const place = {
+      tabs: this.tabs,
+      scope,
+      listed,
+      base: this.base,
+      outputs: new Outputs(folders.out, files, !dryRun),
+    };
     const run = new RowRun(flow, place, this.gate, own, dryRun);
     const outcome = await run.run(flow.steps);
     this.cursor?.leave(outcome.error === undefined);
     if (run.error instanceof RunStop) this.stop = run.error;
-    // Where no commit is marked, any click may have been one.
-    return { url, outcome, mayHaveSubmitted: hasActed && !hasCommit(flow.steps) };
+    return { url, outcome };
   }
 
   /** A browser that was lost between two rows costs neither of them. */

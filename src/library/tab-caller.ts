@@ -6,6 +6,9 @@ export type SignInAnswer = { username: string; password: string | { secret: stri
 export type DialogAnswer = 'accept' | 'dismiss' | { accept: string } | SignInAnswer;
 export type Changes = NonNullable<ToolPayload<'browser_click'>['changes']>;
 
+type SeenDialog = NonNullable<Changes['dialog']>;
+
+const DIALOGS_KEPT = 50;
 /** A page that opens dialogs without end must not hold a call for ever. */
 const DIALOGS_IN_A_ROW = 5;
 
@@ -18,18 +21,32 @@ export function timeLeftOf(timeoutMs: number | undefined, startedAt: number): nu
   return timeoutMs && Math.max(left, Math.min(timeoutMs, LAST_CALL_MS));
 }
 
+/** Whether a person was asked under `confirm`, and said no. */
+export const wasDeclined = (error: unknown): boolean => wasRefused(error) && error.detail?.declined === true;
+
 const changesIn = (result: object): Changes => (result as { changes?: Changes }).changes ?? {};
 
 /** Calls tools on one tab, answers its dialogs where it was told how, and notes the tabs that it opens. */
 export class TabCaller {
   /** How to answer any dialog. Without it, a dialog stays open. */
   dialogs: DialogAnswer | undefined;
+  /** Closes an alert, which has only one answer, also where `dialogs` is not set. */
+  closesAlerts = false;
   readonly openedTabs: string[] = [];
+  /** The latest dialogs, in order. A caller empties it to start afresh. */
+  readonly dialogsSeen: SeenDialog[] = [];
+  /** The page that the tab was last seen to go to. */
+  navigation: Changes['navigation'];
 
   constructor(
     readonly session: Caller,
     readonly tabId: string,
   ) {}
+
+  /** What the alerts among `dialogsSeen` said. */
+  get alerts(): string[] {
+    return this.dialogsSeen.filter(({ kind }) => kind === 'alert').map(({ message }) => message);
+  }
 
   async call<Name extends ToolName>(
     tool: Name,
@@ -37,15 +54,19 @@ export class TabCaller {
     answer = this.dialogs,
   ): Promise<Answer<Name>> {
     const startedAt = performance.now();
+    const answerNow = (): DialogAnswer | undefined =>
+      answer ?? (this.closesAlerts && this.dialogsSeen.at(-1)?.kind === 'alert' ? 'dismiss' : undefined);
     const result = await this.noted(tool, args).catch(async (error: unknown) => {
       const repeatable = wasRefused(error) || tool === 'browser_verify';
-      if (!answer || !repeatable || !hasCode(error, 'browser_dialog_open')) throw error;
-      await this.answerDialogs(answer);
+      const given = answerNow();
+      if (!given || !repeatable || !hasCode(error, 'browser_dialog_open')) throw error;
+      await this.answerDialogs(given);
       const { timeout_ms: allowed } = args as { timeout_ms?: number };
       return this.noted(tool, { ...args, timeout_ms: timeLeftOf(allowed, startedAt) });
     });
-    if (!answer || !changesIn(result).dialog) return result;
-    return { ...result, changes: { ...changesIn(result), dialog: undefined, ...(await this.answerDialogs(answer)) } };
+    const given = answerNow();
+    if (!given || !changesIn(result).dialog) return result;
+    return { ...result, changes: { ...changesIn(result), dialog: undefined, ...(await this.answerDialogs(given)) } };
   }
 
   /** Answers the open dialog and those that follow it, and tells what the page then did. */
@@ -81,14 +102,22 @@ export class TabCaller {
 
   private async noted<Name extends ToolName>(tool: Name, args: ToolArguments<Name>): Promise<Answer<Name>> {
     const note = (result: object): void => {
-      for (const { tab_id } of changesIn(result).tabs_opened ?? []) this.openedTabs.push(tab_id);
+      const { tabs_opened = [], navigation = this.navigation, dialog } = changesIn(result);
+      this.openedTabs.push(...tabs_opened.map(({ tab_id }) => tab_id));
+      this.navigation = navigation;
+      if (!dialog || dialog.dialog_id === this.dialogsSeen.at(-1)?.dialog_id) return;
+      if (this.dialogsSeen.push(dialog) > DIALOGS_KEPT) this.dialogsSeen.shift();
     };
     try {
       const result = await this.session.call(tool, { ...args, tab_id: this.tabId });
       note(result);
       return result;
     } catch (error) {
-      if (error instanceof CallError) note(error.result);
+      if (!(error instanceof CallError)) throw error;
+      note(error.result);
+      if (error.code === 'browser_dialog_open' && error.detail?.kind) note({ changes: { dialog: error.detail } });
+      // A standing answer would put the same question to the person again.
+      if (wasDeclined(error)) this.dialogs = undefined;
       throw error;
     }
   }

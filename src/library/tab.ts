@@ -1,6 +1,7 @@
 import { hasCode, SidehandError } from '../contract/errors.js';
 import type { Description, Purpose } from '../contract/names.js';
 import { keepLooking } from '../contract/poll.js';
+import { unredacted } from '../contract/redacted.js';
 import { quote } from '../contract/text.js';
 import type { ToolArguments, ToolName } from '../tools/registry.js';
 import type { ActOptions, DownloadOptions, TypeOptions, Value } from './arguments.js';
@@ -103,7 +104,7 @@ export class Tab implements AsyncDisposable {
 
   /** Puts what `read` gives on the clipboard, and returns it. */
   async copy(target: Target, options?: WaitOptions): Promise<string> {
-    const text = await this.read(target, options);
+    const text = unredacted(await this.read(target, options));
     await this.tools.session.call('clipboard_write', { text });
     return text;
   }

@@ -39,5 +39,6 @@ export async function obtainConsent(tool: Tool, args: Arguments, context: ToolCo
     'policy_denied',
     `The person did not agree to let Sidehand ${what}.`,
     'Do not try it another way: ask them what they want.',
+    { declined: true },
   );
 }

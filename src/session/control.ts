@@ -46,6 +46,11 @@ export class Control {
     return this.actionsRunning > 0;
   }
 
+  /** A person has worked in the session, and its caller has not been told yet. */
+  get isTouched(): boolean {
+    return this.touched.size > 0;
+  }
+
   get takesInput(): boolean {
     return !this.isActing && (this.driver === 'person' || this.openHandOver !== undefined);
   }

@@ -8,11 +8,12 @@ const ok = (more: Partial<Write> = {}): Write => ({
   httpStatus: 200,
   ...more,
 });
-const no = (httpStatus?: number, more: Partial<Write> = {}) => ok({ outcome: 'refused', httpStatus, ...more });
+const no = (httpStatus?: number, more: Partial<Write> = {}) =>
+  ok({ outcome: 'refused', httpStatus, nothingStored: String(httpStatus).startsWith('4'), ...more });
 const open = ok({ outcome: 'unanswered', httpStatus: undefined });
-const save = { digest: 'save', carries: 2 };
-const validate = { request: 'POST /validate', digest: 'validate', carries: 2 };
-const list = { request: 'POST /list', digest: 'list', carries: 0 };
+const save = { digest: 'save', carriesValues: true };
+const validate = { request: 'POST /validate', digest: 'validate', carriesValues: true };
+const list = { request: 'POST /list', digest: 'list' };
 const confirmed = (...writes: Write[]): CommitEvidence => ({ sign: 'confirmed', writes });
 const rejected = (...writes: Write[]): CommitEvidence => ({ sign: 'rejected', writes });
 const silent = (...writes: Write[]): CommitEvidence => ({ writes });
@@ -29,6 +30,8 @@ describe('one commit', () => {
     ['confirmed, but the connection broke', confirmed(no()), 'unknown'],
     ['confirmed, but unanswered', confirmed(open), 'unknown'],
     ['confirmed, but 422', confirmed(no(422)), 'failed'],
+    ['never connected', silent(no(undefined, { nothingStored: true })), 'failed'],
+    ['422 from the page that it was sent on to', silent(no(422, { nothingStored: false })), 'unknown'],
     ['400', silent(no(400)), 'failed'],
     ['409', silent(no(409)), 'failed'],
     ['429', silent(no(429)), 'failed'],

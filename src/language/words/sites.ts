@@ -2,6 +2,22 @@
 import type { Entry } from './entry.js';
 
 export const SITES = {
+  /** In the address or the title of a sign-in page. */
+  signIn: {
+    en: 'login|log in|logon|log on|signin|sign in|signon|sign on|sso|saml|oauth',
+    zh: '登录|登入|登錄',
+    ja: 'ログイン|サインイン',
+    ko: '로그인',
+    de: 'anmelden|anmeldung|einloggen',
+    fr: 'connexion|se connecter',
+    es: 'iniciar sesión|inicio de sesión',
+    pt: 'entrar|iniciar sessão',
+    it: 'accedi|accesso',
+    nl: 'inloggen|aanmelden',
+    pl: 'logowanie|zaloguj',
+    ru: 'вход|войти',
+    tr: 'giriş|oturum aç',
+  },
   /** In a site's message that it has not done what was asked. */
   refusal: {
     en: "error|errors|failed|failure|invalid|required|cannot|can't|could not|couldn't|unable|denied|forbidden|rejected|incorrect|already exists|not allowed|not saved|expired",

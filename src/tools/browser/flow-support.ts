@@ -5,6 +5,8 @@ import { distinctHeaders } from '../../browser/files/sheets.js';
 import { findFormLines } from '../../browser/observe/form-lines.js';
 import type { Records } from '../../browser/observe/record-set.js';
 import { awaitSettled } from '../../browser/observe/settled.js';
+import { changedFields } from '../../browser/controls/committed.js';
+import { workUnderWay } from '../../browser/tab/activity.js';
 import { PAGED_READ_MS } from '../../browser/timing.js';
 import { LIMITS } from '../../contract/limits.js';
 import { plainText } from '../../contract/names.js';
@@ -29,14 +31,44 @@ export const browserSettle = defineTool({
       .min(0)
       .optional()
       .describe("Also wait for the latest action's timers that fall due within this time. By default 500"),
+    if_busy: z.boolean().optional().describe('Return at once if nothing is seen to be under way'),
     ...tabArguments,
   }),
   output: z.object({ changes: changesSchema.optional() }),
   run: (args, context) =>
-    look(context, tabOf(context, args, []), (visit) =>
-      awaitSettled(visit, { timersMs: args.timers_ms }).then(() => ({})),
-    ),
+    look(context, tabOf(context, args, []), async (visit) => {
+      const query = { timersMs: args.timers_ms };
+      if (!args.if_busy || (await workUnderWay(visit, query)).length > 0) await awaitSettled(visit, query);
+      return {};
+    }),
   text: pageLines,
+});
+
+export const browserChangedFields = defineTool({
+  ...common,
+  name: 'browser_changed_fields',
+  description: 'Those of these fields that no longer hold what they were filled with, or have left the page.',
+  standsFor: ['browser_verify'],
+  input: toolInput({ refs: z.array(z.string()).min(1), ...tabArguments }),
+  output: z.object({
+    fields: z.array(
+      z.object({
+        ref: z.string(),
+        state: z.enum(['same', 'changed', 'gone']),
+        value: z.string().optional(),
+        filled: z.string().optional().describe('What it was read back with'),
+      }),
+    ),
+    changes: changesSchema.optional(),
+  }),
+  run: (args, context) =>
+    look(context, tabOf(context, args, []), async (visit) => ({
+      fields: (await changedFields(visit, args.refs)).filter(({ state }) => state !== 'same'),
+    })),
+  text: ({ fields = [], changes }) => [
+    ...fields.map(({ ref, state, value }) => `${ref} ${state}${value === undefined ? '' : ` to ${quote(value)}`}`),
+    ...pageLines({ changes }),
+  ],
 });
 
 export const browserFindLines = defineTool({

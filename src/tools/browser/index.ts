@@ -9,7 +9,7 @@ import { browserNavigate } from './navigate.js';
 import { browserPrepare } from './prepare.js';
 import { browserRead, browserVerify } from './read.js';
 import { browserShareSignIn } from './share-sign-in.js';
-import { browserFindLines, browserFindRecord, browserSettle } from './flow-support.js';
+import { browserChangedFields, browserFindLines, browserFindRecord, browserSettle } from './flow-support.js';
 import { browserSave } from './save.js';
 import { getBrowserState } from './state.js';
 import { browserTabs } from './tabs.js';
@@ -36,6 +36,7 @@ export const browserTools = [
   browserLogs,
   browserSettle,
   browserWrites,
+  browserChangedFields,
   browserFindLines,
   browserFindRecord,
   browserHandOver,

@@ -20,9 +20,11 @@ import { namesElement, type Purpose } from '../../contract/names.js';
 import type { Spot } from '../../browser/act/click.js';
 import type { Tab } from '../../browser/tab/tab.js';
 import { Visit } from '../../browser/tab/visit.js';
-import { invalidArguments } from '../../contract/errors.js';
+import { changedFields } from '../../browser/controls/committed.js';
+import { invalidArguments, SidehandError } from '../../contract/errors.js';
 import { cut, quote } from '../../contract/text.js';
 import type { ToolContext } from '../tool.js';
+import type { AsLeft } from './shapes.js';
 
 /** For each argument that takes a description, the one that takes a ref in its place. */
 const REF_ARGUMENTS = { find: 'ref', destination: 'destination_ref', scope: 'scope_ref' } as const;
@@ -65,14 +67,29 @@ export function tabOf({ session }: ToolContext, address: Address, locators: read
   return bindingsOf(session).locate(address, locators.map(refOf));
 }
 
+async function requireUnchanged(visit: Visit, refs: string[]): Promise<void> {
+  const changed_fields = (await changedFields(visit, refs)).filter(({ state }) => state !== 'same');
+  if (changed_fields.length === 0) return;
+  const message = 'A field no longer holds what it was filled with.';
+  throw new SidehandError('browser_input_incomplete', message, 'Fill it again.', { changed_fields });
+}
+
 /** Takes the tab's turn, finds the elements, and performs an action on them. */
 export function act<const Locators extends readonly (Locator | undefined)[], Result extends Observation>(
   context: ToolContext,
-  request: Address & ActionRequest,
+  { as_left: asLeft, ...given }: Address & ActionRequest & { as_left?: AsLeft },
   locators: Locators,
   work: (action: Action, targets: Targets<Locators>) => Promise<Result>,
 ): Promise<PerformedWith<Result>> {
   const { call } = context;
+  if (asLeft?.by_person && context.session.control.isTouched)
+    throw new SidehandError(
+      'session_paused',
+      'A person has worked in the session.',
+      'Look at the page, then decide again.',
+    );
+  const refs = asLeft?.fields;
+  const request = { ...given, beforeInput: refs && ((visit: Visit) => requireUnchanged(visit, refs)) };
   const tab = tabOf(context, request, [...locators, ...refsIn(request.expect)]);
   let earlier: Changes = {};
   return Visit.run(tab, call, (visit) =>

@@ -23,6 +23,7 @@ import { invalidArguments } from '../../contract/errors.js';
 import { LIMITS } from '../../contract/limits.js';
 import { withTargets } from '../../browser/locate/locator.js';
 import { quote } from '../../contract/text.js';
+import { redactedIn } from '../../contract/redacted.js';
 import { defineTool, toolInput, type ToolContext } from '../tool.js';
 import { hasTable, nextArgument, pageCount, pagesArgument, walkerFor } from './paging.js';
 import { locatorOf, look } from './locate.js';
@@ -143,6 +144,7 @@ export const browserRead = defineTool({
     path: z.string().optional().describe('Where out_file was saved. No file is overwritten'),
     bytes: z.number().optional(),
     sha256: z.string().optional(),
+    redacted: z.string().optional().describe('A secret that is masked in that file'),
     row_count: z.number().optional().describe('The rows in that file, below its header'),
     ...foundFields,
     changes: changesSchema.optional(),
@@ -164,7 +166,9 @@ export const browserRead = defineTool({
     );
     const { content, columns, missing } = read;
     if (file === undefined) return { ...firstPart(tab, read), columns, language, changes };
-    const { path: saved, bytes, sha256 } = await writeTo(file, context.host.secrets.redact(read));
+    const masked = context.host.secrets.redact(read);
+    const { path: saved, bytes, sha256 } = await writeTo(file, masked);
+    context.call.report({ redacted: redactedIn(JSON.stringify([masked.columns, masked.content])) });
     const row_count = typeof content === 'string' ? undefined : Math.max(0, content.length - (columns ? 0 : 1));
     return { path: saved, bytes, sha256, row_count, columns, complete: !missing, missing, changes };
   },

@@ -76,7 +76,16 @@ export const elementArguments = { ref: optionalText, find: findArgument };
 export const scopeArguments = { scope_ref: optionalText, scope: findArgument };
 
 export const tabArguments = { target_id: optionalText, tab_id: optionalText, timeout_ms: timeoutArgument };
-export const actionArguments = { ...tabArguments, expect: predicatesArgument.optional() };
+const asLeft = z.strictObject({
+  by_person: z.boolean().optional().describe('Refuse it if a person has worked in the session since the last result'),
+  fields: z.array(z.string()).optional().describe('Refuse a click or key if one of these no longer holds its value'),
+});
+export type AsLeft = z.output<typeof asLeft>;
+export const actionArguments = {
+  ...tabArguments,
+  expect: predicatesArgument.optional(),
+  as_left: asLeft.optional().meta({ unlisted: true }),
+};
 export const navigatingArguments = { ...actionArguments, include_snapshot: z.boolean().optional() };
 
 export const errorSchema = z.object({
