@@ -1,4 +1,5 @@
 // The one rule by which a name that someone gives matches a name that a page or an app shows.
+import { isWord } from '../language/words.js';
 import { cut, foldSpace, quote } from './text.js';
 
 /** What a record has in some of its columns, by their headers. */
@@ -74,10 +75,31 @@ export function plainText(text: string): string {
     .replace(/[‐–—]/g, '-');
 }
 
-/** A name without what forms put around one: "E-mail *", "E-mail:" and "e-mail (required)" are all "e-mail". */
+const SIGNS_AROUND = /^[\s*＊※∗✱✳⁎]+|[\s:：*＊※∗✱✳⁎]+$/gu;
+const BRACKETED = /^[(（[【]([^()（）[\]【】]{1,30})[)）\]】]|[(（[【]([^()（）[\]【】]{1,30})[)）\]】]$/gu;
+
+/** A label as it is written, without what forms put around one: "E-mail *", "E-mail:" and "E-mail (Pflichtfeld)". */
+export function withoutMarks(label: string): string {
+  const bare = label.replace(SIGNS_AROUND, '').replace(BRACKETED, (mark, before?: string, after?: string) => {
+    const words = (before ?? after ?? '').replace(SIGNS_AROUND, '');
+    return words === '' || isWord('fieldMark', words) ? '' : mark;
+  });
+  return bare === '' ? label : bare === label ? bare : withoutMarks(bare);
+}
+
+const UNSPACED = '[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}ー]';
+const PADDING = new RegExp(`(?<=${UNSPACED}) | (?=${UNSPACED})|(?<=\\p{sc=Hangul}) (?=\\p{sc=Hangul})`, 'gu');
+const PIECES = new RegExp(`${UNSPACED}|\\p{sc=Hangul}|(?:(?!${UNSPACED}|\\p{sc=Hangul})[\\p{L}\\p{N}])+`, 'gu');
+
+/** Chinese, Japanese and Korean pad a short label to the width of the others: 保 存 is 保存. */
+export const unpadded = (text: string): string => text.replace(PADDING, '');
+
+/** The runs of letters and digits that a text has however it is padded. */
+export const piecesOfName = (name: string): string[] => name.match(PIECES) ?? [];
+
+/** What names are compared by. */
 export function bareName(name: string): string {
-  const plain = plainText(name);
-  return plain.replace(/^\* ?|(?: ?(?:[:*]|\((?:required|optional)\)))+$/g, '') || plain;
+  return unpadded(withoutMarks(plainText(name)));
 }
 
 function startsLike(cutName: string, whole: string): boolean {
@@ -92,7 +114,7 @@ export function sameName(shown: string, wanted: string): boolean {
 
 /** For a caller that asks for part of a name on purpose. */
 export function containsName(shown: string, part: string): boolean {
-  return plainText(shown).includes(plainText(part));
+  return unpadded(plainText(shown)).includes(unpadded(plainText(part)));
 }
 
 /** Those with this name. If some are spelled just as it is, only these. */

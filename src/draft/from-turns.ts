@@ -1,5 +1,5 @@
 // From the tool calls of a recording or a session to steps.
-import { descriptionIn } from '../contract/names.js';
+import { descriptionIn, withoutMarks } from '../contract/names.js';
 import { WITHHELD, type RecordedElement, type Turn } from '../record/trajectory.js';
 import { complaintIn } from './proof.js';
 import { secretNameFor } from './sign-in.js';
@@ -125,7 +125,7 @@ class TurnReader {
     if (find) return { target: descriptionIn(find), role: element?.role };
     if (!element) throw new NoStep('it was aimed at a point, not at an element');
     const { role, context, namesakes } = element;
-    const name = element.name.replace(/(?<=\S)[\s:*]+$/, '');
+    const name = withoutMarks(element.name);
     const within = needsContext(element, this.labels) ? context : undefined;
     // Only what suits a step counts for it, so a field needs no role. A button and a link may share a name.
     const isPlain = FIELD_ROLES.test(role) || role === 'generic' || namesakes?.every((other) => other === role);

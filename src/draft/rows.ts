@@ -1,4 +1,5 @@
 // The rows that a flow is drafted for: from a file, from a caller, or made up from what was entered.
+import { withoutMarks } from '../contract/names.js';
 import path from 'node:path';
 import { invalidArguments } from '../contract/errors.js';
 import { quote } from '../contract/text.js';
@@ -56,7 +57,10 @@ export function rowsOfSteps(steps: DraftStep[], flowFile: string): Rows {
   const folder = path.dirname(path.resolve(flowFile));
   const columns: Column[] = [];
   const add = (label: string, cell: string): void => {
-    const base = label.replace(/[{}|]|\(required\)/gi, '').replace(/^[\s*$]+|[\s:*]+$/g, '') || 'Value';
+    const base =
+      withoutMarks(label)
+        .replace(/[{}|]/g, '')
+        .replace(/^[\s*$]+|[\s:*]+$/g, '') || 'Value';
     const isTaken = (name: string): boolean => columns.some((column) => columnKey(column.name) === columnKey(name));
     let name = base;
     for (let count = 2; isTaken(name); count++) name = `${base} ${count}`;

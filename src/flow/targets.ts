@@ -1,6 +1,6 @@
 // The targets that a flow's steps name, and what one that is missing may be called now.
 import { invalidArguments, type SidehandError } from '../contract/errors.js';
-import { descriptionIn, sameName, type Description } from '../contract/names.js';
+import { descriptionIn, sameName, withoutMarks, type Description } from '../contract/names.js';
 import { similarity } from '../contract/similarity.js';
 import { cut, mapStrings, quote } from '../contract/text.js';
 import { literalPattern } from '../contract/whole-text.js';
@@ -60,7 +60,7 @@ export function likelyNewName({ detail }: SidehandError, flow: Flow): string | u
   if (!name || !written.includes(name) || shown.some((one) => sameName(one, name))) return undefined;
   const unused = shown
     .filter((one) => !written.some((other) => sameName(one, other)))
-    .map((one) => ({ title: quote(cut(one.replace(/[\s:*]+$/, ''), 80)), likeness: similarity(one, name) }))
+    .map((one) => ({ title: quote(cut(withoutMarks(one), 80)), likeness: similarity(one, name) }))
     .sort((a, b) => b.likeness - a.likeness);
   const [best, next] = unused;
   if (!best) return undefined;

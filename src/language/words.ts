@@ -4,10 +4,11 @@ import type { Entry } from './words/entry.js';
 import { FORMS } from './words/forms.js';
 import { LISTS } from './words/lists.js';
 import { NEGATIONS } from './words/negations.js';
+import { NAMES } from './words/names.js';
 import { SITES } from './words/sites.js';
 import { VALUES } from './words/values.js';
 
-export const WORDS = { ...ACTIVITY, ...FORMS, ...LISTS, ...NEGATIONS, ...SITES, ...VALUES };
+export const WORDS = { ...ACTIVITY, ...FORMS, ...LISTS, ...NAMES, ...NEGATIONS, ...SITES, ...VALUES };
 export type Concept = keyof typeof WORDS;
 
 /** Without differences of width, case and spacing. Turkish dotted and dotless i both become i. */

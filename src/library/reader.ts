@@ -45,6 +45,7 @@ export class Reader {
   }
 
   private async valueOf(entry: RefEntry): Promise<string> {
+    if (entry.role.endsWith('group') && entry.value !== null) return entry.value;
     return isToggle(entry) ? String(entry.states.checked === true) : (await this.text(entry.ref)).trim();
   }
 

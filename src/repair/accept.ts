@@ -4,6 +4,7 @@ import {
   descriptionIn,
   sameName,
   textsOfWithin,
+  withoutMarks,
   type Description,
   type Purpose,
 } from '../contract/names.js';
@@ -73,7 +74,7 @@ export async function targetFor(gap: Gap, element: RefEntry): Promise<Descriptio
   await refuseIfTaken(gap, element);
   if (holdsSecret(gap) && element.states.input_type !== 'password')
     throw noRepair('A secret may only move to a password field.');
-  const name = literal(element.name.replace(/(?<=\S)[\s:*]+$/, '')) || undefined;
+  const name = literal(withoutMarks(element.name)) || undefined;
   // A `within` that names the row's own record stays, or the step would act on another.
   const withins = comesFromRow(written.within) ? [written.within] : [written.within, undefined];
   for (const within of withins) {

@@ -50,6 +50,7 @@ async function searchFrom(
       const rest = requests.map(({ wanted, purpose }, index) => ({
         wanted: holders[index]?.within === undefined ? wanted : { ...wanted, within: undefined, column: undefined },
         purpose,
+        isFrameNamed: holders[index]?.isNamed,
       }));
       const frame = await visit.frameIn(world, id);
       const inner = frame && (await visit.inFrame(frame, (framed) => searchFrom(visit, framed, rest, searched)));

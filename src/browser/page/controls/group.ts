@@ -1,8 +1,11 @@
 // A group of radio buttons, checkboxes or toggle buttons, set by the labels of those that are to be on.
+import { columnHeaderOf } from '../dom/columns.js';
+import { notedMembersOf } from '../dom/groups.js';
 import { nameOf } from '../dom/names.js';
-import { isFieldRendered, roleOf, TOGGLE_ROLES } from '../dom/roles.js';
+import { isFieldRendered, labelsOf, roleOf, TOGGLE_ROLES } from '../dom/roles.js';
 import { checkedState } from '../dom/state.js';
-import { contains, descendants, lineage } from '../dom/tree.js';
+import { visibleText } from '../dom/text.js';
+import { contains, descendants, lineage, referenced } from '../dom/tree.js';
 import { elementOf, idOf, successorOf } from '../locate/registry.js';
 import { onlyValue, type Kind } from './kind.js';
 import { planOptions, type Option } from './options.js';
@@ -23,6 +26,8 @@ function togglesIn(root: Element): Element[] {
 
 /** Radio buttons that a script keeps in step need no name, and are then a group by their place. */
 function membersOf(field: Element): Element[] {
+  const noted = notedMembersOf(field);
+  if (noted) return noted;
   if (field instanceof HTMLInputElement && field.type === 'radio' && field.name !== '')
     return [...(field.getRootNode() as Document).querySelectorAll<HTMLInputElement>('input[type=radio]')].filter(
       (radio) => radio.name === field.name && radio.form === field.form,
@@ -37,7 +42,15 @@ function membersOf(field: Element): Element[] {
 }
 
 function asOption(element: Element): Option {
-  return { element, label: nameOf(element, roleOf(element)), value: element.getAttribute('value') ?? undefined };
+  // Its name may repeat the question, or go on with a description.
+  const shown = labelsOf(element).at(-1) ?? referenced(element, 'aria-labelledby').at(-1);
+  const [line] = (shown ? visibleText(shown).match(/\S.*/) : null) ?? [];
+  return {
+    element,
+    label: nameOf(element, roleOf(element)),
+    value: element.getAttribute('value') ?? undefined,
+    title: line ?? (columnHeaderOf(element) || undefined),
+  };
 }
 
 const isOn = (member: Element): boolean => checkedState(member) === true;

@@ -12,9 +12,10 @@ import {
   TOGGLE_ROLES,
 } from '../dom/roles.js';
 import { refuseIfShutOut } from '../act/aim.js';
+import { notedMembersOf } from '../dom/groups.js';
 import { isPassword, isReadOnly, validationOf } from '../dom/state.js';
 import { descendants, hasArea } from '../dom/tree.js';
-import { exact, idOf, successorOf } from '../locate/registry.js';
+import { exact, idOf, isToldAsContainer, successorOf } from '../locate/registry.js';
 import type { FieldKind, FieldPlan, FieldState } from '../types.js';
 import { boxes, boxesFrom } from './boxes.js';
 import { cell } from './cell.js';
@@ -99,9 +100,13 @@ function valuesFor(kind: Kind, field: Element, asked: Asked): string[] | undefin
   return values ?? [''];
 }
 
-function kindOf(field: Element, asked: Asked): { kind: FieldKind; values: string[] } {
+function kindOf(
+  field: Element,
+  asked: Asked,
+  kinds = Object.keys(KINDS) as FieldKind[],
+): { kind: FieldKind; values: string[] } {
   if (isFileInput(field)) throw unavailable('This is a file input.', 'Use browser_set_input_files.');
-  for (const kind of Object.keys(KINDS) as FieldKind[]) {
+  for (const kind of kinds) {
     const values = valuesFor(KINDS[kind], field, asked);
     if (values) return { kind, values };
   }
@@ -126,7 +131,9 @@ export function planField({ id, follow, ...asked }: PlanRequest): FieldPlan {
   const element = exact(current);
   const field = fieldAt(element, asked.typing);
   refuseIfShutOut(field);
-  const { kind, values } = kindOf(field, asked);
+  // The first of some radio buttons or checkboxes may have been found as all of them.
+  const isGroup = notedMembersOf(element) !== undefined && isToldAsContainer(current);
+  const { kind, values } = kindOf(field, asked, isGroup ? ['group'] : undefined);
   const planned = KINDS[kind].plan(field, values, asked);
   return {
     parts: [],

@@ -1,5 +1,5 @@
 // The plainest description by which the locator finds an element, and no other.
-import type { Description, Purpose } from '../../../contract/names.js';
+import { withoutMarks, type Description, type Purpose } from '../../../contract/names.js';
 import { foldSpace } from '../../../contract/text.js';
 import { givenNameOf, nameOf } from '../dom/names.js';
 import { roleOf } from '../dom/roles.js';
@@ -12,10 +12,6 @@ import type { Subject } from './reports.js';
 const MOST_CELLS = 8;
 const MOST_HEADINGS = 3;
 const LONGEST_WITHIN = 80;
-
-/** Without what forms put around a label. */
-const undecorated = (name: string): string =>
-  name.replace(/^\* ?|(?: ?(?:[:*]|\((?:required|optional)\)))+$/gi, '') || name;
 
 function singlesOut(wanted: Description, purpose: Purpose, element: Element): boolean {
   const [only, other] = new Search(wanted).best(purpose).map(({ found }) => found.element);
@@ -49,8 +45,8 @@ function namesAround(element: Element, name: string): string[] {
 export function subjectOf(element: Element, purpose: Purpose, withCells = true): Subject {
   const role = roleOf(element);
   const shown = /group$/.test(role) ? givenNameOf(element) : nameOf(element, role) || givenNameOf(element);
-  const plain: Description[] = [...new Set(shown ? [undecorated(shown), shown] : [])].map((name) => ({ name }));
-  const exact = { role: role === 'generic' ? 'clickable' : role, name: undecorated(shown) || undefined };
+  const plain: Description[] = [...new Set(shown ? [withoutMarks(shown), shown] : [])].map((name) => ({ name }));
+  const exact = { role: role === 'generic' ? 'clickable' : role, name: withoutMarks(shown) || undefined };
   const works = (wanted: Description): boolean => singlesOut(wanted, purpose, element);
   const usable = (texts: string[]): string[] =>
     [...new Set(texts)].filter((text) => text && text.length <= LONGEST_WITHIN);

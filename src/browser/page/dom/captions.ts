@@ -1,9 +1,12 @@
 // What a person would call a field that the page has tied to no label.
 import { foldSpace } from '../../../contract/text.js';
+import { captionsBefore } from './captions-before.js';
 import { captionAbove, cellAround, columnHeaderOf } from './columns.js';
 import { isDrawnControl, looksLikeSwitch } from './drawn.js';
 import { CONTROLS, drawnBoxOf, faceOf, FIELDS, isNativeToggle, isSelectOnly, labelsOf } from './roles.js';
+import { spokenText } from './icons.js';
 import { visibleText } from './text.js';
+import { sideOfText } from './toggle-labels.js';
 import { hasArea, isRendered, lineage, referenced } from './tree.js';
 
 const ICON_GLYPHS = /\p{Co}/gu;
@@ -38,7 +41,7 @@ function textBeside(
   field: Element,
   within?: Element,
   near = NEAR_LEVELS,
-  side: 'nextSibling' | 'previousSibling' = isNativeToggle(field) ? 'nextSibling' : 'previousSibling',
+  side: 'nextSibling' | 'previousSibling' = isNativeToggle(field) ? sideOfText(field) : 'previousSibling',
 ): string {
   // What a select shows inside its own box is its value.
   const start = (isSelectOnly(field) && drawnBoxOf(field)) || field;
@@ -55,12 +58,18 @@ function textBeside(
       if (element && (element.matches(WIDGETS) || element.querySelector(WIDGETS) || areRows(level, element))) return '';
       if (element?.matches(MESSAGES) || (element?.ariaHidden === 'true' && !/\p{L}/u.test(element.textContent)))
         continue;
-      const text = tidy(element ? visibleText(element) : node instanceof Text ? node.data : '');
+      const text = tidy(element ? spokenText(element) : node instanceof Text ? node.data : '');
       if (!text) continue;
       const label = element?.matches('label') ? element : element?.querySelector('label');
       const control = label?.control;
       if (control && hasArea(control) && !level.parentElement?.contains(control)) return '';
-      return depth < near || label ? asCaption(text) : '';
+      // In "Size: Small ( ) Large ( )", the group's label shares a text with the first button's.
+      const own = (isNativeToggle(field) && side === 'previousSibling' && /[:：](.+)/.exec(text)?.[1]?.trim()) || text;
+      return depth < near || label
+        ? isNativeToggle(field) && depth === 0
+          ? own.replace(/\s*:$/, '')
+          : asCaption(own)
+        : '';
     }
   }
   return '';
@@ -88,6 +97,12 @@ function headingOver(field: Element): string {
     .find((at) => at.firstElementChild?.matches('h2,h3,h4,h5,h6,legend,[role=heading]'));
   const heading = box?.querySelectorAll(LISTS).length === 1 ? box.firstElementChild : null;
   return heading ? asCaption(tidy(visibleText(heading))) : '';
+}
+
+/** An editor has its toolbar between its label and itself, and a search-select its value. */
+function labelOfWidget(field: Element): string {
+  const caption = field.matches('input:not([role=combobox]),select') ? undefined : captionsBefore(field).at(-1);
+  return caption?.holder.matches('label,:has(label)') ? asCaption(tidy(caption.readings[0])) : '';
 }
 
 function nameInColumn(field: Element): string {
@@ -128,6 +143,7 @@ const GUESSES: ((field: Element) => string)[] = [
   nameInColumn,
   textBeside,
   headingOver,
+  labelOfWidget,
   (field) => asCaption(tidy(captionAbove(field))),
   placeholderOf,
   (field) => tidy(field.getAttribute('name')),

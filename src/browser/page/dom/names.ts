@@ -1,12 +1,16 @@
 import { computeAccessibleName } from 'dom-accessibility-api';
 import { drawnNameOf, guessedNamesOf, guessFieldName, labelOfOwnFrame, tidy } from './captions.js';
+import { generatedText, isOrnament, spokenText } from './icons.js';
+import { isGroupsLabel } from './toggle-labels.js';
 import { childrenOf, isRendered, referenced, shadowOf } from './tree.js';
-import { FIELDS, internals, labelsOf, selectBehind } from './roles.js';
+import { FIELDS, internals, isNativeToggle, labelsOf, selectBehind } from './roles.js';
 import { isEditorsProxy } from './proxy.js';
 import { visibleText } from './text.js';
 
 /** As menus and tooltips put it after a command. */
 const SHORTCUT = / \(?((Ctrl|Alt|Shift|Cmd|Meta) ?[+-].*|[⌘⌥⇧⌃].*|F\d{1,2}|Del|Esc)\)?$/;
+/** An emoji, an arrow or a plus that stands for an icon, or the dots that promise a dialog. */
+const SYMBOLS_AROUND = /^(?:[\p{So}\uFE0F«»‹›←-⇿]+ ?|[+＋<>×] )|(?: ?[\p{So}\uFE0F«»‹›←-⇿…]+| [+<>×]|\.\.\.)$/gu;
 const NAMED_BY_CONTENT = /^(button|link|option|menuitem\w*|tab|treeitem|checkbox|radio|switch|heading|generic)$/;
 
 /** A widget that is labelled by a part of itself has its value for a name. */
@@ -34,11 +38,20 @@ const withoutCaret = (element: Element, name: string): string =>
         .join(', ')
     : name;
 
+/** The first button of a group may have the group's label too, or that alone. */
+function nameApartFromGroup(toggle: Element): string {
+  if (!isNativeToggle(toggle) || toggle.matches('[aria-label],[aria-labelledby]')) return '';
+  const labels = labelsOf(toggle);
+  const own = labels.filter((label) => !isGroupsLabel(label, toggle));
+  return own.length === labels.length ? '' : tidy(own.map(spokenText).join(' ')) || guessFieldName(toggle);
+}
+
 /** The accessible name, or where there is none, what a person would take for the element's name. */
 export function nameOf(element: Element, role: string): string {
   const select = selectBehind(element);
   return (
     (!element.matches('[aria-label],[aria-labelledby]') && drawnNameOf(element, role)) ||
+    nameApartFromGroup(element) ||
     (select && accessibleName(select, role)) ||
     (select && isSelfLabelled(element) && guessFieldName(select)) ||
     withoutCaret(element, saidOnce(element, accessibleName(element, role))) ||
@@ -55,8 +68,12 @@ export function nameOf(element: Element, role: string): string {
 export function otherNamesOf(element: Element, role: string): string[] {
   const given = accessibleName(element, role);
   if (element === document.body) return [labelOfOwnFrame()].filter(Boolean);
-  if (element.matches(FIELDS)) return given ? [given] : guessedNamesOf(element);
-  return [given, tidy(visibleText(element))].flatMap((name) => [name, name.replace(SHORTCUT, '')]).filter(Boolean);
+  const withIcons = element.matches(FIELDS) || element.childElementCount > 0 ? libraryName(element, true) : '';
+  if (element.matches(FIELDS))
+    return given ? [given, withIcons, given.replace(SYMBOLS_AROUND, '')] : guessedNamesOf(element);
+  return [given, withIcons, tidy(visibleText(element)), tidy(spokenText(element))]
+    .flatMap((name) => [name, name.replace(SHORTCUT, ''), name.replace(SYMBOLS_AROUND, '')])
+    .filter(Boolean);
 }
 
 /** The name that the page gave a container, never its content. */
@@ -69,22 +86,26 @@ export function givenNameOf(element: Element): string {
   return libraryName(element);
 }
 
-function libraryName(element: Element): string {
-  const hidden = !isRendered(element) || element.getAttribute('aria-hidden') === 'true';
-  return tidy(
-    computeAccessibleName(element, {
-      computedStyleSupportsPseudoElements: true,
-      getComputedStyle: styleForNaming,
-      hidden,
-    }),
-  );
-}
+const HAS_WORDS = /[\p{L}\p{N}]/u;
 
-/** The library counts generated text even when it is hidden, as the copy is that keeps a bold tab's width. */
-function styleForNaming(element: Element, pseudo?: string | null): CSSStyleDeclaration {
-  const style = getComputedStyle(element, pseudo);
-  const isHidden = pseudo && style.content !== 'none' && (style.visibility !== 'visible' || style.display === 'none');
-  return isHidden ? document.createElement('span').style : style;
+/** Icons count only where they are all that there is. */
+function libraryName(root: Element, withIcons = false): string {
+  const hidden = !isRendered(root) || root.getAttribute('aria-hidden') === 'true';
+  let hasIcons = false;
+  // The library reads nothing but `display`, `visibility` and `content`.
+  const styleOf = (element: Element, pseudo?: string | null): CSSStyleDeclaration => {
+    const style = getComputedStyle(element, pseudo);
+    const content = pseudo && style.content !== 'none' ? generatedText(style, withIcons) : undefined;
+    const isLeftOut = !pseudo && !withIcons && element !== root && isOrnament(element);
+    if (!content && !isLeftOut) return style;
+    hasIcons ||= isLeftOut || content === 'none';
+    const own = document.createElement('span').style;
+    own.setProperty(content ? 'content' : 'display', content ?? 'none');
+    return own;
+  };
+  const options = { computedStyleSupportsPseudoElements: true, getComputedStyle: styleOf, hidden };
+  const name = tidy(computeAccessibleName(root, options));
+  return hasIcons && !withIcons && !HAS_WORDS.test(name) ? libraryName(root, true) : name;
 }
 
 function hasGeneratedText(element: Element): boolean {
@@ -109,7 +130,8 @@ function accessibleName(element: Element, role: string): string {
       if (text) return text;
     }
     // The library neither names these by their content nor looks into shadow roots.
-    if (role === 'generic' || shadowOf(element)) return tidy(visibleText(element)) || libraryName(element);
+    if (role === 'generic' || shadowOf(element))
+      return tidy(spokenText(element)) || tidy(visibleText(element)) || libraryName(element);
   }
   const [caption, ...more] =
     labelled || !(element instanceof HTMLInputElement) || role === 'button' ? [] : labelsOf(element);
@@ -126,7 +148,7 @@ function accessibleName(element: Element, role: string): string {
     if (text && !caption.hasAttribute('aria-label')) return text;
   }
   if (!labelled && !isRendered(element)) {
-    const label = tidy(labelsOf(element).map(visibleText).join(' '));
+    const label = tidy(labelsOf(element).map(spokenText).join(' '));
     if (label) return label;
   }
   return libraryName(element);

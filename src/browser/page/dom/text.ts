@@ -10,6 +10,7 @@ class TextWriter<Frame> {
   constructor(
     private readonly frame?: (element: Element) => Frame,
     private readonly known?: Map<Element, string>,
+    private readonly skip?: (element: Element) => boolean,
   ) {}
 
   read(root: Element): (string | Frame)[] {
@@ -45,6 +46,7 @@ class TextWriter<Frame> {
     const style = getComputedStyle(element);
     if (hidesSubtree(element, style) || (!isRoot && (isFadedOut(element, style) || isOutOfSight(element, style))))
       return;
+    if (!isRoot && this.skip?.(element)) return;
     const visible = style.visibility === 'visible';
     if (element.localName === 'br') {
       this.gap = '';
@@ -75,6 +77,11 @@ class TextWriter<Frame> {
 /** Like innerText, but through shadow roots, without transparent text, and in the letter case of the source. */
 export function visibleText(root: Element): string {
   return new TextWriter<never>().read(root).join('');
+}
+
+/** The same, without the parts that `skip` picks. */
+export function visibleTextBut(root: Element, skip: (element: Element) => boolean): string {
+  return new TextWriter<never>(undefined, undefined, skip).read(root).join('');
 }
 
 /** The same, with what `frame` returns standing where each frame is, and `known` texts for those elements' content. */

@@ -44,6 +44,9 @@ export function contains(outer: Element, inner: Element): boolean {
   return lineage(inner).includes(outer);
 }
 
+export const precedes = (first: Node, second: Node): boolean =>
+  Boolean(first.compareDocumentPosition(second) & Node.DOCUMENT_POSITION_FOLLOWING);
+
 export function descendants(root: Element, selector: string, matches: Element[] = []): Element[] {
   for (const child of childrenOf(root)) {
     if (!(child instanceof Element)) continue;

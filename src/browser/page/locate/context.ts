@@ -3,14 +3,18 @@ import { tidy } from '../dom/captions.js';
 import { lineage, parentOf } from '../dom/tree.js';
 import { leadingTexts } from '../dom/names.js';
 import { drawnBoxOf, FIELDS } from '../dom/roles.js';
+import { headingAfter, HEADINGS } from './headings.js';
 import { isLayout, ROWS } from './lists.js';
 
 export interface ItemIdentity {
   item: Element;
   texts: string[];
+  /** Where the texts are, in an item that has several sections. */
+  heading?: Element;
 }
 
-const TITLED = 'fieldset,dialog,[role=dialog],[role=alertdialog]';
+const DIALOGS = 'dialog,[role=dialog],[role=alertdialog]';
+const TITLED = `fieldset,${DIALOGS}`;
 const HEADERS = 'h2,h3,h4,h5,h6,legend,[role=heading]';
 const NOT_FIXED = `${FIELDS},button,[role=button],output,time,[role=status],[role=alert],[role=timer],[aria-live],[aria-hidden=true],[role^=menuitem],[role=tab]`;
 const ORDINAL = /^#?\d{1,3}[.)]?$/;
@@ -78,10 +82,18 @@ export class Items {
       // A wrapper that starts with the field's own label is no record: what follows is a hint or an error.
       const isWrapper =
         element.matches(FIELDS) && !at.matches(ROWS) && name.startsWith(texts[0]?.replace(/\s*:$/, '') ?? '');
-      if (!isWrapper && !isLineOfForm(at, texts, element, name)) return { item: at, texts };
+      if (isWrapper || isLineOfForm(at, texts, element, name)) continue;
+      const heading = at.matches(`${ROWS},${DIALOGS}`) ? undefined : laterHeading(at, texts, element);
+      return heading ? { item: at, texts: fixedTexts(heading, 1), heading } : { item: at, texts };
     }
     return undefined;
   }
+}
+
+/** A box that is known by its first heading may go on with other sections. */
+function laterHeading(item: Element, texts: string[], element: Element): Element | undefined {
+  const first = item.querySelector(HEADINGS);
+  return first?.textContent.includes(texts.at(-1) ?? '') ? headingAfter(first, element, item) : undefined;
 }
 
 /** It starts with another field's label, and unlike a record it shares no field with the line beside it. */
@@ -131,7 +143,10 @@ export function titledAround(element: Element): ItemIdentity | undefined {
   return item && { item, texts: fixedTexts(item, 1) };
 }
 
-export function stillIdentifies({ item, texts }: ItemIdentity, same = (a: string, b: string) => a === b): boolean {
+export function stillIdentifies(identity: ItemIdentity, same = (a: string, b: string) => a === b): boolean {
+  const { heading, texts } = identity;
+  const item = heading ?? identity.item;
+  if (heading && !heading.isConnected) return false;
   const now = fixedTexts(item, MOST_TEXTS);
   // A title is the first text. A row's context may leave out some that come before it.
   const places = texts.length === 1 && !item.matches(ROWS) && !twinOf(item) ? now.slice(0, 1) : now;

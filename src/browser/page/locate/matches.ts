@@ -5,6 +5,8 @@ import type { OutlineEntry } from '../types.js';
 export interface SearchRequest {
   wanted: Description;
   purpose: Purpose;
+  /** The document's frame has the name, so its one field does too. */
+  isFrameNamed?: boolean;
 }
 
 export interface Candidate {
@@ -23,6 +25,8 @@ export interface FrameToSearch {
   within?: number;
   /** Where it stands among the document's finds. */
   place: number;
+  /** The label before it has the name, as that of an editor in a frame does. */
+  isNamed?: boolean;
 }
 
 export interface SearchResult {

@@ -23,6 +23,8 @@ const NO_TEXT = new Set(['script', 'style', 'template', 'noscript', 'datalist', 
 const PASSING =
   '[role=menu],[role=listbox],[role=tooltip],[role=alert],[role=status],[role=log],[role$=dialog],' +
   '[role=treeitem] [role=group]';
+/** A widget keeps a copy of its value for its form, out of everyone's sight. */
+const MIRRORS = 'input[tabindex="-1"]:is([aria-hidden=true],[aria-hidden=true] *)';
 const NO_VALUE = /^(hidden|checkbox|radio|file|image)$/;
 const CAPTIONED = 'button,a,summary,input[type=button],input[type=submit],[role=button],[role=link],[role^=menuitem]';
 
@@ -37,6 +39,7 @@ export function fieldValueOf(element: Element): string | undefined {
 
 /** Hidden text counts too, so that what a style shows on hover changes nothing. At most about `limit` pieces. */
 export function piecesOf(root: Element, limit: number, pieces: Piece[] = []): Piece[] {
+  if (root instanceof HTMLInputElement && root.matches(MIRRORS)) return pieces;
   const value = fieldValueOf(root);
   if (value !== undefined) {
     pieces.push({ text: foldSpace(value), holder: root, isValue: !root.matches(CAPTIONED) });

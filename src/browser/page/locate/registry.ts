@@ -91,6 +91,8 @@ export function idOf(node: Node): number {
   return id;
 }
 
+export const isToldAsContainer = (id: number): boolean => byId.get(id)?.identity?.naming === 'given';
+
 export function toldAbout(node: Node): Identity | undefined {
   return byId.get(latestId.get(node) ?? 0)?.identity;
 }

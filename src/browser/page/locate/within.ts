@@ -1,29 +1,25 @@
 // What `within` means: the name of a container or a section around an element, or any cell of its record.
-import { bareName, plainText, sameName, type Cells } from '../../../contract/names.js';
+import { bareName, piecesOfName, plainText, sameName, type Cells } from '../../../contract/names.js';
 import { foldSpace } from '../../../contract/text.js';
+import { spokenText } from '../dom/icons.js';
 import { givenNameOf, leadingTexts } from '../dom/names.js';
-import { CONTROL_ROLES, roleOf } from '../dom/roles.js';
+import { CONTROL_ROLES, FIELDS, roleOf } from '../dom/roles.js';
 import { visibleText } from '../dom/text.js';
-import { contains, descendants, isLargePage, isRendered, lineage } from '../dom/tree.js';
+import { contains, descendants, isLargePage, isRendered, lineage, precedes } from '../dom/tree.js';
 import { Columns } from './cells.js';
 import type { Piece } from './pieces.js';
 import { Items } from './context.js';
+import { HEADINGS, headingAfter, levelOf } from './headings.js';
 import { peersOf } from './lists.js';
 import { Records } from './records.js';
 
 /** How an element lies within the text, best first. */
-const WAYS = ['container', 'record', 'recordLoosely', 'section'] as const;
+const WAYS = ['container', 'record', 'recordLoosely', 'section', 'outerSection'] as const;
 type Way = (typeof WAYS)[number];
 
-const HEADINGS = 'h1,h2,h3,h4,h5,h6,[role=heading],summary';
 const NAMED = '[aria-label],[aria-labelledby],fieldset,table,iframe[title]';
 const JOINED_PIECES = 4;
 const BETWEEN_CELLS = / [|·•] /;
-
-const levelOf = (heading: Element): number =>
-  Number(heading.getAttribute('aria-level') ?? heading.localName.slice(1)) || 6;
-const precedes = (first: Element, second: Element): boolean =>
-  Boolean(first.compareDocumentPosition(second) & Node.DOCUMENT_POSITION_FOLLOWING);
 
 function blockTextOf(holder: Element): string {
   return foldSpace(visibleText(lineage(holder).find((at) => getComputedStyle(at).display !== 'inline') ?? holder));
@@ -45,6 +41,8 @@ interface Section {
   heading: Element;
   root: Element;
   end?: Element;
+  /** The next heading of any rank. */
+  next?: Element;
 }
 
 /** Where a description looks. Good only while the page cannot change. */
@@ -98,7 +96,7 @@ class WithinText implements Within {
     private readonly text: string,
     private readonly root: Element,
   ) {
-    this.firstWord = /[\p{L}\p{N}]+/u.exec(bareName(text))?.[0] ?? '';
+    this.firstWord = piecesOfName(bareName(text))[0] ?? '';
   }
 
   rank(element: Element, name: string): number | undefined {
@@ -124,7 +122,7 @@ class WithinText implements Within {
     const line = element.localName === 'iframe' ? lineage(element) : lineage(element).slice(1);
     if (line.some((at) => this.isContainer(at))) return 'container';
     const item = this.records.around(element);
-    const cell = item && (this.cellIn(this.records.piecesOf(item)) ?? this.cellAround(item));
+    const cell = item && (this.cellIn(this.piecesAround(element, item)) ?? this.cellAround(item));
     if (cell !== undefined) return cell === foldSpace(this.text) ? 'record' : 'recordLoosely';
     // The context that results give for an element, which may join several cells.
     const context = this.items.around(element, name);
@@ -136,7 +134,22 @@ class WithinText implements Within {
       return 'recordLoosely';
     const isUnder = ({ heading, root, end }: Section): boolean =>
       contains(root, element) && !precedes(element, heading) && !(end && precedes(end, element));
-    return this.sectionsFound().some(isUnder) ? 'section' : undefined;
+    const sections = this.sectionsFound().filter(isUnder);
+    const isNearest = ({ next }: Section): boolean => !next || !precedes(next, element);
+    return sections.some(isNearest) ? 'section' : sections.length > 0 ? 'outerSection' : undefined;
+  }
+
+  /** In a card with several sections, the headings of the others say nothing of a field. */
+  private piecesAround(element: Element, item: Element): Piece[] {
+    const pieces = this.records.piecesOf(item);
+    if (!element.matches(FIELDS) || !item.querySelector(HEADINGS)) return pieces;
+    return pieces.filter(({ holder }) => {
+      const heading = holder.closest(HEADINGS);
+      if (!heading || !item.contains(heading)) return true;
+      return precedes(heading, element)
+        ? !headingAfter(heading, element, item)
+        : heading === item.querySelector(HEADINGS);
+    });
   }
 
   /** A box around a whole list takes its first words from the first record, and not from this one. */
@@ -190,7 +203,10 @@ class WithinText implements Within {
     // The browser's own search is much faster, but does not enter shadow roots.
     const headings = isLargePage() ? [...this.root.querySelectorAll(HEADINGS)] : descendants(this.root, HEADINGS);
     return (this.sections = headings.flatMap((heading, index): Section[] => {
-      if (!sameName(heading.textContent, this.text) || !isRendered(heading)) return [];
+      const isNamed =
+        sameName(heading.textContent, this.text) ||
+        (heading.childElementCount > 0 && sameName(spokenText(heading), this.text));
+      if (!isNamed || !isRendered(heading)) return [];
       const [title] = leadingTexts(heading, 1);
       const line = lineage(heading).slice(1, 5);
       const opened = line.filter(
@@ -201,7 +217,7 @@ class WithinText implements Within {
       );
       const root = this.records.around(heading) ?? closed ?? opened.at(-1) ?? heading;
       const end = headings.slice(index + 1).find((next) => levelOf(next) <= levelOf(heading) && isRendered(next));
-      return [{ heading, root, end }];
+      return [{ heading, root, end, next: headings.slice(index + 1).find(isRendered) }];
     }));
   }
 }

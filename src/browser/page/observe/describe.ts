@@ -1,7 +1,9 @@
 // Turns what a walk found into entries, and remembers what was said of each.
+import { containsName } from '../../../contract/names.js';
 import { cut, foldSpace, quote } from '../../../contract/text.js';
 import { clueTo } from './clue.js';
 import { elementAt, contains, lineage } from '../dom/tree.js';
+import { isSmallPicture, spokenText } from '../dom/icons.js';
 import { Items } from '../locate/context.js';
 import {
   CONTROL_ROLES,
@@ -14,16 +16,19 @@ import {
   VALUE_TYPES,
 } from '../dom/roles.js';
 import { isEditorsProxy, isTerminal } from '../dom/proxy.js';
-import { isPassword, shownValueOf, statesOf } from '../dom/state.js';
+import { checkedState, isPassword, shownValueOf, statesOf } from '../dom/state.js';
 import { givenNameOf, leadingTexts } from '../dom/names.js';
 import { identifyingName, idOf, tell, toldAbout, type Naming } from '../locate/registry.js';
 import type { Action, OutlineEntry, Visibility } from '../types.js';
-import { OPTIONS_SHOWN, type Found } from './found.js';
+import { isRichEditor, OPTIONS_SHOWN, type Found } from './found.js';
 
 const NAME_CHARS = 120;
 const TEXT_CHARS = 300;
 const VALUE_CHARS = 200;
 export const CONTEXT_CHARS = 60;
+const SHOWN_VALUE_CHARS = 80;
+const EMBEDDED = 'table,a[href],img[src],[contenteditable=false]:not(:empty)';
+const CAPTIONED_ROLES = new Set(['button', 'link', 'menuitem', 'tab', 'option']);
 
 function namingOf({ kind, role }: Found): Naming {
   if (kind === 'control' || role === 'heading') return 'control';
@@ -45,7 +50,9 @@ function actionsOf({ element, kind, role, clickable, scrollable }: Found): Actio
   return ['click', ...(types ? (['type'] as const) : []), ...(chooses ? (['select'] as const) : []), 'pointer'];
 }
 
-function noteOn({ element, kind, scrollable, onHover, shutAway }: Found): string | undefined {
+function noteOn(found: Found): string | undefined {
+  const { element, kind, scrollable, onHover, shutAway } = found;
+  if (isRichEditor(found) && element.querySelector(EMBEDDED)) return 'scope_ref lists its parts';
   if (shutAway && kind === 'text') return 'out of sight';
   if (onHover) return 'shows on hover';
   if (element instanceof HTMLSelectElement && element.length > OPTIONS_SHOWN) return `${element.length} options`;
@@ -70,7 +77,7 @@ export class Describer {
 
   /** The whole name: for text, the text. */
   name(found: Found): string {
-    let name = this.names.get(found);
+    let name = found.name ?? this.names.get(found);
     if (name === undefined) {
       if (found.kind === 'run') name = foldSpace(found.text);
       else if (found.kind === 'text') name = givenNameOf(found.element) || foldSpace(found.text);
@@ -87,7 +94,18 @@ export class Describer {
     if (found.kind === 'run') return null;
     const text = foldSpace(found.text);
     if (found.kind === 'text') return text === this.name(found) ? null : text;
-    return TOGGLE_ROLES.has(found.role) ? null : shownValueOf(found.element, found.role);
+    const chosen = found.members?.filter(({ element }) => checkedState(element) === true);
+    if (chosen) return chosen.map((member) => this.name(member)).join(', ');
+    return TOGGLE_ROLES.has(found.role) ? null : (shownValueOf(found.element, found.role) ?? this.shownCaption(found));
+  }
+
+  /** What a button shows, where its name says something else: "Weeks" on one called "Pick a unit". */
+  private shownCaption(found: Found): string | null {
+    const { element, role } = found;
+    if (!CAPTIONED_ROLES.has(role) || !element.matches('[aria-label],[aria-labelledby],button[id]')) return null;
+    const text = spokenText(element);
+    const isTelling = /[\p{L}\p{N}]/u.test(text) && !containsName(this.name(found), text);
+    return isTelling ? cut(text, SHOWN_VALUE_CHARS) : null;
   }
 
   /** The text that identifies its row, item or card, unless its name has that. */
@@ -97,11 +115,15 @@ export class Describer {
     return context && !name.includes(context) ? cut(context, CONTEXT_CHARS) : undefined;
   }
 
-  /** Only for what has no words of its own. */
+  /** For what has no words of its own, or has an icon that says more than they do. */
   clue(found: Found): string | undefined {
     const { element, kind, role } = found;
     const isIcon = kind === 'control' || role === 'img' || (kind !== 'run' && element.hasAttribute('aria-expanded'));
-    return isIcon && !this.name(found) && !this.value(found) ? clueTo(element) : undefined;
+    const name = isIcon ? this.name(found) : '';
+    if (!name) return isIcon && !this.value(found) ? clueTo(element) : undefined;
+    const icon = kind === 'control' ? element.querySelector('img[alt],[role=img][aria-label]') : null;
+    const said = foldSpace(icon?.getAttribute('alt') ?? icon?.ariaLabel ?? '');
+    return icon && said && !containsName(name, said) && isSmallPicture(icon) ? cut(said, CONTEXT_CHARS) : undefined;
   }
 
   /** `renamed`: the caller is told of this as a change, so a new name keeps its id. `near`: text to keep in a cut. */

@@ -23,4 +23,12 @@ export interface Found {
   /** In a fixed layer, beyond the window's edge, where no scroll reaches: a drawer that is shut. */
   shutAway?: boolean;
   dropped?: boolean;
+  /** It is a part of a rich editor's content. */
+  inEditor?: boolean;
+  /** For a group that was found by the label before it. */
+  name?: string;
+  members?: Found[];
 }
+
+export const isRichEditor = (found: Found | undefined): boolean =>
+  found?.role === 'textbox' && (found.element as HTMLElement).isContentEditable;

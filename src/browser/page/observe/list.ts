@@ -26,7 +26,14 @@ export function pageRoot(): Element {
 function walkOutward(root: Element, { budget, scope }: ListRequest, isAside?: (found: Found) => boolean): Walk {
   const forced = root.scrollHeight > innerHeight * 3 ? elementsOnTop() : undefined;
   for (let reach = innerHeight * 2; ; reach = reach > FAR ? Infinity : reach * 4 + 1) {
-    const walk = new Walk({ root, reach, forced, notesSeen: true, allOptions: scope !== undefined });
+    const walk = new Walk({
+      root,
+      reach,
+      forced,
+      notesSeen: true,
+      allOptions: scope !== undefined,
+      intoEditors: scope !== undefined,
+    });
     const own = isAside ? walk.found.filter((found) => !isAside(found)) : walk.found;
     const chars = own.reduce((sum, found) => sum + 30 + Math.min(found.text.length, 300), 0);
     if (walk.skipped === 0 || own.length > budget.nodes || chars > budget.chars) return walk;
@@ -45,6 +52,7 @@ function walkFor(request: ListRequest, from: Node | undefined, isAside?: (found:
     root,
     notesSeen: !query,
     allOptions: scope !== undefined || query !== undefined,
+    intoEditors: scope !== undefined || query !== undefined,
     onHover: query !== undefined,
     startAt: start && lineage(start),
     prefilter: query ? prefilterFor(query) : undefined,

@@ -13,7 +13,7 @@ const FINDS_TO_SUGGEST_FROM = 3_000;
 
 export function search(requests: SearchRequest[]): SearchResult[] {
   let after: Search | undefined;
-  return requests.map(({ wanted, purpose }) => {
+  return requests.map(({ wanted, purpose, isFrameNamed }) => {
     const start =
       (wanted.within ?? wanted.nth) === undefined &&
       isLargePage() &&
@@ -22,7 +22,8 @@ export function search(requests: SearchRequest[]): SearchResult[] {
     // Nothing further down can fit better than a perfect fit, so two of those settle it.
     const isSettled = start && (!start.look.stopped || (early.length > 1 && !early[0]?.fit.some(Boolean)));
     const own = isSettled ? start : (after = new Search(wanted, { after, onHover: true }));
-    const matches = isSettled ? early : own.best(purpose);
+    const named = isSettled ? early : own.best(purpose);
+    const matches = named.length === 0 && isFrameNamed ? own.soleField() : named;
     const [first] = matches;
     const { nth } = wanted;
     const index = nth === undefined ? undefined : indexOfNth(nth, matches.length);

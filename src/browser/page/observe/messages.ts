@@ -1,4 +1,5 @@
 // What a page says about what was just done: its alerts, notices and the errors at its fields.
+import { withoutMarks } from '../../../contract/names.js';
 import { foldSpace } from '../../../contract/text.js';
 import { nameOf } from '../dom/names.js';
 import { FIELDS, roleOf } from '../dom/roles.js';
@@ -13,7 +14,7 @@ const NO_MESSAGES = `button,a,label,th,${FIELDS}`;
 const LEVELS_TO_FIELD = 3;
 const LONGEST_CHARS = 1_000;
 
-const labelOf = (field: Element): string => nameOf(field, roleOf(field)).replace(/[\s:*]+$/, '');
+const labelOf = (field: Element): string => withoutMarks(nameOf(field, roleOf(field)));
 
 /** The field that a message stands with, if it stands with just one. */
 function fieldBeside(message: Element): Element | undefined {

@@ -1,4 +1,5 @@
 // Rules out the records of a long list that cannot match a query, by their markup, before anything is measured or named.
+import { piecesOfName } from '../../../contract/names.js';
 import { elementsOnTop } from '../dom/geometry.js';
 import { isFrame, isLargePage, lineage, referenced, shadowOf } from '../dom/tree.js';
 import { Items } from '../locate/context.js';
@@ -74,7 +75,7 @@ class Scope {
 export function prefilterFor(query: string): Prefilter | undefined {
   const words = comparable(query).replace(/"/g, ' ').split(' ');
   // Markup escapes some punctuation, so only letters and digits are looked for.
-  const pieces = words.filter((word) => !isRole(word)).flatMap((word) => word.match(/[\p{L}\p{N}]+/gu) ?? []);
+  const pieces = words.filter((word) => !isRole(word)).flatMap(piecesOfName);
   if (pieces.length === 0 || !isLargePage()) return undefined;
   const onTop = elementsOnTop();
   const items = new Items();

@@ -9,7 +9,7 @@ const hasRole =
   (roles: RegExp): Test =>
   ({ role }) =>
     roles.test(role);
-const takesValue = hasRole(/^(textbox|searchbox|combobox|listbox|spinbutton|slider)$/);
+export const takesValue = hasRole(/^(textbox|searchbox|combobox|listbox|spinbutton|slider)$/);
 export const isTable = hasRole(/^(table|grid|treegrid)$/);
 export const isCell = hasRole(/^(cell|gridcell)$/);
 export const isContainer = hasRole(

@@ -1,9 +1,11 @@
 // Which finds a query matches, how closely, and by which cells of their rows.
+import { unpadded } from '../../../contract/names.js';
 import { foldSpace } from '../../../contract/text.js';
 import { ROWS } from '../dom/columns.js';
 import { isPassword } from '../dom/state.js';
 import { contains } from '../dom/tree.js';
 import { fixedTexts } from '../locate/context.js';
+import { hasSections } from '../locate/headings.js';
 import type { Describer } from './describe.js';
 import type { Found } from './found.js';
 
@@ -57,7 +59,8 @@ const phraseOf = (words: Word[]): string => words.map(({ text }) => text).join('
 
 export class Query {
   private readonly words: Word[];
-  private readonly rows = new Map<Element, string[]>();
+  /** Undefined for a box of several sections, in which only its own heading says anything of a find. */
+  private readonly rows = new Map<Element, string[] | undefined>();
   /** For a find that matched through its row. */
   private readonly borrowed = new Map<Found, { item: Element; words: Word[]; phrase: string }>();
 
@@ -73,26 +76,28 @@ export class Query {
   rank(found: Found): number | undefined {
     const { describer } = this;
     const name = comparable(describer.name(found));
-    const own = `${name} ${comparable(describer.value(found) || (describer.clue(found) ?? ''))}`;
+    const tight = unpadded(name);
+    const own = `${name}${tight === name ? '' : ` ${tight}`} ${comparable(describer.value(found) || (describer.clue(found) ?? ''))}`;
     const words = this.words.filter(({ text }) => !isCalled(found, text));
     const missing = words.filter(({ matches }) => !matches(own));
     const isContent = found.kind !== 'control';
     if (missing.length === 0) {
       const phrases = [phraseOf(words), phraseOf(this.words)];
-      const rank = phrases.includes(name)
-        ? RANKS.name
-        : phrases.some((one) => startsAWord(own, one))
-          ? RANKS.inName
-          : RANKS.wordsInName;
+      const rank =
+        phrases.includes(name) || phrases.includes(tight)
+          ? RANKS.name
+          : phrases.some((one) => startsAWord(own, one))
+            ? RANKS.inName
+            : RANKS.wordsInName;
       return rank + (isContent ? 1 : 0);
     }
     // The rest of a matching row comes along, so that its buttons are found by any of its cells.
     const isAskedFor = words.length < this.words.length && /^(row|listitem|article)$/.test(found.role);
     if ((found.kind === 'group' && !isAskedFor) || found.role === 'option') return undefined;
-    const item = describer.items.around(found.element, name)?.item;
+    const { item, texts: title = [] } = describer.items.around(found.element, name) ?? {};
     if (!item || (found.kind === 'group' && item !== found.element)) return undefined;
-    const texts = this.rows.get(item) ?? textsOf(item);
-    this.rows.set(item, texts);
+    if (!this.rows.has(item)) this.rows.set(item, hasSections(item) ? undefined : textsOf(item));
+    const texts = this.rows.get(item) ?? title.map(comparable);
     const row = texts.join(' ');
     if (!missing.every(({ matches }) => matches(row))) return undefined;
     // "Delete Customer 17" is a name, and then a phrase of its row.

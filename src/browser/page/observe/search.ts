@@ -5,13 +5,14 @@ import {
   indexOfNth,
   sameName,
   textsOfWithin,
+  piecesOfName,
   type Description,
   type Purpose,
 } from '../../../contract/names.js';
 import { cut, foldSpace } from '../../../contract/text.js';
 import { isHeaderRow } from '../dom/columns.js';
 import { otherNamesOf } from '../dom/names.js';
-import { CELL_ROLES, CONTROL_ROLES, FIELDS, GROUP_ROLES, isNativeToggle, roleOf } from '../dom/roles.js';
+import { CELL_ROLES, CONTROL_ROLES, FIELDS, GROUP_ROLES, isNativeToggle, roleOf, TOGGLE_ROLES } from '../dom/roles.js';
 import { shownLabelsOf } from '../dom/shown-labels.js';
 import { visibleText } from '../dom/text.js';
 import { hasArea, isFrame, isLargePage, shadowOf } from '../dom/tree.js';
@@ -21,25 +22,35 @@ import { compareFits, type Candidate, type Fit, type FrameToSearch } from '../lo
 import { Records } from '../locate/records.js';
 import { idOf } from '../locate/registry.js';
 import { withinFor, type Within } from '../locate/within.js';
+import { Captions, type Captioned } from './captioned.js';
 import { Describer, layersOf } from './describe.js';
 import { pageRoot } from './list.js';
 import { prefilterFor, type Prefilter } from './prefilter.js';
-import { isTable, SUITS, type Test } from './purposes.js';
+import { isCell, isTable, SUITS, takesValue, type Test } from './purposes.js';
 import type { Found } from './found.js';
 import { Walk, type WalkOptions } from './walk.js';
 
 /** Any element that has the name itself, in any frame, fits better. */
 const BY_OTHER_NAME = 100;
+/** Then what has it for a label that is tied to nothing, the nearest label first. */
+const BY_CAPTION = 200;
+/** A radio button's or a checkbox's other names include its group's. */
+const AS_MEMBER = 250;
+/** A cell that shows the name is more likely a field's label than a field. */
+const AS_EDITABLE_CELL = 300;
+/** The page's own Save is meant before that word in a document which is being edited. */
+const IN_EDITOR = 10;
 /** A control in a cell fits better than the cell. */
 const AS_CELL = 50;
 /** On a large page, a search first looks at this many finds, which often settles it. */
 export const FIRST_FINDS = 600;
+const CAPTIONED_FOR = new Set<Purpose>(['fill', 'read', 'click', 'any']);
 const PLAIN_TAGS = /^(div|span|td|tr|b|i|svg|path)$/;
 
 /** The letters and digits that the markup of a match must have. */
 function wordsOf(name = ''): string {
   const written = name.toLowerCase();
-  const words = bareName(name).match(/[\p{L}\p{N}]+/gu) ?? [];
+  const words = piecesOfName(bareName(name));
   return words.filter((word) => written.includes(word)).join(' ');
 }
 
@@ -65,13 +76,18 @@ class Look {
   readonly covered: Test;
   /** The walk ended at its limit. */
   readonly stopped: boolean;
+  private knownCaptions: Captions | undefined;
 
   constructor(options: Pick<WalkOptions, 'limit' | 'prefilter' | 'onHover'>) {
-    const walk = new Walk({ root: pageRoot(), ...options, allOptions: true, keepWrappers: true });
+    const walk = new Walk({ root: pageRoot(), ...options, allOptions: true, keepWrappers: true, intoEditors: true });
     this.covered = layersOf(walk.found, walk.overlaid).occluded;
     this.describer = new Describer(this.covered);
     this.found = walk.found;
     this.stopped = walk.stopped;
+  }
+
+  get captions(): Captions {
+    return (this.knownCaptions ??= new Captions(this.found));
   }
 }
 
@@ -93,6 +109,10 @@ export class Search {
   readonly within: Within | undefined;
   private readonly columns = new Columns(new Records());
   private readonly isWhole: boolean;
+  /** The radio buttons and checkboxes under a label that `within` names. */
+  private choicesWithin: Set<Found> | undefined;
+  /** The frames that stand under a label with the name. */
+  private readonly namedFrames = new Set<Found>();
 
   constructor(
     private readonly wanted: Description,
@@ -113,6 +133,7 @@ export class Search {
         covered: this.look.covered(frame),
         within: this.rankWithin(frame),
         place: this.found.indexOf(frame),
+        isNamed: this.namedFrames.has(frame),
       }));
   }
 
@@ -163,12 +184,16 @@ export class Search {
     });
     if (isByColumnAlone) matches.push(...this.cells(column).flatMap((cell) => fitting(cell, AS_CELL)));
     if (wantsTable) matches.push(...this.tablesByHeader().flatMap((table) => fitting(table, 0.5)));
-    for (const found of matches.length === 0 && this.isByName ? this.found : []) {
+    const hasNoneBefore = (rank: number): boolean => this.isByName && matches.every(({ fit }) => fit[0] > rank);
+    for (const found of hasNoneBefore(BY_OTHER_NAME) ? this.found : []) {
       const { element, kind } = found;
       const suitability = kind === 'control' ? this.suitability(found, purpose, wantsTable) : -1;
       const others = suitability < 0 ? [] : [...otherNamesOf(element, found.role), ...shownLabelsOf(element)];
-      if (others.some((other) => this.isWanted(other))) matches.push(...fitting(found, suitability + BY_OTHER_NAME));
+      if (others.some((other) => this.isWanted(other)))
+        matches.push(...fitting(found, suitability + (TOGGLE_ROLES.has(found.role) ? AS_MEMBER : BY_OTHER_NAME)));
     }
+    if (hasNoneBefore(BY_CAPTION))
+      for (const { found, distance } of this.captioned(purpose)) matches.push(...fitting(found, BY_CAPTION + distance));
     // What shows comes first, unless it shows only because the pointer happens to be on its row.
     const waiting = matches.filter(({ found }) => found.onHover);
     const isPointedAt = ({ element }: Found): boolean => new Records().around(element)?.matches(':hover') === true;
@@ -190,6 +215,12 @@ export class Search {
           !around.has(found) && !(purpose === 'fill' && !isNativeToggle(found.element) && hasStandIn(found)),
       ),
     );
+  }
+
+  /** The document's one field, if it has just one. */
+  soleField(): Match[] {
+    const [found, other] = this.found.filter((one) => takesValue(one) && !one.inEditor && !one.unrendered);
+    return found && !other && this.isInPlace(found) ? [{ found, fit: [BY_CAPTION, 0, 0, 0] }] : [];
   }
 
   candidate(found: Found): Candidate {
@@ -224,16 +255,49 @@ export class Search {
 
   private suitability(found: Found, purpose: Purpose, wantsTable: boolean): number {
     if (this.wanted.role !== undefined) return this.hasRole(found) ? 0 : wantsTable && isTable(found) ? 1 : -1;
-    return SUITS[purpose].findIndex((suits) => suits(found));
+    const rank = SUITS[purpose].findIndex((suits) => suits(found));
+    if (rank >= 0 && SUITS[purpose][rank] === isCell) return AS_EDITABLE_CELL;
+    return rank >= 0 && found.inEditor ? rank + IN_EDITOR : rank;
+  }
+
+  /** The groups and fields that have the name for a label which is tied to nothing. */
+  private captioned(purpose: Purpose): Captioned[] {
+    const { role } = this.wanted;
+    if (!CAPTIONED_FOR.has(purpose)) return [];
+    const isWanted = (text: string): boolean => this.isWanted(text);
+    const { captions } = this.look;
+    const others = captions.others(isWanted);
+    // Buttons that can be pressed in, between a label and its editor, are that editor's toolbar.
+    const all = others.length > 0 || purpose === 'click' ? others : captions.groups(isWanted);
+    for (const { found } of all) if (found.kind === 'frame' && purpose === 'fill') this.namedFrames.add(found);
+    // Under a label that has its value as text, the next field is not what is to be read.
+    const showsValue = ({ found, distance }: Captioned): boolean =>
+      found.members
+        ? distance === 0 || found.members.length > 1
+        : !(found.element instanceof HTMLInputElement) || found.role === 'combobox';
+    return all.filter(
+      (one) =>
+        one.found.kind !== 'frame' &&
+        (purpose !== 'read' || showsValue(one)) &&
+        (role === undefined || this.hasRole(one.found) || (one.found.members && role.endsWith('group'))),
+    );
   }
 
   private rankWithin(found: Found): number | undefined {
     const { column } = this.wanted;
-    const rank = this.within?.rank(found.element, this.describer.name(found));
+    const rank = this.isChoiceWithin(found) ? 0 : this.within?.rank(found.element, this.describer.name(found));
     if (column === undefined || (this.within && rank === undefined)) return rank;
     const row = this.columns.cellAround(found.element, column)?.parentElement;
     // A header's link sorts the column, and belongs to no record.
     return row && (!isHeaderRow(row) || found.element.matches(FIELDS)) ? (rank ?? 0) : undefined;
+  }
+
+  private isChoiceWithin(found: Found): boolean {
+    const { within } = this.wanted;
+    if (typeof within !== 'string' || !TOGGLE_ROLES.has(found.role)) return false;
+    const groups = this.choicesWithin ? [] : this.look.captions.groups((text) => sameName(text, within));
+    this.choicesWithin ??= new Set(groups.flatMap((group) => group.found.members ?? []));
+    return this.choicesWithin.has(found);
   }
 
   /** The cells of a column. A list that is no table has no finds for them. */

@@ -1,3 +1,4 @@
+import { withoutMarks } from '../../../contract/names.js';
 import { entryCost } from './cost.js';
 import type { Budget, OutlineEntry } from '../types.js';
 import type { Found } from './walk.js';
@@ -42,8 +43,6 @@ export class Selection {
   }
 }
 
-const caption = (text: string): string => text.replace(/[\s:*]+$/, '');
-
 /** Leaves out plain text that only repeats the name of the field beside it or of the group around it. */
 export function withoutEchoes(entries: OutlineEntry[]): OutlineEntry[] {
   const parents = new Set(entries.map((entry) => entry.parent));
@@ -55,7 +54,8 @@ export function withoutEchoes(entries: OutlineEntry[]): OutlineEntry[] {
       (other) => other && (other.id === entry.parent || (other.kind === 'control' && isField(other))),
     );
     return !named.some(
-      (other) => other && [other.name, other.value].map((text) => caption(text ?? '')).includes(caption(entry.name)),
+      (other) =>
+        other && [other.name, other.value].map((text) => withoutMarks(text ?? '')).includes(withoutMarks(entry.name)),
     );
   });
 }

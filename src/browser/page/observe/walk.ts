@@ -12,7 +12,7 @@ import { classify } from './classify.js';
 import { keepGaps } from './gaps.js';
 import { controlsShownOnHover, isBait, isSeeThroughInput, isStyledInput, showsOnHover } from './unseen.js';
 import type { Prefilter } from './prefilter.js';
-import { OPTIONS_SHOWN, type Found } from './found.js';
+import { isRichEditor, OPTIONS_SHOWN, type Found } from './found.js';
 
 export type { Found };
 
@@ -37,6 +37,8 @@ export interface WalkOptions {
   allOptions?: boolean;
   /** Keeps the containers that would add nothing to an outline. */
   keepWrappers?: boolean;
+  /** Also finds what rich editors hold. */
+  intoEditors?: boolean;
 }
 
 interface Surroundings {
@@ -110,7 +112,8 @@ export class Walk {
 
   private add(element: Element, kind: Found['kind'], role: string, distance: number, at: Surroundings): Found {
     const { parent, fresh, shutAway } = at;
-    const found = { node: element, element, kind, role, text: '', parent, distance, fresh, shutAway };
+    const inEditor = parent?.inEditor || isRichEditor(parent) || undefined;
+    const found = { node: element, element, kind, role, text: '', parent, distance, fresh, shutAway, inEditor };
     this.found.push(found);
     return found;
   }
@@ -183,8 +186,11 @@ export class Walk {
     const start = this.found.length;
     if (element.localName === 'br' && at.block.run) at.block.run.text += ' ';
     else if (element instanceof HTMLSelectElement && found) this.addOptions(element, distance, at);
-    else if (!(found?.role === 'textbox' && (element as HTMLElement).isContentEditable))
-      this.visitChildren(element, style, at);
+    else if (!isRichEditor(found)) this.visitChildren(element, style, at);
+    else if (this.options.intoEditors && element.childElementCount > 0) {
+      const block = { element, distance, started: true };
+      this.visitChildren(element, style, { ...at, block, muted: false, inLink: false });
+    }
     if (shown) for (const area of areasOf(element)) this.add(area, 'control', 'link', distance, at);
     if (found?.kind === 'group') this.simplify(found, start);
   }
