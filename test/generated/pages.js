@@ -56,13 +56,30 @@ const LIVE = {
   'in the next frame': 'requestAnimationFrame(() => (pay(), say()))',
   'from a promise': 'Promise.resolve().then(pay).then(say)',
   'through a scheduler': 'queue.push(pay, say); channel.port2.postMessage(null)',
-  'by a request alone': `pay(); fetch('/pay', { method: 'POST' })`,
   'after a request': `fetch('/pay', { method: 'POST' }).then((reply) => reply.text()).then(pay).then(say)`,
   'by a class': `pay(); row.classList.toggle('paid')`,
+  'ahead of its request': `say(); post('/pay').then(pay)`,
+  'after a busy look': `busy(); post('/pay').then(idle).then(pay).then(say)`,
+  'after a busy look and a timer': `busy(); setTimeout(() => (idle(), pay(), say()), 150)`,
+  'after a late answer': `post('/late/200').then(pay).then(say)`,
 };
 
-/** These work too, in ways that no driver can follow. */
+/** These show something and pay nothing. Each calls `fail` when it is over. */
+const FAILING = {
+  'said, and refused': `say(); post('/refuse').then(fail)`,
+  'said, and refused in a 200': `say(); post('/refuse-politely').then(fail)`,
+  'said, and refused late': `say(); post('/late/500').then(fail)`,
+  'said, and dropped': `say(); post('/drop').catch(fail)`,
+  'rolled back by a timer': `const old = out.textContent; say(); setTimeout(() => ((out.textContent = old), fail()), 250)`,
+  'rolled back after a look at the server': `const note = row.appendChild(document.createElement('b')); note.textContent = 'Paid';
+    fetch('/poll/allowed').then(() => (note.remove(), fail()))`,
+  'busy, and idle again': `busy(); setTimeout(() => (idle(), fail()), 100)`,
+  'said, and thrown': `say(); fail(); undefined.pay()`,
+};
+
+/** These work too, in ways that no driver can follow or that do not show. */
 const UNTRACEABLE = {
+  'by a request alone': `pay(); post('/pay')`,
   'through a kept timer': 'keptTimeout(() => (pay(), say()), 20)',
   'through a loop that was running': 'chores.push(pay, say)',
 };
@@ -90,7 +107,12 @@ const page = (actions) =>
     layout: oneOf(LAYOUTS),
     recycling: oneOf(RECYCLINGS),
     backgrounds: fc.subarray(Object.keys(BACKGROUNDS), { maxLength: 3 }),
-    control: fc.oneof(control('live', LIVE, 12), control('dead', DEAD, 5), control('untraceable', UNTRACEABLE, 1)),
+    control: fc.oneof(
+      control('live', LIVE, 12),
+      control('failing', FAILING, 6),
+      control('dead', DEAD, 4),
+      control('untraceable', UNTRACEABLE, 1),
+    ),
     actions: fc.array(action, { minLength: actions, maxLength: actions }),
   });
 
@@ -104,11 +126,14 @@ export function generatePages(seed, count, actionsOnEach) {
  */
 export function htmlOf({ layout, recycling, backgrounds, control }) {
   const [holder, row] = LAYOUTS[layout];
-  const handler = { ...LIVE, ...UNTRACEABLE, ...DEAD }[control.name];
+  const handler = { ...LIVE, ...FAILING, ...UNTRACEABLE, ...DEAD }[control.name];
   const listen = `rows.addEventListener('click', ({ target }) => {
     if (!target.closest('.pay')) return;
     const row = [...rows.children].find((one) => one.contains(target)), { id } = row.invoice;
     const pay = () => void (paid.push(id), due--), say = () => void (out.textContent = 'Paid ' + id + ', payment ' + ++payments);
+    const fail = () => void due--, post = (to) => fetch(to, { method: 'POST', body: id });
+    const busy = () => Object.assign(target, { disabled: true, textContent: 'Paying…' });
+    const idle = () => Object.assign(target, { disabled: false, textContent: 'Pay' });
     clicked.push(id);
     due += ${Number(control.nature !== 'dead')};
     ${handler}

@@ -2,7 +2,7 @@
 // renames each use of these members, here and in libraries, to an alias that this world alone has.
 declare const ALIASED_MEMBERS: string[];
 
-for (const { prototype } of [Node, Element, CharacterData, Document, DocumentFragment, Range]) {
+for (const { prototype } of [Node, Element, CharacterData, Document, DocumentFragment, DOMTokenList, Range]) {
   for (const name of ALIASED_MEMBERS) {
     const member = Object.getOwnPropertyDescriptor(prototype, name);
     if (member) Object.defineProperty(prototype, `$${name}`, member);

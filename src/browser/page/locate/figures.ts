@@ -26,6 +26,8 @@ export function withoutFigures(text: string): string {
     );
 }
 
+export const isFigure = (text: string): boolean => withoutFigures(text) === MARK;
+
 export function differInFigures(before: string, now: string): boolean {
   return withoutFigures(before) === withoutFigures(now);
 }

@@ -2,7 +2,7 @@
 import { isRestless } from '../dom/mutations.js';
 import { contains } from '../dom/tree.js';
 import { holdsEntry, isShownBy, recentFields } from './edits.js';
-import { differInDigits, differInFigures, withoutFigures } from './figures.js';
+import { differInDigits, differInFigures, isFigure, withoutFigures } from './figures.js';
 import { align, isCaption, type Piece } from './pieces.js';
 import { peersOf, recordPieces } from './lists.js';
 import { Records } from './records.js';
@@ -111,7 +111,9 @@ export function isSameRecord(told: ToldRecord, item = told.item, reported = fals
   if (hovered && changed.length === 0 && unpaired.every(isAction)) return true;
   const isHarmless = (pair: Pair): boolean =>
     isRunning(pair, told.pieces) || (isAction(pair[1]) && pair[1].holder.matches(':hover'));
-  const explained = reported || fields.length > 0 || ((hovered || unpaired.length === 0) && changed.every(isHarmless));
+  // A cell may be blank until its first price or count has come.
+  const isWhole = hovered || unpaired.every(({ text }) => isFigure(text));
+  const explained = reported || fields.length > 0 || (isWhole && changed.every(isHarmless));
   return explained && isAnchored(told, item, pairs);
 }
 
