@@ -19,6 +19,10 @@ const COMMANDS: Record<string, Entry> = {
     summary: 'Take each row of a spreadsheet through a flow, at most once',
     load: () => import('./commands/run.js'),
   },
+  check: {
+    summary: 'Compare each row of a spreadsheet with the site, and enter nothing',
+    load: () => import('./commands/check.js'),
+  },
   record: {
     summary: 'Watch you do a job once, and write it as a flow',
     load: () => import('./commands/record.js'),

@@ -15,7 +15,12 @@ const UNREACHABLE =
 export class Unserved extends SidehandError {
   readonly outage: Outage | undefined;
 
-  constructor(message: string, hint: string, httpStatus?: number, retryAfterMs?: number) {
+  constructor(
+    message: string,
+    hint: string,
+    readonly httpStatus?: number,
+    retryAfterMs?: number,
+  ) {
     super('browser_navigation_failed', message, hint);
     this.outage = isOutage(httpStatus) ? { retryAfterMs } : undefined;
   }

@@ -24,6 +24,14 @@ const outcomeSchema = z.object({
   error: z.string().optional(),
   /** Left out if the record has not been read back. */
   check: z.enum(CHECK_RESULTS).optional(),
+  /** With a check: the verdict of the row's steps, which each reading back starts from, and when they ended. */
+  entry: z.object({ status: z.enum(ROW_STATUSES), error: z.string().optional(), at: z.number() }).optional(),
+  /** The id of a check that found it straight after its commit. */
+  witness: z.string().optional(),
+  /** When an earlier commit of this row was sent that left no record of its own. It may have hit another's. */
+  strayed_at: z.number().optional(),
+  /** The site had the record already, so nothing was sent. */
+  existed: z.boolean().optional(),
   /** The site turned this row down, which says nothing of the next. */
   rejected: z.boolean().optional(),
   /** The site could not serve the row, and how long it asked to be left alone. */

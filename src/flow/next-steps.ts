@@ -11,6 +11,7 @@ export interface NextStep {
 export interface Situation {
   counts: Counts;
   dryRun: boolean;
+  checkOnly?: boolean;
   hasCheck: boolean;
   /** What `--mark-done` takes for the first row that needs a person. */
   firstToSettle?: string;
@@ -43,7 +44,7 @@ function again(command: string[] | undefined, ...added: string[]): string | unde
   return kept && [...kept.map(withoutCredentials), ...added].map(quoted).join(' ');
 }
 
-export function nextSteps({ counts, dryRun, hasCheck, firstToSettle = '', command }: Situation): NextStep[] {
+export function nextSteps({ counts, dryRun, checkOnly, hasCheck, firstToSettle = '', command }: Situation): NextStep[] {
   const { failed, pending, unknown, mismatch, incomplete } = counts;
   if (dryRun) {
     if (failed + pending === 0) return [];
@@ -51,6 +52,13 @@ export function nextSteps({ counts, dryRun, hasCheck, firstToSettle = '', comman
     return command ? [{ text, command: again(command, '--resume') }] : [];
   }
   const have = (count: number): string => `${counted(count, 'row')} ${count === 1 ? 'is' : 'are'}`;
+  if (checkOnly) {
+    const notes = [
+      mismatch > 0 && `${have(mismatch)} not on the site as in your rows.`,
+      unknown + failed > 0 && `${counted(unknown + failed, 'row')} could not be checked.`,
+    ].filter((text) => text !== false);
+    return notes.length > 0 ? [{ text: `${notes.join(' ')} The results say why.` }] : [];
+  }
   const steps: NextStep[] = [];
   if (failed + pending > 0) {
     const correct = failed > 0 ? 'Correct what failed, then go' : 'Go';
@@ -60,7 +68,8 @@ export function nextSteps({ counts, dryRun, hasCheck, firstToSettle = '', comman
   const lookUp = hasCheck ? '--resume looks for it again, or look it up yourself' : 'look it up on the site';
   const doubts = [
     unknown > 0 && `${have(unknown)} unknown. Such a row may have been saved, so it is not repeated: ${lookUp}.`,
-    mismatch > 0 && `${have(mismatch)} not on the site as in your rows. Correct that on the site.`,
+    mismatch > 0 &&
+      `${have(mismatch)} not on the site as in your rows. Correct that on the site${hasCheck ? ', and --resume checks again' : ''}.`,
     incomplete > 0 && `${have(incomplete)} saved, with later steps left. Do those by hand.`,
   ].filter((text) => text !== false);
   if (doubts.length > 0) {

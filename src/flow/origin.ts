@@ -26,6 +26,7 @@ export function withOrigin(flow: Flow, given: string | undefined): Flow {
     url: moved(flow.url),
     setup: mapSteps(flow.setup, movedStep),
     steps: mapSteps(flow.steps, movedStep),
+    check: flow.check && { ...flow.check, url: moved(flow.check.url), steps: mapSteps(flow.check.steps, movedStep) },
     // Rows that are done on one site are not done on another.
     fingerprint: `${flow.fingerprint} ${to}`,
   };

@@ -23,7 +23,9 @@ export class Pacing {
   stop: string | undefined;
   /** How many rows have gone wrong. */
   troubled = 0;
-  private inARow = 0;
+  /** By their place in the run, the rows that went wrong, and whether each tells of the site or the flow. */
+  private readonly wrong = new Map<number, 'telling' | 'neutral' | 'rejected'>();
+  private turns = 0;
   private outage = { pauses: 0, waitedMs: 0 };
   private hasAnswered = false;
 
@@ -59,15 +61,35 @@ export class Pacing {
     return isSafe;
   }
 
-  /** Takes a row's verdict. `isMalformed`: the row never got as far as the site. */
-  afterRow({ error, rejected, declined }: Outcome, isMalformed: boolean): void {
-    if (error !== undefined) this.troubled++;
-    if (!isMalformed && !declined) this.inARow = error === undefined || rejected ? 0 : this.inARow + 1;
+  /** Whether this many more rows that go wrong, of which some are in a row, would stop the run. */
+  wouldStop(rows: number, inARow: number): boolean {
+    const { stopAfter } = this.options;
+    return stopAfter === undefined ? inARow >= MOST_IN_A_ROW : this.troubled + rows >= stopAfter;
+  }
+
+  /**
+   * Takes a row's verdict. `isNeutral`: the row sent nothing, and says nothing of the next. A check gives its verdicts
+   * late, and may give another, so `turn` is the row's place in the run.
+   */
+  afterRow({ error, rejected, declined }: Outcome, isNeutral: boolean, turn = this.turns++): void {
+    if (error === undefined) this.wrong.delete(turn);
+    else this.wrong.set(turn, rejected ? 'rejected' : isNeutral || declined ? 'neutral' : 'telling');
+    this.troubled = this.wrong.size;
     const { stopAfter } = this.options;
     if (stopAfter !== undefined && this.troubled >= stopAfter) {
       this.stop ??= `The run stopped after ${counted(this.troubled, 'row')} went wrong.`;
-    } else if (stopAfter === undefined && this.inARow >= MOST_IN_A_ROW) {
+    } else if (stopAfter === undefined && this.inARow(turn) >= MOST_IN_A_ROW) {
       this.stop ??= `The run stopped after ${MOST_IN_A_ROW} rows in a row went wrong. --stop-after sets another limit.`;
     }
+  }
+
+  private inARow(turn: number): number {
+    if (this.wrong.get(turn) !== 'telling') return 0;
+    let count = 1;
+    for (const step of [-1, 1]) {
+      for (let at = turn + step; (this.wrong.get(at) ?? 'rejected') !== 'rejected'; at += step)
+        if (this.wrong.get(at) === 'telling') count++;
+    }
+    return count;
   }
 }

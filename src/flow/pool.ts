@@ -2,9 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { InlineImage } from '../contract/result.js';
 import { duration } from '../record/report.js';
 import type { Activity, RunEntry } from '../session/activity.js';
+import { Checker } from './check/checker.js';
 import { explained } from './explain.js';
 import type { Step } from './flow.js';
-import type { Outcome } from './journal.js';
+import { reachedCommit, ROW_STATUSES, type Outcome } from './journal.js';
 import { Pacing, type PacingOptions } from './pacing.js';
 import type { Progress } from './progress.js';
 import type { Repairs, RepairSummary } from './repairs.js';
@@ -54,13 +55,23 @@ export class WorkerPool {
   /** In a dry run. */
   passed = 0;
 
-  private readonly queue: Uint32Array;
+  private readonly queue: number[];
+  private readonly checker: Checker | undefined;
+  /** For each job, the status that it has in `counts`, and its place in the run once it has been taken. */
+  private readonly counted: Uint8Array;
+  private readonly turns: Int32Array;
+  /** The jobs that have yet to get their first verdict. */
+  private readonly isDue: Uint8Array;
+  private working = 0;
+  /** Nothing more can be asked of the site or the journal. */
+  private isBroken = false;
   private readonly counts: Counts;
   private readonly shown: RunEntry;
   private readonly starting = new Set<Worker>();
   /** From the first row on, so that a slow launch does not count against the rate. */
   private startedAt: number | undefined;
   private pictureChars = 0;
+  private pictured = 0;
   private taken = 0;
   private readonly pacing: Pacing;
   private readonly halting = new AbortController();
@@ -71,9 +82,25 @@ export class WorkerPool {
     private readonly options: PoolOptions,
   ) {
     this.pacing = new Pacing(options, plan.flow.check !== undefined);
-    this.queue = state.open;
+    this.queue = [...state.open];
+    this.counted = new Uint8Array(state.jobs.length).map((_, job) => ROW_STATUSES.indexOf(state.outcomeOf(job).status));
+    this.turns = new Int32Array(state.jobs.length).fill(-1);
+    const { check } = plan.flow;
+    this.checker =
+      check && !plan.dryRun
+        ? new Checker(plan, check, state, {
+            conclude: (job) => this.conclude(job),
+            enterAgain: ({ index }) => this.queue.push(index),
+            onOutage: (retry_after_ms) => this.afterTry({ status: 'failed', site_down: true, retry_after_ms }),
+            rest: (ms) => this.paused(Date.now() + ms),
+            wouldStop: (rows, inARow) => this.hasWork && this.pacing.wouldStop(rows, inARow),
+          })
+        : undefined;
+    const due = [...this.queue, ...(this.checker?.resumed ?? [])];
+    this.isDue = new Uint8Array(state.jobs.length);
+    for (const job of due) this.isDue[job] = 1;
     this.counts = state.counts;
-    this.shown = { name: plan.flow.name, sessions: [], finished: 0, total: this.queue.length, troubled: 0 };
+    this.shown = { name: plan.flow.name, sessions: [], finished: 0, total: due.length, troubled: 0 };
   }
 
   /** `first` is a worker that has a browser already. */
@@ -84,10 +111,11 @@ export class WorkerPool {
     signal?.addEventListener('abort', interrupt);
     this.options.activity?.addRun(this.shown);
     await Promise.all(
-      Array.from({ length: Math.min(workers, this.queue.length) }, (_, lane) =>
+      Array.from({ length: Math.min(workers, this.queue.length || Math.min(1, this.shown.total)) }, (_, lane) =>
         this.work((lane === 0 && first) || new Worker(this.plan), lane),
       ),
     );
+    this.checker?.abandon();
     signal?.removeEventListener('abort', interrupt);
     if (this.taken === this.queue.length && !this.halted) this.stopped = undefined;
     this.show({ ending: this.stopped ?? 'Finished' });
@@ -123,24 +151,49 @@ export class WorkerPool {
 
   private async work(worker: Worker, lane: number): Promise<void> {
     this.shown.sessions.push(worker.session);
+    this.working++;
     try {
-      while (this.hasWork && (await this.paused()) && (await this.prepare(worker)) && this.hasWork) {
-        const job = this.state.job(this.queue[this.taken++] as number);
-        if (!this.hasWork) this.cancelLaunches();
-        await this.enter(worker, job, lane);
-      }
+      do await this.takeRows(worker, lane);
+      while (this.working === 1 && (await this.finishChecks(worker)));
     } catch (error) {
-      this.halt(explained(error));
+      this.breakOff(error);
     } finally {
+      this.working--;
       await worker.close();
     }
   }
 
+  private async takeRows(worker: Worker, lane: number): Promise<void> {
+    while (this.hasWork && (await this.paused()) && (await this.prepare(worker)) && this.hasWork) {
+      await this.checker?.lookAtDue(worker);
+      if (!(await this.paused()) || !this.hasWork) return;
+      const job = this.state.job(this.queue[this.taken] as number);
+      this.turns[job.index] = this.taken++;
+      if (!this.hasWork) this.cancelLaunches();
+      await this.enter(worker, job, lane);
+    }
+  }
+
+  /** For the last worker. Returns whether that has brought rows to enter again. */
+  private async finishChecks(worker: Worker): Promise<boolean> {
+    const hasStarted = this.taken > 0 || (this.queue.length === 0 && !this.halted);
+    if (!this.checker || this.isBroken || !hasStarted) return false;
+    const { length } = this.queue;
+    await this.checker.finish(worker);
+    return this.queue.length > length && this.hasWork;
+  }
+
+  private breakOff(error: unknown): void {
+    this.isBroken = true;
+    this.halt(explained(error).trim());
+  }
+
   /** Waits out a pause for the site. Returns whether the run goes on. */
-  private async paused(): Promise<boolean> {
+  private async paused(until = 0): Promise<boolean> {
+    const leftMs = (): number => Math.max(until, this.pacing.resumeAt) - Date.now();
     const { signal } = this.halting;
-    while (!signal.aborted && Date.now() < this.pacing.resumeAt) {
-      await sleep(this.pacing.resumeAt - Date.now(), undefined, { signal }).catch((error: unknown) => {
+    while (!signal.aborted && leftMs() > 0) {
+      await sleep(leftMs(), undefined, { signal }).catch((error: unknown) => {
         if (!signal.aborted) throw error;
       });
     }
@@ -154,7 +207,7 @@ export class WorkerPool {
       await worker.ready();
       return true;
     } catch (error) {
-      if (this.hasWork && error instanceof RunStop) this.halt(explained(error).trim());
+      if (this.hasWork && error instanceof RunStop) this.breakOff(error);
       else if (this.hasWork) this.stopped = explained(error);
       return false;
     } finally {
@@ -171,58 +224,81 @@ export class WorkerPool {
 
   private async enter(worker: Worker, job: Job, lane: number): Promise<void> {
     const repairs = this.options.repairs?.forRow(this.plan.flow);
-    const { state } = this;
-    const hooks: RowHooks = { record: (outcome) => state.record(job, outcome), flush: () => state.flush(), repairs };
+    const { state, checker } = this;
+    const record = (outcome: Outcome): void => state.record(job, checker?.held(job, outcome, false) ?? outcome);
+    const hooks: RowHooks = { record, flush: () => state.flush(), repairs };
     if (job.index === this.queue[0]) {
       hooks.afterStep = async (step, durationMs) => {
         if (this.firstRow.length < MOST.steps)
           this.firstRow.push({ step, durationMs, picture: await this.picture(worker) });
       };
     }
-    const [startMs, before] = [this.elapsedMs, job.outcome.status];
-    const outcome = await this.tryUntilServed(worker, job, hooks);
+    const startMs = this.elapsedMs;
+    const found = await checker?.before(worker, job);
+    const outcome = found ?? (await this.tryUntilServed(worker, job, hooks));
+    const awaitsCheck = checker !== undefined && !found && reachedCommit(outcome);
     const attempt: Attempt = { lane, startMs, durationMs: this.elapsedMs - startMs };
-    state.record(job, outcome);
+    state.record(job, found ?? checker?.held(job, outcome, true) ?? outcome);
     await repairs?.end(outcome);
-    const isPictured = outcome.error !== undefined && this.pacing.troubled < MOST.failurePictures;
+    const isPictured = outcome.error !== undefined && this.pictured++ < MOST.failurePictures;
     if (this.attempts.size < MOST.attempts || isPictured) this.attempts.set(job.index, attempt);
     if (isPictured) attempt.picture = await this.picture(worker);
     const stop = state.failure ?? worker.stop;
-    if (stop && !this.halted) this.halt(explained(stop).trim());
-    this.conclude(job, before);
+    if (stop && !this.halted) this.breakOff(stop);
+    if (awaitsCheck) checker.add(job);
+    else this.conclude(job);
     await worker.tidy(outcome);
   }
 
   /** A row that found the site down, and stored nothing, is tried again after a pause. */
   private async tryUntilServed(worker: Worker, job: Job, hooks: RowHooks): Promise<Outcome> {
     for (;;) {
-      const outcome = await worker.enter(job, hooks);
-      const { resumeAt } = this.pacing;
-      const isRepeated = this.pacing.afterTry(outcome, Date.now()) && !worker.stop;
-      if (this.pacing.resumeAt > resumeAt && (isRepeated || this.hasWork)) {
-        const pause = duration(this.pacing.resumeAt - Date.now());
-        this.options.onWarning?.(`The site is unavailable or busy, so the run pauses for ${pause}.`);
-      }
-      if (!isRepeated) return outcome;
-      this.state.record(job, outcome);
+      const enter = (): Promise<Outcome> => worker.enter(job, hooks);
+      const outcome = await (this.checker?.entering(enter) ?? enter());
+      if (!this.afterTry(outcome) || worker.stop) return outcome;
+      hooks.record?.(outcome);
       await worker.tidy(outcome);
       if (!(await this.paused())) return outcome;
     }
   }
 
-  /** Counts the outcome that has been recorded for a job, in place of the status that it had `before`. */
-  private conclude(job: Job, before: Outcome['status']): void {
+  /** Returns whether to try again after a pause. */
+  private afterTry(outcome: Outcome): boolean {
+    const { resumeAt } = this.pacing;
+    const isRepeated = this.pacing.afterTry(outcome, Date.now());
+    if (this.pacing.resumeAt > resumeAt && (isRepeated || this.hasWork)) {
+      const pause = duration(this.pacing.resumeAt - Date.now());
+      this.options.onWarning?.(`The site is unavailable or busy, so the run pauses for ${pause}.`);
+    }
+    return isRepeated;
+  }
+
+  /** Counts the outcome that has been recorded for a job, in place of the one that it had. */
+  private conclude(job: Job): void {
     const { pacing, counts } = this;
-    const { outcome } = job;
-    counts[before]--;
+    const { outcome, index } = job;
+    counts[ROW_STATUSES[this.counted[index] ?? 0] ?? 'pending']--;
+    this.counted[index] = ROW_STATUSES.indexOf(outcome.status);
+    this.finished += this.isDue[index] ?? 0;
+    this.isDue[index] = 0;
     counts[outcome.status]++;
     if (outcome.passed) this.passed++;
-    pacing.afterRow(outcome, job.row.problem !== undefined);
+    const turn = this.turns[index] ?? -1;
+    const wasOnlyRead = outcome.status === 'mismatch' && (this.plan.checkOnly || outcome.existed === true);
+    // What an earlier run did is no reason to stop this one.
+    if (turn >= 0) pacing.afterRow(outcome, job.row.problem !== undefined || wasOnlyRead, turn);
     if (pacing.stop && this.hasWork) this.halt(pacing.stop);
-    const progress = { finished: ++this.finished, troubled: pacing.troubled };
+    const progress = { finished: this.finished, troubled: pacing.troubled };
     this.show(progress);
-    const total = this.queue.length;
-    this.options.onProgress?.({ ...progress, total, elapsedMs: this.elapsedMs, last: job, counts: { ...counts } });
+    const { total } = this.shown;
+    this.options.onProgress?.({
+      ...progress,
+      total,
+      elapsedMs: this.elapsedMs,
+      last: job,
+      isEarlier: turn < 0,
+      counts: { ...counts },
+    });
   }
 
   private get elapsedMs(): number {

@@ -8,6 +8,8 @@ export interface Progress {
   troubled: number;
   elapsedMs: number;
   last: Job;
+  /** An earlier run entered `last`, and this one has only read it back. */
+  isEarlier: boolean;
   /** Of all the rows, also those of earlier runs. */
   counts: Counts;
 }

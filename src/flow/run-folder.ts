@@ -23,6 +23,7 @@ export interface ResumeOptions {
   /** Resume although the flow has changed. */
   acceptChangedFlow?: boolean;
   reportOnly?: boolean;
+  checkOnly?: boolean;
   rows?: string;
   onWarning?: (message: string) => void;
 }
@@ -34,6 +35,8 @@ export function isSameFile(one: string | undefined, other: string): boolean {
 
 function checkResumable(folder: string, flow: Flow, history: History, options: ResumeOptions): void {
   if (!history.hasRecords) return;
+  if (options.checkOnly)
+    throw invalidArguments(`${folder} holds a run, whose results a check would replace.`, 'Give another --out folder.');
   if (!options.resume && !options.reportOnly) {
     throw invalidArguments(
       `${folder} already holds a run.`,

@@ -38,6 +38,7 @@ export interface RunFacts {
   pool?: WorkerPool;
   startedAt: Date;
   dryRun: boolean;
+  checkOnly?: boolean;
   /** The words of the command that began the run, from `sidehand` on. */
   command?: string[];
 }
@@ -84,7 +85,7 @@ function jobsHaving(state: RunState, kinds: RowStatus[][], most: number): number
   return found.flat().slice(0, most);
 }
 
-function failures({ state, pool }: RunFacts): Card[] {
+function failures({ state, pool, checkOnly }: RunFacts): Card[] {
   const card = (index: number): Card => {
     const { place, row, outcome } = state.job(index);
     const attempt = pool?.attempts.get(index);
@@ -97,7 +98,7 @@ function failures({ state, pool }: RunFacts): Card[] {
       badge: badgeOf(outcome),
       durationMs: attempt?.durationMs,
       message: cut(outcome.error ?? '', 2_000),
-      advice: adviceFor(outcome.status, state.names.nameOf(index)),
+      advice: checkOnly ? undefined : adviceFor(outcome.status, state.names.nameOf(index)),
       facts: facts.filter(([, cell]) => cell).slice(0, MOST.factsInCard),
       pictures: picturesOf(attempt?.picture, 'Where it stopped'),
     };
@@ -168,13 +169,13 @@ function overview({ next, notReadBack, results, workbook, retry }: Ending): Pick
 }
 
 export function runReport(facts: RunFacts, ending: Ending): Report {
-  const { flow, state, pool, startedAt, dryRun } = facts;
+  const { flow, state, pool, startedAt, dryRun, checkOnly } = facts;
   const { counts } = state;
   const total = state.jobs.length + state.earlier.size;
   const passed = pool?.passed ?? 0;
-  const outcome = `${dryRun ? passed : counts.done} of ${counted(total, 'row')} ${dryRun ? 'passed' : 'done'}`;
+  const outcome = `${dryRun ? passed : counts.done} of ${counted(total, 'row')} ${dryRun ? 'passed' : checkOnly ? 'match' : 'done'}`;
   const effort = pool && `this run tried ${pool.finished} in ${duration(Date.now() - +startedAt)}`;
-  const occasion = `${pool ? (dryRun ? 'Dry run' : 'Run') : 'Report'} of ${moment(startedAt)}`;
+  const occasion = `${pool ? (dryRun ? 'Dry run' : checkOnly ? 'Check' : 'Run') : 'Report'} of ${moment(startedAt)}`;
   const totals = ROW_STATUSES.map((status) => ({
     ...badgeOf({ status }),
     count: counts[status],

@@ -25,6 +25,8 @@ export interface StateOptions {
   rows?: string;
   /** Stop each row before its commit, and note nothing in the journal. */
   dryRun?: boolean;
+  /** Enter nothing: look each row up by the flow's `check`, and note nothing in the journal. */
+  checkOnly?: boolean;
   /** Only write the results and the report of the run in `out`, as after a kill. */
   reportOnly?: boolean;
   /** Keys, or places such as `rows.csv:4`, of unknown or mismatched rows that are to be entered again. */
@@ -89,13 +91,14 @@ export class RunState {
     const settled = [...this.settle(options.retry, 'retry'), ...this.settle(options.markDone, 'mark-done')];
     if (options.reportOnly && settled.length === 0) return;
     const { header } = history;
-    // A dry run only shows that the folder is ours.
-    if (options.dryRun && header) return;
+    // These only show that the folder is ours.
+    const isUnrecorded = options.dryRun || options.checkOnly;
+    if (isUnrecorded && header) return;
     const run = { flow: flow.fingerprint, identity: jobs.identity, source: options.rows, columns: table.columns };
     if (this.isLasting(history)) Object.assign(run, { lasting: true });
     const isNewIdentity = history.hasRecords && JSON.stringify(header?.identity) !== JSON.stringify(jobs.identity);
     const journal = await Journal.open(journalFile, run, isNewIdentity ? this.restated() : undefined);
-    if (options.dryRun) return journal.close();
+    if (isUnrecorded) return journal.close();
     this.journal = journal;
     // Only the journal can tell later what a list on the site held.
     const listed = flow.rows ? [...this.latest.keys()].filter((index) => this.latest[index] === -1) : [];
@@ -207,7 +210,8 @@ export class RunState {
       if (!edits && outcome.status === 'failed' && !isRetryFile(from)) failed.add(index);
       else if (!edits) failed.delete(index);
       if (edits && reachedCommit(outcome) && isCorrection) correct(index, cells);
-      const isOutdated = edits && outcome.status === 'done';
+      const isOutdated =
+        edits && (outcome.status === 'done' || (outcome.status === 'unknown' && outcome.entry?.status === 'done'));
       const error = `It was changed after it was entered. ${edits}`;
       this.latest[index] = this.outcomes.push(
         isOutdated ? { ...outcome, status: 'mismatch', check: undefined, error } : outcome,

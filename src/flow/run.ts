@@ -4,6 +4,7 @@ import { invalidArguments } from '../contract/errors.js';
 import { LIMITS } from '../contract/limits.js';
 import type { Client } from '../tools/client.js';
 import { attended, type AskOptions } from './asking.js';
+import { forCheckOnly } from './check/shape.js';
 import type { Columns, NotationOptions } from './columns.js';
 import { columnsFor } from './doubts.js';
 import type { Flow } from './flow.js';
@@ -55,7 +56,15 @@ function checkOptions({
   reportOnly,
   retry = [],
   markDone = [],
+  checkOnly,
+  dryRun,
 }: RunOptions): void {
+  if (checkOnly && (resume || reportOnly || dryRun)) {
+    throw invalidArguments(
+      'A check enters nothing and keeps no run.',
+      'Leave out --resume, --report-only and --dry-run.',
+    );
+  }
   if (!Number.isInteger(workers) || workers < 1 || workers > LIMITS.sessions) {
     throw invalidArguments(`--workers takes a whole number from 1 to ${LIMITS.sessions}.`);
   }
@@ -85,6 +94,7 @@ function planOf(flow: Flow, columns: Columns, options: RunOptions): RunPlan {
     flow,
     client,
     dryRun,
+    checkOnly: options.checkOnly ?? false,
     signIns: new SignIns(client, workers > 1 && (options.shareSignIn ?? needsSharing)),
     columns,
     folders: { inputs: [...new Set([...inputs, process.cwd()])], out: path.resolve(options.out) },
@@ -99,7 +109,8 @@ function planOf(flow: Flow, columns: Columns, options: RunOptions): RunPlan {
 /** Takes each row through a flow, at most once. It throws only for what is wrong before the first row. */
 export async function runFlow(options: RunOptions): Promise<RunSummary> {
   const startedAt = new Date();
-  const flow = withOrigin(loadFlow(options.flow), options.origin);
+  const loaded = withOrigin(loadFlow(options.flow), options.origin);
+  const flow = options.checkOnly ? forCheckOnly(loaded) : loaded;
   checkOptions(options);
   if (flow.rows && (options.rows ?? options.inputs)) {
     throw invalidArguments(`${flow.file} takes its rows from the site.`, 'Give it no others.');
@@ -124,8 +135,8 @@ export async function runFlow(options: RunOptions): Promise<RunSummary> {
       options.onStart?.(state.counts);
       await pool.run(reader);
     }
-    const { dryRun = false, command } = options;
-    return await summarize({ flow, state, pool, startedAt, dryRun, command }, folder, options.rows);
+    const { dryRun = false, checkOnly, command } = options;
+    return await summarize({ flow, state, pool, startedAt, dryRun, checkOnly, command }, folder, options.rows);
   } finally {
     await Promise.allSettled([reader?.close(), state?.close()]);
     folder.close();

@@ -175,6 +175,11 @@ const check = z.strictObject({
   compare: shownValues
     .optional()
     .describe('Column headers or labels, with what each should be. Default: every field that the row filled'),
+  lines: z
+    .union([z.literal(false), shownValues])
+    .optional()
+    .describe("The columns of the record's lines, where they are not the form's, or false to leave them out"),
+  late_ms: milliseconds.optional().describe('How long after its commit a record may still turn up'),
   skip_existing: flag.optional().describe('Look before entering, and send nothing for a record that already matches'),
 });
 export type WrittenCheck = z.output<typeof check>;

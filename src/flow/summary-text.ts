@@ -10,7 +10,9 @@ export function summaryLines(summary: RunSummary): string[] {
   const tally = Object.entries(isDry ? { ...others, ready: passed, 'not tried': pending - passed } : counts)
     .filter(([status, rows]) => rows > 0 || (status === 'done' && !isDry))
     .map(([status, rows]) => `${rows} ${status}`);
+  const title = isDry ? 'Dry run, nothing submitted: ' : summary.checkOnly ? 'Checked, nothing entered: ' : '';
   const extras = [
+    summary.existed && `${summary.existed} on the site already`,
     savedFiles > 0 && `${counted(savedFiles, 'file')} saved`,
     skippedSteps > 0 && `${counted(skippedSteps, 'step')} skipped`,
   ];
@@ -18,7 +20,7 @@ export function summaryLines(summary: RunSummary): string[] {
     file !== undefined && !unwritten.some((one) => one.file === file) && `${label.padEnd(8)} ${file}`;
   return [
     stopped,
-    [`${isDry ? 'Dry run, nothing submitted: ' : ''}${tally.join(', ')}`, ...extras].filter(Boolean).join('; '),
+    [`${title}${tally.join(', ')}`, ...extras].filter(Boolean).join('; '),
     Object.values(counts).every((rows) => rows === 0) && 'There were no rows to enter.',
     !isDry && notReadBackNote(notReadBack),
     ...next.flatMap(({ text, command }) => [text, command && `  ${command}`]),

@@ -24,6 +24,10 @@ export interface RunSummary {
   stopped?: string;
   /** In a dry run: how many of the pending rows got as far as their commit. */
   passed?: number;
+  /** The rows were looked up, and none was entered. */
+  checkOnly?: true;
+  /** Rows that are done because the site had them already. */
+  existed?: number;
   /** Rows that are done on the page's word, with no `check` that found them on the site. */
   notReadBack: number;
   /** What is left for a person to do. */
@@ -80,7 +84,7 @@ export async function summarize(facts: RunFacts, folder: RunFolder, rowsFile: st
   const results = await sheet(folder.file('results'), resultRows(state, details));
   const workbook = await sheet(folder.file('workbook'), resultRows(state, details));
   let retry: string | undefined;
-  if (counts.failed > 0 && rowsFile) {
+  if (counts.failed > 0 && rowsFile && !facts.checkOnly) {
     retry = folder.file(/\.xls.$/i.test(rowsFile) ? 'retryWorkbook' : 'retryText');
     // As the rows of this run, it holds a person's corrections.
     if (!isSameFile(rowsFile, retry)) await sheet(retry, retryRows(state));
@@ -92,6 +96,7 @@ export async function summarize(facts: RunFacts, folder: RunFolder, rowsFile: st
   const report = await write(folder.file('report'), (part) => writeFile(part, renderReport(page)));
 
   const passed = state.count((outcome) => outcome.passed);
+  const existed = state.count((outcome) => outcome.existed && outcome.status === 'done');
   const savedFiles = state.count(({ files }) => files?.length);
   const skippedSteps = state.count(({ skipped }) => skipped?.length);
   const total = state.jobs.length + state.earlier.size;
@@ -103,6 +108,8 @@ export async function summarize(facts: RunFacts, folder: RunFolder, rowsFile: st
     ...(!rowsFile && !flow.rows && { row: state.outcomeOf(0) }),
     stopped,
     ...(dryRun && { passed }),
+    ...(facts.checkOnly && { checkOnly: true }),
+    ...(existed > 0 && { existed }),
     ...{ notReadBack, next, savedFiles, skippedSteps, results, workbook, retry, report },
     ...(pool?.repaired && { repaired: pool.repaired }),
     ...(unwritten.length > 0 && { unwritten }),

@@ -1,10 +1,12 @@
 // What the schema cannot see: templates, the order of steps, and which names the rows must supply.
+import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../contract/errors.js';
 import { quote } from '../contract/text.js';
-import { columnKey, type ColumnUse, type Flow, type Mistake, type Step } from './flow.js';
+import { namesIn } from './check/shape.js';
+import { columnKey, type Check, type ColumnUse, type Flow, type Mistake, type Step } from './flow.js';
 import type { ActionName } from './schema.js';
 import { BUILT_IN_NAMES, checkUrlTemplate, placeholdersOf } from './template.js';
-import { confirmationsIn } from './tree.js';
+import { allSteps, confirmationsIn, hasCommit } from './tree.js';
 
 type Path = readonly PropertyKey[];
 type WrittenFlow = Pick<Flow, 'url' | 'setup' | 'steps' | 'key' | 'groupBy' | 'rows' | 'check'>;
@@ -21,6 +23,18 @@ const NEVER_OPTIONAL: ActionName[] = [
   'pdf',
   'screenshot',
   'fail',
+];
+const IN_CHECK: ActionName[] = [
+  'navigate',
+  'fill',
+  'type',
+  'click',
+  'double_click',
+  'hover',
+  'press',
+  'expect',
+  'if',
+  'tab',
 ];
 /** Options that only some steps take. */
 const ONLY_WITH: Partial<Record<keyof Step, ActionName[]>> = {
@@ -77,7 +91,7 @@ class Validator {
 
   constructor(private readonly lineOf: (where: Path) => number) {}
 
-  flow({ url, setup, steps, key = [], groupBy, rows }: WrittenFlow): void {
+  flow({ url, setup, steps, key = [], groupBy, rows, check }: WrittenFlow): void {
     this.template(url, ['url']);
     this.attempt(['url'], () => checkUrlTemplate(url));
     const dependsOnRow = this.columns.length > 0;
@@ -88,7 +102,34 @@ class Validator {
     for (const name of key) this.columns.push({ name, line: this.lineOf(['key']), ...(groupBy && { perLine: true }) });
     if (groupBy) this.columns.push({ name: groupBy, line: this.lineOf(['group_by']) });
     this.steps(setup, ['setup'], []);
+    const readInSetup = new Set(this.reads.keys());
     this.steps(steps, ['steps'], []);
+    if (!check) return;
+    const commits = check.url === url ? allSteps(steps).filter(({ commit }) => commit) : [];
+    this.check(check, commits);
+    if (this.mistakes.length > 0) return;
+    const read = namesIn([check.url, check.steps, check.find]).find(
+      (name) => this.reads.has(columnKey(name)) && !readInSetup.has(columnKey(name)),
+    );
+    if (check.skip_existing && read) {
+      this.mistake(['check', 'skip_existing'], `Before a row is entered, {{${read}}} has not been read.`);
+    }
+  }
+
+  /** `commits`: those of the flow that start from the check's page. */
+  private check({ steps, ...keys }: Check, commits: Step[]): void {
+    for (const [text, at] of textsIn(keys, ['check'])) this.template(text, at);
+    this.attempt(['check', 'url'], () => checkUrlTemplate(keys.url, 'http://flow.invalid/'));
+    const needsFind = (['open', 'pages', 'next'] as const).find((key) => keys[key] && !keys.find);
+    if (needsFind) this.mistake(['check', needsFind], `${needsFind} is about a list, so it needs find.`);
+    for (const { action, argument, commit, line } of allSteps(steps)) {
+      const isCommit =
+        commit ?? commits.some((one) => one.action === action && isDeepStrictEqual(one.argument, argument));
+      if (isCommit) this.mistakes.push({ line, message: 'A check only looks, so it cannot commit.' });
+      else if (!IN_CHECK.includes(action))
+        this.mistakes.push({ line, message: `A check cannot ${action}. Its steps are: ${IN_CHECK.join(', ')}.` });
+    }
+    if (!hasCommit(steps)) this.steps(steps, ['check', 'steps'], []);
   }
 
   /** `after`: the steps that follow the list. */
@@ -120,7 +161,7 @@ class Validator {
   private template(template: string, where: Path): void {
     const isIn = (...actions: string[]): boolean =>
       where.some((part, index) => actions.includes(String(part)) && typeof where[index - 1] === 'number');
-    const perLine = isIn('each', 'lines');
+    const perLine = isIn('each', 'lines') || (where[0] === 'check' && where[1] === 'lines');
     this.attempt(where, () => {
       for (const { name } of placeholdersOf(template)) {
         if (name === '$line' && !perLine) throw new Error('{{$line}} counts only inside each and lines.');

@@ -1,14 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { hasCode } from '../contract/errors.js';
+import { hasCode, SidehandError } from '../contract/errors.js';
 import type { InlineImage } from '../contract/result.js';
 import { Browser, type BrowserOptions } from '../library/browser.js';
 import type { Tab } from '../library/tab.js';
 import type { Client } from '../tools/client.js';
+import type { Visitor } from './check/lookup.js';
 import type { Columns } from './columns.js';
 import { CommitGate } from './commit-gate.js';
 import { explained } from './explain.js';
 import { outageOf } from './finished-page.js';
-import type { Flow } from './flow.js';
+import type { Flow, Step } from './flow.js';
 import type { Outcome } from './journal.js';
 import { Outputs } from './outputs.js';
 import type { UsualWrites } from './row-commits.js';
@@ -18,7 +19,7 @@ import type { SiteList } from './schema.js';
 import type { Job } from './run-state.js';
 import { Scope, type Folders } from './scope.js';
 import { RunStop, type SignIn, type SignIns } from './sign-ins.js';
-import { isSignedOut, openChallengeIn } from './signed-out.js';
+import { isSignedOut, openChallengeIn, SignedOut } from './signed-out.js';
 import { credentialsOf, missingSignIn, signedOutOf, signIn } from './signing-in.js';
 import type { SiteMessages } from './site-messages.js';
 import { ListCursor, ListedRow, readSiteRows } from './site-rows.js';
@@ -35,6 +36,8 @@ export interface RunPlan {
   folders: Folders;
   browser: BrowserOptions;
   dryRun: boolean;
+  /** Each row is looked up, and none is entered. */
+  checkOnly: boolean;
   signIns: SignIns;
 }
 
@@ -49,7 +52,7 @@ interface Attempt {
 }
 
 /** One browser that enters one row after another, and is replaced if it breaks. */
-export class Worker {
+export class Worker implements Visitor {
   /** Set when a row has met something that every other row would meet too. */
   stop: RunStop | undefined;
 
@@ -123,6 +126,35 @@ export class Worker {
       } catch (error) {
         if (error instanceof RunStop) this.stop = error;
         return { ...outcome, error: explained(error) };
+      }
+    }
+  }
+
+  async visit<T>(url: string, steps: Step[], scope: Scope, read: (tab: Tab, mark: number) => Promise<T>): Promise<T> {
+    const { flow, folders } = this.plan;
+    const signedOut = signedOutOf(flow);
+    const hooks: RowHooks = { isSignedOut: signedOut && ((tab) => isSignedOut(tab, signedOut).catch(() => false)) };
+    this.cursor?.leave(false);
+    for (let signIns = 0; ; signIns++) {
+      const { mark } = await (await this.ready()).tools.call('browser_writes', {});
+      for (const [name, value] of Object.entries(this.signedIn?.read ?? {})) scope.read[name] ??= value;
+      const address = scope.url(url, this.base);
+      try {
+        const tabs = (this.tabs = [await this.openStart(address)]);
+        const place = { tabs, scope, base: this.base, outputs: new Outputs(folders.out) };
+        const result = await this.messages.loading(async () => {
+          const run = new RowRun(flow, place, this.gate, hooks);
+          const { error } = steps.length > 0 ? await run.run(steps) : {};
+          if (error) throw outageOf(run.error) ? run.error : new SidehandError('expectation_failed', error, '');
+          return read(tabs.at(-1) as Tab, mark);
+        });
+        if (await hooks.isSignedOut?.(tabs.at(-1) as Tab)) throw new SignedOut();
+        await this.tidy({ status: 'done' });
+        return result;
+      } catch (error) {
+        await this.tidy({ status: 'failed', error: explained(error) });
+        if (signIns === MOST_SIGN_INS || !this.tab || !(await hooks.isSignedOut?.(this.tab))) throw error;
+        await this.signIn(this.tab, address);
       }
     }
   }

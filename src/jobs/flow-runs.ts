@@ -70,6 +70,7 @@ export class FlowRun {
       ...{ flow, rows, inputs, out, resume, workers, retry, encoding, sheet, decimal, client },
       dryRun: args.dry_run,
       acceptChangedFlow: args.accept_changed_flow,
+      checkOnly: args.check_only,
       reportOnly: args.report_only,
       markDone: args.mark_done,
       hiddenRows: args.hidden_rows,
@@ -121,13 +122,15 @@ export class FlowRun {
     return this.waiter?.ask?.(question, signal) ?? false;
   }
 
-  private onProgress({ finished, total, counts, last: { number, place, outcome } }: Progress): void {
+  private onProgress({ finished, total, counts, isEarlier, last: { number, place, outcome } }: Progress): void {
     const { result } = this;
-    const { status, error, read, files } = outcome;
-    this.hasTried ||= number === 1;
-    Object.assign(result, { counts, hand_over: undefined }, total === 1 && { read, files });
+    const { status, error, check, read, files } = outcome;
+    this.hasTried ||= number === 1 && !isEarlier;
+    Object.assign(result, { counts, hand_over: undefined }, total === 1 && { check, read, files });
+    // A later look may give a row another verdict.
+    result.problems = result.problems.filter(({ row }) => row !== number);
     if (error && result.problems.length < PROBLEMS_LISTED)
-      result.problems.push({ row: number, place, status, error: cut(forTool(error), 600) });
+      result.problems.push({ row: number, place, status, check, error: cut(forTool(error), 600) });
     this.waiter?.progress?.({ progress: finished, total, message: `${place}, ${status}` });
   }
 }

@@ -21,6 +21,7 @@ export const input = toolInput({
   // An error that needs one of these names it.
   workers: unlisted(z.number().int().positive(), 'How many browsers enter rows side by side'),
   accept_changed_flow: unlisted(z.boolean(), 'Resume although the flow has changed'),
+  check_only: unlisted(z.boolean(), "Compare each row with the site by the flow's check, and enter nothing"),
   report_only: unlisted(z.boolean(), 'Write the results of the run in out, and enter nothing'),
   retry: unlisted(z.array(z.string()), 'With resume: the keys of unknown rows that the site does not have'),
   mark_done: unlisted(z.array(z.string()), 'With resume: the keys of unknown or incomplete rows that the site has'),
@@ -46,8 +47,17 @@ export const output = z.object({
   }),
   passed: z.number().optional().describe('In a dry run: the pending rows that got as far as their commit'),
   problems: z
-    .array(z.object({ row: z.number(), place: z.string(), status: z.string(), error: z.string() }))
+    .array(
+      z.object({
+        row: z.number(),
+        place: z.string(),
+        status: z.string(),
+        check: z.string().optional(),
+        error: z.string(),
+      }),
+    )
     .describe('The first rows that went wrong'),
+  check: z.string().optional().describe('What reading back found, in a run of one row'),
   read: z.record(z.string(), z.string()).optional().describe('What a run of one row read'),
   files: z.array(z.string()).optional().describe('What a run of one row saved, in out'),
   not_read_back: z.number().optional().describe('Rows that are done with no check that found them on the site'),

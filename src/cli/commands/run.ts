@@ -16,9 +16,10 @@ import { addReadingFlags } from '../row-flags.js';
 import { STOP_SIGNALS } from '../shutdown.js';
 import { announceHandOver, terminalAsk } from '../terminal-ask.js';
 
-type Flags = LaunchFlags & Omit<RunOptions, 'flow' | 'client'> & { repair?: boolean; json?: boolean; watch?: boolean };
+export type Flags = LaunchFlags &
+  Omit<RunOptions, 'flow' | 'client'> & { repair?: boolean; json?: boolean; watch?: boolean };
 
-function count(given: string): number {
+export function count(given: string): number {
   if (!/^[1-9]\d*$/.test(given)) throw new InvalidArgumentError('Give a whole number, 1 or more.');
   return Number(given);
 }
@@ -57,7 +58,7 @@ async function repairsFor(flow: string, flags: Flags, { toolbox }: Runtime, sign
   });
 }
 
-async function run(flow: string, flags: Flags): Promise<void> {
+export async function run(flow: string, flags: Flags): Promise<void> {
   const settings = settingsFrom(flags);
   const allowDirs = [...(settings.allowDirs ?? []), path.resolve(flags.out)];
   const client = new Runtime({ ...settings, allowDirs }, { ask: terminalAsk() });

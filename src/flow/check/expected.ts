@@ -1,0 +1,184 @@
+// What the site should show of a row. It follows from the flow and the row, so it is known before a run and after one.
+import { invalidArguments } from '../../contract/errors.js';
+import { bareName } from '../../contract/names.js';
+import { quote } from '../../contract/text.js';
+import { answerIn, parseValue, type Value } from '../../language/value.js';
+import { columnKey, type Check, type Flow, type Step, type StepOf } from '../flow.js';
+import type { Outcome } from '../journal.js';
+import type { FieldValue } from '../schema.js';
+import type { Scope } from '../scope.js';
+import { stepTitle } from '../step-title.js';
+import { placeholdersOf, solePlaceholder } from '../template.js';
+import { hasCommit } from '../tree.js';
+import { namesIn, readsOf } from './shape.js';
+
+export interface Wanted {
+  /** A column header or a label. */
+  name: string;
+  /** The part of the form that it was in. */
+  within?: string;
+  /** A list for several choices. */
+  value: Value | Value[];
+  /** The site need not show it: it is empty, the same in every row, or shown under another name. */
+  mayBeHidden?: boolean;
+}
+
+export interface Expected {
+  find: Wanted[];
+  fields: Wanted[];
+  lines: Wanted[][];
+  /** The flow's author chose the fields, so a list that lacks the lines is enough. */
+  isChosen: boolean;
+}
+
+type Template = string | string[];
+
+interface Filled {
+  name: string;
+  within?: string;
+  template: Template;
+  /** An empty cell left the field as it was. */
+  isKept: boolean;
+  /** It is in a branch that the row may not have taken. */
+  isUnsure: boolean;
+}
+
+interface Filling {
+  fields: Filled[];
+  lines: { scope: Scope; fields: Filled[] }[];
+}
+
+export const textOf = ({ value }: Pick<Wanted, 'value'>): string =>
+  [value]
+    .flat()
+    .map(({ text }) => text)
+    .join(', ');
+
+const isTemplate = (value: FieldValue): value is Template => typeof value === 'string' || Array.isArray(value);
+const isBlank = (template: Template, scope: Scope): boolean => [template].flat().every((one) => scope.isBlank(one));
+const usesRow = (template: Template): boolean => [template].flat().some((one) => placeholdersOf(one).length > 0);
+
+function valueOf(template: Template, scope: Scope): Wanted['value'] {
+  if (typeof template === 'string' && solePlaceholder(template)?.format !== 'split') return scope.value(template);
+  const items = [template].flat().flatMap((one) => scope.text(one).split('\n'));
+  return items.filter(Boolean).map((text) => parseValue(text));
+}
+
+/** Undefined if only the page can tell. */
+function holdsForRow(conditions: StepOf<'if'>['argument'], scope: Scope): boolean | undefined {
+  const answers = conditions.map(({ filled, equals, absent = false }) => {
+    if (filled !== undefined) return (scope.isBlank(filled) || scope.text(filled).trim() === '') === absent;
+    return equals && (scope.text(equals[0] ?? '').trim() === scope.text(equals[1] ?? '').trim()) !== absent;
+  });
+  return answers.includes(false) ? false : answers.includes(undefined) ? undefined : true;
+}
+
+function setBy(step: Step): { name?: string; within?: unknown; value: FieldValue }[] {
+  if (step.action === 'type') return [{ ...step.argument.into, value: step.argument.text }];
+  if (step.action !== 'fill' && step.action !== 'lines') return [];
+  const { argument } = step;
+  return Array.isArray(argument) ? argument : Object.entries(argument).map(([name, value]) => ({ name, value }));
+}
+
+/** The fields that the row's steps set, up to its last commit. The outcome tells which way each `if` went. */
+function fillingOf(flow: Flow, rowScope: Scope, { branches = [], skipped = [] }: Partial<Outcome>): Filling {
+  const taken = branches.map((branch) => branch.startsWith('then'));
+  const filling: Filling = { fields: [], lines: [] };
+  let committed = hasCommit(flow.steps) ? { fields: 0, lines: 0 } : undefined;
+  const filledBy = (step: Step, scope: Scope, isUnsure: boolean): Filled[] =>
+    setBy(step).flatMap(({ name, within = step.within, value }) => {
+      if (name === undefined || !isTemplate(value)) return [];
+      const isKept = (step.empty ?? flow.empty) === 'keep' && isBlank(value, scope);
+      const part = typeof within === 'string' ? scope.text(within) : undefined;
+      return [{ name: scope.text(name), within: part, template: value, isKept, isUnsure }];
+    });
+  const walk = (steps: Step[], scope: Scope, into: Filled[], isUnsure: boolean): void => {
+    for (const step of steps) {
+      if (step.when !== undefined && answerIn(scope.text(step.when)) === false) continue;
+      if (step.optional && skipped.some((one) => one.startsWith(`${stepTitle(step)} (`))) continue;
+      if (step.action === 'if') {
+        const holds = taken.shift() ?? holdsForRow(step.argument, scope);
+        if (holds !== false) walk(step.then ?? [], scope, into, isUnsure || holds === undefined);
+        if (holds !== true) walk(step.else ?? [], scope, into, isUnsure || holds === undefined);
+      } else if (step.action === 'each' || step.action === 'lines') {
+        for (const own of scope.lines) {
+          const line = { scope: own, fields: step.action === 'lines' ? filledBy(step, own, isUnsure) : [] };
+          filling.lines.push(line);
+          if (step.action === 'each') walk(step.argument, own, line.fields, isUnsure);
+        }
+      } else into.push(...filledBy(step, scope, isUnsure));
+      if (step.commit) committed = { fields: filling.fields.length, lines: filling.lines.length };
+    }
+  };
+  walk(flow.steps, rowScope, filling.fields, false);
+  return { fields: filling.fields.slice(0, committed?.fields), lines: filling.lines.slice(0, committed?.lines) };
+}
+
+/** The last value of each field. One that two branches set differently is not known. */
+function finalFields(fields: Filled[]): Filled[] {
+  const last = new Map<string, Filled | undefined>();
+  for (const field of fields.filter(({ isKept }) => !isKept)) {
+    const key = JSON.stringify([bareName(field.name), field.within]);
+    const isOpen = field.isUnsure && last.has(key) && String(last.get(key)?.template) !== String(field.template);
+    last.set(key, isOpen ? undefined : field);
+  }
+  return [...last.values()].filter((field) => field !== undefined);
+}
+
+function linesOf({ lines }: Filling, check: Check, rowScope: Scope): Wanted[][] {
+  if (check.lines === false) return [];
+  const named = Object.entries(check.lines ?? {}).map(([name, template]) => ({ name, template }));
+  const all = check.lines
+    ? rowScope.lines.map((scope) => ({ scope, fields: named }))
+    : lines.map(({ scope, fields }) => ({ scope, fields: finalFields(fields) }));
+  return all.flatMap(({ scope, fields }) => {
+    const fromRow = fields.filter(({ template }) => usesRow(template) && !String(template).includes('{{$'));
+    // A row with nothing for a line only gives the group's other columns.
+    if (fields.length === 0 || (fromRow.length > 0 && fromRow.every(({ template }) => isBlank(template, scope))))
+      return [];
+    return [fields.map(({ name, template }) => ({ name, value: valueOf(template, scope) }))];
+  });
+}
+
+/** A name in this part of the flow that the row's steps were to read, and have not. */
+export function unreadIn(part: unknown, flow: Flow, read: Record<string, string>): string | undefined {
+  const unread = readsOf(flow).filter((name) => !Object.keys(read).map(columnKey).includes(columnKey(name)));
+  return unread.length > 0 ? namesIn(part).find((name) => unread.map(columnKey).includes(columnKey(name))) : undefined;
+}
+
+/** Throws if the row has nothing to be found by. */
+export function expectedOf(flow: Flow, check: Check, scope: Scope, outcome: Partial<Outcome>): Expected {
+  const wanted = ([name, template]: [string, Template]): Wanted => ({
+    name: scope.text(name),
+    value: valueOf(template, scope),
+  });
+  const unread = unreadIn([check.url, check.steps, check.find], flow, scope.read);
+  if (unread) throw invalidArguments(`The check needs ${quote(unread)}, which the row has not read.`, '');
+  const isKnown = (template: Template): boolean => !unreadIn(template, flow, scope.read);
+  const find = Object.entries(check.find ?? {}).map(wanted);
+  if (find.length > 0 && find.every((one) => textOf(one) === '')) {
+    throw invalidArguments(
+      `The row has nothing in ${find.map(({ name }) => quote(name)).join(', ')} to be found by.`,
+      '',
+    );
+  }
+  const filling = fillingOf(flow, scope, outcome);
+  const lines = linesOf(filling, check, scope);
+  if (check.compare) {
+    const kept = new Set(filling.fields.filter(({ isKept }) => isKept).map(({ template }) => String(template)));
+    const isKept = (template: Template): boolean =>
+      kept.has(String(template)) || (flow.empty === 'keep' && isBlank(template, scope));
+    const fields = Object.entries(check.compare).filter(([, template]) => isKnown(template) && !isKept(template));
+    return { find, fields: fields.map(wanted), lines, isChosen: true };
+  }
+  const filled = finalFields(filling.fields).filter(({ template }) => isKnown(template));
+  const foundBy = Object.values(check.find ?? {}).map(String);
+  const fields = filled.map(({ name, within, template }, index): Wanted => {
+    // Such as a search box, whose text is then a field's too.
+    const comesAgain = filled.slice(index + 1).some((later) => String(later.template) === String(template));
+    const isCovered = comesAgain || foundBy.includes(String(template));
+    const mayBeHidden = isCovered || !usesRow(template) || isBlank(template, scope);
+    return { name, within, value: valueOf(template, scope), mayBeHidden };
+  });
+  return { find, fields, lines, isChosen: false };
+}

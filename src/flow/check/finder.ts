@@ -1,0 +1,121 @@
+// Finds the records of a run's rows: each by itself, or many in one read of a list.
+import { Mutex, Semaphore } from 'async-mutex';
+import type { Check } from '../flow.js';
+import { reachedCommit } from '../journal.js';
+import type { Job, RunState } from '../run-state.js';
+import { Scope } from '../scope.js';
+import type { RunPlan } from '../worker.js';
+import { expectedOf, textOf, unreadIn, type Expected } from './expected.js';
+import type { Finding, Listing } from './listing.js';
+import { failedLook, Lookup, type Sought, type Visitor } from './lookup.js';
+import { isOneList, namesIn } from './shape.js';
+
+/** A finding, and when the page that gave it was asked for. */
+export type Look = Finding & { at: number };
+
+/** Reading the list takes a run this share of its time, and comes no more often than this. */
+const LIST_READS = { share: 1 / 25, leastMs: 3_000 };
+const MOST_TWINS = 50;
+const ALL_WORKERS = 1_000;
+
+const valuesIn = ({ fields, lines }: Expected): string => JSON.stringify([fields, ...lines].flat().map(textOf));
+const isBroken = ({ content }: Listing): boolean => content.missing !== undefined && !content.isEnough;
+
+export class Finder {
+  readonly isOneList: boolean;
+  private readonly lookup: Lookup;
+  /** The rows by the values that they are looked up with. Most have these to themselves. */
+  private readonly byKey = new Map<string, number[]>();
+  private readonly keyTemplates: string[];
+  private latest: { at: number; tookMs: number; listing: Listing | Finding } | undefined;
+  private readonly reading = new Mutex();
+  /** A list of several pages moves as rows are entered, so the workers then stand still while it is read. */
+  private readonly entries = new Semaphore(ALL_WORKERS);
+  private moves = false;
+  private neverEnds = false;
+
+  constructor(
+    private readonly plan: RunPlan,
+    private readonly check: Check,
+    private readonly state: RunState,
+  ) {
+    this.isOneList = isOneList(check);
+    this.lookup = new Lookup(plan.flow, check);
+    this.keyTemplates = [...new Set(namesIn([check.url, check.steps, check.find]))].map((name) => `{{${name}}}`);
+  }
+
+  /** Whether the list is worth another read, with this many rows waiting for one. */
+  isListDue(waiting: number): boolean {
+    const { at = 0, tookMs = 0, listing } = this.latest ?? {};
+    // Rows must not have left the pages that are read by then.
+    const room =
+      listing && 'content' in listing && listing.content.isEnough ? listing.content.rows.length / 2 : Infinity;
+    return waiting >= room || Date.now() - at >= Math.max(LIST_READS.leastMs, tookMs / LIST_READS.share);
+  }
+
+  entering<T>(work: () => Promise<T>): Promise<T> {
+    return this.entries.runExclusive(work);
+  }
+
+  /** Notes a row, and returns the others that are looked up with the same values. */
+  twinsOf(job: Job): number[] {
+    const scope = this.scopeOf(job);
+    if (unreadIn(this.keyTemplates, this.plan.flow, scope.read)) return [];
+    const key = JSON.stringify(this.keyTemplates.map((template) => scope.text(template)));
+    const rows = this.byKey.get(key) ?? [];
+    if (!rows.includes(job.index) && rows.push(job.index) > MOST_TWINS) rows.shift();
+    this.byKey.set(key, rows);
+    return rows.filter((index) => index !== job.index);
+  }
+
+  /** One list is read again only if it was last read before `since`. */
+  async find(visitor: Visitor, job: Job, since: number): Promise<Look> {
+    let at = Date.now();
+    try {
+      const sought = this.sought(job);
+      if (!this.isOneList) return { ...(await this.lookup.find(visitor, sought)), at };
+      const latest = await this.reading.runExclusive(async () =>
+        this.latest && this.latest.at >= since ? this.latest : this.readList(visitor, sought),
+      );
+      at = latest.at;
+      const { listing } = latest;
+      return { ...('content' in listing ? await this.lookup.find(visitor, sought, listing) : listing), at };
+    } catch (error) {
+      return { ...failedLook(error), isLasting: true, at };
+    }
+  }
+
+  private async readList(visitor: Visitor, sought: Sought): Promise<NonNullable<Finder['latest']>> {
+    const read = async (): Promise<NonNullable<Finder['latest']>> => {
+      const at = Date.now();
+      const listing = await this.lookup.list(visitor, sought).catch(failedLook);
+      return (this.latest = { at, tookMs: Date.now() - at, listing });
+    };
+    const alone = (): ReturnType<typeof read> => this.entries.runExclusive(read, ALL_WORKERS);
+    let latest = await (this.moves ? alone() : read());
+    const isCutShort = (): boolean => 'content' in latest.listing && isBroken(latest.listing);
+    if (isCutShort() && !this.neverEnds) {
+      this.moves = true;
+      latest = await alone();
+    }
+    this.neverEnds = isCutShort();
+    return latest;
+  }
+
+  private scopeOf(job: Job): Scope {
+    return new Scope(this.plan.columns, this.plan.folders, job, { ...job.outcome.read });
+  }
+
+  private sought(job: Job): Sought {
+    const { flow, checkOnly } = this.plan;
+    const expectedFor = (one: Job): Expected => expectedOf(flow, this.check, this.scopeOf(one), one.outcome);
+    const expected = expectedFor(job);
+    const others = this.twinsOf(job)
+      .filter((index) => checkOnly || reachedCommit(this.state.outcomeOf(index)))
+      .map((index) => valuesIn(expectedFor(this.state.job(index))));
+    const own = others.length > 0 ? valuesIn(expected) : '';
+    const equal = others.filter((values) => values === own).length + 1;
+    const tally = { found: others.length + 1, equal, isUnsure: job.outcome.entry?.status === 'unknown' };
+    return { scope: this.scopeOf(job), expected, tally };
+  }
+}

@@ -1,0 +1,183 @@
+// Looks rows up on the site, as one check says.
+import { LIMITS } from '../../contract/limits.js';
+import type { Description } from '../../contract/names.js';
+import { quote } from '../../contract/text.js';
+import { isAbsence } from '../../library/operation.js';
+import type { Tab } from '../../library/tab.js';
+import { explained } from '../explain.js';
+import { awaitFinished, outageOf, requireServed, Unserved } from '../finished-page.js';
+import type { Check, Flow, Step } from '../flow.js';
+import type { Scope } from '../scope.js';
+import { RunStop } from '../sign-ins.js';
+import { withRowValues } from '../targets.js';
+import { columnOf, Comparer } from './compare.js';
+import { textOf, type Expected } from './expected.js';
+import { findingOf, keyText, type Finding, type Listing, type Tally } from './listing.js';
+import { compareRecord, readListing, tableWith, unreadable } from './pages.js';
+import { onlyCreates } from './shape.js';
+
+/** A signed-in browser, for as long as a look takes. */
+export interface Visitor {
+  /** Loads a URL afresh, takes the steps that lead on from there, and gives `read` the tab. */
+  visit<T>(url: string, steps: Step[], scope: Scope, read: (tab: Tab, mark: number) => Promise<T>): Promise<T>;
+}
+
+export interface Sought {
+  scope: Scope;
+  expected: Expected;
+  tally: Tally;
+}
+
+const GONE = new Set([404, 410]);
+/** A search may be a POST, but never one of these. */
+const CHANGING_METHODS = new Set(['PUT', 'PATCH', 'DELETE']);
+
+/** A page that could not be read says nothing of the record. */
+export function failedLook(error: unknown): Finding {
+  if (error instanceof RunStop) throw error;
+  return {
+    result: 'unreadable',
+    message: `It could not be read back. ${explained(error).trim()}`,
+    outage: outageOf(error),
+  };
+}
+
+export class Lookup {
+  private readonly comparer = new Comparer();
+  private readonly onlyCreates: boolean;
+  private readonly timeoutMs: number;
+
+  constructor(
+    flow: Flow,
+    private readonly check: Check,
+  ) {
+    this.onlyCreates = onlyCreates(flow);
+    this.timeoutMs = flow.timeoutMs ?? LIMITS.callMs;
+  }
+
+  /** Reads the list, which may serve other rows than this one too. */
+  list(visitor: Visitor, sought: Sought): Promise<Listing> {
+    return this.visit(visitor, sought, (tab, mark) => this.listIn(tab, mark, sought));
+  }
+
+  /** With `listing`, the list is not read again. */
+  async find(visitor: Visitor, sought: Sought, listing?: Listing): Promise<Finding> {
+    const { find, open } = this.check;
+    try {
+      if (!find) return await this.visit(visitor, sought, (tab) => this.recordIn(tab, sought));
+      if (listing && !open) return listing.judge(sought.expected, sought.tally, this.onlyCreates);
+      const counted = listing?.count(sought.expected, listing.rowsOf(sought.expected.find), sought.tally);
+      if (counted) return counted;
+      const finding = await this.visit(visitor, sought, async (tab, mark) => {
+        listing ??= await this.listIn(tab, mark, sought);
+        return open
+          ? this.opened(tab, mark, listing, sought)
+          : listing.judge(sought.expected, sought.tally, this.onlyCreates);
+      });
+      // Reading the list has left the page that has the record.
+      const again = (tab: Tab, mark: number): ReturnType<Lookup['opened']> =>
+        this.opened(tab, mark, listing as Listing, sought);
+      const opened = finding ?? (await this.visit(visitor, sought, again));
+      return opened ?? failedLook(unreadable(`The list no longer shows ${keyText(sought.expected)}.`));
+    } catch (error) {
+      if (find || !(error instanceof Unserved) || !GONE.has(error.httpStatus ?? 0)) return failedLook(error);
+      return { result: 'missing', message: `The site has no page for it: ${error.message}` };
+    }
+  }
+
+  private visit<T>(visitor: Visitor, { scope }: Sought, read: (tab: Tab, mark: number) => Promise<T>): Promise<T> {
+    return visitor.visit(this.check.url, this.check.steps, scope, async (tab, mark) => {
+      await awaitFinished(tab, this.timeoutMs, 'quiet');
+      const result = await read(tab, mark);
+      const { writes } = await tab.tools.call('browser_writes', { since: mark });
+      const write = writes.find(({ method, cause }) => CHANGING_METHODS.has(method) && cause === 'action');
+      if (!write) return result;
+      const message = `The check at line ${this.check.line} sent ${write.method} ${write.url}, and a check must only look.`;
+      throw new RunStop(message, 'Correct its steps.');
+    });
+  }
+
+  private async listIn(tab: Tab, mark: number, { expected: { find } }: Sought): Promise<Listing> {
+    const listing = await readListing(tab, this.check, find, this.comparer);
+    if (!listing) await requireServed(tab, mark);
+    if (!listing) throw unreadable(`The page has no list with a column ${quote(find[0]?.name ?? '')}.`);
+    // A list whose rows were refused looks like an empty one, or like the one before the search.
+    await requireServed(tab, mark).catch((error: unknown) => {
+      if (!(error instanceof Unserved) || listing.content.rows.length === 0) throw error;
+      listing.content.missing ??= error.message;
+    });
+    return listing;
+  }
+
+  private async recordIn(tab: Tab, { expected }: Sought): Promise<Finding> {
+    if (!this.check.find && expected.fields.length + expected.lines.length === 0)
+      return findingOf({ differences: [], doubts: ['The row filled no field. Give the check a compare or a find.'] });
+    const finding = findingOf(await compareRecord(tab, expected, this.comparer, this.onlyCreates));
+    if (finding.result !== 'matches') await requireServed(tab);
+    return finding;
+  }
+
+  /** Undefined if the record is not on this page of the list, nor on a later one. */
+  private async opened(tab: Tab, mark: number, listing: Listing, sought: Sought): Promise<Finding | undefined> {
+    const { expected, scope } = sought;
+    const found = listing.rowsOf(expected.find);
+    const counted = listing.count(expected, found, sought.tally);
+    if (counted) return counted;
+    if (found.rows.length > 1 || (this.onlyCreates && sought.tally.found > 1)) {
+      const doubt = `Several rows have ${keyText(expected)}. Add a column to find that tells them apart.`;
+      return findingOf({ differences: [], doubts: [doubt] });
+    }
+    const { columns } = listing.content;
+    const [row = []] = found.rows;
+    const keys = expected.find.map(({ name }) => columnOf(columns, name));
+    const cells = keys.map((at) => ({ column: columns[at] ?? '', text: row[at] ?? '' }));
+    const seek = { cells, scope: tableWith(expected.find[0]?.name ?? ''), next: this.check.next };
+    if (!(await tab.tools.call('browser_find_record', { ...seek, timeout_ms: LIMITS.maxCallMs })).shown)
+      return undefined;
+
+    const within = Object.fromEntries(expected.find.map(({ name }, index) => [name, cells[index]?.text ?? '']));
+    const { open } = this.check;
+    const target =
+      typeof open === 'object'
+        ? { within, ...withRowValues(open, scope) }
+        : await linkOf(tab, within, listing, row, expected);
+    const { changes } = await tab.click(target, { timeoutMs: this.timeoutMs });
+    const record = changes?.tabs_opened?.length ? await tab.other('opened') : tab;
+    await awaitFinished(record, this.timeoutMs, 'quiet');
+    // What the list shows counts too, where the record's page lacks it.
+    const inList = listing.cellsOf(row);
+    const fields = expected.fields.map((field) => {
+      const shown = inList(field.name);
+      const isSeen = typeof shown !== 'string' && this.comparer.same(field, shown) === 'yes';
+      return isSeen ? { ...field, mayBeHidden: true } : field;
+    });
+    return this.recordIn(record, { ...sought, expected: { ...expected, fields } });
+  }
+}
+
+/** The link that is the record's own: on its number or on one of its values, and so never one such as Delete. */
+async function linkOf(
+  tab: Tab,
+  within: Record<string, string>,
+  { content: { columns } }: Listing,
+  row: string[],
+  { fields }: Expected,
+): Promise<Description> {
+  const keys = Object.keys(within);
+  const values = fields.map(textOf);
+  const own = columns.filter(
+    (column, at) => column && row[at] && (values.includes(row[at]) || (at === 0 && /\d/.test(row[at]))),
+  );
+  // A link in an address leads out of the site.
+  const candidates = [...new Set([...keys, ...own])].filter((column) => !row[columnOf(columns, column)]?.includes('@'));
+  for (const column of [...candidates, ...keys]) {
+    const link = { role: 'link', column, within, nth: 'first' } as const;
+    try {
+      await tab.find(link, { appearMs: 0 });
+      return link;
+    } catch (error) {
+      if (!isAbsence(error)) throw error;
+    }
+  }
+  return { column: keys[0], within };
+}

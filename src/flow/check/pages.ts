@@ -1,0 +1,158 @@
+// Reads a check's list, or a record's page, from the tab that shows it.
+import { hasCode, SidehandError } from '../../contract/errors.js';
+import { LIMITS } from '../../contract/limits.js';
+import { containsName } from '../../contract/names.js';
+import { cut, quote } from '../../contract/text.js';
+import { usableLanguage } from '../../language/locale.js';
+import type { Tab } from '../../library/tab.js';
+import type { ToolArguments } from '../../tools/registry.js';
+import type { Check } from '../flow.js';
+import { columnOf, joined, type Comparer, type Comparison, type Shown } from './compare.js';
+import { textOf, type Expected, type Wanted } from './expected.js';
+import { Listing, type ListContent } from './listing.js';
+
+/** A table's own headers may stand below a title or a row of groups. */
+const HEADER_ROWS = 4;
+/** Such as "0 customers" or "(0/0)". */
+const COUNT_OF_NONE = /(?:^|[\s(（共])0(?: ?\p{L}|\/0|[)）])/mu;
+
+export const unreadable = (message: string): SidehandError => new SidehandError('expectation_failed', message, '');
+
+/** The tool takes a wait of 0 for none given. */
+export const tableWith = (header: string, waitMs = 1): ToolArguments<'browser_read'>['scope'] => ({
+  name: header,
+  purpose: 'table',
+  wait_ms: waitMs,
+});
+
+/** The list with these columns, or undefined if the page has none. */
+async function readColumns(
+  tab: Tab,
+  names: string[],
+  args: ToolArguments<'browser_read'>,
+  comparer: Comparer,
+): Promise<ListContent | undefined> {
+  let part;
+  try {
+    part = await tab.tools.call('browser_read', { ...args, timeout_ms: LIMITS.maxCallMs });
+  } catch (error) {
+    if (hasCode(error, 'target_not_found') && !(error as SidehandError).message.includes('more pages'))
+      return undefined;
+    throw error;
+  }
+  const { columns, missing, language, more_pages: isEnough } = part as typeof part & { more_pages?: boolean };
+  comparer.language = language && usableLanguage(language);
+  const parts = [columns ? [columns] : [], part.rows ?? []];
+  while (part.continuation) {
+    part = await tab.tools.call('browser_read', { continuation: part.continuation });
+    parts.push(part.rows ?? []);
+  }
+  const rows = parts.flat();
+  const top = rows.slice(0, HEADER_ROWS).findLastIndex((row) => names.every((name) => columnOf(row, name) >= 0));
+  if (top >= 0) return { columns: rows[top] ?? [], rows: rows.slice(top + 1), missing, isEnough };
+  if (!args.scope) return undefined;
+  const lacking = names.filter((name) => columnOf(rows[0] ?? [], name) < 0).map(quote);
+  throw unreadable(
+    `The list has no column ${lacking.join(' or ')}, only ${cut((rows[0] ?? []).map(quote).join(', '), 300)}.`,
+  );
+}
+
+/** Many sites draw no table for an empty list. Any other page without one, such as an error's, proves nothing. */
+async function isEmptyList(tab: Tab, find: Wanted[]): Promise<boolean> {
+  const sought = find.map(textOf).filter(Boolean);
+  const [text, { refs = [] }] = [await tab.text(), await tab.tools.call('get_browser_state', {})];
+  if (refs.some(({ states }) => states.input_type === 'password')) return false;
+  const lines = text.split('\n');
+  // A row of some other table has it, so it is the header that was not found.
+  if (lines.some((line) => line.includes('\t') && sought.some((one) => containsName(line, one)))) return false;
+  const wasSearched = refs.some(({ value }) => sought.includes(value ?? ''));
+  return (wasSearched || COUNT_OF_NONE.test(text)) && !sought.some((one) => containsName(text, one));
+}
+
+export async function readListing(
+  tab: Tab,
+  { pages = 'all', next }: Check,
+  find: Wanted[],
+  comparer: Comparer,
+): Promise<Listing | undefined> {
+  const names = find.map(({ name }) => name);
+  const table = await readColumns(tab, names, { scope: tableWith(names[0] ?? ''), pages, next }, comparer);
+  if (table) return new Listing(table, comparer);
+  const cards = await readColumns(tab, names, { format: 'records', pages: 1 }, comparer);
+  const all =
+    cards && pages !== 1 ? await readColumns(tab, names, { format: 'records', pages, next }, comparer) : cards;
+  if (all) return new Listing(all, comparer);
+  return (await isEmptyList(tab, find)) ? new Listing({ columns: names, rows: [] }, comparer) : undefined;
+}
+
+async function compareFields(tab: Tab, fields: Wanted[], comparer: Comparer): Promise<Comparison> {
+  const shown = new Map<Wanted, Shown | string>();
+  for (const within of new Set(fields.map((field) => field.within))) {
+    const own = fields.filter((field) => field.within === within);
+    const read = (scope?: string): ReturnType<typeof tab.tools.call<'browser_read'>> =>
+      tab.tools.call('browser_read', {
+        fields: own.map(({ name }) => name),
+        scope: scope === undefined ? undefined : { name: scope, purpose: 'container', wait_ms: 1 },
+      });
+    // The dialog or the form that was filled may not be on the record's page.
+    const { fields: values = [], language } = await read(within).catch((error: unknown) => {
+      if (within === undefined || !hasCode(error, 'target_not_found')) throw error;
+      return read();
+    });
+    comparer.language = language && usableLanguage(language);
+    for (const [index, field] of own.entries()) {
+      const { value, candidates, ...more } = values[index] ?? {};
+      const lack = candidates
+        ? `Several values go by ${quote(field.name)}.`
+        : `The page shows no ${quote(field.name)}.`;
+      // Many pages leave out a field that is empty.
+      const isLeftOut = !candidates && textOf(field) === '';
+      shown.set(field, value === undefined ? (isLeftOut ? { value: '' } : lack) : { ...more, value });
+    }
+  }
+  const comparison = comparer.fields(fields, (field) => shown.get(field) ?? '');
+  const sawSome = [...shown.values()].some((one) => typeof one !== 'string' && one.value !== '');
+  const wantsSome = fields.some((field) => textOf(field) !== '');
+  if (sawSome || (fields.length > 0 && !wantsSome) || comparison.differences.length + comparison.doubts.length > 0)
+    return comparison;
+  return { differences: [], doubts: fields.length > 0 ? ['The page shows none of the fields.'] : [] };
+}
+
+/** In a table, or in the repeated fields of a form. */
+async function compareLines(tab: Tab, lines: Wanted[][], comparer: Comparer, isWhole: boolean): Promise<Comparison> {
+  const names = [...new Set(lines.flat().map(({ name }) => name))];
+  const form = await tab.tools.call('browser_find_lines', { columns: names });
+  const entries = new Map((form.found ?? []).map((entry) => [entry.ref, entry]));
+  const inForm = form.lines.map(({ refs }) => (name: string): Shown => {
+    const { value, states = {} } = entries.get(refs[names.indexOf(name)] ?? '') ?? {};
+    return { value: String(value ?? states.checked ?? ''), input_type: states.input_type as string | undefined };
+  });
+  const isFilled = form.lines.some(({ free }) => !free);
+  for (const header of isFilled ? [] : names) {
+    const args = { scope: tableWith(header), format: 'table', pages: 'all' } as const;
+    const table = await readColumns(tab, names, args, comparer).catch((error: unknown) => {
+      // Another table may have a column of that name, so the next name is tried.
+      if (!hasCode(error, 'target_ambiguous', 'expectation_failed')) throw error;
+    });
+    if (!table) continue;
+    if (table.missing) throw unreadable(`Its lines were not read to their end. ${table.missing}`);
+    const listing = new Listing(table, comparer);
+    const rows = table.rows.map((row) => listing.cellsOf(row));
+    return comparer.lines(lines, rows, isWhole);
+  }
+  if (inForm.length > 0) return comparer.lines(lines, inForm, isWhole);
+  const doubt = `The page shows no lines with ${names.map(quote).join(', ')}. Name their columns with the check's lines.`;
+  return { differences: [], doubts: [doubt] };
+}
+
+/** `isWhole`: the record should have no lines but the row's. */
+export async function compareRecord(
+  tab: Tab,
+  { fields, lines }: Expected,
+  comparer: Comparer,
+  isWhole: boolean,
+): Promise<Comparison> {
+  const parts = [await compareFields(tab, fields, comparer)];
+  if (lines.length > 0) parts.push(await compareLines(tab, lines, comparer, isWhole));
+  return joined(parts);
+}

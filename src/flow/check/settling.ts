@@ -1,0 +1,120 @@
+// What a finding makes of a row's outcome, and from when on it counts.
+import { createHash } from 'node:crypto';
+import { LIMITS } from '../../contract/limits.js';
+import type { Check, Flow } from '../flow.js';
+import { reachedCommit, type Outcome } from '../journal.js';
+import { withCheck, type RowVerdict } from '../verdict.js';
+import type { Finding } from './listing.js';
+import { endsWithCommit, hasOneCommit, onlyCreates } from './shape.js';
+
+/** How long a record may take to show: once its commit is answered, and where that is not known. */
+const LATE_MS = { answered: 5_000, unanswered: 30_000 };
+/** A row that is found this soon after its commit shows that the check sees what is new. */
+const STRAIGHT_AFTER_MS = 5_000;
+
+const NOT_READ_BACK = 'It was saved, says the page, and has not been read back yet.';
+const NO_WITNESS =
+  'This check has not yet found any row straight after its commit, so that does not show that it was not saved.';
+
+/** Of the outcome's keys, these are a verdict's to set. */
+const NO_VERDICT = { error: undefined, site_down: undefined, retry_after_ms: undefined, unfinished: undefined };
+
+export class Settling {
+  /** Of how the check finds a record. A row that it found vouches for no other check. */
+  readonly id: string;
+
+  constructor(
+    private readonly flow: Flow,
+    private readonly check: Check,
+  ) {
+    const { url, steps, find, pages, next } = check;
+    const meaning = JSON.stringify([url, steps, find, pages, next], (key, value: unknown) =>
+      key === 'line' && typeof value === 'number' ? undefined : value,
+    );
+    this.id = createHash('sha256').update(meaning).digest('base64url').slice(0, 8);
+  }
+
+  /** What the journal is to hold until the record has been read back. `isLast`: the row's steps have ended. */
+  held(outcome: Outcome, isLast: boolean, now: number): Outcome {
+    if (!reachedCommit(outcome)) return outcome;
+    const { status, error } = outcome;
+    const isSaved = status === 'done' || (status === 'incomplete' && !isLast && endsWithCommit(this.flow));
+    if (!isSaved) return { ...outcome, entry: { status, error, at: now } };
+    return { ...outcome, status: 'unknown', error: NOT_READ_BACK, entry: { status: 'done', at: now } };
+  }
+
+  /** Whether a resumed run looks for this row again. */
+  isOpen({ status, check }: Outcome): boolean {
+    return (
+      status === 'unknown' || (status === 'mismatch' && check !== undefined) || (status === 'incomplete' && !check)
+    );
+  }
+
+  /** When not finding the record starts to mean something. A journal of an earlier release has no times. */
+  finalAt({ status, entry, answered }: Outcome, runStartedAt: number): number {
+    if (status === 'mismatch') return 0;
+    const timeoutMs = this.flow.timeoutMs ?? LIMITS.callMs;
+    const isOver = answered || (entry?.status ?? status) !== 'unknown';
+    const usualMs = isOver ? Math.max(LATE_MS.answered, timeoutMs) : Math.max(LATE_MS.unanswered, 3 * timeoutMs);
+    // The clock may have been set back since.
+    const at = entry && entry.at <= Date.now() ? entry.at : runStartedAt;
+    return at + (this.check.late_ms ?? usualMs);
+  }
+
+  isStraightAfter({ entry }: Outcome, lookedAt: number): boolean {
+    return entry !== undefined && lookedAt - entry.at <= Math.min(STRAIGHT_AFTER_MS, this.check.late_ms ?? Infinity);
+  }
+
+  /** `isOver`: the look began after `finalAt`. `hasWitness`: this check has found a row straight after its commit. */
+  settled(
+    outcome: Outcome,
+    finding: Finding,
+    { isOver, hasWitness }: Record<'isOver' | 'hasWitness', boolean>,
+  ): Outcome {
+    const { result, isAbsent } = finding;
+    if (outcome.existed && isAbsent) return { status: 'failed', error: finding.message, check: result };
+    if (outcome.status === 'mismatch' && result === 'unreadable') return outcome;
+    const before = this.stepsVerdict(outcome);
+    const mayBeAbsent = isAbsent === true && isOver && hasOneCommit(this.flow);
+    const lacksWitness = mayBeAbsent && !hasWitness && before.status === 'unknown';
+    const message = lacksWitness ? `${finding.message} ${NO_WITNESS}` : finding.message;
+    const verdict = withCheck(before, { result, message, provesAbsence: mayBeAbsent && hasWitness });
+    const entry = outcome.entry ?? { status: outcome.status, error: outcome.error, at: Date.now() };
+    return { ...outcome, ...NO_VERDICT, ...verdict, check: result, entry };
+  }
+
+  /** The outcome of a row that was looked for before it was entered, or undefined if it is to be entered. */
+  beforeEntry(outcome: Outcome, finding: Finding): Outcome | undefined {
+    const { result, message } = finding;
+    // Its earlier commit may have arrived after all.
+    const wasSent = outcome.check === 'missing' && !outcome.existed;
+    if (result === 'missing') return undefined;
+    if (result === 'unreadable') {
+      const error = `It was not entered, as the site may have it. ${message}`;
+      return wasSent ? { ...outcome, error } : { status: 'failed', error, check: result, files: outcome.files };
+    }
+    if (result === 'differs' && !onlyCreates(this.flow)) return undefined;
+    if (wasSent) return this.settled(outcome, finding, { isOver: true, hasWitness: true });
+    if (result === 'matches') return { status: 'done', check: result, existed: true };
+    return {
+      status: 'mismatch',
+      error: `It was not entered, as the site has it. ${message}`,
+      check: result,
+      existed: true,
+    };
+  }
+
+  /** The row's verdict as its steps left it. */
+  private stepsVerdict(outcome: Outcome): RowVerdict {
+    const { entry, site_down, retry_after_ms } = outcome;
+    const { status, error } = outcome.status === 'mismatch' ? outcome : (entry ?? outcome);
+    // An earlier release did not note whether steps were left.
+    const isCutShort =
+      status === 'unknown' ? !endsWithCommit(this.flow) && (outcome.unfinished ?? !entry) : outcome.unfinished;
+    return {
+      status: status === 'pending' ? 'unknown' : status,
+      error: status === 'mismatch' ? entry?.error : error,
+      ...{ unfinished: isCutShort || undefined, site_down, retry_after_ms },
+    };
+  }
+}

@@ -1,0 +1,75 @@
+// What the steps of a flow and its check say of all their rows.
+import { invalidArguments } from '../../contract/errors.js';
+import { columnKey, type Check, type Flow, type Step } from '../flow.js';
+import type { ActionName } from '../schema.js';
+import { placeholdersOf } from '../template.js';
+import { allSteps, childrenOf, MAY_SUBMIT } from '../tree.js';
+
+/** These change nothing, and leave nothing but a value that was read. */
+const ONLY_LOOK = new Set<ActionName>(['expect', 'read', 'copy', 'hover', 'tab', 'navigate', 'if', 'fail']);
+const SET_FIELDS = new Set<ActionName>(['fill', 'type', 'lines', 'each', 'upload']);
+
+/** The names in the templates of a part of a flow. */
+export function namesIn(part: unknown): string[] {
+  if (typeof part === 'string') return placeholdersOf(part).map(({ name }) => name);
+  return typeof part === 'object' && part !== null ? Object.entries(part).flat().flatMap(namesIn) : [];
+}
+
+/** One read of its list serves many rows. */
+export function isOneList({ url, steps, find, next }: Check): boolean {
+  return find !== undefined && namesIn([url, steps, next]).every((name) => name === '$today');
+}
+
+/** For each commit, the steps that may follow it. */
+function afterCommits(steps: Step[], after: Step[]): Step[][] {
+  return steps.flatMap((step, index) => {
+    const later = [...steps.slice(index + 1), ...after];
+    if (step.commit) return [allSteps(later)];
+    return step.action === 'each'
+      ? afterCommits(step.argument, [step, ...later])
+      : [step.then, step.else].flatMap((branch) => afterCommits(branch ?? [], later));
+  });
+}
+
+/** Whether a row whose commit was stored has all of its work done. */
+export function endsWithCommit({ steps }: Flow): boolean {
+  const tails = afterCommits(steps, []);
+  return tails.length > 0 && tails.flat().every(({ action, commit }) => ONLY_LOOK.has(action) && !commit);
+}
+
+/** Whether a row stores nothing but by one commit. Where none is marked, any click or key may be one. */
+export function hasOneCommit({ steps }: Flow): boolean {
+  const tails = afterCommits(steps, []);
+  if (tails.length > 0) return !tails.flat().some(({ commit }) => commit);
+  const inputs = allSteps(steps).filter(({ action }) => [...MAY_SUBMIT, 'ask', 'each'].includes(action));
+  return inputs.length === 1;
+}
+
+/** The names that a row's own steps read, and that the rows do not give. */
+export function readsOf({ steps, reads }: Flow): string[] {
+  return reads.filter((name) => allSteps(steps).some((step) => step.action === 'read' && step.argument.as === name));
+}
+
+/** For a run that only checks: what the check needs of a row's reads is a column, as it is in a run's results. */
+export function forCheckOnly(flow: Flow): Flow {
+  const { check } = flow;
+  if (!check) throw invalidArguments(`${flow.file} has no check.`, 'Add one: docs/flows.md says how.');
+  const used = namesIn(check).map(columnKey);
+  const given = readsOf(flow).filter((name) => used.includes(columnKey(name)));
+  const columns = [...flow.columns, ...given.map((name) => ({ name, line: check.line }))];
+  return { ...flow, columns, reads: flow.reads.filter((name) => !given.includes(name)) };
+}
+
+/** Whether every row fills an empty form. Such a flow looks no record up, so it cannot correct one. */
+export function onlyCreates({ url, rows, steps }: Flow): boolean {
+  const all = allSteps(steps);
+  const commit = all.findIndex((step) => step.commit);
+  const before = all.slice(0, commit < 0 ? undefined : commit);
+  const others = before.filter(({ action }) => !SET_FIELDS.has(action));
+  const firstField = before.findIndex(({ action }) => SET_FIELDS.has(action));
+  const maySearch = before
+    .slice(firstField + 1)
+    .some(({ action, optional }) => !optional && (action === 'click' || action === 'press'));
+  const named = others.map((step) => (childrenOf(step).length > 0 ? [] : [step.argument, step.within]));
+  return !rows && commit >= 0 && !maySearch && namesIn([url, named]).length === 0;
+}
