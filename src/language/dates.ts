@@ -40,9 +40,11 @@ const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?=$|[ T]\d)/;
 const SEPARATORS = /^[\s.,/()°-]+$/;
 const LONGEST = 80;
 
-/** The part that a sign such as 年 marks. A weekday may follow it with no space. */
-const partSigned = (word = ''): Part | undefined =>
-  SIGNS.find(([, sign]) => wordsFor(sign).includes(word[0] ?? ''))?.[0];
+/** The part that a sign such as 年 marks. A weekday may follow it with no space, or itself begin with such a sign. */
+function partSigned(word = ''): Part | undefined {
+  const part = SIGNS.find(([, sign]) => wordsFor(sign).includes(word[0] ?? ''))?.[0];
+  return part && word.length > 2 && weekdaysNamed(word).length > 0 ? undefined : part;
+}
 
 function weekdayOf(moment: Moment): number[] {
   return inCenturies(moment).map(({ year = 0, month = 1, day }) =>

@@ -26,14 +26,13 @@ let patterns: RegExp[] | undefined;
 
 function timePatterns(): RegExp[] {
   const [period, hourSign] = [anyOf(...PERIODS), anyOf('hourSign')];
-  // The German "am" before a time is no part of it.
-  const before = String.raw`(?:(?<![a-z])(?!am )(?<before>${period})(?<gap> ?))?(?<![\d:])(?<hour>\d\d?)`;
+  const before = String.raw`(?:(?<![a-z])(?<before>${period})(?<gap> ?))?(?<![\d:])(?<hour>\d\d?)`;
   const after = String.raw`(?:(?<space> ?)(?<after>${period}))`;
   const minutes = String.raw`(?<first>[:.])(?<minute>\d\d)(?:(?<next>\k<first>)(?<second>\d\d(?:[.,]\d+)?))?(?!\d)`;
   const sources = [
     String.raw`${before}(?=:)${minutes}(?<last> ?${hourSign})?${after}?`,
+    String.raw`(?<![.\d])${before}(?<first> ?${hourSign} ?)(?:(?<half>${anyOf('halfPast')})|(?<minute>\d\d?)(?!\d)(?:(?<next> ?${anyOf('minuteSign')} ?)(?<second>\d\d?))?(?<last> ?${anyOf('minuteSign', 'secondSign')})?)${after}?`,
     String.raw`(?<![.\d])${before}(?:${minutes})?(?:(?<last> ?${hourSign})(?! ?(?:\d|${anyOf('halfPast')}))|${after}(?! ?\d))`,
-    String.raw`${before}(?<first> ?${hourSign} ?)(?:(?<half>${anyOf('halfPast')})|(?<minute>\d\d?)(?!\d)(?:(?<next> ?${anyOf('minuteSign')} ?)(?<second>\d\d?))?(?<last> ?${anyOf('minuteSign', 'secondSign')})?)`,
     String.raw`(?<!\p{L})(?:(?<noon>${anyOf('noon')})|${anyOf('midnight')})`,
   ];
   return sources.map((source) => new RegExp(source, 'iu'));

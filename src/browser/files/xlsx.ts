@@ -1,10 +1,16 @@
-// A workbook of text cells, as a stream. The usual writers build the whole of it in memory first.
+// A workbook, as a stream. The usual writers build the whole of it in memory first.
 import { Zip, ZipDeflate } from 'fflate';
 import { SidehandError } from '../../contract/errors.js';
 import { escapeHtml } from '../../contract/text.js';
+import { cellTypers, type CellTyper } from './typed-cells.js';
 
 const EXCEL_LIMITS = { rows: 1_048_576, cellChars: 32_767 };
 const CHUNK_CHARS = 2 ** 16;
+/** The rows that decide each column's type. A later cell that does not fit it is text. */
+const ROWS_SAMPLED = 2_000;
+/** The styles before those of numbers and dates, and the first number that a workbook's own format may have. */
+const FIXED_STYLES = 3;
+const FIRST_FORMAT = 164;
 
 const SCHEMAS = 'http://schemas.openxmlformats.org';
 const MAIN = `xmlns="${SCHEMAS}/spreadsheetml/2006/main"`;
@@ -19,9 +25,10 @@ const relationships = (...targets: [type: string, target: string][]): string =>
       ([type, target], index) => `<Relationship Id="rId${index + 1}" Type="${RELATIONS}/${type}" Target="${target}"/>`,
     )
     .join('')}</Relationships>`;
-/** Format 49 is Text, so a cell that a person corrects keeps its leading zeros too. */
-const textStyle = (font: number): string =>
-  `<xf numFmtId="49" fontId="${font}" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1"/>`;
+const style = (format: number, font = 0): string =>
+  `<xf numFmtId="${format}" fontId="${font}" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1"/>`;
+/** So that a cell which a person corrects keeps its leading zeros too. */
+const TEXT_FORMAT = 49;
 const FONT = '<sz val="11"/><name val="Calibri"/>';
 
 const FIXED_PARTS = {
@@ -32,13 +39,20 @@ const FIXED_PARTS = {
   '_rels/.rels': relationships(['officeDocument', 'xl/workbook.xml']),
   'xl/_rels/workbook.xml.rels': relationships(['worksheet', 'worksheets/sheet1.xml'], ['styles', 'styles.xml']),
   'xl/workbook.xml': `<workbook ${MAIN} xmlns:r="${RELATIONS}"><sheets><sheet name="Rows" sheetId="1" r:id="rId1"/></sheets></workbook>`,
-  'xl/styles.xml':
-    `<styleSheet ${MAIN}><fonts><font>${FONT}</font><font><b/>${FONT}</font></fonts>` +
+};
+
+function stylesXml(formats: string[]): string {
+  const codes = formats.map((code, index) => `<numFmt numFmtId="${FIRST_FORMAT + index}" formatCode="${escapeHtml(code)}"/>`);
+  const styles = [style(0), style(TEXT_FORMAT), style(TEXT_FORMAT, 1), ...formats.map((_, index) => style(FIRST_FORMAT + index))];
+  return (
+    `<styleSheet ${MAIN}>${codes.length > 0 ? `<numFmts>${codes.join('')}</numFmts>` : ''}` +
+    `<fonts><font>${FONT}</font><font><b/>${FONT}</font></fonts>` +
     '<fills><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>' +
     '<borders><border/></borders><cellStyleXfs><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>' +
-    `<cellXfs><xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/>${textStyle(0)}${textStyle(1)}</cellXfs>` +
-    '<cellStyles><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>',
-};
+    `<cellXfs>${styles.join('')}</cellXfs>` +
+    '<cellStyles><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>'
+  );
+}
 
 const SHEET_START =
   `<worksheet ${MAIN}><sheetViews><sheetView workbookViewId="0">` +
@@ -57,19 +71,41 @@ function xmlText(text: string): string {
   );
 }
 
-function rowXml(cells: string[], line: number): string {
+/** Adds the formats that it uses to `formats`. */
+function rowXml(cells: string[], line: number, typers: (CellTyper | undefined)[], formats: string[]): string {
   if (line > EXCEL_LIMITS.rows || cells.some(({ length }) => length > EXCEL_LIMITS.cellChars)) {
     const message = `A sheet holds ${EXCEL_LIMITS.rows} rows and ${EXCEL_LIMITS.cellChars} characters in a cell, which row ${line} exceeds.`;
     throw new SidehandError('limit_exceeded', message, 'Use a CSV file.');
   }
   const cellXml = (text: string, index: number): string => {
-    const start = `<c r="${columnLetters(index)}${line}" s="${line === 1 ? 2 : 1}"`;
+    const address = `${columnLetters(index)}${line}`;
+    const typed = line > 1 && typers[index]?.(text);
+    if (typed) {
+      if (!formats.includes(typed.format)) formats.push(typed.format);
+      return `<c r="${address}" s="${FIXED_STYLES + formats.indexOf(typed.format)}"><v>${typed.number}</v></c>`;
+    }
+    const start = `<c r="${address}" s="${line === 1 ? 2 : 1}"`;
     return text ? `${start} t="inlineStr"><is><t xml:space="preserve">${xmlText(text)}</t></is></c>` : `${start}/>`;
   };
   return `<row r="${line}">${cells.map(cellXml).join('')}</row>`;
 }
 
-export function* xlsxOf(rows: Iterable<string[]>): Generator<Uint8Array> {
+/** Each row with the typers of its columns. */
+function* withTypers(rows: Iterable<string[]>, keepsText: boolean): Generator<[string[], (CellTyper | undefined)[]]> {
+  const sample: string[][] = [];
+  let typers: (CellTyper | undefined)[] | undefined;
+  for (const cells of rows) {
+    if (typers) yield [cells, typers];
+    else if (sample.push(cells) === ROWS_SAMPLED) {
+      typers = cellTypers(sample, keepsText);
+      for (const early of sample.splice(0)) yield [early, typers];
+    }
+  }
+  typers ??= cellTypers(sample, keepsText);
+  for (const cells of sample) yield [cells, typers];
+}
+
+export function* xlsxOf(rows: Iterable<string[]>, keepsText: boolean): Generator<Uint8Array> {
   const ready: Uint8Array[] = [];
   const zip = new Zip((error, bytes) => {
     if (error) throw error;
@@ -84,14 +120,16 @@ export function* xlsxOf(rows: Iterable<string[]>): Generator<Uint8Array> {
 
   const sheet = startPart('xl/worksheets/sheet1.xml');
   let [xml, line] = [DECLARATION + SHEET_START, 0];
-  for (const cells of rows) {
-    xml += rowXml(cells, ++line);
+  const formats: string[] = [];
+  for (const [cells, typers] of withTypers(rows, keepsText)) {
+    xml += rowXml(cells, ++line, typers, formats);
     if (xml.length < CHUNK_CHARS) continue;
     sheet.push(Buffer.from(xml));
     xml = '';
     yield* ready.splice(0);
   }
   sheet.push(Buffer.from(`${xml}</sheetData></worksheet>`), true);
+  startPart('xl/styles.xml').push(Buffer.from(DECLARATION + stylesXml(formats)), true);
   zip.end();
   yield* ready;
 }

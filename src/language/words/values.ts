@@ -168,7 +168,7 @@ export const VALUES = {
   },
   /** In the header of a column whose digits name something, and count nothing. */
   identifier: {
-    en: 'id|no|nr|number|code|ref|reference|zip|postcode|phone|tel|mobile|fax|sku|ean|isbn|account|barcode',
+    en: 'id|no|nr|number|code|ref|reference|zip|postcode|phone|tel|mobile|fax|sku|ean|isbn|account|barcode|version',
     zh: '编号|編號|号|號|号码|號碼|单号|單號|编码|編碼|代码|代碼|邮编|电话|電話|手机|手機|账号|帳號',
     ja: '番号|コード|電話',
     ko: '번호|코드|전화|우편번호|전화번호',

@@ -1,0 +1,72 @@
+// Which cells of a saved workbook are numbers and dates. A column has them only if its texts leave no doubt.
+import { inCenturies } from '../../language/moment.js';
+import { shifted } from '../../language/numbers.js';
+import { Evidence, parseValue, type Notation, type Value } from '../../language/value.js';
+import { hasWord, isWord } from '../../language/words.js';
+import { isClearlyDate } from '../../language/written.js';
+
+export interface TypedCell {
+  number: string;
+  /** A spreadsheet's format that shows all of it. */
+  format: string;
+}
+export type CellTyper = (text: string) => TypedCell | undefined;
+
+/** What a spreadsheet keeps of a number. */
+const MOST_DIGITS = 15;
+const DAY_MS = 86_400_000;
+const DAY_ZERO = Date.UTC(1899, 11, 30);
+/** A leading zero, a plus, an exponent or a long run of digits makes it a code. */
+const CODE = /^\D*0\d|^\+\d[\d ]*$|\de[+-]?\d|^\d{10}\d*$/i;
+/** What reads back from a workbook as the same text. */
+const PLAIN = /^(?:(?!-[0.]*$)-?\d+(?:\.\d+)?|\d{4}-\d\d-\d\d(?: (?!00:00)\d\d:\d\d)?)$/;
+
+function numberCell({ text, numbers: [digits, other], currency, unit }: Value): TypedCell | undefined {
+  if (!digits || other || (unit && unit !== '%') || CODE.test(text)) return undefined;
+  if (digits.replace(/\D/g, '').length > MOST_DIGITS) return undefined;
+  const places = digits.split('.')[1]?.replace(/./g, '0');
+  const shape = (currency ? '#,##0' : '0') + (places ? `.${places}` : '');
+  if (unit) return { number: shifted(digits, -2), format: `${shape}%` };
+  const sign = currency && `[$${currency}]`;
+  return { number: digits, format: !sign ? shape : /\d\)?$/.test(text) ? sign + shape : `${shape} ${sign}` };
+}
+
+function dateCell(value: Value): TypedCell | undefined {
+  const [moment, other] = value.moments.flatMap((one) => inCenturies(one));
+  if (!moment || other) return undefined;
+  const { year = 1899, month = 12, day = 30, hour, minute = 0, second = 0 } = moment;
+  const isTime = moment.year === undefined && /\d:\d\d/.test(value.text);
+  // Spreadsheets disagree on the days of 1900, and have none before it.
+  if (!Number.isInteger(second) || !(isTime || (isClearlyDate(value) && year > 1900))) return undefined;
+  const clock = hour === undefined ? '' : second ? 'hh:mm:ss' : 'hh:mm';
+  return {
+    number: String((Date.UTC(year, month - 1, day, hour ?? 0, minute, second) - DAY_ZERO) / DAY_MS),
+    format: isTime ? clock : `yyyy-mm-dd ${clock}`.trim(),
+  };
+}
+
+function holdsIds(header: string, texts: string[]): boolean {
+  if (isWord('identifier', header) || /^[#№]$/.test(header.trim())) return true;
+  if (!texts.every((text) => /^[\d ]+$/.test(text))) return false;
+  const isOneLength = texts.every(({ length }) => length >= 5 && length === texts[0]?.length);
+  return hasWord('identifier', header.replaceAll('_', ' ')) || (isOneLength && texts.some((text) => !text.endsWith('0')));
+}
+
+function typerOf(header: string, cells: string[], usual: Notation, keepsText: boolean): CellTyper | undefined {
+  const texts = cells.filter((text) => /\d/.test(text));
+  const evidence = new Evidence(texts);
+  if (texts.length === 0 || evidence.mixesCurrencies || holdsIds(header, texts)) return undefined;
+  const notation = evidence.notation(usual);
+  const typers = [numberCell, dateCell].map(
+    (cellOf): CellTyper =>
+      (text) =>
+        keepsText && !PLAIN.test(text) ? undefined : cellOf(parseValue(text, notation)),
+  );
+  return typers.find((typer) => texts.every(typer));
+}
+
+/** One for each column that is not text. With `keepsText`, only cells that read back as the same text are typed. */
+export function cellTypers([headers = [], ...rows]: string[][], keepsText: boolean): (CellTyper | undefined)[] {
+  const usual = new Evidence(rows.flat()).notation();
+  return headers.map((header, index) => typerOf(header, rows.map((cells) => cells[index] ?? ''), usual, keepsText));
+}
