@@ -4,6 +4,7 @@ import { similarity } from '../contract/similarity.js';
 import { mapStrings, quote } from '../contract/text.js';
 import type { NotationOptions } from '../flow/columns.js';
 import { literal } from '../flow/template.js';
+import { answerIn } from '../language/value.js';
 import { conversionOf, type Column, type Conversion } from './formats.js';
 import { wholeWords } from './proof.js';
 import { fieldsOf, type DraftStep, type Field, type Predicate, type Subject } from './step.js';
@@ -27,7 +28,6 @@ interface Match {
 const ALIKE = 0.5;
 /** A shorter cell turns up inside other text by chance. */
 const SHORTEST_PART = 3;
-const YES_OR_NO = /^(yes|no|y|n|true|false|1|0|x|ja|nein|oui|non|)$/i;
 
 const firstCell = ({ cells }: Column): string => cells[0] ?? '';
 const placeholder = ({ name }: Column, format?: string): string => `{{${name}${format ? ` | ${format}` : ''}}}`;
@@ -40,7 +40,7 @@ function candidatesFor(field: Field, rows: Rows): Match[] {
     const needsName =
       field.untouched ||
       !firstCell(column) ||
-      (field.kind === 'checkbox' && !column.cells.every((cell) => YES_OR_NO.test(cell)));
+      (field.kind === 'checkbox' && !column.cells.every((cell) => answerIn(cell) !== undefined));
     return conversion && (!needsName || likeness >= ALIKE) ? [{ field, column, conversion, likeness }] : [];
   });
 }

@@ -1,10 +1,12 @@
 import { quote } from '../contract/text.js';
+import { hasWord } from '../language/words.js';
 import { complaintIn, fixedParts, proofOf, saysSuccess } from './proof.js';
 import { fieldsOf, submits, type DraftStep, type Predicate } from './step.js';
 import { titleOf } from './title.js';
 
 const CANNOT_COMMIT: DraftStep['action'][] = ['expect', 'ask', 'close_tab', 'hover', 'right_click', 'copy'];
-export const SAYS_COMMIT = /^(save|submit|send|create|add|confirm|pay|approve|finish|book|register|update|delete)\b/i;
+
+export const saysCommit = (name = ''): boolean => hasWord('commitVerb', name);
 
 /** The last step that wrote, and each earlier one that the site said it had carried out. */
 function commitsAmong(steps: DraftStep[]): DraftStep[] {
@@ -21,7 +23,7 @@ function commitsAmong(steps: DraftStep[]): DraftStep[] {
   if (last ?? lastAnnounced) return steps.filter((step) => step === last || announced.includes(step));
   // A site may save over a socket, or in the browser.
   const sent = steps.findLast((step) => submits(step) && saysSuccess(step));
-  const named = steps.findLast((step) => step.action === 'click' && SAYS_COMMIT.test(step.on.target.name ?? ''));
+  const named = steps.findLast((step) => step.action === 'click' && saysCommit(step.on.target.name));
   const guess =
     sent ?? (named && steps.slice(0, steps.indexOf(named)).some((one) => fieldsOf(one).length > 0) ? named : undefined);
   return guess ? [guess] : [];

@@ -1,15 +1,13 @@
 // What shows that a commit went through: what the site then showed, less the parts that change from row to row.
 import { foldSpace } from '../contract/text.js';
+import { monthNamed, weekdaysNamed } from '../language/locale.js';
+import { foldWords, hasWord, isWord, wordsFor } from '../language/words.js';
 import { pageOf, subjectOf, type DraftStep, type Predicate, type ShownText } from './step.js';
 
-const SUCCESS =
-  /success|\b(saved|created|added|submitted|updated|received|sent|recorded|registered|booked|approved|paid|deleted|uploaded|complete|completed|confirmed|done|thanks?)\b|erfolg|gespeichert|succès|enregistr|éxito|guardad|sucesso|salvat|opgeslagen|成功|已保存|保存しました/i;
-const FAILURE =
-  /\b(error|errors|invalid|failed|incorrect|required|wrong|denied|already|must|cannot|could not|not been|not saved|unsaved|please (correct|enter|fill|select))\b|fehler|ungültig|erreur|错误|失败/i;
-const PASSING = /(…|\.\.\.)$|^(saving|loading|sending|submitting|please wait)\b/i;
-/** Quotations, addresses, and words with digits, with the month or the AM that goes with them. */
-const VARYING =
-  /[“"«„][^”"»“]*[”"»“]|\S+@\S+|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?,? (?=\d)|\S*\d\S*( ?[ap]\.?m\.?\b)?|\b(mon|tues|wednes|thurs|fri|satur|sun)day\b/gi;
+/** Quotations, addresses, and words with digits, with the AM that goes with them. */
+const VARYING = /[“"«„][^”"»“]*[”"»“]|\S+@\S+|\S*\d\S*( ?[ap]\.?m\.?\b)?/gi;
+/** A shorter word may only happen to begin a weekday. */
+const WEEKDAY_CHARS = 6;
 const SHORTEST = 2;
 const LONGEST = 80;
 const BREAK = '\0';
@@ -22,22 +20,41 @@ export function wholeWords(value: string): RegExp {
   return new RegExp(`(?<![\\p{L}\\p{N}])${escaped(value)}(?![\\p{L}\\p{N}])`, 'giu');
 }
 
-const isSuccess = ({ text }: ShownText): boolean => SUCCESS.test(text) && !FAILURE.test(text) && !PASSING.test(text);
+const tellsSuccess = (text: string): boolean =>
+  !isWord('confirm', text) &&
+  (['successfully', 'success', 'carriedOut'] as const).some((concept) => hasWord(concept, text));
+const tellsFailure = (text: string): boolean => hasWord('refusal', text) || hasWord('complaint', text);
+const isPassing = (text: string): boolean =>
+  /(…|\.\.\.)$/.test(text) || wordsFor('working').some((word) => foldWords(text).startsWith(word));
+
+/** A month beside a number, and a weekday, are parts of a date. */
+function withoutDateNames(text: string): string {
+  return text.replace(/(\p{L}{3,})(\.?,? (?=\d))?/gu, (whole, word: string, beforeNumber?: string) =>
+    (beforeNumber && monthNamed(word)) || (word.length >= WEEKDAY_CHARS && weekdaysNamed(word).length > 0)
+      ? BREAK
+      : whole,
+  );
+}
+
+const isSuccess = ({ text }: ShownText): boolean => tellsSuccess(text) && !tellsFailure(text) && !isPassing(text);
 
 export function saysSuccess({ shown = [], rejected }: DraftStep): boolean {
-  return !rejected && shown.some((line) => isSuccess(line) && (line.notice ?? /success/i.test(line.text)));
+  return !rejected && shown.some((line) => isSuccess(line) && (line.notice ?? hasWord('successfully', line.text)));
 }
 
 /** The site's complaint about a step, if it made one. */
 export function complaintIn(shown: ShownText[] = []): string | undefined {
-  return shown.find(({ text, notice }) => notice && FAILURE.test(text))?.text;
+  return shown.find(({ text, notice }) => notice && tellsFailure(text))?.text;
 }
 
 /** The stretches of a text that are the same for every row. */
 export function fixedParts(text: string, values: string[]): string[] {
   const longestFirst = values.filter(Boolean).toSorted((a, b) => b.length - a.length);
-  return longestFirst
-    .reduce((rest, value) => rest.replace(wholeWords(foldSpace(value)), BREAK), foldSpace(text))
+  const withoutValues = longestFirst.reduce(
+    (rest, value) => rest.replace(wholeWords(foldSpace(value)), BREAK),
+    foldSpace(text),
+  );
+  return withoutDateNames(withoutValues)
     .replace(VARYING, BREAK)
     .split(BREAK)
     .map((part) => part.replace(/^[^\p{L}]+|[^\p{L}]+$/gu, ''))
@@ -48,13 +65,13 @@ export function fixedParts(text: string, values: string[]): string[] {
 function bestMessage({ shown = [], textBefore = '' }: DraftStep, values: string[]): string | undefined {
   const before = foldSpace(textBefore).toLowerCase();
   const scored = shown
-    .filter(({ text }) => !FAILURE.test(text) && !PASSING.test(text))
+    .filter(({ text }) => !tellsFailure(text) && !isPassing(text))
     .flatMap(({ text, notice }) =>
       fixedParts(text, values)
-        .filter((part) => !before.includes(part.toLowerCase()) && (notice || SUCCESS.test(part)))
+        .filter((part) => !before.includes(part.toLowerCase()) && (notice || tellsSuccess(part)))
         .map((part) => ({
           part,
-          score: (SUCCESS.test(part) ? 4 : 0) + (notice ? 2 : 0) + (/success/i.test(part) ? 1 : 0),
+          score: (tellsSuccess(part) ? 4 : 0) + (notice ? 2 : 0) + (hasWord('successfully', part) ? 1 : 0),
         })),
     );
   return scored.toSorted((a, b) => b.score - a.score || b.part.length - a.part.length)[0]?.part;
@@ -105,7 +122,7 @@ export function proofOf(commit: DraftStep, values: string[], keyValues: string[]
     commit.textBefore === undefined
       ? []
       : shown
-          .filter(({ text }) => !FAILURE.test(text) && !PASSING.test(text))
+          .filter(({ text }) => !tellsFailure(text) && !isPassing(text))
           .flatMap(({ text }) => fixedParts(text, values))
           .filter((part) => !textBefore.toLowerCase().includes(part.toLowerCase()));
   return anyText

@@ -1,15 +1,14 @@
 // Leaves out what did not get the job done, and joins what belongs together.
+import { hasWord, isWord } from '../language/words.js';
 import { saysSuccess } from './proof.js';
 import { fieldsOf, pageOf, sameTarget, subjectOf, submits, type DraftStep, type Field } from './step.js';
 
-const SIGN_OUT = /^(log|sign) ?(out|off)$|^abmelden$|déconne|cerrar sesión/i;
-const GOES_BACK = /^\W*(back|go back|previous|prev|zurück|retour|précédent|atrás|anterior)( step| page)?$/i;
-const ABOUT_COOKIES =
-  /cookie|^(accept|reject|allow|deny|decline) all$|(necessary|essential) only|only (necessary|essential)/i;
 /** How long a flow waits for a banner that came after its page had loaded. */
 const LATE_BANNER_MS = 3_000;
 
 const nameOf = (step: DraftStep): string => subjectOf(step)?.target.name ?? '';
+const isAboutCookies = (name: string): boolean =>
+  /cookie/i.test(name) || hasWord('cookies', name) || isWord('consentChoice', name);
 const isEntry = (step: DraftStep): boolean => fieldsOf(step).length > 0 || step.action === 'upload';
 const hasResult = (step: DraftStep): boolean =>
   Boolean(step.wrote ?? step.openedTabs?.length) || /^(download|copy|ask)$/.test(step.action);
@@ -19,7 +18,7 @@ function markCookieBanners(steps: DraftStep[]): DraftStep[] {
   return steps.map((step) => {
     const isButton = step.action === 'click' && step.on.role !== 'link';
     const beforeAnyEntry = !steps.slice(0, steps.indexOf(step)).some(isEntry);
-    const isBanner = step.inCookieBanner ?? (isButton && beforeAnyEntry && ABOUT_COOKIES.test(nameOf(step)));
+    const isBanner = step.inCookieBanner ?? (isButton && beforeAnyEntry && isAboutCookies(nameOf(step)));
     if (!isBanner || step.action !== 'click') return step;
     return { ...step, optional: true, wrote: undefined, timeoutMs: step.comesLate ? LATE_BANNER_MS : undefined };
   });
@@ -77,7 +76,7 @@ function withoutDetours(given: DraftStep[]): DraftStep[] {
 function withoutStepsBack(steps: DraftStep[]): DraftStep[] {
   const isClick = (step?: DraftStep): boolean => step?.action === 'click' && !step.optional;
   for (const [back, step] of steps.entries()) {
-    if (!isClick(step) || !GOES_BACK.test(nameOf(step))) continue;
+    if (!isClick(step) || !isWord('stepBack', nameOf(step))) continue;
     const forth = steps.findLastIndex((one, at) => at < back && !isEntry(one));
     const again = steps.findIndex((one, at) => at > back && !isEntry(one));
     const [first, second] = [steps[forth], steps[again]];
@@ -148,7 +147,7 @@ function joinFills(steps: DraftStep[]): DraftStep[] {
 }
 
 export function tidy(given: DraftStep[]): DraftStep[] {
-  const signOut = given.findLastIndex((step) => step.action === 'click' && SIGN_OUT.test(nameOf(step)));
+  const signOut = given.findLastIndex((step) => step.action === 'click' && isWord('signOut', nameOf(step)));
   const endsJob = signOut > 0 && !given.slice(signOut).some(isEntry);
   const steps = markCookieBanners(withoutSideTabs(endsJob ? given.slice(0, signOut) : given));
   const needed = steps.filter(

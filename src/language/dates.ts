@@ -114,6 +114,9 @@ export function dateReadings(given: string, { language, lenient }: DateOptions =
       if (!fits || (signed[position] ?? part) !== part) return [];
       moment[part] = name?.month ?? Number(piece);
       format[index] = { part, width: part === 'year' ? piece.length : isUnpadded ? 1 : 2, names: name?.names };
+      // The dot of "janv." is the name's own, and "mars" has none.
+      if (name?.names[name.month - 1]?.endsWith('.') && pieces[index + 1]?.startsWith('.'))
+        format[index + 1] = pieces[index + 1]?.slice(1) ?? '';
     }
     const isShortYearFirst = order === 'ymd' && !hasLongYear;
     if (!isValid(moment) || (slots.length === 2 && !hasLongYear && !lenient) || (isShortYearFirst && named >= 0))

@@ -6,7 +6,7 @@ export type DecimalMark = 'point' | 'comma';
 export type DateOrder = 'dmy' | 'mdy' | 'ymd';
 
 /** Those whose months and weekdays are known in any text. */
-const NAMING_LANGUAGES = [...LANGUAGES, 'zh-TW', 'de-AT', 'sv', 'da', 'nb', 'fi', 'cs'];
+const NAMING_LANGUAGES = [...LANGUAGES, 'zh-TW', 'de-AT', 'fr-CA', 'sv', 'da', 'nb', 'fi', 'cs'];
 
 /** The tag as `Intl` takes it, if it knows that language. */
 export function localeNamed(tag: string): string | undefined {

@@ -1,7 +1,9 @@
 // Patterns such as dd/mm/yyyy, TT.MM.JJJJ and #.##0,00, as forms and spreadsheets write them in each language.
 import { hasPart, type Format } from './date-format.js';
 import { monthNames, type DecimalMark } from './locale.js';
-import { DATE_LETTERS } from './words/values.js';
+import { foldWords } from './words.js';
+import { LANGUAGES } from './words/entry.js';
+import { DATE_LETTERS, SEGMENT_WORDS } from './words/values.js';
 
 const LETTERS = [...new Set(Object.values(DATE_LETTERS).join(''))];
 const PART = `(?:${LETTERS.map((letter) => `${letter}{4}|${letter}{2}`).join('|')}|mmm|d|m)`;
@@ -79,6 +81,26 @@ export function formatOfPattern(given: string, language: string): Format {
   if (period && hasPart(format, 'hour'))
     format.push(period.startsWith(' ') ? ' ' : '', { part: 'dayPeriod', width: 0, names: ['AM', 'PM'] });
   return format;
+}
+
+type SegmentPart = keyof typeof SEGMENT_WORDS;
+
+let namesOfParts: Intl.DisplayNames[] | undefined;
+
+/** The part of a date or time that a segment stands for, by its name and then by what it shows. */
+export function partNamed(texts: string[], language: string): SegmentPart | undefined {
+  const namesIn = (tag: string): Intl.DisplayNames => new Intl.DisplayNames(tag, { type: 'dateTimeField' });
+  const parts = Object.keys(SEGMENT_WORDS) as SegmentPart[];
+  const folded = texts.map(foldWords);
+  // "Start day" is a day, but "am" is no more than a word in "Geboren am".
+  const isIn = (text: string, word: string): boolean =>
+    text === word || (word.length > 2 && text.split(/[^\p{L}/]+/u).includes(word));
+  const known = parts.find((part) =>
+    SEGMENT_WORDS[part].split('|').some((word) => folded.some((text) => isIn(text, word))),
+  );
+  if (known || !folded[0]) return known;
+  const names = [namesIn(language), ...(namesOfParts ??= LANGUAGES.map(namesIn))];
+  return parts.find((part) => names.some((local) => foldWords(local.of(part) ?? '') === folded[0]));
 }
 
 export interface NumberPattern {

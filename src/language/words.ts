@@ -3,12 +3,13 @@ import { ACTIVITY } from './words/activity.js';
 import type { Entry } from './words/entry.js';
 import { FORMS } from './words/forms.js';
 import { LISTS } from './words/lists.js';
-import { NEGATIONS } from './words/negations.js';
 import { NAMES } from './words/names.js';
+import { NEGATIONS } from './words/negations.js';
+import { RECORDER } from './words/recorder.js';
 import { SITES } from './words/sites.js';
 import { VALUES } from './words/values.js';
 
-export const WORDS = { ...ACTIVITY, ...FORMS, ...LISTS, ...NAMES, ...NEGATIONS, ...SITES, ...VALUES };
+export const WORDS = { ...ACTIVITY, ...FORMS, ...LISTS, ...NAMES, ...NEGATIONS, ...RECORDER, ...SITES, ...VALUES };
 export type Concept = keyof typeof WORDS;
 
 /** Without differences of width, case and spacing. Turkish dotted and dotless i both become i. */

@@ -5,7 +5,7 @@ import { reserve } from '../browser/files/save.js';
 import { decodeText } from '../contract/decode.js';
 import { invalidArguments, messageOf, SidehandError } from '../contract/errors.js';
 import { described, type Description } from '../contract/names.js';
-import { SAYS_COMMIT } from '../draft/commit.js';
+import { saysCommit } from '../draft/commit.js';
 import type { Flow } from '../flow/flow.js';
 import { readInputFile } from '../documents/input-file.js';
 import { reachedCommit, type Outcome } from '../flow/journal.js';
@@ -127,8 +127,7 @@ export class FlowRepairs implements Repairs {
       .filter((one) => !sameDescription(one, written));
     const question = { step, missing: written, others, tab, accept: targetFor.bind(undefined, gap) };
     const target = await chooseTarget(this.options.model, this.options.toolbox, question);
-    const maySubmit =
-      step.action !== 'fill' && SAYS_COMMIT.test(target.name ?? '') && !SAYS_COMMIT.test(written.name ?? '');
+    const maySubmit = step.action !== 'fill' && saysCommit(target.name) && !saysCommit(written.name);
     if (!step.commit && !maySubmit) return target;
     const change = `Line ${step.line}${step.commit ? ', the commit,' : ''} no longer finds ${described(written)}. Use ${described(target)} instead?`;
     if (await this.options.ask(change)) return target;

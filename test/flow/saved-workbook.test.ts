@@ -14,17 +14,38 @@ async function saved(columns: string[][], fromPage: boolean) {
   await writeSheet(file, 'xlsx', rows, { fromPage });
   const [{ cells }] = (await convertBinary(readFileSync(file), 'saved.xlsx')).sheets;
   const table = await readRows({ file: '', columns: [{ name: columns[0][0], line: 1 }], reads: [] }, file);
-  return { held: rows.slice(1).map((_, index) => cells[`A${index + 2}`]?.v), readBack: [...table.rows].map((row) => row.cells[0]) };
+  return {
+    held: rows.slice(1).map((_, index) => cells[`A${index + 2}`]?.v),
+    readBack: [...table.rows].map((row) => row.cells[0]),
+  };
 }
 
 test.each([
-  [['Betrag', '1.234,50 €', '-7,00 €', '–'], [1234.5, -7, '–']],
-  [['Amount', '$1,234.50', '($5.00)'], [1234.5, -5]],
-  [['Stock', '1,234', '12.5'], [1234, 12.5]],
-  [['Qty', '5', '120'], [5, 120]],
+  [
+    ['Betrag', '1.234,50 €', '-7,00 €', '–'],
+    [1234.5, -7, '–'],
+  ],
+  [
+    ['Amount', '$1,234.50', '($5.00)'],
+    [1234.5, -5],
+  ],
+  [
+    ['Stock', '1,234', '12.5'],
+    [1234, 12.5],
+  ],
+  [
+    ['Qty', '5', '120'],
+    [5, 120],
+  ],
   [['Rate', '7,5 %'], [0.075]],
-  [['Due', '04/03/2027', '25/03/2027'], [46450, 46471]],
-  [['日期', '2027年3月4日', '2027年3月4日 下午6:00'], [46450, 46450.75]],
+  [
+    ['Due', '04/03/2027', '25/03/2027'],
+    [46450, 46471],
+  ],
+  [
+    ['日期', '2027年3月4日', '2027年3月4日 下午6:00'],
+    [46450, 46450.75],
+  ],
   [['At', '18:00'], [0.75]],
 ])('%j is saved as %j', async (column, held) => {
   expect((await saved([column], true)).held).toEqual(held);
@@ -49,13 +70,29 @@ test.each([
 });
 
 test("one column's notation settles another's", async () => {
-  expect((await saved([['Menge', '1.250'], ['Preis', '19,90']], true)).held).toEqual([1250]);
+  expect(
+    (
+      await saved(
+        [
+          ['Menge', '1.250'],
+          ['Preis', '19,90'],
+        ],
+        true,
+      )
+    ).held,
+  ).toEqual([1250]);
 });
 
 test("a run's own rows are typed only where they read back as they were", async () => {
   for (const [column, held] of [
-    [['sum', '19.90', '-5'], [19.9, -5]],
-    [['day', '2027-03-04', '2027-03-04 18:00'], [46450, 46450.75]],
+    [
+      ['sum', '19.90', '-5'],
+      [19.9, -5],
+    ],
+    [
+      ['day', '2027-03-04', '2027-03-04 18:00'],
+      [46450, 46450.75],
+    ],
     [['sum', '19,90 €'], ['19,90 €']],
   ] as [string[], unknown[]][])
     expect(await saved([column], false)).toEqual({ held, readBack: column.slice(1) });

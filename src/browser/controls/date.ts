@@ -25,7 +25,10 @@ const FEW_TURNS = 30;
 const MOST_TURNS = 2_000;
 /** A day that cannot be a month, nor a recent year. */
 const TELLING_DAY = 13;
-const BETWEEN_DATES = new RegExp(String.raw`\s+(?:-|${anyOf('until')})\s+(?!las? )|\s*[–—~～→至]\s*`, 'u');
+const BETWEEN_DATES = new RegExp(
+  String.raw`\s+(?:-|${anyOf('until')})\s+(?!\p{L}+ \d\d?:)|\s*[–—~～→]\s*|(?<=\d)${anyOf('until')}(?=\d)`,
+  'u',
+);
 
 const pickers = new WeakMap<Field, DatePicker>();
 

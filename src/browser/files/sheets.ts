@@ -70,8 +70,17 @@ function* jsonOf(rows: Rows): Generator<string> {
 }
 
 /** A workbook has a page's "1.234,50 €" as a number. Other rows may be given back to a run, so they keep their text. */
-export async function writeSheet(file: string, format: SheetFormat, rows: Rows, { fromPage = false } = {}): Promise<void> {
+export async function writeSheet(
+  file: string,
+  format: SheetFormat,
+  rows: Rows,
+  { fromPage = false } = {},
+): Promise<void> {
   const content =
-    format === 'xlsx' ? (await import('./xlsx.js')).xlsxOf(rows, !fromPage) : format === 'json' ? jsonOf(rows) : csvOf(rows);
+    format === 'xlsx'
+      ? (await import('./xlsx.js')).xlsxOf(rows, !fromPage)
+      : format === 'json'
+        ? jsonOf(rows)
+        : csvOf(rows);
   await pipeline(content, createWriteStream(file));
 }

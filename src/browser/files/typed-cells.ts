@@ -49,7 +49,9 @@ function holdsIds(header: string, texts: string[]): boolean {
   if (isWord('identifier', header) || /^[#№]$/.test(header.trim())) return true;
   if (!texts.every((text) => /^[\d ]+$/.test(text))) return false;
   const isOneLength = texts.every(({ length }) => length >= 5 && length === texts[0]?.length);
-  return hasWord('identifier', header.replaceAll('_', ' ')) || (isOneLength && texts.some((text) => !text.endsWith('0')));
+  return (
+    hasWord('identifier', header.replaceAll('_', ' ')) || (isOneLength && texts.some((text) => !text.endsWith('0')))
+  );
 }
 
 function typerOf(header: string, cells: string[], usual: Notation, keepsText: boolean): CellTyper | undefined {
@@ -68,5 +70,12 @@ function typerOf(header: string, cells: string[], usual: Notation, keepsText: bo
 /** One for each column that is not text. With `keepsText`, only cells that read back as the same text are typed. */
 export function cellTypers([headers = [], ...rows]: string[][], keepsText: boolean): (CellTyper | undefined)[] {
   const usual = new Evidence(rows.flat()).notation();
-  return headers.map((header, index) => typerOf(header, rows.map((cells) => cells[index] ?? ''), usual, keepsText));
+  return headers.map((header, index) =>
+    typerOf(
+      header,
+      rows.map((cells) => cells[index] ?? ''),
+      usual,
+      keepsText,
+    ),
+  );
 }

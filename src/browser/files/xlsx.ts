@@ -42,8 +42,15 @@ const FIXED_PARTS = {
 };
 
 function stylesXml(formats: string[]): string {
-  const codes = formats.map((code, index) => `<numFmt numFmtId="${FIRST_FORMAT + index}" formatCode="${escapeHtml(code)}"/>`);
-  const styles = [style(0), style(TEXT_FORMAT), style(TEXT_FORMAT, 1), ...formats.map((_, index) => style(FIRST_FORMAT + index))];
+  const codes = formats.map(
+    (code, index) => `<numFmt numFmtId="${FIRST_FORMAT + index}" formatCode="${escapeHtml(code)}"/>`,
+  );
+  const styles = [
+    style(0),
+    style(TEXT_FORMAT),
+    style(TEXT_FORMAT, 1),
+    ...formats.map((_, index) => style(FIRST_FORMAT + index)),
+  ];
   return (
     `<styleSheet ${MAIN}>${codes.length > 0 ? `<numFmts>${codes.join('')}</numFmts>` : ''}` +
     `<fonts><font>${FONT}</font><font><b/>${FONT}</font></fonts>` +

@@ -198,6 +198,38 @@ export const VALUES = {
     ru: 'календарь|дата|дату',
     tr: 'takvim|tarih',
   },
+  /** Beside the number of a form's line, as in "Quantity (row 2)". */
+  formLine: {
+    en: 'line|row|item|position|no|for line|for row|for item|of line|of row|of item|in line|in row',
+    zh: '第|行',
+    ja: '行目|行|明細',
+    ko: '행',
+    de: 'zeile|position|pos',
+    fr: 'ligne',
+    es: 'línea|fila',
+    pt: 'linha',
+    it: 'riga',
+    nl: 'regel',
+    pl: 'wiersz|pozycja',
+    ru: 'строка|позиция',
+    tr: 'satır',
+  },
+  /** How the text of a list begins while nothing is chosen. */
+  choosePrompt: {
+    en: 'select|choose|please select|please choose',
+    zh: '请选择|請選擇',
+    ja: '選択してください',
+    ko: '선택하세요|선택해 주세요',
+    de: 'bitte wählen|bitte auswählen|auswählen',
+    fr: 'choisir|choisissez|sélectionner|sélectionnez',
+    es: 'seleccione|seleccionar|elija',
+    pt: 'selecione|selecionar|escolha',
+    it: 'seleziona|scegli',
+    nl: 'selecteer|kies',
+    pl: 'wybierz',
+    ru: 'выберите',
+    tr: 'seçin|seçiniz',
+  },
   /** Between the two dates of a range. */
   until: {
     ...NONE,
@@ -265,3 +297,14 @@ export const DATE_LETTERS: Record<string, string> = {
 /** What a workbook's format may write beside a sum. A row is known by its text, so a word added here changes rows in journals. */
 export const CURRENCY_LABELS =
   'EUR USD GBP CHF JPY CNY CAD AUD INR DKK NOK SEK PLN CZK kr kr. Fr. zł Kč Ft lei 円 元'.split(' ');
+
+/** What names a date's segment or stands in an empty one, besides the names that `Intl` has. */
+export const SEGMENT_WORDS = {
+  dayPeriod: 'meridiem|am/pm|am|pm|aa',
+  year: 'year|yy|yyyy|jjjj|aaaa|rrrr|гггг',
+  month: 'month',
+  day: 'day|dd|tt|дд',
+  hour: 'hour|hours|hh|stunden|heures|horas|ore|uren|часы|小时',
+  minute: 'minute|minutes|minuten|minutos|minuti|минуты|分钟',
+  second: 'second|seconds|ss|sekunden|secondes|segundos|secondi|seconden|секунды',
+};

@@ -2,6 +2,7 @@
 import { invalidArguments } from '../../../contract/errors.js';
 import { quote } from '../../../contract/text.js';
 import { momentsIn, type Part } from '../../../language/moment.js';
+import { partNamed } from '../../../language/patterns.js';
 import { formWith } from '../../../language/written.js';
 import { nameOf } from '../dom/names.js';
 import { isTextInput, roleOf } from '../dom/roles.js';
@@ -22,28 +23,13 @@ export interface Segment {
 }
 
 const SEGMENTS = '[role=spinbutton],input:is([type=text],[type=number],[type=tel],:not([type]))';
-const WORDS: Record<SegmentPart, RegExp> = {
-  dayPeriod: /meridiem|am\/pm|^(am|pm|aa)$/i,
-  year: /\byear\b|^y{2,4}$/i,
-  month: /\bmonth\b/i,
-  day: /\bday\b|^dd$/i,
-  hour: /\bhours?\b|^hh$/i,
-  minute: /\bminutes?\b/i,
-  second: /\bseconds?\b|^ss$/i,
-};
 const GROUP_LEVELS = 4;
 
 function partByName(segment: Element): SegmentPart | undefined {
   // A segment's name may go on with that of its field, such as "month, Start day".
   const name = segment.getAttribute('aria-label') ?? nameOf(segment, roleOf(segment));
-  const local = new Intl.DisplayNames(languageOf(segment), { type: 'dateTimeField' });
-  const [own = ''] = name.toLowerCase().split(',');
-  const parts = Object.keys(WORDS) as SegmentPart[];
-  return (
-    parts.find((part) =>
-      [own, typedIn(segment), segment.getAttribute('placeholder') ?? ''].some((text) => WORDS[part].test(text)),
-    ) ?? parts.find((part) => own.trim() === local.of(part)?.toLowerCase())
-  );
+  const [own = ''] = name.split(/[,，、]/);
+  return partNamed([own, typedIn(segment), segment.getAttribute('placeholder') ?? ''], languageOf(segment));
 }
 
 /** With no name, its limits and its place say what it is. */

@@ -1,5 +1,6 @@
 // Which field a part of the page belongs to, and what that field holds.
 import { foldSpace } from '../../../contract/text.js';
+import { hasWord } from '../../../language/words.js';
 import { chipsOf, frameOf } from '../controls/widget.js';
 import { nameOf } from '../dom/names.js';
 import {
@@ -25,8 +26,6 @@ const ANY_FIELD = `${FIELDS},[role=textbox],[role=searchbox],[aria-haspopup=list
 const RADIOS = 'input[type=radio],[role=radio]';
 const GROUPS = 'fieldset,[role=radiogroup],[role=group]';
 const SECTIONS = 'form,body,main,fieldset,table,dialog,[role=dialog]';
-const CODE_NAME =
-  /one.?time|verification code|authenticat|security code|passcode|\b(2fa|mfa|t?otp|pin)\b|digit code|login code|sign.in code/i;
 const BESIDE_LEVELS = 5;
 const FEWEST_BOXES = 4;
 
@@ -130,7 +129,11 @@ function isoDateIn(group: Element): string | undefined {
 function isSecret(field: Element): boolean {
   if (!isTextInput(field)) return false;
   const hints = `${field.getAttribute('autocomplete')} ${field.getAttribute('name')} ${nameOf(field, 'textbox')}`;
-  return isPassword(field) || CODE_NAME.test(hints.replaceAll('_', ' ')) || boxesWith(field).length > 0;
+  return (
+    isPassword(field) ||
+    hasWord('oneTimeCode', hints.replace(/[-_.]|(?<=[a-z])(?=[A-Z])/g, ' ')) ||
+    boxesWith(field).length > 0
+  );
 }
 
 export type Holding = Pick<FieldReading, 'kind' | 'values' | 'spellings'>;

@@ -1,4 +1,5 @@
 // What is showing at some moment, and what has come up over the page since.
+import { hasWord } from '../../../language/words.js';
 import { visibleText } from '../dom/text.js';
 import { contains, descendants, isRendered, lineage } from '../dom/tree.js';
 
@@ -51,10 +52,6 @@ export function cookieBannerOf(element: Element): Element | undefined {
     const asksForText = at.querySelector(
       'textarea,input:not([type]),input:is([type=text],[type=email],[type=password])',
     );
-    return (
-      !asksForText &&
-      text.length < BANNER_CHARS &&
-      /cookies|cookie[ -](policy|settings|notice|consent)|tracking technolog/i.test(`${text} ${label}`)
-    );
+    return !asksForText && text.length < BANNER_CHARS && hasWord('cookies', `${text} ${label.replaceAll('-', ' ')}`);
   });
 }

@@ -1,5 +1,6 @@
 // The repeated lines of a form, such as an invoice's.
 import { sameName } from '../../../contract/names.js';
+import { anyOf } from '../../../language/times.js';
 import { captionAbove, columnHeaderOf } from '../dom/columns.js';
 import { FIELDS, TOGGLE_ROLES } from '../dom/roles.js';
 import { contains, lineage } from '../dom/tree.js';
@@ -17,9 +18,12 @@ export interface FormLine {
 }
 
 /** "Quantity 2", "Line 2 quantity", "Quantity (row 2)" */
-const LINE_NUMBER = /\(?(\b(for |of |in )?(line|row|item|position|no\.?) ?)?#?\d+\)?[:,.–-]?/gi;
+const LINE_NUMBER = new RegExp(
+  String.raw`\(?((?<![a-z])${anyOf('formLine')}\.? ?)?#?\d+(${anyOf('formLine')})?\)?[:,.–-]?`,
+  'giu',
+);
 const DEFAULT_NUMBER = /^\p{Sc}? ?[01]([.,]0+)?$/u;
-const PROMPT = /^([-–—\s]*|(-+ ?)?(please )?(select|choose)\b.*)$/i;
+const PROMPT = new RegExp(String.raw`^[-–—\s]*(?:$|${anyOf('choosePrompt')})`, 'iu');
 
 function isBlank({ element, role }: Found, { value, states }: OutlineEntry): boolean {
   if (TOGGLE_ROLES.has(role)) return states.checked !== true;
