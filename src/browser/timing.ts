@@ -127,8 +127,12 @@ export const PAGED_READ_MS = 120_000;
 
 /** A page that a click led to may start the download by itself, after a moment. */
 export const DOWNLOAD_AFTER_NAVIGATION_MS = 6_000;
+/** How often a click that has started no download is looked at for a file that it shows instead. */
+export const SHOWN_FILE_MS = 250;
 /** A page may open its chooser from a timer, or after a request. */
 export const FILE_CHOOSER_MS = 1_000;
+/** How long the browser keeps the copies that a page's File System Access picker was answered with. */
+export const PICKED_FILES_MS = 24 * 3_600_000;
 /** How long the copy of a page gets to load its pictures and fonts, and to become a PDF. */
 export const PRINT_LOAD_MS = 5_000;
 export const PRINT_MS = 60_000;

@@ -13,6 +13,7 @@ export const LIMITS = {
   fields: 200,
   batchSteps: 100,
   files: 32,
+  filesInFolder: 5_000,
   predicates: 8,
   httpBodyBytes: 8 * MB,
   sessions: 64,

@@ -8,7 +8,10 @@ import { oneDeadline, type Performer } from './performer.js';
 export const download: Performer<'download'> = async ({ from, as }, { tab, scope, target, options, outputs }) => {
   // A name that cannot be used is refused before the click.
   const folder = path.dirname(scope.outputFile(as ?? 'any', 'ext'));
-  const file = await tab.download(target(from), { ...options, folder: outputs.stage() });
+  // A name with an extension of its own says what must come.
+  const fixed = as && scope.outputFile(as, 'ext') === scope.outputFile(as) && path.extname(scope.outputFile(as));
+  const name = fixed ? path.basename(scope.outputFile(as)) : undefined;
+  const file = await tab.download(target(from), { ...options, folder: outputs.stage(), name });
   const extension = /\.((?:tar\.)?\w{1,10})$/.exec(file.name)?.[1];
   await outputs.keep(file.path, as ? scope.outputFile(as, extension) : path.join(folder, file.name));
   return file;

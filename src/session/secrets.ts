@@ -112,6 +112,15 @@ export class Secrets {
     return this.redactor.redact(data);
   }
 
+  /** The same for the static copy of a page. */
+  redactCopy(html: string): string {
+    return this.redactor.redactCopy(html);
+  }
+
+  occurInCopy(html: string): boolean {
+    return this.redactCopy(html) !== html;
+  }
+
   /** `inPart` also counts the beginning of a secret, as a field holds while it is typed. */
   occurIn(text: string, inPart = false): boolean {
     return this.redactor.redactText(text, inPart) !== text;

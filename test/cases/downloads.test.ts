@@ -224,3 +224,37 @@ test.each([
   const [{ download_id }] = confirmed(await act(page)).changes.downloads;
   expectWhole(await download(page, { download_id }));
 });
+
+test.each([
+  ['an embed in a popup', (pdf) => `open('${site.page(`<embed src="${pdf}" type="application/pdf">`)}')`],
+  [
+    "another site's object in a popup",
+    (pdf) => `open('${site.page(`<object data="${site.otherUrl(pdf)}" type="application/pdf"></object>`)}')`,
+  ],
+  [
+    'a data address',
+    () =>
+      `document.body.append(Object.assign(document.createElement('embed'), { src: 'data:application/pdf;base64,${btoa(PDF)}' }))`,
+  ],
+  [
+    'a blob in a frame',
+    (pdf) =>
+      `document.body.append(Object.assign(document.createElement('iframe'), { src: URL.createObjectURL(await (await fetch('${pdf}')).blob()) }))`,
+  ],
+])('a PDF that is only shown, by %s, is saved', async (_, showing) => {
+  site.route('/slip', (_, response) => void response.writeHead(200, { 'content-type': 'application/pdf' }).end(PDF));
+  const page = await bench.open(
+    `<button id="show">Show</button><script>document.getElementById('show').onclick = async () => ${showing('/slip')}</script>`,
+  );
+  const result = await download(page, { ref: page.control('Show') });
+  expectWhole(result, PDF);
+  expect(result.name).toMatch(/\.pdf$/);
+});
+
+test("the caller's name for a file says what must come", async () => {
+  const page = await openLink(site.file('export', '{"error":"Session expired"}'));
+  const folder = bench.emptyFolder();
+  const result = await download(page, { ref: page.control('Get'), destination_root: folder, name: 'March.pdf' });
+  expect(failed(result, 'browser_download_failed').message).toContain('Session expired');
+  expect(readdirSync(folder)).toEqual([]);
+});

@@ -61,6 +61,12 @@ describe('a refused write keeps a click from confirmed', () => {
     });
   });
 
+  test('but not where signing out leads to that page', async () => {
+    const url = answering('/leave', 302, '', { location: site.page(SIGN_IN) });
+    const page = await bench.open(`<form method="post" action="${url}"><button>Abmelden</button></form>`);
+    expect(confirmed(await page.click('Abmelden')).changes.failed_requests).toBeUndefined();
+  });
+
   test('also where what was expected came', async () => {
     const page = await bench.open(hopeful(post(answering('/busy', 503, 'Later', { 'retry-after': '7' }))));
     const { mark } = ok(await page.call('browser_writes'));

@@ -10,6 +10,10 @@ import { User } from '../support/cli.js';
 const hiding = (value: string) => new Redactor([{ name: 'S', value }]);
 
 describe('redaction', () => {
+  test('finds a secret that looks escaped itself', () => {
+    expect(hiding('a%25b&amp;c').redact({ name: 'is a%25b&amp;c' })).toEqual({ name: 'is [secret:S]' });
+  });
+
   const value = 'c0rrect "horse" & café/🐎\\end';
 
   test.each([
@@ -19,6 +23,11 @@ describe('redaction', () => {
     ['URL-encoded twice', encodeURIComponent(encodeURIComponent(value)).replaceAll('%2520', '%2B')],
     ['form-encoded', new URLSearchParams({ q: value }).toString().slice(2)],
     ['in HTML', value.replace('&', '&amp;').replaceAll('"', '&quot;')],
+    ['in numbered references', [...value].map((one) => `&#${one.codePointAt(0)};`).join('')],
+    ['escaped for HTML twice', value.replace('&', '&amp;amp;').replaceAll('"', '&#38;#x22;')],
+    ['in a script', value.replace(/[^\w ]/g, (one) => `\\u${one.charCodeAt(0).toString(16).padStart(4, '0')}`)],
+    ['in a style', value.replace('"', '\\22 ')],
+    ['decomposed, with soft hyphens', value.normalize('NFD').replace('rr', 'r\u00adr')],
     ['in capitals', value.toUpperCase()],
     ['wrapped', value.replace(' ', '\n  ')],
   ])('finds a secret that is %s', (_, shown) => {

@@ -3,9 +3,11 @@ import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Runtime } from '../../src/runtime/runtime.js';
 import { Bench, confirmed, ok, refused } from '../support/browser.js';
+import { pdfText } from '../support/pdf.js';
 import { codeOf, otpUri, pixelsOf, SEED } from './support.js';
 
 const PERIOD_S = 2;
+const ODD = 'Qu1nce&<pear>"9';
 const MASK = '#5b6675';
 const bench = new Bench();
 let secretsFile: string;
@@ -13,7 +15,7 @@ let secretsFile: string;
 beforeAll(async () => {
   await bench.start({}, false);
   const origins = `${bench.site.url()},${bench.site.otherUrl()}`;
-  const secrets = { CODE: otpUri(PERIOD_S), SLOW_CODE: otpUri(2_000_000), PASS: 'correct horse' };
+  const secrets = { CODE: otpUri(PERIOD_S), SLOW_CODE: otpUri(2_000_000), PASS: 'correct horse', ODD };
   const lines = Object.entries(secrets).map(([name, value]) => `${name}='${value}'\n${name}_ORIGINS=${origins}\n`);
   secretsFile = bench.file('secrets.env', lines.join(''));
   bench.runtime = new Runtime({ ...bench.runtime.host.settings, secretsFile });
@@ -92,5 +94,30 @@ describe('pictures', () => {
     ]);
     const whole = pixelsOf((await page.look({ screenshot_of: 'full_page' })).image);
     expect([whole.height, whole.at(2, 2), whole.at(2, 1598)]).toEqual([1600, '#0000ff', '#ff0000']);
+  });
+});
+
+describe('a saved page holds no secret', () => {
+  const escaped = ODD.replace('&', '&amp;').replace('<', '&lt;').replace('"', '&quot;');
+  const framed = () => bench.site.page(`<p>${escaped}</p>`);
+
+  test.each([
+    ['in its text', () => `<p>Wrong: ${escaped}</p>`],
+    ['across elements', () => `<p><mark>Qu1</mark>${escaped.slice(3)}</p>`],
+    [
+      'in a link and a field',
+      () => `<a href="/again?p=${encodeURIComponent(ODD)}">Again</a><input hidden value="${escaped}">`,
+    ],
+    ['that shows only in print', () => `<style>@media screen { p { display: none } }</style><p>${escaped}</p>`],
+    ['in frames', () => `<iframe src="${framed()}"></iframe><iframe src="${bench.site.otherUrl(framed())}"></iframe>`],
+  ])('%s', async (_, html) => {
+    const page = await bench.open(`<h1>Receipt</h1>${html()}`);
+    const save = async (format) =>
+      ok(await page.call('browser_save', { format, destination_root: bench.emptyFolder() })).path;
+    const [copy, pdf] = [await save('html'), await save('pdf')];
+    expect(pdfText(pdf)).toContain('Receipt');
+    expect(
+      [readFileSync(copy, 'utf8'), pdfText(pdf), readFileSync(pdf, 'latin1')].filter((text) => text.includes('pear')),
+    ).toEqual([]);
   });
 });

@@ -2,11 +2,13 @@
 // they happened, and only the page can say that the action was behind them.
 import type { Observation } from '../../contract/evidence.js';
 import type { Evidence } from '../../contract/result.js';
+import { hasWord, isWord } from '../../language/words.js';
 import type { PageSignal } from '../page/types.js';
 import type { CdpSession } from '../protocol/connection.js';
 import { onSignal } from '../protocol/signals.js';
 import type { EventKind, Mark } from '../tab/event-log.js';
 import { timeLeft } from '../tab/loading.js';
+import type { Target } from '../tab/refs.js';
 import type { Tab } from '../tab/tab.js';
 import type { Visit } from '../tab/visit.js';
 import { SIDE_LOAD_MS } from '../timing.js';
@@ -61,15 +63,17 @@ export class Consequences {
   }
 
   /** Waits for the bodies of answers that have come, as they may hold a refusal. */
-  async answered(visit: Visit): Promise<void> {
+  async answered(visit: Visit, targets: (Target & { name?: string })[]): Promise<void> {
     const { traffic } = this.tab;
-    if (!traffic.isReadingAnswers || visit.signal.aborted) return;
     try {
-      await visit.until(() => !traffic.isReadingAnswers, timeLeft(visit, SIDE_LOAD_MS));
+      if (traffic.isReadingAnswers) await visit.until(() => !traffic.isReadingAnswers, timeLeft(visit, SIDE_LOAD_MS));
     } catch (error) {
       // After a dialog the action is judged all the same, with its write unanswered.
       if (error !== visit.signal.reason) throw error;
     }
+    const writes = traffic.writesSince(this.startedAt).filter(({ refusal }) => refusal?.by === 'sign_in');
+    if (writes.length > 0 && targets.some(({ name = '' }) => isWord('signOut', name) || hasWord('signIn', name)))
+      for (const write of writes) write.expectSignIn();
   }
 
   stop(): void {

@@ -1,6 +1,7 @@
 // Starts a download by a click or from a URL, and waits for the file.
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
+import { within } from '../../contract/deadline.js';
 import { invalidArguments, SidehandError } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
 import type { Call } from '../../session/call.js';
@@ -15,10 +16,12 @@ import type { Tab } from '../tab/tab.js';
 import { hasContent } from '../tab/traffic.js';
 import { downloadsOf, type Destination, type Download } from '../files/downloads.js';
 import { safeName, saveFile, type SavedFile } from '../files/save.js';
-import { DOWNLOAD_AFTER_NAVIGATION_MS } from '../timing.js';
+import { DOWNLOAD_AFTER_NAVIGATION_MS, FRAME_RESPONSE_MS, SHOWN_FILE_MS } from '../timing.js';
 import { loadUrl } from '../protocol/navigation.js';
 import { evaluate } from '../protocol/runtime.js';
-import type { Sender } from '../protocol/connection.js';
+import { saveShown, shownFiles } from '../page/act/shown-file.js';
+import { checkedUrl } from './navigate.js';
+import { withPickers } from './pickers.js';
 
 const WEB_PAGE = /^(text\/html|application\/xhtml)/i;
 
@@ -36,20 +39,39 @@ export async function checkDestination({ folder, name }: Destination): Promise<v
   if (found && !found.isDirectory()) throw invalidArguments('destination_root is a file, not a folder.');
 }
 
-const SAVE_SHOWN_FILE = `(async () => {
-  if (${WEB_PAGE}.test(document.contentType)) return false;
-  const response = await fetch(location.href, { cache: 'force-cache' });
-  if (!response.ok) return false;
-  const link = document.createElementNS('http://www.w3.org/1999/xhtml', 'a');
-  link.href = URL.createObjectURL(await response.blob());
-  link.download = decodeURIComponent(location.pathname.split('/').pop());
-  link.click();
-  return true;
-})()`;
+/** A page that is loading or has gone shows none yet. */
+async function filesShownIn({ cdp }: Tab): Promise<string[]> {
+  return (
+    (await within(
+      FRAME_RESPONSE_MS,
+      evaluate(cdp, `(${String(shownFiles)})()`).catch(() => []) as Promise<string[]>,
+    )) ?? []
+  );
+}
 
-/** A file from a service worker's own store passes no rule, so the browser shows it. True if it is now being saved. */
-async function saveShownFile(page: Sender): Promise<boolean> {
-  return (await evaluate(page, SAVE_SHOWN_FILE, { userGesture: true }).catch(() => false)) === true;
+/** True if it is now being saved. */
+async function saveShownFile({ cdp }: Tab, source: string): Promise<boolean> {
+  const saving = evaluate(cdp, `(${String(saveShown)})(${JSON.stringify(source)})`, { userGesture: true });
+  return (await saving.catch(() => false)) === true;
+}
+
+/**
+ * The one file that the tab or a popup has come to show. An <embed> cannot be made to download, and neither a blob nor a
+ * file from a service worker's own store passes any rule.
+ */
+async function newlyShown(
+  { visit, mark }: Action,
+  before: string[],
+): Promise<{ tab: Tab; source: string } | undefined> {
+  const opened = visit.tab.events.since(mark, 'popup_opened').map(({ tabId }) => tabId);
+  const tabs = [visit.tab, ...visit.tab.browser.tabs.filter(({ id }) => opened.includes(id))];
+  const shown = await visit.wait(
+    Promise.all(tabs.map(async (tab) => (await filesShownIn(tab)).map((source) => ({ tab, source })))),
+  );
+  const [only, ...more] = shown.flat().filter(({ tab, source }) => tab !== visit.tab || !before.includes(source));
+  if (more.length > 0)
+    throw failed(`The click led to ${more.length + 1} embedded files.`, 'Download one by its own link or url.');
+  return only;
 }
 
 export async function startByClick(
@@ -66,25 +88,36 @@ export async function startByClick(
     const type = response.header('content-type');
     return hasContent(response.status) && type && !WEB_PAGE.test(type) ? 'save' : 'show';
   };
+  const hasEnded = (): boolean => started() !== undefined || action.blockedUrl !== undefined;
+  /** Returns a file that is shown, and that only its own server can give. */
+  const clickAndWait = async (): Promise<string | undefined> => {
+    const before = await visit.wait(filesShownIn(tab));
+    await pressTarget(action, target);
+    const { status = 0, error } = action.leftPage ? tab.traffic.document : {};
+    if (!started() && (error ?? status >= 400))
+      throw failed(`The click led to an error page (${error ?? `HTTP ${status}`}).`);
+    if (!started() && tab.events.latest(action.mark, 'file_chooser')?.backendNodeId !== undefined) return undefined;
+    const giveUpAt = performance.now() + timeLeft(visit, action.leftPage ? DOWNLOAD_AFTER_NAVIGATION_MS : Infinity);
+    return visit.waitFor('a download to start', async () => {
+      // A page may show a preview of the file that it is about to download.
+      while (!(await visit.until(hasEnded, Math.min(SHOWN_FILE_MS, giveUpAt - performance.now())))) {
+        if (performance.now() >= giveUpAt) break;
+        const shown = await newlyShown(action, action.leftPage ? [] : before);
+        if (!shown || hasEnded()) continue;
+        if (!(await visit.wait(saveShownFile(shown.tab, shown.source)))) return shown.source;
+        await visit.until(hasEnded, timeLeft(visit));
+      }
+      return undefined;
+    });
+  };
   action.targets.push(target);
-  await downloads.claim(tab, destination, () =>
-    browser.requests.withRule(tab, saveFiles, async () => {
-      await pressTarget(action, target);
-      const { status = 0, error } = action.leftPage ? tab.traffic.document : {};
-      if (!started() && (error ?? status >= 400))
-        throw failed(`The click led to an error page (${error ?? `HTTP ${status}`}).`);
-      if (!started() && action.leftPage) await saveShownFile(visit);
-      await visit.waitFor(
-        'a download to start',
-        visit.until(
-          () => started() !== undefined || action.blockedUrl !== undefined,
-          timeLeft(visit, action.leftPage ? DOWNLOAD_AFTER_NAVIGATION_MS : Infinity),
-        ),
-      );
-    }),
+  const elsewhere = await downloads.claim(tab, destination, () =>
+    browser.requests.withRule(tab, saveFiles, () => withPickers(visit, target.world, 'download', clickAndWait)),
   );
   const download = started();
   if (download) return download;
+  if (elsewhere)
+    return startByUrl(browser, visit.call, checkedUrl(browser.session.host.policy, elsewhere), destination, tab);
   throw action.blockedUrl
     ? outsideScope(action.blockedUrl)
     : failed('The click started no download.', 'See `changes`: the page may want another step first.');
@@ -135,7 +168,8 @@ export async function startByUrl(
         const blocked = helper.events.latest(mark, 'url_blocked');
         if (blocked) throw outsideScope(blocked.url);
         if (objection) throw objection;
-        if (!isDownload && (errorText || !(await deadline.race(saveShownFile(helper.cdp)))))
+        const [shown] = isDownload || errorText ? [] : await deadline.race(filesShownIn(helper));
+        if (!isDownload && !(shown && (await deadline.race(saveShownFile(helper, shown)))))
           throw failed(
             `The file could not be fetched: ${errorText || 'the browser showed it instead'}.`,
             'Check the URL.',

@@ -13,6 +13,7 @@ import { pageChanges, type ChangesOptions } from '../observe/changes.js';
 import { Expectation, meantPredicates, type Predicate, type Verdict } from './expect.js';
 import { compact, takeUpdates, type Changes } from '../observe/updates.js';
 import { attend } from './attend.js';
+import { chooserNote } from './pickers.js';
 
 export interface ActionRequest extends ActionOptions, ChangesOptions {
   expect?: Predicate[];
@@ -32,8 +33,6 @@ export interface Performed extends Outcome, Partial<Snapshot> {
   changes?: Changes;
   expect?: Verdict[];
 }
-
-const CHOOSER_NOTE = 'It asks for files: give them with browser_set_input_files on the same ref.';
 
 /** A dialog of this tab or another opened, or the tab closed. */
 export function isInterruption(visit: Visit, error: unknown): boolean {
@@ -70,15 +69,13 @@ async function aftermath(
       seen ??= { more: !tab.dialog && !tab.closed };
     }
   }
-  const chooser =
-    !request.wantsChooser && (action.heldChooser || tab.events.latest(action.mark, 'file_chooser') !== undefined);
   return {
     ...snapshot,
     changes: compact({
       ...takeUpdates(tab, title),
       ...seen,
       loading: action.work.length > 0 && !tab.dialog && !tab.closed,
-      file_chooser: chooser ? CHOOSER_NOTE : undefined,
+      file_chooser: request.wantsChooser ? undefined : chooserNote(action),
     }),
   };
 }
@@ -130,7 +127,7 @@ async function watched<Result extends Observation>(
   } finally {
     action.end();
   }
-  await action.consequences.answered(visit);
+  await action.consequences.answered(visit, action.targets);
   const after = await aftermath(action, request, true);
   const { evidence, doubts, targetMissed, objections, errors, ...own } = outcome;
   const byStyles: Observation = request.isHover

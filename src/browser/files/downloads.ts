@@ -7,7 +7,7 @@ import { downloadsFolder } from '../../session/paths.js';
 import type { Browser } from '../tab/browser.js';
 import type { Mark } from '../tab/event-log.js';
 import type { Tab, TabHost } from '../tab/tab.js';
-import { isPageInDisguise } from './disguised-page.js';
+import { whyNotAsNamed } from './content-check.js';
 import { pdfOfCopy } from './pdf.js';
 import { PRINTOUT_SUFFIX } from '../tab/print.js';
 import { freeBytes, whyCancelled, whyUnsaved, type Failure, type Transfer } from './download-failure.js';
@@ -191,7 +191,7 @@ export class Downloads {
     if (state === 'canceled') this.end(download, { failure: whyCancelled(download, remote ? undefined : scratch) });
     if (state !== 'completed') return;
     const saving = this.save(download, guid).then(
-      (file) => this.end(download, { file }),
+      (outcome) => this.end(download, outcome),
       (error: unknown) =>
         this.end(download, { failure: whyUnsaved(error, messageOf(error).replaceAll(guid, download.name)) }),
     );
@@ -202,17 +202,16 @@ export class Downloads {
   private async save(
     { destination, name: suggested, received, isPrintout }: Download,
     guid: string,
-  ): Promise<SavedFile> {
+  ): Promise<Pick<Download, 'file' | 'failure'>> {
     const { folder = downloadsFolder(), name = suggested } = destination;
     // A folder that the caller named was checked with the call.
     if (!destination.folder) this.browser.session.host.policy.paths.resolve(path.join(folder, name), 'write');
     const source = await this.store.fetch(guid, received);
     if (isPrintout) await writeFile(source, await pdfOfCopy(this.browser, await readFile(source, 'utf8')));
-    if (await isPageInDisguise(source, suggested)) {
-      await rm(source, { force: true });
-      throw new Error('the server sent a web page in place of the file, and may want a sign-in.');
-    }
-    return saveFile(source, folder, name);
+    const failure = await whyNotAsNamed(source, suggested, destination.name);
+    if (!failure) return { file: await saveFile(source, folder, name) };
+    await rm(source, { force: true });
+    return { failure };
   }
 
   private end(download: Download & { release: () => void }, outcome: Pick<Download, 'file' | 'failure'>): void {

@@ -10,7 +10,7 @@ export async function pdfOfCopy(browser: Browser, html: string): Promise<Buffer>
   const helper = await browser.openTab({ helper: true });
   const print = async (): Promise<Buffer> => {
     helper.wake();
-    await showInert(helper.cdp, helper.targetId, browser.session.host.secrets.redact(html));
+    await showInert(helper.cdp, helper.targetId, browser.session.host.secrets.redactCopy(html));
     await readUntil(() => isLoaded(helper.cdp), Boolean, PRINT_LOAD_MS);
     return printToPdf(helper.cdp);
   };

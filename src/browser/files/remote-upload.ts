@@ -2,6 +2,7 @@
 import { createReadStream } from 'node:fs';
 import type { Target } from '../tab/refs.js';
 import type { Visit } from '../tab/visit.js';
+import type { World } from '../tab/world.js';
 import { mimeTypeOf } from './mime.js';
 import { callFunction } from '../protocol/runtime.js';
 
@@ -35,23 +36,36 @@ export interface SentFiles {
   drag(step: DragStep): Promise<unknown>;
 }
 
-/** Carries files to the element's document. The page sees nothing of them yet. */
-export async function sendFiles(
+type Carried = { path: string; name: string }[];
+
+async function call(
   visit: Visit,
-  { world, id }: Target,
-  files: { path: string; name: string }[],
-): Promise<SentFiles> {
-  const call = async (objectId: string | undefined, code: string, ...values: string[]): Promise<string | undefined> => {
-    const request = { objectId, functionDeclaration: code, arguments: values.map((value) => ({ value })) };
-    return (await visit.wait(callFunction(world, request))).objectId;
-  };
-  const holder = await call(await visit.wait(world.handleOf(id)), START);
-  await visit.waitFor('the files to reach the remote browser', async () => {
+  world: World,
+  objectId: string | undefined,
+  code: string,
+  ...values: string[]
+): Promise<string | undefined> {
+  const request = { objectId, functionDeclaration: code, arguments: values.map((value) => ({ value })) };
+  return (await visit.wait(callFunction(world, request))).objectId;
+}
+
+/** Adds files to the `transfer` of an object in the page, by way of its `parts`. */
+export function carryFiles(visit: Visit, world: World, holder: string | undefined, files: Carried): Promise<void> {
+  return visit.waitFor('the files to reach the browser', async () => {
     for (const file of files) {
       const parts = createReadStream(file.path, { highWaterMark: CHUNK_BYTES }) as AsyncIterable<Buffer>;
-      for await (const part of parts) await call(holder, ADD_PART, part.toString('base64'));
-      await call(holder, END_FILE, file.name, await mimeTypeOf(file.name));
+      for await (const part of parts) await call(visit, world, holder, ADD_PART, part.toString('base64'));
+      await call(visit, world, holder, END_FILE, file.name, await mimeTypeOf(file.name));
     }
   });
-  return { choose: () => call(holder, CHOOSE), drag: (step) => call(holder, DRAG, DOM_EVENTS[step]) };
+}
+
+/** Carries files to the element's document. The page sees nothing of them yet. */
+export async function sendFiles(visit: Visit, { world, id }: Target, files: Carried): Promise<SentFiles> {
+  const holder = await call(visit, world, await visit.wait(world.handleOf(id)), START);
+  await carryFiles(visit, world, holder, files);
+  return {
+    choose: () => call(visit, world, holder, CHOOSE),
+    drag: (step) => call(visit, world, holder, DRAG, DOM_EVENTS[step]),
+  };
 }

@@ -31,11 +31,16 @@ async function showsSecret(visit: Visit): Promise<boolean> {
   return inText || boxes.length > 0;
 }
 
+/** Another site's frame would be loaded again for the copy, where no secret in it can be masked. */
+function withoutOtherSites(copy: string): string {
+  return copy.replace('<head>', `<head><meta http-equiv="Content-Security-Policy" content="frame-src 'none'">`);
+}
+
 export async function pageFile(visit: Visit, { format, target, fullPage }: PageFileRequest): Promise<Buffer> {
   const { tab } = visit;
   const { session } = tab.browser;
   await awaitDocument(visit);
-  if (format === 'html') return Buffer.from(session.host.secrets.redact(await copyOf(visit, target)));
+  if (format === 'html') return Buffer.from(session.host.secrets.redactCopy(await copyOf(visit, target)));
   if (format === 'png') {
     const { image, screenshot } = await takeScreenshot(visit, { target, fullPage, maxSidePx: LARGEST_SIDE_PX });
     if (!screenshot.shows_secret) return Buffer.from(image.data, 'base64');
@@ -45,11 +50,16 @@ export async function pageFile(visit: Visit, { format, target, fullPage }: PageF
       'Save it as a PDF.',
     );
   }
-  // Going through the document also applies the policy on origins.
-  if (!target && !(await showsSecret(visit)))
+  const { secrets } = session.host;
+  const copy = target || !secrets.isEmpty ? await copyOf(visit, target) : '';
+  const isShown = await showsSecret(visit);
+  // A PDF also holds the page's title, the addresses of its links, and what shows only in print.
+  if (!target && !isShown && !secrets.occurInCopy(copy))
+    // Going through the document also applies the policy on origins.
     return visit.waitFor(
       'the PDF',
       visit.inMain(() => printToPdf(visit)),
     );
-  return visit.waitFor('the PDF', pdfOfCopy(bindingsOf(session).of(tab).browser, await copyOf(visit, target)));
+  const { browser } = bindingsOf(session).of(tab);
+  return visit.waitFor('the PDF', pdfOfCopy(browser, isShown ? withoutOtherSites(copy) : copy));
 }

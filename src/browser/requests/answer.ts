@@ -63,7 +63,7 @@ function refusalIn(value: unknown, asked: Fields): Fields | undefined {
   const hasMessage = MESSAGE_KEYS.some((key) => key in fields);
   const isRecord = Boolean(given.id) && !isRemoteCall;
   const errors = ERROR_KEYS.some((key) => isError(fields[key]));
-  if (errors && flag !== true && (!isRecord || Object.keys(given).length <= 3)) return fields;
+  if (errors && flag !== true && (!isRecord || hasMessage || Object.keys(given).length === 2)) return fields;
   if (flag === undefined && (!isRecord || hasMessage)) {
     if (ERROR_CODES.some((key) => isError(numberIn(fields[key]) ?? fields[key]) && numberIn(fields[key]) !== 200))
       return fields;

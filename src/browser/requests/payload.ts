@@ -7,7 +7,7 @@ export type Intent =
   | 'read'
   /** It calls a procedure that is named like a read. */
   | 'lookup'
-  /** It holds nothing but search terms and paging. */
+  /** It asks for a page of a list, or holds nothing but search terms. */
   | 'query'
   /** It has the form of a known analytics or error report. */
   | 'report'
@@ -37,11 +37,12 @@ const WRITE_VERBS = set(
   'create write save set add new insert update edit delete remove unlink mark post put send submit store and or next lock',
 );
 const PROCEDURE_KEYS = ['method', 'methodname', 'operationname', 'action', 'cmd'];
-const QUERY_KEYS = set(
-  'q query search searchtext searchterm term keyword keywords filter filters filtermodel where sort sortby sortmodel ' +
-    'order orderby page pageno pagenum pagenumber pageindex pagesize perpage current size limit offset skip take ' +
-    'start length draw startrow endrow cursor',
+const SEARCH_KEYS = set(
+  'q query search searchtext searchterm term keyword keywords filter filters where sort page cursor',
 );
+/** Where a page of a list starts, and how long it is. */
+const PAGE_STARTS = set('page pageno pagenum pagenumber pageindex current offset skip startrow draw');
+const PAGE_SIZES = set('size pagesize perpage limit rows take endrow length');
 /** The fields that each of these always has: Segment, PostHog, Amplitude, Matomo, Sentry, OpenTelemetry and others. */
 const REPORT_FORMS = [
   'anonymousid messageid',
@@ -119,8 +120,8 @@ function intentOfCall(fields: Fields): Intent {
   if (procedure !== undefined && isNamedLikeRead(procedure)) return 'lookup';
   // The commands of ASP.NET's GridView, which posts the whole form to turn a page.
   if (typeof fields.eventargument === 'string' && /^(Page|Sort)\$/.test(fields.eventargument)) return 'lookup';
-  const asked = keys.filter((key) => QUERY_KEYS.has(key)).length;
-  return asked >= 2 || (asked === 1 && keys.length === 1) ? 'query' : 'unknown';
+  const isPaged = keys.some((key) => PAGE_STARTS.has(key)) && keys.some((key) => PAGE_SIZES.has(key));
+  return isPaged || (keys.length > 0 && keys.every((key) => SEARCH_KEYS.has(key))) ? 'query' : 'unknown';
 }
 
 /** A batch is what all of its calls are, or else may be anything. */

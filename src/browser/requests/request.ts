@@ -41,6 +41,7 @@ const CLEAN_STATUSES = new Set([
 /** Errors that come before a byte is sent. https://source.chromium.org/chromium/chromium/src/+/main:net/base/net_error_list.h */
 const NEVER_SENT =
   /ERR_(BLOCKED_BY_CLIENT|NAME_NOT_RESOLVED|NAME_RESOLUTION_FAILED|ADDRESS_UNREACHABLE|UNSAFE_PORT|CERT_)/;
+const CREDENTIAL_FIELD = /pass(word|wd)?\]?$|pwd|otp|^samlre/;
 const URL_CHARS = 200;
 /** A value this long is not in a body by chance, even as a part of another. */
 const DISTINCTIVE_CHARS = 8;
@@ -168,6 +169,11 @@ export class TrackedRequest {
     this.wasTransmitted = true;
   }
 
+  /** It was sent in order to sign in or out, so a sign-in page is where it should lead. */
+  expectSignIn(): void {
+    if (this.refusal?.by === 'sign_in' && !this.carriesInput) this.refusal = undefined;
+  }
+
   /** A step in history asks the cache for a page that a form led to, and sends nothing. */
   onCacheOnly(): void {
     this.isCacheOnly = true;
@@ -183,7 +189,9 @@ export class TrackedRequest {
     // After a 307 or 308 the write itself goes on to the new address.
     if (method !== this.method) this.status ??= status;
     this.redirectedTo = url;
-    if (isSingleSignOn(url)) this.refusal = { by: 'sign_in', isClean: false };
+    // A sign-in that succeeds goes on through the same addresses.
+    const isSigningIn = Object.keys(this.fields).some((key) => CREDENTIAL_FIELD.test(key));
+    if (isSingleSignOn(url) && !isSigningIn) this.refusal = { by: 'sign_in', isClean: false };
   }
 
   onResponse({ status, headers, mimeType, isFromCache }: Response): void {

@@ -20,7 +20,7 @@ export const SITES = {
   },
   /** In a site's message that it has not done what was asked. */
   refusal: {
-    en: "error|errors|failed|failure|invalid|required|cannot|can't|could not|couldn't|unable|denied|forbidden|rejected|incorrect|already exists|not allowed|not saved|expired",
+    en: "error|errors|failed|failure|invalid|required|cannot|can't|could not|couldn't|unable|denied|forbidden|rejected|incorrect|already exists|not allowed|not saved|not found|expired",
     zh: '错误|失败|无效|必填|不能|无法|拒绝|已存在|不正确|异常|未登录|过期|錯誤|失敗|無效|無法|拒絕|不正確|異常|過期',
     ja: 'エラー|失敗|無効|必須|できません|できませんでした|拒否|既に存在|正しくありません|期限切れ',
     ko: '오류|실패|실패했습니다|잘못된|필수|수 없습니다|거부|이미 존재합니다|만료',

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { bindingsOf } from '../../browser/tab/bindings.js';
 import { browserClipboard } from '../../browser/clipboard.js';
 import { incomplete, noBrowser, unavailable } from '../../browser/errors.js';
-import { checkFiles } from '../../browser/act/upload.js';
+import { findFiles } from '../../browser/files/local-files.js';
 import { withPlainBreaks } from '../../browser/controls/compare.js';
 import { copyOf } from '../../browser/observe/copy.js';
 import { plainTextOf } from '../../browser/observe/markdown.js';
@@ -57,7 +57,7 @@ function typesOf({ text, html, png, files }: ClipboardContent): string[] {
 }
 
 async function readPng(file: string): Promise<Buffer> {
-  const [found] = await checkFiles([file]);
+  const [found] = (await findFiles([file])).files;
   if (found && found.size > IMAGE_BYTES)
     throw new SidehandError('limit_exceeded', `An image has at most ${IMAGE_BYTES} bytes.`, 'Copy it as file_path.');
   const png = await readFile(file);
@@ -113,7 +113,7 @@ export const clipboardWrite = defineTool({
     const [name, clipboard] = await clipboardFor(context, args);
     let content: ClipboardContent = { text, html };
     if (image_path !== undefined) content = { png: await readPng(image_path) };
-    if (file_path !== undefined) content = { files: (await checkFiles([file_path])).map(({ path }) => path) };
+    if (file_path !== undefined) content = { files: (await findFiles([file_path])).files.map(({ path }) => path) };
     if (content.files && name === 'browser')
       throw unavailable("The browser's own clipboard holds no files.", 'Upload the file with browser_set_input_files.');
     if (locator !== undefined)

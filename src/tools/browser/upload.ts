@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { z } from 'zod';
-import { checkFiles, upload } from '../../browser/act/upload.js';
+import { upload } from '../../browser/act/upload.js';
+import { findFiles } from '../../browser/files/local-files.js';
 import { LIMITS } from '../../contract/limits.js';
 import { quote } from '../../contract/text.js';
 import { defineTool, toolInput } from '../tool.js';
@@ -10,7 +11,7 @@ import { pageLines } from './text.js';
 
 export const browserSetInputFiles = defineTool({
   name: 'browser_set_input_files',
-  description: 'Upload files through a file input, the button that opens its chooser, or a drop zone.',
+  description: 'Upload files or a folder through a file input, the button that opens its chooser, or a drop zone.',
   kind: 'action',
   area: 'browser',
   listed: 'always',
@@ -24,18 +25,21 @@ export const browserSetInputFiles = defineTool({
     file_count: z.number().optional(),
     files: z.array(z.object({ name: z.string(), size: z.number() })).optional(),
     not_accepted: z.array(z.string()).optional(),
+    left_out: z.array(z.string()).optional().describe("A folder's hidden files"),
     ...pageActionFields,
   }),
   consent: async (args, context) =>
     `upload ${args.files.map((file) => quote(path.basename(file))).join(', ')} to ${await subjectOf(context, args, 'upload')}`,
   async run(args, context) {
-    const files = await checkFiles(args.files);
+    const files = await findFiles(args.files, context.host.policy.paths);
     const request = { ...args, wantsChooser: true, valuesReported: true };
     return act(context, request, [requireLocator(args, 'upload')], (action, [target]) => upload(action, target, files));
   },
   text: (result) => [
     result.files &&
       `the page got ${result.files.map(({ name, size }) => `${quote(name)} (${size} bytes)`).join(', ') || 'no file'}`,
+    result.files && (result.file_count ?? 0) > result.files.length && `${result.file_count} files in all`,
+    result.left_out && `hidden, and left out: ${result.left_out.map(quote).join(', ')}`,
     result.not_accepted && `not of a type that the input accepts: ${result.not_accepted.map(quote).join(', ')}`,
     ...pageLines(result),
   ],

@@ -48,6 +48,15 @@ export function filesIn(id: number): FileFacts[] {
   return factsOf((elementOf(id) as HTMLInputElement).files);
 }
 
+/** Whether the next choice of files for an input is made, or cancelled. */
+export function filesGiven(id: number): Promise<boolean> {
+  const input = elementOf(id);
+  return new Promise((resolve) => {
+    input.addEventListener('input', () => resolve(true), { once: true, capture: true });
+    input.addEventListener('cancel', () => resolve(false), { once: true, capture: true });
+  });
+}
+
 export function inputRules(id: number): { multiple: boolean; accept: string; folder: boolean } {
   const { multiple, accept, webkitdirectory } = elementOf(id) as HTMLInputElement;
   return { multiple, accept, folder: webkitdirectory };

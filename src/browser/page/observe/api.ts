@@ -1,4 +1,5 @@
 // What Node may call to read lists, lines and messages, and to copy a page.
+import { addAliasesInFrames } from '../aliases.js';
 import { placed } from '../locate/registry.js';
 import { staticCopy } from './static-copy.js';
 
@@ -8,4 +9,7 @@ export { labelFacts, pageLanguage, shownValue, startsAnother } from './labelled.
 export { messages } from './messages.js';
 export * from './paged-list.js';
 
-export const staticCopyOf = (id?: number): string => staticCopy(document, id === undefined ? undefined : placed(id));
+export function staticCopyOf(id?: number): string {
+  addAliasesInFrames(document);
+  return staticCopy(document, id === undefined ? undefined : placed(id));
+}
