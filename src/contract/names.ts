@@ -68,7 +68,7 @@ const CUT_NAME_CHARS = 50;
 
 /** Without differences of case, spacing and typography: word processors curl quotes and lengthen dashes. */
 export function plainText(text: string): string {
-  return foldSpace(text.normalize('NFKC').replace(/[\u00ad\u200b\u200e\u200f]/g, ''))
+  return foldSpace(text.normalize('NFKC').replace(/[\u00ad\u200b\u2060\p{Bidi_Control}]|\p{Variation_Selector}/gu, ''))
     .toLowerCase()
     .replace(/[‘’]/g, "'")
     .replace(/[“”]/g, '"')

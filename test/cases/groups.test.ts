@@ -52,6 +52,7 @@ test.each(Object.entries(LAYOUTS))('%s', async (_, layout) => {
     ${group('Contact', 'checkbox', ['Post', 'Fax', 'Phone'], (text) => `by${text}`)}
     ${group('Offers', 'checkbox', ['Post', 'Fax'])}
     <p><label><input type="checkbox" id="terms" checked> I agree</label></p></form>`);
+  expect((await page.look()).outline).toContain('Driver');
   const fields = [
     { find: 'Smoker', value: 'No' },
     { find: 'Driver', value: 'Yes' },

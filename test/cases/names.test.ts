@@ -105,8 +105,21 @@ describe('in a page', () => {
     expect(site.events('framed').at(-1)).toBe('2');
     const { found } = ok(await page.call('get_browser_state', { locate: [{ name: 'Owner', purpose: 'fill' }] }));
     expect(found[0].role).toBe('combobox');
+    const coupon = { find: { name: 'Total', ...AT_ONCE }, value: '1' };
+    refused(await page.call('browser_fill', { fields: [coupon] }), 'target_not_found');
     const read = { locate: [{ name: 'Total', purpose: 'read', ...AT_ONCE }] };
     refused(await page.call('get_browser_state', read), 'target_not_found');
+  });
+
+  test('a label with its own value beside it is not the label of the next field', async () => {
+    const page =
+      await bench.openUnseen(`<dl><dt>Owner<dd>Ann<dt>State<dd>Paid</dl><textarea placeholder="Comment"></textarea>
+      <p>Plan: Gold <input type="checkbox"> Renew</p><div><label>Sum</label><div>12 <select aria-label="Unit"><option>EUR</select></div></div>`);
+    for (const name of ['Owner', 'State', 'Plan', 'Sum'])
+      refused(
+        await page.call('get_browser_state', { locate: [{ name, purpose: 'read', ...AT_ONCE }] }),
+        'target_not_found',
+      );
   });
 
   test.each([

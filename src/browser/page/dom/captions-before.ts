@@ -3,7 +3,7 @@ import { foldSpace } from '../../../contract/text.js';
 import { isOrnament, spokenText } from './icons.js';
 import { FIELDS, isFieldRendered, isNativeToggle } from './roles.js';
 import { visibleTextBut } from './text.js';
-import { isGroupsLabel } from './toggle-labels.js';
+import { isGroupsLabel, sideOfText } from './toggle-labels.js';
 import { contains, descendants, hasArea, isInline, isRendered, lineage, precedes } from './tree.js';
 
 export interface Caption {
@@ -20,6 +20,7 @@ export interface Caption {
 export type FieldTest = (element: Element) => boolean;
 
 const LABELS = 'label,legend,dt,th,h1,h2,h3,h4,h5,h6,[role=heading]';
+const HINTS = 'small,p,div,a';
 const BUTTONS = 'button,[role=button],input[type=button]';
 const NO_CAPTIONS = `${BUTTONS},[role=toolbar],[role=menubar],[role=alert],[role=tooltip],[aria-live]`;
 const ENDS = 'form,body,dialog,[role$=dialog],[role=tabpanel]';
@@ -40,29 +41,46 @@ const isToolbar = (element: Element): boolean =>
 
 const textOf = (node: Node): string => (node instanceof Element ? spokenText(node) : (node.nodeValue ?? ''));
 
-/** `nodes`: one block, or the inline nodes of one line. */
-function captionOf(nodes: Node[], branch: Element): Caption | undefined {
-  const whole = foldSpace(nodes.map((node) => (node instanceof Element ? ` ${textOf(node)} ` : textOf(node))).join(''));
-  const worded = nodes.filter((node) => /[\p{L}\p{N}]/u.test(textOf(node)));
+const hasWords = (node: Node): boolean => /[\p{L}\p{N}]/u.test(textOf(node));
+const sizeOf = (element: Element): number => parseFloat(getComputedStyle(element).fontSize);
+
+/** Whether a label is followed by its own value, as in "Total 12". A hint is smaller, or on a line below. */
+function hasOwnValue(label: Element, nodes: Node[]): boolean {
+  if (nodes.some((node) => node instanceof Element && node.querySelector('dd,td + td,th + td'))) return true;
+  const { bottom } = label.getBoundingClientRect();
+  const range = document.createRange();
+  const isValue = (node: Node): boolean => {
+    if (label.contains(node) || !hasWords(node) || (node instanceof Element && isOrnament(node))) return false;
+    if (node instanceof Element) return [...node.childNodes].some(isValue);
+    range.selectNode(node);
+    const isAsLarge = sizeOf(node.parentElement ?? label) >= sizeOf(label);
+    return precedes(label, node) && isAsLarge && range.getBoundingClientRect().top < bottom - 1;
+  };
+  return nodes.some(isValue);
+}
+
+/** `nodes`: one block, or the inline nodes of one line. `endsInOption`: the line ends with the field's own text. */
+function captionOf(nodes: Node[], branch: Element, endsInOption: boolean): Caption | undefined {
+  const worded = nodes.filter(hasWords);
   const [first] = worded;
   if (!first) return undefined;
+  const shown = (node: Node): string => (node instanceof Element ? visibleTextBut(node, isOrnament) : textOf(node));
+  const whole = foldSpace(nodes.map(shown).join(''));
   const elements = worded.filter((node) => node instanceof Element);
-  const labels = elements
-    .flatMap((element) => [element, ...descendants(element, LABELS)])
-    .filter((one) => one.matches(LABELS));
-  const [firstLine = ''] = first instanceof Element ? (visibleTextBut(first, isOrnament).match(/.+/) ?? []) : [];
-  const withoutHint = (label: Element): string =>
-    visibleTextBut(label, (part) => isOrnament(part) || part.matches('small,p,div,a'));
-  const beforeColon = /^[^:：]+[:：]/.exec(whole) ?? [];
-  const parts = [...labels.map(spokenText), ...labels.map(withoutHint), firstLine, ...beforeColon];
-  // An option's text may share the line with the next label.
-  const marked = elements.map(spokenText).filter((text) => /[:：?？]$/.test(text));
-  const joined = foldSpace(
-    nodes.map((node) => (node instanceof Element ? visibleTextBut(node, isOrnament) : textOf(node))).join(''),
-  );
+  const labels = elements.flatMap((one) => [one, ...descendants(one, LABELS)]).filter((one) => one.matches(LABELS));
+  const title = labels.at(-1) ?? (first instanceof Element ? first : undefined);
+  const parts =
+    title && (endsInOption || !hasOwnValue(title, nodes))
+      ? [
+          shown(title),
+          shown(title).match(/\S.*/)?.[0],
+          visibleTextBut(title, (one) => isOrnament(one) || one.matches(HINTS)),
+        ]
+      : [];
+  const question = endsInOption ? /^[^:：?？]+[:：?？]/.exec(whole)?.[0] : undefined;
   return {
-    readings: [whole, joined, ...parts, ...marked]
-      .map(foldSpace)
+    readings: [whole, ...parts, question]
+      .map((text = '') => foldSpace(text))
       .filter((text) => text && text.length <= CAPTION_CHARS),
     holder: first instanceof Element ? first : (first.parentElement ?? branch),
     branch,
@@ -73,6 +91,7 @@ function captionOf(nodes: Node[], branch: Element): Caption | undefined {
 /** Nearest first, as far as the first that is a label. `isField` says whether an element is or holds another field. */
 export function captionsBefore(field: Element, isField = holdsField): Caption[] {
   const captions: Caption[] = [];
+  const hasTextFirst = isNativeToggle(field) && sideOfText(field) === 'previousSibling';
   const isEditor = field.matches('[contenteditable],[role=textbox],textarea,iframe');
   for (const branch of lineage(field).slice(0, MOST_LEVELS)) {
     if (branch.matches(ENDS)) break;
@@ -81,7 +100,7 @@ export function captionsBefore(field: Element, isField = holdsField): Caption[] 
     const endLine = (): boolean => {
       // The text of a label around a radio button is that button's own.
       const isOwn = isNativeToggle(field) && branch.parentElement?.matches('label:not(:has(input ~ input))');
-      const caption = isOwn ? undefined : captionOf(line, branch);
+      const caption = isOwn ? undefined : captionOf(line, branch, hasTextFirst && captions.length === 0);
       line = [];
       if (caption) captions.push(caption);
       return caption?.isLabel === true || captions.length >= MOST_CAPTIONS;

@@ -3,7 +3,7 @@ import { foldSpace } from '../../../contract/text.js';
 import { captionsBefore } from './captions-before.js';
 import { captionAbove, cellAround, columnHeaderOf } from './columns.js';
 import { isDrawnControl, looksLikeSwitch } from './drawn.js';
-import { CONTROLS, drawnBoxOf, faceOf, FIELDS, isNativeToggle, isSelectOnly, labelsOf } from './roles.js';
+import { CONTROLS, drawnBoxOf, faceOf, FIELDS, isNativeToggle, labelsOf } from './roles.js';
 import { spokenText } from './icons.js';
 import { visibleText } from './text.js';
 import { sideOfText } from './toggle-labels.js';
@@ -44,7 +44,7 @@ function textBeside(
   side: 'nextSibling' | 'previousSibling' = isNativeToggle(field) ? sideOfText(field) : 'previousSibling',
 ): string {
   // What a select shows inside its own box is its value.
-  const start = (isSelectOnly(field) && drawnBoxOf(field)) || field;
+  const start = drawnBoxOf(field) ?? field;
   for (const [depth, level] of lineage(start).slice(0, LABEL_LEVELS).entries()) {
     if (level === within || level.matches(`${RECORDS},form,body`)) break;
     for (let node: Node | null = level[side]; node; node = node[side]) {

@@ -1,6 +1,7 @@
 // What a person takes an element for, where its role does not say.
 import { descendants, hasArea, isRendered, lineage } from './tree.js';
 import { CONTROLS, FIELDS, inputBehind, isFileInput, isNativeToggle, listeners } from './roles.js';
+import { isGroupsLabel } from './toggle-labels.js';
 
 const CARD_ELEMENTS = 40;
 const NAME_CHARS = 100;
@@ -35,6 +36,7 @@ export function namesAField(element: Element): boolean {
   return (
     control !== null &&
     !control.matches('[aria-label],[aria-labelledby]') &&
+    !(isNativeToggle(control) && isGroupsLabel(element, control)) &&
     (isRendered(control) || isNativeToggle(control))
   );
 }

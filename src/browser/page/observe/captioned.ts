@@ -13,6 +13,8 @@ export interface Captioned {
   found: Found;
   /** How many other texts stand between the label and it. */
   distance: number;
+  /** No text that may be the label's own value stands between them, so what it holds is what to read. */
+  holdsValue: boolean;
 }
 
 const isToggle = ({ kind, role, element }: Found): boolean =>
@@ -63,9 +65,11 @@ export class Captions {
   /** The groups of radio buttons, checkboxes or toggle buttons under such a label. */
   groups(isWanted: (text: string) => boolean): Captioned[] {
     return this.toggles.flatMap((first): Captioned[] => {
-      const { caption, distance, name } = this.captionOf(first, isWanted) ?? {};
+      const { caption, distance = 0, name } = this.captionOf(first, isWanted) ?? {};
       const members = caption && this.membersFrom(first, caption);
-      return members ? [{ found: asGroup(first, members, this.toggles, name), distance: distance ?? 0 }] : [];
+      if (!members) return [];
+      const holdsValue = distance === 0 || members.length > 1;
+      return [{ found: asGroup(first, members, this.toggles, name), distance, holdsValue }];
     });
   }
 
@@ -79,7 +83,10 @@ export class Captions {
       // What a widget shows of its value or its placeholder is inside it. Any other text may be the label's own value.
       const between = this.captionsOf(found).slice(0, distance);
       if (!isEditor(found) && between.some(({ branch }) => branch === caption.branch)) return [];
-      return isEditor(found) || this.isLabelOf(found, caption) ? [{ found, distance }] : [];
+      const isWidget =
+        found.role === 'combobox' ? !found.element.matches('select') : !found.element.matches('input,textarea');
+      const holdsValue = isWidget && between.every(({ branch }) => branch !== caption.branch);
+      return isEditor(found) || this.isLabelOf(found, caption) ? [{ found, distance, holdsValue }] : [];
     });
   }
 

@@ -19,10 +19,10 @@ const isUnder = (found: Found | undefined, roles: Set<string>): boolean =>
 
 export const isInMessage = (found: Found): boolean => isUnder(found, MESSAGE_ROLES);
 
-/** The rows of a virtual list are positioned too, but not raised. */
+/** The rows of a virtual list are positioned too, but not raised. The knob of a switch is, but has no text. */
 function floats(element: Element): boolean {
   const { position, zIndex } = getComputedStyle(element);
-  return position === 'fixed' || (position === 'absolute' && Number(zIndex) > 0);
+  return position === 'fixed' || (position === 'absolute' && Number(zIndex) > 0 && element.textContent.trim() !== '');
 }
 
 /** Tests whether a find is in a dialog or a menu, or in a box that has just come to lie over the page. */

@@ -270,15 +270,10 @@ export class Search {
     // Buttons that can be pressed in, between a label and its editor, are that editor's toolbar.
     const all = others.length > 0 || purpose === 'click' ? others : captions.groups(isWanted);
     for (const { found } of all) if (found.kind === 'frame' && purpose === 'fill') this.namedFrames.add(found);
-    // Under a label that has its value as text, the next field is not what is to be read.
-    const showsValue = ({ found, distance }: Captioned): boolean =>
-      found.members
-        ? distance === 0 || found.members.length > 1
-        : !(found.element instanceof HTMLInputElement) || found.role === 'combobox';
     return all.filter(
       (one) =>
         one.found.kind !== 'frame' &&
-        (purpose !== 'read' || showsValue(one)) &&
+        (purpose !== 'read' || one.holdsValue) &&
         (role === undefined || this.hasRole(one.found) || (one.found.members && role.endsWith('group'))),
     );
   }
