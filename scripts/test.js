@@ -5,8 +5,8 @@ import { runVitest } from './vitest.js';
 const DEBIAN_PACKAGES = [
   // Pages, languages and scripts
   ...['python3.11-doc', 'chromium-l10n', 'fonts-noto-cjk', 'fonts-noto-color-emoji'],
-  // Reads the PDFs that are saved
-  'poppler-utils',
+  // Read the PDFs that are saved, and write some to read
+  ...['poppler-utils', 'python3-reportlab'],
   // A real back office
   ...['python3-django', 'python3-django-otp', 'openssl'],
   // The video of a recording

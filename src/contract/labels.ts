@@ -14,7 +14,7 @@ const BETWEEN = /\s+[|·•]\s+/;
 const ENDS_IN_COLON = /[:：]$/;
 
 /** The text after "label:", where the label starts the cell or a sentence in it. */
-function afterColon(cell: string, label: string): string | undefined {
+export function afterColon(cell: string, label: string): string | undefined {
   for (const { index } of cell.matchAll(/[:：]/g)) {
     const sentences = cell.slice(0, index).split(/(?<=[.,;!?–—-])\s+/);
     const isLabel = sentences.some((_, start) => sameName(sentences.slice(start).join(' '), label));
@@ -38,6 +38,11 @@ function inSentence(cell: string, label: string): string | undefined {
   return sameName(subject, label) ? value : undefined;
 }
 
+/** A value that follows its label with no colon. */
+export function unmarkedValue(cell: string, label: string): string | undefined {
+  return afterSpace(cell, label) ?? inSentence(cell, label);
+}
+
 /** The values that stand by this label, in the plainest of the ways that the text has. */
 export function sightings(text: string, label: string, { headsColumn = false, isControl = false } = {}): Sighting[] {
   const lines = text
@@ -48,7 +53,7 @@ export function sightings(text: string, label: string, { headsColumn = false, is
   for (const [row, cells] of lines.entries()) {
     for (const [column, cell] of cells.entries()) {
       if (!sameName(cell, label)) {
-        const [marked, bare] = [afterColon(cell, label), afterSpace(cell, label) ?? inSentence(cell, label)];
+        const [marked, bare] = [afterColon(cell, label), unmarkedValue(cell, label)];
         if (marked !== undefined) beside.push({ value: marked, inline: true });
         else if (bare !== undefined) unmarked.push({ value: bare });
       } else if (ENDS_IN_COLON.test(cell) || !(isControl || (headsColumn && cells.length > 1))) {

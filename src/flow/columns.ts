@@ -1,7 +1,7 @@
 import type { DateOrder, DecimalMark } from '../language/locale.js';
 import { Evidence, notationOfLocale, parseValue, type Notation, type Value } from '../language/value.js';
 import { columnKey } from './flow.js';
-import type { Table } from '../documents/sheets/table.js';
+import type { Row, Table } from '../documents/sheets/table.js';
 
 export interface NotationOptions {
   /** What 03/04/2027 means, whatever the rows show. */
@@ -25,6 +25,11 @@ export class Columns {
     readonly options: NotationOptions,
   ) {
     this.indexes = new Map(table.columns.map((name, index) => [columnKey(name), index]));
+  }
+
+  /** The columns as these rows see them. */
+  seenBy(rows: Row[]): Columns {
+    return this.table.isMixed ? new Columns({ ...this.table, rows, isMixed: false }, this.options) : this;
   }
 
   indexOf(name: string): number | undefined {

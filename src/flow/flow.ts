@@ -1,5 +1,5 @@
 import { invalidArguments, type SidehandError } from '../contract/errors.js';
-import type { ActionArgument, ActionName, SiteList, StepOptions, WrittenCheck } from './schema.js';
+import type { ActionArgument, ActionName, DocumentRows, SiteList, StepOptions, WrittenCheck } from './schema.js';
 
 export interface StepOf<Name extends ActionName> extends StepOptions {
   action: Name;
@@ -35,6 +35,8 @@ export interface Flow {
   groupBy?: string;
   /** The list on the site that the rows come from. */
   rows?: SiteList;
+  /** The files that they come from. */
+  documents?: DocumentRows;
   empty?: 'keep' | 'clear';
   /** How the rows and the formats in templates are written. */
   locale?: string;

@@ -5,6 +5,7 @@ import { invalidArguments } from '../contract/errors.js';
 import { cut, quote } from '../contract/text.js';
 import { columnKey, type Flow } from './flow.js';
 import type { Identity } from './journal.js';
+import { CONTENT_COLUMN } from './rows/documents.js';
 import { wantedBy } from './rows/read.js';
 import type { Row, Table } from '../documents/sheets/table.js';
 import { TextIndex } from './text-index.js';
@@ -15,6 +16,7 @@ export type NumberedRow = Row & { number: number };
 export function identityOf(flow: Flow, { columns }: Table): Identity {
   const key = flow.groupBy ? [flow.groupBy] : flow.key;
   if (key) return { columns: key.map(columnKey), isKey: true };
+  if (flow.documents) return { columns: [columnKey(CONTENT_COLUMN)], isKey: false };
   const used = wantedBy(flow);
   return { columns: (used.length > 0 ? used : columns.map(columnKey)).toSorted(), isKey: false };
 }

@@ -7,7 +7,15 @@ import { messageOf } from '../contract/errors.js';
 import { cut, quote } from '../contract/text.js';
 import { mistakesIn, type Flow, type Mistake, type Step } from './flow.js';
 import { readInputFile } from '../documents/input-file.js';
-import { ACTIONS, flowSchema, KNOWN_KEYS, type ActionName, type WrittenSteps } from './schema.js';
+import {
+  ACTIONS,
+  flowSchema,
+  KNOWN_KEYS,
+  type ActionName,
+  type WrittenSteps,
+  type DocumentRows,
+  type SiteList,
+} from './schema.js';
 import { validateFlow } from './validate.js';
 
 type Path = readonly PropertyKey[];
@@ -139,7 +147,8 @@ export function loadFlow(file: string): Flow {
     steps: stepsOf(parsed.steps, ['steps']),
     key: parsed.key,
     groupBy: parsed.group_by,
-    rows: parsed.rows,
+    rows: parsed.rows?.table === undefined ? undefined : (parsed.rows as SiteList),
+    documents: parsed.rows?.files === undefined ? undefined : (parsed.rows as DocumentRows),
     empty: parsed.empty,
     locale: parsed.locale,
   };

@@ -19,11 +19,11 @@ export class RowNames {
     private readonly rowsFile: string | undefined,
   ) {}
 
-  /** Such as `line 4 of rows.csv`, with its key if it has one. Rows from a site or a call have no line. */
+  /** Such as `line 4 of rows.csv`, with its key if it has one. A document has no line, and a row from a site or a call no file. */
   placeOf(job: number): string {
     const { file, line, number } = this.originOf(job);
     const key = this.jobs.keyOf(job);
-    if (file) return `line ${line} of ${file}${key ? ` (${cut(key, 60)})` : ''}`;
+    if (file) return `${line ? `line ${line} of ` : ''}${file}${key ? ` (${cut(key, 60)})` : ''}`;
     return key ? `the row ${quote(cut(key, 60))}` : `row ${number}`;
   }
 
@@ -55,7 +55,11 @@ export class RowNames {
   private namesOf(job: number): string[] {
     const { file, line, number } = this.originOf(job);
     const key = this.jobs.keyOf(job);
-    const names = [key, file && `${file}:${line}`, key === undefined && number !== undefined && String(number)];
+    const names = [
+      key,
+      file && (line ? `${file}:${line}` : file),
+      key === undefined && number !== undefined && String(number),
+    ];
     return names.filter((name) => typeof name === 'string' && name !== '') as string[];
   }
 

@@ -136,7 +136,8 @@ function rowTable({ flow, state }: RunFacts, total: number): Report['table'] {
     const texts = [...cells.slice(0, MOST.columns), ...details.map(([, cell]) => cell(outcome))];
     return { id, cells: [at, badgeOf(outcome), ...texts.map((text) => cut(text, 60))] };
   };
-  const at = (number: number, file?: string): string => `line ${number}${file ? ` of ${path.basename(file)}` : ''}`;
+  const at = (number: number, file?: string): string =>
+    [number > 0 && `line ${number}`, file && path.basename(file)].filter(Boolean).join(' of ');
   const current = shown.toSorted((a, b) => a - b).map((index) => state.job(index));
   const rows = [
     ...current.map(({ number, row, outcome }) =>

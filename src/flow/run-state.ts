@@ -169,7 +169,9 @@ export class RunState {
       ({ outcome, cells, isCarried }) =>
         cells[0]?.some(Boolean) &&
         outcome.status !== 'done' &&
-        (reachedCommit(outcome) ? isRetry || this.keptItsKey(history) : isRetry && isCarried),
+        (reachedCommit(outcome)
+          ? isRetry || this.keptItsKey(history) || this.isLasting(history)
+          : isRetry && isCarried),
     );
     if (!this.flow.rows && corrections.size + carried.length > 0) {
       this.jobs = new JobList(this.flow, amended(this.table, corrections, carried));
@@ -184,7 +186,8 @@ export class RunState {
   private async replay(history: History): Promise<Map<number, string[]>> {
     const { jobs, flow, table } = this;
     const find = jobs.finder(history.header?.identity);
-    const wanted = wantedBy(flow);
+    // A document may be renamed.
+    const wanted = wantedBy(flow).filter((key) => !flow.documents || key !== 'file');
     const used = [...table.columns.entries()].filter(([, name]) => wanted.includes(columnKey(name)));
     const cellsOf = (job: number): string[][] => jobs.rowsOf(job).map(({ cells }) => cells);
     const corrections = new Map<number, string[]>();
@@ -201,7 +204,7 @@ export class RunState {
         return;
       }
       // Whoever asks again for what a flow only reads wants today's answer.
-      if (outcome.read_only && !flow.rows && this.isLasting(history)) {
+      if (outcome.read_only && !(flow.rows ?? flow.documents) && this.isLasting(history)) {
         this.latest[index] = this.outcomes.push({ status: 'pending', files: outcome.files });
         return;
       }
@@ -235,7 +238,7 @@ export class RunState {
   }
 
   private isLasting({ header }: History): boolean {
-    return this.options.lasting === true || header?.lasting === true;
+    return this.options.lasting === true || header?.lasting === true || this.flow.documents !== undefined;
   }
 
   private keptItsKey({ header }: History): boolean {

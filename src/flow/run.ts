@@ -11,6 +11,7 @@ import type { Flow } from './flow.js';
 import { loadFlow } from './load.js';
 import { withOrigin } from './origin.js';
 import { WorkerPool, type PoolOptions } from './pool.js';
+import { documentsFolder, readDocuments } from './rows/documents.js';
 import { readRows, type RowOptions } from './rows/read.js';
 import type { Table } from '../documents/sheets/table.js';
 import { isSameFile, RUN_FILES, RunFolder, type ResumeOptions } from './run-folder.js';
@@ -97,7 +98,10 @@ function planOf(flow: Flow, columns: Columns, options: RunOptions): RunPlan {
     checkOnly: options.checkOnly ?? false,
     signIns: new SignIns(client, workers > 1 && (options.shareSignIn ?? needsSharing)),
     columns,
-    folders: { inputs: [...new Set([...inputs, process.cwd()])], out: path.resolve(options.out) },
+    folders: {
+      inputs: flow.documents ? [documentsFolder(flow), ...inputs] : [...new Set([...inputs, process.cwd()])],
+      out: path.resolve(options.out),
+    },
     browser: {
       timeout_ms: options.launchTimeoutMs,
       permissions: flow.permissions,
@@ -112,11 +116,14 @@ export async function runFlow(options: RunOptions): Promise<RunSummary> {
   const loaded = withOrigin(loadFlow(options.flow), options.origin);
   const flow = options.checkOnly ? forCheckOnly(loaded) : loaded;
   checkOptions(options);
-  if (flow.rows && (options.rows ?? options.inputs)) {
-    throw invalidArguments(`${flow.file} takes its rows from the site.`, 'Give it no others.');
+  if ((flow.rows ?? flow.documents) && (options.rows ?? options.inputs)) {
+    const source = flow.rows ? 'the site' : 'documents';
+    throw invalidArguments(`${flow.file} takes its rows from ${source}.`, 'Give it no others.');
   }
   // Mistakes in a file of rows are found before a folder is made.
-  let state = flow.rows ? undefined : new RunState(flow, await readRows(flow, options.rows, options), options);
+  const read = (): Promise<Table> =>
+    flow.documents ? readDocuments(flow, flow.documents, options) : readRows(flow, options.rows, options);
+  let state = flow.rows ? undefined : new RunState(flow, await read(), options);
   const columns = state && columnsFor(flow, state.table, options);
   const folder = await RunFolder.open(path.resolve(options.out), flow, options);
   const noRows: Table = { columns: folder.history.header?.columns ?? [], rows: [], numbers: 'typed' };

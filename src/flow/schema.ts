@@ -184,6 +184,13 @@ const check = z.strictObject({
 });
 export type WrittenCheck = z.output<typeof check>;
 
+const siteList = z.strictObject({ table: target, ...paging });
+
+const documentRows = z.strictObject({
+  files: name.describe('Each of these files is a row, such as inbox/*.pdf, beside the flow'),
+  read: z.record(name, name).optional().describe('Column and label: the values to take from each file'),
+});
+
 export const flowSchema = z.strictObject({
   $schema: z.string().optional(),
   version: z.literal([FLOW_VERSION, String(FLOW_VERSION)], { error: `this Sidehand reads version ${FLOW_VERSION}` }),
@@ -193,9 +200,14 @@ export const flowSchema = z.strictObject({
   key: oneOrMore(name, LIMITS.fields).optional().describe('The column or columns that a row is known by'),
   group_by: name.optional().describe('Rows with one value in this column are one job'),
   rows: z
-    .strictObject({ table: target, ...paging })
+    .strictObject({ ...siteList.shape, ...documentRows.shape })
+    .partial()
+    .refine(
+      (rows) => siteList.safeParse(rows).success || documentRows.safeParse(rows).success,
+      'give table, with pages and next, or else files, with read',
+    )
     .optional()
-    .describe('Take the rows from a list on the site, at url'),
+    .describe('Take the rows from a list on the site, at url, or from documents'),
   empty: empty.optional(),
   locale: name.optional().describe('How the rows and the formats in templates are written, such as de-DE'),
   permissions: oneOrMore(name, 32).optional().describe('What the site may use, such as geolocation or notifications'),
@@ -205,7 +217,8 @@ export const flowSchema = z.strictObject({
   check: check.optional().describe('How to read each record back from the site'),
 });
 
-export type SiteList = NonNullable<z.output<typeof flowSchema>['rows']>;
+export type SiteList = z.output<typeof siteList>;
+export type DocumentRows = z.output<typeof documentRows>;
 
 export const KNOWN_KEYS = {
   flow: Object.keys(flowSchema.shape),

@@ -48,7 +48,9 @@ export class Scope {
     readonly read: Record<string, string> = {},
     /** Inside `each` and `lines`: which row of the group this is. */
     private readonly line?: number,
-  ) {}
+  ) {
+    if (job) this.columns = columns.seenBy(job.rows);
+  }
 
   /** A scope for each row of the group. They share what is read. */
   get lines(): Scope[] {

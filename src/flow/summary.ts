@@ -105,7 +105,7 @@ export async function summarize(facts: RunFacts, folder: RunFolder, rowsFile: st
   return {
     counts,
     ok: isComplete && unwritten.length === 0,
-    ...(!rowsFile && !flow.rows && { row: state.outcomeOf(0) }),
+    ...(!rowsFile && !(flow.rows ?? flow.documents) && { row: state.outcomeOf(0) }),
     stopped,
     ...(dryRun && { passed }),
     ...(facts.checkOnly && { checkOnly: true }),

@@ -8,7 +8,7 @@ import { wantedBy } from './rows/read.js';
 export function warningsAbout(flow: Flow, columns: Columns, isResumed: boolean): string[] {
   const { table } = columns;
   const used = wantedBy(flow);
-  const unused = flow.rows ? [] : table.columns.filter((name) => !used.includes(columnKey(name)));
+  const unused = (flow.rows ?? flow.documents) ? [] : table.columns.filter((name) => !used.includes(columnKey(name)));
   const warnings = [
     unused.length > 0 && `The flow does not use these columns: ${cut(unused.map(quote).join(', '), 600)}.`,
     !isResumed &&

@@ -41,9 +41,9 @@ function identifier(text: string): string {
     .slice(0, 60);
 }
 
-function parametersOf({ columns, groupBy, rows }: Flow): Parameter[] {
+function parametersOf({ columns, groupBy, rows, documents }: Flow): Parameter[] {
   const taken = new Set(COMMON_ARGUMENTS);
-  const distinct = new Map((rows ? [] : columns).map(({ name }) => [columnKey(name), name]));
+  const distinct = new Map(((rows ?? documents) ? [] : columns).map(({ name }) => [columnKey(name), name]));
   return [...distinct].map(([key, column], index) => {
     const plain = identifier(column);
     const name = plain && !taken.has(plain) ? plain : `column_${index + 1}`;

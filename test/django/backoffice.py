@@ -152,6 +152,19 @@ class Attachment(models.Model):
         return self.reference
 
 
+class Bill(models.Model):
+    """A supplier's invoice."""
+
+    number = models.CharField(max_length=20)
+    supplier = models.CharField(max_length=80)
+    date = models.DateField()
+    total = models.DecimalField(max_digits=9, decimal_places=2)
+    document = models.FileField(upload_to="bills")
+
+    def __str__(self):
+        return self.number
+
+
 class Order(models.Model):
     """One field of each kind."""
 
@@ -192,6 +205,11 @@ class InvoiceAdmin(admin.ModelAdmin):
 
     def document(self, invoice):
         return format_html('<a href="/invoices/{}/">Print view</a>', invoice.pk)
+
+
+@admin.register(Bill)
+class BillAdmin(admin.ModelAdmin):
+    list_display = ["number", "supplier", "date", "total"]
 
 
 @admin.register(Attachment)

@@ -23,6 +23,7 @@ const BLANKS = {
   customer: { phone: '', country: '', newsletter: 0, contract: '' },
   invoice: {},
   line: {},
+  bill: {},
   attachment: { file: '' },
 };
 

@@ -15,6 +15,9 @@ export interface NamedValue extends Partial<Shown> {
   name: string;
   /** The different values that go by the name. */
   candidates?: string[];
+  /** In a PDF: where the value stands, or each of the candidates. */
+  page?: number;
+  pages?: number[];
 }
 
 const MOST_CANDIDATES = 20;
@@ -92,8 +95,9 @@ export async function readFields(visit: Visit, names: string[], scope?: Target):
 }
 
 /** Why a name has no value. */
-export function whyNoValue({ name, candidates }: NamedValue): string {
+export function whyNoValue({ name, candidates, pages }: NamedValue): string {
   if (!candidates) return `Nothing goes by ${quote(name)}.`;
   if (candidates.length === 0) return `Several fields go by ${quote(name)}.`;
-  return `${candidates.length} values go by ${quote(name)}: ${candidates.map(quote).join(', ')}.`;
+  const shown = candidates.map((value, index) => quote(value) + (pages ? ` on page ${pages[index]}` : ''));
+  return `${candidates.length} values go by ${quote(name)}: ${shown.join(', ')}.`;
 }

@@ -2,6 +2,7 @@
 import { LIMITS } from '../../contract/limits.js';
 import { head } from '../../contract/text.js';
 import { newHandle } from '../../session/handles.js';
+import type { Session } from '../../session/session.js';
 import { staleRef } from '../errors.js';
 import type { Target } from '../tab/refs.js';
 import { findTable, noTable } from './lists.js';
@@ -89,6 +90,22 @@ export function firstPart(tab: Tab, content: Content): ReadPage {
   const page = pageOf(reading, 0);
   if (page.continuation) readings.set(tab, { reading, mark: tab.events.mark() });
   return page;
+}
+
+/** The file that each session is part of the way through. */
+const fileReadings = new WeakMap<Session, Reading>();
+
+export function firstPartOfFile(session: Session, content: Content): ReadPage {
+  const reading = { ...content, offsets: new Map<string, number>() };
+  fileReadings.set(session, reading);
+  return pageOf(reading, 0);
+}
+
+/** Undefined if the continuation is not that of a file. */
+export function nextPartOfFile(session: Session, continuation: string): ReadPage | undefined {
+  const reading = fileReadings.get(session);
+  const start = reading?.offsets.get(continuation);
+  return reading && start !== undefined ? pageOf(reading, start) : undefined;
 }
 
 export function nextPart(tab: Tab, continuation: string): ReadPage {

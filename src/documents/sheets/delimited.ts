@@ -20,20 +20,37 @@ function eachRow(bytes: Buffer, options: Options, take: (row: Row) => void): voi
   });
 }
 
-/** CSV or TSV. Its separator is the one under which a row names the flow's columns. */
-export function readDelimited(text: string, wanted: string[]): Table {
-  const bytes = Buffer.from(text);
+/** The separator under which a row names most of the columns, or else has most cells, and that row. */
+function layoutOf(bytes: Buffer, wanted: string[]): { delimiter: string; width: number; row?: Row } | undefined {
   const [best] = DELIMITERS.map((delimiter) => {
     const top: Row[] = [];
     eachRow(bytes, { delimiter, to: HEADER_SEARCH_ROWS, skip_records_with_error: true }, (row) => top.push(row));
     const header = findHeader(top, wanted);
     return { ...header, delimiter, row: top[header.index] };
   }).sort(betterHeader);
-  const builder = new TableBuilder(best?.row, wanted);
+  return best;
+}
+
+function eachRowOrThrow(bytes: Buffer, delimiter: string | undefined, take: (row: Row) => void): void {
   try {
-    eachRow(bytes, { delimiter: best?.delimiter }, (row) => row.line > (best?.row?.line ?? 0) && builder.add(row));
+    eachRow(bytes, { delimiter }, take);
   } catch (error) {
     throw invalidArguments(`${messageOf(error)}.`, 'Look for a quotation mark that is not closed.');
   }
+}
+
+/** Every line of a CSV or TSV file, also those above its header. */
+export function delimitedCells(text: string): string[][] {
+  const [bytes, rows] = [Buffer.from(text), [] as string[][]];
+  eachRowOrThrow(bytes, layoutOf(bytes, [])?.delimiter, ({ cells }) => rows.push(cells));
+  return rows;
+}
+
+/** The rows of a CSV or TSV file below its header. */
+export function readDelimited(text: string, wanted: string[]): Table {
+  const bytes = Buffer.from(text);
+  const best = layoutOf(bytes, wanted);
+  const builder = new TableBuilder(best?.row, wanted);
+  eachRowOrThrow(bytes, best?.delimiter, (row) => row.line > (best?.row?.line ?? 0) && builder.add(row));
   return builder.finish(best?.delimiter === ',' && best.width > 1 ? 'point-unless-shown' : 'unsure');
 }

@@ -4,7 +4,7 @@ import { mapList, PackedList, type List } from '../packed-list.js';
 import { totalsIn } from './totals.js';
 
 export interface Row {
-  /** Where it starts in its file: a line, or a sheet's row. */
+  /** Where it starts in its file: a line, or a sheet's row. It is 0 for a row that is a whole file. */
   line: number;
   cells: string[];
   /** The cells as its sheet shows them, where `cells` has more digits. A journal knows the row by these. */
@@ -22,6 +22,8 @@ export interface Table {
   rows: List<Row>;
   /** What 1.234 means. Commas between cells come with decimal points, and any other separator leaves it `unsure`. */
   numbers: 'typed' | 'point-unless-shown' | 'unsure';
+  /** Each row has another author, so none shows how the others write dates and numbers. */
+  isMixed?: boolean;
   /** Where the file is one that a run wrote: how many of its rows that run had entered. */
   enteredBefore?: number;
   /** What a workbook's formats write beside numbers, such as "kg". A field for numbers gets them without it. */

@@ -120,3 +120,19 @@ export async function readWorkbook(bytes: Buffer, wanted: string[], options: Wor
   const { grid, row } = fitting[0] ?? best;
   return tableIn(grid, row, wanted, options);
 }
+
+/** Every row of each visible sheet, or of the one that is named, with all the digits that its cells hold. */
+export async function workbookCells(bytes: Buffer, name: string | undefined): Promise<string[][][]> {
+  const book = await Workbook.open(bytes).catch(unreadable);
+  const sheets = book.sheets.filter((sheet) => (name ? columnKey(sheet.name) === columnKey(name) : !sheet.isHidden));
+  if (sheets.length === 0) {
+    const names = book.sheets.map((sheet) => quote(sheet.name)).join(', ');
+    throw invalidArguments(`It has no such sheet. Its sheets are ${names}.`, 'Name one of them.');
+  }
+  const grids = await Promise.all(sheets.map((sheet) => Grid.read(book, sheet).catch(unreadable)));
+  return grids.map((grid) =>
+    Array.from(grid, ({ cells, exact }) =>
+      cells.map((shown, at) => exact?.find(({ column }) => column === at)?.text ?? shown),
+    ),
+  );
+}

@@ -10,8 +10,10 @@ import { readFields, whyNoValue, type NamedValue } from '../../browser/observe/f
 import {
   contentOf,
   firstPart,
+  firstPartOfFile,
   isReading,
   nextPart,
+  nextPartOfFile,
   type Content,
   type PlainFormat,
 } from '../../browser/observe/read.js';
@@ -51,6 +53,8 @@ const readInput = toolInput({
     .optional()
     .describe('records: cards or list items'),
   fields: z.array(z.string()).max(LIMITS.fields).optional().describe('Labels to read'),
+  file: z.string().optional().describe('PDF, CSV or XLSX'),
+  encoding: z.string().optional().meta({ description: 'Of a CSV file that is not UTF-8', unlisted: true }),
   continuation: z.string().optional(),
   pages: pagesArgument,
   next: nextArgument,
@@ -87,6 +91,11 @@ async function readAll(args: ReadArguments, context: ToolContext, tab: Tab): Pro
 const languageOf = async (visit: Visit): Promise<string | undefined> =>
   (await visit.inMain((world) => visit.page(world).pageLanguage())) || undefined;
 
+function fieldsRead(fields: NamedValue[]): { fields: NamedValue[]; complete: boolean; missing?: string } {
+  const missing = fields.flatMap((field) => (field.value === undefined ? whyNoValue(field) : [])).join(' ');
+  return { fields, complete: !missing, missing: missing || undefined };
+}
+
 function readNamed(
   names: string[],
   args: ReadArguments,
@@ -98,8 +107,7 @@ function readNamed(
   return look(context, tab, (visit) =>
     withTargets(visit, [locatorOf(args, 'scope', 'scope')], async ([scope]) => {
       const [fields, language] = await Promise.all([readFields(visit, names, scope), languageOf(visit)]);
-      const missing = fields.flatMap((field) => (field.value === undefined ? whyNoValue(field) : [])).join(' ');
-      return { fields, language, complete: !missing, missing: missing || undefined };
+      return { ...fieldsRead(fields), language };
     }),
   );
 }
@@ -114,14 +122,30 @@ function writeTo(file: string, { content, columns }: Read): Promise<SavedFile> {
   );
 }
 
+async function saveRead(
+  file: string,
+  read: Read,
+  context: ToolContext,
+): Promise<
+  Pick<SavedFile, 'path' | 'bytes' | 'sha256'> & Omit<Read, 'content'> & { row_count?: number; complete: boolean }
+> {
+  const { content, columns, missing } = read;
+  const masked = context.host.secrets.redact(read);
+  const { path: saved, bytes, sha256 } = await writeTo(file, masked);
+  context.call.report({ redacted: redactedIn(JSON.stringify([masked.columns, masked.content])) });
+  const row_count = typeof content === 'string' ? undefined : Math.max(0, content.length - (columns ? 0 : 1));
+  return { path: saved, bytes, sha256, row_count, columns, complete: !missing, missing };
+}
+
 export const browserRead = defineTool({
   name: 'browser_read',
-  description: 'Exact content of the page, or of scope_ref.',
+  description: 'Exact content of the page, scope_ref or a file.',
   kind: 'read',
   area: 'browser',
   listed: 'always',
-  paths: { out_file: 'write' },
-  timeoutMsFor: ({ pages, next }) => (pageCount(pages) || next ? PAGED_READ_MS : undefined),
+  paths: { file: 'read', out_file: 'write' },
+  timeoutMsFor: ({ pages, next, file }) =>
+    file ? LIMITS.longCallMs : pageCount(pages) || next ? PAGED_READ_MS : undefined,
   input: readInput,
   output: z.object({
     text: z.string().optional(),
@@ -136,6 +160,8 @@ export const browserRead = defineTool({
           block: z.string().optional().describe('All that stands by the label, where that is more than the value'),
           input_type: z.string().optional(),
           candidates: z.array(z.string()).optional(),
+          page: z.number().optional().describe('Of a PDF: where the value stands'),
+          pages: z.array(z.number()).optional().describe('The same for each candidate'),
         }),
       )
       .optional(),
@@ -153,8 +179,17 @@ export const browserRead = defineTool({
   }),
   async run(args, context) {
     const { continuation, out_file: file } = args;
+    if (args.file !== undefined && continuation === undefined) {
+      const { fileContent, fileFields } = await import('./read-file.js');
+      const [source, { signal }] = [{ ...args, file: args.file }, context.call.deadline];
+      if (args.fields?.length) return fieldsRead(await fileFields(source, args.fields, signal));
+      const content = await fileContent(source, signal);
+      return file === undefined ? firstPartOfFile(context.session, content) : saveRead(file, content, context);
+    }
     const bindings = bindingsOf(context.session);
     if (continuation !== undefined) {
+      const ofFile = nextPartOfFile(context.session, continuation);
+      if (ofFile) return ofFile;
       const tab = bindings.tab(args, (one) => isReading(one, continuation));
       return look(context, tab, () => Promise.resolve(nextPart(tab, continuation)));
     }
@@ -166,13 +201,8 @@ export const browserRead = defineTool({
       context,
       tab,
     );
-    const { content, columns, missing } = read;
-    if (file === undefined) return { ...firstPart(tab, read), columns, language, changes };
-    const masked = context.host.secrets.redact(read);
-    const { path: saved, bytes, sha256 } = await writeTo(file, masked);
-    context.call.report({ redacted: redactedIn(JSON.stringify([masked.columns, masked.content])) });
-    const row_count = typeof content === 'string' ? undefined : Math.max(0, content.length - (columns ? 0 : 1));
-    return { path: saved, bytes, sha256, row_count, columns, complete: !missing, missing, changes };
+    if (file === undefined) return { ...firstPart(tab, read), columns: read.columns, language, changes };
+    return { ...(await saveRead(file, read, context)), changes };
   },
   text: ({
     text,
@@ -192,7 +222,9 @@ export const browserRead = defineTool({
     text !== undefined && fenced(text),
     columns && `columns ${columns.map(quote).join(',')}`,
     ...rows.map((row) => `[${row.map(quote).join(',')}]`),
-    ...fields.map(({ name, value }) => value !== undefined && `${quote(name)}: ${quote(value)}`),
+    ...fields.map(
+      ({ name, value, page }) => value !== undefined && `${quote(name)}: ${quote(value)}${page ? ` page ${page}` : ''}`,
+    ),
     missing,
     continuation && `… more: continuation ${continuation}`,
   ],
