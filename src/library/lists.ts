@@ -15,17 +15,21 @@ export interface ListContent {
   /** A table's headers, or the names of the cards' fields. */
   columns: string[];
   rows: string[][];
+  /** False if the list has more pages than were asked for. */
+  complete: boolean;
 }
 
-export function requireWhole({ missing }: { missing?: string }): void {
-  if (missing) throw new SidehandError('limit_exceeded', missing, "Read it again, or use the page's own export.");
+/** All of the pages that were asked for. */
+export function requireWhole({ missing, more_pages }: { missing?: string; more_pages?: boolean }): void {
+  if (missing && !more_pages)
+    throw new SidehandError('limit_exceeded', missing, "Read it again, or use the page's own export.");
 }
 
 /** Every record, or an error that says why not. */
 export async function readRows(
   operation: Operation,
   args: ToolArguments<'browser_read'>,
-): Promise<{ columns?: string[]; rows: string[][] }> {
+): Promise<Omit<ListContent, 'columns'> & { columns?: string[] }> {
   let part = await operation.call('browser_read', args);
   requireWhole(part);
   const { columns } = part;
@@ -34,10 +38,10 @@ export async function readRows(
     part = await operation.call('browser_read', { continuation: part.continuation });
     parts.push(part.rows ?? []);
   }
-  return { columns, rows: parts.flat() };
+  return { columns, rows: parts.flat(), complete: part.complete };
 }
 
 export async function readList(operation: Operation, args: ToolArguments<'browser_read'>): Promise<ListContent> {
-  const { columns, rows } = await readRows(operation, args);
-  return { columns: columns ?? rows.shift() ?? [], rows };
+  const { columns, rows, complete } = await readRows(operation, args);
+  return { columns: columns ?? rows.shift() ?? [], rows, complete };
 }

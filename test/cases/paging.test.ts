@@ -29,7 +29,7 @@ test.each(['numbers', 'more', 'virtual'] as const)('cards are read to their end 
 test('a number of pages stops there, and all of them start again from the first', async () => {
   const records = recordsOf(25);
   const { page, read } = await readAll('next', records, { total: true }, { pages: 2 });
-  expect([read.complete, read.rows.length]).toEqual([true, 21]);
+  expect([read.complete, read.more_pages, read.rows.length]).toEqual([false, true, 21]);
   expect(ok(await page.call('browser_read', { pages: 'all' })).rows).toEqual([HEADERS, ...records]);
 });
 

@@ -1,260 +1,236 @@
 // Follows a list through its pages: by a Next control, page numbers, "Load more", endless scrolling or a virtual grid.
-import { hasCode, messageOf, SidehandError } from '../../contract/errors.js';
-import { quote } from '../../contract/text.js';
+import { hasCode, SidehandError } from '../../contract/errors.js';
 import type { Call } from '../../session/call.js';
-import { DocumentGone } from '../errors.js';
-import { findNow, type Wanted } from '../locate/find.js';
-import type { ListHandle, ListPage, Way } from '../page/observe/paged-list.js';
-import type { OutlineEntry } from '../page/types.js';
-import { awaitDocument, timeLeft } from '../tab/loading.js';
+import type { Wanted } from '../locate/find.js';
+import type { ListPage, Pagination } from '../page/observe/paged-list.js';
 import type { Tab } from '../tab/tab.js';
-import { Visit, type Page } from '../tab/visit.js';
-import type { World } from '../tab/world.js';
-import { LIST_END_MS, LIST_STEADY_MS, NEXT_PAGE_MS, SLOW_PAGE_MS } from '../timing.js';
+import { signsOfEnd, wholenessOf, type Doubt, type Ending, type Proof, type Wholeness } from './list-end.js';
+import { StatedLength } from './list-length.js';
+import { findShift, haveSameRecords, sourceOf, type Batch, type Source } from './list-shift.js';
+import { OpenList, Stopped, TIME_RAN_OUT, type Arrival, type Inputs, type List } from './open-list.js';
+import { PageTurner } from './page-turner.js';
 import { sweepTime } from './pieces.js';
 import { RecordSet, type Records } from './record-set.js';
-import { isFetching } from './settled.js';
-
-export interface List {
-  world: World;
-  handle: ListHandle;
-}
 
 export interface PagingRequest {
   /** How many to read. */
   pages: number;
   next?: Wanted;
-  /** Clicks a ref, as any other click is made: under the policy, and with a person's consent where that is asked. */
-  click: (ref: string) => Promise<void>;
+  inputs: Inputs;
 }
 
-interface Controls extends Omit<Way, 'next' | 'back'> {
-  next?: string;
-  back?: string;
-}
-
-/** Why the list was not followed to its end. */
-class Stopped extends Error {}
+type Move = 'more' | 'scroll' | 'next';
 
 const MOST_RECORDS = 1_000_000;
 
+const isSameList = (one: Pagination, other: Pagination): boolean => one.heading === other.heading;
+
 export class ListWalker {
+  readonly isTable: boolean;
+  private readonly list: OpenList;
+  private readonly turner: PageTurner;
+  private readonly hasColumns: boolean;
   private readonly records: RecordSet;
-  private page = 1;
-  /** The list as it was when its latest page had come. */
-  private shown = { fingerprint: '', count: 0, at: performance.now() };
+  private readonly stated = new StatedLength();
+  private readonly batches: Batch[] = [];
+  private readonly proofs: Proof[] = [];
+  private readonly doubts: Doubt[] = [];
+  private page: ListPage | undefined;
+  /** The records of the page that is shown, with all that was added to it. */
+  private shown = 0;
 
   constructor(
     private readonly tab: Tab,
-    private readonly call: Call,
-    private list: List,
+    call: Call,
+    list: List,
     private readonly request: PagingRequest,
   ) {
-    this.records = new RecordSet(!list.handle.cards);
+    this.list = new OpenList(tab, call, list, request.inputs);
+    this.isTable = !list.handle.cards;
+    this.hasColumns = this.isTable || list.handle.cards?.captions !== undefined;
+    this.records = new RecordSet(this.hasColumns);
+    this.turner = new PageTurner(tab, this.list, request.next, (page) => this.records.rowsOf(page));
   }
 
-  get isTable(): boolean {
-    return !this.list.handle.cards;
-  }
-
-  /** From the first page on, if all are wanted. What could not be read is in `missing`. */
-  async read(): Promise<Records> {
-    const isWhole = this.request.pages === Infinity;
+  /** From the first page on, if all are wanted. */
+  async read(): Promise<Records & Wholeness> {
+    const { records, stated, doubts, proofs } = this;
+    let isUnchanged: boolean | undefined;
     try {
-      await this.awaitList();
-      if (isWhole) await this.rewind();
+      if ((await this.list.awaitFirst()) === 'failed') doubts.push({ kind: 'request_failed' });
+      const startedAt = this.request.pages === Infinity ? await this.turner.rewind() : undefined;
       await this.walk(() => false);
-      return this.records.finish(isWhole);
+      const [first] = this.batches;
+      const wasPassed = !startedAt || this.batches.some(({ rows }) => haveSameRecords(startedAt, rows));
+      if (first && (!isFirstPage(first, this.request.pages === Infinity) || (!wasPassed && proofs.length > 0)))
+        doubts.push({ kind: this.request.pages === Infinity ? 'not_from_start' : 'more_pages' });
+      if ((proofs.length > 0 || stated.isReached(records.length)) && this.batches.length > 1) {
+        const shift = await findShift(this.list, this.turner, this.batches);
+        if (typeof shift === 'number') doubts.push({ kind: 'shifted', page: shift });
+        if (shift !== 'unknown') isUnchanged = shift === 'none';
+      }
     } catch (error) {
-      const isLate = hasCode(error, 'operation_timeout') && this.records.length > 0;
+      const isLate = hasCode(error, 'operation_timeout') && records.length > 0;
       if (!(error instanceof Stopped) && !isLate) throw error;
-      const cause = isLate ? 'The time ran out. Give a longer timeout_ms.' : (error as Error).message;
-      return this.records.finish(false, `The list was read up to page ${this.page}. ${cause}`);
+      const cause = isLate ? TIME_RAN_OUT : (error as Error).message;
+      doubts.push(
+        proofs.length > 0 ? { kind: 'unchecked' } : { kind: 'stopped', page: Math.max(1, this.batches.length), cause },
+      );
     }
+    const { dropped, ...read } = records.finish({ total: stated.total, isUnchanged });
+    const count = read.rows.length;
+    if (stated.isReached(count)) proofs.push('total_reached');
+    else if (dropped > 0) doubts.push({ kind: 'repeats', count: dropped });
+    const isAtEnd = !doubts.some(({ kind }) => kind === 'more_pages' || kind === 'stopped');
+    const ofLength = stated.doubts(count, isAtEnd);
+    // Whoever asks for one page is told of the rest, and has what they asked for.
+    const asked = (doubt: Doubt): Doubt =>
+      this.request.pages === 1 && ['short', 'states_more', 'unexplained'].includes(doubt.kind)
+        ? { kind: 'more_pages' }
+        : doubt;
+    return { ...read, ...wholenessOf(proofs, [...doubts, ...ofLength].map(asked)) };
   }
 
   /** Goes on from this page until one shows the record. `indexIn` finds it among the rows of a page. */
   async seek(indexIn: (shown: Records) => number): Promise<boolean> {
     let found: number | undefined;
-    await this.awaitList();
     let headers: string[][] = [];
-    await this.walk((page) => {
-      const own = new RecordSet(this.isTable);
+    const isFound = (page: ListPage): boolean => {
+      const own = new RecordSet(this.hasColumns);
       headers = page.isAddition ? headers : page.headers;
       own.add({ ...page, headers }, false);
-      const shown = own.finish(false);
+      const shown = own.finish();
       const index = indexIn(shown);
       if (index >= 0) found = (index + 0.5) / shown.rows.length;
       return index >= 0;
-    }).catch((error: unknown) => {
+    };
+    try {
+      await this.list.awaitFirst();
+      await this.walk(isFound);
+    } catch (error) {
       if (!(error instanceof Stopped)) throw error;
-      throw new SidehandError(
-        'target_not_found',
-        `The list was searched up to page ${this.page}. ${error.message}`,
-        'Try again.',
-      );
-    });
+      this.doubts.push({ kind: 'stopped', page: Math.max(1, this.batches.length), cause: error.message });
+    }
     const share = found;
-    if (share !== undefined) await this.onList((page, handle) => page.scrollListTo(handle, share));
-    return share !== undefined;
+    if (share !== undefined) return this.list.run((page, handle) => page.scrollListTo(handle, share)).then(() => true);
+    const { missing } = wholenessOf(this.proofs, this.doubts);
+    if (missing) throw new SidehandError('target_not_found', `The record was not found. ${missing}`, 'Try again.');
+    return false;
   }
 
   private async walk(isEnough: (page: ListPage) => boolean): Promise<void> {
-    const { records, request } = this;
-    let [grew, fullest, latest] = [false, 0, 0];
-    for (; ; this.page++) {
-      let controls = await this.controls();
+    for (let move: Move | undefined; ;) {
       // A virtual list that also loads on is brought to its full length first, and then read once.
-      if (controls.isWindowed && !controls.hasPager && request.pages > 1) {
-        while (await this.scrollOn());
-        controls = await this.controls();
-      }
-      const page = await this.onList((inPage, handle, visit) => inPage.readList(handle, grew, sweepTime(visit)));
-      const before = records.length;
-      const isNew = records.add(page, grew);
-      if (isEnough(page) || (!isNew && this.page > 1)) return;
-      records.noteTotal(controls.total);
-      [latest, fullest] = [records.length - before, Math.max(fullest, records.length - before)];
-      if (this.page >= request.pages) return;
-      if (records.length >= MOST_RECORDS) throw new Stopped(`A read takes ${MOST_RECORDS} records at most.`);
-
-      grew = controls.loadsMore === true || !controls.hasPager;
-      if (controls.next === undefined) {
-        if (controls.hasPager || controls.isWindowed || !(await this.scrollOn())) return;
-      } else if (!(await this.press(controls.next))) {
-        // Some lists leave the control on at their end.
-        if (records.isAsStated || latest < fullest) return;
-        throw new Stopped('Its next page did not come, so that may not be the last.');
-      }
+      if (this.list.state.height !== undefined && this.request.pages > 1 && !(await this.turner.look()).exists)
+        await this.extend();
+      const known = this.page?.extent;
+      const page = await this.list.run((inPage, handle, visit) => inPage.readList(handle, known, sweepTime(visit)));
+      if (isEnough(page)) return;
+      const batch = await this.take(page, move);
+      if (!batch) return;
+      if (this.records.length >= MOST_RECORDS) throw new Stopped(`A read takes ${MOST_RECORDS} records at most.`);
+      move = await this.moveOn(batch);
+      if (!move) return;
     }
   }
 
-  private async rewind(): Promise<void> {
-    for (const seen = new Set<string>(); !seen.has(this.shown.fingerprint);) {
-      seen.add(this.shown.fingerprint);
-      const { back } = await this.controls();
-      if (back === undefined || !(await this.press(back))) return;
+  private async extend(): Promise<void> {
+    let arrival: Arrival;
+    do arrival = await this.list.scroll();
+    while (arrival === 'changed');
+    if (arrival === 'failed') this.doubts.push({ kind: 'request_failed' });
+  }
+
+  /** Undefined if the page is no new one of this list. */
+  private async take(page: ListPage, move: Move | undefined): Promise<Batch | undefined> {
+    const before = this.batches.at(-1);
+    const { fingerprint } = this.list.state;
+    const seen = this.batches.findIndex((batch) => batch.fingerprint === fingerprint);
+    if (before && seen >= 0) return void this.endAt(move, seen === this.batches.length - 2 ? 'went_back' : 'same');
+    this.shown = page.records.length + (page.isAddition ? this.shown : 0);
+    const link = move && move !== 'scroll' ? before?.pagination[move] : undefined;
+    if (link) this.turner.noteLedOn(link, move === 'next');
+    const pagination = await this.turner.look(this.shown);
+    if (
+      before &&
+      link?.isGuess &&
+      !isSameList(before.pagination, pagination) &&
+      !pagination.range &&
+      !pagination.fraction
+    )
+      return void this.doubts.push({ kind: 'unexplained', name: link.name });
+    this.page = page;
+    const rows = this.records.add(page, move !== 'next');
+    const isPage = rows.length === this.shown || move === 'next';
+    const batch = { rows, fingerprint, pagination, isPage: isPage && !page.isAddition };
+    this.batches.push(batch);
+    this.stated.note(pagination, this.records.length);
+    if (page.missing) this.doubts.push({ kind: 'undrawn', cause: page.missing });
+    if (before && batch.isPage) {
+      if (!followsOn(before.pagination, pagination)) this.doubts.push({ kind: 'skipped', page: this.batches.length });
+      this.turner.noteLeft((this.batches[0] as Batch).pagination.address);
     }
+    return batch;
   }
 
-  private controls(): Promise<Controls> {
-    const { next: wanted } = this.request;
-    return this.onList(async (page, handle, visit) => {
-      const refOf = (entry?: OutlineEntry): string | undefined => entry && this.tab.refs.refFor(this.list.world, entry);
-      const way = await page.wayThrough(handle, wanted?.within === undefined ? wanted?.name : undefined);
-      const controls = { ...way, next: refOf(way.next), back: refOf(way.back) };
-      if (!wanted || (way.hasPager && wanted.name !== undefined && wanted.within === undefined)) return controls;
-      const found = await findNow(visit, wanted, 'click');
-      if (!found && this.page === 1 && (await page.wayThrough(handle)).next) {
-        throw new SidehandError(
-          'target_not_found',
-          `The list has more pages, but no control ${quote(wanted.name ?? '')}.`,
-          'Correct next, or leave it out.',
-        );
-      }
-      return { ...controls, hasPager: true, next: found?.entry.states.disabled ? undefined : found?.ref };
-    });
-  }
-
-  private async press(ref: string): Promise<boolean> {
-    await this.request.click(ref).catch((error: unknown) => {
-      const isCallsOwn = hasCode(
-        error,
-        'policy_denied',
-        'browser_consent_required',
-        'operation_cancelled',
-        'operation_timeout',
-      );
-      throw isCallsOwn ? error : new Stopped(messageOf(error));
-    });
-    return this.awaitList(NEXT_PAGE_MS);
-  }
-
-  private async scrollOn(): Promise<boolean> {
-    const { isWindowed } = await this.controls();
-    const before = await this.onList(async (page, handle) => {
-      const { extent } = await page.listState(handle);
-      await page.scrollToListEnd(handle);
-      return extent;
-    });
-    if (!isWindowed) return this.awaitList(LIST_END_MS);
-    // Scrolling alone changes the rows of such a list, so only its length tells.
-    return this.awaitList(LIST_END_MS, ({ extent = 0 }) => extent > (before ?? 0));
-  }
-
-  /**
-   * Waits until the list is at rest. With `changeMs`, it must have changed too, and this is false if the page has been
-   * idle for that long with no change.
-   */
-  private awaitList(changeMs?: number, hasChanged?: (state: { extent?: number }) => boolean): Promise<boolean> {
-    return Visit.run(this.tab, this.call, (visit) =>
-      visit.waitFor("the list's next page", async () => {
-        const startedAt = performance.now();
-        for (let last = '', idleSince = startedAt; ;) {
-          if (timeLeft(visit) === 0) throw new Stopped('The time ran out. Give a longer timeout_ms.');
-          const state = await this.withList(visit, (page, handle) => page.listState(handle));
-          const now = performance.now();
-          const busy = state?.busy ?? (isFetching(visit) ? 'a request' : undefined);
-          const isNew =
-            state && (changeMs === undefined || (hasChanged?.(state) ?? state.fingerprint !== this.shown.fingerprint));
-          // A sign of loading may stay beneath a list for good, so rows that have come count for more.
-          const hasGrown = isNew && state.count > this.shown.count;
-          if (isNew && state.count > 0 && state.fingerprint === last && (!busy || hasGrown)) return this.arrived(state);
-          if (busy) idleSince = now;
-          if (now - idleSince > (changeMs ?? LIST_END_MS) || now - startedAt > SLOW_PAGE_MS) {
-            this.requireSound(state, busy);
-            return isNew ? this.arrived(state) : false;
-          }
-          last = state?.fingerprint ?? '';
-          await visit.until(() => false, LIST_STEADY_MS);
-        }
-      }),
-    );
-  }
-
-  private arrived({ fingerprint, count }: { fingerprint: string; count: number }): true {
-    this.shown = { fingerprint, count, at: performance.now() };
-    return true;
-  }
-
-  /** The end of a list must not be a failure to load more of it. */
-  private requireSound(state: object | undefined, busy: string | undefined): void {
-    const { traffic } = this.tab;
-    const { status = 200 } = traffic.document;
-    if (status >= 400) throw new Stopped(`The site returned HTTP ${status} for the next.`);
-    if (!state) throw new Stopped('The page after it does not show the list.');
-    if (this.records.isAsStated) return;
-    if (busy) throw new Stopped(`The page is still waiting, with ${busy}.`);
-    if (traffic.latest.unserved > this.shown.at) throw new Stopped('The request for more of it failed.');
-  }
-
-  /** Undefined if the list is not there, as between two pages. */
-  private async withList<T>(
-    visit: Visit,
-    work: (page: Page, handle: ListHandle) => Promise<T>,
-  ): Promise<T | undefined> {
-    await awaitDocument(visit);
-    const { frame } = this.list.world;
-    const inWorld = async (world: World): Promise<T | undefined> => {
-      const page = visit.page(world);
-      const handle = await page.listAgain(this.list.handle, world === this.list.world);
-      if (!handle) return undefined;
-      this.list = { world, handle };
-      return work(page, handle);
-    };
-    try {
-      return await (frame === this.tab.frames.main ? visit.inMain(inWorld) : visit.wait(frame.world()).then(inWorld));
-    } catch (error) {
-      if (visit.signal.aborted || !(error instanceof DocumentGone || hasCode(error, 'browser_ref_stale'))) throw error;
-      return undefined;
+  /** Returns the move that brought more. If none did, it has noted what that proves. */
+  private async moveOn(batch: Batch): Promise<Move | undefined> {
+    const { pagination } = batch;
+    const { more, next, exists, range } = pagination;
+    if (this.stated.isReached(this.records.length)) return void this.proofs.push('total_reached');
+    if (this.batches.length >= this.request.pages && (more ?? next))
+      return void this.doubts.push({ kind: 'more_pages' });
+    const isPartDrawn = range !== undefined && range.to - range.from + 1 > this.shown;
+    const mayGrow = !exists || isPartDrawn || more?.isGuess === true;
+    const scrolls = mayGrow && this.request.pages > 1 && this.list.state.height === undefined;
+    // A scroll does no harm, so it comes before a guess.
+    const order: Move[] =
+      more?.isGuess && !this.turner.hasLedOn(more) ? ['scroll', 'more', 'next'] : ['more', 'scroll', 'next'];
+    const moves = order.filter((move) => (move === 'scroll' ? scrolls : pagination[move]));
+    const taken = new Set(this.batches.flatMap(({ source }) => source?.request ?? []));
+    // The browser drops an answer with its document.
+    const source = (): Promise<Source | undefined> => sourceOf(this.tab.traffic, batch.rows, taken);
+    if (more ?? next) batch.source = await source();
+    let outcome: { move?: Move; arrival: Arrival } = { arrival: 'same' };
+    for (const move of moves) {
+      const arrival =
+        move === 'scroll'
+          ? await this.list.scroll()
+          : await this.turner.follow(pagination, move, this.batches.length === 1);
+      if (arrival === 'changed' && this.batches.length >= this.request.pages)
+        return void this.doubts.push({ kind: 'more_pages' });
+      if (arrival === 'changed' && move === 'scroll') batch.source ??= await source();
+      if (arrival === 'changed') return move;
+      if (move !== 'scroll' || arrival !== 'same') outcome = { move, arrival };
+      if (arrival !== 'same') break;
     }
+    // A control that had nothing more to bring may say so only now.
+    const isSpent = outcome.move === 'more' && outcome.arrival === 'same' && !(await this.turner.look(this.shown)).more;
+    this.endAt(isSpent ? undefined : outcome.move, outcome.arrival);
+    return undefined;
   }
 
-  private onList<T>(work: (page: Page, handle: ListHandle, visit: Visit) => Promise<T>): Promise<T> {
-    return Visit.run(this.tab, this.call, async (visit) => {
-      const done = await this.withList(visit, async (page, handle) => ({ value: await work(page, handle, visit) }));
-      if (!done) throw new Stopped('The list left the page.');
-      return done.value;
-    });
+  /** Notes what it proves that nothing came after the latest batch. */
+  private endAt(move: Move | undefined, arrival: Ending['arrival']): void {
+    const link = move && move !== 'scroll' ? this.batches.at(-1)?.pagination[move] : undefined;
+    const { proof, doubt } = signsOfEnd(this.batches, { link, arrival, failures: this.list.failures });
+    if (proof) this.proofs.push(proof);
+    if (doubt) this.doubts.push(doubt);
   }
+}
+
+/** A list may leave Previous on at its start, so after a rewind only a stated place counts. */
+function isFirstPage(
+  { pagination: { range, page, fraction, exists, back }, rows }: Batch,
+  wasRewound: boolean,
+): boolean {
+  if (range ?? page) return (range?.from ?? page) === 1;
+  const countsPages =
+    exists && fraction?.isPlain && ![1, rows.length].includes(fraction.part) && fraction.whole !== rows.length;
+  return !countsPages && (wasRewound || !back);
+}
+
+function followsOn(before: Pagination, now: Pagination): boolean {
+  if (before.page && now.page) return now.page === before.page + 1;
+  return !before.range || !now.range || now.range.from <= before.range.to + 1;
 }

@@ -5,7 +5,9 @@ import { newHandle } from '../../session/handles.js';
 import type { Session } from '../../session/session.js';
 import { staleRef } from '../errors.js';
 import type { Target } from '../tab/refs.js';
-import { findTable, noTable } from './lists.js';
+import { wholenessOf, type Wholeness } from './list-end.js';
+import { findTableOrLines } from './lists.js';
+import { RecordSet } from './record-set.js';
 import type { Tab } from '../tab/tab.js';
 import type { Visit } from '../tab/visit.js';
 import type { World } from '../tab/world.js';
@@ -13,10 +15,8 @@ import { markdownOf } from './markdown.js';
 import { readPieces, sweepTime } from './pieces.js';
 import type { Mark } from '../tab/event-log.js';
 
-export interface Content {
+export interface Content extends Wholeness {
   content: string | string[][];
-  /** Why the content is not all that the page holds. */
-  missing?: string;
 }
 
 interface Reading extends Content {
@@ -32,6 +32,7 @@ export interface ReadPage {
   continuation?: string;
   complete: boolean;
   missing?: string;
+  more_pages?: true;
 }
 
 const PAGE_CHARS = LIMITS.resultChars - 500;
@@ -43,10 +44,16 @@ async function contentIn(visit: Visit, format: PlainFormat, world: World, id?: n
     const { content, missing } = await readPieces(visit, world, form, id, sweepTime(visit));
     return { content: format === 'markdown' ? await markdownOf(content) : content, missing };
   }
-  const table = await findTable(visit, world, id);
-  if (!table) throw noTable();
-  const { rows, missing } = await visit.page(table.world).readTable(table.id, sweepTime(visit));
-  return { content: rows, missing };
+  const { list, table } = await findTableOrLines(visit, world, id);
+  const page = visit.page(list.world);
+  const asLines = async (): Promise<{ rows: string[][]; missing?: string }> => {
+    const [lines, records] = [await page.readList(list.handle, undefined, sweepTime(visit)), new RecordSet(true)];
+    return { rows: [...lines.headers, ...records.rowsOf(lines)], missing: lines.missing };
+  };
+  const { rows, missing } = await (table ? page.readTable(table.id, sweepTime(visit)) : asLines());
+  // A row that is read by itself is whole.
+  const isPaged = !missing && (!table || table.id === list.handle.id) && (await page.hasOtherPages(list.handle));
+  return { content: rows, missing, ...(isPaged && wholenessOf([], [{ kind: 'more_pages' }])) };
 }
 
 export function contentOf(visit: Visit, format: PlainFormat, scope: Target | undefined): Promise<Content> {
@@ -61,7 +68,7 @@ function leadingLines(text: string): string {
   return fitting.length < text.length && lineEnd > PAGE_CHARS / 2 ? fitting.slice(0, lineEnd) : fitting;
 }
 
-function pageOf({ content, missing, offsets }: Reading, start: number): ReadPage {
+function pageOf({ content, missing, hasMorePages, offsets }: Reading, start: number): ReadPage {
   let end = start;
   if (typeof content === 'string') end += leadingLines(content.slice(start, start + PAGE_CHARS + 1)).length;
   else
@@ -69,7 +76,7 @@ function pageOf({ content, missing, offsets }: Reading, start: number): ReadPage
   const continuation = end < content.length ? newHandle('c') : undefined;
   if (continuation) offsets.set(continuation, end);
   const part = typeof content === 'string' ? { text: content.slice(start, end) } : { rows: content.slice(start, end) };
-  return { ...part, continuation, missing, complete: !continuation && !missing };
+  return { ...part, continuation, missing, more_pages: hasMorePages, complete: !continuation && !missing };
 }
 
 /** The content that each tab is part of the way through, and when that was read. */

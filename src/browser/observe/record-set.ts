@@ -1,20 +1,26 @@
-// Joins the pages of a list, and tells what came twice or may be missing.
+// Joins the pages of a list, and tells which records came twice.
 import type { ListPage, ListRecord } from '../page/observe/paged-list.js';
-import type { StatedTotal } from '../page/observe/pager.js';
 
 interface Taken {
   cells: string[];
-  /** It reads like a record of an earlier page, as when a list moves on between two pages. */
-  isRepeat: boolean;
+  /** It reads like a record of an earlier page. `marked`: by its links too. `adjacent`: like those that ended that page. */
+  repeats?: 'marked' | 'adjacent' | 'far';
 }
 
 export interface Records {
-  /** The rows of a table's header, or for cards one row with the names of their fields. */
+  /** One row with a table's headers, or with the names of the cards' fields. None if a table has no headers. */
   headers: string[][];
   rows: string[][];
-  missing?: string;
 }
 
+/** What is known of the list as a whole, by which records that are alike are told from one that came twice. */
+export interface Knowledge {
+  total?: number;
+  /** Its pages were looked at again, and had not changed. */
+  isUnchanged?: boolean;
+}
+
+const hasText = ({ fields }: ListRecord): boolean => fields.some(([, text]) => text);
 const keyOf = ({ fields, marks }: ListRecord): string => JSON.stringify([fields, marks]);
 
 /** How many keys at the end of `before` are also the start of `after`. */
@@ -27,87 +33,79 @@ function overlap(before: string[], after: string[]): number {
   return 0;
 }
 
+/** A column goes by its lowest header, and where several share that, by those above it too. */
+function inOneRow(headers: string[][]): string[][] {
+  const [first] = headers;
+  if (!first || headers.length === 1) return headers;
+  const stacks = first.map((_, at) => [...new Set(headers.map((row) => row[at] ?? '').filter(Boolean))]);
+  const isShared = (name?: string): boolean => stacks.filter((stack) => stack.at(-1) === name).length > 1;
+  return [stacks.map((stack) => (isShared(stack.at(-1)) ? stack.join(' ') : (stack.at(-1) ?? '')))];
+}
+
 export class RecordSet {
   private headers: string[][] = [];
   private readonly columns: string[] = [];
   private readonly taken: Taken[] = [];
   private readonly keys: string[] = [];
-  private readonly marked = new Set<string>();
-  private readonly totals: StatedTotal[] = [];
-  private readonly pages = new Set<string>();
+  private readonly earlier = new Set<string>();
   private hasTwins = false;
-  private missing: string | undefined;
+  /** Marks tell records apart only if no two on one page have the same. */
+  private areMarksIds = true;
 
-  constructor(private readonly isTable: boolean) {}
+  constructor(private readonly hasColumns: boolean) {}
 
   get length(): number {
     return this.taken.length;
   }
 
-  /** Whether the list has as many records as the page says that it has. */
-  get isAsStated(): boolean {
-    return this.totals.at(-1)?.count === this.taken.length;
-  }
-
-  /** False if the page brings nothing new, as when a pager starts again from the first one. `grew`: it adds to the last. */
-  add({ headers, records: all, isAddition, missing }: ListPage, grew: boolean): boolean {
-    this.missing ??= missing;
-    if (this.headers.length === 0) this.headers = headers;
-    let records = all.filter(({ fields }) => fields.some(([, text]) => text));
+  /** Returns the rows that the page adds. `mayOverlap`: it was to add to the last one, and may show part of that again. */
+  add({ headers, records: all, isAddition }: ListPage, mayOverlap: boolean): string[][] {
+    if (this.headers.length === 0) this.headers = inOneRow(headers);
+    let records = all.filter(hasText);
     let keys = records.map(keyOf);
-    const whole = keys.join();
-    if (keys.length === 0 || (!isAddition && this.pages.has(whole))) return false;
-    if (!isAddition && !grew) this.pages.add(whole);
-
     // A table with no header cells may have its headers in its first row, on every page.
-    const repeatsHeader = this.isTable && headers.length === 0 && !isAddition && !grew && keys[0] === this.keys[0];
+    const repeatsHeader =
+      this.hasColumns && headers.length === 0 && !isAddition && !mayOverlap && keys[0] === this.keys[0];
     const shown = isAddition ? 0 : overlap(this.keys, keys);
-    const known = shown > 0 && (grew || shown === this.keys.length) ? shown : Number(repeatsHeader);
+    const known = shown > 0 && (mayOverlap || shown === this.keys.length) ? shown : Number(repeatsHeader);
     [records, keys] = [records.slice(known), keys.slice(known)];
+    if (keys.length === 0) return [];
+
+    this.hasTwins ||= new Set(keys).size < keys.length;
+    this.areMarksIds &&=
+      records.every(({ marks }) => marks) && new Set(records.map(({ marks }) => marks)).size === keys.length;
     const moved = overlap(this.keys.slice(-keys.length), keys);
-    for (const [index, record] of records.entries()) {
-      const key = keys[index] as string;
-      this.hasTwins ||= index >= moved && key === keys[index - 1];
-      this.taken.push({ cells: this.cellsOf(record), isRepeat: index < moved || this.marked.has(key) });
+    const added = records.map((record, index): Taken => {
+      const isRepeat = this.earlier.has(keys[index] as string);
+      const kind = this.areMarksIds ? 'marked' : index < moved ? 'adjacent' : 'far';
+      return { cells: this.cellsOf(record), repeats: isRepeat ? kind : undefined };
+    });
+    for (const [index, key] of keys.entries()) {
       this.keys.push(key);
+      this.earlier.add(key);
+      this.taken.push(added[index] as Taken);
     }
-    // Marks tell records apart only if no two on one page have the same.
-    if (new Set(records.map(({ marks }) => marks)).size === records.length && records.length > 1) {
-      for (const key of keys) this.marked.add(key);
-    }
-    return records.length > 0;
+    return added.map(({ cells }) => cells);
   }
 
-  noteTotal(total: StatedTotal | undefined): void {
-    if (total) this.totals.push(total);
+  /** A page's rows, in the columns of those that were added. */
+  rowsOf({ records }: ListPage): string[][] {
+    return records.filter(hasText).map((record) => this.cellsOf(record));
   }
 
-  /** `isWhole`: the list was followed from its first page to its last, so its stated length can be checked. */
-  finish(isWhole: boolean, stopped?: string): Records {
-    const [first, last] = [this.totals[0], this.totals.at(-1)];
-    const changed = first && last && first.count !== last.count;
-    // Records that are alike are kept where the list is known to hold such, or its length says so.
-    const keepsRepeats = this.isAsStated ? !changed : this.hasTwins && !changed;
-    const kept = this.taken.filter(({ isRepeat }) => keepsRepeats || !isRepeat);
-    const dropped = this.taken.length - kept.length;
-    // A count that grows with the list only says how many are shown.
-    const isRunningCount =
-      changed && !last.sure && first.count < kept.length && last.count === kept.length && dropped === 0;
-    const doubts = [
-      stopped,
-      this.missing,
-      changed && !isRunningCount && `The list changed while it was read, from ${first.count} to ${last.count} records.`,
-      dropped > 0 &&
-        last?.count !== kept.length &&
-        `${dropped} record(s) came again on a later page and were taken once, so the list may have moved while it was read.`,
-      isWhole &&
-        !stopped &&
-        last?.sure &&
-        kept.length < last.count &&
-        `${kept.length} of the ${last.count} records that the page states were read.`,
-    ];
+  /** `dropped` is how many records came twice, and are there once. */
+  finish({ total, isUnchanged }: Knowledge = {}): Records & { dropped: number } {
+    const distinct = this.taken.filter(({ repeats }) => !repeats).length;
+    const isKept = ({ repeats }: Taken): boolean => {
+      if (!repeats || distinct === total) return !repeats;
+      if (repeats === 'marked' && !this.hasTwins) return false;
+      return (
+        this.hasTwins || (isUnchanged !== false && this.length === total) || (isUnchanged === true && repeats === 'far')
+      );
+    };
+    const kept = this.taken.filter(isKept);
     const width = kept.reduce((most, { cells }) => Math.max(most, cells.length), this.headers[0]?.length ?? 0);
-    const headers = this.isTable ? this.headers : [this.columns];
+    const headers = this.hasColumns ? this.headers : [this.columns];
     // A column of checkboxes has neither a name nor any text.
     const columns = [...Array(width).keys()].filter(
       (at) => headers.some((row) => row[at]) || kept.some(({ cells }) => cells[at]),
@@ -116,12 +114,12 @@ export class RecordSet {
     return {
       headers: headers.map(project),
       rows: kept.map(({ cells }) => project(cells)),
-      missing: doubts.filter(Boolean).join(' ') || undefined,
+      dropped: this.length - kept.length,
     };
   }
 
   private cellsOf({ fields }: ListRecord): string[] {
-    if (this.isTable) return fields.map(([, text]) => text);
+    if (this.hasColumns) return fields.map(([, text]) => text);
     const cells: string[] = [];
     for (const [key, text] of fields) {
       if (!this.columns.includes(key)) this.columns.push(key);

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Wanted } from '../../browser/locate/find.js';
 import { withTargets, type Locator } from '../../browser/locate/locator.js';
 import { findList } from '../../browser/observe/lists.js';
+import type { Inputs } from '../../browser/observe/open-list.js';
 import { ListWalker } from '../../browser/observe/paging.js';
 import type { Changes } from '../../browser/observe/updates.js';
 import type { Tab } from '../../browser/tab/tab.js';
@@ -25,12 +26,6 @@ export function pageCount(pages: string | undefined): number | undefined {
   return pages?.toLowerCase() === 'all' ? Infinity : Number(pages) || undefined;
 }
 
-export function hasTable({ call }: ToolContext, tab: Tab, scope: Locator | undefined): Promise<boolean> {
-  return Visit.run(tab, call, (visit) =>
-    withTargets(visit, [scope], async ([target]) => !(await findList(visit, target)).handle.cards),
-  );
-}
-
 interface WalkRequest {
   scope: Locator | undefined;
   format?: 'table' | 'records';
@@ -45,12 +40,22 @@ export async function walkerFor({ call, invoke }: ToolContext, tab: Tab, request
   const list = await Visit.run(tab, call, (visit) =>
     withTargets(visit, [scope], ([target]) => findList(visit, target, format)),
   );
-  const click = async (ref: string): Promise<void> => {
+  const send = async (tool: string, args: object): Promise<{ effect?: string }> => {
     const timeout_ms = Math.max(1, Math.min(LIMITS.longCallMs, call.deadline.remaining));
-    const result = await invoke('browser_click', { ref, timeout_ms });
+    const result = await invoke(tool, { ...args, timeout_ms });
     const { navigation, tabs_opened, downloads } = (result as { changes?: Changes }).changes ?? {};
     if (navigation ?? tabs_opened ?? downloads) call.report({ changes: { navigation, tabs_opened, downloads } });
     if (result.status !== 'ok') throw SidehandError.from(result.error);
+    return result as { effect?: string };
   };
-  return new ListWalker(tab, call, list, { pages, next, click });
+  const inputs: Inputs = {
+    async press(ref, value) {
+      const { effect } = await (value === undefined
+        ? send('browser_click', { ref })
+        : send('browser_fill', { fields: [{ ref, value }] }));
+      return effect !== 'suspected_noop';
+    },
+    open: async (url) => void (await send('browser_navigate', { url, tab_id: tab.id })),
+  };
+  return new ListWalker(tab, call, list, { pages, next, inputs });
 }

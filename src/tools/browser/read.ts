@@ -27,7 +27,7 @@ import { withTargets } from '../../browser/locate/locator.js';
 import { quote } from '../../contract/text.js';
 import { redactedIn } from '../../contract/redacted.js';
 import { defineTool, toolInput, type ToolContext } from '../tool.js';
-import { hasTable, nextArgument, pageCount, pagesArgument, walkerFor } from './paging.js';
+import { nextArgument, pageCount, pagesArgument, walkerFor } from './paging.js';
 import { locatorOf, look } from './locate.js';
 import {
   changesSchema,
@@ -74,17 +74,16 @@ async function readAll(args: ReadArguments, context: ToolContext, tab: Tab): Pro
   if (file && asRows && !sheetFormatOf(file))
     throw invalidArguments('An out_file for rows ends in .csv, .xlsx or .json.');
   const scope = locatorOf(args, asRows && format !== 'records' ? 'table' : 'scope', 'scope');
-  // One page of a table is read as it stands, with its footer.
-  const isTable = async (): Promise<boolean> =>
-    format === 'table' || (!format && (await hasTable(context, tab, scope)));
-  if (!asRows || (!pages && (await isTable()))) {
-    const plain = (format ?? (asRows ? 'table' : 'text')) as PlainFormat;
+  // One page of a table is shown as it stands, with its headings and its footer. A file gets only records.
+  if (!asRows || (format === 'table' && !pages && file === undefined)) {
+    const plain = (format ?? 'text') as PlainFormat;
     return look(context, tab, (visit) => withTargets(visit, [scope], ([target]) => contentOf(visit, plain, target)));
   }
   const listFormat = format === 'table' || format === 'records' ? format : undefined;
   const walker = await walkerFor(context, tab, { scope, format: listFormat, pages: pages ?? 1, next });
-  const { headers, rows, missing } = await walker.read();
-  return walker.isTable ? { content: [...headers, ...rows], missing } : { content: rows, columns: headers[0], missing };
+  const { headers, rows, ...wholeness } = await walker.read();
+  const isTable = walker.isTable || format === 'table';
+  return { ...wholeness, ...(isTable ? { content: [...headers, ...rows] } : { content: rows, columns: headers[0] }) };
 }
 
 /** It tells how to read the page's dates and numbers. */
@@ -127,14 +126,15 @@ async function saveRead(
   read: Read,
   context: ToolContext,
 ): Promise<
-  Pick<SavedFile, 'path' | 'bytes' | 'sha256'> & Omit<Read, 'content'> & { row_count?: number; complete: boolean }
+  Pick<SavedFile, 'path' | 'bytes' | 'sha256'> &
+    Omit<Read, 'content'> & { row_count?: number; complete: boolean; more_pages?: true }
 > {
-  const { content, columns, missing } = read;
+  const { content, columns, missing, hasMorePages: more_pages } = read;
   const masked = context.host.secrets.redact(read);
   const { path: saved, bytes, sha256 } = await writeTo(file, masked);
   context.call.report({ redacted: redactedIn(JSON.stringify([masked.columns, masked.content])) });
   const row_count = typeof content === 'string' ? undefined : Math.max(0, content.length - (columns ? 0 : 1));
-  return { path: saved, bytes, sha256, row_count, columns, complete: !missing, missing };
+  return { path: saved, bytes, sha256, row_count, columns, complete: !missing, missing, more_pages };
 }
 
 export const browserRead = defineTool({
@@ -169,6 +169,7 @@ export const browserRead = defineTool({
     continuation: z.string().optional(),
     complete: z.boolean(),
     missing: z.string().optional(),
+    more_pages: z.boolean().optional().describe('All that is missing is on pages that were not asked for'),
     path: z.string().optional().describe('Where out_file was saved. No file is overwritten'),
     bytes: z.number().optional(),
     sha256: z.string().optional(),

@@ -1,19 +1,23 @@
 // The header of the column that an element stands in.
 import { foldSpace } from '../../../contract/text.js';
+import { isOrnament } from './icons.js';
 import { FIELDS } from './roles.js';
-import { visibleText } from './text.js';
+import { visibleTextBut } from './text.js';
 import { lineage } from './tree.js';
 
 export const TABLES = 'table:not([role=presentation],[role=none]),[role=table],[role=grid],[role=treegrid]';
 export const ROWS = 'tr,[role=row]';
 export const CELLS = 'td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]';
 
+/** Sortable columns show an arrow, which may be a glyph of an icon font. */
+export const SORT_MARKS = /[▲▼△▽▴▾↑↓↕⇅⇵⬆⬇\p{Co}]/gu;
+
 const HEADER_ROWS = 4;
 const WRAPPERS = 4;
 const ALIGNED_PX = 20;
 const FLAT_PX = 4;
 
-const cellsOf = (row: Element): Element[] => [
+export const cellsOf = (row: Element): Element[] => [
   ...(row instanceof HTMLTableRowElement ? row.cells : row.querySelectorAll(CELLS)),
 ];
 
@@ -71,11 +75,21 @@ function over(cell: Element, headers: Element[]): Element | undefined {
   });
 }
 
+/** A header's text without the arrows, and the rank, of a column that is sorted. */
+export function headerText(header: Element): string {
+  const read = (element: Element): string => visibleTextBut(element, isOrnament);
+  const bare = read(header);
+  const link = [...header.querySelectorAll('a,button,[role=button]')].map(read).find((name) => /\p{L}/u.test(name));
+  const isRanked =
+    link !== undefined && bare.includes(link) && /^[^\p{L}\d%(]*\d?[^\p{L}\d%(]*$/u.test(bare.replace(link, ''));
+  return (isRanked ? link : bare).replace(SORT_MARKS, '').trim();
+}
+
 function titleOf(header: Element | undefined): string {
   // The label of a box that selects all rows says nothing of one row's.
   if (!header || header.querySelector('input[type=checkbox],[role=checkbox]')) return '';
   return (
-    foldSpace(visibleText(header)) ||
+    foldSpace(headerText(header)) ||
     foldSpace(header.textContent) ||
     foldSpace(header.getAttribute('aria-label') ?? header.getAttribute('title') ?? '')
   );

@@ -25,7 +25,25 @@ function textLength(element: Element): number {
   return elementsIn(element).reduce((sum, child) => sum + textLength(child), element.textContent.trim().length);
 }
 
+/** A CSS grid makes room for its rows by their tracks. */
+const hasTracks = (element: Element): boolean => /grid-template(-rows)?:/.test(element.getAttribute('style') ?? '');
+
+/** A row that leaves its layout to a grid around it has no box but those of its cells. */
+export function boxOf(row: Element): DOMRect {
+  const box = row.getBoundingClientRect();
+  const hasNone = box.height === 0 && getComputedStyle(row).display === 'contents';
+  return hasNone && row.firstElementChild ? boxOf(row.firstElementChild) : box;
+}
+
+/** The room that an element makes, which is larger than its box if it scrolls itself. */
+function roomOf(sizer: Element): Span {
+  const box = sizer.getBoundingClientRect();
+  const top = box.top - sizer.scrollTop;
+  return hasTracks(sizer) ? { top, bottom: top + sizer.scrollHeight } : box;
+}
+
 function scriptedSize(element: Element): number {
+  if (hasTracks(element)) return element.scrollHeight;
   const values = [...(element.getAttribute('style') ?? '').matchAll(SIZE)].flatMap(
     ([, value = '']) => value.match(/[\d.]+(e\+\d+)?px/g) ?? [],
   );
@@ -41,7 +59,7 @@ function scrollerOf(sizer: Element): Element {
     /auto|scroll|hidden/.test(getComputedStyle(at).overflowY);
   return (
     lineage(sizer)
-      .slice(1)
+      .slice(hasTracks(sizer) ? 0 : 1)
       .find((at) => at === page || clips(at)) ?? page
   );
 }
@@ -64,7 +82,7 @@ export function isRoom(element: Element): boolean {
 }
 
 export function rowsOf(list: Element): Element[] {
-  return elementsIn(list).filter((child) => child.getBoundingClientRect().height > 0 && !isRoom(child));
+  return elementsIn(list).filter((child) => boxOf(child).height > 0 && !isRoom(child));
 }
 
 /** Follows the bulk of the text down to where it is spread over rows. */
@@ -78,7 +96,7 @@ function listIn(area: Element): Element | undefined {
     const [[largest, most] = [undefined, 0]] = filled;
     const all = filled.reduce((sum, [, length]) => sum + length, 0);
     const alike = filled.filter(([child]) => child.localName === largest?.localName).slice(0, 50);
-    const tops = new Set(alike.map(([child]) => child.getBoundingClientRect().top));
+    const tops = new Set(alike.map(([child]) => boxOf(child).top));
     const holdsRows = largest !== undefined && most > all / 2 && largest.getBoundingClientRect().height > TALL_PX;
     if (tops.size >= FEWEST_ROWS && !holdsRows) return at;
     at = largest;
@@ -88,8 +106,8 @@ function listIn(area: Element): Element | undefined {
 
 /** Whether there is room for a row, out of view, where none is drawn. Room that shows is simply empty. */
 function hasUndrawnRows({ list, scroller }: Windowed, sizer: Element): boolean {
-  const rows = rowsOf(list).map((row) => row.getBoundingClientRect());
-  const room = sizer.getBoundingClientRect();
+  const rows = rowsOf(list).map(boxOf);
+  const room = roomOf(sizer);
   const height = Math.max(LOWEST_ROW_PX, rows.map((row) => row.height).sort((a, b) => a - b)[rows.length >> 1] ?? 0);
   const view = viewOf(scroller);
   // A list that the page's own scripts do not scroll may also leave out what is beyond the window.
@@ -119,7 +137,7 @@ export function windowedAmong(styled: Iterable<Element>): Windowed[] {
   const lists = new Map<Element, Element | undefined>();
   for (const { sizer } of sizers) {
     const scroller = scrollerOf(sizer);
-    const [room, view] = [sizer.getBoundingClientRect(), viewOf(scroller)];
+    const [room, view] = [roomOf(sizer), viewOf(scroller)];
     if (room.top >= Math.max(0, view.top) && room.bottom <= Math.min(innerHeight, view.bottom)) continue;
     const area = lineage(sizer)
       .slice(0, 3)

@@ -1,15 +1,13 @@
 // Which part of a record is its cell in a named column: in a table, under a line of captions, or on a labelled card.
 import { sameName, type Cells } from '../../../contract/names.js';
 import { foldSpace } from '../../../contract/text.js';
-import { cellAround, CELLS, columnHeaderOf, isHeaderRow } from '../dom/columns.js';
+import { cellAround, CELLS, columnHeaderOf, isHeaderRow, SORT_MARKS } from '../dom/columns.js';
 import { visibleText } from '../dom/text.js';
 import { contains, hasArea, isRendered, lineage } from '../dom/tree.js';
 import { MOST_PIECES, TABLE_ROWS } from './lists.js';
 import { piecesOf, type Piece } from './pieces.js';
 import type { Records } from './records.js';
 
-/** Sortable columns show an arrow, which may be a glyph of an icon font. */
-const SORT_MARKS = /[▲▼△▽▴▾↑↓↕⇅⇵\p{Co}]/gu;
 const ACTIONS = 'button,[role=button],[aria-hidden=true]';
 /** How many boxes may be around a list's records and not around its captions. */
 const WRAPPERS = 4;

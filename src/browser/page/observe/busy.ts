@@ -22,7 +22,7 @@ function isInView(element: Element): boolean {
 }
 
 /** Whether the text is such as "Loading", or "Saving your changes…". */
-function saysBusy(text: string): boolean {
+export function saysBusy(text: string): boolean {
   if (text.length > LONGEST_SAYING * 4) return false;
   const plain = foldWords(text);
   if (plain === '' || plain.length > LONGEST_SAYING) return false;

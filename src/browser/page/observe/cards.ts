@@ -1,8 +1,9 @@
 // Repeated cards or list items: where they are, and the fields of one.
 import { foldSpace } from '../../../contract/text.js';
+import { headerText } from '../dom/columns.js';
 import { visibleText } from '../dom/text.js';
 import { childrenOf, contains, isInline, isRendered, lineage, shownChildren } from '../dom/tree.js';
-import { fieldText } from './table.js';
+import { cellText, fieldText } from './table.js';
 
 /** A record's fields, each under a key that is the same in every record of its list. */
 export type Fields = [key: string, text: string][];
@@ -11,6 +12,7 @@ const NEVER_CARDS = 'script,style,option,br,td,th,dt,dd,svg,template,thead';
 const NAVIGATION = 'nav,header,footer,aside,[role=navigation],[role=menu],[role=menubar],[role=tablist]';
 const HEADINGS = 'h1,h2,h3,h4,h5,h6';
 const SAMPLE = 30;
+const ALIGNED_PX = 12;
 
 const elementsIn = (parent: Element): Element[] => [...childrenOf(parent)].filter((node) => node instanceof Element);
 const classOf = (element: Element): string =>
@@ -35,6 +37,8 @@ export interface CardShape {
   place: string;
   className: string;
   build: string;
+  /** The captions over their columns, if they are the lines of a table that is made of boxes. */
+  captions?: string[];
 }
 
 function placeOf(parent: Element): string {
@@ -88,6 +92,60 @@ function scoreOf(cards: Element[], shape: CardShape): number {
   return (total / sample.length) * cards.length * Math.log2(cards.length + 1) * alike * evenness * weight * aside;
 }
 
+const partsOf = (line: Element): Element[] => elementsIn(line).filter(isRendered);
+const textsOf = (line: Element): string[] => partsOf(line).map(cellText);
+
+/** Whether the parts of both stand side by side, in the same columns. */
+function areAligned(line: Element, other: Element): boolean {
+  const [own, others] = [line, other].map((one) => partsOf(one).map((part) => part.getBoundingClientRect())) as [
+    DOMRect[],
+    DOMRect[],
+  ];
+  const isInColumn = ({ left }: DOMRect, at: number): boolean =>
+    Math.abs(left - (others[at] as DOMRect).left) < ALIGNED_PX && left > (own[at - 1]?.left ?? -Infinity);
+  return own.length > 1 && own.length === others.length && own.every(isInColumn);
+}
+
+/** The line of captions is the first of the lines and looks unlike the others, or it is just before them. */
+function captionsOver(cards: Element[]): string[] | undefined {
+  const [first, second = first, third = second] = cards as [Element, ...Element[]];
+  const lookOf = (line: Element): string => {
+    const part = partsOf(line).find((one) => textLength(one) > 0) ?? line;
+    const { fontWeight, textTransform } = getComputedStyle(part.querySelector('b,strong') ?? part);
+    return [fontWeight, textTransform, /head|title|caption/i.test(line.className)].join();
+  };
+  const isWorded = (line: Element): boolean => textsOf(line).every((text) => !text || /^\p{L}|^[#№%]$/u.test(text));
+  const hasFigures = (line: Element): boolean => /\d/.test(line.textContent);
+  const standsOut = lookOf(first) !== lookOf(second) && lookOf(second) === lookOf(third) && !hasFigures(first);
+  const before = lineage(first)
+    .slice(0, 3)
+    .map((at) => at.previousElementSibling)
+    .find(Boolean);
+  const above = before ? [before, before.firstElementChild ?? before] : [];
+  const line = [...(standsOut ? [first] : []), ...above].find((one) => areAligned(one, second) && isWorded(one));
+  return line && areAligned(second, third) ? partsOf(line).map((part) => foldSpace(headerText(part))) : undefined;
+}
+
+export const isCaptionLine = (card: Element, { captions }: CardShape): boolean =>
+  captions !== undefined &&
+  partsOf(card)
+    .map((part) => foldSpace(headerText(part)))
+    .join() === captions.join();
+
+/** In a table of boxes that has one line, what repeats is that line's cells, or its captions. */
+function onlyLineNear([cell]: Element[]): { root: Element; shape: CardShape } | undefined {
+  const next = cell?.parentElement?.nextElementSibling;
+  for (const line of [cell?.parentElement, next, next?.firstElementChild]) {
+    const [root, captions] = [line?.parentElement, line && captionsOver([line])];
+    if (!line || !root || !captions) continue;
+    return {
+      root,
+      shape: { place: `${line.localName}<${placeOf(root)}`, className: classOf(line), build: buildOf(line), captions },
+    };
+  }
+  return undefined;
+}
+
 /** The main list of cards inside an element, or else the one that the element is a part of. */
 export function findCards(scope: Element): { root: Element; shape: CardShape } | undefined {
   for (const root of lineage(scope)) {
@@ -103,9 +161,11 @@ export function findCards(scope: Element): { root: Element; shape: CardShape } |
     });
     const [best] = lists.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
     if (!best) continue;
+    const line = best.shape.build === '' ? onlyLineNear(best.cards) : undefined;
+    if (line) return line;
     const [first, last] = [best.cards[0], best.cards.at(-1)] as [Element, Element];
     const around = lineage(first).find((at) => at !== first && contains(at, last)) ?? root;
-    return { root: around, shape: best.shape };
+    return { root: around, shape: { ...best.shape, captions: captionsOver(best.cards) } };
   }
   return undefined;
 }
@@ -123,14 +183,15 @@ function nameOfField(element: Element): string {
   );
 }
 
-export function fieldsOf(card: Element): Fields {
+export function fieldsOf(card: Element, { captions }: CardShape): Fields {
+  if (captions) return textsOf(card).map((text, column) => [String(column), text]);
   const fields: Fields = [];
   const counts = new Map<string, number>();
   const add = (name: string, text: string): void => {
-    if (!text) return;
+    // An empty field keeps its place among those of its name.
     const count = (counts.get(name) ?? 0) + 1;
     counts.set(name, count);
-    fields.push([count > 1 ? `${name} ${count}` : name, text]);
+    if (text) fields.push([count > 1 ? `${name} ${count}` : name, text]);
   };
   const visit = (element: Element, name: string): void => {
     if (!isRendered(element) || (element !== card && element.matches('dt,button,[role=button],svg'))) return;
@@ -141,6 +202,8 @@ export function fieldsOf(card: Element): Fields {
     const own = foldSpace(nodes.map((node) => (node instanceof Text ? node.data : ' ')).join(''));
     // A sentence with a link or a bold word in it is one field. Parts between mere separators are several.
     const isSentence = /[\p{L}\d]/u.test(own) && children.every((child) => isInline(getComputedStyle(child)));
+    // An icon or a spacer is no field.
+    if (element.matches('i:empty,img,br,hr,input')) return;
     if (isSentence || children.length === 0) return add(name, visibleText(element).trim());
     if (/[\p{L}\d]/u.test(own)) add(name, own);
     for (const child of children) {

@@ -123,8 +123,15 @@ export function contentOf(id: number | undefined, form: Form, sweepMs: number): 
 }
 
 function isForLayout(table: Element): boolean {
-  const hasHeaders = table.querySelector(':scope > caption, :scope > thead, :scope > tbody > tr > th + th');
-  return !hasHeaders && table.querySelector(TABLES) !== null;
+  const hasHeaders = table.querySelector(
+    ':scope > caption, :scope > thead, :scope > tbody > tr:not(:only-child) > th + th',
+  );
+  // Such as a pager, in a cell that runs across the table that it pages.
+  const isInWideCell =
+    !hasHeaders &&
+    table.parentElement?.matches('tr > [colspan]:only-child') === true &&
+    table.querySelectorAll('tr').length === 1;
+  return isInWideCell || (!hasHeaders && table.querySelector(TABLES) !== null);
 }
 
 /** A grid may be made of several tables: one for its headers, and copies of its first columns that lie over it. */
@@ -142,7 +149,7 @@ function withoutParts(tables: Element[]): Element[] {
 }
 
 /** The tables at, around or inside an element, and the frames that may hold more. */
-export function tablesIn(id?: number): { count: number; table?: number; frames: number[] } {
+export function tablesIn(id?: number): { tables: number[]; frames: number[] } {
   const root = rootFor(id);
   const inner = root.matches(`${TABLES},${ROWS}`)
     ? [root]
@@ -153,11 +160,10 @@ export function tablesIn(id?: number): { count: number; table?: number; frames: 
       : lineage(root)
           .filter((at) => at.matches(TABLES))
           .slice(0, 1);
-  const [table] = tables;
   const frames = (isFrame(root) ? [root] : descendants(root, 'iframe,frame,object').filter(isFrame))
     .filter(isRendered)
     .map(idOf);
-  return { count: tables.length, table: table && idOf(bodyOf(table)), frames };
+  return { tables: tables.map((table) => idOf(bodyOf(table))), frames };
 }
 
 export async function readTable(id: number, sweepMs: number): Promise<WholeTable> {

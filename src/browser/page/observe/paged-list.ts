@@ -1,17 +1,18 @@
 // A table or a list of cards, one page at a time.
-import { foldSpace } from '../../../contract/text.js';
-import { isHeaderRow, ROWS, TABLES } from '../dom/columns.js';
+import { cut } from '../../../contract/text.js';
+import { cellsOf, headOf, isHeaderRow, TABLES } from '../dom/columns.js';
 import { contains, descendants, isRendered, lineage, nextFrame } from '../dom/tree.js';
 import { isRoom, windowedIn, type Windowed } from '../dom/windowed.js';
 import { elementOf, idOf, nodeOf, placed } from '../locate/registry.js';
 import type { OutlineEntry } from '../types.js';
-import { busySign } from './busy.js';
-import { cardsOf, fieldsOf, findCards, type CardShape, type Fields } from './cards.js';
+import { cardsOf, fieldsOf, findCards, isCaptionLine, type CardShape, type Fields } from './cards.js';
 import { describeAlone } from './describe.js';
 import { pageRoot } from './list.js';
-import { isPagerItem, pagerOf, type StatedTotal } from './pager.js';
+import type { PagerQuery } from './pager-leads.js';
+import { pagerOf, type Lead, type Pager } from './pager.js';
+import { columnCount, isFiller, isRecordRow, sortRows } from './row-kinds.js';
 import { sweep } from './sweep.js';
-import { gridOf, separateHeaders, wholeTable } from './table.js';
+import { gridOf, holdsPlace, notedTable, rowsIn, separateHeaders } from './table.js';
 
 /** A list, and how it is known on its other pages: a table by its headers and its place among tables with those. */
 export type ListHandle = { id: number } & (
@@ -25,64 +26,81 @@ export interface ListRecord {
   marks: string;
 }
 
+/** The items that a list had when it was read, by their number and the first and last of them. */
+export interface Extent {
+  count: number;
+  ends: string;
+}
+
 export interface ListPage {
   headers: string[][];
   records: ListRecord[];
   /** These are only the records that were added since the last reading. */
   isAddition: boolean;
+  extent: Extent;
   missing?: string;
 }
 
-export interface Way {
-  next?: OutlineEntry;
-  loadsMore?: boolean;
-  back?: OutlineEntry;
-  hasPager: boolean;
-  isWindowed: boolean;
-  total?: StatedTotal;
+export interface ListState {
+  /** Changes whenever the list does. */
+  fingerprint: string;
+  /** Its items that show something. */
+  count: number;
+  /** Some of its rows are still blank. */
+  hasBlanks: boolean;
+  /** The height of a list that draws only what is in view. */
+  height?: number;
+}
+
+export type Link = Omit<Lead, 'element'> & { entry: OutlineEntry };
+
+export interface Pagination extends Omit<Pager, 'next' | 'more' | 'back'> {
+  next?: Link;
+  more?: Link;
+  back?: Link;
+  address: string;
+  heading: string;
+  /** The length that a grid states to screen readers. */
+  rowCount?: number;
 }
 
 const SAMPLED = 200;
-const PLACEHOLDER = /^(loading\W*|no (more |matching )?(data|results|records|items|rows|entries)\b.{0,30})?$/i;
-
-/** For each list, its last item when it was last read. */
-const lastRead = new WeakMap<Element, Element>();
-
-function rowsOfTable(table: Element): Element[] {
-  if (table instanceof HTMLTableElement) return [...table.rows];
-  return descendants(table, ROWS).filter((row) => lineage(row).find((at) => at.matches(TABLES)) === table);
-}
-
-function headerRows(table: Element): Element[] {
-  const rows = rowsOfTable(table);
-  const end = rows.findIndex((row) => !isHeaderRow(row));
-  return end < 0 ? rows : rows.slice(0, end);
-}
+const END_ITEMS = 3;
 
 const headersOf = (table: Element): string =>
-  headerRows(table)
-    .map((row) => row.textContent.replace(/[^\p{L}]/gu, ''))
+  sortRows(rowsIn(table).slice(0, 8))
+    .headers.map((row) => row.textContent.replace(/[^\p{L}]/gu, ''))
     .join();
 const tablesWith = (headers: string): Element[] =>
   descendants(pageRoot(), TABLES).filter((table) => isRendered(table) && headersOf(table) === headers);
 
-function itemsOf(root: Element, { cards }: ListHandle): Element[] {
-  const items = cards
-    ? cardsOf(root, cards)
-    : rowsOfTable(root)
-        .slice(headerRows(root).length)
-        .filter((row) => row.parentElement?.localName !== 'tfoot');
-  const isExtra = (item: Element): boolean =>
-    isPagerItem(item) ||
-    (item.childElementCount <= 1 && PLACEHOLDER.test(foldSpace(item.textContent)) && !item.shadowRoot);
-  // Only the ends of a list hold such things, and a long one is not looked through for them.
-  return items.filter((item, index) => (index > 1 && index < items.length - 3) || !isExtra(item));
+function partsOf(root: Element, { cards }: ListHandle): { headers: Element[]; records: Element[] } {
+  if (!cards) return sortRows(rowsIn(root));
+  const all = cardsOf(root, cards).filter(isRendered);
+  if (all[0] instanceof HTMLTableRowElement) return sortRows(all);
+  const headers = all.slice(0, 1).filter((card) => isCaptionLine(card, cards));
+  const isAside = (card: Element, index: number): boolean =>
+    index < headers.length ||
+    (cards.captions !== undefined && card.childElementCount < 2) ||
+    card.matches('[role=heading],[role=separator]') ||
+    ((index < END_ITEMS || index >= all.length - END_ITEMS) && isFiller(card));
+  return { headers, records: all.filter((card, index) => !isAside(card, index)) };
 }
 
 export function tableHandle(id: number): ListHandle {
   const table = lineage(elementOf(id)).find((at) => at.matches(TABLES)) ?? elementOf(id);
   const headers = headersOf(table);
   return { id: idOf(table), headers, ordinal: tablesWith(headers).indexOf(table) };
+}
+
+/** For a caller that has to choose among several. */
+export function describeTable(id: number): { entry: OutlineEntry; start: string } {
+  const table = elementOf(id);
+  const rows = rowsIn(headOf(table) ?? table).slice(0, 2);
+  return {
+    entry: describeAlone(table),
+    start: cut(rows.map((row) => gridOf(row).flat().filter(Boolean).join(', ')).join(' / '), 80),
+  };
 }
 
 export function cardsHandle(scope?: number): ListHandle | undefined {
@@ -108,128 +126,210 @@ export function listAgain(handle: ListHandle, isSameDocument: boolean): ListHand
 
 function windowOf(root: Element, items: Element[]): Windowed | undefined {
   const [first] = items;
-  return first && windowedIn(root).find(({ list }) => contains(list, first) && list !== first);
+  if (!first || items.length >= SAMPLED) return undefined;
+  return windowedIn(root).find(({ list }) => contains(list, first) && list !== first);
 }
 
 function marksOf(item: Element): string {
-  const marked = [item, ...item.querySelectorAll('a[href]:not([href^="#"]),input[type=checkbox][value]')];
+  const marked = [
+    item,
+    ...item.querySelectorAll('a[href]:not([href^="#"],[href^=javascript]),input[type=checkbox][value]'),
+  ];
   const attributes = ['href', 'value', 'data-id', 'data-key', 'data-row-key'];
   // A link may carry the number of the page that it is on.
   const withoutPage = (mark: string): string =>
-    mark.replace(/[?&](_changelist_filters|p|page|offset|return\w*)=[^&]*/g, '');
+    mark.replace(/[?&](_changelist_filters|p|page|offset|next|back\w*|return\w*)=[^&]*/g, '');
   return marked.flatMap((at) => attributes.flatMap((name) => withoutPage(at.getAttribute(name) ?? '') || [])).join(' ');
 }
 
-/** Changes whenever the list does, and is cheap to ask for again and again. */
-export function listState(handle: ListHandle): { fingerprint: string; count: number; extent?: number; busy?: string } {
+function signatureOf(item: Element | undefined): string {
+  if (!item) return '';
+  const values = [...item.querySelectorAll('input')].map(({ value }) => value);
+  return (item.shadowRoot ?? item).textContent + marksOf(item) + values.join();
+}
+
+const isBlank = (item: Element): boolean =>
+  !item.shadowRoot &&
+  !item.textContent.trim() &&
+  !item.querySelector('input:not([type=checkbox]),textarea,slot,img[alt]:not([alt=""])');
+const endsOf = (items: Element[], count: number): string => [items[0], items[count - 1]].map(signatureOf).join('\n');
+
+/** Cheap to ask for again and again. */
+export function listState(handle: ListHandle): ListState {
   const root = elementOf(handle.id);
-  const items = itemsOf(root, handle);
-  const ends = items.length > SAMPLED ? [...items.slice(0, 3), ...items.slice(-SAMPLED)] : items;
-  const texts = ends.map((item) => (item.shadowRoot ?? item).textContent + marksOf(item));
-  const extent = items.length < SAMPLED ? windowOf(root, items)?.scroller.scrollHeight : undefined;
-  const fingerprint = JSON.stringify([items.length, extent, texts]);
-  return { fingerprint, count: items.length, extent, busy: busySign() };
+  const all = partsOf(root, handle).records;
+  const items = all.filter((item) => !isBlank(item));
+  const ends = items.length > SAMPLED ? [...items.slice(0, END_ITEMS), ...items.slice(-SAMPLED)] : items;
+  const height = windowOf(root, all)?.scroller.scrollHeight;
+  const fingerprint = JSON.stringify([items.length, height, ends.map(signatureOf)]);
+  const hasBlanks = all.slice(-SAMPLED).some((item) => isBlank(item) && cellsOf(item).length > 1);
+  return { fingerprint, count: items.length, height, hasBlanks };
 }
 
 const asFields = (cells: string[]): Fields => cells.map((text, column) => [String(column), text]);
+type Content = Pick<ListPage, 'headers' | 'records' | 'missing'>;
 
-async function wholeList(
+async function readCards(
   root: Element,
-  handle: ListHandle,
+  handle: ListHandle & { cards: CardShape },
   items: Element[],
   ms: number,
-): Promise<Omit<ListPage, 'isAddition'>> {
+): Promise<Content> {
   const windowed = windowOf(root, items);
-  if (handle.cards) {
-    const read = (cards: Element[]): ListRecord[] =>
-      cards.map((card) => ({ fields: fieldsOf(card), marks: marksOf(card) }));
-    if (!windowed) return { headers: [], records: read(items) };
-    const drawn = (): Element[] => itemsOf(root, handle).filter((card) => isRendered(card) && !isRoom(card));
-    const isPending = (line: ListRecord[]): boolean =>
-      line.every(({ fields }) => fields.every(([, text]) => PLACEHOLDER.test(text)));
-    const { rows, complete } = await sweep({ ...windowed, drawn, read, isPending, until: performance.now() + ms });
-    const missing = complete ? undefined : 'The list draws only what is in view, and was not read to its end.';
-    return { headers: [], records: rows.flat(), missing };
-  }
-  const headers = headerRows(root).filter(isRendered);
-  const { rows, missing } = await wholeTable(root, ms);
-  const drawn = rowsOfTable(root).filter(isRendered);
-  if (windowed || rows.length !== drawn.length) {
-    const indexes = new Set(headers.map((row, index) => row.getAttribute('aria-rowindex') ?? index));
-    const records = rows.slice(indexes.size).map((cells) => ({ fields: asFields(cells), marks: '' }));
-    // What is not drawn of a table with a pager is on its other pages.
-    return {
-      headers: separateHeaders(root, rows) ?? rows.slice(0, indexes.size),
-      records,
-      missing: windowed && !missing?.startsWith('The page shows') ? missing : undefined,
-    };
-  }
-  const isItem = new Set(items);
-  const records = drawn.flatMap((row, index) =>
-    isItem.has(row) ? { fields: asFields(rows[index] ?? []), marks: marksOf(row) } : [],
-  );
-  return { headers: separateHeaders(root, rows) ?? rows.slice(0, headers.length), records };
+  const headers = handle.cards.captions ? [handle.cards.captions] : [];
+  const read = (cards: Element[]): ListRecord[] =>
+    cards.map((card) => ({ fields: fieldsOf(card, handle.cards), marks: marksOf(card) }));
+  if (!windowed) return { headers, records: read(items) };
+  const drawn = (): Element[] =>
+    cardsOf(root, handle.cards).filter(
+      (card) => isRendered(card) && !isRoom(card) && !isCaptionLine(card, handle.cards),
+    );
+  const isPending = (line: ListRecord[]): boolean =>
+    holdsPlace(line.flatMap(({ fields }) => fields.map(([, text]) => text)));
+  const { rows, complete } = await sweep({ ...windowed, drawn, read, isPending, until: performance.now() + ms });
+  const missing = complete ? undefined : 'The list draws only what is in view, and was not read to its end.';
+  return { headers, records: rows.flat(), missing };
 }
 
-/** `mayHaveGrown`: what was read last is not read again, if it is still there. */
-export async function readList(handle: ListHandle, mayHaveGrown: boolean, sweepMs: number): Promise<ListPage> {
-  const root = elementOf(handle.id);
-  const items = itemsOf(root, handle);
-  const before = mayHaveGrown ? lastRead.get(root) : undefined;
-  const known = before ? items.lastIndexOf(before) + 1 : 0;
-  const last = items.at(-1);
-  if (last) lastRead.set(root, last);
-  if (known === 0 || (items.length < SAMPLED && windowOf(root, items))) {
-    return { ...(await wholeList(root, handle, items, sweepMs)), isAddition: false };
-  }
-  const records = items
-    .slice(known)
-    .filter(isRendered)
-    .map((item) => ({ fields: handle.cards ? fieldsOf(item) : asFields(gridOf(item)[0] ?? []), marks: marksOf(item) }));
-  return { headers: [], records, isAddition: true };
-}
-
-/** `name` is that of the control that leads on. */
-export function wayThrough(handle: ListHandle, name?: string): Way {
-  const root = elementOf(handle.id);
-  const items = itemsOf(root, handle);
-  const { next, back, loadsMore, exists, total } = pagerOf(root, items, name);
-  const stated = Number(root.getAttribute('aria-rowcount')) - headerRows(root).length;
+async function readRows(root: Element, parts: ReturnType<typeof sortRows>, ms: number): Promise<Content> {
+  const [items, columns] = [new Set(parts.records), columnCount(rowsIn(root))];
+  const isWindowed = windowOf(root, parts.records) !== undefined;
+  const heads = new Set(parts.headers);
+  const { rows, notes, isCut, missing } = await notedTable(root, ms, (row) => ({
+    // A grid that scrolls draws its rows anew, and reuses their elements.
+    isHeader: heads.has(row) || (isWindowed && !items.has(row) && isHeaderRow(row) && cellsOf(row).length > 1),
+    isRecord: isWindowed ? isRecordRow(row, columns) : items.has(row),
+    isFolded: row.matches('[aria-expanded=false],:has([aria-expanded=false]:not([aria-haspopup]))'),
+    marks: marksOf(row),
+  }));
+  const isFolded = notes.some((note, at) => note.isFolded && !note.isRecord && !note.isHeader && at < notes.length - 1);
   return {
-    next: next && describeAlone(next),
-    back: back && describeAlone(back),
-    loadsMore,
-    hasPager: exists,
-    isWindowed: items.length < SAMPLED && windowOf(root, items) !== undefined,
-    total: total?.sure || !(stated > 0) ? total : { count: stated, sure: true },
+    headers: separateHeaders(root, rows) ?? rows.filter((_, at) => notes[at]?.isHeader),
+    records: notes.flatMap(({ isRecord, marks }, at) => (isRecord ? { fields: asFields(rows[at] ?? []), marks } : [])),
+    // What is not drawn of a table that was read to its end is on its other pages.
+    missing: isCut ? missing : isFolded ? 'A group of the list is folded, so its records were not read.' : undefined,
   };
+}
+
+/** What was `known` is not read again, if the list has only grown since. */
+export async function readList(handle: ListHandle, known: Extent | undefined, sweepMs: number): Promise<ListPage> {
+  const root = elementOf(handle.id);
+  const parts = partsOf(root, handle);
+  const items = parts.records;
+  const count = items.findLastIndex((item) => !isBlank(item)) + 1;
+  const extent = { count, ends: endsOf(items, count) };
+  const hasGrown = known && known.count > 0 && count > known.count && endsOf(items, known.count) === known.ends;
+  if (
+    !hasGrown ||
+    windowOf(root, items) ||
+    root.querySelector('[rowspan]:not([rowspan="1"],thead *),[aria-rowindex]')
+  ) {
+    const content = handle.cards ? readCards(root, handle, items, sweepMs) : readRows(root, parts, sweepMs);
+    return { ...(await content), extent, isAddition: false };
+  }
+  const records = items.slice(known.count).map((item) => ({
+    fields: handle.cards ? fieldsOf(item, handle.cards) : asFields(gridOf(item)[0] ?? []),
+    marks: marksOf(item),
+  }));
+  return { headers: [], records, extent, isAddition: true };
+}
+
+/** `shown` is how many records the page was found to have, where it may not draw them all. */
+export function paginationOf(handle: ListHandle, query: PagerQuery, shown?: number): Pagination {
+  const root = elementOf(handle.id);
+  const { headers, records: items } = partsOf(root, handle);
+  const head = handle.cards ? undefined : headOf(root);
+  const list = { root, items, headers: head ? [head, ...headers] : headers, shown: shown ?? items.length };
+  const { next, more, back, ...pager } = pagerOf(list, query);
+  const linkOf = (lead: Lead | undefined): Link | undefined => {
+    if (!lead) return undefined;
+    const { element, ...link } = lead;
+    return { ...link, entry: describeAlone(element) };
+  };
+  const others = new Set(
+    rowsIn(root)
+      .filter((row) => !items.includes(row))
+      .map((row) => row.ariaRowIndex ?? row),
+  );
+  const rowCount = Number(root.getAttribute('aria-rowcount')) - others.size;
+  return {
+    ...pager,
+    next: linkOf(next),
+    more: linkOf(more),
+    back: linkOf(back),
+    address: location.href,
+    heading: document.querySelector('h1')?.textContent ?? '',
+    rowCount: rowCount > 0 ? rowCount : undefined,
+  };
+}
+
+/** Whether the page shows, without a scroll or a press, that the list has records which are not on it. */
+export function hasOtherPages(handle: ListHandle): boolean {
+  const { next, more, back, range } = paginationOf(handle, {});
+  return (
+    (next ?? more ?? back) !== undefined || (range !== undefined && (range.from > 1 || range.to < (range.total ?? 0)))
+  );
 }
 
 function scrollersOf(element: Element): Element[] {
   const scrolls = (at: Element): boolean =>
     at.scrollHeight > at.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(at).overflowY);
-  return [...lineage(element).filter(scrolls), document.scrollingElement ?? document.documentElement];
+  const page = document.scrollingElement ?? document.documentElement;
+  return [...lineage(element).filter(scrolls), ...(page.scrollHeight > page.clientHeight + 1 ? [page] : [])];
 }
 
+/** What a scroll may have set off. A page without scripts, or one that does not scroll, hears of none. */
+export type ScrollAnswer = 'nothing' | 'unknown' | 'timer';
+
 /** To the list's last item and then past it, as a page may watch for either. */
-export async function scrollToListEnd(handle: ListHandle): Promise<void> {
+export async function scrollToListEnd(handle: ListHandle): Promise<ScrollAnswer> {
   const root = elementOf(handle.id);
-  const last = itemsOf(root, handle).findLast(isRendered) ?? root;
+  const last = partsOf(root, handle).records.at(-1) ?? root;
   const scrollers = scrollersOf(last);
-  // A list that is at its end already would hear of no scroll.
-  for (const scroller of scrollers) scroller.scrollBy({ top: -2, behavior: 'instant' });
-  await nextFrame();
-  last.scrollIntoView({ block: 'center', behavior: 'instant' });
-  await nextFrame();
-  for (const scroller of scrollers) scroller.scrollTo({ top: scroller.scrollHeight, behavior: 'instant' });
-  await nextFrame();
+  if (scrollers.length === 0 || !document.querySelector('script,[onscroll]')) return 'nothing';
+  const steps = [
+    // A list that is at its end already would hear of no scroll.
+    () => scrollers.forEach((scroller) => scroller.scrollBy({ top: -2, behavior: 'instant' })),
+    () => last.scrollIntoView({ block: 'center', behavior: 'instant' }),
+    () => scrollers.forEach((scroller) => scroller.scrollTo({ top: scroller.scrollHeight, behavior: 'instant' })),
+    // An IntersectionObserver is called a frame later.
+    () => undefined,
+  ];
+  // All worlds of a document draw their timers' ids from one counter, and each frame that is awaited here takes one.
+  const timerId = (): number => Number(setTimeout(() => undefined));
+  const before = timerId();
+  for (const step of steps) {
+    step();
+    await nextFrame();
+  }
+  return timerId() - before > steps.length + 1 ? 'timer' : 'unknown';
 }
 
 /** Has a virtual list draw the record at this share of its length. */
 export async function scrollListTo(handle: ListHandle, share: number): Promise<void> {
   const root = elementOf(handle.id);
-  const { scroller } = windowOf(root, itemsOf(root, handle)) ?? {};
-  scroller?.scrollTo({ top: scroller.scrollHeight * share - scroller.clientHeight / 2, behavior: 'instant' });
+  const { scroller } = windowOf(root, partsOf(root, handle).records) ?? {};
+  if (!scroller) return;
+  scroller.scrollTo({ top: scroller.scrollHeight * share - scroller.clientHeight / 2, behavior: 'instant' });
   await nextFrame();
   await nextFrame();
+}
+
+/** The answer to a GET that the page has made before. Undefined if it fails, or is sent elsewhere. */
+export async function fetchAgain(
+  url: string,
+  headers: Record<string, string>,
+  ms: number,
+): Promise<string | undefined> {
+  const credentials = 'authorization' in headers ? 'same-origin' : 'include';
+  const options = {
+    headers,
+    credentials,
+    cache: 'no-store',
+    redirect: 'manual',
+    signal: AbortSignal.timeout(ms),
+  } as const;
+  return fetch(url, options)
+    .then((response) => (response.ok ? response.text() : undefined))
+    .catch(() => undefined);
 }

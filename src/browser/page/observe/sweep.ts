@@ -1,7 +1,7 @@
 // Reads every row of a windowed list, by scrolling through it and then back to where it was.
 import { ROWS_DRAW_MS, ROWS_LOAD_MS } from '../../timing.js';
 import { nextFrame } from '../dom/tree.js';
-import { viewOf, type Span, type Windowed } from '../dom/windowed.js';
+import { boxOf, viewOf, type Span, type Windowed } from '../dom/windowed.js';
 
 export interface Sweep<Row> extends Pick<Windowed, 'scroller' | 'area'> {
   /** The elements that are drawn now. Those at one height make one row. */
@@ -56,14 +56,14 @@ class Sweeper<Row> {
 
   private start(): number {
     const { area, scroller, drawn } = this.options;
-    const tops = drawn().map((element) => element.getBoundingClientRect().top - this.origin);
+    const tops = drawn().map((element) => boxOf(element).top - this.origin);
     return Math.min(area === scroller ? 0 : area.getBoundingClientRect().top - this.origin, ...tops);
   }
 
   private look(): Line<Row>[] {
     const { drawn, read, isPending } = this.options;
     const { origin } = this;
-    const boxes = drawn().map((element) => ({ element, box: element.getBoundingClientRect() }));
+    const boxes = drawn().map((element) => ({ element, box: boxOf(element) }));
     const byTop = new Map<number, typeof boxes>();
     for (const one of boxes.sort((a, b) => a.box.top - b.box.top || a.box.left - b.box.left)) {
       const top = Math.round(one.box.top - origin);

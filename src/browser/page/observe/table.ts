@@ -1,10 +1,11 @@
 // Tables and grids as rows of text.
-import { headOf, isHeaderRow, ROWS, TABLES } from '../dom/columns.js';
+import { columnHeaderOf, headerText, headOf, isHeaderRow, ROWS, TABLES } from '../dom/columns.js';
 import { CELL_ROLES, isEditorRoot, roleOf } from '../dom/roles.js';
 import { shownValueOf } from '../dom/state.js';
 import { visibleText } from '../dom/text.js';
 import { contains, descendants, isRendered, lineage, nextFrame, scrollsItself } from '../dom/tree.js';
 import { isRoom, windowedIn, type Windowed } from '../dom/windowed.js';
+import { saysBusy } from './busy.js';
 import { sweep } from './sweep.js';
 
 export interface WholeTable {
@@ -13,8 +14,20 @@ export interface WholeTable {
   missing?: string;
 }
 
+/** With what was noted of each row while it was drawn. */
+export interface NotedTable<Note> extends WholeTable {
+  notes: Note[];
+  /** It was scrolled through, and not to its end. */
+  isCut: boolean;
+}
+
 /** A row's cells by their column, of which some may not be drawn. */
 type Cells = Record<number, string>;
+
+interface Swept<Note> {
+  rows: { cells: Cells; note: Note }[];
+  complete: boolean;
+}
 
 export const VALUE_FIELDS = 'input:not([type=checkbox],[type=radio],[type=hidden]),select,textarea';
 const MOST_SPAN = 1000;
@@ -24,17 +37,21 @@ export function fieldText(element: Element): string | undefined {
   return isField ? (shownValueOf(element, roleOf(element)) ?? undefined) : undefined;
 }
 
-function cellText(cell: Element): string {
+/** What a cell without text shows by a picture, an icon or a box that is only there to be looked at. */
+function signsIn(cell: Element): string {
+  const shown = (selector: string): Element[] => [...cell.querySelectorAll(selector)].filter(isRendered);
+  const [box] = shown('input[type=checkbox]:disabled') as HTMLInputElement[];
+  if (box) return columnHeaderOf(box) && String(box.checked);
+  const icons = shown('img,:is(svg,i,[role=img]):is([aria-label],[title]):not(a *,button *)');
+  const names = icons.map((icon) => icon.getAttribute('alt') ?? icon.ariaLabel ?? icon.getAttribute('title'));
+  return names.join(' ').trim();
+}
+
+export function cellText(cell: Element): string {
   const fields = [...cell.querySelectorAll(VALUE_FIELDS)].filter(isRendered).map(fieldText);
-  const text = [visibleText(cell), ...fields].filter(Boolean).join(' ');
-  const pictures = text ? [] : [...cell.querySelectorAll('img')].filter(isRendered);
-  return (
-    text ||
-    pictures
-      .map(({ alt }) => alt)
-      .join(' ')
-      .trim()
-  );
+  const isHeader = cell.matches('thead :is(th,td),tr:not(:has(> td)) > th,[role=columnheader]');
+  const text = [isHeader ? headerText(cell) : visibleText(cell), ...fields].filter(Boolean).join(' ');
+  return text || (cell.childElementCount > 0 ? signsIn(cell) : '');
 }
 
 const nearest = (element: Element, selector: string): Element | undefined =>
@@ -42,8 +59,9 @@ const nearest = (element: Element, selector: string): Element | undefined =>
     .slice(1)
     .find((at) => at.matches(selector));
 
-function rowsIn(table: Element): Element[] {
+export function rowsIn(table: Element): Element[] {
   if (table.matches(ROWS)) return [table];
+  if (table instanceof HTMLTableElement && table.rows.length > 0) return [...table.rows].filter(isRendered);
   return descendants(table, ROWS).filter((row) => isRendered(row) && nearest(row, TABLES) === table);
 }
 
@@ -101,6 +119,8 @@ function byRowIndex(rows: Element[]): Element[][] {
   return [...parts].sort(([a], [b]) => a - b).map(([, row]) => row);
 }
 
+const inParts = (rows: Element[]): Element[][] => (isIndexed(rows) ? byRowIndex(rows) : rows.map((row) => [row]));
+
 function cellsByColumn(parts: Element[]): Cells {
   const cells: Cells = {};
   let column = 1;
@@ -117,16 +137,19 @@ function asRectangle(rows: Cells[]): string[][] {
   return rows.map((cells) => columns.map((column) => cells[column] ?? ''));
 }
 
-const isPending = (cells: Cells): boolean => Object.values(cells).every((text) => /^(\s*|loading\W*)$/i.test(text));
+export const holdsPlace = (texts: string[]): boolean => texts.every((text) => text.trim() === '' || saysBusy(text));
 
 /** All rows, with the columns that are drawn now. */
-async function readDown(
+async function readDown<Note>(
   table: Element,
   windowed: Windowed | undefined,
   until: number,
-): Promise<{ rows: Cells[]; complete: boolean }> {
-  const grouped = (rows: Element[]): Cells[] =>
-    (isIndexed(rows) ? byRowIndex(rows) : rows.map((row) => [row])).map(cellsByColumn);
+  noteOf: (row: Element) => Note,
+): Promise<Swept<Note>> {
+  type Row = Swept<Note>['rows'][number];
+  const read = (parts: Element[]): Row => ({ cells: cellsByColumn(parts), note: noteOf(parts[0] as Element) });
+  const isPending = ({ cells }: Row): boolean => holdsPlace(Object.values(cells));
+  const grouped = (rows: Element[]): Row[] => inParts(rows).map(read);
   if (!windowed) return { rows: grouped(rowsIn(table)), complete: true };
   const scrolls = (row: Element): boolean =>
     contains(windowed.scroller, row) &&
@@ -138,7 +161,7 @@ async function readDown(
     isHeaderRow(row) || (row.compareDocumentPosition(windowed.list) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
   const [head, foot] = [grouped(fixed.filter(isAbove)), grouped(fixed.filter((row) => !isAbove(row)))];
   const drawn = (): Element[] => rowsIn(table).filter((row) => scrolls(row) && cellsIn(row).length > 0 && !isRoom(row));
-  const { rows, complete } = await sweep({ ...windowed, drawn, read: cellsByColumn, isPending, until });
+  const { rows, complete } = await sweep({ ...windowed, drawn, read, isPending, until });
   return { rows: [...head, ...rows, ...(complete ? foot : [])], complete };
 }
 
@@ -167,14 +190,14 @@ function sidewaysScroller(table: Element): Element | undefined {
   ].find((at) => at.scrollWidth > at.clientWidth + 1 && scrollsItself(at, getComputedStyle(at)));
 }
 
-async function readAcross(
+async function readAcross<Note>(
   table: Element,
   scroller: Element,
-  read: () => ReturnType<typeof readDown>,
-): ReturnType<typeof readDown> {
+  read: () => Promise<Swept<Note>>,
+): Promise<Swept<Note>> {
   const { scrollLeft } = scroller;
   const step = scroller.clientWidth * (getComputedStyle(table).direction === 'rtl' ? -0.6 : 0.6);
-  let whole: Awaited<ReturnType<typeof readDown>> | undefined;
+  let whole: Swept<Note> | undefined;
   for (let left = 0, last = NaN; whole?.complete !== false; left += step) {
     scroller.scrollTo({ left, behavior: 'instant' });
     if (scroller.scrollLeft === last) break;
@@ -182,9 +205,9 @@ async function readAcross(
     await nextFrame();
     await nextFrame();
     const band = await read();
-    const before: Cells[] = whole?.rows ?? band.rows;
+    const before: Swept<Note>['rows'] = whole?.rows ?? band.rows;
     whole = {
-      rows: before.map((cells, index) => ({ ...cells, ...band.rows[index] })),
+      rows: before.map(({ cells, note }, index) => ({ cells: { ...cells, ...band.rows[index]?.cells }, note })),
       complete: band.complete && band.rows.length === before.length,
     };
   }
@@ -193,27 +216,36 @@ async function readAcross(
 }
 
 /** Every row of a table. One that draws only some is scrolled through, for `ms` at most. */
-export async function wholeTable(table: Element, ms: number): Promise<WholeTable> {
+export async function notedTable<Note>(
+  table: Element,
+  ms: number,
+  noteOf: (row: Element) => Note,
+): Promise<NotedTable<Note>> {
   const until = performance.now() + ms;
   const windowed = table.matches(ROWS)
     ? undefined
     : windowedIn(table).find(({ list }) => (list.closest(TABLES) ?? table) === table && !list.closest(ROWS));
   const sideways = sidewaysScroller(table);
   const stated = Number(table.getAttribute('aria-rowcount')) || 0;
-  const read = (): ReturnType<typeof readDown> => readDown(table, windowed, until);
+  const read = (): Promise<Swept<Note>> => readDown(table, windowed, until, noteOf);
   const swept = sideways ? await readAcross(table, sideways, read) : windowed && (await read());
-  const rows = swept ? asRectangle(swept.rows) : gridOf(table);
+  const rows = swept ? asRectangle(swept.rows.map(({ cells }) => cells)) : gridOf(table);
+  const notes = swept?.rows.map(({ note }) => note) ?? inParts(rowsIn(table)).map(([row]) => noteOf(row as Element));
   const share = `${rows.length}${stated > rows.length ? ` of its ${stated}` : ''} rows`;
   if (swept?.complete === false) {
     const next =
       performance.now() < until ? 'The page did not draw the rest.' : 'Give a longer timeout_ms for the rest.';
     return {
       rows,
+      notes,
+      isCut: true,
       missing: `The grid draws only what is in view, and ${share} were read${sideways ? ', not with all columns' : ''}. ${next}`,
     };
   }
-  return { rows, missing: stated > rows.length ? `The page shows ${share}.` : undefined };
+  return { rows, notes, isCut: false, missing: stated > rows.length ? `The page shows ${share}.` : undefined };
 }
+
+export const wholeTable = (table: Element, ms: number): Promise<WholeTable> => notedTable(table, ms, () => undefined);
 
 /** The headers that a table has in a table of their own. Those may have one more cell, over the scroll bar. */
 export function separateHeaders(table: Element, rows: string[][]): string[][] | undefined {

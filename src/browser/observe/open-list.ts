@@ -1,0 +1,258 @@
+// A list in a tab: found again in each document, moved on by a control or a scroll, and waited for.
+import { hasCode, messageOf } from '../../contract/errors.js';
+import { asksForPage } from '../../contract/page-address.js';
+import type { Call } from '../../session/call.js';
+import { DocumentGone } from '../errors.js';
+import type { ListHandle, ListState } from '../page/observe/paged-list.js';
+import { refusalInBody } from '../requests/answer.js';
+import type { TrackedRequest } from '../requests/request.js';
+import { hasSignInForm } from '../requests/sign-in-page.js';
+import { describeWork, workUnderWay, type Work } from '../tab/activity.js';
+import { awaitDocument, timeLeft } from '../tab/loading.js';
+import type { Tab } from '../tab/tab.js';
+import { Visit, type Page } from '../tab/visit.js';
+import type { World } from '../tab/world.js';
+import { DEBOUNCE_MS, LIST_END_MS, LIST_STEADY_MS, NEXT_PAGE_MS, SIDE_LOAD_MS, SLOW_PAGE_MS } from '../timing.js';
+
+export interface List {
+  world: World;
+  handle: ListHandle;
+}
+
+/** These are calls of their own, so the policy holds for them, and a person's consent where that is asked. */
+export interface Inputs {
+  /** False if the page is known to have done nothing. With an `option`, the ref is a select's. */
+  press(ref: string, option?: string): Promise<boolean>;
+  open(url: string): Promise<void>;
+}
+
+/** Why the list was not followed to its end. */
+export class Stopped extends Error {}
+
+export const TIME_RAN_OUT = 'The time ran out. Give a longer timeout_ms.';
+
+/** How the list answered a move. `failed`: as it was, and a request that the move made was refused. */
+export type Arrival = 'changed' | 'empty' | 'same' | 'failed';
+
+const MOST_ANSWERS = 4;
+
+const isData = ({ type, kind }: TrackedRequest): boolean => (type === 'XHR' || type === 'Fetch') && kind !== 'beacon';
+const isNetwork = ({ kind }: Work): boolean => ['document', 'frame', 'read', 'write'].includes(kind);
+
+export class OpenList {
+  /** The list as it was when its latest page had come. */
+  state: ListState = { fingerprint: '', count: 0, hasBlanks: false };
+  /** The kinds of request that have brought more of it. */
+  private readonly shapes = new Set<string>();
+  private readonly openedAt = performance.now();
+  /** The page has other work that never ends, such as a long poll. */
+  private isRestless = false;
+  private hasGrownByScroll = false;
+
+  constructor(
+    private readonly tab: Tab,
+    private readonly call: Call,
+    private list: List,
+    private readonly inputs: Inputs,
+  ) {}
+
+  get world(): World {
+    return this.list.world;
+  }
+
+  /** The requests for records that failed in this document, and were not made again with success. */
+  get failures(): TrackedRequest[] {
+    const asked = this.tab.traffic.requestsSince(this.documentSince).filter(isData);
+    const isMadeGood = ({ fingerprint, href }: TrackedRequest, index: number): boolean =>
+      asked
+        .slice(index + 1)
+        .some((one) => one.href === href && one.fingerprint === fingerprint && one.outcome === 'accepted');
+    return asked.filter((one, index) => one.refusal && this.asksForRecords(one) && !isMadeGood(one, index));
+  }
+
+  private get documentSince(): number {
+    return this.tab.traffic.requestsSince(0).findLast(({ type }) => type === 'Document')?.startedAt ?? this.openedAt;
+  }
+
+  /** Waits until the list is drawn. */
+  awaitFirst(): Promise<Arrival> {
+    return this.awaitChange(-Infinity, () => 0);
+  }
+
+  /** Whether the list has changed by itself, or is about to. */
+  awaitOwnChange(): Promise<Arrival> {
+    return this.awaitChange(performance.now(), () => 0);
+  }
+
+  async press(ref: string, option?: string): Promise<Arrival> {
+    const since = performance.now();
+    const mayHaveActed = await this.asStop(this.inputs.press(ref, option));
+    const { world } = this;
+    return this.awaitChange(since, () => (mayHaveActed && world === this.world ? NEXT_PAGE_MS : 0));
+  }
+
+  async open(url: string): Promise<Arrival> {
+    const since = performance.now();
+    await this.asStop(this.inputs.open(url));
+    return this.awaitChange(since, () => 0);
+  }
+
+  async scroll(): Promise<Arrival> {
+    const since = performance.now();
+    const { height } = this.state;
+    const answer = await this.run((page, handle) => page.scrollToListEnd(handle));
+    // A page may look at its scroll position on a clock of its own, or ask for more on a socket.
+    const isSlow = this.hasGrownByScroll || this.tab.traffic.latest.socketMessage > since;
+    const patience = {
+      nothing: 0,
+      unknown: isSlow ? LIST_END_MS : DEBOUNCE_MS,
+      timer: isSlow ? NEXT_PAGE_MS : LIST_END_MS,
+    };
+    // Scrolling alone changes the rows of a virtual list, so only its height tells.
+    const hasGrown = height === undefined ? undefined : (state: ListState): boolean => (state.height ?? 0) > height;
+    const arrival = await this.awaitChange(since, () => patience[answer], hasGrown);
+    this.hasGrownByScroll ||= arrival === 'changed';
+    return arrival;
+  }
+
+  run<T>(work: (page: Page, handle: ListHandle, visit: Visit) => Promise<T>): Promise<T> {
+    return Visit.run(this.tab, this.call, async (visit) => {
+      const done = await this.withList(visit, async (page, handle) => ({ value: await work(page, handle, visit) }));
+      if (!done) throw new Stopped('The list left the page.');
+      return done.value;
+    });
+  }
+
+  private asStop<T>(input: Promise<T>): Promise<T> {
+    return input.catch((error: unknown) => {
+      const isCallsOwn = hasCode(
+        error,
+        'policy_denied',
+        'browser_consent_required',
+        'operation_cancelled',
+        'operation_timeout',
+      );
+      throw isCallsOwn ? error : new Stopped(messageOf(error), { cause: error });
+    });
+  }
+
+  private asksForRecords(request: TrackedRequest): boolean {
+    return this.shapes.has(request.shape) || (!request.isCrossSite && asksForPage(request.href));
+  }
+
+  /**
+   * Waits until the list has changed and is at rest, or until the page has been idle for `patience` with no change.
+   * What may be bringing its records is waited for as long as the call may take, and other work only briefly.
+   */
+  private awaitChange(
+    since: number,
+    patience: () => number,
+    hasChanged?: (state: ListState) => boolean,
+  ): Promise<Arrival> {
+    const { traffic } = this.tab;
+    const before = this.state;
+    let work: Work[] = [];
+    const wait = async (visit: Visit): Promise<Arrival> => {
+      const startedAt = performance.now();
+      for (let last: string | undefined, busyAt = -Infinity, changedAt = startedAt; ;) {
+        if (timeLeft(visit) === 0) throw new Stopped(TIME_RAN_OUT);
+        const state = await this.withList(visit, (page, handle) => page.listState(handle));
+        // An endless list may have asked for more before it was scrolled.
+        const awaited = traffic
+          .requestsSince(this.documentSince)
+          .filter(
+            (one) => isData(one) && one.endedAt === undefined && (one.cause === 'action' || this.asksForRecords(one)),
+          );
+        const from = Math.min(since, ...awaited.map((one) => one.startedAt));
+        work = await workUnderWay(visit, {
+          since: from,
+          world: this.world,
+          timersMs: state?.fingerprint === before.fingerprint ? SLOW_PAGE_MS : 0,
+        });
+        const now = performance.now();
+        const isNew = state !== undefined && (hasChanged?.(state) ?? state.fingerprint !== before.fingerprint);
+        const isSteady = state?.fingerprint === last;
+        if (!isSteady) changedAt = now;
+        const showsLoading = state?.hasBlanks === true || work.some(({ kind }) => kind === 'indicator');
+        const isFetching = work.some(isNetwork);
+        const isComing = isFetching && (awaited.length > 0 || (showsLoading && now - startedAt < SLOW_PAGE_MS));
+        if (work.length > 0) busyAt = now;
+
+        if (isNew && state.count > 0) {
+          // A sign of loading may stay beneath a list for good, so rows that have come count for more.
+          const hasGrown = state.count > before.count && before.count > 0 && !isFetching && !state.hasBlanks;
+          const isOverdue = this.isRestless || now - changedAt > SIDE_LOAD_MS;
+          if (isSteady && !isComing && (work.length === 0 || hasGrown || isOverdue)) {
+            this.isRestless ||= isOverdue && work.length > 0;
+            return this.arrived(state, since, 'changed');
+          }
+        } else {
+          const hasFailed = this.hasFailed(since, state);
+          // An answer that has come may be drawn a moment later, and a page may empty its list before it asks for the next.
+          const expected = since > 0 && state?.fingerprint !== before.fingerprint ? LIST_END_MS : patience();
+          const isIdle = work.length === 0 || (hasFailed && !isFetching);
+          const isOver =
+            isIdle && now - startedAt >= expected && (hasFailed || now - busyAt > Math.min(expected, DEBOUNCE_MS));
+          if ((isOver && (isSteady || !state)) || (!isComing && now - startedAt > SLOW_PAGE_MS)) {
+            const { status = 200 } = traffic.document;
+            if (status >= 400) throw new Stopped(`The site returned HTTP ${status} for the next.`);
+            if (!state) throw new Stopped('The page after it does not show the list.');
+            if (!isIdle) throw new Stopped(`The page is still waiting for ${describeWork(work)}.`);
+            if (hasFailed || (await this.wasTurnedAway(since))) return 'failed';
+            return isNew ? this.arrived(state, since, 'empty') : 'same';
+          }
+        }
+        last = state?.fingerprint;
+        await visit.until(() => false, LIST_STEADY_MS);
+      }
+    };
+    const what = (): string => (work.length > 0 ? describeWork(work) : "the list's next page");
+    return Visit.run(this.tab, this.call, (visit) => visit.waitFor(what, () => wait(visit)));
+  }
+
+  /** The end of a list must not be a failure to load more of it. */
+  private hasFailed(since: number, state: ListState | undefined): boolean {
+    const { traffic } = this.tab;
+    if (since < 0) return state?.count === 0 && traffic.failedReadsSince(since).some(isData);
+    return traffic.requestsSince(since).some((one) => isData(one) && one.refusal !== undefined);
+  }
+
+  /** A server may answer a request for more with success, and with its sign-in page or an error in place of records. */
+  private async wasTurnedAway(since: number): Promise<boolean> {
+    const asked = since < 0 ? [] : this.tab.traffic.requestsSince(since).filter(isData).slice(-MOST_ANSWERS);
+    const bodies = await Promise.all(asked.map((request) => request.storedBody()));
+    return bodies.some((body = '') => hasSignInForm(body) || refusalInBody(body, {}) !== undefined);
+  }
+
+  private arrived(state: ListState, since: number, arrival: Arrival): Arrival {
+    this.state = state;
+    const requests = since < 0 ? [] : this.tab.traffic.requestsSince(Math.max(since, this.documentSince));
+    const isSameDocument = this.documentSince < since;
+    for (const request of requests) {
+      if (isSameDocument && isData(request) && request.outcome === 'accepted') this.shapes.add(request.shape);
+    }
+    return arrival;
+  }
+
+  /** Undefined if the list is not there, as between two pages. */
+  private async withList<T>(
+    visit: Visit,
+    work: (page: Page, handle: ListHandle) => Promise<T>,
+  ): Promise<T | undefined> {
+    await awaitDocument(visit);
+    const { frame } = this.list.world;
+    const inWorld = async (world: World): Promise<T | undefined> => {
+      const page = visit.page(world);
+      const handle = await page.listAgain(this.list.handle, world === this.list.world);
+      if (!handle) return undefined;
+      this.list = { world, handle };
+      return work(page, handle);
+    };
+    try {
+      return await (frame === this.tab.frames.main ? visit.inMain(inWorld) : visit.wait(frame.world()).then(inWorld));
+    } catch (error) {
+      if (visit.signal.aborted || !(error instanceof DocumentGone || hasCode(error, 'browser_ref_stale'))) throw error;
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,112 @@
+// Looks at a list's pager, and uses it.
+import { hasCode, SidehandError } from '../../contract/errors.js';
+import { firstPageOf } from '../../contract/page-address.js';
+import { quote } from '../../contract/text.js';
+import { findNow, type Wanted } from '../locate/find.js';
+import type { Link, ListPage, Pagination } from '../page/observe/paged-list.js';
+import type { Tab } from '../tab/tab.js';
+import { Stopped, type Arrival, type OpenList } from './open-list.js';
+import { sweepTime } from './pieces.js';
+
+const MOST_PRESSES = 3;
+
+/** Where a read left each tab, as the last page of a list may show no way back. */
+const leftAt = new WeakMap<Tab, { fingerprint: string; firstAddress: string }>();
+
+export class PageTurner {
+  /** The name of the control that has led on. Empty if it has none that stays the same. */
+  private proven: string | undefined;
+  private readonly used = new Set<string>();
+
+  constructor(
+    private readonly tab: Tab,
+    private readonly list: OpenList,
+    private readonly wanted: Wanted | undefined,
+    private readonly rowsOf: (page: ListPage) => string[][],
+  ) {}
+
+  noteLedOn({ name }: Link, isNext: boolean): void {
+    this.used.add(name);
+    if (isNext) this.proven = /\p{L}/u.test(name) && !/\d/.test(name) ? name : (this.proven ?? '');
+  }
+
+  hasLedOn({ name }: Link): boolean {
+    return this.used.has(name);
+  }
+
+  noteLeft(firstAddress: string): void {
+    leftAt.set(this.tab, { fingerprint: this.list.state.fingerprint, firstAddress });
+  }
+
+  /** `shown` is how many records the page was found to have. */
+  look(shown?: number): Promise<Pagination> {
+    const { wanted } = this;
+    const isByName = wanted?.name !== undefined && wanted.within === undefined;
+    return this.list.run(async (page, handle, visit) => {
+      const query = { named: isByName ? wanted.name : undefined, proven: this.proven };
+      const pagination = await page.paginationOf(handle, query, shown);
+      if (!wanted || pagination.hasNamed) return pagination;
+      const found = await findNow(visit, wanted, 'click');
+      if (!found && this.proven === undefined && pagination.next && !pagination.back) {
+        const message = `The list has more pages, but no control ${quote(wanted.name ?? '')}.`;
+        throw new SidehandError('target_not_found', message, 'Correct next, or leave it out.');
+      }
+      const next =
+        found && !found.entry.states.disabled ? { entry: found.entry, name: found.name, isGuess: false } : undefined;
+      return { ...pagination, exists: true, next, more: undefined, unexplained: undefined };
+    });
+  }
+
+  async follow(pagination: Pagination, way: 'next' | 'more' | 'back', isFromStart = false): Promise<Arrival> {
+    for (let presses = 1, current = pagination; ; presses++) {
+      const { entry, option, isGuess } = current[way] as Link;
+      const arrival = await this.list
+        .press(this.tab.refs.refFor(this.list.world, entry), option)
+        .catch(async (error: unknown) => {
+          // A pager may be drawn anew, and a More row may press itself and go as it is scrolled to.
+          if (!(error instanceof Stopped) || presses === MOST_PRESSES) throw error;
+          if (hasCode(error.cause, 'browser_ref_stale'))
+            return (await this.list.awaitOwnChange()) === 'changed' ? 'changed' : undefined;
+          throw error;
+        });
+      if (arrival && (arrival !== 'same' || presses === MOST_PRESSES)) return arrival;
+      const { address } = current;
+      current = await this.look();
+      // A link to page 1 looks like one to the second page of a list that counts from 0.
+      const wasFirst = way === 'next' && current.address !== address && isFromStart && (isGuess || !current.back);
+      if (!current[way] || (arrival && !wasFirst)) return 'same';
+    }
+  }
+
+  /** Goes to the first page. Where it had to guess that page's address, it returns the rows that it started from. */
+  async rewind(onPage?: () => Promise<void>): Promise<string[][] | undefined> {
+    let pagination = await this.look();
+    for (const seen = new Set<string>(); pagination.back && !seen.has(this.list.state.fingerprint);) {
+      seen.add(this.list.state.fingerprint);
+      const arrival = await this.follow(pagination, 'back');
+      if (arrival === 'same' && !pagination.range && !pagination.page) return undefined;
+      if (arrival !== 'changed') break;
+      await onPage?.();
+      pagination = await this.look();
+    }
+    if (pagination.back && !pagination.range && !pagination.page) throw new Stopped('Its first page did not come.');
+    if (pagination.page === 1 || pagination.range?.from === 1 || pagination.isBackOff) return undefined;
+    const left = leftAt.get(this.tab);
+    const isWhereLeft = left?.fingerprint === this.list.state.fingerprint;
+    const first = isWhereLeft ? left.firstAddress : firstPageOf(pagination.address, pagination.key);
+    if (first === undefined || this.list.world.frame.parent) return undefined;
+    const rows = await this.rowsShown();
+    const arrival = await this.list.open(first).catch((error: unknown) => {
+      if (!(error instanceof Stopped)) throw error;
+    });
+    if (arrival === 'changed' || arrival === 'same') return rows;
+    // The number in the address was no page's.
+    await this.list.open(pagination.address);
+    return undefined;
+  }
+
+  async rowsShown(): Promise<string[][]> {
+    const page = await this.list.run((inPage, handle, visit) => inPage.readList(handle, undefined, sweepTime(visit)));
+    return this.rowsOf(page);
+  }
+}

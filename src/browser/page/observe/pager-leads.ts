@@ -1,0 +1,196 @@
+// Which controls lead to the next page and back: by a name, page numbers, hints, addresses, or their places alone.
+// The less speaks for a control, the more must speak for the pager around it, as a press on another may change data.
+import { sameName } from '../../../contract/names.js';
+import { hasWord, isWord } from '../../../language/words.js';
+import { FIELDS } from '../dom/roles.js';
+import { contains, isRendered } from '../dom/tree.js';
+import type { PageNumbers } from './page-numbers.js';
+import type { Control } from './pager-control.js';
+import type { Statements } from './pager-text.js';
+
+export interface PagerQuery {
+  /** What the caller calls the control that leads on. */
+  named?: string;
+  /** The name of the control that has led on before. Empty if it has none. */
+  proven?: string;
+}
+
+/** All that was found around a list. */
+export interface Scene extends PagerQuery {
+  root: Element;
+  shown: number;
+  /** Without those that are known to do something else. */
+  controls: Control[];
+  groups: Control[][];
+  numbers?: PageNumbers;
+  position: Statements;
+  /** What the page says of records before this page's and after. */
+  stated?: { isFirst: boolean; isLast: boolean; isSure: boolean };
+}
+
+/** Live or not. */
+export interface Leads {
+  next?: Control;
+  back?: Control;
+  isGuess?: boolean;
+}
+
+export const MOST_IN_GROUP = 4;
+export const ELLIPSIS = /^[.…•·]+$/;
+
+export const nameOf = ({ names }: Control): string => names[0] ?? '';
+export const hasFields = (box: Element): boolean => [...box.querySelectorAll(FIELDS)].some(isRendered);
+export const follows = (one: Node, other: Node): boolean =>
+  (other.compareDocumentPosition(one) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
+const isWorded = ({ text }: Control): boolean => /\p{L}{2}/u.test(text);
+const saysBack = ({ names }: Control): boolean => names.some((name) => isWord('goBack', name));
+
+/** It could turn a page, for all that its name and address show. */
+export const isCandidate = ({ address, hint }: Control): boolean => hint !== 'more' && address?.leads !== 'elsewhere';
+
+export function formSentBy({ element }: Control): HTMLFormElement | undefined {
+  const isField = element instanceof HTMLButtonElement || element instanceof HTMLInputElement;
+  return (isField && element.type !== 'button' && element.form) || undefined;
+}
+
+/** A wizard's Next sends its form, and so may a button that changes every record. */
+export function mayPress(control: Control, { root, position }: Scene): boolean {
+  const { isMarked, names, hint } = control;
+  const form = formSentBy(control);
+  if (form?.getAttribute('method')?.toLowerCase() !== 'post' || isMarked || hint === 'more') return true;
+  const isApart = !contains(form, root) && !hasFields(form);
+  const isBacked = !isWorded(control) || isApart || position.range !== undefined;
+  return (hint !== undefined && isBacked) || names.some((name) => hasWord('page', name));
+}
+
+function byNumbers({ numbers, controls, root }: Scene): Leads | undefined {
+  if (!numbers) return undefined;
+  const { group, nodes, current, links } = numbers;
+  const [one] = links.values();
+  const near = controls.filter(
+    ({ element, isAfter, level }) => !nodes.includes(element) && isAfter === one?.isAfter && level === one.level,
+  );
+  const before = near.filter(({ element }) => follows(nodes[0] as Node, element));
+  const after = near.filter(({ element }) => follows(element, nodes.at(-1) as Node));
+  const isOwn = (control: Control): boolean => contains(group, control.element) && isCandidate(control);
+  const isFramed = !contains(group, root) && before.some(isOwn) && after.some(isOwn);
+  const isArrow = (control: Control): boolean =>
+    isOwn(control) && !control.hint && (control.isMarked || !!control.address || !isWorded(control) || isFramed);
+  const lowest = Math.min(...links.keys());
+  const next =
+    links.get(current + 1) ??
+    after.find(({ text }) => ELLIPSIS.test(text)) ??
+    near.find(({ hint }) => hint === 'next') ??
+    after.find(isArrow);
+  const arrow = before.find((control) => control.isLive && (control.hint === 'back' || isArrow(control)));
+  return { next, back: lowest < current ? links.get(lowest) : arrow };
+}
+
+function byAddresses(group: Control[], { stated }: Scene): Leads | undefined {
+  // Tabs and filters mark the one that is chosen, and show the value that they set.
+  const chosen = ':is(.active,.selected,[aria-current])';
+  const isChoice = group[0]?.group.querySelector(`:scope > ${chosen},:scope > * > ${chosen}`);
+  const links = group.filter(({ address, isMarked, isAdjacent, isAfter, text }) => {
+    if (!address || (address.to && !address.isNamed && text.includes(String(address.to)))) return false;
+    return address.isNamed || isMarked || (isAdjacent && (isAfter || stated?.isSure) && !isChoice);
+  });
+  const leading = (leads: string): Control[] =>
+    links.filter(({ address }) => address?.leads === leads).sort((a, b) => (a.address?.to ?? 0) - (b.address?.to ?? 0));
+  const [on] = leading('on');
+  const cursors = leading('cursor');
+  const next = on ?? cursors[cursors.length >> 1];
+  const back = leading('back').find(({ isAdjacent, isMarked }) => isAdjacent || isMarked) ?? cursors[0];
+  return (next ?? back) && { next, back: back === next ? undefined : back, isGuess: !on?.address?.isNamed };
+}
+
+function byHints(group: Control[], scene: Scene): Leads | undefined {
+  const { stated, proven } = scene;
+  const hasBoth = group.some(({ hint }) => hint === 'next') && group.some(({ hint }) => hint === 'back');
+  const holds = (control: Control): boolean => {
+    const { isNamed, isMarked, isAdjacent, isLive, address } = control;
+    if (!mayPress(control, scene) || (!isNamed && !isCandidate(control))) return false;
+    if (isMarked || address?.isNamed) return true;
+    // One that is off and far away proves no end.
+    return isAdjacent || (isNamed && isLive) || (hasBoth && (isNamed || stated !== undefined));
+  };
+  const known = proven ? group.find((control) => nameOf(control) === proven) : undefined;
+  const next = known ?? group.find((control) => control.hint === 'next' && holds(control));
+  const isInPager = (control: Control): boolean =>
+    next !== undefined || control.isMarked || control.address?.isNamed === true || stated?.isFirst === false;
+  // Alone, "Back" or an arrow may leave the list, or close a panel.
+  const backs = group.filter((control) =>
+    control.hint === 'back'
+      ? holds(control) && (control.isNamed || !!control.address || isInPager(control))
+      : saysBack(control) && isCandidate(control) && mayPress(control, scene) && isInPager(control),
+  );
+  if (!next && backs.length === 0) return undefined;
+
+  // Its partner may go by a name that means nothing here.
+  const unnamed = group.filter((control) => !control.hint && control !== next && !backs.includes(control));
+  const partners =
+    group.length > MOST_IN_GROUP ? [] : unnamed.filter((one) => isCandidate(one) && mayPress(one, scene));
+  const earlier = partners.filter(({ element }) => next && follows(next.element, element));
+  const isAfterFirst = known !== undefined || stated?.isFirst === false;
+  const back =
+    backs.find((control) => control.isLive && control !== next) ??
+    earlier.find(
+      ({ isLive, isMarked, address }) => isLive && (address ? address.leads !== 'unclear' : isAfterFirst || isMarked),
+    );
+  const later = partners.find(
+    ({ element, isMarked }) =>
+      backs.every((one) => follows(element, one.element)) && (isMarked || stated?.isLast === false),
+  );
+  return { next: next ?? byAddresses(group, scene)?.next ?? later, back: back ?? backs[0], isGuess: !next };
+}
+
+/** Controls whose names and code say nothing: two or four alike, or the one that is left of them on the last page. */
+function byPlaces(all: Control[], scene: Scene): Leads | undefined {
+  const { stated, root, proven, position, shown } = scene;
+  const group = all.filter((control) => isCandidate(control) && !control.element.matches('[aria-current]'));
+  const [first] = group;
+  if (!first || group.length > MOST_IN_GROUP || !(first.isMarked || first.isAdjacent)) return undefined;
+  const isAlike = (control: Control): boolean =>
+    control.element.localName === first.element.localName && !/^\d+$/.test(control.text) && mayPress(control, scene);
+  if (!group.every(isAlike)) return undefined;
+  const half = group.length / 2;
+  if (!Number.isInteger(half)) {
+    const isLeftOver = group.length === 1 && stated?.isSure && stated.isLast && !stated.isFirst;
+    // "20 of 20" may count the records of a list that has grown.
+    return isLeftOver && (position.range ?? position.fraction?.whole !== shown)
+      ? { back: first, isGuess: true }
+      : undefined;
+  }
+
+  const [backs, nexts] = [group.slice(0, half), group.slice(half)];
+  const isOff = (controls: Control[]): boolean => controls.every(({ isLive }) => !isLive);
+  const areIcons = !group.some(isWorded);
+  // Where rows can be chosen or changed, a button that is off may wait for that.
+  const isAtEnd = first.isAfter && all.length === group.length && isOff(backs) !== isOff(nexts) && !hasFields(root);
+  const isStated = stated !== undefined && (stated.isSure || areIcons) && !(stated.isFirst && stated.isLast);
+  if (!(first.isMarked || isAtEnd || isStated || (proven === '' && areIcons))) return undefined;
+  const next = stated?.isSure && stated.isLast && !isOff(nexts) ? undefined : nexts[0];
+  return { next, back: backs.find(({ isLive }) => isLive) ?? first, isGuess: true };
+}
+
+function amongGroups(scene: Scene): Leads | undefined {
+  for (const read of [byHints, byAddresses, byPlaces]) {
+    const found = scene.groups.flatMap((group) => read(group, scene) ?? []);
+    // Previous and Next may be in boxes of their own.
+    const [onward, backward] = [found.find(({ next }) => next), found.find(({ back }) => back?.isLive) ?? found[0]];
+    const next = onward?.next ?? scene.groups.map((group) => byAddresses(group, scene)?.next).find(Boolean);
+    if (backward) return { next, back: backward.back, isGuess: onward ? onward.isGuess : true };
+  }
+  return undefined;
+}
+
+export function leadsIn(scene: Scene, named: Control | undefined): Leads | undefined {
+  const found = byNumbers(scene) ?? amongGroups(scene);
+  if (!named) return found;
+  const group = scene.groups.find((one) => one.includes(named)) ?? [];
+  const partner = group.length === 2 && group[1] === named ? group.find(isCandidate) : undefined;
+  const back = [found?.back, partner].find((control) => control && control !== named);
+  return { next: named, back };
+}
+
+export const controlNamed = (controls: Control[], name: string): Control | undefined =>
+  controls.find(({ names }) => names.some((own) => sameName(own, name)));

@@ -1,0 +1,176 @@
+// What is a record, and when a list may be called whole.
+import { describe, expect, test } from 'vitest';
+import { ok, refused, useBrowser } from '../support/browser.js';
+import { recordsOf, serveList } from '../support/lists.js';
+
+const bench = useBrowser();
+const { site } = bench;
+const TABLE = '<table><tr><th>Code<th>Sum<tr><td>A-1<td>10<tr><td>A-2<td>25</table>';
+const ROWS = [
+  ['Code', 'Sum'],
+  ['A-1', '10'],
+  ['A-2', '25'],
+];
+
+async function read(source: string, args: object = { pages: 'all' }) {
+  return ok(await (await bench.openUnseen(source)).call('browser_read', args));
+}
+
+describe('records', () => {
+  test('are not headings, totals, repeated headers or notes', async () => {
+    const { rows, complete } = await read(`<table><thead><tr><th colspan="2">Open items<tr><th>Code<th>Sum</thead>
+      <tr><td colspan="2">Kiireellinen (1)<tr><td>A-1<td>10<tr><th>Code<th>Sum<tr><th colspan="2">Muut<tr><td>A-2<td>25
+      <tr style="font-weight: bold"><td>Yhteensä<td>35<tfoot><tr><td>Average<td>17.5</table>`);
+    expect([rows, complete]).toEqual([ROWS, true]);
+  });
+
+  test('may look like a total, or have a cell that spans', async () => {
+    const { rows } = await read(`<table><tr><th>Name<th>A<th>B<tr><td>Shell<td>1<td>1<tr><td>Aral<td colspan="2">closed
+      <tr><td>Total<td>7<td>9</table>`);
+    expect(rows.map(([name]) => name)).toEqual(['Name', 'Shell', 'Aral', 'Total']);
+  });
+
+  test('go by their plain headers, in one row', async () => {
+    const { rows } =
+      await read(`<table><thead><tr><th rowspan="2"><div><span>2</span></div><div><a href="?o=1">Code</a></div>
+      <th colspan="2">May<th>June<tr><th>In ▲<th>Out<th>In</thead><tr><td>A-1<td>1<td><td>3</table>`);
+    expect(rows).toEqual([
+      ['Code', 'May In', 'Out', 'June In'],
+      ['A-1', '1', '', '3'],
+    ]);
+  });
+
+  test('of a table that is made of boxes keep their columns', async () => {
+    const line = (cells: string[], style = '') =>
+      `<div style="display: flex; ${style}">${cells.map((cell) => `<span style="width: 90px">${cell}</span>`).join('')}</div>`;
+    const rows = [['Nr', 'Ort', 'Wert'], ...recordsOf(3).with(1, ['R-2', '', '7'])];
+    const page = await bench.openUnseen(
+      `<main>${rows.map((cells, at) => line(cells, at ? '' : 'font-weight: 700')).join('')}</main>`,
+    );
+    expect(ok(await page.call('browser_read', { format: 'table' })).rows).toEqual(rows);
+    expect(ok(await page.call('browser_read', { format: 'records' }))).toMatchObject({
+      columns: rows[0],
+      rows: rows.slice(1),
+    });
+  });
+
+  test('are taken once from a table whose last row loads more as it comes into view', async () => {
+    const { rows, complete } =
+      await read(`<div style="height: 90px; overflow: auto"><table><thead><tr><th><th>No<th>Name<tbody id="body"></table></div>
+      <script>let count = 0;
+      const observer = new IntersectionObserver(([{ target, isIntersecting }]) => isIntersecting && target.click());
+      function add() {
+        document.querySelector('button')?.closest('tr').remove();
+        for (const end = count + 8; count < end; ) body.insertRow().innerHTML = '<td><td>' + ++count + '<td>Depot ' + count;
+        if (count === 24) return;
+        body.insertRow().innerHTML = '<td></td><td colspan="2"><button onclick="add()">Lisää</button>';
+        observer.observe(document.querySelector('button'));
+      }
+      add();</script>`);
+    expect([complete, rows.slice(1).map(([number]) => Number(number))]).toEqual([
+      true,
+      Array.from({ length: 24 }, (_, at) => at + 1),
+    ]);
+  });
+
+  test.each(['grid', 'contents'])(
+    'come whole from a CSS grid that draws few, whose rows are display: %s',
+    async (display) => {
+      const { rows, complete } = await read(
+        `<div id="grid" role="grid" style="display: grid; height: 400px; overflow: auto; grid-template-columns: 90px 90px; grid-template-rows: 20px repeat(70, 20px)"></div>
+      <script>const line = (at, role, texts) => '<div role="row" aria-rowindex="' + at + '" style="display: ${display}; grid-area: ' + at + ' / 1 / auto / -1; grid-template-columns: subgrid">' +
+        texts.map((text) => '<div role="' + role + '" style="grid-row: ' + ${display === 'grid' ? '1' : 'at'} + '">' + text + '</div>').join('') + '</div>';
+      (grid.onscroll = () => {
+        const first = Math.floor(grid.scrollTop / 20);
+        grid.innerHTML = line(1, 'columnheader', ['No', 'Name']) + Array.from({ length: 22 }, (_, at) => first + at)
+          .filter((at) => at > 0 && at <= 70).map((at) => line(at + 1, 'gridcell', [at, 'Box'])).join('');
+      })();</script>`,
+        { format: 'table', timeout_ms: 30_000 },
+      );
+      expect([complete, rows.length, rows.at(-1)]).toEqual([true, 71, ['70', 'Box']]);
+    },
+  );
+});
+
+describe('a list with no pager', () => {
+  const button = (name: string, state = '') => `<button ${state} onclick="report('pressed')">${name}</button>`;
+
+  test.each([
+    [
+      'buttons that do something else',
+      `<p>${button('Undo', 'disabled')}${button('Archive all')}</p><a href="/help">Ohje</a>`,
+    ],
+    [
+      'a stepper of months',
+      `<p>${button('‹', 'aria-label="Previous month"')} March 2027 ${button('›', 'aria-label="Next month"')}</p>`,
+    ],
+    [
+      "another list's pager",
+      `<h2>Others</h2><table><tr><th>X<th>Y<tr><td>1<td>2</table><p class="pager">${button('Next')}</p>`,
+    ],
+  ])('is whole beside %s', async (_, around) => {
+    expect(await read(TABLE + around, { pages: 'all', scope: { name: 'Code' } })).toMatchObject({
+      complete: true,
+      rows: ROWS,
+    });
+    expect(site.events('pressed')).toEqual([]);
+  });
+
+  test.each([
+    ['a button that nothing explains', button('Näytä loput'), 'näytä loput'],
+    ['two of them', `<p>${button('Hyväksy')}${button('Hylkää')}</p>`, 'hyväksy'],
+    ['a greater total', '<p>1–2 / 40</p>', '2 of the 40'],
+  ])('is not whole beside %s', async (_, around, cause) => {
+    expect(await read(TABLE + around)).toMatchObject({
+      complete: false,
+      rows: ROWS,
+      missing: expect.stringContaining(cause),
+    });
+    expect(site.events('pressed')).toEqual([]);
+  });
+
+  test('is whole when it is empty, unless its request failed', async () => {
+    const empty = '<table><thead><tr><th>Code<th>Sum</thead><tr><td colspan="2">Ei tuloksia</table>';
+    expect(await read(empty)).toMatchObject({ complete: true, rows: ROWS.slice(0, 1) });
+    const broken = site.route('/records', (_, response) => void response.writeHead(503).end());
+    expect(await read(`${empty}<script>fetch('${broken}')</script>`)).toMatchObject({ complete: false });
+  });
+});
+
+describe('a list that states no total', () => {
+  test.each(['numbers', 'more'] as const)(
+    'is not whole when a record goes from a page of %s that was read',
+    async (kind) => {
+      const records = recordsOf(12);
+      const onPage = (page: number) => void (page === 3 && records.length === 12 && records.splice(5, 1));
+      const { complete, missing } = await read(serveList(site, kind, records, { size: 4, onPage }));
+      expect([complete, missing]).toEqual([false, expect.stringContaining('changed while it was read')]);
+    },
+  );
+
+  test('is read whole again from a last page that has no way back', async () => {
+    const url = site.route('/forward', ({ query: { sivu } }) =>
+      sivu ? TABLE.replace(/A-/g, 'B-') : `${TABLE}<a href="?sivu=2">Eteenpäin</a>`,
+    );
+    const page = await bench.openUnseen(url);
+    for (let reads = 0; reads < 2; reads++) {
+      const { rows, complete } = ok(await page.call('browser_read', { pages: 'all' }));
+      expect([complete, rows.map(([code]) => code).join()]).toEqual([true, 'Code,A-1,A-2,B-1,B-2']);
+    }
+  });
+
+  test('is not whole when a live Next brings an empty page', async () => {
+    const url = site.route('/emptied', ({ query: { page } }) =>
+      page ? '<table><tr><th>Code<th>Sum</table>' : `${TABLE}<a href="?page=2">Next</a>`,
+    );
+    expect(await read(url)).toMatchObject({ complete: false, missing: expect.stringContaining('without records') });
+  });
+});
+
+test('several tables are listed with their refs', async () => {
+  const page = await bench.openUnseen(`<div role="grid"><p role="row"><b role="gridcell">Oak</b></p></div>${TABLE}`);
+  const result = await page.call('browser_read', { format: 'table' });
+  refused(result, 'target_ambiguous');
+  const [, ref] = /(\S+) "Code, Sum/.exec(result.error.message)!;
+  expect(ok(await page.call('browser_read', { format: 'table', scope_ref: ref })).rows).toEqual(ROWS);
+});
