@@ -25,7 +25,8 @@ describe('React', () => {
     const page = await openApp(bench, 'react');
     const result = await page.fill({ Zip: 'N1 9GU' });
     failed(result, 'browser_input_incomplete');
-    expect(result.fields[0].value).toBe((await state(page)).zip);
+    expect(result.fields).toMatchObject([{ value: '19', restored: true }]);
+    expect((await state(page)).zip).toBe('');
   });
 
   test('react-select: portalled, unsearchable, late-loading and multiple', async () => {

@@ -1,4 +1,5 @@
 // A grid's cell that shows a field when it is double-clicked.
+import { sameValue } from '../../language/compare.js';
 import { momentsIn } from '../../language/moment.js';
 import type { Action } from '../act/action.js';
 import { pressTarget } from '../act/click.js';
@@ -6,48 +7,58 @@ import { incomplete, unlessGone } from '../errors.js';
 import type { Target } from '../tab/refs.js';
 import { compareText, type Match } from './compare.js';
 import { isSame, readingsOf } from './date-format.js';
-import { readAndCompare, type Control } from './field.js';
+import { readAndCompare, type Control, type Field, type Reading } from './field.js';
 import { Widget } from './widget.js';
 
 /** Gives the cell's field its value, whatever kind it is, and leaves the focus there. */
-type EnterValues = (action: Action, editor: Target, values: string[]) => Promise<void>;
+type EnterValues = (action: Action, editor: Target, cell: Field) => Promise<void>;
 
-function compare(values: string[], held: string): Match {
+function compare({ plan: { expected: values }, meaning }: Field, held: string): Match {
   const [moment] = momentsIn(values) ?? [];
   const match = compareText(values.join(', ').trim(), held);
   const isDate = moment && readingsOf(held, 'en').some((reading) => isSame(moment, reading));
-  return match === 'different' && isDate ? 'reformatted' : match;
+  return match === 'different' && (isDate || (meaning && sameValue(meaning, held) === 'yes')) ? 'reformatted' : match;
+}
+
+async function read(action: Action, field: Field): Promise<Reading | undefined> {
+  const view = await action.page(field.world).viewCell(field.plan.id).catch(unlessGone);
+  if (view?.cell === undefined) return undefined;
+  // What is still in its field has not been committed.
+  const judge = ([held = '']: string[]): Match => (view.editor === undefined ? compare(field, held) : 'different');
+  return readAndCompare(action, field, judge, [view.cell]);
 }
 
 export const cellWith = (enterValues: EnterValues): Control => ({
   async set(action, field) {
     const widget = new Widget(action, field);
     const { page, id } = widget;
-    const { world, plan } = field;
-    await page.beginCell(id);
-    await pressTarget(action, { world, id }, { count: 2 });
+    const { world } = field;
+    if (await page.beginCell(id)) {
+      await page.focusForKeys(id);
+      await widget.settle();
+      await page.nextFrame();
+      await widget.key('Enter');
+    } else await pressTarget(action, { world, id }, { count: 2 });
     const { editor } = await widget.waitFor(
       "the cell's field to open",
       () => page.viewCell(id),
       (view) => view.editor !== undefined,
     );
-    if (editor === undefined) throw incomplete('A double-click opened no field in this cell.', 'It may be read-only.');
+    if (editor === undefined) throw incomplete('The cell opened no field to edit.', 'It may be read-only.');
     const isOpen = async (): Promise<boolean> => (await page.viewCell(id)).editor === editor;
     try {
-      await enterValues(action, { world, id: editor }, plan.expected);
+      await enterValues(action, { world, id: editor }, field);
     } catch (error) {
       if (!action.visit.signal.aborted && (await isOpen())) await widget.key('Escape');
       throw error;
     }
-    if (await isOpen()) await widget.enter(editor);
+    const { confirm } = await page.viewCell(id);
+    if (confirm !== undefined) await widget.click(confirm);
+    else if (await isOpen()) await widget.enter(editor);
     if (await isOpen()) await page.leaveField(editor);
+    // A grid may draw the new value only once its server has answered.
+    const look = async (): Promise<{ match?: Match; busy?: boolean }> => (await read(action, field)) ?? {};
+    await widget.waitFor('the cell to show its value', look, ({ match }) => match !== 'different');
   },
-  async read(action, field) {
-    const view = await action.page(field.world).viewCell(field.plan.id).catch(unlessGone);
-    if (view?.cell === undefined) return undefined;
-    // What is still in its field has not been committed.
-    const judge = ([held = '']: string[]): Match =>
-      view.editor === undefined ? compare(field.plan.expected, held) : 'different';
-    return readAndCompare(action, field, judge, [view.cell]);
-  },
+  read,
 });

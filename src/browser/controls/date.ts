@@ -3,20 +3,19 @@ import { invalidArguments } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
 import { orderOf, writeMoment, type Format } from '../../language/date-format.js';
 import type { DateReading } from '../../language/dates.js';
-import { dateOrderOf } from '../../language/locale.js';
 import { momentsIn, monthIndex, type Moment } from '../../language/moment.js';
-import { formatOfPattern } from '../../language/patterns.js';
-import { anyOf } from '../../language/times.js';
 import type { Value } from '../../language/value.js';
 import { doubtAsText } from '../../language/written.js';
 import type { Action } from '../act/action.js';
 import { incomplete, unavailable, unlessGone } from '../errors.js';
+import type { Side } from '../page/controls/calendar.js';
 import type { DateView } from '../page/controls/date.js';
 import { timeLeft } from '../tab/loading.js';
 import { choice } from './choice.js';
 import { compareText, type Match } from './compare.js';
-import { isSame, readingsOf, safeFormats, suits } from './date-format.js';
-import { readAndCompare, type Control, type Field, type Reading } from './field.js';
+import { BETWEEN_DATES, formatShownBy } from './date-clues.js';
+import { isSame, readingsOf, safeFormats } from './date-format.js';
+import { readAndCompare, type Control, type Field, type Reading, type TypingMode } from './field.js';
 import { enterSegments } from './segments.js';
 import { Widget } from './widget.js';
 
@@ -25,19 +24,16 @@ const FEW_TURNS = 30;
 const MOST_TURNS = 2_000;
 /** A day that cannot be a month, nor a recent year. */
 const TELLING_DAY = 13;
-const BETWEEN_DATES = new RegExp(
-  String.raw`\s+(?:-|${anyOf('until')})\s+(?!\p{L}+ \d\d?:)|\s*[–—~～→]\s*|(?<=\d)${anyOf('until')}(?=\d)`,
-  'u',
-);
 
 const pickers = new WeakMap<Field, DatePicker>();
 
 class DatePicker extends Widget {
   /** Empty for a value that is written as the field shows it. */
-  private moments = momentsIn(this.field.plan.expected) ?? [];
+  private moments = momentsIn(this.field.plan.expected) ?? momentsIn(this.given.split(BETWEEN_DATES)) ?? [];
   private first!: DateView;
   private format?: Format;
   private picked = false;
+  private mode: TypingMode = 'insert_text';
   /** Its calendar stayed on another month, so it has not taken the text that its input shows. */
   private ignored = false;
 
@@ -66,35 +62,8 @@ class DatePicker extends Widget {
     return all.length > 1 && order ? all.filter(({ format }) => orderOf(format) === order) : all;
   }
 
-  /** `shown` is the date that the field is known to hold. */
-  private learn({ text, pattern, placeholder, language, months, pair }: DateView, shown?: Moment): void {
-    const [wanted] = this.moments;
-    const stated = pattern ? formatOfPattern(pattern, language) : undefined;
-    const blank = /^(_{2}\W){2}_{4}$/.exec(text)?.[0].replace('__', '01').replace('__', '02').replace('____', '2003');
-    const samples = [blank ?? text, pair?.other ?? '', placeholder].map((one) =>
-      readingsOf(one.split(BETWEEN_DATES)[0] ?? '', language),
-    );
-    const readings = (samples.find(({ length }) => length > 0) ?? []).filter(
-      ({ format }) => !wanted || suits(format, wanted),
-    );
-    // English alone does not say, as its regions differ.
-    const usual = dateOrderOf(language);
-    const { day = 0, month } = wanted ?? {};
-    const isOnCalendar = ({ moment }: DateReading): boolean =>
-      months.slice(0, 1).some((index) => index % 1200 === monthIndex(moment) % 1200);
-    const tests: ((reading: DateReading) => boolean)[] = [
-      (reading) => shown !== undefined && isSame(shown, reading),
-      ({ format }) => stated !== undefined && orderOf(format) === orderOf(stated),
-      () => true,
-      (reading) => !blank && samples[0]?.includes(reading) === true && isOnCalendar(reading),
-      // A calendar is better evidence than the language. A wrong guess for a day past the 12th is no date at all.
-      ({ format }) =>
-        months.length === 0 &&
-        (usual !== undefined || day > 12 || day === month) &&
-        orderOf(format) === (usual ?? 'mdy'),
-    ];
-    const sampled = tests.map((test) => readings.filter(test)).find(({ length }) => length === 1)?.[0]?.format;
-    this.format ??= stated && (!wanted || suits(stated, wanted)) && !shown ? stated : sampled;
+  private learn(view: DateView, shown?: Moment): void {
+    this.format ??= formatShownBy(view, this.moments[0], shown);
   }
 
   async run(): Promise<void> {
@@ -110,6 +79,7 @@ class DatePicker extends Widget {
     const isHeld = this.readings(view.text).length === 1 && (await this.holds());
     if (isHeld) return;
     view = await this.openCalendar(view);
+    if (view.hasWheels && !view.writable && (await this.pickOnWheels(this.moments[0]))) return;
     if (view.months.length === 0 && view.isCombobox && !view.pattern) {
       const { plan, meaning } = this.field;
       Object.assign(plan, { kind: 'choice' }, meaning && { expected: [meaning.text] });
@@ -120,7 +90,8 @@ class DatePicker extends Widget {
       return this.typeAsWritten(this.field.meaning);
     if (this.byMonth && !view.writable && view.months.length > 0 && (await this.pickDays(MOST_TURNS))) return;
     if (view.months.length > 0 && this.wantsDays && this.prefersCalendar(view)) {
-      if (await this.pickDays(view.writable && !view.bySegment ? FEW_TURNS : MOST_TURNS)) return;
+      const isPicked = await this.pickDays(view.writable && !view.bySegment ? FEW_TURNS : MOST_TURNS);
+      if (isPicked && (this.moments.length < 2 || (await this.holds()) || (await this.pickEndsApart()))) return;
       if (view.writable && !this.format) await this.learnByPicking();
     }
     if (view.writable && (await this.typeMoments())) return;
@@ -150,24 +121,25 @@ class DatePicker extends Widget {
     if (before.months.length > 0 && !before.pair) return before;
     await this.open();
     const view = await this.view();
-    if (view.months.length > 0 || !insist || (view.writable && !before.writable)) return view;
+    if (view.months.length > 0 || view.hasWheels || !insist || (view.writable && !before.writable)) return view;
     if (view.button !== undefined && !view.picker) await this.click(view.button);
     return this.waitFor(
       'the calendar to open',
       () => this.view(),
-      ({ months, isCombobox }) => months.length > 0 || isCombobox,
+      ({ months, isCombobox, hasWheels }) => months.length > 0 || isCombobox || hasWheels,
     );
   }
 
   /** False if the calendar cannot be turned that far. */
-  private async pickDays(mostTurns: number): Promise<boolean> {
+  private async pickDays(mostTurns: number, apart = false): Promise<boolean> {
     const { visit } = this.action;
-    for (const moment of this.moments) {
+    for (const [index, moment] of this.moments.entries()) {
+      const side = apart ? (index as Side) : undefined;
       const month = monthIndex(this.byMonth ? { year: moment.year } : moment);
-      const turning = this.page.turnCalendar(this.id, this.byMonth, month, mostTurns, timeLeft(visit) * 0.7);
+      const turning = this.page.turnCalendar(this.id, this.byMonth, month, mostTurns, timeLeft(visit) * 0.7, side);
       if (!(await visit.waitFor('the calendar to turn', turning))) return false;
       await this.settle();
-      const day = await this.page.dayInCalendar(this.id, this.byMonth, moment.day ?? moment.month ?? 1, month);
+      const day = await this.page.dayInCalendar(this.id, this.byMonth, moment.day ?? moment.month ?? 1, month, side);
       if (!day) return false;
       if (day.disabled) {
         await this.dismiss();
@@ -186,9 +158,22 @@ class DatePicker extends Widget {
       const segments = view.writable && this.format ? [] : await this.page.segmentsOf(this.id, true);
       if (segments.length > 0) await enterSegments(this, segments, time);
       else if (view.writable) return (await this.typeMoments(), true);
+      else await this.turnWheels(time);
     }
     await this.finish();
     return true;
+  }
+
+  /** Some ranges take their start from the first of two calendars, and their end from the second. */
+  private async pickEndsApart(): Promise<boolean> {
+    const { months } = await this.openCalendar(await this.view(), true);
+    return months.length === 2 && (await this.pickDays(MOST_TURNS, true)) && this.holds();
+  }
+
+  private async pickOnWheels(moment: Moment = {}): Promise<boolean> {
+    this.picked = await this.turnWheels(moment);
+    if (this.picked) await this.finish();
+    return this.picked;
   }
 
   /** The text that the field writes for a known day shows its format. */
@@ -201,7 +186,7 @@ class DatePicker extends Widget {
 
   /** A mask may build its value from key events. */
   private async typeInto(input: number, text: string): Promise<void> {
-    await this.type(input, text);
+    await this.type(input, text, this.mode);
     await this.settle();
     const held = (await this.page.readField([input], 'text'))?.values[0] ?? text;
     if (
@@ -222,7 +207,8 @@ class DatePicker extends Widget {
       await this.typeInto(input, texts[index] ?? '');
       const view = await this.view();
       followed = months.length === 0 || follows(view);
-      if (view.picker && !this.awaitsOtherEnd(view)) await this.enter(input);
+      // The ends of a range show what is typed long before they take it.
+      if ((view.picker || view.pair) && !this.awaitsOtherEnd(view)) await this.enter(input);
     }
     await this.finish();
     if (followed || !(await this.holds())) return;
@@ -260,7 +246,9 @@ class DatePicker extends Widget {
         !this.format && tried.size === 0 && this.inputs.length === 1 && this.field.plan.expected.length === 1;
       const typed =
         isFirstGuess && !this.first.picker ? [this.given] : this.inputs.length > 1 ? texts : [texts.join(between)];
-      if (tried.has(typed.join())) break;
+      // A picker may heed only text that follows a key.
+      if (tried.has(typed.join()) && (this.mode === 'keystrokes' || !this.picked)) break;
+      if (tried.has(typed.join())) this.mode = 'keystrokes';
       tried.add(typed.join());
       await this.commit(typed, this.wantsDays ? this.moments.map(monthIndex) : []);
       if (this.field.staysFocused || (await this.holds())) return true;
@@ -296,7 +284,8 @@ class DatePicker extends Widget {
         );
       return this.readings(text).some(isAlike) ? 'reformatted' : 'different';
     }
-    const ends = this.moments.length > texts.length ? text.split(text === this.given ? '/' : BETWEEN_DATES) : texts;
+    const ends =
+      this.moments.length > texts.length ? text.split(momentsIn([text])?.length === 2 ? '/' : BETWEEN_DATES) : texts;
     const isHeld = (moment: Moment, index: number): boolean =>
       this.readings(ends[index] ?? '').some((reading) => isSame(moment, reading, this.picked));
     return this.moments.every(isHeld) ? 'reformatted' : 'different';

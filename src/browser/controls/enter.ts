@@ -14,6 +14,7 @@ import { deliveredCount, withPlainBreaks, type Match } from './compare.js';
 import { date } from './date.js';
 import { editor } from './editor.js';
 import { isTyped, type Control, type Field, type Technique } from './field.js';
+import { fillFromRight } from './from-right.js';
 import { group } from './group.js';
 import { number } from './number.js';
 import { phone } from './phone.js';
@@ -25,6 +26,7 @@ import { tags } from './tags.js';
 import { terminal } from './terminal.js';
 import { text } from './text.js';
 import { toggle } from './toggle.js';
+import { transfer } from './transfer.js';
 import { value } from './value.js';
 
 const CONTROLS: Record<FieldKind, Control> = {
@@ -43,6 +45,7 @@ const CONTROLS: Record<FieldKind, Control> = {
   terminal,
   text,
   toggle,
+  transfer,
   value,
 };
 
@@ -101,11 +104,11 @@ export async function enter(action: Action, field: Field, technique: Technique):
   markElement(action.visit, { world, id: plan.id });
 }
 
-async function enterInCell(action: Action, editor: Target, values: string[]): Promise<void> {
+async function enterInCell(action: Action, editor: Target, { plan, meaning }: Field): Promise<void> {
   const field = await planField(
     action,
     editor,
-    { values, several: values.length > 1 },
+    { values: plan.expected, several: plan.expected.length > 1, meaning },
     { typing: false, replace: true },
   );
   refuseIfNotYet(field);
@@ -125,14 +128,16 @@ export function leave(action: Action, field: Field): void {
 
 /** Replaces the field's value, and leaves the field. */
 export async function fillField(action: Action, field: Field): Promise<void> {
+  const startedAt = performance.now();
   await enter(action, field, { replace: true });
   if (field.plan.kind === 'text') field.firstRead = text.read(action, field).catch(() => undefined);
-  if (field.plan.maySuggest) await takeSuggestion(action, field);
+  if (field.plan.maySuggest) await takeSuggestion(action, field, startedAt);
   leave(action, field);
 }
 
 /** After a wrong read-back: tries another way if that loses nothing, or puts the old value back. True if it did. */
 export async function repairField(action: Action, field: Field): Promise<boolean> {
+  if (await fillFromRight(action, field)) return true;
   if (field.plan.kind === 'text' && (await lookUpAgain(action, field))) return true;
   return (await CONTROLS[field.plan.kind].repair?.(action, field)) ?? false;
 }

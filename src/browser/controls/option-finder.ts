@@ -96,6 +96,8 @@ export class OptionFinder extends Widget {
 
   private async unfold({ id, expander, hasArrow }: Offered, wanted: string): Promise<Offer> {
     if (expander !== undefined || hasArrow) await this.click(expander ?? id);
+    // The pointer's arrival may have opened it, so that the click closed it.
+    if (expander !== undefined && (await this.page.isCollapsedRow(expander))) await this.click(expander);
     return this.awaitOffer(wanted, ({ count }) => count > 0, undefined, id);
   }
 

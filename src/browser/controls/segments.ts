@@ -59,7 +59,7 @@ export const segments: Control = {
         /^\d/.test(value) ? value.padStart(2, '0') : value.slice(0, 1),
       );
     await widget.page.beginPopups(id);
-    const runs = runsOf(await widget.page.segmentsOf(id));
+    const runs = runsOf(await widget.page.segmentsOf(id, false, momentsIn(expected)?.length));
     for (const [index, moment] of (momentsIn(expected) ?? []).entries())
       await enterSegments(widget, runs[index] ?? [], moment);
     await widget.dismiss();
@@ -71,7 +71,9 @@ export const segments: Control = {
       return readAndCompare(action, field, ([held = '']) =>
         held.toLowerCase() === value.toLowerCase() || Number(held) === Number(value) ? 'exact' : 'different',
       );
-    const runs = runsOf((await action.page(field.world).segmentsOf(id).catch(unlessGone)) ?? []);
+    const runs = runsOf(
+      (await action.page(field.world).segmentsOf(id, false, momentsIn(expected)?.length).catch(unlessGone)) ?? [],
+    );
     const isHeld = (moment: Moment, index: number): boolean =>
       (runs[index] ?? []).length > 0 &&
       (runs[index] ?? []).every((segment, _, all) => {

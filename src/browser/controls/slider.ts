@@ -1,4 +1,5 @@
 // Sliders and spin buttons: dragged most of the way, and then moved by keys.
+import { hasCode } from '../../contract/errors.js';
 import { aimAt } from '../act/aim.js';
 import { pressKey } from '../act/keyboard.js';
 import { mouseEvent } from '../act/mouse.js';
@@ -11,12 +12,19 @@ import { Widget } from './widget.js';
 /** Up to this many steps are quicker by keys than by a drag. */
 const FEW_STEPS = 20;
 const MOST_STEPS = 200;
+const MOST_CLICKS = 500;
 const MOST_ROUNDS = 30;
 /** Some sliders know only the keys along their own axis. */
 const STEP_KEYS = [
   ['ArrowUp', 'ArrowDown'],
   ['ArrowRight', 'ArrowLeft'],
 ] as const;
+
+/** A stepper's button is disabled at its limit, and one range input may lie under another. */
+function unlessOutOfReach(error: unknown): undefined {
+  if (hasCode(error, 'browser_action_unavailable', 'browser_target_covered')) return undefined;
+  throw error;
+}
 
 class Slider extends Widget {
   private readonly wanted = Number(this.field.plan.expected[0]);
@@ -60,32 +68,69 @@ class Slider extends Widget {
     return undefined;
   }
 
+  private async middle(): Promise<Point> {
+    const point = await aimAt(this.action, { world: this.field.world, id: await this.page.partOf(this.id) }, false);
+    await this.page.dropGuard();
+    return point;
+  }
+
+  private async hold(from: Point, to: Point, meanwhile: () => Promise<void>): Promise<void> {
+    const { visit } = this.action;
+    visit.call.sending('trusted_input');
+    await mouseEvent(visit, from, { type: 'mouseMoved' });
+    await mouseEvent(visit, from, { type: 'mousePressed', button: 'left', buttons: 1, clickCount: 1, force: 0.5 });
+    await meanwhile();
+    await mouseEvent(visit, to, { type: 'mouseReleased', button: 'left', buttons: 0, clickCount: 1 });
+    await this.settle();
+    await this.look();
+  }
+
+  /** A page may commit only on release, so a range input gets its value under the pointer, or its last step by a key. */
+  private async setRange({ step, min }: NonNullable<SliderView['native']>): Promise<void> {
+    const { track, offset, span = 1 } = this.view;
+    const set = (value: number): Promise<void> => this.page.setValue(this.id, String(value));
+    const middle = offset === undefined ? undefined : await this.middle().catch(unlessOutOfReach);
+    if (middle && track) {
+      const part = ((this.wanted - min) / span - 0.5) * 0.95;
+      const point = { x: middle.x + track.x * part, y: middle.y + track.y * part };
+      return this.hold(point, point, () => set(this.wanted));
+    }
+    this.action.visit.call.sending('dom');
+    await set(this.wanted > this.value ? this.wanted - step : this.wanted + step);
+    await this.look();
+  }
+
+  /** For a spin button that ignores keys. It ends where a click no longer brings it nearer. */
+  private async clickSteppers(buttons: number[]): Promise<void> {
+    for (const button of this.wanted > this.value ? buttons.toReversed() : buttons) {
+      for (
+        let clicks = 0, left = Infinity;
+        Math.abs(this.wanted - this.value) < left && clicks < MOST_CLICKS;
+        clicks++
+      ) {
+        left = Math.abs(this.wanted - this.value);
+        if (left === 0) return;
+        await this.click(button).catch(unlessOutOfReach);
+        this.view = await this.page.viewSlider(this.id);
+      }
+    }
+  }
+
   /** Each drag shows how far the value moves for a pixel, which corrects the next. */
   private async drag(span: number, near: number): Promise<void> {
-    const { action, field } = this;
+    const { action } = this;
     let perTrack = span;
     for (let round = 0; round < 3 && Math.abs(this.wanted - this.value) > near; round++) {
       const [before, share, { track, offset }] = [this.value, (this.wanted - this.value) / perTrack, this.view];
       if (!track) return;
-      const middle = await aimAt(action, { world: field.world, id: await this.page.partOf(this.id) }, false);
-      await this.page.dropGuard();
+      const middle = await this.middle();
       const along = (part: number): Point => ({ x: middle.x + track.x * part, y: middle.y + track.y * part });
       // A press on a track's very end may miss it.
       const [from, to] = [along((offset ?? 0) * 0.95), along((offset ?? 0) + share)];
-      action.visit.call.sending('trusted_input');
-      await mouseEvent(action.visit, from, { type: 'mouseMoved' });
-      await mouseEvent(action.visit, from, {
-        type: 'mousePressed',
-        button: 'left',
-        buttons: 1,
-        clickCount: 1,
-        force: 0.5,
+      await this.hold(from, to, async () => {
+        for (const point of [{ x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 }, to])
+          await mouseEvent(action.visit, point, { type: 'mouseMoved', button: 'left', buttons: 1, force: 0.5 });
       });
-      for (const point of [{ x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 }, to])
-        await mouseEvent(action.visit, point, { type: 'mouseMoved', button: 'left', buttons: 1, force: 0.5 });
-      await mouseEvent(action.visit, to, { type: 'mouseReleased', button: 'left', buttons: 0, clickCount: 1 });
-      await this.settle();
-      await this.look();
       if (this.value === before) return;
       if (round === 0) perTrack = (this.value - before) / share;
     }
@@ -93,6 +138,7 @@ class Slider extends Widget {
 
   async run(): Promise<void> {
     this.view = await this.page.viewSlider(this.id);
+    if (this.view.native && this.view.value !== this.wanted) await this.setRange(this.view.native);
     if (this.view.value === this.wanted) return;
     const focus = async (): Promise<void> => this.page.focusForKeys(await this.page.partOf(this.id));
     const keys = await focus().then(
@@ -100,8 +146,8 @@ class Slider extends Widget {
       () => (this.action.visit.signal.throwIfAborted(), undefined),
     );
     const span = keys?.span ?? this.view.span;
-    if (span) await this.drag(span, keys ? keys.step * FEW_STEPS : 0);
-    if (!keys) return;
+    if (span && !this.view.native) await this.drag(span, keys ? keys.step * FEW_STEPS : 0);
+    if (!keys) return this.clickSteppers(this.view.steppers ?? []);
     await focus();
     for (let round = 0, left = Infinity; round < MOST_ROUNDS; round++) {
       const steps = Math.round((this.wanted - this.value) / keys.step);

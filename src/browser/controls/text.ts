@@ -4,6 +4,7 @@ import { insertAsTyped, pressKey, typeKeys } from '../act/keyboard.js';
 import { unlessGone } from '../errors.js';
 import { compareText, isTakenOtherwise, type Match } from './compare.js';
 import { readAndCompare, type Control, type Field, type Reading, type TypingMode } from './field.js';
+import { awaitsPick } from './suggestion.js';
 
 /** Masks are short. A long text that did not go in whole will not do so key by key. */
 const MASKED_CHARS = 64;
@@ -74,8 +75,12 @@ async function consumed(action: Action, { world, plan, secret }: Field, held: st
 }
 
 async function read(action: Action, field: Field): Promise<Reading | undefined> {
-  const reading = await readAndCompare(action, field, ([held = '']) => matchTyped(field, held));
+  const [reading, isUnpicked] = await Promise.all([
+    readAndCompare(action, field, ([held = '']) => matchTyped(field, held)),
+    awaitsPick(action, field),
+  ]);
   if (!reading) return undefined;
+  if (isUnpicked) return { ...reading, match: 'different' };
   const [[typed = ''], [held = ''], { maxLength, now }] = [field.plan.expected, reading.values, reading];
   if (reading.match !== 'different')
     return field.caret?.before === '' && isTakenOtherwise(typed, held, now)

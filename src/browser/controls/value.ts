@@ -1,4 +1,4 @@
-// The browser's own date, time, range and colour inputs, which are set whole.
+// The browser's own date, time and colour inputs, which are set whole.
 import { compareChoices } from './compare.js';
 import { readAndCompare, type Control } from './field.js';
 

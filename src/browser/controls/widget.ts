@@ -1,5 +1,6 @@
 // The steps that widgets with a popup have in common.
 import { hasCode } from '../../contract/errors.js';
+import { PARTS, type Moment } from '../../language/moment.js';
 import type { Action } from '../act/action.js';
 import { operate, pressTarget } from '../act/click.js';
 import { insertAsTyped, pressKey, typeKeys } from '../act/keyboard.js';
@@ -29,6 +30,7 @@ export class Widget {
   async click(id: number): Promise<void> {
     const target = { world: this.field.world, id };
     this.touched = true;
+    if (await this.page.turnWheelTo(id)) await this.settle();
     try {
       await pressTarget(this.action, target);
     } catch (error) {
@@ -71,6 +73,18 @@ export class Widget {
     const opener = state.opener ?? (await (this.touched ? this.page.partOf(this.id) : this.page.follow(this.id)));
     this.touched = true;
     await operate(this.action, { world: this.field.world, id: opener }, 'ArrowDown');
+    await this.page.awaitFadeIn(this.id);
+  }
+
+  /** Picks each part of a date or a time from a column of its popup. False if one has no such row. */
+  async turnWheels(moment: Moment): Promise<boolean> {
+    const parts = PARTS.filter((part) => moment[part] !== undefined);
+    for (const [index, part] of parts.entries()) {
+      const row = await this.page.rowOnWheel(this.id, parts.slice(0, index + 1), moment[part] ?? 0);
+      if (row === undefined) return part === 'second' && moment.second === 0;
+      await this.click(row);
+    }
+    return true;
   }
 
   /** Presses the popup's own OK, if it is open and has one. */

@@ -159,6 +159,7 @@ export type FieldKind =
   | 'number'
   | 'phone'
   | 'tags'
+  | 'transfer'
   | 'cell';
 
 export interface FieldPlan {

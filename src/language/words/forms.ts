@@ -98,6 +98,22 @@ export const FORMS = {
     ru: 'все',
     tr: 'tümü|tümünü|hepsi',
   },
+  /** In the name of the element that takes a terminal's keys. */
+  terminal: {
+    en: 'terminal',
+    zh: '终端|終端機',
+    ja: 'ターミナル',
+    ko: '터미널',
+    de: 'terminal',
+    fr: 'terminal',
+    es: 'terminal',
+    pt: 'terminal',
+    it: 'terminale',
+    nl: 'terminal',
+    pl: 'terminal',
+    ru: 'терминал',
+    tr: 'terminal',
+  },
   /** Found inside longer words too. */
   password: {
     en: 'password',

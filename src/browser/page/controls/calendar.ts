@@ -1,6 +1,8 @@
 // Reads a calendar from what it shows, and turns it to a month.
 import { monthNamed } from '../../../language/locale.js';
 import { monthIndex } from '../../../language/moment.js';
+import { anyOf } from '../../../language/times.js';
+import { hasWord } from '../../../language/words.js';
 import { CALENDAR_TURN_MS } from '../../timing.js';
 import { nextMutation } from '../dom/mutations.js';
 import { leadingTexts } from '../dom/names.js';
@@ -10,9 +12,9 @@ import { idOf } from '../locate/registry.js';
 import { dispatchPress, popupsOf } from './popup.js';
 import { BUTTONS, languageOf, points, widgetOf } from './widget.js';
 
-const ARROW =
-  /prev|next|back|forward|last (month|year)|zurück|weiter|nächst|vorig|précéd|suivant|anterior|siguiente|^[<>«»‹›←→]+$/i;
-const NO_ARROW = /close|clear|cancel|today|switch|choose|select|schließen|fermer/i;
+const ARROW_GLYPHS = /^[<>«»‹›←→]+$/;
+const YEAR_THEN_MONTH = new RegExp(String.raw`(\d{4})(?: ?[-/] ?|\s*(?:${anyOf('yearSign')})\s*)(\d\d?)(?!\d)`, 'u');
+const NUMBERED_MONTH = new RegExp(String.raw`(?<!\d)(\d\d?)\s*(?:${anyOf('monthSign')})`, 'u');
 const YEAR = /(?<!\d)(?:1[89]|2[01])\d\d(?!\d)/;
 
 /** One month of a calendar. With `byMonth` it is a year, counted as its January, and its `days` are its months. */
@@ -47,9 +49,11 @@ function runsIn(popup: Element): Element[][] {
 }
 
 function monthIn(text: string, language: string): number | undefined {
-  const [, year, month] = /(\d{4})(?:-|\/|\s*[年년]\s*)(\d\d?)(?!\d)/.exec(text) ?? [];
+  const [, year, month] = YEAR_THEN_MONTH.exec(text) ?? [];
   if (year && Number(month) <= 12) return monthIndex({ year: Number(year), month: Number(month) });
   const written = YEAR.exec(text)?.[0];
+  const numbered = Number(NUMBERED_MONTH.exec(text)?.[1]);
+  if (written && numbered <= 12) return monthIndex({ year: Number(written), month: numbered });
   const words = written ? (text.match(/\p{L}+/gu) ?? []) : [];
   // "mar." is also a day of the week, so whole names go first.
   const named = [...words.filter(({ length }) => length > 3), ...words].map((word) => monthNamed(word, language));
@@ -110,11 +114,18 @@ function arrowsOf({ popup, days }: Sheet): Element[] {
     const text = element.textContent.trim();
     const name = element.getAttribute('aria-label') ?? element.getAttribute('title') ?? text;
     const isIcon =
-      !/[\p{L}\p{N}]/u.test(text) && !NO_ARROW.test(name) && !parentOf(element)?.querySelector(':scope > input');
-    return element.getBoundingClientRect().width > 0 && (ARROW.test(name) || isIcon);
+      !/[\p{L}\p{N}]/u.test(text) && !hasWord('notTurn', name) && !parentOf(element)?.querySelector(':scope > input');
+    return element.getBoundingClientRect().width > 0 && (ARROW_GLYPHS.test(name) || hasWord('turn', name) || isIcon);
   };
   const arrows = descendants(popup, '*').filter(isArrow);
   return arrows.filter((arrow) => !arrows.some((other) => other !== arrow && contains(other, arrow)));
+}
+
+function isOver(arrow: Element, { days }: Sheet): boolean {
+  const lefts = days.map((day) => day.getBoundingClientRect().left);
+  const { left } = arrow.getBoundingClientRect();
+  const column = (Math.max(...lefts) - Math.min(...lefts)) / 6;
+  return left > Math.min(...lefts) - column / 2 && left < Math.max(...lefts) + column;
 }
 
 /** Many calendars have a list or a field for the year and the month. Returns whether it changed one. */
@@ -122,7 +133,8 @@ function jump({ popup, index }: Sheet, target: number, language: string): boolea
   const [year, month] = [String(Math.floor(target / 12)), (target % 12) + 1];
   const fields = descendants(popup, 'select,input').filter(isRendered) as (HTMLSelectElement | HTMLInputElement)[];
   const valuesFor = (field: HTMLSelectElement | HTMLInputElement): (string | undefined)[] => {
-    if (field instanceof HTMLInputElement) return [field.value === String(Math.floor(index / 12)) ? year : undefined];
+    if (field instanceof HTMLInputElement)
+      return [!field.readOnly && field.value === String(Math.floor(index / 12)) ? year : undefined];
     const options = [...field.options];
     const years = options.filter(({ text }) => /^\d{4}$/.test(text.trim()));
     const nearest = years.toSorted(
@@ -140,6 +152,11 @@ function jump({ popup, index }: Sheet, target: number, language: string): boolea
   return false;
 }
 
+/** Where each end of a range has a calendar of its own, `side` says which is meant. */
+export type Side = 0 | 1;
+
+const onSide = (sheets: Sheet[], side?: Side): Sheet[] => (side === undefined ? sheets : sheets.slice(side, side + 1));
+
 /** Turns the calendar until it shows a month, within `ms` and `mostTurns`. */
 export async function turnCalendar(
   id: number,
@@ -147,12 +164,14 @@ export async function turnCalendar(
   target: number,
   mostTurns: number,
   ms: number,
+  side?: Side,
 ): Promise<boolean> {
   const widget = widgetOf(id);
   const language = languageOf(widget);
   const giveUpAt = performance.now() + ms;
   let popups = popupsOf(widget);
-  const look = (): Sheet[] => sheetsIn((popups = popups.every(hasArea) ? popups : popupsOf(widget)), language, byMonth);
+  const look = (): Sheet[] =>
+    onSide(sheetsIn((popups = popups.every(hasArea) ? popups : popupsOf(widget)), language, byMonth), side);
   /** While one month slides out, the next is there too. */
   const turned = async (before: Sheet[]): Promise<Sheet[]> => {
     const until = performance.now() + CALENDAR_TURN_MS;
@@ -174,7 +193,7 @@ export async function turnCalendar(
       continue;
     }
     const distance = target - sheet.index;
-    const arrows = arrowsOf(sheet);
+    const arrows = arrowsOf(sheet).filter((arrow) => side === undefined || isOver(arrow, sheet));
     const left = (at: number): number => Math.abs(distance - (strides.get(at) ?? 0));
     const [best] = [...strides.keys()].filter((at) => left(at) < Math.abs(distance)).sort((a, b) => left(a) - left(b));
     // Those that go forward come last, and those that go furthest are outermost.
@@ -201,6 +220,7 @@ export function dayInCalendar(
   byMonth: boolean,
   day: number,
   month?: number,
+  side?: Side,
 ): { id: number; month: number; disabled: boolean } | undefined {
   const widget = widgetOf(id);
   const isInView = (cell: Element): boolean => {
@@ -208,7 +228,7 @@ export function dayInCalendar(
     const hit = elementAt(left + width / 2, top + height / 2);
     return hit !== undefined && (contains(cell, hit) || lineage(cell).slice(0, 3).includes(hit));
   };
-  const sheets = sheetsIn(popupsOf(widget), languageOf(widget), byMonth).filter(
+  const sheets = onSide(sheetsIn(popupsOf(widget), languageOf(widget), byMonth), side).filter(
     ({ index }) => index === (month ?? index),
   );
   const sheet = sheets.find(({ days }) => days[day - 1] && isInView(days[day - 1] as Element)) ?? sheets[0];

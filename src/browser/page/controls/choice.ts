@@ -2,7 +2,7 @@
 import { foldSpace } from '../../../contract/text.js';
 import { hasWord } from '../../../language/words.js';
 import { isBareSelect, isInBareSelect } from '../dom/bare-select.js';
-import { isDisabled, isTextInput, labelsOf, roleOf, selectBehind } from '../dom/roles.js';
+import { isDisabled, isSelectOnly, isTextInput, labelsOf, roleOf, selectBehind } from '../dom/roles.js';
 import { optionLabel, validationOf } from '../dom/state.js';
 import {
   contains,
@@ -57,7 +57,8 @@ export const choice: Kind = {
     return (
       opensPopup(field) ||
       selectBehind(field) !== undefined ||
-      (isTextInput(field) && (field.closest('[role=combobox]') !== null || isInBareSelect(field)))
+      (isTextInput(field) &&
+        (field.closest('[role=combobox]') !== null || isInBareSelect(field) || isSelectOnly(field)))
     );
   },
   plan: (field, values) => (selectBehind(field)?.multiple === false ? { expected: [onlyValue(values)] } : {}),
@@ -170,6 +171,8 @@ export function offer(id: number, wanted: string, under?: number): Offer {
     missing: noSuchOption(usable, wanted),
   };
 }
+
+export const isCollapsedRow = (id: number): boolean => elementOf(id).matches('[role=treeitem][aria-expanded=false]');
 
 export function scrollOptions(id: number, wanted: string, fromTop: boolean): Promise<boolean> {
   return scrollList(optionElements(widgetOf(id))[0], labelToSearch(id, wanted), fromTop);

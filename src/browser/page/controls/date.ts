@@ -12,10 +12,14 @@ import { idOf } from '../locate/registry.js';
 import { sheetsIn } from './calendar.js';
 import { opensPopup } from './choice.js';
 import type { Kind } from './kind.js';
+import { optionElements } from './list.js';
 import { notePopups, popupsOf } from './popup.js';
+import { wheelsIn } from './wheels.js';
 import { isWritable, languageOf, textsOf, widgetOf } from './widget.js';
 
 const PAIR_LEVELS = 3;
+/** As a range's one input shows it. */
+const ISO_RANGE = /^\d{4}-\d\d-\d\d\s*\D{1,4}\s*\d{4}-\d\d-\d\d$/;
 
 /** The two inputs of a range, if this is one of them: they lie side by side, and neither has a border of its own. */
 export function pairOf(field: Element): HTMLInputElement[] {
@@ -45,6 +49,7 @@ export const date: Kind = {
     const isCellForDate = meaning !== undefined && date.takes?.(field, meaning) !== undefined;
     if (
       !momentsIn(values) &&
+      !ISO_RANGE.test(values.join()) &&
       !isCellForDate &&
       !(values.length === 1 && isClearlyDate(meaning ?? parseValue(values[0] ?? '')))
     )
@@ -84,6 +89,8 @@ export interface DateView {
   months: number[];
   /** It has opened something that is full of numbers: a calendar, or the hours of the day. */
   picker: boolean;
+  /** It has opened columns of numbers, and no calendar. */
+  hasWheels: boolean;
   /** It may be a list whose options happen to be dates. */
   isCombobox: boolean;
   /** Where in a range's two inputs it is, and what the other holds. */
@@ -111,7 +118,10 @@ export function viewDate(id: number, byMonth: boolean, first = false): DateView 
     bySegment: selected > 0 && selected < textOf(field).length,
     months,
     picker: months.length > 0 || popups.some((popup) => (popup.textContent.match(/\d/g)?.length ?? 0) >= 24),
-    isCombobox: field.matches('[role=combobox]:not([aria-haspopup=dialog]),:not(input)'),
+    hasWheels: months.length === 0 && wheelsIn(popups, language).length > 1,
+    isCombobox:
+      field.matches('[role=combobox]:not([aria-haspopup=dialog]),:not(input)') &&
+      (!isWritable(field) || optionElements(field).length > 0),
     pair: index < 0 ? undefined : { index, other: pair[1 - index]?.value ?? '' },
     button: button && hasArea(button) ? idOf(button) : undefined,
   };

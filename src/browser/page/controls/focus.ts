@@ -5,11 +5,12 @@ import { refuseIfDisabled, refuseIfShutOut } from '../act/aim.js';
 import { awaitEnter, guardKeys } from '../act/watch.js';
 import { nameOf } from '../dom/names.js';
 import { isTextInput, roleOf } from '../dom/roles.js';
-import { contains, focusedElement, hasArea, nextFrame } from '../dom/tree.js';
+import { contains, focusedElement, hasArea, isRendered, nextFrame } from '../dom/tree.js';
 import { exact, idOf } from '../locate/registry.js';
 import { editingTwins, widgetOf } from './widget.js';
 
 const RENDER_MICROTASKS = 4;
+const SWAP_FRAMES = 2;
 
 /** The text on each side of where typing will go. */
 export interface Caret {
@@ -51,6 +52,13 @@ export async function focusInput(field: Element): Promise<Element> {
   askForFocus(field);
   // Frameworks draw what follows from the focus in a microtask.
   for (let left = RENDER_MICROTASKS; left > 0; left--) await Promise.resolve();
+  // One that has a hidden input beside it may swap the two from a timer.
+  const mayHaveTwin = [field.previousElementSibling, field.nextElementSibling].some(
+    (one) => one && isTextInput(one) && !isRendered(one),
+  );
+  const isSwapping = (): boolean =>
+    hasArea(field) ? mayHaveTwin : place.width > 1 && [field, document.body].includes(focusedElement() ?? field);
+  for (let left = SWAP_FRAMES; left > 0 && isSwapping(); left--) await nextFrame();
   const focused = focusedElement();
   if (focused && focused !== field && isTextInput(focused) && !hasArea(field)) {
     const { left, right, top, bottom } = focused.getBoundingClientRect();

@@ -59,12 +59,12 @@ export const group: Kind = {
   recognizes: (field, { typing }) =>
     !typing &&
     (isRadio(field) || membersOf(field).some(isRadio) || membersOf(field).length > Number(!field.matches(GROUPS))),
-  plan(field, values) {
+  plan(field, values, { meaning }) {
     const members = membersOf(field);
     const isExclusive = members.some(isRadio);
     // A radio button cannot be unchecked, so an empty value leaves the group as it is.
     if (isExclusive && !onlyValue(values)) return { expected: group.read(field, []) };
-    return planOptions(members.map(asOption), isExclusive ? [onlyValue(values)] : values.filter(Boolean));
+    return planOptions(members.map(asOption), isExclusive ? [onlyValue(values)] : values.filter(Boolean), meaning);
   },
   read: (field) =>
     membersOf(field)

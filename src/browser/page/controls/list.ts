@@ -122,12 +122,19 @@ function textBoxOf(option: Element): DOMRect {
 export function hasArrowAfter(option: Element): boolean {
   const { right } = textBoxOf(option);
   const isAfter = (icon: Element): boolean => hasArea(icon) && icon.getBoundingClientRect().left >= right;
+  // A sheet shows each level of a path as a tab.
+  if (option.closest('[role=tabpanel]')?.closest('[role=dialog],dialog')) return true;
   return !option.matches('[role=option]') && !markOf(option) && descendants(option, ICONS).some(isAfter);
 }
 
 /** In a tree with no roles, a branch has an arrow ahead of its label that invites a click of its own. */
 function arrowBefore(option: Element): Element | undefined {
   const label = option.closest('label') ?? option;
+  // Where the whole row invites a click, its arrow is the icon that is made to turn.
+  const turns = (at: Element): boolean => getComputedStyle(at).transitionProperty.includes('transform');
+  const inner = descendants(label, 'svg,i').find(hasArea);
+  if (inner && inner.getBoundingClientRect().right <= textBoxOf(option).left && !label.querySelector('input'))
+    return lineage(inner).slice(0, 2).some(turns) ? inner : undefined;
   const arrow = [label, parentOf(label)]
     .map((at) => at?.previousElementSibling)
     .find((one) => one && !hasWords(one.textContent));
@@ -144,7 +151,7 @@ export function expanderOf(option: Element, options: Element[]): Element | undef
     const { left } = textBoxOf(option);
     const isArrow = (icon: Element): boolean =>
       hasArea(icon) && icon.getBoundingClientRect().right <= left && (points(icon) || icon.matches(BUTTONS));
-    return descendants(item, ICONS).find(isArrow);
+    return descendants(item, ICONS).find(isArrow) ?? (hasArrowAfter(option) ? option : undefined);
   }
   if (option.hasAttribute('aria-haspopup')) return option.matches('[aria-haspopup=false]') ? undefined : option;
   if (option.matches('[role^=menuitem]')) return hasArrowAfter(option) ? option : undefined;

@@ -1,6 +1,7 @@
 import { SidehandError } from '../../../contract/errors.js';
 import { containsName, plainText as plain } from '../../../contract/names.js';
 import { cut, foldSpace, quote } from '../../../contract/text.js';
+import { answerIn, type Value } from '../../../language/value.js';
 import { isDisabled } from '../dom/roles.js';
 import { idOf } from '../locate/registry.js';
 import { unavailable, type Parts } from './kind.js';
@@ -111,10 +112,16 @@ export function noSuchOption(
   };
 }
 
-export function planOptions(options: Option[], values: string[]): Parts {
+/** A cell that says yes or no picks the option that says the same in the page's words. */
+function byAnswer(options: Option[], answer?: boolean): Option | undefined {
+  const [option, other] = options.filter(({ label }) => answer !== undefined && answerIn(label) === answer);
+  return other || !options.some(({ label }) => answerIn(label) === !answer) ? undefined : option;
+}
+
+export function planOptions(options: Option[], values: string[], cell?: Value): Parts {
   const chosen: Option[] = [];
   for (const value of values) {
-    const option = pickOption(options, value);
+    const option = pickOption(options, value) ?? byAnswer(options, cell?.answer);
     if (!option) return { parts: [], expected: [], notYet: noSuchOption(options, value) };
     if (isDisabled(option.element))
       throw unavailable(`The option ${quote(option.label)} is disabled.`, 'Choose another.');

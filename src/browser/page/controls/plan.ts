@@ -35,6 +35,7 @@ import { tags } from './tags.js';
 import { terminal } from './terminal.js';
 import { focusField, text } from './text.js';
 import { toggle } from './toggle.js';
+import { transfer } from './transfer.js';
 import { value } from './value.js';
 import { isWritable, widgetOf } from './widget.js';
 
@@ -52,6 +53,7 @@ const KINDS: Record<FieldKind, Kind> = {
   segments,
   date,
   tags,
+  slider,
   choice,
   terminal,
   editor,
@@ -59,7 +61,7 @@ const KINDS: Record<FieldKind, Kind> = {
   phone,
   number,
   text,
-  slider,
+  transfer,
   group,
   cell,
 };

@@ -10,6 +10,7 @@ import {
   focusedElement,
   hasArea,
   lineage,
+  nextFrame,
   parentOf,
   referenced,
 } from '../dom/tree.js';
@@ -17,6 +18,7 @@ import { idOf } from '../locate/registry.js';
 import { boxOf, BUTTONS, frameOf, openerOf, points, widgetOf } from './widget.js';
 
 const CAPTION_CHARS = 80;
+const FADE_FRAMES = 6;
 const GAP_PX = 24;
 
 /** What was showing before the widget was opened belongs to something else. */
@@ -29,7 +31,7 @@ export const floats = (element: Element): boolean => /absolute|fixed/.test(getCo
 export const isNew = (element: Element): boolean => !shownBefore.has(element);
 
 /** The outermost floating element around `element` that is not also around the widget. */
-function layerOf(element: Element, widget: Element): Element | undefined {
+export function layerOf(element: Element, widget: Element): Element | undefined {
   const shared = new Set(lineage(widget));
   return lineage(element).findLast((at) => !shared.has(at) && floats(at));
 }
@@ -44,8 +46,16 @@ export function layersBeside(widget: Element): Element[] {
 /** From here on, what appears is the widget's. So is what already hangs from it, if it has the focus. */
 export function notePopups(widget: Element): void {
   shownBefore = new WeakSet(descendants(document.documentElement, '*').filter(isShowing));
-  if (focusedElement() !== widget || widget.getAttribute('aria-expanded') === 'false') return;
+  const focused = focusedElement();
+  if (!focused || !contains(frameOf(widget), focused) || widget.getAttribute('aria-expanded') === 'false') return;
   for (const layer of layersBeside(widget)) for (const part of descendants(layer, '*')) shownBefore.delete(part);
+}
+
+/** A popup that fades in is transparent for its first frames, and would pass for a closed one. */
+export async function awaitFadeIn(id: number): Promise<void> {
+  const isUnseen = (layer: Element): boolean =>
+    ![layer, ...descendants(layer, '*')].some((part) => !part.firstElementChild && isShowing(part));
+  for (let frames = 0; frames < FADE_FRAMES && layersBeside(widgetOf(id)).some(isUnseen); frames++) await nextFrame();
 }
 
 export function beginPopups(id: number): void {

@@ -53,13 +53,18 @@ function segmentsIn(root: Element): Segment[] {
 }
 
 /** The segments of a group, or those that a label's first segment belongs to. */
-function segmentsAt(field: Element): Segment[] {
+function segmentsAt(field: Element, dates = 1): Segment[] {
+  const isEnough = (found: Segment[]): boolean => found.filter(({ part }) => part === found[0]?.part).length >= dates;
   if (!field.matches(`${SEGMENTS},textarea,select`)) return segmentsIn(field);
   if (!field.matches('[role=spinbutton],[maxlength="2"],[maxlength="4"],[type=number]')) return [];
   const groups = lineage(field)
-    .slice(1, GROUP_LEVELS + 1)
+    .slice(1, GROUP_LEVELS + dates * 2 - 1)
     .filter((at) => !at.matches('form,body,main'));
-  return groups.map(segmentsIn).find((found) => found.length > 1 && found.some(({ id }) => id === idOf(field))) ?? [];
+  const around = groups
+    .map(segmentsIn)
+    .filter((found) => found.length > 1 && found.some(({ id }) => id === idOf(field)));
+  // The ends of a range may each have a group of their own.
+  return around.find((found) => isEnough(found) && found.length <= (around[0]?.length ?? 0) * dates) ?? around[0] ?? [];
 }
 
 const isLoneSegment = (field: Element, [value = '']: string[]): boolean =>
@@ -73,8 +78,8 @@ export const segments: Kind = {
     (isLoneSegment(field, values) || (!!(momentsIn(values) ?? meaning?.moments[0]) && segmentsAt(field).length > 1)),
   plan(field, values) {
     if (isLoneSegment(field, values)) return {};
-    const found = segmentsAt(field);
     const moments = momentsIn(values) ?? [];
+    const found = segmentsAt(field, moments.length);
     const needed = Object.entries(moments[0] ?? {}).filter(([part, number]) => part !== 'second' || number > 0);
     const missing = needed.find(([part]) => found.filter((segment) => segment.part === part).length < moments.length);
     if (missing) throw invalidArguments(`The field has no place for the ${missing[0]} of ${quote(values.join('/'))}.`);
@@ -84,9 +89,9 @@ export const segments: Kind = {
 };
 
 /** Those of a field, or with `inPopup` those of the time under its calendar. */
-export function segmentsOf(id: number, inPopup = false): Segment[] {
+export function segmentsOf(id: number, inPopup = false, dates = 1): Segment[] {
   const field = widgetOf(id);
-  if (!inPopup) return segmentsAt(field);
+  if (!inPopup) return segmentsAt(field, dates);
   return popupsOf(field)
     .flatMap(segmentsIn)
     .filter(({ part }) => !/year|month|day$/.test(part));

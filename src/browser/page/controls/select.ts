@@ -12,9 +12,9 @@ export function nativeOptions(select: HTMLSelectElement): Option[] {
 
 export const select: Kind = {
   recognizes: (field, { typing }) => !typing && field instanceof HTMLSelectElement,
-  plan(field, values) {
+  plan(field, values, { meaning }) {
     const list = field as HTMLSelectElement;
-    return planOptions(nativeOptions(list), list.multiple ? values.filter(Boolean) : [onlyValue(values)]);
+    return planOptions(nativeOptions(list), list.multiple ? values.filter(Boolean) : [onlyValue(values)], meaning);
   },
   read: (field) => [...(field as HTMLSelectElement).selectedOptions].map(optionLabel),
 };

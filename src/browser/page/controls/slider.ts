@@ -2,14 +2,60 @@
 import { invalidArguments } from '../../../contract/errors.js';
 import { quote } from '../../../contract/text.js';
 import { isBareHandle, trackOf } from '../dom/handle.js';
-import { contains, descendants, hasArea, lineage } from '../dom/tree.js';
+import { isTextInput, roleOf } from '../dom/roles.js';
+import { contains, descendants, hasArea, lineage, parentOf } from '../dom/tree.js';
+import { idOf } from '../locate/registry.js';
 import { onlyValue, type Kind } from './kind.js';
-import { typedIn, widgetOf } from './widget.js';
+import { normalValue } from './value.js';
+import { BUTTONS, hasWords, isWritable, points, typedIn, widgetOf } from './widget.js';
 
 const READOUT_LEVELS = 3;
 
-const limitOf = (field: Element, name: string): number | undefined =>
-  field.hasAttribute(name) ? Number(field.getAttribute(name)) : undefined;
+const STEPPER_LEVELS = 3;
+
+const isRange = (field: Element): field is HTMLInputElement & { type: 'range' } =>
+  field instanceof HTMLInputElement && field.type === 'range';
+
+function limitsOf(field: Element): (number | undefined)[] {
+  if (isRange(field)) return [Number(field.min || 0), Number(field.max || 100)];
+  return ['aria-valuemin', 'aria-valuemax'].map((name) =>
+    field.hasAttribute(name) ? Number(field.getAttribute(name)) : undefined,
+  );
+}
+
+/** The two buttons with no words that lie with a number and nothing else. Which is which is found by trying. */
+function steppersOf(field: Element): Element[] {
+  const isButton = (one: Element): boolean =>
+    (one.matches(BUTTONS) || (points(one) && !points(parentOf(one)))) &&
+    hasArea(one) &&
+    !contains(one, field) &&
+    !hasWords(one.textContent);
+  for (const at of lineage(field).slice(0, STEPPER_LEVELS + 1)) {
+    if (
+      at.matches('form,body,tr') ||
+      descendants(at, 'input,select,textarea').some((one) => one !== field && hasArea(one))
+    )
+      break;
+    const buttons = descendants(at, '*').filter(isButton);
+    if (buttons.length > 1) return buttons.length === 2 ? buttons : [];
+  }
+  return [];
+}
+
+/** Any two icons might lie beside a read-only number, so they have to be alike. */
+function isStepper(field: Element): boolean {
+  if (roleOf(field) === 'spinbutton' && !isTextInput(field)) return true;
+  if (!isTextInput(field) || !/^-?\d+([.,]\d+)?$/.test(field.value)) return false;
+  const [one, other] = steppersOf(field);
+  if (!one || !other || one.localName !== other.localName) return false;
+  const { left } = field.getBoundingClientRect();
+  const [first, second] = [one.getBoundingClientRect(), other.getBoundingClientRect()];
+  return (
+    first.left < left !== second.left < left ||
+    first.left === second.left ||
+    /\+/.test(one.textContent + other.textContent)
+  );
+}
 
 /** The number that a handle without a role shows, in itself or near by, each with what holds it. */
 function readoutsOf(handle: Element): Map<Element, number> {
@@ -30,7 +76,10 @@ function readoutsOf(handle: Element): Map<Element, number> {
 const readouts = new WeakMap<Element, { before: Map<Element, number>; found?: Element }>();
 
 function valueOf(handle: Element): number | undefined {
+  if (handle instanceof HTMLInputElement)
+    return parseFloat((handle.type !== 'range' && handle.ariaValueNow) || handle.value.replace(',', '.'));
   if (handle.hasAttribute('aria-valuenow')) return Number(handle.getAttribute('aria-valuenow'));
+  if (roleOf(handle) === 'spinbutton') return parseFloat(typedIn(handle).replace(',', '.'));
   const numbers = readoutsOf(handle);
   const known = readouts.get(handle) ?? { before: numbers };
   readouts.set(handle, known);
@@ -43,17 +92,24 @@ function valueOf(handle: Element): number | undefined {
 
 export const slider: Kind = {
   takes: () => 'number',
-  recognizes: (field, { typing }) => !typing && (field.hasAttribute('aria-valuenow') || isBareHandle(field)),
+  recognizes: (field, { typing }) =>
+    isRange(field) ||
+    (!typing &&
+      !isWritable(field) &&
+      ((!isTextInput(field) && field.hasAttribute('aria-valuenow')) || isBareHandle(field) || isStepper(field))),
   plan(field, values) {
     const value = onlyValue(values);
+    if (isRange(field)) return { expected: [normalValue(field, value)] };
     if (value.trim() === '' || Number.isNaN(Number(value))) throw invalidArguments(`${quote(value)} is not a number.`);
-    const [min = -Infinity, max = Infinity] = [limitOf(field, 'aria-valuemin'), limitOf(field, 'aria-valuemax')];
+    const [min = -Infinity, max = Infinity] = limitsOf(field);
     if (Number(value) < min || Number(value) > max)
       throw invalidArguments(`The slider takes ${min} to ${max}, so not ${value}.`);
     if (!readouts.get(field)?.found) readouts.delete(field);
     return {};
   },
   read: (field) => [String(valueOf(field) ?? '')],
+  // A stepper's input is read-only so that its buttons are used.
+  isLocked: (field) => field.ariaReadOnly === 'true' && !isTextInput(field),
 };
 
 export interface SliderView {
@@ -66,22 +122,31 @@ export interface SliderView {
   track?: { x: number; y: number };
   /** For an element that is the whole track: the share of it that its handle is past the middle. */
   offset?: number;
+  /** For the browser's own range input. Its step is 0 if it takes any number. */
+  native?: { step: number; min: number };
+  /** The buttons that move a spin button. */
+  steppers?: number[];
 }
 
 export function viewSlider(id: number): SliderView {
   const handle = widgetOf(id);
   const bare = isBareHandle(handle) ? handle.style : undefined;
-  const vertical = bare ? !bare.left.endsWith('%') : handle.getAttribute('aria-orientation') === 'vertical';
-  const [min, max] = [limitOf(handle, 'aria-valuemin'), limitOf(handle, 'aria-valuemax')];
+  const vertical = bare
+    ? !bare.left.endsWith('%')
+    : handle.ariaOrientation === 'vertical' || (isRange(handle) && handle.offsetHeight > handle.offsetWidth);
+  const [min, max] = limitsOf(handle);
   const { width, height } = handle.getBoundingClientRect();
   const isTrack = vertical ? height > width * 3 : width > height * 3;
+  const spins = roleOf(handle) === 'spinbutton' || isTextInput(handle);
   const track = isTrack ? handle : trackOf(handle, vertical);
-  const box = handle.matches('[role=spinbutton]') ? undefined : track?.getBoundingClientRect();
+  const box = spins ? undefined : track?.getBoundingClientRect();
   const [value, span] = [valueOf(handle), min === undefined || max === undefined ? undefined : max - min];
   const sign = getComputedStyle(handle).direction === 'rtl' ? -1 : 1;
   return {
     value,
     span,
+    native: isRange(handle) ? { step: handle.step === 'any' ? 0 : Number(handle.step || 1), min: min ?? 0 } : undefined,
+    steppers: spins ? steppersOf(handle).map(idOf) : undefined,
     offset: isTrack && span ? ((value ?? 0) - (min ?? 0)) / span - 0.5 : undefined,
     percent: bare && parseFloat(vertical ? bare.bottom : bare.left),
     track: box && (vertical ? { x: 0, y: -box.height } : { x: box.width * sign, y: 0 }),

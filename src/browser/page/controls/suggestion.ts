@@ -19,6 +19,14 @@ export function maySuggest(field: Element, text = ''): boolean {
   if (field.autocomplete === 'off' || (field.autocomplete === '' && field.hasAttribute('autocomplete'))) return true;
   const isPart = (one: Element | null): boolean =>
     one !== null && (one.matches(`input[type=hidden],${MENUS},ul:empty`) || (one.matches('div,ul') && floats(one)));
+  // A select that is searched draws one box around its input and its arrow.
+  const isIcon = (one: Element): boolean => !one.textContent.trim() && one.matches('svg,i,:has(svg,i)');
+  if (
+    !field.name &&
+    [...(field.parentElement?.children ?? [])].some(isIcon) &&
+    getComputedStyle(field).borderBottomWidth === '0px'
+  )
+    return true;
   const place = field.closest('label') ?? field;
   return [field.nextElementSibling, place.nextElementSibling, place.previousElementSibling].some(isPart);
 }

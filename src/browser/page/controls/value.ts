@@ -1,4 +1,4 @@
-// The browser's own date, time, range and colour inputs, which are set whole.
+// The browser's own date, time and colour inputs, which are set whole.
 import { invalidArguments } from '../../../contract/errors.js';
 import { quote } from '../../../contract/text.js';
 import type { Form } from '../../../language/written.js';
@@ -22,7 +22,6 @@ const FORMS: Partial<Record<string, Form>> = {
   time: 'time',
   month: 'month',
   'datetime-local': 'datetime-local',
-  range: 'number',
 };
 
 /** The value as the input will hold it. The browser's own parser judges it, on a copy. */
@@ -46,7 +45,7 @@ export function normalValue(input: HTMLInputElement, value: string): string {
 
 export const value: Kind = {
   takes: (field) => FORMS[(field as HTMLInputElement).type],
-  recognizes: (field) => field instanceof HTMLInputElement && VALUE_TYPES.has(field.type),
+  recognizes: (field) => field instanceof HTMLInputElement && VALUE_TYPES.has(field.type) && field.type !== 'range',
   plan: (field, values) => ({ expected: [normalValue(field as HTMLInputElement, onlyValue(values))] }),
   read: (field) => [(field as HTMLInputElement).value],
 };

@@ -1,5 +1,6 @@
 // The part of the page that a widget takes up, and what it shows there.
 import { usableLanguage } from '../../../language/locale.js';
+import { hasWord } from '../../../language/words.js';
 import { leadingTexts } from '../dom/names.js';
 import { FIELDS, isTextInput } from '../dom/roles.js';
 import { childrenOf, contains, descendants, hasArea, isRendered, lineage, parentOf } from '../dom/tree.js';
@@ -11,6 +12,7 @@ const MESSAGES = '[aria-live],[role=alert],[role=status],[role=log],[role=toolti
 const BOX_LEVELS = 6;
 const FRAME_HEIGHT_PX = 200;
 const ICON_PX = 40;
+const HANGING_PX = 20;
 
 /** For a field that shows its value in one input and is edited in another: that other one. */
 export const editingTwins = new WeakMap<Element, Element>();
@@ -96,8 +98,16 @@ export function openerOf(widget: Element): Element {
   return frame === widget ? (lineage(widget).slice(1, 4).filter(hasArea).find(points) ?? widget) : frame;
 }
 
+/** As a list with no role does, from the box that it is a part of. */
+function hangsOut(element: Element): boolean {
+  const parent = parentOf(element);
+  if (!parent || !/absolute|fixed/.test(getComputedStyle(element).position)) return false;
+  const [own, outer] = [element.getBoundingClientRect(), parent.getBoundingClientRect()];
+  return outer.height > 1 && (own.bottom > outer.bottom + HANGING_PX || own.top < outer.top - HANGING_PX);
+}
+
 const isAside = (element: Element, widget: Element): boolean =>
-  !contains(element, widget) && element.matches(`${LISTS},${MESSAGES},label,legend,select`);
+  !contains(element, widget) && (element.matches(`${LISTS},${MESSAGES},label,legend,select`) || hangsOut(element));
 
 /** The texts that the widget shows as its value: never those of its input, its list or its label. */
 export function textsOf(widget: Element): string[] {
@@ -118,7 +128,7 @@ export interface Chip {
 function removerIn(chip: Element): Element | undefined {
   const isIcon = (part: Element): boolean =>
     hasArea(part) && part.getBoundingClientRect().width <= ICON_PX && !hasWords(part.textContent.replace(/^x$/i, ''));
-  const isNamed = (part: Element): boolean => /^(remove|delete)\b/i.test(part.textContent.trim());
+  const isNamed = (part: Element): boolean => hasWord('remove', part.textContent);
   const parts = descendants(chip, '*');
   return (
     parts.findLast((part) => part.matches(BUTTONS) && (isIcon(part) || isNamed(part))) ??

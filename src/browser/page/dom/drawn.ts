@@ -144,7 +144,7 @@ export function transferPartsOf(box: Element): TransferParts | undefined {
       DOMRect,
     ];
     const isBetween = (between.x - one.x) * (other.x - between.x) > 0 && between.width < one.width;
-    if (!isBetween || Math.abs(one.top - other.top) > 2 || Math.abs(one.width - other.width) > one.width / 10) continue;
+    if (!isBetween || Math.abs(one.top - other.top) > 2 || Math.abs(one.width - other.width) > one.width / 2) continue;
     const buttons = descendants(middle, 'button,a,[role=button],input[type=button]').filter(hasArea);
     if (buttons.length > 0 && buttons.length <= 4 && !middle.querySelector('select,textarea,input:not([type=button])'))
       return { source, buttons, chosen };

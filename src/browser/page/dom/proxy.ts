@@ -1,4 +1,5 @@
 // Code editors and terminals draw their text themselves, and take keys through an element that shows none of it.
+import { hasWord } from '../../../language/words.js';
 import { hasArea, isRendered, lineage } from './tree.js';
 
 const BOX_LEVELS = 5;
@@ -52,7 +53,7 @@ export function isTerminal(element: Element): boolean {
   const box = editorBoxOf(element);
   if (!box) return false;
   const isOneLine = element instanceof HTMLTextAreaElement && element.ariaMultiLine === 'false';
-  return isOneLine || /\bterminal\b/i.test(element.ariaLabel ?? '') || (isPainted(box) && drawnText(element) === '');
+  return isOneLine || hasWord('terminal', element.ariaLabel ?? '') || (isPainted(box) && drawnText(element) === '');
 }
 
 /** The element that takes the keys for an editor at or inside this one. */

@@ -131,12 +131,19 @@ export function inputBehind(face: Element): Element | undefined {
   return inside instanceof HTMLInputElement && faceOf(inside) === face ? inside : undefined;
 }
 
+/** The canvas that paints an element which the page keeps inside it for the keyboard and for screen readers. */
+export function canvasBehind(element: Element): Element | undefined {
+  const canvas = element.parentElement?.closest('canvas');
+  return canvas && isRendered(canvas) ? canvas : undefined;
+}
+
 /** A page may hide a field, and draw its label or a face in its place. */
 export function isFieldRendered(field: Element): boolean {
-  return isRendered(field) || labelsOf(field).some(isRendered) || faceOf(field) !== undefined;
+  return isRendered(field) || labelsOf(field).some(isRendered) || (faceOf(field) ?? canvasBehind(field)) !== undefined;
 }
 
 const STAND_IN = '[role=combobox],[aria-haspopup=listbox]';
+const BARE_WRAPPER = 'div[tabindex="0"]:not([role],:has(label,input,button,a))';
 const SEARCH_BOX = 'input:not([name],[id],[type=checkbox],[type=radio],[type=hidden])';
 
 /** The widget that a page shows in place of a select that it has hidden. */
@@ -146,7 +153,8 @@ export function standInFor(select: HTMLSelectElement): Element | undefined {
   const next = select.nextElementSibling;
   const beside = next && !(next instanceof HTMLSelectElement) ? [next, ...descendants(next, STAND_IN)] : [];
   const stated = [around, ...beside].find((element) => element?.matches(STAND_IN) && isRendered(element));
-  return stated ?? searchBoxBeside(select) ?? inputOfCopy(select);
+  const wrapper = select.parentElement?.matches(BARE_WRAPPER) ? select.parentElement : undefined;
+  return stated ?? searchBoxBeside(select) ?? inputOfCopy(select) ?? wrapper;
 }
 
 /** With no roles, the widget may follow the select, and have a copy of its options under one input. */
@@ -158,16 +166,17 @@ function inputOfCopy({ nextElementSibling: copy, options }: HTMLSelectElement): 
 
 /** With no roles, the widget is a small box that holds the select and an input that no form sends. */
 function searchBoxBeside({ parentElement: box }: HTMLSelectElement): Element | undefined {
-  const input = box?.querySelector(`:scope > ${SEARCH_BOX}[autocomplete=off]`);
+  const input = box?.querySelector(`:scope > ${SEARCH_BOX}[autocomplete]`);
   return input && box?.querySelectorAll(`${FIELDS},label`).length === 2 && isRendered(input) ? input : undefined;
 }
 
-/** An input that takes no typing and invites a click is a select's. */
-export const isSelectOnly = (input: Element): boolean =>
-  input instanceof HTMLInputElement &&
-  input.readOnly &&
-  isTextInput(input) &&
-  getComputedStyle(input).cursor === 'pointer';
+/** A select's input takes no typing and invites a click, or has shrunk to leave its box to the value and the arrow. */
+export function isSelectOnly(input: Element): boolean {
+  if (!(input instanceof HTMLInputElement) || input.type !== 'text') return false;
+  if (input.readOnly && getComputedStyle(input).cursor === 'pointer') return true;
+  const box = input.name === '' && input.offsetWidth <= 1 ? input.parentElement : null;
+  return box !== null && box.querySelector('svg,i') !== null && box.textContent.trim() !== '' && isRendered(input);
+}
 
 /** The box that is drawn around a combobox whose input is a borderless sliver. The text in it is the widget's value. */
 export function drawnBoxOf(input: Element): Element | undefined {
@@ -183,7 +192,7 @@ export function drawnBoxOf(input: Element): Element | undefined {
 
 /** The hidden select that holds a widget's value. */
 export function selectBehind(widget: Element): HTMLSelectElement | undefined {
-  if (!widget.matches(`${STAND_IN},${SEARCH_BOX}`)) return undefined;
+  if (!widget.matches(`${STAND_IN},${SEARCH_BOX},${BARE_WRAPPER}`)) return undefined;
   const near = [
     widget.matches(SEARCH_BOX) && widget.parentElement?.querySelector('select'),
     widget.querySelector('select'),

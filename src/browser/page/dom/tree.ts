@@ -126,8 +126,10 @@ export function hidesSubtree(element: Element, style: CSSStyleDeclaration): bool
   if (element === document.body || element === document.documentElement) return false;
   const { width, height } = element.getBoundingClientRect();
   const collapsed = (height === 0 && style.overflowY !== 'visible') || (width === 0 && style.overflowX !== 'visible');
-  // A fixed layer escapes the clip of the empty box that it is mounted in.
-  return collapsed && ![...element.children].some((child) => getComputedStyle(child).position === 'fixed');
+  // A fixed layer escapes the clip of the empty box that it is mounted in, and an absolute one that of a static box.
+  const escapes = ({ position }: CSSStyleDeclaration): boolean =>
+    position === 'fixed' || (position === 'absolute' && style.position === 'static');
+  return collapsed && ![...element.children].some((child) => escapes(getComputedStyle(child)));
 }
 
 const FAR_PX = 999;

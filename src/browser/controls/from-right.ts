@@ -1,0 +1,25 @@
+// Amount fields that fill from the right, as a till does: the keys 1, 2, 5 make 1.25, and the decimal mark is ignored.
+import type { Action } from '../act/action.js';
+import { pressKey, typeKeys } from '../act/keyboard.js';
+import type { Field } from './field.js';
+import { Widget } from './widget.js';
+
+const digitsOf = (text: string): string => text.replace(/\D/g, '').replace(/^0+/, '');
+
+/** After a wrong read-back: if the field kept the digits and moved the mark, types them with all its places. */
+export async function fillFromRight(action: Action, field: Field): Promise<boolean> {
+  const { plan, caret, secret } = field;
+  const [, sign, whole, fraction = ''] = /^(-?)(\d+)(?:\.(\d+))?$/.exec(plan.expected[0] ?? '') ?? [];
+  if (whole === undefined || secret || caret?.before || (plan.kind !== 'number' && plan.kind !== 'text')) return false;
+  const widget = new Widget(action, field);
+  const [shown = ''] = (await widget.page.readField([plan.id], 'text'))?.values ?? [];
+  const places = /[.,](\d{1,4})\D*$/.exec(shown)?.[1]?.length ?? 0;
+  // With three places, the mark may as well group thousands.
+  const isShifted = places !== 3 && places > fraction.length && digitsOf(shown) === digitsOf(whole + fraction);
+  if (!isShifted) return false;
+  await action.direct(field.world);
+  await widget.type(plan.id, '');
+  await pressKey(action.visit, 'End');
+  await typeKeys(action.visit, sign + digitsOf(whole + fraction.padEnd(places, '0')));
+  return true;
+}
