@@ -1,4 +1,4 @@
-import type { DateOrder, DecimalMark } from '../language/locale.js';
+import { plainText, type DateOrder, type DecimalMark } from '../language/locale.js';
 import { Evidence, notationOfLocale, parseValue, type Notation, type Value } from '../language/value.js';
 import { columnKey } from './flow.js';
 import type { Row, Table } from '../documents/sheets/table.js';
@@ -12,7 +12,7 @@ export interface NotationOptions {
   locale?: string;
 }
 
-const PLAIN_FRACTION = /^-?\d+\.\d+$/;
+const PLAIN_FRACTION = /^-?\d+\.\d+(e[+-]?\d+)?$/i;
 
 /** What the rows of a run have in common, and what their cells mean. */
 export class Columns {
@@ -77,7 +77,7 @@ export class Columns {
     const { numbers, columns, textNumbers } = this.table;
     return (
       numbers === 'typed' &&
-      /^-?\d+\.\d+\D*$/.test(text) &&
+      /^-?\d+\.\d+(\D*|e[+-]?\d+)$/i.test(text) &&
       !textNumbers?.get(columnKey(columns[index] ?? ''))?.has(text)
     );
   }
@@ -96,11 +96,13 @@ export class Columns {
   private notationOfFile(text: string): Notation {
     const { table, options } = this;
     const file = (this.ofFile ??= new Evidence(this.written([...table.columns.keys()])));
-    const usual = options.locale ? notationOfLocale(options.locale) : {};
-    // A run's own file may have a workbook's numbers in it, which are in no locale.
-    if (table.enteredBefore !== undefined && PLAIN_FRACTION.test(text)) usual.decimal = undefined;
-    if (table.numbers === 'point-unless-shown' && PLAIN_FRACTION.test(text) && !file.hasDottedDates)
+    // A run's own file may lack the rows that showed another notation than the locale's.
+    const usual = options.locale && table.enteredBefore === undefined ? notationOfLocale(options.locale) : {};
+    if (table.numbers === 'point-unless-shown' && PLAIN_FRACTION.test(plainText(text)) && !file.hasDottedDates)
       usual.decimal ??= 'point';
-    return file.notation(usual);
+    const notation = file.notation(usual);
+    const ofSeparator = table.numbers === 'point-unless-shown' ? 'point' : 'comma';
+    const isTooSlight = file.decimals.size > 0 && file.isSlight && notation.decimal !== (usual.decimal ?? ofSeparator);
+    return isTooSlight ? { ...notation, decimal: undefined } : notation;
   }
 }

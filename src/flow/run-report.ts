@@ -11,6 +11,7 @@ import {
   type Report,
   type Tone,
 } from '../record/report.js';
+import type { Columns } from './columns.js';
 import type { Flow } from './flow.js';
 import { ROW_STATUSES, type Outcome, type RowStatus } from './journal.js';
 import { notReadBackNote, quoted, type NextStep } from './next-steps.js';
@@ -34,6 +35,7 @@ const MOST = { cards: 200, factsInCard: 20, rows: 1_000, columns: 5 };
 export interface RunFacts {
   flow: Flow;
   state: RunState;
+  columns: Columns;
   /** None where only the report is made. */
   pool?: WorkerPool;
   startedAt: Date;

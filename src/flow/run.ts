@@ -143,7 +143,11 @@ export async function runFlow(options: RunOptions): Promise<RunSummary> {
       await pool.run(reader);
     }
     const { dryRun = false, checkOnly, command } = options;
-    return await summarize({ flow, state, pool, startedAt, dryRun, checkOnly, command }, folder, options.rows);
+    return await summarize(
+      { flow, state, columns: plan.columns, pool, startedAt, dryRun, checkOnly, command },
+      folder,
+      options.rows,
+    );
   } finally {
     await Promise.allSettled([reader?.close(), state?.close()]);
     folder.close();
@@ -155,7 +159,9 @@ export async function markEntered(
   options: Pick<RunOptions, 'flow' | 'rows' | 'out' | keyof RowOptions>,
 ): Promise<void> {
   const flow = loadFlow(options.flow);
-  const state = new RunState(flow, await readRows(flow, options.rows, options), options);
+  // The row is on the site, so no doubt about its digits may keep it from being noted.
+  const table = await readRows(flow, options.rows, { ...options, numbers: options.numbers ?? 'shown' });
+  const state = new RunState(flow, table, options);
   const folder = await RunFolder.open(path.resolve(options.out), flow, options);
   try {
     await state.resume(folder);

@@ -77,7 +77,9 @@ export async function summarize(facts: RunFacts, folder: RunFolder, rowsFile: st
     return file;
   };
   const sheet = (file: string, rows: Iterable<string[]>): Promise<string> =>
-    write(file, (part) => writeSheet(part, sheetFormatOf(file) ?? 'csv', rows));
+    write(file, (part) =>
+      writeSheet(part, sheetFormatOf(file) ?? 'csv', rows, (name, text) => facts.columns.parse(name, text)),
+    );
 
   const { counts } = state;
   const details = detailColumns(flow, state, dryRun);

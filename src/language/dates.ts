@@ -37,6 +37,9 @@ const SIGNS = [
 ] as const;
 const ERA = new RegExp(String.raw`^(${Object.keys(ERAS).join('|')}) ?(\d{1,3}|${FIRST_YEAR})(?=\D{1,2}\d\d?\D{1,2}\d)`);
 const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?=$|[ T]\d)/;
+const YEAR = /^(\d\d|[1-9]\d{3})$/;
+/** Beside a month alone, any other four digits are more likely a code. */
+const LIKELY_YEAR = /^(\d\d|[12]\d{3})$/;
 const SEPARATORS = /^[\s.,/()°-]+$/;
 const LONGEST = 80;
 
@@ -110,7 +113,11 @@ export function dateReadings(given: string, { language, lenient }: DateOptions =
     for (const [position, index] of slots.entries()) {
       const [part, piece] = [parts[position] as Part, pieces[index] ?? ''];
       const name = index === named ? monthNamed(piece, language) : undefined;
-      const fits = name ? part === 'month' : part === 'year' ? /^(\d\d|[12]\d{3})$/.test(piece) : piece.length <= 2;
+      const fits = name
+        ? part === 'month'
+        : part === 'year'
+          ? (slots.length === 3 ? YEAR : LIKELY_YEAR).test(piece)
+          : piece.length <= 2;
       if (!fits || (signed[position] ?? part) !== part) return [];
       moment[part] = name?.month ?? Number(piece);
       format[index] = { part, width: part === 'year' ? piece.length : isUnpadded ? 1 : 2, names: name?.names };

@@ -11,8 +11,8 @@ const TIME = String.raw`(?:h{1,2}:(?:mm|ii)(?::ss)?|чч:мм(?::сс)?|uu:mm)(?
 const DATE = String.raw`yyyy[年년] ?mm?[月월](?: ?dd?[日일])?|${PART}(?:[./-] ?|,? )${PART}(?:(?:[./-] ?|,? )${PART})?`;
 const NO_LETTER = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}]`;
 const PATTERN = new RegExp(`(?<!${NO_LETTER})(?:(?:${DATE})(?:(?:,? |T)${TIME})?|${TIME})(?!${NO_LETTER})`, 'iu');
-/** What a spreadsheet's pattern keeps as it is. */
-const LITERAL = /("[^"]*"|\\.|\[[^\]]*\]|am\/pm|a\/p)/i;
+/** What a spreadsheet's pattern keeps as it is, with ISO's T and the East Asian weekday aaa. */
+const LITERAL = /("[^"]*"|\\.|\[[^\]]*\]|am\/pm|a\/p|(?<=d)T(?=h)|(?<=^y.*m.*d.*)a{3,4})/i;
 const CLOCK = /(\p{L})\1?:(\p{L})\2(:(\p{L})\4)?/iu;
 
 /** Applies `change` to all but the pattern's literal parts. */
@@ -32,6 +32,8 @@ const withoutLiterals = (pattern: string): string =>
 /** Such as "dd/mm/yyyy", in a field's label or placeholder. */
 export function datePatternIn(text: string): string | undefined {
   const [pattern] = PATTERN.exec(text) ?? [];
+  // A length in "mm/m" has one letter twice.
+  if (pattern && /^(\p{L})\1*\P{L}+\1+$/iu.test(pattern)) return undefined;
   return pattern && inEnglishLetters(pattern.split(CLOCK)[0]?.replace(/T$/, '') ?? '').length > 0 ? pattern : undefined;
 }
 

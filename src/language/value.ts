@@ -82,6 +82,8 @@ export class Evidence {
   readonly decimals = new Set<DecimalMark>();
   /** Dates such as 4.3.2027 mostly come with decimal commas. */
   hasDottedDates = false;
+  /** Only such as 1.2 and 1,2 show a mark, which may be versions or lists. */
+  isSlight = true;
   private readonly currencies = new Set<string>();
   private readonly datesSeen = new Set<string>();
   private isEastAsian = false;
@@ -99,7 +101,10 @@ export class Evidence {
     if (!/\d/.test(text)) return;
     const [number, otherNumber] = numberReadings(text);
     if (number?.currency) this.currencies.add(number.currency);
-    if (number && !otherNumber && (!number.unit || number.unit === '%')) this.decimals.add(number.mark);
+    if (number && !otherNumber && (!number.unit || number.unit === '%')) {
+      this.decimals.add(number.mark);
+      this.isSlight &&= /^\d[.,]\d$/.test(text);
+    }
     // Digits alone show the order, and what follows them is mostly a time.
     const [digits] = /^\D*\d\d?([./-]) ?\d\d?\1 ?(?:\d\d){1,2}\.?(?![\d./-])/.exec(text) ?? [];
     if (!digits || this.datesSeen.has(digits)) return;

@@ -30,7 +30,7 @@ function numberOf(value: Value): string | Doubt {
   if (other === undefined) return digits;
   return {
     message: `The number ${quoted(value)} is ambiguous: it could be ${digits} or ${other}.`,
-    hint: 'Give --decimal point or --decimal comma, or --locale.',
+    hint: 'Give --decimal point or --decimal comma.',
   };
 }
 
@@ -59,10 +59,7 @@ function momentOf(value: Value, form: Form): string | Doubt {
   if (readings.length > 1) {
     return {
       message: `The date ${quoted(value)} is ambiguous: it could be ${readings.join(' or ')}.`,
-      hint:
-        moments.length > 1
-          ? 'Give --date-order dmy or --date-order mdy, or --locale.'
-          : 'Write its year with four digits.',
+      hint: moments.length > 1 ? 'Give --date-order dmy or --date-order mdy.' : 'Write its year with four digits.',
     };
   }
   if (form === 'time') return { message: `${quoted(value)} is not a time of day.`, hint: 'Write it as 15:30.' };

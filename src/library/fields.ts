@@ -43,7 +43,7 @@ function naming(error: unknown, fields: Field[]): unknown {
   const named = entry ? error.message.replace(entry.ref, () => quote(entry.name)) : error.message;
   const { fields: results = [] } = error.result as Partial<ToolPayload<'browser_fill'>>;
   const { value, validation, restored } = results.find(({ effect }) => effect === 'partial') ?? {};
-  const held = typeof value === 'string' && quote(cut(value, 80));
+  const held = typeof value === 'string' && error.code !== 'invalid_arguments' && quote(cut(value, 80));
   const notes = [held && (restored ? `It made ${held} of it, and was put back.` : `It holds ${held}.`), validation];
   return error.reworded({ message: [named, ...notes.filter((note) => note && !named.includes(note))].join(' ') });
 }

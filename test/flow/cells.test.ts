@@ -68,6 +68,7 @@ test.each(
   date   | 令和元年5月1日                   | 2019-05-01
   date   | R9.3.4                         | 2027-03-04
   date   | 民國116年3月4日                  | 2027-03-04
+  date   | 9999-12-31                     | 9999-12-31
   date   | 20270304                       | 2027-03-04
   date   | 2027-03-04 00:00:00.000        | 2027-03-04
   date   | 2027-02-30                     | !is not a date
@@ -148,6 +149,11 @@ test.each([
   ['number', 'a,b\n1.250,1', {}, '1.250'],
   ['number', 'a,b\n1.250,"19,90"', {}, '1250'],
   ['number', 'a,b\n1.250,25.12.2027', {}, '!--decimal'],
+  ['number', 'a,b\n1.250,"1,2"', {}, '!--decimal'],
+  ['number', 'a;b\n1.250;1.2', {}, '!--decimal'],
+  ['number', 'a;b\n1.250;1,2', {}, '1250'],
+  ['number', 'a,b\n1.125E+00,1', {}, '1.125'],
+  ['number', 'a,status,error\n1.250,failed,', { locale: 'de' }, '!--decimal'],
   ['number', 'a\tb\n1.250\t1', {}, '!--decimal'],
   ['number', 'a;b\n12,5;1', { decimal: 'point' }, '!decimal mark'],
 ])('a %s in %j with %j is %s', async (form, csv, options, expected) => {
@@ -186,6 +192,8 @@ test.each(
   2027-03-04 15:30 | dd-mm-jjjj uu:mm |  | 04-03-2027 15:30
   2027-03-04 15:30 | yyyy-mm-dd"T"hh:mm:ss | | 2027-03-04T15:30:00
   下午 3:30    | hh:mm            |       | 15:30
+  2027-03-04 15:30 | yyyy-mm-ddThh:mm |  | 2027-03-04T15:30
+  2027-03-04  | yyyy/m/d aaa     | ja    | 2027/3/4 木
   15:30       | h:mm AM/PM       |       | 3:30 PM
   15:30       | dd/mm/yyyy       |       | !not a date
   03/04/2027  | text             |       | 03/04/2027

@@ -4,14 +4,15 @@ import { convertBinary } from '@borgar/xlsx-convert';
 import { expect, test } from 'vitest';
 import { writeSheet } from '../../src/browser/files/sheets.js';
 import { readRows } from '../../src/flow/rows/read.js';
+import { parseValue } from '../../src/language/value.js';
 import { scratch } from './support.js';
 
 const { write } = scratch();
 
-async function saved(columns: string[][], fromPage: boolean) {
+async function saved(columns: string[][], fromPage: boolean, decimal: 'point' | 'comma' = 'point') {
   const file = write('saved.xlsx', '');
   const rows = columns[0].map((_, line) => columns.map((cells) => cells[line]));
-  await writeSheet(file, 'xlsx', rows, { fromPage });
+  await writeSheet(file, 'xlsx', rows, fromPage ? undefined : (_, text) => parseValue(text, { decimal }));
   const [{ cells }] = (await convertBinary(readFileSync(file), 'saved.xlsx')).sheets;
   const table = await readRows({ file: '', columns: [{ name: columns[0][0], line: 1 }], reads: [] }, file);
   return {
@@ -96,6 +97,11 @@ test("a run's own rows are typed only where they read back as they were", async 
     [['sum', '19,90 €'], ['19,90 €']],
   ] as [string[], unknown[]][])
     expect(await saved([column], false)).toEqual({ held, readBack: column.slice(1) });
+});
+
+test("a run's own 2.125 stays the number, or the text, that the run took it for", async () => {
+  expect((await saved([['sum', '2.125', '3 kg']], false)).held).toEqual([2.125, '3 kg']);
+  expect((await saved([['sum', '2.125']], false, 'comma')).held).toEqual(['2.125']);
 });
 
 test('rows past those that decide the types are typed too, where they fit', async () => {

@@ -3,6 +3,7 @@ import { createWriteStream } from 'node:fs';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { inertCell } from '../../contract/text.js';
+import type { CellParser } from './typed-cells.js';
 
 /** The first row holds the headers. */
 export type Rows = Iterable<string[]>;
@@ -69,16 +70,11 @@ function* jsonOf(rows: Rows): Generator<string> {
   yield '\n]\n';
 }
 
-/** A workbook has a page's "1.234,50 €" as a number. Other rows may be given back to a run, so they keep their text. */
-export async function writeSheet(
-  file: string,
-  format: SheetFormat,
-  rows: Rows,
-  { fromPage = false } = {},
-): Promise<void> {
+/** A workbook has "1.234,50 €" as a number. `parseOwn` is for a run's own rows, which keep their text. */
+export async function writeSheet(file: string, format: SheetFormat, rows: Rows, parseOwn?: CellParser): Promise<void> {
   const content =
     format === 'xlsx'
-      ? (await import('./xlsx.js')).xlsxOf(rows, !fromPage)
+      ? (await import('./xlsx.js')).xlsxOf(rows, parseOwn)
       : format === 'json'
         ? jsonOf(rows)
         : csvOf(rows);

@@ -10,6 +10,8 @@ export interface TypedCell {
   /** A spreadsheet's format that shows all of it. */
   format: string;
 }
+/** What a cell of a run's own rows means, by its column. */
+export type CellParser = (column: string, text: string) => Value;
 export type CellTyper = (text: string) => TypedCell | undefined;
 
 /** What a spreadsheet keeps of a number. */
@@ -54,28 +56,33 @@ function holdsIds(header: string, texts: string[]): boolean {
   );
 }
 
-function typerOf(header: string, cells: string[], usual: Notation, keepsText: boolean): CellTyper | undefined {
+function typerOf(header: string, cells: string[], usual: Notation, parseOwn?: CellParser): CellTyper | undefined {
   const texts = cells.filter((text) => /\d/.test(text));
   const evidence = new Evidence(texts);
-  if (texts.length === 0 || evidence.mixesCurrencies || holdsIds(header, texts)) return undefined;
   const notation = evidence.notation(usual);
-  const typers = [numberCell, dateCell].map(
-    (cellOf): CellTyper =>
-      (text) =>
-        keepsText && !PLAIN.test(text) ? undefined : cellOf(parseValue(text, notation)),
-  );
-  return typers.find((typer) => texts.every(typer));
+  const by =
+    (cellOf: (value: Value) => TypedCell | undefined): CellTyper =>
+    (text) => {
+      if (!parseOwn) return cellOf(parseValue(text, notation));
+      const value = PLAIN.test(text) && parseOwn(header, text);
+      return value && value.numbers.every((digits) => digits === text) ? cellOf(value) : undefined;
+    };
+  const [asNumber, asDate] = [by(numberCell), by(dateCell)];
+  const mayBeTyped = texts.length > 0 && !evidence.mixesCurrencies && !holdsIds(header, texts);
+  const typer = mayBeTyped ? [asNumber, asDate].find((one) => texts.every(one)) : undefined;
+  // As text, a run's own 2.125 could be taken for thousands when it comes back.
+  return typer ?? (parseOwn && ((text) => (/\.\d{3}$/.test(text) ? asNumber(text) : undefined)));
 }
 
-/** One for each column that is not text. With `keepsText`, only cells that read back as the same text are typed. */
-export function cellTypers([headers = [], ...rows]: string[][], keepsText: boolean): (CellTyper | undefined)[] {
-  const usual = new Evidence(rows.flat()).notation();
+/** One for each column that is not text. A run's own rows may be given back, so they have to read back as they are. */
+export function cellTypers([headers = [], ...rows]: string[][], parseOwn?: CellParser): (CellTyper | undefined)[] {
+  const usual = new Evidence(parseOwn ? [] : rows.flat()).notation();
   return headers.map((header, index) =>
     typerOf(
       header,
       rows.map((cells) => cells[index] ?? ''),
       usual,
-      keepsText,
+      parseOwn,
     ),
   );
 }

@@ -2,7 +2,7 @@
 import { Zip, ZipDeflate } from 'fflate';
 import { SidehandError } from '../../contract/errors.js';
 import { escapeHtml } from '../../contract/text.js';
-import { cellTypers, type CellTyper } from './typed-cells.js';
+import { cellTypers, type CellParser, type CellTyper } from './typed-cells.js';
 
 const EXCEL_LIMITS = { rows: 1_048_576, cellChars: 32_767 };
 const CHUNK_CHARS = 2 ** 16;
@@ -98,21 +98,24 @@ function rowXml(cells: string[], line: number, typers: (CellTyper | undefined)[]
 }
 
 /** Each row with the typers of its columns. */
-function* withTypers(rows: Iterable<string[]>, keepsText: boolean): Generator<[string[], (CellTyper | undefined)[]]> {
+function* withTypers(
+  rows: Iterable<string[]>,
+  parseOwn?: CellParser,
+): Generator<[string[], (CellTyper | undefined)[]]> {
   const sample: string[][] = [];
   let typers: (CellTyper | undefined)[] | undefined;
   for (const cells of rows) {
     if (typers) yield [cells, typers];
     else if (sample.push(cells) === ROWS_SAMPLED) {
-      typers = cellTypers(sample, keepsText);
+      typers = cellTypers(sample, parseOwn);
       for (const early of sample.splice(0)) yield [early, typers];
     }
   }
-  typers ??= cellTypers(sample, keepsText);
+  typers ??= cellTypers(sample, parseOwn);
   for (const cells of sample) yield [cells, typers];
 }
 
-export function* xlsxOf(rows: Iterable<string[]>, keepsText: boolean): Generator<Uint8Array> {
+export function* xlsxOf(rows: Iterable<string[]>, parseOwn?: CellParser): Generator<Uint8Array> {
   const ready: Uint8Array[] = [];
   const zip = new Zip((error, bytes) => {
     if (error) throw error;
@@ -128,7 +131,7 @@ export function* xlsxOf(rows: Iterable<string[]>, keepsText: boolean): Generator
   const sheet = startPart('xl/worksheets/sheet1.xml');
   let [xml, line] = [DECLARATION + SHEET_START, 0];
   const formats: string[] = [];
-  for (const [cells, typers] of withTypers(rows, keepsText)) {
+  for (const [cells, typers] of withTypers(rows, parseOwn)) {
     xml += rowXml(cells, ++line, typers, formats);
     if (xml.length < CHUNK_CHARS) continue;
     sheet.push(Buffer.from(xml));

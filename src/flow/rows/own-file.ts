@@ -56,7 +56,7 @@ export function withoutResults(table: Table, flow: Pick<Flow, 'columns' | 'reads
     columns: kept.map(([, name]) => firstName(name)),
     rows: mapList(rows, original),
     // What showed in the first file whether 1.234 has a decimal point may not be in this one.
-    numbers: 'unsure',
+    numbers: table.numbers === 'typed' ? 'typed' : 'unsure',
     enteredBefore,
   };
 }

@@ -115,9 +115,7 @@ function writeTo(file: string, { content, columns }: Read): Promise<SavedFile> {
   return saveNew(path.dirname(file), path.basename(file), (scratch) =>
     typeof content === 'string'
       ? writeFile(scratch, content)
-      : writeSheet(scratch, sheetFormatOf(file) ?? 'csv', columns ? [columns, ...content] : content, {
-          fromPage: true,
-        }),
+      : writeSheet(scratch, sheetFormatOf(file) ?? 'csv', columns ? [columns, ...content] : content),
   );
 }
 

@@ -1,6 +1,6 @@
 // What a text field says about the dates that it takes.
 import { datePatternIn } from '../../../language/patterns.js';
-import { hasWord } from '../../../language/words.js';
+import { foldWords, hasWord, wordsFor } from '../../../language/words.js';
 import { labelsOf } from './roles.js';
 import { lineage, referenced } from './tree.js';
 
@@ -18,10 +18,14 @@ export function datePatternOf(field: Element): string | undefined {
   return texts.map((text) => datePatternIn(text?.slice(0, 200) ?? '')).find(Boolean);
 }
 
+/** A long word counts inside another too, as in "calendar.gif". */
+const namesCalendar = (text: string): boolean =>
+  hasWord('calendar', text) || wordsFor('calendar').some((word) => word.length > 6 && foldWords(text).includes(word));
+
 /** The control beside a field that opens its calendar. */
 export function calendarButtonOf(field: Element): Element | undefined {
   const isNamed = (part: Element): boolean =>
-    ['aria-label', 'title', 'alt'].some((name) => hasWord('calendar', part.getAttribute(name) ?? ''));
+    ['aria-label', 'title', 'alt'].some((name) => namesCalendar(part.getAttribute(name) ?? ''));
   for (const level of lineage(field).slice(0, 3)) {
     const next = level.nextElementSibling;
     if (level.matches('td,li,form,body') || next?.matches('input,label,:has(input,select,textarea)')) break;
