@@ -21,6 +21,12 @@ const inputs = FIELDS.map(({ label, name }) => `<label>${label} <input name="${n
 
 export const formPage = () => page('New customer', `<form method="post">${inputs}<button>Submit</button></form>`);
 
+export function customersPage(posts) {
+  const row = (tag, text) => `<tr>${FIELDS.map((field) => `<${tag}>${text(field)}</${tag}>`).join('')}</tr>`;
+  const rows = posts.map((post) => row('td', ({ name }) => post[name]));
+  return page('Customers', `<table>${row('th', ({ label }) => label)}${rows.join('')}</table>`);
+}
+
 export const savedPage = () => page('Saved', '<p>The customer was added.</p>');
 
 /** It tells the site what it got only when asked, so that no driver waits on a request that the measurement added. */

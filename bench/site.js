@@ -6,7 +6,7 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { lookup } from 'mime-types';
 import { WebSocketServer } from 'ws';
-import { controlsPage, formPage, ordersPage, savedPage } from './pages.js';
+import { controlsPage, customersPage, formPage, ordersPage, savedPage } from './pages.js';
 
 export const PYTHON_DOCS = '/usr/share/doc/python3.11-doc/html';
 const POST_MS = 20_000;
@@ -34,6 +34,7 @@ export async function startSite() {
     const url = new URL(request.url, 'http://localhost');
     response.setHeader('content-type', lookup(url.pathname) || 'text/html');
     try {
+      if (url.pathname === '/customers') return response.end(customersPage(posts));
       if (request.method !== 'POST') return response.end(await pageAt(url));
       posts.push(Object.fromEntries(new URLSearchParams(await text(request))));
       response.end(savedPage());

@@ -21,3 +21,5 @@ steps:
   - read: { from: Reference, as: reference }
   - download: { from: Receipt, as: '{{reference}}.txt' }
     when: '{{receipt}}'
+check:
+  url: /claims/{{reference}}

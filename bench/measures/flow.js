@@ -18,14 +18,14 @@ const WATCH_MS = 250;
 
 const rowBy = (key, index) => Object.fromEntries(FIELDS.map((field) => [field[key], `${field.value}${index}`]));
 
-function commandFor(driver, { folder, url, count, workers }) {
+function commandFor(driver, { folder, url, count, workers, check }) {
   const [rows, flow, out] = ['rows.csv', 'flow.yaml', 'out'].map((name) => path.join(folder, name));
   const table = Array.from({ length: count }, (_, index) => rowBy('label', index));
   writeFileSync(rows, toCsv(table, { header: true }));
   if (driver === script) return [fromBench('drivers/playwright-script.js'), CHROMIUM, url, rows, workers];
   const fill = Object.fromEntries(FIELDS.map(({ label }) => [label, `{{${label}}}`]));
   const steps = [{ fill }, { click: 'Submit', commit: true }, { expect: { text: 'Saved' } }];
-  writeFileSync(flow, toYaml({ version: 1, url, steps }));
+  writeFileSync(flow, toYaml({ version: 1, url, steps, check }));
   const flags = ['--rows', rows, '--out', out, '--workers', workers, '--headless', '--browser', CHROMIUM];
   return [SIDEHAND_CLI, 'run', flow, ...flags];
 }
@@ -59,12 +59,12 @@ function runBare(bench, env, { count, workers }) {
 }
 
 /** Times the whole command, with its start and its report. */
-async function enterRows(bench, row, driver, { count, workers }) {
+async function enterRows(bench, row, driver, { count, workers, check }) {
   const env = await bench.desktopOf(driver);
   if (driver === bareCdp) await bench.time(row, driver, 1, () => runBare(bench, env, { count, workers }));
   else {
     const folder = mkdtempSync(path.join(env.HOME, 'rows-'));
-    const args = commandFor(driver, { folder, url: bench.site.url('/form'), count, workers });
+    const args = commandFor(driver, { folder, url: bench.site.url('/form'), count, workers, check });
     const peak = await bench.time(row, driver, 1, () => runCommand(args, { env, cwd: folder }));
     bench.record(`${row}-memory`, driver, peak);
   }
@@ -81,6 +81,15 @@ export async function flow(bench) {
       enterRows(bench, `flow-${workers}`, driver, { count: bench.options.rows, workers }),
     );
   }
+}
+
+/** Every field of every row is compared, in one list. */
+export async function checkedFlow(bench) {
+  const check = { url: '/customers', find: { Email: '{{Email}}' } };
+  const runs = [['flow-unchecked'], ['flow-checked', check]];
+  await bench.interleave(runs, 3, ([row, check]) =>
+    enterRows(bench, row, sidehand, { count: bench.options.rows * 2, workers: 1, check }),
+  );
 }
 
 export function longFlow(bench) {

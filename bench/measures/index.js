@@ -1,4 +1,4 @@
-import { flow, longFlow } from './flow.js';
+import { checkedFlow, flow, longFlow } from './flow.js';
 import { live } from './live.js';
 import { accessibility, chrome } from './native.js';
 import { profile } from './profile.js';
@@ -25,5 +25,6 @@ export const MEASURES = {
   memory,
   watch,
   flow,
+  'checked-flow': checkedFlow,
   'long-flow': longFlow,
 };

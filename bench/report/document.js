@@ -83,6 +83,8 @@ function blocksOf(results) {
       flow('`sidehand run`, 2 workers', 'flow-2'),
       flow('Playwright script, 2 workers', 'flow-2', 'playwright'),
       flow('Bare CDP, 2 workers', 'flow-2', 'cdp'),
+      flow('`sidehand run`, 1 worker', 'flow-unchecked'),
+      flow('The same, with a `check` by one list', 'flow-checked'),
       flow('`sidehand run`, 2 workers', 'flow-long'),
     ),
     service: table(

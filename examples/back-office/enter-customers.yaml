@@ -18,3 +18,6 @@ steps:
   - { click: Save, commit: true }
   - expect: { text: was added successfully }
     rejected: { text: Please correct the error }
+check:
+  url: /admin/office/customer/
+  find: { Email: '{{email}}' }

@@ -15,3 +15,7 @@ steps:
   - { click: Save, commit: true }
   - expect: { text: was added successfully }
     rejected: { text: Please correct the error }
+check:
+  url: /admin/office/invoice/?q={{invoice}}
+  find: { Number: '{{invoice}}' }
+  open: true

@@ -19,3 +19,7 @@ steps:
   - { click: Save, commit: true }
   - expect: { text: successfully }
     rejected: { text: Please correct the error }
+check:
+  url: /admin/office/customer/?q={{email}}
+  find: { Email: '{{email}}' }
+  skip_existing: true

@@ -105,6 +105,8 @@ describe('read', () => {
       <fieldset><legend>Versand</legend><label><input type="radio" name="v">Luft</label><label><input type="radio" name="v" checked>See</label></fieldset>
       <div><div>Status:</div><div></div></div><div><div>Kunde:</div><div><a href="/k">Weiß KG</a></div></div>
       <dl><dt>Notiz<dd>Eins<br>Zwei<dt>Bezahlt<dd><img alt="Ja" width="9" height="9"></dl>
+      <a href="#mehr">Mehr</a><div id="mehr" hidden><label>Zone <input value="B"></label></div><div hidden><label>Fax <input value="1"></label></div>
+      <p>Versandart: <label><input type="radio" name="a">Post</label> <label><input type="radio" name="a" checked>Bote</label>
       <p>Nummer: 1</p><p>Nummer: 2</p><iframe srcdoc="<table><tr><th>Ort<td>Bonn</table>"></iframe>`);
     const expected = {
       Betrag: { value: '1.234', input_type: 'number' },
@@ -117,6 +119,8 @@ describe('read', () => {
       Kunde: { value: 'Weiß KG' },
       Notiz: { value: 'Eins\nZwei' },
       Bezahlt: { value: 'Ja' },
+      Zone: { value: 'B' },
+      Versandart: { value: 'Bote' },
       Ort: { value: 'Bonn' },
       Nummer: { candidates: ['1', '2'] },
       Fax: {},

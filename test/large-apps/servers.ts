@@ -14,7 +14,7 @@ const PHPMYADMIN = '/usr/share/phpmyadmin';
 
 const run = promisify(execFile);
 
-async function start(
+export async function start(
   program: string,
   args: string[],
   isUp: () => Promise<unknown>,

@@ -36,7 +36,7 @@ async function factsIn(visit: Visit, names: string[], scope: Target | undefined)
   return names.map((_, index) => documents.flatMap((facts) => facts?.[index] ?? []));
 }
 
-/** The markup says most, then the lines of the text, then a column's header. */
+/** The markup says most, then the lines of the text, then a column's header, then a field on another tab. */
 async function byLabels(visit: Visit, names: string[], scope: Target | undefined): Promise<Shown[][]> {
   if (names.length === 0) return [];
   const inScope = <T>(work: (world: World) => Promise<T>): Promise<T> =>
@@ -60,7 +60,8 @@ async function byLabels(visit: Visit, names: string[], scope: Target | undefined
       const isNone = below && value && (await inScope((world) => visit.page(world).startsAnother(value, scope?.id)));
       values.push({ value: isNone ? '' : value });
     }
-    return values.length > 0 ? values : own.flatMap(({ under }) => under);
+    const others = [own.flatMap(({ under }) => under), own.flatMap(({ folded }) => folded)];
+    return [values, ...others].find(({ length }) => length > 0) ?? [];
   };
   return Promise.all(names.map((name, index) => valuesOf(name, facts[index] ?? [])));
 }

@@ -21,6 +21,8 @@ export interface Comparison {
 const MOST_SAMPLES = 300;
 /** Only a text with a mark between digits tells how dates and numbers are written. */
 const TELLS_NOTATION = /\d[.,/ -]\d|^.$/u;
+/** After a date or a number, such as "(due in 3 days)". */
+const REMARK = /(?<=\S)\s*[(（][^()（）]*\p{L}[^()（）]*[)）]$/u;
 const SEPARATORS = /[,;\n，；、]/;
 
 const shortly = (text: string): string => (text ? quote(cut(text, 120)) : 'nothing');
@@ -64,7 +66,9 @@ export class Comparer {
       const whole = [shown.value, ...(shown.block === undefined ? [] : [shown.block])];
       // A cell may have more lines than its value, such as links that edit the record.
       const lines = value.text && shown.value.includes('\n') ? shown.value.split('\n').filter(Boolean) : [];
-      return best([...whole, ...lines].map((text) => one(value, text)));
+      const isQuantity = value.numbers.length + value.moments.length > 0;
+      const bare = isQuantity && REMARK.test(shown.value) ? [shown.value.replace(REMARK, '')] : [];
+      return best([...whole, ...lines, ...bare].map((text) => one(value, text)));
     }
     const all = shown.block ?? shown.value;
     const items = shown.values ?? (value.length === 1 && !value[0]?.text.match(SEPARATORS) ? undefined : [all]);

@@ -4,6 +4,7 @@ import { LIMITS } from '../../contract/limits.js';
 import { containsName } from '../../contract/names.js';
 import { cut, quote } from '../../contract/text.js';
 import { usableLanguage } from '../../language/locale.js';
+import { hasWord } from '../../language/words.js';
 import type { Tab } from '../../library/tab.js';
 import type { ToolArguments } from '../../tools/registry.js';
 import type { Check } from '../flow.js';
@@ -40,7 +41,7 @@ async function readColumns(
       return undefined;
     throw error;
   }
-  const { columns, missing, language, more_pages: isEnough } = part as typeof part & { more_pages?: boolean };
+  const { columns, missing, language, more_pages: isEnough } = part;
   comparer.language = language && usableLanguage(language);
   const parts = [columns ? [columns] : [], part.rows ?? []];
   while (part.continuation) {
@@ -65,6 +66,7 @@ async function isEmptyList(tab: Tab, find: Wanted[]): Promise<boolean> {
   const lines = text.split('\n');
   // A row of some other table has it, so it is the header that was not found.
   if (lines.some((line) => line.includes('\t') && sought.some((one) => containsName(line, one)))) return false;
+  if (hasWord('noResults', text)) return true;
   const wasSearched = refs.some(({ value }) => sought.includes(value ?? ''));
   return (wasSearched || COUNT_OF_NONE.test(text)) && !sought.some((one) => containsName(text, one));
 }
@@ -141,6 +143,8 @@ async function compareLines(tab: Tab, lines: Wanted[][], comparer: Comparer, isW
     return comparer.lines(lines, rows, isWhole);
   }
   if (inForm.length > 0) return comparer.lines(lines, inForm, isWhole);
+  // A single line can also be read by its labels, as on a tab that is not selected.
+  if (lines.length === 1) return compareFields(tab, lines.flat(), comparer);
   const doubt = `The page shows no lines with ${names.map(quote).join(', ')}. Name their columns with the check's lines.`;
   return { differences: [], doubts: [doubt] };
 }

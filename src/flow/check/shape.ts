@@ -3,7 +3,7 @@ import { invalidArguments } from '../../contract/errors.js';
 import { columnKey, type Check, type Flow, type Step } from '../flow.js';
 import type { ActionName } from '../schema.js';
 import { placeholdersOf } from '../template.js';
-import { allSteps, childrenOf, MAY_SUBMIT } from '../tree.js';
+import { allSteps, MAY_SUBMIT } from '../tree.js';
 
 /** These change nothing, and leave nothing but a value that was read. */
 const ONLY_LOOK = new Set<ActionName>(['expect', 'read', 'copy', 'hover', 'tab', 'navigate', 'if', 'fail']);
@@ -61,15 +61,21 @@ export function forCheckOnly(flow: Flow): Flow {
 }
 
 /** Whether every row fills an empty form. Such a flow looks no record up, so it cannot correct one. */
-export function onlyCreates({ url, rows, steps }: Flow): boolean {
-  const all = allSteps(steps);
-  const commit = all.findIndex((step) => step.commit);
-  const before = all.slice(0, commit < 0 ? undefined : commit);
-  const others = before.filter(({ action }) => !SET_FIELDS.has(action));
-  const firstField = before.findIndex(({ action }) => SET_FIELDS.has(action));
-  const maySearch = before
-    .slice(firstField + 1)
-    .some(({ action, optional }) => !optional && (action === 'click' || action === 'press'));
-  const named = others.map((step) => (childrenOf(step).length > 0 ? [] : [step.argument, step.within]));
-  return !rows && commit >= 0 && !maySearch && namesIn([url, named]).length === 0;
+export function onlyCreates({ url, rows, steps, key = [], check }: Flow): boolean {
+  if (rows || namesIn(url).length > 0) return false;
+  const keys = [...key, ...namesIn([check?.url, check?.find])].map(columnKey);
+  const filled: string[] = [];
+  for (const { action, argument, within, commit, optional } of allSteps(steps)) {
+    if (commit) return true;
+    if (SET_FIELDS.has(action)) {
+      filled.push(...namesIn(argument));
+      continue;
+    }
+    const mayBeSearch =
+      filled.length === 1 || (filled.length > 1 && filled.every((name) => keys.includes(columnKey(name))));
+    if (mayBeSearch && !optional && MAY_SUBMIT.includes(action)) return false;
+    const asksOnlyTheRow = action === 'if' && argument.every((one) => (one.filled ?? one.equals) !== undefined);
+    if (!asksOnlyTheRow && namesIn([argument, within]).length > 0) return false;
+  }
+  return false;
 }

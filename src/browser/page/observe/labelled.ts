@@ -4,7 +4,7 @@ import { foldSpace } from '../../../contract/text.js';
 import { tidy } from '../dom/captions.js';
 import { cellAround, CELLS, columnHeaderOf, isHeaderRow, ROWS, TABLES } from '../dom/columns.js';
 import { nameOf } from '../dom/names.js';
-import { CONTROLS, FIELDS, isFieldRendered, roleOf, TOGGLE_ROLES } from '../dom/roles.js';
+import { CONTROLS, FIELDS, isFieldRendered, labelsOf, roleOf, TOGGLE_ROLES } from '../dom/roles.js';
 import { checkedState, isPassword, shownValueOf, valuesOf } from '../dom/state.js';
 import { visibleText } from '../dom/text.js';
 import { contains, descendants, hasArea, isRendered, lineage, shownChildren } from '../dom/tree.js';
@@ -26,6 +26,8 @@ export interface LabelFacts {
   beside: Shown[];
   /** In the column that it heads. */
   under: Shown[];
+  /** In a field on a tab that is not selected, or in a section that is shut. */
+  folded: Shown[];
   headsColumn: boolean;
   /** All that shows this text is links and buttons. */
   isControl: boolean;
@@ -33,6 +35,7 @@ export interface LabelFacts {
 
 const LABEL_CHARS = 300;
 const ICONS = 'svg,i,img,sup,button,[aria-hidden=true]';
+const DIALOGS = 'dialog,[role=dialog],[role=alertdialog]';
 const ENDS_IN_COLON = /[:：]$/;
 
 const textOf = (element: Element): string => tidy(visibleText(element));
@@ -146,10 +149,34 @@ function beside(label: Element, name: string): Shown | undefined {
   return holder.matches(CELLS) ? besideCell(holder) : definitionsAfter(holder);
 }
 
+/** Whether a tab or a disclosure would show this field. */
+function isFolded(field: Element): boolean {
+  const panel = lineage(field).findLast((at) => !at.checkVisibility() && getComputedStyle(at).display !== 'contents');
+  if (!panel || panel === field || panel.matches(DIALOGS) || panel.querySelector(DIALOGS)) return false;
+  if (panel.matches('[role=tabpanel],details > *')) return true;
+  const id = CSS.escape(panel.id);
+  return id !== '' && descendants(pageRoot(), `[aria-controls="${id}"],a[href="#${id}"]`).some(isRendered);
+}
+
+/** Text that is not drawn gives a field no name, so these go by the markup. */
+function foldedFields(root: Element): { field: Element; names: string[] }[] {
+  const fields = descendants(root, FIELDS).filter((field) => !field.checkVisibility() && isFolded(field));
+  return fields.map((field) => {
+    const cell = field.closest('td');
+    const header = cell?.closest('table')?.tHead?.rows[0]?.cells[cell.cellIndex];
+    const labels = [...labelsOf(field), header].map((label) => label?.textContent);
+    return { field, names: [...labels, field.ariaLabel].map(tidy).filter(Boolean) };
+  });
+}
+
 /** `scope` may be one row of a table, whose headers are outside it. */
 export function labelFacts(names: string[], scope?: number): LabelFacts[] {
   const root = scope === undefined ? pageRoot() : placed(scope);
+  const folded = foldedFields(root);
   return names.map((name) => {
+    const hidden = folded
+      .filter((one) => one.names.some((own) => sameName(own, name)))
+      .flatMap(({ field }) => fieldValue(field) ?? []);
     const labels = showing(name, root);
     const headers = labels.filter(isInHeaderRow);
     const tables = root.matches(ROWS) ? [root] : headers.map((header) => header.closest(TABLES)?.parentElement ?? root);
@@ -159,6 +186,8 @@ export function labelFacts(names: string[], scope?: number): LabelFacts[] {
     return {
       beside: labels.flatMap((label) => beside(label, name) ?? []),
       under: cells.map(shownIn),
+      // A form keeps empty lines for more.
+      folded: hidden.some(({ value }) => value) ? hidden.filter(({ value }) => value) : hidden,
       headsColumn: headers.length > 0,
       isControl: labels.length > 0 && labels.every((label) => label.closest(CONTROLS)),
     };
