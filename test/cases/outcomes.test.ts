@@ -112,6 +112,20 @@ test.each([
   expect(ok(await (await open(handler, rest)).click('Save')).effect).toBe('unverifiable');
 });
 
+test.each([
+  ['itself', `() => postMessage('save')`],
+  ["another site's frame, which replies", `() => helper.contentWindow.postMessage('save', '*')`],
+])('a save that waits for a message to %s is followed', async (_, handler) => {
+  site.page(`<script>onmessage = ({ source }) => source.postMessage('go', '*')</script>Helper`, '/helper');
+  const page = await open(
+    handler,
+    `<iframe id="helper" src="${site.otherUrl('/helper')}"></iframe>
+    <script>onmessage = async () => { await fetch('/data', { method: 'POST' }); out.textContent = 'Done' }</script>`,
+  );
+  await page.until('Helper');
+  expect(confirmed(await page.click('Save')).evidence).toEqual(['content_changed', 'request_succeeded']);
+});
+
 test('a row whose blank cell has got its first figure is the same row', async () => {
   const rows = ['INV-1001', 'INV-1002'].map(
     (id) => `<tr><td>${id}<td><td><button onclick="report('paid', '${id}')">Pay</button>`,

@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { packageFile } from '../../contract/package.js';
 import type { CdpSession } from '../protocol/connection.js';
 import { installHooks } from '../page/act/hooks.js';
+import { createPatches } from '../page/act/patches.js';
 import { watchPromise } from '../page/act/promises.js';
 import { runInEachDocument } from '../protocol/print.js';
 import { callFunction, createIsolatedWorld, runInWorldOfEachDocument } from '../protocol/runtime.js';
@@ -13,7 +14,7 @@ const WORLD_NAME = `sidehand-${randomUUID()}`;
 
 /** The name of the events by which the hooks and the isolated world talk. A page cannot guess it. */
 export const HOOK_CHANNEL = randomUUID();
-export const HOOKS_SOURCE = `() => (${String(installHooks)})(${JSON.stringify(HOOK_CHANNEL)}, ${String(watchPromise)})`;
+export const HOOKS_SOURCE = `() => (${String(installHooks)})(${JSON.stringify(HOOK_CHANNEL)}, ${String(createPatches)}, ${String(watchPromise)})`;
 
 let bundle: string | undefined;
 

@@ -4,6 +4,7 @@
 // A page must not notice it. A wrapper passes on `this` and the arguments, returns the browser's own result, and calls
 // none of the page's getters. What depends on its caller's realm is never wrapped: window.postMessage takes its
 // `source` from there. https://html.spec.whatwg.org/multipage/webappapis.html#incumbent
+import type { Around, createPatches, Native } from './patches.js';
 import type { watchPromise } from './promises.js';
 
 export type LeadKind = 'timer' | 'frame' | 'request' | 'task' | 'reply';
@@ -34,13 +35,9 @@ export type HookMessage =
   | { type: 'answer_read'; url: string }
   | { type: 'ready' };
 
-type Native = (...args: unknown[]) => unknown;
-type Around = (call: Native, args: unknown[], self: never) => unknown;
-type Part = 'value' | 'get' | 'set';
-
 /** Is sent as source, so it must use nothing from outside itself. */
-export function installHooks(channel: string, watch: typeof watchPromise): void {
-  const { apply, get, defineProperty, getOwnPropertyDescriptor } = Reflect;
+export function installHooks(channel: string, makePatches: typeof createPatches, watch: typeof watchPromise): void {
+  const { apply, get, getOwnPropertyDescriptor } = Reflect;
   const { stringify } = JSON;
   const Message = CustomEvent;
   const listen = get(EventTarget.prototype, 'addEventListener') as Native;
@@ -49,13 +46,14 @@ export function installHooks(channel: string, watch: typeof watchPromise): void 
     !apply(dispatch, window, [new Message(name, { detail, cancelable: true })]);
   if (send(`${channel}-installed`)) return;
 
-  /** Each puts one hook in place, and returns the function that takes it out. */
-  const hooks: (() => (() => void) | undefined)[] = [];
-  let restores: ReturnType<(typeof hooks)[number]>[] = [];
+  const { wrap, onLookup, attach, detach, areOn } = makePatches();
   let lastId = 0;
   /** Objects whose next events are the outcome of a lead. */
   const awaited = new WeakMap<object, number>();
   let posted: { id: number; data: unknown }[] = [];
+  /** The windows that the action may have posted to, and the message that is taken for the outcome. */
+  const postedTo = new Map<unknown, number>();
+  let arriving: { event: Event; id: number } | undefined;
   const timers = new Map<unknown, number>();
   const frames = new Map<unknown, number>();
   const urls = new WeakMap<object, string | undefined>();
@@ -72,7 +70,8 @@ export function installHooks(channel: string, watch: typeof watchPromise): void 
   function resume(target: unknown, data?: unknown): void {
     const isCopy = (sent: unknown): boolean => Object.is(sent, data) || (typeof sent === 'object' && sent !== null);
     const byPort = target instanceof MessagePort ? posted.find((one) => isCopy(one.data))?.id : undefined;
-    const id = byPort ?? awaited.get(target as object);
+    const byWindow = target === window && arriving?.event.eventPhase ? arriving.id : undefined;
+    const id = byPort ?? byWindow ?? awaited.get(target as object);
     if (id !== undefined) tell({ type: 'run', id, again: true });
   }
   function ask(message: HookMessage): boolean {
@@ -85,56 +84,6 @@ export function installHooks(channel: string, watch: typeof watchPromise): void 
     return ask({ type: 'lead', id, kind, ...details }) ? id : undefined;
   }
   const sign = (name: Sign): boolean => ask({ type: 'sign', sign: name });
-
-  /** `change` gives the property's stand-in. The page may keep that, or put something of its own in its place. */
-  function replace(
-    path: string,
-    names: string,
-    change: (own: PropertyDescriptor, name: string, isOn: () => boolean) => PropertyDescriptor | undefined,
-  ): void {
-    for (const name of names.split(' '))
-      hooks.push(() => {
-        const owner = path === '' ? window : (get(window, path) as { prototype?: object } | undefined)?.prototype;
-        const own = owner && getOwnPropertyDescriptor(owner, name);
-        let isOn = true;
-        const standIn = own && change(own, name, () => isOn);
-        if (!owner || !standIn || !defineProperty(owner, name, standIn)) return undefined;
-        return () => {
-          isOn = false;
-          const now = getOwnPropertyDescriptor(owner, name);
-          if (now && now.value === standIn.value && now.get === standIn.get && now.set === standIn.set)
-            defineProperty(owner, name, own);
-        };
-      });
-  }
-  function wrap(path: string, names: string, around: Around, part: Part = 'value'): void {
-    replace(path, names, (own, _, isOn) => {
-      const original = get(own, part) as unknown;
-      if (typeof original !== 'function') return undefined;
-      const proxy: Native = new Proxy(original as Native, {
-        apply: (target, self: never, args: unknown[]) =>
-          isOn() ? around((...given) => apply(target, self, given), args, self) : apply(target, self, args),
-        // Libraries read a function's source to see whether it is the browser's own.
-        get: (target, key): unknown => (key === 'toString' ? target.toString.bind(target) : get(target, key)),
-      });
-      return { ...own, [part]: proxy };
-    });
-  }
-  /** Where it is enough to know that a function is about to be called, the page gets the very function. */
-  function onLookup(path: string, names: string, lookedUp: (self: never) => unknown): void {
-    replace(path, names, ({ value, writable, enumerable }, name, isOn) => {
-      if (typeof value !== 'function' || !writable) return undefined;
-      return {
-        get(this: never): unknown {
-          if (isOn()) lookedUp(this);
-          return value;
-        },
-        set(this: object, given: unknown): void {
-          defineProperty(this, name, { value: given, writable, enumerable, configurable: true });
-        },
-      };
-    });
-  }
 
   const schedules =
     (kind: LeadKind, ids?: Map<unknown, number>, again = false): Around =>
@@ -270,6 +219,27 @@ export function installHooks(channel: string, watch: typeof watchPromise): void 
     return port2;
   }
 
+  // A message to a window shows only by the way to its postMessage. A frame's outcome is its reply.
+  function expectMessage(other: unknown): void {
+    const [earlier, id] = [postedTo.get(other), lead('reply')];
+    if (id === undefined) return;
+    if (earlier !== undefined) tell({ type: 'done', id: earlier });
+    postedTo.set(other, id);
+  }
+  onLookup('', 'postMessage', () => expectMessage(window));
+  const givesWindow: Around = (call) => {
+    const other = call();
+    if (other) expectMessage(other);
+    return other;
+  };
+  wrap('HTMLIFrameElement', 'contentWindow', givesWindow, 'get');
+  on(window, 'message', (event: MessageEvent) => {
+    const other = postedTo.has(event.source) ? event.source : window;
+    const id = event.isTrusted ? postedTo.get(other) : undefined;
+    arriving = id === undefined ? undefined : { event, id };
+    if (id !== undefined && postedTo.delete(other)) tell({ type: 'done', id });
+  });
+
   const signs = (path: string, names: string, name: Sign): void => onLookup(path, names, () => sign(name));
   signs('', 'alert confirm prompt', 'dialog');
   signs('', 'open close', 'leaving');
@@ -310,7 +280,7 @@ export function installHooks(channel: string, watch: typeof watchPromise): void 
   }
 
   function tellError(thrown: unknown, fallback: string, isRejection: boolean): void {
-    if (restores.length === 0) return;
+    if (!areOn()) return;
     const message = thrown instanceof Error ? `${thrown.name}: ${thrown.message}` : fallback;
     ask({ type: 'error', message, isRejection });
   }
@@ -329,8 +299,11 @@ export function installHooks(channel: string, watch: typeof watchPromise): void 
   // A button's value is its label, and an attribute that is judged with the others.
   const isShown = (field: Element): boolean => !field.matches('[type=submit],[type=button]') && field.checkVisibility();
   answer('installed', () => true);
-  answer('on', () => restores.length > 0 || (restores = hooks.map((attach) => attach())));
-  answer('off', () => restores.splice(0).forEach((restore) => restore?.()));
+  answer('on', attach);
+  answer('off', () => {
+    postedTo.clear();
+    detach();
+  });
   answer('resume', ({ relatedTarget }) => resume(relatedTarget, posted[0]?.data));
   answer('shown-value', () => changedFields().some(isShown));
   answer('any-value', () => changedFields().length > 0);

@@ -56,7 +56,7 @@ export class Listener {
     this.on(window, ENDS, (event) => {
       if (trace.hasChanged(event.target as Element)) this.cause(event, 'direct');
     });
-    // window.postMessage is not wrapped, so a message is only known once it arrives, and may be anyone's.
+    // A page may post through a window that it kept, so any message may be an outcome.
     this.on(window, ['message'], () => void (trace.unexplained ||= trace.hasInput));
     this.watchRoot(window);
     if (navigation) this.on(navigation, ['navigate'], (event) => this.onNavigate(event as NavigateEvent));
