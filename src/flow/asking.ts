@@ -14,6 +14,11 @@ export interface AskOptions {
   signal?: AbortSignal;
 }
 
+export interface AttendedOptions extends CallOptions {
+  /** Awaited each time that the call has waited in vain for a person who has taken over. */
+  onTakeOver?: () => Promise<void>;
+}
+
 export async function askPerson(
   tab: Tab,
   message: string,
@@ -32,16 +37,22 @@ export async function askPerson(
 /** A client whose calls outwait a pause, and whose hand-overs are announced. */
 export function attended(client: Client, { onAsk, signal }: AskOptions): Client {
   const announce: CallOptions['ask'] = (message, _moot, url) => Promise.resolve(void (url && onAsk?.(message, url)));
+  /** By session. A run that has been stopped waits for a pause only once. */
+  const lastRefusals = new Map<string | undefined, object>();
   return {
     async call<Name extends ToolName>(
       tool: Name,
       args: ToolArguments<Name>,
-      options?: CallOptions,
+      { onTakeOver, ...options }: AttendedOptions = {},
     ): Promise<ToolResult<Name>> {
       if (tool === 'browser_hand_over') return client.call(tool, args, { signal, ...options, ask: announce });
+      const { session } = args as { session?: string };
+      if (lastRefusals.has(session) && tool !== 'end_session') return lastRefusals.get(session) as ToolResult<Name>;
       for (;;) {
         const result = await client.call(tool, args, options);
         const isPaused = result.status === 'refused' && result.error.code === 'session_paused';
+        if (isPaused && result.error.detail?.driver === 'person') await onTakeOver?.();
+        if (isPaused && signal?.aborted && !('taken_over' in result)) lastRefusals.set(session, result);
         // What a person has done meanwhile may make the call wrong.
         if (!isPaused || 'taken_over' in result || signal?.aborted) return result;
       }

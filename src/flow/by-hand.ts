@@ -1,6 +1,18 @@
 // What is left for a row to do once a person has submitted it.
+import { hasCode, SidehandError } from '../contract/errors.js';
+import type { Tab } from '../library/tab.js';
+import { glance, predicatesOf } from './conditions.js';
 import type { Step, StepOf } from './flow.js';
+import type { Scope } from './scope.js';
 import { allSteps, confirmationsIn, MAY_SUBMIT } from './tree.js';
+
+export const BY_HAND = 'A person may have submitted it.';
+
+export class LeftForm extends SidehandError {
+  constructor() {
+    super('session_paused', 'Not sent: a person has left the form.', 'Use --resume to enter the row.');
+  }
+}
 
 export interface Remainder {
   /** The steps that the person has done, or made pointless. */
@@ -22,4 +34,17 @@ export function remainderOf(rest: Step[], marksCommits: boolean): Remainder | un
     allSteps([one]).some((inner) => confirmations.some((expect) => expect === inner)),
   );
   return { passedOver: end < 0 ? rest : rest.slice(0, end), confirmations };
+}
+
+/** Whether the page already shows what would confirm the row's commit. */
+export async function isConfirmed(remainder: Remainder | undefined, tab: Tab, scope: Scope): Promise<boolean> {
+  for (const { argument } of remainder?.confirmations ?? []) {
+    try {
+      if (await glance(tab, predicatesOf(argument, scope))) return true;
+    } catch (error) {
+      // It names something that the row has yet to read.
+      if (!hasCode(error, 'invalid_arguments')) throw error;
+    }
+  }
+  return false;
 }

@@ -2,6 +2,7 @@ import { SidehandError } from '../contract/errors.js';
 import type { TakeOver } from '../session/control.js';
 import type { CallOptions, Client } from '../tools/client.js';
 import { BASIC_TOOLS, type ToolArguments, type ToolName, type ToolResult } from '../tools/registry.js';
+import type { AttendedOptions } from './asking.js';
 
 type Aimed = ToolArguments<'browser_click'> & Partial<ToolArguments<'browser_fill'>> & { changes?: object };
 
@@ -38,6 +39,7 @@ export class CommitGate implements Client {
   sent = false;
   /** What people have changed on the watch page. Whoever heeds it removes it. */
   readonly takeOvers: TakeOver = [];
+  onTakeOver: AttendedOptions['onTakeOver'];
   private current: Guard | undefined;
 
   constructor(private readonly client: Client) {}
@@ -96,7 +98,8 @@ export class CommitGate implements Client {
     options?: CallOptions,
   ): Promise<ToolResult<Name>> {
     this.requireHeeded(tool);
-    const result = await this.client.call(tool, args, options);
+    const attended: AttendedOptions = { ...options, onTakeOver: this.onTakeOver };
+    const result = await this.client.call(tool, args, attended);
     const { taken_over = [] } = result as { taken_over?: TakeOver };
     this.takeOvers.push(...taken_over);
     const wasHeldBack = result.status === 'refused' && result.error.code === 'session_paused' && taken_over.length > 0;

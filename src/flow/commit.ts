@@ -3,6 +3,7 @@ import { hasCode } from '../contract/errors.js';
 import type { Write as SeenWrite } from '../contract/writes.js';
 import type { Tab } from '../library/tab.js';
 import type { CommitEvidence, Write } from './verdict.js';
+import { isCaused, withoutBlocked, writesOf } from './writes.js';
 
 /** How long a page gets to send a write of which there is no sign, or to repeat one that was refused. */
 const PATIENCE_MS = 2_000;
@@ -19,9 +20,6 @@ export interface CommitFacts {
   /** How a person came to send it. In a take-over, the writes before their first are the flow's. */
   by?: 'ask' | 'take-over';
 }
-
-/** What a page sends by its own clock is the row's only if it holds the row's values. */
-export const isCaused = ({ cause, carries_input }: SeenWrite): boolean => cause !== 'page' || carries_input === true;
 
 function writeOf(seen: SeenWrite): Write {
   const { method, url, outcome, http_status, refused_by, error, message } = seen;
@@ -90,10 +88,9 @@ export class Commit {
 
   /** Takes note of its writes. With `waitMs`, once they are answered and `more` others have been sent. */
   async read(waitMs = 0, more = 0): Promise<void> {
-    const args = { since: this.mark, wait_ms: waitMs, at_least: more && this.total + more };
-    const { writes, socket_sent } = await this.tab.tools.call('browser_writes', args);
+    const { writes, socket_sent } = await writesOf(this.tab, this.mark, waitMs, more && this.total + more);
     const first = this.facts.by === 'take-over' ? writes.findIndex(({ cause }) => cause === 'person') : 0;
-    const own = writes.slice(Math.max(0, first));
+    const own = withoutBlocked(writes.slice(Math.max(0, first)), socket_sent);
     // A queue that the page empties by its own clock need not hold a value that can be recognized.
     this.seen = own.some(isCaused) || !this.facts.isMarked ? own.filter(isCaused) : own;
     this.total = writes.length;

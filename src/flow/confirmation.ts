@@ -126,6 +126,12 @@ async function lookLast(tab: Tab, predicates: Predicate[], timeoutMs: number): P
   if (rest.length > 0) await tab.expect(rest, { timeoutMs });
 }
 
+/** An alert that the flow neither answers nor expects may say that something went wrong. */
+export function doubtAlerts({ tools: { alerts } }: Tab, { success }: Signs): string | undefined {
+  if (alerts.length === 0 || beyondAlerts(success, alerts)?.length !== success.length) return undefined;
+  return `The page opened the alert ${quote(alerts.join(' '))}. If it should, add "dialog: accept" to the step.`;
+}
+
 /** "Could not be created" has the text "created", and proves nothing. `values` are the row's, which say nothing either. */
 export async function doubtWording(tab: Tab, success: Predicate[], values: string[]): Promise<string | undefined> {
   const texts = success

@@ -1,10 +1,12 @@
 // The steps that set fields: `fill`, `type`, and `lines` for a form that has a line for each row of a group.
 import { hasCode, SidehandError } from '../contract/errors.js';
+import { descriptionIn } from '../contract/names.js';
 import { cut, quote } from '../contract/text.js';
 import type { ActOptions } from '../library/arguments.js';
 import { CallError } from '../library/caller.js';
 import { Element } from '../library/element.js';
 import type { RefEntry } from '../library/operation.js';
+import { awaitFinished } from './finished-page.js';
 import { FormLines } from './form-lines.js';
 import type { Field, Filled } from '../library/fields.js';
 import type { FieldValue } from './schema.js';
@@ -53,8 +55,9 @@ async function setFields(fields: Field[], context: StepContext): Promise<void> {
     requireTaken(result, step.free_text);
     const field = fields[index] as Field;
     const set = (again: ActOptions): Promise<void> => setFields([field], { ...context, options: again });
+    const target = field.element ? undefined : descriptionIn(field);
     const isDraft = result.free_text === true;
-    context.fields.hold({ tab, ref: result.ref, name: result.name, isNamed: !field.element, isDraft, set });
+    context.fields.hold({ tab, ref: result.ref, name: result.name, target, isDraft, set });
   }
 }
 
@@ -70,8 +73,14 @@ export const fill: Performer<'fill'> = async (written, context) => {
   const list = Array.isArray(written) ? written : Object.entries(written).map(([name, value]) => ({ name, value }));
   const due = list.filter(({ value }) => !(keepsEmpty && isBlank(value, scope)));
   const fields = due.map(({ value, ...where }): Field => ({ ...target(where), value: fieldValue(value, scope) }));
+  await setFields(fields, context).catch(async (error: unknown) => {
+    // A page that was still loading its record may have written over them.
+    if (context.step.commit || !(error instanceof CallError) || error.code !== 'browser_input_incomplete') throw error;
+    const clock = oneDeadline(context.options);
+    await awaitFinished(context.tab, context.options.timeoutMs);
+    await setFields(fields, { ...context, options: clock() });
+  });
   for (const [index, { value }] of due.entries()) noteValue(fields[index]?.name, value, scope, context);
-  await setFields(fields, context);
 };
 
 export const type: Performer<'type'> = async ({ into, text }, context) => {
@@ -84,11 +93,12 @@ export const type: Performer<'type'> = async ({ into, text }, context) => {
       ? tab.type(where, scope.text(text), { ...options, ...how })
       : tab.tools.call('browser_type', { find: where, ...text, ...how, timeout_ms: options.timeoutMs }));
     const [found] = result.found ?? [];
-    if (found) context.fields.hold({ tab, ref: found.ref, name: found.name, isNamed: true, isDraft: true, set });
+    if (found) context.fields.hold({ tab, ref: found.ref, name: found.name, target: where, isDraft: true, set });
     return result;
   };
+  const result = await set(context.options);
   noteValue(where.name, text, scope, context);
-  return set(context.options);
+  return result;
 };
 
 export const lines: Performer<'lines'> = async (written, context) => {

@@ -3,6 +3,7 @@ import { hasCode, SidehandError } from '../contract/errors.js';
 import type { Write } from '../contract/writes.js';
 import type { Tab } from '../library/tab.js';
 import { isOutage, type Outage } from './verdict.js';
+import { withoutBlocked, writesOf } from './writes.js';
 
 /** A mark from before any request. */
 const EVER = Number.MIN_VALUE;
@@ -51,9 +52,11 @@ export async function requireServed(tab: Tab, since?: number): Promise<void> {
   const { url, http_status: status = 200, error } = tab.tools.navigation ?? {};
   if (error) throw new Unserved(`${url} could not be loaded: ${error}.`, hint);
   if (status >= 500 || isOutage(status)) throw new Unserved(`${url} returned HTTP ${status}.`, hint, status);
-  const { failed_reads: reads } = await tab.tools.call('browser_writes', { since: EVER });
-  const { writes = [] } = since ? await tab.tools.call('browser_writes', { since }) : {};
-  const lastTries = writes.filter((one, index) => !writes.slice(index + 1).some((later) => later.url === one.url));
+  const { failed_reads: reads } = await writesOf(tab, EVER);
+  const { writes = [] } = since ? await writesOf(tab, since) : {};
+  const lastTries = withoutBlocked(writes, false).filter(
+    (one, index, all) => !all.slice(index + 1).some(({ url }) => url === one.url),
+  );
   const failed = [...reads, ...lastTries.filter(({ cause }) => cause !== 'page')].find(wasUnserved);
   if (!failed) return;
   const cause =

@@ -1,9 +1,10 @@
 // The commits of one row, in order. The writes that follow an input belong to it until the next begins.
 import type { Tab } from '../library/tab.js';
-import { Commit, isCaused, type CommitFacts } from './commit.js';
+import { Commit, type CommitFacts } from './commit.js';
 import type { Step } from './flow.js';
 import { SETS_FIELDS } from './tree.js';
 import type { CommitEvidence } from './verdict.js';
+import { isCaused, writesOf } from './writes.js';
 
 /** For each step, the fewest writes that it has sent in a row that was done. */
 export type UsualWrites = Map<Step, number>;
@@ -46,7 +47,7 @@ export class RowCommits {
   }
 
   async mark(): Promise<number> {
-    return (await this.tab.tools.call('browser_writes', {})).mark;
+    return (await writesOf(this.tab)).mark;
   }
 
   /** Whether a step only read in the rows before. */
@@ -85,7 +86,7 @@ export class RowCommits {
   /** A form that saves each field as it is set may submit none of them. Then those saves were the row's. */
   async doubtLostDrafts(commit: Commit): Promise<void> {
     if (commit.carriesValues || !commit.facts.hasValues) return;
-    const { writes } = await this.tab.tools.call('browser_writes', { since: this.startMark });
+    const { writes } = await writesOf(this.tab, this.startMark);
     const drafts = writes.filter((write) => isCaused(write) && write.carries_input);
     const lost = drafts.find(
       ({ outcome, fingerprint }, index) =>

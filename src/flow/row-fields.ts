@@ -1,5 +1,7 @@
 // The values that a row has set, which must still be in their fields when it is submitted.
+import { isDeepStrictEqual } from 'node:util';
 import { hasCode, SidehandError } from '../contract/errors.js';
+import type { Description } from '../contract/names.js';
 import { cut, foldSpace, quote } from '../contract/text.js';
 import { CallError } from '../library/caller.js';
 import { isAbsence } from '../library/operation.js';
@@ -23,8 +25,8 @@ export interface HeldField {
   tab: Tab;
   ref: string;
   name: string;
-  /** The flow names it, so it can be found again once it has been redrawn. */
-  isNamed: boolean;
+  /** What the flow calls it, by which it is found again once it has been redrawn. A line's field has none. */
+  target?: Description;
   /** It holds text that a later step may complete, by picking a suggestion. */
   isDraft: boolean;
   /** Sets it again, and holds it anew. */
@@ -34,12 +36,16 @@ export interface HeldField {
 interface Held extends HeldField {
   /** A click or key came after it was set. A field of its name may since be another form's. */
   isPast?: boolean;
+  /** Of the page on which the step that set it began. */
+  path: string | undefined;
 }
 
 /** Setting one field may reset another, which resets a third. */
 const MOST_ROUNDS = 3;
 /** A shorter text is on a page by chance. */
 const DISTINCTIVE_CHARS = 3;
+
+const pathOf = ({ tools }: Tab): string | undefined => tools.navigation?.url.replace(/\?[^#]*/, '');
 
 /** The fields for which an action was refused, if that is why. */
 export function changesIn(error: unknown): FieldChange[] | undefined {
@@ -51,11 +57,19 @@ export class RowFields {
   /** Whether any has been set since the last commit. */
   hasValues = false;
   private held: Held[] = [];
+  private path: string | undefined;
+
+  /** A step is about to set fields. Setting one may lead to another page. */
+  beginIn(tab: Tab): void {
+    this.path = pathOf(tab);
+  }
 
   hold(field: HeldField): void {
     this.hasValues = true;
-    const index = this.held.findIndex(({ ref }) => ref === field.ref);
-    this.held.splice(index < 0 ? this.held.length : index, 1, field);
+    const isSame = ({ ref, target }: Held): boolean =>
+      ref === field.ref || (target !== undefined && isDeepStrictEqual(target, field.target));
+    const index = this.held.findIndex(isSame);
+    this.held.splice(index < 0 ? this.held.length : index, 1, { ...field, path: this.path });
   }
 
   refsIn(tab: Tab): string[] {
@@ -84,7 +98,8 @@ export class RowFields {
       }
       if (state === 'gone') this.drop(ref);
       if (state === 'changed') await field.set(options);
-      else if (field.isNamed && !field.isPast && round < MOST_ROUNDS) await setIfThere(field, options);
+      else if (field.target && !field.isPast && field.path === pathOf(field.tab) && round < MOST_ROUNDS)
+        await setIfThere(field, options);
     }
   }
 

@@ -1,13 +1,11 @@
 // Guards the input of one row, and gathers the evidence for its verdict.
-import { hasCode, SidehandError } from '../contract/errors.js';
 import { quote } from '../contract/text.js';
 import { wasDeclined, type Changes } from '../library/tab-caller.js';
 import type { Tab } from '../library/tab.js';
-import { remainderOf } from './by-hand.js';
+import { BY_HAND, isConfirmed, LeftForm, remainderOf } from './by-hand.js';
 import type { CommitGate } from './commit-gate.js';
 import type { Commit, CommitFacts } from './commit.js';
-import { beyondAlerts, glance } from './conditions.js';
-import { awaitSign, doubtLeftover, doubtWording, requireUndecided, signsOf } from './confirmation.js';
+import { awaitSign, doubtAlerts, doubtLeftover, doubtWording, requireUndecided, signsOf } from './confirmation.js';
 import type { Flow, Step, StepOf } from './flow.js';
 import { pageText } from './page-words.js';
 import type { LeafStep, Place } from './performer.js';
@@ -16,6 +14,7 @@ import { changesIn, type RowFields } from './row-fields.js';
 import type { Scope } from './scope.js';
 import { SiteMessages } from './site-messages.js';
 import { allSteps, confirmationsIn, hasCommit, MAY_SUBMIT, SETS_FIELDS } from './tree.js';
+import { writesOf } from './writes.js';
 
 export class DryRunStop extends Error {}
 
@@ -60,6 +59,8 @@ export class RowGuard {
   private readonly marksCommits: boolean;
   private readonly messages: SiteMessages;
   private personMark = Number.MAX_VALUE;
+  /** A person has the browser, or has had it and nothing is known yet of what they did. */
+  private isTakenOver = false;
   private endReservation: (() => void) | undefined;
 
   constructor(
@@ -79,7 +80,13 @@ export class RowGuard {
 
   async start(): Promise<void> {
     this.personMark = await this.commits.start();
-    this.surroundings.gate.takeOvers.length = 0;
+    const { gate } = this.surroundings;
+    gate.takeOvers.length = 0;
+    gate.onTakeOver = async () => {
+      if (this.isTakenOver || this.surroundings.dryRun) return;
+      this.isTakenOver = this.hasPerson = true;
+      await this.journal.beforeInput();
+    };
   }
 
   /** Takes a step that sends input. Fields that have changed since the row set them are first set again. */
@@ -115,6 +122,7 @@ export class RowGuard {
       fields: isClickOrKey(step) ? place.fields.refsIn(tab) : undefined,
     };
     const { navigation } = tab.tools;
+    place.fields.beginIn(tab);
     const loadsPages = !this.endReservation && !SETS_FIELDS.includes(step.action);
     let result;
     try {
@@ -156,6 +164,8 @@ export class RowGuard {
       const page = await pageText(tab);
       for (const expect of confirmations) await requireUndecided(expect, tab, scope, page);
       this.before = { lines: page.lines };
+      tab.tools.dialogsSeen.length = 0;
+      tab.tools.closesAlerts = true;
     }
     const mark = await commits.mark();
     this.lastInput = step.commit ? undefined : mark;
@@ -180,20 +190,23 @@ export class RowGuard {
   ): Promise<void> {
     const { tab, messages } = this;
     const { evidence, facts } = commit;
-    const sign = await awaitSign(step, tab, scope, timeoutMs, () => commit.hasFailed(tab));
-    if (sign === 'confirmed') await commit.finish(tab, timeoutMs);
-    else await commit.read(timeoutMs);
-    if (!sign) return;
+    const sign = await awaitSign(
+      step,
+      tab,
+      scope,
+      timeoutMs,
+      async () => (await commit.hasFailed(tab)) && (facts.isMarked || commit.count > 0),
+    );
     const signs = signsOf(step, scope);
     if (sign === 'confirmed' && (facts.isMarked || commit.count > 0)) {
-      const { alerts } = tab.tools;
-      const isUnforeseen = alerts.length > 0 && beyondAlerts(signs.success, alerts)?.length === signs.success.length;
-      if (isUnforeseen && !answersAlerts)
-        evidence.doubt ??= `The page opened the alert ${quote(alerts.join(' '))}. If it should, add "dialog: accept" to the step.`;
       const values = this.place.fields.filled.flatMap(({ value }) => value);
-      evidence.doubt ??= await doubtWording(tab, signs.success, values);
-      if (facts.isMarked) await this.commits.doubtLostDrafts(commit);
+      evidence.doubt ??=
+        (!answersAlerts && doubtAlerts(tab, signs)) || (await doubtWording(tab, signs.success, values));
     }
+    if (sign === 'confirmed' && !evidence.doubt) await commit.finish(tab, timeoutMs);
+    else await commit.read(timeoutMs);
+    if (!sign) return;
+    if (sign === 'confirmed' && facts.isMarked) await this.commits.doubtLostDrafts(commit);
     const landing = commit.wasRedirected ? tab.tools.navigation?.url : undefined;
     if (landing && messages.mayHaveLeftovers) evidence.doubt ??= await doubtLeftover(tab, landing, signs, sign);
     if (commit.count > 0) messages.mayHaveLeftovers = false;
@@ -223,7 +236,8 @@ export class RowGuard {
       const isFormIntact = place.fields.hasValues && changes.length === 0;
       const isSave = commit.carriesValues || (commit.count > 0 && !step.until && !isFormIntact);
       if (remainder) commits.withdraw(commit);
-      if (remainder && (isSave || (await this.isConfirmed(remainder.confirmations, scope)))) {
+      else if (this.marksCommits) commits.confirmUnmarked();
+      if (remainder && (isSave || (await isConfirmed(remainder, this.tab, scope)))) {
         await this.adopt(commit.mark, later, 'ask');
       } else if (remainder && !allSteps(remainder.passedOver).some(({ action }) => SETS_FIELDS.includes(action))) {
         await this.requireForm();
@@ -231,6 +245,7 @@ export class RowGuard {
       this.journal.update();
     }
     this.hasPerson = true;
+    this.isTakenOver = false;
     surroundings.gate.takeOvers.length = 0;
     this.personMark = await commits.mark();
   }
@@ -238,40 +253,29 @@ export class RowGuard {
   /** Whether a person has worked in the browser since the last call of this. `rest` are the steps not yet taken. */
   async heedPerson(rest: Step[], scope: Scope): Promise<boolean> {
     const { gate, dryRun } = this.surroundings;
-    if (gate.takeOvers.length === 0) return false;
+    if (gate.takeOvers.length === 0 && !this.isTakenOver) return false;
     const since = this.personMark;
-    const { mark, writes } = await (this.place.tabs[0] as Tab).tools.call('browser_writes', { since });
+    const { mark, writes } = await writesOf(this.place.tabs[0] as Tab, since);
     const hasMoved = gate.takeOvers.splice(0).some(({ tab_id, url }) => tab_id === this.tab.id && url !== undefined);
     this.personMark = mark;
+    this.isTakenOver = false;
     this.hasPerson = true;
     const remainder = remainderOf(rest, this.marksCommits);
     if (this.open || dryRun || (!remainder && this.commits.evidence.length > 0)) return true;
     const hasSent = writes.some(({ cause }) => cause === 'person');
-    if (hasSent || (await this.isConfirmed(remainder?.confirmations ?? [], scope))) {
+    if (hasSent || (await isConfirmed(remainder, this.tab, scope))) {
       await this.adopt(since, rest, 'take-over');
-      this.journal.update();
-    } else if (hasMoved && remainder) throw leftForm();
+    } else if (hasMoved && remainder) throw new LeftForm();
     else await this.requireForm();
+    this.journal.update();
     return true;
-  }
-
-  private async isConfirmed(confirmations: StepOf<'expect'>[], scope: Scope): Promise<boolean> {
-    for (const expect of confirmations) {
-      try {
-        if (await glance(this.tab, signsOf(expect, scope).success)) return true;
-      } catch (error) {
-        // It names something that the row has yet to read.
-        if (!hasCode(error, 'invalid_arguments')) throw error;
-      }
-    }
-    return false;
   }
 
   /** Fields that a person has only changed are set again before the next click. */
   private async requireForm(): Promise<void> {
     const changes = await this.place.fields.changes(this.tab);
     const held = this.place.fields.refsIn(this.tab);
-    if (held.length > 0 && changes.filter(({ state }) => state === 'gone').length === held.length) throw leftForm();
+    if (held.length > 0 && changes.filter(({ state }) => state === 'gone').length === held.length) throw new LeftForm();
   }
 
   private async adopt(mark: number, rest: Step[], by: CommitFacts['by']): Promise<void> {
@@ -281,13 +285,13 @@ export class RowGuard {
     this.open = { commit, confirmations, passedOver };
     await commit.read();
     commit.hasNavigated = true;
-    if (commit.isSilent) commit.evidence.doubt = 'A person may have submitted it.';
+    if (commit.isSilent) commit.evidence.doubt = BY_HAND;
     place.fields.release();
   }
 
   private async finishCurrent(timeoutMs: number): Promise<void> {
     const { current } = this.commits;
-    if (current && !current.isFinished) await current.finish(this.tab, timeoutMs);
+    if (current && !current.isFinished && !current.evidence.doubt) await current.finish(this.tab, timeoutMs);
   }
 
   /** After the last step. Nothing that the page has queued is lost when the row leaves it. */
@@ -300,8 +304,26 @@ export class RowGuard {
     await commits.close(timeoutMs);
   }
 
+  /** After an error, finds out what was sent all the same. Returns the commit that was under way. */
+  async salvage(rest: Step[], timeoutMs: number): Promise<Commit | undefined> {
+    const { commits } = this;
+    const last = commits.current;
+    try {
+      await commits.close(timeoutMs);
+      await this.heedPerson(rest, this.place.scope);
+    } catch (error) {
+      if (error instanceof LeftForm) return last;
+      // What cannot be asked any more may have been sent.
+      if (this.isTakenOver) commits.open(undefined, 0, { isMarked: true, hasValues: false }).evidence.doubt = BY_HAND;
+      else if (last && !last.isFinished && this.surroundings.gate.sent)
+        last.evidence.doubt ??= 'What the page sent could not be seen.';
+    }
+    return last;
+  }
+
   /** However the row has ended. */
   end(): void {
+    this.surroundings.gate.onTakeOver = undefined;
     if (this.commits.evidence.some(({ sign, writes }) => !sign && writes.length > 0))
       this.messages.mayHaveLeftovers = true;
     this.release();
@@ -314,6 +336,3 @@ export class RowGuard {
 }
 
 const isClickOrKey = ({ action }: Step): boolean => MAY_SUBMIT.includes(action) && action !== 'upload';
-
-const leftForm = (): SidehandError =>
-  new SidehandError('session_paused', 'Not sent: a person has left the form.', 'Use --resume to enter the row.');

@@ -1,14 +1,13 @@
 import { hasCode, SidehandError } from '../contract/errors.js';
 import { LIMITS } from '../contract/limits.js';
-import { quote } from '../contract/text.js';
 import { isAbsence } from '../library/operation.js';
-import { wasDeclined, type Changes } from '../library/tab-caller.js';
+import { wasDeclined } from '../library/tab-caller.js';
 import type { Tab } from '../library/tab.js';
 import type { CommitGate } from './commit-gate.js';
 import { conditionHolds } from './conditions.js';
 import { explained } from './explain.js';
 import { isUnfitValue } from './filling.js';
-import { awaitFinished, outageOf, requireServed } from './finished-page.js';
+import { outageOf } from './finished-page.js';
 import type { Flow, Step } from './flow.js';
 import type { Outcome } from './journal.js';
 import { pageWords } from './page-words.js';
@@ -19,7 +18,7 @@ import { DryRunStop, RowGuard, type Surroundings, type Turn } from './row-guard.
 import type { Scope } from './scope.js';
 import { SignedOut } from './signed-out.js';
 import { stepTitle } from './step-title.js';
-import { Failure, perform } from './steps.js';
+import { Failure, SKIPPED, takeStep } from './steps.js';
 import { likelyNewName } from './targets.js';
 import { allSteps, hasCommit, MAY_SUBMIT, SETS_FIELDS } from './tree.js';
 import { rowVerdict, type RowEvidence } from './verdict.js';
@@ -34,7 +33,6 @@ export interface RowHooks extends Pick<Surroundings, 'usualWrites' | 'messages'>
 }
 
 const SIGNED_OUT_MS = 1_000;
-const ABSENT = Symbol('absent');
 const SENDS_INPUT = new Set<Step['action']>([...MAY_SUBMIT, ...SETS_FIELDS, 'navigate']);
 const KEEPS_CONTENT = new Set<Step['action']>(['read', 'copy', 'table', 'pdf', 'screenshot', 'download']);
 const ONLY_JUDGES = new Set<Step['action']>(['expect', 'if', 'each', 'fail']);
@@ -197,7 +195,7 @@ export class RowRun {
     const work = (): Promise<unknown> => this.take(step, scope);
     // A dialog may come late, as an alert after a request does, so an answer also holds for the steps that judge it.
     tab.tools.dialogs = step.dialog ?? (step.action === 'expect' ? tab.tools.dialogs : undefined);
-    tab.tools.closesAlerts = step.commit === true || guard?.open !== undefined;
+    tab.tools.closesAlerts = guard?.open !== undefined;
     if (!guard) await work();
     else if (step.action === 'expect') await this.expect(guard, { ...turn, step }, work);
     else if (step.action === 'ask') await guard.ask(turn, work);
@@ -232,50 +230,17 @@ export class RowRun {
   }
 
   private async take(step: LeafStep, scope: Scope): Promise<unknown> {
-    const { tab } = this;
-    const timeoutMs = this.timeoutOf(step);
-    const since = this.guard?.lastInput;
-    const run = async (appearMs?: number): Promise<unknown> => {
-      const inRow = await this.place.listed?.holder(step, tab);
-      const place = { ...this.place, scope, inRow, fields: this.fields, repairs: this.hooks.repairs };
-      return perform(step, { ...place, since }, { timeoutMs, appearMs }, (step.empty ?? this.flow.empty) === 'keep');
-    };
-    const runIfThere = (appearMs: number): Promise<unknown> =>
-      run(appearMs).catch((error: unknown) => {
-        if (isAbsence(error)) return ABSENT;
-        throw error;
-      });
-    let result = await (step.optional ? runIfThere(step.timeout_ms ?? 0) : run());
-    if (result === ABSENT) {
-      await awaitFinished(tab, this.flow.timeoutMs);
-      result = await runIfThere(0);
-    }
-    if (result === ABSENT) {
-      await requireServed(tab, since);
-      return this.skip(step);
-    }
-    const { dialog } = (result as { changes?: Changes } | undefined)?.changes ?? {};
-    if (!dialog) return result;
-    throw new SidehandError(
-      'browser_dialog_open',
-      `The page opened the ${dialog.kind} ${quote(dialog.message)}.`,
-      'If it should, add "dialog: accept" or "dialog: dismiss" to the step.',
-    );
+    const { flow, fields } = this;
+    const place = { ...this.place, scope, fields, repairs: this.hooks.repairs, since: this.guard?.lastInput };
+    const result = await takeStep(step, place, flow, this.timeoutOf(step));
+    return result === SKIPPED ? this.skip(step) : result;
   }
 
   private async failure(error: unknown): Promise<Outcome> {
     this.error = error;
     const { guard } = this;
     const { step, later, groupLine } = this.at;
-    const last = guard?.commits.current;
-    try {
-      await guard?.commits.close(this.flow.timeoutMs ?? LIMITS.callMs);
-      await guard?.heedPerson([...(step ? [step] : []), ...later], this.place.scope);
-    } catch (lost) {
-      // What cannot be asked any more may have been sent.
-      if (last && !last.isFinished && this.gate.sent && !hasCode(lost, 'session_paused'))
-        last.evidence.doubt ??= 'What the page sent could not be seen.';
-    }
+    const last = await guard?.salvage(step ? [step, ...later] : [], this.flow.timeoutMs ?? LIMITS.callMs);
     const isJudged = last !== undefined && guard?.commits.evidence.includes(last.evidence) === true;
     const isAtCommit = isJudged && (error instanceof Stopped || !last.evidence.sign);
     const { lines, objections } = (isAtCommit && guard?.before) || {};

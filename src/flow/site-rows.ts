@@ -3,6 +3,7 @@ import { distinctHeaders } from '../browser/files/sheets.js';
 import { hasCode, SidehandError } from '../contract/errors.js';
 import { LIMITS } from '../contract/limits.js';
 import type { Cells, Description, Purpose } from '../contract/names.js';
+import { unredacted } from '../contract/redacted.js';
 import { Operation } from '../library/operation.js';
 import type { Tab } from '../library/tab.js';
 import { columnKey, type Flow, type Step } from './flow.js';
@@ -62,6 +63,7 @@ export class ListCursor {
     const cells = table.columns
       .map((column, index) => ({ column, text: row.cells[index] ?? '' }))
       .filter(({ column }) => known.includes(columnKey(column)));
+    for (const { text } of cells) unredacted(text);
     const seekIn = async (from: Tab): Promise<Tab | undefined> => {
       const { table: target, next } = this.list;
       const scope = { ...target, purpose: 'table', wait_ms: this.flow.timeoutMs ?? LIMITS.callMs } as const;

@@ -1,11 +1,11 @@
 import { invalidArguments, SidehandError } from '../contract/errors.js';
-import { mapStrings } from '../contract/text.js';
+import { mapStrings, quote } from '../contract/text.js';
 import { descriptionIn, type Description } from '../contract/names.js';
 import { LIMITS } from '../contract/limits.js';
 import { unredacted } from '../contract/redacted.js';
 import type { Answer } from '../library/caller.js';
 import { isAbsence } from '../library/operation.js';
-import type { SignInAnswer } from '../library/tab-caller.js';
+import type { Changes, SignInAnswer } from '../library/tab-caller.js';
 import type { ActOptions, Tab } from '../library/tab.js';
 import { askPerson } from './asking.js';
 import { predicatesOf } from './conditions.js';
@@ -20,6 +20,7 @@ import {
   type StepContext,
   type StepPlace,
 } from './performer.js';
+import type { Flow } from './flow.js';
 import { download, pdf, screenshot, table } from './saving.js';
 import { withRowValues } from './targets.js';
 
@@ -110,7 +111,7 @@ const PERFORMERS: { [Name in LeafName]: Performer<Name> } = {
 };
 
 /** Does what the step says, and returns the tool's result where there is one. */
-export function perform(step: LeafStep, place: StepPlace, options: ActOptions, keepsEmpty: boolean): Promise<unknown> {
+function perform(step: LeafStep, place: StepPlace, options: ActOptions, keepsEmpty: boolean): Promise<unknown> {
   const target = (written: Description): Description => {
     const current = place.repairs?.targetFor(step, written) ?? written;
     const whole = descriptionIn({ ...current, within: current.within ?? step.within });
@@ -118,4 +119,32 @@ export function perform(step: LeafStep, place: StepPlace, options: ActOptions, k
   };
   const performer = PERFORMERS[step.action] as Performer<LeafName>;
   return performer(step.argument, { ...place, tab: place.tabs.at(-1) as Tab, step, options, target, keepsEmpty });
+}
+
+export const SKIPPED = Symbol('skipped');
+
+/** The same, and `SKIPPED` for an optional step whose element a finished page lacks. */
+export async function takeStep(step: LeafStep, place: StepPlace, flow: Flow, timeoutMs?: number): Promise<unknown> {
+  const tab = place.tabs.at(-1) as Tab;
+  const keepsEmpty = (step.empty ?? flow.empty) === 'keep';
+  const attempt = async (appearMs?: number): Promise<unknown> => {
+    const inRow = await place.listed?.holder(step, tab);
+    return perform(step, { ...place, inRow }, { timeoutMs, appearMs }, keepsEmpty).catch((error: unknown) => {
+      if (step.optional && isAbsence(error)) return SKIPPED;
+      throw error;
+    });
+  };
+  let result = await attempt(step.optional ? (step.timeout_ms ?? 0) : undefined);
+  if (result === SKIPPED) {
+    await awaitFinished(tab, flow.timeoutMs);
+    result = await attempt(0);
+  }
+  if (result === SKIPPED) await requireServed(tab, place.since);
+  const { dialog } = (result as { changes?: Changes } | undefined)?.changes ?? {};
+  if (!dialog) return result;
+  throw new SidehandError(
+    'browser_dialog_open',
+    `The page opened the ${dialog.kind} ${quote(dialog.message)}.`,
+    'If it should, add "dialog: accept" or "dialog: dismiss" to the step.',
+  );
 }

@@ -21,8 +21,8 @@ export type TakeOver = (PersonChanges & { tab_id: string })[];
 /** How long a page gets to say what it holds. One that is frozen costs only the list of changes. */
 const READ_MS = 2_000;
 
-function paused(message: string, hint: string): SidehandError {
-  return new SidehandError('session_paused', message, hint);
+function paused(message: string, hint: string, driver: Driver = 'agent'): SidehandError {
+  return new SidehandError('session_paused', message, hint, { driver });
 }
 
 export class Control {
@@ -120,6 +120,7 @@ export class Control {
       throw paused(
         this.driver === 'person' ? 'A person has taken this session over.' : 'A person has paused this session.',
         this.openHandOver ? 'Call browser_hand_over again, to wait for them.' : 'Call again to go on waiting.',
+        this.driver,
       );
     }
     if (acts && this.inputs > inputs)

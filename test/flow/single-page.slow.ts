@@ -63,7 +63,7 @@ test('each runs its steps for every row of a group, and an unknown row quotes th
   const { rows, text } = await run(`group_by: customer\n${flowOf(steps, url('new'))}`, 'customer,item\nSlow,A\nSlow,B');
   expect(invoices.map(({ lines }) => lines.map(({ item }) => item))).toEqual([['A', 'B']]);
   expect(rows[0]).toMatchObject({ status: 'unknown', error: expect.stringContaining('says: "Queued for review"') });
-  expect(text).toContain('--mark-done or --retry');
+  expect(text).toContain('--mark-done if the site has it, or --retry');
 });
 
 test('a dry run tells rows that passed from rows not tried, and says what would go wrong', async () => {
