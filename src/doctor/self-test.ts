@@ -6,6 +6,7 @@ import { watchBackground } from './background.js';
 import { check, contradiction, skipped, succeeded, type Finding } from './finding.js';
 import { startTestSite, TITLES, type TestSite } from './site.js';
 
+// eslint-disable-next-line local/no-word-lists -- a text to type
 const NOTE = 'Grüße, 你好 & 42';
 /** A browser builds the tree of its chrome only once it is asked for it. */
 const CHROME_MS = 10_000;

@@ -2,7 +2,7 @@
 import type { Format, Token } from './date-format.js';
 import { dayPeriodsOf } from './locale.js';
 import type { Moment } from './moment.js';
-import { foldWords, wordsFor, type Concept } from './words.js';
+import { anyOf, foldWords, wordsFor } from './words.js';
 import { LANGUAGES } from './words/entry.js';
 
 export interface FoundTime {
@@ -15,12 +15,6 @@ export interface FoundTime {
 
 const PERIODS = ['beforeNoon', 'afterNoon', 'aroundNoon', 'evening'] as const;
 const NO_HOUR = 99;
-
-/** A pattern for any of the concepts' words, where no Latin or Cyrillic letter goes on after it. */
-export function anyOf(...concepts: Concept[]): string {
-  const words = concepts.flatMap(wordsFor).sort((one, other) => other.length - one.length);
-  return `(?:${words.map((word) => word.replaceAll('.', '\\.')).join('|')})(?![\\p{sc=Latin}\\p{sc=Cyrillic}])`;
-}
 
 let patterns: RegExp[] | undefined;
 

@@ -60,3 +60,9 @@ export function hasWord(concept: Concept, text: string): boolean {
     return false;
   });
 }
+
+/** A pattern for any of the concepts' words, where no Latin or Cyrillic letter goes on after it. */
+export function anyOf(...concepts: Concept[]): string {
+  const words = concepts.flatMap(wordsFor).sort((one, other) => other.length - one.length);
+  return `(?:${words.map((word) => word.replace(/[.()+*?]/g, '\\$&')).join('|')})(?![\\p{sc=Latin}\\p{sc=Cyrillic}])`;
+}

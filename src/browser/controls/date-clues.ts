@@ -4,7 +4,7 @@ import type { DateReading } from '../../language/dates.js';
 import { dateOrderOf } from '../../language/locale.js';
 import { monthIndex, type Moment } from '../../language/moment.js';
 import { formatOfPattern } from '../../language/patterns.js';
-import { anyOf } from '../../language/times.js';
+import { anyOf } from '../../language/words.js';
 import type { DateView } from '../page/controls/date.js';
 import { isSame, readingsOf, suits } from './date-format.js';
 

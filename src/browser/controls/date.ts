@@ -86,7 +86,7 @@ class DatePicker extends Widget {
       return choice.set(this.action, this.field, { replace: true });
     }
     this.learn(view);
-    if (this.field.meaning && view.writable && !this.format && !view.picker && !this.first.isForDates)
+    if (this.field.meaning && view.writable && !this.format && !view.picker && !this.isForDates)
       return this.typeAsWritten(this.field.meaning);
     if (this.byMonth && !view.writable && view.months.length > 0 && (await this.pickDays(MOST_TURNS))) return;
     if (view.months.length > 0 && this.wantsDays && this.prefersCalendar(view)) {
@@ -106,6 +106,10 @@ class DatePicker extends Widget {
           ? `The calendar does not go to ${quote(this.given)}.`
           : 'The field takes no typing, and opened no calendar.',
       );
+  }
+
+  private get isForDates(): boolean {
+    return this.first.button !== undefined || this.readings(this.first.text).length > 0;
   }
 
   private get wantsDays(): boolean {

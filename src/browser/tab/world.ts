@@ -21,6 +21,7 @@ import {
 type Returned<Method extends keyof PageApi> = Awaited<ReturnType<PageApi[Method]>>;
 
 const GONE =
+  // eslint-disable-next-line local/no-word-lists -- the browser's own errors
   /context|navigated or closed|No frame|Could not find object|Promise was collected|Not attached|Target crashed|does not belong/i;
 
 function asGone(error: unknown): never {

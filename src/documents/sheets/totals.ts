@@ -46,9 +46,9 @@ function isTotals(rows: Rows, position: number, totals: Set<number>, isAlwaysFil
   const isNearEnd = position >= rows.length - LAST_ROWS;
   const hasGap = isAlwaysFilled.some((always, index) => always && !cells[index]);
   const label = cells.find((cell) => /\p{L}/u.test(cell)) ?? '';
-  const isNamed = isWord('total', label.replace(/(?<=\p{sc=Han}) +/gu, ''));
+  const isNamed = isWord('totalRow', label.replace(/(?<=\p{sc=Han}) +/gu, ''));
   if (!isNearEnd && !hasGap && !isNamed) return false;
-  const mentions = isNamed || (label.length <= LABEL_CHARS && hasWord('total', label));
+  const mentions = isNamed || (label.length <= LABEL_CHARS && hasWord('totalRow', label));
   const amounts = [...cells.keys()].filter((index) => isAmount(cells[index] ?? ''));
   const isBare = cells.every((cell, index) => cell === label || amounts.includes(index) || !/\p{L}/u.test(cell));
   const isLast = position === rows.length - 1;

@@ -5,6 +5,7 @@ import { containsName } from '../../contract/names.js';
 import { cut, quote } from '../../contract/text.js';
 import { usableLanguage } from '../../language/locale.js';
 import { hasWord } from '../../language/words.js';
+import { anyOf } from '../../language/words.js';
 import type { Tab } from '../../library/tab.js';
 import type { ToolArguments } from '../../tools/registry.js';
 import type { Check } from '../flow.js';
@@ -15,7 +16,7 @@ import { Listing, type ListContent } from './listing.js';
 /** A table's own headers may stand below a title or a row of groups. */
 const HEADER_ROWS = 4;
 /** Such as "0 customers" or "(0/0)". */
-const COUNT_OF_NONE = /(?:^|[\s(（共])0(?: ?\p{L}|\/0|[)）])/mu;
+const COUNT_OF_NONE = new RegExp(String.raw`(?:^|[\s(（]|${anyOf('outOf')})0(?: ?\p{L}|/0|[)）])`, 'mu');
 
 export const unreadable = (message: string): SidehandError => new SidehandError('expectation_failed', message, '');
 

@@ -1,9 +1,10 @@
 import type { Evidence } from '../../contract/result.js';
+import { anyOf } from '../../language/words.js';
 import type { Activity, Parts } from '../state/activity.js';
 import type { TreeEntry } from '../state/tree.js';
 
 /** A time of day, a running time or an age. These may tick too seldom to be seen twice. */
-const TIME = /\d[:∶]\d\d|\d\s*(s|sec|second|min|minute|h|hour)s?\b/i;
+const TIME = new RegExp(String.raw`\d[:∶]\d\d|\d\s*${anyOf('shortSpan')}`, 'iu');
 const SELF_MOVING = /^(progressbar|timer|marquee|meter)$/;
 
 const withoutFigures = (text: string): string => text.replace(/\d+/g, '0');

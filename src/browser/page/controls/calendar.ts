@@ -1,8 +1,7 @@
 // Reads a calendar from what it shows, and turns it to a month.
 import { monthNamed } from '../../../language/locale.js';
 import { monthIndex } from '../../../language/moment.js';
-import { anyOf } from '../../../language/times.js';
-import { hasWord } from '../../../language/words.js';
+import { anyOf, hasWord } from '../../../language/words.js';
 import { CALENDAR_TURN_MS } from '../../timing.js';
 import { nextMutation } from '../dom/mutations.js';
 import { leadingTexts } from '../dom/names.js';

@@ -80,8 +80,6 @@ export interface DateView {
   language: string;
   /** The page says what its language is. */
   statesLanguage: boolean;
-  /** Its text, placeholder or button shows that it takes dates. */
-  isForDates: boolean;
   writable: boolean;
   /** It has selected one part of its text by itself, and edits it as it sees fit. */
   bySegment: boolean;
@@ -113,7 +111,6 @@ export function viewDate(id: number, byMonth: boolean, first = false): DateView 
     placeholder: field.getAttribute('placeholder') ?? '',
     language,
     statesLanguage: lineage(field).some((at) => at.getAttribute('lang')),
-    isForDates: !(field instanceof HTMLInputElement) || dateFormatOf(field) !== undefined,
     writable: isWritable(field),
     bySegment: selected > 0 && selected < textOf(field).length,
     months,

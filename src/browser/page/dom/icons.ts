@@ -3,6 +3,7 @@ import { foldSpace } from '../../../contract/text.js';
 import { isWord } from '../../../language/words.js';
 import { visibleTextBut } from './text.js';
 
+// eslint-disable-next-line local/no-word-lists -- names of fonts
 const ICON_FONT = /^[^,]*(icon|material symbols|awesome|glyph)/i;
 const LIGATURE = /^[a-z\d_-]+$/;
 const ICON_PX = 32;

@@ -1,11 +1,16 @@
 // Tells running figures (prices, counts, clocks) from numbers that name something (ids, dates).
+import { anyOf } from '../../../language/words.js';
 
 const NUMBER = /(?<![\p{L}\p{N}#_/.-])(?:[▲▼↑↓] ?)?[-+−]?(\p{Sc} ?[-+−]?)?(\d(?:[\d.,:'/-]*\d)?)/gu;
 const DECIMAL = /^(\d{1,3}([,.']\d{3})+([.,]\d+)?|\d+[.,]\d+)$/;
 const CLOCK = /^\d+(:\d\d)+([.,]\d+)?$/;
 const MONEY_OR_SHARE = /^ ?[%\p{Sc}]/u;
 const UNIT = /^ ?(\p{Ll}|\p{Lu}{1,3}(?!\p{L}))/u;
-const AGE = /\b(just now|(\d+|an?|a few) ?\p{L}+ ago)\b/giu;
+const SPAN = String.raw`(?:\d+ ?|${anyOf('oneOrFew')} ?)\p{L}{1,12}?`;
+const AGE = new RegExp(
+  String.raw`(?<![a-z\d])(?:${anyOf('justNow')}|${SPAN}(?: |(?![a-z]))${anyOf('agoAfter')}|${anyOf('agoBefore')} ${SPAN})(?!\p{L})`,
+  'giu',
+);
 /** A longer whole number is more often an id or a year than a count. */
 const COUNT = /^\d{1,3}$/;
 const MARK = '\ufffc';

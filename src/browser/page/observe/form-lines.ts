@@ -1,6 +1,6 @@
 // The repeated lines of a form, such as an invoice's.
 import { sameName } from '../../../contract/names.js';
-import { anyOf } from '../../../language/times.js';
+import { anyOf } from '../../../language/words.js';
 import { captionAbove, columnHeaderOf } from '../dom/columns.js';
 import { FIELDS, TOGGLE_ROLES } from '../dom/roles.js';
 import { contains, lineage } from '../dom/tree.js';
