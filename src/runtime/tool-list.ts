@@ -82,7 +82,7 @@ export function listing(tool: Tool): Listing {
   const tests = expect?.items?.properties ?? {};
   if (tests.any) tests.any.items = someOf('text');
   for (const rare of ['column', 'name_contains', 'nth']) delete tests[rare];
-  for (const [name, field] of tool.name === 'browser_click' ? [] : Object.entries(inputSchema.properties ?? {}))
+  for (const field of tool.name === 'browser_click' ? [] : Object.values(inputSchema.properties ?? {}))
     Object.assign(field, withShortDescriptions(field));
   const step = inputSchema.properties?.steps?.items?.properties;
   if (step?.arguments) step.arguments = { ...someOf('ref'), description: 'Any that the tool takes' };

@@ -41,7 +41,12 @@ const LAYOUTS: Record<string, (question: string, options: (option: Option) => st
 const SENT = `JSON.stringify([...document.querySelectorAll(':checked')].map(({ id }) => id))`;
 
 test.each(Object.entries(LAYOUTS))('%s', async (_, layout) => {
-  const group = (question: string, type: string, texts: string[], nameOf = (_text: string) => question) => {
+  const group = (
+    question: string,
+    type: string,
+    texts: string[],
+    nameOf: (text: string) => string = () => question,
+  ) => {
     const input = (text: string) =>
       `<input type="${type}" name="${nameOf(text)}" id="${question}-${text}" value="v${texts.indexOf(text)}" ${text === 'Fax' ? 'checked' : ''}>`;
     const options = (option: Option) => texts.map((text) => option(input(text), text, `${question}-${text}`)).join('');
@@ -106,7 +111,21 @@ describe('a group', () => {
     expect(await fill(html, fields)).toEqual(['a', 'b', 'c']);
   });
 
-  test("does not go by another field's label, or by one of its options", async () => {
+  test.each([
+    ['list', '<ul><li>INV-7<li><input type="checkbox"> INV-8</ul>'],
+    [
+      'card',
+      '<div><h3>INV-7</h3><p>Paid</p></div><div><input type="checkbox" aria-label="Select"><h3>INV-8</h3></div>',
+    ],
+  ])('does not go by the record above it in a %s', async (_, html) => {
+    const page = await bench.openUnseen(html);
+    for (const wanted of [{ name: 'INV-7' }, { role: 'checkbox', within: 'INV-7' }]) {
+      const fields = [{ find: { ...wanted, wait_ms: 1 }, value: 'true' }];
+      refused(await page.call('browser_fill', { fields }), 'target_not_found');
+    }
+  });
+
+  test("does not go by another field's label", async () => {
     const page = await bench.openUnseen(`<form><label for="town">Town</label><input id="town" disabled hidden><input>
       <div>${box('Lunch')}${box('Tea')}</div></form>`);
     const find = { name: 'Town', role: 'group', wait_ms: 1 };

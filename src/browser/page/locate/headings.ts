@@ -1,6 +1,6 @@
 // Which heading a field stands under.
 import { FIELDS } from '../dom/roles.js';
-import { isRendered, precedes } from '../dom/tree.js';
+import { contains, isRendered, lineage, precedes } from '../dom/tree.js';
 
 export const HEADINGS = 'h1,h2,h3,h4,h5,h6,[role=heading],summary,legend';
 
@@ -20,6 +20,15 @@ export function headingAfter(heading: Element, element: Element, box: Element): 
   const isBetween = (field: Element): boolean =>
     later !== undefined && precedes(heading, field) && precedes(field, later);
   return later && [...box.querySelectorAll(FIELDS)].some(isBetween) ? later : undefined;
+}
+
+/** Where two sections have boxes that are built alike, the second starts with its box and not with its heading. */
+export function startOf(heading: Element, previous: Element): Element {
+  const boxOf = (one: Element, other: Element): Element => lineage(one).findLast((at) => !contains(at, other)) ?? one;
+  const [box, before] = [boxOf(heading, previous), boxOf(previous, heading)];
+  const isAlike = box.localName === before.localName && box.classList[0] === before.classList[0];
+  // A box that holds nothing but the first heading is a title bar, and its fields may come in the next.
+  return isAlike && before.textContent.trim() !== previous.textContent.trim() ? box : heading;
 }
 
 export function hasSections(box: Element): boolean {

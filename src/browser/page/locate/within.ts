@@ -9,7 +9,7 @@ import { contains, descendants, isLargePage, isRendered, lineage, precedes } fro
 import { Columns } from './cells.js';
 import type { Piece } from './pieces.js';
 import { Items } from './context.js';
-import { HEADINGS, headingAfter, levelOf } from './headings.js';
+import { HEADINGS, headingAfter, levelOf, startOf } from './headings.js';
 import { peersOf } from './lists.js';
 import { Records } from './records.js';
 
@@ -217,7 +217,7 @@ class WithinText implements Within {
       );
       const root = this.records.around(heading) ?? closed ?? opened.at(-1) ?? heading;
       const end = headings.slice(index + 1).find((next) => levelOf(next) <= levelOf(heading) && isRendered(next));
-      return [{ heading, root, end, next: headings.slice(index + 1).find(isRendered) }];
+      return [{ heading, root, end: end && startOf(end, heading), next: headings.slice(index + 1).find(isRendered) }];
     }));
   }
 }

@@ -28,6 +28,10 @@ const isTransfer = ({ role, element }: Found): boolean => role === 'group' && is
 const isAlike = (one: Element, other: Element): boolean =>
   one.localName === other.localName && one.classList[0] === other.classList[0];
 
+/** In a list, the item above may only lack a field of its own. */
+const mayBeRecordAbove = ({ holder, branch }: Caption): boolean =>
+  holder.parentElement === branch.parentElement && isAlike(holder, branch) && !holder.matches('td,label,:has(label)');
+
 const sentName = ({ element }: Found): string => element.getAttribute('name')?.replace(/\[\d*\]$/, '') ?? '';
 
 /** A rule, a heading or an empty line ends a part of a form. */
@@ -67,7 +71,7 @@ export class Captions {
     return this.toggles.flatMap((first): Captioned[] => {
       const { caption, distance = 0, name } = this.captionOf(first, isWanted) ?? {};
       const members = caption && this.membersFrom(first, caption);
-      if (!members) return [];
+      if (!members || (members.length === 1 && mayBeRecordAbove(caption))) return [];
       const holdsValue = distance === 0 || members.length > 1;
       return [{ found: asGroup(first, members, this.toggles, name), distance, holdsValue }];
     });
@@ -79,7 +83,7 @@ export class Captions {
       const isLabelled = labelsOf(found.element).some(hasArea);
       const { caption, distance = 0 } =
         (isToggle(found) || isLabelled ? undefined : this.captionOf(found, isWanted)) ?? {};
-      if (!caption) return [];
+      if (!caption || (mayBeRecordAbove(caption) && !isEditor(found))) return [];
       // What a widget shows of its value or its placeholder is inside it. Any other text may be the label's own value.
       const between = this.captionsOf(found).slice(0, distance);
       if (!isEditor(found) && between.some(({ branch }) => branch === caption.branch)) return [];
