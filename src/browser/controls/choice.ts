@@ -44,6 +44,9 @@ class Chooser extends OptionFinder {
     this.field.picked = true;
     await this.page.beginChoosing(this.id);
     const before = await this.shown();
+    // Any other text may be a placeholder, which is no value to go back to.
+    const isChip = (text: string): boolean => before.chips.some(({ texts }) => texts.includes(text));
+    if (before.certain || (before.texts.length > 0 && before.texts.every(isChip))) this.field.held = before.texts;
     try {
       await this.choose(before);
     } catch (error) {

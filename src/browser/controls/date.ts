@@ -258,7 +258,9 @@ class DatePicker extends Widget {
       if (this.field.staysFocused || (await this.holds())) return true;
       if (this.ignored) break;
       // What a mask made of the text may show its format.
-      this.learn({ ...(await this.view()), months: [] });
+      // So does the way that it rewrote a date which could be read in only one way.
+      const { year, month, day } = moment;
+      this.learn({ ...(await this.view()), months: [] }, day === undefined ? undefined : { year, month, day });
     }
     return false;
   }

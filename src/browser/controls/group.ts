@@ -1,5 +1,6 @@
 // A group of radio buttons, checkboxes or toggle buttons, set by the labels of those that are to be on.
 import { operate } from '../act/click.js';
+import { unlessGone } from '../errors.js';
 import { refreshInternals } from '../locate/discover.js';
 import { compareChoices } from './compare.js';
 import { readAndCompare, type Control } from './field.js';
@@ -12,6 +13,7 @@ export const group: Control = {
       if (id === undefined) return;
       pressed.push(id);
       await operate(action, { world, id }, 'Space');
+      await action.page(world).awaitDrawn(id).catch(unlessGone);
     }
   },
   async read(action, field) {

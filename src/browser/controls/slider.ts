@@ -102,17 +102,15 @@ class Slider extends Widget {
 
   /** For a spin button that ignores keys. It ends where a click no longer brings it nearer. */
   private async clickSteppers(buttons: number[]): Promise<void> {
+    const distance = (): number => Math.abs(this.wanted - this.value);
+    const start = distance();
     for (const button of this.wanted > this.value ? buttons.toReversed() : buttons) {
-      for (
-        let clicks = 0, left = Infinity;
-        Math.abs(this.wanted - this.value) < left && clicks < MOST_CLICKS;
-        clicks++
-      ) {
-        left = Math.abs(this.wanted - this.value);
-        if (left === 0) return;
+      for (let clicks = 0, left = Infinity; distance() > 0 && distance() < left && clicks < MOST_CLICKS; clicks++) {
+        left = distance();
         await this.click(button).catch(unlessOutOfReach);
         this.view = await this.page.viewSlider(this.id);
       }
+      if (distance() < start) return;
     }
   }
 

@@ -1,5 +1,6 @@
 // Checkboxes, switches, toggle buttons and single radio buttons.
 import { operate } from '../act/click.js';
+import { unlessGone } from '../errors.js';
 import { refreshInternals } from '../locate/discover.js';
 import { compareChoices } from './compare.js';
 import { readAndCompare, type Control } from './field.js';
@@ -10,6 +11,7 @@ export const toggle: Control = {
     const before = await toggle.read(action, field);
     if (before?.match === 'exact') return;
     await operate(action, target, 'Space');
+    await action.page(field.world).awaitDrawn(target.id).catch(unlessGone);
     if (before?.values[0] === 'mixed' && (await toggle.read(action, field))?.match === 'different')
       await operate(action, target, 'Space');
   },

@@ -18,6 +18,7 @@ export { viewSlider } from './slider.js';
 export { suggestionsFor } from './suggestion.js';
 export { consumedBy, shownTags } from './tags.js';
 export { focusField, insertLines, keepCaretAtEnd } from './text.js';
+export { awaitDrawn } from './toggle.js';
 export { nextMove } from './transfer.js';
 export { setValue } from './value.js';
 export { rowOnWheel, turnWheelTo } from './wheels.js';

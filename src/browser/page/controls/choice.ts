@@ -36,7 +36,6 @@ import { nativeOptions } from './select.js';
 import { describeChip, tagsOf } from './tags.js';
 import { boxOf, hasWords, isWritable, points, textsOf, typedIn, widgetOf } from './widget.js';
 
-const ROW_LEVELS = 5;
 const OPENS_POPUP = '[aria-haspopup]:not([aria-haspopup=false])';
 
 /** A button that only acts must not be pressed by a fill. */
@@ -44,7 +43,10 @@ export function opensPopup(field: Element): boolean {
   if (isWritable(field) || field.matches('a[href]:not([href="#"],[aria-haspopup])')) return false;
   if (field.matches(OPENS_POPUP) || parentOf(field)?.matches(OPENS_POPUP) || isBareSelect(field)) return true;
   // On a phone's form, the whole row invites the tap.
-  if (isTextInput(field)) return lineage(field).slice(0, ROW_LEVELS).some(points);
+  if (isTextInput(field)) {
+    const line = lineage(field);
+    return points(field) || (!field.closest('a[href],tr') && line.slice(1, line.indexOf(boxOf(field)) + 1).some(points));
+  }
   return field.matches('button:not([role],[aria-pressed])') && labelsOf(field).length > 0;
 }
 

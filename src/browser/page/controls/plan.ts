@@ -153,7 +153,7 @@ export function planField({ id, follow, ...asked }: PlanRequest): FieldPlan {
 
 /** These read as their parts. The parts of the others are options. */
 const MADE_OF_PARTS = new Set<FieldKind>(['boxes', 'date', 'segments']);
-/** A choice puts itself back, and the others cannot be given what they read as. */
+/** A choice notes its own old value, and the others cannot be given what they read as. */
 const NOT_RESTORED = new Set<FieldKind>(['choice', 'segments', 'terminal']);
 
 /** Undefined if it has left the page. */

@@ -1,12 +1,21 @@
 // Checkboxes, switches, toggle buttons and single radio buttons.
 import { invalidArguments } from '../../../contract/errors.js';
 import { quote } from '../../../contract/text.js';
+import { isDrawnControl } from '../dom/drawn.js';
 import { roleOf, TOGGLE_ROLES } from '../dom/roles.js';
 import { checkedState } from '../dom/state.js';
+import { elementOf } from '../locate/registry.js';
 import { onlyValue, unavailable, type Kind } from './kind.js';
 
 function parseToggle(value: string | undefined): boolean | undefined {
   return /^(true|false)$/i.test(value ?? '') ? value?.toLowerCase() === 'true' : undefined;
+}
+
+/** A drawn control is read by where its knob is, or by its colour, which take a moment to change. */
+export async function awaitDrawn(id: number): Promise<void> {
+  const control = elementOf(id);
+  const moving = isDrawnControl(control) ? (control.parentElement ?? control).getAnimations({ subtree: true }) : [];
+  await Promise.allSettled(moving.filter((one) => one instanceof CSSTransition).map(({ finished }) => finished));
 }
 
 export const toggle: Kind = {

@@ -133,7 +133,9 @@ function removerIn(chip: Element): Element | undefined {
   return (
     parts.findLast((part) => part.matches(BUTTONS) && (isIcon(part) || isNamed(part))) ??
     parts.find((part) => isIcon(part) && /^[×✕✖x]$/i.test(part.textContent.trim())) ??
-    parts.find((part) => isIcon(part) && points(part) && !points(parentOf(part)))
+    parts.find((part) => isIcon(part) && points(part) && !points(parentOf(part))) ??
+    // A chip that is a button itself ends in its cross.
+    (chip.matches('a,[role=button]') ? [...chip.children].slice(-1).find(isIcon) : undefined)
   );
 }
 
@@ -151,7 +153,7 @@ export function chipsOf(widget: Element): Chip[] {
     );
     if ((isAside(element, widget) && !isGrid) || !isRendered(element) || isWritable(element)) return;
     const holdsWidget = contains(element, widget) || descendants(element, `input,${LISTS}`).some(isRendered);
-    const chip = holdsWidget || element.matches('button,a,fieldset') ? undefined : asChip(element);
+    const chip = holdsWidget || element.matches('button,a[href],fieldset') ? undefined : asChip(element);
     const ownsButton = chip?.remover?.parentElement === element;
     if (chip?.texts.length && (ownsButton || isDrawn(element))) chips.push(chip);
     else for (const child of childrenOf(element)) if (child instanceof Element) visit(child);

@@ -1,17 +1,33 @@
 // A select that a script draws, and that has no role.
 import { labelBeside } from './captions.js';
 import { CONTROLS } from './roles.js';
-import { lineage } from './tree.js';
+import { hasArea, lineage } from './tree.js';
 
 const LEAST_WIDTH_PX = 60;
 const MOST_HEIGHT_PX = 120;
+const ARROW_PX = 32;
 
-/** A box of a field's size that takes the focus, invites a click, and has a label or a hidden value. */
+const points = (element: Element | null): boolean => !!element && getComputedStyle(element).cursor === 'pointer';
+
+/** An icon, a glyph or a shape at the end of the box. */
+function endsInArrow(box: Element): boolean {
+  const last = box.lastElementChild;
+  const parts = [...box.children].filter((part) => hasArea(part) && part.clientWidth <= ARROW_PX);
+  const isAtEnd = (part: Element): boolean => box.getBoundingClientRect().right - part.getBoundingClientRect().right <= ARROW_PX;
+  return (
+    parts.some((part) => !/[\p{L}\p{N}]/u.test(part.textContent) && isAtEnd(part)) ||
+    [box, last ?? box].some((part) => getComputedStyle(part, '::after').content !== 'none')
+  );
+}
+
+/** A box of a field's size that invites a click, takes the focus or shows an arrow, and has a label or a hidden value. */
 export function isBareSelect(element: Element): boolean {
-  if (!element.matches(':is(div,span)[tabindex="0"]:not([role],[contenteditable])')) return false;
+  if (!element.matches(':is(div,span):not([role],[contenteditable])') || !points(element)) return false;
   const { width, height } = element.getBoundingClientRect();
   if (width < Math.max(LEAST_WIDTH_PX, height * 2) || height > MOST_HEIGHT_PX) return false;
-  if (getComputedStyle(element).cursor !== 'pointer' || element.parentElement?.closest(CONTROLS)) return false;
+  if (element.parentElement?.closest(CONTROLS)) return false;
+  const isOwnBox = (): boolean => !points(element.parentElement) && !element.querySelector(`:is(${CONTROLS}):not(select)`);
+  if (!element.matches('[tabindex="0"]') && !(isOwnBox() && endsInArrow(element))) return false;
   return element.querySelector('input[type=hidden],select') !== null || labelBeside(element) !== '';
 }
 

@@ -143,7 +143,7 @@ export function isFieldRendered(field: Element): boolean {
 }
 
 const STAND_IN = '[role=combobox],[aria-haspopup=listbox]';
-const BARE_WRAPPER = 'div[tabindex="0"]:not([role],:has(label,input,button,a))';
+const BARE_WRAPPER = 'div[tabindex="0"]:not([role],:has(label,input,button,a[href]))';
 const SEARCH_BOX = 'input:not([name],[id],[type=checkbox],[type=radio],[type=hidden])';
 
 /** The widget that a page shows in place of a select that it has hidden. */
