@@ -78,7 +78,10 @@ test("an option's hidden value counts only where no label could be meant", async
 
 describe('a field that changes as it gets the focus', () => {
   test.each([
-    ['writes its text anew', `<input id="shown" value="5.00" onfocus="queueMicrotask(() => (this.value = '5'))" onchange="keep(this)">`],
+    [
+      'writes its text anew',
+      `<input id="shown" value="5.00" onfocus="queueMicrotask(() => (this.value = '5'))" onchange="keep(this)">`,
+    ],
     ...['edit.focus()', 'setTimeout(() => edit.focus())'].map((focus) => [
       `gives way to another input by ${focus}`,
       `<input id="shown" value="5,00" onfocus="this.hidden = true; edit.hidden = false; ${focus}"><input id="edit" type="number"
@@ -95,7 +98,10 @@ describe('a field that changes as it gets the focus', () => {
 test('an amount that fills from the right gets all its places', async () => {
   const page = await bench.open(`<label>Amount <input id="field" value="0.00"
     oninput="this.value = (this.value.replace(/\\D/g, '') / 100).toFixed(2)"></label>`);
-  for (const [value, held] of [['1234.5', '1234.50'], ['70', '70.00']]) {
+  for (const [value, held] of [
+    ['1234.5', '1234.50'],
+    ['70', '70.00'],
+  ]) {
     confirmed(await page.fill({ Amount: value }));
     expect(await page.evaluate('field.value')).toBe(held);
   }
@@ -106,7 +112,10 @@ describe('a fill that fails', () => {
     const page = await bench.open(`<label>Note <input id="note"></label>
       <label>Boxes <input id="boxes" value="5" onchange="this.value = Math.min(this.value, 99)"></label>`);
     const result = await page.fill({ Note: 'Fragile', Boxes: '120' });
-    expect(result).toMatchObject({ status: 'failed', fields: [{ effect: 'confirmed' }, { value: '99', restored: true }] });
+    expect(result).toMatchObject({
+      status: 'failed',
+      fields: [{ effect: 'confirmed' }, { value: '99', restored: true }],
+    });
     expect(await page.evaluate('[note.value, boxes.value]')).toEqual(['Fragile', '5']);
   });
 
@@ -115,7 +124,9 @@ describe('a fill that fails', () => {
       onclick="event.target.ariaSelected = event.target.ariaSelected !== 'true'">
       <li role="option" aria-selected="true">Monday<li role="option" aria-selected="false">Friday</ul>`);
     expect(await page.fill({ Days: ['Friday', 'Sunday'] })).toMatchObject({ fields: [{ restored: true }] });
-    expect(await page.evaluate(`[...document.querySelectorAll('[aria-selected=true]')].map((day) => day.innerText)`)).toEqual(['Monday']);
+    expect(
+      await page.evaluate(`[...document.querySelectorAll('[aria-selected=true]')].map((day) => day.innerText)`),
+    ).toEqual(['Monday']);
   });
 
   test("keeps an editor's formatting", async () => {
@@ -138,7 +149,8 @@ test('Enter goes to the last field of a fill, until something else is pressed', 
 });
 
 test('the two inputs of a range are committed with Enter', async () => {
-  const page = await bench.open(`<div style="border:1px solid" onkeydown="event.key === 'Enter' && report('kept', [from.value, until.value])">
+  const page =
+    await bench.open(`<div style="border:1px solid" onkeydown="event.key === 'Enter' && report('kept', [from.value, until.value])">
     <input id="from" aria-label="From" style="border:0"><input id="until" aria-label="Until" style="border:0"></div>`);
   confirmed(await page.fill({ From: '2027-03-04', Until: '2027-03-09' }));
   expect(site.events('kept').at(-1)).toEqual(['2027-03-04', '2027-03-09']);

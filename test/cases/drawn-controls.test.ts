@@ -11,7 +11,8 @@ async function open(html: string) {
   return { page, fill, state: () => page.evaluate('state ?? null') };
 }
 
-const PILL = 'position:relative;display:inline-block;width:44px;height:22px;border-radius:11px;background:#999;cursor:pointer';
+const PILL =
+  'position:relative;display:inline-block;width:44px;height:22px;border-radius:11px;background:#999;cursor:pointer';
 const KNOB = 'position:absolute;top:2px;left:2px;width:18px;height:18px;border-radius:50%;background:#fff';
 
 describe('controls with no role', () => {
@@ -48,7 +49,8 @@ describe('controls with no role', () => {
   });
 
   test('a hidden input is set through the face that is drawn after it', async () => {
-    const face = (text: string) => `<div style="cursor:pointer" onclick="this.previousElementSibling.checked ^= 1">${text}</div>`;
+    const face = (text: string) =>
+      `<div style="cursor:pointer" onclick="this.previousElementSibling.checked ^= 1">${text}</div>`;
     const { page, fill } = await open(`<input id="wrap" type="checkbox" hidden>${face('Gift wrap')}`);
     confirmed(await fill('Gift wrap', 'true'));
     expect(await page.evaluate('wrap.checked')).toBe(true);
@@ -81,7 +83,8 @@ describe('a spin button with no text to type in', () => {
     ['a number between signs', '<span id="count">2</span>', 'textContent'],
     ['a read-only input', '<input id="count" aria-label="Guests" readonly value="2" size="2">', 'value'],
   ])('%s is clicked to its value, and put back if it stops short', async (_, field, text) => {
-    const { fill, state } = await open(`<div><label>Guests</label><div><button onclick="add(-1)">−</button>${field}<button
+    const { fill, state } =
+      await open(`<div><label>Guests</label><div><button onclick="add(-1)">−</button>${field}<button
       onclick="add(1)">+</button></div></div>
       <script>const add = (step) => (count.${text} = state = Math.min(5, Number(count.${text}) + step))</script>`);
     confirmed(await fill('Guests', '4'));
@@ -144,7 +147,10 @@ describe('a cell', () => {
   const cell = { role: 'gridcell', name: 'Bolts' };
 
   test.each([
-    ['opens its editor elsewhere', '<table role="grid"><tr><td>7<td role="gridcell" ondblclick="edit(this)">Bolts</table>'],
+    [
+      'opens its editor elsewhere',
+      '<table role="grid"><tr><td>7<td role="gridcell" ondblclick="edit(this)">Bolts</table>',
+    ],
     [
       'is painted on a canvas',
       `<canvas><table role="grid"><tr><td role="gridcell">7<td role="gridcell" tabindex="-1"
@@ -157,7 +163,9 @@ describe('a cell', () => {
   });
 
   test("that opens its whole record's form gets nothing typed there", async () => {
-    const { page, fill } = await open(`<table role="grid"><tr><td role="gridcell" ondblclick="edit(this, '<input>')">Bolts</table>${EDITOR}`);
+    const { page, fill } = await open(
+      `<table role="grid"><tr><td role="gridcell" ondblclick="edit(this, '<input>')">Bolts</table>${EDITOR}`,
+    );
     failed(await fill(cell, 'Nuts'), 'browser_input_incomplete');
     expect(await page.evaluate(`document.querySelector('textarea').value`)).toBe('');
   });

@@ -291,7 +291,9 @@ class DatePicker extends Widget {
       return this.readings(text).some(isAlike) ? 'reformatted' : 'different';
     }
     const ends =
-      this.moments.length > texts.length ? text.split(momentsIn([text])?.length === 2 ? '/' : BETWEEN_DATES) : texts;
+      this.moments.length > texts.length
+        ? text.split(text === this.given && !BETWEEN_DATES.test(text) ? '/' : BETWEEN_DATES)
+        : texts;
     const isHeld = (moment: Moment, index: number): boolean =>
       this.readings(ends[index] ?? '').some((reading) => isSame(moment, reading, this.picked));
     return this.moments.every(isHeld) ? 'reformatted' : 'different';

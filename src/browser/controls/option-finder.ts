@@ -144,6 +144,13 @@ export class OptionFinder extends Widget {
     return path && this.followPath(path);
   }
 
+  /** A box that completes its text in place shows its list only when asked. This key moves no selection. */
+  private async dropDown(wanted: string): Promise<Offer> {
+    await this.key('Alt+ArrowDown');
+    const offer = await this.offer(wanted);
+    return offer.open ? this.awaitOffer(wanted, ({ count }) => count > 0) : offer;
+  }
+
   /** The list, with the option in it if there is one. */
   async find(wanted: string, opened: Offer, holdBack: boolean): Promise<Offer> {
     const steps = stepsOf(wanted);
@@ -154,6 +161,7 @@ export class OptionFinder extends Widget {
     if (opened.search !== undefined && (!opened.match || opened.fetched)) {
       const label = opened.match?.label ?? (await this.page.labelToSearch(this.id, wanted));
       offer = await this.search(opened.search, label.split(/ [/>›»→] /).at(-1) ?? label, wanted, holdBack);
+      if (!offer.open && offer.editable) offer = await this.dropDown(wanted);
       if (offer.match || (!opened.match && opened.branches.length === 0)) return this.scrollThrough(wanted, offer);
       await this.clearSearch(opened.search);
       offer = await this.openList(wanted);

@@ -13,7 +13,11 @@ async function holdsOld(action: Action, { world, plan, held }: Field): Promise<b
   return JSON.stringify(await action.page(world).heldBy(plan.id, plan.kind, plan.parts)) === JSON.stringify(held);
 }
 
-async function enterOld(action: Action, { world, plan, held = [], several: asList }: Field, mode?: TypingMode): Promise<void> {
+async function enterOld(
+  action: Action,
+  { world, plan, held = [], several: asList }: Field,
+  mode?: TypingMode,
+): Promise<void> {
   const typing = AS_TEXT.has(plan.kind) || (plan.kind === 'date' && held.join('') === '');
   const several = !typing && (held.length !== 1 || asList === true);
   const target = { world, id: await action.page(world).partOf(plan.id) };

@@ -45,7 +45,9 @@ export function opensPopup(field: Element): boolean {
   // On a phone's form, the whole row invites the tap.
   if (isTextInput(field)) {
     const line = lineage(field);
-    return points(field) || (!field.closest('a[href],tr') && line.slice(1, line.indexOf(boxOf(field)) + 1).some(points));
+    return (
+      points(field) || (!field.closest('a[href],tr') && line.slice(1, line.indexOf(boxOf(field)) + 1).some(points))
+    );
   }
   return field.matches('button:not([role],[aria-pressed])') && labelsOf(field).length > 0;
 }

@@ -13,7 +13,8 @@ const points = (element: Element | null): boolean => !!element && getComputedSty
 function endsInArrow(box: Element): boolean {
   const last = box.lastElementChild;
   const parts = [...box.children].filter((part) => hasArea(part) && part.clientWidth <= ARROW_PX);
-  const isAtEnd = (part: Element): boolean => box.getBoundingClientRect().right - part.getBoundingClientRect().right <= ARROW_PX;
+  const isAtEnd = (part: Element): boolean =>
+    box.getBoundingClientRect().right - part.getBoundingClientRect().right <= ARROW_PX;
   return (
     parts.some((part) => !/[\p{L}\p{N}]/u.test(part.textContent) && isAtEnd(part)) ||
     [box, last ?? box].some((part) => getComputedStyle(part, '::after').content !== 'none')
@@ -26,7 +27,8 @@ export function isBareSelect(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
   if (width < Math.max(LEAST_WIDTH_PX, height * 2) || height > MOST_HEIGHT_PX) return false;
   if (element.parentElement?.closest(CONTROLS)) return false;
-  const isOwnBox = (): boolean => !points(element.parentElement) && !element.querySelector(`:is(${CONTROLS}):not(select)`);
+  const isOwnBox = (): boolean =>
+    !points(element.parentElement) && !element.querySelector(`:is(${CONTROLS}):not(select)`);
   if (!element.matches('[tabindex="0"]') && !(isOwnBox() && endsInArrow(element))) return false;
   return element.querySelector('input[type=hidden],select') !== null || labelBeside(element) !== '';
 }

@@ -2,7 +2,7 @@
 import { foldSpace } from '../../../contract/text.js';
 import { captionsBefore } from './captions-before.js';
 import { captionAbove, cellAround, columnHeaderOf } from './columns.js';
-import { isDrawnControl, looksLikeSwitch } from './drawn.js';
+import { isDrawnControl, looksLikeSwitch, transferPartsOf } from './drawn.js';
 import { CONTROLS, drawnBoxOf, faceOf, FIELDS, isNativeToggle, labelsOf } from './roles.js';
 import { spokenText } from './icons.js';
 import { visibleText } from './text.js';
@@ -76,7 +76,7 @@ function textBeside(
 }
 
 /** The same, where the page has marked the caption as a label. */
-export const labelBeside = (field: Element): string => textBeside(field, undefined, 0);
+export const labelBeside = (field: Element): string => (isHalfOfTransfer(field) ? '' : textBeside(field, undefined, 0));
 
 /** For a control that is drawn with no role. The text on a switch or a stepper is its state, and no name. */
 export function drawnNameOf(control: Element, role: string): string {
@@ -149,7 +149,15 @@ const GUESSES: ((field: Element) => string)[] = [
   (field) => tidy(field.getAttribute('name')),
 ];
 
+/** The label of a transfer list is not that of its first half. */
+const isHalfOfTransfer = (field: Element): boolean =>
+  field.matches(LISTS) && lineage(field).slice(1, LABEL_LEVELS).some(transferPartsOf);
+
 export function guessFieldName(field: Element): string {
+  if (isHalfOfTransfer(field))
+    return (
+      textBeside(field, lineage(field).find(transferPartsOf)) || headingOver(field) || tidy(field.getAttribute('name'))
+    );
   for (const guess of GUESSES) {
     const name = guess(field);
     if (name) return name;
@@ -159,5 +167,6 @@ export function guessFieldName(field: Element): string {
 
 /** All that a field might be called, down to its internal name. */
 export function guessedNamesOf(field: Element): string[] {
+  if (isHalfOfTransfer(field)) return [guessFieldName(field)].filter(Boolean);
   return [...new Set(GUESSES.map((guess) => guess(field)))].filter(Boolean);
 }
