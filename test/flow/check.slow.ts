@@ -121,6 +121,19 @@ test.each(['one list', 'a search', "the record's page"])('skip_existing by %s se
   expect(site.records).toHaveLength(3);
 });
 
+test("a record's page may have its name as a heading, and say in words that there is none", async () => {
+  const { site } = serve([]);
+  const url = bench.site.route('/card', ({ query }) =>
+    query.code === 'K-0001' ? '<h1>Firma 1 &amp; Söhne</h1><p>Limit: 1001.50<p>Seit: 2027-03-02' : 'No records found',
+  );
+  const { rows } = await run(
+    site.flowWith(`{ url: '${url}?code={{code}}', compare: { Name: '{{name}}', Seit: '{{since}}' } }`),
+    csvOf(customers(2)),
+    { checkOnly: true },
+  );
+  expect(verdicts(rows)).toEqual(['done matches', 'mismatch missing']);
+});
+
 test('two equal rows need two records', async () => {
   const { site } = serve([]);
   site.faultOf = (_, attempt) => (attempt === 2 ? 'error, not stored' : undefined);

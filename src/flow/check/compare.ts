@@ -16,6 +16,8 @@ export interface Shown {
 export interface Comparison {
   differences: string[];
   doubts: string[];
+  /** The page has none of the fields, so it may not be the record's. */
+  isBlank?: boolean;
 }
 
 const MOST_SAMPLES = 300;

@@ -33,13 +33,13 @@ export interface ListContent {
   isEnough?: boolean;
 }
 
-export function findingOf({ differences, doubts }: Comparison): Finding {
+export function findingOf({ differences, doubts, isBlank }: Comparison): Finding {
   if (differences.length > 0) return { result: 'differs', message: differences.join(' ') };
   if (doubts.length === 0) return { result: 'matches' };
   return {
     result: 'unreadable',
     message: `It could not be compared. ${[...new Set(doubts)].join(' ')}`,
-    isLasting: true,
+    isLasting: !isBlank,
   };
 }
 

@@ -2,6 +2,7 @@
 import { LIMITS } from '../../contract/limits.js';
 import type { Description } from '../../contract/names.js';
 import { quote } from '../../contract/text.js';
+import { hasWord } from '../../language/words.js';
 import { isAbsence } from '../../library/operation.js';
 import type { Tab } from '../../library/tab.js';
 import { explained } from '../explain.js';
@@ -97,10 +98,10 @@ export class Lookup {
     });
   }
 
-  private async listIn(tab: Tab, mark: number, { expected: { find } }: Sought): Promise<Listing> {
-    const listing = await readListing(tab, this.check, find, this.comparer);
+  private async listIn(tab: Tab, mark: number, { expected }: Sought): Promise<Listing> {
+    const listing = await readListing(tab, this.check, expected, this.comparer);
     if (!listing) await requireServed(tab, mark);
-    if (!listing) throw unreadable(`The page has no list with a column ${quote(find[0]?.name ?? '')}.`);
+    if (!listing) throw unreadable(`The page has no list with a column ${quote(expected.find[0]?.name ?? '')}.`);
     // A list whose rows were refused looks like an empty one, or like the one before the search.
     await requireServed(tab, mark).catch((error: unknown) => {
       if (!(error instanceof Unserved) || listing.content.rows.length === 0) throw error;
@@ -112,8 +113,11 @@ export class Lookup {
   private async recordIn(tab: Tab, { expected }: Sought): Promise<Finding> {
     if (!this.check.find && expected.fields.length + expected.lines.length === 0)
       return findingOf({ differences: [], doubts: ['The row filled no field. Give the check a compare or a find.'] });
-    const finding = findingOf(await compareRecord(tab, expected, this.comparer, this.onlyCreates));
+    const comparison = await compareRecord(tab, expected, this.comparer, this.onlyCreates);
+    const finding = findingOf(comparison);
     if (finding.result !== 'matches') await requireServed(tab);
+    if (comparison.isBlank && !this.check.find && hasWord('noResults', await tab.text()))
+      return { result: 'missing', message: 'The site says that it has no such record.' };
     return finding;
   }
 

@@ -8,6 +8,7 @@ import { hasWord } from '../../language/words.js';
 import { anyOf } from '../../language/words.js';
 import type { Tab } from '../../library/tab.js';
 import type { ToolArguments } from '../../tools/registry.js';
+import { glance } from '../conditions.js';
 import type { Check } from '../flow.js';
 import { columnOf, joined, type Comparer, type Comparison, type Shown } from './compare.js';
 import { textOf, type Expected, type Wanted } from './expected.js';
@@ -26,6 +27,11 @@ export const tableWith = (header: string, waitMs = 1): ToolArguments<'browser_re
   purpose: 'table',
   wait_ms: waitMs,
 });
+
+function unlessOtherTable(error: unknown): undefined {
+  if (hasCode(error, 'target_ambiguous', 'expectation_failed')) return undefined;
+  throw error;
+}
 
 /** The list with these columns, or undefined if the page has none. */
 async function readColumns(
@@ -75,17 +81,33 @@ async function isEmptyList(tab: Tab, find: Wanted[]): Promise<boolean> {
 export async function readListing(
   tab: Tab,
   { pages = 'all', next }: Check,
-  find: Wanted[],
+  { find, fields }: Expected,
   comparer: Comparer,
 ): Promise<Listing | undefined> {
   const names = find.map(({ name }) => name);
-  const table = await readColumns(tab, names, { scope: tableWith(names[0] ?? ''), pages, next }, comparer);
+  const read = (header = ''): ReturnType<typeof readColumns> =>
+    readColumns(tab, names, { scope: tableWith(header), pages, next }, comparer);
+  const table = await read(names[0]).catch(async (error: unknown) => {
+    if (!hasCode(error, 'target_ambiguous')) throw error;
+    // The list is the one of those tables that also has a column to compare.
+    for (const { name } of [...find.slice(1), ...fields]) {
+      const own = await read(name).catch(unlessOtherTable);
+      if (own) return own;
+    }
+    throw error;
+  });
   if (table) return new Listing(table, comparer);
   const cards = await readColumns(tab, names, { format: 'records', pages: 1 }, comparer);
   const all =
     cards && pages !== 1 ? await readColumns(tab, names, { format: 'records', pages, next }, comparer) : cards;
   if (all) return new Listing(all, comparer);
   return (await isEmptyList(tab, find)) ? new Listing({ columns: names, rows: [] }, comparer) : undefined;
+}
+
+/** A record's name or title often stands over its page, with no label. */
+async function isHeading(tab: Tab, field: Wanted): Promise<boolean> {
+  const name = textOf(field);
+  return /\p{L}/u.test(name) && (await glance(tab, [{ role: 'heading', name }])) === true;
 }
 
 async function compareFields(tab: Tab, fields: Wanted[], comparer: Comparer): Promise<Comparison> {
@@ -110,15 +132,21 @@ async function compareFields(tab: Tab, fields: Wanted[], comparer: Comparer): Pr
         : `The page shows no ${quote(field.name)}.`;
       // Many pages leave out a field that is empty.
       const isLeftOut = !candidates && textOf(field) === '';
-      shown.set(field, value === undefined ? (isLeftOut ? { value: '' } : lack) : { ...more, value });
+      if (value !== undefined) shown.set(field, { ...more, value });
+      else if (isLeftOut || (!candidates && !field.mayBeHidden && (await isHeading(tab, field))))
+        shown.set(field, { value: textOf(field) });
+      else shown.set(field, lack);
     }
   }
   const comparison = comparer.fields(fields, (field) => shown.get(field) ?? '');
-  const sawSome = [...shown.values()].some((one) => typeof one !== 'string' && one.value !== '');
-  const wantsSome = fields.some((field) => textOf(field) !== '');
-  if (sawSome || (fields.length > 0 && !wantsSome) || comparison.differences.length + comparison.doubts.length > 0)
-    return comparison;
-  return { differences: [], doubts: fields.length > 0 ? ['The page shows none of the fields.'] : [] };
+  const isShown = (field: Wanted): boolean => typeof shown.get(field) !== 'string';
+  const telling = fields.filter((field) => textOf(field) !== '');
+  if (telling.length === 0 || telling.some(isShown) || comparison.differences.length > 0) return comparison;
+  return {
+    differences: [],
+    doubts: [`The page shows no ${telling.map(({ name }) => quote(name)).join(', ')}.`],
+    isBlank: true,
+  };
 }
 
 /** In a table, or in the repeated fields of a form. */
@@ -133,10 +161,7 @@ async function compareLines(tab: Tab, lines: Wanted[][], comparer: Comparer, isW
   const isFilled = form.lines.some(({ free }) => !free);
   for (const header of isFilled ? [] : names) {
     const args = { scope: tableWith(header), format: 'table', pages: 'all' } as const;
-    const table = await readColumns(tab, names, args, comparer).catch((error: unknown) => {
-      // Another table may have a column of that name, so the next name is tried.
-      if (!hasCode(error, 'target_ambiguous', 'expectation_failed')) throw error;
-    });
+    const table = await readColumns(tab, names, args, comparer).catch(unlessOtherTable);
     if (!table) continue;
     if (table.missing) throw unreadable(`Its lines were not read to their end. ${table.missing}`);
     const listing = new Listing(table, comparer);
@@ -159,5 +184,5 @@ export async function compareRecord(
 ): Promise<Comparison> {
   const parts = [await compareFields(tab, fields, comparer)];
   if (lines.length > 0) parts.push(await compareLines(tab, lines, comparer, isWhole));
-  return joined(parts);
+  return { ...joined(parts), isBlank: parts[0]?.isBlank };
 }
