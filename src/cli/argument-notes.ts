@@ -85,7 +85,12 @@ const FOR_ONE_TOOL: Record<string, Notes> = {
     snapshot_format: '`dom_refs_v1` is a flat list of refs. Default: `semantic_v2`',
     'pid window_id': 'Bind this browser window, and list its tabs',
   },
-  browser_navigate: { url: 'An `http` or `https` URL, or `about:blank`', history: 'In place of `url`' },
+  browser_navigate: {
+    url: 'An `http` or `https` URL, or `about:blank`',
+    history: 'In place of `url`',
+    resubmit: 'Lets a reload or a step in history send a form again',
+  },
+  browser_changed_fields: { refs: 'Fields that `browser_fill` has set' },
   browser_tabs: { action: 'What to do. `select` brings a tab to the front of its window', url: 'For `open`' },
   browser_click: { modifiers: 'Keys to hold, such as `Shift` or `Mod`' },
   browser_type: {

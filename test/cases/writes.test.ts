@@ -67,6 +67,23 @@ describe('a refused write keeps a click from confirmed', () => {
     expect(confirmed(await page.click('Abmelden')).changes.failed_requests).toBeUndefined();
   });
 
+  test.each([
+    ['a worker', (send) => `new Worker(URL.createObjectURL(new Blob([${JSON.stringify(send)}])))`],
+    ['a callback that is not followed', (send) => `new ResizeObserver(() => (window.sent ??= ${send})).observe(save)`],
+  ])('sent by %s', async (_, sending) => {
+    const url = answering('/api', 500, {});
+    const page = await bench.open(hopeful(sending(`${post(url)}.then(() => fetch('${site.url('/shown')}'))`)));
+    site.page('', '/shown');
+    const { mark } = ok(await page.call('browser_writes'));
+    const clicking = page.click('Save', { expect: [{ text: 'Over' }] });
+    await site.request('/shown');
+    await page.evaluate(`save.after('Over')`);
+    expect(ok(await clicking).effect).toBe('unverifiable');
+    expect(ok(await page.call('browser_writes', { since: mark })).writes).toMatchObject([
+      { outcome: 'refused', cause: 'unknown' },
+    ]);
+  });
+
   test('also where what was expected came', async () => {
     const page = await bench.open(hopeful(post(answering('/busy', 503, 'Later', { 'retry-after': '7' }))));
     const { mark } = ok(await page.call('browser_writes'));
@@ -85,17 +102,29 @@ describe('a refused write keeps a click from confirmed', () => {
   });
 });
 
+const AS_JSON = `headers: { 'content-type': 'application/json' }`;
+const failingAcrossSites = () =>
+  site.route('/in', ({ method }, response) => {
+    const allowed = { 'access-control-allow-origin': '*', 'access-control-allow-headers': '*' };
+    response.writeHead(method === 'OPTIONS' ? 204 : 500, allowed).end();
+  });
+
 describe('a request to another site', () => {
-  const failing = () =>
-    site.otherUrl(new URL(answering('/in', 500, {}, { 'access-control-allow-origin': '*' })).pathname);
+  const failing = () => site.otherUrl(new URL(failingAcrossSites()).pathname);
 
   test('is no write where the page does not read its answer', async () => {
     const url = failing();
     const { clicked, writes } = await saving(
-      `${post(url, {}, "mode: 'no-cors'")}; ${post(url)}; navigator.sendBeacon('/in')`,
+      `${post(url, {}, "mode: 'no-cors'")}; ${post(url)}; ${post(url, {}, AS_JSON)}; navigator.sendBeacon('/in')`,
     );
     expect(confirmed(clicked).changes.failed_requests).toBeUndefined();
     expect(writes).toEqual([]);
+  });
+
+  test('is one where the page looks at its answer', async () => {
+    const { clicked, writes } = await saving(`${post(failing())}.then((answer) => answer.ok)`);
+    expect(clicked.effect).toBe('unverifiable');
+    expect(writes).toMatchObject([{ outcome: 'refused' }]);
   });
 
   test('is one where it holds what was entered', async () => {

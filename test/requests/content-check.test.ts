@@ -29,6 +29,7 @@ test.each([
   ['a.zip', '<?xml version="1.0"?><Error><Code>AccessDenied</Code></Error>', 'AccessDenied'],
   ['a.xml', '<Error><Code>AccessDenied</Code></Error>', 'AccessDenied'],
   ['a.xlsx', 'Bitte anmelden', 'anmelden'],
+  ['a.pdf', '401 Unauthorized', 'Unauthorized'],
   ['a.csv', '请先登录', '登录'],
   ['a.pdf', 'PK\x03\x04', 'an archive'],
   ['a.xlsx', '%PDF-1.7', 'a PDF'],

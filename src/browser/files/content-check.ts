@@ -1,6 +1,7 @@
 // Whether a download is what its name says. A link whose sign-in has lapsed leads to a page, an error or nothing, which
 // the browser saves under the name of the file.
 import { createReadStream } from 'node:fs';
+import { STATUS_CODES } from 'node:http';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { cut, quote } from '../../contract/text.js';
@@ -33,6 +34,10 @@ const BINARY = new Set<Format | undefined>(['pdf', 'archive', 'picture']);
 const NOUNS: Partial<Record<Format, string>> = { pdf: 'a PDF', archive: 'an archive', picture: 'a picture' };
 const PROLOGUE = /^(\s|<\?xml[^>]*>|<!--[^]*?-->)*/;
 const HTML_START = /^<(!doctype html|html|head|title|body|script|meta|link|style|form|div|h1|p|br|b|center|pre)[\s>/]/i;
+const HTTP_REASONS = Object.entries(STATUS_CODES).flatMap(([status, reason]) =>
+  Number(status) >= 400 ? [reason] : [],
+);
+const HTTP_ERROR = new RegExp(`^(\\d{3}\\W*)?(${HTTP_REASONS.join('|')})\\b`, 'i');
 const HEAD_BYTES = 256 * 1024;
 /** A longer text is content, whatever words it has. */
 const MESSAGE_CHARS = 300;
@@ -59,7 +64,7 @@ function errorInstead(text: string, format: Format | undefined): string | undefi
     isJson && text.startsWith('{') && text.length <= 10 * MESSAGE_CHARS && refusalInBody(text, {}) !== undefined;
   const isMarkup = /^<[a-z!][^<>\n]*>/i.test(text);
   const isLine = isShort && !isJson && !isMarkup && (format === 'table' ? !/[,;\t\n]/.test(text) : true);
-  const soundsLikeError = isLine && (hasWord('refusal', text) || hasWord('signIn', text));
+  const soundsLikeError = isLine && (hasWord('refusal', text) || hasWord('signIn', text) || HTTP_ERROR.test(text));
   if (format === undefined || format === 'text' || format === 'page') return undefined;
   const isWrong =
     isRefusal ||

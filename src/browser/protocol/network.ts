@@ -52,7 +52,8 @@ function headersOf(headers: Protocol.Network.Headers): Headers {
   return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
 }
 
-export const hostOf = (url: string): string => (URL.canParse(url) ? new URL(url).hostname : '');
+export const hostOf = (url: string): string =>
+  URL.canParse(url) ? new URL(url.replace(/^blob:(?=http)/, '')).hostname : '';
 
 export function onRequests(page: CdpSession, listener: RequestListener): void {
   page.on('Network.requestWillBeSent', ({ requestId: id, request, type = '', frameId, ...event }) => {

@@ -84,7 +84,7 @@ function wordsIn(value: unknown): string {
   const inner = isFields(fields.data) ? fields.data.message : undefined;
   const message = [inner, ...[...MESSAGE_KEYS, 'title'].map((key) => fields[key])].map(wordsIn).find(Boolean);
   const details = ERROR_KEYS.map((key) => wordsIn(fields[key])).find(Boolean);
-  if (message ?? details) return [...new Set([message, details])].filter(Boolean).join(': ');
+  if (message ?? details) return [...new Set([message, details])].filter(Boolean).join(' ');
   return Object.entries(value)
     .flatMap(([key, one]) => (wordsIn(one) ? `${key}: ${wordsIn(one)}` : []))
     .join('; ');

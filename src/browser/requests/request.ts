@@ -52,7 +52,7 @@ export class TrackedRequest {
   /** Without its query. */
   readonly url: string;
   readonly type: string;
-  readonly role: RequestRole | undefined;
+  role: RequestRole | undefined;
   /** When the headers of its answer came, or it failed. */
   answeredAt: number | undefined;
   endedAt: number | undefined;
@@ -73,6 +73,7 @@ export class TrackedRequest {
   private isList = false;
   private isCacheOnly = false;
   private isAnswerRead = false;
+  private isReadingSeen = false;
   private wasTransmitted = false;
   /** Where it was sent on to, once a redirect has made a GET of it. */
   private redirectedTo: string | undefined;
@@ -194,7 +195,9 @@ export class TrackedRequest {
     if (isSingleSignOn(url) && !isSigningIn) this.refusal = { by: 'sign_in', isClean: false };
   }
 
-  onResponse({ status, headers, mimeType, isFromCache }: Response): void {
+  /** `isWatched`: an action is running, so the page would be seen to read the answer to a request that it caused. */
+  onResponse({ status, headers, mimeType, isFromCache }: Response, isWatched = false): void {
+    this.isReadingSeen = isWatched && this.cause === 'action';
     if (isFromCache) this.onCacheOnly();
     this.mimeType = mimeType;
     // The site has let the page read it, and whether the page does so cannot be seen.
@@ -263,6 +266,7 @@ export class TrackedRequest {
     if (isOpaque) return !this.carriesInput;
     if (this.intent !== 'unknown' || this.carriesInput || this.isAnswerRead || isBackend) return false;
     if ('authorization' in headers) return false;
+    if (this.isReadingSeen) return true;
     // Trackers send plain text, which spares them a preflight, and are what blockers and filtering resolvers stop.
     return !headers['content-type']?.includes('json') || NEVER_SENT.test(this.refusal?.error ?? '');
   }

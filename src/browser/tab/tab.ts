@@ -249,9 +249,11 @@ export class Tab {
     this.traffic.follow(cdp);
     this.requestLog.follow(cdp);
     if (facts.environment) applyEnvironment(cdp, facts.environment, cdp === this.cdp);
-    autoAttach(cdp, ['iframe', ...WORKER_TYPES], (child) =>
-      child.info.type === 'iframe' ? void this.follow(child.cdp, child.info) : resume(child.cdp),
-    ).catch(() => undefined);
+    autoAttach(cdp, ['iframe', ...WORKER_TYPES], (child) => {
+      if (child.info.type === 'iframe') return void this.follow(child.cdp, child.info);
+      if (child.info.type === 'worker') this.traffic.follow(child.cdp, true);
+      resume(child.cdp);
+    }).catch(() => undefined);
     if (facts.headless) interceptFileChoosers(cdp, true);
     if (facts.owned) emulateFocus(cdp, true);
     if (facts.owned) runInEachDocument(cdp, PRINT_SCRIPT);

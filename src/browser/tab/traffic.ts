@@ -3,7 +3,6 @@ import type { Session } from '../../session/session.js';
 import type { PageSignal, RequestRole } from '../page/types.js';
 import type { CdpSession } from '../protocol/connection.js';
 import {
-  hostOf,
   onRequests,
   requestBody,
   responseBody,
@@ -14,6 +13,7 @@ import {
 import { onSignal } from '../protocol/signals.js';
 import { isWholeBody, retryAfterMs } from '../requests/answer.js';
 import { LongPolls } from '../requests/long-polls.js';
+import { Habits, type ActionState } from '../requests/habits.js';
 import { SAFE_METHODS } from '../requests/payload.js';
 import { TrackedRequest } from '../requests/request.js';
 import { RESPONSE_BODY_MS } from '../timing.js';
@@ -43,8 +43,6 @@ const FOLLOWED_TYPES = new Set([...DATA_TYPES, 'Script', 'Stylesheet']);
 const WHOLE_TYPES = /^(text|application)\/(json|html|xml|css|javascript)$/;
 const MOST_KEPT = 200;
 const MOST_FAILURES = 3;
-const MOST_ENTERED = 100;
-const SHORTEST_ENTERED = 2;
 const MESSAGE_CHARS = 200;
 const ERRORS = { sign_in: 'redirected to a sign-in page', body: 'the answer reports an error', http: undefined };
 
@@ -52,6 +50,7 @@ export const hasContent = (status = 0): boolean => status >= 200 && status < 300
 
 function asksForPassword({ status, headers }: Response): boolean {
   const challenge = headers['www-authenticate'] ?? headers['proxy-authenticate'];
+  // eslint-disable-next-line local/no-word-lists -- HTTP's schemes
   return (status === 401 || status === 407) && /\b(basic|digest|ntlm)\b/i.test(challenge ?? '');
 }
 
@@ -85,18 +84,14 @@ export class Traffic {
   /** What the page has said of the requests that it is about to make. */
   private readonly announced = new Map<string, { role: RequestRole; opaque?: boolean }>();
   private readonly longPolls = new LongPolls();
-  /** What this document asked for before any action. */
-  private readonly ownEndpoints = new Set<string>();
-  /** The other sites that this document has loaded data from. */
-  private readonly backends = new Set<string>();
   private readonly failures = new Set<TrackedRequest>();
-  private entered: string[] = [];
+  private habits = new Habits();
   private documentRequest: string | undefined;
   private documentMethod = 'GET';
   private hasCommitted = false;
   private committedAt = 0;
   private actionAt = 0;
-  private action: 'none yet' | 'running' | 'over' = 'none yet';
+  private action: ActionState = 'none yet';
 
   constructor(
     private readonly mainFrameId: string,
@@ -111,7 +106,8 @@ export class Traffic {
     return [...reported, ...this.possibleWrites].some(({ isOpen, answeredAt }) => isOpen && answeredAt !== undefined);
   }
 
-  follow(cdp: CdpSession): void {
+  /** Of a worker's requests, only those that may be writes. */
+  follow(cdp: CdpSession, isWorker = false): void {
     onSignal<PageSignal>(cdp, (signal) => {
       if (this.announced.size >= MOST_KEPT) this.announced.clear();
       if (signal.type === 'request') this.announced.set(signal.url, signal);
@@ -121,7 +117,10 @@ export class Traffic {
       for (const [id, followed] of this.open) if (followed.cdp === cdp) this.end(id);
     });
     onRequests(cdp, {
-      sent: (request, redirectStatus) => this.onSent(cdp, request, redirectStatus),
+      sent: (request, redirectStatus) => {
+        const isIgnored = isWorker && SAFE_METHODS.has(request.method) && redirectStatus === undefined;
+        if (!isIgnored) this.onSent(cdp, request, redirectStatus);
+      },
       transmitted: (id) => this.open.get(id)?.request.onTransmitted(),
       responded: (id, response) => this.onResponse(cdp, id, response),
       ended: (id, error, wasGivenUp) => {
@@ -149,10 +148,7 @@ export class Traffic {
 
   /** A request that holds one of these is the caller's business, whatever sends it and wherever it goes. */
   noteEntered(values: (string | undefined)[]): void {
-    const telling = values.flatMap((value) => value?.trim() ?? []).filter((value) => value.length >= SHORTEST_ENTERED);
-    this.entered = [...this.entered, ...telling.filter((value) => value !== 'true' && value !== 'false')].slice(
-      -MOST_ENTERED,
-    );
+    this.habits.noteEntered(values);
   }
 
   /** The requests made since then that the page is still waiting for. Without `since`, weak signs of a long poll will do. */
@@ -184,7 +180,7 @@ export class Traffic {
         refusal &&
         (kind === 'read' || (kind === 'write' && isRoutine)) &&
         DATA_TYPES.has(type) &&
-        (!isCrossSite || this.backends.has(hostOf(url))) &&
+        (!isCrossSite || this.habits.isBackend(url)) &&
         !asked.slice(index + 1).some((one) => one.shape === shape && one.url === url && one.outcome === 'accepted'),
     );
   }
@@ -210,8 +206,8 @@ export class Traffic {
       if (isOrphan && !isNew && !isReading) this.end(id);
     }
     if (!isMain) return;
-    for (const kept of [this.announced, this.ownEndpoints, this.backends]) kept.clear();
-    this.entered = [];
+    for (const kept of [this.announced]) kept.clear();
+    this.habits = new Habits();
     this.action = 'none yet';
     // A page that is restored from the back/forward cache makes no request, and came by GET.
     this.isPosted = isFetched && !this.hasCommitted && this.documentMethod === 'POST';
@@ -232,24 +228,22 @@ export class Traffic {
     if (redirectStatus !== undefined) return this.open.get(id)?.request.onRedirect(sent, redirectStatus);
     if (!FOLLOWED_TYPES.has(type)) return;
     const byScript = type === 'XHR' || type === 'Fetch';
-    const { role, opaque = false } = (byScript && this.announced.get(url)) || {};
+    const { role: told, opaque = false } = (byScript && this.announced.get(url)) || {};
     if (byScript) this.announced.delete(url);
     const isPersons = this.session.control.driver === 'person';
     const request = new TrackedRequest(sent, {
-      role,
+      role: told,
       isPersons,
       isOpaque: opaque,
-      isBackend: sent.isCrossSite && this.backends.has(hostOf(url)),
-      entered: this.entered,
+      isBackend: sent.isCrossSite && this.habits.isBackend(url),
+      entered: this.habits.entered,
       storedBody: () => storedBody(cdp, id),
       // What a person types can be anywhere in an answer.
       censor: (words) => (isPersons ? '' : cut(this.session.host.secrets.redact(words), MESSAGE_CHARS)) || undefined,
     });
     if (sent.hasBody && sent.body === undefined) void requestBody(cdp, id).then((body) => request.takeBody(body));
-    const { shape } = request;
-    const isUnprompted = byScript && !isPersons && request.cause !== 'action' && !request.carriesInput;
-    if (isUnprompted && this.action === 'none yet' && this.ownEndpoints.size < MOST_KEPT) this.ownEndpoints.add(shape);
-    request.isRoutine = isUnprompted && this.ownEndpoints.has(shape);
+    if (byScript) this.habits.weigh(request, this.action);
+    const { shape, role } = request;
 
     const previous = this.recent.findLast((one) => one.shape === shape);
     if (previous && (previous.answeredAt ?? 0) > Math.max(this.actionAt, this.committedAt))
@@ -297,12 +291,12 @@ export class Traffic {
     if (!followed) return;
     const { request } = followed;
     followed.cdp = cdp;
-    request.onResponse(response);
+    request.onResponse(response, this.action === 'running');
     // Chromium loads the body of a fetch that must not be stored only as the page reads it, which may be never.
     const mayStall = request.type === 'Fetch' && headers['cache-control']?.includes('no-store');
     followed.hasFiniteBody = WHOLE_TYPES.test(mimeType) && !mayStall && status !== 204;
-    if (request.kind === 'read' && hasContent(status) && mimeType.endsWith('json') && this.backends.size < MOST_KEPT)
-      this.backends.add(hostOf(request.url));
+    if (request.kind === 'read' && hasContent(status) && mimeType.endsWith('json'))
+      this.habits.noteBackend(request.url);
     followed.isReading = !request.isRoutine && request.needsBody(response);
     if (followed.isReading) {
       void responseBody(cdp, id, (text) => isWholeBody(text, response)).then((body) => {

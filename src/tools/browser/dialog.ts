@@ -37,7 +37,7 @@ function openDialog(tab: Tab, id: string | undefined): Dialog {
 
 export const browserDialog = defineTool({
   name: 'browser_dialog',
-  description: 'Inspect or answer an alert, confirm, prompt or HTTP sign-in (username, with prompt_text or secret).',
+  description: 'Inspect or answer an alert, confirm, prompt or HTTP sign-in (username and prompt_text or secret).',
   kind: 'action',
   area: 'browser',
   listed: 'always',

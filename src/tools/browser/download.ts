@@ -21,7 +21,7 @@ const DONE = {
 
 export const browserDownload = defineTool({
   name: 'browser_download',
-  description: 'Download by clicking a ref or from a url, or wait on a download_id. Never overwrites.',
+  description: 'Download by a click or from a url, or await a download_id. Never overwrites.',
   kind: 'action',
   destructive: false,
   area: 'browser',

@@ -31,7 +31,7 @@ function entryLine({ time, level, text, source, method, url, type, http_status, 
 
 export const browserLogs = defineTool({
   name: 'browser_logs',
-  description: "The page's console with uncaught errors, or the tab's requests.",
+  description: 'The console with uncaught errors, or requests.',
   kind: 'read',
   area: 'browser',
   listed: 'always',

@@ -12,7 +12,7 @@ import { pageLines } from './text.js';
 
 export const browserNavigate = defineTool({
   name: 'browser_navigate',
-  description: 'Open a url in the tab, or move through its history.',
+  description: 'Open a url, or move through history.',
   kind: 'action',
   destructive: false,
   area: 'browser',

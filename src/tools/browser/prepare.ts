@@ -16,7 +16,7 @@ const side = z.number().int().min(100).max(8_192);
 
 export const browserPrepare = defineTool({
   name: 'browser_prepare',
-  description: 'Launch a browser. With url, also opens it and returns a snapshot.',
+  description: 'Launch a browser. With url, returns its snapshot.',
   kind: 'control',
   area: 'browser',
   listed: 'always',

@@ -19,7 +19,7 @@ const TITLE_CHARS = 60;
 
 export const browserSave = defineTool({
   name: 'browser_save',
-  description: 'Save the page or an element as a file. Never overwrites.',
+  description: 'Save the page or an element. Never overwrites.',
   kind: 'control',
   observed: true,
   area: 'browser',

@@ -14,7 +14,7 @@ import { verdictOf } from '../../contract/evidence.js';
 
 export const browserTabs = defineTool({
   name: 'browser_tabs',
-  description: 'List, open, close or select tabs. Any tab takes calls by tab_id, selected or not.',
+  description: 'List, open, close or select tabs. Unselected tabs take calls too.',
   kind: 'control',
   observed: true,
   destructive: true,

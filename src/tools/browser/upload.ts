@@ -11,7 +11,7 @@ import { pageLines } from './text.js';
 
 export const browserSetInputFiles = defineTool({
   name: 'browser_set_input_files',
-  description: 'Upload files or a folder through a file input, the button that opens its chooser, or a drop zone.',
+  description: 'Upload files or a folder to a file input, its button or a drop zone.',
   kind: 'action',
   area: 'browser',
   listed: 'always',
