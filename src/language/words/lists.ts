@@ -22,7 +22,7 @@ export const LISTS = {
     zh: '上一页|上一頁|上页|上頁|前页|上一个|上一個|第一页|第一頁',
     ja: '前|前へ|前のページ|前ページ|前の|最初|最初のページ',
     ko: '이전|처음',
-    de: 'vorherige|vorherigen|vorige|erste|ersten|neuere',
+    de: 'vorherige|vorherigen|vorheriger|vorige|erste|ersten|neuere',
     fr: 'précédent|précédente|précédents|première',
     es: 'anterior|anteriores|primera|primero',
     pt: 'anterior|anteriores|primeira|primeiro',

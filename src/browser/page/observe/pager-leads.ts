@@ -175,6 +175,8 @@ function byPlaces(all: Control[], scene: Scene): Leads | undefined {
 function amongGroups(scene: Scene): Leads | undefined {
   for (const read of [byHints, byAddresses, byPlaces]) {
     const found = scene.groups.flatMap((group) => read(group, scene) ?? []);
+    // The nearest is the list's own. Another pair may step from one record to the next.
+    if (found[0]?.next && found[0].back) return found[0];
     // Previous and Next may be in boxes of their own.
     const [onward, backward] = [found.find(({ next }) => next), found.find(({ back }) => back?.isLive) ?? found[0]];
     const next = onward?.next ?? scene.groups.map((group) => byAddresses(group, scene)?.next).find(Boolean);
