@@ -47,11 +47,25 @@ describe('records', () => {
     const page = await bench.openUnseen(
       `<main>${rows.map((cells, at) => line(cells, at ? '' : 'font-weight: 700')).join('')}</main>`,
     );
-    expect(ok(await page.call('browser_read', { format: 'table' })).rows).toEqual(rows);
+    expect(ok(await page.call('browser_read', { format: 'table', scope: { name: 'Ort' } })).rows).toEqual(rows);
     expect(ok(await page.call('browser_read', { format: 'records' }))).toMatchObject({
       columns: rows[0],
       rows: rows.slice(1),
     });
+  });
+
+  test('of a CSS grid of bare cells are found by a caption', async () => {
+    const cells = ROWS.flatMap((row, at) => row.map((cell) => `<div style="font-weight: ${at ? 400 : 700}">${cell}</div>`));
+    const grid = `<div style="display: grid; grid-template-columns: 90px 90px">${cells.join('')}</div>`;
+    const { rows, complete } = await read(grid, { pages: 'all', format: 'table', scope: { name: 'Sum' } });
+    expect([rows, complete]).toEqual([ROWS, true]);
+  });
+
+  test('are not the subtotals of groups, or headings that span nothing', async () => {
+    const { rows } = await read(`<table><tr><th>Code<th>Place<th>Sum<tr class="group"><td>North<td><td>
+      <tr><td>A-1<td>Oslo<td>10<tr><td>A-2<td>Oulu<td>25<tr><td colspan="2">Välisumma<td>35<tr><td>South
+      <tr><td>A-3<td>Bari<td>5<tr><td colspan="2">Shipping<td>9<tr><th colspan="2">Yhteensä<td>49</table>`);
+    expect(rows.map(([code]) => code)).toEqual(['Code', 'A-1', 'A-2', 'A-3', 'Shipping']);
   });
 
   test('are taken once from a table whose last row loads more as it comes into view', async () => {

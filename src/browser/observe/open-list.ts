@@ -48,6 +48,8 @@ export class OpenList {
   /** The page has other work that never ends, such as a long poll. */
   private isRestless = false;
   private hasGrownByScroll = false;
+  /** Only a press is an action, whose timers are known. */
+  private pressedAt: number | undefined;
 
   constructor(
     private readonly tab: Tab,
@@ -85,7 +87,7 @@ export class OpenList {
   }
 
   async press(ref: string, option?: string): Promise<Arrival> {
-    const since = performance.now();
+    const since = (this.pressedAt = performance.now());
     const mayHaveActed = await this.asStop(this.inputs.press(ref, option));
     const { world } = this;
     return this.awaitChange(since, () => (mayHaveActed && world === this.world ? NEXT_PAGE_MS : 0));
@@ -167,7 +169,7 @@ export class OpenList {
         work = await workUnderWay(visit, {
           since: from,
           world: this.world,
-          timersMs: state?.fingerprint === before.fingerprint ? SLOW_PAGE_MS : 0,
+          timersMs: since === this.pressedAt && (state?.fingerprint === before.fingerprint || !state?.count) ? SLOW_PAGE_MS / 2 : 0,
         });
         const now = performance.now();
         const isNew = state !== undefined && (hasChanged?.(state) ?? state.fingerprint !== before.fingerprint);

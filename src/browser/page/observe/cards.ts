@@ -1,8 +1,8 @@
 // Repeated cards or list items: where they are, and the fields of one.
 import { foldSpace } from '../../../contract/text.js';
-import { headerText } from '../dom/columns.js';
 import { visibleText } from '../dom/text.js';
 import { childrenOf, contains, isInline, isRendered, lineage, shownChildren } from '../dom/tree.js';
+import { captionsInGrid, captionsOver, cellsOfLine, lineStartsIn } from './box-table.js';
 import { cellText, fieldText } from './table.js';
 
 /** A record's fields, each under a key that is the same in every record of its list. */
@@ -12,7 +12,6 @@ const NEVER_CARDS = 'script,style,option,br,td,th,dt,dd,svg,template,thead';
 const NAVIGATION = 'nav,header,footer,aside,[role=navigation],[role=menu],[role=menubar],[role=tablist]';
 const HEADINGS = 'h1,h2,h3,h4,h5,h6';
 const SAMPLE = 30;
-const ALIGNED_PX = 12;
 
 const elementsIn = (parent: Element): Element[] => [...childrenOf(parent)].filter((node) => node instanceof Element);
 const classOf = (element: Element): string =>
@@ -39,6 +38,13 @@ export interface CardShape {
   build: string;
   /** The captions over their columns, if they are the lines of a table that is made of boxes. */
   captions?: string[];
+  /** Its lines have no boxes of their own. */
+  isFlat?: boolean;
+}
+
+interface Cards {
+  root: Element;
+  shape: CardShape;
 }
 
 function placeOf(parent: Element): string {
@@ -75,7 +81,18 @@ function fits(element: Element, { className, build }: CardShape): boolean {
 }
 
 export function cardsOf(root: Element, shape: CardShape): Element[] {
+  if (shape.isFlat) {
+    const grid = [root, ...root.querySelectorAll('*')].find((at) => `<${placeOf(at)}` === shape.place && captionsInGrid(at)?.join() === shape.captions?.join());
+    return grid ? lineStartsIn(grid) : [];
+  }
   return (byPlace(root, shape.place).get(shape.place) ?? []).filter((element) => fits(element, shape));
+}
+
+/** Among cards that have several parts, one that is only a heading, or is called one. */
+export function isHeadingCard(card: Element, { build }: CardShape): boolean {
+  if (card.matches('[role=heading],[role=separator]')) return true;
+  if (!build.includes(',') || card.childElementCount > 1 || card.querySelector('a[href]')) return false;
+  return /head|group|divider|separator/i.test(card.className) || card.querySelector(HEADINGS)?.textContent.trim() === card.textContent.trim();
 }
 
 /** Many parts that are built alike, with much text spread evenly among them. */
@@ -92,62 +109,26 @@ function scoreOf(cards: Element[], shape: CardShape): number {
   return (total / sample.length) * cards.length * Math.log2(cards.length + 1) * alike * evenness * weight * aside;
 }
 
-const partsOf = (line: Element): Element[] => elementsIn(line).filter(isRendered);
-const textsOf = (line: Element): string[] => partsOf(line).map(cellText);
-
-/** Whether the parts of both stand side by side, in the same columns. */
-function areAligned(line: Element, other: Element): boolean {
-  const [own, others] = [line, other].map((one) => partsOf(one).map((part) => part.getBoundingClientRect())) as [
-    DOMRect[],
-    DOMRect[],
-  ];
-  const isInColumn = ({ left }: DOMRect, at: number): boolean =>
-    Math.abs(left - (others[at] as DOMRect).left) < ALIGNED_PX && left > (own[at - 1]?.left ?? -Infinity);
-  return own.length > 1 && own.length === others.length && own.every(isInColumn);
-}
-
-/** The line of captions is the first of the lines and looks unlike the others, or it is just before them. */
-function captionsOver(cards: Element[]): string[] | undefined {
-  const [first, second = first, third = second] = cards as [Element, ...Element[]];
-  const lookOf = (line: Element): string => {
-    const part = partsOf(line).find((one) => textLength(one) > 0) ?? line;
-    const { fontWeight, textTransform } = getComputedStyle(part.querySelector('b,strong') ?? part);
-    return [fontWeight, textTransform, /head|title|caption/i.test(line.className)].join();
-  };
-  const isWorded = (line: Element): boolean => textsOf(line).every((text) => !text || /^\p{L}|^[#№%]$/u.test(text));
-  const hasFigures = (line: Element): boolean => /\d/.test(line.textContent);
-  const standsOut = lookOf(first) !== lookOf(second) && lookOf(second) === lookOf(third) && !hasFigures(first);
-  const before = lineage(first)
-    .slice(0, 3)
-    .map((at) => at.previousElementSibling)
-    .find(Boolean);
-  const above = before ? [before, before.firstElementChild ?? before] : [];
-  const line = [...(standsOut ? [first] : []), ...above].find((one) => areAligned(one, second) && isWorded(one));
-  return line && areAligned(second, third) ? partsOf(line).map((part) => foldSpace(headerText(part))) : undefined;
-}
-
-export const isCaptionLine = (card: Element, { captions }: CardShape): boolean =>
-  captions !== undefined &&
-  partsOf(card)
-    .map((part) => foldSpace(headerText(part)))
-    .join() === captions.join();
-
-/** In a table of boxes that has one line, what repeats is that line's cells, or its captions. */
-function onlyLineNear([cell]: Element[]): { root: Element; shape: CardShape } | undefined {
+/** What repeats around a scope may be the cells or captions of one line of a table of boxes, which may be its only one. */
+function linesNear([cell]: Element[]): Cards | undefined {
   const next = cell?.parentElement?.nextElementSibling;
   for (const line of [cell?.parentElement, next, next?.firstElementChild]) {
     const [root, captions] = [line?.parentElement, line && captionsOver([line])];
     if (!line || !root || !captions) continue;
-    return {
-      root,
-      shape: { place: `${line.localName}<${placeOf(root)}`, className: classOf(line), build: buildOf(line), captions },
-    };
+    return { root, shape: { place: `${line.localName}<${placeOf(root)}`, className: classOf(line), build: buildOf(line), captions } };
   }
   return undefined;
 }
 
+/** A CSS grid whose children are all cells: its lines go by their first. */
+function linesOfGrid([cell]: Element[]): Cards | undefined {
+  const root = cell?.parentElement;
+  const captions = root && captionsInGrid(root);
+  return root && captions ? { root, shape: { place: `<${placeOf(root)}`, className: '', build: '', captions, isFlat: true } } : undefined;
+}
+
 /** The main list of cards inside an element, or else the one that the element is a part of. */
-export function findCards(scope: Element): { root: Element; shape: CardShape } | undefined {
+export function findCards(scope: Element): Cards | undefined {
   for (const root of lineage(scope)) {
     const lists = [...byPlace(root)].flatMap(([place, all]) => {
       const shown = all.length > SAMPLE * 10 ? all : all.filter(isRendered);
@@ -161,8 +142,9 @@ export function findCards(scope: Element): { root: Element; shape: CardShape } |
     });
     const [best] = lists.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
     if (!best) continue;
-    const line = best.shape.build === '' ? onlyLineNear(best.cards) : undefined;
-    if (line) return line;
+    const mayBeCells = best.shape.build === '' || root !== scope;
+    const lines = linesOfGrid(best.cards) ?? (mayBeCells ? linesNear(best.cards) : undefined);
+    if (lines) return lines;
     const [first, last] = [best.cards[0], best.cards.at(-1)] as [Element, Element];
     const around = lineage(first).find((at) => at !== first && contains(at, last)) ?? root;
     return { root: around, shape: { ...best.shape, captions: captionsOver(best.cards) } };
@@ -183,8 +165,8 @@ function nameOfField(element: Element): string {
   );
 }
 
-export function fieldsOf(card: Element, { captions }: CardShape): Fields {
-  if (captions) return textsOf(card).map((text, column) => [String(column), text]);
+export function fieldsOf(card: Element, { captions, isFlat }: CardShape): Fields {
+  if (captions) return cellsOfLine(card, isFlat ? captions.length : undefined).map((cell, column) => [String(column), cellText(cell)]);
   const fields: Fields = [];
   const counts = new Map<string, number>();
   const add = (name: string, text: string): void => {

@@ -1,4 +1,5 @@
 // A row of page numbers, of which one is marked as this page's.
+import { asksForPage } from '../../../contract/page-address.js';
 import { withLatinDigits } from '../../../language/list-position.js';
 import { hasWord } from '../../../language/words.js';
 import { contains, lineage } from '../dom/tree.js';
@@ -142,15 +143,16 @@ export interface PageSelect {
 
 /** A select whose options count from 1. `pages` is how many the text beside the list speaks of. */
 export function pageSelectIn(parts: Part[], pages: number | undefined): PageSelect | undefined {
-  for (const { node: element, isMarked, isAdjacent, isAfter } of parts) {
+  for (const { node: element, isMarked, isAdjacent } of parts) {
     if (!(element instanceof HTMLSelectElement) || !(isMarked || isAdjacent) || element.disabled) continue;
     const options = [...element.options].map(({ label }) => label.trim());
     if (options.length < 2 || !options.every((label, at) => numberIn(label) === at + 1)) continue;
     const words = [element.name, element.id, element.ariaLabel, element.labels[0]?.textContent, options[0]].join(' ');
     const page = element.selectedIndex + 1;
-    if (isMarked || hasWord('page', words) || pages === options.length)
+    const hasAddresses = [...element.options].some(({ value }) => URL.canParse(value, location.href) && value.includes('=') && asksForPage(new URL(value, location.href).href));
+    if (isMarked || hasAddresses || hasWord('page', words) || pages === options.length)
       return { element, isSure: true, page, first: page > 1 ? options[0] : undefined, next: options[page] };
-    if (isAfter && element.form?.method !== 'post') return { element, isSure: false };
+    if (element.form?.method !== 'post') return { element, isSure: false };
   }
   return undefined;
 }

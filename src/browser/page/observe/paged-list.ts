@@ -5,7 +5,8 @@ import { contains, descendants, isRendered, lineage, nextFrame } from '../dom/tr
 import { isRoom, windowedIn, type Windowed } from '../dom/windowed.js';
 import { elementOf, idOf, nodeOf, placed } from '../locate/registry.js';
 import type { OutlineEntry } from '../types.js';
-import { cardsOf, fieldsOf, findCards, isCaptionLine, type CardShape, type Fields } from './cards.js';
+import { cellsOfLine, isCaptionLine } from './box-table.js';
+import { cardsOf, fieldsOf, findCards, isHeadingCard, type CardShape, type Fields } from './cards.js';
 import { describeAlone } from './describe.js';
 import { pageRoot } from './list.js';
 import type { PagerQuery } from './pager-leads.js';
@@ -77,13 +78,12 @@ const tablesWith = (headers: string): Element[] =>
 function partsOf(root: Element, { cards }: ListHandle): { headers: Element[]; records: Element[] } {
   if (!cards) return sortRows(rowsIn(root));
   const all = cardsOf(root, cards).filter(isRendered);
+  if (cards.isFlat) return { headers: [], records: all };
+  const headers = all.slice(0, 1).filter((card) => isCaptionLine(card, cards.captions));
   if (all[0] instanceof HTMLTableRowElement) return sortRows(all);
-  const headers = all.slice(0, 1).filter((card) => isCaptionLine(card, cards));
+  if (cards.captions) return { headers, records: sortRows(all.slice(headers.length)).records };
   const isAside = (card: Element, index: number): boolean =>
-    index < headers.length ||
-    (cards.captions !== undefined && card.childElementCount < 2) ||
-    card.matches('[role=heading],[role=separator]') ||
-    ((index < END_ITEMS || index >= all.length - END_ITEMS) && isFiller(card));
+    isHeadingCard(card, cards) || ((index < END_ITEMS || index >= all.length - END_ITEMS) && isFiller(card));
   return { headers, records: all.filter((card, index) => !isAside(card, index)) };
 }
 
@@ -161,7 +161,7 @@ export function listState(handle: ListHandle): ListState {
   const items = all.filter((item) => !isBlank(item));
   const ends = items.length > SAMPLED ? [...items.slice(0, END_ITEMS), ...items.slice(-SAMPLED)] : items;
   const height = windowOf(root, all)?.scroller.scrollHeight;
-  const fingerprint = JSON.stringify([items.length, height, ends.map(signatureOf)]);
+  const fingerprint = JSON.stringify([items.length, height, ends.map(signatureOf), handle.cards?.isFlat && root.textContent]);
   const hasBlanks = all.slice(-SAMPLED).some((item) => isBlank(item) && cellsOf(item).length > 1);
   return { fingerprint, count: items.length, height, hasBlanks };
 }
@@ -182,7 +182,7 @@ async function readCards(
   if (!windowed) return { headers, records: read(items) };
   const drawn = (): Element[] =>
     cardsOf(root, handle.cards).filter(
-      (card) => isRendered(card) && !isRoom(card) && !isCaptionLine(card, handle.cards),
+      (card) => isRendered(card) && !isRoom(card) && !isCaptionLine(card, handle.cards.captions),
     );
   const isPending = (line: ListRecord[]): boolean =>
     holdsPlace(line.flatMap(({ fields }) => fields.map(([, text]) => text)));
@@ -239,7 +239,9 @@ export function paginationOf(handle: ListHandle, query: PagerQuery, shown?: numb
   const root = elementOf(handle.id);
   const { headers, records: items } = partsOf(root, handle);
   const head = handle.cards ? undefined : headOf(root);
-  const list = { root, items, headers: head ? [head, ...headers] : headers, shown: shown ?? items.length };
+  const last = handle.cards?.isFlat && items.at(-1);
+  const own = last ? [...items, ...cellsOfLine(last, handle.cards?.captions?.length)] : items;
+  const list = { root, items: own, headers: head ? [head, ...headers] : headers, shown: shown ?? items.length };
   const { next, more, back, ...pager } = pagerOf(list, query);
   const linkOf = (lead: Lead | undefined): Link | undefined => {
     if (!lead) return undefined;

@@ -16,12 +16,15 @@ export interface Statements extends Position {
 export const YEAR = /(?<!\d)(19|20)\d\d(?!\d)/;
 const LINE_CHARS = 160;
 
+const shownIn = (field: HTMLInputElement | HTMLSelectElement): string =>
+  field instanceof HTMLSelectElement ? (field.selectedOptions[0]?.label.trim() ?? '') : field.value;
+
 /** The text of a line with the values of its fields, and without its controls' own. */
 function textOf(node: Node, skipped: Set<Node>): string {
   if (node instanceof Text) return node.data;
   if (!(node instanceof Element) || !isRendered(node) || node.matches('script,style,svg')) return '';
   if (node instanceof HTMLInputElement || node instanceof HTMLSelectElement)
-    return ` ${/^\d+$/.exec(node.value)?.[0] ?? ''} `;
+    return ` ${/^\d+$/.exec(shownIn(node))?.[0] ?? ''} `;
   const inner = [...childrenOf(node)].map((child) => (skipped.has(child) ? ' | ' : textOf(child, skipped))).join('');
   return getComputedStyle(node).display === 'inline' ? inner : ` ${inner} `;
 }

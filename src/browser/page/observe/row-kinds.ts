@@ -1,7 +1,7 @@
 // Which rows of a list are no records: headers, headings, totals, placeholders, and rows that hold the pager.
 import { foldSpace } from '../../../contract/text.js';
 import { hasWord, isWord } from '../../../language/words.js';
-import { cellsOf, isHeaderRow } from '../dom/columns.js';
+import { cellsOf, isHeaderRow, ROWS } from '../dom/columns.js';
 import { FIELDS } from '../dom/roles.js';
 import { saysBusy } from './busy.js';
 import { directionOfName } from './pager-control.js';
@@ -13,6 +13,8 @@ const TOTAL_CLASS = /(^|[-_ ])((sub|grand)?totals?|sum|summary|footer)($|[-_ ])/
 const HEADING_CLASS = /(^|[-_ ])(group|grouping|group-header|section|heading)($| )|row-group($| )/i;
 const FIGURE = /^[^\p{L}]*\d[^\p{L}]*(\p{L}{1,3}\.?)?$|^\p{Lu}{1,3}[^\p{L}]*\d[^\p{L}]*$/u;
 
+/** The cells of a row, or of a line of boxes. */
+const partsOf = (row: Element): Element[] => (row.matches(ROWS) ? cellsOf(row) : [...row.children]);
 const spanOf = (cell: Element): number =>
   Number(cell.getAttribute('colspan') ?? cell.getAttribute('aria-colspan')) || 1;
 const textOf = (element: Element): string => foldSpace((element.shadowRoot ?? element).textContent);
@@ -37,56 +39,59 @@ export function isFiller(item: Element): boolean {
   return isAlone && (saysBusy(text) || (isOnly && hasWord('noResults', text)));
 }
 
-/** A heading, a total or a note: its first words run across columns in which records have cells of their own. */
-export function spansColumns(row: Element, columns: number): boolean {
-  const cells = cellsOf(row);
-  if (cells.length >= columns || cells.length === 0) return false;
+/** A heading or a note: its only words run across columns in which records have cells of their own. */
+function isAcross(row: Element, columns: number): boolean {
+  const cells = partsOf(row);
+  const isMarked = HEADING_CLASS.test(row.getAttribute('class') ?? '');
+  if (cells.length === 0 || (cells.length >= columns && !isMarked)) return false;
   const filled = cells.filter((cell) => textOf(cell) !== '');
-  const [first = cells.find((cell) => spanOf(cell) > 1), ...rest] = filled;
-  if (first && spanOf(first) > 1) return rest.every((cell) => FIGURE.test(textOf(cell)) || spanOf(cell) > 1);
-  return rest.length === 0 && HEADING_CLASS.test(row.getAttribute('class') ?? '');
+  // A grid that numbers its rows may draw one in several parts.
+  const isLone = cells.length === 1 && columns > 2 && !row.hasAttribute('aria-rowindex') && !row.parentElement?.querySelector('[rowspan]');
+  if (filled.length <= 1 && (isLone || (isMarked && columns > 1))) return true;
+  return (filled.length > 0 ? filled : cells.slice(-1)).every((cell) => spanOf(cell) > 1);
 }
 
-/** Whether each figure is the sum of its column in the rows above it, back to some row. */
-function addsUp(figures: Element[], cells: Element[], above: Element[]): boolean {
-  const valueOf = (cell?: Element): number =>
-    Number((cell ? textOf(cell) : '').replace('−', '-').replace(/[^\d-]/g, ''));
+/** Whether a figure is the sum of its column in these rows. Columns count from the end, as a label may span some. */
+function addsUp(figures: Element[], cells: Element[], rows: Element[]): boolean {
+  const valueOf = (cell?: Element): number => Number((cell ? textOf(cell) : '').replace('−', '-').replace(/[^\d-]/g, ''));
   return figures.some((cell) => {
-    const values = above.map((row) => valueOf(cellsOf(row)[cells.indexOf(cell)]));
+    const values = rows.map((row) => valueOf(partsOf(row).at(cells.indexOf(cell) - cells.length)));
     return values.length > 1 && valueOf(cell) !== 0 && values.reduce((sum, value) => sum + value, 0) === valueOf(cell);
   });
 }
 
-/** A label and figures, with two of three signs: its word, a look of its own, and figures that add up. */
-function isTotal(row: Element, above: Element[]): boolean {
+/** A label and figures, with two of these signs: its word, a look of its own, a label that spans, figures that add up. */
+function isTotal(row: Element, above: Element[], groupStart: number): boolean {
+  const cells = partsOf(row);
+  const filled = cells.filter((cell) => textOf(cell) !== '');
+  const [label, ...figures] = filled;
+  if (!label || !figures.every((cell) => FIGURE.test(textOf(cell)))) return false;
   const [record] = above;
-  const hasClass = TOTAL_CLASS.test(row.getAttribute('class') ?? '') && row.className !== record?.className;
-  if (!record) return false;
-  const cells = cellsOf(row);
-  const [label, ...figures] = cells.filter((cell) => textOf(cell) !== '');
-  if (!label || figures.length === 0 || !figures.every((cell) => FIGURE.test(textOf(cell)))) return false;
-  const weightOf = (cell?: Element): string =>
-    cell ? getComputedStyle(cell.querySelector('b,strong') ?? cell).fontWeight : '';
-  const standsOut = hasClass || weightOf(label) !== weightOf(cellsOf(record)[cells.indexOf(label)]);
-  const isNamed = isWord('totalRow', textOf(label)) || (standsOut && hasWord('totalRow', textOf(label)));
-  const isSum = !/\d/.test(textOf(label)) && addsUp(figures, cells, above);
-  return [standsOut, isNamed, isSum].filter(Boolean).length >= 2;
+  const hasClass = TOTAL_CLASS.test(row.className) && row.className !== record?.className;
+  if (figures.length === 0 || FIGURE.test(textOf(label))) return hasClass && !!record && filled.length < cells.length;
+  const isBold = (cell?: Element): boolean => !!cell && Number(getComputedStyle(cell.querySelector('b,strong') ?? cell).fontWeight) > 500;
+  const standsOut = hasClass || (isBold(label) && !(record && isBold(partsOf(record)[cells.indexOf(label)])));
+  const spans = spanOf(label) > 1 && (!record || cells.length < partsOf(record).length);
+  if (!record) return spans && standsOut;
+  const isNamed = (standsOut || spans ? hasWord : isWord)('totalRow', textOf(label));
+  const isSum = !/\d/.test(textOf(label)) && [above.slice(groupStart), above].some((rows) => addsUp(figures, cells, rows));
+  return [standsOut, spans, isNamed, isSum].filter(Boolean).length >= 2;
 }
 
 /** How many cells a record has. */
 export const columnCount = (rows: Element[]): number =>
-  [...rows.slice(0, 20), ...rows.slice(-5)].reduce((most, row) => Math.max(most, cellsOf(row).length), 0);
+  [...rows.slice(0, 20), ...rows.slice(-5)].reduce((most, row) => Math.max(most, partsOf(row).length), 0);
 
 export const isRecordRow = (row: Element, columns: number): boolean =>
-  row.parentElement?.localName !== 'tfoot' && !isHeaderRow(row) && !spansColumns(row, columns);
+  row.parentElement?.localName !== 'tfoot' && !isHeaderRow(row) && !isAcross(row, columns);
 
 /** Not a title, the heading of a group, a pager or a row of filters. */
 function namesColumns(row: Element, columns: number): boolean {
-  const isAcross = cellsOf(row).length === 1 && columns > 1;
+  const isTitle = cellsOf(row).length === 1 && columns > 1;
   const hasFilters =
     row.querySelector('input:not([type=checkbox],[type=hidden]),select') &&
     !row.querySelector('th,[role=columnheader]');
-  return !isAcross && !hasFilters && !row.querySelector(`table,${PAGER}`);
+  return !isTitle && !hasFilters && !row.querySelector(`table,${PAGER}`);
 }
 
 /** The rows of a table that are its header, and those that are records. */
@@ -94,16 +99,18 @@ export function sortRows(rows: Element[]): { headers: Element[]; records: Elemen
   const columns = columnCount(rows);
   const headers: Element[] = [];
   const records: Element[] = [];
-  let sinceTotal = 0;
+  const arePlain = rows.map((row) => isRecordRow(row, columns));
+  let groupStart = 0;
   for (const [index, row] of rows.entries()) {
+    if (records.length === 0 && !arePlain[index] && isHeaderRow(row) && namesColumns(row, columns)) headers.push(row);
     // Only the ends of a list hold fillers, and a long one is not looked through for them.
-    const isNearEnd = index < END_ROWS || index >= rows.length - END_ROWS;
-    const isLast = index >= rows.length - END_ROWS && !rows.slice(index + 1).some((one) => isRecordRow(one, columns));
-    if (records.length === 0 && isHeaderRow(row) && namesColumns(row, columns)) headers.push(row);
-    if (!isRecordRow(row, columns) || (isNearEnd && isFiller(row))) continue;
-    const mayBeTotal = isLast || TOTAL_CLASS.test(row.className);
-    if (mayBeTotal && isTotal(row, records.slice(sinceTotal))) sinceTotal = records.length;
+    const isNearEnd = index >= rows.length - END_ROWS;
+    const mayBeTotal = isNearEnd || !arePlain[index + 1] || TOTAL_CLASS.test(row.className) || row.childElementCount < columns;
+    const isAside = !arePlain[index] || ((isNearEnd || index < END_ROWS) && isFiller(row)) || (mayBeTotal && isTotal(row, records, groupStart));
+    if (isAside) groupStart = records.length;
     else records.push(row);
   }
-  return { headers, records };
+  // Rows that all run across the columns head nothing.
+  const wide = records.length > 0 ? [] : rows.filter((row) => row.matches('tbody > *') && !isHeaderRow(row) && textOf(row) && !isFiller(row) && !row.querySelector('table,[aria-expanded]'));
+  return { headers, records: wide.length > 2 ? wide : records };
 }

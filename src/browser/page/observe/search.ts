@@ -24,6 +24,7 @@ import { idOf } from '../locate/registry.js';
 import { withinFor, type Within } from '../locate/within.js';
 import { Captions, type Captioned } from './captioned.js';
 import { Describer, layersOf } from './describe.js';
+import { findCards } from './cards.js';
 import { pageRoot } from './list.js';
 import { prefilterFor, type Prefilter } from './prefilter.js';
 import { isCell, isTable, SUITS, takesValue, type Test } from './purposes.js';
@@ -329,7 +330,11 @@ export class Search {
       while (table && !isTable(table)) table = table.parent;
       if (table) tables.add(table);
     }
-    return [...tables];
+    if (tables.size > 0 || name === undefined) return [...tables];
+    // A table that is made of boxes has no element of its own to stand for it, so its caption does.
+    const isCaption = ({ element, kind }: Found): boolean =>
+      kind !== 'group' && element.textContent.length < name.length + 20 && isHeader(visibleText(element), name) && !!findCards(element)?.shape.captions?.some((caption) => isHeader(caption, name));
+    return this.found.filter(isCaption);
   }
 
   private prefilter(): Prefilter | undefined {
