@@ -41,6 +41,12 @@ function figuresIn(text: string): Figure[] {
   });
 }
 
+/** Some translations for scripts that run from right to left have their numbers in the order in which they are shown. */
+function reversed(figures: Figure[]): Figure[] {
+  if (figures.length !== 3 || !DASH.test(figures[2]?.before ?? '')) return [];
+  return figures.map(({ value }, at) => ({ value, before: figures[at + 1]?.before ?? '' })).reverse();
+}
+
 const isOutOf = (text: string): boolean => /^\s*[/／]\s*$/.test(text) || isWord('outOf', text);
 
 function rangeIn(figures: Figure[], shown: number): Position['range'] {
@@ -64,7 +70,7 @@ export function positionIn(written: string, shown: number): Position {
   if (figures.length > MOST_FIGURES) return {};
   // A space may group thousands, or stand between two numbers.
   const spaced = figuresIn(text.replace(/(?<=\d) (?=\d{3}(?!\d))/g, '\u00a0'));
-  const range = rangeIn(spaced, shown) ?? rangeIn(figures, shown);
+  const range = rangeIn(spaced, shown) ?? rangeIn(figures, shown) ?? rangeIn(reversed(figures), shown);
   if (range) return { range };
   const [first, second] = spaced;
   if (!first) return {};

@@ -55,7 +55,9 @@ describe('records', () => {
   });
 
   test('of a CSS grid of bare cells are found by a caption', async () => {
-    const cells = ROWS.flatMap((row, at) => row.map((cell) => `<div style="font-weight: ${at ? 400 : 700}">${cell}</div>`));
+    const cells = ROWS.flatMap((row, at) =>
+      row.map((cell) => `<div style="font-weight: ${at ? 400 : 700}">${cell}</div>`),
+    );
     const grid = `<div style="display: grid; grid-template-columns: 90px 90px">${cells.join('')}</div>`;
     const { rows, complete } = await read(grid, { pages: 'all', format: 'table', scope: { name: 'Sum' } });
     expect([rows, complete]).toEqual([ROWS, true]);

@@ -25,7 +25,8 @@ test("a range is read in each of MUI's languages", () => {
   const packs = Object.entries<any>(createRequire(import.meta.url)('@mui/material/locale'));
   const range = { from: 1001, to: 1025, total: 12_345 };
   const texts = packs.flatMap(
-    ([, pack]) => pack.components?.MuiTablePagination?.defaultProps.labelDisplayedRows?.({ ...range, count: range.total }) ?? [],
+    ([, pack]) =>
+      pack.components?.MuiTablePagination?.defaultProps.labelDisplayedRows?.({ ...range, count: range.total }) ?? [],
   );
   expect(texts.length).toBeGreaterThan(40);
   for (const text of texts) expect(positionIn(text, 25), text).toEqual({ range });

@@ -169,7 +169,10 @@ export class OpenList {
         work = await workUnderWay(visit, {
           since: from,
           world: this.world,
-          timersMs: since === this.pressedAt && (state?.fingerprint === before.fingerprint || !state?.count) ? SLOW_PAGE_MS / 2 : 0,
+          timersMs:
+            since === this.pressedAt && (state?.fingerprint === before.fingerprint || !state?.count)
+              ? SLOW_PAGE_MS / 2
+              : 0,
         });
         const now = performance.now();
         const isNew = state !== undefined && (hasChanged?.(state) ?? state.fingerprint !== before.fingerprint);

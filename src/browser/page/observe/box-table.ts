@@ -11,7 +11,8 @@ const WRAPPERS = 3;
 export function cellsOfLine(line: Element, count?: number): Element[] {
   if (count === undefined) return [...childrenOf(line)].filter((node) => node instanceof Element).filter(isRendered);
   const cells = [];
-  for (let at: Element | null = line; at && cells.length < count; at = at.nextElementSibling) if (isRendered(at)) cells.push(at);
+  for (let at: Element | null = line; at && cells.length < count; at = at.nextElementSibling)
+    if (isRendered(at)) cells.push(at);
   return cells;
 }
 
@@ -21,8 +22,14 @@ const hasFigure = (cell?: Element): boolean => /\d/.test(cell?.textContent ?? ''
 
 function areAligned(cells: Element[], others: Element[]): boolean {
   const lefts = cells.map(leftOf);
-  const isInColumn = (other: Element, at: number): boolean => Math.abs(leftOf(other) - (lefts[at] as number)) < ALIGNED_PX;
-  return cells.length > 1 && cells.length === others.length && new Set(lefts).size === lefts.length && others.every(isInColumn);
+  const isInColumn = (other: Element, at: number): boolean =>
+    Math.abs(leftOf(other) - (lefts[at] as number)) < ALIGNED_PX;
+  return (
+    cells.length > 1 &&
+    cells.length === others.length &&
+    new Set(lefts).size === lefts.length &&
+    others.every(isInColumn)
+  );
 }
 
 function lookOf(cells: Element[]): string {
@@ -35,21 +42,30 @@ function lookOf(cells: Element[]): string {
 function isCaptioned(head: Element[], lines: Element[][]): boolean {
   const [first] = lines;
   if (!first || !lines.every((cells) => areAligned(head, cells))) return false;
-  const isWorded = captionsOf(head).every((text) => !text || /^\p{L}|^[#№%]$/u.test(text)) && head.filter(hasFigure).length * 2 < head.length;
+  const isWorded =
+    captionsOf(head).every((text) => !text || /^\p{L}|^[#№%]$/u.test(text)) &&
+    head.filter(hasFigure).length * 2 < head.length;
   const isUnlike = lines.every((cells) => lookOf(cells) !== lookOf(head)) && !hasFigure(head[0]);
-  const lacksFigures = !head.some(hasFigure) && head.some((cell, at) => cell.textContent.trim() && lines.every((cells) => hasFigure(cells[at])));
+  const lacksFigures =
+    !head.some(hasFigure) &&
+    head.some((cell, at) => cell.textContent.trim() && lines.every((cells) => hasFigure(cells[at])));
   return isWorded && (isUnlike || lacksFigures);
 }
 
 /** The line of captions is the first of these lines, or stands just before them. */
 export function captionsOver(lines: Element[]): string[] | undefined {
-  const before = lineage(lines[0] as Element).slice(0, WRAPPERS).map((at) => at.previousElementSibling).find(Boolean);
+  const before = lineage(lines[0] as Element)
+    .slice(0, WRAPPERS)
+    .map((at) => at.previousElementSibling)
+    .find(Boolean);
   const all = lines.slice(0, SAMPLED_LINES).map((line) => cellsOfLine(line));
   // Headings and totals have fewer cells.
   const width = Math.max(...all.map(({ length }) => length));
   const full = all.filter(({ length }) => length === width);
   const above = [before, before?.firstElementChild].flatMap((line) => (line ? [cellsOfLine(line)] : []));
-  const head = above.find((cells) => isCaptioned(cells, full.slice(0, 3))) ?? (isCaptioned(full[0] as Element[], full.slice(1, 4)) ? full[0] : undefined);
+  const head =
+    above.find((cells) => isCaptioned(cells, full.slice(0, 3))) ??
+    (isCaptioned(full[0] as Element[], full.slice(1, 4)) ? full[0] : undefined);
   return head && captionsOf(head);
 }
 
@@ -65,7 +81,9 @@ const columnsOf = (grid: Element): number => {
 export function lineStartsIn(grid: Element): Element[] {
   const [cells, columns] = [cellsOfLine(grid), columnsOf(grid)];
   const lefts = cells.map(leftOf);
-  return cells.filter((_, at) => at >= columns && lefts[at] === lefts[0] && lefts[at + columns - 1] === lefts[columns - 1]);
+  return cells.filter(
+    (_, at) => at >= columns && lefts[at] === lefts[0] && lefts[at + columns - 1] === lefts[columns - 1],
+  );
 }
 
 export function captionsInGrid(grid: Element): string[] | undefined {
@@ -73,6 +91,8 @@ export function captionsInGrid(grid: Element): string[] | undefined {
   const head = columns > 1 ? cellsOfLine(grid).slice(0, columns) : [];
   // A gallery's cards have parts of their own.
   if (head.length < 2 || head.some((cell) => cell.querySelectorAll('*').length > 3)) return undefined;
-  const lines = lineStartsIn(grid).slice(0, 3).map((start) => cellsOfLine(start, columns));
+  const lines = lineStartsIn(grid)
+    .slice(0, 3)
+    .map((start) => cellsOfLine(start, columns));
   return isCaptioned(head, lines) && lookOf(head) !== lookOf(lines[0] as Element[]) ? captionsOf(head) : undefined;
 }

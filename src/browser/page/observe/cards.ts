@@ -82,7 +82,9 @@ function fits(element: Element, { className, build }: CardShape): boolean {
 
 export function cardsOf(root: Element, shape: CardShape): Element[] {
   if (shape.isFlat) {
-    const grid = [root, ...root.querySelectorAll('*')].find((at) => `<${placeOf(at)}` === shape.place && captionsInGrid(at)?.join() === shape.captions?.join());
+    const grid = [root, ...root.querySelectorAll('*')].find(
+      (at) => `<${placeOf(at)}` === shape.place && captionsInGrid(at)?.join() === shape.captions?.join(),
+    );
     return grid ? lineStartsIn(grid) : [];
   }
   return (byPlace(root, shape.place).get(shape.place) ?? []).filter((element) => fits(element, shape));
@@ -92,7 +94,10 @@ export function cardsOf(root: Element, shape: CardShape): Element[] {
 export function isHeadingCard(card: Element, { build }: CardShape): boolean {
   if (card.matches('[role=heading],[role=separator]')) return true;
   if (!build.includes(',') || card.childElementCount > 1 || card.querySelector('a[href]')) return false;
-  return /head|group|divider|separator/i.test(card.className) || card.querySelector(HEADINGS)?.textContent.trim() === card.textContent.trim();
+  return (
+    /head|group|divider|separator/i.test(card.className) ||
+    card.querySelector(HEADINGS)?.textContent.trim() === card.textContent.trim()
+  );
 }
 
 /** Many parts that are built alike, with much text spread evenly among them. */
@@ -115,7 +120,10 @@ function linesNear([cell]: Element[]): Cards | undefined {
   for (const line of [cell?.parentElement, next, next?.firstElementChild]) {
     const [root, captions] = [line?.parentElement, line && captionsOver([line])];
     if (!line || !root || !captions) continue;
-    return { root, shape: { place: `${line.localName}<${placeOf(root)}`, className: classOf(line), build: buildOf(line), captions } };
+    return {
+      root,
+      shape: { place: `${line.localName}<${placeOf(root)}`, className: classOf(line), build: buildOf(line), captions },
+    };
   }
   return undefined;
 }
@@ -124,7 +132,9 @@ function linesNear([cell]: Element[]): Cards | undefined {
 function linesOfGrid([cell]: Element[]): Cards | undefined {
   const root = cell?.parentElement;
   const captions = root && captionsInGrid(root);
-  return root && captions ? { root, shape: { place: `<${placeOf(root)}`, className: '', build: '', captions, isFlat: true } } : undefined;
+  return root && captions
+    ? { root, shape: { place: `<${placeOf(root)}`, className: '', build: '', captions, isFlat: true } }
+    : undefined;
 }
 
 /** The main list of cards inside an element, or else the one that the element is a part of. */
@@ -166,7 +176,11 @@ function nameOfField(element: Element): string {
 }
 
 export function fieldsOf(card: Element, { captions, isFlat }: CardShape): Fields {
-  if (captions) return cellsOfLine(card, isFlat ? captions.length : undefined).map((cell, column) => [String(column), cellText(cell)]);
+  if (captions)
+    return cellsOfLine(card, isFlat ? captions.length : undefined).map((cell, column) => [
+      String(column),
+      cellText(cell),
+    ]);
   const fields: Fields = [];
   const counts = new Map<string, number>();
   const add = (name: string, text: string): void => {

@@ -149,7 +149,10 @@ export function pageSelectIn(parts: Part[], pages: number | undefined): PageSele
     if (options.length < 2 || !options.every((label, at) => numberIn(label) === at + 1)) continue;
     const words = [element.name, element.id, element.ariaLabel, element.labels[0]?.textContent, options[0]].join(' ');
     const page = element.selectedIndex + 1;
-    const hasAddresses = [...element.options].some(({ value }) => URL.canParse(value, location.href) && value.includes('=') && asksForPage(new URL(value, location.href).href));
+    const hasAddresses = [...element.options].some(
+      ({ value }) =>
+        URL.canParse(value, location.href) && value.includes('=') && asksForPage(new URL(value, location.href).href),
+    );
     if (isMarked || hasAddresses || hasWord('page', words) || pages === options.length)
       return { element, isSure: true, page, first: page > 1 ? options[0] : undefined, next: options[page] };
     if (element.form?.method !== 'post') return { element, isSure: false };

@@ -161,7 +161,12 @@ export function listState(handle: ListHandle): ListState {
   const items = all.filter((item) => !isBlank(item));
   const ends = items.length > SAMPLED ? [...items.slice(0, END_ITEMS), ...items.slice(-SAMPLED)] : items;
   const height = windowOf(root, all)?.scroller.scrollHeight;
-  const fingerprint = JSON.stringify([items.length, height, ends.map(signatureOf), handle.cards?.isFlat && root.textContent]);
+  const fingerprint = JSON.stringify([
+    items.length,
+    height,
+    ends.map(signatureOf),
+    handle.cards?.isFlat && root.textContent,
+  ]);
   const hasBlanks = all.slice(-SAMPLED).some((item) => isBlank(item) && cellsOf(item).length > 1);
   return { fingerprint, count: items.length, height, hasBlanks };
 }

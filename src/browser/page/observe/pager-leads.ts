@@ -155,7 +155,8 @@ function byPlaces(all: Control[], scene: Scene): Leads | undefined {
   const half = group.length / 2;
   if (!Number.isInteger(half)) {
     // The last block of page numbers may hold only the one of this page.
-    if (group.length === 1 && ELLIPSIS.test(first.text) && /^[.…•·\s]+\d+\s*$/.test(first.group.textContent)) return { back: first, isGuess: true };
+    if (group.length === 1 && ELLIPSIS.test(first.text) && /^[.…•·\s]+\d+\s*$/.test(first.group.textContent))
+      return { back: first, isGuess: true };
     const isLeftOver = group.length === 1 && stated?.isSure && stated.isLast && !stated.isFirst;
     // "20 of 20" may count the records of a list that has grown.
     return isLeftOver && (position.range ?? position.fraction?.whole !== shown)

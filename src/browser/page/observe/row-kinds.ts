@@ -46,14 +46,19 @@ function isAcross(row: Element, columns: number): boolean {
   if (cells.length === 0 || (cells.length >= columns && !isMarked)) return false;
   const filled = cells.filter((cell) => textOf(cell) !== '');
   // A grid that numbers its rows may draw one in several parts.
-  const isLone = cells.length === 1 && columns > 2 && !row.hasAttribute('aria-rowindex') && !row.parentElement?.querySelector('[rowspan]');
+  const isLone =
+    cells.length === 1 &&
+    columns > 2 &&
+    !row.hasAttribute('aria-rowindex') &&
+    !row.parentElement?.querySelector('[rowspan]');
   if (filled.length <= 1 && (isLone || (isMarked && columns > 1))) return true;
   return (filled.length > 0 ? filled : cells.slice(-1)).every((cell) => spanOf(cell) > 1);
 }
 
 /** Whether a figure is the sum of its column in these rows. Columns count from the end, as a label may span some. */
 function addsUp(figures: Element[], cells: Element[], rows: Element[]): boolean {
-  const valueOf = (cell?: Element): number => Number((cell ? textOf(cell) : '').replace('−', '-').replace(/[^\d-]/g, ''));
+  const valueOf = (cell?: Element): number =>
+    Number((cell ? textOf(cell) : '').replace('−', '-').replace(/[^\d-]/g, ''));
   return figures.some((cell) => {
     const values = rows.map((row) => valueOf(partsOf(row).at(cells.indexOf(cell) - cells.length)));
     return values.length > 1 && valueOf(cell) !== 0 && values.reduce((sum, value) => sum + value, 0) === valueOf(cell);
@@ -69,12 +74,14 @@ function isTotal(row: Element, above: Element[], groupStart: number): boolean {
   const [record] = above;
   const hasClass = TOTAL_CLASS.test(row.className) && row.className !== record?.className;
   if (figures.length === 0 || FIGURE.test(textOf(label))) return hasClass && !!record && filled.length < cells.length;
-  const isBold = (cell?: Element): boolean => !!cell && Number(getComputedStyle(cell.querySelector('b,strong') ?? cell).fontWeight) > 500;
+  const isBold = (cell?: Element): boolean =>
+    !!cell && Number(getComputedStyle(cell.querySelector('b,strong') ?? cell).fontWeight) > 500;
   const standsOut = hasClass || (isBold(label) && !(record && isBold(partsOf(record)[cells.indexOf(label)])));
   const spans = spanOf(label) > 1 && (!record || cells.length < partsOf(record).length);
   if (!record) return spans && standsOut;
   const isNamed = (standsOut || spans ? hasWord : isWord)('totalRow', textOf(label));
-  const isSum = !/\d/.test(textOf(label)) && [above.slice(groupStart), above].some((rows) => addsUp(figures, cells, rows));
+  const isSum =
+    !/\d/.test(textOf(label)) && [above.slice(groupStart), above].some((rows) => addsUp(figures, cells, rows));
   return [standsOut, spans, isNamed, isSum].filter(Boolean).length >= 2;
 }
 
@@ -105,12 +112,26 @@ export function sortRows(rows: Element[]): { headers: Element[]; records: Elemen
     if (records.length === 0 && !arePlain[index] && isHeaderRow(row) && namesColumns(row, columns)) headers.push(row);
     // Only the ends of a list hold fillers, and a long one is not looked through for them.
     const isNearEnd = index >= rows.length - END_ROWS;
-    const mayBeTotal = isNearEnd || !arePlain[index + 1] || TOTAL_CLASS.test(row.className) || row.childElementCount < columns;
-    const isAside = !arePlain[index] || ((isNearEnd || index < END_ROWS) && isFiller(row)) || (mayBeTotal && isTotal(row, records, groupStart));
+    const mayBeTotal =
+      isNearEnd || !arePlain[index + 1] || TOTAL_CLASS.test(row.className) || row.childElementCount < columns;
+    const isAside =
+      !arePlain[index] ||
+      ((isNearEnd || index < END_ROWS) && isFiller(row)) ||
+      (mayBeTotal && isTotal(row, records, groupStart));
     if (isAside) groupStart = records.length;
     else records.push(row);
   }
   // Rows that all run across the columns head nothing.
-  const wide = records.length > 0 ? [] : rows.filter((row) => row.matches('tbody > *') && !isHeaderRow(row) && textOf(row) && !isFiller(row) && !row.querySelector('table,[aria-expanded]'));
+  const wide =
+    records.length > 0
+      ? []
+      : rows.filter(
+          (row) =>
+            row.matches('tbody > *') &&
+            !isHeaderRow(row) &&
+            textOf(row) &&
+            !isFiller(row) &&
+            !row.querySelector('table,[aria-expanded]'),
+        );
   return { headers, records: wide.length > 2 ? wide : records };
 }

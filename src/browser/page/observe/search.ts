@@ -333,7 +333,10 @@ export class Search {
     if (tables.size > 0 || name === undefined) return [...tables];
     // A table that is made of boxes has no element of its own to stand for it, so its caption does.
     const isCaption = ({ element, kind }: Found): boolean =>
-      kind !== 'group' && element.textContent.length < name.length + 20 && isHeader(visibleText(element), name) && !!findCards(element)?.shape.captions?.some((caption) => isHeader(caption, name));
+      kind !== 'group' &&
+      element.textContent.length < name.length + 20 &&
+      isHeader(visibleText(element), name) &&
+      !!findCards(element)?.shape.captions?.some((caption) => isHeader(caption, name));
     return this.found.filter(isCaption);
   }
 
