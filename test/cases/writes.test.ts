@@ -163,3 +163,20 @@ test("a form's post is accepted by its redirect, in a popup too", async () => {
   const { writes } = ok(await page.call('browser_writes', { since: mark, at_least: 1, wait_ms: 10_000 }));
   expect(writes).toMatchObject([{ outcome: 'accepted', http_status: 303, redirected: true }]);
 });
+
+test('an answer from the cache is told, and can be asked of the server instead', async () => {
+  const url = answering('/list', 200, '<h1>List</h1>', { 'cache-control': 'max-age=600' });
+  const page = await bench.open(url);
+  const load = async (args = {}) => {
+    ok(await page.call('browser_navigate', { url: 'about:blank' }));
+    const { mark } = ok(await page.call('browser_writes'));
+    ok(await page.call('browser_navigate', { url, ...args }));
+    const { from_cache } = ok(await page.call('browser_writes', { since: mark }));
+    return [from_cache, site.requests.filter(({ path }) => path === '/list').length];
+  };
+  expect([await load(), await load({ no_cache: true }), await load()]).toEqual([
+    [true, 1],
+    [false, 2],
+    [true, 2],
+  ]);
+});

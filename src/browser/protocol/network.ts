@@ -95,6 +95,10 @@ export function onRequests(page: CdpSession, listener: RequestListener): void {
   });
 }
 
+export function bypassCache(page: CdpSession, cacheDisabled: boolean): void {
+  page.post('Network.setCacheDisabled', { cacheDisabled });
+}
+
 /** Undefined once the page has let go of it. */
 export function requestBody(page: CdpSession, requestId: string): Promise<string | undefined> {
   return page.send('Network.getRequestPostData', { requestId }).then(

@@ -3,6 +3,7 @@ import type { Session } from '../../session/session.js';
 import type { PageSignal, RequestRole } from '../page/types.js';
 import type { CdpSession } from '../protocol/connection.js';
 import {
+  bypassCache,
   onRequests,
   requestBody,
   responseBody,
@@ -72,6 +73,8 @@ export class Traffic {
     unserved: -Infinity,
     /** A message on a WebSocket, which may be a write that nothing here can judge. */
     socketMessage: -Infinity,
+    /** One for a document or for data that the cache answered without asking the server. */
+    cached: -Infinity,
   };
 
   /** Hears of each request that its method does not show to be a read. Its `kind` may change until it is answered. */
@@ -89,6 +92,7 @@ export class Traffic {
   private documentRequest: string | undefined;
   private documentMethod = 'GET';
   private hasCommitted = false;
+  private bypassesCache = false;
   private committedAt = 0;
   private actionAt = 0;
   private action: ActionState = 'none yet';
@@ -116,6 +120,7 @@ export class Traffic {
     cdp.ended.addEventListener('abort', () => {
       for (const [id, followed] of this.open) if (followed.cdp === cdp) this.end(id);
     });
+    if (this.bypassesCache) bypassCache(cdp, true);
     onRequests(cdp, {
       sent: (request, redirectStatus) => {
         const isIgnored = isWorker && SAFE_METHODS.has(request.method) && redirectStatus === undefined;
@@ -135,6 +140,11 @@ export class Traffic {
       historyRewritten: (frameId) => frameId === this.mainFrameId && (this.isPosted = false),
       committed: (frameId, isFetched) => this.onCommitted(frameId, isFetched),
     });
+  }
+
+  bypassCache(sessions: CdpSession[], bypasses: boolean): void {
+    if (bypasses !== this.bypassesCache) for (const cdp of sessions) bypassCache(cdp, bypasses);
+    this.bypassesCache = bypasses;
   }
 
   beginAction(): void {
@@ -291,6 +301,7 @@ export class Traffic {
     if (!followed) return;
     const { request } = followed;
     followed.cdp = cdp;
+    if (response.isFromCache && DATA_TYPES.has(request.type)) this.latest.cached = performance.now();
     request.onResponse(response, this.action === 'running');
     // Chromium loads the body of a fetch that must not be stored only as the page reads it, which may be never.
     const mayStall = request.type === 'Fetch' && headers['cache-control']?.includes('no-store');

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { perform } from '../../browser/act/perform.js';
+import { perform, type Performed } from '../../browser/act/perform.js';
 import { bindingsOf } from '../../browser/tab/bindings.js';
 import { checkedUrl, navigate } from '../../browser/act/navigate.js';
 import { Visit } from '../../browser/tab/visit.js';
@@ -22,6 +22,10 @@ export const browserNavigate = defineTool({
     url: z.string().optional(),
     history: z.enum(['back', 'forward', 'reload']).optional(),
     resubmit: z.boolean().optional(),
+    no_cache: z
+      .boolean()
+      .optional()
+      .meta({ description: 'Ask the server for everything, until the next navigation by this tool', unlisted: true }),
     ...navigatingArguments,
   }),
   output: z.object({
@@ -42,9 +46,11 @@ export const browserNavigate = defineTool({
       : { url: checkedUrl(host.policy, args.url ?? '') };
     const tab = bindingsOf(session).locate(args);
     const request = { ...args, blind: true, ifInterrupted: 'doubt' } as const;
-    return Visit.run(tab, call, (visit) => perform(visit, request, (action) => navigate(action, to)), {
-      revives: true,
-    });
+    const go = (visit: Visit): Promise<Performed> => {
+      tab.traffic.bypassCache(tab.sessions, args.no_cache === true);
+      return perform(visit, request, (action) => navigate(action, to));
+    };
+    return Visit.run(tab, call, go, { revives: true });
   },
   text: (result) => [
     !result.page && !result.changes?.navigation && result.url && `still at ${result.url}`,

@@ -32,6 +32,7 @@ export const browserWrites = defineTool({
     mark: z.number(),
     writes: z.array(writeSchema),
     failed_reads: z.array(writeSchema).describe('What the current document asked its own site for, and has not got'),
+    from_cache: z.boolean().describe('A document or data came from the cache, and may be out of date'),
     socket_sent: z.boolean().describe('The page sent a message on a WebSocket, which may have been a write'),
   }),
   async run(args, { session, call, host }) {
@@ -39,7 +40,7 @@ export const browserWrites = defineTool({
     const tab = bindingsOf(session).tab(args);
     const { browser, traffic } = tab;
     if (!browser.facts.owned && !host.policy.allowsUrl(tab.url)) throw outsideScope(tab.url);
-    if (!since) return { mark: performance.now(), writes: [], failed_reads: [], socket_sent: false };
+    if (!since) return { mark: performance.now(), writes: [], failed_reads: [], from_cache: false, socket_sent: false };
     const writes = (): TrackedRequest[] => traffic.writesSince(since).filter(({ isRoutine }) => !isRoutine);
     const areAnswered = (): boolean => tab.closed || (writes().length >= least && !writes().some(isAwaited));
     const { signal, remaining } = call.deadline;
@@ -48,6 +49,7 @@ export const browserWrites = defineTool({
       mark: performance.now(),
       writes: writes().map((write) => write.toWrite()),
       failed_reads: traffic.failedReadsSince(since).map((read) => read.toWrite()),
+      from_cache: traffic.latest.cached >= since,
       socket_sent: traffic.latest.socketMessage >= since,
     };
   },
