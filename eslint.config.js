@@ -2,6 +2,7 @@ import js from '@eslint/js';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 import noImportCycle from './scripts/lint/no-import-cycle.js';
+import noWordLists from './scripts/lint/no-word-lists.js';
 
 // A folder may import from the rows below its own, and from no other.
 const LAYERS = [
@@ -98,9 +99,10 @@ export default tseslint.config(
   ...layerRules,
   {
     files: ['src/**/*.ts'],
-    plugins: { local: { rules: { 'no-import-cycle': noImportCycle } } },
+    plugins: { local: { rules: { 'no-import-cycle': noImportCycle, 'no-word-lists': noWordLists } } },
     rules: { 'local/no-import-cycle': 'error' },
   },
+  { files: ['src/**/*.ts'], ignores: ['src/language/**'], rules: { 'local/no-word-lists': 'error' } },
   {
     files: ['src/**/*.ts'],
     ignores: ['src/browser/protocol/**'],

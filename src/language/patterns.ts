@@ -1,7 +1,7 @@
 // Patterns such as dd/mm/yyyy, TT.MM.JJJJ and #.##0,00, as forms and spreadsheets write them in each language.
 import { hasPart, type Format } from './date-format.js';
 import { monthNames, type DecimalMark } from './locale.js';
-import { foldWords } from './words.js';
+import { foldWords, lazyPattern } from './words.js';
 import { LANGUAGES } from './words/entry.js';
 import { DATE_LETTERS, SEGMENT_WORDS } from './words/values.js';
 
@@ -10,7 +10,7 @@ const PART = `(?:${LETTERS.map((letter) => `${letter}{4}|${letter}{2}`).join('|'
 const TIME = String.raw`(?:h{1,2}:(?:mm|ii)(?::ss)?|чч:мм(?::сс)?|uu:mm)(?: ?(?:aa?|tt|am/pm|\(?a\|p\)?m)(?!\p{L}))?`;
 const DATE = String.raw`yyyy[年년] ?mm?[月월](?: ?dd?[日일])?|${PART}(?:[./-] ?|,? )${PART}(?:(?:[./-] ?|,? )${PART})?`;
 const NO_LETTER = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}]`;
-const PATTERN = new RegExp(`(?<!${NO_LETTER})(?:(?:${DATE})(?:(?:,? |T)${TIME})?|${TIME})(?!${NO_LETTER})`, 'iu');
+const datePattern = lazyPattern(() => `(?<!${NO_LETTER})(?:(?:${DATE})(?:(?:,? |T)${TIME})?|${TIME})(?!${NO_LETTER})`, 'iu');
 /** What a spreadsheet's pattern keeps as it is, with ISO's T and the East Asian weekday aaa. */
 const LITERAL = /("[^"]*"|\\.|\[[^\]]*\]|am\/pm|a\/p|(?<=d)T(?=h)|(?<=^y.*m.*d.*)a{3,4})/i;
 const CLOCK = /(\p{L})\1?:(\p{L})\2(:(\p{L})\4)?/iu;
@@ -31,7 +31,7 @@ const withoutLiterals = (pattern: string): string =>
 
 /** Such as "dd/mm/yyyy", in a field's label or placeholder. */
 export function datePatternIn(text: string): string | undefined {
-  const [pattern] = PATTERN.exec(text) ?? [];
+  const [pattern] = datePattern().exec(text) ?? [];
   // A length in "mm/m" has one letter twice.
   if (pattern && /^(\p{L})\1*\P{L}+\1+$/iu.test(pattern)) return undefined;
   return pattern && inEnglishLetters(pattern.split(CLOCK)[0]?.replace(/T$/, '') ?? '').length > 0 ? pattern : undefined;

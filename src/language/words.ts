@@ -66,3 +66,9 @@ export function anyOf(...concepts: Concept[]): string {
   const words = concepts.flatMap(wordsFor).sort((one, other) => other.length - one.length);
   return `(?:${words.map((word) => word.replace(/[.()+*?]/g, '\\$&')).join('|')})(?![\\p{sc=Latin}\\p{sc=Cyrillic}])`;
 }
+
+/** A pattern that is built on first use. The page's code is loaded into every document, and most never need it. */
+export function lazyPattern(source: () => string, flags: string): () => RegExp {
+  let pattern: RegExp | undefined;
+  return () => (pattern ??= new RegExp(source(), flags));
+}

@@ -1,7 +1,7 @@
 // Reads a calendar from what it shows, and turns it to a month.
 import { monthNamed } from '../../../language/locale.js';
 import { monthIndex } from '../../../language/moment.js';
-import { anyOf, hasWord } from '../../../language/words.js';
+import { anyOf, hasWord, lazyPattern } from '../../../language/words.js';
 import { CALENDAR_TURN_MS } from '../../timing.js';
 import { nextMutation } from '../dom/mutations.js';
 import { leadingTexts } from '../dom/names.js';
@@ -12,8 +12,8 @@ import { dispatchPress, popupsOf } from './popup.js';
 import { BUTTONS, languageOf, points, widgetOf } from './widget.js';
 
 const ARROW_GLYPHS = /^[<>«»‹›←→]+$/;
-const YEAR_THEN_MONTH = new RegExp(String.raw`(\d{4})(?: ?[-/] ?|\s*(?:${anyOf('yearSign')})\s*)(\d\d?)(?!\d)`, 'u');
-const NUMBERED_MONTH = new RegExp(String.raw`(?<!\d)(\d\d?)\s*(?:${anyOf('monthSign')})`, 'u');
+const yearThenMonthPattern = lazyPattern(() => String.raw`(\d{4})(?: ?[-/] ?|\s*(?:${anyOf('yearSign')})\s*)(\d\d?)(?!\d)`, 'u');
+const numberedMonthPattern = lazyPattern(() => String.raw`(?<!\d)(\d\d?)\s*(?:${anyOf('monthSign')})`, 'u');
 const YEAR = /(?<!\d)(?:1[89]|2[01])\d\d(?!\d)/;
 
 /** One month of a calendar. With `byMonth` it is a year, counted as its January, and its `days` are its months. */
@@ -48,10 +48,10 @@ function runsIn(popup: Element): Element[][] {
 }
 
 function monthIn(text: string, language: string): number | undefined {
-  const [, year, month] = YEAR_THEN_MONTH.exec(text) ?? [];
+  const [, year, month] = yearThenMonthPattern().exec(text) ?? [];
   if (year && Number(month) <= 12) return monthIndex({ year: Number(year), month: Number(month) });
   const written = YEAR.exec(text)?.[0];
-  const numbered = Number(NUMBERED_MONTH.exec(text)?.[1]);
+  const numbered = Number(numberedMonthPattern().exec(text)?.[1]);
   if (written && numbered <= 12) return monthIndex({ year: Number(written), month: numbered });
   const words = written ? (text.match(/\p{L}+/gu) ?? []) : [];
   // "mar." is also a day of the week, so whole names go first.

@@ -1,5 +1,5 @@
 import { computeAccessibleName } from 'dom-accessibility-api';
-import { anyOf } from '../../../language/words.js';
+import { anyOf, lazyPattern } from '../../../language/words.js';
 import { drawnNameOf, guessedNamesOf, guessFieldName, labelOfOwnFrame, tidy } from './captions.js';
 import { generatedText, isOrnament, spokenText } from './icons.js';
 import { isGroupsLabel } from './toggle-labels.js';
@@ -12,7 +12,7 @@ import { visibleText } from './text.js';
 const SHORTCUT = / \(?((Ctrl|Alt|Shift|Cmd|Meta) ?[+-].*|[⌘⌥⇧⌃].*|F\d{1,2}|Del|Esc)\)?$/;
 /** An emoji, an arrow or a plus that stands for an icon, or the dots that promise a dialog. */
 const SYMBOLS_AROUND = /^(?:[\p{So}\uFE0F«»‹›←-⇿]+ ?|[+＋<>×] )|(?: ?[\p{So}\uFE0F«»‹›←-⇿…]+| [+<>×]|\.\.\.)$/gu;
-const LINE_NUMBER = new RegExp(String.raw`(?<![a-z])${anyOf('formLine')} \d`, 'iu');
+const lineNumberPattern = lazyPattern(() => String.raw`(?<![a-z])${anyOf('formLine')} \d`, 'iu');
 const NAMED_BY_CONTENT = /^(button|link|option|menuitem\w*|tab|treeitem|checkbox|radio|switch|heading|generic)$/;
 
 /** A widget that is labelled by a part of itself has its value for a name. */
@@ -36,7 +36,7 @@ const withoutCaret = (element: Element, name: string): string =>
   /\d/.test(name) && isEditorsProxy(element)
     ? name
         .split(/, /)
-        .filter((part) => !LINE_NUMBER.test(part))
+        .filter((part) => !lineNumberPattern().test(part))
         .join(', ')
     : name;
 

@@ -1,14 +1,13 @@
 // Tells running figures (prices, counts, clocks) from numbers that name something (ids, dates).
-import { anyOf } from '../../../language/words.js';
+import { anyOf, lazyPattern } from '../../../language/words.js';
 
 const NUMBER = /(?<![\p{L}\p{N}#_/.-])(?:[▲▼↑↓] ?)?[-+−]?(\p{Sc} ?[-+−]?)?(\d(?:[\d.,:'/-]*\d)?)/gu;
 const DECIMAL = /^(\d{1,3}([,.']\d{3})+([.,]\d+)?|\d+[.,]\d+)$/;
 const CLOCK = /^\d+(:\d\d)+([.,]\d+)?$/;
 const MONEY_OR_SHARE = /^ ?[%\p{Sc}]/u;
 const UNIT = /^ ?(\p{Ll}|\p{Lu}{1,3}(?!\p{L}))/u;
-const SPAN = String.raw`(?:\d+ ?|${anyOf('oneOrFew')} ?)\p{L}{1,12}?`;
-const AGE = new RegExp(
-  String.raw`(?<![a-z\d])(?:${anyOf('justNow')}|${SPAN}(?: |(?![a-z]))${anyOf('agoAfter')}|${anyOf('agoBefore')} ${SPAN})(?!\p{L})`,
+const span = (): string => String.raw`(?:\d+ ?|${anyOf('oneOrFew')} ?)\p{L}{1,12}?`;
+const agePattern = lazyPattern(() => String.raw`(?<![a-z\d])(?:${anyOf('justNow')}|${span()}(?: |(?![a-z]))${anyOf('agoAfter')}|${anyOf('agoBefore')} ${span()})(?!\p{L})`,
   'giu',
 );
 /** A longer whole number is more often an id or a year than a count. */
@@ -25,7 +24,7 @@ function isRunning(digits: string, before: string, after: string, hasCurrency: b
 /** The text with a mark in place of each running figure. */
 export function withoutFigures(text: string): string {
   return text
-    .replace(AGE, MARK)
+    .replace(agePattern(), MARK)
     .replace(NUMBER, (number, currency: string | undefined, digits: string, at: number, whole: string) =>
       isRunning(digits, whole.slice(0, at), whole.slice(at + number.length), currency !== undefined) ? MARK : number,
     );

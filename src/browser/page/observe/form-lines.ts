@@ -1,6 +1,6 @@
 // The repeated lines of a form, such as an invoice's.
 import { sameName } from '../../../contract/names.js';
-import { anyOf } from '../../../language/words.js';
+import { anyOf, lazyPattern } from '../../../language/words.js';
 import { captionAbove, columnHeaderOf } from '../dom/columns.js';
 import { FIELDS, TOGGLE_ROLES } from '../dom/roles.js';
 import { contains, lineage } from '../dom/tree.js';
@@ -18,17 +18,16 @@ export interface FormLine {
 }
 
 /** "Quantity 2", "Line 2 quantity", "Quantity (row 2)" */
-const LINE_NUMBER = new RegExp(
-  String.raw`\(?((?<![a-z])${anyOf('formLine')}\.? ?)?#?\d+(${anyOf('formLine')})?\)?[:,.–-]?`,
+const lineNumberPattern = lazyPattern(() => String.raw`\(?((?<![a-z])${anyOf('formLine')}\.? ?)?#?\d+(${anyOf('formLine')})?\)?[:,.–-]?`,
   'giu',
 );
 const DEFAULT_NUMBER = /^\p{Sc}? ?[01]([.,]0+)?$/u;
-const PROMPT = new RegExp(String.raw`^[-–—\s]*(?:$|${anyOf('choosePrompt')})`, 'iu');
+const promptPattern = lazyPattern(() => String.raw`^[-–—\s]*(?:$|${anyOf('choosePrompt')})`, 'iu');
 
 function isBlank({ element, role }: Found, { value, states }: OutlineEntry): boolean {
   if (TOGGLE_ROLES.has(role)) return states.checked !== true;
   if (element instanceof HTMLSelectElement && element.value === '') return true;
-  return !value || (role === 'combobox' && PROMPT.test(value));
+  return !value || (role === 'combobox' && promptPattern().test(value));
 }
 
 /** A new line may come with a quantity of 1, or a rate of tax, but not with what it is for. */
@@ -49,7 +48,7 @@ export function formLines(columns: string[], scope?: number): { lines: FormLine[
       const header = columnHeaderOf(field.element) || captionAbove(field.element);
       return [
         field,
-        [name, header, name.replace(LINE_NUMBER, ' '), name.replace(/#?\d+/g, ' ')].filter((text) => text.trim()),
+        [name, header, name.replace(lineNumberPattern(), ' '), name.replace(/#?\d+/g, ' ')].filter((text) => text.trim()),
       ];
     }),
   );
