@@ -44,7 +44,10 @@ export default {
     const ignoresCase = (node) =>
       context.sourceCode
         .getAncestors(node)
-        .some(({ callee, arguments: given }) => ['RegExp', 'lazyPattern'].includes(callee?.name) && given[1]?.value?.includes('i'));
+        .some(
+          ({ callee, arguments: given }) =>
+            ['RegExp', 'lazyPattern'].includes(callee?.name) && given[1]?.value?.includes('i'),
+        );
     return {
       Literal(node) {
         if (node.regex) check(node, node.regex.pattern, node.regex.flags.includes('i'));

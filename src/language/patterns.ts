@@ -10,7 +10,10 @@ const PART = `(?:${LETTERS.map((letter) => `${letter}{4}|${letter}{2}`).join('|'
 const TIME = String.raw`(?:h{1,2}:(?:mm|ii)(?::ss)?|чч:мм(?::сс)?|uu:mm)(?: ?(?:aa?|tt|am/pm|\(?a\|p\)?m)(?!\p{L}))?`;
 const DATE = String.raw`yyyy[年년] ?mm?[月월](?: ?dd?[日일])?|${PART}(?:[./-] ?|,? )${PART}(?:(?:[./-] ?|,? )${PART})?`;
 const NO_LETTER = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}]`;
-const datePattern = lazyPattern(() => `(?<!${NO_LETTER})(?:(?:${DATE})(?:(?:,? |T)${TIME})?|${TIME})(?!${NO_LETTER})`, 'iu');
+const datePattern = lazyPattern(
+  () => `(?<!${NO_LETTER})(?:(?:${DATE})(?:(?:,? |T)${TIME})?|${TIME})(?!${NO_LETTER})`,
+  'iu',
+);
 /** What a spreadsheet's pattern keeps as it is, with ISO's T and the East Asian weekday aaa. */
 const LITERAL = /("[^"]*"|\\.|\[[^\]]*\]|am\/pm|a\/p|(?<=d)T(?=h)|(?<=^y.*m.*d.*)a{3,4})/i;
 const CLOCK = /(\p{L})\1?:(\p{L})\2(:(\p{L})\4)?/iu;

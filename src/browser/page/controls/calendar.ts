@@ -12,7 +12,10 @@ import { dispatchPress, popupsOf } from './popup.js';
 import { BUTTONS, languageOf, points, widgetOf } from './widget.js';
 
 const ARROW_GLYPHS = /^[<>«»‹›←→]+$/;
-const yearThenMonthPattern = lazyPattern(() => String.raw`(\d{4})(?: ?[-/] ?|\s*(?:${anyOf('yearSign')})\s*)(\d\d?)(?!\d)`, 'u');
+const yearThenMonthPattern = lazyPattern(
+  () => String.raw`(\d{4})(?: ?[-/] ?|\s*(?:${anyOf('yearSign')})\s*)(\d\d?)(?!\d)`,
+  'u',
+);
 const numberedMonthPattern = lazyPattern(() => String.raw`(?<!\d)(\d\d?)\s*(?:${anyOf('monthSign')})`, 'u');
 const YEAR = /(?<!\d)(?:1[89]|2[01])\d\d(?!\d)/;
 

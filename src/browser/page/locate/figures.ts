@@ -7,7 +7,9 @@ const CLOCK = /^\d+(:\d\d)+([.,]\d+)?$/;
 const MONEY_OR_SHARE = /^ ?[%\p{Sc}]/u;
 const UNIT = /^ ?(\p{Ll}|\p{Lu}{1,3}(?!\p{L}))/u;
 const span = (): string => String.raw`(?:\d+ ?|${anyOf('oneOrFew')} ?)\p{L}{1,12}?`;
-const agePattern = lazyPattern(() => String.raw`(?<![a-z\d])(?:${anyOf('justNow')}|${span()}(?: |(?![a-z]))${anyOf('agoAfter')}|${anyOf('agoBefore')} ${span()})(?!\p{L})`,
+const agePattern = lazyPattern(
+  () =>
+    String.raw`(?<![a-z\d])(?:${anyOf('justNow')}|${span()}(?: |(?![a-z]))${anyOf('agoAfter')}|${anyOf('agoBefore')} ${span()})(?!\p{L})`,
   'giu',
 );
 /** A longer whole number is more often an id or a year than a count. */

@@ -18,7 +18,8 @@ export interface FormLine {
 }
 
 /** "Quantity 2", "Line 2 quantity", "Quantity (row 2)" */
-const lineNumberPattern = lazyPattern(() => String.raw`\(?((?<![a-z])${anyOf('formLine')}\.? ?)?#?\d+(${anyOf('formLine')})?\)?[:,.–-]?`,
+const lineNumberPattern = lazyPattern(
+  () => String.raw`\(?((?<![a-z])${anyOf('formLine')}\.? ?)?#?\d+(${anyOf('formLine')})?\)?[:,.–-]?`,
   'giu',
 );
 const DEFAULT_NUMBER = /^\p{Sc}? ?[01]([.,]0+)?$/u;
@@ -48,7 +49,9 @@ export function formLines(columns: string[], scope?: number): { lines: FormLine[
       const header = columnHeaderOf(field.element) || captionAbove(field.element);
       return [
         field,
-        [name, header, name.replace(lineNumberPattern(), ' '), name.replace(/#?\d+/g, ' ')].filter((text) => text.trim()),
+        [name, header, name.replace(lineNumberPattern(), ' '), name.replace(/#?\d+/g, ' ')].filter((text) =>
+          text.trim(),
+        ),
       ];
     }),
   );
