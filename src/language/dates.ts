@@ -4,7 +4,7 @@ import { monthNamed, plainText, weekdaysNamed, type DateOrder } from './locale.j
 import { inCenturies, isValid, type Moment, type Part } from './moment.js';
 import { timeIn } from './times.js';
 import { foldWords, wordsFor } from './words.js';
-import { ERAS, FIRST_YEAR } from './words/values.js';
+import { ERAS, FIRST_YEAR } from './words/signs.js';
 
 /** One way to understand a text as a date or time. */
 export interface DateReading {

@@ -1,7 +1,7 @@
 // Reads written numbers. They stay strings of digits throughout, so that none is lost.
 import { plainText, type DecimalMark } from './locale.js';
 import { wordsFor } from './words.js';
-import { CURRENCY_WORDS } from './words/values.js';
+import { CURRENCY_WORDS } from './words/signs.js';
 
 /** One way to understand a text as a number. */
 export interface NumberReading {

@@ -3,7 +3,7 @@ import { hasPart, type Format } from './date-format.js';
 import { monthNames, type DecimalMark } from './locale.js';
 import { foldWords, lazyPattern } from './words.js';
 import { LANGUAGES } from './words/entry.js';
-import { DATE_LETTERS, SEGMENT_WORDS } from './words/values.js';
+import { DATE_LETTERS, SEGMENT_WORDS } from './words/signs.js';
 
 const LETTERS = [...new Set(Object.values(DATE_LETTERS).join(''))];
 const PART = `(?:${LETTERS.map((letter) => `${letter}{4}|${letter}{2}`).join('|')}|mmm|d|m)`;

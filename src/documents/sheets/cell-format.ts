@@ -1,6 +1,6 @@
 // A cell as its sheet shows it, less what depends on the reader's country: dates are ISO, and sums are plain numbers.
 import { format, getFormatInfo, isValidFormat, tokenize } from 'numfmt';
-import { CURRENCY_LABELS } from '../../language/words/values.js';
+import { CURRENCY_LABELS } from '../../language/words/signs.js';
 
 const DAYS_FROM_1900_TO_1904 = 1462;
 /** Formats that a file gives only by number. Those from 27 on are East Asian and Thai. */
