@@ -150,6 +150,7 @@ class TurnReader {
     // Text that was added to a field's own is exported as all that the field then held.
     const [readBack, [typed]] = [turn.result?.value, field.values];
     if (!args.replace && typed && typeof readBack === 'string' && readBack.includes(typed)) field.values = [readBack];
+    if (field.role === 'combobox' && args.submit) field.freeText = true;
     const entry: Deed =
       args.mode === 'keystrokes' && !field.secret ? { action: 'type', field } : { action: 'fill', fields: [field] };
     return args.submit ? [entry, { action: 'press', key: 'Enter', on: field }] : [entry];
@@ -193,7 +194,7 @@ class TurnReader {
         return [
           {
             action: 'fill',
-            fields: (args.fields as Entered[]).map((one) => this.field(turn, one)),
+            fields: (args.fields as Entered[]).map((one, index) => ({ ...this.field(turn, one), freeText: (turn.result?.fields as { free_text?: boolean }[] | undefined)?.[index]?.free_text })),
           },
         ];
       case 'browser_press':

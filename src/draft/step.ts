@@ -23,6 +23,8 @@ export interface Field extends Subject {
   secret?: string;
   /** It was left as the page offered it, so it is in the flow only if a column is meant for it. */
   untouched?: boolean;
+  /** It is a picker, and was left with text that is none of its options. */
+  freeText?: boolean;
 }
 
 export type Predicate = Record<string, unknown>;

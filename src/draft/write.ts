@@ -35,7 +35,7 @@ function actionOf(step: DraftStep): Written {
     case 'navigate':
       return { navigate: step.to };
     case 'fill':
-      return { fill: fillOf(step.fields) };
+      return { fill: fillOf(step.fields), ...(step.fields.some(({ freeText }) => freeText) && { free_text: true }) };
     case 'type':
       return { type: { into: targetOf(step.field.target), text: valueOf(step.field) } };
     case 'press':

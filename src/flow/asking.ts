@@ -46,7 +46,7 @@ export function attended(client: Client, { onAsk, signal }: AskOptions): Client 
       { onTakeOver, ...options }: AttendedOptions = {},
     ): Promise<ToolResult<Name>> {
       if (tool === 'browser_hand_over') return client.call(tool, args, { signal, ...options, ask: announce });
-      const { session } = args as { session?: string };
+      const { session } = args;
       if (lastRefusals.has(session) && tool !== 'end_session') return lastRefusals.get(session) as ToolResult<Name>;
       for (;;) {
         const result = await client.call(tool, args, options);
