@@ -194,7 +194,10 @@ class TurnReader {
         return [
           {
             action: 'fill',
-            fields: (args.fields as Entered[]).map((one, index) => ({ ...this.field(turn, one), freeText: (turn.result?.fields as { free_text?: boolean }[] | undefined)?.[index]?.free_text })),
+            fields: (args.fields as Entered[]).map((one, index) => ({
+              ...this.field(turn, one),
+              freeText: (turn.result?.fields as { free_text?: boolean }[] | undefined)?.[index]?.free_text,
+            })),
           },
         ];
       case 'browser_press':
