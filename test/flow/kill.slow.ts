@@ -56,6 +56,8 @@ test(
       await ended;
     }
 
+    // The browser of the last killed run may send a request as it dies, so those of a second report are counted.
+    await start('--report-only').ended;
     const requests = bench.site.requests.length;
     const report = await start('--report-only').ended;
     const having = (status: string) => [

@@ -70,6 +70,8 @@ test('over HTTP it returns the counts so far, goes on waiting, and keeps to the 
   expect([outside.error.code, existsSync(path.join(user.home, 'run'))]).toEqual(['path_not_allowed', false]);
   user.file('other.yaml', flowOf(CLAIM_FLOW, site.otherUrl('/new')));
   const other = await toTheEnd(call, { flow: 'other.yaml', inputs, out: 'other' });
-  expect(other.problems).toEqual([{ row: 1, status: 'failed', error: expect.stringContaining('localhost') }]);
+  expect(other.problems).toEqual([
+    { row: 1, place: 'row 1', status: 'failed', error: expect.stringContaining('localhost') },
+  ]);
   expect([posted(), site.requests.filter(({ host }) => host === 'localhost')]).toEqual([['Ada'], []]);
 });
