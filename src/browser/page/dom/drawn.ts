@@ -118,12 +118,14 @@ function markedRoleOf(item: Element): DrawnRole | undefined {
   return !isRound(mark) ? 'checkbox' : marks.length > 1 ? 'radio' : undefined;
 }
 
-const isSign = (element: Element | null, sign: RegExp): boolean => sign.test(element?.textContent.trim() ?? '');
+const isSign = (element: Element | null, sign: RegExp): boolean =>
+  element !== null && element.childElementCount <= 1 && sign.test(element.textContent.trim());
 
 /** The number between a minus and a plus. */
 const isStepperValue = (element: Element): boolean =>
-  isSign(element.nextElementSibling, /^[+＋]$/) &&
+  element.nextElementSibling !== null &&
   isSign(element.previousElementSibling, /^[-−–－]$/) &&
+  isSign(element.nextElementSibling, /^[+＋]$/) &&
   isSign(element, /^-?\d+([.,]\d+)?$/);
 
 export interface TransferParts {
@@ -155,6 +157,11 @@ export function transferPartsOf(box: Element): TransferParts | undefined {
 function roleByShape(element: HTMLElement): DrawnRole | undefined {
   if (element.childElementCount === 0 && isStepperValue(element)) return 'spinbutton';
   if (transferPartsOf(element)) return 'group';
+  // This runs for most elements of a page, and styles are slow to read. Bare text is a choice only among its like.
+  const isLike = (other: Element | null): boolean =>
+    element.className !== '' && other?.classList[0] === element.classList[0];
+  const isText = element.childElementCount === 0 && element.textContent.trim() !== '';
+  if (isText && !isLike(element.nextElementSibling) && !isLike(element.previousElementSibling)) return undefined;
   if (getComputedStyle(element).cursor !== 'pointer' || element.offsetHeight > SWITCH_PX.most * 1.5) return undefined;
   if (element.closest(`${REAL_CONTROLS},label:has(input),label[for]`) || element.querySelector(REAL_CONTROLS))
     return undefined;
