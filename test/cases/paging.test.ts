@@ -42,6 +42,13 @@ describe('nothing comes twice or goes missing unsaid', () => {
     expect(read.missing).toContain('from 25 to 26');
   });
 
+  test('when a record is added that makes another page', async () => {
+    const records = recordsOf(20);
+    const onPage = (page: number) => void (page === 2 && records.length === 20 && records.push(['R-21', 'New', '0']));
+    const { read } = await readAll('numbers', records, { total: true, onPage });
+    expect([read.complete, read.missing]).toEqual([false, expect.stringContaining('from 20 to 21')]);
+  });
+
   test('when two records on either side of a page break are alike', async () => {
     const records = recordsOf(15).with(10, recordsOf(10)[9]);
     const { read } = await readAll('numbers', records, { total: true });

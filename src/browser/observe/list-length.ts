@@ -12,7 +12,7 @@ export class StatedLength {
     const total = page.range?.total ?? this.rowCountOf(page, read);
     const goesOn = (page.next ?? page.more) !== undefined;
     // A list that does not know its length says "more than 20", or counts one record ahead.
-    const isOpenEnded = goesOn && total !== undefined && total <= read + 1 && total !== this.totals.at(-1);
+    const isOpenEnded = goesOn && total !== undefined && total <= read + 1 && this.totals.length === 0;
     if (total !== undefined && !isOpenEnded) this.totals.push(total);
     this.pages.push(page);
   }
