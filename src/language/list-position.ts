@@ -17,7 +17,8 @@ interface Figure {
 }
 
 const DIGIT = /\p{Nd}/u;
-const DATES_AND_DECIMALS = /\d+([-./])\d{1,2}\1\d+|\d+(:\d\d)+|\d+[.,]\d\d?(?![\d,])|\d+ ?%/g;
+/** Dates, times, decimals, shares, and caps such as "1,000+". */
+const NO_COUNTS = /\d[\d,.]*\+|\d+([-./])\d{1,2}\1\d+|\d+(:\d\d)+|\d+[.,]\d\d?(?![\d,])|\d+ ?%/g;
 const GROUPED = /\d{1,3}(?:[,.'’٬\u00a0\u202f]\d{2,3})*[,.'’٬\u00a0\u202f]\d{3}(?!\d)|\d+/g;
 const DASH = /^\s*(?:[-‐–—~～〜]|\.\.)\s*$/;
 const MOST_FIGURES = 6;
@@ -65,7 +66,7 @@ function rangeIn(figures: Figure[], shown: number): Position['range'] {
 
 /** `shown` is the number of records on the page. */
 export function positionIn(written: string, shown: number): Position {
-  const text = withLatinDigits(written).replace(DATES_AND_DECIMALS, ' ');
+  const text = withLatinDigits(written).replace(NO_COUNTS, ' ');
   const figures = figuresIn(text);
   if (figures.length > MOST_FIGURES) return {};
   // A space may group thousands, or stand between two numbers.

@@ -153,6 +153,22 @@ describe('a list with no pager', () => {
   });
 });
 
+test('a total that is only an estimate does not end a list whose Next is live', async () => {
+  const url = site.route('/capped', ({ query: { page = '1' } }) => {
+    const next = page === '4' ? '' : `<a href="?page=${Number(page) + 1}">Next</a>`;
+    return `${TABLE.replace(/A-/g, `P${page}-`)}<p>${Number(page) * 2 - 1}–${Number(page) * 2} of about 6</p>${next}`;
+  });
+  const { rows, complete } = await read(url);
+  expect([complete, rows.length]).toEqual([true, 9]);
+});
+
+test('a folded group leaves a list incomplete', async () => {
+  const { missing } =
+    await read(`${TABLE.replace('</table>', '')}<tr><td colspan="2"><button aria-expanded="false">Closed</button>
+    <tr><td colspan="2"><button aria-expanded="true">Open</button><tr><td>A-3<td>1</table>`);
+  expect(missing).toContain('folded');
+});
+
 describe('a list that states no total', () => {
   test.each(['numbers', 'more'] as const)(
     'is not whole when a record goes from a page of %s that was read',

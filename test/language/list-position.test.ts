@@ -10,6 +10,7 @@ test.each([
   ['11 - 20 sur 1 234', { range: { from: 11, to: 20, total: 1234 } }],
   ['Showing rows 0 - 9 (132 total)', { range: { from: 1, to: 10, total: 132 } }],
   ['1–50 of 132', { range: { from: 1, to: 50, total: 132 } }],
+  ['11–20 of 1,000+', { range: { from: 11, to: 20 } }],
   ['11 - 20', { range: { from: 11, to: 20 } }],
   ['Page 1 of 10', { fraction: { part: 1, whole: 10, isPlain: true } }],
   ['3 open, 12 closed', { fraction: { part: 3, whole: 12, isPlain: false } }],

@@ -74,7 +74,9 @@ export class ListWalker {
       if (!(error instanceof Stopped) && !isLate) throw error;
       const cause = isLate ? TIME_RAN_OUT : (error as Error).message;
       doubts.push(
-        proofs.length > 0 ? { kind: 'unchecked' } : { kind: 'stopped', page: Math.max(1, this.batches.length), cause },
+        proofs.length > 0 || stated.isReached(records.length)
+          ? { kind: 'unchecked' }
+          : { kind: 'stopped', page: Math.max(1, this.batches.length), cause },
       );
     }
     const { dropped, ...read } = records.finish({ total: stated.total, isUnchanged });
@@ -177,12 +179,18 @@ export class ListWalker {
   private async moveOn(batch: Batch): Promise<Move | undefined> {
     const { pagination } = batch;
     const { more, next, exists, range } = pagination;
-    if (this.stated.isReached(this.records.length)) return void this.proofs.push('total_reached');
+    // A total may be an estimate or a cap, as in "of 1,000+", so a control that is surely live is still tried.
+    const leadsOn = [more, next].some((link) => link && !link.isGuess);
+    if (this.stated.isReached(this.records.length) && !leadsOn) return void this.proofs.push('total_reached');
     if (this.batches.length >= this.request.pages && (more ?? next))
       return void this.doubts.push({ kind: 'more_pages' });
     const isPartDrawn = range !== undefined && range.to - range.from + 1 > this.shown;
     const mayGrow = !exists || isPartDrawn || more?.isGuess === true;
-    const scrolls = mayGrow && this.request.pages > 1 && this.list.state.height === undefined;
+    const scrolls =
+      mayGrow &&
+      !this.stated.isReached(this.records.length) &&
+      this.request.pages > 1 &&
+      this.list.state.height === undefined;
     // A scroll does no harm, so it comes before a guess.
     const order: Move[] =
       more?.isGuess && !this.turner.hasLedOn(more) ? ['scroll', 'more', 'next'] : ['more', 'scroll', 'next'];

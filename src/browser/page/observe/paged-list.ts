@@ -67,6 +67,7 @@ export interface Pagination extends Omit<Pager, 'next' | 'more' | 'back'> {
 
 const SAMPLED = 200;
 const END_ITEMS = 3;
+const TOGGLE = '[aria-expanded]:not([aria-haspopup],[role=combobox])';
 
 const headersOf = (table: Element): string =>
   sortRows(rowsIn(table).slice(0, 8))
@@ -204,10 +205,16 @@ async function readRows(root: Element, parts: ReturnType<typeof sortRows>, ms: n
     // A grid that scrolls draws its rows anew, and reuses their elements.
     isHeader: heads.has(row) || (isWindowed && !items.has(row) && isHeaderRow(row) && cellsOf(row).length > 1),
     isRecord: isWindowed ? isRecordRow(row, columns) : items.has(row),
-    isFolded: row.matches('[aria-expanded=false],:has([aria-expanded=false]:not([aria-haspopup]))'),
+    expanded: (row.matches(TOGGLE) ? row : row.querySelector(TOGGLE))?.ariaExpanded,
     marks: marksOf(row),
   }));
-  const isFolded = notes.some((note, at) => note.isFolded && !note.isRecord && !note.isHeader && at < notes.length - 1);
+  const groups = notes.flatMap(({ isRecord, isHeader, expanded }, at) =>
+    expanded && !isRecord && !isHeader ? at : [],
+  );
+  // A last row by itself may hold a pager's menu.
+  const isFolded = groups.some(
+    (at) => notes[at]?.expanded === 'false' && !notes[at + 1]?.isRecord && (at < notes.length - 1 || groups.length > 1),
+  );
   return {
     headers: separateHeaders(root, rows) ?? rows.filter((_, at) => notes[at]?.isHeader),
     records: notes.flatMap(({ isRecord, marks }, at) => (isRecord ? { fields: asFields(rows[at] ?? []), marks } : [])),
