@@ -67,7 +67,7 @@ function withShortDescriptions(schema: FlatSchema): FlatSchema {
   const { items, properties } = schema;
   if (items) return { ...schema, items: withShortDescriptions(items) };
   if (!properties) return schema;
-  if (properties.nth) return someOf('name', 'role', 'within');
+  if (properties.nth) return someOf('name', 'within');
   const fields = Object.entries(properties).map(([name, field]) => [name, withShortDescriptions(field)] as const);
   return { ...schema, properties: Object.fromEntries(fields) };
 }
