@@ -112,6 +112,7 @@ describe('a list with no pager', () => {
   const button = (name: string, state = '') => `<button ${state} onclick="report('pressed')">${name}</button>`;
 
   test.each([
+    ['the number of its only page', `<p class="pager">${button('1', 'aria-current="page"')}</p>`],
     [
       'buttons that do something else',
       `<p>${button('Undo', 'disabled')}${button('Archive all')}</p><a href="/help">Ohje</a>`,

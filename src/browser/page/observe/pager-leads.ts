@@ -46,7 +46,10 @@ const isWorded = ({ text }: Control): boolean => /\p{L}{2}/u.test(text);
 const saysBack = ({ names }: Control): boolean => names.some((name) => isWord('goBack', name));
 
 /** It could turn a page, for all that its name and address show. */
-export const isCandidate = ({ address, hint }: Control): boolean => hint !== 'more' && address?.leads !== 'elsewhere';
+export function isCandidate({ address, hint, element, text }: Control): boolean {
+  const isThisPage = text === '1' || element.matches('[aria-current]:not([aria-current=false])');
+  return hint !== 'more' && address?.leads !== 'elsewhere' && !isThisPage;
+}
 
 export function formSentBy({ element }: Control): HTMLFormElement | undefined {
   const isField = element instanceof HTMLButtonElement || element instanceof HTMLInputElement;
@@ -146,7 +149,7 @@ function byHints(group: Control[], scene: Scene): Leads | undefined {
 /** Controls whose names and code say nothing: two or four alike, or the one that is left of them on the last page. */
 function byPlaces(all: Control[], scene: Scene): Leads | undefined {
   const { stated, root, proven, position, shown } = scene;
-  const group = all.filter((control) => isCandidate(control) && !control.element.matches('[aria-current]'));
+  const group = all.filter(isCandidate);
   const [first] = group;
   if (!first || group.length > MOST_IN_GROUP || !(first.isMarked || first.isAdjacent)) return undefined;
   const isAlike = (control: Control): boolean =>
