@@ -157,6 +157,14 @@ describe('a page has not settled', () => {
   });
 });
 
+test('a timer that was cleared unseen is not waited for', async () => {
+  const page = await open(
+    `((clear) => () => { clear(setTimeout(String, 300)); out.textContent = 'Done' })(clearTimeout.bind(window))`,
+  );
+  confirmed(await page.click('Save'));
+  ok(await page.call('browser_settle'));
+});
+
 test('a frozen page is left', async () => {
   const page = await bench.open('<p>Start</p><script>onmessage = () => { report("frozen"); for (;;); }</script>');
   await page.evaluate('void setTimeout(postMessage, 0, 1)');

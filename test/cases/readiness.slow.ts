@@ -40,6 +40,13 @@ test.each([
   expect(await page.evaluate('note.value')).toBe('x');
 });
 
+test('a field under a loading indicator is filled after the load has written to it', async () => {
+  const page = await bench.open(SAVE + layer('Loading…'));
+  await page.evaluate(later(`note.value = 'loaded'; layer.remove()`));
+  confirmed(await page.fill({ Note: 'mine' }));
+  expect(await page.evaluate(`[note.value, document.body.innerText.includes('Loading')]`)).toEqual(['mine', false]);
+});
+
 test('a button that glides for longer than a moment is clicked where it comes to rest', async () => {
   const page = await bench.open(SAVE);
   await page.evaluate(`void save.animate({ translate: ['600px', '0px'] }, 2_400)`);

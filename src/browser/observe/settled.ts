@@ -1,9 +1,7 @@
 // Waits until a page has all that it asked for, and has stopped changing.
 import { SidehandError } from '../../contract/errors.js';
-import { awaitIdle, describeWork, networkWork, type IdleQuery } from '../tab/activity.js';
+import { awaitIdle, describeWork, type IdleQuery } from '../tab/activity.js';
 import type { Visit } from '../tab/visit.js';
-
-export const isFetching = ({ tab }: Visit): boolean => networkWork(tab).length > 0;
 
 export async function awaitSettled(visit: Visit, query?: IdleQuery): Promise<void> {
   const work = await awaitIdle(visit, query);

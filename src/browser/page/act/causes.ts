@@ -71,6 +71,7 @@ let hooksAreOn = false;
 let running: Cause | undefined;
 let dispatching: { event: Event; cause: Cause }[] = [];
 let idsSeen = 0;
+let isSweeping = false;
 let idCheck: { follower: Follower; unseen: number } | undefined;
 
 export const signalHooks = (name: string, init: FocusEventInit = {}, to: Window = window): boolean =>
@@ -263,7 +264,21 @@ export function stopFollowing(): void {
 
 export const canFollow = (): boolean => hooksAreOn;
 
+/** A timer may be cleared unseen. Timers run in the order that they fall due, so one that ours overtakes has gone. */
+function dropClearedTimers(): void {
+  const dueBy = performance.now() - CALLBACK_MS;
+  const isOverdue = ({ kind, dueAt }: Lead): boolean => kind === 'timer' && dueAt < dueBy;
+  if (isSweeping || idCheck || ![...leads.values()].some(isOverdue)) return;
+  isSweeping = true;
+  setTimeout(() => {
+    isSweeping = false;
+    for (const [id, lead] of leads) if (isOverdue(lead)) leads.delete(id);
+    wake();
+  }, 1);
+}
+
 export function openLeads(follower: Follower): Lead[] {
+  dropClearedTimers();
   return [...leads.values()].filter(({ cause, isDone }) => cause.follower === follower && !isDone);
 }
 

@@ -5,12 +5,13 @@ import {
   FOLLOW_MS,
   LONGEST_SETTLE_MS,
   OUTCOME_MS,
+  RECHECK_MS,
   RESPONSE_BODY_MS,
   SHORT_ANIMATION_MS,
 } from '../../timing.js';
 import { mutations } from '../dom/mutations.js';
 import { nextFrame, nextTask } from '../dom/tree.js';
-import { indicatorIn, type Indicator } from '../observe/busy.js';
+import { indicatorIn, TEXTS, type Indicator } from '../observe/busy.js';
 import type { PageWork, Work } from '../types.js';
 import { canFollow, endIdCheck, nextLead, openLeads, timersDue, timeToWait, type Reach } from './causes.js';
 import { isBackdrop } from './dialogs.js';
@@ -65,7 +66,7 @@ async function leadsRun(trace: Trace, { patience, isAnswered }: SettleRequest, e
       ms = timeFor(FOR_FOLLOW_UP) || (trace.awaitsOutcome ? timeFor(FOR_OUTCOME) : 0);
     ms = Math.min(ms, endsAt - performance.now());
     if (ms <= 0) return waited;
-    await nextLead(ms);
+    await nextLead(Math.min(ms, RECHECK_MS));
   }
 }
 
@@ -108,11 +109,12 @@ function workOf(trace: Trace, timersMs: number, transitionMs: number, indicator:
   return work;
 }
 
-const documentIndicator = (): Indicator | undefined => indicatorIn([document.body ?? document.documentElement]);
+const documentIndicator = (mostTexts: number): Indicator | undefined =>
+  indicatorIn([document.body ?? document.documentElement], mostTexts);
 
 /** What is left of an action's own work. Once its outcome shows, a longer timer is for such things as hiding that. */
 export function actionWork(trace: Trace, { patience, isNew }: SettleRequest): Work[] {
-  if (isNew) return workOf(trace, 0, 0, documentIndicator());
+  if (isNew) return workOf(trace, 0, 0, documentIndicator(TEXTS.glance));
   if (patience !== 'reaction') return [];
   const indicator = trace.findIndicator();
   const awaitsOutcome = indicator !== undefined || trace.awaitsOutcome;
@@ -123,7 +125,7 @@ export function actionWork(trace: Trace, { patience, isNew }: SettleRequest): Wo
 export function documentWork(trace: Trace, timersMs = DEBOUNCE_MS): PageWork {
   const isAccountedFor = isFollowed(trace) && !trace.unexplained;
   return {
-    work: workOf(trace, timersMs, FOLLOW_MS, documentIndicator()),
+    work: workOf(trace, timersMs, FOLLOW_MS, documentIndicator(TEXTS.thorough)),
     stillMs: isAccountedFor ? Number.MAX_SAFE_INTEGER : performance.now() - mutations.lastAt,
   };
 }

@@ -12,6 +12,7 @@ import {
   TOGGLE_ROLES,
 } from '../dom/roles.js';
 import { refuseIfShutOut } from '../act/aim.js';
+import { isUnderIndicator } from '../act/dialogs.js';
 import { notedMembersOf } from '../dom/groups.js';
 import { isPassword, isReadOnly, validationOf } from '../dom/state.js';
 import { descendants, hasArea } from '../dom/tree.js';
@@ -122,7 +123,8 @@ function kindOf(
 
 function obstacleTo(field: Element, kind: Kind): FieldPlan['notYet'] {
   const locked = kind.isLocked?.(field) ?? isReadOnly(field);
-  const state = isDisabled(field) ? 'disabled' : locked ? 'read-only' : isFieldRendered(field) ? undefined : 'hidden';
+  const unseen = !isFieldRendered(field) ? 'hidden' : isUnderIndicator(field) ? 'under a loading indicator' : undefined;
+  const state = isDisabled(field) ? 'disabled' : locked ? 'read-only' : unseen;
   const hint =
     state === 'read-only' ? 'Click it: that may open a picker, or unlock it.' : 'Do what the page needs first.';
   return state && { code: 'browser_action_unavailable', message: `The field is ${state}.`, hint };

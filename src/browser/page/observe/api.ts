@@ -3,7 +3,6 @@ import { addAliasesInFrames } from '../aliases.js';
 import { placed } from '../locate/registry.js';
 import { staticCopy } from './static-copy.js';
 
-export { busySign } from './busy.js';
 export { formLines } from './form-lines.js';
 export { labelFacts, pageLanguage, shownValue, startsAnother } from './labelled.js';
 export { messages } from './messages.js';

@@ -1,6 +1,6 @@
 // Loading indicators: the signs by which a page says that more is on its way.
 import { cut, foldSpace, quote } from '../../../contract/text.js';
-import { foldWords, hasWord, isWord } from '../../../language/words.js';
+import { hasWord, isWord } from '../../../language/words.js';
 import { contains, hasArea, isRendered } from '../dom/tree.js';
 
 export interface Indicator {
@@ -12,8 +12,8 @@ const MARKED = '[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progres
 const NAMED = '[class*=spin i],[class*=load i],[class*=skeleton i],[class*=progress i],[class*=busy i]';
 export const TRAILS_OFF = /(…|\.\.\.)\s*$/;
 const LONGEST_SAYING = 48;
-/** A large page has its indicator at its start or, as a layer, at its end. */
-const MOST_TEXTS = 3_000;
+/** How many texts are read from each end. A large page has its indicator at its start or, as a layer, at its end. */
+export const TEXTS = { glance: 100, thorough: 3_000 };
 
 function isInView(element: Element): boolean {
   const { top, bottom, height } = element.getBoundingClientRect();
@@ -23,8 +23,7 @@ function isInView(element: Element): boolean {
 
 /** Whether the text is such as "Loading", or "Saving your changes…". */
 export function saysBusy(text: string): boolean {
-  if (text.length > LONGEST_SAYING * 4) return false;
-  const plain = foldWords(text);
+  const plain = text.trim();
   if (plain === '' || plain.length > LONGEST_SAYING) return false;
   return TRAILS_OFF.test(plain)
     ? hasWord('working', plain) || hasWord('maybeWorking', plain)
@@ -41,7 +40,7 @@ function spinnerOf({ effect, playState }: Animation): Element | undefined {
   return (turns && isBrisk) || target.closest(NAMED)?.matches(':not(html,body)') ? target : undefined;
 }
 
-function sayingIn(root: Element): Indicator | undefined {
+function sayingIn(root: Element, mostTexts: number): Indicator | undefined {
   const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   const judge = (node: Node): Indicator | undefined => {
     const [text, element] = [node.nodeValue ?? '', node.parentElement];
@@ -52,7 +51,7 @@ function sayingIn(root: Element): Indicator | undefined {
     return { element, words: `the text ${quote(cut(foldSpace(text), 40))}` };
   };
   for (const step of ['nextNode', 'previousNode'] as const) {
-    for (let left = MOST_TEXTS; left > 0; left--) {
+    for (let left = mostTexts; left > 0; left--) {
       const node = texts[step]();
       if (!node) return undefined;
       const found = judge(node);
@@ -68,7 +67,7 @@ function sayingIn(root: Element): Indicator | undefined {
 }
 
 /** An indicator that is in view, among these elements and all that they hold. */
-export function indicatorIn(roots: Element[]): Indicator | undefined {
+export function indicatorIn(roots: Element[], mostTexts = TEXTS.glance): Indicator | undefined {
   const marked = roots.flatMap((root) => [...(root.matches(MARKED) ? [root] : []), ...root.querySelectorAll(MARKED)]);
   const busy = marked.find(isInView);
   if (busy) return { element: busy, words: 'a part of the page that is marked as busy' };
@@ -78,7 +77,7 @@ export function indicatorIn(roots: Element[]): Indicator | undefined {
       return { element, words: 'a spinner' };
   }
   for (const root of roots) {
-    const saying = sayingIn(root);
+    const saying = sayingIn(root, mostTexts);
     if (saying) return saying;
   }
   return undefined;
@@ -88,9 +87,4 @@ export function indicatorIn(roots: Element[]): Indicator | undefined {
 export function isOnlyIndicator(element: Element): boolean {
   const text = element.textContent.trim();
   return (text === '' || saysBusy(text)) && indicatorIn([element]) !== undefined;
-}
-
-/** The document's indicator, in words. */
-export function busySign(): string | undefined {
-  return indicatorIn([document.body ?? document.documentElement])?.words;
 }
