@@ -6,7 +6,7 @@ import { renderResult } from '../../src/runtime/text-form.js';
 import { entry, failed, ok, refused, useBrowser } from '../support/browser.js';
 
 const bench = useBrowser();
-const FORM = `<input aria-label="Name"><button onclick="report('saved', previousSibling.value); after('.')">Save</button>`;
+const FORM = `<input aria-label="Name"><button onclick="report('saved', previousSibling.value); this.after('.')">Save</button>`;
 const step = (tool: string, args = {}) => ({ tool, arguments: args });
 
 describe('sessions', () => {
@@ -33,7 +33,7 @@ describe('sessions', () => {
 
   test('a ref works only in its own session, and until the next full snapshot', async () => {
     const sessions = ['left', 'right'];
-    const url = bench.site.page('<button onclick="report(`clicked`, location.hash); after(`.`)">Go</button>');
+    const url = bench.site.page('<button onclick="report(`clicked`, location.hash); this.after(`.`)">Go</button>');
     const current = new Map<string, string>();
     const issued: string[] = [];
     const note = (session, state) => issued.push(current.set(session, entry(state, 'button').ref).get(session)!);
