@@ -135,8 +135,15 @@ export class Worker implements Visitor {
     const signedOut = signedOutOf(flow);
     const hooks: RowHooks = { isSignedOut: signedOut && ((tab) => isSignedOut(tab, signedOut).catch(() => false)) };
     this.cursor?.leave(false);
-    for (let signIns = 0; ; signIns++) {
-      const { mark } = await (await this.ready()).tools.call('browser_writes', {});
+    for (let signIns = 0; ;) {
+      const { tools } = await this.ready();
+      const { mark } = await tools.call('browser_writes', {});
+      // An old copy of a list lacks the newest records. A site that never gives one keeps its scripts in the cache.
+      const wasCached = async (): Promise<boolean> => {
+        if (tools.noCache || this.tab?.tools !== tools) return false;
+        if ((await tools.call('browser_writes', { since: mark })).from_cache) tools.noCache = true;
+        return tools.noCache === true;
+      };
       for (const [name, value] of Object.entries(this.signedIn?.read ?? {})) scope.read[name] ??= value;
       const address = scope.url(url, this.base);
       try {
@@ -150,10 +157,11 @@ export class Worker implements Visitor {
         });
         if (await hooks.isSignedOut?.(tabs.at(-1) as Tab)) throw new SignedOut();
         await this.tidy({ status: 'done' });
-        return result;
+        if (!(await wasCached())) return result;
       } catch (error) {
         await this.tidy({ status: 'failed', error: explained(error) });
-        if (signIns === MOST_SIGN_INS || !this.tab || !(await hooks.isSignedOut?.(this.tab))) throw error;
+        if (await wasCached()) continue;
+        if (signIns++ === MOST_SIGN_INS || !this.tab || !(await hooks.isSignedOut?.(this.tab))) throw error;
         await this.signIn(this.tab, address);
       }
     }

@@ -30,6 +30,8 @@ const changesIn = (result: object): Changes => (result as { changes?: Changes })
 export class TabCaller {
   /** How to answer any dialog. Without it, a dialog stays open. */
   dialogs: DialogAnswer | undefined;
+  /** The pages that are opened take nothing from the browser's cache. */
+  noCache: true | undefined;
   /** Closes an alert, which has only one answer, also where `dialogs` is not set. */
   closesAlerts = false;
   readonly openedTabs: string[] = [];

@@ -51,7 +51,11 @@ export class Tab implements AsyncDisposable {
     options: ActOptions = {},
   ): Promise<Answer<'browser_navigate'>> {
     const where = typeof to === 'string' ? { url: to } : to;
-    return this.tools.call('browser_navigate', { ...where, timeout_ms: options.timeoutMs }, options.dialog);
+    return this.tools.call(
+      'browser_navigate',
+      { ...where, no_cache: this.tools.noCache, timeout_ms: options.timeoutMs },
+      options.dialog,
+    );
   }
 
   click(target: Target, options: ActOptions = {}): Promise<Answer<'browser_click'>> {

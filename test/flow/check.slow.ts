@@ -75,6 +75,13 @@ describe('a row whose commit was cut off', () => {
     expect([(await run(site.flowWith(CHECKS['one list']), rows, options)).ok, site.saves.length]).toEqual([true, 3]);
   });
 
+  test('is not missed in a list that the browser has in its cache', async () => {
+    const { site, rows } = serve([undefined, 'error, stored']);
+    site.cacheControl = 'max-age=600';
+    const result = await run(site.flowWith(CHECKS['one list'], 'late_ms: 500'), rows);
+    expect(verdicts(result.rows)).toEqual(['done matches', 'done matches']);
+  });
+
   test('is settled by a check that is added to the flow afterwards', async () => {
     const { site, rows } = serve(['error, stored', 'error, not stored', undefined]);
     const first = await run(site.flowWith(''), rows);

@@ -55,6 +55,7 @@ export function serveCustomers(site: Site, { pageSize = 1_000, lateMs = 300, out
     /** Whether the lists show a record. */
     lists: (_row: Customer) => true,
     onSave: () => {},
+    cacheControl: 'no-cache',
     session: 1,
     downUntil: 0,
   };
@@ -92,7 +93,10 @@ export function serveCustomers(site: Site, { pageSize = 1_000, lateMs = 300, out
       ? answer(response, 303, '', { location: '/new', 'set-cookie': `session=${state.session}` })
       : page('<form method="post"><label>Benutzer <input name="user"></label><button>Anmelden</button></form>'),
   );
-  route('/list', ({ query }) => list(COLUMNS, query.q, Number(query.p ?? 1)));
+  route('/list', ({ query }, response) => {
+    response.setHeader('cache-control', state.cacheControl);
+    return list(COLUMNS, query.q, Number(query.p ?? 1));
+  });
   route('/names', ({ query }) => list(['Code', 'Name'], query.q, Number(query.p ?? 1)));
   route('/search', ({ method, fields }) =>
     method === 'POST'

@@ -61,8 +61,9 @@ export class Lookup {
     return this.visit(visitor, sought, (tab, mark) => this.listIn(tab, mark, sought));
   }
 
-  /** With `listing`, the list is not read again. */
-  async find(visitor: Visitor, sought: Sought, listing?: Listing): Promise<Finding> {
+  /** A list that is `given` is not read again. */
+  async find(visitor: Visitor, sought: Sought, given?: Listing): Promise<Finding> {
+    let listing = given;
     const { find, open } = this.check;
     try {
       if (!find) return await this.visit(visitor, sought, (tab) => this.recordIn(tab, sought));
@@ -70,7 +71,7 @@ export class Lookup {
       const counted = listing?.count(sought.expected, listing.rowsOf(sought.expected.find), sought.tally);
       if (counted) return counted;
       const finding = await this.visit(visitor, sought, async (tab, mark) => {
-        listing ??= await this.listIn(tab, mark, sought);
+        listing = given ?? (await this.listIn(tab, mark, sought));
         return open
           ? this.opened(tab, mark, listing, sought)
           : listing.judge(sought.expected, sought.tally, this.onlyCreates);

@@ -72,7 +72,7 @@ export class Settling {
     { isOver, hasWitness }: Record<'isOver' | 'hasWitness', boolean>,
   ): Outcome {
     const { result, isAbsent } = finding;
-    if (outcome.existed && isAbsent) return { status: 'failed', error: finding.message, check: result };
+    if (outcome.existed && result === 'missing') return { status: 'failed', error: finding.message, check: result };
     if (outcome.status === 'mismatch' && result === 'unreadable') return outcome;
     const before = this.stepsVerdict(outcome);
     const mayBeAbsent = isAbsent === true && isOver && hasOneCommit(this.flow);
