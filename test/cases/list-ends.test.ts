@@ -192,6 +192,16 @@ describe('a list that states no total', () => {
     }
   });
 
+  test('is not whole from a later page when its first does not come', async () => {
+    const url = site.route('/later', ({ query: { offset } }, response) =>
+      offset ? TABLE : void response.writeHead(503).end('Busy'),
+    );
+    expect(await read(`${url}?offset=2`)).toMatchObject({
+      complete: false,
+      missing: expect.stringContaining('first page'),
+    });
+  });
+
   test('is not whole when a live Next brings an empty page', async () => {
     const url = site.route('/emptied', ({ query: { page } }) =>
       page ? '<table><tr><th>Code<th>Sum</table>' : `${TABLE}<a href="?page=2">Next</a>`,

@@ -11,7 +11,7 @@ import { sweepTime } from './pieces.js';
 const MOST_PRESSES = 3;
 
 /** Where a read left each tab, as the last page of a list may show no way back. */
-const leftAt = new WeakMap<Tab, { fingerprint: string; firstAddress: string }>();
+const leftAt = new WeakMap<Tab, { fingerprint: string; address: string; firstAddress: string }>();
 
 export class PageTurner {
   /** The name of the control that has led on. Empty if it has none that stays the same. */
@@ -35,7 +35,7 @@ export class PageTurner {
   }
 
   noteLeft(firstAddress: string): void {
-    leftAt.set(this.tab, { fingerprint: this.list.state.fingerprint, firstAddress });
+    leftAt.set(this.tab, { fingerprint: this.list.state.fingerprint, address: this.tab.url, firstAddress });
   }
 
   /** `shown` is how many records the page was found to have. */
@@ -92,16 +92,25 @@ export class PageTurner {
     if (pagination.back && !pagination.range && !pagination.page) throw new Stopped('Its first page did not come.');
     if (pagination.page === 1 || pagination.range?.from === 1 || pagination.isBackOff) return undefined;
     const left = leftAt.get(this.tab);
-    const isWhereLeft = left?.fingerprint === this.list.state.fingerprint;
+    const isWhereLeft = left?.fingerprint === this.list.state.fingerprint && left.address === this.tab.url;
     const first = isWhereLeft ? left.firstAddress : firstPageOf(pagination.address, pagination.key);
-    if (first === undefined || this.list.world.frame.parent) return undefined;
+    if (first === undefined) return undefined;
+    if (this.list.world.frame.parent) {
+      // A frame cannot be sent to an address, and its own may count its first page as 1.
+      if (isWhereLeft || !/=1(&|$)/.test(pagination.address))
+        throw new Stopped('Its frame shows no way to its first page.');
+      return undefined;
+    }
     const rows = await this.rowsShown();
     const arrival = await this.list.open(first).catch((error: unknown) => {
       if (!(error instanceof Stopped)) throw error;
     });
     if (arrival === 'changed' || arrival === 'same') return rows;
-    // The number in the address was no page's.
+    // Without a pager, a number such as that of ?p=7 may be a record's, and the address without it another page.
+    const { status = 0 } = this.tab.traffic.document;
+    const wasNoPage = !pagination.exists && !isWhereLeft && !arrival && (status === 200 || status === 404);
     await this.list.open(pagination.address);
+    if (!wasNoPage) throw new Stopped('Its first page did not come.');
     return undefined;
   }
 

@@ -101,7 +101,7 @@ function byAddresses(group: Control[], { stated }: Scene): Leads | undefined {
     links.filter(({ address }) => address?.leads === leads).sort((a, b) => (a.address?.to ?? 0) - (b.address?.to ?? 0));
   const [on] = leading('on');
   const cursors = leading('cursor');
-  const next = on ?? cursors[cursors.length >> 1];
+  const next = on ?? cursors.slice(cursors.length >> 1).find(({ hint }) => hint !== 'back');
   const back = leading('back').find(({ isAdjacent, isMarked }) => isAdjacent || isMarked) ?? cursors[0];
   return (next ?? back) && { next, back: back === next ? undefined : back, isGuess: !on?.address?.isNamed };
 }
