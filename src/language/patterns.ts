@@ -8,7 +8,7 @@ import { DATE_LETTERS, SEGMENT_WORDS } from './words/signs.js';
 const LETTERS = [...new Set(Object.values(DATE_LETTERS).join(''))];
 const PART = `(?:${LETTERS.map((letter) => `${letter}{4}|${letter}{2}`).join('|')}|mmm|d|m)`;
 const TIME = String.raw`(?:h{1,2}:(?:mm|ii)(?::ss)?|чч:мм(?::сс)?|uu:mm)(?: ?(?:aa?|tt|am/pm|\(?a\|p\)?m)(?!\p{L}))?`;
-const DATE = String.raw`yyyy[年년] ?mm?[月월](?: ?dd?[日일])?|${PART}(?:[./-] ?|,? )${PART}(?:(?:[./-] ?|,? )${PART})?`;
+const DATE = String.raw`yyyy[年년] ?mm?[月월](?: ?dd?[日일])?|${PART}(?:[./-] ?|,? )${PART}(?:(?:[./-] ?|,? )(?:${PART}|y))?`;
 const NO_LETTER = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}]`;
 const datePattern = lazyPattern(
   () => `(?<!${NO_LETTER})(?:(?:${DATE})(?:(?:,? |T)${TIME})?|${TIME})(?!${NO_LETTER})`,

@@ -155,3 +155,25 @@ test('the two inputs of a range are committed with Enter', async () => {
   confirmed(await page.fill({ From: '2027-03-04', Until: '2027-03-09' }));
   expect(site.events('kept').at(-1)).toEqual(['2027-03-04', '2027-03-09']);
 });
+
+test('a select that acts as a menu is no failure, and one that only turns a choice down is', async () => {
+  const list = (name: string, then: string) =>
+    `<select aria-label="${name}" onchange="${then}; this.selectedIndex = 0"><option>Choose<option>Owner</select>`;
+  const page = await bench.open(
+    list('Add filter', `this.after(document.createElement('input'))`) + list('Role', `this.after('Not allowed')`),
+  );
+  expect(await page.fill({ 'Add filter': 'Owner' })).toMatchObject({ status: 'ok', effect: 'unverifiable' });
+  expect(await page.evaluate(`document.querySelectorAll('input').length`)).toBe(1);
+  failed(await page.fill({ Role: 'Owner' }), 'browser_input_incomplete');
+});
+
+test("a form's row of two labelled fields is no record, and a pattern may have one letter for its year", async () => {
+  const pair = (id: string, more = '') => `<th><label for="${id}">${id}:</label><td><input id="${id}" ${more}>`;
+  const page = await bench.open(
+    `<table><tr>${pair('Copy')}${pair('Due', 'placeholder="d MMM y"')}<tr>${pair('Site')}${pair('Cost')}</table>`,
+  );
+  expect(page.entry('textbox', 'Due:').context).toBeUndefined();
+  expect(page.entry('textbox', 'Due:').states.date_format).toBe('d MMM y');
+  confirmed(await page.fill({ 'Due:': '2027-03-04' }));
+  expect(await page.evaluate('Due.value')).toBe('4 Mar 2027');
+});

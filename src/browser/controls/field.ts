@@ -34,6 +34,8 @@ export interface Field {
   several?: boolean;
   /** What it held straight after its text went in, before the page had time to change its mind. */
   firstRead?: Promise<Reading | undefined>;
+  /** A select that took the choice as a command, and so does not hold it. */
+  actedAsMenu?: Promise<boolean>;
   /** It threw its text away as it lost the focus. */
   droppedOnLeaving?: Promise<boolean>;
 }

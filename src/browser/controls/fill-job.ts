@@ -133,6 +133,11 @@ export class Job {
     if (field.plan.kind !== 'select') return;
     await action.settle(field.world);
     this.causedReload ||= field.world.ended.aborted;
+    // Asked now, as the next field may bring new ones too. A page that has gone is read back in its successor.
+    field.actedAsMenu = action
+      .page(field.world)
+      .actedAsMenu(field.plan.id)
+      .catch(() => false);
   }
 
   /** Notes why it could not be entered. */

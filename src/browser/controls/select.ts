@@ -7,5 +7,9 @@ export const select: Control = {
     action.visit.call.sending('dom');
     await action.page(world).selectOptions(plan.id, plan.parts);
   },
-  read: (action, field) => readAndCompare(action, field, (held) => compareChoices(field.plan.expected, held)),
+  async read(action, field) {
+    const reading = await readAndCompare(action, field, (held) => compareChoices(field.plan.expected, held));
+    // Calling that a failure would invite a second try, which repeats the command.
+    return reading?.match === 'different' && (await field.actedAsMenu) ? undefined : reading;
+  },
 };

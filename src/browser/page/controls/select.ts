@@ -1,6 +1,8 @@
 // The browser's own select.
 import { refuseIfDisabled, refuseIfShutOut } from '../act/aim.js';
+import { FIELDS } from '../dom/roles.js';
 import { optionLabel } from '../dom/state.js';
+import { isRendered } from '../dom/tree.js';
 import { elementOf, exact, idOf, placed } from '../locate/registry.js';
 import { onlyValue, type Kind } from './kind.js';
 import { planOptions, type Option } from './options.js';
@@ -19,8 +21,20 @@ export const select: Kind = {
   read: (field) => [...(field as HTMLSelectElement).selectedOptions].map(optionLabel),
 };
 
+const countFields = (): number => [...document.querySelectorAll(FIELDS)].filter(isRendered).length;
+
+/** For a select that was on its prompt: how many fields the page had before the choice. */
+const fieldsBefore = new WeakMap<Element, number>();
+
+/** It has gone back to its prompt and brought new fields, as "Add a filter" does. */
+export function actedAsMenu(id: number): boolean {
+  const select = elementOf(id) as HTMLSelectElement;
+  return select.selectedIndex === 0 && countFields() > (fieldsBefore.get(select) ?? Infinity);
+}
+
 export function selectOptions(id: number, optionIds: number[]): void {
   const select = placed(id) as HTMLSelectElement;
+  fieldsBefore.set(select, select.selectedIndex === 0 && !select.multiple ? countFields() : Infinity);
   const chosen = new Set(optionIds.map(elementOf));
   announce(select, () => {
     for (const option of select.options)

@@ -2,7 +2,7 @@
 import { tidy } from '../dom/captions.js';
 import { lineage, parentOf } from '../dom/tree.js';
 import { leadingTexts } from '../dom/names.js';
-import { drawnBoxOf, FIELDS } from '../dom/roles.js';
+import { drawnBoxOf, FIELDS, labelsOf } from '../dom/roles.js';
 import { headingAfter, HEADINGS } from './headings.js';
 import { isLayout, ROWS } from './lists.js';
 
@@ -96,9 +96,18 @@ function laterHeading(item: Element, texts: string[], element: Element): Element
   return first?.textContent.includes(texts.at(-1) ?? '') ? headingAfter(first, element, item) : undefined;
 }
 
+/** A form may be laid out as a table, with several labels and their fields in a row. A list repeats its labels. */
+function isRowOfPairs(row: Element, field: Element): boolean {
+  const own = labelsOf(field).find((label) => row.contains(label) && label !== row.querySelector('label'));
+  const caption = own?.textContent.trim();
+  const beside = [row.previousElementSibling, row.nextElementSibling];
+  return !!caption && row.matches('tr') && !beside.some((other) => other?.textContent.includes(caption));
+}
+
 /** It starts with another field's label, and unlike a record it shares no field with the line beside it. */
 function isLineOfForm(item: Element, texts: string[], field: Element, name: string): boolean {
-  if (!name || item.matches(ROWS) || isTitled(item) || !field.matches(`${FIELDS},[role=textbox]`)) return false;
+  if (!name || isTitled(item) || !field.matches(`${FIELDS},[role=textbox]`)) return false;
+  if (item.matches(ROWS) && !isRowOfPairs(item, field)) return false;
   const label = item.querySelector('label');
   return (
     label !== null && tidy(label.textContent).startsWith(texts[0] ?? '') && !twinOf(item)?.innerHTML.includes(name)
