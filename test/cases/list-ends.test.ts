@@ -70,6 +70,20 @@ describe('records', () => {
     expect(rows.map(([code]) => code)).toEqual(['Code', 'A-1', 'A-2', 'A-3', 'Shipping']);
   });
 
+  test.each(['th', 'td'])(
+    'are not the details under each, labelled in a %s, and gain no columns by a wide span',
+    async (tag) => {
+      const detail = `<tr><${tag}>Note</${tag}><td colspan="61">Call first`;
+      const { rows, complete } = await read(`<table><tr><th>Code<th>Sum<th colspan="100">Due
+      <tr><td>A-1<td>10<td>May${detail}<tr><td>A-2<td>25<td>June${detail}</table>`);
+      expect([complete, rows.map(String)]).toEqual([true, ['Code,Sum,Due', 'A-1,10,May', 'A-2,25,June']]);
+    },
+  );
+
+  test('are doubted when there are more than the page states', async () => {
+    expect((await read(`${TABLE}<p>1–1 of 1</p>`)).missing).toContain('2 rows were read where the page states 1');
+  });
+
   test('are taken once from a table whose last row loads more as it comes into view', async () => {
     const { rows, complete } =
       await read(`<div style="height: 90px; overflow: auto"><table><thead><tr><th><th>No<th>Name<tbody id="body"></table></div>

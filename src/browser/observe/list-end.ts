@@ -21,6 +21,7 @@ export type Doubt =
   | { kind: 'total_changed'; from: number; to: number }
   | { kind: 'repeats'; count: number }
   | { kind: 'short'; read: number; total: number }
+  | { kind: 'excess'; read: number; stated: number }
   | { kind: 'states_more'; part: number; whole: number }
   | { kind: 'undrawn'; cause: string };
 
@@ -111,6 +112,8 @@ function inWords(doubt: Doubt): string {
       return `${doubt.count} record(s) came again on a later page and were taken once, so the list may have moved while it was read.`;
     case 'short':
       return `${doubt.read} of the ${doubt.total} records that the page states were read.`;
+    case 'excess':
+      return `${doubt.read} rows were read where the page states ${doubt.stated}, so some of them are no records.`;
     case 'states_more':
       return `The page says ${doubt.part} of ${doubt.whole}, and no way to the rest was found. Give its control as next.`;
     case 'undrawn':

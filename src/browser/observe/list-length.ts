@@ -46,12 +46,13 @@ export class StatedLength {
     if (!first || !last || !isAtEnd) return [];
     const total = this.total ?? (last.figures.includes(read) ? undefined : last.count?.value);
     if (total !== undefined && read < total) return [{ kind: 'short', read, total }];
-    const { fraction } = last;
+    const { fraction, range } = last;
+    if (range && range.to === range.total && read > range.to) return [{ kind: 'excess', read, stated: range.to }];
     const counts =
       fraction &&
       ((this.pages.length > 1 && first.fraction && first.fraction.part < fraction.part) ||
         (fraction.isPlain && !last.back && (fraction.part === 1 || fraction.part === read)));
-    return counts && fraction.part < fraction.whole && read !== fraction.whole && !last.range
+    return counts && fraction.part < fraction.whole && read !== fraction.whole && !range
       ? [{ kind: 'states_more', ...fraction }]
       : [];
   }

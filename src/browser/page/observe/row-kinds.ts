@@ -55,6 +55,26 @@ function isAcross(row: Element, columns: number): boolean {
   return (filled.length > 0 ? filled : cells.slice(-1)).every((cell) => spanOf(cell) > 1);
 }
 
+/** The label of a row that is a label and one cell across the other columns. */
+function labelOfWide(row: Element, columns: number): Element | undefined {
+  const cells = row.childElementCount < columns ? partsOf(row) : [];
+  const [label, ...others] = cells.slice(0, -1).filter((cell) => textOf(cell) !== '');
+  return others.length === 0 && label && spanOf(cells.at(-1) as Element) > 1 ? label : undefined;
+}
+
+/** Such rows tell more of the record above them, if their label is a header where a record has none, or follows most records. */
+function withoutDetails(rows: Element[], columns: number): Element[] {
+  const labels = rows.map((row) => labelOfWide(row, columns));
+  const full = rows.filter((_, at) => !labels[at]);
+  const hasRowHeaders = full[0]?.querySelector(':scope > th,[role=rowheader]') !== null;
+  const counts = new Map<string, number>();
+  for (const label of labels) if (label) counts.set(textOf(label), (counts.get(textOf(label)) ?? 0) + 1);
+  const isDetail = (label: Element): boolean =>
+    (label.matches('th,[role=rowheader]') && !hasRowHeaders) ||
+    (counts.get(textOf(label)) ?? 0) >= Math.max(2, full.length / 2);
+  return rows.filter((_, at) => at === 0 || !labels[at] || !isDetail(labels[at]));
+}
+
 /** Whether a figure is the sum of its column in these rows. Columns count from the end, as a label may span some. */
 function addsUp(figures: Element[], cells: Element[], rows: Element[]): boolean {
   const valueOf = (cell?: Element): number =>
@@ -133,5 +153,5 @@ export function sortRows(rows: Element[]): { headers: Element[]; records: Elemen
             !isFiller(row) &&
             !row.querySelector('table,[aria-expanded]'),
         );
-  return { headers, records: wide.length > 2 ? wide : records };
+  return { headers, records: wide.length > 2 ? wide : withoutDetails(records, columns) };
 }

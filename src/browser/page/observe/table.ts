@@ -81,12 +81,14 @@ export function gridOf(table: Element): string[][] {
   const rows = rowsIn(table);
   if (isIndexed(rows)) return asRectangle(byRowIndex(rows).map(cellsByColumn));
   const grid: string[][] = rows.map(() => []);
+  let columns = 0;
   rows.forEach((row, top) => {
     let left = 0;
     for (const cell of cellsIn(row)) {
       const text = cellText(cell);
       const width = spanOf(cell, 'colspan') || 1;
       while (grid[top]?.[left] !== undefined) left++;
+      columns = Math.max(columns, left + 1);
       // A span stops at the end of its row group, and rowspan=0 runs to there.
       for (
         let down = 0;
@@ -98,8 +100,8 @@ export function gridOf(table: Element): string[][] {
       left += width;
     }
   });
-  const width = grid.reduce((most, row) => Math.max(most, row.length), 0);
-  return grid.map((row) => Array.from({ length: width }, (_, column) => row[column] ?? ''));
+  // A span such as colspan=100 means "to the end": no cell starts in the columns that it adds.
+  return grid.map((row) => Array.from({ length: columns }, (_, column) => row[column] ?? ''));
 }
 
 /** A grid that numbers its rows may draw them in any order, and one row in several parts. */
