@@ -165,6 +165,35 @@ test('a timer that was cleared unseen is not waited for', async () => {
   ok(await page.call('browser_settle'));
 });
 
+test('an option that is chosen as the button goes down is confirmed', async () => {
+  const page = await bench.open(`<p id="out"></p><div role="listbox" aria-label="Blocks">
+    <div role="option" onmousedown="this.parentNode.remove(); out.textContent = 'Added'">Heading</div></div>`);
+  confirmed(await page.call('browser_click', { find: { role: 'option', name: 'Heading' } }));
+});
+
+test("a new page's message is in the result while it is still out of view", async () => {
+  const url = site.page(`<div role="status" style="position: relative; top: -100px">Published</div>
+    <main>${'<a href="/">Page</a> '.repeat(80)}</main>`);
+  const page = await bench.open(`<a href="${url}">Publish</a>`);
+  expect(confirmed(await page.click('Publish')).changes.outline).toContain('Published');
+});
+
+test('an upload by a button under its own input waits for the writes that follow each other', async () => {
+  const page = await bench.open(`<div style="position: relative"><button>Choose</button>
+    <input id="files" type="file" multiple style="position: absolute; inset: 0; opacity: 0"></div><p id="out"></p>
+    <script>files.onchange = async () => {
+      for (const body of files.files) await fetch('/slow', { method: 'POST', body });
+      out.textContent = 'Stored';
+    }</script>`);
+  const files = ['a.txt', 'b.txt'].map((name) => bench.file(name, name));
+  const result = await page.call('browser_set_input_files', {
+    ref: page.ref('button', 'Choose'),
+    files,
+    timeout_ms: 30_000,
+  });
+  expect(confirmed(result).changes.outline).toContain('Stored');
+});
+
 test('a frozen page is left', async () => {
   const page = await bench.open('<p>Start</p><script>onmessage = () => { report("frozen"); for (;;); }</script>');
   await page.evaluate('void setTimeout(postMessage, 0, 1)');

@@ -146,8 +146,14 @@ export class Action {
   async finish(): Promise<void> {
     const { visit } = this;
     const isAnswered = (): boolean => this.networkWork.every(({ kind }) => kind !== 'write');
-    if (!isAnswered())
+    const { world, patience } = this.lastSettled;
+    while (!isAnswered() && timeLeft(visit) > 0) {
       await visit.waitFor(() => describeWork(this.work), awaitNetwork(visit, isAnswered, timeLeft(visit)));
+      if (!isAnswered() || visit.tab.frames.main.progress === 'fetching') return;
+      // The page shows the answer, or sends its next write, as it does for each file of an upload.
+      const request = { patience, mostMs: timeLeft(visit, SIDE_LOAD_MS), isAnswered: true };
+      this.pageWork = (await this.quiet(world, request, NOTHING)).work ?? [];
+    }
   }
 
   /** Asks the page again, after a wait in which it may have finished. */

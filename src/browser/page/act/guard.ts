@@ -18,6 +18,8 @@ export abstract class Guard {
   received = false;
   /** The target got the start of a press. */
   pressed = false;
+  /** It got all of the button's going down. */
+  wentDown = false;
   /** Input was stopped. */
   missed = false;
 
@@ -68,6 +70,7 @@ export class PressGuard extends Guard {
     this.lastType = event.type;
     if (!this.missed && (isPassedOn || this.accepts(event as MouseEvent, this.received))) {
       this.pressed = true;
+      this.wentDown ||= event.type === 'mousedown';
       this.received ||= COMPLETES_A_PRESS.test(event.type);
       return true;
     }

@@ -1,10 +1,12 @@
 import { refuseIfDisabled, refuseIfShutOut } from './aim.js';
-import { descendants, lineage } from '../dom/tree.js';
+import { descendants, elementAt, lineage } from '../dom/tree.js';
 import { CONTROLS, FIELDS, isFileInput, listeners } from '../dom/roles.js';
 import { elementOf, exact, idOf } from '../locate/registry.js';
 import type { FileFacts } from '../types.js';
 import { factsOf } from './watch.js';
 import { SidehandError } from '../../../contract/errors.js';
+
+const LEVELS_TO_INPUT = 2;
 
 export interface UploadPlan {
   /** The file input that the ref plainly stands for. */
@@ -13,12 +15,25 @@ export interface UploadPlan {
   first: 'click' | 'drop';
 }
 
+/** Pages style a file input by laying it, transparent, over a button beside it. */
+function inputOver(element: Element): Element | undefined {
+  const around = lineage(element)
+    .slice(1, LEVELS_TO_INPUT + 1)
+    .findLast((at) => !at.matches('body,html'));
+  const near = around ? descendants(around, 'input[type=file]') : [];
+  if (near.length === 0) return undefined;
+  element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+  const { left, top, width, height } = element.getBoundingClientRect();
+  const hit = elementAt(left + width / 2, top + height / 2);
+  return near.find((input) => input === hit && getComputedStyle(input).opacity === '0');
+}
+
 export function planUpload(id: number): UploadPlan {
   const element = exact(id);
   refuseIfDisabled(element);
   const label = lineage(element).find((at) => at instanceof HTMLLabelElement);
   const inner = descendants(element, 'input[type=file]');
-  const input = [element, label?.control, inner.length === 1 ? inner[0] : undefined].find(
+  const input = [element, label?.control, inner.length === 1 ? inner[0] : inputOver(element)].find(
     (one) => one && isFileInput(one),
   );
   if (input) {

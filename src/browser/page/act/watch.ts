@@ -1,7 +1,7 @@
 // Watches this document for the length of one action, and reports what became of its input.
 import { attributeMutationsBy, type Author } from '../dom/mutations.js';
 import { isEditorRoot, isTextInput, labelsOf } from '../dom/roles.js';
-import { contains, focusedElement } from '../dom/tree.js';
+import { contains, focusedElement, isRendered } from '../dom/tree.js';
 import { indicatorIn } from '../observe/busy.js';
 import type { FileFacts, InputReport, PageWork } from '../types.js';
 import { canFollow, causeTask, currentCause, newCause, startFollowing, stopFollowing } from './causes.js';
@@ -141,6 +141,8 @@ const isExpanded = (target?: Element): boolean => target?.closest('[aria-expande
 function hasOpenedOnPress(): boolean {
   const { target } = trace;
   if (!target || !guard?.pressed) return false;
+  // So may an option, ahead of its field's losing the focus, and its list then closes.
+  if (target.matches('[role=option]')) return guard.wentDown && !isRendered(target);
   return isTextInput(target) ? focusedElement() === target : !wasExpanded && isExpanded(target);
 }
 

@@ -9,6 +9,10 @@ export function isInLandmark(found: Found | undefined): boolean {
   return found !== undefined && (LANDMARKS.test(found.role) || isInLandmark(found.parent));
 }
 
+export function isInMessage(found: Found | undefined): boolean {
+  return found !== undefined && (found.role === 'alert' || found.role === 'status' || isInMessage(found.parent));
+}
+
 /** A narrow column of links beside a wider one. */
 function isSidebar(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();

@@ -3,7 +3,7 @@ import { cut } from '../../../contract/text.js';
 import { elementsOnTop } from '../dom/geometry.js';
 import { remember, startOver } from './reported.js';
 import { CONTEXT_CHARS, Describer, layersOf } from './describe.js';
-import { asideTest, isInLandmark } from './aside.js';
+import { asideTest, isInLandmark, isInMessage } from './aside.js';
 import { editorBoxOf } from '../dom/proxy.js';
 import { contains, lineage, parentOf } from '../dom/tree.js';
 import { SIZED, windowedAmong } from '../dom/windowed.js';
@@ -115,6 +115,8 @@ export function list(request: ListRequest): Listing {
   const rankOf = (found: Found): number | undefined => {
     if (found.kind === 'frame') return search ? FAR : inModal(found) ? -1 : found.distance;
     if (search) return search.rank(found);
+    // A new page's message is its news, though it may still be sliding into view.
+    if (brief && isInMessage(found)) return -0.5;
     const detail = found.element instanceof HTMLOptionElement ? innerHeight : 0;
     const aside = isAside && (isAside(found) || occluded(found)) ? FAR : isInLandmark(found) ? found.distance * 3 : 0;
     return inModal(found) ? found.distance / FAR - 1 : found.distance + detail + aside + (occluded(found) ? 1 : 0);
