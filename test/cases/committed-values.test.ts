@@ -177,3 +177,14 @@ test("a form's row of two labelled fields is no record, and a pattern may have o
   confirmed(await page.fill({ 'Due:': '2027-03-04' }));
   expect(await page.evaluate('Due.value')).toBe('4 Mar 2027');
 });
+
+test('an ISO date that the page marks as invalid is typed as its language writes it, or fails', async () => {
+  const form = (language: string) => `<html lang="${language}"><label>Lieferung <input id="field"
+    onchange="this.ariaInvalid = !/^$|^\\d+\\.\\d+\\.\\d{4}$/.test(this.value)"></label>`;
+  const german = await bench.open(form('de'));
+  confirmed(await german.fill({ Lieferung: '2027-03-04' }));
+  expect(await german.evaluate('field.value')).toBe('04.03.2027');
+  const english = await bench.open(form('en'));
+  failed(await english.fill({ Lieferung: '2027-03-04' }), 'browser_input_incomplete');
+  expect(await english.evaluate('field.value')).toBe('');
+});

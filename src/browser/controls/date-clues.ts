@@ -44,3 +44,15 @@ export function formatShownBy(
   const sampled = tests.map((test) => readings.filter(test)).find(({ length }) => length === 1)?.[0]?.format;
   return stated && (!wanted || suits(stated, wanted)) && !shown ? stated : sampled;
 }
+
+/** How the page's own language writes a date, if it states one that leaves no doubt of the order. */
+export function formatOfLanguage({ language, statesLanguage }: DateView, wanted: Moment = {}): Format | undefined {
+  if (!statesLanguage || !dateOrderOf(language) || wanted.day === undefined) return undefined;
+  const sample = new Date(2003, 10, 22).toLocaleDateString(language, {
+    day: '2-digit',
+    month: '2-digit',
+    year: 'numeric',
+  });
+  const [reading] = readingsOf(wanted.hour === undefined ? sample : `${sample} 13:45`, language);
+  return reading?.format;
+}

@@ -13,7 +13,7 @@ import type { DateView } from '../page/controls/date.js';
 import { timeLeft } from '../tab/loading.js';
 import { choice } from './choice.js';
 import { compareText, type Match } from './compare.js';
-import { BETWEEN_DATES, formatShownBy } from './date-clues.js';
+import { BETWEEN_DATES, formatOfLanguage, formatShownBy } from './date-clues.js';
 import { isSame, readingsOf, safeFormats } from './date-format.js';
 import { readAndCompare, type Control, type Field, type Reading, type TypingMode } from './field.js';
 import { enterSegments } from './segments.js';
@@ -33,6 +33,10 @@ class DatePicker extends Widget {
   private first!: DateView;
   private format?: Format;
   private picked = false;
+  /** The page's objection before the fill, which may stay until the form is sent. */
+  private objection?: string;
+  /** The page has objected to text in a format that was only a guess. */
+  private rejected = false;
   private mode: TypingMode = 'insert_text';
   /** Its calendar stayed on another month, so it has not taken the text that its input shows. */
   private ignored = false;
@@ -76,10 +80,11 @@ class DatePicker extends Widget {
         throw unavailable('The field is read-only, and its calendar needs an ISO date.', 'Write it like 2027-03-04.');
       this.moments = [reading.moment];
     }
-    const isHeld = this.readings(view.text).length === 1 && (await this.holds());
-    if (isHeld) return;
+    this.objection = (await this.page.readField([this.id], 'date'))?.validation;
+    if (this.readings(view.text).length === 1 && (await this.holds())) return;
     view = await this.openCalendar(view);
-    if (view.hasWheels && !view.writable && (await this.pickOnWheels(this.moments[0]))) return;
+    this.picked = view.hasWheels && !view.writable && (await this.turnWheels(this.moments[0] ?? {}));
+    if (this.picked) return this.finish();
     if (view.months.length === 0 && view.isCombobox && !view.pattern) {
       const { plan, meaning } = this.field;
       Object.assign(plan, { kind: 'choice' }, meaning && { expected: [meaning.text] });
@@ -95,11 +100,13 @@ class DatePicker extends Widget {
       if (view.writable && !this.format) await this.learnByPicking();
     }
     if (view.writable && (await this.typeMoments())) return;
-    if (this.wantsDays && (view.months.length > 0 || view.button !== undefined) && view.writable) {
+    if (this.wantsDays && (view.months.length > 0 || view.button !== undefined || this.rejected) && view.writable) {
       await this.openCalendar(await this.view(), true);
       await this.pickDays(MOST_TURNS);
     }
     if (!this.picked) await this.dismiss();
+    if (!this.picked && this.rejected && (this.format = formatOfLanguage(view, this.moments[0])))
+      await this.typeMoments();
     if (!this.picked && !view.writable)
       throw incomplete(
         view.months.length > 0
@@ -127,6 +134,7 @@ class DatePicker extends Widget {
     const view = await this.view();
     if (view.months.length > 0 || view.hasWheels || !insist || (view.writable && !before.writable)) return view;
     if (view.button !== undefined && !view.picker) await this.click(view.button);
+    else if (this.rejected && !view.picker) await this.key('Alt+ArrowDown');
     return this.waitFor(
       'the calendar to open',
       () => this.view(),
@@ -172,12 +180,6 @@ class DatePicker extends Widget {
   private async pickEndsApart(): Promise<boolean> {
     const { months } = await this.openCalendar(await this.view(), true);
     return months.length === 2 && (await this.pickDays(MOST_TURNS, true)) && this.holds();
-  }
-
-  private async pickOnWheels(moment: Moment = {}): Promise<boolean> {
-    this.picked = await this.turnWheels(moment);
-    if (this.picked) await this.finish();
-    return this.picked;
   }
 
   /** The text that the field writes for a known day shows its format. */
@@ -256,7 +258,8 @@ class DatePicker extends Widget {
       tried.add(typed.join());
       await this.commit(typed, this.wantsDays ? this.moments.map(monthIndex) : []);
       if (this.field.staysFocused || (await this.holds())) return true;
-      if (this.ignored) break;
+      if (this.ignored || (this.rejected && safe.length === 0)) break;
+      if (this.rejected) continue;
       // What a mask made of the text may show its format.
       // So does the way that it rewrote a date which could be read in only one way.
       const { year, month, day } = moment;
@@ -299,8 +302,14 @@ class DatePicker extends Widget {
     return this.moments.every(isHeld) ? 'reformatted' : 'different';
   }
 
-  private look(): Promise<Reading | undefined> {
-    return readAndCompare(this.action, this.field, (texts) => this.compare(texts), this.inputs);
+  private async look(): Promise<Reading | undefined> {
+    const reading = await readAndCompare(this.action, this.field, (texts) => this.compare(texts), this.inputs);
+    const isGuess =
+      pickers.has(this.field) && !this.picked && (this.rejected || !this.format) && this.moments.length > 0;
+    if (!isGuess || !reading?.validation || reading.validation === this.objection || reading.match === 'different')
+      return reading;
+    this.rejected = true;
+    return { ...reading, match: 'different' };
   }
 
   private async holds(): Promise<boolean> {

@@ -47,7 +47,14 @@ async function add(widget: Widget, tag: string): Promise<void> {
   const { page, id } = widget;
   const isPending = async (): Promise<boolean> => (await page.shownTags(id, tag)).typed !== '';
   await widget.type(id, tag);
-  await widget.settle();
+  await widget.action.settleValues(widget.field.world);
+  // A select that takes several choices looks the same, and makes a tag only of an option.
+  const { match } = (await isPending()) ? await page.suggestionsFor(id, tag) : {};
+  if (match) {
+    await widget.click(match.id);
+    if (await isPending()) await widget.type(id, '');
+    return;
+  }
   if (await isPending()) await widget.enter(id);
   if (!(await isPending())) return;
   await typeKeys(widget.action.visit, ',');
@@ -71,9 +78,14 @@ export const tags: Control = {
         const shown = await page.shownTags(id);
         return [...shown.chips.flatMap(({ texts }) => texts), shown.typed].filter(Boolean);
       });
-    for (const tag of wanted) if (!(await chips()).some((chip) => isChipOf(chip, tag))) await add(widget, tag);
-    // Tags that are drawn outside the field are known only now.
-    await removeChips(widget, chips, isUnwanted);
+    try {
+      for (const tag of wanted) if (!(await chips()).some((chip) => isChipOf(chip, tag))) await add(widget, tag);
+      // Tags that are drawn outside the field are known only now.
+      await removeChips(widget, chips, isUnwanted);
+    } finally {
+      // An open list would cover the fields after it.
+      if (!action.visit.signal.aborted) await widget.clickAway();
+    }
   },
   async read(action, { world, plan }) {
     const page = action.page(world);

@@ -200,7 +200,9 @@ export function selectBehind(widget: Element): HTMLSelectElement | undefined {
       .slice(0, 5)
       .map((at) => at.previousElementSibling),
   ];
-  return near.find(
+  const select = near.find(
     (element): element is HTMLSelectElement => element instanceof HTMLSelectElement && standInFor(element) === widget,
   );
+  // One that only carries the chosen values to the server cannot say what they are called.
+  return select && [...select.selectedOptions].some(({ value, label }) => value && !label) ? undefined : select;
 }
