@@ -188,3 +188,26 @@ test('an ISO date that the page marks as invalid is typed as its language writes
   failed(await english.fill({ Lieferung: '2027-03-04' }), 'browser_input_incomplete');
   expect(await english.evaluate('field.value')).toBe('');
 });
+
+test('a select of tags with no roles drops its old tag, and its list is closed', async () => {
+  const page =
+    await bench.open(`<style>b { background: #ddd } li { cursor: pointer; height: 40px }</style><label for="field">Goods</label>
+    <div id="box" style="border:1px solid;cursor:pointer;width:300px"><input id="field" style="border:0" oninput="menu.hidden = false"></div>
+    <ul id="menu" hidden style="position:absolute;margin:0;width:260px" onclick="add(event.target.textContent)"><li>Paper</li><li>Ink</li></ul>
+    <script>function add(text) {
+      field.value = '';
+      field.insertAdjacentHTML('beforebegin', '<b>' + text + '<i onclick="this.parentNode.remove()"> ⊗</i></b>');
+    }
+    add('Paper');
+    document.onclick = ({ target }) => void (menu.contains(target) || (menu.hidden = true))</script>`);
+  confirmed(await page.fill({ Goods: 'Ink' }));
+  expect(await page.evaluate('[box.innerText.trim(), menu.hidden]')).toEqual(['Ink ⊗', true]);
+});
+
+test('full-width digits go into a field that takes only narrow ones', async () => {
+  const page = await bench.open(
+    `<input id="field" aria-label="Count" onblur="this.value = parseInt(this.value) || ''">`,
+  );
+  confirmed(await page.fill({ Count: '３６' }));
+  expect(await page.evaluate('field.value')).toBe('36');
+});

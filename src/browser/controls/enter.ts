@@ -24,7 +24,7 @@ import { slider } from './slider.js';
 import { lookUpAgain, takeSuggestion } from './suggestion.js';
 import { tags } from './tags.js';
 import { terminal } from './terminal.js';
-import { text } from './text.js';
+import { retypeNarrow, text } from './text.js';
 import { toggle } from './toggle.js';
 import { transfer } from './transfer.js';
 import { value } from './value.js';
@@ -137,6 +137,7 @@ export async function fillField(action: Action, field: Field): Promise<void> {
 
 /** After a wrong read-back: tries another way if that loses nothing, or puts the old value back. True if it did. */
 export async function repairField(action: Action, field: Field): Promise<boolean> {
+  if (await retypeNarrow(action, field)) return true;
   if (await fillFromRight(action, field)) return true;
   if (field.plan.kind === 'text' && (await lookUpAgain(action, field))) return true;
   return (await CONTROLS[field.plan.kind].repair?.(action, field)) ?? false;

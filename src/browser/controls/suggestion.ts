@@ -23,6 +23,10 @@ async function pickFrom(widget: Widget, { match, offers, missing }: Suggestions)
   if (held !== '' && match.label.includes(held)) field.plan.expected = [held];
   // Or it empties its input, and shows the choice as a select does.
   if (held === '') Object.assign(field.plan, { kind: 'choice', expected: [match.label] });
+  // Read as a list, it cannot hide an older choice that it has kept.
+  field.several ||= held === '';
+  const after = await page.suggestionsFor(id, match.label).catch(unlessGone);
+  if (after?.offers) await widget.clickAway();
 }
 
 /** `since`: when its text went in. What the page has asked its server since then may be the suggestions. */

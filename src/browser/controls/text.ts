@@ -66,6 +66,16 @@ async function retypeByKeys(action: Action, field: Field): Promise<boolean> {
   return true;
 }
 
+/** A field that does not say that it is for numbers may still drop full-width digits. True if it typed again. */
+export async function retypeNarrow(action: Action, { world, plan, caret }: Field): Promise<boolean> {
+  const [typed = ''] = plan.expected;
+  const narrow = typed.normalize('NFKC');
+  if (plan.kind !== 'text' || caret?.before || narrow === typed || !/^[\d.,-]+$/.test(narrow)) return false;
+  await action.direct(world);
+  await enterInInput(action, { world, plan: { ...plan, expected: [narrow] } }, true);
+  return true;
+}
+
 /** The pieces of the text that the page has taken out of the field and made into tags. */
 async function consumed(action: Action, { world, plan, secret }: Field, held: string): Promise<string[]> {
   const [typed = ''] = plan.expected;

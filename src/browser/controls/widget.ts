@@ -104,6 +104,9 @@ export class Widget {
     if (!(await this.page.popupState(this.id)).open) return false;
     await this.page.pressBeside(this.id);
     await this.settle();
+    // Some close only at a whole click, and then swallow it. In a dialog, that click could close the dialog.
+    const { open, inDialog } = await this.page.popupState(this.id);
+    if (open && !inDialog && (await this.page.clickOnNothing(this.id))) await this.settle();
     return true;
   }
 

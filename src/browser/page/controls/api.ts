@@ -11,7 +11,7 @@ export { viewNumber } from './number.js';
 export { callingCodeOption } from './phone.js';
 export { focusedField, focusTerminal, placeInEditor, placeInField, readTypedField, selectText } from './placement.js';
 export { heldBy, planAndFocus, planField, readField } from './plan.js';
-export { awaitFadeIn, beginPopups, holdSubmit, leaveWidget, popupState, pressBeside } from './popup.js';
+export { awaitFadeIn, beginPopups, clickOnNothing, holdSubmit, leaveWidget, popupState, pressBeside } from './popup.js';
 export { segmentsOf, selectSegment } from './segments.js';
 export { actedAsMenu, choiceByOption, selectOptions } from './select.js';
 export { viewSlider } from './slider.js';

@@ -164,6 +164,13 @@ export function pressBeside(id: number): void {
   if (beside) dispatchPress(beside, false);
 }
 
+/** A click that only the document's listeners hear. False for a widget in a layer, which that might close too. */
+export function clickOnNothing(id: number): boolean {
+  if (lineage(widgetOf(id)).some((at) => getComputedStyle(at).position === 'fixed')) return false;
+  document.documentElement.dispatchEvent(new MouseEvent('click', { bubbles: true, cancelable: true, view: window }));
+  return true;
+}
+
 /** The focus may have moved on to another input of the widget, or into its popup. */
 export function leaveWidget(id: number, parts: number[] = []): void {
   const [widget, focused] = [widgetOf(id), focusedElement()];

@@ -134,8 +134,10 @@ function removerIn(chip: Element): Element | undefined {
     parts.findLast((part) => part.matches(BUTTONS) && (isIcon(part) || isNamed(part))) ??
     parts.find((part) => isIcon(part) && /^[×✕✖x]$/i.test(part.textContent.trim())) ??
     parts.find((part) => isIcon(part) && points(part) && !points(parentOf(part))) ??
-    // A chip that is a button itself ends in its cross.
-    (chip.matches('a,[role=button]') ? [...chip.children].slice(-1).find(isIcon) : undefined)
+    // A chip that is a button itself, or is drawn in line with an input, ends in its cross.
+    (chip.matches('a,[role=button]') || (chip.matches(':has(~ input)') && isPainted(chip))
+      ? [...chip.children].slice(-1).find(isIcon)
+      : undefined)
   );
 }
 
