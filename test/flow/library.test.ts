@@ -50,7 +50,7 @@ test('a paged list is read and saved, and so is the page', async () => {
   await tab.goto(url);
   expect((await tab.records('Phone')).rows).toEqual(recordsOf(2));
   const list = await tab.records('Phone', { next: 'Next ›' });
-  expect(list).toEqual({ columns: ['Code', 'Name', 'Phone'], rows: recordsOf(5) });
+  expect(list).toEqual({ columns: ['Code', 'Name', 'Phone'], rows: recordsOf(5), complete: true });
   expect(await tab.saveRecords('people.xlsx', 'Phone', { pages: 'all' })).toMatchObject({ row_count: 5 });
   expect(pdfText((await tab.save('pdf', { folder: bench.folder })).path)).toContain('R-5');
 });
