@@ -23,10 +23,12 @@ export type Listing = {
 
 /** Bounds and the like are left out: they cost every agent tokens, and a refusal names them when it matters. */
 function flatten(schema: FlatSchema & { const?: string; anyOf?: FlatSchema[] }): FlatSchema {
-  const [plainest] = schema.type ? [] : (schema.anyOf ?? []);
+  // Of several forms that an argument may take, the first is listed. A result that may be null must say so.
+  const isNullable = [schema.type, ...(schema.anyOf ?? []).map(({ type }) => type)].flat().includes('null');
+  const [plainest] = schema.type || isNullable ? [] : (schema.anyOf ?? []);
   if (plainest) return flatten({ ...plainest, description: schema.description });
   const { description, items, properties, required } = schema;
-  const [type] = [schema.type].flat();
+  const type = isNullable ? schema.type : [schema.type].flat()[0];
   const choices = schema.const === undefined ? schema.enum : [schema.const];
   const fields =
     properties &&
