@@ -194,6 +194,18 @@ test('an upload by a button under its own input waits for the writes that follow
   expect(confirmed(result).changes.outline).toContain('Stored');
 });
 
+test('a click that the page spends on closing a list is not confirmed, and the next one is', async () => {
+  const page = await open(
+    `(event) => { event.stopPropagation(); out.textContent = 'Done' }`,
+    `<script>document.addEventListener('click', (event) => { event.stopPropagation(); list.hidden = true }, { capture: true, once: true })</script>`,
+  );
+  expect(ok(await page.click('Save'))).toMatchObject({
+    effect: 'unverifiable',
+    doubts: ['the page stopped the click before it reached the element'],
+  });
+  expect(confirmed(await page.click('Save')).changes.outline).toContain('Done');
+});
+
 test('a frozen page is left', async () => {
   const page = await bench.open('<p>Start</p><script>onmessage = () => { report("frozen"); for (;;); }</script>');
   await page.evaluate('void setTimeout(postMessage, 0, 1)');

@@ -88,9 +88,17 @@ export class Listener {
     if (event.type === 'pointerdown') trace.target ??= path.find((at) => at.matches('a,button')) ?? path[0];
     trace.expectsMotion ||= event.type === 'wheel' || event.type === 'keydown';
     if (/click$/.test(event.type) && leavesUnannounced(event as MouseEvent, path)) trace.claim('leaving');
+    if (event.type === 'click' && trace.target && path.includes(trace.target)) this.followClick(event, trace.target);
     this.input = event;
     void nextTask().then(() => void (this.input === event && (this.input = undefined)));
     this.cause(event, 'direct');
+  }
+
+  /** An open popup's handler may stop a click on its way down, and only close the popup. */
+  private followClick(click: Event, target: Element): void {
+    const { trace } = this;
+    trace.wasClickStopped = true;
+    this.on(target, ['click'], (event) => void (event === click && (trace.wasClickStopped = false)));
   }
 
   private onDefaultAction(event: Event): void {

@@ -35,6 +35,8 @@ export class Trace implements Follower {
   /** Elements were added or restyled, which the page may lay out or measure in the next frame. */
   needsFrame = false;
   hasClaimed = false;
+  /** The page stopped the click before it reached the target. */
+  wasClickStopped = false;
   olderAnimations = new Set<Animation>();
   /** The loading indicator that it was last seen to have put up. */
   indicator: Indicator | undefined;
@@ -64,6 +66,7 @@ export class Trace implements Follower {
     for (const found of [this.evidence, this.doubts, this.toggled, this.errors]) found.clear();
     this.unexplained = this.reachedOut = this.hasSetValues = false;
     this.indicator = undefined;
+    this.wasClickStopped = false;
   }
 
   /** Whether it changed this element or one around it, whose transitions are then its doing too. */
@@ -205,6 +208,14 @@ export class Trace implements Follower {
     const isWorking = this.isAwaiting('request') || (this.direct.isControlBusy && this.isAwaiting('timer'));
     const showing = this.direct.showing(isFinal && evidence.size === 0, isWorking);
     if (showing === 'content_changed' || showing === 'state_changed') evidence.add(showing);
+    if (
+      isFinal &&
+      this.wasClickStopped &&
+      !this.reachedOut &&
+      !evidence.has('navigated') &&
+      !evidence.has('dialog_opened')
+    )
+      return { evidence: [], doubts: ['the page stopped the click before it reached the element'] };
     if (evidence.size > 0 || !isFinal) return { evidence: [...evidence], doubts: [] };
     const doubts = [
       ...this.doubts,
