@@ -45,26 +45,28 @@ function wordsOfBody(body: string): string {
   return wordsOf(decodeHTML(unescaped.replace(/<\/?[a-z][^<>]{0,2000}>/gi, ' ')));
 }
 
-/** The columns that tell a page's records apart. Figures alone may only number the rows, so words come first. */
-function tellingColumns(
-  rows: string[][],
-  isUsable: (cells: string[]) => boolean = () => true,
-): { columns: number[]; areWorded: boolean } {
-  const cellsIn = (column: number): string[] => rows.map((row) => row[column] ?? '');
-  const distinct = [...(rows[0] ?? []).keys()].filter(
-    (at) => new Set(cellsIn(at)).size === rows.length && isUsable(cellsIn(at)),
-  );
-  const worded = distinct.filter((at) => cellsIn(at).every((cell) => /\p{L}/u.test(cell)));
-  return { columns: worded.length > 0 ? worded : distinct, areWorded: worded.length > 0 };
+const cellsIn = (rows: string[][], column: number): string[] => rows.map((row) => row[column] ?? '');
+
+/** The columns that tell a page's records apart. */
+function tellingColumns(rows: string[][]): number[] {
+  return [...(rows[0] ?? []).keys()].filter((at) => new Set(cellsIn(rows, at)).size === rows.length);
 }
 
-/** A cell such as "12 seconds ago" changes by itself, so one telling column that is as it was will do. */
+/**
+ * A column such as "12 seconds ago" changes by itself, one of figures may only number the rows, and any one may match by
+ * chance. So at least half of the telling columns must be as they were, and among them one with words.
+ */
+function areKept(rows: string[][], columns: number[], isKept: (column: number) => boolean): boolean {
+  const kept = columns.filter(isKept);
+  const isWorded = (at: number): boolean => cellsIn(rows, at).every((cell) => /\p{L}/u.test(cell));
+  return kept.length === columns.length || (kept.length * 2 >= columns.length && kept.some(isWorded));
+}
+
 export function haveSameRecords(before: string[][], now: string[][]): boolean {
   const isKept = (at: number): boolean => before.every((row, index) => row[at] === now[index]?.[at]);
-  const { columns, areWorded } = tellingColumns(before);
+  const columns = tellingColumns(before);
   if (before.length !== now.length) return false;
-  if (areWorded) return columns.some(isKept);
-  return (columns.length > 0 ? columns : [...(before[0] ?? []).keys()]).every(isKept);
+  return columns.length > 0 ? areKept(before, columns, isKept) : [...(before[0] ?? []).keys()].every(isKept);
 }
 
 const phraseOf = (cell: string): string => wordsOf(cell.split('\n', 1)[0] ?? '');
@@ -75,15 +77,21 @@ export async function sourceOf(
   rows: string[][],
   taken: Set<TrackedRequest>,
 ): Promise<Source | undefined> {
-  const { columns } = tellingColumns(rows);
+  const columns = tellingColumns(rows);
   const sample = [...rows.slice(0, SAMPLED_ROWS / 2), ...rows.slice(-SAMPLED_ROWS / 2)];
   const recent = traffic.requestsSince(0).filter(({ type, kind }) => SOURCE_TYPES.has(type) && kind !== 'beacon');
-  for (const request of recent.slice(-MOST_TRIED).reverse()) {
+  // An earlier document may have shown the same records as part of another list.
+  const start = Math.max(
+    0,
+    recent.findLastIndex(({ type }) => type === 'Document'),
+  );
+  for (const request of recent.slice(start).slice(-MOST_TRIED).reverse()) {
     if (request.method !== 'GET' || request.status !== 200 || taken.has(request)) continue;
     const body = await request.storedBody();
     if (body === undefined && request.type === 'Document') return { request };
     const words = wordsOfBody(body ?? '');
-    if (columns.some((at) => sample.every((row) => words.includes(phraseOf(row[at] ?? ''))))) return { request, body };
+    if (columns.some((at) => cellsIn(sample, at).every((cell) => words.includes(phraseOf(cell)))))
+      return { request, body };
   }
   return undefined;
 }
@@ -95,15 +103,12 @@ export function likenessOf(rows: string[][], { body }: Source, again: string | u
   const [before, now] = [body === undefined ? undefined : wordsOfBody(body), wordsOfBody(again)];
   const witnesses = (cells: string[]): string[] =>
     cells.map(phraseOf).filter((phrase) => before?.includes(phrase) ?? true);
-  const { columns, areWorded } = tellingColumns(rows, (cells) => new Set(witnesses(cells)).size * 2 > cells.length);
-  const shares = columns.map((at) => {
-    const phrases = witnesses(rows.map((row) => row[at] ?? ''));
-    return phrases.filter((phrase) => now.includes(phrase)).length / phrases.length;
-  });
-  if (shares.length === 0) return 'unknown';
-  if (areWorded ? shares.includes(1) : shares.every((share) => share === 1)) return 'same';
+  const columns = tellingColumns(rows).filter((at) => new Set(witnesses(cellsIn(rows, at))).size * 2 > rows.length);
+  const isThere = (phrase: string): boolean => now.includes(phrase);
+  if (columns.length === 0) return 'unknown';
+  if (areKept(rows, columns, (at) => witnesses(cellsIn(rows, at)).every(isThere))) return 'same';
   if (before === undefined) return 'unknown';
-  return shares.some((share) => share > 0) ? 'changed' : 'gone';
+  return columns.some((at) => witnesses(cellsIn(rows, at)).some(isThere)) ? 'changed' : 'gone';
 }
 
 /** Asks the server again for each batch, beside the page, which stays as it is. */

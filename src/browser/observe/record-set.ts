@@ -100,7 +100,7 @@ export class RecordSet {
       if (!repeats || distinct === total) return !repeats;
       if (repeats === 'marked' && !this.hasTwins) return false;
       return (
-        this.hasTwins || (isUnchanged !== false && this.length === total) || (isUnchanged === true && repeats === 'far')
+        this.hasTwins || (isUnchanged === true && this.length === total) || (isUnchanged === true && repeats === 'far')
       );
     };
     const kept = this.taken.filter(isKept);
