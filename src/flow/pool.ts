@@ -3,6 +3,7 @@ import type { InlineImage } from '../contract/result.js';
 import { duration } from '../record/report.js';
 import type { Activity, RunEntry } from '../session/activity.js';
 import { Checker } from './check/checker.js';
+import { Finder } from './check/finder.js';
 import { explained } from './explain.js';
 import type { Step } from './flow.js';
 import { reachedCommit, ROW_STATUSES, type Outcome } from './journal.js';
@@ -63,6 +64,7 @@ export class WorkerPool {
   /** The jobs that have yet to get their first verdict. */
   private readonly isDue: Uint8Array;
   private working = 0;
+  private hasRehearsed = false;
   /** Nothing more can be asked of the site or the journal. */
   private isBroken = false;
   private readonly counts: Counts;
@@ -248,6 +250,15 @@ export class WorkerPool {
     if (awaitsCheck) checker.add(job);
     else this.conclude(job);
     await worker.tidy(outcome);
+    if (outcome.passed) await this.rehearseCheck(worker, job);
+  }
+
+  private async rehearseCheck(worker: Worker, job: Job): Promise<void> {
+    const { check } = this.plan.flow;
+    if (!check || this.hasRehearsed || this.halted) return;
+    this.hasRehearsed = true;
+    const problem = await new Finder(this.plan, check, this.state).rehearse(worker, job);
+    if (problem) this.options.onWarning?.(`The check at line ${check.line} may not be able to read the rows back. ${problem}`);
   }
 
   /** A row that found the site down, and stored nothing, is tried again after a pause. */

@@ -110,6 +110,15 @@ test.each([
   expect([(await run(flow('/list'), rows, { out: first.out, resume: true })).ok, site.saves.length]).toEqual([true, 1]);
 });
 
+test('a wrong name in open is told by a dry run, and costs a run no wait for it', async () => {
+  const { site } = serve([]);
+  site.records.push(customer(9));
+  const flow = site.flowWith(CHECKS['one list'], 'open: Anzeigen', 'timeout_ms: 300000');
+  const rows = csvOf(customers(1));
+  expect((await run(flow, rows, { dryRun: true })).warnings).toEqual([expect.stringMatching(/check at line.*"Anzeigen"/)]);
+  expect((await run(flow, rows)).rows).toMatchObject([{ check: 'unreadable', error: expect.stringContaining('"Anzeigen"') }]);
+});
+
 test('a site that keeps nothing stops the run', async () => {
   const { site, rows } = serve(Array(30).fill('lost'));
   const { counts, stopped } = await run(site.flowWith(CHECKS['one list']), rows);

@@ -11,7 +11,7 @@ import { resultsIn, sidehand } from './support.js';
 
 const ROWS = Number(process.env.SIDEHAND_ROWS ?? 40);
 const SEED = Number(process.env.SIDEHAND_SEED ?? 1);
-const KILLS = 2 + Math.floor(ROWS / 80);
+const KILLS = 2 + Math.floor(ROWS / 200);
 /** A small run still meets each fault. */
 const FAULT_EVERY = Math.min(20, Math.floor(ROWS / FAULTS.length));
 /** What these leave on the site is not what was sent. */

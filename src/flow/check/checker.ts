@@ -26,6 +26,7 @@ interface Waiting {
   /** Until then, a record that is not there may still come. */
   finalAt: number;
   looks: number;
+  last?: Look;
   isBusy?: boolean;
   isInDoubt?: boolean;
   /** An earlier run entered it. */
@@ -33,6 +34,8 @@ interface Waiting {
 }
 
 const LEAST_TRIES = 3;
+/** A look that fails this slowly has waited for its page already. */
+const SLOW_LOOK_MS = 8_000;
 const POLL_MS = { first: 200, most: 4_000 };
 /** A save that went astray may have hit one of this many rows before it, where each has to be looked up. */
 const NEIGHBOURS = 20;
@@ -142,9 +145,8 @@ export class Checker {
   /** Once no row is under way. */
   async finish(visitor: Visitor): Promise<void> {
     if (this.plan.checkOnly) return;
-    await this.drain(visitor, () => true);
-    // A run that has been stopped does not wait for late records.
-    await this.look(visitor, [...this.waiting.values()], this.lastEntryAt, true);
+    if (await this.host.rest(0)) await this.drain(visitor, () => true);
+    if (!(await this.host.rest(0))) return this.finishEarly(visitor);
     const again = [...this.unsettled].filter(([, at]) => at < this.lastEntryAt).map(([row]) => row);
     const overAt = again.reduce((last, { finalAt }) => Math.max(last, finalAt), this.lastEntryAt);
     this.unsettled.clear();
@@ -156,6 +158,15 @@ export class Checker {
   abandon(): void {
     for (const index of this.waiting.keys()) this.host.conclude(this.state.job(index));
     this.waiting.clear();
+  }
+
+  /** A run that has been stopped waits for no late record, and looks for no row again that could not be read. */
+  private async finishEarly(visitor: Visitor): Promise<void> {
+    for (const row of [...this.waiting.values()]) {
+      if (row.last && (row.last.result === 'unreadable' || row.last.at >= this.lastEntryAt))
+        this.take(this.state.job(row.index), row, row.last, true);
+      else if (!row.isEarlier || this.finder.isOneList) await this.look(visitor, [row], this.lastEntryAt, true);
+    }
   }
 
   private async drain(visitor: Visitor, isWanted: (index: number) => boolean): Promise<void> {
@@ -182,6 +193,7 @@ export class Checker {
         // These rows are looked for again after the pause.
         if (look.outage && !isLast && this.host.onOutage(look.outage.retryAfterMs)) return;
         this.take(job, row, look, isLast);
+        if (!this.finder.isOneList && rows.length > 1 && !(await this.host.rest(0))) return;
       }
     } finally {
       for (const row of rows) row.isBusy = false;
@@ -196,14 +208,17 @@ export class Checker {
     this.hasWitness ||= isWitness;
     if (isFirstLook) this.doubtsInARow = isMatch ? 0 : this.doubtsInARow + Number(!row.isInDoubt);
     row.isInDoubt = !isMatch;
+    row.last = look;
     const isOver = look.at >= row.finalAt;
-    const mayChange = look.result === 'unreadable' ? !look.isLasting && (!isOver || row.looks < LEAST_TRIES) : !isOver;
+    const isSlow = look.result === 'unreadable' && Date.now() - look.at > SLOW_LOOK_MS;
+    const mayChange = look.result === 'unreadable' ? !look.isLasting && !isSlow && (!isOver || row.looks < LEAST_TRIES) : !isOver;
     if (!isMatch && look.result !== 'duplicate' && mayChange && !isLast) return;
 
     const before = job.outcome;
     const outcome = this.settling.settled(before, look, { isOver, hasWitness: this.hasWitness });
     const isNews = this.waiting.delete(row.index) || outcome.status !== before.status || outcome.check !== before.check;
-    if (outcome.status !== 'failed' && !isMatch && !isLast) this.unsettled.set(row, this.hasWitness ? look.at : 0);
+    const isHopeless = isSlow && !this.hasFound;
+    if (outcome.status !== 'failed' && !isMatch && !isLast && !isHopeless) this.unsettled.set(row, this.hasWitness ? look.at : 0);
     if (!isNews) return;
     this.state.record(job, isWitness ? { ...outcome, witness: this.settling.id } : outcome);
     // A row that went wrong in this run would only go wrong again, unless the site was down.

@@ -1,5 +1,6 @@
 // Finds the records of a run's rows: each by itself, or many in one read of a list.
 import { Mutex, Semaphore } from 'async-mutex';
+import { explained } from '../explain.js';
 import type { Check } from '../flow.js';
 import { reachedCommit } from '../journal.js';
 import type { Job, RunState } from '../run-state.js';
@@ -82,6 +83,18 @@ export class Finder {
       return { ...('content' in listing ? await this.lookup.find(visitor, sought, listing) : listing), at };
     } catch (error) {
       return { ...failedLook(error), isLasting: true, at };
+    }
+  }
+
+  /** What would keep the check from reading a row back, as far as that shows without the row's record. */
+  async rehearse(visitor: Visitor, job: Job): Promise<string | undefined> {
+    const { find, steps } = this.check;
+    if (!find || unreadIn([this.check.url, steps, find], this.plan.flow, job.outcome.read ?? {})) return undefined;
+    try {
+      await this.lookup.rehearse(visitor, this.sought(job));
+      return undefined;
+    } catch (error) {
+      return explained(error).trim();
     }
   }
 

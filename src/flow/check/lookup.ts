@@ -15,7 +15,7 @@ import { columnOf, Comparer } from './compare.js';
 import { textOf, type Expected } from './expected.js';
 import { findingOf, keyText, type Finding, type Listing, type Tally } from './listing.js';
 import { compareRecord, readListing, tableWith, unreadable } from './pages.js';
-import { onlyCreates } from './shape.js';
+import { namesIn, onlyCreates } from './shape.js';
 
 /** A signed-in browser, for as long as a look takes. */
 export interface Visitor {
@@ -29,6 +29,8 @@ export interface Sought {
   tally: Tally;
 }
 
+/** The row is on the page by then, so what opens it need not be waited for. */
+const APPEAR_MS = 1_000;
 const GONE = new Set([404, 410]);
 /** A search may be a POST, but never one of these. */
 const CHANGING_METHODS = new Set(['PUT', 'PATCH', 'DELETE']);
@@ -40,6 +42,7 @@ export function failedLook(error: unknown): Finding {
     result: 'unreadable',
     message: `It could not be read back. ${explained(error).trim()}`,
     outage: outageOf(error),
+    isLasting: isAbsence(error),
   };
 }
 
@@ -85,6 +88,21 @@ export class Lookup {
       if (find || !(error instanceof Unserved) || !GONE.has(error.httpStatus ?? 0)) return failedLook(error);
       return { result: 'missing', message: `The site has no page for it: ${error.message}` };
     }
+  }
+
+  /** For a dry run, which makes no record: throws if the list lacks what the check names. */
+  rehearse(visitor: Visitor, sought: Sought): Promise<void> {
+    const { open } = this.check;
+    return this.visit(visitor, sought, async (tab, mark) => {
+      const listing = await this.listIn(tab, mark, sought);
+      const { columns, rows } = listing.content;
+      const lacking = sought.expected.fields.filter(({ name, mayBeHidden }) => !mayBeHidden && columnOf(columns, name) < 0);
+      if (rows.length === 0) return;
+      if (!open && lacking.length > 0)
+        throw unreadable(`The list has no column ${lacking.map(({ name }) => quote(name)).join(' or ')}.`);
+      if (typeof open === 'object' && namesIn(open).length === 0)
+        await tab.find({ ...open, nth: 'first' }, { appearMs: APPEAR_MS });
+    });
   }
 
   private visit<T>(visitor: Visitor, { scope }: Sought, read: (tab: Tab, mark: number) => Promise<T>): Promise<T> {
@@ -146,7 +164,7 @@ export class Lookup {
       typeof open === 'object'
         ? { within, ...withRowValues(open, scope) }
         : await linkOf(tab, within, listing, row, expected);
-    const { changes } = await tab.click(target, { timeoutMs: this.timeoutMs });
+    const { changes } = await tab.click(target, { timeoutMs: this.timeoutMs, appearMs: APPEAR_MS });
     const record = changes?.tabs_opened?.length ? await tab.other('opened') : tab;
     await awaitFinished(record, this.timeoutMs, 'quiet');
     // What the list shows counts too, where the record's page lacks it.
