@@ -167,6 +167,7 @@ export class WorkerPool {
 
   private async takeRows(worker: Worker, lane: number): Promise<void> {
     while (this.hasWork && (await this.paused()) && (await this.prepare(worker)) && this.hasWork) {
+      this.startedAt ??= performance.now();
       await this.checker?.lookAtDue(worker);
       if (!(await this.paused()) || !this.hasWork) return;
       const job = this.state.job(this.queue[this.taken] as number);
@@ -181,6 +182,7 @@ export class WorkerPool {
     const hasStarted = this.taken > 0 || (this.queue.length === 0 && !this.halted);
     if (!this.checker || this.isBroken || !hasStarted) return false;
     const { length } = this.queue;
+    this.startedAt ??= performance.now();
     await this.checker.finish(worker);
     return this.queue.length > length && this.hasWork;
   }
@@ -258,7 +260,8 @@ export class WorkerPool {
     if (!check || this.hasRehearsed || this.halted) return;
     this.hasRehearsed = true;
     const problem = await new Finder(this.plan, check, this.state).rehearse(worker, job);
-    if (problem) this.options.onWarning?.(`The check at line ${check.line} may not be able to read the rows back. ${problem}`);
+    if (problem)
+      this.options.onWarning?.(`The check at line ${check.line} may not be able to read the rows back. ${problem}`);
   }
 
   /** A row that found the site down, and stored nothing, is tried again after a pause. */

@@ -110,13 +110,26 @@ test.each([
   expect([(await run(flow('/list'), rows, { out: first.out, resume: true })).ok, site.saves.length]).toEqual([true, 1]);
 });
 
+test('open goes straight to the page of the list that has the record', async () => {
+  const { site } = serve([], { pageSize: 3 });
+  site.records.push(...customers(9));
+  const { ok } = await run(site.flowWith(CHECKS['the opened record']), csvOf(customers(3)), { checkOnly: true });
+  const loads = bench.site.requests.map(({ path: page, query }) => query.code ?? `${page} ${query.p ?? 1}`);
+  const afterFirst = loads.slice(loads.indexOf('K-0001') + 1);
+  expect([ok, afterFirst]).toEqual([true, ['/names 3', 'K-0002', '/names 3', 'K-0003']]);
+});
+
 test('a wrong name in open is told by a dry run, and costs a run no wait for it', async () => {
   const { site } = serve([]);
   site.records.push(customer(9));
   const flow = site.flowWith(CHECKS['one list'], 'open: Anzeigen', 'timeout_ms: 300000');
   const rows = csvOf(customers(1));
-  expect((await run(flow, rows, { dryRun: true })).warnings).toEqual([expect.stringMatching(/check at line.*"Anzeigen"/)]);
-  expect((await run(flow, rows)).rows).toMatchObject([{ check: 'unreadable', error: expect.stringContaining('"Anzeigen"') }]);
+  expect((await run(flow, rows, { dryRun: true })).warnings).toEqual([
+    expect.stringMatching(/check at line.*"Anzeigen"/),
+  ]);
+  expect((await run(flow, rows)).rows).toMatchObject([
+    { check: 'unreadable', error: expect.stringContaining('"Anzeigen"') },
+  ]);
 });
 
 test('a site that keeps nothing stops the run', async () => {

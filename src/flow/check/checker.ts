@@ -211,14 +211,16 @@ export class Checker {
     row.last = look;
     const isOver = look.at >= row.finalAt;
     const isSlow = look.result === 'unreadable' && Date.now() - look.at > SLOW_LOOK_MS;
-    const mayChange = look.result === 'unreadable' ? !look.isLasting && !isSlow && (!isOver || row.looks < LEAST_TRIES) : !isOver;
+    const mayChange =
+      look.result === 'unreadable' ? !look.isLasting && !isSlow && (!isOver || row.looks < LEAST_TRIES) : !isOver;
     if (!isMatch && look.result !== 'duplicate' && mayChange && !isLast) return;
 
     const before = job.outcome;
     const outcome = this.settling.settled(before, look, { isOver, hasWitness: this.hasWitness });
     const isNews = this.waiting.delete(row.index) || outcome.status !== before.status || outcome.check !== before.check;
     const isHopeless = isSlow && !this.hasFound;
-    if (outcome.status !== 'failed' && !isMatch && !isLast && !isHopeless) this.unsettled.set(row, this.hasWitness ? look.at : 0);
+    if (outcome.status !== 'failed' && !isMatch && !isLast && !isHopeless)
+      this.unsettled.set(row, this.hasWitness ? look.at : 0);
     if (!isNews) return;
     this.state.record(job, isWitness ? { ...outcome, witness: this.settling.id } : outcome);
     // A row that went wrong in this run would only go wrong again, unless the site was down.

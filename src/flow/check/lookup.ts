@@ -11,6 +11,7 @@ import type { Check, Flow, Step } from '../flow.js';
 import type { Scope } from '../scope.js';
 import { RunStop } from '../sign-ins.js';
 import { withRowValues } from '../targets.js';
+import { literal } from '../template.js';
 import { columnOf, Comparer } from './compare.js';
 import { textOf, type Expected } from './expected.js';
 import { findingOf, keyText, type Finding, type Listing, type Tally } from './listing.js';
@@ -50,6 +51,10 @@ export class Lookup {
   private readonly comparer = new Comparer();
   private readonly onlyCreates: boolean;
   private readonly timeoutMs: number;
+  /** Of one list that has several pages, so that `open` need not page through it for each row. */
+  private pageSize: number | undefined;
+  private measured: Listing | undefined;
+  private readonly pageUrls = new Map<number, string>();
 
   constructor(
     flow: Flow,
@@ -73,8 +78,11 @@ export class Lookup {
       if (listing && !open) return listing.judge(sought.expected, sought.tally, this.onlyCreates);
       const counted = listing?.count(sought.expected, listing.rowsOf(sought.expected.find), sought.tally);
       if (counted) return counted;
+      const shortcut = given && (await this.fromKnownPage(visitor, sought, given));
+      if (shortcut) return shortcut;
       const finding = await this.visit(visitor, sought, async (tab, mark) => {
         listing = given ?? (await this.listIn(tab, mark, sought));
+        if (given) await this.notePageSize(tab, given, sought);
         return open
           ? this.opened(tab, mark, listing, sought)
           : listing.judge(sought.expected, sought.tally, this.onlyCreates);
@@ -96,7 +104,9 @@ export class Lookup {
     return this.visit(visitor, sought, async (tab, mark) => {
       const listing = await this.listIn(tab, mark, sought);
       const { columns, rows } = listing.content;
-      const lacking = sought.expected.fields.filter(({ name, mayBeHidden }) => !mayBeHidden && columnOf(columns, name) < 0);
+      const lacking = sought.expected.fields.filter(
+        ({ name, mayBeHidden }) => !mayBeHidden && columnOf(columns, name) < 0,
+      );
       if (rows.length === 0) return;
       if (!open && lacking.length > 0)
         throw unreadable(`The list has no column ${lacking.map(({ name }) => quote(name)).join(' or ')}.`);
@@ -105,8 +115,40 @@ export class Lookup {
     });
   }
 
-  private visit<T>(visitor: Visitor, { scope }: Sought, read: (tab: Tab, mark: number) => Promise<T>): Promise<T> {
-    return visitor.visit(this.check.url, this.check.steps, scope, async (tab, mark) => {
+  /** Which page of one list has the record, counted from 0. */
+  private pageOf(listing: Listing, { expected }: Sought): number {
+    const [row = []] = listing.rowsOf(expected.find).rows;
+    return this.pageSize ? Math.floor(listing.content.rows.indexOf(row) / this.pageSize) : 0;
+  }
+
+  /** The tab is on the list's first page. */
+  private async notePageSize(tab: Tab, listing: Listing, { expected }: Sought): Promise<void> {
+    if (this.pageSize !== undefined || this.measured === listing) return;
+    this.measured = listing;
+    const first = await readListing(tab, { ...this.check, pages: 1 }, expected, this.comparer);
+    if (first?.content.isEnough) this.pageSize = first.content.rows.length;
+  }
+
+  /** Starts at the record's page of the list, or the nearest before it, where an earlier row has shown its address. */
+  private async fromKnownPage(visitor: Visitor, sought: Sought, listing: Listing): Promise<Finding | undefined> {
+    const page = this.pageOf(listing, sought);
+    const nearest = Math.max(0, ...[...this.pageUrls.keys()].filter((known) => known <= page));
+    const url = nearest > 0 ? this.pageUrls.get(nearest) : undefined;
+    if (url === undefined) return undefined;
+    const read = (tab: Tab, mark: number): ReturnType<Lookup['opened']> => this.opened(tab, mark, listing, sought);
+    const finding = await this.visit(visitor, sought, read, { url: literal(url), steps: [] }).catch(failedLook);
+    if (finding && finding.result !== 'unreadable') return finding;
+    this.pageUrls.delete(nearest);
+    return undefined;
+  }
+
+  private visit<T>(
+    visitor: Visitor,
+    { scope }: Sought,
+    read: (tab: Tab, mark: number) => Promise<T>,
+    { url, steps }: Pick<Check, 'url' | 'steps'> = this.check,
+  ): Promise<T> {
+    return visitor.visit(url, steps, scope, async (tab, mark) => {
       await awaitFinished(tab, this.timeoutMs, 'quiet');
       const result = await read(tab, mark);
       const { writes } = await tab.tools.call('browser_writes', { since: mark });
@@ -155,8 +197,9 @@ export class Lookup {
     const keys = expected.find.map(({ name }) => columnOf(columns, name));
     const cells = keys.map((at) => ({ column: columns[at] ?? '', text: row[at] ?? '' }));
     const seek = { cells, scope: tableWith(expected.find[0]?.name ?? ''), next: this.check.next };
-    if (!(await tab.tools.call('browser_find_record', { ...seek, timeout_ms: LIMITS.maxCallMs })).shown)
-      return undefined;
+    const { shown, url } = await tab.tools.call('browser_find_record', { ...seek, timeout_ms: LIMITS.maxCallMs });
+    if (!shown) return undefined;
+    if (this.pageSize) this.pageUrls.set(this.pageOf(listing, sought), url);
 
     const within = Object.fromEntries(expected.find.map(({ name }, index) => [name, cells[index]?.text ?? '']));
     const { open } = this.check;
