@@ -84,6 +84,12 @@ describe('records', () => {
     expect((await read(`${TABLE}<p>1–1 of 1</p>`)).missing).toContain('2 rows were read where the page states 1');
   });
 
+  test("are not a pager's items, on a page with one card", async () => {
+    const pager = '<ul><li><a href="?page=1">‹</a><li><a href="?page=1">1</a><li><b>2</b><li>›</ul>';
+    const { rows } = await read(`<article><h3>R-3</h3><p>Oslo</p></article>${pager}`, { format: 'records' });
+    expect(rows).toEqual([['R-3', 'Oslo']]);
+  });
+
   test('are taken once from a table whose last row loads more as it comes into view', async () => {
     const { rows, complete } =
       await read(`<div style="height: 90px; overflow: auto"><table><thead><tr><th><th>No<th>Name<tbody id="body"></table></div>

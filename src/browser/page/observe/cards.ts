@@ -3,6 +3,7 @@ import { foldSpace } from '../../../contract/text.js';
 import { visibleText } from '../dom/text.js';
 import { childrenOf, contains, isInline, isRendered, lineage, shownChildren } from '../dom/tree.js';
 import { captionsInGrid, captionsOver, cellsOfLine, lineStartsIn } from './box-table.js';
+import { CLICKABLE, PAGER } from './surroundings.js';
 import { cellText, fieldText } from './table.js';
 
 /** A record's fields, each under a key that is the same in every record of its list. */
@@ -12,6 +13,7 @@ const NEVER_CARDS = 'script,style,option,br,td,th,dt,dd,svg,template,thead';
 const NAVIGATION = 'nav,header,footer,aside,[role=navigation],[role=menu],[role=menubar],[role=tablist]';
 const HEADINGS = 'h1,h2,h3,h4,h5,h6';
 const SAMPLE = 30;
+const PAGER_CHARS = 120;
 
 const elementsIn = (parent: Element): Element[] => [...childrenOf(parent)].filter((node) => node instanceof Element);
 const classOf = (element: Element): string =>
@@ -100,12 +102,23 @@ export function isHeadingCard(card: Element, { build }: CardShape): boolean {
   );
 }
 
+/** The items of a pager repeat too, and may outnumber the records of a last page. */
+function isPager(items: Element[]): boolean {
+  const controls = items.filter((item) => item.matches(CLICKABLE) || item.querySelector(CLICKABLE));
+  const areBare = items.every((item) => /^[^\p{L}]{0,4}$/u.test(foldSpace(item.textContent)));
+  const box = items[0]?.closest(PAGER);
+  return (
+    (controls.length > 0 && areBare) ||
+    (!!box && textLength(box) < PAGER_CHARS && controls.length > 0 && !box.querySelector(HEADINGS))
+  );
+}
+
 /** Many parts that are built alike, with much text spread evenly among them. */
 function scoreOf(cards: Element[], shape: CardShape): number {
   const sample = cards.slice(0, SAMPLE);
   const lengths = sample.map(textLength);
   const total = lengths.reduce((sum, length) => sum + length, 0);
-  if (total === 0) return 0;
+  if (total === 0 || isPager(sample)) return 0;
   const alike = sample.filter((card) => buildOf(card) === shape.build).length / sample.length;
   const evenness = Math.min(1, 2 * (1 - Math.max(...lengths) / total) + 0.05);
   const isWrapper = sample.every((card) => card.childElementCount === 1);
