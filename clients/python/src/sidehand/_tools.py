@@ -15,19 +15,19 @@ class Tools(ABC):
     def call(self, tool: str, /, **arguments: object) -> dict[str, Any]: ...
 
     def browser_prepare(self, **arguments: Unpack[types.BrowserPrepareArguments]) -> types.BrowserPrepareResult:
-        "Launch a browser. With url, also opens it and returns a snapshot."
+        "Launch a browser. With url, returns its snapshot."
         return cast("types.BrowserPrepareResult", self.call("browser_prepare", **arguments))
 
     def get_browser_state(self, **arguments: Unpack[types.GetBrowserStateArguments]) -> types.GetBrowserStateResult:
-        "Snapshot a tab as an outline with refs; older refs go stale. query, scope_ref and continuation add refs instead. With pid: bind a browser window."
+        "Snapshot a tab as an outline with refs; older refs go stale. query, scope_ref, continuation and screenshots keep them. With pid: bind a browser window."
         return cast("types.GetBrowserStateResult", self.call("get_browser_state", **arguments))
 
     def browser_navigate(self, **arguments: Unpack[types.BrowserNavigateArguments]) -> types.BrowserNavigateResult:
-        "Open a url in the tab, or move through its history."
+        "Open a url, or move through history."
         return cast("types.BrowserNavigateResult", self.call("browser_navigate", **arguments))
 
     def browser_tabs(self, **arguments: Unpack[types.BrowserTabsArguments]) -> types.BrowserTabsResult:
-        "List, open, close or select tabs. Any tab takes calls by tab_id, selected or not."
+        "List, open, close or select tabs. Unselected tabs take calls too."
         return cast("types.BrowserTabsResult", self.call("browser_tabs", **arguments))
 
     def browser_click(self, **arguments: Unpack[types.BrowserClickArguments]) -> types.BrowserClickResult:
@@ -51,23 +51,23 @@ class Tools(ABC):
         return cast("types.BrowserPointerResult", self.call("browser_pointer", **arguments))
 
     def browser_dialog(self, **arguments: Unpack[types.BrowserDialogArguments]) -> types.BrowserDialogResult:
-        "Inspect or answer an alert, confirm, prompt or HTTP sign-in (username, with prompt_text or secret)."
+        "Inspect or answer an alert, confirm, prompt or HTTP sign-in (username and prompt_text or secret)."
         return cast("types.BrowserDialogResult", self.call("browser_dialog", **arguments))
 
     def browser_set_input_files(self, **arguments: Unpack[types.BrowserSetInputFilesArguments]) -> types.BrowserSetInputFilesResult:
-        "Upload files through a file input, the button that opens its chooser, or a drop zone."
+        "Upload files or a folder to a file input, its button or a drop zone."
         return cast("types.BrowserSetInputFilesResult", self.call("browser_set_input_files", **arguments))
 
     def browser_download(self, **arguments: Unpack[types.BrowserDownloadArguments]) -> types.BrowserDownloadResult:
-        "Download by clicking a ref or from a url, or wait on a download_id. Never overwrites."
+        "Download by a click or from a url, or await a download_id. Never overwrites."
         return cast("types.BrowserDownloadResult", self.call("browser_download", **arguments))
 
     def browser_save(self, **arguments: Unpack[types.BrowserSaveArguments]) -> types.BrowserSaveResult:
-        "Save the page or an element as a file. Never overwrites."
+        "Save the page or an element. Never overwrites."
         return cast("types.BrowserSaveResult", self.call("browser_save", **arguments))
 
     def browser_read(self, **arguments: Unpack[types.BrowserReadArguments]) -> types.BrowserReadResult:
-        "Exact content of the page, or of scope_ref."
+        "Exact content of the page, scope_ref or a file."
         return cast("types.BrowserReadResult", self.call("browser_read", **arguments))
 
     def browser_verify(self, **arguments: Unpack[types.BrowserVerifyArguments]) -> types.BrowserVerifyResult:
@@ -75,7 +75,7 @@ class Tools(ABC):
         return cast("types.BrowserVerifyResult", self.call("browser_verify", **arguments))
 
     def browser_logs(self, **arguments: Unpack[types.BrowserLogsArguments]) -> types.BrowserLogsResult:
-        "The page's console with uncaught errors, or the tab's requests."
+        "The console with uncaught errors, or requests."
         return cast("types.BrowserLogsResult", self.call("browser_logs", **arguments))
 
     def browser_settle(self, **arguments: Unpack[types.BrowserSettleArguments]) -> types.BrowserSettleResult:
@@ -85,6 +85,10 @@ class Tools(ABC):
     def browser_writes(self, **arguments: Unpack[types.BrowserWritesArguments]) -> types.BrowserWritesResult:
         "The requests by which a tab may have changed something since a mark, and how the site answered each."
         return cast("types.BrowserWritesResult", self.call("browser_writes", **arguments))
+
+    def browser_changed_fields(self, **arguments: Unpack[types.BrowserChangedFieldsArguments]) -> types.BrowserChangedFieldsResult:
+        "Those of these fields that no longer hold what they were filled with, or have left the page."
+        return cast("types.BrowserChangedFieldsResult", self.call("browser_changed_fields", **arguments))
 
     def browser_find_lines(self, **arguments: Unpack[types.BrowserFindLinesArguments]) -> types.BrowserFindLinesResult:
         "The repeated lines of a form, such as an invoice's. Each field is also in found."

@@ -51,6 +51,7 @@ class Error(TypedDict):
         'browser_input_incomplete',
         'browser_dialog_open',
         'browser_navigation_failed',
+        'browser_resubmit_required',
         'browser_download_failed',
         'browser_origin_outside_scope',
     ]
@@ -265,6 +266,7 @@ class GetBrowserStateArguments(TypedDict):
     scope_ref: NotRequired[str]
     scope: NotRequired[str | Scope]
     locate: NotRequired[list[str | Scope]]
+    changed_since: NotRequired[float]
     continuation: NotRequired[str]
     max_nodes: NotRequired[int]
     include_screenshot: NotRequired[bool]
@@ -419,13 +421,21 @@ class ExpectItem(TypedDict):
     any: NotRequired[list[AnyItem]]
 
 
+class AsLeft(TypedDict):
+    by_person: NotRequired[bool]
+    fields: NotRequired[list[str]]
+
+
 class BrowserNavigateArguments(TypedDict):
     url: NotRequired[str]
     history: NotRequired[Literal['back', 'forward', 'reload']]
+    resubmit: NotRequired[bool]
+    no_cache: NotRequired[bool]
     target_id: NotRequired[str]
     tab_id: NotRequired[str]
     timeout_ms: NotRequired[float]
     expect: NotRequired[list[ExpectItem]]
+    as_left: NotRequired[AsLeft]
     include_snapshot: NotRequired[bool]
     session: NotRequired[str]
 
@@ -500,6 +510,7 @@ class BrowserTabsArguments(TypedDict):
     tab_id: NotRequired[str]
     timeout_ms: NotRequired[float]
     expect: NotRequired[list[ExpectItem]]
+    as_left: NotRequired[AsLeft]
     include_snapshot: NotRequired[bool]
     session: NotRequired[str]
 
@@ -568,6 +579,7 @@ class BrowserClickArguments(TypedDict):
     tab_id: NotRequired[str]
     timeout_ms: NotRequired[float]
     expect: NotRequired[list[ExpectItem]]
+    as_left: NotRequired[AsLeft]
     include_snapshot: NotRequired[bool]
     session: NotRequired[str]
 
@@ -636,6 +648,7 @@ class BrowserTypeArguments(TypedDict):
     tab_id: NotRequired[str]
     timeout_ms: NotRequired[float]
     expect: NotRequired[list[ExpectItem]]
+    as_left: NotRequired[AsLeft]
     include_snapshot: NotRequired[bool]
     session: NotRequired[str]
 
@@ -695,12 +708,25 @@ class BrowserTypeResult(Outcome):
     focus_restored: NotRequired[bool]
 
 
+class Meaning(TypedDict):
+    numbers: NotRequired[list[str]]
+    currency: NotRequired[str]
+    amongCurrencies: NotRequired[bool]
+    unit: NotRequired[str]
+    moments: NotRequired[
+        list[dict[Literal['year', 'month', 'day', 'hour', 'minute', 'second'], float]]
+    ]
+    answer: NotRequired[bool]
+    verbatim: bool
+
+
 class Field(TypedDict):
     ref: NotRequired[str]
     find: NotRequired[str | Scope]
     value: NotRequired[str]
     values: NotRequired[list[str]]
     secret: NotRequired[str]
+    meaning: NotRequired[Meaning]
     entered: NotRequired[bool]
 
 
@@ -710,6 +736,7 @@ class BrowserFillArguments(TypedDict):
     tab_id: NotRequired[str]
     timeout_ms: NotRequired[float]
     expect: NotRequired[list[ExpectItem]]
+    as_left: NotRequired[AsLeft]
     include_snapshot: NotRequired[bool]
     session: NotRequired[str]
 
@@ -726,6 +753,7 @@ class Field1(TypedDict):
     delivered_count: NotRequired[float]
     validation: NotRequired[str]
     free_text: NotRequired[bool]
+    restored: NotRequired[bool]
     error: NotRequired[Error]
 
 
@@ -789,6 +817,7 @@ class BrowserPressArguments(TypedDict):
     tab_id: NotRequired[str]
     timeout_ms: NotRequired[float]
     expect: NotRequired[list[ExpectItem]]
+    as_left: NotRequired[AsLeft]
     include_snapshot: NotRequired[bool]
     session: NotRequired[str]
 
@@ -817,6 +846,7 @@ class BrowserPointerArguments(TypedDict):
     tab_id: NotRequired[str]
     timeout_ms: NotRequired[float]
     expect: NotRequired[list[ExpectItem]]
+    as_left: NotRequired[AsLeft]
     include_snapshot: NotRequired[bool]
     session: NotRequired[str]
 
@@ -886,6 +916,7 @@ class BrowserDialogArguments(TypedDict):
     tab_id: NotRequired[str]
     timeout_ms: NotRequired[float]
     expect: NotRequired[list[ExpectItem]]
+    as_left: NotRequired[AsLeft]
     include_snapshot: NotRequired[bool]
     session: NotRequired[str]
 
@@ -952,6 +983,7 @@ class BrowserSetInputFilesArguments(TypedDict):
     tab_id: NotRequired[str]
     timeout_ms: NotRequired[float]
     expect: NotRequired[list[ExpectItem]]
+    as_left: NotRequired[AsLeft]
     include_snapshot: NotRequired[bool]
     session: NotRequired[str]
 
@@ -965,6 +997,7 @@ class BrowserSetInputFilesResult(Outcome):
     file_count: NotRequired[float]
     files: NotRequired[list[File]]
     not_accepted: NotRequired[list[str]]
+    left_out: NotRequired[list[str]]
     effect: NotRequired[
         Literal[
             'confirmed',
@@ -1025,6 +1058,7 @@ class BrowserDownloadArguments(TypedDict):
     tab_id: NotRequired[str]
     timeout_ms: NotRequired[float]
     expect: NotRequired[list[ExpectItem]]
+    as_left: NotRequired[AsLeft]
     session: NotRequired[str]
 
 
@@ -1112,6 +1146,9 @@ class BrowserReadArguments(TypedDict):
     scope_ref: NotRequired[str]
     scope: NotRequired[str | Scope]
     format: NotRequired[Literal['text', 'markdown', 'table', 'records', 'messages']]
+    fields: NotRequired[list[str]]
+    file: NotRequired[str]
+    encoding: NotRequired[str]
     continuation: NotRequired[str]
     pages: NotRequired[str]
     next: NotRequired[str | Scope]
@@ -1122,16 +1159,31 @@ class BrowserReadArguments(TypedDict):
     session: NotRequired[str]
 
 
+class Field2(TypedDict):
+    name: str
+    value: NotRequired[str]
+    values: NotRequired[list[str]]
+    block: NotRequired[str]
+    input_type: NotRequired[str]
+    candidates: NotRequired[list[str]]
+    page: NotRequired[float]
+    pages: NotRequired[list[float]]
+
+
 class BrowserReadResult(Outcome):
     text: NotRequired[str]
     columns: NotRequired[list[str]]
     rows: NotRequired[list[list[str]]]
+    fields: NotRequired[list[Field2]]
+    language: NotRequired[str]
     continuation: NotRequired[str]
     complete: NotRequired[bool]
     missing: NotRequired[str]
+    more_pages: NotRequired[bool]
     path: NotRequired[str]
     bytes: NotRequired[float]
     sha256: NotRequired[str]
+    redacted: NotRequired[str]
     row_count: NotRequired[float]
     found: NotRequired[list[FoundItem]]
     changes: NotRequired[Changes]
@@ -1181,6 +1233,7 @@ class BrowserLogsResult(Outcome):
 
 class BrowserSettleArguments(TypedDict):
     timers_ms: NotRequired[float]
+    if_busy: NotRequired[bool]
     target_id: NotRequired[str]
     tab_id: NotRequired[str]
     timeout_ms: NotRequired[float]
@@ -1222,7 +1275,28 @@ class BrowserWritesResult(Outcome):
     mark: NotRequired[float]
     writes: NotRequired[list[Write]]
     failed_reads: NotRequired[list[Write]]
+    from_cache: NotRequired[bool]
     socket_sent: NotRequired[bool]
+
+
+class BrowserChangedFieldsArguments(TypedDict):
+    refs: list[str]
+    target_id: NotRequired[str]
+    tab_id: NotRequired[str]
+    timeout_ms: NotRequired[float]
+    session: NotRequired[str]
+
+
+class Field3(TypedDict):
+    ref: str
+    state: Literal['same', 'changed', 'gone']
+    value: NotRequired[str]
+    filled: NotRequired[str]
+
+
+class BrowserChangedFieldsResult(Outcome):
+    fields: NotRequired[list[Field3]]
+    changes: NotRequired[Changes]
 
 
 class BrowserFindLinesArguments(TypedDict):
@@ -1444,6 +1518,7 @@ class Step1(TypedDict):
 
 class BatchResult(Outcome):
     steps: NotRequired[list[Step1]]
+    changes: NotRequired[Changes]
     completed: NotRequired[float]
     total: NotRequired[float]
 
@@ -1596,7 +1671,7 @@ class Element(TypedDict):
     expanded: NotRequired[bool]
 
 
-class Changes19(TypedDict):
+class Changes21(TypedDict):
     windows_opened: NotRequired[list[Window]]
     windows_closed: NotRequired[list[float]]
     title: NotRequired[str]
@@ -1646,7 +1721,7 @@ class LaunchAppResult(Outcome):
     ]
     delivery: NotRequired[Delivery]
     focus_restored: NotRequired[bool]
-    changes: NotRequired[Changes19]
+    changes: NotRequired[Changes21]
     pid: NotRequired[float | None]
     windows: NotRequired[list[Window]]
     reused: NotRequired[bool]
@@ -1697,7 +1772,7 @@ class KillAppResult(Outcome):
     ]
     delivery: NotRequired[Delivery]
     focus_restored: NotRequired[bool]
-    changes: NotRequired[Changes19]
+    changes: NotRequired[Changes21]
 
 
 class GetWindowStateArguments(TypedDict):
@@ -1962,7 +2037,7 @@ class TypeTextResult(Outcome):
     ]
     delivery: NotRequired[Delivery]
     focus_restored: NotRequired[bool]
-    changes: NotRequired[Changes19]
+    changes: NotRequired[Changes21]
     value: NotRequired[str]
     delivered_count: NotRequired[float]
 
@@ -2078,7 +2153,7 @@ class SetWindowFrameResult(Outcome):
     ]
     delivery: NotRequired[Delivery]
     focus_restored: NotRequired[bool]
-    changes: NotRequired[Changes19]
+    changes: NotRequired[Changes21]
     bounds: NotRequired[Box]
 
 
@@ -2128,7 +2203,7 @@ class BringToFrontResult(Outcome):
     ]
     delivery: NotRequired[Delivery]
     focus_restored: NotRequired[bool]
-    changes: NotRequired[Changes19]
+    changes: NotRequired[Changes21]
     window_id: NotRequired[float]
 
 
@@ -2172,7 +2247,7 @@ class MinimizeWindowResult(Outcome):
     ]
     delivery: NotRequired[Delivery]
     focus_restored: NotRequired[bool]
-    changes: NotRequired[Changes19]
+    changes: NotRequired[Changes21]
     window: NotRequired[Window]
 
 
@@ -2216,7 +2291,7 @@ class CloseWindowResult(Outcome):
     ]
     delivery: NotRequired[Delivery]
     focus_restored: NotRequired[bool]
-    changes: NotRequired[Changes19]
+    changes: NotRequired[Changes21]
     closed: NotRequired[bool]
 
 
@@ -2575,13 +2650,16 @@ class RunFlowArguments(TypedDict):
     timeout_ms: NotRequired[float]
     workers: NotRequired[int]
     accept_changed_flow: NotRequired[bool]
+    check_only: NotRequired[bool]
     report_only: NotRequired[bool]
     retry: NotRequired[list[str]]
     mark_done: NotRequired[list[str]]
     encoding: NotRequired[str]
     sheet: NotRequired[str]
     hidden_rows: NotRequired[Literal['skip', 'include']]
-    date_order: NotRequired[Literal['dmy', 'mdy']]
+    numbers: NotRequired[Literal['shown', 'exact']]
+    locale: NotRequired[str]
+    date_order: NotRequired[Literal['dmy', 'mdy', 'ymd']]
     decimal: NotRequired[Literal['point', 'comma']]
     session: NotRequired[str]
 
@@ -2599,6 +2677,7 @@ class Problem(TypedDict):
     row: float
     place: str
     status: str
+    check: NotRequired[str]
     error: str
 
 
@@ -2613,6 +2692,7 @@ class RunFlowResult(Outcome):
     counts: NotRequired[Counts]
     passed: NotRequired[float]
     problems: NotRequired[list[Problem]]
+    check: NotRequired[str]
     read: NotRequired[dict[str, str]]
     files: NotRequired[list[str]]
     not_read_back: NotRequired[float]
