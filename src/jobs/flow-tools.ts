@@ -142,7 +142,7 @@ function toolOf(file: string): Tool {
   if (!name) throw invalidArguments(`${file} gives no name for a tool.`, 'Rename it, with ASCII letters.');
   const parameters = parametersOf(flow);
   const calls = new FlowCalls(flow);
-  const tool = defineTool({
+  return defineTool({
     name,
     description: `${flow.name}, at ${flow.url.replace(/[?#].*/, '')}. Safe to call again: nothing is entered twice.`,
     kind: 'control',
@@ -156,7 +156,6 @@ function toolOf(file: string): Tool {
     run: (args, context) => calls.enter(rowsFrom(args as Values, parameters), context),
     text: rowLines,
   });
-  return tool as unknown as Tool;
 }
 
 /** Throws for a flow with a mistake, and for a name that is taken. */

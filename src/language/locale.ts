@@ -24,7 +24,7 @@ export const usableLanguage = (tag: string): string => localeNamed(tag) ?? 'en';
 export function plainText(text: string): string {
   return text
     .normalize('NFKC')
-    .replace(/[\u200b\u200e\u200f\u061c\u2066-\u2069\ufe0e\ufe0f]/gu, '')
+    .replace(/[\u200b\u200e\u200f\u061c\u2066-\u2069]|\ufe0e|\ufe0f/gu, '')
     .replace(/\s+/g, ' ')
     .trim();
 }

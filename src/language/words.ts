@@ -1,6 +1,5 @@
 // The one table of words, by concept and language. A word may suggest where to look, and never proves a result.
 import { ACTIVITY } from './words/activity.js';
-import type { Entry } from './words/entry.js';
 import { FORMS } from './words/forms.js';
 import { LISTS } from './words/lists.js';
 import { NAMES } from './words/names.js';
@@ -29,7 +28,7 @@ const folded = new Map<Concept, string[]>();
 export function wordsFor(concept: Concept): string[] {
   let words = folded.get(concept);
   if (!words) {
-    const all = Object.values(WORDS[concept] as Entry).flatMap((list) => foldWords(list).split('|'));
+    const all = Object.values(WORDS[concept]).flatMap((list) => foldWords(list).split('|'));
     words = [...new Set(all)].filter(Boolean).sort((one, other) => other.length - one.length);
     folded.set(concept, words);
   }

@@ -10,7 +10,7 @@ import type { ErrorBody } from '../contract/errors.js';
 function detailLines(toolName: string, result: Result): Lines {
   try {
     // Any other name is that of a flow, or of nothing.
-    return (findTool(toolName)?.text ?? rowLines)(result as object, renderResult);
+    return (findTool(toolName)?.text ?? rowLines)(result, renderResult);
   } catch {
     return [JSON.stringify({ ...result, image: undefined })];
   }

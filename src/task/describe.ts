@@ -31,7 +31,7 @@ export function describeCall(session: Session, tool: string, args: Arguments): s
     targetTitle({
       role: String(role),
       name: name && String(name),
-      within: elements.length === 1 && within ? String(within) : undefined,
+      within: elements.length === 1 && within ? within : undefined,
     }),
   );
   return [tool, ...details.map((detail) => quote(cut(String(detail), 80))), cut(titles.join(', '), 200)]

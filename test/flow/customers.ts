@@ -51,9 +51,9 @@ export function serveCustomers(site: Site, { pageSize = 1_000, lateMs = 300, out
     records: [] as Customer[],
     /** Every save that reached the site, with what was done to it. */
     saves: [] as { code: string; fault?: Fault; isStored: boolean }[],
-    faultOf: (_row: Customer, _attempt: number): Fault | undefined => undefined,
+    faultOf: (() => undefined) as (row: Customer, attempt: number) => Fault | undefined,
     /** Whether the lists show a record. */
-    lists: (_row: Customer) => true,
+    lists: (() => true) as (row: Customer) => boolean,
     onSave: () => {},
     cacheControl: 'no-cache',
     session: 1,
@@ -147,7 +147,8 @@ export function serveCustomers(site: Site, { pageSize = 1_000, lateMs = 300, out
         store({ ...row, limit: '' });
         break;
       case 'doubled':
-        for (const _ of [1, 2]) store();
+        store();
+        store();
         break;
       case undefined:
         store();

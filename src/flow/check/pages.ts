@@ -44,8 +44,7 @@ async function readColumns(
   try {
     part = await tab.tools.call('browser_read', { ...args, timeout_ms: LIMITS.maxCallMs });
   } catch (error) {
-    if (hasCode(error, 'target_not_found') && !(error as SidehandError).message.includes('more pages'))
-      return undefined;
+    if (hasCode(error, 'target_not_found') && !error.message.includes('more pages')) return undefined;
     throw error;
   }
   const { columns, missing, language, more_pages: isEnough } = part;

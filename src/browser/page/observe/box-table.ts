@@ -33,7 +33,8 @@ function areAligned(cells: Element[], others: Element[]): boolean {
 }
 
 function lookOf(cells: Element[]): string {
-  const cell = cells.find(({ textContent }) => textContent.trim()) ?? (cells[0] as Element);
+  const cell = cells.find(({ textContent }) => textContent.trim()) ?? cells[0];
+  if (!cell) return '';
   const { fontWeight, textTransform } = getComputedStyle(cell.querySelector('b,strong') ?? cell);
   return [fontWeight, textTransform, /head|caption/i.test(`${cell.className} ${cell.parentElement?.className}`)].join();
 }
