@@ -50,7 +50,9 @@ test('results that cannot be replaced leave the counts and the way to get them',
   const { url, posted } = serveClaims(bench.site, () => mkdirSync(locked));
   const start = (options = {}) => run(flowOf(CLAIM_FLOW, url), 'name,country\nAda,France', { out, ...options });
   const blocked = await start();
-  expect(blocked.text).toMatch(/^1 done\n.*results\.csv could not be written.*\nNothing is lost.*--report-only/);
+  expect(blocked.text).toMatch(
+    /^1 done\n.*not read back.*\n.*results\.csv could not be written.*\nNothing is lost.*--report-only/,
+  );
   expect(blocked.ok).toBe(false);
 
   rmdirSync(locked);
