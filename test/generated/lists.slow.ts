@@ -4,7 +4,7 @@ import { ok, useBrowser } from '../support/browser.js';
 import { GeneratedList, generateLists } from './lists.js';
 
 const READS = Number(process.env.SIDEHAND_READS ?? 80);
-const SEED = Number(process.env.SIDEHAND_SEED ?? 1);
+const SEED = Number(process.env.SIDEHAND_SEED ?? 3);
 /** A read mostly waits, so several share the browser. */
 const TABS = 3;
 
