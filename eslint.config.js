@@ -9,16 +9,16 @@ const LAYERS = [
   ['cli'],
   ['demo', 'doctor'],
   ['server'],
-  ['runtime'],
+  ['app'],
   ['jobs'],
-  ['repair', 'demonstration'],
-  ['task'],
-  ['draft', 'model'],
+  ['runtime'],
+  ['flow-tools'],
+  ['teach'],
   ['flow'],
   ['library'],
   ['tools'],
   ['documents'],
-  ['record', 'watch'],
+  ['recordings', 'watch'],
   ['browser', 'native'],
   ['session'],
   ['contract'],
@@ -39,11 +39,13 @@ const ENGINE_LAYERS = [
   ['page', 'protocol'],
 ];
 const PAGE_LAYERS = [['controls'], ['act'], ['observe'], ['locate'], ['dom']];
+const TEACH_LAYERS = [['repair', 'demonstration'], ['task'], ['draft', 'model']];
 
 const ORDERS = {
   src: { layers: LAYERS, entryPoints: ['index', 'sidehand'] },
   'src/browser': { layers: ENGINE_LAYERS, entryPoints: ['prepare', 'bind', 'clipboard'] },
   'src/browser/page': { layers: PAGE_LAYERS, entryPoints: ['api', 'main'] },
+  'src/teach': { layers: TEACH_LAYERS, entryPoints: [] },
 };
 
 /** What a file may not import: one pattern for each order that it is under. `folder` holds it, `nesting` deep. */

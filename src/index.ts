@@ -2,8 +2,8 @@ import type { RunOptions, RunSummary } from './flow/run.js';
 
 export { ERROR_CODES, SidehandError, type ErrorBody, type ErrorCode } from './contract/errors.js';
 export type { Effect, Result } from './contract/result.js';
-export type { JobTool } from './jobs/index.js';
-export type { Progress } from './flow/progress.js';
+export type { JobTool } from './flow-tools/index.js';
+export type { Progress } from './flow/results/progress.js';
 export { Browser, type BrowserOptions } from './library/browser.js';
 export { CallError } from './library/caller.js';
 export { Element } from './library/element.js';

@@ -1,7 +1,7 @@
 // What record and do have in common.
 import type { Command } from 'commander';
-import type { Draft } from '../draft/draft.js';
-import { prepareRun, writeFlow, type NextRunOptions } from '../draft/files.js';
+import type { Draft } from '../teach/draft/draft.js';
+import { prepareRun, writeFlow, type NextRunOptions } from '../teach/draft/files.js';
 import type { Host } from '../session/host.js';
 import { printable } from './printable.js';
 import { addReadingFlags } from './row-flags.js';

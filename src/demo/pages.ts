@@ -1,4 +1,4 @@
-import { Html, markup as html } from '../record/html.js';
+import { Html, markup as html } from '../recordings/html.js';
 import { CATEGORIES, type Claim } from './claims.js';
 import { STYLE } from './style.js';
 

@@ -1,5 +1,5 @@
 import { fastify, type FastifyReply, type FastifyRequest } from 'fastify';
-import type { Html } from '../record/html.js';
+import type { Html } from '../recordings/html.js';
 import { Ledger } from './claims.js';
 import { claimPage, homePage, notFoundPage, searchPage } from './pages.js';
 

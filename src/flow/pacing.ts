@@ -1,6 +1,6 @@
 // When a run pauses for its site, and when it gives up.
-import { counted, duration, timeOfDay } from '../record/report.js';
-import { reachedCommit, type Outcome } from './journal.js';
+import { counted, duration, timeOfDay } from '../recordings/report.js';
+import { reachedCommit, type Outcome } from './journal/journal.js';
 
 export interface PacingOptions {
   /** Takes no more rows once this many have gone wrong. Default: five in a row, not counting the site's rejections. */

@@ -1,18 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { InlineImage } from '../contract/result.js';
-import { duration } from '../record/report.js';
+import { duration } from '../recordings/report.js';
 import type { Activity, RunEntry } from '../session/activity.js';
 import { Checker } from './check/checker.js';
 import { Finder } from './check/finder.js';
-import { explained } from './explain.js';
-import type { Step } from './flow.js';
-import { reachedCommit, ROW_STATUSES, type Outcome } from './journal.js';
+import { explained } from './steps/explain.js';
+import type { Step } from './file/flow.js';
+import { reachedCommit, ROW_STATUSES, type Outcome } from './journal/journal.js';
 import { Pacing, type PacingOptions } from './pacing.js';
-import type { Progress } from './progress.js';
-import type { Repairs, RepairSummary } from './repairs.js';
+import type { Progress } from './results/progress.js';
+import type { Repairs, RepairSummary } from './steps/repairs.js';
 import type { RowHooks } from './row-run.js';
-import type { Counts, Job, RunState } from './run-state.js';
-import { RunStop } from './sign-ins.js';
+import type { Counts, Job, RunState } from './journal/run-state.js';
+import { RunStop } from './sign-in/sign-ins.js';
 import { Worker, type RunPlan } from './worker.js';
 
 export interface PoolOptions extends PacingOptions {

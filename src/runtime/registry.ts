@@ -1,5 +1,5 @@
 // Every tool: the basic ones, and the jobs that are made of them.
-import { jobTools } from '../jobs/index.js';
+import { jobTools } from '../flow-tools/index.js';
 import { ALIASES, refusedTools } from '../tools/compat/index.js';
 import { BASIC_TOOLS } from '../tools/registry.js';
 import type { Tool } from '../tools/tool.js';

@@ -3,7 +3,7 @@ import { SidehandError } from '../contract/errors.js';
 import { LIMITS } from '../contract/limits.js';
 import type { Result } from '../contract/result.js';
 import { cut, mapStrings, quote } from '../contract/text.js';
-import { noteTurn } from '../record/history.js';
+import { noteTurn } from '../recordings/history.js';
 import type { Activity } from '../session/activity.js';
 import { Call, type Arguments } from '../session/call.js';
 import { Host } from '../session/host.js';
@@ -130,7 +130,7 @@ export class Runtime implements Dispatcher {
     const { flows = [], cwd = '.' } = this.host.settings;
     if (flows.length === 0) return [];
     const files = flows.map((file) => absolutePath(file, cwd));
-    this.flows ??= import('../jobs/flow-tools.js').then(({ flowTools }) =>
+    this.flows ??= import('../flow-tools/flow-tools.js').then(({ flowTools }) =>
       flowTools(files, (name) => findTool(name) !== undefined),
     );
     return (await this.flows).filter((tool) => allowsTool(this.host.policy, tool));

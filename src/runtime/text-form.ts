@@ -1,6 +1,6 @@
 import type { Verdict } from '../contract/evidence.js';
 import type { Result } from '../contract/result.js';
-import { rowLines } from '../jobs/row-result.js';
+import { rowLines } from '../flow-tools/row-result.js';
 import { findTool } from './registry.js';
 import type { Lines } from '../tools/tool.js';
 import { takeOverLines } from './supervision.js';

@@ -1,7 +1,7 @@
 // A form is sent again only when a call says that it may be.
 import { describe, expect, test } from 'vitest';
 import { TOOLS } from '../../src/runtime/registry.js';
-import { mayCommit } from '../../src/task/describe.js';
+import { mayCommit } from '../../src/teach/task/describe.js';
 import { confirmed, ok, refused, useBrowser, type Bench } from '../support/browser.js';
 
 async function submitted(bench: Bench, { cache = 'no-store', result = '' } = {}) {

@@ -1,10 +1,10 @@
 // What a cell means, by itself and by the cells around it.
 import { describe, expect, test } from 'vitest';
-import { columnsFor } from '../../src/flow/doubts.js';
-import { requireForm } from '../../src/flow/formats.js';
-import { loadFlow } from '../../src/flow/load.js';
+import { columnsFor } from '../../src/flow/rows/doubts.js';
+import { requireForm } from '../../src/flow/file/formats.js';
+import { loadFlow } from '../../src/flow/file/load.js';
 import { readRows } from '../../src/flow/rows/read.js';
-import { Scope } from '../../src/flow/scope.js';
+import { Scope } from '../../src/flow/rows/scope.js';
 import { flowOf, scratch } from './support.js';
 
 const { write } = scratch();

@@ -5,12 +5,12 @@ import { expectedOf, textOf } from '../../src/flow/check/expected.js';
 import { Listing, type Finding } from '../../src/flow/check/listing.js';
 import { Settling } from '../../src/flow/check/settling.js';
 import { isOneList, onlyCreates } from '../../src/flow/check/shape.js';
-import { columnsFor } from '../../src/flow/doubts.js';
-import type { Outcome } from '../../src/flow/journal.js';
-import { loadFlow } from '../../src/flow/load.js';
-import { withOrigin } from '../../src/flow/origin.js';
+import { columnsFor } from '../../src/flow/rows/doubts.js';
+import type { Outcome } from '../../src/flow/journal/journal.js';
+import { loadFlow } from '../../src/flow/file/load.js';
+import { withOrigin } from '../../src/flow/file/origin.js';
 import { Pacing } from '../../src/flow/pacing.js';
-import { Scope } from '../../src/flow/scope.js';
+import { Scope } from '../../src/flow/rows/scope.js';
 import { flowOf, scratch } from './support.js';
 
 const { write } = scratch();

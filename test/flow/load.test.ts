@@ -1,9 +1,9 @@
 import { format, resolveConfig } from 'prettier';
 import { describe, expect, test } from 'vitest';
-import { loadFlow } from '../../src/flow/load.js';
-import { withOrigin } from '../../src/flow/origin.js';
-import { flowJsonSchema } from '../../src/flow/schema.js';
-import { literal, render, renderUrl } from '../../src/flow/template.js';
+import { loadFlow } from '../../src/flow/file/load.js';
+import { withOrigin } from '../../src/flow/file/origin.js';
+import { flowJsonSchema } from '../../src/flow/file/schema.js';
+import { literal, render, renderUrl } from '../../src/flow/file/template.js';
 import { flowOf, scratch } from './support.js';
 
 const { write } = scratch();

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { nextSteps } from '../../src/flow/next-steps.js';
+import { nextSteps } from '../../src/flow/results/next-steps.js';
 import { Pacing } from '../../src/flow/pacing.js';
 
 const TRIES = {

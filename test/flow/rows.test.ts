@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { writeSheet } from '../../src/browser/files/sheets.js';
-import { loadFlow } from '../../src/flow/load.js';
+import { loadFlow } from '../../src/flow/file/load.js';
 import { readRows } from '../../src/flow/rows/read.js';
 import { flowOf, scratch } from './support.js';
 

@@ -1,11 +1,11 @@
 import { appendFileSync, existsSync, mkdtempSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeEach, describe, expect, test } from 'vitest';
-import { loadFlow } from '../../src/flow/load.js';
-import { resultRows } from '../../src/flow/results.js';
+import { loadFlow } from '../../src/flow/file/load.js';
+import { resultRows } from '../../src/flow/results/results.js';
 import { readRows } from '../../src/flow/rows/read.js';
-import { RunFolder } from '../../src/flow/run-folder.js';
-import { RunState } from '../../src/flow/run-state.js';
+import { RunFolder } from '../../src/flow/journal/run-folder.js';
+import { RunState } from '../../src/flow/journal/run-state.js';
 import { flowOf, scratch } from './support.js';
 
 const { folder, write } = scratch();

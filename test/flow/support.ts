@@ -6,7 +6,7 @@ import path from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { afterAll } from 'vitest';
 import { runFlow, type RunOptions } from '../../src/flow/run.js';
-import { summaryLines } from '../../src/flow/summary-text.js';
+import { summaryLines } from '../../src/flow/results/summary-text.js';
 import type { Bench } from '../support/browser.js';
 import type { Site } from '../support/site.js';
 

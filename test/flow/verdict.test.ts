@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { rowVerdict, type CommitEvidence, type RowEvidence, type Write } from '../../src/flow/verdict.js';
+import { rowVerdict, type CommitEvidence, type RowEvidence, type Write } from '../../src/flow/commit/verdict.js';
 
 const ok = (more: Partial<Write> = {}): Write => ({
   request: 'POST /save',

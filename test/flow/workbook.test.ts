@@ -2,9 +2,9 @@
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { escapeHtml } from '../../src/contract/text.js';
-import { Columns } from '../../src/flow/columns.js';
-import { requireForm } from '../../src/flow/formats.js';
-import { JobList } from '../../src/flow/jobs.js';
+import { Columns } from '../../src/flow/rows/columns.js';
+import { requireForm } from '../../src/flow/file/formats.js';
+import { JobList } from '../../src/flow/rows/jobs.js';
 import { readRows } from '../../src/flow/rows/read.js';
 import { scratch } from './support.js';
 

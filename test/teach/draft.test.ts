@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { draftFlow } from '../../src/draft/draft.js';
-import { stepsOfTurns } from '../../src/draft/from-turns.js';
-import { rowsOfSteps } from '../../src/draft/rows.js';
-import { loadFlow } from '../../src/flow/load.js';
-import { allSteps } from '../../src/flow/tree.js';
-import { withChanges } from '../../src/repair/copy.js';
+import { draftFlow } from '../../src/teach/draft/draft.js';
+import { stepsOfTurns } from '../../src/teach/draft/from-turns.js';
+import { rowsOfSteps } from '../../src/teach/draft/rows.js';
+import { loadFlow } from '../../src/flow/file/load.js';
+import { allSteps } from '../../src/flow/file/tree.js';
+import { withChanges } from '../../src/teach/repair/copy.js';
 import { scratch } from '../flow/support.js';
 
 const { write } = scratch();

@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { Conversation } from '../../src/model/conversation.js';
-import { Model } from '../../src/model/model.js';
-import { chooseModel } from '../../src/model/providers.js';
+import { Conversation } from '../../src/teach/model/conversation.js';
+import { Model } from '../../src/teach/model/model.js';
+import { chooseModel } from '../../src/teach/model/providers.js';
 import { Runtime } from '../../src/runtime/runtime.js';
-import { offerOf, suitsTask } from '../../src/task/offer.js';
+import { offerOf, suitsTask } from '../../src/teach/task/offer.js';
 import { Site } from '../support/site.js';
 import { KEY, KEYS, PROVIDERS, serveModel, USAGE, type Provider, type Script } from './stand-in.js';
 

@@ -1,15 +1,15 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { SidehandError } from '../../contract/errors.js';
 import { cut } from '../../contract/text.js';
-import { requireNewFile, type NextRunOptions } from '../../draft/files.js';
-import { firstRowOf, rowsInFile } from '../../draft/rows.js';
-import { draftSession } from '../../draft/session-flow.js';
-import { chooseModel } from '../../model/providers.js';
+import { requireNewFile, type NextRunOptions } from '../../teach/draft/files.js';
+import { firstRowOf, rowsInFile } from '../../teach/draft/rows.js';
+import { draftSession } from '../../teach/draft/session-flow.js';
+import { chooseModel } from '../../teach/model/providers.js';
 import { Runtime } from '../../runtime/runtime.js';
 import { parseDuration } from '../../session/duration.js';
 import { sessionsOf } from '../../session/sessions.js';
-import type { Invoke } from '../../task/judge.js';
-import { runTask, TASK_DEFAULTS, type TaskReport } from '../../task/task.js';
+import type { Invoke } from '../../teach/task/judge.js';
+import { runTask, TASK_DEFAULTS, type TaskReport } from '../../teach/task/task.js';
 import { askPerson } from '../ask-person.js';
 import { addLaunchFlags, settingsFrom, type LaunchFlags } from '../launch-flags.js';
 import { EXIT, printJson } from '../output.js';
@@ -56,7 +56,7 @@ async function run(task: string, flags: Flags): Promise<void> {
   const choice = chooseModel(flags);
   if (flags.save) requireNewFile(flags.save);
   const rows = flags.rows ? await rowsInFile(flags.rows, flags.save ?? flags.rows, flags) : undefined;
-  const model = await (await import('../../model/model.js')).Model.open(choice);
+  const model = await (await import('../../teach/model/model.js')).Model.open(choice);
 
   const interrupt = new AbortController();
   for (const signal of STOP_SIGNALS) process.once(signal, () => interrupt.abort());

@@ -12,7 +12,7 @@ function daemonCommand(parent: Command, name: string, description: string): Comm
 
 async function exportTo(folder: string, { out }: { out?: string }): Promise<void> {
   if (out && existsSync(out)) throw invalidArguments(`${out} exists already.`, 'Give a new file.');
-  const { yaml, doubts } = (await import('../../draft/export.js')).exportRecording(folder);
+  const { yaml, doubts } = (await import('../../teach/draft/export.js')).exportRecording(folder);
   for (const doubt of doubts) console.error(`sidehand: ${doubt}`);
   if (out) writeFileSync(out, yaml, { flag: 'wx' });
   process.stdout.write(out ? `${out}\n` : yaml);
@@ -37,7 +37,7 @@ export function define(command: Command): void {
     .argument('<folder>', 'the recording')
     .option('--out <file>', 'default: report.html in the recording')
     .action(async (folder: string, { out }: { out?: string }) => {
-      console.log((await import('../../record/render.js')).renderRecording(folder, out));
+      console.log((await import('../../recordings/render.js')).renderRecording(folder, out));
     });
   command
     .command('export')

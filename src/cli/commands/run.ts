@@ -2,11 +2,11 @@ import path from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
 import { invalidArguments } from '../../contract/errors.js';
 import { LIMITS } from '../../contract/limits.js';
-import { showProgress } from '../../flow/progress.js';
-import type { Repairs } from '../../flow/repairs.js';
+import { showProgress } from '../../flow/results/progress.js';
+import type { Repairs } from '../../flow/steps/repairs.js';
 import { runFlow, type RunOptions } from '../../flow/run.js';
-import { summaryLines } from '../../flow/summary-text.js';
-import { chooseModel } from '../../model/providers.js';
+import { summaryLines } from '../../flow/results/summary-text.js';
+import { chooseModel } from '../../teach/model/providers.js';
 import { Runtime } from '../../runtime/runtime.js';
 import { askPerson } from '../ask-person.js';
 import { addLaunchFlags, settingsFrom, type LaunchFlags } from '../launch-flags.js';
@@ -44,8 +44,8 @@ async function repairsFor(flow: string, flags: Flags, { toolbox }: Runtime, sign
   if (flags.dryRun) throw invalidArguments('A dry run cannot verify a repair.', 'Leave out --dry-run or --repair.');
   const choice = chooseModel(flags);
   const [{ Model }, { FlowRepairs }] = await Promise.all([
-    import('../../model/model.js'),
-    import('../../repair/repair.js'),
+    import('../../teach/model/model.js'),
+    import('../../teach/repair/repair.js'),
   ]);
   const [model, ask] = [await Model.open(choice), askPerson()];
   return new FlowRepairs({

@@ -1,7 +1,7 @@
 // The rows of an XLSX file.
 import { invalidArguments, messageOf } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
-import { counted } from '../../record/report.js';
+import { counted } from '../../recordings/report.js';
 import { Grid, type GridRow } from './sheet.js';
 import {
   columnKey,

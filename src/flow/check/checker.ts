@@ -1,8 +1,8 @@
 // When the rows of a run are read back, and when a finding is their verdict.
-import type { Check } from '../flow.js';
-import { reachedCommit, type Outcome } from '../journal.js';
-import type { Job, RunState } from '../run-state.js';
-import { withCheck } from '../verdict.js';
+import type { Check } from '../file/flow.js';
+import { reachedCommit, type Outcome } from '../journal/journal.js';
+import type { Job, RunState } from '../journal/run-state.js';
+import { withCheck } from '../commit/verdict.js';
 import type { RunPlan } from '../worker.js';
 import { Finder, type Look } from './finder.js';
 import type { Visitor } from './lookup.js';

@@ -3,13 +3,13 @@ import { invalidArguments } from '../../contract/errors.js';
 import { bareName } from '../../contract/names.js';
 import { quote } from '../../contract/text.js';
 import { answerIn, parseValue, type Value } from '../../language/value.js';
-import { columnKey, type Check, type Flow, type Step, type StepOf } from '../flow.js';
-import type { Outcome } from '../journal.js';
-import type { FieldValue } from '../schema.js';
-import type { Scope } from '../scope.js';
-import { stepTitle } from '../step-title.js';
-import { placeholdersOf, solePlaceholder } from '../template.js';
-import { hasCommit } from '../tree.js';
+import { columnKey, type Check, type Flow, type Step, type StepOf } from '../file/flow.js';
+import type { Outcome } from '../journal/journal.js';
+import type { FieldValue } from '../file/schema.js';
+import type { Scope } from '../rows/scope.js';
+import { stepTitle } from '../file/step-title.js';
+import { placeholdersOf, solePlaceholder } from '../file/template.js';
+import { hasCommit } from '../file/tree.js';
 import { namesIn, readsOf } from './shape.js';
 
 export interface Wanted {

@@ -1,10 +1,10 @@
 // Finds the records of a run's rows: each by itself, or many in one read of a list.
 import { Mutex, Semaphore } from 'async-mutex';
-import { explained } from '../explain.js';
-import type { Check } from '../flow.js';
-import { reachedCommit } from '../journal.js';
-import type { Job, RunState } from '../run-state.js';
-import { Scope } from '../scope.js';
+import { explained } from '../steps/explain.js';
+import type { Check } from '../file/flow.js';
+import { reachedCommit } from '../journal/journal.js';
+import type { Job, RunState } from '../journal/run-state.js';
+import { Scope } from '../rows/scope.js';
 import type { RunPlan } from '../worker.js';
 import { expectedOf, textOf, unreadIn, type Expected } from './expected.js';
 import type { Finding, Listing } from './listing.js';

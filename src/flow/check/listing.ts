@@ -1,7 +1,7 @@
 // A list as it was read from the site, and what it says of a row.
 import { foldSpace, quote } from '../../contract/text.js';
-import { counted } from '../../record/report.js';
-import type { CheckEvidence, Outage } from '../verdict.js';
+import { counted } from '../../recordings/report.js';
+import type { CheckEvidence, Outage } from '../commit/verdict.js';
 import { columnOf, joined, type Comparer, type Comparison, type Shown } from './compare.js';
 import { textOf, type Expected, type Wanted } from './expected.js';
 

@@ -1,9 +1,9 @@
 // What a finding makes of a row's outcome, and from when on it counts.
 import { createHash } from 'node:crypto';
 import { LIMITS } from '../../contract/limits.js';
-import type { Check, Flow } from '../flow.js';
-import { reachedCommit, type Outcome } from '../journal.js';
-import { withCheck, type RowVerdict } from '../verdict.js';
+import type { Check, Flow } from '../file/flow.js';
+import { reachedCommit, type Outcome } from '../journal/journal.js';
+import { withCheck, type RowVerdict } from '../commit/verdict.js';
 import type { Finding } from './listing.js';
 import { endsWithCommit, hasOneCommit, onlyCreates } from './shape.js';
 

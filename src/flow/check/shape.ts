@@ -1,9 +1,9 @@
 // What the steps of a flow and its check say of all their rows.
 import { invalidArguments } from '../../contract/errors.js';
-import { columnKey, type Check, type Flow, type Step } from '../flow.js';
-import type { ActionName } from '../schema.js';
-import { placeholdersOf } from '../template.js';
-import { allSteps, MAY_SUBMIT } from '../tree.js';
+import { columnKey, type Check, type Flow, type Step } from '../file/flow.js';
+import type { ActionName } from '../file/schema.js';
+import { placeholdersOf } from '../file/template.js';
+import { allSteps, MAY_SUBMIT } from '../file/tree.js';
 
 /** These change nothing, and leave nothing but a value that was read. */
 const ONLY_LOOK = new Set<ActionName>(['expect', 'read', 'copy', 'hover', 'tab', 'navigate', 'if', 'fail']);

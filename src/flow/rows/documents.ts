@@ -8,8 +8,8 @@ import { quote } from '../../contract/text.js';
 import type { Row, Table } from '../../documents/sheets/table.js';
 import { partsBelow } from '../../session/real-path.js';
 import type { Client } from '../../tools/client.js';
-import type { Flow } from '../flow.js';
-import type { DocumentRows } from '../schema.js';
+import type { Flow } from '../file/flow.js';
+import type { DocumentRows } from '../file/schema.js';
 import { requireColumns } from './read.js';
 
 /** The column by which a document is known, where the flow has no key. */

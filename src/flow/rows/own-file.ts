@@ -1,6 +1,6 @@
 // The results or the retry file of a run, given back as rows.
-import { columnKey, type Flow } from '../flow.js';
-import { reachedCommit, ROW_STATUSES, type RowStatus } from '../journal.js';
+import { columnKey, type Flow } from '../file/flow.js';
+import { reachedCommit, ROW_STATUSES, type RowStatus } from '../journal/journal.js';
 import { mapList } from '../../documents/packed-list.js';
 import type { Row, Table } from '../../documents/sheets/table.js';
 

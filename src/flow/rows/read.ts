@@ -1,6 +1,6 @@
 import { invalidArguments, SidehandError } from '../../contract/errors.js';
 import { cut, quote } from '../../contract/text.js';
-import { columnKey, mistakesIn, type Flow } from '../flow.js';
+import { columnKey, mistakesIn, type Flow } from '../file/flow.js';
 import { readTable, type SheetOptions } from '../../documents/sheets/read.js';
 import { withoutResults } from './own-file.js';
 import type { Table } from '../../documents/sheets/table.js';

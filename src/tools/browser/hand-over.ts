@@ -4,7 +4,7 @@ import { handOver } from '../../browser/act/hand-over.js';
 import { compact, takeUpdates } from '../../browser/observe/updates.js';
 import { bindingsOf } from '../../browser/tab/bindings.js';
 import { LIMITS } from '../../contract/limits.js';
-import { noteTurn } from '../../record/history.js';
+import { noteTurn } from '../../recordings/history.js';
 import { defineTool, toolInput } from '../tool.js';
 import { changesSchema, predicatesArgument, tabArguments, verdictsSchema } from './shapes.js';
 import { pageLines } from './text.js';

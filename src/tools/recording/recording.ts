@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { invalidArguments } from '../../contract/errors.js';
 import { LIMITS } from '../../contract/limits.js';
 import { quote } from '../../contract/text.js';
-import type { Recorder } from '../../record/recorder.js';
+import type { Recorder } from '../../recordings/recorder.js';
 import type { Resource } from '../../session/scope.js';
 import type { Session } from '../../session/session.js';
 import { sessionsOf } from '../../session/sessions.js';
@@ -62,7 +62,7 @@ export const startRecording = defineTool({
   input: toolInput({ output_dir: z.string(), record_video: z.boolean().optional() }),
   async run({ output_dir, record_video }, { session }) {
     const [{ Recorder }, { sceneReaderFor }] = await Promise.all([
-      import('../../record/recorder.js'),
+      import('../../recordings/recorder.js'),
       import('./scene.js'),
     ]);
     const held = session.use(RECORDING);

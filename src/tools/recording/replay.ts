@@ -2,7 +2,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { z } from 'zod';
 import { invalidArguments, SidehandError } from '../../contract/errors.js';
 import { LIMITS } from '../../contract/limits.js';
-import type { StoredTurn } from '../../record/trajectory.js';
+import type { StoredTurn } from '../../recordings/trajectory.js';
 import { errorSchema } from '../browser/shapes.js';
 import { defineTool, toolInput } from '../tool.js';
 
@@ -43,8 +43,8 @@ export const replayTrajectory = defineTool({
   }),
   output: z.object({ turns: z.array(replayedSchema), succeeded: z.number(), failed: z.number(), skipped: z.number() }),
   async run({ dir, tab_id, delay_ms, stop_on_error = true }, { call, invoke }) {
-    const { readTrajectory, WITHHELD } = await import('../../record/trajectory.js');
-    const { Replayer } = await import('../../record/replayer.js');
+    const { readTrajectory, WITHHELD } = await import('../../recordings/trajectory.js');
+    const { Replayer } = await import('../../recordings/replayer.js');
     const { turns } = readTrajectory(dir);
     const withheld = turns.find((turn) => isRepeated(turn) && JSON.stringify(turn.arguments).includes(`"${WITHHELD}"`));
     if (withheld) {

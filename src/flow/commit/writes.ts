@@ -1,0 +1,34 @@
+// What a tab has sent to its site.
+import { LIMITS } from '../../contract/limits.js';
+import type { Write } from '../../contract/writes.js';
+import type { Answer } from '../../library/caller.js';
+import type { Tab } from '../../library/tab.js';
+
+/** It asks the page nothing, so only a pause can hold it up. */
+const ASKING_MS = 2_000;
+
+/** Since a mark, or only a mark. With `waitMs`, once `atLeast` have been sent and all are answered. */
+export function writesOf(tab: Tab, since?: number, waitMs = 0, atLeast = 0): Promise<Answer<'browser_writes'>> {
+  const args = {
+    since,
+    wait_ms: waitMs,
+    at_least: atLeast,
+    timeout_ms: Math.min(waitMs + ASKING_MS, LIMITS.maxCallMs),
+  };
+  return tab.tools.call('browser_writes', args);
+}
+
+/** What a page sends by its own clock is the row's only if it holds the row's values. */
+export const isCaused = ({ cause, carries_input }: Write): boolean => cause !== 'page' || carries_input === true;
+
+/**
+ * Without those that could not reach another server than the one that took the row, and hold none of its values, as a
+ * blocked tracker's. `usedSocket`: the row may have gone by a WebSocket.
+ */
+export function withoutBlocked(writes: Write[], usedSocket: boolean): Write[] {
+  const originOf = ({ url }: Write): string => (URL.canParse(url) ? new URL(url).origin : url);
+  const answering = writes.filter(({ http_status }) => http_status !== undefined).map(originOf);
+  const isBlocked = (write: Write): boolean =>
+    write.refused_by === 'network' && !write.carries_input && !answering.includes(originOf(write));
+  return answering.length > 0 || usedSocket ? writes.filter((write) => !isBlocked(write)) : writes;
+}

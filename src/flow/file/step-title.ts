@@ -1,0 +1,24 @@
+import { quote } from '../../contract/text.js';
+import { described, type Description } from '../../contract/names.js';
+import type { Step, StepOf } from './flow.js';
+
+function conditionTitle({ absent, any, within, ...rest }: StepOf<'if'>['argument'][number]): string {
+  const words = Object.values(rest).join(' ');
+  const parts = [words && quote(words), described({ within }), any?.map(conditionTitle).join(' or ')];
+  return (absent ? 'no ' : '') + parts.filter(Boolean).join(' ');
+}
+
+/** A step in a few words, such as `click "Submit"`. */
+export function stepTitle({ action, argument }: Step): string {
+  if (typeof argument === 'string') return `${action} ${argument}`;
+  if (action === 'each') return action;
+  if (action === 'fill' || action === 'lines') {
+    const names = Array.isArray(argument) ? argument.map((one) => one.name ?? described(one)) : Object.keys(argument);
+    return names.length > 3 ? `${action} ${names.length} fields` : `${action} ${names.join(', ')}`;
+  }
+  if (action === 'expect' || action === 'if') {
+    return `${action} ${argument.map(conditionTitle).join(', ')}`;
+  }
+  const parts = argument as Partial<Record<'from' | 'to' | 'into', Description>> & Description & { key?: string };
+  return `${action} ${parts.key ?? described(parts.from ?? parts.to ?? parts.into ?? parts)}`.trim();
+}

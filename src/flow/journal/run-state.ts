@@ -1,0 +1,319 @@
+// The outcome of each job, in memory and in the journal.
+import { invalidArguments, type SidehandError } from '../../contract/errors.js';
+import { amended, editsIn, isRetryFile, originalOf, type RecordedJob } from '../rows/changed-rows.js';
+import { columnKey, type Flow } from '../file/flow.js';
+import { hasher, JobList, type NumberedRow } from '../rows/jobs.js';
+import {
+  Journal,
+  reachedCommit,
+  ROW_STATUSES,
+  type Header,
+  type History,
+  type Outcome,
+  type RowRecord,
+  type RowStatus,
+} from './journal.js';
+import { PackedList } from '../../documents/packed-list.js';
+import { RowNames, type Settlement } from '../rows/row-names.js';
+import { wantedBy } from '../rows/read.js';
+import type { Table } from '../../documents/sheets/table.js';
+import type { RunFolder } from './run-folder.js';
+import { hasCommit } from '../file/tree.js';
+
+export interface StateOptions {
+  /** The file of the rows. */
+  rows?: string;
+  /** Stop each row before its commit, and note nothing in the journal. */
+  dryRun?: boolean;
+  /** Enter nothing: look each row up by the flow's `check`, and note nothing in the journal. */
+  checkOnly?: boolean;
+  /** Only write the results and the report of the run in `out`, as after a kill. */
+  reportOnly?: boolean;
+  /** Keys, or places such as `rows.csv:4`, of unknown or mismatched rows that are to be entered again. */
+  retry?: string[];
+  /** Keys, or places such as `rows.csv:4`, of unknown, mismatched or incomplete rows that the site turned out to have. */
+  markDone?: string[];
+  /** The folder serves for good: each run brings its own rows, and those that are new are entered. */
+  lasting?: boolean;
+  onWarning?: (message: string) => void;
+}
+
+/** A row, or a group of rows, that goes through the flow once. */
+export interface Job {
+  index: number;
+  /** Of its first row, counted from 1. */
+  number: number;
+  /** Where a person finds it, such as `line 4 of rows.csv`. */
+  place: string;
+  /** Its id in the journal. */
+  key: string;
+  /** Its cells outside `lines` and `each`. */
+  row: NumberedRow;
+  rows: NumberedRow[];
+  outcome: Outcome;
+}
+
+export type Counts = Record<RowStatus, number>;
+
+const LINES_NAMED = 10;
+
+export class RunState {
+  jobs: JobList;
+  /** Jobs of earlier runs that are not among these rows. */
+  readonly earlier = new Map<string, RecordedJob>();
+  private readonly outcomes = new PackedList<Outcome>();
+  /** For each job, its place in `outcomes`, or -1. */
+  private latest: Int32Array;
+  private journal: Journal | undefined;
+
+  /** Throws if the rows are at odds with themselves. */
+  constructor(
+    private readonly flow: Flow,
+    table: Table,
+    private readonly options: StateOptions,
+  ) {
+    this.jobs = new JobList(flow, table);
+    this.latest = new Int32Array(this.jobs.length).fill(-1);
+  }
+
+  get table(): Table {
+    return this.jobs.table;
+  }
+
+  get names(): RowNames {
+    return new RowNames(this.jobs, this.options.rows);
+  }
+
+  /** Takes up the journal of a folder. Throws, with nothing written, if the rows are at odds with it. */
+  async resume({ history, journalFile }: RunFolder): Promise<void> {
+    if (history.hasRecords) await this.takeUp(history);
+    const { flow, jobs, table, options } = this;
+    const settled = [...this.settle(options.retry, 'retry'), ...this.settle(options.markDone, 'mark-done')];
+    if (options.reportOnly && settled.length === 0) return;
+    const { header } = history;
+    // These only show that the folder is ours.
+    const isUnrecorded = options.dryRun || options.checkOnly;
+    if (isUnrecorded && header) return;
+    const run = { flow: flow.fingerprint, identity: jobs.identity, source: options.rows, columns: table.columns };
+    if (this.isLasting(history)) Object.assign(run, { lasting: true });
+    const isNewIdentity = history.hasRecords && JSON.stringify(header?.identity) !== JSON.stringify(jobs.identity);
+    const journal = await Journal.open(journalFile, run, isNewIdentity ? this.restated() : undefined);
+    if (isUnrecorded) return journal.close();
+    this.journal = journal;
+    // Only the journal can tell later what a list on the site held.
+    const listed = flow.rows ? [...this.latest.keys()].filter((index) => this.latest[index] === -1) : [];
+    const noted = [...settled, ...listed];
+    for (const index of noted) journal.append([recordOf(this.job(index))]);
+  }
+
+  job(index: number): Job {
+    const rows = this.jobs.rowsOf(index);
+    const row = this.jobs.merged(rows);
+    const [key, place] = [this.jobs.idOf(index), this.names.placeOf(index)];
+    return { index, number: row.number, place, key, row, rows, outcome: this.outcomeOf(index) };
+  }
+
+  outcomeOf(index: number): Outcome {
+    return this.outcomes.at(this.latest[index] ?? -1) ?? { status: 'pending' };
+  }
+
+  /** The jobs that are safe to enter. */
+  get open(): Uint32Array {
+    return Uint32Array.from(this.latest.keys()).filter((index) => !reachedCommit(this.outcomeOf(index)));
+  }
+
+  /** Of these rows, then of earlier ones. */
+  private *allOutcomes(): Generator<Outcome> {
+    for (const index of this.latest.keys()) yield this.outcomeOf(index);
+    for (const { outcome } of this.earlier.values()) yield outcome;
+  }
+
+  /** The sum over all outcomes, in which true counts as one. */
+  count(of: (outcome: Outcome) => number | boolean | undefined): number {
+    let sum = 0;
+    for (const outcome of this.allOutcomes()) sum += Number(of(outcome) ?? 0);
+    return sum;
+  }
+
+  get counts(): Counts {
+    const counts = Object.fromEntries(ROW_STATUSES.map((status) => [status, 0])) as Counts;
+    for (const { status } of this.allOutcomes()) counts[status]++;
+    return counts;
+  }
+
+  /** Why no more rows may be entered. */
+  get failure(): SidehandError | undefined {
+    return this.journal?.failure;
+  }
+
+  /** Safe from a kill on return. A power cut may lose it, and leave the row `unknown` or to be entered again. */
+  record(job: Job, outcome: Outcome): void {
+    job.outcome = outcome;
+    this.latest[job.index] = this.outcomes.push(outcome);
+    this.journal?.append([recordOf(job)]);
+  }
+
+  async flush(): Promise<void> {
+    await this.journal?.flush();
+  }
+
+  async close(): Promise<void> {
+    await this.journal?.close();
+  }
+
+  /** The retry file and the first file may take turns, so each is completed from what the journal has of the other. */
+  private async takeUp(history: History): Promise<void> {
+    const corrections = await this.replay(history);
+    const isRetry = this.table.enteredBefore === 0;
+    const carried = [...this.earlier.values()].filter(
+      ({ outcome, cells, isCarried }) =>
+        cells[0]?.some(Boolean) &&
+        outcome.status !== 'done' &&
+        (reachedCommit(outcome)
+          ? isRetry || this.keptItsKey(history) || this.isLasting(history)
+          : isRetry && isCarried),
+    );
+    if (!this.flow.rows && corrections.size + carried.length > 0) {
+      this.jobs = new JobList(this.flow, amended(this.table, corrections, carried));
+      this.latest = new Int32Array(this.jobs.length).fill(-1);
+      this.earlier.clear();
+      await this.replay(history);
+    }
+    this.checkEarlier(history);
+  }
+
+  /** Returns the cells, by row, that were entered from the retry file in place of those that failed here. */
+  private async replay(history: History): Promise<Map<number, string[]>> {
+    const { jobs, flow, table } = this;
+    const find = jobs.finder(history.header?.identity);
+    // A document may be renamed.
+    const wanted = wantedBy(flow).filter((key) => !flow.documents || key !== 'file');
+    const used = [...table.columns.entries()].filter(([, name]) => wanted.includes(columnKey(name)));
+    const cellsOf = (job: number): string[][] => jobs.rowsOf(job).map(({ cells }) => cells);
+    const corrections = new Map<number, string[]>();
+    /** The jobs that failed as they stand here, and that the retry file did not have unchanged. */
+    const failed = new Set<number>();
+    const correct = (job: number, cells: string[][]): void =>
+      jobs.rowIndexes(job).forEach((row, line) => corrections.set(row, cells[line] ?? []));
+    const take = ({ row, line, number, source, cells: written, ...outcome }: RowRecord, header?: Header): void => {
+      const cells = this.inOurColumns(written ?? [], header?.columns ?? []);
+      const index = find(row);
+      const from = source ?? header?.source;
+      if (index === undefined) {
+        this.earlier.set(row, { line, number, cells, outcome, source: from, isCarried: source !== undefined });
+        return;
+      }
+      // Whoever asks again for what a flow only reads wants today's answer.
+      if (outcome.read_only && !(flow.rows ?? flow.documents) && this.isLasting(history)) {
+        this.latest[index] = this.outcomes.push({ status: 'pending', files: outcome.files });
+        return;
+      }
+      const edits = jobs.identity.isKey && written && !flow.rows ? editsIn(cells, cellsOf(index), used) : undefined;
+      const isCorrection = isRetryFile(from) && failed.has(index) && cells.length === jobs.rowIndexes(index).length;
+      if (!edits && outcome.status === 'failed' && !isRetryFile(from)) failed.add(index);
+      else if (!edits) failed.delete(index);
+      if (edits && reachedCommit(outcome) && isCorrection) correct(index, cells);
+      const isOutdated =
+        edits && (outcome.status === 'done' || (outcome.status === 'unknown' && outcome.entry?.status === 'done'));
+      const error = `It was changed after it was entered. ${edits}`;
+      this.latest[index] = this.outcomes.push(
+        isOutdated ? { ...outcome, status: 'mismatch', check: undefined, error } : outcome,
+      );
+    };
+    // A record is followed by another of its row far more often than not, and only the last one of a run counts.
+    let held: [RowRecord, Header | undefined] | undefined;
+    for await (const next of history.records()) {
+      if (held && (held[0].row !== next[0].row || held[1] !== next[1])) take(...held);
+      held = next;
+    }
+    if (held) take(...held);
+
+    if (jobs.identity.isKey) return corrections;
+    const candidates = new Map([...failed].map((job) => [job, cellsOf(job)[0] ?? []]));
+    for (const { source, outcome, cells } of this.earlier.values()) {
+      const job = isRetryFile(source) && reachedCommit(outcome) ? originalOf(cells[0] ?? [], candidates) : undefined;
+      if (job !== undefined && candidates.delete(job)) correct(job, cells);
+    }
+    return corrections;
+  }
+
+  private isLasting({ header }: History): boolean {
+    return this.options.lasting === true || header?.lasting === true || this.flow.documents !== undefined;
+  }
+
+  private keptItsKey({ header }: History): boolean {
+    const { identity } = this.jobs;
+    return identity.isKey && JSON.stringify(header?.identity) === JSON.stringify(identity);
+  }
+
+  /** Without a key, an edited row looks like a new one, and would be entered a second time. */
+  private checkEarlier(history: History): void {
+    const { flow, table, options } = this;
+    // A row that failed, and was then corrected, has left its record behind. Only a report of a site's list keeps it.
+    for (const [id, { outcome }] of this.earlier)
+      if (!reachedCommit(outcome) && !(flow.rows && options.reportOnly)) this.earlier.delete(id);
+    if (this.keptItsKey(history) || flow.rows || options.reportOnly || table.rows.length === 0) return;
+    if (this.isLasting(history)) return;
+    const isRetry = table.enteredBefore === 0;
+    const lost = [...this.earlier.values()].filter(
+      ({ outcome, source }) =>
+        !outcome.taught &&
+        !(isRetry && source !== options.rows) &&
+        (hasCommit(flow.steps) || outcome.status !== 'done'),
+    );
+    if (lost.length === 0) return;
+    const lines = lost.slice(0, LINES_NAMED).map(({ line }) => line);
+    throw invalidArguments(
+      `The rows have changed: ${lost.length} that reached their commit were edited or removed (then at line ${lines.join(', ')}).`,
+      'Put them back as they were. Failed and pending rows may be edited, and new ones added.',
+    );
+  }
+
+  private inOurColumns(rows: string[][], columns: string[]): string[][] {
+    const keys = columns.map(columnKey);
+    const places = this.table.columns.map((name) => keys.indexOf(columnKey(name)));
+    return rows.map((cells) => places.map((place) => cells[place] ?? ''));
+  }
+
+  /** Settles jobs that a person has looked up on the site, and returns them. */
+  private settle(names: string[] = [], how: Settlement): number[] {
+    return names.map((name) => {
+      const index = this.names.find(name, how, (job) => this.outcomeOf(job).status);
+      const outcome = this.outcomeOf(index);
+      this.latest[index] = this.outcomes.push({
+        ...outcome,
+        status: how === 'retry' ? 'pending' : 'done',
+        error: undefined,
+        check: undefined,
+      });
+      return index;
+    });
+  }
+
+  private *restated(): Generator<RowRecord> {
+    for (const [index, place] of this.latest.entries()) if (place >= 0) yield recordOf(this.job(index));
+    const hash = hasher(this.table.columns, this.jobs.identity);
+    const find = this.earlier.size > 0 ? this.jobs.finder(this.jobs.identity) : undefined;
+    const taken = new Set<string>();
+    for (const [old, { line, cells, outcome }] of [...this.earlier]) {
+      const base = cells[0] ? hash(cells[0]) : old.replace(/\.\d+$/, '');
+      let occurrence = 1;
+      while (taken.has(`${base}.${occurrence}`)) occurrence++;
+      const row = `${base}.${occurrence}`;
+      taken.add(row);
+      const index = find?.(row);
+      if (index !== undefined && reachedCommit(this.outcomeOf(index))) continue;
+      // Under its new id, it may turn out to be one of these rows after all.
+      if (index !== undefined) {
+        this.latest[index] = this.outcomes.push(outcome);
+        this.earlier.delete(old);
+      }
+      yield { row, line, ...outcome, cells };
+    }
+  }
+}
+
+function recordOf({ index, key, row, rows, outcome }: Job): RowRecord {
+  const { file, number } = row.origin ?? { number: index + 1 };
+  return { row: key, line: row.line, number, source: file, ...outcome, cells: rows.map(({ cells }) => cells) };
+}

@@ -1,0 +1,91 @@
+// Each row with what became of it.
+import { columnKey, type Flow, type Step } from '../file/flow.js';
+import { reachedCommit, type Outcome } from '../journal/journal.js';
+import { AS_WRITTEN, INPUT_PREFIX } from '../rows/own-file.js';
+import type { Row, Table } from '../../documents/sheets/table.js';
+import type { RunState } from '../journal/run-state.js';
+import { allSteps } from '../file/tree.js';
+
+export type ResultColumn = [name: string, cell: (outcome: Outcome) => string];
+
+const SAVING: Step['action'][] = ['download', 'table', 'pdf', 'screenshot'];
+
+export function dryRunVerdict({ passed, status }: Outcome): string {
+  return passed ? 'passed' : status === 'pending' ? 'not tried' : status === 'failed' ? 'failed' : 'entered before';
+}
+
+/** What was read, then those details that this flow can have. */
+export function detailColumns(flow: Flow, state: RunState, dryRun: boolean): ResultColumn[] {
+  const has = (test: (step: Step) => unknown): boolean => allSteps(flow.steps).some(test);
+  const details: (ResultColumn | false)[] = [
+    flow.check !== undefined && ['check', ({ check = '' }) => check],
+    state.count(({ person }) => person) > 0 && ['person', ({ person }) => (person ? 'took part' : '')],
+    dryRun && ['dry_run', dryRunVerdict],
+    has(({ action }) => action === 'if') && ['branch', ({ branches = [] }) => branches.join('; ')],
+    has(({ optional, when }) => optional || when) && ['skipped', ({ skipped = [] }) => skipped.join('; ')],
+    has(({ action }) => SAVING.includes(action)) && ['files', ({ files = [] }) => files.join('\n')],
+  ];
+  const read = flow.reads.map(columnKey);
+  return [
+    ...flow.reads.map((name): ResultColumn => [name, (outcome) => outcome.read?.[name] ?? '']),
+    ...details
+      .filter((column) => column !== false)
+      .map(([name, cell]): ResultColumn => [read.includes(columnKey(name)) ? `run_${name}` : name, cell]),
+  ];
+}
+
+interface ResultRow extends Pick<Row, 'cells' | 'malformed'> {
+  outcome: Outcome;
+}
+
+const VERDICT: ResultColumn[] = [
+  ['status', ({ status }) => status],
+  ['error', ({ error }) => error ?? ''],
+];
+
+function headerOf(columns: string[], added: string[]): string[] {
+  const taken = new Set(added.map(columnKey));
+  return [...columns.map((name) => (taken.has(columnKey(name)) ? INPUT_PREFIX + name : name)), ...added];
+}
+
+/** The rows in the order of their file, then those of earlier runs. */
+function* rowsWithOutcomes(state: RunState): Generator<ResultRow> {
+  const { jobs, table } = state;
+  const jobOfRow = new Uint32Array(table.rows.length);
+  for (let job = 0; job < jobs.length; job++) for (const index of jobs.rowIndexes(job)) jobOfRow[index] = job;
+  for (const [index, job] of jobOfRow.entries())
+    yield { ...(table.rows.at(index) as Row), outcome: state.outcomeOf(job) };
+  for (const { cells, outcome } of state.earlier.values()) {
+    for (const row of cells.length > 0 ? cells : [table.columns.map(() => '')]) yield { cells: row, outcome };
+  }
+}
+
+function hasMalformedRow({ rows }: Table): boolean {
+  for (const { malformed } of rows) if (malformed) return true;
+  return false;
+}
+
+/** Each row's status stays under its header, so a malformed row is also given whole in a column of its own. */
+export function* resultRows(state: RunState, details: ResultColumn[]): Generator<string[]> {
+  const added = [...VERDICT, ...details];
+  const asWritten = hasMalformedRow(state.table);
+  yield headerOf(state.table.columns, [...added.map(([name]) => name), ...(asWritten ? [AS_WRITTEN] : [])]);
+  for (const { cells, malformed = [], outcome } of rowsWithOutcomes(state)) {
+    yield [...cells, ...added.map(([, cell]) => cell(outcome)), ...(asWritten ? [malformed.join(',')] : [])];
+  }
+}
+
+/** The rows that are still to be entered. A malformed one stays as it was, so that it is refused until it is corrected. */
+export function* retryRows(state: RunState): Generator<string[]> {
+  const { columns } = state.table;
+  yield headerOf(
+    columns,
+    VERDICT.map(([name]) => name),
+  );
+  for (const { cells, malformed, outcome } of rowsWithOutcomes(state)) {
+    if (reachedCommit(outcome)) continue;
+    if (!malformed) yield [...cells, outcome.status, outcome.error ?? ''];
+    // After too few cells, the status would fill the gap.
+    else yield malformed.length < columns.length ? malformed : [...malformed, 'failed', outcome.error ?? ''];
+  }
+}

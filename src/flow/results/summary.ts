@@ -1,0 +1,119 @@
+// What a run leaves behind: its results, the rows to correct, its report and its counts.
+import { rename, rm, writeFile } from 'node:fs/promises';
+import { sheetFormatOf, writeSheet } from '../../browser/files/sheets.js';
+import { messageOf } from '../../contract/errors.js';
+import { renderReport } from '../../recordings/report.js';
+import { storageCause } from '../../session/storage-error.js';
+import { reachedCommit, type Outcome } from '../journal/journal.js';
+import { nextSteps, type NextStep } from './next-steps.js';
+import type { RepairSummary } from '../steps/repairs.js';
+import { detailColumns, resultRows, retryRows } from './results.js';
+import { isSameFile, type RunFolder } from '../journal/run-folder.js';
+import { runReport, type RunFacts } from './run-report.js';
+import type { Counts, RunState } from '../journal/run-state.js';
+import { hasCommit } from '../file/tree.js';
+
+export interface RunSummary {
+  /** Of all the rows, also those of the runs that this one resumed. A group counts as one. */
+  counts: Counts;
+  /** Every row is done, or in a dry run got as far as its commit; and the results are written. */
+  ok: boolean;
+  /** What became of the row, where it was not given in a file. */
+  row?: Outcome;
+  /** Why rows were left untried. */
+  stopped?: string;
+  /** In a dry run: how many of the pending rows got as far as their commit. */
+  passed?: number;
+  /** The rows were looked up, and none was entered. */
+  checkOnly?: true;
+  /** Rows that are done because the site had them already. */
+  existed?: number;
+  /** Rows that are done on the page's word, with no `check` that found them on the site. */
+  notReadBack: number;
+  /** What is left for a person to do. */
+  next: NextStep[];
+  savedFiles: number;
+  /** Steps that `optional` or `when` left out. */
+  skippedSteps: number;
+  results: string;
+  workbook: string;
+  /** The failed rows, to correct and give as rows, with any that were not tried. */
+  retry?: string;
+  report: string;
+  repaired?: RepairSummary;
+  /** Each of those files that could not be written, with the cause. The journal has all that they would. */
+  unwritten?: { file: string; cause: string }[];
+}
+
+/** Windows gives any of the first three for a file that Excel has open. */
+const CAUSES: Record<string, string | undefined> = {
+  EBUSY: 'another program has it open',
+  EPERM: 'another program has it open, or it is protected',
+  EACCES: 'another program has it open, or it is protected',
+  EISDIR: 'a folder has its name',
+};
+
+function firstToSettle(state: RunState): string | undefined {
+  for (let job = 0; job < state.jobs.length; job++) {
+    const outcome = state.outcomeOf(job);
+    if (outcome.status !== 'done' && reachedCommit(outcome)) return state.names.nameOf(job);
+  }
+  return undefined;
+}
+
+export async function summarize(facts: RunFacts, folder: RunFolder, rowsFile: string | undefined): Promise<RunSummary> {
+  const { flow, state, dryRun, pool } = facts;
+  const unwritten: NonNullable<RunSummary['unwritten']> = [];
+  const write = async (file: string, make: (part: string) => Promise<void>): Promise<string> => {
+    const part = `${file}.part`;
+    try {
+      await make(part);
+      await rename(part, file);
+    } catch (error) {
+      const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? storageCause(error) ?? messageOf(error);
+      unwritten.push({ file, cause });
+      await rm(part, { force: true }).catch(() => undefined);
+    }
+    return file;
+  };
+  const sheet = (file: string, rows: Iterable<string[]>): Promise<string> =>
+    write(file, (part) =>
+      writeSheet(part, sheetFormatOf(file) ?? 'csv', rows, (name, text) => facts.columns.parse(name, text)),
+    );
+
+  const { counts } = state;
+  const details = detailColumns(flow, state, dryRun);
+  const results = await sheet(folder.file('results'), resultRows(state, details));
+  const workbook = await sheet(folder.file('workbook'), resultRows(state, details));
+  let retry: string | undefined;
+  if (counts.failed > 0 && rowsFile && !facts.checkOnly) {
+    retry = folder.file(/\.xls.$/i.test(rowsFile) ? 'retryWorkbook' : 'retryText');
+    // As the rows of this run, it holds a person's corrections.
+    if (!isSameFile(rowsFile, retry)) await sheet(retry, retryRows(state));
+  }
+  const next = nextSteps({ ...facts, counts, hasCheck: flow.check !== undefined, firstToSettle: firstToSettle(state) });
+  const entersRows = hasCommit(flow.steps) || flow.check !== undefined;
+  const notReadBack = entersRows ? state.count(({ status, check }) => status === 'done' && !check) : 0;
+  const page = runReport(facts, { next, notReadBack, results, workbook, retry });
+  const report = await write(folder.file('report'), (part) => writeFile(part, renderReport(page)));
+
+  const passed = state.count((outcome) => outcome.passed);
+  const existed = state.count((outcome) => outcome.existed && outcome.status === 'done');
+  const savedFiles = state.count(({ files }) => files?.length);
+  const skippedSteps = state.count(({ skipped }) => skipped?.length);
+  const total = state.jobs.length + state.earlier.size;
+  const stopped = pool?.stopped;
+  const isComplete = dryRun ? counts.failed === 0 && !stopped : counts.done === total;
+  return {
+    counts,
+    ok: isComplete && unwritten.length === 0,
+    ...(!rowsFile && !(flow.rows ?? flow.documents) && { row: state.outcomeOf(0) }),
+    stopped,
+    ...(dryRun && { passed }),
+    ...(facts.checkOnly && { checkOnly: true }),
+    ...(existed > 0 && { existed }),
+    ...{ notReadBack, next, savedFiles, skippedSteps, results, workbook, retry, report },
+    ...(pool?.repaired && { repaired: pool.repaired }),
+    ...(unwritten.length > 0 && { unwritten }),
+  };
+}

@@ -1,0 +1,98 @@
+import { Mutex } from 'async-mutex';
+import { SidehandError } from '../../contract/errors.js';
+import type { Tab } from '../../library/tab.js';
+import type { Client } from '../../tools/client.js';
+import { explained } from '../steps/explain.js';
+import { SiteMessages } from '../commit/site-messages.js';
+
+/** Ends the whole run: every other row would go the same way. */
+export class RunStop extends SidehandError {
+  constructor(message: string, hint: string) {
+    super('expectation_failed', message, hint);
+  }
+}
+
+/** What a worker has after signing in. */
+export interface SignIn {
+  /** What `read` steps in the setup gave. */
+  read: Record<string, string>;
+  /** Set where it is shared. */
+  id?: string;
+}
+
+export interface SignInRequest {
+  tab: Tab;
+  /** The sign-in that the worker had, which has expired. */
+  stale?: SignIn;
+  signIn(): Promise<SignIn>;
+  /** The worker has been closed, so its failure says nothing of the sign-in. */
+  isCancelled(): boolean;
+}
+
+/** The sign-ins of a run. They take turns, and none follows one that failed, so a wrong password is tried only once. */
+export class SignIns {
+  private readonly turns = new Mutex();
+  private sharedMessages: SiteMessages | undefined;
+  private failure: RunStop | undefined;
+  private latest: SignIn | undefined;
+  private isProfileTaken = false;
+  private endFirst = (): void => undefined;
+  /** Resolves when the first sign-in has ended, either way. */
+  private readonly firstEnded = new Promise<void>((resolve) => (this.endFirst = resolve));
+
+  constructor(
+    private readonly client: Client,
+    readonly isShared: boolean,
+  ) {}
+
+  /** The messages of a worker's session. A profile's may have some left over from an earlier run. */
+  messagesFor(isKept: boolean): SiteMessages {
+    return this.isShared ? (this.sharedMessages ??= new SiteMessages(isKept)) : new SiteMessages(isKept);
+  }
+
+  /** Only one browser can have a named profile open. The others get a copy of its sign-in. */
+  takeProfile(): boolean {
+    const isFree = !this.isShared || !this.isProfileTaken;
+    this.isProfileTaken = true;
+    return isFree;
+  }
+
+  /** For a worker that cannot go first, as another has the profile. */
+  afterFirst(): Promise<void> {
+    return this.firstEnded;
+  }
+
+  /** The worker with the profile got no browser, so nobody can sign in. */
+  abandon(error: unknown): void {
+    if (!this.latest) this.failure ??= new RunStop(explained(error), '');
+    this.endFirst();
+  }
+
+  obtain(request: SignInRequest): Promise<SignIn> {
+    return this.turns.runExclusive(() => this.inTurn(request)).finally(this.endFirst);
+  }
+
+  async forget(): Promise<void> {
+    const { id } = this.latest ?? {};
+    if (id) await this.client.call('browser_share_sign_in', { action: 'forget', sign_in_id: id });
+  }
+
+  private async inTurn(request: SignInRequest): Promise<SignIn> {
+    const { tab, stale } = request;
+    if (this.failure) throw this.failure;
+    if (this.latest && this.latest !== stale) {
+      await tab.tools.call('browser_share_sign_in', { action: 'apply', sign_in_id: this.latest.id }, 'accept');
+      return this.latest;
+    }
+    try {
+      const signIn = await request.signIn();
+      if (!this.isShared) return signIn;
+      const { sign_in_id: id } = await tab.tools.call('browser_share_sign_in', { action: 'copy' });
+      await this.forget();
+      return (this.latest = { ...signIn, id });
+    } catch (error) {
+      if (request.isCancelled()) throw error;
+      throw (this.failure = error instanceof RunStop ? error : new RunStop(explained(error), ''));
+    }
+  }
+}

@@ -1,0 +1,274 @@
+// From the tool calls of a recording or a session to steps.
+import { descriptionIn, withoutMarks } from '../../contract/names.js';
+import { WITHHELD, type RecordedElement, type Turn } from '../../recordings/trajectory.js';
+import { complaintIn } from './proof.js';
+import { secretNameFor } from './sign-in.js';
+import {
+  HTTP_SECRET,
+  type Deed,
+  type DraftStep,
+  type Field,
+  type Predicate,
+  type ShownText,
+  type Subject,
+  type Target,
+} from './step.js';
+
+interface Aim {
+  ref?: string;
+  find?: Target;
+}
+interface Entered extends Aim {
+  text?: string;
+  value?: string;
+  values?: string[];
+  secret?: string;
+}
+
+/** Thrown for an action that a flow has no step for. */
+class NoStep extends Error {}
+
+const FIELD_ROLES = /^(textbox|searchbox|combobox|listbox|spinbutton|slider|checkbox|switch|radio|radiogroup)$/;
+const KINDS: Record<string, string> = {
+  checkbox: 'checkbox',
+  switch: 'checkbox',
+  combobox: 'choice',
+  listbox: 'choice',
+};
+const NOTICE_ROLES = /^(alert|alertdialog|status)\b/;
+
+/** An element's context may be its row, or merely the label of the field beside it. */
+function needsContext({ role, context, namesakes }: RecordedElement, labels: Set<string>): boolean {
+  if (!context || namesakes?.includes(role)) return Boolean(context);
+  const isLabel = /[:*]$/.test(context) || labels.has(context);
+  return namesakes === undefined ? !isLabel : !isLabel && !FIELD_ROLES.test(role) && role !== 'button';
+}
+
+/** The texts of an outline, line by line. */
+function shownIn(outline: unknown): ShownText[] {
+  let noticeDepth = Infinity;
+  return (typeof outline === 'string' ? outline : '').split('\n').flatMap((line) => {
+    const depth = line.search(/\S/);
+    if (depth <= noticeDepth) noticeDepth = NOTICE_ROLES.test(line.trimStart()) ? depth : Infinity;
+    if (
+      /^\s*(button|link|textbox|combobox|option|columnheader|checkbox|radio)\b/.test(line) &&
+      noticeDepth === Infinity
+    )
+      return [];
+    const quoted = line.replace(/ in "(?:[^"\\]|\\.)*"$/, '').match(/"(?:[^"\\]|\\.)*"/g) ?? [];
+    return quoted.map((text) => ({
+      text: (JSON.parse(text) as string).replace(/\s*\S*…$/, ''),
+      notice: noticeDepth !== Infinity || undefined,
+    }));
+  });
+}
+
+class TurnReader {
+  readonly steps: DraftStep[] = [];
+  private readonly labels: Set<string>;
+
+  constructor(turns: Turn[]) {
+    const fields = turns
+      .flatMap(({ elements }) => Object.values(elements))
+      .filter(({ role }) => FIELD_ROLES.test(role));
+    this.labels = new Set(fields.map(({ name }) => name));
+  }
+
+  add(turn: Turn): void {
+    const { tool, arguments: args, page, result } = turn;
+    const isOpening = tool === 'browser_tabs' && args.action === 'open';
+    const where = { tab: (isOpening ? result?.tab_id : page?.tab_id) ?? '', url: page?.url ?? String(args.url) };
+    if (tool === 'browser_dialog' && args.username) {
+      const { username, secret = HTTP_SECRET } = args as { username: string; secret?: string };
+      const to = turn.led_to ?? result?.changes?.navigation?.url ?? where.url;
+      const httpSignIn = { username, secret, origin: new URL(to).origin };
+      const opener = this.steps.at(-1);
+      if (opener) Object.assign(opener, { httpSignIn, ledTo: to });
+      else this.steps.push({ action: 'navigate', to, httpSignIn, ...where });
+    } else if (tool === 'browser_dialog') {
+      const opener = this.steps.findLast(({ action }) => action !== 'expect');
+      const text = args.prompt_text as string | undefined;
+      if (opener) opener.dialog ??= text === undefined ? (args.action as 'accept' | 'dismiss') : { accept: text };
+      if (opener) this.noteOutcome(opener, turn);
+    } else {
+      const steps = this.deedsOf(turn).map((deed) => ({ ...deed, ...where }));
+      this.steps.push(...steps);
+      // A tab or a message may come late, and is then reported by the next call.
+      const last = steps.at(-1) ?? this.steps.findLast(({ action }) => action !== 'expect');
+      if (last) this.noteOutcome(last, turn);
+    }
+    for (const predicates of [args.expect as Predicate[] | undefined, ...(turn.verified ?? [])]) {
+      if (predicates)
+        this.steps.push({ action: 'expect', predicates: predicates.map((one) => this.predicate(turn, one)), ...where });
+    }
+  }
+
+  private noteOutcome(step: DraftStep, { wrote, led_to, result }: Turn): void {
+    const { tabs_opened = [], navigation, outline, validation, failed_requests } = result?.changes ?? {};
+    step.wrote ||= wrote || undefined;
+    step.ledTo = led_to ?? navigation?.url ?? step.ledTo;
+    step.shown = [...(step.shown ?? []), ...shownIn(outline ?? result?.outline)];
+    step.rejected ||= Boolean(validation ?? failed_requests ?? complaintIn(step.shown)) || undefined;
+    if (tabs_opened.length > 0)
+      step.openedTabs = [...(step.openedTabs ?? []), ...tabs_opened.map(({ tab_id }) => tab_id)];
+  }
+
+  private predicate(turn: Turn, { ref, any, within_column, ...rest }: Predicate): Predicate {
+    const { role, name } = turn.elements[String(ref)] ?? {};
+    const place = descriptionIn({ within: rest.within, within_column } as Target);
+    const alternatives = Array.isArray(any) && { any: any.map((one: Predicate) => this.predicate(turn, one)) };
+    return { role, name, ...rest, ...place, ...alternatives };
+  }
+
+  private subject({ elements }: Turn, { ref, find }: Aim): Subject {
+    const element = elements[String(ref)];
+    if (find) return { target: descriptionIn(find), role: element?.role };
+    if (!element) throw new NoStep('it was aimed at a point, not at an element');
+    const { role, context, namesakes } = element;
+    const name = withoutMarks(element.name);
+    const within = needsContext(element, this.labels) ? context : undefined;
+    // Only what suits a step counts for it, so a field needs no role. A button and a link may share a name.
+    const isPlain = FIELD_ROLES.test(role) || role === 'generic' || namesakes?.every((other) => other === role);
+    const target = { role: name && isPlain ? undefined : role, name: name || undefined, within };
+    return { target, role, withins: context ? [context] : [] };
+  }
+
+  private field(turn: Turn, entered: Entered): Field {
+    const subject = this.subject(turn, entered);
+    const values = entered.values ?? [entered.text ?? entered.value ?? ''];
+    const secret = entered.secret ?? (values[0] === WITHHELD ? secretNameFor(subject.target.name) : undefined);
+    if (secret) return { ...subject, kind: 'text', values: [], secret };
+    if (subject.role === 'radio' && values[0] === 'true')
+      return { ...subject, kind: 'option', values: [subject.target.name ?? ''] };
+    const isToggle = /^(true|false)$/.test(values[0] ?? '') && subject.role !== 'textbox';
+    return { ...subject, kind: KINDS[subject.role ?? ''] ?? (isToggle ? 'checkbox' : 'text'), values };
+  }
+
+  private typing(turn: Turn): Deed[] {
+    const args = turn.arguments as Entered & { mode?: string; submit?: boolean; replace?: boolean };
+    const field = this.field(turn, args);
+    // Text that was added to a field's own is exported as all that the field then held.
+    const [readBack, [typed]] = [turn.result?.value, field.values];
+    if (!args.replace && typed && typeof readBack === 'string' && readBack.includes(typed)) field.values = [readBack];
+    if (field.role === 'combobox' && args.submit) field.freeText = true;
+    const entry: Deed =
+      args.mode === 'keystrokes' && !field.secret ? { action: 'type', field } : { action: 'fill', fields: [field] };
+    return args.submit ? [entry, { action: 'press', key: 'Enter', on: field }] : [entry];
+  }
+
+  private clicking(turn: Turn): Deed[] {
+    if (turn.arguments.modifiers) throw new NoStep('it held keys down');
+    const on = this.subject(turn, turn.arguments);
+    if (
+      turn.result?.effect === 'suspected_noop' ||
+      (/^(textbox|searchbox)$/.test(on.role ?? '') && !turn.result?.changes?.outline)
+    )
+      return [];
+    if (on.role === 'radio')
+      return [{ action: 'fill', fields: [{ ...on, kind: 'option', values: [on.target.name ?? ''] }] }];
+    return [{ action: turn.result?.changes?.downloads ? 'download' : 'click', on }];
+  }
+
+  private deedsOf(turn: Turn): Deed[] {
+    const { arguments: args, tool } = turn;
+    const hasElement = Boolean(args.ref ?? args.find);
+    const on = (): Subject => this.subject(turn, args);
+    if (!/^(browser|clipboard)_/.test(tool)) throw new NoStep('flows act on pages only');
+    if (Object.keys(args).length === 0) throw new NoStep('its text is too long for a flow');
+    switch (tool) {
+      case 'browser_navigate':
+        return [
+          {
+            action: 'navigate',
+            to: (args.url as string | undefined) ?? {
+              history: String(args.history),
+              ...(args.resubmit === true && { resubmit: true }),
+            },
+          },
+        ];
+      case 'browser_click':
+        return this.clicking(turn);
+      case 'browser_type':
+        return this.typing(turn);
+      case 'browser_fill':
+        return [
+          {
+            action: 'fill',
+            fields: (args.fields as Entered[]).map((one, index) => ({
+              ...this.field(turn, one),
+              freeText: (turn.result?.fields as { free_text?: boolean }[] | undefined)?.[index]?.free_text,
+            })),
+          },
+        ];
+      case 'browser_press':
+        return Array.from({ length: Number(args.count ?? 1) }, () => ({
+          action: 'press',
+          key: String(args.key),
+          on: hasElement ? on() : undefined,
+        }));
+      case 'browser_pointer':
+        // Each step scrolls to its own element.
+        if (args.action === 'scroll') return [];
+        if (args.action === 'hover' || args.action === 'double_click' || args.action === 'right_click')
+          return [{ action: args.action, on: on() }];
+        throw new NoStep('flows do not drag or select');
+      case 'browser_set_input_files':
+        return [{ action: 'upload', on: on(), files: args.files as string[] }];
+      case 'browser_download':
+        if (args.download_id) return [];
+        if (!hasElement) throw new NoStep('it named a URL, not an element');
+        return [{ action: 'download', on: on(), as: args.name as string | undefined }];
+      case 'clipboard_write':
+        if (!hasElement) throw new NoStep('it did not copy from the page');
+        return [{ action: 'copy', on: on() }];
+      case 'browser_tabs':
+        if (args.action === 'open' && args.url) return [{ action: 'navigate', to: args.url as string }];
+        return args.action === 'close' ? [{ action: 'close_tab' }] : [];
+      case 'browser_hand_over': {
+        const until = (args.until as Predicate[] | undefined)?.map((one) => this.predicate(turn, one));
+        return [{ action: 'ask', message: String(args.message), until }];
+      }
+      case 'browser_verify':
+        return [];
+      default:
+        throw new NoStep('flows have no such step');
+    }
+  }
+}
+
+/** A call that failed is a dead end, unless the site got something by it. Of a fill, the fields that went in count. */
+function salvaged(turn: Turn): Turn | undefined {
+  const { tool, result, arguments: args } = turn;
+  if (result?.status === 'ok') return turn;
+  const rest = { ...args, expect: undefined };
+  const results = (result?.fields ?? []) as { status: string }[];
+  if (tool === 'browser_fill' && results.some(({ status }) => status === 'ok')) {
+    return {
+      ...turn,
+      arguments: { ...rest, fields: (args.fields as Entered[]).filter((_, index) => results[index]?.status === 'ok') },
+    };
+  }
+  return tool !== 'browser_verify' &&
+    (turn.wrote || turn.led_to) &&
+    result?.status === 'failed' &&
+    tool !== 'browser_navigate'
+    ? { ...turn, arguments: rest }
+    : undefined;
+}
+
+/** The steps, and a line about each action that is left out although it may have mattered. */
+export function stepsOfTurns(turns: (Turn & { number?: number })[]): { steps: DraftStep[]; doubts: string[] } {
+  const reader = new TurnReader(turns);
+  const doubts: string[] = [];
+  for (const [index, turn] of turns.entries()) {
+    try {
+      const usable = salvaged(turn);
+      if (usable) reader.add(usable);
+      else if (turn.result?.status !== 'refused' && turn.tool !== 'browser_verify') throw new NoStep('it failed');
+    } catch (error) {
+      if (!(error instanceof NoStep)) throw error;
+      doubts.push(`Action ${turn.number ?? index + 1} (${turn.tool}) is left out: ${error.message}.`);
+    }
+  }
+  return { steps: reader.steps, doubts };
+}

@@ -1,0 +1,157 @@
+// Leaves out what did not get the job done, and joins what belongs together.
+import { hasWord, isWord } from '../../language/words.js';
+import { saysSuccess } from './proof.js';
+import { fieldsOf, pageOf, sameTarget, subjectOf, submits, type DraftStep, type Field } from './step.js';
+
+/** How long a flow waits for a banner that came after its page had loaded. */
+const LATE_BANNER_MS = 3_000;
+
+const nameOf = (step: DraftStep): string => subjectOf(step)?.target.name ?? '';
+const isAboutCookies = (name: string): boolean =>
+  /cookie/i.test(name) || hasWord('cookies', name) || isWord('consentChoice', name);
+const isEntry = (step: DraftStep): boolean => fieldsOf(step).length > 0 || step.action === 'upload';
+const hasResult = (step: DraftStep): boolean =>
+  Boolean(step.wrote ?? step.openedTabs?.length) || /^(download|copy|ask)$/.test(step.action);
+
+/** A banner's own requests change nothing that the job is about. */
+function markCookieBanners(steps: DraftStep[]): DraftStep[] {
+  return steps.map((step) => {
+    const isButton = step.action === 'click' && step.on.role !== 'link';
+    const beforeAnyEntry = !steps.slice(0, steps.indexOf(step)).some(isEntry);
+    const isBanner = step.inCookieBanner ?? (isButton && beforeAnyEntry && isAboutCookies(nameOf(step)));
+    if (!isBanner || step.action !== 'click') return step;
+    return { ...step, optional: true, wrote: undefined, timeoutMs: step.comesLate ? LATE_BANNER_MS : undefined };
+  });
+}
+
+/** A tab that no step opened, in which something was only looked up. */
+function withoutSideTabs(steps: DraftStep[]): DraftStep[] {
+  const opened = new Set([steps[0]?.tab, ...steps.flatMap(({ openedTabs = [] }) => openedTabs)]);
+  const matters = (tab: string): boolean =>
+    opened.has(tab) || tab === steps.at(-1)?.tab || steps.some((step) => step.tab === tab && hasResult(step));
+  return steps.filter(({ tab }) => matters(tab));
+}
+
+/** The steps from `start` on that went somewhere and came back with nothing done. */
+function detourAt(steps: DraftStep[], start: number): number {
+  const first = steps[start] as DraftStep;
+  if (first.optional || (first.action !== 'navigate' && (!first.ledTo || first.ledTo === first.url))) return 0;
+  for (const [index, step] of steps.slice(start).entries()) {
+    if (step.tab !== first.tab || hasResult(step) || step.optional) return 0;
+    if (step.ledTo !== first.url) continue;
+    // A button that leads back may bring a choice with it.
+    const onlyLooked = steps.slice(start, start + index + 1).every((one) => subjectOf(one)?.role === 'link');
+    const followsEntries = steps.slice(0, start).some((one) => one.url === first.url && isEntry(one));
+    return step.action === 'navigate' || (onlyLooked && !followsEntries) ? index + 1 : 0;
+  }
+  return 0;
+}
+
+function withoutDetours(given: DraftStep[]): DraftStep[] {
+  const steps = [...given];
+  // The first step says where the job starts.
+  for (let index = steps[0]?.action === 'navigate' ? 1 : 0; index < steps.length;) {
+    const length = detourAt(steps, index);
+    if (length > 0) steps.splice(index, length);
+    else index++;
+  }
+  // Whatever was only clicked through or typed before an address was opened led nowhere.
+  return steps.filter((step, index) => {
+    const next = steps.findIndex(
+      (later, at) => at > index && later.action === 'navigate' && typeof later.to === 'string',
+    );
+    const isIdle = (one: DraftStep): boolean =>
+      one.tab === steps[next]?.tab &&
+      !hasResult(one) &&
+      !one.optional &&
+      (one.action === 'navigate' || isEntry(one) || subjectOf(one)?.role === 'link');
+    return next < 0 || !steps.slice(index, next).every(isIdle) || fieldsOf(step).some(({ secret }) => secret);
+  });
+}
+
+/**
+ * Back, and then the same Next again, in a wizard. What was corrected in between joins the entries before that Next.
+ * What was entered on the later page follows it, as before.
+ */
+function withoutStepsBack(steps: DraftStep[]): DraftStep[] {
+  const isClick = (step?: DraftStep): boolean => step?.action === 'click' && !step.optional;
+  for (const [back, step] of steps.entries()) {
+    if (!isClick(step) || !isWord('stepBack', nameOf(step))) continue;
+    const forth = steps.findLastIndex((one, at) => at < back && !isEntry(one));
+    const again = steps.findIndex((one, at) => at > back && !isEntry(one));
+    const [first, second] = [steps[forth], steps[again]];
+    if (!first || !second || !isClick(first) || saysSuccess(first)) continue;
+    if (!sameTarget(subjectOf(first)?.target, subjectOf(second)?.target)) continue;
+    const [before, onLaterPage, corrections] = [
+      steps.slice(0, forth),
+      steps.slice(forth + 1, back),
+      steps.slice(back + 1, again),
+    ];
+    return withoutStepsBack([...before, ...corrections, second, ...onLaterPage, ...steps.slice(again + 1)]);
+  }
+  return steps;
+}
+
+/** A form that was sent, corrected and sent again is sent once. */
+function withoutRejectedTries(steps: DraftStep[]): DraftStep[] {
+  return steps.filter((step, index) => {
+    if (!submits(step) || saysSuccess(step)) return true;
+    const later = steps.slice(index + 1);
+    const again = later.find((one) => !isEntry(one) && one.action !== 'expect');
+    if (!again || !submits(again) || again.tab !== step.tab) return true;
+    const isSameButton = sameTarget(subjectOf(again)?.target, subjectOf(step)?.target);
+    const corrected = later
+      .slice(0, later.indexOf(again))
+      .flatMap(fieldsOf)
+      .filter(({ untouched }) => !untouched);
+    if (step.dialog === 'dismiss' || step.rejected) return !isSameButton && corrected.length === 0;
+    // A wizard's Next is pressed again too, but after other fields. So is a list's Add, but nothing complains.
+    const stayed = pageOf(again.url) === pageOf(step.url) || Boolean(step.ledTo);
+    const entered = steps.slice(0, index).flatMap(fieldsOf);
+    const isKnown = ({ target }: Field): boolean => entered.some((field) => sameTarget(field.target, target));
+    const isRetry = corrected.length > 0 && corrected.every(isKnown) && (!step.wrote || Boolean(again.wrote));
+    const addsToList = !step.wrote && !again.wrote;
+    return !(stayed && isRetry && !addsToList && (isSameButton || step.action !== again.action));
+  });
+}
+
+/** Each field keeps its first place and its last value. */
+function joined(earlier: Field[], later: Field[]): Field[] {
+  const fields = [...earlier];
+  for (const field of later) {
+    const index = fields.findIndex(({ target }) => sameTarget(target, field.target));
+    if (index < 0) fields.push(field);
+    else if (!field.untouched || field.values.join() !== fields[index]?.values.join()) fields[index] = field;
+  }
+  return fields;
+}
+
+function joinFills(steps: DraftStep[]): DraftStep[] {
+  const result: DraftStep[] = [];
+  for (const step of steps) {
+    const run = result.slice(result.findLastIndex((one) => !isEntry(one) || one.tab !== step.tab || one.dialog) + 1);
+    const earlier = run.find(
+      (one) => one.action === step.action && sameTarget(subjectOf(one)?.target, subjectOf(step)?.target),
+    );
+    if (earlier?.action === 'fill' && step.action === 'fill' && !step.dialog) {
+      result[result.indexOf(earlier)] = {
+        ...earlier,
+        ...step,
+        url: earlier.url,
+        fields: joined(earlier.fields, step.fields),
+      };
+    } else if (earlier?.action === 'upload' && !earlier.wrote) result[result.indexOf(earlier)] = step;
+    else result.push(step);
+  }
+  return result;
+}
+
+export function tidy(given: DraftStep[]): DraftStep[] {
+  const signOut = given.findLastIndex((step) => step.action === 'click' && isWord('signOut', nameOf(step)));
+  const endsJob = signOut > 0 && !given.slice(signOut).some(isEntry);
+  const steps = markCookieBanners(withoutSideTabs(endsJob ? given.slice(0, signOut) : given));
+  const needed = steps.filter(
+    (step) => step.action !== 'press' || !/^(Shift\+)?Tab$/.test(step.key) || step.wrote || !steps.some(isEntry),
+  );
+  return joinFills(withoutRejectedTries(withoutStepsBack(withoutDetours(needed))));
+}

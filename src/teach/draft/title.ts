@@ -1,0 +1,33 @@
+import path from 'node:path';
+import { textsOfWithin } from '../../contract/names.js';
+import { cut, quote } from '../../contract/text.js';
+import { fieldsOf, subjectOf, type DraftStep, type Field, type Target } from './step.js';
+
+export function targetTitle({ role, name_contains, name = name_contains, column, within }: Target): string {
+  const places = [column ?? [], textsOfWithin(within)].flat().map((place) => `in ${quote(cut(place, 60))}`);
+  return [name ? quote(cut(name, 60)) : role, ...places].filter(Boolean).join(' ');
+}
+
+function fieldTitle({ target, values, secret }: Field): string {
+  return `${targetTitle(target)} with ${secret ? `the secret ${secret}` : values.map((value) => quote(cut(value, 60))).join(', ') || '""'}`;
+}
+
+/** A step on one line, for a person. */
+export function titleOf(step: DraftStep): string {
+  const on = subjectOf(step)?.target;
+  switch (step.action) {
+    case 'fill':
+    case 'type':
+      return `${step.action} ${fieldsOf(step).map(fieldTitle).join(', ')}`;
+    case 'navigate':
+      return typeof step.to === 'string' ? `open ${cut(step.to, 120)}` : `go ${step.to.history}`;
+    case 'press':
+      return `press ${step.key}${on ? ` in ${targetTitle(on)}` : ''}`;
+    case 'ask':
+      return `ask ${quote(cut(step.message, 60))}`;
+    case 'upload':
+      return `upload ${step.files.map((file) => quote(path.basename(file))).join(', ')} to ${targetTitle(step.on.target)}`;
+    default:
+      return `${step.action.replace('_', ' ')} ${on ? targetTitle(on) : ''}`.trim();
+  }
+}

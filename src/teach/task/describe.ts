@@ -1,0 +1,63 @@
+// A model's call in words, and whether a person is asked about it.
+import { bindingsOf } from '../../browser/tab/bindings.js';
+import { cut, quote } from '../../contract/text.js';
+import type { Target } from '../draft/step.js';
+import { targetTitle } from '../draft/title.js';
+import type { Arguments } from '../../session/call.js';
+import type { Session } from '../../session/session.js';
+import type { Tool } from '../../tools/tool.js';
+
+/** A click on one of these chooses or shows something. */
+const HARMLESS_ROLES = /^(textbox|searchbox|combobox|listbox|option|checkbox|radio|spinbutton|slider|tab|treeitem)$/;
+const NEVER_COMMIT = ['browser_fill', 'browser_tabs', 'browser_download', 'browser_save', 'scroll'];
+
+function elementOf(session: Session, { ref, find }: Arguments): Target | undefined {
+  if (typeof ref !== 'string' || !ref)
+    return typeof find === 'string' ? { name: find } : ((find as Target | null) ?? undefined);
+  const told = bindingsOf(session).describe(ref);
+  return told ? { role: told.role, name: told.name, within: told.context } : { role: cut(ref, 40) };
+}
+
+/** Without the values, which may be passwords that the task spelled out. */
+export function describeCall(session: Session, tool: string, args: Arguments): string {
+  const holders = [args, ...(Array.isArray(args.fields) ? (args.fields as unknown[]) : [])];
+  const elements = holders.flatMap((holder) =>
+    holder && typeof holder === 'object' ? (elementOf(session, holder as Arguments) ?? []) : [],
+  );
+  const details = ['action', 'key', 'url', 'query', 'name']
+    .map((key) => args[key])
+    .filter((value) => typeof value === 'string' && value);
+  const titles = elements.map(({ role, name, within }) =>
+    targetTitle({
+      role: String(role),
+      name: name && String(name),
+      within: elements.length === 1 && within ? within : undefined,
+    }),
+  );
+  return [tool, ...details.map((detail) => quote(cut(String(detail), 80))), cut(titles.join(', '), 200)]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** Nothing can tell for sure what a click will send, so this errs on the side of asking. */
+export function mayCommit(session: Session, tool: Tool, args: Arguments): boolean {
+  if (tool.kind === 'read' || NEVER_COMMIT.includes(tool.name)) return false;
+  switch (tool.name) {
+    case 'browser_type':
+      return Boolean(args.submit);
+    case 'browser_navigate':
+      return Boolean(args.resubmit && args.history);
+    case 'browser_press':
+      return !/^(Shift\+)?(Tab|Escape|Arrow\w+|Page\w+|Home|End)$/i.test(String(args.key));
+    case 'browser_pointer':
+      return !/^(hover|scroll|select_text)$/.test(String(args.action));
+    case 'browser_dialog':
+      return args.action === 'accept';
+    case 'browser_set_input_files':
+      return false;
+    case 'browser_click':
+      return !HARMLESS_ROLES.test(elementOf(session, args)?.role ?? '');
+    default:
+      return true;
+  }
+}
