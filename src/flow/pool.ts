@@ -102,7 +102,16 @@ export class WorkerPool {
     this.isDue = new Uint8Array(state.jobs.length);
     for (const job of due) this.isDue[job] = 1;
     this.counts = state.counts;
-    this.shown = { name: plan.flow.name, sessions: [], finished: 0, total: due.length, troubled: 0 };
+    this.shown = {
+      name: plan.flow.name,
+      startedAt: Date.now(),
+      sessions: [],
+      rows: {},
+      problems: [],
+      finished: 0,
+      total: due.length,
+      troubled: 0,
+    };
   }
 
   /** `first` is a worker that has a browser already. */
@@ -173,6 +182,7 @@ export class WorkerPool {
       const job = this.state.job(this.queue[this.taken] as number);
       this.turns[job.index] = this.taken++;
       if (!this.hasWork) this.cancelLaunches();
+      this.shown.rows[worker.session] = job.place;
       await this.enter(worker, job, lane);
     }
   }
@@ -303,6 +313,7 @@ export class WorkerPool {
     if (turn >= 0) pacing.afterRow(outcome, job.row.problem !== undefined || wasOnlyRead, turn);
     if (pacing.stop && this.hasWork) this.halt(pacing.stop);
     const progress = { finished: this.finished, troubled: pacing.troubled };
+    this.options.activity?.noteRow(this.shown, { ...outcome, place: job.place });
     this.show(progress);
     const { total } = this.shown;
     this.options.onProgress?.({

@@ -21,16 +21,35 @@ export interface CallEntry {
   marks: Mark[];
   startedAt: number;
   /** Undefined while it runs. */
-  outcome?: { status: Result['status']; ms: number; effect?: string; evidence?: string[]; error?: string };
+  outcome?: {
+    status: Result['status'];
+    ms: number;
+    effect?: string;
+    evidence?: string[];
+    error?: string;
+    code?: string;
+  };
+}
+
+/** A row that is not done, and why. */
+export interface RowProblem {
+  place: string;
+  status: string;
+  error?: string;
 }
 
 export interface RunEntry {
   name: string;
+  startedAt: number;
   /** The sessions of its workers. */
   sessions: string[];
+  /** By session: the place of the row that it is entering. */
+  rows: Record<string, string>;
   finished: number;
   total: number;
   troubled: number;
+  /** The first of the rows that are not done. */
+  problems: RowProblem[];
   /** How it ended, once it has. */
   ending?: string;
 }
@@ -44,6 +63,7 @@ export interface OpenQuestion {
 
 const CALLS_KEPT = 500;
 const RUNS_KEPT = 10;
+const PROBLEMS_KEPT = 200;
 const MARKS_KEPT = 20;
 const ERROR_CHARS = 300;
 /** How long questions still wait for a person who was given the link, or has reloaded the page. */
@@ -113,7 +133,8 @@ export class Activity {
     if (!entry) return;
     const { effect, evidence, tab_id } = result as { effect?: string; evidence?: string[]; tab_id?: string };
     const error = result.status === 'ok' ? undefined : cut(result.error.message, ERROR_CHARS);
-    entry.outcome = { status: result.status, ms: Date.now() - entry.startedAt, effect, evidence, error };
+    const code = result.status === 'ok' ? undefined : result.error.code;
+    entry.outcome = { status: result.status, ms: Date.now() - entry.startedAt, effect, evidence, error, code };
     entry.view ??= tab_id;
     this.changed();
   }
@@ -123,6 +144,13 @@ export class Activity {
     const ended = this.runs.filter(({ ending }) => ending !== undefined).slice(0, -RUNS_KEPT);
     this.runs = [...this.runs.filter((one) => !ended.includes(one)), run];
     this.changed();
+  }
+
+  /** A row may get a second verdict, which replaces its first. */
+  noteRow(run: RunEntry, { place, status, error }: RowProblem): void {
+    run.problems = run.problems.filter((one) => one.place !== place);
+    if (status !== 'done' && error !== undefined && run.problems.length < PROBLEMS_KEPT)
+      run.problems.push({ place, status, error: cut(error, 2 * ERROR_CHARS) });
   }
 
   /** Puts a question on the owner's page. It counts as a no once the signal aborts. */

@@ -14,6 +14,8 @@ export interface HandOver {
   /** The caller's host or terminal has shown it. */
   announced?: boolean;
   answer?: 'done' | 'declined';
+  /** The person has said Done to the same request, before the page showed it. */
+  isRepeated?: boolean;
 }
 
 export type TakeOver = (PersonChanges & { tab_id: string })[];
@@ -29,6 +31,9 @@ export class Control {
   driver: Driver = 'agent';
   /** It stays, with its answer, until the caller has heard that or has gone on without it. */
   handOver: HandOver | undefined;
+
+  /** The message of the last hand-over, if a person ended it before its `until` held. */
+  unmet: string | undefined;
 
   private actionsRunning = 0;
   private inputs = 0;

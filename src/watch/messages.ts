@@ -11,6 +11,8 @@ export interface SessionState {
   takesInput: boolean;
   /** The message of an open hand-over. */
   request?: string;
+  /** The person said Done to it too early. */
+  isRepeated?: boolean;
   views: (ViewFacts & { id: string })[];
   /** Where the work is: the view of the hand-over, or of the latest call. */
   activeView?: string;
@@ -19,6 +21,8 @@ export interface SessionState {
 export interface WatchState {
   /** A guest came by the link of a hand-over, and sees nothing else. */
   role: 'owner' | 'guest';
+  /** The link is the app's, and not that of one run's live view. */
+  hasJobs: boolean;
   runs: RunEntry[];
   sessions: SessionState[];
   questions: { id: number; session: string; text: string }[];
@@ -28,7 +32,7 @@ export interface WatchState {
 
 /** A frame comes as binary: the `serial` of its `show`, its width and its height as 32-bit floats, then the picture. */
 export type ServerMessage =
-  { type: 'state'; state: WatchState } | { type: 'choices'; choices: Choices } | { type: 'stopped' };
+  { type: 'state'; state: WatchState } | { type: 'choices'; choices: Choices } | { type: 'stopped'; runs: RunEntry[] };
 
 const point = { x: z.number(), y: z.number() };
 const modifiers = z.array(z.enum(['Alt', 'Control', 'Meta', 'Shift'])).max(4);

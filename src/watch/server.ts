@@ -11,8 +11,7 @@ import type { Host } from '../session/host.js';
 import { foreignHeader } from '../session/loopback.js';
 import type { Resource } from '../session/scope.js';
 import type { Session } from '../session/session.js';
-import type { ServerMessage } from './messages.js';
-import type { Access } from './state.js';
+import type { Access, AppApi } from './state.js';
 import { Viewer } from './viewer.js';
 
 const FILES = new Map([
@@ -20,6 +19,8 @@ const FILES = new Map([
   ['main.js', { name: 'main.js', type: 'text/javascript' }],
   ['style.css', { name: 'style.css', type: 'text/css' }],
 ]);
+
+const API = 'api/';
 
 const HEADERS = {
   'content-security-policy':
@@ -39,28 +40,31 @@ class WatchServer {
   private readonly sockets = new WebSocketServer({ noServer: true, maxPayload: LIMITS.httpBodyBytes });
   private readonly listening = once(this.http.listen(0, '127.0.0.1').unref(), 'listening');
   private readonly accessByToken = new Map<string, Access>();
-  private readonly links = new WeakMap<Session | Host, Promise<string>>();
+  private readonly links = new WeakMap<Session | Host | AppApi, Promise<string>>();
+  private readonly viewers = new Set<Viewer>();
 
   constructor(private readonly host: Host) {
     this.http.on('upgrade', (request, socket, head) => {
       const { access, file } = this.route(request);
       if (access && file === 'live')
-        return this.sockets.handleUpgrade(request, socket, head, (opened) => new Viewer(opened, host, access));
+        return this.sockets.handleUpgrade(request, socket, head, (opened) => {
+          const viewer = new Viewer(opened, host, access);
+          this.viewers.add(viewer);
+          opened.on('close', () => this.viewers.delete(viewer));
+        });
       socket.on('error', () => socket.destroy()).end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
     });
   }
 
   linkFor(access: Access): Promise<string> {
-    const holder = access.role === 'guest' ? access.session : this.host;
+    const holder = access.role === 'guest' ? access.session : (access.api ?? this.host);
     const link = this.links.get(holder) ?? this.newLink(access);
     this.links.set(holder, link);
     return link;
   }
 
   close(): void {
-    for (const socket of this.sockets.clients) {
-      socket.send(JSON.stringify({ type: 'stopped' } satisfies ServerMessage), () => socket.terminate());
-    }
+    for (const viewer of this.viewers) viewer.stop();
     this.http.close().closeAllConnections();
   }
 
@@ -85,6 +89,11 @@ class WatchServer {
     if (!access) return reply(403, 'text/plain', 'This link is not valid, or its session has ended.\n');
     // A link loses its last slash easily, as it is copied.
     if (file === undefined) return void response.writeHead(308, { location: `${request.url?.split('?')[0]}/` }).end();
+    if (file.startsWith(API)) {
+      if (access.role === 'guest' || !access.api) return reply(403, 'text/plain', 'This link does not open the app.\n');
+      for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
+      return access.api(request, response, file.slice(API.length));
+    }
     const known = FILES.get(file);
     const body = known && (await readFile(packageFile(`dist/watch/page/${known.name}`)).catch(() => undefined));
     return known && body ? reply(200, known.type, body) : reply(404, 'text/plain', 'There is no such page.\n');
@@ -100,6 +109,12 @@ const SERVER: Resource<WatchServer, Host> = {
 export function ownerLink(host: Host): Promise<string> {
   host.activity.expectOwner();
   return host.use(SERVER).linkFor({ role: 'owner' });
+}
+
+/** The owner's link, which also reaches `api`. The same function gives the same link. */
+export function appLink(host: Host, api: AppApi): Promise<string> {
+  host.activity.expectOwner();
+  return host.use(SERVER).linkFor({ role: 'owner', api });
 }
 
 /** The link that a caller may be given: it shows this session, and only during a hand-over. */

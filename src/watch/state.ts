@@ -1,4 +1,5 @@
 // What one watch page is told of the runtime.
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { within } from '../contract/deadline.js';
 import type { Host } from '../session/host.js';
 import type { Session } from '../session/session.js';
@@ -6,8 +7,11 @@ import { sessionsOf } from '../session/sessions.js';
 import type { SessionState, WatchState } from './messages.js';
 import { viewsOf } from './tab-view.js';
 
-/** What a link lets its holder do: anything, or one session's hand-overs. */
-export type Access = { role: 'owner' } | { role: 'guest'; session: Session };
+/** Answers a request for `api/ROUTE`. */
+export type AppApi = (request: IncomingMessage, response: ServerResponse, route: string) => void;
+
+/** What a link lets its holder do: see and steer every session, with `api` use the jobs too, or do one session's hand-overs. */
+export type Access = { role: 'owner'; api?: AppApi } | { role: 'guest'; session: Session };
 
 const CALLS_SHOWN = 80;
 /** A remote browser that has gone silent must not hold up the rest of the page. */
@@ -32,6 +36,7 @@ async function sessionState(session: Session): Promise<SessionState> {
     driver,
     takesInput,
     request: openHandOver?.message,
+    isRepeated: openHandOver?.isRepeated,
     views,
     activeView: openHandOver?.view ?? latest?.view,
   };
@@ -45,12 +50,13 @@ export async function stateFor(host: Host, access: Access, shown: string | undef
     label,
     ...host.secrets.redact(rest),
   }));
-  if (access.role === 'guest') return { role: 'guest', sessions, runs: [], questions: [], calls: [] };
+  if (access.role === 'guest') return { role: 'guest', hasJobs: false, sessions, runs: [], questions: [], calls: [] };
   const { runs, questions, calls } = host.activity;
   return {
     role: 'owner',
+    hasJobs: access.api !== undefined,
     sessions,
-    runs,
+    runs: host.secrets.redact(runs),
     questions: [...questions].map(({ id, session, text }) => ({ id, session, text })),
     calls: calls
       .filter(({ session }) => session === shown)

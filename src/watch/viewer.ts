@@ -54,6 +54,12 @@ export class Viewer {
     this.updateIn(0);
   }
 
+  /** Says how the runs ended, which the last state may not have. */
+  stop(): void {
+    const runs = this.access.role === 'owner' ? this.host.secrets.redact(this.host.activity.runs) : [];
+    this.socket.send(JSON.stringify({ type: 'stopped', runs } satisfies ServerMessage), () => this.socket.terminate());
+  }
+
   private send(message: ServerMessage): void {
     this.socket.send(JSON.stringify(message));
   }

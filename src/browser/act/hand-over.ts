@@ -77,7 +77,8 @@ export async function handOver(tab: Tab, call: Call, request: HandOverRequest): 
   const { control } = tab.browser.session;
   const { message, until } = request;
   const isSame = control.handOver?.message === message && control.handOver.view === tab.id;
-  const asked = (isSame && control.handOver) || { message, view: tab.id };
+  const asked = (isSame && control.handOver) || { message, view: tab.id, isRepeated: control.unmet === message };
+  control.unmet = undefined;
   control.setHandOver(asked);
 
   const waiting = new AbortController();
@@ -101,8 +102,7 @@ export async function handOver(tab: Tab, call: Call, request: HandOverRequest): 
       'Another call took the request back.',
       'Ask again if it is still needed.',
     );
-  return {
-    ended_by: 'person',
-    expect: until.length > 0 ? await testRound(tab, until, call.deadline.signal) : undefined,
-  };
+  const expect = until.length > 0 ? await testRound(tab, until, call.deadline.signal) : undefined;
+  if (expect && !allHold(expect)) control.unmet = message;
+  return { ended_by: 'person', expect };
 }

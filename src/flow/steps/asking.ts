@@ -25,9 +25,13 @@ export async function askPerson(
   until?: Predicate[],
   timeoutMs: number = LIMITS.maxCallMs,
 ): Promise<void> {
+  const endAt = Date.now() + timeoutMs;
   try {
-    const { ended_by } = await tab.tools.call('browser_hand_over', { message, until, timeout_ms: timeoutMs });
-    if (until && ended_by === 'person') await tab.expect(until);
+    // A person who says Done before the page shows it is asked again.
+    for (let leftMs = timeoutMs; ; leftMs = Math.max(1, endAt - Date.now())) {
+      const { expect = [] } = await tab.tools.call('browser_hand_over', { message, until, timeout_ms: leftMs });
+      if (expect.every(({ status }) => status === 'satisfied')) return;
+    }
   } catch (error) {
     if (!hasCode(error, 'operation_timeout')) throw error;
     throw new RunStop(`Nobody did the step within ${duration(timeoutMs)}.`, 'Use --resume when somebody can.');
