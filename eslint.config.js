@@ -39,7 +39,7 @@ const ENGINE_LAYERS = [
   ['page', 'protocol'],
 ];
 const PAGE_LAYERS = [['controls'], ['act'], ['observe'], ['locate'], ['dom']];
-const TEACH_LAYERS = [['repair', 'demonstration'], ['task'], ['draft', 'model']];
+const TEACH_LAYERS = [['lesson'], ['repair', 'demonstration'], ['task'], ['draft', 'model']];
 
 const ORDERS = {
   src: { layers: LAYERS, entryPoints: ['index', 'sidehand'] },

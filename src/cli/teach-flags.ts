@@ -14,5 +14,5 @@ export function addRowFlags(command: Command): Command {
 export async function saveDraft(file: string, draft: Draft, host: Host, options: NextRunOptions): Promise<string> {
   writeFlow(file, draft);
   const doubts = draft.doubts.length > 0 ? ['Unsure of:', ...draft.doubts.map((doubt) => `  - ${doubt}`)] : [];
-  return printable([`Wrote ${file}.`, ...doubts, ...(await prepareRun(file, draft, host, options))].join('\n'));
+  return printable([`Wrote ${file}.`, ...doubts, ...(await prepareRun(file, draft, host, options)).lines].join('\n'));
 }

@@ -73,6 +73,12 @@ export class Secrets {
     return this.byName.size === 0;
   }
 
+  /** For a value that a person has just typed, and that is in no file. */
+  add(name: string, value: string, origin: string): void {
+    this.byName.set(name, { value, origins: [origin] });
+    this.redactor = this.newRedactor();
+  }
+
   /** Waits for the one-time codes that these arguments name, ahead of the call's work on a page. */
   async reserveCodes(args: unknown, call: Call): Promise<void> {
     for (const name of secretsNamedIn(args)) await this.byName.get(name)?.codes?.codeFor(call);

@@ -4,7 +4,14 @@ import type { TrackedRequest } from '../../browser/requests/request.js';
 import { mapStrings } from '../../contract/text.js';
 import { complaintIn } from '../draft/proof.js';
 import { secretNameFor } from '../draft/sign-in.js';
-import { fieldsOf, subjectOf, type Circumstances, type Deed, type DraftStep, type Field } from '../draft/step.js';
+import {
+  fieldsOf,
+  subjectOf,
+  type Circumstances,
+  type Deed,
+  type DraftStep,
+  type EnteredField,
+} from '../draft/step.js';
 import { targetTitle, titleOf } from '../draft/title.js';
 import type { Secrets } from '../../session/secrets.js';
 
@@ -127,7 +134,7 @@ export class Notes {
     this.listSettled();
   }
 
-  private withoutSecret(id: string, field: FieldReading): Field {
+  private withoutSecret(id: string, field: FieldReading): EnteredField {
     const [value = ''] = field.values;
     const known = /^\[secret:(.+)\]$/.exec(this.secrets.redact(value))?.[1];
     if (field.kind !== 'secret' && !known && !this.isCodeAfterPassword(id, field)) return field;

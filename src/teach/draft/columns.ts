@@ -7,7 +7,7 @@ import { literal } from '../../flow/file/template.js';
 import { answerIn } from '../../language/value.js';
 import { conversionOf, type Column, type Conversion } from './formats.js';
 import { wholeWords } from './proof.js';
-import { fieldsOf, type DraftStep, type Field, type Predicate, type Subject } from './step.js';
+import { fieldsOf, type DraftStep, type EnteredField, type Predicate, type Subject } from './step.js';
 import { targetTitle } from './title.js';
 
 export interface Rows {
@@ -17,8 +17,14 @@ export interface Rows {
   folders: string[];
 }
 
+export interface Tie {
+  field: EnteredField;
+  column: string;
+  template: string;
+}
+
 interface Match {
-  field: Field;
+  field: EnteredField;
   column: Column;
   conversion: Conversion;
   likeness: number;
@@ -32,7 +38,7 @@ const SHORTEST_PART = 3;
 const firstCell = ({ cells }: Column): string => cells[0] ?? '';
 const placeholder = ({ name }: Column, format?: string): string => `{{${name}${format ? ` | ${format}` : ''}}}`;
 
-function candidatesFor(field: Field, rows: Rows): Match[] {
+function candidatesFor(field: EnteredField, rows: Rows): Match[] {
   return rows.columns.flatMap((column) => {
     const conversion = conversionOf(field, column, rows.notation);
     const likeness = similarity(column.name, field.target.name ?? '');
@@ -49,7 +55,7 @@ function candidatesFor(field: Field, rows: Rows): Match[] {
 export class Templater {
   readonly notation: NotationOptions = {};
   private readonly used = new Set<Column>();
-  private readonly matches = new Map<Field, Match>();
+  private readonly matches = new Map<EnteredField, Match>();
 
   constructor(
     private readonly rows: Rows,
@@ -59,6 +65,14 @@ export class Templater {
   apply(steps: DraftStep[]): DraftStep[] {
     this.match(steps.flatMap(fieldsOf).filter(({ secret }) => !secret));
     return steps.flatMap((step) => this.step(step) ?? []);
+  }
+
+  get ties(): Tie[] {
+    return [...this.matches.values()].map(({ field, column, conversion }) => ({
+      field,
+      column: column.name,
+      template: placeholder(column, conversion.format),
+    }));
   }
 
   get unused(): string[] {
@@ -83,7 +97,7 @@ export class Templater {
   }
 
   /** The likeliest pairs go first, and a column serves a second field only where that has no other. */
-  private match(fields: Field[]): void {
+  private match(fields: EnteredField[]): void {
     const score = ({ likeness, conversion, field }: Match): number =>
       (likeness >= ALIKE ? 10 * likeness : likeness) + conversion.certainty - (field.untouched ? 2 : 0);
     const all = fields.flatMap((field) => candidatesFor(field, this.rows)).sort((a, b) => score(b) - score(a));
@@ -153,7 +167,7 @@ export class Templater {
     return { ...subject, target: { ...target, name, ...places } };
   }
 
-  private field(field: Field): Field[] {
+  private field(field: EnteredField): EnteredField[] {
     const match = this.matches.get(field);
     const named = this.subject(field, true);
     if (field.kind === 'option') {
@@ -195,13 +209,13 @@ export class Templater {
       case 'fill': {
         const fields = step.fields.flatMap((field) => this.field(field));
         // A list may have no empty option.
-        const lacksChoice = (field: Field): boolean =>
+        const lacksChoice = (field: EnteredField): boolean =>
           /^(choice|option)/.test(field.kind) && Boolean(this.matches.get(field)?.column.cells.includes(''));
         const empty = step.fields.some(lacksChoice) ? 'keep' : undefined;
         return fields.length > 0 ? { ...step, dialog, fields, empty } : undefined;
       }
       case 'type':
-        return { ...step, dialog, field: this.field(step.field)[0] as Field };
+        return { ...step, dialog, field: this.field(step.field)[0] as EnteredField };
       case 'navigate':
         return { ...step, dialog, to: typeof step.to === 'string' ? this.url(step.to) : step.to };
       case 'expect':
@@ -222,6 +236,7 @@ export class Templater {
       }
       case 'download':
         return { ...step, dialog, on: this.subject(step.on), as: step.as && this.text(step.as) };
+      case 'raw':
       case 'close_tab':
         return step;
       default:

@@ -4,7 +4,16 @@ import { complaintIn, fixedParts, proofOf, saysSuccess } from './proof.js';
 import { fieldsOf, submits, type DraftStep, type Predicate } from './step.js';
 import { titleOf } from './title.js';
 
-const CANNOT_COMMIT: DraftStep['action'][] = ['expect', 'ask', 'close_tab', 'hover', 'right_click', 'copy'];
+const CANNOT_COMMIT: DraftStep['action'][] = [
+  'expect',
+  'ask',
+  'close_tab',
+  'hover',
+  'right_click',
+  'copy',
+  'read',
+  'raw',
+];
 
 export const saysCommit = (name = ''): boolean => hasWord('commitVerb', name);
 

@@ -3,14 +3,28 @@ import { invalidArguments } from '../../contract/errors.js';
 import { mapStrings, quote } from '../../contract/text.js';
 import type { NotationOptions } from '../../flow/rows/columns.js';
 import { literal } from '../../flow/file/template.js';
-import { Templater, type Rows } from './columns.js';
+import { Templater, type Rows, type Tie } from './columns.js';
 import { withCommits } from './commit.js';
+import { outlineOf, type OutlinedStep } from './outline.js';
+import type { Answers, Question } from './questions.js';
 import { oneRound } from './rounds.js';
 import { splitSignIn } from './sign-in.js';
 import { fieldsOf, type DraftStep } from './step.js';
 import { tidy } from './tidy.js';
 import { titleOf } from './title.js';
 import { flowText } from './write.js';
+
+/** A job that has been tidied and tied to its columns. */
+export interface DraftedJob {
+  /** With their commits marked, and their values as they were entered. */
+  steps: DraftStep[];
+  ties: Tie[];
+  /** The column that tells one record from another, if one is known or likely. */
+  key?: string;
+  rows: Rows;
+  template(steps: DraftStep[]): DraftStep[];
+  url(url: string): string;
+}
 
 export interface DraftOptions {
   /** The flow's title. */
@@ -19,10 +33,16 @@ export interface DraftOptions {
   rows?: Rows | ((steps: DraftStep[]) => Rows);
   /** What the caller left out, or is unsure of. */
   doubts?: string[];
+  answers?: Answers;
+  /** Gives further keys of the flow, such as its check. */
+  more?: (job: DraftedJob) => Record<string, unknown>;
 }
 
 export interface Draft {
   yaml: string;
+  steps: OutlinedStep[];
+  /** Those that have no answer yet. The flow won't run while one of them is open. */
+  questions: Question[];
   /** What a person should check. The flow starts with the same, as a comment. */
   doubts: string[];
   rows: Rows;
@@ -70,7 +90,15 @@ function secretsIn(steps: DraftStep[]): [string, string][] {
   });
 }
 
-export function draftFlow(done: DraftStep[], options: DraftOptions): Draft {
+function withIds(step: DraftStep, index: number): DraftStep {
+  const id = step.id ?? `step-${index + 1}`;
+  if (step.action === 'type') return { ...step, id, field: { ...step.field, id: `${id}.1` } };
+  if (step.action !== 'fill') return { ...step, id };
+  return { ...step, id, fields: step.fields.map((field, at) => ({ ...field, id: `${id}.${at + 1}` })) };
+}
+
+export function draftFlow(given: DraftStep[], options: DraftOptions): Draft {
+  const done = given.map(withIds);
   const tidied = tidy(done);
   if (!tidied.some(({ action }) => action !== 'navigate' && action !== 'expect')) {
     throw invalidArguments('Nothing was done on a page, so there is no flow to write.', 'Do the job once first.');
@@ -94,6 +122,13 @@ export function draftFlow(done: DraftStep[], options: DraftOptions): Draft {
     setup: setupOf([...signIn.setup, ...banners]),
     signedOut: mapStrings(signIn.signedOut, literal),
     steps,
+    more: options.more?.({
+      steps: marked,
+      ties: templater.ties,
+      rows,
+      template: (others) => templater.apply(others),
+      url: (address) => templater.url(address),
+    }),
   };
   if (templater.unused.length > 0) doubts.push(`No step uses the column ${templater.unused.map(quote).join(', ')}.`);
   for (const step of steps.filter(({ action, timeoutMs }) => action === 'ask' || timeoutMs))
@@ -102,6 +137,8 @@ export function draftFlow(done: DraftStep[], options: DraftOptions): Draft {
   keepHttpSignIn(done, written);
   return {
     yaml: flowText(parts, doubts),
+    steps: [...outlineOf(parts.setup, 'setup'), ...outlineOf(steps, 'row')],
+    questions: [],
     doubts,
     rows,
     secrets: new Map(secretsIn(written)),

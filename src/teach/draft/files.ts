@@ -47,15 +47,29 @@ export interface NextRunOptions extends RowOptions, NotationOptions {
   /** The rows' file, if there is one already. */
   rows?: string;
   profile?: string;
+  /** The run's folder. Default: a new one beside the flow. */
+  run?: string;
 }
 
-/** Makes ready the run of a flow that has been written. Returns what to tell the person, ending with the command. */
+export interface NextRun {
+  /** The rows' file, which is a new one if there was none. */
+  rows?: string;
+  /** The run's folder, and whether its journal has the first row as done. */
+  out: string;
+  skipsFirst: boolean;
+  /** Folders that uploads come from, which the run must be allowed to read. */
+  allowDirs: string[];
+  /** What to tell a person at a terminal, ending with the command. */
+  lines: string[];
+}
+
+/** Makes ready the run of a flow that has been written. */
 export async function prepareRun(
   flowFile: string,
   draft: Draft,
   host: Host,
   options: NextRunOptions,
-): Promise<string[]> {
+): Promise<NextRun> {
   const lines: string[] = [];
   let { rows } = options;
   if (!rows && draft.rows.columns.length > 0) {
@@ -75,7 +89,7 @@ export async function prepareRun(
     lines.push(`Put ${named.join(', ')} in ${secrets}.`);
     if (missing.length > 1) lines.push('For a one-time code, put the otpauth:// address of its key.');
   }
-  const out = besideFlow(flowFile, '-run');
+  const out = options.run ?? besideFlow(flowFile, '-run');
   const skipsFirst = rows !== undefined && draft.entered;
   if (rows && skipsFirst) {
     await markEntered({ ...options, flow: flowFile, rows, out });
@@ -110,5 +124,6 @@ export async function prepareRun(
   ];
   // Its address may hold a password, which is not printed.
   if (settings.proxy) lines.push('Add your --proxy to the command.');
-  return [...lines, 'To run it:', `  ${words.map(shellWord).join(' ')}`];
+  lines.push('To run it:', `  ${words.map(shellWord).join(' ')}`);
+  return { rows, out, skipsFirst, allowDirs: folders, lines };
 }

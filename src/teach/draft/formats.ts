@@ -4,7 +4,7 @@ import { Columns, type NotationOptions } from '../../flow/rows/columns.js';
 import { formatter, requireForm } from '../../flow/file/formats.js';
 import type { Value } from '../../language/value.js';
 import type { Form } from '../../language/written.js';
-import type { Field } from './step.js';
+import type { EnteredField } from './step.js';
 
 export interface Column {
   name: string;
@@ -90,7 +90,7 @@ function numberFormat(
   return places > 0 ? `${digits}.${'0'.repeat(places)}` : digits;
 }
 
-function converted(field: Field, column: Column, options: NotationOptions): Conversion | undefined {
+function converted(field: EnteredField, column: Column, options: NotationOptions): Conversion | undefined {
   const [[cell = ''], [value = '']] = [column.cells, field.values];
   const parse = parserOf(column, options);
   const formatted = (pattern: string): string | undefined => attempt(() => formatter(pattern)(parse(cell)).text);
@@ -121,7 +121,7 @@ function converted(field: Field, column: Column, options: NotationOptions): Conv
 }
 
 /** Undefined if the column's first cell is not what the field was given. */
-export function conversionOf(field: Field, column: Column, options: NotationOptions): Conversion | undefined {
+export function conversionOf(field: EnteredField, column: Column, options: NotationOptions): Conversion | undefined {
   const [cell = ''] = column.cells;
   const [value = ''] = field.values;
   if (field.values.length > 1 || field.kind === 'choices') {

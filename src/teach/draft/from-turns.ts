@@ -1,5 +1,5 @@
 // From the tool calls of a recording or a session to steps.
-import { descriptionIn, withoutMarks } from '../../contract/names.js';
+import { descriptionIn, withoutMarks, type Description } from '../../contract/names.js';
 import { WITHHELD, type RecordedElement, type Turn } from '../../recordings/trajectory.js';
 import { complaintIn } from './proof.js';
 import { secretNameFor } from './sign-in.js';
@@ -7,16 +7,15 @@ import {
   HTTP_SECRET,
   type Deed,
   type DraftStep,
-  type Field,
+  type EnteredField,
   type Predicate,
   type ShownText,
   type Subject,
-  type Target,
 } from './step.js';
 
 interface Aim {
   ref?: string;
-  find?: Target;
+  find?: Description;
 }
 interface Entered extends Aim {
   text?: string;
@@ -115,7 +114,7 @@ class TurnReader {
 
   private predicate(turn: Turn, { ref, any, within_column, ...rest }: Predicate): Predicate {
     const { role, name } = turn.elements[String(ref)] ?? {};
-    const place = descriptionIn({ within: rest.within, within_column } as Target);
+    const place = descriptionIn({ within: rest.within, within_column } as Description);
     const alternatives = Array.isArray(any) && { any: any.map((one: Predicate) => this.predicate(turn, one)) };
     return { role, name, ...rest, ...place, ...alternatives };
   }
@@ -133,7 +132,7 @@ class TurnReader {
     return { target, role, withins: context ? [context] : [] };
   }
 
-  private field(turn: Turn, entered: Entered): Field {
+  private field(turn: Turn, entered: Entered): EnteredField {
     const subject = this.subject(turn, entered);
     const values = entered.values ?? [entered.text ?? entered.value ?? ''];
     const secret = entered.secret ?? (values[0] === WITHHELD ? secretNameFor(subject.target.name) : undefined);

@@ -10,7 +10,7 @@ import type { Row } from '../../documents/sheets/table.js';
 import { usableLanguage } from '../../language/locale.js';
 import type { Rows } from './columns.js';
 import type { Column } from './formats.js';
-import { fieldsOf, type DraftStep, type Field } from './step.js';
+import { fieldsOf, type DraftStep, type EnteredField } from './step.js';
 
 /** Enough to tell how a column writes its dates and numbers. */
 const ROWS_SAMPLED = 2_000;
@@ -48,7 +48,7 @@ export function firstRowOf({ columns }: Rows): Record<string, string> {
   return Object.fromEntries(columns.map(({ name, cells }) => [name, cells[0] ?? '']));
 }
 
-function cellOf({ kind, values }: Field): string {
+function cellOf({ kind, values }: EnteredField): string {
   return kind === 'checkbox' ? (values[0] === 'true' ? 'yes' : 'no') : values.join(', ');
 }
 

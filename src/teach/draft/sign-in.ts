@@ -1,4 +1,4 @@
-import { fieldsOf, pageOf, subjectOf, submits, type DraftStep, type Field, type Predicate } from './step.js';
+import { fieldsOf, pageOf, subjectOf, submits, type DraftStep, type EnteredField, type Predicate } from './step.js';
 
 export interface SignIn {
   setup: DraftStep[];
@@ -9,8 +9,8 @@ export interface SignIn {
 /** A user, a password, and perhaps a company and "remember me". More is a form that sets a password. */
 const MOST_FIELDS = 4;
 
-const entered = (step: DraftStep): Field[] => fieldsOf(step).filter(({ untouched }) => !untouched);
-const secretsIn = (step: DraftStep): Field[] => entered(step).filter(({ secret }) => secret);
+const entered = (step: DraftStep): EnteredField[] => fieldsOf(step).filter(({ untouched }) => !untouched);
+const secretsIn = (step: DraftStep): EnteredField[] => entered(step).filter(({ secret }) => secret);
 
 /** The index after the last step of the sign-in, or 0. It may take several pages: a user, a password, a code. */
 function endOfSignIn(steps: DraftStep[]): number {

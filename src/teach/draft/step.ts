@@ -1,28 +1,14 @@
 // What a person, a model or an agent did, in the one form that a flow is drafted from.
+import type { FieldReading, ShownText, Subject } from '../../browser/page/demonstration/reports.js';
 import { described, type Description } from '../../contract/names.js';
 
-export type Target = Description;
+export type { ShownText, Subject };
 
-export interface Subject {
-  /** The plainest target that singles the element out. */
-  target: Target;
-  role?: string;
-  /** Other texts of its row or card that would do as `within`. */
-  withins?: string[];
-  /** No description singles it out. */
-  unsure?: boolean;
-}
-
-export interface Field extends Subject {
-  /** `option` is a radio button whose group has no name. An input's type stands for itself, such as `date`. */
-  kind: string;
-  values: string[];
-  /** Other spellings of the value: an option's code, or the text as it was typed. */
-  spellings?: string[];
+export interface EnteredField extends FieldReading {
+  /** By which a question or an edit names it. */
+  id?: string;
   /** The name of the secret that stands for its value. */
   secret?: string;
-  /** It was left as the page offered it, so it is in the flow only if a column is meant for it. */
-  untouched?: boolean;
   /** It is a picker, and was left with text that is none of its options. */
   freeText?: boolean;
 }
@@ -31,14 +17,18 @@ export type Predicate = Record<string, unknown>;
 
 export type Deed =
   | { action: 'navigate'; to: string | { history: string; resubmit?: true } }
-  | { action: 'fill'; fields: Field[] }
-  | { action: 'type'; field: Field }
+  | { action: 'fill'; fields: EnteredField[] }
+  | { action: 'type'; field: EnteredField }
   | { action: 'click' | 'double_click' | 'right_click' | 'hover' | 'copy'; on: Subject }
   | { action: 'press'; key: string; on?: Subject }
   | { action: 'upload'; on: Subject; files: string[] }
   | { action: 'download'; on: Subject; as?: string }
   | { action: 'expect'; predicates: Predicate[] }
   | { action: 'ask'; message: string; until?: Predicate[] }
+  /** From here on, `value` is the column `as`. */
+  | { action: 'read'; on: Subject; as: string; value: string }
+  /** Written as it is. */
+  | { action: 'raw'; step: Record<string, unknown>; title: string }
   | { action: 'close_tab' };
 
 export interface HttpSignIn {
@@ -50,13 +40,9 @@ export interface HttpSignIn {
 
 export const HTTP_SECRET = 'HTTP_PASSWORD';
 
-export interface ShownText {
-  text: string;
-  /** It is in an alert, a status or a message box. */
-  notice?: boolean;
-}
-
 export interface Circumstances {
+  /** By which a question or an edit names it. */
+  id?: string;
   tab: string;
   /** Of the tab, as the step began. */
   url: string;
@@ -90,7 +76,7 @@ export interface Circumstances {
 
 export type DraftStep = Deed & Circumstances;
 
-export function fieldsOf(step: DraftStep): Field[] {
+export function fieldsOf(step: DraftStep): EnteredField[] {
   return step.action === 'fill' ? step.fields : step.action === 'type' ? [step.field] : [];
 }
 
@@ -98,7 +84,7 @@ export function subjectOf(step: DraftStep): Subject | undefined {
   return 'on' in step ? step.on : undefined;
 }
 
-export function sameTarget(one: Target | undefined, other: Target | undefined): boolean {
+export function sameTarget(one: Description | undefined, other: Description | undefined): boolean {
   return described(one ?? {}) === described(other ?? {});
 }
 

@@ -1,17 +1,19 @@
 // Leaves out what did not get the job done, and joins what belongs together.
 import { hasWord, isWord } from '../../language/words.js';
 import { saysSuccess } from './proof.js';
-import { fieldsOf, pageOf, sameTarget, subjectOf, submits, type DraftStep, type Field } from './step.js';
+import { fieldsOf, pageOf, sameTarget, subjectOf, submits, type DraftStep, type EnteredField } from './step.js';
 
 /** How long a flow waits for a banner that came after its page had loaded. */
 const LATE_BANNER_MS = 3_000;
+
+const HAVE_RESULTS = new Set<DraftStep['action']>(['download', 'copy', 'read', 'raw', 'ask']);
 
 const nameOf = (step: DraftStep): string => subjectOf(step)?.target.name ?? '';
 const isAboutCookies = (name: string): boolean =>
   /cookie/i.test(name) || hasWord('cookies', name) || isWord('consentChoice', name);
 const isEntry = (step: DraftStep): boolean => fieldsOf(step).length > 0 || step.action === 'upload';
 const hasResult = (step: DraftStep): boolean =>
-  Boolean(step.wrote ?? step.openedTabs?.length) || /^(download|copy|ask)$/.test(step.action);
+  Boolean(step.wrote ?? step.openedTabs?.length) || HAVE_RESULTS.has(step.action);
 
 /** A banner's own requests change nothing that the job is about. */
 function markCookieBanners(steps: DraftStep[]): DraftStep[] {
@@ -108,7 +110,7 @@ function withoutRejectedTries(steps: DraftStep[]): DraftStep[] {
     // A wizard's Next is pressed again too, but after other fields. So is a list's Add, but nothing complains.
     const stayed = pageOf(again.url) === pageOf(step.url) || Boolean(step.ledTo);
     const entered = steps.slice(0, index).flatMap(fieldsOf);
-    const isKnown = ({ target }: Field): boolean => entered.some((field) => sameTarget(field.target, target));
+    const isKnown = ({ target }: EnteredField): boolean => entered.some((field) => sameTarget(field.target, target));
     const isRetry = corrected.length > 0 && corrected.every(isKnown) && (!step.wrote || Boolean(again.wrote));
     const addsToList = !step.wrote && !again.wrote;
     return !(stayed && isRetry && !addsToList && (isSameButton || step.action !== again.action));
@@ -116,7 +118,7 @@ function withoutRejectedTries(steps: DraftStep[]): DraftStep[] {
 }
 
 /** Each field keeps its first place and its last value. */
-function joined(earlier: Field[], later: Field[]): Field[] {
+function joined(earlier: EnteredField[], later: EnteredField[]): EnteredField[] {
   const fields = [...earlier];
   for (const field of later) {
     const index = fields.findIndex(({ target }) => sameTarget(target, field.target));

@@ -1,14 +1,19 @@
 import path from 'node:path';
-import { textsOfWithin } from '../../contract/names.js';
+import { textsOfWithin, type Description } from '../../contract/names.js';
 import { cut, quote } from '../../contract/text.js';
-import { fieldsOf, subjectOf, type DraftStep, type Field, type Target } from './step.js';
+import { fieldsOf, subjectOf, type DraftStep, type EnteredField } from './step.js';
 
-export function targetTitle({ role, name_contains, name = name_contains, column, within }: Target): string {
+export function targetTitle({ role, name_contains, name = name_contains, column, within }: Description): string {
   const places = [column ?? [], textsOfWithin(within)].flat().map((place) => `in ${quote(cut(place, 60))}`);
   return [name ? quote(cut(name, 60)) : role, ...places].filter(Boolean).join(' ');
 }
 
-function fieldTitle({ target, values, secret }: Field): string {
+/** What the page calls it, with no words of ours. */
+export function labelOf({ name, name_contains, column, role }: Description): string {
+  return cut(name ?? name_contains ?? column ?? role ?? '', 80);
+}
+
+function fieldTitle({ target, values, secret }: EnteredField): string {
   return `${targetTitle(target)} with ${secret ? `the secret ${secret}` : values.map((value) => quote(cut(value, 60))).join(', ') || '""'}`;
 }
 
@@ -23,6 +28,8 @@ export function titleOf(step: DraftStep): string {
       return typeof step.to === 'string' ? `open ${cut(step.to, 120)}` : `go ${step.to.history}`;
     case 'press':
       return `press ${step.key}${on ? ` in ${targetTitle(on)}` : ''}`;
+    case 'raw':
+      return step.title;
     case 'ask':
       return `ask ${quote(cut(step.message, 60))}`;
     case 'upload':

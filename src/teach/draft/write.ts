@@ -1,9 +1,9 @@
 // Steps in the words of a flow file.
 import { Document, isMap, isScalar, visit } from 'yaml';
-import { descriptionIn } from '../../contract/names.js';
+import { descriptionIn, type Description } from '../../contract/names.js';
 import { FLOW_VERSION } from '../../flow/file/schema.js';
 import { literal } from '../../flow/file/template.js';
-import { pageOf, type DraftStep, type Field, type Predicate, type Target } from './step.js';
+import { pageOf, type DraftStep, type EnteredField, type Predicate } from './step.js';
 
 type Written = Record<string, unknown>;
 
@@ -13,17 +13,19 @@ export interface FlowParts {
   signedOut?: Predicate;
   setup: DraftStep[];
   steps: DraftStep[];
+  /** Further keys of the flow. */
+  more?: Written;
 }
 
-const isNameAlone = (target: Target): boolean => Object.keys(descriptionIn(target)).every((key) => key === 'name');
-const targetOf = (target: Target): unknown => (isNameAlone(target) ? target.name : target);
+const isNameAlone = (target: Description): boolean => Object.keys(descriptionIn(target)).every((key) => key === 'name');
+const targetOf = (target: Description): unknown => (isNameAlone(target) ? target.name : target);
 const oneOrAll = (predicates: Predicate[]): unknown => (predicates.length === 1 ? predicates[0] : predicates);
 const dialogOf = ({ dialog, httpSignIn }: DraftStep): unknown =>
   dialog ?? (httpSignIn && { username: literal(httpSignIn.username), password: { secret: httpSignIn.secret } });
-const valueOf = ({ secret, values }: Field): unknown =>
+const valueOf = ({ secret, values }: EnteredField): unknown =>
   secret ? { secret } : values.length > 1 ? values : (values[0] ?? '');
 
-function fillOf(fields: Field[]): unknown {
+function fillOf(fields: EnteredField[]): unknown {
   // A map would put names that are whole numbers first.
   const fitsMap = fields.every(({ target }) => isNameAlone(target) && !/^\d+$/.test(target.name ?? ''));
   if (fitsMap) return Object.fromEntries(fields.map((field) => [field.target.name, valueOf(field)]));
@@ -46,6 +48,10 @@ function actionOf(step: DraftStep): Written {
       return { download: { from: targetOf(step.on.target), as: step.as } };
     case 'copy':
       return { copy: { from: targetOf(step.on.target) } };
+    case 'read':
+      return { read: { from: targetOf(step.on.target), as: step.as } };
+    case 'raw':
+      return step.step;
     case 'expect':
       return { expect: oneOrAll(step.predicates) };
     case 'ask':
@@ -58,11 +64,16 @@ function actionOf(step: DraftStep): Written {
 }
 
 /** Follows the steps from tab to tab. */
-function listOf(steps: DraftStep[]): Written[] {
-  const first = steps[0]?.tab;
+export function listOf(steps: DraftStep[]): Written[] {
+  let first = steps[0]?.tab;
   const [opened, visited] = [new Set<string>(), new Set([first])];
   let current = first;
-  return steps.flatMap((step) => {
+  return steps.flatMap((step, index) => {
+    if (step.action === 'raw' && 'site' in step.step) {
+      // A site has a tab of its own, which is then the first.
+      visited.add((current = first = steps[index + 1]?.tab));
+      return [step.step];
+    }
     const { tab, url, action, commit, optional, timeoutMs, empty, openedTabs = [] } = step;
     if (action === 'close_tab' && (tab !== current || tab === first)) return [];
     let move: Written[] = [];
@@ -79,7 +90,7 @@ function listOf(steps: DraftStep[]): Written[] {
 }
 
 /** `notes` go in a comment at the top. */
-export function flowText({ name, url, signedOut, setup, steps }: FlowParts, notes: string[]): string {
+export function flowText({ name, url, signedOut, setup, steps, more }: FlowParts, notes: string[]): string {
   const flow = {
     version: FLOW_VERSION,
     name,
@@ -87,6 +98,7 @@ export function flowText({ name, url, signedOut, setup, steps }: FlowParts, note
     signed_out: signedOut,
     setup: setup.length > 0 ? listOf(setup) : undefined,
     steps: listOf(steps),
+    ...more,
   };
   const document = new Document(flow, { aliasDuplicateObjects: false });
   visit(document, {

@@ -1,7 +1,7 @@
 // A model's call in words, and whether a person is asked about it.
 import { bindingsOf } from '../../browser/tab/bindings.js';
 import { cut, quote } from '../../contract/text.js';
-import type { Target } from '../draft/step.js';
+import type { Description } from '../../contract/names.js';
 import { targetTitle } from '../draft/title.js';
 import type { Arguments } from '../../session/call.js';
 import type { Session } from '../../session/session.js';
@@ -11,9 +11,9 @@ import type { Tool } from '../../tools/tool.js';
 const HARMLESS_ROLES = /^(textbox|searchbox|combobox|listbox|option|checkbox|radio|spinbutton|slider|tab|treeitem)$/;
 const NEVER_COMMIT = ['browser_fill', 'browser_tabs', 'browser_download', 'browser_save', 'scroll'];
 
-function elementOf(session: Session, { ref, find }: Arguments): Target | undefined {
+function elementOf(session: Session, { ref, find }: Arguments): Description | undefined {
   if (typeof ref !== 'string' || !ref)
-    return typeof find === 'string' ? { name: find } : ((find as Target | null) ?? undefined);
+    return typeof find === 'string' ? { name: find } : ((find as Description | null) ?? undefined);
   const told = bindingsOf(session).describe(ref);
   return told ? { role: told.role, name: told.name, within: told.context } : { role: cut(ref, 40) };
 }
