@@ -1,0 +1,332 @@
+// A job as the app and the commands show it. Types only, so that the page can import them. Times are ISO strings.
+
+export type RowStatus = 'done' | 'failed' | 'mismatch' | 'unknown' | 'incomplete' | 'pending';
+export type Counts = Record<RowStatus, number>;
+
+/** What is wrong with a cell or a row, before any site has seen it. */
+export type CellFault =
+  | 'not_a_date'
+  | 'not_a_number'
+  | 'ambiguous_date'
+  | 'ambiguous_number'
+  | 'not_yes_or_no'
+  | 'spreadsheet_error'
+  | 'digits_lost'
+  | 'file_missing'
+  | 'empty_key'
+  | 'wrong_cell_count'
+  | 'repeats_header'
+  | 'totals_row'
+  | 'other';
+
+export interface Difference {
+  field: string;
+  row: string;
+  site: string;
+}
+
+/** Why a row is not done. The page words each `code`. `detail` is the whole story, in English. */
+export type Reason = { detail: string } & (
+  | { code: 'rejected'; said?: string } // `said` is in the site's or the flow's own words
+  | { code: 'bad_cell'; fault: CellFault; value?: string }
+  | { code: 'not_found'; name?: string } // a field or button that a step names
+  | { code: 'no_option'; value?: string }
+  | { code: 'step_failed'; said?: string }
+  | { code: 'site_down' | 'signed_out' | 'declined' | 'unanswered' }
+  | { code: 'differs'; differences: Difference[] }
+  | { code: 'changed'; differences: Difference[] } // the file now has `row`, but `site` was entered
+  | { code: 'missing' | 'duplicate' | 'unreadable' }
+  | { code: 'interrupted' | 'unconfirmed' } // it may or may not be on the site
+  | { code: 'incomplete' } // it is on the site, but later steps were left out
+);
+
+export type ProblemCode =
+  | 'no_such_job'
+  | 'name_taken'
+  | 'bad_name'
+  | 'bad_address'
+  | 'bad_schedule'
+  | 'bad_folder'
+  | 'bad_notify'
+  | 'bad_flow'
+  | 'bad_file' // it cannot be read as rows
+  | 'file_too_large'
+  | 'file_missing'
+  | 'not_a_job_file'
+  | 'needs_rows'
+  | 'needs_choice' // an encoding, a sheet or a column has yet to be picked
+  | 'needs_password'
+  | 'needs_acceptance'
+  | 'no_keychain'
+  | 'no_display'
+  | 'no_browser'
+  | 'sign_in_failed'
+  | 'site_down'
+  | 'too_many_failures'
+  | 'unanswered'
+  | 'stopped' // by a person
+  | 'interrupted' // Sidehand or the machine stopped
+  | 'busy' // the job is running, or another one is being taught
+  | 'outdated' // the question, row or steps that this was about have changed since
+  | 'nothing_recorded'
+  | 'notice_failed'
+  | 'other';
+
+/** Why a request was refused, or a run ended early. */
+export interface Problem {
+  code: ProblemCode;
+  detail: string;
+}
+
+export type Trigger = 'person' | 'command' | 'schedule' | 'catch_up' | 'folder' | 'inbox';
+
+export interface RunRecord {
+  id: string;
+  trigger: Trigger;
+  /** The name of its file of rows. */
+  file?: string;
+  started_at: string;
+  ended_at: string;
+  /** Every row that it was to enter is done. */
+  ok: boolean;
+  /** Of the rows of its file, also those that an earlier run entered. */
+  counts: Counts;
+  /** Rows that this run got done, and rows that it left alone because they had been entered before. */
+  entered: number;
+  already: number;
+  /** Of `entered`: those that no check has found on the site. */
+  not_read_back: number;
+  /** It was to try one row only. */
+  trial?: boolean;
+  problem?: Problem;
+  /** A notice of it could not be sent. */
+  notice_problem?: Problem;
+  /** For `files/JOB/PATH`. Only the latest runs keep theirs. */
+  downloads: Download[];
+}
+
+export interface Download {
+  kind: 'results' | 'workbook' | 'report' | 'saved';
+  name: string;
+  path: string;
+}
+
+export interface RunProgress {
+  id: string;
+  trigger: Trigger;
+  file?: string;
+  phase: 'starting' | 'running' | 'stopping';
+  started_at: string;
+  finished: number;
+  total: number;
+  troubled: number;
+  left_ms?: number;
+  /** The rows under way, each with its session in the live view. */
+  working: { line: number; label: string; session: string }[];
+}
+
+export interface JobSummary {
+  id: string;
+  name: string;
+  /** The origin that it starts on. */
+  site: string;
+  /** What it needs before it can run. */
+  blocked?: Problem;
+  running?: RunProgress;
+  next_run: string | null;
+  last_run: RunRecord | null;
+  schedule?: string;
+  folder?: string;
+  /** Its items in the inbox. */
+  attention: number;
+  /** Grows whenever its steps, settings, rows, inbox or history may have changed: ask for them again. */
+  revision: number;
+}
+
+export type ValueView =
+  | { kind: 'column'; column: string; format?: string }
+  | { kind: 'read' | 'secret'; name: string }
+  | { kind: 'text'; text: string }
+  /** Text with `{{column}}` in it. */
+  | { kind: 'template'; text: string };
+
+export interface StepView {
+  id: string;
+  /** As in a flow: fill, click, expect, navigate, if, lines, site and so on. */
+  action: string;
+  /** What it acts on or looks for: a name, an address, a key, a message. It may hold `{{column}}`. */
+  target?: string;
+  within?: string;
+  /** The name under which it keeps a value or a file. */
+  as?: string;
+  /** What it enters, each of which can be edited or removed by its own `id`. */
+  fields: { id: string; name: string; value: ValueView }[];
+  commit: boolean;
+  optional: boolean;
+  /** With `expect` and `if`: the target should not be there. */
+  absent: boolean;
+  /** The steps of an `each`, or the two branches of an `if`. */
+  then?: StepView[];
+  else?: StepView[];
+}
+
+export type StepEdit =
+  | { kind: 'column'; id: string; column: string }
+  | { kind: 'text'; id: string; text: string }
+  | { kind: 'remove'; id: string };
+
+/** What a job will touch. */
+export interface Reach {
+  sites: string[];
+  apps: string[];
+  /** The files that it uploads or reads, as its steps name them. */
+  files: string[];
+  secrets: string[];
+  permissions: string[];
+}
+
+export interface SecretView {
+  name: string;
+  sites: string[];
+  /** `memory`: until Sidehand stops. */
+  kept: 'keychain' | 'memory' | 'file' | 'missing';
+  /** A user name, which need not be hidden as it is typed. */
+  isUserName: boolean;
+}
+
+export interface JobSettings {
+  name: string;
+  /** Five cron fields, in `timezone`. */
+  schedule: string | null;
+  timezone: string | null;
+  /** The path of the file that a scheduled run reads. */
+  rows: string | null;
+  folder: string | null;
+  /** `desktop`, `http(s)` URLs and `mailto:` addresses. */
+  notify: string[];
+  ownBrowser: boolean;
+}
+
+export interface JobDetail extends JobSummary {
+  settings: JobSettings;
+  /** `none`: it runs once. `site` and `documents`: it finds its own rows. */
+  takes: 'file' | 'none' | 'site' | 'documents';
+  setup: StepView[];
+  steps: StepView[];
+  /** To give with an edit, so that it cannot land on steps that have changed since. */
+  stepsVersion: string;
+  readsBack: boolean;
+  /** Those that its steps use, then the others of its latest file. */
+  columns: string[];
+  secrets: SecretView[];
+  reach: Reach;
+  /** Newest first. */
+  history: RunRecord[];
+  /** The file that was dropped or run last. `rows.preview` and `rows.page` are about it. */
+  file?: string;
+  /** The folder on this machine in which its results and saved files are. */
+  out: string;
+}
+
+/** How a job's files are read. It is remembered. */
+export interface Reading {
+  encoding?: string;
+  sheet?: string;
+  dateOrder?: 'dmy' | 'mdy' | 'ymd';
+  decimal?: 'point' | 'comma';
+  numbers?: 'shown' | 'exact';
+  hiddenRows?: 'skip' | 'include';
+  /** For a column of the steps, the file's column that stands for it. */
+  columns?: Record<string, string>;
+}
+
+/** Something to pick: `rows.choose` takes `{ [setting]: value }`. */
+export interface Choice {
+  setting: Exclude<keyof Reading, 'columns'>;
+  /** The cell that raises the question, as it is written. */
+  cell?: string;
+  /** `sample` is how it then reads: text, an ISO date, or plain digits with a point. */
+  options: { value: string; sample: string }[];
+  /** Left out while the question is open. */
+  chosen?: string;
+}
+
+export interface Preview {
+  file: string;
+  /** No choice or column is open, and there is no `problem`. */
+  ready: boolean;
+  problem?: Problem;
+  choices: Choice[];
+  /** Columns of the steps that the file has under no such name. `chosen` is the match, and `guess` a likely one. */
+  matches: { column: string; chosen?: string; guess?: string }[];
+  /** The file's own columns, each with its first value. */
+  fileColumns: { name: string; sample: string }[];
+  /** The columns of `RowView.cells`. */
+  columns: { name: string; used: boolean }[];
+  total: number;
+  /** Rows that a run would try, rows that it would leave alone, and rows with a fault. */
+  fresh: number;
+  already: number;
+  bad: number;
+  counts: Counts;
+}
+
+export interface CellView {
+  text: string;
+  /** What it is taken for, where that is not its text: in the steps' format, or else as an ISO date or plain digits. */
+  entered?: string;
+  kind?: 'date' | 'number';
+  fault?: CellFault;
+}
+
+export interface RowView {
+  line: number;
+  cells: CellView[];
+  /** `skipped`: a person dismissed it in the inbox. */
+  status: RowStatus | 'working' | 'waiting' | 'skipped';
+  /** With `done`: the record was found on the site. */
+  checked?: boolean;
+  /** With `pending`: why it is going to fail. */
+  reason?: Reason;
+}
+
+export type RowFilter = 'all' | 'bad' | 'attention' | 'done' | 'pending';
+
+interface InboxEntry {
+  /** It is never used again for another question, or for another outcome of the row. */
+  id: string;
+  job: string;
+  jobName: string;
+}
+
+/** Where a row stood, and its key or first cells. */
+export interface RowPlace {
+  file?: string;
+  line: number;
+  label: string;
+}
+
+export type RowAction = 'retry' | 'mark_done' | 'check' | 'dismiss';
+
+export type InboxItem = InboxEntry &
+  (
+    | {
+        kind: 'row';
+        status: 'failed' | 'mismatch' | 'unknown' | 'incomplete';
+        row: RowPlace;
+        reason: Reason;
+        columns: string[];
+        /** One list for each row of a group. */
+        cells: string[][];
+        editable: boolean;
+        actions: RowAction[];
+        /** It waits for its turn to be tried again. */
+        queued: boolean;
+        /** For `files/JOB/PATH`. */
+        picture?: string;
+      }
+    /** `hand_over`: do it in the live view of `session`, then answer. `confirm`: yes or no. With no `row`, it is about signing in. */
+    | { kind: 'question'; asks: 'hand_over' | 'confirm'; text: string; row?: RowPlace; session: string }
+    /** A run that nobody watched could not start, or stopped early. It can be dismissed. */
+    | { kind: 'run'; run: RunRecord }
+  );
