@@ -12,6 +12,7 @@ import { presenceOf } from './desktop/presence.js';
 
 export interface PrepareRequest extends LaunchRequest {
   allow_launch?: boolean;
+  own_browser?: boolean;
   pid?: number;
   window_id?: number;
   strategy?: { kind: 'existing_profile' };
@@ -35,6 +36,7 @@ export async function prepare(
   desktop: () => Promise<BrowserDesktop>,
 ): Promise<Binding> {
   const { allow_launch, pid, window_id, strategy, permissions = [] } = request;
+  if (request.own_browser) throw invalidArguments("The person's own browser cannot be used yet.", 'Leave it out.');
   if (strategy) session.host.policy.requireGrant('existing-profile');
   if (strategy ?? ((pid ?? window_id) !== undefined && !allow_launch)) {
     const given = Object.entries({ permissions: permissions[0], ...request.environment }).find(([, value]) => value);

@@ -68,6 +68,7 @@ export class FlowRun {
     } as Client;
     const options: RunOptions = {
       ...{ flow, rows, inputs, out, resume, workers, retry, encoding, sheet, decimal, client },
+      ownBrowser: args.own_browser ?? Boolean(context.host.settings.ownBrowser),
       dryRun: args.dry_run,
       acceptChangedFlow: args.accept_changed_flow,
       checkOnly: args.check_only,

@@ -20,6 +20,7 @@ export const input = toolInput({
   timeout_ms: timeoutArgument,
   // An error that needs one of these names it.
   workers: unlisted(z.number().int().positive(), 'How many browsers enter rows side by side'),
+  own_browser: unlisted(z.boolean(), 'Work in new tabs of the browser that the person runs, with their sign-ins'),
   accept_changed_flow: unlisted(z.boolean(), 'Resume although the flow has changed'),
   check_only: unlisted(z.boolean(), "Compare each row with the site by the flow's check, and enter nothing"),
   report_only: unlisted(z.boolean(), 'Write the results of the run in out, and enter nothing'),

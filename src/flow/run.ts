@@ -41,6 +41,8 @@ export interface RunOptions extends RowOptions, NotationOptions, ResumeOptions, 
   origin?: string;
   /** The name of a browser profile that is kept between runs, with its sign-ins. */
   profile?: string;
+  /** Works in new tabs of the browser that the person runs: the one that is found, or the one with this pid. */
+  ownBrowser?: boolean | number;
   /** One worker signs in, and the others get a copy. Default: with `profile`, or if the setup asks a person. */
   shareSignIn?: boolean;
   /** How long a worker waits for its browser, as in a Grid's queue. Default: 30 s. */
@@ -52,6 +54,7 @@ function checkOptions({
   out,
   workers = 1,
   profile,
+  ownBrowser,
   shareSignIn,
   resume,
   reportOnly,
@@ -68,6 +71,10 @@ function checkOptions({
   }
   if (!Number.isInteger(workers) || workers < 1 || workers > LIMITS.sessions) {
     throw invalidArguments(`--workers takes a whole number from 1 to ${LIMITS.sessions}.`);
+  }
+  if (ownBrowser && (profile ?? shareSignIn === false)) {
+    const flag = profile ? '--profile' : '--no-share-sign-in';
+    throw invalidArguments('Your own browser has its own sign-ins.', `Leave out ${flag} or --own-browser.`);
   }
   if (profile && workers > 1 && shareSignIn === false)
     throw invalidArguments('One browser at a time can use a profile.', 'Leave out --workers or --no-share-sign-in.');
@@ -86,7 +93,7 @@ function checkOptions({
 }
 
 function planOf(flow: Flow, columns: Columns, options: RunOptions): RunPlan {
-  const { rows, profile, workers = 1, dryRun = false, signal, onWarning } = options;
+  const { rows, profile, ownBrowser = false, workers = 1, dryRun = false, signal, onWarning } = options;
   const { onAsk = (message, url) => onWarning?.(`${message} Do it at ${url}`) } = options;
   const client = attended(options.client, { onAsk, signal });
   const needsSharing = profile !== undefined || allSteps(flow.setup).some(({ action }) => action === 'ask');
@@ -96,7 +103,11 @@ function planOf(flow: Flow, columns: Columns, options: RunOptions): RunPlan {
     client,
     dryRun,
     checkOnly: options.checkOnly ?? false,
-    signIns: new SignIns(client, workers > 1 && (options.shareSignIn ?? needsSharing)),
+    signIns: new SignIns(
+      client,
+      workers > 1 && (Boolean(ownBrowser) || (options.shareSignIn ?? needsSharing)),
+      Boolean(ownBrowser),
+    ),
     columns,
     folders: {
       inputs: flow.documents ? [documentsFolder(flow), ...inputs] : [...new Set([...inputs, process.cwd()])],
@@ -106,6 +117,8 @@ function planOf(flow: Flow, columns: Columns, options: RunOptions): RunPlan {
       timeout_ms: options.launchTimeoutMs,
       permissions: flow.permissions,
       profile: profile ? { mode: 'isolated_named', name: profile } : undefined,
+      own_browser: Boolean(ownBrowser),
+      pid: typeof ownBrowser === 'number' ? ownBrowser : undefined,
     },
   };
 }

@@ -74,7 +74,7 @@ export class Worker implements Visitor {
     this.hasProfile = plan.browser.profile !== undefined && plan.signIns.takeProfile();
     const profile = this.hasProfile ? plan.browser.profile : undefined;
     this.browser = new Browser(this.gate, `flow-${randomUUID().slice(0, 8)}`, { ...plan.browser, profile });
-    this.messages = plan.signIns.messagesFor(plan.browser.profile !== undefined);
+    this.messages = plan.signIns.messagesFor(plan.browser.profile !== undefined || plan.browser.own_browser === true);
     this.cursor = plan.flow.rows && new ListCursor(plan.flow, plan.flow.rows);
     this.base = render(plan.flow.url, () => '');
   }
@@ -203,7 +203,8 @@ export class Worker implements Visitor {
   /** `rowUrl`: where the row that lost its sign-in starts. */
   private async signIn(tab: Tab, rowUrl?: string): Promise<void> {
     const { flow, columns, folders, signIns } = this.plan;
-    const { closings, hasProfile } = this;
+    const { closings } = this;
+    const hasProfile = this.hasProfile || this.plan.browser.own_browser === true;
     const scope = new Scope(columns, folders);
     const url = rowUrl ?? (placeholdersOf(flow.url).length === 0 ? scope.url(flow.url) : undefined);
     const run = async (): Promise<Outcome> => {

@@ -53,7 +53,7 @@ export function authorizeTool(policy: Policy, tool: Tool): void {
 /** The arguments, with their paths checked, real and absolute. */
 export function authorizeArguments(policy: Policy, tool: Tool, args: Arguments, cwd?: string): Arguments {
   // Attaching is checked where it happens, with its grant.
-  if (tool.name === 'browser_prepare' && !args.strategy) {
+  if (tool.name === 'browser_prepare' && !args.strategy && !policy.usesOwnBrowser(args)) {
     policy.requireProfile({ mode: 'isolated_new', ...(args.profile as Partial<ProfileChoice> | undefined) });
   }
   const checked = { ...args };

@@ -103,6 +103,25 @@ export class Policy {
     );
   }
 
+  /** Whether browser_prepare with these arguments is to open new tabs in the person's browser. */
+  usesOwnBrowser(request: {
+    own_browser?: boolean;
+    profile?: { name?: string };
+    window_id?: number;
+    pid?: number;
+  }): boolean {
+    const namesAnother = (request.profile?.name ?? request.window_id ?? request.pid) !== undefined;
+    return request.own_browser ?? (Boolean(this.settings.ownBrowser) && !namesAnother);
+  }
+
+  /** `--own-browser` is consent to new tabs in the person's browser, and to none that they have open. */
+  requireOwnBrowser(pid: number | undefined): void {
+    const { ownBrowser } = this.settings;
+    const isNamed = ownBrowser === true || (Boolean(ownBrowser) && (pid ?? ownBrowser) === ownBrowser);
+    if (isNamed) this.requireProfile({ mode: 'existing_profile' });
+    else this.requireGrant('existing-profile');
+  }
+
   get limitsApps(): boolean {
     return this.resources.apps !== undefined;
   }

@@ -22,6 +22,8 @@ export interface Settings {
   trustCerts?: string[];
   /** A remote browser's CDP URL, used instead of launching one. */
   browserEndpoint?: string;
+  /** Sessions work in new tabs of the browser that the person runs: the one that is found, or the one with this pid. */
+  ownBrowser?: boolean | number;
   /** A Selenium Grid to take browsers from. */
   grid?: string;
   /** Ends a session after this long without a call. Default: never. */

@@ -43,6 +43,8 @@ export class SignIns {
   constructor(
     private readonly client: Client,
     readonly isShared: boolean,
+    /** All workers are in the person's own browser, so they have one set of cookies, and none is ever copied. */
+    private readonly inOwnBrowser = false,
   ) {}
 
   /** The messages of a worker's session. A profile's may have some left over from an earlier run. */
@@ -81,12 +83,14 @@ export class SignIns {
     const { tab, stale } = request;
     if (this.failure) throw this.failure;
     if (this.latest && this.latest !== stale) {
-      await tab.tools.call('browser_share_sign_in', { action: 'apply', sign_in_id: this.latest.id }, 'accept');
+      const { id } = this.latest;
+      if (id) await tab.tools.call('browser_share_sign_in', { action: 'apply', sign_in_id: id }, 'accept');
       return this.latest;
     }
     try {
       const signIn = await request.signIn();
       if (!this.isShared) return signIn;
+      if (this.inOwnBrowser) return (this.latest = signIn);
       const { sign_in_id: id } = await tab.tools.call('browser_share_sign_in', { action: 'copy' });
       await this.forget();
       return (this.latest = { ...signIn, id });

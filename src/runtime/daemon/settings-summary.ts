@@ -30,6 +30,8 @@ export function describeSettings(settings: Settings): Record<string, string> {
     '--proxy': settings.proxy && addressSummary(settings.proxy),
     '--trust-cert': list(settings.trustCerts?.map(edition)),
     '--browser-endpoint': settings.browserEndpoint && addressSummary(settings.browserEndpoint),
+    '--own-browser':
+      settings.ownBrowser === true ? 'on' : settings.ownBrowser ? String(settings.ownBrowser) : undefined,
     '--grid': settings.grid && addressSummary(settings.grid),
     '--flow': list(settings.flows?.map(edition)),
     '--model': settings.model,

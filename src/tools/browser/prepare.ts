@@ -32,6 +32,11 @@ export const browserPrepare = defineTool({
     viewport: z.strictObject({ width: side, height: side }).optional().describe('In CSS pixels'),
     locale: z.string().optional().describe('Such as de-DE'),
     timezone: z.string().optional().describe('Such as Europe/Berlin'),
+    own_browser: z.boolean().optional().meta({
+      description:
+        'Work in new tabs of the browser that the person runs, with their sign-ins. Its other tabs stay unseen',
+      unlisted: true,
+    }),
     pid: z.number().int().positive().optional(),
     window_id: z.number().int().positive().optional(),
     strategy: z.strictObject({ kind: z.literal('existing_profile') }).optional(),
