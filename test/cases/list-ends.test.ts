@@ -183,6 +183,16 @@ test('a total that is only an estimate does not end a list whose Next is live', 
   expect([complete, rows.length]).toEqual([true, 9]);
 });
 
+test('an empty page on the way back to the first is no empty list', async () => {
+  const page = await bench.openUnseen(`<div id="list">${TABLE}<nav>
+    <button onclick="list.querySelectorAll('tr:has(td),nav').forEach((part) => part.remove())">Previous</button>
+    <b aria-current="page">2</b><button disabled>Next</button></nav></div>`);
+  expect(await page.call('browser_read', { pages: 'all' })).toMatchObject({
+    complete: false,
+    missing: expect.stringContaining('came without records'),
+  });
+});
+
 test('a folded group leaves a list incomplete', async () => {
   const { missing } =
     await read(`${TABLE.replace('</table>', '')}<tr><td colspan="2"><button aria-expanded="false">Closed</button>

@@ -206,6 +206,25 @@ test('a click that the page spends on closing a list is not confirmed, and the n
   expect(confirmed(await page.click('Save')).changes.outline).toContain('Done');
 });
 
+test.each([
+  ['is hidden', 'menu.hidden = !isOpen'],
+  ['is removed', 'isOpen ? document.body.append(Object.assign(menu, { hidden: false })) : menu.remove()'],
+  ['is shown by a class around it', 'menu.hidden = false; holder.className = isOpen ? "open" : "shut"'],
+])('a dead button is not confirmed by a popup that %s at any click', async (_, show) => {
+  const page = await bench.open(`<style>.shut div { display: none }</style>
+    <div id="holder"><button id="more" aria-expanded="false">More</button>
+    <div id="list" hidden style="position: absolute; top: 200px">Archive</div></div>
+    <button>Dead</button><button onclick="out.textContent = 'Sent'">Send</button><p id="out"></p>
+    <script>const menu = list; let isOpen = false;
+    document.onclick = ({ target }) => { isOpen = target === more && !isOpen; more.ariaExpanded = isOpen; ${show} }</script>`);
+  confirmed(await page.click('More'));
+  expect(ok(await page.click('Dead'))).toMatchObject({
+    effect: 'unverifiable',
+    doubts: ['only a popup elsewhere closed, as it may at any click'],
+  });
+  for (const name of ['More', 'More', 'More', 'Send']) confirmed(await page.click(name));
+});
+
 test('a frozen page is left', async () => {
   const page = await bench.open('<p>Start</p><script>onmessage = () => { report("frozen"); for (;;); }</script>');
   await page.evaluate('void setTimeout(postMessage, 0, 1)');

@@ -13,6 +13,8 @@ const MOST_PRESSES = 3;
 /** Where a read left each tab, as the last page of a list may show no way back. */
 const leftAt = new WeakMap<Tab, { fingerprint: string; address: string; firstAddress: string }>();
 
+const statesFirst = ({ page, range }: Pagination): boolean => page === 1 || range?.from === 1;
+
 export class PageTurner {
   /** The name of the control that has led on. Empty if it has none that stays the same. */
   private proven: string | undefined;
@@ -81,16 +83,18 @@ export class PageTurner {
   /** Goes to the first page. Where it had to guess that page's address, it returns the rows that it started from. */
   async rewind(onPage?: () => Promise<void>): Promise<string[][] | undefined> {
     let pagination = await this.look();
-    for (const seen = new Set<string>(); pagination.back && !seen.has(this.list.state.fingerprint);) {
+    for (const seen = new Set<string>(); pagination.back && !statesFirst(pagination);) {
+      if (seen.has(this.list.state.fingerprint)) break;
       seen.add(this.list.state.fingerprint);
       const arrival = await this.follow(pagination, 'back');
+      if (arrival === 'empty') throw new Stopped('A page before this one came without records.');
       if (arrival === 'same' && !pagination.range && !pagination.page) return undefined;
       if (arrival !== 'changed') break;
       await onPage?.();
       pagination = await this.look();
     }
     if (pagination.back && !pagination.range && !pagination.page) throw new Stopped('Its first page did not come.');
-    if (pagination.page === 1 || pagination.range?.from === 1 || pagination.isBackOff) return undefined;
+    if (statesFirst(pagination) || pagination.isBackOff) return undefined;
     const left = leftAt.get(this.tab);
     const isWhereLeft = left?.fingerprint === this.list.state.fingerprint && left.address === this.tab.url;
     const first = isWhereLeft ? left.firstAddress : firstPageOf(pagination.address, pagination.key);

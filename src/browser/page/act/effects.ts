@@ -4,11 +4,12 @@ import { CONTROLS, isDisabled } from '../dom/roles.js';
 import { visibleText } from '../dom/text.js';
 import { contains, descendants, hasArea, isRendered, lineage, parentOf } from '../dom/tree.js';
 import { indicatorIn, isOnlyIndicator, TRAILS_OFF } from '../observe/busy.js';
+import { isDismissal } from './dismissal.js';
 import { DRAWS_NOTHING, restyles } from './restyle.js';
 import { isTooltip, PICTURES, Rewrites, type Difference } from './rewrites.js';
 
 /** The first two are evidence. `maybe`: something changed, and whether it shows cannot be told. */
-export type Showing = 'content_changed' | 'state_changed' | 'maybe' | 'busy' | 'taken back';
+export type Showing = 'content_changed' | 'state_changed' | 'maybe' | 'busy' | 'taken back' | 'dismissal';
 
 const STATES =
   /^(aria-(expanded|checked|pressed|selected|current|sort|value\w+|disabled|invalid|label|activedescendant)|disabled|readonly|required|open|hidden|checked|selected|value|type|contenteditable|placeholder|src|srcdoc|href|d|points|[xyr]|c[xy]|transform|fill|stroke|width|height)$/;
@@ -56,6 +57,10 @@ export class Effects {
   get drawn(): Element[] {
     const restyled = [...this.attributes].filter(([element, names]) => names.has('aria-busy') || isSmall(element));
     return [...this.added, ...restyled.map(([element]) => element)].filter(({ isConnected }) => isConnected);
+  }
+
+  get changed(): Element[] {
+    return [...this.added, ...[...this.attributes.keys()].slice(0, MOST_JUDGED)];
   }
 
   /** It has switched off the control that was pressed, or made that look as if it were working. */
@@ -107,6 +112,7 @@ export class Effects {
       const holder = holderOf(node);
       if (showing !== 'content_changed') doubt ??= showing;
       else if (holder && isBusyLook(holder)) doubt = 'busy';
+      else if (holder && this.onlyDismisses(holder, this.rewrites.difference(node, 'now'))) doubt ??= 'dismissal';
       else return showing;
     }
     for (const [element, before] of this.attributes) {
@@ -115,12 +121,22 @@ export class Effects {
         const showing = this.attributeChange(element, name, old);
         if (!showing) continue;
         if (showing === 'maybe' || isTooltip(element)) doubt ??= 'maybe';
+        else if (this.onlyDismisses(element)) doubt ??= 'dismissal';
         else if (CONTROL_STATES.test(name)) return showing;
         else if (showing === 'busy' || isBusyLook(element) || this.marksWork(element, name)) doubt = 'busy';
         else return showing;
       }
     }
     return doubt;
+  }
+
+  private onlyDismisses(holder: Element, { went = [], came = [], is = '' }: Partial<Difference> = {}): boolean {
+    const { target } = this;
+    if (!target || this.isInTarget(holder)) return false;
+    const gone = came.some(isDrawn) ? [] : went.filter((node) => node instanceof Element);
+    if (gone.length > 0) return gone.every((element) => isDismissal(element, target));
+    // An opener may turn its arrow round, but new words are news.
+    return !/[\p{L}\p{N}]/u.test(is.replace(/<[^>]*>/g, '')) && isDismissal(holder, target);
   }
 
   private noteAdded(node: Node): void {

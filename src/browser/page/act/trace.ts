@@ -5,10 +5,11 @@ import { OUTCOME_MS } from '../../timing.js';
 import { isRestless } from '../dom/mutations.js';
 import { indicatorIn, type Indicator } from '../observe/busy.js';
 import { isNativeToggle } from '../dom/roles.js';
-import { hasArea, lineage } from '../dom/tree.js';
+import { focusedElement, hasArea, lineage } from '../dom/tree.js';
 import type { PageSignal, RequestRole } from '../types.js';
 import { openLeads, signalHooks, timersDue, type Cause, type Follower } from './causes.js';
 import { isBackdrop, isBehindDialog } from './dialogs.js';
+import { noteOpening } from './dismissal.js';
 import { Effects } from './effects.js';
 import type { HookMessage, LeadKind, Sign } from './hooks.js';
 
@@ -57,6 +58,11 @@ export class Trace implements Follower {
 
   get target(): Element | undefined {
     return this.direct.target;
+  }
+
+  /** Another action is about to begin. */
+  retire(): void {
+    noteOpening(this.target ?? focusedElement(), [...this.direct.changed, ...this.incidental.changed]);
   }
 
   /** Only what follows from here on counts. */
@@ -221,6 +227,7 @@ export class Trace implements Follower {
       ...this.doubts,
       showing === 'maybe' && 'the page changed in a way that may not show',
       showing === 'busy' && 'the page only looks busy',
+      showing === 'dismissal' && 'only a popup elsewhere closed, as it may at any click',
       showing === 'taken back' && 'the page changed, and changed back',
       this.hasSetValues && signalHooks('any-value') && 'the page stored or sent something',
       this.incidental.showing(false, false) && 'the page reacted to the focus or the pointer moving',

@@ -84,7 +84,10 @@ function holdMenu(event: MouseEvent): void {
 export function begin({ ms, channel, holdsChoosers, holdsMenus, continues }: WatchRequest): void {
   end();
   if (continues) trace.isOver = false;
-  else trace = new Trace();
+  else {
+    trace.retire();
+    trace = new Trace();
+  }
   const stop = new AbortController();
   const timer = setTimeout(end, ms);
   stop.signal.addEventListener('abort', () => clearTimeout(timer));

@@ -13,6 +13,7 @@ import {
   nextFrame,
   parentOf,
   referenced,
+  floats,
 } from '../dom/tree.js';
 import { idOf } from '../locate/registry.js';
 import { boxOf, BUTTONS, frameOf, openerOf, points, widgetOf } from './widget.js';
@@ -26,7 +27,6 @@ let shownBefore = new WeakSet<Element>();
 
 const isShowing = (element: Element): boolean =>
   element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
-export const floats = (element: Element): boolean => /absolute|fixed/.test(getComputedStyle(element).position);
 
 export const isNew = (element: Element): boolean => !shownBefore.has(element);
 

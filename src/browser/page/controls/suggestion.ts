@@ -1,11 +1,11 @@
 // Suggestions under a text input that does not say that it has any.
 import { mutations } from '../dom/mutations.js';
 import { isDisabled } from '../dom/roles.js';
-import { descendants, hasArea, lineage } from '../dom/tree.js';
+import { descendants, hasArea, lineage, floats } from '../dom/tree.js';
 import { idOf } from '../locate/registry.js';
 import { asOption, OPTIONS, optionsIn, rowsWithoutRole } from './list.js';
 import { noSuchOption, pickOption } from './options.js';
-import { floats, layersBeside } from './popup.js';
+import { layersBeside } from './popup.js';
 import { BUTTONS, points, widgetOf } from './widget.js';
 
 const MENUS = '[role=listbox],[role=menu]';

@@ -3,7 +3,7 @@ import { usableLanguage } from '../../../language/locale.js';
 import { hasWord } from '../../../language/words.js';
 import { leadingTexts } from '../dom/names.js';
 import { FIELDS, isTextInput } from '../dom/roles.js';
-import { childrenOf, contains, descendants, hasArea, isRendered, lineage, parentOf } from '../dom/tree.js';
+import { childrenOf, contains, descendants, floats, hasArea, isRendered, lineage, parentOf } from '../dom/tree.js';
 import { elementOf, successorOf } from '../locate/registry.js';
 
 export const LISTS = '[role=listbox],[role=menu],[role=tree],[role=grid]';
@@ -101,7 +101,7 @@ export function openerOf(widget: Element): Element {
 /** As a list with no role does, from the box that it is a part of. */
 function hangsOut(element: Element): boolean {
   const parent = parentOf(element);
-  if (!parent || !/absolute|fixed/.test(getComputedStyle(element).position)) return false;
+  if (!parent || !floats(element)) return false;
   const [own, outer] = [element.getBoundingClientRect(), parent.getBoundingClientRect()];
   return outer.height > 1 && (own.bottom > outer.bottom + HANGING_PX || own.top < outer.top - HANGING_PX);
 }

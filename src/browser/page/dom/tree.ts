@@ -100,6 +100,8 @@ export function hasArea(element: Element): boolean {
   return width > 1 && height > 1 && isRendered(element);
 }
 
+export const floats = (element: Element): boolean => ['absolute', 'fixed'].includes(getComputedStyle(element).position);
+
 const NEVER_SHOWN = new Set(['script', 'style', 'noscript', 'template', 'head', 'datalist', 'title', 'desc', 'defs']);
 
 const isAnimating = (element: Element): boolean =>
