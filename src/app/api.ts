@@ -1,12 +1,12 @@
 // What passes between the app's page and its server. Types only. Every path is relative to the app's link.
 //
-//   POST api/NAME           `Api[NAME]`'s argument as JSON. It gives the result, or a status of 400 or more and `Refusal`
-//   POST upload?name=FILE   the file's bytes. It gives `Upload`
-//   GET  files/JOB/PATH     a `Download` or a picture
-//   GET  export/JOB         the job as one file
-//   WS   events             an `AppEvent` at once, and after each change
-//   WS   live?job=JOB       the live view (watch/messages.ts) of a job's run. It closes when the run ends.
-//                           Without `job`, that of the sessions of agents and commands
+//   POST api/NAME               `Api[NAME]`'s argument as JSON. It gives the result, or 400 or more with a `Refusal`
+//   POST api/upload?name=FILE   the file's bytes. It gives `Upload`
+//   GET  api/files/JOB/PATH     a `Download` or a picture
+//   GET  api/export/JOB         the job as one file
+//   WS   live?job=JOB           the live view of a job's run. Without `job`, that of the sessions of agents
+import type { Answer, Question } from '../teach/draft/questions.js';
+import type { Trial } from '../teach/lesson/trial.js';
 import type {
   InboxItem,
   JobDetail,
@@ -19,10 +19,10 @@ import type {
   RowFilter,
   RowView,
   StepEdit,
-  StepView,
 } from '../jobs/views.js';
 
 export type * from '../jobs/views.js';
+export type { Answer, Question, Trial };
 
 export interface Refusal {
   problem: Problem;
@@ -32,15 +32,6 @@ export interface Upload {
   upload: string;
 }
 
-/** One of the recorder's questions. `kind` and `about` are there to word it by; `text` and `label` are in English. */
-export interface TeachQuestion {
-  id: string;
-  kind: string;
-  text: string;
-  about: Record<string, string>;
-  choices: { value: string; label: string }[];
-}
-
 export interface Teaching {
   name: string;
   url: string;
@@ -48,10 +39,14 @@ export interface Teaching {
   phase: 'opening' | 'recording' | 'asking' | 'trying' | 'ended';
   /** The row that the person is to enter. */
   firstRow: { column: string; value: string }[];
-  /** What has been recorded so far. */
-  steps: StepView[];
-  question?: TeachQuestion;
-  /** What the recorder or its trial wants the person to know, in English. */
+  /** What has been recorded so far, in English. */
+  recorded: string[];
+  /** While `asking`. Once none is left, or after `teach.proceed`, the flow is tried and saved. */
+  questions: Question[];
+  trial?: Trial;
+  /** The names of what was typed to sign in. `teach.close` can keep it for the job. */
+  typedSecrets: string[];
+  /** What the recorder wants the person to know, in English. */
   notes: string[];
   job?: string;
   problem?: Problem;
@@ -68,8 +63,6 @@ export interface AppState {
   version: string;
 }
 
-export type AppEvent = { type: 'state'; state: AppState } | { type: 'stopped' };
-
 export interface MailServer {
   host: string;
   port: number;
@@ -81,6 +74,8 @@ type Job = { job: string };
 type Nothing = Record<string, never>;
 
 export interface Api {
+  /** Cheap enough to ask for twice a second. */
+  state(args: Nothing): AppState;
   /** Adds the demo's job, with its site and a file of rows, or finds it. */
   'demo.add'(args: Nothing): Job;
 
@@ -91,9 +86,11 @@ export interface Api {
   };
   /** The person has done the row. Closing the browser says so too. */
   'teach.finish'(args: Nothing): Nothing;
-  'teach.answer'(args: { id: string; value: string }): Nothing;
+  'teach.answer'(args: { id: string; answer: Answer }): Nothing;
+  /** Takes what is `assumed` for the questions that are left. */
+  'teach.proceed'(args: Nothing): Nothing;
   /** Gives the teaching up, or puts an ended one away. */
-  'teach.close'(args: Nothing): Nothing;
+  'teach.close'(args: { keepSecrets?: 'keychain' | 'memory' }): Nothing;
 
   'job.get'(args: Job): JobDetail;
   'job.set'(args: Job & Partial<JobSettings>): JobDetail;

@@ -101,7 +101,7 @@ export interface RunRecord {
   problem?: Problem;
   /** A notice of it could not be sent. */
   notice_problem?: Problem;
-  /** For `files/JOB/PATH`. Only the latest runs keep theirs. */
+  /** For `api/files/JOB/PATH`. Only the latest runs keep theirs. */
   downloads: Download[];
 }
 
@@ -322,7 +322,7 @@ export type InboxItem = InboxEntry &
         actions: RowAction[];
         /** It waits for its turn to be tried again. */
         queued: boolean;
-        /** For `files/JOB/PATH`. */
+        /** For `api/files/JOB/PATH`. */
         picture?: string;
       }
     /** `hand_over`: do it in the live view of `session`, then answer. `confirm`: yes or no. With no `row`, it is about signing in. */
