@@ -50,6 +50,9 @@ export function invocationOf(...args: string[]): Invocation {
   return { command: lastingNodePath(), args: [packageFile('dist/cli/main.js'), ...args] };
 }
 
+/** Their values are milliseconds by now, and a bare number would mean seconds. */
+const DURATION_FLAGS = ['--idle-timeout', '--max-wait'];
+
 /** The flags that this command was given, as arguments for another. Paths in them are absolute by now. */
 export function flagsToPassOn(command: Command, own: string[]): string[] {
   return command.options.flatMap((option) => {
@@ -59,7 +62,7 @@ export function flagsToPassOn(command: Command, own: string[]): string[] {
     if (value === true) return [flag];
     return [value]
       .flat()
-      .flatMap((item) => [flag, flag === '--idle-timeout' ? `${Number(item) / 1000}s` : String(item)]);
+      .flatMap((item) => [flag, DURATION_FLAGS.includes(flag) ? `${Number(item) / 1000}s` : String(item)]);
   });
 }
 

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { socketPath } from '../runtime/daemon/protocol.js';
+import { parseDuration } from '../session/duration.js';
 import { absolutePath } from '../session/real-path.js';
 import { addLaunchFlags, type LaunchFlags } from './launch-flags.js';
 
@@ -7,6 +8,7 @@ export interface McpFlags {
   structured?: boolean;
   tools?: 'default' | 'all';
   claudeCodeComputerUseCompat?: boolean;
+  maxWait?: number;
 }
 
 export interface ServeFlags extends LaunchFlags, McpFlags {
@@ -19,6 +21,12 @@ function port(text: string): number {
   return Number(text);
 }
 
+function duration(text: string): number {
+  const ms = parseDuration(text);
+  if (!ms) throw new InvalidArgumentError('Give seconds, or a time such as 25s or 10m.');
+  return ms;
+}
+
 export function addMcpFlags(command: Command): Command {
   return command
     .option(
@@ -28,6 +36,7 @@ export function addMcpFlags(command: Command): Command {
     )
     .option('--structured', "over MCP, add each result's JSON object to its text")
     .option('--claude-code-computer-use-compat', 'over MCP, also list screenshot, which then needs pid and window_id')
+    .option('--max-wait <time>', 'over MCP, when a long call returns a handle to wait on (default: 55s)', duration)
     .addOption(new Option('--tools <list>', 'which tools MCP lists').choices(['default', 'all']));
 }
 

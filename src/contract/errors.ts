@@ -18,6 +18,7 @@ export const ERROR_CODES = [
   'daemon_unavailable',
   'storage_unavailable',
   'model_failed',
+  'still_running',
 
   'window_target_not_found',
   'ambiguous_window_target',

@@ -20,6 +20,8 @@ export function outcomeLine(result: Result): string {
   const { effect, evidence, doubts } = result as Partial<Verdict>;
   const reasons = evidence?.join(', ') ?? doubts?.join('; ');
   const outcome = effect && (effect as string) !== result.status ? `${result.status} ${effect}` : result.status;
+  // A model that reads "failed" starts again.
+  if (result.status !== 'ok' && result.error.code === 'still_running') return `running: ${result.error.message}`;
   if (result.status !== 'ok') return `${outcome} ${result.error.code}: ${result.error.message}`;
   return reasons ? `${outcome}: ${reasons}` : outcome;
 }

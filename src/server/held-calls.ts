@@ -1,87 +1,94 @@
 import { randomUUID } from 'node:crypto';
 import { SidehandError } from '../contract/errors.js';
-import type { CallOptions } from '../runtime/client.js';
+import type { Result } from '../contract/result.js';
+import type { Ask, CallOptions } from '../runtime/client.js';
 import type { Question } from '../runtime/daemon/protocol.js';
+import { asSidehandError } from '../runtime/outcome.js';
+import type { CallProgress } from '../tools/tool.js';
 
 /** What one request of a call is answered with: the end of the call, or a question on its way. */
-export type Turn<T> = { done: T } | Question;
+export type Turn = { done: Result } | Question;
 
 /** How long a question stays open. After that it counts as a no. */
 export const QUESTION_MS = 600_000;
 
-interface Conversation<T> {
-  controller: AbortController;
-  /** Answers the request that is waiting now. */
-  reply?: (turn: Turn<T>) => void;
-  /** The latest turn that no request was waiting for: the person answered on the watch page, and the call went on. */
-  missed?: Turn<T>;
-}
-
 type Answer = boolean | undefined;
-
-function deliver<T>(conversation: Conversation<T>, turn: Turn<T>): void {
-  if (conversation.reply) conversation.reply(turn);
-  else conversation.missed = turn;
-}
+type Work = (options: Required<Pick<CallOptions, 'ask' | 'signal' | 'onProgress'>>) => Promise<Result>;
+type OpenQuestions = Map<string, { call: HeldCall; settle: (agreed: Answer) => void }>;
 
 export function noSuchQuestion(): SidehandError {
   return new SidehandError('policy_denied', 'That question has expired or was answered.', 'Make the call again.');
 }
 
-/**
- * Neither HTTP nor MCP's newer revision lets a server ask in mid-request. So the request is answered with the question,
- * the call is held, and the next request carries it on. An answer can only ever release the call that it was asked for.
- */
-export class HeldCalls<T> {
-  private readonly open = new Map<string, { conversation: Conversation<T>; settle: (agreed: Answer) => void }>();
+/** For an error after a call has begun, when nothing says how far it came. */
+export function lostResult(error: unknown): Result {
+  return { status: 'failed', effect: 'unknown', error: asSidehandError(error).toBody() };
+}
 
-  /** `work` must not reject. */
-  begin(
-    signal: AbortSignal,
-    work: (options: Required<Pick<CallOptions, 'ask' | 'signal'>>) => Promise<T>,
-  ): Promise<Turn<T>> {
-    const conversation: Conversation<T> = { controller: new AbortController() };
-    const turn = this.nextTurn(conversation, signal);
-    void work({
-      signal: conversation.controller.signal,
-      ask: (question, moot, url) => this.ask(conversation, { question, url }, moot),
-    }).then((done) => deliver(conversation, { done }));
-    return turn;
+/** A call that may outlast the request that began it. */
+export class HeldCall {
+  private readonly controller = new AbortController();
+  /** Answers the request that is waiting now. */
+  private reply: ((turn?: Turn) => void) | undefined;
+  /** The latest turn that no request was waiting for. */
+  private missed: Turn | undefined;
+  readonly ended: Promise<void>;
+  /** How far it last said that it had come, and who hears of the next step. */
+  progress: CallProgress | undefined;
+  onProgress: CallOptions['onProgress'];
+
+  constructor(
+    readonly tool: string,
+    work: Work,
+    private readonly open: OpenQuestions,
+  ) {
+    const ask: Ask = (question, moot, url) => this.ask({ question, url }, moot);
+    const onProgress = (progress: CallProgress): void => {
+      this.progress = progress;
+      this.onProgress?.(progress);
+    };
+    this.ended = work({ signal: this.controller.signal, ask, onProgress })
+      .catch(lostResult)
+      .then((done) => this.deliver({ done }));
   }
 
-  /** Undefined if there is no such question. */
-  answer(id: string, agreed: Answer, signal: AbortSignal): Promise<Turn<T>> | undefined {
-    const question = this.open.get(id);
-    if (!question) return undefined;
-    const turn = this.nextTurn(question.conversation, signal);
-    question.settle(agreed);
-    return turn;
-  }
-
-  /** A request cancels the call only while it is the one that waits. */
-  private nextTurn(conversation: Conversation<T>, signal: AbortSignal): Promise<Turn<T>> {
-    const cancel = (): void => conversation.controller.abort();
-    if (signal.aborted) cancel();
-    signal.addEventListener('abort', cancel);
+  /**
+   * The call's next turn, or undefined if `patience` runs out or a later request takes this one's place.
+   * A request cancels the call only while it is the one that waits.
+   */
+  next(signal: AbortSignal, patience?: AbortSignal): Promise<Turn | undefined> {
+    this.reply?.();
     return new Promise((resolve) => {
-      conversation.reply = (turn) => {
-        conversation.reply = undefined;
+      const cancel = (): void => this.controller.abort();
+      const giveUp = (): void => reply();
+      const reply = (turn?: Turn): void => {
+        this.reply = undefined;
         signal.removeEventListener('abort', cancel);
+        patience?.removeEventListener('abort', giveUp);
         resolve(turn);
       };
-      const { missed } = conversation;
-      conversation.missed = undefined;
-      if (missed) conversation.reply(missed);
+      const { missed } = this;
+      this.missed = undefined;
+      if (signal.aborted) cancel();
+      if (missed || patience?.aborted) return resolve(missed);
+      this.reply = reply;
+      signal.addEventListener('abort', cancel);
+      patience?.addEventListener('abort', giveUp);
     });
   }
 
+  private deliver(turn: Turn): void {
+    if (this.reply) this.reply(turn);
+    else this.missed = turn;
+  }
+
   /** A question that no longer matters can still be answered: that fetches what the call has done since. */
-  private ask(conversation: Conversation<T>, asked: Omit<Question, 'question_id'>, moot: AbortSignal): Promise<Answer> {
+  private ask(asked: Omit<Question, 'question_id'>, moot: AbortSignal): Promise<Answer> {
     return new Promise((resolve) => {
       const turn = { ...asked, question_id: randomUUID() };
       const timer = setTimeout(() => settle(asked.url ? undefined : false), QUESTION_MS).unref();
       const withdraw = (): void => {
-        if (conversation.missed === turn) conversation.missed = undefined;
+        if (this.missed === turn) this.missed = undefined;
         resolve(false);
       };
       const settle = (agreed: Answer): void => {
@@ -91,8 +98,27 @@ export class HeldCalls<T> {
         resolve(agreed);
       };
       moot.addEventListener('abort', withdraw);
-      this.open.set(turn.question_id, { conversation, settle });
-      deliver(conversation, turn);
+      this.open.set(turn.question_id, { call: this, settle });
+      this.deliver(turn);
     });
+  }
+}
+
+/**
+ * Neither HTTP nor MCP's newer revision lets a server ask in mid-request. So the request is answered with the question,
+ * the call is held, and the next request carries it on. An answer can only ever release the call that it was asked for.
+ */
+export class HeldCalls {
+  private readonly open: OpenQuestions = new Map();
+
+  begin(tool: string, work: Work): HeldCall {
+    return new HeldCall(tool, work, this.open);
+  }
+
+  /** Returns the call that asked, or undefined if there is no such question. */
+  answer(id: string, agreed: Answer): HeldCall | undefined {
+    const question = this.open.get(id);
+    question?.settle(agreed);
+    return question?.call;
   }
 }

@@ -5,16 +5,11 @@ import type { Runtime } from '../runtime/runtime.js';
 import { listing } from '../runtime/tool-list.js';
 import { findTool, TOOLS } from '../runtime/registry.js';
 import type { Tool } from '../tools/tool.js';
-import { HeldCalls, noSuchQuestion, type Turn } from './held-calls.js';
+import { HeldCalls, noSuchQuestion, type HeldCall } from './held-calls.js';
 import { openApi } from './openapi.js';
 import { callerOf, sendRefusal, sendResult } from './replies.js';
 
-interface Finished {
-  tool: string;
-  result: Result;
-}
-
-function httpStatusOf({ tool, result }: Finished): number {
+function httpStatusOf(tool: string, result: Result): number {
   if (result.status !== 'refused') return 200;
   const { code, detail } = result.error;
   if (code === 'tool_unsupported' && !findTool(tool)) return 404;
@@ -22,23 +17,20 @@ function httpStatusOf({ tool, result }: Finished): number {
 }
 
 /** Answers a request with a call's next turn. The call is cancelled if the caller hangs up first. */
-async function serveTurn(
-  reply: FastifyReply,
-  next: (signal: AbortSignal) => Promise<Turn<Finished>> | undefined,
-): Promise<FastifyReply> {
+async function serveTurn(reply: FastifyReply, call: HeldCall | undefined): Promise<FastifyReply> {
   const hungUp = new AbortController();
   reply.raw.once('close', () => reply.raw.writableEnded || hungUp.abort());
   // Lets our own client tell a long call from a frozen daemon. Not every other client can take a 102.
   const heartbeat = callerOf(reply.request) && setInterval(() => reply.raw.writeProcessing(), HEARTBEAT_MS);
-  const turn = await next(hungUp.signal);
+  const turn = await call?.next(hungUp.signal);
   clearInterval(heartbeat);
-  if (!turn) return sendRefusal(reply, 404, noSuchQuestion());
+  if (!call || !turn) return sendRefusal(reply, 404, noSuchQuestion());
   if (!('done' in turn)) return reply.code(ASKING).send(turn);
-  return sendResult(reply, httpStatusOf(turn.done), turn.done.tool, turn.done.result);
+  return sendResult(reply, httpStatusOf(call.tool, turn.done), call.tool, turn.done);
 }
 
 export function addToolRoutes(app: FastifyInstance, runtime: Runtime): void {
-  const held = new HeldCalls<Finished>();
+  const held = new HeldCalls();
   const allowedTools = async (): Promise<Tool[]> => {
     const names = await runtime.allowedTools();
     return [...TOOLS.filter(({ name }) => names.includes(name)), ...(await runtime.flowTools())];
@@ -51,18 +43,14 @@ export function addToolRoutes(app: FastifyInstance, runtime: Runtime): void {
   app.post<{ Params: { tool: string } }>('/v1/tools/:tool', (request, reply) => {
     const { tool } = request.params;
     const { cwd, canAsk } = callerOf(request) ?? {};
-    return serveTurn(reply, (hungUp) =>
-      held.begin(hungUp, async ({ signal, ask }) => ({
-        tool,
-        result: await runtime.dispatch(tool, request.body, { signal, cwd, ask: canAsk ? ask : undefined }),
-      })),
+    const call = held.begin(tool, ({ signal, ask }) =>
+      runtime.dispatch(tool, request.body, { signal, cwd, ask: canAsk ? ask : undefined }),
     );
+    return serveTurn(reply, call);
   });
 
   app.post<{ Params: { id: string }; Body: { agreed?: unknown } | undefined }>('/v1/answers/:id', (request, reply) => {
     const { agreed } = request.body ?? {};
-    return serveTurn(reply, (hungUp) =>
-      held.answer(request.params.id, agreed === undefined ? agreed : agreed === true, hungUp),
-    );
+    return serveTurn(reply, held.answer(request.params.id, agreed === undefined ? agreed : agreed === true));
   });
 }

@@ -14,7 +14,7 @@ export type Ask = (question: string, signal: AbortSignal, url?: string) => Promi
 
 export interface CallProgress {
   progress: number;
-  total: number;
+  total?: number;
   message: string;
 }
 

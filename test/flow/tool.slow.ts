@@ -30,7 +30,8 @@ test('over MCP it sends progress, names the rows that went wrong, and resumes', 
   const mcp = await startMcp({ cwd: user.work });
   onTestFinished(() => mcp.close());
   const progress: string[] = [];
-  const onprogress = ({ progress: done, total, message }: any) => progress.push(`${done}/${total} ${message}`);
+  // Those between two rows only say that the call is alive.
+  const onprogress = ({ progress: done, total, message }: any) => Number.isInteger(done) && progress.push(`${done}/${total} ${message}`);
   const call = (args: object) => mcp.call('run_flow', { ...args }, { onprogress });
   const files = { flow: 'flow.yaml', rows: 'rows.csv', out: 'run' };
 

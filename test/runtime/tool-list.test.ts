@@ -42,11 +42,11 @@ test('the reference explains every argument', () => {
 describe('as an MCP host receives them', () => {
   test('every tool has a flat schema and an annotation', async () => {
     const tools = await toolsListed(['--tools', 'all', '--model', 'openai:any']);
-    expect(tools.map(({ name }) => name)).toEqual([...new Set(TOOLS.map(({ name }) => name))]);
+    expect(tools.map(({ name }) => name)).toEqual([...new Set(TOOLS.map(({ name }) => name)), 'keep_waiting']);
     expect(tools.flatMap(({ name, inputSchema }) => lint(inputSchema as FlatSchema, name))).toEqual([]);
     for (const { name, inputSchema, annotations } of tools) {
       expect(name).toMatch(/^[a-z_]{1,40}$/);
-      expect(inputSchema.properties, name).toHaveProperty('session');
+      expect(inputSchema.properties, name).toHaveProperty(name === 'keep_waiting' ? 'call_id' : 'session');
       expect(annotations?.readOnlyHint ?? annotations?.destructiveHint, name).toBeTypeOf('boolean');
     }
   });

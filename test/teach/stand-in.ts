@@ -8,7 +8,7 @@ export type Provider = (typeof PROVIDERS)[number];
 export type Call = [tool: string, args: object | string];
 export type Turn = { text?: string; calls?: Call[] } | { http: number; body?: object } | 'drop' | 'hang';
 /** A function is given the request's body as text. */
-export type Script = (Turn | ((sent: string) => Turn))[];
+export type Script = (Turn | ((sent: string) => Turn | Promise<Turn>))[];
 
 export const KEY = 'stand-in-key';
 export const KEYS = {
@@ -98,11 +98,11 @@ const REPLIES: Record<Provider, (text: string, calls: Call[]) => object> = {
 export function serveModel(site: Site, script: Script, provider: Provider = 'openai-compatible') {
   const base = `/model-${++lastId}`;
   const requests: { path: string; headers: any; text: string; body: any }[] = [];
-  site.route(`${base}/*`, ({ path, headers, body }, response) => {
+  site.route(`${base}/*`, async ({ path, headers, body }, response) => {
     const text = body.toString();
     requests.push({ path: path.slice(base.length), headers, text, body: JSON.parse(text) });
     const next = script[Math.min(requests.length, script.length) - 1];
-    const turn = typeof next === 'function' ? next(text) : next;
+    const turn = typeof next === 'function' ? await next(text) : next;
     if (turn === 'hang') return;
     if (turn === 'drop') return void response.destroy();
     const reply =

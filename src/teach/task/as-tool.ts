@@ -42,9 +42,11 @@ export async function runTaskTool(
   const { session } = context;
   const { turns, dropped } = historyOf(session);
   const since = dropped + turns.length;
+  let taken = 0;
   const { verdict, problem, answer, steps } = await runTask({
     ...{ task, url, expect, model, session, invoke, toolbox },
     maxSteps: max_steps,
+    onStep: (message) => context.progress?.({ progress: ++taken, message }),
     timeoutMs: Math.round(call.deadline.remaining) - CLOSING_MS,
     signal: call.deadline.signal,
   });

@@ -71,7 +71,7 @@ export const batch = defineTool({
   listed: 'always',
   // Each step has its own deadline.
   timeoutMs: LIMITS.maxCallMs,
-  async run({ steps }, { call, invoke, label, session }) {
+  async run({ steps }, { call, invoke, label, session, progress }) {
     checkSteps(steps, label);
     const ran: Ran[] = [];
     const startedAt = performance.now();
@@ -91,6 +91,7 @@ export const batch = defineTool({
       call.report({ steps: ran, completed: index, total: steps.length });
       const result = await invoke(tool, args);
       ran.push({ tool, result });
+      progress?.({ progress: ran.length, total: steps.length, message: `step ${ran.length} of ${steps.length}` });
       if (result.status === 'ok') continue;
       if (result.status === 'failed') call.markSent();
       call.report(await withChangesOnce(ran, tabs));

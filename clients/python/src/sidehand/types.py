@@ -27,6 +27,7 @@ class Error(TypedDict):
         'daemon_unavailable',
         'storage_unavailable',
         'model_failed',
+        'still_running',
         'window_target_not_found',
         'ambiguous_window_target',
         'stale_element_token',
