@@ -28,7 +28,10 @@ export function elicitationModes(server: Server, { mcpReq }: ServerContext): Mod
   return { url, form, inResult: declared !== undefined };
 }
 
-function formFor({ question, url }: Question): { message: string; requestedSchema: { type: 'object'; properties: Record<string, never> } } {
+function formFor({ question, url }: Question): {
+  message: string;
+  requestedSchema: { type: 'object'; properties: Record<string, never> };
+} {
   const message = url ? `${question}\n\nOpen ${url} to do it, and accept here when you are done.` : question;
   return { message, requestedSchema: { type: 'object', properties: {} } };
 }
@@ -64,7 +67,10 @@ export async function askInRequest(
   void ended.then(() => moot.abort());
   try {
     // Not elicitInput, which refuses a host that declares the bare `elicitation: {}` of 2025-06-18.
-    const result = await server.request({ method: 'elicitation/create', params }, { timeout: QUESTION_MS, signal: moot.signal });
+    const result = await server.request(
+      { method: 'elicitation/create', params },
+      { timeout: QUESTION_MS, signal: moot.signal },
+    );
     return meaningOf({ [isLink ? 'link' : 'consent']: result });
   } catch {
     // A host that cannot show it gives no answer, and only a yes is consent.

@@ -38,7 +38,10 @@ export function sendProgress(call: HeldCall, { mcpReq }: ServerContext, maxWait:
     // The host has gone if this fails, and that cancels the call.
     mcpReq.notify({ method: 'notifications/progress', params }).catch(() => undefined);
   };
-  const heartbeat = setInterval(() => send(call.progress ?? { progress: 0, message: 'running' }), Math.min(HEARTBEAT_MS, maxWait / 3));
+  const heartbeat = setInterval(
+    () => send(call.progress ?? { progress: 0, message: 'running' }),
+    Math.min(HEARTBEAT_MS, maxWait / 3),
+  );
   call.onProgress = send;
   return () => {
     clearInterval(heartbeat);
@@ -72,7 +75,9 @@ export class LongCalls {
   withId(id: unknown): HeldCall | Result {
     const [call] = [...this.calls].find(([, kept]) => kept.id === id) ?? [];
     const message =
-      typeof id === 'string' ? `No call ${quote(cut(id, 40))} is running, or has a result left.` : 'call_id is required.';
+      typeof id === 'string'
+        ? `No call ${quote(cut(id, 40))} is running, or has a result left.`
+        : 'call_id is required.';
     return call ?? errorResult(invalidArguments(message, 'Look at the state before doing the work again.'));
   }
 

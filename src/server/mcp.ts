@@ -1,4 +1,9 @@
-import { Server, type CallToolResult, type InputRequiredResult, type ServerContext } from '@modelcontextprotocol/server';
+import {
+  Server,
+  type CallToolResult,
+  type InputRequiredResult,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
 import { invalidArguments } from '../contract/errors.js';
 import { packageVersion } from '../contract/package.js';
 import type { InlineImage, Result } from '../contract/result.js';
@@ -52,7 +57,11 @@ class McpCalls {
   ) {}
 
   /** Never rejects: the call may have done its work, and a host takes a bare error for leave to try again. */
-  async respond(request: Request, server: Server, context: ServerContext): Promise<CallToolResult | InputRequiredResult> {
+  async respond(
+    request: Request,
+    server: Server,
+    context: ServerContext,
+  ): Promise<CallToolResult | InputRequiredResult> {
     try {
       const call = this.callFor(request, server, context);
       return 'status' in call ? this.present(request.name, call) : await this.follow(call, request, server, context);
@@ -65,7 +74,8 @@ class McpCalls {
   private callFor(request: Request, server: Server, context: ServerContext): HeldCall | Result {
     const { name, arguments: args } = request;
     const questionId = context.mcpReq.requestState<string>();
-    if (questionId !== undefined) return this.held.answer(questionId, answerIn(context)) ?? errorResult(noSuchQuestion());
+    if (questionId !== undefined)
+      return this.held.answer(questionId, answerIn(context)) ?? errorResult(noSuchQuestion());
     if (name === KEEP_WAITING.name) return this.long.withId(args?.call_id);
     if (this.flags.claudeCodeComputerUseCompat && name === 'screenshot' && !(args?.pid && args.window_id))
       return errorResult(invalidArguments('pid and window_id are required.', 'Call list_windows.'));
@@ -100,7 +110,9 @@ class McpCalls {
         }
         const modes = elicitationModes(server, context);
         if (modes.inResult) return askInResult(turn, modes.url);
-        void askInRequest(server, turn, modes.url, call.ended).then((agreed) => this.held.answer(turn.question_id, agreed));
+        void askInRequest(server, turn, modes.url, call.ended).then((agreed) =>
+          this.held.answer(turn.question_id, agreed),
+        );
       }
     } finally {
       clearTimeout(timer);

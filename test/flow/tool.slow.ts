@@ -31,7 +31,8 @@ test('over MCP it sends progress, names the rows that went wrong, and resumes', 
   onTestFinished(() => mcp.close());
   const progress: string[] = [];
   // Those between two rows only say that the call is alive.
-  const onprogress = ({ progress: done, total, message }: any) => Number.isInteger(done) && progress.push(`${done}/${total} ${message}`);
+  const onprogress = ({ progress: done, total, message }: any) =>
+    Number.isInteger(done) && progress.push(`${done}/${total} ${message}`);
   const call = (args: object) => mcp.call('run_flow', { ...args }, { onprogress });
   const files = { flow: 'flow.yaml', rows: 'rows.csv', out: 'run' };
 

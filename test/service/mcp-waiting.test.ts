@@ -54,7 +54,10 @@ test('run_task sends progress and a handle, and a second try joins it and submit
 });
 
 /** A server in this process, whose every tool is `dispatch`. */
-async function serve(dispatch: (tool: string, args: any, options: any) => Promise<any>, elicit?: () => Promise<boolean>) {
+async function serve(
+  dispatch: (tool: string, args: any, options: any) => Promise<any>,
+  elicit?: () => Promise<boolean>,
+) {
   const server = mcpServerFactory({ dispatch } as any, { structured: true, maxWait: 30 })();
   const client = mcpClient('legacy', elicit);
   const [ours, theirs] = InMemoryTransport.createLinkedPair();
@@ -76,7 +79,10 @@ describe.each<[string, () => Promise<any>]>([
 test('a question stays open while its call returns a handle', async () => {
   const person = gate<boolean>();
   const elicit = vi.fn(() => person.opened);
-  const call = await serve(async (_, __, { ask, signal }) => ({ status: 'ok', agreed: await ask('Pay?', signal) }), elicit);
+  const call = await serve(
+    async (_, __, { ask, signal }) => ({ status: 'ok', agreed: await ask('Pay?', signal) }),
+    elicit,
+  );
   const first = await call('browser_click', {}, { timeout: 5_000 });
   expect([isRunning(first), isRunning(await call('browser_click'))]).toEqual([true, true]);
   person.open(true);
