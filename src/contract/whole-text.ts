@@ -1,7 +1,7 @@
 // The pattern of `text_is`: a whole text, in which `*` stands for what varies and `\*` for an asterisk.
 import { plainText } from './names.js';
 
-const fixedParts = (pattern: string): string[] =>
+export const fixedParts = (pattern: string): string[] =>
   plainText(pattern)
     .split(/(?<!\\)\*/)
     .map((part) => part.replaceAll('\\*', '*'));

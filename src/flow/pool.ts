@@ -18,6 +18,8 @@ import { Worker, type RunPlan } from './worker.js';
 export interface PoolOptions extends PacingOptions {
   /** How many browsers enter rows side by side. Default: 1. */
   workers?: number;
+  /** Takes this job alone, counted from 0. */
+  only?: number;
   /** Takes no more rows. Those under way are finished. */
   signal?: AbortSignal;
   /** Finds an element that a step's name no longer does. */
@@ -55,6 +57,7 @@ export class WorkerPool {
   finished = 0;
   /** In a dry run. */
   passed = 0;
+  readonly only: number | undefined;
 
   private readonly queue: number[];
   private readonly checker: Checker | undefined;
@@ -84,7 +87,8 @@ export class WorkerPool {
     private readonly options: PoolOptions,
   ) {
     this.pacing = new Pacing(options, plan.flow.check !== undefined);
-    this.queue = [...state.open];
+    this.only = options.only;
+    this.queue = [...state.open].filter((job) => job === (this.only ?? job));
     this.counted = new Uint8Array(state.jobs.length).map((_, job) => ROW_STATUSES.indexOf(state.outcomeOf(job).status));
     this.turns = new Int32Array(state.jobs.length).fill(-1);
     const { check } = plan.flow;

@@ -14,6 +14,8 @@ interface Secret {
   codes?: OneTimeCodes;
 }
 
+/** Who signs in is personal, so it is not in a flow. It is not hidden, as pages show it and it may be any word. */
+export const SIGN_IN_NAME = 'SIGN_IN_NAME';
 const ORIGINS_SUFFIX = '_ORIGINS';
 /** dotenv ends a bare value at any `#`, so `pa#ss` would be typed as `pa` and `#ss` would not be hidden. */
 const BARE_VALUE_WITH_HASH = /^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=[ \t]*(?![\s"'`])(?:[^#\r\n]*[^\s#])?(?<!\s)#/m;
@@ -134,11 +136,13 @@ export class Secrets {
 
   private newRedactor(): Redactor {
     return new Redactor(
-      [...this.byName].flatMap(([name, { value, codes }]) => [
-        { name, value },
-        ...(codes ? [{ name, value: codes.seed }] : []),
-        ...(codes?.recent ?? []).map((code) => ({ name, value: code, isCode: true })),
-      ]),
+      [...this.byName]
+        .filter(([name]) => !name.endsWith(SIGN_IN_NAME))
+        .flatMap(([name, { value, codes }]) => [
+          { name, value },
+          ...(codes ? [{ name, value: codes.seed }] : []),
+          ...(codes?.recent ?? []).map((code) => ({ name, value: code, isCode: true })),
+        ]),
     );
   }
 }

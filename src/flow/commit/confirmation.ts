@@ -1,7 +1,8 @@
 // What became of a commit, as the expect after it tells.
 import { hasCode, SidehandError } from '../../contract/errors.js';
-import { namesElement } from '../../contract/names.js';
+import { namesElement, plainText } from '../../contract/names.js';
 import { cut, foldSpace, quote } from '../../contract/text.js';
+import { findWhole, fixedParts } from '../../contract/whole-text.js';
 import { isNegated } from '../../language/negation.js';
 import type { Predicate } from '../../library/predicates.js';
 import { Tab } from '../../library/tab.js';
@@ -134,11 +135,19 @@ export function doubtAlerts({ tools: { alerts } }: Tab, { success }: Signs): str
 
 /** "Could not be created" has the text "created", and proves nothing. `values` are the row's, which say nothing either. */
 export async function doubtWording(tab: Tab, success: Predicate[], values: string[]): Promise<string | undefined> {
-  const texts = success
-    .flatMap((one) => (one.absent ? [] : (one.any ?? [one])))
-    .flatMap((one) => (!one.absent && one.text) || []);
-  if (texts.length === 0) return undefined;
+  const wanted = success.flatMap((one) => (one.absent ? [] : (one.any ?? [one]))).filter(({ absent }) => !absent);
+  const texts = wanted.flatMap(({ text }) => text || []);
+  const patterns = wanted.flatMap(({ text_is }) => (text_is && fixedParts(text_is).length > 1 ? text_is : []));
+  if (texts.length + patterns.length === 0) return undefined;
   const lines = [...tab.tools.alerts, ...(await pageText(tab)).lines];
+  for (const pattern of patterns) {
+    // "Order * created" also fits "Order 7 not created".
+    const parts = fixedParts(pattern).filter((part) => /\p{L}/u.test(part) && !isNegated(part, plainText(pattern)));
+    const [first, ...others] = lines.filter((line) => findWhole([line], pattern) !== undefined);
+    const isDenied = (line: string): boolean => parts.some((part) => isNegated(part, plainText(line), values));
+    if (first !== undefined && [first, ...others].every(isDenied))
+      return `${quote(cut(first, 200))} fits ${quote(pattern)}, but seems to say the opposite.`;
+  }
   for (const text of texts) {
     const wanted = foldSpace(text).toLowerCase();
     const [first, ...others] = lines.filter((line) => foldSpace(line).toLowerCase().includes(wanted));

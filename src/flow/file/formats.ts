@@ -4,13 +4,15 @@ import { invalidArguments } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
 import { orderOf } from '../../language/date-format.js';
 import { dayPeriodsOf, decimalMarkOf, monthNames, weekdayNames } from '../../language/locale.js';
-import { shifted } from '../../language/numbers.js';
+import { shifted, shortest } from '../../language/numbers.js';
 import { formatOfPattern, inEnglishLetters, numberPatternOf } from '../../language/patterns.js';
 import { parseValue, type Value } from '../../language/value.js';
 import { writtenAs, type Form } from '../../language/written.js';
 
 /** What a spreadsheet keeps of a number. */
 const MOST_DIGITS = 15;
+/** As in 0.00#*: at least these decimals, and all that the value has. */
+const ALL_DECIMALS = /([.,])(0*)#\*$/;
 const DAYS_FROM_1900_TO_1970 = 25_569;
 
 /** The value in that form. Throws if it has none, or more than one. */
@@ -26,8 +28,16 @@ function optionsWith(settings: Record<string, string | string[]>): Parameters<ty
   return { locale: 'zz', leap1900: false, nbsp: false };
 }
 
+/** The pattern with as many decimals as these digits need. It has one to begin with. */
+function widened(english: string, least: number, digits: string): string {
+  const [, fraction = ''] = digits.split('.');
+  const places = Math.max(least, /[1-9]/.test(fraction) ? fraction.length : 0);
+  return english.replace(/\.0$/, places > 0 ? `.${'0'.repeat(places)}` : '');
+}
+
 function numberWriter(pattern: string, locale?: string): (value: Value) => Value {
-  const found = numberPatternOf(pattern, locale ? decimalMarkOf(locale) : undefined);
+  const least = ALL_DECIMALS.exec(pattern)?.[2]?.length;
+  const found = numberPatternOf(pattern.replace(ALL_DECIMALS, '$10'), locale ? decimalMarkOf(locale) : undefined);
   if (!found) {
     const hint = 'For thousands write #,##0 or #.##0. For three decimals, give the flow the locale that has this mark.';
     throw invalidArguments(`The mark in ${quote(pattern)} could stand for decimals or for thousands. ${hint}`);
@@ -38,9 +48,11 @@ function numberWriter(pattern: string, locale?: string): (value: Value) => Value
     const digits = isPercent
       ? shifted(requireForm('number', { ...value, unit: undefined }), -2)
       : requireForm('number', value);
-    if (digits.replace(/^-?0*|\..*/g, '').length > MOST_DIGITS)
+    const kept = least === undefined ? digits.replace(/\..*/, '') : shortest(digits).replace('.', '');
+    if (kept.replace(/^-?0*/, '').length > MOST_DIGITS)
       throw invalidArguments(`${quote(value.text)} has more digits than a format keeps.`, 'Leave out the format.');
-    const text = format(english, Number(digits), optionsWith({ decimal: decimal === 'comma' ? ',' : '.', group }));
+    const exact = least === undefined ? english : widened(english, least, digits);
+    const text = format(exact, Number(digits), optionsWith({ decimal: decimal === 'comma' ? ',' : '.', group }));
     return parseValue(text, { decimal });
   };
 }
@@ -78,7 +90,9 @@ const patterns = new Set<string>();
 export function requirePattern(pattern: string): void {
   if (patterns.has(pattern)) return;
   const isNumber = /^[0#]/.test(pattern);
-  const english = isNumber ? numberPatternOf(pattern, 'point')?.english : inEnglishLetters(pattern)[0];
+  const english = isNumber
+    ? numberPatternOf(pattern.replace(ALL_DECIMALS, '$10'), 'point')?.english
+    : inEnglishLetters(pattern)[0];
   if (english && isValidFormat(english) && isDateFormat(english) !== isNumber) return void patterns.add(pattern);
   throw invalidArguments(
     `${quote(pattern)} is not a date or number format, such as dd/mm/yyyy or 0.00, nor split or text.`,

@@ -18,7 +18,7 @@ export interface RunSummary {
   counts: Counts;
   /** Every row is done, or in a dry run got as far as its commit; and the results are written. */
   ok: boolean;
-  /** What became of the row, where it was not given in a file. */
+  /** What became of the row, where it was not given in a file, or was the only one taken. */
   row?: Outcome;
   /** Why rows were left untried. */
   stopped?: string;
@@ -108,6 +108,7 @@ export async function summarize(facts: RunFacts, folder: RunFolder, rowsFile: st
     counts,
     ok: isComplete && unwritten.length === 0,
     ...(!rowsFile && !(flow.rows ?? flow.documents) && { row: state.outcomeOf(0) }),
+    ...(pool?.only !== undefined && pool.only < state.jobs.length && { row: state.outcomeOf(pool.only) }),
     stopped,
     ...(dryRun && { passed }),
     ...(facts.checkOnly && { checkOnly: true }),
