@@ -168,6 +168,8 @@ export const GRID_LINGER_MS = 20_000;
 
 /** How long after a change the page's text and fields are read. */
 export const DEMONSTRATION_TEXT_MS = 100;
+/** How often, at most, the tables and values of a page that keeps changing are read. */
+export const DEMONSTRATION_VIEW_MS = 400;
 /** After this, the page is taken to have answered a gesture. */
 export const DEMONSTRATION_REST_MS = 500;
 /** A request that starts later than this after a gesture is the page's own. */

@@ -8,6 +8,8 @@ const BODY_BYTES = 16_384;
 export interface PersonListener {
   /** A document of the page has its world, in which it may not have spoken yet. */
   worldCreated(context: number): void;
+  /** That one, or all. */
+  worldsGone(context?: number): void;
   /** `context` stands for the document that sent it. */
   message(json: string, context: number): void;
   dialogClosed(accepted: boolean, promptText?: string): void;
@@ -37,6 +39,8 @@ export async function listenToPerson(
     ({ name, payload, executionContextId }) => name === channel && on.message(payload, executionContextId),
   );
   page.on('Runtime.executionContextCreated', ({ context }) => context.name === channel && on.worldCreated(context.id));
+  page.on('Runtime.executionContextDestroyed', ({ executionContextId }) => on.worldsGone(executionContextId));
+  page.on('Runtime.executionContextsCleared', () => on.worldsGone());
   page.on('Page.javascriptDialogOpening', ({ type }) => void (isPrompt = type === 'prompt'));
   page.on('Page.javascriptDialogClosed', ({ result, userInput }) =>
     on.dialogClosed(result, isPrompt && result ? userInput : undefined),
@@ -80,4 +84,28 @@ export async function callOnNode(
 ): Promise<void> {
   const { object } = await page.send('DOM.resolveNode', { backendNodeId, executionContextId: context });
   await callFunction(page, { objectId: object.objectId, functionDeclaration });
+}
+
+/** False if the tab's history has no earlier entry with this address. */
+export async function goBackTo(page: CdpSession, url: string): Promise<boolean> {
+  const { entries, currentIndex } = await page.send('Page.getNavigationHistory');
+  const entry = entries.slice(0, currentIndex).findLast((one) => one.url === url);
+  if (entry) await page.send('Page.navigateToHistoryEntry', { entryId: entry.id });
+  return entry !== undefined;
+}
+
+/** Marks the element that an expression gives, in the browser's own layer above the page. */
+export async function outline(page: CdpSession, context: number, expression: string): Promise<void> {
+  const [objectId] = await Promise.all([
+    evaluateHandle(page, expression, { contextId: context }),
+    page.send('DOM.enable', {}),
+    page.send('Overlay.enable'),
+  ]);
+  const tint = { r: 37, g: 99, b: 235, a: 0.22 };
+  const highlightConfig = { contentColor: tint, paddingColor: tint, borderColor: { ...tint, a: 0.8 } };
+  await page.send('Overlay.highlightNode', { objectId, highlightConfig });
+}
+
+export function removeOutline(page: CdpSession): void {
+  page.post('Overlay.disable');
 }

@@ -1,8 +1,8 @@
 // Follows a person through the tabs and frames of a browser, and ties what the site does to the step that caused it.
 import { readFileSync } from 'node:fs';
-import { CHANNEL, type Report } from '../../browser/page/demonstration/reports.js';
+import { CHANNEL, type PointingReport, type Report } from '../../browser/page/demonstration/reports.js';
 import type { CdpSession } from '../../browser/protocol/connection.js';
-import { callOnNode, listenToPerson, pathOfFile } from '../../browser/protocol/demonstration.js';
+import { callOnNode, goBackTo, listenToPerson, pathOfFile } from '../../browser/protocol/demonstration.js';
 import { evaluateHandle } from '../../browser/protocol/runtime.js';
 import type { TrackedRequest } from '../../browser/requests/request.js';
 import type { Browser } from '../../browser/tab/browser.js';
@@ -13,22 +13,43 @@ import type { Tab } from '../../browser/tab/tab.js';
 import { DEMONSTRATION_ANSWER_MS } from '../../browser/timing.js';
 import { within } from '../../contract/deadline.js';
 import { packageFile } from '../../contract/package.js';
+import { foldSpace } from '../../contract/text.js';
 import { HTTP_SECRET, type DraftStep, type HttpSignIn } from '../draft/step.js';
-import { Notes, type Place } from './notes.js';
+import { Notes, type Whereabouts } from './notes.js';
 
 /** A history step this soon after a click is the page's own. */
 const SCRIPTED_BACK_MS = 500;
+
+/** All that a flow is drafted from. It is plain data, so that a draft can be made again with no browser. */
+export interface Shown {
+  steps: DraftStep[];
+  doubts: string[];
+}
+
+/** A document of a tab, in which the page code listens. */
+export interface Listener {
+  tab: Tab;
+  page: CdpSession;
+  context: number;
+}
 
 export class Demonstration {
   /** Resolves when the person has closed the browser. */
   readonly closed: Promise<void>;
 
+  readonly notes: Notes;
+  /** Set by the bar. */
+  onPointing: ((report: PointingReport, from: Listener) => void) | undefined;
+  onDocument: ((listener: Listener) => void) | undefined;
+  onReport: (() => void) | undefined;
+
   private httpSignIn: HttpSignIn | undefined;
-  private readonly notes: Notes;
   private readonly source = readFileSync(packageFile('dist/demonstration.js'), 'utf8');
   private readonly marks = new Map<Tab, Mark>();
-  /** Each with its documents, past ones included. */
-  private readonly pages = new Map<CdpSession, number[]>();
+  private readonly pages = new Set<CdpSession>();
+  private documents: Listener[] = [];
+  /** Tabs whose next navigation is Sidehand's. */
+  private readonly goingBack = new Set<Tab>();
   /** The document in each that the person last did something in. */
   private readonly actedIn = new Map<CdpSession, number>();
   private readonly pending: Promise<unknown>[] = [];
@@ -63,19 +84,38 @@ export class Demonstration {
   }
 
   /** Gives the site a moment to answer the last step. */
-  async finish(): Promise<{ steps: DraftStep[]; doubts: string[] }> {
+  async finish(): Promise<Shown> {
     const { browser } = this;
     const isAnswered = (): boolean =>
       this.writes.every(({ isOpen, kind }) => !isOpen || kind !== 'write') &&
       browser.tabs.every((tab) => tab.frames.main.progress === 'idle' && !isDownloadDue(tab));
     await browser.changed.until(isAnswered, browser.cdp.ended, DEMONSTRATION_ANSWER_MS).catch(() => undefined);
-    for (const [page, contexts] of this.pages)
-      for (const context of contexts)
-        this.settle(evaluateHandle(page, 'demonstration.flush()', { contextId: context }));
+    for (const listener of this.listeners) this.call(listener, 'flush()');
     await within(DEMONSTRATION_ANSWER_MS, Promise.all(this.pending));
     this.catchUp();
     this.stop.abort();
     return { steps: this.notes.finish(), doubts: this.notes.doubts };
+  }
+
+  get listeners(): Listener[] {
+    return this.documents.filter(({ page }) => !page.ended.aborted);
+  }
+
+  /** Calls a method of the page's `DemonstrationApi`. */
+  call({ page, context }: Listener, expression: string): void {
+    this.settle(evaluateHandle(page, `demonstration.${expression}`, { contextId: context }));
+  }
+
+  /** Takes back the last step. If that only opened a page, the tab goes back too. */
+  undo(): DraftStep | undefined {
+    this.catchUp();
+    const step = this.notes.undo();
+    const tab = this.browser.tabs.find(({ id }) => id === step?.tab);
+    if (step && tab && !step.wrote && step.ledTo === tab.url && step.url !== tab.url) {
+      this.goingBack.add(tab);
+      this.settle(goBackTo(tab.cdp, step.url).then((isGoing) => isGoing || this.goingBack.delete(tab)));
+    }
+    return step;
   }
 
   /** A page that has gone by then has nothing more to say. */
@@ -84,17 +124,21 @@ export class Demonstration {
   }
 
   private catchUp(): void {
-    for (const tab of this.browser.tabs) {
+    for (const tab of this.browser.tabs.filter(({ opener }) => !opener?.helper)) {
       for (const page of tab.sessions) if (!this.pages.has(page)) this.listen(tab, page);
       const events = tab.events.since(this.marks.get(tab) ?? tab.events.mark());
       this.marks.set(tab, tab.events.mark());
       if (this.hasBegun && tab.dialog?.showInWindow) this.passOnSignIn(tab, tab.dialog);
+      const moves = events.filter((event) => event.kind === 'navigated' || event.kind === 'url_changed');
+      if (moves.some((event) => event.kind === 'navigated' && event.newDocument)) this.notes.forgetViews(tab.id);
       const note = this.notes.latest(tab.id);
-      if (!note) continue;
+      if ((moves.length > 0 && this.goingBack.delete(tab)) || !note) continue;
       for (const event of events) {
         const { step } = note;
         if (event.kind === 'navigated' || event.kind === 'url_changed') step.ledTo = event.url;
         else if (event.kind === 'popup_opened') step.openedTabs = [...(step.openedTabs ?? []), event.tabId];
+        else if (event.kind === 'dialog_opened' && event.dialog.kind === 'alert')
+          this.notes.shown([{ text: foldSpace(event.dialog.message), notice: true }], tab.id);
         else if (event.kind === 'download_started' && step.action === 'click' && note === this.notes.latest())
           note.step = { ...step, action: 'download', openedTabs: undefined };
       }
@@ -109,19 +153,30 @@ export class Demonstration {
   }
 
   private listen(tab: Tab, page: CdpSession): void {
-    const contexts: number[] = [];
-    this.pages.set(page, contexts);
-    const place = (frameUrl?: string): Place => ({ tab: tab.id, url: tab.url, frameUrl });
+    this.pages.add(page);
+    const place = (frameUrl?: string): Whereabouts => ({ tab: tab.id, url: tab.url, frameUrl });
     if (page === tab.cdp) tab.traffic.onPossibleWrite = (write) => this.onWrite(tab, write);
     const listening = listenToPerson(page, CHANNEL, this.source, {
-      worldCreated: (context) => void contexts.push(context),
+      worldCreated: (context) => {
+        const listener = { tab, page, context };
+        this.documents.push(listener);
+        this.onDocument?.(listener);
+      },
+      worldsGone: (context) => {
+        this.documents = this.documents.filter((one) => one.page !== page || (context ?? one.context) !== one.context);
+      },
       message: (json, context) => {
-        const report = JSON.parse(json) as Report & { frameUrl: string };
+        const report = JSON.parse(json) as (Report | PointingReport) & { frameUrl: string };
         this.catchUp();
-        const isAct = report.report !== 'shown';
-        if (isAct) this.actedAt = performance.now();
+        if (report.report === 'command' || report.report === 'pointing' || report.report === 'pointed')
+          return this.onPointing?.(report, { tab, page, context });
+        if (report.report !== 'shown' && report.report !== 'view') {
+          this.actedAt = performance.now();
+          this.actedIn.set(page, context);
+        }
+        if (report.report === 'field' && report.field.kind !== 'secret') tab.traffic.noteEntered(report.field.values);
         const where = place(URL.canParse(report.frameUrl) ? report.frameUrl : undefined);
-        if (isAct) this.actedIn.set(page, context);
+        queueMicrotask(() => this.onReport?.());
         if (report.report !== 'upload') return this.notes.take(report, where);
         const files = [...report.names];
         this.notes.add({ action: 'upload', on: report.on, files }, where);
@@ -150,7 +205,7 @@ export class Demonstration {
           performance.now() - this.actedAt < SCRIPTED_BACK_MS && this.notes.latest()?.step.action === 'click';
         const isFirstOfPopup = tab.opener && tab.frames.main.documents === 0;
         if (frameId !== tab.targetId || isScripted || isFirstOfPopup || !/^https?:/.test(url)) return;
-        this.notes.add({ action: 'navigate', to: url }, place());
+        if (!this.goingBack.has(tab)) this.notes.add({ action: 'navigate', to: url }, place());
       },
       signedInAs: (username) => void Object.assign(this.httpSignIn ?? {}, { username }),
       chooserOpened: (node) => {

@@ -1,5 +1,5 @@
 // What the pages report of a person's work, as steps.
-import type { FieldReading, Gesture, Report } from '../../browser/page/demonstration/reports.js';
+import type { FieldReading, Gesture, KeptValue, PageView, Report } from '../../browser/page/demonstration/reports.js';
 import type { TrackedRequest } from '../../browser/requests/request.js';
 import { mapStrings } from '../../contract/text.js';
 import { complaintIn } from '../draft/proof.js';
@@ -11,11 +11,12 @@ import {
   type Deed,
   type DraftStep,
   type EnteredField,
+  type ShownText,
 } from '../draft/step.js';
 import { targetTitle, titleOf } from '../draft/title.js';
 import type { Secrets } from '../../session/secrets.js';
 
-export type Place = Pick<Circumstances, 'tab' | 'url' | 'frameUrl'>;
+export type Whereabouts = Pick<Circumstances, 'tab' | 'url' | 'frameUrl'>;
 
 export interface Note {
   id?: string;
@@ -30,8 +31,15 @@ export interface Note {
 
 /** A shorter secret could be any word of the page. */
 const SHORTEST_SCRUBBED = 4;
+const URL_KEYS = new Set(['url', 'ledTo', 'to', 'href']);
+const TEXT_KEYS = new Set(['text', 'textBefore', 'whole', 'value', 'rows', 'headings']);
+const MOST_SHOWN = 1_000;
 
 const isEntry = ({ step }: Note): boolean => step.action === 'fill' || step.action === 'upload';
+
+const isUntouched = ({ step }: Note): boolean => fieldsOf(step).some(({ untouched }) => untouched);
+/** As against pointing something out, or copying it. */
+const isInput = ({ step }: Note): boolean => step.action !== 'read' && step.action !== 'raw';
 
 export class Notes {
   readonly doubts: string[] = [];
@@ -40,8 +48,12 @@ export class Notes {
   private typing: Note | undefined;
   /** Endpoints that the page posts to by itself. */
   private readonly routine = new Set<string>();
-  /** What each password field held last. It is kept only to be taken out of everything else. */
+  /** What each password field held last. It is taken out of everything else. */
   private readonly secretValues = new Map<string, string>();
+  /** The same, by the origin and the secret's name. */
+  readonly typedSecrets: Record<string, string> = {};
+  /** For each tab, what each of its frames shows. */
+  private readonly views = new Map<string, Map<string, PageView>>();
 
   constructor(
     private readonly secrets: Secrets,
@@ -50,11 +62,11 @@ export class Notes {
 
   /** The latest in a tab, which is what the page is then taken to answer. */
   latest(tab?: string): Note | undefined {
-    return this.notes.findLast(({ step }) => tab === undefined || step.tab === tab);
+    return this.notes.findLast((note) => isInput(note) && (tab === undefined || note.step.tab === tab));
   }
 
-  add(deed: Deed & Partial<Circumstances>, place: Place, details: Partial<Note> = {}): Note {
-    const note = { step: { ...deed, ...place }, writes: [], ...details };
+  add(deed: Deed & Partial<Circumstances>, where: Whereabouts, details: Partial<Note> = {}): Note {
+    const note = { step: { ...deed, ...where }, writes: [], ...details };
     this.notes.push(note);
     if (!details.idle && !(details.open && deed.action === 'fill')) this.typing = undefined;
     this.listSettled();
@@ -65,53 +77,121 @@ export class Notes {
     this.routine.add(shape);
   }
 
-  take(report: Exclude<Report, { report: 'upload' }>, place: Place): void {
-    if (report.report === 'gesture') this.gesture(report, place);
-    else if (report.report === 'field') this.field(report, place);
-    else if (report.report === 'forget') this.notes = this.notes.filter(({ id = '' }) => !report.ids.includes(id));
-    else if (report.report === 'needed')
-      Object.assign(this.notes.find(({ id }) => id === report.id) ?? {}, { idle: false });
-    else if (report.report === 'remembered')
-      Object.assign(this.notes.find(({ id }) => id === report.id)?.step ?? {}, { isRemembered: true });
-    else if (report.report === 'unsupported') this.doubts.push(report.what);
-    else {
-      // What a click on the background does not cause is the late answer to the step before it.
-      const notes = this.notes.filter(({ step }) => step.tab === place.tab || step.openedTabs?.includes(place.tab));
-      for (const { step } of notes.slice(
-        Math.max(
-          0,
-          notes.findLastIndex(({ idle }) => !idle),
-        ),
-      )) {
-        const before = new Set(step.textBefore?.split('\n'));
-        if (step.tab === place.tab)
-          step.shown = [...(step.shown ?? []), ...report.lines.filter(({ text }) => !before.has(text))].slice(0, 1_000);
-      }
+  take(report: Exclude<Report, { report: 'upload' }>, where: Whereabouts): void {
+    switch (report.report) {
+      case 'gesture':
+        return this.gesture(report, where);
+      case 'field':
+        return this.field(report, where);
+      case 'forget':
+        return this.remove(({ id = '' }) => report.ids.includes(id));
+      case 'needed':
+        return void Object.assign(this.notes.find(({ id }) => id === report.id) ?? {}, { idle: false });
+      case 'remembered':
+        return void Object.assign(this.notes.find(({ id }) => id === report.id)?.step ?? {}, { isRemembered: true });
+      case 'unsupported':
+        return void this.doubts.push(report.what);
+      case 'shown':
+        return this.shown(report.lines, where.tab);
+      case 'view':
+        return this.view(report.frame, report.view, where);
+      case 'copied':
+        return void this.keep(report.value, where, true);
     }
+  }
+
+  shown(lines: ShownText[], tab: string): void {
+    for (const { step } of this.answered(tab)) {
+      const before = new Set(step.textBefore?.split('\n'));
+      // A message that the page before had too is news only on a page that has been loaded since.
+      const news = lines.flatMap((line) =>
+        !before.has(line.text) ? line : line.notice && step.ledTo ? { ...line, again: true } : [],
+      );
+      if (step.tab === tab) step.shown = [...(step.shown ?? []), ...news].slice(0, MOST_SHOWN);
+    }
+  }
+
+  /** The tab has a new document. */
+  forgetViews(tab: string): void {
+    this.views.delete(tab);
+  }
+
+  keep({ value, label, on, pattern }: KeptValue, where: Whereabouts, copied?: true): void {
+    const part = pattern === undefined ? undefined : { text: pattern };
+    this.add({ action: 'read', on, part, as: label, value, copied }, where);
+  }
+
+  /** The steps so far, as they were listed. */
+  get steps(): DraftStep[] {
+    return this.notes.filter((note) => this.counts(note)).map((note) => this.stepOf(note));
+  }
+
+  /** Takes back the last step, with the fields that were only noted along with it. The first opened the site. */
+  undo(): DraftStep | undefined {
+    const last = this.notes.findLast((note) => this.counts(note) && !isUntouched(note) && !note.step.copied);
+    if (!last || last === this.notes[0]) return undefined;
+    const from = this.notes.findLastIndex((note, at) => at < this.notes.indexOf(last) && !isUntouched(note)) + 1;
+    const undone = this.notes.slice(from);
+    this.remove((note) => undone.includes(note));
+    this.typing = undefined;
+    return this.stepOf(last);
   }
 
   /** All the steps, with no secret in them. */
   finish(): DraftStep[] {
     this.listSettled(true);
-    const steps = this.notes.filter((note) => this.counts(note)).map((note) => this.stepOf(note));
-    const unsure = steps.flatMap((step) => [...fieldsOf(step), subjectOf(step)]).filter((one) => one?.unsure);
+    const { steps } = this;
+    const unsure = steps
+      .flatMap((step) => [...fieldsOf(step).filter(({ line }) => !line), subjectOf(step)])
+      .filter((one) => one?.unsure);
     for (const title of new Set(unsure.map((one) => targetTitle(one?.target ?? {})))) {
-      this.doubts.push(`No name tells ${title} apart from the rest of its page. Give it a "within".`);
+      this.doubts.push(`No name tells ${title} apart from the rest of its page, so it goes by its place.`);
     }
     return this.scrubbed(steps);
   }
 
-  private gesture(
-    { id, action, key = '', on, idle, nearField, banner, untouched = [], textBefore }: Gesture,
-    place: Place,
-  ): void {
-    if (untouched.length > 0) this.add({ action: 'fill', fields: untouched }, place);
-    const deed: Deed | undefined = action === 'press' ? { action, key, on } : on && { action, on };
-    const circumstances = { textBefore, inCookieBanner: Boolean(banner), comesLate: banner === 'late' };
-    if (deed) this.add({ ...deed, ...circumstances }, place, { id, idle, open: nearField });
+  private remove(which: (note: Note) => boolean): void {
+    this.notes = this.notes.filter((note) => !which(note));
   }
 
-  private field({ id, field, by }: Extract<Report, { report: 'field' }>, place: Place): void {
+  /** What a click on the background or a look at the page does not cause is the late answer to the step before it. */
+  private answered(tab: string): Note[] {
+    const notes = this.notes.filter(({ step }) => step.tab === tab || step.openedTabs?.includes(tab));
+    return notes.slice(
+      Math.max(
+        0,
+        notes.findLastIndex((note) => !note.idle && isInput(note)),
+      ),
+    );
+  }
+
+  private view(frame: string, view: PageView, { tab, url }: Whereabouts): void {
+    const frames = (this.views.get(tab) ?? new Map<string, PageView>()).set(frame, view);
+    this.views.set(tab, frames);
+    const all = [...frames.values()];
+    const whole = {
+      url,
+      text: all.map(({ text }) => text).join('\n'),
+      headings: all.flatMap(({ headings }) => headings),
+      values: all.flatMap(({ values }) => values),
+      tables: all.flatMap(({ tables }) => tables),
+    };
+    const notes = this.answered(tab);
+    const last = notes.findLastIndex((note) => isInput(note) && this.counts(note));
+    for (const { step } of notes.slice(Math.max(0, last))) step.view = whole;
+  }
+
+  private gesture(
+    { id, action, key = '', on, idle, nearField, banner, untouched = [], textBefore, language }: Gesture,
+    where: Whereabouts,
+  ): void {
+    if (untouched.length > 0) this.add({ action: 'fill', fields: untouched }, where);
+    const deed: Deed | undefined = action === 'press' ? { action, key, on } : on && { action, on };
+    const circumstances = { textBefore, language, inCookieBanner: Boolean(banner), comesLate: banner === 'late' };
+    if (deed) this.add({ ...deed, ...circumstances }, where, { id, idle, open: nearField });
+  }
+
+  private field({ id, field, by }: Extract<Report, { report: 'field' }>, where: Whereabouts): void {
     const isPart = (note: Note): boolean => by.includes(note.id ?? '');
     // A button that sent something has changed the field itself.
     if (
@@ -125,21 +205,23 @@ export class Notes {
       )
     )
       return;
-    this.notes = this.notes.filter((note) => !isPart(note));
-    const fields = [this.withoutSecret(id, field)];
+    this.remove(isPart);
+    const fields = [this.withoutSecret(id, field, where)];
     const run = this.notes.slice(this.notes.findLastIndex((note) => !isEntry(note) && this.counts(note)) + 1);
     const earlier = run.find((note) => note.id === id);
     if (earlier) earlier.step = { ...earlier.step, action: 'fill', fields };
-    this.typing = earlier ?? this.add({ action: 'fill', fields }, place, { id, open: true });
+    this.typing = earlier ?? this.add({ action: 'fill', fields }, where, { id, open: true });
     this.listSettled();
   }
 
-  private withoutSecret(id: string, field: FieldReading): EnteredField {
+  private withoutSecret(id: string, field: FieldReading, { url, frameUrl = url }: Whereabouts): EnteredField {
     const [value = ''] = field.values;
     const known = /^\[secret:(.+)\]$/.exec(this.secrets.redact(value))?.[1];
     if (field.kind !== 'secret' && !known && !this.isCodeAfterPassword(id, field)) return field;
     this.secretValues.set(id, value);
-    return { ...field, kind: 'text', values: [], spellings: [], secret: known ?? secretNameFor(field.target.name) };
+    const secret = known ?? secretNameFor(field.target.name);
+    if (URL.canParse(frameUrl)) this.typedSecrets[`${new URL(frameUrl).origin} ${secret}`] = value;
+    return { ...field, kind: 'text', values: [], spellings: [], offered: undefined, secret };
   }
 
   /** A few digits in a field called "Code", as the first entry after a password was sent. */
@@ -168,7 +250,8 @@ export class Notes {
     const writes = this.writesOf(note);
     const isRejected =
       (writes.length > 0 && writes.every(({ refusal }) => refusal)) || complaintIn(note.step.shown) !== undefined;
-    return { ...note.step, wrote: writes.length > 0 || undefined, rejected: isRejected || undefined };
+    const sent = writes.length > 0 && { wrote: true, writes: writes.map((write) => write.toWrite()) };
+    return { ...note.step, ...sent, rejected: isRejected || undefined };
   }
 
   /** A page may repeat a password, as a form that is sent by GET does in its URL. */
@@ -176,15 +259,12 @@ export class Notes {
     const spellings = [...this.secretValues.values()]
       .filter(({ length }) => length >= SHORTEST_SCRUBBED)
       .flatMap((value) => [value, encodeURIComponent(value), new URLSearchParams({ v: value }).toString().slice(2)]);
-    return mapStrings(data, (text, key) =>
-      /^(url|ledTo|to|text|textBefore)$/.test(key)
-        ? spellings.reduce(
-            (rest, value) =>
-              rest.replaceAll(key.startsWith('text') ? value : `=${value}`, key.startsWith('text') ? '"…"' : '='),
-            text,
-          )
-        : text,
-    );
+    const without = (text: string, from: (value: string) => string, to: string): string =>
+      spellings.reduce((rest, value) => rest.replaceAll(from(value), to), text);
+    return mapStrings(data, (text, key) => {
+      if (URL_KEYS.has(key)) return without(text, (value) => `=${value}`, '=');
+      return TEXT_KEYS.has(key) ? without(text, String, '"…"') : text;
+    });
   }
 
   /** Lists each step once the person has gone on to something else. */
@@ -192,7 +272,7 @@ export class Notes {
     const lastSure = this.notes.findLastIndex((note) => isEntry(note) || (!note.open && !note.idle));
     for (const [index, note] of this.notes.entries()) {
       const isSettled = all || (note !== this.typing && (index < lastSure || (index === lastSure && !note.open)));
-      if (!isSettled || !this.counts(note) || fieldsOf(note.step).some(({ untouched }) => untouched)) continue;
+      if (!isSettled || !this.counts(note) || isUntouched(note)) continue;
       const line = this.scrubbed({ to: titleOf(note.step) }).to;
       if (note.listed !== line) this.list((note.listed = line));
     }

@@ -28,7 +28,7 @@ interface Entered extends Aim {
 class NoStep extends Error {}
 
 const FIELD_ROLES = /^(textbox|searchbox|combobox|listbox|spinbutton|slider|checkbox|switch|radio|radiogroup)$/;
-const KINDS: Record<string, string> = {
+const KINDS: Record<string, EnteredField['kind']> = {
   checkbox: 'checkbox',
   switch: 'checkbox',
   combobox: 'choice',

@@ -1,6 +1,7 @@
 // What a person, a model or an agent did, in the one form that a flow is drafted from.
-import type { FieldReading, ShownText, Subject } from '../../browser/page/demonstration/reports.js';
+import type { FieldReading, KeptList, PageView, ShownText, Subject } from '../../browser/page/demonstration/reports.js';
 import { described, type Description } from '../../contract/names.js';
+import type { Write } from '../../contract/writes.js';
 
 export type { ShownText, Subject };
 
@@ -9,8 +10,6 @@ export interface EnteredField extends FieldReading {
   id?: string;
   /** The name of the secret that stands for its value. */
   secret?: string;
-  /** It is a picker, and was left with text that is none of its options. */
-  freeText?: boolean;
 }
 
 export type Predicate = Record<string, unknown>;
@@ -25,8 +24,8 @@ export type Deed =
   | { action: 'download'; on: Subject; as?: string }
   | { action: 'expect'; predicates: Predicate[] }
   | { action: 'ask'; message: string; until?: Predicate[] }
-  /** From here on, `value` is the column `as`. */
-  | { action: 'read'; on: Subject; as: string; value: string }
+  /** From here on, `value` is the column `as`. It is read from `on`, or is the `part` of a text or of the address. */
+  | { action: 'read'; on?: Subject; part?: { text: string } | { url: string }; as: string; value: string }
   /** Written as it is. */
   | { action: 'raw'; step: Record<string, unknown>; title: string }
   | { action: 'close_tab' };
@@ -52,6 +51,7 @@ export interface Circumstances {
   ledTo?: string;
   /** It sent a request that changes something. */
   wrote?: boolean;
+  writes?: Write[];
   /** The site refused that request, or the form. */
   rejected?: boolean;
   dialog?: 'accept' | 'dismiss' | { accept: string };
@@ -61,6 +61,14 @@ export interface Circumstances {
   textBefore?: string;
   /** The text that appeared after it. */
   shown?: ShownText[];
+  /** What the tab showed last before the next step, and at which address. */
+  view?: PageView & { url: string };
+  /** Of its page. */
+  language?: string;
+  /** On a raw step: the list that was pointed at, to be saved or to give the rows. */
+  list?: KeptList & { use: 'table' | 'rows' };
+  /** On a read: it was copied, so it is needed only if it is used. */
+  copied?: boolean;
   /** Its element is in a banner about cookies. */
   inCookieBanner?: boolean;
   /** That banner was not there yet when the page had loaded. */

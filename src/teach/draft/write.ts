@@ -49,7 +49,7 @@ function actionOf(step: DraftStep): Written {
     case 'copy':
       return { copy: { from: targetOf(step.on.target) } };
     case 'read':
-      return { read: { from: targetOf(step.on.target), as: step.as } };
+      return { read: { from: step.on && targetOf(step.on.target), ...step.part, as: step.as } };
     case 'raw':
       return step.step;
     case 'expect':

@@ -1,7 +1,15 @@
 // Which field a part of the page belongs to, and what that field holds.
+import { withoutMarks } from '../../../contract/names.js';
 import { foldSpace } from '../../../contract/text.js';
 import { hasWord } from '../../../language/words.js';
+import { choice, opensPopup } from '../controls/choice.js';
+import type { Kind } from '../controls/kind.js';
+import { select } from '../controls/select.js';
+import { toggle } from '../controls/toggle.js';
+import { value as valueInput } from '../controls/value.js';
 import { chipsOf, frameOf } from '../controls/widget.js';
+import { captionsBefore } from '../dom/captions-before.js';
+import { captionAbove, columnHeaderOf, TABLES } from '../dom/columns.js';
 import { nameOf } from '../dom/names.js';
 import {
   FIELDS,
@@ -13,14 +21,12 @@ import {
   roleOf,
   selectBehind,
   standInFor,
-  TOGGLE_ROLES,
-  VALUE_TYPES,
 } from '../dom/roles.js';
 import { checkedState, isPassword, isReadOnly, valuesOf } from '../dom/state.js';
 import { visibleText } from '../dom/text.js';
 import { contains, descendants, hasArea, isRendered, lineage } from '../dom/tree.js';
-import { bestSubject } from './naming.js';
-import type { FieldReading, Subject } from './reports.js';
+import { bestSubject, singlesOut } from './naming.js';
+import type { FieldReading, FormLine, InputType, Subject } from './reports.js';
 
 const ANY_FIELD = `${FIELDS},[role=textbox],[role=searchbox],[aria-haspopup=listbox]`;
 const RADIOS = 'input[type=radio],[role=radio]';
@@ -29,16 +35,19 @@ const SECTIONS = 'form,body,main,fieldset,table,dialog,[role=dialog]';
 const BESIDE_LEVELS = 5;
 const FEWEST_BOXES = 4;
 
+const is = (kind: Kind, field: Element): boolean => kind.recognizes(field, { values: [''], typing: false });
+
+/** What only opens a popup may as well open a calendar or a dialog, which is seen once it has. */
 export const isChoice = (field: Element): boolean =>
-  field.matches(
-    'select,[role=combobox],[role=listbox],[aria-haspopup=listbox],[aria-autocomplete=list],[aria-autocomplete=both]',
-  ) && !field.matches('textarea,[list]');
+  is(select, field) ||
+  (is(choice, field) &&
+    (!opensPopup(field) || field.matches('[role=combobox],[aria-haspopup=listbox]') || !!selectBehind(field)));
 const isRadio = (element: Element): boolean => element.matches(RADIOS);
 const isLabelledButton = (element: Element): boolean =>
   element.matches('button:not([type=submit])') && labelsOf(element).length > 0;
 /** It takes no typing, and offers no options that a flow could name. */
 export const isLocked = (field: Element): boolean =>
-  !isChoice(field) && (isReadOnly(field) || (isLabelledButton(field) && !TOGGLE_ROLES.has(roleOf(field))));
+  !isChoice(field) && (isReadOnly(field) || (isLabelledButton(field) && !is(toggle, field)));
 
 function radiosWith(radio: Element): Element[] {
   if (radio instanceof HTMLInputElement && radio.name) {
@@ -89,6 +98,39 @@ export function fieldsAround(element: Element): Element[] {
   );
 }
 
+/** As in `lines-0-quantity` and `items[0][price]`. */
+const INDEXED_NAME = /^(.+?)[-_.[]\d+[-_.\]]/;
+
+const headerOver = (field: Element): string => columnHeaderOf(field) || captionAbove(field);
+const lineNameOf = (field: Element): string =>
+  withoutMarks(headerOver(field) || foldSpace(nameOf(field, roleOf(field)).replace(/#?\d+/g, ' ')));
+
+/** The only control that is by the lines and in none of them, and that does not send the form. */
+function adderBy(table: Element | undefined): Subject | undefined {
+  const isInLine = (control: Element): boolean => control.closest('tr,[role=row]')?.querySelector(ANY_FIELD) != null;
+  for (const at of table ? lineage(table).slice(0, 3) : []) {
+    if (at.matches('form,body')) break;
+    const [only, other] = descendants(at, 'a[href^="#"],a[href^="javascript:"],[type=button],[role=button]').filter(
+      (control) => hasArea(control) && !isInLine(control) && !control.closest('thead,th'),
+    );
+    if (only) return other ? undefined : bestSubject([only], 'click', false);
+  }
+  return undefined;
+}
+
+/** A field is in a line if it stands under a header, if its markup numbers it, or if the form repeats it with others. */
+export function lineOf(field: Element): FormLine | undefined {
+  const name = lineNameOf(field);
+  const table = headerOver(field) ? (field.closest(`table,${TABLES}`) ?? undefined) : undefined;
+  const fields = table ? usableFieldsIn(table) : fieldsAround(field);
+  const names = fields.map(lineNameOf);
+  const index = fields.filter((_, at) => names[at] === name).indexOf(field);
+  const indexed = INDEXED_NAME.exec(field.getAttribute('name') ?? '')?.[1];
+  const isRepeated = names.filter((one) => one === name).length > 1;
+  if (!name || index < 0 || !(headerOver(field) || indexed || isRepeated)) return undefined;
+  return { group: table ? [...new Set(names)].join() : (indexed ?? ''), index, name, add: adderBy(table) };
+}
+
 /** The field in whose own part of the form the element is, such as the one before a calendar's icon. */
 export function fieldBeside(element: Element): Element | undefined {
   for (const at of lineage(element).slice(0, BESIDE_LEVELS)) {
@@ -126,7 +168,7 @@ function isoDateIn(group: Element): string | undefined {
   return parts.every(Boolean) && segmentsOf(group).length === 3 ? parts.join('-') : undefined;
 }
 
-function isSecret(field: Element): boolean {
+export function isSecret(field: Element): boolean {
   if (!isTextInput(field)) return false;
   const hints = `${field.getAttribute('autocomplete')} ${field.getAttribute('name')} ${nameOf(field, 'textbox')}`;
   return (
@@ -148,7 +190,7 @@ export function holdingOf(field: Element): Holding {
       spellings: [on?.getAttribute('value') ?? ''].filter(Boolean),
     };
   }
-  if (TOGGLE_ROLES.has(role)) return { kind: 'checkbox', values: [String(checkedState(field) === true)] };
+  if (is(toggle, field)) return { kind: 'checkbox', values: [String(checkedState(field) === true)] };
   if (role === 'group') {
     const iso = isoDateIn(field);
     return iso
@@ -161,18 +203,21 @@ export function holdingOf(field: Element): Holding {
       ? [boxes.map(({ value }) => value).join('')]
       : (valuesOf(field, role) ?? [foldSpace(visibleText(field))]);
   if (isSecret(field)) return { kind: 'secret', values };
-  const select = field instanceof HTMLSelectElement ? field : selectBehind(field);
-  if (select) {
-    const spellings = select.multiple ? [] : [select.value];
-    return { kind: select.multiple ? 'choices' : 'choice', values: values.length > 0 ? values : [''], spellings };
+  const list = field instanceof HTMLSelectElement ? field : selectBehind(field);
+  if (list) {
+    const spellings = list.multiple ? [] : [list.value];
+    return { kind: list.multiple ? 'choices' : 'choice', values: values.length > 0 ? values : [''], spellings };
   }
   const isEmpty = field instanceof HTMLInputElement ? field.value === '' : isChoice(field);
   const chips = isEmpty ? chipsOf(field).filter(({ remover }) => remover) : [];
   if (chips.length > (isChoice(field) ? 1 : 0))
     return { kind: 'choices', values: chips.map(({ texts }) => texts.join(' ')) };
   if (isChoice(field)) return { kind: 'choice', values: values.length > 0 ? values : [''] };
-  const type = field instanceof HTMLInputElement ? field.type : '';
-  return { kind: VALUE_TYPES.has(type) || type === 'number' ? type : isLocked(field) ? 'picked' : 'text', values };
+  const isTyped = is(valueInput, field) || field.matches('input:is([type=number],[type=range])');
+  return {
+    kind: isTyped ? ((field as HTMLInputElement).type as InputType) : isLocked(field) ? 'picked' : 'text',
+    values,
+  };
 }
 
 /** A radio button whose group has no name is itself the target, so its subject changes with its value. */
@@ -189,6 +234,11 @@ export function fieldSubject(field: Element, withCells = true): Subject & { isOp
   );
   const named = group && bestSubject([group], 'fill', withCells);
   if (named?.target.name && !named.unsure) return named;
+  const labels = new Set(radios.map((radio) => nameOf(radio, 'radio')));
+  const caption = captionsBefore(field, (at) => at.matches(FIELDS) || at.querySelector(FIELDS) !== null)
+    .flatMap(({ readings }) => readings.map(withoutMarks))
+    .find((name) => !labels.has(name) && singlesOut({ name }, 'fill', field));
+  if (caption) return { target: { name: caption }, role: 'radiogroup' };
   return {
     ...bestSubject([radios.find((radio) => checkedState(radio) === true) ?? field], 'fill', withCells),
     isOption: true,

@@ -8,6 +8,7 @@ import { takeText } from './messages.js';
 import { bestSubject } from './naming.js';
 import type { Gesture } from './reports.js';
 import { newId, send } from './send.js';
+import { reportView } from './view.js';
 
 const SUBMITS = ':is(button:not([type=button],[type=reset]),input[type=submit],input[type=image])';
 const EDITING_KEYS = /^([acvxyz]|Arrow\w+|Home|End|Backspace|Delete|Insert|Control|Meta|Shift|Alt)$/i;
@@ -61,7 +62,8 @@ function creditLast(element: Element): void {
 
 function emit(element: Element, details: Omit<Gesture, 'report' | 'id'>): string {
   const gesture: Gesture = { report: 'gesture', id: newId(), ...details };
-  send({ ...gesture, textBefore: takeText() });
+  reportView();
+  send({ ...gesture, textBefore: takeText(), language: document.documentElement.lang || undefined });
   made = [...made.slice(-2), { ...gesture, element, showingBefore: showingNow() }];
   atRest = undefined;
   return gesture.id;
@@ -182,7 +184,8 @@ export function onKey(element: Element, { key, ctrlKey, metaKey, altKey, shiftKe
   const id = emit(field ?? element, {
     action: 'press',
     key: [(ctrlKey || metaKey) && 'Mod', altKey && 'Alt', shiftKey && 'Shift', key].filter(Boolean).join('+'),
-    on: field && fieldSubject(field),
+    // A key may be pressed on anything, so a link of the field's name would come first.
+    on: field && bestSubject([field], 'any'),
     idle: !closesDialog && (isShortcut || !isOneLine),
     nearField: Boolean(hand),
     untouched: isOneLine || isShortcut ? untouchedAround(element) : undefined,

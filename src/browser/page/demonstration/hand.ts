@@ -2,18 +2,18 @@
 import { foldSpace } from '../../../contract/text.js';
 import { leadingTexts } from '../dom/names.js';
 import { visibleText } from '../dom/text.js';
-import { lineage } from '../dom/tree.js';
-import { fieldSubject, fieldsAround, holdingOf, isChoice, isLocked, type Holding } from './fields.js';
+import { descendants, lineage } from '../dom/tree.js';
+import { fieldSubject, fieldsAround, holdingOf, isChoice, isLocked, lineOf, type Holding } from './fields.js';
 import { hasOptions, isCalendar, newLayerOf, showingNow, type Showing } from './layers.js';
 import type { FieldReading } from './reports.js';
 import { newId, send } from './send.js';
 
 const MOST_UNTOUCHED = 60;
 
-const keyOf = ({ values }: Holding): string => values.join('\n');
+const keyOf = ({ values }: Pick<Holding, 'values'>): string => values.join('\n');
 
 /** Fields that the person has changed, each with its id and what the page had offered. */
-const changed = new WeakMap<Element, { id: string; offered: string }>();
+const changed = new WeakMap<Element, { id: string; offered: string[] }>();
 
 class Hand {
   /** Gestures that may yet turn out to be part of setting it. */
@@ -21,12 +21,14 @@ class Hand {
   /** The person has done more than pass through, so a change is theirs and not the page's. */
   isUsed = false;
   typed: string | undefined;
+  isPasted = false;
   readonly showingBefore: Showing = showingNow();
 
+  private readonly options = new Set<string>();
   private picker: Element | undefined;
   private picked: string | undefined;
   private last: string | undefined;
-  private readonly offered: string;
+  private readonly offered: string[];
   private subject: ReturnType<typeof fieldSubject>;
 
   /** `isChanged`: it has been changed already, as by the browser's autofill. */
@@ -35,7 +37,7 @@ class Hand {
     isChanged: boolean,
   ) {
     this.last = isChanged ? undefined : keyOf(holdingOf(field));
-    this.offered = changed.get(field)?.offered ?? this.last ?? '';
+    this.offered = changed.get(field)?.offered ?? (isChanged ? [''] : holdingOf(field).values);
     // Now, as a field that is open may have another name, and hide the fields that share its own.
     this.subject = fieldSubject(field);
   }
@@ -70,13 +72,22 @@ class Hand {
     if (!this.field.isConnected) return;
     const holding = holdingOf(this.field);
     const key = keyOf(holding);
-    if (key === this.last) return;
+    const wasUnlisted = this.typed !== undefined && this.isUnlisted(this.typed);
+    for (const option of wasUnlisted ? descendants(document.body, '[role=option]') : [])
+      this.options.add(foldSpace(option.textContent).toLowerCase());
+    if (key === this.last && wasUnlisted === (this.typed !== undefined && this.isUnlisted(this.typed))) return;
     this.last = key;
     if (!this.isUsed || (isLocked(this.field) && !this.picker)) return;
-    const isReset = key === '' || key === this.offered;
+    const isAsOffered = key === keyOf({ values: this.offered });
+    const isReset = key === '' || isAsOffered;
     // A button or Enter that empties the field has used its value.
     if (isReset && !this.picker && this.gestures.length > 0) this.gestures = [];
-    else if (!(isReset && this.picked)) this.report(holding, key === this.offered && !this.picker);
+    else if (!(isReset && this.picked)) this.report(holding, isAsOffered && !this.picker);
+  }
+
+  /** A picker's text counts as an option once it has been offered as one. */
+  private isUnlisted(text: string): boolean {
+    return text !== '' && isChoice(this.field) && !this.options.has(foldSpace(text).toLowerCase());
   }
 
   private report(holding: Holding, untouched?: boolean): void {
@@ -85,7 +96,15 @@ class Hand {
     if (this.subject.isOption) this.subject = fieldSubject(this.field);
     const spellings = [...(holding.spellings ?? []), this.typed, this.picked].filter((one) => one !== undefined);
     const field = readingOf(this.subject, { ...holding, spellings });
-    send({ report: 'field', id, field: { ...field, untouched }, by: this.gestures.splice(0) });
+    const freeText = (this.typed === keyOf(holding) && this.isUnlisted(this.typed)) || undefined;
+    const facts = {
+      untouched,
+      offered: this.offered,
+      pasted: this.isPasted || undefined,
+      line: lineOf(this.field),
+      freeText,
+    };
+    send({ report: 'field', id, field: { ...field, ...facts }, by: this.gestures.splice(0) });
     hasEntered = true;
   }
 }

@@ -1,4 +1,4 @@
-// A bundle of its own, which runs in each document only while a person shows a job. It listens, and changes nothing.
+// A bundle of its own, which runs in each document only while a person shows a job. It listens, and changes nothing in the page.
 import '../aliases.js';
 import { DEMONSTRATION_REST_MS, DEMONSTRATION_TEXT_MS } from '../../timing.js';
 import { isFileInput, isTextInput } from '../dom/roles.js';
@@ -18,8 +18,11 @@ import {
 import { flushFields, inHand, takeInHand } from './hand.js';
 import { cookieBannerOf } from './layers.js';
 import { reportNewText } from './messages.js';
+import { listenForPointing, point, pointByKey, pointed } from './pointing.js';
 import type { DemonstrationApi, Gesture } from './reports.js';
 import { chooserOpened, chosenFiles, onDrop, onFilesChosen } from './uploads.js';
+import { onCopy } from './values.js';
+import { noteChange, reportView } from './view.js';
 
 let flushing: ReturnType<typeof setTimeout> | undefined;
 let resting: ReturnType<typeof setTimeout> | undefined;
@@ -34,6 +37,7 @@ function flush(): void {
 }
 
 function flushSoon(): void {
+  noteChange();
   flushing ??= setTimeout(flush, DEMONSTRATION_TEXT_MS);
 }
 
@@ -66,8 +70,11 @@ function onInput(element: Element): void {
   hand.flush();
 }
 
+// First, as it keeps events from every later listener.
+listenForPointing();
 on('pointerover', onHover);
 on('pointerdown', (element, { button }) => {
+  reportView();
   beforePress = lastGesture();
   isTabbing = false;
   onPress(element, button === 2 ? 'right_click' : 'click');
@@ -85,6 +92,11 @@ on('focusin', (element) => {
   if (field) takeInHand(field);
 });
 on('input', onInput);
+on('paste', (element) => {
+  const field = fieldAt(element);
+  if (field) takeInHand(field).isPasted = true;
+});
+on('copy', onCopy);
 on('change', (element, event) => isFileInput(element) && onFilesChosen(element, event));
 on('drop', onDrop);
 
@@ -94,10 +106,21 @@ new MutationObserver(flushSoon).observe(document, {
   characterData: true,
   attributes: true,
 });
-// A message that fades in becomes visible with no change to the document.
-for (const type of ['animationend', 'transitionend']) addEventListener(type, flushSoon, true);
+// A message that fades in, and a page that Back restores, become visible with no change to the document.
+for (const type of ['animationend', 'transitionend', 'pageshow']) addEventListener(type, flushSoon, true);
 addEventListener('beforeunload', flushFields);
 addEventListener('load', noteLoaded);
 if (document.readyState === 'complete') noteLoaded();
 
-Object.assign(globalThis, { demonstration: { chosenFiles, chooserOpened, flush } satisfies DemonstrationApi });
+const demonstration: DemonstrationApi = {
+  chosenFiles,
+  chooserOpened,
+  flush: () => {
+    flush();
+    reportView();
+  },
+  point,
+  pointByKey,
+  pointed,
+};
+Object.assign(globalThis, { demonstration });

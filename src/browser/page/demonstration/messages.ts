@@ -2,6 +2,7 @@
 import { foldSpace } from '../../../contract/text.js';
 import { visibleText } from '../dom/text.js';
 import { descendants, isRendered } from '../dom/tree.js';
+import type { ShownText } from './reports.js';
 import { send } from './send.js';
 
 const NOTICES =
@@ -9,6 +10,8 @@ const NOTICES =
   ['success', 'toast', 'snackbar', 'notification', 'alert', 'flash', 'notice', 'message', 'error']
     .map((word) => `[class*=${word} i]`)
     .join();
+const ERRORS = ['error', 'invalid', 'danger'].map((word) => `[class*=${word} i],[id*=${word} i]`).join();
+const SUCCESSES = '[class*=success i],[class~=ok],[class*=ok-message],[class~=notice][class*=flash]';
 /** A box with more text than this is a part of the page, whatever its class says. */
 const NOTICE_CHARS = 400;
 const MOST_LINES = 400;
@@ -37,12 +40,21 @@ export function reportNewText(shown?: string[]): void {
   const fresh = (shown ?? linesShown()).filter((line) => !known.has(line));
   if (fresh.length === 0) return;
   for (const line of fresh) known.add(line);
-  const boxes = descendants(document.body, NOTICES).filter(isRendered).map(visibleText);
-  const notices = new Set(boxes.filter(({ length }) => length <= NOTICE_CHARS).flatMap(linesOf));
-  const isNotice = (line: string): boolean => [...notices].some((notice) => line.includes(notice));
-  const lines = [...new Set(fresh)].map((text) => ({
-    text: text.slice(0, NOTICE_CHARS),
-    notice: isNotice(text) || undefined,
-  }));
+  const boxes = descendants(document.body, `${NOTICES},${ERRORS}`)
+    .filter(isRendered)
+    .map((box) => ({ text: visibleText(box), isError: box.matches(ERRORS), isSuccess: box.matches(SUCCESSES) }))
+    .filter(({ text }) => text.length <= NOTICE_CHARS);
+  const lines = [...new Set(fresh)].map((text): ShownText => {
+    const own = boxes.filter((box) => linesOf(box.text).some((notice) => text.includes(notice)));
+    const whole = foldSpace(own.at(-1)?.text ?? '');
+    const isError = own.some((box) => box.isError);
+    return {
+      text: text.slice(0, NOTICE_CHARS),
+      notice: own.length > 0 || undefined,
+      whole: whole.length > text.length ? whole : undefined,
+      isError: isError || undefined,
+      isSuccess: (!isError && own.some((box) => box.isSuccess)) || undefined,
+    };
+  });
   send({ report: 'shown', lines: lines.sort((a, b) => Number(!a.notice) - Number(!b.notice)).slice(0, MOST_LINES) });
 }

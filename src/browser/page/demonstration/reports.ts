@@ -1,5 +1,5 @@
 // What a page tells Node while a person works in it.
-import type { Description } from '../../../contract/names.js';
+import type { Cells, Description } from '../../../contract/names.js';
 
 /** The name of the function by which it does so, and of the world that has it. */
 export const CHANNEL = 'sidehandDemonstration';
@@ -10,28 +10,104 @@ export interface Subject {
   role?: string;
   /** Other texts of its row or card that would do as `within`. */
   withins?: string[];
-  /** No description singles it out. */
+  /** What its row of a table shows, by header. */
+  cells?: Cells;
+  /** The header of its own column. */
+  column?: string;
+  /** What singles it out within that row, without its name. */
+  inRow?: Description;
+  /** Where it leads, if it is a link. */
+  href?: string;
+  /** Nothing but its place among its like singles it out, if even that. */
   unsure?: boolean;
 }
 
+/** One of the repeated lines of a form. */
+export interface FormLine {
+  /** The same for the lines of one table. */
+  group: string;
+  /** From 0. */
+  index: number;
+  /** The header or label by which `lines` finds the field. */
+  name: string;
+  /** The one control by the lines that may add another. */
+  add?: Subject;
+}
+
+/** `picked` is a date that cannot be typed, and `option` a radio button whose group has no name. */
+export type EntryKind = 'text' | 'choice' | 'choices' | 'checkbox' | 'option' | 'picked' | 'secret' | InputType;
+export type InputType = 'number' | 'range' | 'date' | 'time' | 'month' | 'week' | 'datetime-local' | 'color';
+
 export interface FieldReading extends Subject {
-  /**
-   * `text`, `choice`, `choices`, `checkbox`, an input's type such as `date`, `picked` for a date that cannot be typed,
-   * `option` for a radio button whose group has no name, or `secret`.
-   */
-  kind: string;
+  kind: EntryKind;
   values: string[];
   /** Other spellings of the value: an option's code, or the text as it was typed. */
   spellings?: string[];
   /** It holds what the page offered. */
   untouched?: boolean;
+  /** What it held before the person changed it. */
+  offered?: string[];
+  pasted?: boolean;
+  /** It is a picker, and was left with text that is none of its options. */
+  freeText?: boolean;
+  line?: FormLine;
 }
 
 export interface ShownText {
   text: string;
   /** It is in an alert, a status or a message box. */
   notice?: boolean;
+  /** All the text of that box, where it has more than this line. */
+  whole?: string;
+  /** The markup says that it is an error. */
+  isError?: boolean;
+  /** The markup says that it tells of success. */
+  isSuccess?: boolean;
+  /** The page before the step had it too. */
+  again?: boolean;
 }
+
+export interface TableView {
+  columns: string[];
+  /** Of a long table, only those at its two ends. */
+  rows: string[][];
+}
+
+/** What a page shows, as far as a record can be read from it. */
+export interface PageView {
+  text: string;
+  headings: string[];
+  /** The values of fields, and those that stand by a label. */
+  values: { label: string; value: string; inField?: boolean }[];
+  tables: TableView[];
+}
+
+/** A value that a flow can read: by a target, or else by a pattern of the text around it. */
+export interface KeptValue {
+  value: string;
+  label: string;
+  on?: Subject;
+  pattern?: string;
+}
+
+export interface KeptList extends TableView {
+  target: Description;
+  /** The index of the row that was pointed at. */
+  row: number;
+  /** The columns that have a link in that row. */
+  linked: string[];
+}
+
+export type Pointable = 'table' | 'row' | 'value';
+export type Command = Pointable | 'undo' | 'finish' | 'cancel';
+/** With Ctrl and Shift, the digits from 1 give these. */
+export const SHORTCUTS = ['table', 'row', 'value', 'undo', 'finish'] as const satisfies Command[];
+
+export type PointingReport =
+  | { report: 'command'; command: Command }
+  /** The page's `pointed` is what a click would take now. */
+  | { report: 'pointing'; summary: string }
+  | { report: 'pointed'; list?: KeptList; value?: KeptValue };
 
 export interface Gesture {
   report: 'gesture';
@@ -47,6 +123,7 @@ export interface Gesture {
   /** The fields around it that the person left alone. */
   untouched?: FieldReading[];
   textBefore?: string;
+  language?: string;
 }
 
 export type Report =
@@ -62,6 +139,9 @@ export type Report =
   /** The page has stored this answer to its banner. */
   | { report: 'remembered'; id: string }
   | { report: 'shown'; lines: ShownText[] }
+  /** `frame` is the document's place among the tab's frames, and empty for the top one. */
+  | { report: 'view'; view: PageView; frame: string }
+  | { report: 'copied'; value: KeptValue }
   | { report: 'unsupported'; what: string };
 
 /** What Node may call in the page. */
@@ -70,4 +150,9 @@ export interface DemonstrationApi {
   chooserOpened(input: HTMLInputElement): void;
   /** Reports what has not been reported yet. */
   flush(): void;
+  /** From now on a click points something out, and the page hears nothing of it. */
+  point(at: Pointable | null): void;
+  /** Points by the keyboard. */
+  pointByKey(key: string): void;
+  pointed(): Element | undefined;
 }

@@ -41,7 +41,7 @@ const ENDS_IN_COLON = /[:：]$/;
 const textOf = (element: Element): string => tidy(visibleText(element));
 const isToggle = (element: Element): boolean => TOGGLE_ROLES.has(roleOf(element));
 
-function fieldValue(field: Element): Shown | undefined {
+export function fieldValue(field: Element): Shown | undefined {
   if (isToggle(field)) return { value: String(checkedState(field) === true) };
   const role = roleOf(field);
   const value = shownValueOf(field, role);
@@ -141,7 +141,7 @@ const isInHeaderRow = (element: Element): boolean => {
   return row ? isHeaderRow(row) && row.childElementCount > 1 : false;
 };
 
-function beside(label: Element, name: string): Shown | undefined {
+export function beside(label: Element, name: string): Shown | undefined {
   if (isInHeaderRow(label)) return undefined;
   const holder = lineage(label).find((at) => at.matches(`dt,[role=term],${CELLS}`));
   if (!holder || !sameName(textOf(holder), name))
