@@ -5,10 +5,6 @@ import { foldSpace } from '../contract/text.js';
 import type { Secrets } from '../session/secrets.js';
 import { outcomeLine } from './text-form.js';
 
-export function isDebugging(): boolean {
-  return /^(1|true)$/i.test(process.env.SIDEHAND_DEBUG ?? '');
-}
-
 function stepLine({ kind, what, startedAt, ms }: Step, log: CallLog): string {
   const at = `${(startedAt - log.startedAt).toFixed(0).padStart(7)} ms`;
   if (kind === 'note') return `${at}  ${foldSpace(what)}`;

@@ -24,7 +24,8 @@ import { admit, withTakeOver } from './supervision.js';
 import { renderResult } from './text-form.js';
 import { listing, type Listing } from './tool-list.js';
 import { CallLog } from '../contract/call-log.js';
-import { debugText, isDebugging } from './debug.js';
+import { isDebugging } from '../contract/debug.js';
+import { debugText } from './debug.js';
 
 /** What may be logged of a call: nothing from a page, and nothing that was typed. */
 export interface CallRecord {

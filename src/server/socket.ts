@@ -1,10 +1,14 @@
-import { lstatSync, mkdirSync, rmSync } from 'node:fs';
+import { lstatSync, rmSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import net from 'node:net';
 import path from 'node:path';
-import { lock } from 'proper-lockfile';
+import { ignore } from '../contract/debug.js';
 import { invalidArguments, SidehandError } from '../contract/errors.js';
 import { LONGEST_SOCKET_PATH, pidFile } from '../runtime/daemon/protocol.js';
+import { lockFile } from '../session/process-lock.js';
+
+/** Another daemon that is starting holds the lock only until it listens. */
+const CLAIM_MS = 20_000;
 
 export class AlreadyRunning extends SidehandError {
   constructor(socket: string) {
@@ -39,7 +43,7 @@ export async function claimSocket(socket: string, listen: () => Promise<unknown>
   // Only for a message, so a full disk is no reason to stop.
   await mkdir(path.dirname(pidFile(socket)), { recursive: true })
     .then(() => writeFile(pidFile(socket), String(process.pid)))
-    .catch(() => undefined);
+    .catch(ignore("writing the daemon's pid"));
 }
 
 /** The file outlives a daemon that was killed, so taking it is several steps, and a lock keeps two from both finding it dead. */
@@ -47,8 +51,7 @@ async function claimFile(socket: string, listen: () => Promise<unknown>): Promis
   if (Buffer.byteLength(socket) > LONGEST_SOCKET_PATH) {
     throw invalidArguments(`A socket's path has at most ${LONGEST_SOCKET_PATH} bytes.`, 'Give a shorter --socket.');
   }
-  mkdirSync(path.dirname(socket), { recursive: true, mode: 0o700 });
-  const unlock = await lock(socket, { realpath: false, retries: { retries: 200, minTimeout: 20, maxTimeout: 100 } });
+  const unlock = await lockFile(`${socket}.claim`, () => new AlreadyRunning(socket), CLAIM_MS);
   const umask = process.umask(0o177);
   try {
     if (lstatSync(socket, { throwIfNoEntry: false })?.isSocket() === false) {
@@ -59,6 +62,6 @@ async function claimFile(socket: string, listen: () => Promise<unknown>): Promis
     await listen();
   } finally {
     process.umask(umask);
-    await unlock();
+    unlock();
   }
 }

@@ -1,8 +1,8 @@
 // A workbook, as a stream. The usual writers build the whole of it in memory first.
-import { Zip, ZipDeflate } from 'fflate';
 import { SidehandError } from '../../contract/errors.js';
 import { escapeHtml } from '../../contract/text.js';
 import { cellTypers, type CellParser, type CellTyper } from './typed-cells.js';
+import { zipOf } from './zip.js';
 
 const EXCEL_LIMITS = { rows: 1_048_576, cellChars: 32_767 };
 const CHUNK_CHARS = 2 ** 16;
@@ -115,31 +115,26 @@ function* withTypers(
   for (const cells of sample) yield [cells, typers];
 }
 
-export function* xlsxOf(rows: Iterable<string[]>, parseOwn?: CellParser): Generator<Uint8Array> {
-  const ready: Uint8Array[] = [];
-  const zip = new Zip((error, bytes) => {
-    if (error) throw error;
-    ready.push(bytes);
-  });
-  const startPart = (name: string): ZipDeflate => {
-    const part = new ZipDeflate(name, { level: 1 });
-    zip.add(part);
-    return part;
-  };
-  for (const [name, xml] of Object.entries(FIXED_PARTS)) startPart(name).push(Buffer.from(DECLARATION + xml), true);
-
-  const sheet = startPart('xl/worksheets/sheet1.xml');
-  let [xml, line] = [DECLARATION + SHEET_START, 0];
-  const formats: string[] = [];
+function* sheetXml(rows: Iterable<string[]>, formats: string[], parseOwn?: CellParser): Generator<string> {
+  let xml = DECLARATION + SHEET_START;
+  let line = 0;
   for (const [cells, typers] of withTypers(rows, parseOwn)) {
     xml += rowXml(cells, ++line, typers, formats);
     if (xml.length < CHUNK_CHARS) continue;
-    sheet.push(Buffer.from(xml));
+    yield xml;
     xml = '';
-    yield* ready.splice(0);
   }
-  sheet.push(Buffer.from(`${xml}</sheetData></worksheet>`), true);
-  startPart('xl/styles.xml').push(Buffer.from(DECLARATION + stylesXml(formats)), true);
-  zip.end();
-  yield* ready;
+  yield `${xml}</sheetData></worksheet>`;
+}
+
+function* partsOf(rows: Iterable<string[]>, parseOwn?: CellParser): Generator<[string, Iterable<string>]> {
+  for (const [name, xml] of Object.entries(FIXED_PARTS)) yield [name, [DECLARATION + xml]];
+  const formats: string[] = [];
+  yield ['xl/worksheets/sheet1.xml', sheetXml(rows, formats, parseOwn)];
+  // Last, because the sheet collects the formats as it is written.
+  yield ['xl/styles.xml', [DECLARATION + stylesXml(formats)]];
+}
+
+export function xlsxOf(rows: Iterable<string[]>, parseOwn?: CellParser): Generator<Uint8Array> {
+  return zipOf(partsOf(rows, parseOwn));
 }

@@ -54,7 +54,10 @@ async function takeFolders(
 ): Promise<Folders> {
   const unlock = named === undefined ? undefined : await lockProfile(named);
   let scratch: string | undefined;
-  const giveBack = (): Promise<unknown> => Promise.all([scratch && removeFolder(scratch), unlock?.()]);
+  const giveBack = async (): Promise<void> => {
+    unlock?.();
+    if (scratch) await removeFolder(scratch);
+  };
   try {
     scratch = await makeScratchFolder(parent);
     const profile = named ?? path.join(scratch, 'profile');

@@ -1,28 +1,14 @@
-import {
-  constants,
-  mkdir,
-  mkdtemp,
-  open,
-  readdir,
-  readFile,
-  readlink,
-  rename,
-  rm,
-  rmdir,
-  writeFile,
-} from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, readFile, readlink, rename, rm, rmdir, writeFile } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { invalidArguments, SidehandError } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
+import { lockFile, type Unlock } from '../../session/process-lock.js';
 import { stateFolder } from '../../session/settings.js';
 
 // Hidden, so that no tool can read a profile out of the temporary folder.
 const SCRATCH = /^\.sidehand-(\d+)-/;
 const PROFILE_NAME = /^[A-Za-z0-9][\w-]{0,63}$/;
-
-/** Windows lets nobody read a locked range, so the lock lies past the holder's pid. */
-const LOCKED_BYTE = 16;
 
 const SAVED_TABS = ['Sessions', 'Sessions_Encrypted'];
 
@@ -94,24 +80,15 @@ export function namedProfileFolder(name: string | undefined): string {
   throw invalidArguments('A named profile needs a name of at most 64 letters, digits, - and _.');
 }
 
-/** Takes a profile, and returns how to give it back. The system holds the lock, and frees it however this process ends. */
-export async function lockProfile(folder: string): Promise<() => Promise<void>> {
-  const { tryLock } = await import('fs-native-extensions');
+export async function lockProfile(folder: string): Promise<Unlock> {
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  // The file stays: were it removed, two processes could each lock a file of that name.
-  const file = await open(`${folder}.lock`, constants.O_RDWR | constants.O_CREAT);
-  if (tryLock(file.fd, LOCKED_BYTE, 1)) {
-    // Only for the message below, so a full disk is no reason to refuse.
-    await file.write(String(process.pid).padEnd(LOCKED_BYTE), 0).catch(() => undefined);
-    return () => file.close();
-  }
-  const { buffer } = await file.read(Buffer.alloc(LOCKED_BYTE), 0, LOCKED_BYTE, 0).finally(() => file.close());
-  const holder = parseInt(buffer.toString());
-  throw new SidehandError(
-    'browser_profile_in_use',
-    `The profile ${quote(path.basename(folder))} is in use${holder ? ` by process ${holder}` : ''}.`,
-    'End the session that has it, or use another profile.',
-  );
+  const inUse = (pid?: number): Error =>
+    new SidehandError(
+      'browser_profile_in_use',
+      `The profile ${quote(path.basename(folder))} is in use${pid ? ` by process ${pid}` : ''}.`,
+      'End the session that has it, or use another profile.',
+    );
+  return lockFile(`${folder}.lock`, inUse);
 }
 
 /** Turns prompts off in a profile that is new. One that was used forgets its tabs, which would come back with its cookies. */

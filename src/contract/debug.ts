@@ -1,0 +1,15 @@
+export function isDebugging(): boolean {
+  return ['1', 'true'].includes(process.env.SIDEHAND_DEBUG?.toLowerCase() ?? '');
+}
+
+/**
+ * For `.catch(ignore('closing the tab'))`: an error that changes no outcome still shows under SIDEHAND_DEBUG=1.
+ * Its message is left out, as it may quote a page or a secret.
+ */
+export function ignore(during: string): (error: unknown) => undefined {
+  return (error) => {
+    if (!isDebugging()) return;
+    const { code, name = 'an error' } = (error ?? {}) as Partial<NodeJS.ErrnoException>;
+    process.stderr.write(`sidehand: ignored ${code ?? name} while ${during}\n`);
+  };
+}
