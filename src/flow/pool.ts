@@ -1,19 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { InlineImage } from '../contract/result.js';
 import { duration } from '../recordings/report.js';
 import type { Activity, RunEntry } from '../session/activity.js';
-import { Checker } from './check/checker.js';
-import { Finder } from './check/finder.js';
 import { explained } from './steps/explain.js';
-import type { Step } from './file/flow.js';
-import { reachedCommit, ROW_STATUSES, type Outcome } from './journal/journal.js';
+import { hasCommit } from './file/tree.js';
+import { ROW_STATUSES, type Outcome } from './journal/journal.js';
 import { Pacing, type PacingOptions } from './pacing.js';
 import type { Progress } from './results/progress.js';
 import type { Repairs, RepairSummary } from './steps/repairs.js';
 import type { RowHooks } from './row-run.js';
-import type { Counts, Job, RunState } from './journal/run-state.js';
+import type { Counts, RunState } from './journal/run-state.js';
 import { RunStop } from './sign-in/sign-ins.js';
-import { Worker, type RunPlan } from './worker.js';
+import { isKept } from './journal/stage-outcomes.js';
+import type { RunPlan } from './plan.js';
+import { RunTrace } from './results/run-trace.js';
+import { StageRun } from './stage-run.js';
+import { Worker } from './worker.js';
 
 export interface PoolOptions extends PacingOptions {
   /** How many browsers enter rows side by side. Default: 1. */
@@ -30,28 +31,9 @@ export interface PoolOptions extends PacingOptions {
   activity?: Activity;
 }
 
-export interface Attempt {
-  lane: number;
-  startMs: number;
-  durationMs: number;
-  picture?: InlineImage;
-}
-
-export interface StepSeen {
-  step: Step;
-  durationMs: number;
-  picture?: InlineImage;
-}
-
-/** What is kept for the report, however many rows there are. */
-const MOST = { failurePictures: 20, steps: 30, attempts: 1_000, pictureChars: 2_500_000 };
-
 /** Shares the open rows among workers, and keeps what the report shows of them. */
 export class WorkerPool {
-  /** Of the first jobs and the first failures, by the job's index. */
-  readonly attempts = new Map<number, Attempt>();
-  /** The steps of the first row that this run took. */
-  readonly firstRow: StepSeen[] = [];
+  readonly trace = new RunTrace();
   /** Why rows were left untried. */
   stopped: string | undefined;
   finished = 0;
@@ -60,14 +42,15 @@ export class WorkerPool {
   readonly only: number | undefined;
 
   private readonly queue: number[];
-  private readonly checker: Checker | undefined;
+  private readonly stages: StageRun[];
+  /** The jobs that are in the queue, or with a worker. */
+  private readonly isTaken: Uint8Array;
   /** For each job, the status that it has in `counts`, and its place in the run once it has been taken. */
   private readonly counted: Uint8Array;
   private readonly turns: Int32Array;
   /** The jobs that have yet to get their first verdict. */
   private readonly isDue: Uint8Array;
   private working = 0;
-  private hasRehearsed = false;
   /** Nothing more can be asked of the site or the journal. */
   private isBroken = false;
   private readonly counts: Counts;
@@ -75,8 +58,7 @@ export class WorkerPool {
   private readonly starting = new Set<Worker>();
   /** From the first row on, so that a slow launch does not count against the rate. */
   private startedAt: number | undefined;
-  private pictureChars = 0;
-  private pictured = 0;
+  private begun = 0;
   private taken = 0;
   private readonly pacing: Pacing;
   private readonly halting = new AbortController();
@@ -86,25 +68,29 @@ export class WorkerPool {
     private readonly state: RunState,
     private readonly options: PoolOptions,
   ) {
-    this.pacing = new Pacing(options, plan.flow.check !== undefined);
+    const { stages } = plan;
+    const settlesDoubts = stages.every(({ check, steps }) => check ?? (stages.length > 1 && !hasCommit(steps)));
+    this.pacing = new Pacing(options, settlesDoubts);
     this.only = options.only;
     this.queue = [...state.open].filter((job) => job === (this.only ?? job));
     this.counted = new Uint8Array(state.jobs.length).map((_, job) => ROW_STATUSES.indexOf(state.outcomeOf(job).status));
     this.turns = new Int32Array(state.jobs.length).fill(-1);
-    const { check } = plan.flow;
-    this.checker =
-      check && !plan.dryRun
-        ? new Checker(plan, check, state, {
-            conclude: (job) => this.conclude(job),
-            enterAgain: ({ index }) => this.queue.push(index),
-            onOutage: (retry_after_ms) => this.afterTry({ status: 'failed', site_down: true, retry_after_ms }),
-            rest: (ms) => this.paused(Date.now() + ms),
-            wouldStop: (rows, inARow) => this.hasWork && this.pacing.wouldStop(rows, inARow),
-          })
-        : undefined;
-    const due = [...this.queue, ...(this.checker?.resumed ?? [])];
-    this.isDue = new Uint8Array(state.jobs.length);
-    for (const job of due) this.isDue[job] = 1;
+    this.stages = plan.stages.map(
+      (stage, at) =>
+        new StageRun(plan, stage, state, {
+          conclude: ({ index }) => this.afterCheck(index, at),
+          enterAgain: ({ index }) => this.enqueue(index, this.queue.length),
+          onOutage: (retry_after_ms) => this.afterTry({ status: 'failed', site_down: true, retry_after_ms }),
+          afterTry: (outcome) => this.afterTry(outcome),
+          rest: (ms) => this.paused(Date.now() + ms),
+          wouldStop: (rows, inARow) => this.hasWork && this.pacing.wouldStop(rows, inARow),
+          warn: (message) => options.onWarning?.(message),
+        }),
+    );
+    this.isTaken = new Uint8Array(state.jobs.length);
+    for (const job of this.queue) this.isTaken[job] = 1;
+    this.isDue = this.isTaken.slice();
+    for (const { checker } of this.stages) for (const job of checker?.resumed ?? []) this.isDue[job] = 1;
     this.counts = state.counts;
     this.shown = {
       name: plan.flow.name,
@@ -113,7 +99,7 @@ export class WorkerPool {
       rows: {},
       problems: [],
       finished: 0,
-      total: due.length,
+      total: this.isDue.reduce((sum, isDue) => sum + isDue, 0),
       troubled: 0,
     };
   }
@@ -130,7 +116,9 @@ export class WorkerPool {
         this.work((lane === 0 && first) || new Worker(this.plan), lane),
       ),
     );
-    this.checker?.abandon();
+    for (const { checker } of this.stages) checker?.abandon();
+    // These are between two stages.
+    for (const job of this.queue.slice(this.taken)) if (this.turns[job] !== -1) this.conclude(job);
     signal?.removeEventListener('abort', interrupt);
     if (this.taken === this.queue.length && !this.halted) this.stopped = undefined;
     this.show({ ending: this.stopped ?? 'Finished' });
@@ -169,7 +157,7 @@ export class WorkerPool {
     this.working++;
     try {
       do await this.takeRows(worker, lane);
-      while (this.working === 1 && (await this.finishChecks(worker)));
+      while ((await this.freeWaitingRows(worker)) || (this.working === 1 && (await this.finishChecks(worker))));
     } catch (error) {
       this.breakOff(error);
     } finally {
@@ -181,24 +169,45 @@ export class WorkerPool {
   private async takeRows(worker: Worker, lane: number): Promise<void> {
     while (this.hasWork && (await this.paused()) && (await this.prepare(worker)) && this.hasWork) {
       this.startedAt ??= performance.now();
-      await this.checker?.lookAtDue(worker);
+      for (const stage of this.stages) await stage.checker?.lookAtDue(stage.visitor(worker));
       if (!(await this.paused()) || !this.hasWork) return;
-      const job = this.state.job(this.queue[this.taken] as number);
-      this.turns[job.index] = this.taken++;
+      const job = this.queue[this.taken++] as number;
+      if (this.turns[job] === -1) this.turns[job] = this.begun++;
       if (!this.hasWork) this.cancelLaunches();
-      this.shown.rows[worker.session] = job.place;
       await this.enter(worker, job, lane);
     }
   }
 
-  /** For the last worker. Returns whether that has brought rows to enter again. */
+  /** Reads back the rows that wait for that between two stages. Returns whether any can go on. */
+  private async freeWaitingRows(worker: Worker): Promise<boolean> {
+    if (this.halted || this.hasWork || !worker.isReady) return false;
+    for (const stage of this.stages.slice(0, -1)) await stage.checker?.lookAtNew(stage.visitor(worker));
+    return this.hasWork;
+  }
+
+  /** For the last worker. Returns whether that has brought rows to enter. */
   private async finishChecks(worker: Worker): Promise<boolean> {
     const hasStarted = this.taken > 0 || (this.queue.length === 0 && !this.halted);
-    if (!this.checker || this.isBroken || !hasStarted) return false;
+    if (this.isBroken || !hasStarted) return false;
     const { length } = this.queue;
-    this.startedAt ??= performance.now();
-    await this.checker.finish(worker);
-    return this.queue.length > length && this.hasWork;
+    for (const stage of this.stages.filter(({ checker }) => checker)) {
+      this.startedAt ??= performance.now();
+      await stage.checker?.finish(stage.visitor(worker));
+      if (this.queue.length > length && this.hasWork) return true;
+    }
+    return false;
+  }
+
+  private enqueue(job: number, place: number): void {
+    if (this.isTaken[job]) return;
+    this.isTaken[job] = 1;
+    this.queue.splice(place, 0, job);
+  }
+
+  /** A row goes on to its next stage only once this one has been read back, and then ahead of new rows. */
+  private afterCheck(job: number, stage: number): void {
+    if (!this.halted && (this.state.nextStage(job) ?? -1) > stage) this.enqueue(job, this.taken);
+    else if (!this.isTaken[job]) this.conclude(job);
   }
 
   private breakOff(error: unknown): void {
@@ -233,61 +242,36 @@ export class WorkerPool {
     }
   }
 
-  private async picture(worker: Worker): Promise<InlineImage | undefined> {
-    if (this.pictureChars > MOST.pictureChars) return undefined;
-    const picture = await worker.picture();
-    this.pictureChars += picture?.data.length ?? 0;
-    return picture;
-  }
-
-  private async enter(worker: Worker, job: Job, lane: number): Promise<void> {
-    const repairs = this.options.repairs?.forRow(this.plan.flow);
-    const { state, checker } = this;
-    const record = (outcome: Outcome): void => state.record(job, checker?.held(job, outcome, false) ?? outcome);
-    const hooks: RowHooks = { record, flush: () => state.flush(), repairs };
-    if (job.index === this.queue[0]) {
-      hooks.afterStep = async (step, durationMs) => {
-        if (this.firstRow.length < MOST.steps)
-          this.firstRow.push({ step, durationMs, picture: await this.picture(worker) });
-      };
-    }
+  /** Takes a job through its stages, until one goes wrong or has to be read back. */
+  private async enter(worker: Worker, index: number, lane: number): Promise<void> {
+    const { state, trace } = this;
+    const { flow, checkOnly } = this.plan;
     const startMs = this.elapsedMs;
-    const found = await checker?.before(worker, job);
-    const outcome = found ?? (await this.tryUntilServed(worker, job, hooks));
-    const awaitsCheck = checker !== undefined && !found && reachedCommit(outcome);
-    const attempt: Attempt = { lane, startMs, durationMs: this.elapsedMs - startMs };
-    state.record(job, found ?? checker?.held(job, outcome, true) ?? outcome);
-    await repairs?.end(outcome);
-    const isPictured = outcome.error !== undefined && this.pictured++ < MOST.failurePictures;
-    if (this.attempts.size < MOST.attempts || isPictured) this.attempts.set(job.index, attempt);
-    if (isPictured) attempt.picture = await this.picture(worker);
-    const stop = state.failure ?? worker.stop;
-    if (stop && !this.halted) this.breakOff(stop);
-    if (awaitsCheck) checker.add(job);
-    else this.conclude(job);
-    await worker.tidy(outcome);
-    if (outcome.passed) await this.rehearseCheck(worker, job);
-  }
-
-  private async rehearseCheck(worker: Worker, job: Job): Promise<void> {
-    const { check } = this.plan.flow;
-    if (!check || this.hasRehearsed || this.halted) return;
-    this.hasRehearsed = true;
-    const problem = await new Finder(this.plan, check, this.state).rehearse(worker, job);
-    if (problem)
-      this.options.onWarning?.(`The check at line ${check.line} may not be able to read the rows back. ${problem}`);
-  }
-
-  /** A row that found the site down, and stored nothing, is tried again after a pause. */
-  private async tryUntilServed(worker: Worker, job: Job, hooks: RowHooks): Promise<Outcome> {
-    for (;;) {
-      const enter = (): Promise<Outcome> => worker.enter(job, hooks);
-      const outcome = await (this.checker?.entering(enter) ?? enter());
-      if (!this.afterTry(outcome) || worker.stop) return outcome;
-      hooks.record?.(outcome);
+    const afterStep: RowHooks['afterStep'] =
+      this.turns[index] === 0 ? (step, durationMs) => trace.noteStep(worker, step, durationMs) : undefined;
+    for (const stage of this.stages.slice(state.nextStage(index) ?? Infinity)) {
+      const job = stage.state.job(index);
+      // After --retry of an earlier stage, this one may have been entered already.
+      if (isKept(job.outcome) && job.outcome.status === 'done') continue;
+      if (isKept(job.outcome)) break;
+      this.shown.rows[worker.session] = job.place;
+      const hooks = { afterStep, repairs: this.options.repairs?.forRow(flow) };
+      const { outcome, awaitsCheck } = await stage.enter(worker, job, hooks);
+      const attempt = { lane, startMs, durationMs: this.elapsedMs - startMs };
+      await trace.noteAttempt(worker, index, attempt, outcome.error !== undefined);
+      const stop = state.failure ?? worker.stop;
+      if (stop && !this.halted) this.breakOff(stop);
+      if (awaitsCheck) {
+        this.isTaken[index] = 0;
+        stage.checker?.add(job);
+        return worker.tidy(outcome);
+      }
       await worker.tidy(outcome);
-      if (!(await this.paused())) return outcome;
+      if (outcome.passed && !this.halted) await stage.rehearseCheck(worker, job);
+      if (stop || !(outcome.status === 'done' || outcome.passed || checkOnly)) break;
     }
+    this.isTaken[index] = 0;
+    this.conclude(index);
   }
 
   /** Returns whether to try again after a pause. */
@@ -302,9 +286,10 @@ export class WorkerPool {
   }
 
   /** Counts the outcome that has been recorded for a job, in place of the one that it had. */
-  private conclude(job: Job): void {
+  private conclude(index: number): void {
+    const job = this.state.job(index);
     const { pacing, counts } = this;
-    const { outcome, index } = job;
+    const { outcome } = job;
     counts[ROW_STATUSES[this.counted[index] ?? 0] ?? 'pending']--;
     this.counted[index] = ROW_STATUSES.indexOf(outcome.status);
     this.finished += this.isDue[index] ?? 0;

@@ -20,7 +20,7 @@ import { SignedOut } from './sign-in/signed-out.js';
 import { stepTitle } from './file/step-title.js';
 import { Failure, SKIPPED, takeStep } from './steps/steps.js';
 import { likelyNewName } from './steps/targets.js';
-import { allSteps, hasCommit, MAY_SUBMIT, SETS_FIELDS } from './file/tree.js';
+import { allSteps, beginsStage, hasCommit, MAY_SUBMIT, SETS_FIELDS } from './file/tree.js';
 import { rowVerdict, type RowEvidence } from './commit/verdict.js';
 
 export interface RowHooks extends Pick<Surroundings, 'usualWrites' | 'messages'> {
@@ -124,6 +124,14 @@ export class RowRun {
     return this.missed !== undefined || rest.slice(start).some(({ action }) => !ONLY_JUDGES.has(action)) || undefined;
   }
 
+  /** The names of the values that it has not got as far as reading. */
+  private get readsLeft(): string[] {
+    const { step, later } = this.at;
+    const rest = allSteps([...(step ? [step] : []), ...later, ...this.beyond, ...(this.missed ? this.flow.steps : [])]);
+    const names = rest.flatMap((one) => (one.action === 'read' ? one.argument.as : []));
+    return [...new Set(names)].filter((name) => !(name in this.place.scope.read));
+  }
+
   /** `after`: the steps that follow this list. */
   private async walk(steps: Step[], scope: Scope, after: Step[]): Promise<void> {
     for (const [index, step] of steps.entries()) {
@@ -148,7 +156,7 @@ export class RowRun {
         }
         this.beyond = [];
         this.at.groupLine = undefined;
-      } else {
+      } else if (!beginsStage(step)) {
         await this.retriedLeaf(step, scope, later);
       }
     }
@@ -276,6 +284,7 @@ export class RowRun {
       ...rowVerdict({ ...evidence, commits: this.guard?.commits.evidence ?? [] }),
       person: this.guard?.hasPerson || undefined,
       read: Object.keys(scope.read).length > 0 ? { ...scope.read } : undefined,
+      unread: some(this.readsLeft),
       branches: some(this.branches),
       skipped: some(this.skipped),
       files: some([...new Set([...outputs.earlier, ...outputs.files])]),

@@ -20,7 +20,9 @@ import { SignIns } from './sign-in/sign-ins.js';
 import { allSteps } from './file/tree.js';
 import { summarize, type RunSummary } from './results/summary.js';
 import { warningsAbout } from './file/warnings.js';
-import { Worker, type RunPlan } from './worker.js';
+import { stagesOf } from './file/stages.js';
+import type { RunPlan } from './plan.js';
+import { Worker } from './worker.js';
 
 export type { RunSummary };
 
@@ -96,10 +98,12 @@ function planOf(flow: Flow, columns: Columns, options: RunOptions): RunPlan {
   const { rows, profile, ownBrowser = false, workers = 1, dryRun = false, signal, onWarning } = options;
   const { onAsk = (message, url) => onWarning?.(`${message} Do it at ${url}`) } = options;
   const client = attended(options.client, { onAsk, signal });
-  const needsSharing = profile !== undefined || allSteps(flow.setup).some(({ action }) => action === 'ask');
+  const setups = [flow, ...Object.values(flow.sites ?? {})].flatMap(({ setup }) => setup);
+  const needsSharing = profile !== undefined || allSteps(setups).some(({ action }) => action === 'ask');
   const inputs = [rows, flow.file].flatMap((file) => (file ? path.dirname(path.resolve(file)) : []));
   return {
     flow,
+    stages: stagesOf(flow),
     client,
     dryRun,
     checkOnly: options.checkOnly ?? false,

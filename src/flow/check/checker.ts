@@ -1,9 +1,10 @@
 // When the rows of a run are read back, and when a finding is their verdict.
 import type { Check } from '../file/flow.js';
 import { reachedCommit, type Outcome } from '../journal/journal.js';
-import type { Job, RunState } from '../journal/run-state.js';
+import type { Job } from '../journal/run-state.js';
+import type { StageState } from '../journal/stage-state.js';
 import { withCheck } from '../commit/verdict.js';
-import type { RunPlan } from '../worker.js';
+import type { RunPlan } from '../plan.js';
 import { Finder, type Look } from './finder.js';
 import type { Visitor } from './lookup.js';
 import { Settling } from './settling.js';
@@ -60,13 +61,13 @@ export class Checker {
   constructor(
     private readonly plan: RunPlan,
     private readonly check: Check,
-    private readonly state: RunState,
+    private readonly state: StageState,
     private readonly host: CheckHost,
   ) {
     this.finder = new Finder(plan, check, state);
     this.settling = new Settling(plan.flow, check);
-    for (const { outcome } of state.earlier.values()) this.hasWitness ||= outcome.witness === this.settling.id;
-    for (let index = 0; index < state.jobs.length; index++) {
+    for (const outcome of state.earlierOutcomes()) this.hasWitness ||= outcome.witness === this.settling.id;
+    for (let index = 0; index < state.length; index++) {
       const outcome = state.outcomeOf(index);
       this.hasWitness ||= outcome.witness === this.settling.id;
       if (reachedCommit(outcome) || plan.checkOnly) this.finder.twinsOf(state.job(index));
@@ -140,6 +141,12 @@ export class Checker {
     if (doubts.length === 0 || !this.host.wouldStop(doubts.length, this.doubtsInARow)) return;
     await this.drain(visitor, () => true);
     this.doubtsInARow = 0;
+  }
+
+  /** For a worker with no row left to take, where rows have further stages to go on to. */
+  async lookAtNew(visitor: Visitor): Promise<void> {
+    const fresh = [...this.waiting.values()].filter(({ isBusy, looks }) => !isBusy && looks === 0);
+    await this.look(visitor, fresh, Date.now());
   }
 
   /** Once no row is under way. */
@@ -235,7 +242,7 @@ export class Checker {
     const { finder, state } = this;
     const recently = this.startedAt - RECENT_MS;
     const rows: { index: number; at: number; isDone: boolean }[] = [];
-    for (let index = 0; index < state.jobs.length; index++) {
+    for (let index = 0; index < state.length; index++) {
       const { status, check, entry, strayed_at: strayedAt = 0 } = state.outcomeOf(index);
       if (strayedAt >= recently) rows.push({ index, at: strayedAt, isDone: false });
       if (entry && entry.at >= recently && check && check !== 'unreadable')

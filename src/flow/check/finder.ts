@@ -3,9 +3,10 @@ import { Mutex, Semaphore } from 'async-mutex';
 import { explained } from '../steps/explain.js';
 import type { Check } from '../file/flow.js';
 import { reachedCommit } from '../journal/journal.js';
-import type { Job, RunState } from '../journal/run-state.js';
+import type { Job } from '../journal/run-state.js';
+import type { StageState } from '../journal/stage-state.js';
 import { Scope } from '../rows/scope.js';
-import type { RunPlan } from '../worker.js';
+import type { RunPlan } from '../plan.js';
 import { expectedOf, textOf, unreadIn, type Expected } from './expected.js';
 import type { Finding, Listing } from './listing.js';
 import { failedLook, Lookup, type Sought, type Visitor } from './lookup.js';
@@ -38,7 +39,7 @@ export class Finder {
   constructor(
     private readonly plan: RunPlan,
     private readonly check: Check,
-    private readonly state: RunState,
+    private readonly state: StageState,
   ) {
     this.isOneList = isOneList(check);
     this.lookup = new Lookup(plan.flow, check);

@@ -46,17 +46,24 @@ export function hasOneCommit({ steps }: Flow): boolean {
 }
 
 /** The names that a row's own steps read, and that the rows do not give. */
-export function readsOf({ steps, reads }: Flow): string[] {
+export function readsOf(flow: Flow): string[] {
+  const { steps, reads } = flow.whole ?? flow;
   return reads.filter((name) => allSteps(steps).some((step) => step.action === 'read' && step.argument.as === name));
+}
+
+/** Those of all its sites. */
+export function checksOf(flow: Flow): Check[] {
+  return [flow, ...Object.values(flow.sites ?? {})].flatMap(({ check }) => check ?? []);
 }
 
 /** For a run that only checks: what the check needs of a row's reads is a column, as it is in a run's results. */
 export function forCheckOnly(flow: Flow): Flow {
-  const { check } = flow;
-  if (!check) throw invalidArguments(`${flow.file} has no check.`, 'Add one: docs/flows.md says how.');
-  const used = namesIn(check).map(columnKey);
+  const checks = checksOf(flow);
+  if (!checks[0]) throw invalidArguments(`${flow.file} has no check.`, 'Add one: docs/flows.md says how.');
+  const { line } = checks[0];
+  const used = namesIn(checks).map(columnKey);
   const given = readsOf(flow).filter((name) => used.includes(columnKey(name)));
-  const columns = [...flow.columns, ...given.map((name) => ({ name, line: check.line }))];
+  const columns = [...flow.columns, ...given.map((name) => ({ name, line }))];
   return { ...flow, columns, reads: flow.reads.filter((name) => !given.includes(name)) };
 }
 

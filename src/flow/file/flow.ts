@@ -25,10 +25,24 @@ export interface Check extends Omit<WrittenCheck, 'url' | 'steps'> {
   line: number;
 }
 
-export interface Flow {
+/** What a `site` step calls the site of the flow's own `url`. */
+export const MAIN_SITE = 'main';
+
+export interface Site {
+  url: string;
+  /** What holds on its sign-in page. */
+  signedOut?: ActionArgument<'expect'>;
+  setup: Step[];
+  check?: Check;
+}
+
+export interface Flow extends Site {
   file: string;
   name: string;
-  url: string;
+  /** The others than the main one, by name. */
+  sites?: Record<string, Site>;
+  /** Of a stage: the flow that it is a part of. */
+  whole?: Flow;
   timeoutMs?: number;
   /** The columns that a row is known by. */
   key?: string[];
@@ -41,10 +55,6 @@ export interface Flow {
   /** How the rows and the formats in templates are written. */
   locale?: string;
   permissions?: string[];
-  check?: Check;
-  /** What holds on the site's sign-in page. */
-  signedOut?: ActionArgument<'expect'>;
-  setup: Step[];
   steps: Step[];
   columns: ColumnUse[];
   /** The names that `read` steps give to what they read. */

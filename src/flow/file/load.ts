@@ -5,17 +5,19 @@ import { z } from 'zod';
 import { decodeText } from '../../contract/decode.js';
 import { messageOf } from '../../contract/errors.js';
 import { cut, quote } from '../../contract/text.js';
-import { mistakesIn, type Flow, type Mistake, type Step } from './flow.js';
+import { MAIN_SITE, mistakesIn, type Flow, type Mistake, type Site, type Step } from './flow.js';
 import { readInputFile } from '../../documents/input-file.js';
 import {
   ACTIONS,
   flowSchema,
   KNOWN_KEYS,
   type ActionName,
+  type WrittenSite,
   type WrittenSteps,
   type DocumentRows,
   type SiteList,
 } from './schema.js';
+import { splitStages } from './stages.js';
 import { validateFlow } from './validate.js';
 
 type Path = readonly PropertyKey[];
@@ -89,6 +91,7 @@ function isStep(where: Path): boolean {
 
 function keysAt(where: Path): string[] | undefined {
   if (where.length === 0) return KNOWN_KEYS.flow;
+  if (where.length === 2 && where[0] === 'sites') return KNOWN_KEYS.site;
   if (where.at(-1) === 'check') return KNOWN_KEYS.check;
   return isStep(where) ? KNOWN_KEYS.step : undefined;
 }
@@ -126,6 +129,18 @@ export function loadFlow(file: string): Flow {
     throw fail();
   }
 
+  if (parsed.questions?.length) {
+    const open = parsed.questions.map((question, index) => ({
+      line: source.lineOf(['questions', index]),
+      message: `Open question: ${question}`,
+    }));
+    throw mistakesIn(
+      file,
+      open,
+      `Answer with: sidehand answer ${file}. Or correct the flow, and delete its questions.`,
+    );
+  }
+
   const stepsOf = (list: WrittenSteps, where: Path): Step[] =>
     list.map((written, index) => {
       const line = source.lineOf([...where, index]);
@@ -141,9 +156,25 @@ export function loadFlow(file: string): Flow {
       }
       return { ...options, action, argument, line } as Step;
     });
+  const siteOf = ({ url, setup = [], signed_out: signedOut, check }: WrittenSite, where: Path): Site => ({
+    url,
+    setup: stepsOf(setup, [...where, 'setup']),
+    signedOut,
+    check: check && {
+      ...check,
+      url: check.url ?? url,
+      steps: stepsOf(check.steps ?? [], [...where, 'check', 'steps']),
+      line: source.lineOf([...where, 'check']),
+    },
+  });
+  const main = siteOf({ ...parsed, url: parsed.url ?? 'about:blank' }, []);
+  const others = Object.entries(parsed.sites ?? {}).map(
+    ([name, site]) => [name, siteOf(site, ['sites', name])] as const,
+  );
+  const sites = others.length > 0 ? Object.fromEntries(others) : undefined;
   const written = {
-    url: parsed.url,
-    setup: stepsOf(parsed.setup ?? [], ['setup']),
+    url: main.url,
+    setup: main.setup,
     steps: stepsOf(parsed.steps, ['steps']),
     key: parsed.key,
     groupBy: parsed.group_by,
@@ -152,29 +183,26 @@ export function loadFlow(file: string): Flow {
     empty: parsed.empty,
     locale: parsed.locale,
   };
-  const check = parsed.check && {
-    ...parsed.check,
-    url: parsed.check.url ?? parsed.url,
-    steps: stepsOf(parsed.check.steps ?? [], ['check', 'steps']),
-    line: source.lineOf(['check']),
-  };
+  if (parsed.url === undefined && (written.rows || splitStages(written.steps).some(({ site }) => site === MAIN_SITE)))
+    mistakes.push({ line: 1, message: 'url needs a value.' });
   if (mistakes.length > 0) throw fail();
 
-  const { columns, reads, mistakes: found } = validateFlow({ ...written, check }, source.lineOf);
+  const { columns, reads, mistakes: found } = validateFlow({ ...written, ...main, sites }, source.lineOf);
   mistakes.push(...found);
   if (mistakes.length > 0) throw fail();
 
-  const meaning = JSON.stringify(written, (key, value: unknown) =>
+  // The other keys are left out, so that a run which stopped for want of one, such as signed_out, can be resumed with it.
+  const entered = { ...written, sites: sites && others.map(([name, { url, setup }]) => [name, url, setup]) };
+  const meaning = JSON.stringify(entered, (key, value: unknown) =>
     typeof value === 'number' && (key === 'line' || key === 'timeout_ms') ? undefined : value,
   );
   return {
     ...written,
     file,
     name: parsed.name ?? path.basename(file),
-    // Outside the fingerprint, so that a run which stopped for want of one of these can be resumed with it.
-    signedOut: parsed.signed_out,
+    ...main,
+    sites,
     permissions: parsed.permissions,
-    check,
     timeoutMs: parsed.timeout_ms,
     columns,
     reads,

@@ -129,6 +129,15 @@ export const ACTIONS = {
   each: steps.describe('Run these steps for each row of the group'),
   lines: namedValues.describe('Fill one line of the form for each row of the group, by column header or label'),
   fail: name.describe('Fail the row, with this message'),
+  site: name.describe('Go on in the tab of one of sites, or of main, at its url'),
+  app: z
+    .union([
+      name.transform((given): { name: string; args?: string[]; window?: string } => ({ name: given })),
+      z.strictObject({ name, args: z.array(text).optional(), window: name.optional() }),
+    ])
+    .describe('Go on in the window of a desktop program'),
+  menu: oneOrMore(name, 16).describe("In an app: the way to a menu's item, such as [File, Save]"),
+  paste: target.describe('Put what the row has copied into a field'),
 };
 
 const options = {
@@ -184,6 +193,14 @@ const check = z.strictObject({
 });
 export type WrittenCheck = z.output<typeof check>;
 
+const siteKeys = {
+  setup: z.array(step).optional().describe('Steps that each browser runs once before its rows, such as signing in'),
+  signed_out: predicates.optional().describe('When this holds, the setup runs again, and then the row'),
+  check: check.optional().describe('How to read each record back from the site'),
+};
+const site = z.strictObject({ url: name.describe('Opened at each site step that names it'), ...siteKeys });
+export type WrittenSite = z.output<typeof site>;
+
 const siteList = z.strictObject({ table: target, ...paging });
 
 const documentRows = z.strictObject({
@@ -195,7 +212,7 @@ export const flowSchema = z.strictObject({
   $schema: z.string().optional(),
   version: z.literal([FLOW_VERSION, String(FLOW_VERSION)], { error: `this Sidehand reads version ${FLOW_VERSION}` }),
   name: name.optional().describe('The title of the report'),
-  url: name.describe('Opened before each row'),
+  url: name.optional().describe('Opened before each row. A flow that begins with an app or a site step needs none'),
   timeout_ms: milliseconds.optional().describe('The deadline of each step'),
   key: oneOrMore(name, LIMITS.fields).optional().describe('The column or columns that a row is known by'),
   group_by: name.optional().describe('Rows with one value in this column are one job'),
@@ -211,10 +228,13 @@ export const flowSchema = z.strictObject({
   empty: empty.optional(),
   locale: name.optional().describe('How the rows and the formats in templates are written, such as de-DE'),
   permissions: oneOrMore(name, 32).optional().describe('What the site may use, such as geolocation or notifications'),
-  setup: z.array(step).optional().describe('Steps that each browser runs once before its rows, such as signing in'),
-  signed_out: predicates.optional().describe('When this holds, the setup runs again, and then the row'),
+  questions: z
+    .array(name)
+    .optional()
+    .describe('What the recorder is unsure of. The flow does not run until they are settled'),
+  ...siteKeys,
+  sites: z.record(name, site).optional().describe('Further sites, by the names that site steps use'),
   steps,
-  check: check.optional().describe('How to read each record back from the site'),
 });
 
 export type SiteList = z.output<typeof siteList>;
@@ -224,6 +244,7 @@ export const KNOWN_KEYS = {
   flow: Object.keys(flowSchema.shape),
   step: Object.keys(step.shape),
   check: Object.keys(check.shape),
+  site: Object.keys(site.shape),
 };
 
 /** For editors. */

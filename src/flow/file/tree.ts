@@ -3,7 +3,12 @@ import type { Step, StepOf } from './flow.js';
 
 /** In a flow that marks no commit, a dry run stops before any of these. */
 export const MAY_SUBMIT: Step['action'][] = ['click', 'double_click', 'press', 'upload', 'download'];
+export const SAVES_FILE: Step['action'][] = ['download', 'table', 'pdf', 'screenshot'];
 export const SETS_FIELDS: Step['action'][] = ['fill', 'lines', 'type'];
+
+export function beginsStage(step: Step): step is StepOf<'site'> | StepOf<'app'> {
+  return step.action === 'site' || step.action === 'app';
+}
 
 export function childrenOf(step: Step): Step[] {
   return step.action === 'each' ? step.argument : [...(step.then ?? []), ...(step.else ?? [])];
@@ -34,10 +39,11 @@ const endsInFailure = (steps: Step[]): boolean =>
 
 /**
  * The expects that confirm a commit, given the steps after it: on each path, the first that is sure to run. None if a
- * path meets another commit, or the end, before it has one.
+ * path meets another commit, or the end of its stage, before it has one.
  */
 export function confirmationsIn(later: Step[]): StepOf<'expect'>[] {
   for (const step of later) {
+    if (beginsStage(step)) break;
     if (step.when === undefined) {
       if (step.action === 'expect') return [step];
       const branches = [step.then ?? [], step.else ?? []]

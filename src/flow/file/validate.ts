@@ -3,15 +3,36 @@ import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
 import { namesIn } from '../check/shape.js';
-import { columnKey, type Check, type ColumnUse, type Flow, type Mistake, type Step } from './flow.js';
+import {
+  columnKey,
+  MAIN_SITE,
+  type Check,
+  type ColumnUse,
+  type Flow,
+  type Mistake,
+  type Site,
+  type Step,
+} from './flow.js';
 import type { ActionName } from './schema.js';
 import { BUILT_IN_NAMES, checkUrlTemplate, placeholdersOf } from './template.js';
-import { allSteps, confirmationsIn, hasCommit } from './tree.js';
+import { checkedStage, splitStages, type StageSteps } from './stages.js';
+import { allSteps, beginsStage, confirmationsIn, hasCommit } from './tree.js';
 
 type Path = readonly PropertyKey[];
-type WrittenFlow = Pick<Flow, 'url' | 'setup' | 'steps' | 'key' | 'groupBy' | 'rows' | 'check'>;
+type WrittenFlow = Pick<Flow, 'url' | 'setup' | 'steps' | 'key' | 'groupBy' | 'rows' | 'check' | 'sites'>;
 
-const CAN_COMMIT: ActionName[] = ['click', 'double_click', 'press', 'navigate', 'upload', 'fill', 'type', 'download'];
+const CAN_COMMIT: ActionName[] = [
+  'click',
+  'double_click',
+  'press',
+  'navigate',
+  'upload',
+  'fill',
+  'type',
+  'download',
+  'menu',
+  'paste',
+];
 const NEVER_OPTIONAL: ActionName[] = [
   'navigate',
   'expect',
@@ -23,6 +44,8 @@ const NEVER_OPTIONAL: ActionName[] = [
   'pdf',
   'screenshot',
   'fail',
+  'site',
+  'app',
 ];
 const IN_CHECK: ActionName[] = [
   'navigate',
@@ -47,6 +70,9 @@ const ONLY_WITH: Partial<Record<keyof Step, ActionName[]>> = {
   empty: ['fill', 'type', 'upload', 'lines'],
 };
 const RESERVED_COLUMNS = ['status', 'error'];
+
+/** The path below the keys of a site, which the main site has at the top of the file. */
+const inSite = (where: Path): Path => (where[0] === 'sites' ? where.slice(2) : where);
 
 /** Each text in a value, keys too, with its path. */
 function* textsIn(value: unknown, where: Path): Generator<[string, Path]> {
@@ -75,7 +101,7 @@ function optionMistake(step: Step): string | undefined {
 }
 
 function commitMistake(step: Step, later: Step[], where: Path): string | undefined {
-  if (where[0] === 'setup') return 'setup runs again in each browser, so it cannot commit.';
+  if (inSite(where)[0] === 'setup') return 'setup runs again in each browser, so it cannot commit.';
   if (!CAN_COMMIT.includes(step.action)) return `${step.action} cannot commit. These can: ${CAN_COMMIT.join(', ')}.`;
   if (step.optional) return 'A commit cannot be optional.';
   if (confirmationsIn(later).length > 0) return undefined;
@@ -91,37 +117,67 @@ class Validator {
 
   constructor(private readonly lineOf: (where: Path) => number) {}
 
-  flow({ url, setup, steps, key = [], groupBy, rows, check }: WrittenFlow): void {
-    this.template(url, ['url']);
-    this.attempt(['url'], () => checkUrlTemplate(url));
-    const dependsOnRow = this.columns.length > 0;
-    if (dependsOnRow && setup[0] && setup[0].action !== 'navigate') {
-      this.mistake(['setup', 0], 'The url depends on the row, so setup must start with navigate.');
-    }
-    if (dependsOnRow && rows) this.mistake(['url'], 'The rows come from the list at url, so url cannot use a column.');
+  flow(flow: WrittenFlow): void {
+    const { steps, key = [], groupBy, rows, sites = {} } = flow;
+    if (Object.hasOwn(sites, MAIN_SITE))
+      this.mistake(['sites', MAIN_SITE], `${MAIN_SITE} is the site of the flow's own url. Give this one another name.`);
+    const all = new Map<string, [Site, Path]>([[MAIN_SITE, [flow, []]]]);
+    for (const [name, site] of Object.entries(sites)) all.set(name, [site, ['sites', name]]);
+    this.url(flow, []);
+    if (rows && this.columns.length > 0)
+      this.mistake(['url'], 'The rows come from the list at url, so url cannot use a column.');
     for (const name of key) this.columns.push({ name, line: this.lineOf(['key']), ...(groupBy && { perLine: true }) });
     if (groupBy) this.columns.push({ name: groupBy, line: this.lineOf(['group_by']) });
-    this.steps(setup, ['setup'], []);
-    const readInSetup = new Set(this.reads.keys());
-    this.steps(steps, ['steps'], []);
-    if (!check) return;
-    const commits = check.url === url ? allSteps(steps).filter(({ commit }) => commit) : [];
-    this.check(check, commits);
-    if (this.mistakes.length > 0) return;
-    const read = namesIn([check.url, check.steps, check.find]).find(
-      (name) => this.reads.has(columnKey(name)) && !readInSetup.has(columnKey(name)),
-    );
-    if (check.skip_existing && read) {
-      this.mistake(['check', 'skip_existing'], `Before a row is entered, {{${read}}} has not been read.`);
+    for (const [{ setup }, where] of all.values()) this.steps(setup, [...where, 'setup'], []);
+
+    const stages = splitStages(steps);
+    for (const stage of stages) {
+      const { opening } = stage;
+      const start = opening ? steps.indexOf(opening) : -1;
+      const [site, where = []] = all.get(stage.site ?? '') ?? [];
+      if (opening) this.steps([opening], ['steps'], [], start);
+      if (stage.site !== undefined && !site) {
+        this.mistake(
+          ['steps', start],
+          `There is no site ${quote(stage.site)}. The sites are: ${[...all.keys()].join(', ')}.`,
+        );
+      }
+      if (site && site !== flow) this.url(site, where);
+      const readBefore = new Set(this.reads.keys());
+      this.steps(stage.steps, ['steps'], [], start + 1);
+      if (site?.check && checkedStage(stages, stage.site) === stage)
+        this.check(site.check, [...where, 'check'], site.check.url === site.url ? stage : undefined, readBefore);
+    }
+    for (const [name, [{ check }, where]] of all) {
+      if (checkedStage(stages, name)) continue;
+      if (name !== MAIN_SITE) this.mistake(where, `No step goes to this site. Add "- site: ${name}".`);
+      else if (check)
+        this.mistake(['check'], 'This check is about the site of url, which no step uses. Move it to its site.');
     }
   }
 
-  /** `commits`: those of the flow that start from the check's page. */
-  private check({ steps, ...keys }: Check, commits: Step[]): void {
-    for (const [text, at] of textsIn(keys, ['check'])) this.template(text, at);
-    this.attempt(['check', 'url'], () => checkUrlTemplate(keys.url, 'http://flow.invalid/'));
+  private url({ url, setup }: Site, where: Path): void {
+    this.template(url, [...where, 'url']);
+    this.attempt([...where, 'url'], () => {
+      checkUrlTemplate(url);
+      const dependsOnRow = namesIn(url).some((name) => !BUILT_IN_NAMES.includes(name));
+      if (dependsOnRow && setup[0] && setup[0].action !== 'navigate')
+        this.mistake([...where, 'setup', 0], 'The url depends on the row, so setup must start with navigate.');
+    });
+  }
+
+  /** `samePage`: the stage that it follows, if that starts from the check's page. `readBefore`: by earlier steps. */
+  private check(
+    { steps, ...keys }: Check,
+    where: Path,
+    samePage: StageSteps | undefined,
+    readBefore: Set<string>,
+  ): void {
+    const commits = allSteps(samePage?.steps ?? []).filter(({ commit }) => commit);
+    for (const [text, at] of textsIn(keys, where)) this.template(text, at);
+    this.attempt([...where, 'url'], () => checkUrlTemplate(keys.url, 'http://flow.invalid/'));
     const needsFind = (['open', 'pages', 'next'] as const).find((key) => keys[key] && !keys.find);
-    if (needsFind) this.mistake(['check', needsFind], `${needsFind} is about a list, so it needs find.`);
+    if (needsFind) this.mistake([...where, needsFind], `${needsFind} is about a list, so it needs find.`);
     for (const { action, argument, commit, line } of allSteps(steps)) {
       const isCommit =
         commit ?? commits.some((one) => one.action === action && isDeepStrictEqual(one.argument, argument));
@@ -129,13 +185,18 @@ class Validator {
       else if (!IN_CHECK.includes(action))
         this.mistakes.push({ line, message: `A check cannot ${action}. Its steps are: ${IN_CHECK.join(', ')}.` });
     }
-    if (!hasCommit(steps)) this.steps(steps, ['check', 'steps'], []);
+    if (!hasCommit(steps)) this.steps(steps, [...where, 'steps'], []);
+    if (!keys.skip_existing || this.mistakes.length > 0) return;
+    const read = namesIn([keys.url, steps, keys.find]).find(
+      (name) => this.reads.has(columnKey(name)) && !readBefore.has(columnKey(name)),
+    );
+    if (read) this.mistake([...where, 'skip_existing'], `Before a row is entered, {{${read}}} has not been read.`);
   }
 
-  /** `after`: the steps that follow the list. */
-  private steps(list: Step[], path: Path, after: Step[]): void {
+  /** `after`: the steps that follow the list. `first`: the index of its first step at `path`. */
+  private steps(list: Step[], path: Path, after: Step[], first = 0): void {
     for (const [index, step] of list.entries()) {
-      const where = [...path, index];
+      const where = [...path, first + index];
       const later = [...list.slice(index + 1), ...after];
       const { action, argument, then = [], else: otherwise = [], ...options } = step;
       const own = action === 'each' ? options : { ...options, [action]: argument };
@@ -147,6 +208,10 @@ class Validator {
       if (step.commit) for (const expect of confirmationsIn(later)) this.confirmations.add(expect);
       if (action === 'expect' && step.rejected && !this.confirmations.has(step)) {
         this.mistake(where, 'rejected goes on the first expect after a commit.');
+      }
+      if (beginsStage(step) && (path.length > 1 || path[0] !== 'steps')) {
+        const advice = 'To leave its stage out for some rows, give it a when.';
+        this.mistake(where, `${action} begins a stage, so it stands among the flow's own steps. ${advice}`);
       }
       if (action === 'read') this.reads.set(columnKey(argument.as), argument.as);
       if (action === 'each') {
@@ -161,7 +226,7 @@ class Validator {
   private template(template: string, where: Path): void {
     const isIn = (...actions: string[]): boolean =>
       where.some((part, index) => actions.includes(String(part)) && typeof where[index - 1] === 'number');
-    const perLine = isIn('each', 'lines') || (where[0] === 'check' && where[1] === 'lines');
+    const perLine = isIn('each', 'lines') || (inSite(where)[0] === 'check' && inSite(where)[1] === 'lines');
     this.attempt(where, () => {
       for (const { name } of placeholdersOf(template)) {
         if (name === '$line' && !perLine) throw new Error('{{$line}} counts only inside each and lines.');
@@ -169,7 +234,7 @@ class Validator {
           throw new Error('{{$ext}} is known only in the name of a download.');
         }
         if (this.reads.has(columnKey(name)) || BUILT_IN_NAMES.includes(name)) continue;
-        if (where[0] === 'setup') throw new Error(`setup runs before the rows, so it cannot use {{${name}}}.`);
+        if (inSite(where)[0] === 'setup') throw new Error(`setup runs before the rows, so it cannot use {{${name}}}.`);
         this.columns.push({ name, line: this.lineOf(where), ...(perLine && { perLine }) });
       }
     });

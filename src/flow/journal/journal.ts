@@ -19,7 +19,7 @@ export type CheckResult = (typeof CHECK_RESULTS)[number];
 
 const texts = z.array(z.string());
 
-const outcomeSchema = z.object({
+const stageOutcomeSchema = z.object({
   status: z.enum(ROW_STATUSES),
   error: z.string().optional(),
   /** Left out if the record has not been read back. */
@@ -48,6 +48,8 @@ const outcomeSchema = z.object({
   /** A person said no to one of its steps. */
   declined: z.boolean().optional(),
   read: z.record(z.string(), z.string()).optional(),
+  /** What the steps that it did not get to would have read. */
+  unread: texts.optional(),
   /** The way that each `if` went. */
   branches: texts.optional(),
   skipped: texts.optional(),
@@ -57,6 +59,13 @@ const outcomeSchema = z.object({
   passed: z.boolean().optional(),
   /** It was entered while the flow was being taught, so it may be removed from the rows. */
   taught: z.boolean().optional(),
+});
+export type StageOutcome = z.infer<typeof stageOutcomeSchema>;
+
+const outcomeSchema = stageOutcomeSchema.extend({
+  /** In a flow with several stages: the one that the status is about, and the outcome of each that was begun. */
+  stage: z.string().optional(),
+  stages: z.record(z.string(), stageOutcomeSchema).optional(),
 });
 export type Outcome = z.infer<typeof outcomeSchema>;
 

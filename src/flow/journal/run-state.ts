@@ -18,6 +18,8 @@ import { RowNames, type Settlement } from '../rows/row-names.js';
 import { wantedBy } from '../rows/read.js';
 import type { Table } from '../../documents/sheets/table.js';
 import type { RunFolder } from './run-folder.js';
+import { joinStages, nextStage, stagesIn, type StageIds } from './stage-outcomes.js';
+import { stagesOf } from '../file/stages.js';
 import { hasCommit } from '../file/tree.js';
 
 export interface StateOptions {
@@ -59,6 +61,7 @@ const LINES_NAMED = 10;
 
 export class RunState {
   jobs: JobList;
+  readonly stageIds: StageIds;
   /** Jobs of earlier runs that are not among these rows. */
   readonly earlier = new Map<string, RecordedJob>();
   private readonly outcomes = new PackedList<Outcome>();
@@ -72,6 +75,7 @@ export class RunState {
     table: Table,
     private readonly options: StateOptions,
   ) {
+    this.stageIds = stagesOf(flow).map(({ id }) => id);
     this.jobs = new JobList(flow, table);
     this.latest = new Int32Array(this.jobs.length).fill(-1);
   }
@@ -117,9 +121,14 @@ export class RunState {
     return this.outcomes.at(this.latest[index] ?? -1) ?? { status: 'pending' };
   }
 
-  /** The jobs that are safe to enter. */
+  /** The stage at which a job is safe to enter. */
+  nextStage(index: number): number | undefined {
+    return nextStage(this.outcomeOf(index), this.stageIds);
+  }
+
+  /** The jobs that have one. */
   get open(): Uint32Array {
-    return Uint32Array.from(this.latest.keys()).filter((index) => !reachedCommit(this.outcomeOf(index)));
+    return Uint32Array.from(this.latest.keys()).filter((index) => this.nextStage(index) !== undefined);
   }
 
   /** Of these rows, then of earlier ones. */
@@ -280,12 +289,19 @@ export class RunState {
     return names.map((name) => {
       const index = this.names.find(name, how, (job) => this.outcomeOf(job).status);
       const outcome = this.outcomeOf(index);
-      this.latest[index] = this.outcomes.push({
-        ...outcome,
+      const settled = (own: Outcome): Outcome => ({
+        ...own,
         status: how === 'retry' ? 'pending' : 'done',
         error: undefined,
         check: undefined,
       });
+      const { stageIds } = this;
+      const stages = stagesIn(outcome, stageIds)?.map((own, at) =>
+        stageIds[at] === outcome.stage ? settled(own) : own,
+      );
+      this.latest[index] = this.outcomes.push(
+        stages ? joinStages(stages, stageIds) : settled({ ...outcome, stage: undefined, stages: undefined }),
+      );
       return index;
     });
   }

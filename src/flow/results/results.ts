@@ -1,14 +1,13 @@
 // Each row with what became of it.
+import { checksOf } from '../check/shape.js';
 import { columnKey, type Flow, type Step } from '../file/flow.js';
 import { reachedCommit, type Outcome } from '../journal/journal.js';
 import { AS_WRITTEN, INPUT_PREFIX } from '../rows/own-file.js';
 import type { Row, Table } from '../../documents/sheets/table.js';
 import type { RunState } from '../journal/run-state.js';
-import { allSteps } from '../file/tree.js';
+import { allSteps, SAVES_FILE } from '../file/tree.js';
 
 export type ResultColumn = [name: string, cell: (outcome: Outcome) => string];
-
-const SAVING: Step['action'][] = ['download', 'table', 'pdf', 'screenshot'];
 
 export function dryRunVerdict({ passed, status }: Outcome): string {
   return passed ? 'passed' : status === 'pending' ? 'not tried' : status === 'failed' ? 'failed' : 'entered before';
@@ -18,12 +17,13 @@ export function dryRunVerdict({ passed, status }: Outcome): string {
 export function detailColumns(flow: Flow, state: RunState, dryRun: boolean): ResultColumn[] {
   const has = (test: (step: Step) => unknown): boolean => allSteps(flow.steps).some(test);
   const details: (ResultColumn | false)[] = [
-    flow.check !== undefined && ['check', ({ check = '' }) => check],
+    state.stageIds.length > 1 && ['stage', ({ stage = '' }) => stage],
+    checksOf(flow).length > 0 && ['check', ({ check = '' }) => check],
     state.count(({ person }) => person) > 0 && ['person', ({ person }) => (person ? 'took part' : '')],
     dryRun && ['dry_run', dryRunVerdict],
     has(({ action }) => action === 'if') && ['branch', ({ branches = [] }) => branches.join('; ')],
     has(({ optional, when }) => optional || when) && ['skipped', ({ skipped = [] }) => skipped.join('; ')],
-    has(({ action }) => SAVING.includes(action)) && ['files', ({ files = [] }) => files.join('\n')],
+    has(({ action }) => SAVES_FILE.includes(action)) && ['files', ({ files = [] }) => files.join('\n')],
   ];
   const read = flow.reads.map(columnKey);
   return [

@@ -90,7 +90,7 @@ function jobsHaving(state: RunState, kinds: RowStatus[][], most: number): number
 function failures({ state, pool, checkOnly }: RunFacts): Card[] {
   const card = (index: number): Card => {
     const { place, row, outcome } = state.job(index);
-    const attempt = pool?.attempts.get(index);
+    const attempt = pool?.trace.attempts.get(index);
     const facts = row.cells.map((cell, column): [string, string] => [
       state.table.columns[column] ?? '',
       cut(cell, 200),
@@ -184,7 +184,7 @@ export function runReport(facts: RunFacts, ending: Ending): Report {
     count: counts[status],
     ...(dryRun && status === 'pending' && { text: 'not tried', count: counts.pending - passed }),
   }));
-  const steps = (pool?.firstRow ?? []).map(({ step, durationMs, picture }): Card => ({
+  const steps = (pool?.trace.firstRow ?? []).map(({ step, durationMs, picture }): Card => ({
     title: stepTitle(step),
     badge: { text: step.commit ? 'commit' : 'ok', tone: 'good' },
     durationMs,
@@ -197,7 +197,7 @@ export function runReport(facts: RunFacts, ending: Ending): Report {
     totals: dryRun ? [{ ...PASSED, count: passed }, ...totals] : totals,
     ...overview(ending),
     failures: failures(facts),
-    timeline: [...(pool?.attempts ?? [])].map(([index, { lane, startMs, durationMs }]) => {
+    timeline: [...(pool?.trace.attempts ?? [])].map(([index, { lane, startMs, durationMs }]) => {
       const job = state.job(index);
       const { text, tone } = badgeOf(job.outcome);
       const title = `${capitalized(job.place)}: ${text}, ${duration(durationMs)}`;

@@ -2,6 +2,7 @@ import { Mutex } from 'async-mutex';
 import { SidehandError } from '../../contract/errors.js';
 import type { Tab } from '../../library/tab.js';
 import type { Client } from '../../tools/client.js';
+import { MAIN_SITE } from '../file/flow.js';
 import { explained } from '../steps/explain.js';
 import { SiteMessages } from '../commit/site-messages.js';
 
@@ -21,6 +22,7 @@ export interface SignIn {
 }
 
 export interface SignInRequest {
+  site: string;
   tab: Tab;
   /** The sign-in that the worker had, which has expired. */
   stale?: SignIn;
@@ -32,9 +34,10 @@ export interface SignInRequest {
 /** The sign-ins of a run. They take turns, and none follows one that failed, so a wrong password is tried only once. */
 export class SignIns {
   private readonly turns = new Mutex();
-  private sharedMessages: SiteMessages | undefined;
+  private readonly sharedMessages = new Map<string, SiteMessages>();
   private failure: RunStop | undefined;
-  private latest: SignIn | undefined;
+  /** The shared sign-in of each site. */
+  private readonly latest = new Map<string, SignIn>();
   private isProfileTaken = false;
   private endFirst = (): void => undefined;
   /** Resolves when the first sign-in has ended, either way. */
@@ -48,8 +51,10 @@ export class SignIns {
   ) {}
 
   /** The messages of a worker's session. A profile's may have some left over from an earlier run. */
-  messagesFor(isKept: boolean): SiteMessages {
-    return this.isShared ? (this.sharedMessages ??= new SiteMessages(isKept)) : new SiteMessages(isKept);
+  messagesFor(site: string, isKept: boolean): SiteMessages {
+    const messages = this.sharedMessages.get(site) ?? new SiteMessages(isKept);
+    if (this.isShared) this.sharedMessages.set(site, messages);
+    return messages;
   }
 
   /** Only one browser can have a named profile open. The others get a copy of its sign-in. */
@@ -66,7 +71,7 @@ export class SignIns {
 
   /** The worker with the profile got no browser, so nobody can sign in. */
   abandon(error: unknown): void {
-    if (!this.latest) this.failure ??= new RunStop(explained(error), '');
+    if (this.latest.size === 0) this.failure ??= new RunStop(explained(error), '');
     this.endFirst();
   }
 
@@ -74,29 +79,35 @@ export class SignIns {
     return this.turns.runExclusive(() => this.inTurn(request)).finally(this.endFirst);
   }
 
-  async forget(): Promise<void> {
-    const { id } = this.latest ?? {};
-    if (id) await this.client.call('browser_share_sign_in', { action: 'forget', sign_in_id: id });
+  async forget(sites: Iterable<string> = this.latest.keys()): Promise<void> {
+    for (const site of sites) {
+      const id = this.latest.get(site)?.id;
+      if (id) await this.client.call('browser_share_sign_in', { action: 'forget', sign_in_id: id });
+    }
   }
 
   private async inTurn(request: SignInRequest): Promise<SignIn> {
-    const { tab, stale } = request;
+    const { site, tab, stale } = request;
     if (this.failure) throw this.failure;
-    if (this.latest && this.latest !== stale) {
-      const { id } = this.latest;
+    const latest = this.latest.get(site);
+    if (latest && latest !== stale) {
+      const { id } = latest;
       if (id) await tab.tools.call('browser_share_sign_in', { action: 'apply', sign_in_id: id }, 'accept');
-      return this.latest;
+      return latest;
     }
     try {
       const signIn = await request.signIn();
       if (!this.isShared) return signIn;
-      if (this.inOwnBrowser) return (this.latest = signIn);
-      const { sign_in_id: id } = await tab.tools.call('browser_share_sign_in', { action: 'copy' });
-      await this.forget();
-      return (this.latest = { ...signIn, id });
+      const copy = this.inOwnBrowser ? undefined : await tab.tools.call('browser_share_sign_in', { action: 'copy' });
+      await this.forget([site]);
+      const shared = { ...signIn, id: copy?.sign_in_id };
+      this.latest.set(site, shared);
+      return shared;
     } catch (error) {
       if (request.isCancelled()) throw error;
-      throw (this.failure = error instanceof RunStop ? error : new RunStop(explained(error), ''));
+      this.failure = error instanceof RunStop ? error : new RunStop(explained(error), '');
+      if (site !== MAIN_SITE) this.failure.message = `In ${site}: ${this.failure.message}`;
+      throw this.failure;
     }
   }
 }

@@ -25,8 +25,8 @@ export interface Place {
   repairs?: { targetFor(step: LeafStep, written: Description): Description };
 }
 
-/** The steps that do something themselves. `if` and `each` only hold others. */
-export type LeafName = Exclude<ActionName, 'if' | 'each'>;
+/** The steps that do something themselves. `if` and `each` only hold others, and `site` and `app` begin a stage. */
+export type LeafName = Exclude<ActionName, 'if' | 'each' | 'site' | 'app'>;
 export type LeafStep = Extract<Step, { action: LeafName }>;
 
 /** Where one step stands. */

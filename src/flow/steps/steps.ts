@@ -94,6 +94,8 @@ const PERFORMERS: { [Name in LeafName]: Performer<Name> } = {
   },
   ask: (message, { tab, scope, step }) =>
     askPerson(tab, scope.text(message), step.until && predicatesOf(step.until, scope), step.timeout_ms),
+  menu: () => Promise.reject(invalidArguments('menu is for an app.')),
+  paste: () => Promise.reject(invalidArguments('paste cannot be run yet.')),
   fail(message, { scope }) {
     throw new Failure(scope.text(message));
   },

@@ -1,0 +1,275 @@
+import { hasCode, SidehandError } from '../contract/errors.js';
+import type { InlineImage } from '../contract/result.js';
+import type { Tab } from '../library/tab.js';
+import type { Visitor } from './check/lookup.js';
+import type { CommitGate } from './commit/commit-gate.js';
+import { explained } from './steps/explain.js';
+import { outageOf } from './steps/finished-page.js';
+import type { Flow, Step } from './file/flow.js';
+import type { Outcome } from './journal/journal.js';
+import { Outputs } from './results/outputs.js';
+import type { UsualWrites } from './commit/row-commits.js';
+import { RowRun, type RowHooks } from './row-run.js';
+import type { Table } from '../documents/sheets/table.js';
+import type { SiteList } from './file/schema.js';
+import { onSite, type Stage } from './file/stages.js';
+import type { StageJob } from './journal/stage-state.js';
+import type { RunPlan } from './plan.js';
+import { Scope } from './rows/scope.js';
+import { RunStop, type SignIn } from './sign-in/sign-ins.js';
+import { isSignedOut, openChallengeIn, SignedOut } from './sign-in/signed-out.js';
+import { credentialsOf, missingSignIn, signedOutOf, signIn } from './sign-in/signing-in.js';
+import type { SiteMessages } from './commit/site-messages.js';
+import { ListCursor, ListedRow, readSiteRows } from './steps/site-rows.js';
+import { openPage } from './steps/steps.js';
+import { placeholdersOf, render } from './file/template.js';
+import { rowVerdict } from './commit/verdict.js';
+
+/** The worker whose browser the tab is in. */
+export interface TabHost {
+  /** Set when a row has met something that every other row would meet too. */
+  stop: RunStop | undefined;
+  /** How often its browser has been closed. */
+  readonly closings: number;
+  readonly gate: CommitGate;
+  readonly hasProfile: boolean;
+  /** What the setups of all its sites have read. */
+  readonly setupReads: Record<string, string>;
+  openTab(): Promise<Tab>;
+  /** All but the one of each site. */
+  closeExtraTabs(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Errors of the row or the site, which another browser would meet too. */
+const NOT_THE_BROWSER = ['browser_navigation_failed', 'browser_origin_outside_scope', 'policy_denied'] as const;
+/** A row that loses its sign-in more often than this is itself the cause. */
+const MOST_SIGN_INS = 2;
+
+interface Attempt {
+  outcome: Outcome;
+  url?: string;
+}
+
+/** One worker's tab on one site, with its sign-in. It enters the stages of that site, and visits its check. */
+export class SiteTab implements Visitor {
+  tab: Tab | undefined;
+  /** With this site's url and sign-in, and the steps that are taken on it. */
+  private readonly flow: Flow;
+  private readonly base: string;
+  /** The tabs that the last row went through. */
+  private tabs: Tab[] = [];
+  private signedIn: SignIn | undefined;
+  private readonly cursor: ListCursor | undefined;
+  private readonly usualWrites: UsualWrites = new Map();
+  private readonly messages: SiteMessages;
+
+  constructor(
+    private readonly plan: RunPlan,
+    private readonly name: string,
+    private readonly host: TabHost,
+  ) {
+    const steps = plan.stages.flatMap((stage) => (stage.site === name ? stage.steps : []));
+    const flow = (this.flow = { ...onSite(plan.flow, name), steps });
+    this.messages = plan.signIns.messagesFor(
+      name,
+      plan.browser.profile !== undefined || plan.browser.own_browser === true,
+    );
+    this.cursor = flow.rows && new ListCursor(flow, flow.rows);
+    this.base = render(flow.url, () => '');
+  }
+
+  /** What its setup has read. */
+  get read(): Record<string, string> {
+    return this.signedIn?.read ?? {};
+  }
+
+  /** Has the tab open and signed in. */
+  async ready(): Promise<Tab> {
+    if (this.tab) return this.tab;
+    const tab = await this.host.openTab();
+    await this.signIn(tab);
+    return (this.tab = tab);
+  }
+
+  async readList(list: SiteList): Promise<Table> {
+    const { flow } = this;
+    const { columns, folders } = this.plan;
+    await this.ready();
+    const scope = new Scope(columns, folders, undefined, this.signedIn?.read);
+    return readSiteRows(await this.openStart(scope.url(flow.url)), flow, list);
+  }
+
+  /** A row that finds itself signed out before its commit is entered again, after a new sign-in. */
+  async enter(stage: Stage, job: StageJob, hooks: RowHooks): Promise<Outcome> {
+    const { flow } = this;
+    const signedOut = signedOutOf(flow);
+    let { files } = job.outcome;
+    this.tabs = [];
+    if (job.row.problem) return { status: 'failed', error: job.row.problem, files };
+    for (let signIns = 0; ; signIns++) {
+      const { outcome, url } = await this.attempt(stage, job, hooks, files);
+      const tab = this.tabs.at(-1) ?? this.tab;
+      if (!outcome.error || this.host.stop || !tab || !url) return outcome;
+      this.host.stop = await missingSignIn(tab, flow).catch(() => undefined);
+      if (this.host.stop) return { ...outcome, error: `${this.host.stop.message} ${outcome.error}` };
+      if (!signedOut || !(await isSignedOut(tab, signedOut).catch(() => false))) return outcome;
+      if (outcome.status !== 'failed' || outcome.declined || signIns === MOST_SIGN_INS)
+        return { ...outcome, error: `The site signed the browser out during this row. ${outcome.error}` };
+      files = outcome.files;
+      try {
+        await this.tidy(outcome);
+        if (this.tab) await this.signIn(this.tab, url);
+      } catch (error) {
+        if (error instanceof RunStop) this.host.stop = error;
+        return { ...outcome, error: explained(error) };
+      }
+    }
+  }
+
+  async visit<T>(url: string, steps: Step[], scope: Scope, read: (tab: Tab, mark: number) => Promise<T>): Promise<T> {
+    const { flow } = this;
+    const { folders } = this.plan;
+    const signedOut = signedOutOf(flow);
+    const hooks: RowHooks = { isSignedOut: signedOut && ((tab) => isSignedOut(tab, signedOut).catch(() => false)) };
+    this.cursor?.leave(false);
+    for (let signIns = 0; ;) {
+      const { tools } = await this.ready();
+      const { mark } = await tools.call('browser_writes', {});
+      // An old copy of a list lacks the newest records. A site that never gives one keeps its scripts in the cache.
+      const wasCached = async (): Promise<boolean> => {
+        if (tools.noCache || this.tab?.tools !== tools) return false;
+        if ((await tools.call('browser_writes', { since: mark })).from_cache) tools.noCache = true;
+        return tools.noCache === true;
+      };
+      for (const [name, value] of Object.entries(this.host.setupReads)) scope.read[name] ??= value;
+      const address = scope.url(url, this.base);
+      try {
+        const tabs = (this.tabs = [await this.openStart(address)]);
+        const place = { tabs, scope, base: this.base, outputs: new Outputs(folders.out) };
+        const result = await this.messages.loading(async () => {
+          const run = new RowRun(flow, place, this.host.gate, hooks);
+          const { error } = steps.length > 0 ? await run.run(steps) : {};
+          if (error) throw outageOf(run.error) ? run.error : new SidehandError('expectation_failed', error, '');
+          return read(tabs.at(-1) as Tab, mark);
+        });
+        if (await hooks.isSignedOut?.(tabs.at(-1) as Tab)) throw new SignedOut();
+        await this.tidy({ status: 'done' });
+        if (!(await wasCached())) return result;
+      } catch (error) {
+        await this.tidy({ status: 'failed', error: explained(error) });
+        if (await wasCached()) continue;
+        if (signIns++ === MOST_SIGN_INS || !this.tab || !(await hooks.isSignedOut?.(this.tab))) throw error;
+        await this.signIn(this.tab, address);
+      }
+    }
+  }
+
+  /** What the row's tab shows, if it can be seen and shows no secret. */
+  async picture(): Promise<InlineImage | undefined> {
+    const args = { include_screenshot: true, max_nodes: 1, timeout_ms: 3_000 };
+    const state = this.tabs.at(-1)?.tools.call('get_browser_state', args, 'dismiss');
+    const { image, screenshot } = (await state?.catch(() => undefined)) ?? {};
+    return screenshot?.shows_secret ? undefined : image;
+  }
+
+  /** Removes what a row left behind: a dialog, or more tabs. A browser that cannot do that is given up. */
+  async tidy({ error }: Outcome): Promise<void> {
+    const { tab } = this;
+    if (!tab || (!error && this.tabs.length === 1 && tab.tools.openedTabs.length === 0)) return;
+    try {
+      const { present } = await tab.tools.call('browser_dialog', { action: 'inspect' });
+      if (present) await tab.tools.answerDialogs('dismiss');
+      await this.host.closeExtraTabs();
+      tab.tools.openedTabs.length = 0;
+    } catch {
+      await this.host.close();
+    }
+  }
+
+  /** The browser is being closed. */
+  forget(): void {
+    this.tab = this.signedIn = undefined;
+  }
+
+  private open(tab: Tab, url: string): Promise<void> {
+    const { flow } = this;
+    return this.messages.loading(() => openPage(tab, url, flow.timeoutMs, credentialsOf(flow)));
+  }
+
+  /** `rowUrl`: where the row that lost its sign-in starts. */
+  private async signIn(tab: Tab, rowUrl?: string): Promise<void> {
+    const { flow } = this;
+    const { columns, folders, signIns } = this.plan;
+    const { closings } = this.host;
+    const hasProfile = this.host.hasProfile || this.plan.browser.own_browser === true;
+    const scope = new Scope(columns, folders);
+    const url = rowUrl ?? (placeholdersOf(flow.url).length === 0 ? scope.url(flow.url) : undefined);
+    const run = async (): Promise<Outcome> => {
+      if (flow.setup[0]?.action !== 'navigate')
+        await tab.goto(scope.url(flow.url), { dialog: credentialsOf(flow) ?? 'accept' });
+      const place = { tabs: [tab], scope, base: this.base, outputs: new Outputs(folders.out) };
+      return new RowRun(flow, place, this.host.gate, {}).run(flow.setup);
+    };
+    const openStart = url === undefined ? undefined : (): Promise<void> => this.open(tab, url);
+    this.signedIn = await signIns.obtain({
+      site: this.name,
+      tab,
+      stale: this.signedIn,
+      signIn: () =>
+        signIn({ flow, tab, hasProfile: hasProfile && !rowUrl, isShared: signIns.isShared, run, openStart }),
+      isCancelled: () => this.host.closings > closings,
+    });
+  }
+
+  private async attempt(flow: Stage, job: StageJob, hooks: RowHooks, files: Outcome['files']): Promise<Attempt> {
+    const { columns, folders, dryRun } = this.plan;
+    const scope = new Scope(columns, folders, job, { ...job.before.read, ...this.host.setupReads });
+    let url;
+    try {
+      url = scope.url(flow.url);
+      const open = (address: string): Promise<Tab> => this.openStart(address);
+      await this.messages.discardLeftovers(url, open);
+      this.tabs = [await (this.cursor?.show(job, columns.table, url, this.tab, open) ?? open(url))];
+    } catch (error) {
+      if (error instanceof RunStop) this.host.stop = error;
+      const doing = this.cursor ? 'Finding the row in the list' : "Opening the flow's url";
+      const verdict = rowVerdict({ commits: [], error: `${doing}: ${explained(error)}`, outage: outageOf(error) });
+      return { url, outcome: { ...verdict, files } };
+    }
+    const signedOut = signedOutOf(flow);
+    const own: RowHooks = {
+      ...hooks,
+      usualWrites: this.usualWrites,
+      messages: this.messages,
+      isSignedOut: signedOut && ((tab) => isSignedOut(tab, signedOut).catch(() => false)),
+    };
+    const listed = flow.rows && new ListedRow(flow, columns.table, scope);
+    const place = {
+      tabs: this.tabs,
+      scope,
+      listed,
+      base: this.base,
+      outputs: new Outputs(folders.out, files, !dryRun),
+    };
+    const run = new RowRun(flow, place, this.host.gate, own, dryRun);
+    const outcome = await run.run(flow.steps);
+    this.cursor?.leave(outcome.error === undefined);
+    if (run.error instanceof RunStop) this.host.stop = run.error;
+    return { url, outcome };
+  }
+
+  /** A browser that was lost between two rows costs neither of them. */
+  private async openStart(url: string, mayReplace = true): Promise<Tab> {
+    const tab = await this.ready();
+    try {
+      await this.open(tab, url);
+      return tab;
+    } catch (error) {
+      if (!mayReplace || hasCode(error, ...NOT_THE_BROWSER) || (await openChallengeIn(tab).catch(() => undefined)))
+        throw error;
+      await this.host.close();
+      return this.openStart(url, false);
+    }
+  }
+}
