@@ -1,4 +1,4 @@
-// A Redmine and an Oscar of the test's own, on loopback. Each starts from a database that is made once, in .cache.
+// A Redmine, an Oscar and a Roundup of the test's own, on loopback. A database that is slow to make is kept in .cache.
 import { execFile } from 'node:child_process';
 import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
@@ -8,7 +8,7 @@ import { freePort } from '../real-app/gitea.js';
 import { resultsIn, sidehand } from '../flow/support.js';
 import { sha256 } from '../support/site.js';
 
-const PASSWORD = 'ledger-2027';
+export const PASSWORD = 'ledger-2027';
 const REDMINE = '/usr/share/redmine';
 const RUN_SQL = `import json, sqlite3, sys
 with sqlite3.connect(sys.argv[1]) as database: print(json.dumps(list(database.execute(sys.argv[2]))))`;
@@ -38,6 +38,7 @@ function application(
   const secrets = write('secrets.env', `PASSWORD=${PASSWORD}\nPASSWORD_ORIGINS=${origin}`);
   let runs = 0;
   return {
+    origin,
     stop,
     sql: async (query: string) => JSON.parse((await run('python3', ['-c', RUN_SQL, database, query])).stdout),
     /** Gives each row's check and error. */
@@ -85,4 +86,13 @@ export async function startOscar({ folder, write }: Scratch) {
   const args = [shop, database, 'runserver', '--noreload', host];
   const stop = await start(python, args, async () => (await fetch(`http://${host}/dashboard/login/`)).ok);
   return application(`http://${host}`, database, write, stop);
+}
+
+/** Its user is admin. */
+export async function startRoundup({ folder, write }: Scratch) {
+  const [home, port] = [path.join(folder, 'tracker'), String(await freePort())];
+  const origin = `http://127.0.0.1:${port}`;
+  const args = [here('tracker.py'), home, port, PASSWORD];
+  const stop = await start(process.env.SIDEHAND_ROUNDUP_PYTHON!, args, async () => (await fetch(origin)).ok);
+  return application(origin, path.join(home, 'db', 'db'), write, stop);
 }

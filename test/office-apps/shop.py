@@ -19,7 +19,8 @@ contrib = lambda *names: [f"django.contrib.{name}" for name in names]
 
 settings.configure(
     **{name: value for name, value in vars(oscar.defaults).items() if name.isupper()}
-    | {"OSCAR_DEFAULT_CURRENCY": "EUR", "OSCAR_DASHBOARD_ITEMS_PER_PAGE": 2},
+    | {"OSCAR_DEFAULT_CURRENCY": "EUR", "OSCAR_DASHBOARD_ITEMS_PER_PAGE": 2}
+    | {"OSCAR_ORDER_STATUS_PIPELINE": {"Neu": ("Gemeldet",), "Gemeldet": ()}},
     DEBUG=True,
     SECRET_KEY="only for tests",
     SITE_ID=1,
@@ -70,5 +71,15 @@ if command[0] == "seed":
     apps.get_model("catalogue.ProductClass").objects.create(name="Werkzeug")
     apps.get_model("partner.Partner").objects.create(name="Großhandel Süd")
     create_from_breadcrumbs("Garten")
+    for index, town in enumerate(["Köln", "Gießen", "München", "Ulm", "Lübeck", "Jena", "Fürth", "Bonn"]):
+        total = 1200 + 10.5 * index
+        apps.get_model("order.Order").objects.create(
+            number=str(100001 + index),
+            guest_email=f"kunde{index}@example.org",
+            shipping_method=f"Abholung in {town}",
+            status="Neu",
+            total_incl_tax=total,
+            total_excl_tax=total,
+        )
 else:
     execute_from_command_line(["django-admin", *command])
