@@ -1,4 +1,5 @@
 import { SidehandError } from '../contract/errors.js';
+import { withoutAppTokens } from '../session/loopback.js';
 
 export function staleRef(reason: string): SidehandError {
   return new SidehandError(
@@ -48,6 +49,12 @@ export function incomplete(message: string, hint = 'Look at the page before tryi
 }
 
 export function outsideScope(url: string): SidehandError {
+  if (withoutAppTokens(url) !== url)
+    return new SidehandError(
+      'browser_origin_outside_scope',
+      "Sidehand's app is for the person alone.",
+      'Use another tab.',
+    );
   const origin = URL.canParse(url) ? new URL(url).origin : url;
   return new SidehandError(
     'browser_origin_outside_scope',

@@ -7,6 +7,7 @@ import { noteTurn } from '../recordings/history.js';
 import type { Activity } from '../session/activity.js';
 import { Call, type Arguments } from '../session/call.js';
 import { Host } from '../session/host.js';
+import { withoutAppTokens } from '../session/loopback.js';
 import { absolutePath } from '../session/real-path.js';
 import { secretsNamedIn } from '../session/secrets.js';
 import type { Session } from '../session/session.js';
@@ -147,7 +148,7 @@ export class Runtime implements Dispatcher {
   }
 
   private fitToShow(result: Result): Result {
-    return this.host.secrets.redact(mapStrings(result, (text) => text.toWellFormed()));
+    return this.host.secrets.redact(mapStrings(result, (text) => withoutAppTokens(text.toWellFormed())));
   }
 
   private async observed(tool: Tool, args: Arguments, options: StepOptions, log: CallLog): Promise<Result> {

@@ -18,7 +18,10 @@ export class Host extends Scope {
   constructor(readonly settings: Settings) {
     super();
     this.policy = new Policy(settings);
-    this.secrets = new Secrets(settings.secretsFile && absolutePath(settings.secretsFile, settings.cwd ?? '.'));
+    this.secrets = new Secrets(
+      settings.secretsFile && absolutePath(settings.secretsFile, settings.cwd ?? '.'),
+      settings.job?.secrets,
+    );
     this.certificates = (settings.trustCerts ?? []).flatMap((file) =>
       readCertificates(absolutePath(file, settings.cwd ?? '.')),
     );

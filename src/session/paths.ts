@@ -4,7 +4,7 @@ import { invalidArguments, SidehandError } from '../contract/errors.js';
 import { quote } from '../contract/text.js';
 import { FOLDER_NAMES, knownFolder } from './known-folders.js';
 import { absolutePath, partsBelow, realPath } from './real-path.js';
-import { cacheFolder, callsFolderOf, stateFolder, type Settings } from './settings.js';
+import { appFolder, cacheFolder, callsFolderOf, stateFolder, type Settings } from './settings.js';
 
 export type Access = 'read' | 'write';
 
@@ -54,6 +54,8 @@ export class PathPolicy {
   private readonly folders: string[];
   /** Files that hold secrets or say what is allowed: out of reach in every mode. */
   private readonly launchFiles: string[];
+  private readonly jobPlaces: string[];
+  private readonly isConfinedToJob: boolean;
 
   constructor(
     settings: Settings,
@@ -61,7 +63,9 @@ export class PathPolicy {
   ) {
     this.cwd = realPath(path.resolve(settings.cwd ?? '.'));
     const real = (file: string): string => realPath(absolutePath(file, this.cwd));
-    const { allowDirs = [], flows = [] } = settings;
+    const { allowDirs = [], flows = [], job } = settings;
+    this.isConfinedToJob = job?.isConfined ?? false;
+    this.jobPlaces = [...(job?.places ?? []), ...(job?.isConfined ? allowDirs : [])].map(real);
     this.namedFolders = [os.tmpdir(), ...personalFolders(), ...allowDirs, ...flows.map(callsFolderOf)].map((folder) =>
       absolutePath(folder, this.cwd),
     );
@@ -90,11 +94,15 @@ export class PathPolicy {
 
     const file = realPath(written);
     if (this.launchFiles.includes(file)) throw refuse("it holds this runtime's secrets or policy", 'Use another file.');
+    if (partsBelow(realPath(appFolder()), file)) throw refuse('it opens the app', 'Use another file.');
     const listed = this.limits.listed?.[access];
     if (listed && !listed.some((place) => holds(place, file))) {
       const places = listed.map((place) => place.dir ?? place.path).join(', ') || 'nothing';
       throw refuse('the capability manifest does not list it', `Its resources.files.${access} lists ${places}.`);
     }
+    if (this.jobPlaces.some((place) => partsBelow(place, file))) return file;
+    if (this.isConfinedToJob)
+      throw refuse('an imported job reaches only its own folder', `Put the file in ${this.jobPlaces[0]}.`);
     if (!this.limits.confined) return file;
 
     const folders = this.foldersFor(realPath(cwd));

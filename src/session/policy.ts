@@ -1,6 +1,7 @@
 import { invalidArguments, SidehandError } from '../contract/errors.js';
 import { quote } from '../contract/text.js';
 import { Lifetime } from './lifetime.js';
+import { withoutAppTokens } from './loopback.js';
 import { readManifest, type Manifest } from './manifest.js';
 import { isWithin } from './origins.js';
 import { PathPolicy } from './paths.js';
@@ -79,6 +80,7 @@ export class Policy {
   }
 
   allowsUrl(url: string): boolean {
+    if (withoutAppTokens(url) !== url) return false;
     if (!this.origins) return URL.canParse(url);
     return /^about:(blank|srcdoc)($|[?#])/.test(url) || isWithin(this.origins, url);
   }

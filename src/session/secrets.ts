@@ -6,6 +6,7 @@ import { readLaunchFile, requireParser } from './launch-file.js';
 import { isOtpUri, OneTimeCodes } from './one-time-codes.js';
 import { isWithin, parseOrigin } from './origins.js';
 import { Redactor } from './redactor.js';
+import type { JobAccess } from './settings.js';
 
 interface Secret {
   value: string;
@@ -62,8 +63,10 @@ export class Secrets {
   private readonly byName: Map<string, Secret>;
   private redactor: Redactor;
 
-  constructor(file?: string) {
+  constructor(file?: string, kept: JobAccess['secrets'] = {}) {
     this.byName = file === undefined ? new Map<string, Secret>() : readSecrets(file);
+    for (const [name, secret] of Object.entries(kept))
+      this.byName.set(name, { ...secret, codes: isOtpUri(secret.value) ? OneTimeCodes.from(secret.value) : undefined });
     this.redactor = this.newRedactor();
   }
 

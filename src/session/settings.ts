@@ -47,11 +47,28 @@ export interface Settings {
   model?: string;
   /** The base URL of that model's API. */
   modelUrl?: string;
+  /** Set by Sidehand itself, for the run of a saved job. */
+  job?: JobAccess;
+}
+
+/** What a saved job has beyond, or in place of, what any caller has. */
+export interface JobAccess {
+  /** Its own folders, which lie in Sidehand's state, and single files that were given to it. */
+  places: string[];
+  /** It reaches nothing else but `allowDirs`. */
+  isConfined: boolean;
+  /** From the keychain. */
+  secrets: Record<string, { value: string; origins: string[] }>;
 }
 
 /** Where Sidehand keeps profiles, its socket and its token. */
 export function stateFolder(): string {
   return path.resolve(process.env.SIDEHAND_HOME || envPaths('sidehand', { suffix: '' }).data);
+}
+
+/** Holds what opens the app. No tool reaches it, in any mode. */
+export function appFolder(): string {
+  return path.join(stateFolder(), 'app');
 }
 
 /** Holds the journal, the results and the files of a flow that is offered as a tool. */

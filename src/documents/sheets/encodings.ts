@@ -3,8 +3,8 @@ import { isUtf8 } from 'node:buffer';
 // The full build has the East Asian encodings, whose tables only rows need.
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { decodeText } from '../../contract/decode.js';
-import { invalidArguments } from '../../contract/errors.js';
 import { cut, quote } from '../../contract/text.js';
+import { ReadingDoubt } from './table.js';
 
 /** Those in which spreadsheets save a CSV file, by where they do. */
 const USUAL = {
@@ -37,18 +37,27 @@ export function decodeRows(bytes: Buffer, file: string, encoding?: string): stri
     return decodeText(bytes, file, 'Leave out --encoding to see which ones fit.', encoding);
   // Every other byte of a Latin letter is zero in UTF-16.
   const zero = bytes.subarray(0, 2).indexOf(0);
-  if (zero >= 0)
-    throw invalidArguments(`${file} is not UTF-8 text.`, `If it is text, give --encoding utf-16${zero ? 'le' : 'be'}.`);
+  if (zero >= 0) {
+    const value = `utf-16${zero ? 'le' : 'be'}`;
+    const sample = new TextDecoder(value).decode(bytes.subarray(0, 80));
+    const hint = `If it is text, give --encoding ${value}.`;
+    throw new ReadingDoubt(`${file} is not UTF-8 text.`, hint, 'encoding', [{ value, sample }]);
+  }
   if (isUtf8(bytes)) return decodeText(bytes, file);
   const lines = bytes.toString('latin1').split(/\r\n?|\n/);
   const first = lines.findIndex((line) => !isUtf8(Buffer.from(line, 'latin1')));
   const sample = Buffer.from(lines.slice(first).join('\n').slice(0, SAMPLE_BYTES), 'latin1');
-  const choices = Object.entries(USUAL).flatMap(([name, where]) => {
-    const cell = firstCell(sample, name);
-    return cell ? `  ${`--encoding ${name}`.padEnd(23)}  ${quote(cut(cell.trim(), 40))} (${where})` : [];
+  const fitting = Object.entries(USUAL).flatMap(([value, where]) => {
+    const cell = firstCell(sample, value);
+    return cell ? { value, where, sample: cut(cell.trim(), 40) } : [];
   });
-  throw invalidArguments(
+  const choices = fitting.map(
+    (one) => `  ${`--encoding ${one.value}`.padEnd(23)}  ${quote(one.sample)} (${one.where})`,
+  );
+  throw new ReadingDoubt(
     `${file} is not UTF-8 text.`,
     [`Save it as UTF-8, or give the encoding in which line ${first + 1} reads right:`, ...choices].join('\n'),
+    'encoding',
+    fitting.map(({ where, ...option }) => option),
   );
 }

@@ -1,4 +1,4 @@
-import { invalidArguments } from '../../contract/errors.js';
+import { invalidArguments, SidehandError } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
 import { mapList, PackedList, type List } from '../packed-list.js';
 import { totalsIn } from './totals.js';
@@ -30,6 +30,21 @@ export interface Table {
   units?: string[];
   /** In a `typed` file: the cells of each column that look like numbers with a point, but are text. */
   textNumbers?: Map<string, Set<string>>;
+  /** The column that tells its rows apart, where the flow has no key and its reader knows better than their cells. */
+  idColumn?: string;
+}
+
+/** A file that can be read in several ways, of which a person has to pick one. */
+export class ReadingDoubt extends SidehandError {
+  constructor(
+    message: string,
+    hint: string,
+    readonly setting: 'encoding' | 'sheet' | 'numbers' | 'hiddenRows',
+    /** Each value of the setting, with how the file then reads. */
+    readonly options: { value: string; sample: string }[],
+  ) {
+    super('invalid_arguments', message, hint);
+  }
 }
 
 interface Header {

@@ -8,6 +8,7 @@ import {
   betterHeader,
   findHeader,
   HEADER_SEARCH_ROWS,
+  ReadingDoubt,
   TableBuilder,
   type Row,
   type Table,
@@ -56,7 +57,7 @@ function tableIn(
   const names = header?.cells.map((name) => name.trim()) ?? [];
   const isUsed = (column: number): boolean => wanted.includes(columnKey(names[column] ?? ''));
   const hidden: number[] = [];
-  const rounded = new Map<number, string>();
+  const rounded = new Map<number, { name: string; shown: string; exact: string }>();
   for (const row of grid) {
     const { line, cells, isHidden, exact = [], texts = [] } = row;
     if (line <= (header?.line ?? 0)) continue;
@@ -76,23 +77,28 @@ function tableIn(
     for (const column of texts) builder.noteText(column, cells[column] ?? '');
     const doubt = !numbers && exact.find(({ column, isRounded }) => isRounded && isUsed(column));
     if (doubt)
-      rounded.set(
-        line,
-        `${quote(names[doubt.column] ?? '')} shows ${cells[doubt.column]} at line ${line}, but holds ${doubt.text}.`,
-      );
+      rounded.set(line, { name: names[doubt.column] ?? '', shown: cells[doubt.column] ?? '', exact: doubt.text });
   }
   if (hidden.length > 0 && !hiddenRows) {
     const lines = `${hidden.slice(0, LINES_NAMED).join(', ')}${hidden.length > LINES_NAMED ? '…' : ''}`;
-    throw invalidArguments(
+    throw new ReadingDoubt(
       `It has ${counted(hidden.length, 'row')} hidden or filtered out (line ${lines}).`,
       'Give --hidden-rows skip or --hidden-rows include.',
+      'hiddenRows',
+      ['skip', 'include'].map((value) => ({ value, sample: lines })),
     );
   }
   const table = { ...builder.finish('typed'), units: grid.units };
   // A row that is set aside, such as one with averages, is not entered either way.
   for (const { line, problem } of rounded.size > 0 ? table.rows : []) {
-    const message = !problem && rounded.get(line);
-    if (message) throw invalidArguments(message, 'Give --numbers shown or --numbers exact.');
+    const cell = !problem && rounded.get(line);
+    if (!cell) continue;
+    throw new ReadingDoubt(
+      `${quote(cell.name)} shows ${cell.shown} at line ${line}, but holds ${cell.exact}.`,
+      'Give --numbers shown or --numbers exact.',
+      'numbers',
+      (['shown', 'exact'] as const).map((value) => ({ value, sample: cell[value] })),
+    );
   }
   return table;
 }
@@ -115,7 +121,12 @@ export async function readWorkbook(bytes: Buffer, wanted: string[], options: Wor
   }
   const fitting = candidates.filter(({ matches, index, grid }) => matches === wanted.length && grid.length > index + 1);
   if (fitting.length > 1) {
-    throw invalidArguments(`The sheets ${listed(fitting)} all have the flow's columns.`, 'Choose one with --sheet.');
+    throw new ReadingDoubt(
+      `The sheets ${listed(fitting)} all have the flow's columns.`,
+      'Choose one with --sheet.',
+      'sheet',
+      fitting.map(({ name }) => ({ value: name, sample: name })),
+    );
   }
   const { grid, row } = fitting[0] ?? best;
   return tableIn(grid, row, wanted, options);

@@ -59,6 +59,7 @@ export async function readDocuments(
   flow: Flow,
   documents: DocumentRows,
   { client, onWarning }: { client: Client; onWarning?: (message: string) => void },
+  only?: string[],
 ): Promise<Table> {
   const columns = ['file', ...Object.keys(documents.read ?? {}), 'found_on', CONTENT_COLUMN];
   const rows: Row[] = [];
@@ -66,7 +67,8 @@ export async function readDocuments(
   requireColumns(flow, table, 'the documents');
   const cwd = path.dirname(path.resolve(flow.file));
   const { glob } = await import('tinyglobby');
-  const files = await glob(documents.files.replaceAll('\\', '/'), { cwd, absolute: true, caseSensitiveMatch: false });
+  const files =
+    only ?? (await glob(documents.files.replaceAll('\\', '/'), { cwd, absolute: true, caseSensitiveMatch: false }));
   const firstWith = new Map<string, string>();
   for (const file of files.sort(new Intl.Collator('en', { numeric: true }).compare)) {
     const { values, pages, problem } = await valuesIn(file, documents, client);

@@ -13,9 +13,10 @@ import { TextIndex } from './text-index.js';
 /** A row, and its place among the rows of its table, counted from 1. */
 export type NumberedRow = Row & { number: number };
 
-export function identityOf(flow: Flow, { columns }: Table): Identity {
+export function identityOf(flow: Flow, { columns, idColumn }: Table): Identity {
   const key = flow.groupBy ? [flow.groupBy] : flow.key;
   if (key) return { columns: key.map(columnKey), isKey: true };
+  if (idColumn) return { columns: [columnKey(idColumn)], isKey: false };
   if (flow.documents) return { columns: [columnKey(CONTENT_COLUMN)], isKey: false };
   const used = wantedBy(flow);
   return { columns: (used.length > 0 ? used : columns.map(columnKey)).toSorted(), isKey: false };

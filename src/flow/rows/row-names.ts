@@ -59,6 +59,7 @@ export class RowNames {
       key,
       file && (line ? `${file}:${line}` : file),
       key === undefined && number !== undefined && String(number),
+      this.jobs.idOf(job),
     ];
     return names.filter((name) => typeof name === 'string' && name !== '') as string[];
   }
