@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { invalidArguments, messageOf } from '../contract/errors.js';
 import type { Result } from '../contract/result.js';
@@ -8,6 +8,7 @@ import type { ActionObserver, Session } from '../session/session.js';
 import { withoutPasswords } from './passwords.js';
 import { RECORDING_FILES, RECORDING_VERSION, turnFolder, WITHHELD, type Manifest, type Turn } from './trajectory.js';
 import { Video } from './video.js';
+import { renamePatientlySync } from '../session/rename.js';
 
 /** The tab or the window that an action is aimed at. Looking at it disturbs no ref and no token. */
 export interface Scene extends Pick<Turn, 'page' | 'window' | 'elements'> {
@@ -24,7 +25,7 @@ const unheard = (): Promise<void> => Promise.resolve();
 
 function writeJson(file: string, value: unknown): void {
   writeFileSync(`${file}.part`, `${JSON.stringify(value, null, 2)}\n`);
-  renameSync(`${file}.part`, file);
+  renamePatientlySync(`${file}.part`, file);
 }
 
 /** Writes each action of one session to a folder. */

@@ -16,13 +16,29 @@ export function isOtpUri(value: string): boolean {
   return /^\s*otpauth:/i.test(value);
 }
 
+/** Only what makes the codes. Sites write the rest more loosely than the library reads it, and authenticator apps take that. */
+function essentials(uri: string): string {
+  const [, type = '', query = ''] = /^otpauth:\/\/(\w+)[^]*?\?([^]*)$/i.exec(uri.trim()) ?? [];
+  const given = new Map(
+    [...new URLSearchParams(query.replace(/&amp;|\?/gi, '&'))].map(([key, value]) => [key.toLowerCase(), value.trim()]),
+  );
+  const parameters = {
+    // Sites show a seed in groups, and people copy it so.
+    secret: given.get('secret')?.replace(/[\s=-]/g, ''),
+    algorithm: given.get('algorithm')?.replace(/^(?:HMAC[-_]?)?SHA[-_]?/i, 'SHA'),
+    digits: given.get('digits'),
+    period: given.get('period'),
+  };
+  const pairs = Object.entries(parameters).flatMap(([key, value]) =>
+    value ? `${key}=${encodeURIComponent(value)}` : [],
+  );
+  return `otpauth://${type}/code?${pairs.join('&')}`;
+}
+
 function parseTotp(uri: string): OtpAuth.TOTP | undefined {
   const { URI, TOTP } = requireParser('otpauth') as typeof OtpAuth;
   try {
-    // Sites show a seed in groups, and people copy it so.
-    const parsed = URI.parse(
-      uri.trim().replace(/(?<=[?&]secret=)[^&]*/i, (seed) => seed.replace(/%20|[\s+-]|%3D/gi, '')),
-    );
+    const parsed = URI.parse(essentials(uri));
     return parsed instanceof TOTP ? parsed : undefined;
   } catch {
     return undefined;

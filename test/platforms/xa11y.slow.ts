@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { inBackground } from '../../src/native/action/focus.js';
 import * as linux from '../../src/native/platform/linux/index.js';
 import { createDesktop } from '../../src/native/platform/macos/index.js';
+import { US_KEYS } from '../../src/native/platform/macos/keyboard.js';
 import { macSystem, type MacSystem } from '../../src/native/platform/macos/system.js';
 import { Runtime } from '../../src/runtime/runtime.js';
 import { Call } from '../../src/session/call.js';
@@ -20,6 +21,7 @@ function standIn(x: TestDesktop, granted: boolean): MacSystem {
     ...macSystem,
     permissions: async () => ({ Accessibility: granted, 'Screen Recording': granted }),
     layers: async () => ({}),
+    layout: async () => ({ plain: [...US_KEYS], shift: [], command: [...US_KEYS], commandShift: [] }),
     async cursor() {
       const [left, top] = (await x.run('xdotool', 'getmouselocation')).match(/\d+/g)!.map(Number);
       return { x: left, y: top };

@@ -1,10 +1,11 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import which from 'which';
-import { SidehandError } from '../../contract/errors.js';
+import { hasCode, SidehandError } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
 import { stateFolder } from '../../session/settings.js';
+import { ManagedBrowserError } from './policies.js';
 
 const COMMANDS = [
   'google-chrome-stable',
@@ -56,17 +57,53 @@ function downloaded(): string | undefined {
   return newest && path.join(folder, newest);
 }
 
-/** The executable that was asked for, else Chrome, Edge or Chromium where they are usually installed. */
-export function findBrowser(asked = process.env.SIDEHAND_BROWSER): string {
+/** The executable that was asked for, else each Chrome, Edge and Chromium where they are usually installed. */
+export function* browsers(asked = process.env.SIDEHAND_BROWSER): Generator<string> {
+  const seen = new Set<string>();
   for (const place of asked ? [asked] : usualPlaces(process.platform, process.env)) {
     const executable = which.sync(place, { nothrow: true });
-    if (executable) return executable;
+    if (!executable || seen.has(realpathSync(executable))) continue;
+    seen.add(realpathSync(executable));
+    yield executable;
   }
   const executable = asked ? undefined : downloaded();
+  if (executable) yield executable;
+}
+
+export function findBrowser(asked = process.env.SIDEHAND_BROWSER): string {
+  const [executable] = browsers(asked);
   if (executable) return executable;
-  throw new SidehandError(
+  throw noBrowser(asked);
+}
+
+function noBrowser(asked: string | undefined): SidehandError {
+  return new SidehandError(
     'browser_requires_setup',
     asked ? `There is no browser at ${quote(asked)}.` : 'No Chrome, Edge or Chromium was found.',
     "Run `sidehand install`, or set SIDEHAND_BROWSER to a browser's executable.",
   );
+}
+
+/**
+ * Tries each browser until one is not kept from the work by a policy. With `anyFailure` one that does not start is passed
+ * over too: that is for new profiles only, as another browser would lose a named profile's sign-ins.
+ */
+export async function withUsableBrowser<T>(
+  asked: string | undefined,
+  work: (executable: string) => Promise<T>,
+  { anyFailure = false } = {},
+): Promise<T> {
+  const failures: SidehandError[] = [];
+  for (const executable of browsers(asked)) {
+    try {
+      return await work(executable);
+    } catch (error) {
+      if (!hasCode(error, 'browser_requires_setup') || !(anyFailure || error instanceof ManagedBrowserError))
+        throw error;
+      failures.push(error);
+    }
+  }
+  const [first] = failures;
+  if (!first) throw noBrowser(asked ?? process.env.SIDEHAND_BROWSER);
+  throw new SidehandError(first.code, failures.map(({ message }) => message).join('\n'), first.hint);
 }

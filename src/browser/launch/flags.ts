@@ -19,6 +19,8 @@ const DISABLED_FEATURES = [
   'Prerender2',
   // A new frame host for each document of a site makes a navigation a fifth dearer.
   'RenderDocument',
+  // Windows fails a connection now and then with ERR_NO_BUFFER_SPACE. https://crbug.com/572515601
+  'TcpPortRandomizationWin',
   'Translate',
   // Each starts a renderer at launch, for a part of the browser's own UI.
   'PreloadTopChromeWebUI',
@@ -74,8 +76,13 @@ const HEADLESS_FLAGS = [
   '--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4',
 ];
 
-// Run as administrator or in a compatibility mode, the browser would start itself again, without the pipe.
-const WINDOWS_FLAGS = ['--do-not-de-elevate', '--edge-skip-compat-layer-relaunch'];
+const WINDOWS_FLAGS = [
+  // Run as administrator or in a compatibility mode, the browser would start itself again, without the pipe.
+  '--do-not-de-elevate',
+  '--edge-skip-compat-layer-relaunch',
+  // It crashes Chrome for Testing. https://github.com/microsoft/playwright/issues/43327
+  '--disable-stack-profiler',
+];
 
 /** Without it, a browser drops the cookies that have no expiry date, which hold most sign-ins. */
 export const KEEP_SESSION_COOKIES = '--restore-last-session';
@@ -97,15 +104,15 @@ export function parseProxy(text: string): Proxy {
   return { server: `${protocol}//${host}`, ...(username && { credentials }) };
 }
 
-/** Sockets pass no request check, so all but the listed origins are given a proxy that does not exist. */
-function fenceFlags(origins: readonly string[]): string[] {
+/** Sockets pass no request check, so all but the listed origins are given a proxy that serves nothing. */
+function fenceFlags(origins: readonly string[], address = 'fence.invalid'): string[] {
   const rules = origins.flatMap((origin) => {
     const { protocol, hostname, port } = new URL(origin);
     const rule = `${protocol}//${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`;
     return [rule, rule.replace('http', 'ws')];
   });
   return [
-    '--proxy-server=http://fence.invalid',
+    `--proxy-server=http://${address}`,
     '--host-resolver-rules=MAP fence.invalid ~NOTFOUND',
     `--proxy-bypass-list=${['<-loopback>', ...rules].join(';')}`,
     '--webrtc-ip-handling-policy=disable_non_proxied_udp',
@@ -120,8 +127,10 @@ export function launchFlags(options: {
   display?: string;
   proxy?: Proxy;
   origins?: readonly string[];
+  /** The host and port of the proxy that serves nothing. Default: one that does not exist. */
+  fence?: string;
 }): string[] {
-  const { profile, named, headless, display, proxy, origins } = options;
+  const { profile, named, headless, display, proxy, origins, fence } = options;
   return [
     ...FLAGS,
     `--user-data-dir=${profile}`,
@@ -133,6 +142,6 @@ export function launchFlags(options: {
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
     ...(named ? [KEEP_SESSION_COOKIES] : []),
     // The policy refuses to have both.
-    ...(origins ? fenceFlags(origins) : proxy ? [`--proxy-server=${proxy.server}`] : []),
+    ...(origins ? fenceFlags(origins, fence) : proxy ? [`--proxy-server=${proxy.server}`] : []),
   ];
 }

@@ -16,9 +16,11 @@ import { Presence } from '../desktop/presence.js';
 import type { Environment } from '../tab/environment.js';
 import type { Tab } from '../tab/tab.js';
 import { sharedFolderFor, turnsOutConfined } from './confinement.js';
-import { findBrowser } from './find.js';
+import { withUsableBrowser } from './find.js';
 import { launchFlags, parseProxy } from './flags.js';
 import { killTree } from './kill.js';
+import { ManagedBrowserError, obstaclesOf, refuseLosses } from './policies.js';
+import { Fence, watchProfile } from './proof.js';
 import { browserEnvironment, LOG_CHARS, startFailure } from './process.js';
 import {
   lockProfile,
@@ -77,8 +79,7 @@ export async function launchBrowser(
   call: Call,
   desktop: () => Promise<BrowserDesktop>,
 ): Promise<Browser> {
-  const { deadline } = call;
-  const { settings, policy } = session.host;
+  const { settings } = session.host;
   const env = environmentOf(session);
   const headless = request.headless ?? settings.headless ?? !hasDisplay(env);
   if (!headless && !hasDisplay(env)) {
@@ -88,11 +89,32 @@ export async function launchBrowser(
       'Give headless:true, set DISPLAY, or first call start_session with desktop:"private".',
     );
   }
-  const executable = findBrowser(settings.browser);
+  const launch = (executable: string): Promise<Browser> =>
+    launchOne(executable, session, { ...request, headless }, call, desktop);
+  return withUsableBrowser(settings.browser, launch, { anyFailure: request.profile?.mode !== 'isolated_named' });
+}
+
+async function launchOne(
+  executable: string,
+  session: Session,
+  request: LaunchRequest & { headless: boolean },
+  call: Call,
+  desktop: () => Promise<BrowserDesktop>,
+): Promise<Browser> {
+  const { deadline } = call;
+  const { headless } = request;
+  const { settings, policy } = session.host;
+  const env = environmentOf(session);
   const proxy = settings.proxy ? parseProxy(settings.proxy) : undefined;
+  const obstacles = await deadline.waitFor("the browser's policies", obstaclesOf(executable));
+  // These would do their harm unseen. The others show in a launch that fails.
+  const isFenced = policy.origins !== undefined;
+  refuseLosses(executable, obstacles, ['profile', (isFenced || proxy !== undefined) && 'proxy', isFenced && 'fence']);
   const named = request.profile?.mode === 'isolated_named' ? namedProfileFolder(request.profile.name) : undefined;
   const shared = await sharedFolderFor(executable, named);
   const { profile, scratch, giveBack } = await takeFolders(named, session.host.certificates, shared);
+  const proveProfile = watchProfile(executable, profile);
+  const fence = isFenced ? await Fence.open() : undefined;
 
   const flags = launchFlags({
     profile,
@@ -101,6 +123,7 @@ export async function launchBrowser(
     display: env.DISPLAY,
     proxy,
     origins: policy.origins,
+    fence: fence?.address,
   });
   const child = spawn(executable, flags, {
     env: browserEnvironment(env, scratch, headless),
@@ -119,6 +142,7 @@ export async function launchBrowser(
   const connection = new Connection(new PipeTransport(child.stdio[3] as Writable, child.stdio[4] as Readable));
   const browser = new Browser(connection, session, {
     pid: child.pid,
+    executable,
     headless,
     owned: true,
     confined: shared !== undefined,
@@ -133,6 +157,7 @@ export async function launchBrowser(
       }
       await killTree(child);
       await exited;
+      fence?.close();
       await removeSocketFolder(profile);
       await giveBack();
     },
@@ -144,14 +169,24 @@ export async function launchBrowser(
     const [presence] = await deadline.waitFor('the browser to start', Promise.all([arriving, browser.start()]));
     if (!shared && (await turnsOutConfined(executable, child.pid, scratch))) {
       await browser.close();
-      return await launchBrowser(session, request, call, desktop);
+      return await launchOne(executable, session, request, call, desktop);
     }
+    proveProfile();
     const open = (options?: TabOptions): Promise<Tab> =>
       deadline.waitFor('the browser to start', browser.openTab({ ...options, newWindow: true }));
     await (presence?.openFirstWindow(call, open) ?? open());
+    if (fence)
+      await deadline.waitFor('the browser to show that it keeps to the origins', fence.prove(executable, browser));
     return browser;
   } catch (error) {
     await browser.close();
+    if (error instanceof ManagedBrowserError || deadline.signal.aborted) throw error;
+    refuseLosses(executable, obstacles, ['control', headless && 'headless']);
+    if (hasCode(error, 'browser_tab_not_found'))
+      throw new ManagedBrowserError(
+        executable,
+        'it lets no tab be controlled, as under the policy DeveloperToolsAvailability',
+      );
     throw hasCode(error, 'browser_binding_stale') ? startFailure(executable, log) : error;
   }
 }

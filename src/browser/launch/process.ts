@@ -3,6 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { SidehandError } from '../../contract/errors.js';
 import { cut, foldSpace } from '../../contract/text.js';
+import { ManagedBrowserError } from './policies.js';
 
 export const LOG_CHARS = 16_000;
 const REASON_CHARS = 400;
@@ -40,10 +41,16 @@ const KNOWN_CAUSES: [sign: RegExp, cause: string, hint: string][] = [
 ];
 
 export function startFailure(executable: string, log: string): SidehandError {
-  const lines = log.split('\n');
+  const [forbidden] = /(DevTools remote debugging|Headless mode) is disallowed by the system admin/.exec(log) ?? [];
+  if (forbidden) return new ManagedBrowserError(executable, `it said "${forbidden}"`);
+  // Where there is no session bus, it complains of that at every start.
+  const lines = log.split('\n').filter((line) => !/:ERROR:dbus\//.test(line));
   const [sign = /FATAL/, cause, hint] = KNOWN_CAUSES.find(([known]) => known.test(log)) ?? [];
   // A stack trace follows the line that matters.
-  const said = cut(foldSpace(lines.find((line) => sign.test(line)) ?? log.slice(-REASON_CHARS)), REASON_CHARS);
+  const said = cut(
+    foldSpace(lines.find((line) => sign.test(line)) ?? lines.join('\n').slice(-REASON_CHARS)),
+    REASON_CHARS,
+  );
   return new SidehandError(
     'browser_requires_setup',
     `${executable} exited as it started: ${cause ? `${cause}. It said: ` : ''}${said || 'it gave no reason'}`,

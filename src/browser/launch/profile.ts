@@ -1,10 +1,11 @@
-import { mkdir, mkdtemp, readdir, readFile, readlink, rename, rm, rmdir, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, readFile, readlink, rm, rmdir, writeFile } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { invalidArguments, SidehandError } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
 import { lockFile, type Unlock } from '../../session/process-lock.js';
 import { stateFolder } from '../../session/settings.js';
+import { renamePatiently } from '../../session/rename.js';
 
 // Hidden, so that no tool can read a profile out of the temporary folder.
 const SCRATCH = /^\.sidehand-(\d+)-/;
@@ -112,5 +113,5 @@ export async function keepSignInsOnClose(folder: string): Promise<void> {
   if (!preferences || preferences.session?.restore_on_startup === CONTINUE_SESSION) return;
   preferences.session = { ...preferences.session, restore_on_startup: CONTINUE_SESSION };
   await writeFile(`${file}.new`, JSON.stringify(preferences));
-  await rename(`${file}.new`, file);
+  await renamePatiently(`${file}.new`, file);
 }

@@ -1,6 +1,6 @@
 // Sign-ins of named profiles, in and out as Playwright's storageState. Playwright itself reads and writes the format.
 import { appendFileSync, existsSync } from 'node:fs';
-import { mkdtemp, readdir, readFile, rename } from 'node:fs/promises';
+import { mkdtemp, readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { BrowserContext } from 'playwright-core';
 import { z } from 'zod';
@@ -8,11 +8,14 @@ import { toDotPath } from 'zod/v4/core';
 import { invalidArguments, messageOf, SidehandError } from '../../contract/errors.js';
 import { foldSpace, quote } from '../../contract/text.js';
 import type { Browser } from '../tab/browser.js';
-import { findBrowser } from './find.js';
+import { withUsableBrowser } from './find.js';
+import { obstaclesOf, refuseLosses } from './policies.js';
+import { watchProfile } from './proof.js';
 import { KEEP_SESSION_COOKIES } from './flags.js';
 import { lockProfile, namedProfileFolder, profilesFolder, removeFolder, seedProfile } from './profile.js';
 import type { Sender } from '../protocol/connection.js';
 import { bypassServiceWorkers, onPaused } from '../protocol/fetch.js';
+import { renamePatiently } from '../../session/rename.js';
 
 export type StorageState = Awaited<ReturnType<BrowserContext['storageState']>>;
 
@@ -57,23 +60,40 @@ export async function trackOrigins(browser: Browser, profile: string): Promise<v
 }
 
 /** Opens a profile in a headless browser that reaches no site. */
-async function inProfile<T>(
+function inProfile<T>(
   profile: string,
   browser: string | undefined,
   work: (context: BrowserContext) => Promise<T>,
 ): Promise<T> {
-  const executablePath = findBrowser(browser);
-  const { chromium } = await import('playwright-core');
-  await seedProfile(profile);
-  const context = await chromium.launchPersistentContext(profile, {
-    executablePath,
-    args: [KEEP_SESSION_COOKIES, '--host-resolver-rules=MAP * ~NOTFOUND'],
+  return withUsableBrowser(browser, async (executablePath) => {
+    refuseLosses(executablePath, await obstaclesOf(executablePath), ['profile', 'control', 'headless']);
+    const { chromium } = await import('playwright-core');
+    await seedProfile(profile);
+    const proveProfile = watchProfile(executablePath, profile);
+    const context = await chromium.launchPersistentContext(profile, {
+      executablePath,
+      args: [KEEP_SESSION_COOKIES, '--host-resolver-rules=MAP * ~NOTFOUND'],
+    });
+    try {
+      proveProfile();
+      return await work(context);
+    } finally {
+      await context.close();
+    }
   });
+}
+
+/** The old folder is removed only once the new one is in its place. */
+async function replaceFolder(folder: string, draft: string): Promise<void> {
+  const old = `${draft}.old`;
+  await renamePatiently(folder, old);
   try {
-    return await work(context);
-  } finally {
-    await context.close();
+    await renamePatiently(draft, folder);
+  } catch (error) {
+    await renamePatiently(old, folder);
+    throw error;
   }
+  await removeFolder(old);
 }
 
 async function whileLocked<T>(profile: string, work: () => Promise<T>): Promise<T> {
@@ -161,8 +181,7 @@ export async function importStorageState(
     try {
       const imported = await inProfile(draft, options.browser, (context) => applyState(context, state));
       for (const { origin } of state.origins) addOrigin(draft, new URL(origin).origin);
-      await removeFolder(profile);
-      await rename(draft, profile);
+      await replaceFolder(profile, draft);
       return imported;
     } catch (error) {
       await Promise.all([removeFolder(draft), isNew && removeFolder(profile)]);

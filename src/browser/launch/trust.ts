@@ -2,9 +2,10 @@
 // --ignore-certificate-errors-spki-list would not: it accepts any server that sends a copy of the certificate along.
 import type { X509Certificate } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { removeFolder } from './profile.js';
+import { renamePatiently } from '../../session/rename.js';
 
 /** Present while a profile trusts anything on our account, so that the next launch takes that back. */
 const MARKER = 'Sidehand Trust';
@@ -30,7 +31,7 @@ export function trustPreferences(certificates: readonly X509Certificate[]): obje
 async function trustAuthorities(file: string, certificates: readonly X509Certificate[]): Promise<void> {
   const preferences = JSON.parse(await readFile(file, 'utf8').catch(() => '{}')) as object;
   await writeFile(`${file}.part`, JSON.stringify({ ...preferences, ...trustPreferences(certificates) }));
-  await rename(`${file}.part`, file);
+  await renamePatiently(`${file}.part`, file);
 }
 
 async function trustServers(file: string, certificates: readonly X509Certificate[]): Promise<void> {

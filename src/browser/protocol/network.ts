@@ -3,6 +3,10 @@ import type { Protocol } from 'devtools-protocol';
 import { BODY_END_MS, RESPONSE_BODY_MS, SLOW_BODY_MS } from '../timing.js';
 import type { CdpSession } from './connection.js';
 
+/** The browser says only ERR_FAILED. https://wicg.github.io/local-network-access/ */
+const LOCAL_NETWORK_DENIED =
+  ' (this site may not call this computer or its network without the permission loopback-network or local-network)';
+
 /** By their names in lower case. */
 export type Headers = Record<string, string | undefined>;
 
@@ -77,9 +81,10 @@ export function onRequests(page: CdpSession, listener: RequestListener): void {
     }),
   );
   page.on('Network.loadingFinished', ({ requestId }) => listener.ended(requestId));
-  page.on('Network.loadingFailed', ({ requestId, errorText, canceled }) =>
-    listener.ended(requestId, canceled ? undefined : errorText, canceled),
-  );
+  page.on('Network.loadingFailed', ({ requestId, errorText, canceled, corsErrorStatus }) => {
+    const cause = corsErrorStatus?.corsError === 'LocalNetworkAccessPermissionDenied' ? LOCAL_NETWORK_DENIED : '';
+    listener.ended(requestId, canceled ? undefined : errorText + cause, canceled);
+  });
   page.on('Network.webSocketFrameSent', () => listener.socketMessageSent());
   page.on(
     'Page.navigatedWithinDocument',

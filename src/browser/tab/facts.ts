@@ -2,6 +2,8 @@ import type { Environment } from './environment.js';
 
 export interface BrowserFacts {
   pid?: number;
+  /** Of a browser that was launched here. */
+  executable?: string;
   headless: boolean;
   /** Sidehand's own. In a person's browser an override lasts one call. */
   owned: boolean;

@@ -2,7 +2,7 @@ import os from 'node:os';
 import type { Command } from 'commander';
 import { packageVersion } from '../../contract/package.js';
 import type { Finding } from '../../doctor/finding.js';
-import { checkBrowser, checkDesktop } from '../../doctor/parts.js';
+import { checkBrowser, checkDesktop, checkPolicies } from '../../doctor/parts.js';
 import { selfTest } from '../../doctor/self-test.js';
 import { Runtime } from '../../runtime/runtime.js';
 import { browserOption, settingsFrom, type LaunchFlags } from '../launch-flags.js';
@@ -31,7 +31,7 @@ export async function examine(flags: Flags): Promise<Finding[]> {
   const runtime = new Runtime(settingsFrom(flags));
   exitOnSignal(() => runtime.close());
   try {
-    const parts = [await checkBrowser(runtime), ...(await checkDesktop(runtime))];
+    const parts = [await checkBrowser(runtime), ...(await checkPolicies(runtime)), ...(await checkDesktop(runtime))];
     if (!flags.selfTest) return parts;
     if (process.stderr.isTTY) console.error('Testing. Leave the keyboard and the mouse alone until the report shows.');
     return [...parts, ...(await selfTest(runtime, parts))];

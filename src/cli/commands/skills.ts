@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { Option, type Command } from 'commander';
 import { packageFile } from '../../contract/package.js';
 import { printJson, printTable } from '../output.js';
+import { renamePatientlySync } from '../../session/rename.js';
 
 /** Each agent's folder in the home folder. `agents` is the one that several of them share. */
 const AGENT_FOLDERS = { agents: '.agents', claude: '.claude', codex: '.codex', cursor: '.cursor', gemini: '.gemini' };
@@ -24,7 +25,7 @@ function installInto(folder: string): void {
     const text = readFileSync(packageFile(source), 'utf8');
     const file = path.join(folder, path.basename(source));
     if (existsSync(file) && readFileSync(file, 'utf8') !== text) {
-      renameSync(file, `${file}.old`);
+      renamePatientlySync(file, `${file}.old`);
       console.log(`Kept the earlier one as ${file}.old`);
     }
     writeFileSync(file, text);

@@ -1,9 +1,10 @@
 import { appendFileSync, createReadStream, existsSync, rmSync, statSync, truncateSync } from 'node:fs';
-import { copyFile, open, rename, rm, writeFile, type FileHandle } from 'node:fs/promises';
+import { copyFile, open, rm, writeFile, type FileHandle } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 import { invalidArguments, messageOf, SidehandError } from '../../contract/errors.js';
 import { storageCause } from '../../session/storage-error.js';
+import { renamePatiently } from '../../session/rename.js';
 
 const VERSION = 1;
 /** Disk space that a run holds for its journal's last records. */
@@ -229,7 +230,7 @@ export class Journal {
     try {
       await copyFile(file, part);
       await Journal.addTo(part, [{ ...header, restates: true }], records);
-      await rename(part, file);
+      await renamePatiently(part, file);
     } finally {
       await rm(part, { force: true });
     }

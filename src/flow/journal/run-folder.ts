@@ -1,11 +1,12 @@
 // The output folder, held by one run at a time.
-import { existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { reserve } from '../../browser/files/save.js';
 import { invalidArguments } from '../../contract/errors.js';
 import type { Flow } from '../file/flow.js';
 import { lockFolder } from './folder-lock.js';
 import { recoverJournal, type History } from './journal.js';
+import { renamePatientlySync } from '../../session/rename.js';
 
 export const RUN_FILES = {
   journal: 'journal.jsonl',
@@ -117,7 +118,7 @@ export class RunFolder {
 
   private async setAside(file: string): Promise<void> {
     const aside = await reserve(this.path, path.basename(file));
-    renameSync(file, aside);
+    renamePatientlySync(file, aside);
     this.options.onWarning?.(`${file} is not as a run left it, so it is kept as ${path.basename(aside)}.`);
   }
 }

@@ -1,9 +1,10 @@
 // The files that one job saves in the output folder.
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, renameSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { reserve, safeName } from '../../browser/files/save.js';
 import { RUN_FILES, STAGING_FOLDER } from '../journal/run-folder.js';
+import { renamePatientlySync } from '../../session/rename.js';
 
 const withoutCopyNumber = (file: string): string => file.replace(/ \(\d+\)(?=(\.\w+)*$)/, '');
 const taken = (): Promise<never> => Promise.reject(Object.assign(new Error('The name is taken.'), { code: 'EEXIST' }));
@@ -35,7 +36,7 @@ export class Outputs {
     const name = safeName(path.basename(wanted));
     mkdirSync(folder, { recursive: true });
     const move = (file: string): Promise<void> => {
-      renameSync(staged, file);
+      renamePatientlySync(staged, file);
       this.files.push(path.relative(this.out, file).replaceAll(path.sep, '/'));
       this.onSaved?.();
       return Promise.resolve();

@@ -1,5 +1,5 @@
 // What a run leaves behind: its results, the rows to correct, its report and its counts.
-import { rename, rm, writeFile } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { sheetFormatOf, writeSheet } from '../../browser/files/sheets.js';
 import { messageOf } from '../../contract/errors.js';
 import { renderReport } from '../../recordings/report.js';
@@ -12,6 +12,7 @@ import { isSameFile, type RunFolder } from '../journal/run-folder.js';
 import { runReport, type RunFacts } from './run-report.js';
 import type { Counts, RunState } from '../journal/run-state.js';
 import { hasCommit } from '../file/tree.js';
+import { renamePatiently } from '../../session/rename.js';
 
 export interface RunSummary {
   /** Of all the rows, also those of the runs that this one resumed. A group counts as one. */
@@ -68,7 +69,7 @@ export async function summarize(facts: RunFacts, folder: RunFolder, rowsFile: st
     const part = `${file}.part`;
     try {
       await make(part);
-      await rename(part, file);
+      await renamePatiently(part, file);
     } catch (error) {
       const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? storageCause(error) ?? messageOf(error);
       unwritten.push({ file, cause });

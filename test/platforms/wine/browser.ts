@@ -16,7 +16,13 @@ const withLinuxPaths = (_: string, value: unknown) =>
 
 export async function installBrowser({ x }: Wine) {
   mkdirSync(path.dirname(linuxPath(CHROME)), { recursive: true });
-  execFileSync('x86_64-w64-mingw32-gcc', ['test/platforms/wine/relay.c', '-o', linuxPath(CHROME), '-lws2_32']);
+  execFileSync('x86_64-w64-mingw32-gcc', [
+    'test/platforms/wine/relay.c',
+    '-o',
+    linuxPath(CHROME),
+    '-municode',
+    '-lws2_32',
+  ]);
   const server = createServer({ noDelay: true }, (relay) => {
     const flags = launchFlags({ profile: mkdtempSync(path.join(x.home, 'profile-')), headless: true });
     const { stdio } = x.spawn(findBrowser(), flags, { stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'] });

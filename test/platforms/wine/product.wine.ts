@@ -1,7 +1,8 @@
 // The whole product under Windows Node: the tools on Notepad, and the CLI with its daemon.
+import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { eventually } from '../editor.js';
 import { CHROME, installBrowser } from './browser.js';
 import { linuxPath, startWine, type Wine } from './wine.js';
@@ -158,6 +159,19 @@ describe('the CLI', () => {
     expect(output).toMatch(/^\{/);
     return JSON.parse(output);
   }
+
+  test("a browser whose policy names the person's profile is not started", async () => {
+    const key = 'HKCU\\SOFTWARE\\Policies\\Google\\Chrome';
+    const reg = (...args: string[]) => once(wine.x.spawn('wine', ['reg', ...args, '/f']), 'exit');
+    onTestFinished(async () => void (await reg('delete', key)));
+    await reg('add', key, '/v', 'UserDataDir', '/d', '${roaming_app_data}\\Chrome');
+    await reg('add', key, '/v', 'DownloadRestrictions', '/t', 'REG_DWORD', '/d', '3');
+    await reg('add', `${key}\\URLBlocklist`, '/v', '1', '/d', 'example.com');
+    const { checks } = await json('doctor');
+    expect(checks[0]).toMatchObject({ status: 'failed', detail: expect.stringContaining('the policy UserDataDir') });
+    const named = checks.filter(({ name }) => name === 'policy').map(({ detail }) => detail.split(' ')[0]);
+    expect(named).toEqual(['UserDataDir', 'URLBlocklist', 'DownloadRestrictions']);
+  });
 
   test('doctor finds the browser, proves a page, and names what Wine lacks', async () => {
     const { checks } = await json('doctor', '--self-test', '--headless');

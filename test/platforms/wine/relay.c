@@ -2,7 +2,9 @@
 // 4, and relays it to RELAY_PORT, behind which the test runs a real browser.
 #include <winsock2.h>
 #include <io.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static SOCKET browser;
 
@@ -13,7 +15,19 @@ static DWORD WINAPI relay_answers(void *pipe) {
   ExitProcess(0);
 }
 
-int main(void) {
+// As Chromium does, it holds a file in the profile that it was given.
+static void lock_profile(int count, wchar_t **arguments) {
+  const wchar_t *flag = L"--user-data-dir=";
+  wchar_t file[1024];
+  for (int index = 1; index < count; index++) {
+    if (wcsncmp(arguments[index], flag, wcslen(flag))) continue;
+    _snwprintf(file, 1023, L"%ls\\lockfile", arguments[index] + wcslen(flag));
+    CreateFileW(file, GENERIC_WRITE, FILE_SHARE_READ, NULL, CREATE_ALWAYS, FILE_FLAG_DELETE_ON_CLOSE, NULL);
+  }
+}
+
+int wmain(int count, wchar_t **arguments) {
+  lock_profile(count, arguments);
   WSADATA started;
   WSAStartup(MAKEWORD(2, 2), &started);
   struct sockaddr_in address = {.sin_family = AF_INET, .sin_port = htons(atoi(getenv("RELAY_PORT")))};

@@ -7,6 +7,7 @@ import { capability } from '../capability.js';
 import { Child } from '../child/child.js';
 import { Xa11yAccessibility } from '../xa11y/accessibility.js';
 import { missingPermission } from '../xa11y/library.js';
+import { dependsOnLayout, forLayout } from './keyboard.js';
 import { withSheetOwners } from './sheets.js';
 import { macSystem, type MacSystem, type Permissions } from './system.js';
 import type { MacWorker } from './worker.js';
@@ -103,7 +104,9 @@ export function createDesktop(system = macSystem): Desktop {
           throw new SidehandError('background_unavailable', `Not sent: ${NO_BACKGROUND_INPUT}.`, hint);
         }
         await need('Accessibility');
-        await server.call('send', [gesture], deadline);
+        // Asked each time, as each app may have its own layout.
+        const placed = dependsOnLayout(gesture) ? forLayout(gesture, await deadline.race(system.layout())) : gesture;
+        await server.call('send', [placed], deadline);
       },
     },
     accessibility,

@@ -7,6 +7,7 @@ import { promisify } from 'node:util';
 import { messageOf, SidehandError, unsupported } from '../../../contract/errors.js';
 import { LIMITS } from '../../../contract/limits.js';
 import type { InstalledApp, LaunchRequest, Point, Processes } from '../../desktop.js';
+import { US_KEYS, type Layout } from './keyboard.js';
 
 export interface Permissions {
   Accessibility: boolean;
@@ -17,6 +18,7 @@ export interface Permissions {
 export interface MacSystem {
   permissions(): Promise<Permissions>;
   cursor(): Promise<Point>;
+  layout(): Promise<Layout>;
   /** By window id, the window server's layer. */
   layers(): Promise<Record<number, number>>;
   /** Electron apps show no tree until they are asked in this way. Others ignore it. */
@@ -44,6 +46,19 @@ const ASK_LAYERS = `
   const windows = ObjC.deepUnwrap(ObjC.castRefToObject($.CGWindowListCopyWindowInfo(0, 0)));
   JSON.stringify(Object.fromEntries(windows.map((one) => [one.kCGWindowNumber, one.kCGWindowLayer])))`;
 
+/** The events are only made, never sent. */
+const ASK_LAYOUT = `
+  ObjC.import('AppKit');
+  ObjC.import('CoreGraphics');
+  const layer = (flags) => Array.from({ length: ${US_KEYS.length} }, (_, code) => {
+    const event = $.NSEvent.eventWithCGEvent($.CGEventCreateKeyboardEvent($(), code, true));
+    return ObjC.unwrap(event.charactersByApplyingModifiers(flags)) || '';
+  });
+  const [shift, command] = [1 << 17, 1 << 20];
+  JSON.stringify({ plain: layer(0), shift: layer(shift), command: layer(command), commandShift: layer(command | shift) })`;
+
+const US_LAYOUTS = ['US', 'ABC', 'British', 'Australian', 'Canadian'].map((name) => `com.apple.keylayout.${name}`);
+
 const askForTree = (pid: number): string => `
   ObjC.import('ApplicationServices');
   ObjC.bindFunction('AXUIElementCreateApplication', ['id', ['int']]);
@@ -62,6 +77,25 @@ function query(program: string, ...args: string[]): Promise<string> {
 
 async function ask<T>(script: string): Promise<T> {
   return JSON.parse(await run('/usr/bin/osascript', '-l', 'JavaScript', '-e', script)) as T;
+}
+
+/** A key is never sent by guess: it could be the one that quits the app. */
+async function layout(): Promise<Layout> {
+  let cause = 'it has no keys';
+  try {
+    const found = await ask<Layout>(ASK_LAYOUT);
+    if (found.plain.some(Boolean)) return found;
+  } catch (error) {
+    cause = messageOf(error).trim().split('\n').at(-1) ?? '';
+  }
+  const name = await query(
+    '/usr/bin/defaults',
+    'read',
+    'com.apple.HIToolbox',
+    'AppleCurrentKeyboardLayoutInputSourceID',
+  );
+  if (US_LAYOUTS.includes(name)) return { plain: [...US_KEYS], shift: [], command: [...US_KEYS], commandShift: [] };
+  throw unsupported(`The keyboard layout cannot be read: ${cause}`, 'Use invoke_menu or set_value, or the ABC layout.');
 }
 
 async function appsIn(folder: string): Promise<InstalledApp[]> {
@@ -107,6 +141,7 @@ const processes: Processes = {
 export const macSystem: MacSystem = {
   permissions: () => ask(ASK_PERMISSIONS),
   cursor: () => ask(ASK_CURSOR),
+  layout,
   layers: () => ask(ASK_LAYERS),
   enableAccessibility: (pid) => ask(askForTree(pid)),
   processes,

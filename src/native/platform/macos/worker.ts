@@ -8,6 +8,7 @@ import type { Bitmap, DesktopWindow, Gesture, Modifier, Rect } from '../../deskt
 import { loadAddon } from '../../../contract/addon.js';
 import { serve } from '../child/serve.js';
 import { explained, xa11y } from '../xa11y/library.js';
+import { wheelDeltas } from './keyboard.js';
 
 const screenshots = (): typeof Screenshots => loadAddon('node-screenshots');
 const clipboard = (): typeof ClipboardPackage => loadAddon('@mariozechner/clipboard');
@@ -116,12 +117,8 @@ function send(gesture: Gesture): Promise<void> {
       });
     case 'hold':
       throw unsupported('On macOS a button cannot be held between calls.', 'Use drag.');
-    case 'scroll': {
-      const { direction, notches } = gesture;
-      const along = (back: string, forth: string): number =>
-        direction === forth ? notches : direction === back ? -notches : 0;
-      return input.scroll(at, along('left', 'right'), along('up', 'down'));
-    }
+    case 'scroll':
+      return input.scroll(at, ...wheelDeltas(gesture, process.platform));
   }
 }
 
