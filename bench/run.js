@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { ensurePackages, fail, run, say, setUp } from '../scripts/setup.js';
 
-const PACKAGES = ['chromium', 'xvfb', 'openbox', 'dbus', 'at-spi2-core', 'python3.11-doc'];
+const PACKAGES = ['chromium', 'xvfb', 'openbox', 'dbus', 'at-spi2-core', 'python3.11-doc', 'python3-django'];
 
 function readJson(file) {
   const url = new URL(file, import.meta.url);

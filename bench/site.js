@@ -4,6 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { lookup } from 'mime-types';
 import { WebSocketServer } from 'ws';
 import { controlsPage, customersPage, formPage, ordersPage, savedPage } from './pages.js';
@@ -33,6 +34,7 @@ export async function startSite() {
   const server = createServer(async (request, response) => {
     const url = new URL(request.url, 'http://localhost');
     response.setHeader('content-type', lookup(url.pathname) || 'text/html');
+    if (url.searchParams.has('delay')) await sleep(Number(url.searchParams.get('delay')));
     try {
       if (url.pathname === '/customers') return response.end(customersPage(posts));
       if (request.method !== 'POST') return response.end(await pageAt(url));

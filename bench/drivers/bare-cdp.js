@@ -31,7 +31,8 @@ export const bareCdp = {
     const { targetId } = await cdp.send('Target.createTarget', { url: 'about:blank', newWindow: true });
     const { sessionId } = await cdp.send('Target.attachToTarget', { targetId, flatten: true });
     const send = (method, params = {}) => cdp.send(method, params, sessionId);
-    const evaluate = async (expression) => (await send('Runtime.evaluate', { expression })).result.value;
+    const evaluate = async (expression) =>
+      (await send('Runtime.evaluate', { expression, awaitPromise: true })).result.value;
     const mouse = (type, { x, y }) => send('Input.dispatchMouseEvent', { type, x, y, button: 'left', clickCount: 1 });
     await send('Page.enable');
 
@@ -45,6 +46,9 @@ export const bareCdp = {
     return {
       browserPid: child.pid,
       navigate,
+      evaluate,
+      /** Runs a script that leads to another page, and waits for that. */
+      leave: (script) => Promise.all([once(cdp, 'Page.loadEventFired'), evaluate(script)]),
       launch: open,
       open,
       click,

@@ -1,7 +1,5 @@
 // Rows of a CSV file into the ten-field form: `sidehand run` against a Playwright script and bare CDP, all headless.
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { stringify as toCsv } from 'csv-stringify/sync';
@@ -10,11 +8,11 @@ import { bareCdp } from '../drivers/bare-cdp.js';
 import { CHROMIUM, fromBench } from '../drivers/common.js';
 import { sidehand, SIDEHAND_CLI } from '../drivers/sidehand.js';
 import { FIELDS } from '../pages.js';
-import { megabytes } from '../processes.js';
+import { runCommand, treeMegabytes } from '../processes.js';
 import { enterForm } from './side-by-side.js';
 
 const script = { id: 'playwright' };
-const WATCH_MS = 250;
+export const SLOW_ANSWER_MS = 400;
 
 const rowBy = (key, index) => Object.fromEntries(FIELDS.map((field) => [field[key], `${field.value}${index}`]));
 
@@ -28,17 +26,6 @@ function commandFor(driver, { folder, url, count, workers, check }) {
   writeFileSync(flow, toYaml({ version: 1, url, steps, check }));
   const flags = ['--rows', rows, '--out', out, '--workers', workers, '--headless', '--browser', CHROMIUM];
   return [SIDEHAND_CLI, 'run', flow, ...flags];
-}
-
-/** Returns the peak memory of its Node process. */
-async function runCommand(args, options) {
-  const child = spawn(process.execPath, args, options);
-  let [log, peak] = ['', 0];
-  for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (log = (log + chunk).slice(-2000)));
-  const watch = setInterval(() => (peak = Math.max(peak, megabytes(child.pid, 'VmHWM'))), WATCH_MS);
-  const [code] = await once(child, 'exit').finally(() => clearInterval(watch));
-  assert.equal(code, 0, log);
-  return peak;
 }
 
 function runBare(bench, env, { count, workers }) {
@@ -59,13 +46,13 @@ function runBare(bench, env, { count, workers }) {
 }
 
 /** Times the whole command, with its start and its report. */
-async function enterRows(bench, row, driver, { count, workers, check }) {
+async function enterRows(bench, row, driver, { count, workers, check, form = '/form', memoryOf }) {
   const env = await bench.desktopOf(driver);
   if (driver === bareCdp) await bench.time(row, driver, 1, () => runBare(bench, env, { count, workers }));
   else {
     const folder = mkdtempSync(path.join(env.HOME, 'rows-'));
-    const args = commandFor(driver, { folder, url: bench.site.url('/form'), count, workers, check });
-    const peak = await bench.time(row, driver, 1, () => runCommand(args, { env, cwd: folder }));
+    const args = commandFor(driver, { folder, url: bench.site.url(form), count, workers, check });
+    const peak = await bench.time(row, driver, 1, () => runCommand(args, { env, cwd: folder }, memoryOf));
     bench.record(`${row}-memory`, driver, peak);
   }
   bench.record(`${row}-rows`, driver, count);
@@ -81,6 +68,18 @@ export async function flow(bench) {
       enterRows(bench, `flow-${workers}`, driver, { count: bench.options.rows, workers }),
     );
   }
+}
+
+/** The site takes 400 ms for each answer, so workers mostly wait. The memory is that of Node and its browsers. */
+export async function slowSite(bench) {
+  const drivers = [sidehand, script].filter(({ id }) => bench.options.drivers.includes(id));
+  const run = {
+    count: bench.options.rows * 2,
+    workers: 8,
+    form: `/form?delay=${SLOW_ANSWER_MS}`,
+    memoryOf: treeMegabytes,
+  };
+  await bench.interleave(drivers, 2, (driver) => enterRows(bench, 'flow-slow', driver, run));
 }
 
 /** Every field of every row is compared, in one list. */

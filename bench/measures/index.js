@@ -1,6 +1,7 @@
-import { checkedFlow, flow, longFlow } from './flow.js';
+import { checkedFlow, flow, longFlow, slowSite } from './flow.js';
 import { live } from './live.js';
 import { accessibility, chrome } from './native.js';
+import { office } from './office.js';
 import { profile } from './profile.js';
 import { continuations, scale, table } from './scale.js';
 import { cli, memory } from './service.js';
@@ -27,4 +28,6 @@ export const MEASURES = {
   flow,
   'checked-flow': checkedFlow,
   'long-flow': longFlow,
+  'slow-site': slowSite,
+  ...office,
 };

@@ -2,7 +2,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import * as prettier from 'prettier';
 import { fromBench } from '../drivers/common.js';
+import { SLOW_ANSWER_MS } from '../measures/flow.js';
 import { OUTCOMES } from '../measures/live.js';
+import { OFFICE_JOBS } from '../measures/office.js';
 import { PHASES } from '../measures/profile.js';
 import { SIZES, TABLE_ROWS } from '../measures/scale.js';
 import { chartOf } from './chart.js';
@@ -30,6 +32,15 @@ function blocksOf(results) {
   const flow = (title, row, driver) => {
     const [rows, ms] = [figure(`${row}-rows`, driver), figure(row, driver)];
     return [title, format(rows), format(ms / 1000), format((rows * 1000) / ms), cell(`${row}-memory`, driver)];
+  };
+  const beside = (title, row, limit = figure(row, 'cdp')) => {
+    const [ours, script] = [figure(row), figure(row, 'playwright')];
+    return [
+      title,
+      ...[ours, script, limit].map((ms) => format(ms / 1000)),
+      (script / ours).toFixed(2),
+      (script / limit).toFixed(2),
+    ];
   };
   const agents = results.drivers.filter(({ isFloor }) => !isFloor);
   const versions = results.drivers.flatMap(({ name, version }) => (version ? `${name} ${version}` : []));
@@ -87,6 +98,12 @@ function blocksOf(results) {
       flow('The same, with a `check` by one list', 'flow-checked'),
       flow('`sidehand run`, 2 workers', 'flow-long'),
     ),
+    office: table(
+      ['', 'Sidehand, s', 'Script, s', 'Page loads alone, s', "Speed to the script's", 'Its limit'],
+      ...Object.entries(OFFICE_JOBS).map(([id, { title }]) => beside(title, id)),
+      beside('Eight workers on a slow site', 'flow-slow', Math.ceil(figure('flow-slow-rows') / 8) * 2 * SLOW_ANSWER_MS),
+    ),
+    workers: `With eight workers, Node and its browser take ${cell('flow-slow-memory')} MB, and the script's ${cell('flow-slow-memory', 'playwright')} MB.`,
     service: table(
       ['', 'Figure'],
       ['`sidehand call get_browser_state`, with the daemon running', `${cell('cli')} ms`],

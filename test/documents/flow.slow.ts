@@ -2,13 +2,13 @@
 import { mkdirSync, readFileSync, renameSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { CLERK, startBackOffice, type BackOffice } from '../django/backoffice.js';
+import { CLERK, startBackOffice } from '../django/backoffice.js';
 import { resultsIn, sidehand } from '../flow/support.js';
 import { useBrowser } from '../support/browser.js';
 import { drawPdfs, grid, printPdf } from './pdfs.js';
 
 const bench = useBrowser();
-let office: BackOffice;
+let office;
 beforeAll(async () => void (office = await startBackOffice()));
 afterAll(() => office.stop());
 

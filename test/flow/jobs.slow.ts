@@ -3,14 +3,14 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { convertBinary } from '@borgar/xlsx-convert';
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
-import { CLERK, startBackOffice, type BackOffice } from '../django/backoffice.js';
+import { CLERK, startBackOffice } from '../django/backoffice.js';
 import { pdfText } from '../support/pdf.js';
 import { resultsIn, scratch, sidehand } from './support.js';
 
 vi.setConfig({ testTimeout: 240_000 });
 const { folder, write } = scratch();
 const example = (name: string) => path.resolve('examples/back-office', name);
-let office: BackOffice;
+let office;
 
 beforeAll(async () => void (office = await startBackOffice()));
 beforeEach(() => office.clear());

@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { CLERK, startBackOffice, type BackOffice } from '../django/backoffice.js';
+import { CLERK, startBackOffice } from '../django/backoffice.js';
 import { confirmed, failed, ok, useBrowser } from '../support/browser.js';
 
 const bench = useBrowser();
-let office: BackOffice;
+let office;
 
 beforeAll(async () => {
   office = await startBackOffice();

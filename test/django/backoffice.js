@@ -27,19 +27,17 @@ const BLANKS = {
   attachment: { file: '' },
 };
 
-export type BackOffice = Awaited<ReturnType<typeof startBackOffice>>;
-
 /** Starts backoffice.py with an empty database, and these flags. */
-export async function startBackOffice(flags: string[] = []) {
+export async function startBackOffice(flags = []) {
   const folder = realpathSync(mkdtempSync(path.join(os.tmpdir(), 'sidehand-django-')));
   const script = path.resolve('test/django/backoffice.py');
   const server = spawn(PYTHON, [script, folder, ...flags], { stdio: ['pipe', 'pipe', 'inherit'] });
   const exited = once(server, 'exit');
-  const [origin] = (await Promise.race([
+  const [origin] = await Promise.race([
     once(createInterface(server.stdout), 'line'),
     exited.then(() => Promise.reject(new Error('The Django site did not start. Is python3-django installed?'))),
-  ])) as [string];
-  const run = (statement: string, runs: unknown[][]): Record<string, any>[] => {
+  ]);
+  const run = (statement, runs) => {
     const input = JSON.stringify([statement, runs]);
     return JSON.parse(execFileSync(PYTHON, ['-c', RUN_SQL, path.join(folder, 'db.sqlite3')], { input }).toString());
   };
@@ -48,14 +46,14 @@ export async function startBackOffice(flags: string[] = []) {
     /** Where uploads are kept. A file column holds a path from here. */
     media: path.join(folder, 'media'),
     /** The tables are office_customer, office_invoice, office_line and office_attachment, beside Django's own. */
-    sql: (statement: string, ...values: unknown[]) => run(statement, [values]),
-    insert(model: keyof typeof BLANKS, records: Record<string, unknown>[]) {
+    sql: (statement, ...values) => run(statement, [values]),
+    insert(model, records) {
       const whole = records.map((record) => ({ ...BLANKS[model], ...record }));
-      const columns = Object.keys(whole[0]!);
+      const columns = Object.keys(whole[0]);
       run(`insert into office_${model} (${columns}) values (${columns.map(() => '?')})`, whole.map(Object.values));
     },
     /** Stores a file, and returns what to put in a file column. */
-    store(name: string, content: string | Buffer) {
+    store(name, content) {
       mkdirSync(path.join(folder, 'media'), { recursive: true });
       writeFileSync(path.join(folder, 'media', name), content);
       return name;
