@@ -1,18 +1,19 @@
-// Builds dist/: a module for each source file of the library, the CLI as a bundle, and a bundle of what runs inside
-// pages. --types adds declarations.
+// Builds dist/: a module for each source file of the library, and bundles of the CLI, the app's page and what runs
+// inside pages. --types adds declarations.
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { bundleApp } from './bundle-app.js';
 import { bundleCli } from './bundle-cli.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 const modules = readdirSync('src', { recursive: true })
   .filter((file) => file.endsWith('.ts') && !file.endsWith('.d.ts'))
-  .filter((file) => !['cli', path.join('watch', 'page')].some((folder) => file.startsWith(folder + path.sep)))
+  .filter((file) => !['cli', path.join('app', 'page')].some((folder) => file.startsWith(folder + path.sep)))
   .map((file) => path.join('src', file));
 
 // See src/browser/page/aliases.ts.
@@ -22,13 +23,7 @@ const aliased = `children childNodes childElementCount firstElementChild parentE
 
 await Promise.all([
   bundleCli(),
-  build({
-    entryPoints: ['main.ts', 'style.css', 'index.html'].map((file) => `src/watch/page/${file}`),
-    outdir: 'dist/watch/page',
-    loader: { '.html': 'copy' },
-    bundle: true,
-    format: 'esm',
-  }),
+  bundleApp(),
   build({ entryPoints: modules, outbase: 'src', outdir: 'dist', platform: 'node', format: 'esm', target: 'node20' }),
   build({
     entryPoints: { page: 'src/browser/page/main.ts', demonstration: 'src/browser/page/demonstration/main.ts' },

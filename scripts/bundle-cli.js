@@ -39,7 +39,7 @@ const smallValidator = {
   },
 };
 
-function licencesOf(inputs) {
+export function licencesOf(inputs) {
   const folders = new Set(inputs.map((file) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0]).filter(Boolean));
   return [...folders].sort().flatMap((folder) =>
     readdirSync(folder)

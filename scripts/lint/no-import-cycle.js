@@ -3,7 +3,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import ts from 'typescript';
 
-const resolve = (from, specifier) => path.resolve(path.dirname(from), specifier.replace(/\.js$/, '.ts'));
+function resolve(from, specifier) {
+  const file = path.resolve(path.dirname(from), specifier.replace(/\.js$/, '.ts'));
+  return existsSync(`${file}x`) ? `${file}x` : file;
+}
 
 const known = new Map();
 

@@ -30,19 +30,22 @@ export type PersonInput =
   /** Pasted, or composed with an input method. */
   | { kind: 'text'; text: string }
   | { kind: 'dialog'; accept: boolean; text?: string; username?: string }
-  | { kind: 'choice'; index: number }
+  /** From a popup: the index of an option, or a field's value. */
+  | { kind: 'choice'; choice: number | string }
   | { kind: 'history'; to: 'back' | 'reload' };
 
-/** A list that a press has opened, and that the picture does not show. */
-export interface Choices {
-  x: number;
-  y: number;
-  options: { label: string; selected: boolean; disabled: boolean }[];
-}
+/** What a field opens in a window of the browser's own, which the picture does not show: a list, or a calendar. */
+export type PopupContent =
+  | { options: { label: string; selected: boolean; disabled: boolean }[] }
+  /** Those of an `<input>`. */
+  | { type: string; value: string; min: string; max: string };
+
+/** `x` and `y` are the lower left corner of its field. */
+export type Popup = PopupContent & { x: number; y: number };
 
 export interface LiveStream {
   /** Called in order. Without it, the view can only be watched. */
-  input?(input: PersonInput): Promise<Choices | void>;
+  input?(input: PersonInput): Promise<Popup | void>;
   close(): void;
 }
 

@@ -1,9 +1,9 @@
-// What passes between the watch page and its server, over one WebSocket.
+// What passes between the live view and its server, over one WebSocket.
 import { z } from 'zod';
 import { LIMITS } from '../contract/limits.js';
 import type { CallEntry, RunEntry } from '../session/activity.js';
 import type { Driver } from '../session/control.js';
-import type { Choices, PersonInput, ViewFacts } from '../session/live-view.js';
+import type { PersonInput, Popup, ViewFacts } from '../session/live-view.js';
 
 export interface SessionState {
   label: string;
@@ -32,7 +32,7 @@ export interface WatchState {
 
 /** A frame comes as binary: the `serial` of its `show`, its width and its height as 32-bit floats, then the picture. */
 export type ServerMessage =
-  { type: 'state'; state: WatchState } | { type: 'choices'; choices: Choices } | { type: 'stopped'; runs: RunEntry[] };
+  { type: 'state'; state: WatchState } | { type: 'popup'; popup: Popup } | { type: 'stopped'; runs: RunEntry[] };
 
 const point = { x: z.number(), y: z.number() };
 const modifiers = z.array(z.enum(['Alt', 'Control', 'Meta', 'Shift'])).max(4);
@@ -59,7 +59,7 @@ const inputSchema = z.discriminatedUnion('kind', [
   }),
   z.object({ kind: z.literal('text'), text }),
   z.object({ kind: z.literal('dialog'), accept: z.boolean(), text: text.optional(), username: text.optional() }),
-  z.object({ kind: z.literal('choice'), index: z.int().nonnegative() }),
+  z.object({ kind: z.literal('choice'), choice: z.union([z.int().nonnegative(), z.string().max(64)]) }),
   z.object({ kind: z.literal('history'), to: z.enum(['back', 'reload']) }),
 ]) satisfies z.ZodType<PersonInput>;
 

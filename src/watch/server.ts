@@ -1,10 +1,10 @@
-// Serves the watch page on loopback. The first part of every path is a token, which says what its holder may do.
+// Serves the app's page on loopback. The first part of every path is a token, which says what its holder may do.
 import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import http, { type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { WebSocketServer } from 'ws';
+import { WebSocketServer, type WebSocket } from 'ws';
 import { LIMITS } from '../contract/limits.js';
 import { packageFile } from '../contract/package.js';
 import type { Host } from '../session/host.js';
@@ -21,10 +21,12 @@ const FILES = new Map([
 ]);
 
 const API = 'api/';
+/** Lets every Sidehand process tell the app's link, and keep callers from it. */
+const APP_TOKEN = 'sidehand-app-';
 
 const HEADERS = {
   'content-security-policy':
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
   'referrer-policy': 'no-referrer',
   'x-content-type-options': 'nosniff',
   'cache-control': 'no-store',
@@ -35,23 +37,29 @@ function digest(token: string): string {
   return createHash('sha256').update(token).digest('hex');
 }
 
+const VIEWERS: Resource<Set<Viewer>, Host> = {
+  create: () => new Set(),
+  release: (viewers) => viewers.forEach((viewer) => viewer.stop()),
+};
+
+function view(socket: WebSocket, host: Host, access: Access): void {
+  const [viewers, viewer] = [host.use(VIEWERS), new Viewer(socket, host, access)];
+  viewers.add(viewer);
+  socket.on('close', () => viewers.delete(viewer));
+}
+
 class WatchServer {
   private readonly http = http.createServer((request, response) => void this.serve(request, response));
   private readonly sockets = new WebSocketServer({ noServer: true, maxPayload: LIMITS.httpBodyBytes });
   private readonly listening = once(this.http.listen(0, '127.0.0.1').unref(), 'listening');
   private readonly accessByToken = new Map<string, Access>();
   private readonly links = new WeakMap<Session | Host | AppApi, Promise<string>>();
-  private readonly viewers = new Set<Viewer>();
 
   constructor(private readonly host: Host) {
     this.http.on('upgrade', (request, socket, head) => {
       const { access, file } = this.route(request);
-      if (access && file === 'live')
-        return this.sockets.handleUpgrade(request, socket, head, (opened) => {
-          const viewer = new Viewer(opened, host, access);
-          this.viewers.add(viewer);
-          opened.on('close', () => this.viewers.delete(viewer));
-        });
+      const shown = access && file === 'live' ? this.hostFor(request, access) : undefined;
+      if (access && shown) return this.sockets.handleUpgrade(request, socket, head, (opened) => view(opened, shown, access));
       socket.on('error', () => socket.destroy()).end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
     });
   }
@@ -64,12 +72,17 @@ class WatchServer {
   }
 
   close(): void {
-    for (const viewer of this.viewers) viewer.stop();
     this.http.close().closeAllConnections();
   }
 
+  private hostFor({ url = '' }: IncomingMessage, access: Access): Host | undefined {
+    const job = new URLSearchParams(url.split('?')[1]).get('job');
+    if (job === null) return this.host;
+    return access.role === 'owner' ? access.api?.hostOf(job) : undefined;
+  }
+
   private async newLink(access: Access): Promise<string> {
-    const token = randomBytes(24).toString('base64url');
+    const token = (access.role === 'owner' && access.api ? APP_TOKEN : '') + randomBytes(24).toString('base64url');
     this.accessByToken.set(digest(token), access);
     if (access.role === 'guest')
       access.session.ended.addEventListener('abort', () => this.accessByToken.delete(digest(token)));
@@ -92,10 +105,10 @@ class WatchServer {
     if (file.startsWith(API)) {
       if (access.role === 'guest' || !access.api) return reply(403, 'text/plain', 'This link does not open the app.\n');
       for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
-      return access.api(request, response, file.slice(API.length));
+      return access.api.serve(request, response, file.slice(API.length));
     }
     const known = FILES.get(file);
-    const body = known && (await readFile(packageFile(`dist/watch/page/${known.name}`)).catch(() => undefined));
+    const body = known && (await readFile(packageFile(`dist/app/page/${known.name}`)).catch(() => undefined));
     return known && body ? reply(200, known.type, body) : reply(404, 'text/plain', 'There is no such page.\n');
   }
 }
@@ -111,7 +124,7 @@ export function ownerLink(host: Host): Promise<string> {
   return host.use(SERVER).linkFor({ role: 'owner' });
 }
 
-/** The owner's link, which also reaches `api`. The same function gives the same link. */
+/** The owner's link, which also reaches `api`. The same `api` gives the same link. */
 export function appLink(host: Host, api: AppApi): Promise<string> {
   host.activity.expectOwner();
   return host.use(SERVER).linkFor({ role: 'owner', api });

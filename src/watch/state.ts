@@ -7,8 +7,13 @@ import { sessionsOf } from '../session/sessions.js';
 import type { SessionState, WatchState } from './messages.js';
 import { viewsOf } from './tab-view.js';
 
-/** Answers a request for `api/ROUTE`. */
-export type AppApi = (request: IncomingMessage, response: ServerResponse, route: string) => void;
+/** What only the app's link reaches. */
+export interface AppApi {
+  /** Answers a request for `api/ROUTE`. */
+  serve(request: IncomingMessage, response: ServerResponse, route: string): void;
+  /** A job's run has a runtime of its own, which `live?job=ID` shows. */
+  hostOf(job: string): Host | undefined;
+}
 
 /** What a link lets its holder do: see and steer every session, with `api` use the jobs too, or do one session's hand-overs. */
 export type Access = { role: 'owner'; api?: AppApi } | { role: 'guest'; session: Session };

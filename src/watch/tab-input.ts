@@ -1,6 +1,5 @@
 // A person's mouse, keys and text, sent on to a tab.
 import { modifierMask } from '../browser/act/keys.js';
-import type { Dropdown } from '../browser/page/observe/person.js';
 import type { Point } from '../browser/page/types.js';
 import type { CdpSession } from '../browser/protocol/connection.js';
 import { describeNode } from '../browser/protocol/dom.js';
@@ -10,7 +9,7 @@ import type { Frame } from '../browser/tab/frames.js';
 import type { Tab } from '../browser/tab/tab.js';
 import type { World } from '../browser/tab/world.js';
 import { within } from '../contract/deadline.js';
-import type { Choices, PersonInput } from '../session/live-view.js';
+import type { PersonInput, Popup } from '../session/live-view.js';
 
 type Of<Kind> = Extract<PersonInput, { kind: Kind }>;
 
@@ -18,7 +17,7 @@ const BUTTONS = ['left', 'middle', 'right'] as const;
 const POINTER_TYPES = { down: 'mousePressed', move: 'mouseMoved', up: 'mouseReleased' } as const;
 /** On macOS these are the menu's work, which key events never reach. */
 const MAC_COMMANDS: Record<string, string> = { a: 'selectAll', c: 'copy', x: 'cut', z: 'undo', Z: 'redo' };
-/** How long a press waits to hear whether it is on a drop-down list. */
+/** How long a press waits to hear whether it opens a popup. */
 const LOOK_MS = 1_000;
 
 function mouseInput({ phase, x, y, button, buttons, clicks, modifiers }: Of<'pointer'>): MouseInput {
@@ -63,8 +62,13 @@ function askToResubmit(tab: Tab): void {
   });
 }
 
+/** The keys with which a browser opens a field's list or calendar. */
+function opensPopup({ key, modifiers }: Of<'key'>): boolean {
+  return key === ' ' || key === 'F4' || (modifiers.includes('Alt') && (key === 'ArrowDown' || key === 'ArrowUp'));
+}
+
 export class TabInput {
-  private dropdown: (Dropdown & { world: World }) | undefined;
+  private opened: { id: number; popup: Popup; world: World } | undefined;
 
   constructor(
     private readonly tab: Tab,
@@ -72,16 +76,18 @@ export class TabInput {
   ) {}
 
   /** Resolves once the input is on its way: the reply would wait for any dialog that it opens. */
-  async send(input: PersonInput): Promise<Choices | void> {
-    if (input.kind === 'pointer' && input.phase === 'down' && !this.tab.dialog) {
-      this.dropdown = await within(LOOK_MS, this.dropdownAt(this.tab.frames.main, input)).catch(() => undefined);
-      if (this.dropdown) return { x: input.x, y: input.y, options: this.dropdown.options };
+  async send(input: PersonInput): Promise<Popup | void> {
+    const mayOpen = input.kind === 'pointer' || (input.kind === 'key' && opensPopup(input));
+    if (mayOpen && input.phase === 'down' && !this.tab.dialog) {
+      const point = input.kind === 'pointer' ? { x: input.x, y: input.y } : undefined;
+      this.opened = await within(LOOK_MS, this.popupAt(this.tab.frames.main, point)).catch(() => undefined);
+      if (this.opened) return this.opened.popup;
     }
     this.deliver(input).catch(() => undefined);
   }
 
   private async deliver(input: PersonInput): Promise<unknown> {
-    const { tab, cdp, dropdown } = this;
+    const { tab, cdp, opened } = this;
     switch (input.kind) {
       case 'pointer':
         return sendMouse(cdp, mouseInput(input));
@@ -100,7 +106,7 @@ export class TabInput {
       case 'dialog':
         return tab.dialog?.answer(input);
       case 'choice':
-        return dropdown?.world.call('chooseInDropdown', dropdown.id, input.index);
+        return opened?.world.call('chooseInPopup', opened.id, input.choice);
       case 'history': {
         if (input.to === 'reload') return tab.traffic.isPosted ? askToResubmit(tab) : reload(cdp);
         const entry = await historyEntry(cdp, -1);
@@ -109,12 +115,14 @@ export class TabInput {
     }
   }
 
-  private async dropdownAt(frame: Frame, { x, y }: Point): Promise<TabInput['dropdown']> {
+  private async popupAt(frame: Frame, point: Point | undefined): Promise<TabInput['opened']> {
     const world = await frame.world();
-    const found = await world.call('dropdownAt', { x, y });
-    if (!found || 'options' in found) return found && { ...found, world };
+    const found = await world.call('popupAt', point);
+    if (!found || 'popup' in found) return found && { ...found, world };
     const { frameId } = await describeNode(world, await world.handleOf(found.frame));
     const inner = this.tab.frames.all.find(({ id }) => id === frameId);
-    return inner && this.dropdownAt(inner, found.point);
+    const { x, y } = found.corner;
+    const opened = inner && (await this.popupAt(inner, point && { x: point.x - x, y: point.y - y }));
+    return opened && { ...opened, popup: { ...opened.popup, x: opened.popup.x + x, y: opened.popup.y + y } };
   }
 }

@@ -139,7 +139,7 @@ export class Viewer {
     const stream = await feed.stream;
     if (!stream?.input || !session.control.takesInput || !mayShow(this.access, session)) return;
     if (isDeliberate(input)) await session.control.noteInput(feed.view);
-    const choices = await stream.input(input);
-    if (choices) this.send({ type: 'choices', choices });
+    const popup = await stream.input(input);
+    if (popup) this.send({ type: 'popup', popup });
   }
 }

@@ -1,8 +1,9 @@
 // What the watch page needs of a document that a person works in.
 import { foldSpace } from '../../../contract/text.js';
+import type { Popup, PopupContent } from '../../../session/live-view.js';
 import { nameOf } from '../dom/names.js';
 import { roleOf } from '../dom/roles.js';
-import { descendants, elementAt, isFrame } from '../dom/tree.js';
+import { descendants, elementAt, focusedElement, isFrame } from '../dom/tree.js';
 import { elementOf, idOf } from '../locate/registry.js';
 import type { Point } from '../types.js';
 import { frameContentBox } from './picture.js';
@@ -12,11 +13,8 @@ export interface Contents {
   fields: { id: number; name: string; value: string }[];
 }
 
-export interface Dropdown {
-  id: number;
-  options: { label: string; selected: boolean; disabled: boolean }[];
-}
-
+/** The browser gives these a picker in a window of its own. */
+const PICKED_TYPES = new Set(['date', 'datetime-local', 'month', 'week', 'time', 'color']);
 const FIELDS = 'input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])';
 
 function valueOf(field: Element): string {
@@ -37,28 +35,42 @@ export function contents(): Contents {
   };
 }
 
-/** The drop-down list at a point, which the browser would draw in a window of its own; or the frame to look into. */
-export function dropdownAt({ x, y }: Point): Dropdown | { frame: number; point: Point } | undefined {
-  const element = elementAt(x, y);
-  if (element && isFrame(element)) {
-    const { left, top } = frameContentBox(idOf(element));
-    return { frame: idOf(element), point: { x: x - left, y: y - top } };
+function popupContent(element: Element): PopupContent | undefined {
+  if (element.matches(':disabled')) return undefined;
+  if (element instanceof HTMLInputElement) {
+    const { type, value, min, max, readOnly } = element;
+    return PICKED_TYPES.has(type) && !readOnly ? { type, value, min, max } : undefined;
   }
-  if (!(element instanceof HTMLSelectElement) || element.multiple || element.size > 1 || element.disabled) return;
+  if (!(element instanceof HTMLSelectElement) || element.multiple || element.size > 1) return undefined;
   const options = [...element.options].map((option) => ({
     label: option.label,
     selected: option.selected,
     disabled: option.hidden === true || option.matches(':disabled'),
   }));
-  return { id: idOf(element), options };
+  return { options };
 }
 
-export function chooseInDropdown(id: number, index: number): void {
-  const select = elementOf(id) as HTMLSelectElement;
-  select.focus();
-  if (select.selectedIndex === index) return;
-  select.selectedIndex = index;
-  for (const type of ['input', 'change']) select.dispatchEvent(new Event(type, { bubbles: true }));
+/** The popup of the field at a point, or else of the one with the focus; or the frame to look into, with its corner. */
+export function popupAt(point?: Point): { id: number; popup: Popup } | { frame: number; corner: Point } | undefined {
+  const element = point ? elementAt(point.x, point.y) : focusedElement();
+  if (!element) return undefined;
+  if (isFrame(element)) {
+    const { left, top } = frameContentBox(idOf(element));
+    return { frame: idOf(element), corner: { x: left, y: top } };
+  }
+  const content = popupContent(element);
+  const { left, bottom } = element.getBoundingClientRect();
+  return content && { id: idOf(element), popup: { ...content, x: left, y: bottom } };
+}
+
+export function chooseInPopup(id: number, choice: number | string): void {
+  const field = elementOf(id) as HTMLSelectElement | HTMLInputElement;
+  const before = valueOf(field);
+  field.focus();
+  if (field instanceof HTMLSelectElement) field.selectedIndex = Number(choice);
+  else field.value = String(choice);
+  if (valueOf(field) === before) return;
+  for (const type of ['input', 'change']) field.dispatchEvent(new Event(type, { bubbles: true }));
 }
 
 export function centerOf(id: number): Point {

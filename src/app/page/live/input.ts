@@ -1,6 +1,5 @@
 // Passes the person's mouse and keys on to the view that is shown.
-import type { ModifierKey, PersonInput } from '../../session/live-view.js';
-import type { Model } from './model.js';
+import type { ModifierKey, PersonInput } from '../../../session/live-view.js';
 
 const IS_MAC = /Mac/.test(navigator.userAgent);
 const LINE_PX = 40;
@@ -20,17 +19,25 @@ function modifiersOf(event: MouseEvent | KeyboardEvent): ModifierKey[] {
   return (Object.keys(held) as ModifierKey[]).filter((name) => held[name]);
 }
 
-/** Listens on the picture. Returns a field that lies unseen over it, and takes keys, pastes and composed text. */
-export function captureInput(model: Model, leave: () => void): HTMLTextAreaElement {
-  const { canvas } = model;
-  const keys = Object.assign(document.createElement('textarea'), { className: 'keys', spellcheck: false });
-  keys.setAttribute('aria-label', 'Keyboard for the tab. Press Escape twice to leave.');
-  keys.setAttribute('autocapitalize', 'off');
-  const send = (input: PersonInput): void => void (model.takesInput && model.send({ type: 'input', input }));
+export interface InputSurface {
+  canvas: HTMLCanvasElement;
+  /** Lies unseen over the picture, and takes keys, pastes and composed text. */
+  keys: HTMLTextAreaElement;
+  /** Scrolls a picture that is larger than its place. */
+  viewport: HTMLElement;
+  /** Of what the picture shows. */
+  width: number;
+  height: number;
+  send: (input: PersonInput) => void;
+  leave: () => void;
+}
 
+/** Returns the function that stops listening. */
+export function captureInput({ canvas, keys, viewport, width, height, send, leave }: InputSurface): () => void {
+  const listening = new AbortController();
+  const options = { signal: listening.signal, passive: false };
   const pointOf = ({ clientX, clientY }: MouseEvent): { x: number; y: number } => {
     const box = canvas.getBoundingClientRect();
-    const { width = 0, height = 0 } = model.frame ?? {};
     return { x: ((clientX - box.left) * width) / box.width, y: ((clientY - box.top) * height) / box.height };
   };
   const sendPointer = (phase: 'down' | 'move' | 'up', event: MouseEvent): void => {
@@ -39,26 +46,29 @@ export function captureInput(model: Model, leave: () => void): HTMLTextAreaEleme
   };
   let isPressed = false;
   canvas.addEventListener('mousedown', (event) => {
-    if (!model.takesInput) return;
     event.preventDefault();
     keys.focus({ preventScroll: true });
     isPressed = true;
     sendPointer('down', event);
-  });
+  }, options);
   // A drag goes on outside the picture.
-  addEventListener('mousemove', (event) => (isPressed || event.target === canvas) && sendPointer('move', event));
+  addEventListener('mousemove', (event) => (isPressed || event.target === canvas) && sendPointer('move', event), options);
   addEventListener('mouseup', (event) => {
     if (isPressed) sendPointer('up', event);
     isPressed = false;
-  });
-  canvas.addEventListener('contextmenu', (event) => model.takesInput && event.preventDefault());
+  }, options);
+  canvas.addEventListener('contextmenu', (event) => event.preventDefault(), options);
   const onWheel = (event: WheelEvent): void => {
-    if (!model.takesInput) return;
     event.preventDefault();
     const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : LINE_PX;
-    send({ kind: 'wheel', ...pointOf(event), deltaX: event.deltaX * unit, deltaY: event.deltaY * unit });
+    const [deltaX, deltaY] = [event.deltaX * unit, event.deltaY * unit];
+    const { scrollLeft, scrollTop } = viewport;
+    viewport.scrollBy(deltaX, deltaY);
+    // The site scrolls once the picture has come to its edge.
+    if (viewport.scrollLeft === scrollLeft && viewport.scrollTop === scrollTop)
+      send({ kind: 'wheel', ...pointOf(event), deltaX, deltaY });
   };
-  canvas.addEventListener('wheel', onWheel, { passive: false });
+  canvas.addEventListener('wheel', onWheel, options);
 
   let lastKey = '';
   const onKey = (event: KeyboardEvent): void => {
@@ -79,9 +89,9 @@ export function captureInput(model: Model, leave: () => void): HTMLTextAreaEleme
     if (keys.value) send({ kind: 'text', text: keys.value });
     keys.value = '';
   };
-  keys.addEventListener('keydown', onKey);
-  keys.addEventListener('keyup', onKey);
-  keys.addEventListener('input', (event) => event.isComposing || sendText());
-  keys.addEventListener('compositionend', sendText);
-  return keys;
+  keys.addEventListener('keydown', onKey, options);
+  keys.addEventListener('keyup', onKey, options);
+  keys.addEventListener('input', (event) => event.isComposing || sendText(), options);
+  keys.addEventListener('compositionend', sendText, options);
+  return () => listening.abort();
 }

@@ -1,0 +1,125 @@
+import { Button } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import type { InboxItem, JobSummary } from '../../api.js';
+import { call, useAction, useCall } from '../api.js';
+import { outcomeOf, RunLine } from '../job/history.js';
+import { Answers } from '../live/requests.js';
+import { common } from '../messages/common.js';
+import { inbox as words } from '../messages/inbox.js';
+import { count, dateTime } from '../messages/language.js';
+import { live } from '../messages/live.js';
+import { plainReason } from '../messages/reasons.js';
+import { go, href } from '../routes.js';
+import { IconCircleCheck } from '../ui/icons.js';
+import { Busy, Card, Notice, Page, Pill } from '../ui/parts.js';
+import { ProblemBanner, Trouble } from '../ui/trouble.js';
+import { RowItem, titleOf } from './row-item.js';
+
+const PAGE_ITEMS = 20;
+
+function QuestionItem({ item: { id, job, jobName, row, asks, text } }: { item: Extract<InboxItem, { kind: 'question' }> }): ReactNode {
+  const answer = useAction((agreed: boolean) => call('inbox.answer', { job, id, agreed }));
+  return (
+    <Card title={row ? titleOf(row) : words.signingIn} detail={[jobName, row?.file].filter(Boolean).join(' · ')} actions={<Pill tone="warn">{common.needsYou}</Pill>}>
+      <p className="strong reason">{asks === 'confirm' ? plainReason(text) : text}</p>
+      <Trouble error={answer.error} />
+      <div className="actions">
+        {asks === 'confirm' ? (
+          <Answers yes={live.allow} no={live.deny} onAnswer={answer.mutate} />
+        ) : (
+          <>
+            <Button component="a" href={href('job', job)}>
+              {words.openTab}
+            </Button>
+            <Answers isQuiet yes={live.done} no={live.cannot} onAnswer={answer.mutate} />
+          </>
+        )}
+      </div>
+    </Card>
+  );
+}
+
+function RunItem({ item: { id, job, jobName, run } }: { item: Extract<InboxItem, { kind: 'run' }> }): ReactNode {
+  const dismiss = useAction(() => call('inbox.settle', { job, id, action: 'dismiss' }));
+  return (
+    <Card title={words.runStopped} detail={[jobName, dateTime(run.started_at), run.file, outcomeOf(run)].filter(Boolean).join(' · ')}>
+      {run.problem && <ProblemBanner problem={run.problem} tone="warn" />}
+      <Trouble error={dismiss.error} />
+      <div className="actions">
+        <Button component="a" href={href('job', job)}>
+          {words.openJob}
+        </Button>
+        <Button variant="default" loading={dismiss.isPending} onClick={() => dismiss.mutate()}>
+          {words.dismiss}
+        </Button>
+      </div>
+    </Card>
+  );
+}
+
+function Item({ item }: { item: InboxItem }): ReactNode {
+  switch (item.kind) {
+    case 'row':
+      return <RowItem item={item} />;
+    case 'question':
+      return <QuestionItem item={item} />;
+    case 'run':
+      return <RunItem item={item} />;
+  }
+}
+
+export function Inbox({ jobs, only }: { jobs: JobSummary[]; only?: string }): ReactNode {
+  const [offset, setOffset] = useState(0);
+  const revision = jobs.map((job) => [job.revision, job.attention]);
+  const { data, error, isPlaceholderData } = useCall('inbox.list', { job: only, offset, limit: PAGE_ITEMS }, revision);
+  // The last item of the last page has been settled.
+  if (data?.items.length === 0 && offset > 0 && !isPlaceholderData) setOffset(offset - PAGE_ITEMS);
+  const turn = (by: number) => (): void => {
+    setOffset(offset + by);
+    scrollTo(0, 0);
+  };
+  const waiting = jobs.filter(({ id, attention }) => attention > 0 || id === only);
+  const hasRun = jobs.filter(({ id, last_run }) => last_run && id === (only ?? id));
+  return (
+    <Page title={common.inbox} detail={words.intro}>
+      {jobs.length > 1 && (waiting.length > 1 || only) && (
+        <div className="chips" role="group" aria-label={words.whichJob}>
+          <button className="chip" aria-pressed={!only} onClick={() => go('inbox')}>
+            {words.allJobs}
+          </button>
+          {waiting.map(({ id, name, attention }) => (
+            <button key={id} className="chip" aria-pressed={id === only} onClick={() => go('inbox', id)}>
+              <span className="clipped">{name}</span> <span className="soft">{count(attention)}</span>
+            </button>
+          ))}
+        </div>
+      )}
+      <Trouble error={error} />
+      {!data && !error && <Busy />}
+      {data?.total === 0 && (
+        <Card>
+          <Notice icon={IconCircleCheck} tone="good" title={words.empty} detail={words.emptyDetail} />
+        </Card>
+      )}
+      {data?.items.map((item) => (
+        <Item key={`${item.job} ${item.id}`} item={item} />
+      ))}
+      {data && data.total > PAGE_ITEMS && (
+        <div className="row centered">
+          <Button variant="default" disabled={offset === 0} onClick={turn(-PAGE_ITEMS)}>
+            {words.previous}
+          </Button>
+          <span className="soft">{words.shown(offset + 1, offset + data.items.length, data.total)}</span>
+          <Button variant="default" disabled={offset + PAGE_ITEMS >= data.total} onClick={turn(PAGE_ITEMS)}>
+            {words.next}
+          </Button>
+        </div>
+      )}
+      {hasRun.length > 0 && (
+        <Card title={words.results}>
+          <ul className="lines-list">{hasRun.map(({ id, name, last_run }) => last_run && <RunLine key={id} job={id} run={last_run} title={name} />)}</ul>
+        </Card>
+      )}
+    </Page>
+  );
+}

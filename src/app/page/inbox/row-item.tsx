@@ -1,0 +1,151 @@
+// A row that is not done: why, what the site showed, and what a person can do about it.
+import { Button, Modal, Textarea } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { useState, type ReactNode } from 'react';
+import type { Difference, InboxItem, RowAction, RowPlace } from '../../api.js';
+import { call, fileUrl, useAction } from '../api.js';
+import { common } from '../messages/common.js';
+import { inbox as words } from '../messages/inbox.js';
+import { plainReason } from '../messages/reasons.js';
+import { run } from '../messages/run.js';
+import { ConfirmButton } from '../ui/confirm.js';
+import { Form } from '../ui/form.js';
+import { Card, Pill } from '../ui/parts.js';
+import { StatusPill } from '../ui/progress.js';
+import { reasonText, Trouble } from '../ui/trouble.js';
+
+type Item = Extract<InboxItem, { kind: 'row' }>;
+
+export const titleOf = ({ line, label }: RowPlace): string => [run.row(line), label].filter(Boolean).join(' · ');
+
+function Differences({ differences, other }: { differences: Difference[]; other: string }): ReactNode {
+  return (
+    <table className="differences">
+      <thead>
+        <tr>
+          <th>{words.field}</th>
+          <th>{words.inFile}</th>
+          <th>{other}</th>
+        </tr>
+      </thead>
+      <tbody>
+        {differences.map(({ field, row, site }, index) => (
+          <tr key={index}>
+            <th scope="row">{field}</th>
+            <td>{row || words.nothing}</td>
+            <td className="toned warn">{site || words.nothing}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Picture({ url }: { url: string }): ReactNode {
+  const [isOpen, { open, close }] = useDisclosure();
+  return (
+    <>
+      <button type="button" className="thumbnail" onClick={open}>
+        <img src={url} alt="" loading="lazy" />
+        <span className="soft small">{words.picture}</span>
+      </button>
+      <Modal opened={isOpen} onClose={close} title={words.picture} size={1_100}>
+        <img className="picture" src={url} alt={words.picture} />
+      </Modal>
+    </>
+  );
+}
+
+function Cells({ item: { columns, editable, queued, reason }, cells, onChange }: { item: Item; cells: string[][]; onChange: (cells: string[][]) => void }): ReactNode {
+  const blamed = 'value' in reason ? reason.value : undefined;
+  const groups = cells.map((texts, line) => (
+    <fieldset key={line}>
+      <legend className={cells.length > 1 ? undefined : 'unseen'}>{cells.length > 1 ? words.item(line + 1) : words.cells}</legend>
+      <div className="fields small-fields">
+        {columns.map((column, at) => (
+          // A one-line field would drop a cell's line breaks.
+          <Textarea
+            key={at}
+            label={column}
+            rows={Math.min(4, (texts[at] ?? '').split('\n').length)}
+            wrap="off"
+            readOnly={!editable || queued}
+            variant={editable ? 'default' : 'filled'}
+            error={Boolean(blamed) && texts[at] === blamed}
+            value={texts[at] ?? ''}
+            onChange={({ target }) => onChange(cells.with(line, columns.map((_, column) => (column === at ? target.value : (texts[column] ?? '')))))}
+            onKeyDown={(event) => {
+              if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+              event.preventDefault();
+              event.currentTarget.form?.querySelector<HTMLElement>('[type=submit]')?.click();
+            }}
+          />
+        ))}
+      </div>
+    </fieldset>
+  ));
+  return editable ? (
+    groups
+  ) : (
+    <details>
+      <summary>{words.cells}</summary>
+      <div className="stack">{groups}</div>
+    </details>
+  );
+}
+
+export function RowItem({ item }: { item: Item }): ReactNode {
+  const { id, job, jobName, row, status, reason, actions, queued, picture } = item;
+  const [cells, setCells] = useState(item.cells);
+  const isEdited = JSON.stringify(cells) !== JSON.stringify(item.cells);
+  const settle = useAction((action: RowAction) => call('inbox.settle', { job, id, action, cells: action === 'retry' && isEdited ? cells : undefined }));
+  const state = (action: RowAction): { disabled: boolean; loading: boolean } => ({
+    disabled: queued || settle.isPending,
+    loading: settle.isPending && settle.variables === action,
+  });
+  const button = (action: RowAction): ReactNode => {
+    if (action !== 'retry') {
+      return (
+        <Button key={action} variant="default" {...state(action)} onClick={() => settle.mutate(action)}>
+          {words.actions[action]}
+        </Button>
+      );
+    }
+    // Only a row that stored nothing is safe to enter again.
+    return status === 'failed' ? (
+      <Button key={action} type="submit" {...state(action)}>
+        {isEdited ? words.saveAndRetry : words.retry}
+      </Button>
+    ) : (
+      <ConfirmButton key={action} title={words.enterAgainTitle} detail={words.enterAgainDetail} {...state(action)} onConfirm={() => settle.mutate(action)}>
+        {words.enterAgain}
+      </ConfirmButton>
+    );
+  };
+  const differences = 'differences' in reason ? reason.differences : [];
+  const [why, whole] = [reasonText(reason), plainReason(reason.detail)];
+  const hasMore = !['rejected', 'step_failed', 'differs', 'changed'].includes(reason.code) && whole !== why;
+  return (
+    <Card title={titleOf(row)} detail={[jobName, row.file].filter(Boolean).join(' · ')} actions={queued ? <Pill tone="accent" isLive>{words.queued}</Pill> : <StatusPill status={status} />}>
+      <div className="beside">
+        <Form onSubmit={() => status === 'failed' && settle.mutate('retry')}>
+          <div>
+            {differences.length === 0 && <p className="strong reason">{why}</p>}
+            <p className="soft">{words.advice[status]}</p>
+          </div>
+          {differences.length > 0 && <Differences differences={differences} other={reason.code === 'changed' ? words.asEntered : words.onSite} />}
+          <Cells item={item} cells={cells} onChange={setCells} />
+          {hasMore && (
+            <details>
+              <summary>{common.details}</summary>
+              <p className="soft reason">{whole}</p>
+            </details>
+          )}
+          <Trouble error={settle.error} />
+          <div className="actions">{actions.map(button)}</div>
+        </Form>
+        {picture && <Picture url={fileUrl(job, picture)} />}
+      </div>
+    </Card>
+  );
+}

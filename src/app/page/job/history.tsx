@@ -1,0 +1,101 @@
+// What runs have come to.
+import { Button, Menu } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { JobDetail, JobSummary, RunRecord } from '../../api.js';
+import { fileUrl } from '../api.js';
+import { dateTime } from '../messages/language.js';
+import { problems } from '../messages/problems.js';
+import { run as words } from '../messages/run.js';
+import { href } from '../routes.js';
+import { IconAlertTriangle, IconCheck, IconDownload, IconHistory } from '../ui/icons.js';
+import { Banner, Card, Notice } from '../ui/parts.js';
+import { ProblemBanner } from '../ui/trouble.js';
+
+const troubledIn = ({ counts }: RunRecord): number => counts.failed + counts.mismatch + counts.unknown + counts.incomplete;
+
+export function outcomeOf({ entered, not_read_back, ok }: RunRecord): string {
+  if (entered === 0) return ok ? words.nothingToEnter : words.noneEntered;
+  return not_read_back === 0 ? words.enteredAndChecked(entered) : words.entered(entered);
+}
+
+export function Downloads({ job, run: { downloads } }: { job: string; run: RunRecord }): ReactNode {
+  if (downloads.length === 0) return null;
+  return (
+    <Menu position="bottom-end" shadow="md" withInitialFocusPlaceholder={false}>
+      <Menu.Target>
+        <Button variant="default" leftSection={<IconDownload size={17} aria-hidden />}>
+          {words.download}
+        </Button>
+      </Menu.Target>
+      <Menu.Dropdown className="downloads">
+        {downloads.map(({ kind, name, path }) => (
+          <Menu.Item key={path} component="a" href={fileUrl(job, path)} download>
+            {kind === 'saved' ? name : words.downloads[kind]}
+          </Menu.Item>
+        ))}
+      </Menu.Dropdown>
+    </Menu>
+  );
+}
+
+export function LastRun({ job: { id, attention }, run }: { job: JobSummary; run: RunRecord }): ReactNode {
+  const notes = [
+    run.trial && run.entered > 0 && words.trialOk,
+    run.not_read_back > 0 && words.notReadBack(run.not_read_back),
+    attention > 0 && words.needYou(attention),
+  ];
+  const actions = (
+    <>
+      <Downloads job={id} run={run} />
+      {attention > 0 && (
+        <Button component="a" href={href('inbox', id)}>
+          {words.toInbox}
+        </Button>
+      )}
+    </>
+  );
+  const tone = attention > 0 || run.problem ? 'warn' : run.ok ? 'good' : 'idle';
+  return (
+    <>
+      {run.problem && <ProblemBanner problem={run.problem} tone={run.problem.code === 'stopped' ? 'idle' : 'bad'} />}
+      <Banner role="status" tone={tone} title={outcomeOf(run)} actions={actions}>
+        <p>{notes.filter(Boolean).join(' ')}</p>
+        <p className="soft small">{[dateTime(run.started_at), run.file].filter(Boolean).join(' · ')}</p>
+      </Banner>
+    </>
+  );
+}
+
+export function RunLine({ job, run, title }: { job: string; run: RunRecord; title?: string }): ReactNode {
+  const about = [title && outcomeOf(run), dateTime(run.started_at), run.trial ? words.trial : words.triggers[run.trigger], run.file];
+  const troubled = troubledIn(run);
+  const troubles = [troubled > 0 && words.notDone(troubled), ...[run.problem, run.notice_problem].map((one) => one && problems.codes[one.code])].filter(Boolean);
+  return (
+    <li>
+      <span className={`tile ${run.ok ? 'good' : 'warn'}`}>{run.ok ? <IconCheck size={20} aria-hidden /> : <IconAlertTriangle size={20} aria-hidden />}</span>
+      <div className="grow">
+        <p className="strong">{title ?? outcomeOf(run)}</p>
+        <p className="soft small">{about.filter(Boolean).join(' · ')}</p>
+        {run.already > 0 && <p className="soft small">{words.leftAlone(run.already)}</p>}
+        {troubles.length > 0 && <p className="toned warn small">{troubles.join(' · ')}</p>}
+      </div>
+      <Downloads job={job} run={run} />
+    </li>
+  );
+}
+
+export function History({ job }: { job: JobDetail }): ReactNode {
+  return (
+    <Card>
+      {job.history.length === 0 ? (
+        <Notice icon={IconHistory} title={words.noHistory} detail={words.noHistoryDetail} />
+      ) : (
+        <ol className="lines-list">
+          {job.history.map((run) => (
+            <RunLine key={run.id} job={job.id} run={run} />
+          ))}
+        </ol>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,79 @@
+import { Button } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { AppState, JobDetail, JobSummary } from '../../api.js';
+import { useCall } from '../api.js';
+import { job as words } from '../messages/job.js';
+import { problems } from '../messages/problems.js';
+import { href } from '../routes.js';
+import { IconBriefcase } from '../ui/icons.js';
+import { Busy, Notice, Page } from '../ui/parts.js';
+import { Trouble } from '../ui/trouble.js';
+import { History } from './history.js';
+import { hostOf, JobStatus } from './job-status.js';
+import { Notices } from './notices.js';
+import { RunTab } from './run-tab.js';
+import { Schedule } from './schedule.js';
+import { Settings } from './settings.js';
+import { Review, ShareButton } from './sharing.js';
+import { Steps } from './steps.js';
+
+type Tab = keyof typeof words.tabs;
+const TABS = Object.keys(words.tabs) as Tab[];
+
+function TabContent({ app, job, tab }: { app: AppState; job: JobDetail; tab: Tab }): ReactNode {
+  switch (tab) {
+    case 'run':
+      return <RunTab app={app} job={job} />;
+    case 'steps':
+      return <Steps job={job} isEditable />;
+    case 'schedule':
+      return (
+        <>
+          <Schedule app={app} job={job} />
+          <Notices app={app} job={job} />
+        </>
+      );
+    case 'history':
+      return <History job={job} />;
+    case 'settings':
+      return <Settings app={app} job={job} />;
+  }
+}
+
+function KnownJob({ app, summary, tab }: { app: AppState; summary: JobSummary; tab: Tab }): ReactNode {
+  const { data, error } = useCall('job.get', { job: summary.id }, summary.revision);
+  // The summary is the newer of the two, and a key that it lacks no longer holds.
+  const job = data && { ...data, running: undefined, blocked: undefined, ...summary };
+  const isUnreviewed = summary.blocked?.code === 'needs_acceptance';
+  const detail = (
+    <span className="row">
+      <JobStatus job={summary} /> {hostOf(summary.site)}
+    </span>
+  );
+  return (
+    <Page back={{ href: href(), label: words.allJobs }} title={summary.name} detail={detail} actions={!isUnreviewed && <ShareButton job={summary} />}>
+      {!isUnreviewed && (
+        <nav className="tabs" aria-label={words.parts}>
+          {TABS.map((name) => (
+            <a key={name} href={href('job', summary.id, name)} aria-current={name === tab ? 'page' : undefined}>
+              {words.tabs[name]}
+            </a>
+          ))}
+        </nav>
+      )}
+      <Trouble error={error} />
+      {!job ? !error && <Busy /> : isUnreviewed ? <Review job={job} /> : <TabContent app={app} job={job} tab={tab} />}
+    </Page>
+  );
+}
+
+export function JobPage({ app, id, tab }: { app: AppState; id?: string; tab?: string }): ReactNode {
+  const summary = app.jobs.find((job) => job.id === id);
+  if (summary) return <KnownJob app={app} summary={summary} tab={TABS.find((name) => name === tab) ?? 'run'} />;
+  const back = (
+    <Button component="a" href={href()}>
+      {words.allJobs}
+    </Button>
+  );
+  return <Notice icon={IconBriefcase} title={problems.codes.no_such_job} actions={back} />;
+}

@@ -1,0 +1,147 @@
+// A file's rows with their status. Only those in sight are fetched and drawn, so there may be any number.
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { memo, useRef, useState, type ReactNode } from 'react';
+import type { CellView, Preview, RowFilter, RowView } from '../../api.js';
+import { call } from '../api.js';
+import { count } from '../messages/language.js';
+import { problems } from '../messages/problems.js';
+import { run as words } from '../messages/run.js';
+import { Pill } from '../ui/parts.js';
+import { StatusPill } from '../ui/progress.js';
+import { reasonText, Trouble } from '../ui/trouble.js';
+import { spelledDate } from './reading.js';
+
+const ROW_PX = 48;
+/** Three of these are fetched at once: the one in sight, and its neighbours. */
+const PAGE_ROWS = 100;
+const WIDTHS_PX = { line: 76, status: 160, reason: 300, cell: 140 };
+
+/** A bad cell says itself what is wrong with it. */
+const isExplained = ({ reason, cells }: RowView): boolean => reason !== undefined && !cells.some(({ fault }) => fault);
+
+function Cell({ cell: { text, entered, kind, fault }, isUsed }: { cell: CellView; isUsed: boolean }): ReactNode {
+  const shown = fault ? text : kind === 'date' ? spelledDate(entered ?? text, 'medium') : (entered ?? text);
+  const note = fault ? problems.faults[fault] : entered !== undefined && text !== shown && text;
+  return (
+    <td className={fault ? 'faulty' : isUsed ? undefined : 'soft'} title={text}>
+      <div className="clipped">{shown}</div>
+      {note && <div className="clipped note">{note}</div>}
+    </td>
+  );
+}
+
+interface RowProps {
+  row: RowView | undefined;
+  index: number;
+  columns: Preview['columns'];
+  hasReasons: boolean;
+}
+
+const Row = memo(function Row({ row, index, columns, hasReasons }: RowProps): ReactNode {
+  if (!row) {
+    return (
+      <tr aria-rowindex={index + 2} aria-busy>
+        <td colSpan={columns.length + (hasReasons ? 3 : 2)}>
+          <div className="placeholder" />
+        </td>
+      </tr>
+    );
+  }
+  const { line, status, checked, reason, cells } = row;
+  const why = reason && reasonText(reason);
+  return (
+    <tr aria-rowindex={index + 2}>
+      <th scope="row">{count(line)}</th>
+      <td>{status === 'pending' && reason ? <Pill tone="bad">{words.badRow}</Pill> : checked ? <Pill tone="good">{words.checked}</Pill> : <StatusPill status={status} />}</td>
+      {hasReasons && (
+        <td title={why}>
+          <div className="two-lines">{why}</div>
+        </td>
+      )}
+      {columns.map(({ used }, at) => (
+        <Cell key={at} cell={cells[at] ?? { text: '' }} isUsed={used} />
+      ))}
+    </tr>
+  );
+});
+
+interface RowsProps {
+  job: string;
+  preview: Preview;
+  /** Changes whenever a row may have. */
+  revision: unknown;
+}
+
+function Table({ job, preview: { columns }, revision, filter }: RowsProps & { filter: RowFilter }): ReactNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  const [offset, setOffset] = useState(0);
+  const { data, error } = useQuery({
+    queryKey: ['rows.page', job, filter, offset, revision],
+    queryFn: async () => ({ offset, ...(await call('rows.page', { job, filter, offset, limit: 3 * PAGE_ROWS })) }),
+    placeholderData: keepPreviousData,
+  });
+  const total = data?.total ?? 0;
+  const virtual = useVirtualizer({
+    count: total,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_PX,
+    overscan: 8,
+    onChange: ({ range }) => setOffset(Math.max(0, Math.floor((range?.startIndex ?? 0) / PAGE_ROWS) - 1) * PAGE_ROWS),
+  });
+  // Once there, the column stays, so that the others don't move as the rows scroll.
+  const [hasReasons, setHasReasons] = useState(false);
+  if (!hasReasons && data?.rows.some(isExplained)) setHasReasons(true);
+  const items = virtual.getVirtualItems();
+  const minWidth = WIDTHS_PX.line + WIDTHS_PX.status + (hasReasons ? WIDTHS_PX.reason : 0) + columns.length * WIDTHS_PX.cell;
+  return (
+    <div ref={scroller} className="rows" role="group" aria-label={words.table} tabIndex={0}>
+      <table aria-label={words.table} aria-rowcount={total + 1} style={{ minWidth }}>
+        <thead>
+          <tr aria-rowindex={1}>
+            <th style={{ width: WIDTHS_PX.line }}>{words.line}</th>
+            <th style={{ width: WIDTHS_PX.status }}>{words.status}</th>
+            {hasReasons && <th style={{ width: WIDTHS_PX.reason }}>{words.why}</th>}
+            {columns.map(({ name, used }, at) => (
+              <th key={at} title={name}>
+                <div className="clipped">{name}</div>
+                {!used && <div className="note">{words.unused}</div>}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          <tr aria-hidden style={{ height: items[0]?.start ?? 0 }} />
+          {items.map(({ index }) => (
+            <Row key={index} row={data?.rows[index - data.offset]} {...{ index, columns, hasReasons }} />
+          ))}
+          <tr aria-hidden style={{ height: virtual.getTotalSize() - (items.at(-1)?.end ?? 0) }} />
+        </tbody>
+      </table>
+      {data?.total === 0 && <p className="soft none">{words.noRows}</p>}
+      <Trouble error={error} />
+    </div>
+  );
+}
+
+export function Rows(props: RowsProps): ReactNode {
+  const { total, bad, counts } = props.preview;
+  const [filter, setFilter] = useState<RowFilter>('all');
+  const attention = counts.failed + counts.mismatch + counts.unknown + counts.incomplete;
+  const sizes: Record<RowFilter, number> = { all: total, pending: counts.pending, done: counts.done, attention, bad };
+  const offered = (Object.keys(sizes) as RowFilter[]).filter((name) => name === 'all' || name === filter || (sizes[name] > 0 && sizes[name] < total));
+  return (
+    <>
+      {offered.length > 1 && (
+        <div className="chips" role="group" aria-label={words.filter}>
+          {offered.map((name) => (
+            <button key={name} className="chip" aria-pressed={name === filter} onClick={() => setFilter(name)}>
+              {words.filters[name]} <span className="soft">{count(sizes[name])}</span>
+            </button>
+          ))}
+        </div>
+      )}
+      <Table key={filter} {...props} filter={filter} />
+    </>
+  );
+}

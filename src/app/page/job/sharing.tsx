@@ -1,0 +1,64 @@
+import { Button, Modal } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import type { ReactNode } from 'react';
+import type { JobDetail, JobSummary, Reach } from '../../api.js';
+import { call, exportUrl, useAction } from '../api.js';
+import { job as words } from '../messages/job.js';
+import { IconDownload, IconShare2 } from '../ui/icons.js';
+import { Card } from '../ui/parts.js';
+import { Trouble } from '../ui/trouble.js';
+import { RemoveButton } from './settings.js';
+import { Steps } from './steps.js';
+
+export function ShareButton({ job }: { job: JobSummary }): ReactNode {
+  const [isOpen, { open, close }] = useDisclosure();
+  return (
+    <>
+      <Button variant="default" leftSection={<IconShare2 size={17} aria-hidden />} onClick={open}>
+        {words.share}
+      </Button>
+      <Modal opened={isOpen} onClose={close} title={words.shareTitle}>
+        <div className="stack">
+          <p>{words.shareDetail}</p>
+          <p className="soft">{words.shareFixed}</p>
+          <div className="actions end">
+            <Button component="a" href={exportUrl(job.id)} download data-autofocus leftSection={<IconDownload size={17} aria-hidden />} onClick={close}>
+              {words.export}
+            </Button>
+          </div>
+        </div>
+      </Modal>
+    </>
+  );
+}
+
+/** An imported job, before it may run. */
+export function Review({ job }: { job: JobDetail }): ReactNode {
+  const accept = useAction(() => call('job.accept', { job: job.id }));
+  const kinds = (Object.keys(words.reach) as (keyof Reach)[]).filter((kind) => kind === 'apps' || job.reach[kind].length > 0);
+  return (
+    <>
+      <Card title={words.review} detail={words.reviewDetail}>
+        <dl className="pairs">
+          {kinds.map((kind) => (
+            <div key={kind}>
+              <dt>{words.reach[kind]}</dt>
+              {job.reach[kind].length === 0 && <dd>{words.none}</dd>}
+              {job.reach[kind].map((name) => (
+                <dd key={name}>{name}</dd>
+              ))}
+            </div>
+          ))}
+        </dl>
+        <Trouble error={accept.error} />
+        <div className="actions">
+          <Button loading={accept.isPending} onClick={() => accept.mutate()}>
+            {words.accept}
+          </Button>
+          <RemoveButton job={job} />
+        </div>
+      </Card>
+      <Steps job={job} />
+    </>
+  );
+}

@@ -1,0 +1,66 @@
+// What a person is asked while something runs: a permission, or to do a step.
+import { Button } from '@mantine/core';
+import { useTimeout } from '@mantine/hooks';
+import { useState, type ReactNode } from 'react';
+import type { SessionState, WatchState } from '../../../watch/messages.js';
+import { live } from '../messages/live.js';
+import { plainReason } from '../messages/reasons.js';
+import { IconHandStop, IconShieldCheck } from '../ui/icons.js';
+import { Banner } from '../ui/parts.js';
+import { useLive } from './connection.js';
+
+/** A click that comes sooner was meant for what stood here before, as with a browser's own permission prompts. */
+const READING_MS = 600;
+
+export function Answers({ yes, no, isQuiet, onAnswer }: { yes: string; no: string; isQuiet?: boolean; onAnswer: (isYes: boolean) => void }): ReactNode {
+  const [isRead, setRead] = useState(false);
+  useTimeout(() => setRead(true), READING_MS, { autoInvoke: true });
+  return (
+    <>
+      <Button variant="default" disabled={!isRead} onClick={() => onAnswer(false)}>
+        {no}
+      </Button>
+      <Button data-home variant={isQuiet ? 'default' : 'filled'} disabled={!isRead} onClick={() => onAnswer(true)}>
+        {yes}
+      </Button>
+    </>
+  );
+}
+
+/** The job and the row that a session is at, such as `Expenses · Row 4 of may.csv`. */
+function placeOf(state: WatchState | undefined, label: string): string | undefined {
+  const run = state?.runs.findLast(({ sessions }) => sessions.includes(label));
+  const row = run?.rows[label];
+  return run && [run.name, row && plainReason(row)].filter(Boolean).join(' · ');
+}
+
+/** One at a time, so that none is answered unseen. */
+export function Questions(): ReactNode {
+  const { state, connection } = useLive();
+  const [question, ...more] = state?.questions ?? [];
+  if (!question) return null;
+  const { id, session, text } = question;
+  const answer = (agreed: boolean): void => connection.send({ type: 'answer', id, agreed });
+  const about = [placeOf(state, session) ?? session, more.length > 0 && live.moreQuestions(more.length)];
+  return (
+    <Banner key={id} role="alert" tone="warn" icon={IconShieldCheck} title={live.permission} actions={<Answers yes={live.allow} no={live.deny} onAnswer={answer} />}>
+      <p>{plainReason(text)}</p>
+      <p className="soft small">{about.filter(Boolean).join(' · ')}</p>
+    </Banner>
+  );
+}
+
+export function HandOver({ session: { label, request, isRepeated } }: { session: SessionState }): ReactNode {
+  const { state, connection } = useLive();
+  const place = placeOf(state, label);
+  if (!request) return null;
+  const finish = (isDone: boolean): void => connection.send({ type: 'finish', session: label, answer: isDone ? 'done' : 'declined' });
+  const key = JSON.stringify([label, request, place, isRepeated]);
+  return (
+    <Banner key={key} role="alert" tone="warn" icon={IconHandStop} title={live.yourTurn} actions={<Answers yes={live.done} no={live.cannot} onAnswer={finish} />}>
+      <p>{request}</p>
+      {isRepeated && <p className="strong">{live.tooEarly}</p>}
+      {place && <p className="soft small">{place}</p>}
+    </Banner>
+  );
+}

@@ -1,0 +1,56 @@
+// The engine and its journals say why a row is not done in English, for people at a terminal. This rewords such a
+// text sentence by sentence. What it quotes is a site's or a file's, and stays as it is; so does an unknown sentence.
+import { language, type Language } from './language.js';
+import { FOR_TERMINALS, SENTENCES, type Sentence } from './sentences.js';
+
+const QUOTED = /"(?:[^"\\]|\\.)*"/g;
+/** Private-use characters, which hold the place of a quotation while the sentence around it is matched. */
+const HELD = /\uE000(\d+)\uE001/g;
+const BETWEEN_SENTENCES = /(?<=[.?])\s+|(?<=\uE001)\s+(?=[A-Z][a-z]* )|\n+/;
+const HOLE = /\{(\d|)(\*?)\}/g;
+
+function patternOf(source: string): RegExp {
+  const literals = source.replace(/\.$/, '').split('{}');
+  return new RegExp(`^${literals.map((part) => part.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')).join('(.*?)')}\\.?$`, 's');
+}
+
+const PATTERNS = SENTENCES.map((sentence) => [patternOf(sentence[0]), sentence] as const);
+
+function wordingOf([source, en, zh]: Sentence, into: Language): string {
+  return { en: en ?? source, zh }[into];
+}
+
+/** `{}` takes the next part, `{2}` the second, and `{2*}` rewords it too. */
+function reword(sentence: string, into: Language): string {
+  for (const [pattern, known] of PATTERNS) {
+    const parts = pattern.exec(sentence);
+    if (!parts) continue;
+    let next = 0;
+    return wordingOf(known, into).replace(HOLE, (_, index: string, isNested: string) => {
+      const part = parts[index ? Number(index) : ++next] ?? '';
+      return isNested ? rewordPart(part + (sentence.endsWith(`${part}.`) ? '.' : ''), into) : part;
+    });
+  }
+  return sentence;
+}
+
+function rewordPart(part: string, into: Language): string {
+  const reworded = reword(part, into);
+  return FOR_TERMINALS.test(reworded) ? '' : reworded;
+}
+
+function unquoted(quotation: string): string {
+  try {
+    return JSON.parse(quotation) as string;
+  } catch {
+    return quotation.slice(1, -1);
+  }
+}
+
+export function plainReason(text: string, into: Language = language): string {
+  const quotations: string[] = [];
+  const held = text.replace(QUOTED, (quotation) => `\uE000${quotations.push(quotation) - 1}\uE001`);
+  const sentences = held.split(BETWEEN_SENTENCES).map((sentence) => rewordPart(sentence, into));
+  const plain = [...new Set(sentences)].filter(Boolean).join(' ').replace(/(?<=[。？]) /g, '');
+  return plain ? plain.replace(HELD, (all, at: string) => (quotations[+at] ? `“${unquoted(quotations[+at] ?? '')}”` : all)) : text;
+}

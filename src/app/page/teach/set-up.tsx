@@ -1,0 +1,58 @@
+import { Button, Checkbox, TextInput } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import type { AppState, Reading } from '../../api.js';
+import { call, upload, useAction } from '../api.js';
+import { ReadingForm } from '../job/reading.js';
+import { job } from '../messages/job.js';
+import { run } from '../messages/run.js';
+import { teach as words } from '../messages/teach.js';
+import { DropZone, useDrop } from '../ui/files.js';
+import { Form } from '../ui/form.js';
+import { Card } from '../ui/parts.js';
+import { ProblemBanner, Trouble } from '../ui/trouble.js';
+
+export function SetUp({ app }: { app: AppState }): ReactNode {
+  const [url, setUrl] = useState('');
+  const [name, setName] = useState('');
+  const [file, setFile] = useState<File>();
+  const [ownBrowser, setOwnBrowser] = useState(false);
+  const start = useAction(async (reading: Reading) =>
+    call('teach.start', { url: url.trim(), name: name.trim() || undefined, reading, ownBrowser, ...(file && (await upload(file))) }),
+  );
+  const takeFile = (chosen: File): void => {
+    setFile(chosen);
+    start.reset();
+  };
+  const target = useDrop(takeFile);
+  const choices = start.data?.choices;
+  return (
+    <div className="stack drop-target" {...target}>
+      {!app.can.teach && <ProblemBanner tone="warn" problem={{ code: 'no_display', detail: '' }} />}
+      <Card label={words.stages[0]}>
+        <Form onSubmit={() => start.mutate({})}>
+          <TextInput label={words.address} description={words.addressDetail} placeholder="https://" inputMode="url" required withAsterisk={false} value={url} onChange={({ target }) => setUrl(target.value)} />
+          <TextInput label={words.name} placeholder={words.namePlaceholder} value={name} onChange={({ target }) => setName(target.value)} />
+          <fieldset className="stack tight">
+            <legend>{words.sheet}</legend>
+            <p className="soft small">{words.sheetDetail}</p>
+            <DropZone onFile={takeFile} chosen={file?.name} />
+          </fieldset>
+          <Checkbox label={job.ownBrowser} description={ownBrowser && job.ownBrowserDetail} checked={ownBrowser} onChange={({ target }) => setOwnBrowser(target.checked)} />
+          <Trouble error={start.error} />
+          {!choices && (
+            <div className="actions">
+              <Button type="submit" size="md" disabled={!app.can.teach && !ownBrowser} loading={start.isPending}>
+                {words.start}
+              </Button>
+            </div>
+          )}
+        </Form>
+      </Card>
+      {choices && (
+        <Card title={run.questions} detail={run.questionsDetail}>
+          <ReadingForm choices={choices} isBusy={false} onChoose={(reading) => start.mutate({ ...start.variables, ...reading })} />
+        </Card>
+      )}
+    </div>
+  );
+}

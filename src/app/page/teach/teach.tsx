@@ -1,0 +1,178 @@
+// Teaching a job, from its address to its trial.
+import { Button, Checkbox, CopyButton } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import type { AppState, Teaching, Trial } from '../../api.js';
+import { call, useAction } from '../api.js';
+import { StepList } from '../job/steps.js';
+import { job as jobWords } from '../messages/job.js';
+import { plainReason } from '../messages/reasons.js';
+import { teach as words } from '../messages/teach.js';
+import { go, href } from '../routes.js';
+import { ConfirmButton } from '../ui/confirm.js';
+import { Banner, Busy, Card, Page } from '../ui/parts.js';
+import { ProblemBanner, Trouble } from '../ui/trouble.js';
+import { QuestionForm } from './question.js';
+import { SetUp } from './set-up.js';
+
+const STAGE_OF: Record<Teaching['phase'], number> = { opening: 1, recording: 1, asking: 2, trying: 2, ended: 3 };
+
+function GiveUp(): ReactNode {
+  const close = useAction(() => call('teach.close', {}));
+  return (
+    <>
+      <ConfirmButton title={words.giveUpTitle} detail={words.giveUpDetail} yes={words.giveUpYes} loading={close.isPending} onConfirm={() => close.mutate()}>
+        {words.giveUp}
+      </ConfirmButton>
+      <Trouble error={close.error} />
+    </>
+  );
+}
+
+function Recording({ teaching: { firstRow, recorded } }: { teaching: Teaching }): ReactNode {
+  const finish = useAction(() => call('teach.finish', {}));
+  const hasRow = firstRow.length > 0;
+  return (
+    <>
+      <Card title={hasRow ? words.recording : words.recordingNoRow} detail={hasRow && words.forReal}>
+        {hasRow && (
+          <>
+            <ol className="numbered">
+              {words.how.map((line) => (
+                <li key={line}>{line}</li>
+              ))}
+            </ol>
+            <ul className="step-fields">
+              {firstRow.map(({ column, value }, index) => (
+                <li key={index}>
+                  <b>{column}</b>
+                  <span className="grow lines">{value}</span>
+                  <CopyButton value={value}>
+                    {({ copied, copy }) => (
+                      <Button variant="subtle" size="compact-sm" aria-label={words.copyOf(column)} disabled={!value} onClick={copy}>
+                        {copied ? words.copied : words.copy}
+                      </Button>
+                    )}
+                  </CopyButton>
+                </li>
+              ))}
+            </ul>
+          </>
+        )}
+        <Trouble error={finish.error} />
+        <div className="actions">
+          <Button size="md" loading={finish.isPending} onClick={() => finish.mutate()}>
+            {words.finish}
+          </Button>
+        </div>
+      </Card>
+      <Card title={words.seen}>{recorded.length > 0 ? <StepList steps={recorded} /> : <p className="soft">{words.nothingSeen}</p>}</Card>
+    </>
+  );
+}
+
+function Asking({ teaching: { questions } }: { teaching: Teaching }): ReactNode {
+  const proceed = useAction(() => call('teach.proceed', {}));
+  const [question] = questions;
+  if (!question) return <Busy />;
+  return (
+    <Card title={words.asking} detail={words.left(questions.length)}>
+      <QuestionForm key={question.id} question={question}>
+        {questions.length > 1 && questions.every(({ assumed }) => assumed) && (
+          <Button variant="default" loading={proceed.isPending} onClick={() => proceed.mutate()}>
+            {words.assume}
+          </Button>
+        )}
+      </QuestionForm>
+      <Trouble error={proceed.error} />
+    </Card>
+  );
+}
+
+function Attempt({ trial, part }: { trial: Trial; part: 'dryRun' | 'check' }): ReactNode {
+  const attempt = trial[part];
+  if (attempt.result === 'untried') {
+    const isSaid = part === 'check' && trial.dryRun.result === 'untried' && trial.dryRun.why === attempt.why;
+    return !isSaid && <Banner tone="idle">{words.untried[attempt.why]}</Banner>;
+  }
+  if (attempt.result === 'passed') return <Banner tone="good">{words[part].passed}</Banner>;
+  return (
+    <Banner tone="warn" title={words[part].failed}>
+      {plainReason(attempt.error)}
+    </Banner>
+  );
+}
+
+function Ended({ app, teaching: { name, job, problem, trial, notes, typedSecrets } }: { app: AppState; teaching: Teaching }): ReactNode {
+  const [keeps, setKeeps] = useState(true);
+  const keepSecrets = job && keeps && typedSecrets.length > 0 ? (app.can.keychain ? 'keychain' : 'memory') : undefined;
+  const close = useAction(() => call('teach.close', { keepSecrets }).then(() => job && go('job', job, 'steps')));
+  return (
+    <Card title={job && (trial?.ok === false ? words.doubtful(name) : words.ready(name))}>
+      {problem && <ProblemBanner problem={problem} />}
+      {trial && (
+        <div className="stack tight">
+          <Attempt trial={trial} part="dryRun" />
+          <Attempt trial={trial} part="check" />
+        </div>
+      )}
+      {notes.length > 0 && (
+        <details>
+          <summary>{words.notes}</summary>
+          {notes.map((note) => (
+            <p key={note} className="soft reason">
+              {plainReason(note)}
+            </p>
+          ))}
+        </details>
+      )}
+      {job && typedSecrets.length > 0 && <Checkbox label={words.keep} description={app.can.keychain ? jobWords.signInDetail : jobWords.noKeychain} checked={keeps} onChange={({ target }) => setKeeps(target.checked)} />}
+      <Trouble error={close.error} />
+      <div className="actions">
+        <Button size="md" loading={close.isPending} onClick={() => close.mutate()}>
+          {job ? words.toSteps : words.again}
+        </Button>
+      </div>
+    </Card>
+  );
+}
+
+function Phase({ app, teaching }: { app: AppState; teaching: Teaching }): ReactNode {
+  switch (teaching.phase) {
+    case 'opening':
+    case 'trying':
+      return (
+        <Card>
+          <Busy>{words[teaching.phase]}</Busy>
+        </Card>
+      );
+    case 'recording':
+      return <Recording teaching={teaching} />;
+    case 'asking':
+      return <Asking teaching={teaching} />;
+    case 'ended':
+      return <Ended app={app} teaching={teaching} />;
+  }
+}
+
+export function Teach({ app }: { app: AppState }): ReactNode {
+  const { teaching } = app;
+  const stage = !teaching ? 0 : teaching.problem && !teaching.job ? 1 : STAGE_OF[teaching.phase];
+  return (
+    <div className="narrow">
+      <Page back={{ href: href(), label: jobWords.allJobs }} title={words.title} actions={teaching && teaching.phase !== 'ended' && <GiveUp />}>
+        <ol className="stages" aria-label={words.stagesLabel}>
+          {words.stages.map((name, index) => (
+            <li key={name} className={index <= stage ? 'reached' : undefined} aria-current={index === stage ? 'step' : undefined}>
+              {name}
+            </li>
+          ))}
+        </ol>
+        {/* It keeps what was typed, for a teaching that has to start again. */}
+        <div hidden={teaching !== undefined}>
+          <SetUp app={app} />
+        </div>
+        {teaching && <Phase app={app} teaching={teaching} />}
+      </Page>
+    </div>
+  );
+}
