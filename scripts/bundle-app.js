@@ -31,7 +31,11 @@ export async function bundleApp() {
   const last = existsSync(STAMP) && JSON.parse(readFileSync(STAMP, 'utf8') || 'false');
   if (last && last.digest === digestOf(last.files)) return;
   const { metafile } = await build({
-    entryPoints: { main: 'src/app/page/main.tsx', style: 'src/app/page/styles/index.css', index: 'src/app/page/index.html' },
+    entryPoints: {
+      main: 'src/app/page/main.tsx',
+      style: 'src/app/page/styles/index.css',
+      index: 'src/app/page/index.html',
+    },
     outdir: OUT,
     loader: { '.html': 'copy', '.woff2': 'dataurl' },
     bundle: true,

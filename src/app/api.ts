@@ -19,6 +19,7 @@ import type {
   RowFilter,
   RowView,
   StepEdit,
+  StepView,
 } from '../jobs/views.js';
 
 export type * from '../jobs/views.js';
@@ -39,8 +40,8 @@ export interface Teaching {
   phase: 'opening' | 'recording' | 'asking' | 'trying' | 'ended';
   /** The row that the person is to enter. */
   firstRow: { column: string; value: string }[];
-  /** What has been recorded so far, in English. */
-  recorded: string[];
+  /** What has been recorded so far. */
+  recorded: StepView[];
   /** While `asking`. Once none is left, or after `teach.proceed`, the flow is tried and saved. */
   questions: Question[];
   trial?: Trial;

@@ -59,7 +59,8 @@ class WatchServer {
     this.http.on('upgrade', (request, socket, head) => {
       const { access, file } = this.route(request);
       const shown = access && file === 'live' ? this.hostFor(request, access) : undefined;
-      if (access && shown) return this.sockets.handleUpgrade(request, socket, head, (opened) => view(opened, shown, access));
+      if (access && shown)
+        return this.sockets.handleUpgrade(request, socket, head, (opened) => view(opened, shown, access));
       socket.on('error', () => socket.destroy()).end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
     });
   }

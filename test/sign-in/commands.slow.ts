@@ -134,6 +134,7 @@ test("sidehand watch gives the daemon's link, which the port does not; an answer
   ok(await client.call('browser_prepare', {}, { ask }));
   daemon.child.kill('SIGKILL');
   await page.getByRole('heading', { name: 'Disconnected' }).waitFor();
+  expect(await page.locator('body').innerText()).not.toMatch(/Working|Take over/);
 });
 
 test.each(ERAS)('over MCP, %s protocol, a hand-over is put to the person by elicitation', async (era) => {

@@ -8,6 +8,7 @@ import { CLERK, startBackOffice } from '../django/backoffice.js';
 import { resultsIn, scratch, sidehand } from '../flow/support.js';
 import { eventually, startSite } from '../support/site.js';
 import { KEY_HEX, otpUri } from './support.js';
+import { look } from '../app/look.js';
 import { clickPicture, connect, usePersonsBrowser } from './watcher.js';
 import { sessionsOf } from '../../src/session/sessions.js';
 
@@ -184,12 +185,36 @@ test('a headless run stops at a step for a person, who does it in another browse
 
   const overview = await openInOwnBrowser(owner);
   await overview
-    .getByRole('region', { name: 'Flow Send one' })
-    .filter({ hasText: /0 of 1\s+row.*Needs you/s })
+    .getByRole('region', { name: 'Run of Send one' })
+    .filter({ hasText: /Needs you.*0 of 1\s+row/s })
     .waitFor();
-  await clickPicture(await openInOwnBrowser(guest), 100, 20);
+  const page = await openInOwnBrowser(guest);
+  await page.getByRole('button', { name: 'Done' }).click();
+  await page.getByText('The page doesn’t show yet that this is done').waitFor();
+  await clickPicture(page, 100, 20);
   expect(await ended).toMatchObject({ code: 0, output: expect.stringContaining('1 done') });
   expect(site.posts.filter((post) => post.path === '/sent')).toHaveLength(1);
+});
+
+test('the page of a run that has ended says so, with each row that is not done and why', async () => {
+  const url = site.page('<label>Name <input></label>');
+  const flow = `version: 1\nname: Names\nurl: ${url}\nsteps:\n  - ask: Look\n  - if: { filled: '{{bad}}' }\n    then: [{ fail: <b>No good</b> }]`;
+  const args = ['run', write('ended.yaml', flow), '--rows', write('ended.csv', 'name,bad\nAda,\nBo,x\n')];
+  const { child, ended } = sidehand([...args, '--out', path.join(folder, 'ended'), '--headless', '--watch']);
+  onTestFinished(() => void child.kill('SIGKILL'));
+  let said = '';
+  child.stderr.on('data', (text) => (said += text));
+  const page = await openInOwnBrowser((await eventually(() => /Watch the run at (\S+)/.exec(said)))[1]);
+  for (const line of [2, 3]) {
+    const request = page.getByRole('alert').filter({ hasText: `Row ${line} of ended.csv` });
+    await request.getByRole('button', { name: 'Done' }).click();
+  }
+  await ended;
+  await page.getByRole('heading', { name: 'The run has ended' }).waitFor();
+  expect(await page.getByRole('region', { name: 'Run of Names' }).innerText()).toMatch(
+    /Finished.*2 of 2 rows.*1 not done.*Row 3 of ended.csv.*Not entered.*<b>No good<\/b>/s,
+  );
+  await look(page, 'run-ended');
 });
 
 test('a pause that outlasts a deadline fails no row', async () => {

@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { Runtime } from '../../src/runtime/runtime.js';
 import { renderResult } from '../../src/runtime/text-form.js';
 import { ownerLink } from '../../src/watch/server.js';
+import { look } from '../app/look.js';
 import { confirmed, ok, refused, useBrowser } from '../support/browser.js';
 import { send } from '../support/cli.js';
 import { eventually } from '../support/site.js';
@@ -29,9 +30,10 @@ describe("the owner's page", () => {
     confirmed(await tab.type('Answer', 'unlisted'));
     await eventually(async () => (await colourAt(page, 600, 400))[2] > 240 && (await colourAt(page, 600, 400))[0] < 15);
 
+    await page.getByText('Every action').click();
     await page
       .getByRole('listitem')
-      .filter({ hasText: /Type\s+Answer.*confirmed\s+value read back/s })
+      .filter({ hasText: /Type\s+Answer.*confirmed\s*value read back/s })
       .waitFor();
     await page
       .getByRole('listitem')
@@ -46,6 +48,7 @@ describe("the owner's page", () => {
   test('a pause holds calls, and refuses them clearly at their deadline', async () => {
     const tab = await bench.open(FORM);
     const page = await openInOwnBrowser(await ownerLink(bench.runtime.host));
+    await page.getByText('Every action').click();
     await page.getByRole('button', { name: 'Pause' }).press('Enter');
     await page.getByRole('button', { name: 'Resume' }).waitFor();
     refused(await tab.click('Paint', { timeout_ms: 50 }), 'session_paused');
@@ -95,6 +98,76 @@ describe("the owner's page", () => {
     expect(recorded.join() + JSON.stringify([result, bench.runtime.host.activity.calls])).not.toContain('zebra');
   });
 
+  test("reaches a page's lists, calendars and dialogs by keyboard, in a frame too", async () => {
+    const inner = bench.site.page(`<input type=date aria-label=Day value=2027-03-04 onchange="report('day', value)">`);
+    await bench.open(`<input ${at(0)}><select onchange="report('size', value)"><option>Small<option>Large</select>
+      <button onclick="report('named', prompt('Who?'))">Name</button><button onclick="report('sure', confirm('Sure?'))">Ask</button>
+      <iframe src=${inner} style="position:absolute;left:300px;top:200px;border:0"></iframe>`);
+    const page = await openInOwnBrowser(await ownerLink(bench.runtime.host));
+    const press = async (...keys: string[]) => {
+      for (const key of keys) await page.keyboard.press(key);
+    };
+    const focused = (selector: string) => page.locator(`${selector}:focus`).waitFor();
+    await page.getByRole('button', { name: 'Take over' }).click();
+    await clickPicture(page, 100, 20);
+    await press('Tab', 'Alt+ArrowDown');
+    await focused('select');
+    await press('ArrowDown', 'Enter');
+    expect(await bench.site.event('size')).toBe('Large');
+    await press('Tab', 'Enter');
+    await focused('[role=dialog] input');
+    await press('A', 'Enter');
+    expect(await bench.site.event('named')).toBe('A');
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+    await press('Tab', 'Enter');
+    await focused('[role=dialog] button');
+    await press('Escape');
+    expect(await bench.site.event('sure')).toBe(false);
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+
+    await press('Tab', 'Space');
+    await page.getByRole('button', { name: '17 March 2027' }).waitFor();
+    await look(page, 'live-calendar');
+    await page.getByRole('button', { name: '17 March 2027' }).press('Enter');
+    expect(await bench.site.event('day')).toBe('2027-03-17');
+    await page.getByRole('button', { name: 'Give back' }).click();
+    await page.getByText('Working').waitFor();
+  });
+
+  test('in a narrow window the tab is at its full size, and a probe that finds nothing is no refusal', async () => {
+    const tab = await bench.open(FORM);
+    const page = await openInOwnBrowser(await ownerLink(bench.runtime.host), { viewport: { width: 420, height: 800 } });
+    const canvas = page.locator('.screen:not(.blank) canvas');
+    await canvas.waitFor();
+    expect((await canvas.boundingBox())!.width).toBe(await tab.evaluate('innerWidth'));
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(420);
+    await tab.call('browser_verify', { expect: [{ text: 'Rejected' }], timeout_ms: 1_000 });
+    await page.getByText('Every action').click();
+    await page
+      .getByRole('listitem')
+      .filter({ hasText: /Look for\s+Rejected\s*not there/ })
+      .waitFor();
+    await look(page, 'live');
+  });
+
+  test('a double click on Allow answers one question', async () => {
+    const { activity } = bench.runtime.host;
+    const moot = new AbortController();
+    onTestFinished(() => moot.abort());
+    const page = await openInOwnBrowser(await ownerLink(bench.runtime.host));
+    const [first] = ['First?', 'Other?'].map((text) => activity.ask('default', text, moot.signal));
+    const allow = page.getByRole('button', { name: 'Allow' });
+    await allow.click();
+    expect(await first).toBe(true);
+    await page.getByText('Other?').waitFor();
+    // However long the system lets the second click take.
+    await allow.click({ trial: true });
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
+    await look(page, 'live-question');
+    expect([...activity.questions].map(({ text }) => text)).toEqual(['Other?']);
+  });
+
   test('answers a --confirm question, which the link of a hand-over cannot; then shows how things ended', async () => {
     const runtime = new Runtime({ headless: true, confirm: true });
     onTestFinished(() => runtime.close());
@@ -117,7 +190,7 @@ describe("the owner's page", () => {
     refused(await clicking, 'policy_denied');
 
     await runtime.call('end_session', {});
-    await page.getByText('This session has ended').waitFor();
+    await page.getByText('This browser has closed').waitFor();
     expect((await send(url!)).status).toBe(403);
     await runtime.close();
     await page.getByText('Sidehand has stopped').waitFor();
@@ -158,6 +231,11 @@ describe('browser_hand_over', () => {
     const waiting = tab.call('browser_hand_over', { ...args, timeout_ms: 50_000 });
     const page = await openInOwnBrowser(first.url);
     await page.getByRole('alert').filter({ hasText: message }).waitFor();
+    await look(page, 'guest');
+    expect(await page.getByRole('link').count()).toBe(0);
+    for (const link of [first.url, await ownerLink(bench.runtime.host)]) {
+      expect((await send(`${link}api/state`, {})).status).toBe(403);
+    }
     await clickPicture(page, 100, 20);
     expect(ok(await waiting)).toMatchObject({ ended_by: 'until', taken_over: [{ text_appeared: ['Passed'] }] });
     await page.getByText('The tab has been given back').waitFor();

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { chromium, type Browser, type Page } from 'playwright-core';
+import { chromium, type Browser, type BrowserContextOptions, type Page } from 'playwright-core';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
 import { findBrowser } from '../../src/browser/launch/find.js';
@@ -10,8 +10,8 @@ export function usePersonsBrowser() {
   let browser: Browser;
   beforeAll(async () => void (browser = await chromium.launch({ executablePath: findBrowser() })));
   afterAll(() => browser.close());
-  return async (url: string) => {
-    const page = await browser.newPage({ viewport: { width: 1440, height: 820 } });
+  return async (url: string, options: BrowserContextOptions = {}) => {
+    const page = await browser.newPage({ viewport: { width: 1440, height: 820 }, locale: 'en-GB', ...options });
     onTestFinished(() => page.close());
     await page.goto(url);
     return page;

@@ -16,7 +16,15 @@ const theme = createTheme({
   defaultRadius: 'md',
   respectReducedMotion: true,
   components: {
-    Modal: Modal.extend({ defaultProps: { centered: true, lockScroll: false, padding: 'lg', radius: 'lg', closeButtonProps: { 'aria-label': common.close } } }),
+    Modal: Modal.extend({
+      defaultProps: {
+        centered: true,
+        lockScroll: false,
+        padding: 'lg',
+        radius: 'lg',
+        closeButtonProps: { 'aria-label': common.close },
+      },
+    }),
   },
 });
 
@@ -30,7 +38,9 @@ class Boundary extends Component<{ children: ReactNode }, { isBroken: boolean }>
   override render(): ReactNode {
     if (!this.state.isBroken) return this.props.children;
     const reload = <Button onClick={() => location.reload()}>{common.reload}</Button>;
-    return <Notice icon={IconAlertTriangle} tone="bad" title={common.broken} detail={common.brokenDetail} actions={reload} />;
+    return (
+      <Notice icon={IconAlertTriangle} tone="bad" title={common.broken} detail={common.brokenDetail} actions={reload} />
+    );
   }
 }
 

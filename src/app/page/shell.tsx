@@ -15,14 +15,22 @@ import { common } from './messages/common.js';
 import { count } from './messages/language.js';
 import { href, useRoute } from './routes.js';
 import { Teach } from './teach/teach.js';
-import { IconBriefcase, IconCircleCheck, IconDeviceDesktop, IconInbox, IconPlugConnectedX, type Icon } from './ui/icons.js';
+import {
+  IconBriefcase,
+  IconCircleCheck,
+  IconDeviceDesktop,
+  IconInbox,
+  IconPlugConnectedX,
+  type Icon,
+} from './ui/icons.js';
 import { Busy, Notice, Page, Pill, type Tone } from './ui/parts.js';
 import { Trouble } from './ui/trouble.js';
 
 const LINK_TONES: Record<Link, Tone> = { connecting: 'idle', open: 'good', lost: 'bad', stopped: 'idle' };
 
 const attentionIn = (app: AppState | undefined): number => app?.jobs.reduce((sum, job) => sum + job.attention, 0) ?? 0;
-const askingIn = (state: WatchState | undefined): number => (state ? state.questions.length + state.sessions.filter(({ request }) => request).length : 0);
+const askingIn = (state: WatchState | undefined): number =>
+  state ? state.questions.length + state.sessions.filter(({ request }) => request).length : 0;
 
 function Navigation({ app, state }: { app: AppState | undefined; state: WatchState }): ReactNode {
   const [section] = useRoute();
@@ -53,7 +61,14 @@ function Screen({ app, state }: { app: AppState; state: WatchState }): ReactNode
     case 'job':
       return <JobPage key={id} app={app} id={id} tab={tab} />;
     case 'live':
-      return <LivePage state={state} jobs={app.jobs.flatMap((job) => (job.running ? <Following key={job.running.id} job={job} run={job.running} title={job.name} /> : []))} />;
+      return (
+        <LivePage
+          state={state}
+          jobs={app.jobs.flatMap((job) =>
+            job.running ? <Following key={job.running.id} job={job} run={job.running} title={job.name} /> : [],
+          )}
+        />
+      );
     default:
       return <Home app={app} />;
   }
@@ -61,9 +76,11 @@ function Screen({ app, state }: { app: AppState; state: WatchState }): ReactNode
 
 /** A run's own link outlives its process, and goes on showing how it ended. */
 function Ended({ link, state }: { link: Link; state: WatchState | undefined }): ReactNode {
-  if (link === 'lost') return <Notice icon={IconPlugConnectedX} tone="bad" title={common.link.lost} detail={common.lostDetail} />;
+  if (link === 'lost')
+    return <Notice icon={IconPlugConnectedX} tone="bad" title={common.link.lost} detail={common.lostDetail} />;
   const runs = state?.runs.filter(({ ending }) => ending !== undefined) ?? [];
-  if (!state || state.hasJobs || runs.length === 0) return <Notice icon={IconCircleCheck} title={common.stopped} detail={common.stoppedDetail} />;
+  if (!state || state.hasJobs || runs.length === 0)
+    return <Notice icon={IconCircleCheck} title={common.stopped} detail={common.stoppedDetail} />;
   return (
     <Page title={common.runEnded} detail={common.stoppedDetail}>
       {runs.map((run) => (

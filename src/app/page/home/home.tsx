@@ -9,7 +9,16 @@ import { home } from '../messages/home.js';
 import { dateTime } from '../messages/language.js';
 import { go, href } from '../routes.js';
 import { ChooseFile, useDrop } from '../ui/files.js';
-import { IconBriefcase, IconCalendarRepeat, IconFileImport, IconFolder, IconHandClick, IconPlayerPlay, IconPlus, IconShieldCheck } from '../ui/icons.js';
+import {
+  IconBriefcase,
+  IconCalendarRepeat,
+  IconFileImport,
+  IconFolder,
+  IconHandClick,
+  IconPlayerPlay,
+  IconPlus,
+  IconShieldCheck,
+} from '../ui/icons.js';
 import { Banner, Busy, Page } from '../ui/parts.js';
 import { RunProgress } from '../ui/progress.js';
 import { Trouble } from '../ui/trouble.js';
@@ -58,7 +67,16 @@ export function Home({ app: { jobs, teaching } }: { app: AppState }): ReactNode 
   const notices = (
     <>
       {teaching && (
-        <Banner tone="accent" icon={IconHandClick} title={home.teaching(teaching.name)} actions={<Button component="a" href={href('teach')}>{home.goOn}</Button>} />
+        <Banner
+          tone="accent"
+          icon={IconHandClick}
+          title={home.teaching(teaching.name)}
+          actions={
+            <Button component="a" href={href('teach')}>
+              {home.goOn}
+            </Button>
+          }
+        />
       )}
       <Trouble error={demo.error ?? importing.error} />
     </>
@@ -107,7 +125,11 @@ export function Home({ app: { jobs, teaching } }: { app: AppState }): ReactNode 
   }
   const actions = (
     <>
-      <ChooseFile leftSection={<IconFileImport size={17} aria-hidden />} loading={importing.isPending} onFile={importFile}>
+      <ChooseFile
+        leftSection={<IconFileImport size={17} aria-hidden />}
+        loading={importing.isPending}
+        onFile={importFile}
+      >
         {home.import}
       </ChooseFile>
       <Button component="a" href={href('teach')} leftSection={<IconPlus size={17} aria-hidden />}>

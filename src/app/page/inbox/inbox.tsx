@@ -17,10 +17,18 @@ import { RowItem, titleOf } from './row-item.js';
 
 const PAGE_ITEMS = 20;
 
-function QuestionItem({ item: { id, job, jobName, row, asks, text } }: { item: Extract<InboxItem, { kind: 'question' }> }): ReactNode {
+function QuestionItem({
+  item: { id, job, jobName, row, asks, text },
+}: {
+  item: Extract<InboxItem, { kind: 'question' }>;
+}): ReactNode {
   const answer = useAction((agreed: boolean) => call('inbox.answer', { job, id, agreed }));
   return (
-    <Card title={row ? titleOf(row) : words.signingIn} detail={[jobName, row?.file].filter(Boolean).join(' · ')} actions={<Pill tone="warn">{common.needsYou}</Pill>}>
+    <Card
+      title={row ? titleOf(row) : words.signingIn}
+      detail={[jobName, row?.file].filter(Boolean).join(' · ')}
+      actions={<Pill tone="warn">{common.needsYou}</Pill>}
+    >
       <p className="strong reason">{asks === 'confirm' ? plainReason(text) : text}</p>
       <Trouble error={answer.error} />
       <div className="actions">
@@ -42,7 +50,10 @@ function QuestionItem({ item: { id, job, jobName, row, asks, text } }: { item: E
 function RunItem({ item: { id, job, jobName, run } }: { item: Extract<InboxItem, { kind: 'run' }> }): ReactNode {
   const dismiss = useAction(() => call('inbox.settle', { job, id, action: 'dismiss' }));
   return (
-    <Card title={words.runStopped} detail={[jobName, dateTime(run.started_at), run.file, outcomeOf(run)].filter(Boolean).join(' · ')}>
+    <Card
+      title={words.runStopped}
+      detail={[jobName, dateTime(run.started_at), run.file, outcomeOf(run)].filter(Boolean).join(' · ')}
+    >
       {run.problem && <ProblemBanner problem={run.problem} tone="warn" />}
       <Trouble error={dismiss.error} />
       <div className="actions">
@@ -117,7 +128,11 @@ export function Inbox({ jobs, only }: { jobs: JobSummary[]; only?: string }): Re
       )}
       {hasRun.length > 0 && (
         <Card title={words.results}>
-          <ul className="lines-list">{hasRun.map(({ id, name, last_run }) => last_run && <RunLine key={id} job={id} run={last_run} title={name} />)}</ul>
+          <ul className="lines-list">
+            {hasRun.map(
+              ({ id, name, last_run }) => last_run && <RunLine key={id} job={id} run={last_run} title={name} />,
+            )}
+          </ul>
         </Card>
       )}
     </Page>

@@ -56,11 +56,21 @@ function Picture({ url }: { url: string }): ReactNode {
   );
 }
 
-function Cells({ item: { columns, editable, queued, reason }, cells, onChange }: { item: Item; cells: string[][]; onChange: (cells: string[][]) => void }): ReactNode {
+function Cells({
+  item: { columns, editable, queued, reason },
+  cells,
+  onChange,
+}: {
+  item: Item;
+  cells: string[][];
+  onChange: (cells: string[][]) => void;
+}): ReactNode {
   const blamed = 'value' in reason ? reason.value : undefined;
   const groups = cells.map((texts, line) => (
     <fieldset key={line}>
-      <legend className={cells.length > 1 ? undefined : 'unseen'}>{cells.length > 1 ? words.item(line + 1) : words.cells}</legend>
+      <legend className={cells.length > 1 ? undefined : 'unseen'}>
+        {cells.length > 1 ? words.item(line + 1) : words.cells}
+      </legend>
       <div className="fields small-fields">
         {columns.map((column, at) => (
           // A one-line field would drop a cell's line breaks.
@@ -73,7 +83,14 @@ function Cells({ item: { columns, editable, queued, reason }, cells, onChange }:
             variant={editable ? 'default' : 'filled'}
             error={Boolean(blamed) && texts[at] === blamed}
             value={texts[at] ?? ''}
-            onChange={({ target }) => onChange(cells.with(line, columns.map((_, column) => (column === at ? target.value : (texts[column] ?? '')))))}
+            onChange={({ target }) =>
+              onChange(
+                cells.with(
+                  line,
+                  columns.map((_, column) => (column === at ? target.value : (texts[column] ?? ''))),
+                ),
+              )
+            }
             onKeyDown={(event) => {
               if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
               event.preventDefault();
@@ -98,7 +115,9 @@ export function RowItem({ item }: { item: Item }): ReactNode {
   const { id, job, jobName, row, status, reason, actions, queued, picture } = item;
   const [cells, setCells] = useState(item.cells);
   const isEdited = JSON.stringify(cells) !== JSON.stringify(item.cells);
-  const settle = useAction((action: RowAction) => call('inbox.settle', { job, id, action, cells: action === 'retry' && isEdited ? cells : undefined }));
+  const settle = useAction((action: RowAction) =>
+    call('inbox.settle', { job, id, action, cells: action === 'retry' && isEdited ? cells : undefined }),
+  );
   const state = (action: RowAction): { disabled: boolean; loading: boolean } => ({
     disabled: queued || settle.isPending,
     loading: settle.isPending && settle.variables === action,
@@ -117,7 +136,13 @@ export function RowItem({ item }: { item: Item }): ReactNode {
         {isEdited ? words.saveAndRetry : words.retry}
       </Button>
     ) : (
-      <ConfirmButton key={action} title={words.enterAgainTitle} detail={words.enterAgainDetail} {...state(action)} onConfirm={() => settle.mutate(action)}>
+      <ConfirmButton
+        key={action}
+        title={words.enterAgainTitle}
+        detail={words.enterAgainDetail}
+        {...state(action)}
+        onConfirm={() => settle.mutate(action)}
+      >
         {words.enterAgain}
       </ConfirmButton>
     );
@@ -126,14 +151,28 @@ export function RowItem({ item }: { item: Item }): ReactNode {
   const [why, whole] = [reasonText(reason), plainReason(reason.detail)];
   const hasMore = !['rejected', 'step_failed', 'differs', 'changed'].includes(reason.code) && whole !== why;
   return (
-    <Card title={titleOf(row)} detail={[jobName, row.file].filter(Boolean).join(' · ')} actions={queued ? <Pill tone="accent" isLive>{words.queued}</Pill> : <StatusPill status={status} />}>
+    <Card
+      title={titleOf(row)}
+      detail={[jobName, row.file].filter(Boolean).join(' · ')}
+      actions={
+        queued ? (
+          <Pill tone="accent" isLive>
+            {words.queued}
+          </Pill>
+        ) : (
+          <StatusPill status={status} />
+        )
+      }
+    >
       <div className="beside">
         <Form onSubmit={() => status === 'failed' && settle.mutate('retry')}>
           <div>
             {differences.length === 0 && <p className="strong reason">{why}</p>}
             <p className="soft">{words.advice[status]}</p>
           </div>
-          {differences.length > 0 && <Differences differences={differences} other={reason.code === 'changed' ? words.asEntered : words.onSite} />}
+          {differences.length > 0 && (
+            <Differences differences={differences} other={reason.code === 'changed' ? words.asEntered : words.onSite} />
+          )}
           <Cells item={item} cells={cells} onChange={setCells} />
           {hasMore && (
             <details>

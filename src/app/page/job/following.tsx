@@ -29,11 +29,22 @@ export function Following({ job, run, title }: { job: JobSummary; run: Run; titl
   const stop = useAction(() => call('run.stop', { job: job.id }));
   const now = run.working.map(({ line, label }) => `${words.row(line)} (${label})`).join(', ');
   const stopButton = (
-    <Button variant="default" leftSection={<IconPlayerStop size={17} aria-hidden />} disabled={run.phase === 'stopping'} onClick={() => stop.mutate()}>
+    <Button
+      variant="default"
+      leftSection={<IconPlayerStop size={17} aria-hidden />}
+      disabled={run.phase === 'stopping'}
+      onClick={() => stop.mutate()}
+    >
       {words.stop}
     </Button>
   );
-  const detail = <p className="clipped">{[title && words.phases[run.phase], run.file ?? words.triggers[run.trigger], now && words.working(now)].filter(Boolean).join(' · ')}</p>;
+  const detail = (
+    <p className="clipped">
+      {[title && words.phases[run.phase], run.file ?? words.triggers[run.trigger], now && words.working(now)]
+        .filter(Boolean)
+        .join(' · ')}
+    </p>
+  );
   return (
     <>
       <Card title={title ?? words.phases[run.phase]} detail={detail} actions={stopButton}>

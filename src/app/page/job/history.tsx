@@ -11,7 +11,8 @@ import { IconAlertTriangle, IconCheck, IconDownload, IconHistory } from '../ui/i
 import { Banner, Card, Notice } from '../ui/parts.js';
 import { ProblemBanner } from '../ui/trouble.js';
 
-const troubledIn = ({ counts }: RunRecord): number => counts.failed + counts.mismatch + counts.unknown + counts.incomplete;
+const troubledIn = ({ counts }: RunRecord): number =>
+  counts.failed + counts.mismatch + counts.unknown + counts.incomplete;
 
 export function outcomeOf({ entered, not_read_back, ok }: RunRecord): string {
   if (entered === 0) return ok ? words.nothingToEnter : words.noneEntered;
@@ -67,12 +68,22 @@ export function LastRun({ job: { id, attention }, run }: { job: JobSummary; run:
 }
 
 export function RunLine({ job, run, title }: { job: string; run: RunRecord; title?: string }): ReactNode {
-  const about = [title && outcomeOf(run), dateTime(run.started_at), run.trial ? words.trial : words.triggers[run.trigger], run.file];
+  const about = [
+    title && outcomeOf(run),
+    dateTime(run.started_at),
+    run.trial ? words.trial : words.triggers[run.trigger],
+    run.file,
+  ];
   const troubled = troubledIn(run);
-  const troubles = [troubled > 0 && words.notDone(troubled), ...[run.problem, run.notice_problem].map((one) => one && problems.codes[one.code])].filter(Boolean);
+  const troubles = [
+    troubled > 0 && words.notDone(troubled),
+    ...[run.problem, run.notice_problem].map((one) => one && problems.codes[one.code]),
+  ].filter(Boolean);
   return (
     <li>
-      <span className={`tile ${run.ok ? 'good' : 'warn'}`}>{run.ok ? <IconCheck size={20} aria-hidden /> : <IconAlertTriangle size={20} aria-hidden />}</span>
+      <span className={`tile ${run.ok ? 'good' : 'warn'}`}>
+        {run.ok ? <IconCheck size={20} aria-hidden /> : <IconAlertTriangle size={20} aria-hidden />}
+      </span>
       <div className="grow">
         <p className="strong">{title ?? outcomeOf(run)}</p>
         <p className="soft small">{about.filter(Boolean).join(' · ')}</p>

@@ -51,7 +51,12 @@ function KnownJob({ app, summary, tab }: { app: AppState; summary: JobSummary; t
     </span>
   );
   return (
-    <Page back={{ href: href(), label: words.allJobs }} title={summary.name} detail={detail} actions={!isUnreviewed && <ShareButton job={summary} />}>
+    <Page
+      back={{ href: href(), label: words.allJobs }}
+      title={summary.name}
+      detail={detail}
+      actions={!isUnreviewed && <ShareButton job={summary} />}
+    >
       {!isUnreviewed && (
         <nav className="tabs" aria-label={words.parts}>
           {TABS.map((name) => (

@@ -14,20 +14,39 @@ const MAILTO = 'mailto:';
 const SUBMISSION_PORT = 587;
 
 function MailServerForm({ server, onSaved }: { server: MailServer | undefined; onSaved: () => void }): ReactNode {
-  const [typed, setTyped] = useState({ host: '', user: '', from: '', password: '', ...server, port: String(server?.port ?? SUBMISSION_PORT) });
+  const [typed, setTyped] = useState({
+    host: '',
+    user: '',
+    from: '',
+    password: '',
+    ...server,
+    port: String(server?.port ?? SUBMISSION_PORT),
+  });
   const bound = (key: keyof typeof typed): object => ({
     value: typed[key],
     withAsterisk: false,
     onChange: ({ target }: ChangeEvent<HTMLInputElement>) => setTyped({ ...typed, [key]: target.value }),
   });
-  const save = useAction(() => call('mail.set', { ...typed, port: Number(typed.port), user: typed.user || undefined, password: typed.password || undefined }));
+  const save = useAction(() =>
+    call('mail.set', {
+      ...typed,
+      port: Number(typed.port),
+      user: typed.user || undefined,
+      password: typed.password || undefined,
+    }),
+  );
   return (
     <Form onSubmit={() => save.mutate(undefined, { onSuccess: onSaved })}>
       <TextInput label={words.host} required placeholder="smtp.example.com" {...bound('host')} />
       <TextInput label={words.port} required type="number" min={1} max={65_535} {...bound('port')} />
       <TextInput label={words.from} required type="email" {...bound('from')} />
       <TextInput label={jobWords.userName} autoComplete="off" {...bound('user')} />
-      <PasswordInput label={jobWords.password} autoComplete="off" visibilityToggleButtonProps={{ 'aria-label': jobWords.reveal }} {...bound('password')} />
+      <PasswordInput
+        label={jobWords.password}
+        autoComplete="off"
+        visibilityToggleButtonProps={{ 'aria-label': jobWords.reveal }}
+        {...bound('password')}
+      />
       <Trouble error={save.error} />
       <div className="actions end">
         <Button type="submit" loading={save.isPending}>
@@ -40,17 +59,29 @@ function MailServerForm({ server, onSaved }: { server: MailServer | undefined; o
 
 function MailServerDialog({ onSaved }: { onSaved: () => void }): ReactNode {
   const { data, error } = useCall('mail.get', {});
-  return data ? <MailServerForm server={data.server} onSaved={onSaved} /> : error ? <Trouble error={error} /> : <Busy />;
+  return data ? (
+    <MailServerForm server={data.server} onSaved={onSaved} />
+  ) : error ? (
+    <Trouble error={error} />
+  ) : (
+    <Busy />
+  );
 }
 
 export function Notices({ app, job }: { app: AppState; job: JobDetail }): ReactNode {
   const { notify } = job.settings;
   const [desktop, setDesktop] = useState(notify.includes('desktop'));
-  const [mail, setMail] = useState(notify.flatMap((to) => (to.startsWith(MAILTO) ? to.slice(MAILTO.length) : [])).join(', '));
+  const [mail, setMail] = useState(
+    notify.flatMap((to) => (to.startsWith(MAILTO) ? to.slice(MAILTO.length) : [])).join(', '),
+  );
   const [hooks, setHooks] = useState(notify.filter((to) => to !== 'desktop' && !to.startsWith(MAILTO)).join(' '));
   const [isOpen, { open, close }] = useDisclosure();
   const addresses = mail.split(/[\s,;，；]+/).filter(Boolean);
-  const wanted = [...(desktop ? ['desktop'] : []), ...addresses.map((to) => MAILTO + to), ...hooks.split(/\s+/).filter(Boolean)];
+  const wanted = [
+    ...(desktop ? ['desktop'] : []),
+    ...addresses.map((to) => MAILTO + to),
+    ...hooks.split(/\s+/).filter(Boolean),
+  ];
   const save = useAction(async ({ notify, test }: { notify: string[]; test?: boolean }) => {
     await call('job.set', { job: job.id, notify });
     if (test) await call('notice.test', { job: job.id });
@@ -65,8 +96,20 @@ export function Notices({ app, job }: { app: AppState; job: JobDetail }): ReactN
       <Form onSubmit={() => save.mutate({ notify: wanted })}>
         <Checkbox label={words.desktop} checked={desktop} onChange={({ target }) => setDesktop(target.checked)} />
         <div className="fields">
-          <TextInput label={words.mail} description={words.several} placeholder="name@example.com" value={mail} onChange={({ target }) => setMail(target.value)} />
-          <TextInput label={words.webhook} description={words.webhookDetail} placeholder="https://" value={hooks} onChange={({ target }) => setHooks(target.value)} />
+          <TextInput
+            label={words.mail}
+            description={words.several}
+            placeholder="name@example.com"
+            value={mail}
+            onChange={({ target }) => setMail(target.value)}
+          />
+          <TextInput
+            label={words.webhook}
+            description={words.webhookDetail}
+            placeholder="https://"
+            value={hooks}
+            onChange={({ target }) => setHooks(target.value)}
+          />
         </div>
         {addresses.length > 0 && !app.can.mail && (
           <Banner tone="warn" actions={serverButton}>
@@ -78,11 +121,18 @@ export function Notices({ app, job }: { app: AppState; job: JobDetail }): ReactN
           <Button type="submit" loading={save.isPending && !save.variables.test}>
             {words.saveNotices}
           </Button>
-          <Button variant="default" disabled={wanted.length === 0} loading={save.isPending && save.variables.test} onClick={() => save.mutate({ notify: wanted, test: true })}>
+          <Button
+            variant="default"
+            disabled={wanted.length === 0}
+            loading={save.isPending && save.variables.test}
+            onClick={() => save.mutate({ notify: wanted, test: true })}
+          >
             {words.test}
           </Button>
           {app.can.mail && serverButton}
-          <Succeeded when={save.isSuccess && save.variables.notify.join() === wanted.join()}>{save.variables?.test ? words.sent : undefined}</Succeeded>
+          <Succeeded when={save.isSuccess && save.variables.notify.join() === wanted.join()}>
+            {save.variables?.test ? words.sent : undefined}
+          </Succeeded>
         </div>
       </Form>
       <Modal opened={isOpen} onClose={close} title={words.mailServerTitle}>

@@ -27,7 +27,9 @@ function Browser({ wantsFolder, onPick }: { wantsFolder: boolean; onPick: (path:
       <ul className="folder">
         {error && trail.length > 0 && entry(IconArrowLeft, words.up, () => setTrail(trail.slice(0, -1)))}
         {data?.parent && entry(IconArrowLeft, words.up, () => enter(data.parent))}
-        {entries.map(({ name, path, isFolder }) => (isFolder ? entry(IconFolder, name, () => enter(path)) : entry(IconFileSpreadsheet, name, () => onPick(path))))}
+        {entries.map(({ name, path, isFolder }) =>
+          isFolder ? entry(IconFolder, name, () => enter(path)) : entry(IconFileSpreadsheet, name, () => onPick(path)),
+        )}
         {data && entries.length === 0 && <li className="soft none">{words.emptyFolder}</li>}
       </ul>
       {wantsFolder && data && (
@@ -41,7 +43,15 @@ function Browser({ wantsFolder, onPick }: { wantsFolder: boolean; onPick: (path:
   );
 }
 
-export function PathInput({ wantsFolder = false, value, onChange }: { wantsFolder?: boolean; value: string; onChange: (path: string) => void }): ReactNode {
+export function PathInput({
+  wantsFolder = false,
+  value,
+  onChange,
+}: {
+  wantsFolder?: boolean;
+  value: string;
+  onChange: (path: string) => void;
+}): ReactNode {
   const [isOpen, { open, close }] = useDisclosure();
   const pick = (path: string): void => {
     onChange(path);

@@ -40,9 +40,14 @@ export function ReadingForm({ choices, matches = [], fileColumns = [], isBusy, o
   const [picked, pick] = useState<Record<string, string>>({});
   const [matched, match] = useState<Record<string, string>>({});
   const settings = Object.fromEntries(choices.map(({ setting, chosen }) => [setting, picked[setting] ?? chosen]));
-  const columns = Object.fromEntries(matches.map(({ column, chosen, guess }) => [column, matched[column] ?? chosen ?? guess ?? '']));
+  const columns = Object.fromEntries(
+    matches.map(({ column, chosen, guess }) => [column, matched[column] ?? chosen ?? guess ?? '']),
+  );
   const isAnswered = [...Object.values(settings), ...Object.values(columns)].every(Boolean);
-  const offered = fileColumns.map(({ name, sample }) => ({ value: name, label: sample ? `${name} (${sample})` : name }));
+  const offered = fileColumns.map(({ name, sample }) => ({
+    value: name,
+    label: sample ? `${name} (${sample})` : name,
+  }));
   return (
     <Form onSubmit={() => onChoose({ ...settings, ...(matches.length > 0 && { columns }) })}>
       {choices.map((choice) => (

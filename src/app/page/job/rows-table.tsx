@@ -53,7 +53,15 @@ const Row = memo(function Row({ row, index, columns, hasReasons }: RowProps): Re
   return (
     <tr aria-rowindex={index + 2}>
       <th scope="row">{count(line)}</th>
-      <td>{status === 'pending' && reason ? <Pill tone="bad">{words.badRow}</Pill> : checked ? <Pill tone="good">{words.checked}</Pill> : <StatusPill status={status} />}</td>
+      <td>
+        {status === 'pending' && reason ? (
+          <Pill tone="bad">{words.badRow}</Pill>
+        ) : checked ? (
+          <Pill tone="good">{words.checked}</Pill>
+        ) : (
+          <StatusPill status={status} />
+        )}
+      </td>
       {hasReasons && (
         <td title={why}>
           <div className="two-lines">{why}</div>
@@ -93,7 +101,8 @@ function Table({ job, preview: { columns }, revision, filter }: RowsProps & { fi
   const [hasReasons, setHasReasons] = useState(false);
   if (!hasReasons && data?.rows.some(isExplained)) setHasReasons(true);
   const items = virtual.getVirtualItems();
-  const minWidth = WIDTHS_PX.line + WIDTHS_PX.status + (hasReasons ? WIDTHS_PX.reason : 0) + columns.length * WIDTHS_PX.cell;
+  const minWidth =
+    WIDTHS_PX.line + WIDTHS_PX.status + (hasReasons ? WIDTHS_PX.reason : 0) + columns.length * WIDTHS_PX.cell;
   return (
     <div ref={scroller} className="rows" role="group" aria-label={words.table} tabIndex={0}>
       <table aria-label={words.table} aria-rowcount={total + 1} style={{ minWidth }}>
@@ -129,7 +138,9 @@ export function Rows(props: RowsProps): ReactNode {
   const [filter, setFilter] = useState<RowFilter>('all');
   const attention = counts.failed + counts.mismatch + counts.unknown + counts.incomplete;
   const sizes: Record<RowFilter, number> = { all: total, pending: counts.pending, done: counts.done, attention, bad };
-  const offered = (Object.keys(sizes) as RowFilter[]).filter((name) => name === 'all' || name === filter || (sizes[name] > 0 && sizes[name] < total));
+  const offered = (Object.keys(sizes) as RowFilter[]).filter(
+    (name) => name === 'all' || name === filter || (sizes[name] > 0 && sizes[name] < total),
+  );
   return (
     <>
       {offered.length > 1 && (

@@ -70,12 +70,25 @@ function ReadingQuestions({ job, preview }: { job: string; preview: Preview }): 
   );
 }
 
-function FileCard({ job, onFile, isDropping }: { job: JobDetail; onFile: (file: File) => void; isDropping: boolean }): ReactNode {
+function FileCard({
+  job,
+  onFile,
+  isDropping,
+}: {
+  job: JobDetail;
+  onFile: (file: File) => void;
+  isDropping: boolean;
+}): ReactNode {
   const { id, running } = job;
   const revision = [job.revision, running?.finished, running?.working];
   const { data: preview, error } = useCall('rows.preview', { job: id }, revision);
   const { ready, total = 0, fresh = 0, already = 0, bad = 0, problem } = preview ?? {};
-  const sizes = [common.rows(total), fresh > 0 && fresh < total && words.fresh(fresh), already > 0 && words.already(already), bad > 0 && words.bad(bad)];
+  const sizes = [
+    common.rows(total),
+    fresh > 0 && fresh < total && words.fresh(fresh),
+    already > 0 && words.already(already),
+    bad > 0 && words.bad(bad),
+  ];
   const title = (
     <>
       <IconFileSpreadsheet size={19} stroke={1.7} aria-hidden /> {preview?.file ?? job.file}
@@ -94,7 +107,12 @@ function FileCard({ job, onFile, isDropping }: { job: JobDetail; onFile: (file: 
       {preview && !running && (
         <>
           {ready && bad > 0 && fresh > 0 && <Banner tone="warn">{words.badDetail(bad)}</Banner>}
-          {ready && (fresh > 0 ? <StartButtons job={job} rows={fresh} /> : bad === 0 && <p className="soft">{words.nothingNew}</p>)}
+          {ready &&
+            (fresh > 0 ? (
+              <StartButtons job={job} rows={fresh} />
+            ) : (
+              bad === 0 && <p className="soft">{words.nothingNew}</p>
+            ))}
           <ReadingQuestions key={preview.file} job={id} preview={preview} />
         </>
       )}
@@ -112,7 +130,11 @@ export function RunTab({ app, job }: { app: AppState; job: JobDetail }): ReactNo
   const isOfThisFile = !file || !last_run?.file || last_run.file === file || job.attention > 0;
   return (
     <div className="stack drop-target" {...target}>
-      {running ? <Following key={running.id} job={job} run={running} /> : last_run && isOfThisFile && <LastRun job={job} run={last_run} />}
+      {running ? (
+        <Following key={running.id} job={job} run={running} />
+      ) : (
+        last_run && isOfThisFile && <LastRun job={job} run={last_run} />
+      )}
       {blocked && !isAskedBelow && <ProblemBanner problem={blocked} />}
       {needsSignIn && !running && <SignIn app={app} job={job} />}
       <Trouble error={drop.error} />

@@ -32,16 +32,31 @@ function NextRuns({ schedule, timezone }: { schedule: string; timezone: string }
 function TimesFields({ times, onChange }: { times: Times; onChange: (times: Times) => void }): ReactNode {
   const { repeat, days, dayOfMonth, time, custom } = times;
   const set = (change: Partial<Times>): void => onChange({ ...times, ...change });
-  const repeats = Object.entries(words.repeats).flatMap(([value, label]) => (value === 'custom' && !custom ? [] : { value, label }));
+  const repeats = Object.entries(words.repeats).flatMap(([value, label]) =>
+    value === 'custom' && !custom ? [] : { value, label },
+  );
   return (
     <div className="row bottom wide">
-      <NativeSelect label={words.repeat} data={repeats} value={repeat} onChange={({ target }) => set({ repeat: target.value as Times['repeat'] })} />
+      <NativeSelect
+        label={words.repeat}
+        data={repeats}
+        value={repeat}
+        onChange={({ target }) => set({ repeat: target.value as Times['repeat'] })}
+      />
       {repeat === 'weekly' && (
         <fieldset>
           <legend>{words.days}</legend>
           <div className="chips days">
             {WEEK.map((day) => (
-              <button key={day} type="button" className="chip" aria-pressed={days.includes(day)} onClick={() => set({ days: days.includes(day) ? days.filter((other) => other !== day) : [...days, day] })}>
+              <button
+                key={day}
+                type="button"
+                className="chip"
+                aria-pressed={days.includes(day)}
+                onClick={() =>
+                  set({ days: days.includes(day) ? days.filter((other) => other !== day) : [...days, day] })
+                }
+              >
                 {dayName(day)}
               </button>
             ))}
@@ -49,9 +64,16 @@ function TimesFields({ times, onChange }: { times: Times; onChange: (times: Time
         </fieldset>
       )}
       {repeat === 'monthly' && (
-        <NativeSelect label={words.dayOfMonth} data={DAYS_OF_MONTH.map((value) => ({ value, label: value === 'L' ? words.lastDay : value }))} value={dayOfMonth} onChange={({ target }) => set({ dayOfMonth: target.value })} />
+        <NativeSelect
+          label={words.dayOfMonth}
+          data={DAYS_OF_MONTH.map((value) => ({ value, label: value === 'L' ? words.lastDay : value }))}
+          value={dayOfMonth}
+          onChange={({ target }) => set({ dayOfMonth: target.value })}
+        />
       )}
-      {repeat !== 'hourly' && repeat !== 'custom' && <TextInput type="time" label={words.time} value={time} onChange={({ target }) => set({ time: target.value })} />}
+      {repeat !== 'hourly' && repeat !== 'custom' && (
+        <TextInput type="time" label={words.time} value={time} onChange={({ target }) => set({ time: target.value })} />
+      )}
     </div>
   );
 }
@@ -75,7 +97,12 @@ export function Schedule({ app, job }: { app: AppState; job: JobDetail }): React
   return (
     <Card label={words.when}>
       <Form onSubmit={() => save.mutate(wanted)}>
-        <Options legend={<h2>{words.when}</h2>} options={modes.map((value) => ({ value, label: words.modes[value], detail: words.modeDetails[value] }))} value={mode} onChange={(value) => setMode(value as Mode)} />
+        <Options
+          legend={<h2>{words.when}</h2>}
+          options={modes.map((value) => ({ value, label: words.modes[value], detail: words.modeDetails[value] }))}
+          value={mode}
+          onChange={(value) => setMode(value as Mode)}
+        />
         {mode === 'times' && (
           <>
             <TimesFields times={times} onChange={setTimes} />
@@ -86,7 +113,12 @@ export function Schedule({ app, job }: { app: AppState; job: JobDetail }): React
         {mode === 'folder' && <PathInput wantsFolder value={folder} onChange={setFolder} />}
         {mode !== 'hand' && (
           <>
-            <Checkbox label={words.atLogin} description={words.atLoginDetail} checked={atLogin.isPending ? atLogin.variables : app.startsAtLogin} onChange={({ target }) => atLogin.mutate(target.checked)} />
+            <Checkbox
+              label={words.atLogin}
+              description={words.atLoginDetail}
+              checked={atLogin.isPending ? atLogin.variables : app.startsAtLogin}
+              onChange={({ target }) => atLogin.mutate(target.checked)}
+            />
             {job.blocked?.code === 'needs_password' && <ProblemBanner tone="warn" problem={job.blocked} />}
           </>
         )}

@@ -15,7 +15,12 @@ export function RemoveButton({ job }: { job: JobDetail }): ReactNode {
   const remove = useAction(() => call('job.remove', { job: job.id }).then(() => go()));
   return (
     <>
-      <ConfirmButton title={words.removeTitle(job.name)} detail={words.removeDetail} loading={remove.isPending} onConfirm={() => remove.mutate()}>
+      <ConfirmButton
+        title={words.removeTitle(job.name)}
+        detail={words.removeDetail}
+        loading={remove.isPending}
+        onConfirm={() => remove.mutate()}
+      >
         {words.remove}
       </ConfirmButton>
       <Trouble error={remove.error} />
@@ -31,7 +36,14 @@ export function Settings({ app, job }: { app: AppState; job: JobDetail }): React
       <Card label={words.name}>
         <Form onSubmit={() => rename.mutate()}>
           <div className="row bottom">
-            <TextInput className="field" label={words.name} required withAsterisk={false} value={name} onChange={({ target }) => setName(target.value)} />
+            <TextInput
+              className="field"
+              label={words.name}
+              required
+              withAsterisk={false}
+              value={name}
+              onChange={({ target }) => setName(target.value)}
+            />
             <Button type="submit" variant="default" loading={rename.isPending}>
               {common.save}
             </Button>

@@ -22,7 +22,14 @@ export function ShareButton({ job }: { job: JobSummary }): ReactNode {
           <p>{words.shareDetail}</p>
           <p className="soft">{words.shareFixed}</p>
           <div className="actions end">
-            <Button component="a" href={exportUrl(job.id)} download data-autofocus leftSection={<IconDownload size={17} aria-hidden />} onClick={close}>
+            <Button
+              component="a"
+              href={exportUrl(job.id)}
+              download
+              data-autofocus
+              leftSection={<IconDownload size={17} aria-hidden />}
+              onClick={close}
+            >
               {words.export}
             </Button>
           </div>
@@ -35,7 +42,9 @@ export function ShareButton({ job }: { job: JobSummary }): ReactNode {
 /** An imported job, before it may run. */
 export function Review({ job }: { job: JobDetail }): ReactNode {
   const accept = useAction(() => call('job.accept', { job: job.id }));
-  const kinds = (Object.keys(words.reach) as (keyof Reach)[]).filter((kind) => kind === 'apps' || job.reach[kind].length > 0);
+  const kinds = (Object.keys(words.reach) as (keyof Reach)[]).filter(
+    (kind) => kind === 'apps' || job.reach[kind].length > 0,
+  );
   return (
     <>
       <Card title={words.review} detail={words.reviewDetail}>

@@ -18,7 +18,8 @@ function labelOf({ name, isUserName }: SecretView, all: SecretView[]): string {
 export function SignIn({ app, job }: { app: AppState; job: JobDetail }): ReactNode {
   const [typed, setTyped] = useState<Record<string, string>>({});
   const save = useAction(async (values: [string, string][]) => {
-    for (const [name, value] of values) await call('job.secret', { job: job.id, name, value, keep: app.can.keychain ? 'keychain' : 'memory' });
+    for (const [name, value] of values)
+      await call('job.secret', { job: job.id, name, value, keep: app.can.keychain ? 'keychain' : 'memory' });
     setTyped({});
   });
   const setOwn = useAction((ownBrowser: boolean) => call('job.set', { job: job.id, ownBrowser }));
@@ -35,7 +36,11 @@ export function SignIn({ app, job }: { app: AppState; job: JobDetail }): ReactNo
       value: typed[name] ?? '',
       onChange: ({ target }: ChangeEvent<HTMLInputElement>) => setTyped({ ...typed, [name]: target.value }),
     };
-    return isUserName ? <TextInput key={name} {...props} /> : <PasswordInput key={name} {...props} visibilityToggleButtonProps={{ 'aria-label': words.reveal, tabIndex: 0 }} />;
+    return isUserName ? (
+      <TextInput key={name} {...props} />
+    ) : (
+      <PasswordInput key={name} {...props} visibilityToggleButtonProps={{ 'aria-label': words.reveal, tabIndex: 0 }} />
+    );
   };
   const detail = secrets.length === 0 ? words.noSignIn : app.can.keychain ? words.signInDetail : words.noKeychain;
   return (
@@ -55,7 +60,12 @@ export function SignIn({ app, job }: { app: AppState; job: JobDetail }): ReactNo
           </div>
         </Form>
       )}
-      <Checkbox label={words.ownBrowser} description={isOwn && words.ownBrowserDetail} checked={isOwn} onChange={({ target }) => setOwn.mutate(target.checked)} />
+      <Checkbox
+        label={words.ownBrowser}
+        description={isOwn && words.ownBrowserDetail}
+        checked={isOwn}
+        onChange={({ target }) => setOwn.mutate(target.checked)}
+      />
       <Trouble error={save.error ?? setOwn.error} />
     </Card>
   );

@@ -27,7 +27,11 @@ const quoted = (text: string | undefined): string => (text ? `“${withColumns(t
 
 function wordsFor({ action, target, within, as, absent }: StepView): string {
   const it = quoted(action === 'expect' ? target?.replaceAll('*', '…') : target);
-  const wording = absent ? (action === 'if' ? words.ifAbsent : words.expectAbsent) : (words.actions[action] ?? words.other);
+  const wording = absent
+    ? action === 'if'
+      ? words.ifAbsent
+      : words.expectAbsent
+    : (words.actions[action] ?? words.other);
   const step = wording(it, quoted(as)).trim();
   return within ? words.within(step, quoted(within)) : step;
 }
@@ -54,10 +58,20 @@ export function StepList({ steps, editing }: { steps: StepView[]; editing?: Edit
       <li key={index}>
         <div className="step">
           <p className="grow">
-            {title} {step.commit && <Pill tone="accent">{words.saves}</Pill>} {step.optional && <Pill tone="idle">{words.optional}</Pill>}
+            {title} {step.commit && <Pill tone="accent">{words.saves}</Pill>}{' '}
+            {step.optional && <Pill tone="idle">{words.optional}</Pill>}
           </p>
           {editing && (
-            <ConfirmButton variant="subtle" color="gray" size="compact-sm" aria-label={words.removeStep(title)} title={words.removeTitle} detail={words.removeDetail(title)} yes={words.remove} onConfirm={() => editing.remove(step.id)}>
+            <ConfirmButton
+              variant="subtle"
+              color="gray"
+              size="compact-sm"
+              aria-label={words.removeStep(title)}
+              title={words.removeTitle}
+              detail={words.removeDetail(title)}
+              yes={words.remove}
+              onConfirm={() => editing.remove(step.id)}
+            >
               <IconTrash size={16} aria-hidden />
             </ConfirmButton>
           )}
@@ -71,7 +85,12 @@ export function StepList({ steps, editing }: { steps: StepView[]; editing?: Edit
                   <Value value={field.value} />
                 </span>
                 {editing && field.value.kind !== 'secret' && (
-                  <Button variant="subtle" size="compact-sm" aria-label={words.change(field.name)} onClick={() => editing.change(field)}>
+                  <Button
+                    variant="subtle"
+                    size="compact-sm"
+                    aria-label={words.change(field.name)}
+                    onClick={() => editing.change(field)}
+                  >
                     {common.change}
                   </Button>
                 )}
@@ -92,7 +111,17 @@ export function StepList({ steps, editing }: { steps: StepView[]; editing?: Edit
   return <ol className="steps">{steps.map(item)}</ol>;
 }
 
-function FieldEditor({ field: { id, value }, columns, isBusy, onEdit }: { field: Field; columns: string[]; isBusy: boolean; onEdit: (edit: StepEdit) => void }): ReactNode {
+function FieldEditor({
+  field: { id, value },
+  columns,
+  isBusy,
+  onEdit,
+}: {
+  field: Field;
+  columns: string[];
+  isBusy: boolean;
+  onEdit: (edit: StepEdit) => void;
+}): ReactNode {
   const [kind, setKind] = useState(value.kind === 'text' || columns.length === 0 ? 'text' : 'column');
   const [column, setColumn] = useState(value.kind === 'column' ? value.column : (columns[0] ?? ''));
   const [text, setText] = useState(value.kind === 'text' ? value.text : '');
@@ -102,10 +131,23 @@ function FieldEditor({ field: { id, value }, columns, isBusy, onEdit }: { field:
     { value: 'remove', label: words.leave },
   ];
   return (
-    <Form onSubmit={() => onEdit(kind === 'column' ? { kind, id, column } : kind === 'text' ? { kind, id, text } : { kind: 'remove', id })}>
+    <Form
+      onSubmit={() =>
+        onEdit(kind === 'column' ? { kind, id, column } : kind === 'text' ? { kind, id, text } : { kind: 'remove', id })
+      }
+    >
       <Options legend={words.source} isColumn options={options} value={kind} onChange={setKind} />
-      {kind === 'column' && <NativeSelect label={words.columnLabel} data={[...new Set([...columns, column])]} value={column} onChange={({ target }) => setColumn(target.value)} />}
-      {kind === 'text' && <TextInput label={words.valueLabel} value={text} onChange={({ target }) => setText(target.value)} />}
+      {kind === 'column' && (
+        <NativeSelect
+          label={words.columnLabel}
+          data={[...new Set([...columns, column])]}
+          value={column}
+          onChange={({ target }) => setColumn(target.value)}
+        />
+      )}
+      {kind === 'text' && (
+        <TextInput label={words.valueLabel} value={text} onChange={({ target }) => setText(target.value)} />
+      )}
       <div className="actions end">
         <Button type="submit" loading={isBusy}>
           {common.save}
@@ -119,7 +161,9 @@ export function Steps({ job, isEditable }: { job: JobDetail; isEditable?: boolea
   // With the version of the steps that it was chosen from.
   const [chosen, choose] = useState<{ field: Field; stepsVersion: string }>();
   const [isOpen, setOpen] = useState(false);
-  const edit = useAction((args: { edit: StepEdit; stepsVersion: string }) => call('job.edit', { job: job.id, ...args }));
+  const edit = useAction((args: { edit: StepEdit; stepsVersion: string }) =>
+    call('job.edit', { job: job.id, ...args }),
+  );
   const { stepsVersion } = job;
   const editing: Editing | undefined = isEditable
     ? {
@@ -144,7 +188,11 @@ export function Steps({ job, isEditable }: { job: JobDetail; isEditable?: boolea
           <StepList steps={job.setup} editing={editing} />
         </Card>
       )}
-      <Card title={job.takes === 'none' ? words.once : words.each} detail={words.start(hostOf(job.site))} actions={toRun}>
+      <Card
+        title={job.takes === 'none' ? words.once : words.each}
+        detail={words.start(hostOf(job.site))}
+        actions={toRun}
+      >
         <StepList steps={job.steps} editing={editing} />
         <Banner tone={job.readsBack ? 'good' : 'idle'}>{job.readsBack ? words.readsBack : words.noReadBack}</Banner>
       </Card>
@@ -157,7 +205,9 @@ export function Steps({ job, isEditable }: { job: JobDetail; isEditable?: boolea
               field={chosen.field}
               columns={job.columns}
               isBusy={edit.isPending}
-              onEdit={(change) => edit.mutate({ edit: change, stepsVersion: chosen.stepsVersion }, { onSuccess: () => setOpen(false) })}
+              onEdit={(change) =>
+                edit.mutate({ edit: change, stepsVersion: chosen.stepsVersion }, { onSuccess: () => setOpen(false) })
+              }
             />
           </div>
         )}

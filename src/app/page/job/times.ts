@@ -30,7 +30,8 @@ export function timesOf(cron: string): Times {
   const candidates: Times[] = [{ ...USUAL_TIMES, repeat: 'hourly' }];
   if (/^\d\d:\d\d$/.test(time)) {
     candidates.push({ ...USUAL_TIMES, repeat: 'daily', time });
-    if (/^[0-6](,[0-6])*$/.test(weekdays)) candidates.push({ ...USUAL_TIMES, time, days: weekdays.split(',').map(Number) });
+    if (/^[0-6](,[0-6])*$/.test(weekdays))
+      candidates.push({ ...USUAL_TIMES, time, days: weekdays.split(',').map(Number) });
     if (DAYS_OF_MONTH.includes(dayOfMonth)) candidates.push({ ...USUAL_TIMES, repeat: 'monthly', time, dayOfMonth });
   }
   return candidates.find((times) => cronOf(times) === cron) ?? { ...USUAL_TIMES, repeat: 'custom', custom: cron };

@@ -7,7 +7,15 @@ import { Reason } from '../ui/progress.js';
 
 type Verdict = keyof typeof live.verdicts;
 
-const TONES: Record<Verdict, Tone> = { running: 'accent', ok: 'good', confirmed: 'good', absent: 'idle', unsure: 'warn', refused: 'warn', failed: 'bad' };
+const TONES: Record<Verdict, Tone> = {
+  running: 'accent',
+  ok: 'good',
+  confirmed: 'good',
+  absent: 'idle',
+  unsure: 'warn',
+  refused: 'warn',
+  failed: 'bad',
+};
 const VERBS: Partial<Record<string, string>> = live.verbs;
 
 const words = (name: string): string => name.replaceAll('_', ' ');
@@ -24,7 +32,12 @@ function Call({ call, onPoint }: { call: CallEntry; onPoint: (id?: number) => vo
   const { id, tool, subject, outcome, marks, startedAt } = call;
   const verdict = verdictOf(call);
   return (
-    <li tabIndex={marks.length > 0 ? 0 : undefined} onMouseEnter={() => onPoint(id)} onMouseLeave={() => onPoint()} onFocus={() => onPoint(id)} onBlur={() => onPoint()}>
+    <li
+      tabIndex={marks.length > 0 ? 0 : undefined}
+      onMouseMove={() => onPoint(id)}
+      onFocus={() => onPoint(id)}
+      onBlur={() => onPoint()}
+    >
       <time className="soft">{new Date(startedAt).toLocaleTimeString(locale, { hourCycle: 'h23' })}</time>
       <p className="grow">
         <b title={tool}>{VERBS[tool] ?? words(tool.replace('browser_', ''))}</b> {subject}
@@ -43,7 +56,11 @@ export function Calls({ calls, onPoint }: { calls: CallEntry[]; onPoint: (id?: n
     <details className="calls">
       <summary>{live.calls}</summary>
       {calls.length === 0 && <p className="soft">{live.noCalls}</p>}
-      <ol tabIndex={0} aria-label={live.calls}>
+      <ol
+        tabIndex={0}
+        aria-label={live.calls}
+        onMouseLeave={({ currentTarget }) => currentTarget.matches(':focus-within') || onPoint()}
+      >
         {calls.map((call) => (
           <Call key={call.id} call={call} onPoint={onPoint} />
         ))}

@@ -45,18 +45,30 @@ export function captureInput({ canvas, keys, viewport, width, height, send, leav
     send({ kind: 'pointer', phase, ...pointOf(event), button, buttons, clicks, modifiers: modifiersOf(event) });
   };
   let isPressed = false;
-  canvas.addEventListener('mousedown', (event) => {
-    event.preventDefault();
-    keys.focus({ preventScroll: true });
-    isPressed = true;
-    sendPointer('down', event);
-  }, options);
+  canvas.addEventListener(
+    'mousedown',
+    (event) => {
+      event.preventDefault();
+      keys.focus({ preventScroll: true });
+      isPressed = true;
+      sendPointer('down', event);
+    },
+    options,
+  );
   // A drag goes on outside the picture.
-  addEventListener('mousemove', (event) => (isPressed || event.target === canvas) && sendPointer('move', event), options);
-  addEventListener('mouseup', (event) => {
-    if (isPressed) sendPointer('up', event);
-    isPressed = false;
-  }, options);
+  addEventListener(
+    'mousemove',
+    (event) => (isPressed || event.target === canvas) && sendPointer('move', event),
+    options,
+  );
+  addEventListener(
+    'mouseup',
+    (event) => {
+      if (isPressed) sendPointer('up', event);
+      isPressed = false;
+    },
+    options,
+  );
   canvas.addEventListener('contextmenu', (event) => event.preventDefault(), options);
   const onWheel = (event: WheelEvent): void => {
     event.preventDefault();

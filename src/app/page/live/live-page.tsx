@@ -21,7 +21,8 @@ export function RunCard({ run, state }: { run: RunEntry; state: WatchState }): R
   const isWorking = sessions.some(({ driver }) => driver === 'agent');
   const toggle = (): void => {
     for (const { label, driver } of sessions)
-      if (driver !== 'person') connection.send({ type: 'drive', session: label, driver: isWorking ? 'paused' : 'agent' });
+      if (driver !== 'person')
+        connection.send({ type: 'drive', session: label, driver: isWorking ? 'paused' : 'agent' });
   };
   const isWhole = finished === total;
   const status =
@@ -42,8 +43,25 @@ export function RunCard({ run, state }: { run: RunEntry; state: WatchState }): R
     </Button>
   );
   return (
-    <Card label={live.run(name)} title={name} actions={<>{status}{pauseAll}</>}>
-      <RunProgress finished={finished} total={total} leftMs={ending === undefined && finished >= ROWS_FOR_ESTIMATE ? ((Date.now() - startedAt) * (total - finished)) / finished : undefined}>
+    <Card
+      label={live.run(name)}
+      title={name}
+      actions={
+        <>
+          {status}
+          {pauseAll}
+        </>
+      }
+    >
+      <RunProgress
+        finished={finished}
+        total={total}
+        leftMs={
+          ending === undefined && finished >= ROWS_FOR_ESTIMATE
+            ? ((Date.now() - startedAt) * (total - finished)) / finished
+            : undefined
+        }
+      >
         {troubled > 0 && <span className="toned bad">{live.notDone(troubled)}</span>}
       </RunProgress>
       {!isWhole && <Reason text={ending} />}

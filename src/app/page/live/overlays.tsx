@@ -90,7 +90,10 @@ function OptionList({ popup: { options }, close }: PopupProps<Extract<Popup, { o
   );
 }
 
-function ValuePicker({ popup: { type, min, max, ...field }, close }: PopupProps<Extract<Popup, { type: string }>>): ReactNode {
+function ValuePicker({
+  popup: { type, min, max, ...field },
+  close,
+}: PopupProps<Extract<Popup, { type: string }>>): ReactNode {
   const [value, setValue] = useState(field.value);
   const dayOf = (text: string): string | undefined => text.split('T')[0] || undefined;
   const pickDay = (day: string | null): void => {
@@ -104,7 +107,16 @@ function ValuePicker({ popup: { type, min, max, ...field }, close }: PopupProps<
   return (
     <form className="stack tight" onSubmit={submit}>
       <div className="row nowrap">
-        <TextInput className="grow" aria-label={live.value} type={type} min={min} max={max} step="any" value={value} onChange={({ target }) => setValue(target.value)} />
+        <TextInput
+          className="grow"
+          aria-label={live.value}
+          type={type}
+          min={min}
+          max={max}
+          step="any"
+          value={value}
+          onChange={({ target }) => setValue(target.value)}
+        />
         <Button type="submit">{common.ok}</Button>
       </div>
       {(type === 'date' || type === 'datetime-local') && (

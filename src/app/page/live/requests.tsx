@@ -12,7 +12,17 @@ import { useLive } from './connection.js';
 /** A click that comes sooner was meant for what stood here before, as with a browser's own permission prompts. */
 const READING_MS = 600;
 
-export function Answers({ yes, no, isQuiet, onAnswer }: { yes: string; no: string; isQuiet?: boolean; onAnswer: (isYes: boolean) => void }): ReactNode {
+export function Answers({
+  yes,
+  no,
+  isQuiet,
+  onAnswer,
+}: {
+  yes: string;
+  no: string;
+  isQuiet?: boolean;
+  onAnswer: (isYes: boolean) => void;
+}): ReactNode {
   const [isRead, setRead] = useState(false);
   useTimeout(() => setRead(true), READING_MS, { autoInvoke: true });
   return (
@@ -43,7 +53,14 @@ export function Questions(): ReactNode {
   const answer = (agreed: boolean): void => connection.send({ type: 'answer', id, agreed });
   const about = [placeOf(state, session) ?? session, more.length > 0 && live.moreQuestions(more.length)];
   return (
-    <Banner key={id} role="alert" tone="warn" icon={IconShieldCheck} title={live.permission} actions={<Answers yes={live.allow} no={live.deny} onAnswer={answer} />}>
+    <Banner
+      key={id}
+      role="alert"
+      tone="warn"
+      icon={IconShieldCheck}
+      title={live.permission}
+      actions={<Answers yes={live.allow} no={live.deny} onAnswer={answer} />}
+    >
       <p>{plainReason(text)}</p>
       <p className="soft small">{about.filter(Boolean).join(' · ')}</p>
     </Banner>
@@ -54,10 +71,18 @@ export function HandOver({ session: { label, request, isRepeated } }: { session:
   const { state, connection } = useLive();
   const place = placeOf(state, label);
   if (!request) return null;
-  const finish = (isDone: boolean): void => connection.send({ type: 'finish', session: label, answer: isDone ? 'done' : 'declined' });
+  const finish = (isDone: boolean): void =>
+    connection.send({ type: 'finish', session: label, answer: isDone ? 'done' : 'declined' });
   const key = JSON.stringify([label, request, place, isRepeated]);
   return (
-    <Banner key={key} role="alert" tone="warn" icon={IconHandStop} title={live.yourTurn} actions={<Answers yes={live.done} no={live.cannot} onAnswer={finish} />}>
+    <Banner
+      key={key}
+      role="alert"
+      tone="warn"
+      icon={IconHandStop}
+      title={live.yourTurn}
+      actions={<Answers yes={live.done} no={live.cannot} onAnswer={finish} />}
+    >
       <p>{request}</p>
       {isRepeated && <p className="strong">{live.tooEarly}</p>}
       {place && <p className="soft small">{place}</p>}

@@ -17,7 +17,13 @@ import { Stage } from './stage.js';
 const RECENT_MS = 5_000;
 const DRIVER_TONES: Record<Driver, Tone> = { agent: 'good', paused: 'idle', person: 'accent' };
 
-export function DriverPill({ state, session: { label, driver, request } }: { state: WatchState; session: SessionState }): ReactNode {
+export function DriverPill({
+  state,
+  session: { label, driver, request },
+}: {
+  state: WatchState;
+  session: SessionState;
+}): ReactNode {
   const isAsking = request !== undefined || state.questions.some(({ session }) => session === label);
   if (isAsking && driver !== 'person') return <Pill tone="warn">{common.needsYou}</Pill>;
   return <Pill tone={DRIVER_TONES[driver]}>{live.driver[driver]}</Pill>;
@@ -34,14 +40,29 @@ function DriverButtons({ session: { label, driver, views } }: { session: Session
           {driver === 'paused' ? live.resume : live.pause}
         </Button>
       )}
-      <Button size="xs" variant={isMine ? 'filled' : 'default'} data-home disabled={!isMine && views.length === 0} onClick={drive(isMine ? 'agent' : 'person')}>
+      <Button
+        size="xs"
+        variant={isMine ? 'filled' : 'default'}
+        data-home
+        disabled={!isMine && views.length === 0}
+        onClick={drive(isMine ? 'agent' : 'person')}
+      >
         {isMine ? live.giveBack : live.takeOver}
       </Button>
     </div>
   );
 }
 
-function ToolButton({ icon: Picture, label, ...rest }: { icon: Icon; label: string; disabled?: boolean; onClick: () => void }): ReactNode {
+function ToolButton({
+  icon: Picture,
+  label,
+  ...rest
+}: {
+  icon: Icon;
+  label: string;
+  disabled?: boolean;
+  onClick: () => void;
+}): ReactNode {
   return (
     <ActionIcon variant="subtle" color="gray" aria-label={label} title={label} {...rest}>
       <Picture size={17} aria-hidden />
@@ -106,17 +127,35 @@ export function SessionView({ label }: { label: string }): ReactNode {
           <div className="address">
             {view.url !== undefined && (
               <>
-                <ToolButton icon={IconArrowLeft} label={live.back} disabled={!session?.takesInput} onClick={go('back')} />
-                <ToolButton icon={IconRefresh} label={common.reload} disabled={!session?.takesInput} onClick={go('reload')} />
+                <ToolButton
+                  icon={IconArrowLeft}
+                  label={live.back}
+                  disabled={!session?.takesInput}
+                  onClick={go('back')}
+                />
+                <ToolButton
+                  icon={IconRefresh}
+                  label={common.reload}
+                  disabled={!session?.takesInput}
+                  onClick={go('reload')}
+                />
               </>
             )}
             <span className="grow clipped soft" title={view.url}>
               {view.url}
             </span>
-            <ToolButton icon={isFullSize ? IconZoomOut : IconZoomIn} label={isFullSize ? live.zoomOut : live.zoomIn} onClick={() => zoom(!isFullSize)} />
+            <ToolButton
+              icon={isFullSize ? IconZoomOut : IconZoomIn}
+              label={isFullSize ? live.zoomOut : live.zoomIn}
+              onClick={() => zoom(!isFullSize)}
+            />
           </div>
         )}
-        <Stage {...{ label, session, view, isFullSize }} marked={pointed ?? recent} isPointedAt={pointed !== undefined} />
+        <Stage
+          {...{ label, session, view, isFullSize }}
+          marked={pointed ?? recent}
+          isPointedAt={pointed !== undefined}
+        />
         {session && <p className="soft small hint">{live.hint[session.takesInput ? 'yours' : session.driver]}</p>}
         {state.role === 'owner' && <Calls calls={calls} onPoint={point} />}
       </section>

@@ -10,7 +10,8 @@ function nameOf({ runs }: WatchState, label: string): string {
   return run.sessions.length > 1 ? `${run.name} · ${live.browser(run.sessions.indexOf(label) + 1)}` : run.name;
 }
 
-const askingIn = (sessions: SessionState[]): string[] => sessions.filter(({ request }) => request).map(({ label }) => label);
+const askingIn = (sessions: SessionState[]): string[] =>
+  sessions.filter(({ request }) => request).map(({ label }) => label);
 
 interface SessionsProps {
   state: WatchState;
@@ -39,7 +40,12 @@ export function Sessions({ state, sessions, children }: SessionsProps): ReactNod
       {sessions.length > 1 && (
         <div className="chips" role="group" aria-label={live.browsers}>
           {sessions.map((session) => (
-            <button key={session.label} className="chip" aria-pressed={session === shown} onClick={() => choose(session.label)}>
+            <button
+              key={session.label}
+              className="chip"
+              aria-pressed={session === shown}
+              onClick={() => choose(session.label)}
+            >
               <span className="clipped">{nameOf(state, session.label)}</span>
               <DriverPill state={state} session={session} />
             </button>

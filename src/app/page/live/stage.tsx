@@ -41,14 +41,26 @@ export function Stage({ label, session, view, isFullSize, marked, isPointedAt }:
       if (!canvas.current) return;
       Object.assign(canvas.current, { width: picture.width, height: picture.height });
       canvas.current.getContext('2d')?.drawImage(picture, 0, 0);
-      setFrame((last) => (last && last.view === wanted && last.width === width && last.height === height ? last : { view: wanted, width, height }));
+      setFrame((last) =>
+        last && last.view === wanted && last.width === width && last.height === height
+          ? last
+          : { view: wanted, width, height },
+      );
     };
     return connection.show(label, wanted, { draw, open: setPopup });
   }, [label, wanted, link]);
 
   useEffect(() => {
     if (!takesInput || !canvas.current || !keys.current || !viewport.current) return setPopup(undefined);
-    return captureInput({ canvas: canvas.current, keys: keys.current, viewport: viewport.current, width, height, send, leave });
+    return captureInput({
+      canvas: canvas.current,
+      keys: keys.current,
+      viewport: viewport.current,
+      width,
+      height,
+      send,
+      leave,
+    });
   }, [takesInput, width, height]);
 
   // A picture that is larger than its place follows the work.
@@ -70,16 +82,33 @@ export function Stage({ label, session, view, isFullSize, marked, isPointedAt }:
   const size = { '--width': `${width}px`, '--ratio': width / height } as CSSProperties;
   return (
     <div className={`stage ${takesInput ? 'yours' : ''}`}>
-      <div ref={viewport} className={`viewport ${isFullSize ? 'full' : ''}`} role="group" aria-label={live.viewport} tabIndex={isFullSize ? 0 : undefined}>
+      <div
+        ref={viewport}
+        className={`viewport ${isFullSize ? 'full' : ''}`}
+        role="group"
+        aria-label={live.viewport}
+        tabIndex={isFullSize ? 0 : undefined}
+      >
         <div className={`screen ${hasPicture ? '' : 'blank'}`} style={size}>
           <canvas ref={canvas} role="img" aria-label={live.picture(view?.title ?? '')} />
           {hasPicture &&
             marked?.marks.map(({ x, y }, index) => (
-              <span key={`${marked.id} ${index}`} className={`mark ${isPointedAt ? '' : 'fading'}`} style={{ left: `${(100 * x) / width}%`, top: `${(100 * y) / height}%` }} />
+              <span
+                key={`${marked.id} ${index}`}
+                className={`mark ${isPointedAt ? '' : 'fading'}`}
+                style={{ left: `${(100 * x) / width}%`, top: `${(100 * y) / height}%` }}
+              />
             ))}
         </div>
       </div>
-      <textarea ref={keys} className="keys" aria-label={live.keyboard} hidden={!takesInput} spellCheck={false} autoCapitalize="off" />
+      <textarea
+        ref={keys}
+        className="keys"
+        aria-label={live.keyboard}
+        hidden={!takesInput}
+        spellCheck={false}
+        autoCapitalize="off"
+      />
       {!session ? (
         <div className="veil solid">
           <Notice title={live.ended} detail={live.endedDetail} />
@@ -93,7 +122,13 @@ export function Stage({ label, session, view, isFullSize, marked, isPointedAt }:
           </div>
         )
       )}
-      {popup && <FieldPopup popup={popup} corner={cornerOf(popup)} close={(choice) => backToTab(choice === undefined ? undefined : { kind: 'choice', choice })} />}
+      {popup && (
+        <FieldPopup
+          popup={popup}
+          corner={cornerOf(popup)}
+          close={(choice) => backToTab(choice === undefined ? undefined : { kind: 'choice', choice })}
+        />
+      )}
     </div>
   );
 }

@@ -3,7 +3,8 @@ import { catalogue, count, plural } from './language.js';
 export const home = catalogue({
   en: {
     welcome: 'Show a job once. Sidehand does the rest.',
-    welcomeDetail: 'Enter the first row of your spreadsheet into a website yourself. Sidehand enters every other row, once, and checks it on the site.',
+    welcomeDetail:
+      'Enter the first row of your spreadsheet into a website yourself. Sidehand enters every other row, once, and checks it on the site.',
     teach: 'Teach a job',
     teachDetail: 'You need the site’s address and your spreadsheet. It takes as long as entering one row.',
     teachTitle: 'Your own job',

@@ -21,7 +21,8 @@ export const inbox = catalogue({
     saveAndRetry: 'Save and try again',
     enterAgain: 'Enter it again',
     enterAgainTitle: 'Enter this row again?',
-    enterAgainDetail: 'If the site has it already, it will be there twice. Go on only if you have looked, and it is not there.',
+    enterAgainDetail:
+      'If the site has it already, it will be there twice. Go on only if you have looked, and it is not there.',
     actions: { mark_done: 'Mark as done', check: 'Check again', dismiss: 'Skip this row' },
     dismiss: 'Dismiss',
     queued: 'Waiting for its turn',

@@ -14,7 +14,9 @@ export const language = languageAmong(preferred);
 export const locale = language === 'zh' ? 'zh-CN' : (preferred.find((tag) => /^en\b/i.test(tag)) ?? 'en-GB');
 
 /** The messages in the person's language. English gives the keys, so one that a translation lacks is a type error. */
-export function catalogue<Messages>(all: { en: Messages } & Record<Exclude<Language, 'en'>, NoInfer<Messages>>): Messages {
+export function catalogue<Messages>(
+  all: { en: Messages } & Record<Exclude<Language, 'en'>, NoInfer<Messages>>,
+): Messages {
   return all[language];
 }
 
@@ -24,13 +26,26 @@ export const count = (number: number): string => number.toLocaleString(locale);
 export const plural = (number: number, noun: string): string => `${count(number)} ${noun}${number === 1 ? '' : 's'}`;
 
 export const dateTime = (at: number | string, timeZone?: string): string =>
-  new Date(at).toLocaleString(locale, { weekday: 'short', day: 'numeric', month: 'short', hour: 'numeric', minute: '2-digit', timeZone });
+  new Date(at).toLocaleString(locale, {
+    weekday: 'short',
+    day: 'numeric',
+    month: 'short',
+    hour: 'numeric',
+    minute: '2-digit',
+    timeZone,
+  });
 
 /** In its largest unit, such as `3 minutes`. */
 export function duration(ms: number): string {
   const seconds = Math.max(1, ms / 1_000);
-  const [unit, amount] = seconds < 90 ? ['second', seconds] : seconds < 5_400 ? ['minute', seconds / 60] : ['hour', seconds / 3_600];
-  return amount.toLocaleString(locale, { style: 'unit', unit, unitDisplay: 'long', maximumFractionDigits: unit === 'hour' ? 1 : 0 });
+  const [unit, amount] =
+    seconds < 90 ? ['second', seconds] : seconds < 5_400 ? ['minute', seconds / 60] : ['hour', seconds / 3_600];
+  return amount.toLocaleString(locale, {
+    style: 'unit',
+    unit,
+    unitDisplay: 'long',
+    maximumFractionDigits: unit === 'hour' ? 1 : 0,
+  });
 }
 
 export const listed = (items: string[]): string => new Intl.ListFormat(locale).format(items);

@@ -53,11 +53,14 @@ export const problems = catalogue({
     reasons: {
       rejected: (said?: string) => (said ? `The site rejected it: “${said}”` : 'The site rejected it.'),
       badCell: (fault: string, value?: string) => (value ? `${fault}: “${value}”` : fault),
-      notFound: (name?: string) => (name ? `The page has no “${name}”.` : 'The page lacks something that the job needs.'),
-      noOption: (value?: string) => (value ? `The site offers no choice “${value}”.` : 'The site does not offer this choice.'),
+      notFound: (name?: string) =>
+        name ? `The page has no “${name}”.` : 'The page lacks something that the job needs.',
+      noOption: (value?: string) =>
+        value ? `The site offers no choice “${value}”.` : 'The site does not offer this choice.',
       stepFailed: (why: string) => `A step didn’t work. ${why}`,
       differs: ({ field, row, site }: Difference) => `${field} is “${site}” on the site, not “${row}”.`,
-      changed: ({ field, row, site }: Difference) => `${field} was entered as “${site}”, and the file now has “${row}”.`,
+      changed: ({ field, row, site }: Difference) =>
+        `${field} was entered as “${site}”, and the file now has “${row}”.`,
       site_down: 'The site could not be reached.',
       signed_out: 'The site signed Sidehand out.',
       declined: 'A step that needed a person was declined.',

@@ -51,6 +51,11 @@ export function plainReason(text: string, into: Language = language): string {
   const quotations: string[] = [];
   const held = text.replace(QUOTED, (quotation) => `\uE000${quotations.push(quotation) - 1}\uE001`);
   const sentences = held.split(BETWEEN_SENTENCES).map((sentence) => rewordPart(sentence, into));
-  const plain = [...new Set(sentences)].filter(Boolean).join(' ').replace(/(?<=[。？]) /g, '');
-  return plain ? plain.replace(HELD, (all, at: string) => (quotations[+at] ? `“${unquoted(quotations[+at] ?? '')}”` : all)) : text;
+  const plain = [...new Set(sentences)]
+    .filter(Boolean)
+    .join(' ')
+    .replace(/(?<=[。？]) /g, '');
+  return plain
+    ? plain.replace(HELD, (all, at: string) => (quotations[+at] ? `“${unquoted(quotations[+at] ?? '')}”` : all))
+    : text;
 }

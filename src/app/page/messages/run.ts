@@ -15,7 +15,8 @@ export const run = catalogue({
     enterAll: (rows: number) => (rows === 1 ? 'Enter 1 row' : `Enter all ${count(rows)} rows`),
     runNow: 'Run now',
     tryFirst: 'Trying enters one row for real, so that you can look at it on the site before the rest.',
-    badDetail: (rows: number) => `${plural(rows, 'row')} can’t be entered as ${rows === 1 ? 'it is' : 'they are'}. Correct the file and drop it again, or run the others now and correct ${rows === 1 ? 'it' : 'them'} in the inbox.`,
+    badDetail: (rows: number) =>
+      `${plural(rows, 'row')} can’t be entered as ${rows === 1 ? 'it is' : 'they are'}. Correct the file and drop it again, or run the others now and correct ${rows === 1 ? 'it' : 'them'} in the inbox.`,
     nothingNew: 'This file has no row left to enter. Drop a new one when you have it.',
     takes: {
       none: 'This job needs no spreadsheet.',
@@ -47,7 +48,13 @@ export const run = catalogue({
     },
     match: (column: string) => `Which column has “${column}”?`,
     pickColumn: 'Choose a column',
-    filters: { all: 'All', bad: 'Bad cells', attention: 'Need attention', done: 'Done', pending: 'To do' } satisfies Record<RowFilter, string>,
+    filters: {
+      all: 'All',
+      bad: 'Bad cells',
+      attention: 'Need attention',
+      done: 'Done',
+      pending: 'To do',
+    } satisfies Record<RowFilter, string>,
     filter: 'Which rows to show',
     table: 'Rows',
     line: 'Row',
@@ -66,13 +73,17 @@ export const run = catalogue({
     noneEntered: 'No row was entered',
     nothingToEnter: 'There was nothing new to enter',
     trialOk: 'Look at it on the site. If it is right, enter the rest.',
-    notReadBack: (rows: number) => `The site confirmed ${rows === 1 ? 'it' : 'them'}, but ${plural(rows, 'row')} ${rows === 1 ? 'was' : 'were'} not looked up afterwards.`,
+    notReadBack: (rows: number) =>
+      `The site confirmed ${rows === 1 ? 'it' : 'them'}, but ${plural(rows, 'row')} ${rows === 1 ? 'was' : 'were'} not looked up afterwards.`,
     leftAlone: (rows: number) => `${plural(rows, 'row')} had been entered before.`,
     needYou: (items: number) => `${count(items)} ${items === 1 ? 'needs' : 'need'} your attention.`,
     notDone: (rows: number) => `${plural(rows, 'row')} not done`,
     toInbox: 'Open the inbox',
     download: 'Download',
-    downloads: { results: 'Results (CSV)', workbook: 'Results (Excel)', report: 'Report' } satisfies Record<Exclude<Download['kind'], 'saved'>, string>,
+    downloads: { results: 'Results (CSV)', workbook: 'Results (Excel)', report: 'Report' } satisfies Record<
+      Exclude<Download['kind'], 'saved'>,
+      string
+    >,
     triggers: {
       person: 'Started by you',
       command: 'Started by a command',
@@ -98,7 +109,8 @@ export const run = catalogue({
     enterAll: (rows) => `录入全部 ${count(rows)} 行`,
     runNow: '立即运行',
     tryFirst: '“先试一行”会真实录入一行，你可以先到网站上看看，再录入其余的行。',
-    badDetail: (rows) => `有 ${count(rows)} 行无法按原样录入。可以改好文件后重新拖入，也可以先录入其他行，再到“待处理”中修改。`,
+    badDetail: (rows) =>
+      `有 ${count(rows)} 行无法按原样录入。可以改好文件后重新拖入，也可以先录入其他行，再到“待处理”中修改。`,
     nothingNew: '这个文件中没有需要录入的行了。有新文件时再拖进来即可。',
     takes: {
       none: '这个任务不需要表格。',

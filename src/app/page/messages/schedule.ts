@@ -4,9 +4,19 @@ export const schedule = catalogue({
   en: {
     when: 'When should this job run?',
     modes: { hand: 'When I start it', times: 'At set times', folder: 'When a file arrives' },
-    modeDetails: { hand: 'Nothing runs by itself', times: 'Such as every Monday at 8', folder: 'In a folder that you choose' },
+    modeDetails: {
+      hand: 'Nothing runs by itself',
+      times: 'Such as every Monday at 8',
+      folder: 'In a folder that you choose',
+    },
     repeat: 'Repeat',
-    repeats: { weekly: 'Every week', daily: 'Every day', monthly: 'Every month', hourly: 'Every hour', custom: 'As it was set by a command' },
+    repeats: {
+      weekly: 'Every week',
+      daily: 'Every day',
+      monthly: 'Every month',
+      hourly: 'Every hour',
+      custom: 'As it was set by a command',
+    },
     days: 'On',
     dayOfMonth: 'Day of the month',
     lastDay: 'The last day',

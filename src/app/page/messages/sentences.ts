@@ -2,7 +2,8 @@
 export type Sentence = readonly [source: string, en: string | null, zh: string];
 
 /** Advice that only someone with a terminal or a flow's file can follow. */
-export const FOR_TERMINALS = /(?:^|\s)--[a-z]|`|\b[a-z]+_[a-z]+\b(?=[ .,]|$)(?<=^(?:Give|Use|If|Call|Start|Take|Reload|Look) .*)|\{\{|docs\/|\{role/;
+export const FOR_TERMINALS =
+  /(?:^|\s)--[a-z]|`|\b[a-z]+_[a-z]+\b(?=[ .,]|$)(?<=^(?:Give|Use|If|Call|Start|Take|Reload|Look) .*)|\{\{|docs\/|\{role/;
 
 /** The first that fits is taken. */
 export const SENTENCES: readonly Sentence[] = [
@@ -23,33 +24,93 @@ export const SENTENCES: readonly Sentence[] = [
   ['The site refused {} with HTTP {}.', 'The site answered with error {2}.', '网站返回了错误 {2}。'],
   ['The site refused {}: {}.', 'The site refused it: {2}.', '网站拒绝了保存：{2}。'],
   ['POST {} failed{}', 'The connection broke while the row was saved.', '保存这一行时连接中断。'],
-  ['The page sent {} twice, so it may be stored twice.', 'The page sent it twice, so it may be stored twice.', '页面发送了两次，这一行可能被重复保存。'],
+  [
+    'The page sent {} twice, so it may be stored twice.',
+    'The page sent it twice, so it may be stored twice.',
+    '页面发送了两次，这一行可能被重复保存。',
+  ],
   ['Nothing confirmed the commit.', 'The site did not confirm that it was saved.', '网站没有确认已保存。'],
-  ['The page sent nothing to the site, and warns that it has unsaved changes.', null, '页面没有向网站发送任何内容，并提示有未保存的更改。'],
-  ['The page sent nothing to the site, though it did for earlier rows.', null, '页面没有向网站发送任何内容，而之前的行都发送了。'],
+  [
+    'The page sent nothing to the site, and warns that it has unsaved changes.',
+    null,
+    '页面没有向网站发送任何内容，并提示有未保存的更改。',
+  ],
+  [
+    'The page sent nothing to the site, though it did for earlier rows.',
+    null,
+    '页面没有向网站发送任何内容，而之前的行都发送了。',
+  ],
   ['What the page sent could not be seen.', null, '无法看到页面发送了什么。'],
-  ['The site did not accept {}, which held a value of the row.', 'The site did not accept one of the row’s values.', '网站没有接受这一行中的某个值。'],
-  ['Not sent: the expect at line {} holds already{}', 'Not sent: the page showed its message of success before anything was saved.', '未发送：还没保存，页面就已显示成功提示。'],
-  ['Not sent: the rejected of the expect at line {} holds already.', 'Not sent: the page was already showing an error.', '未发送：页面已经在显示错误。'],
+  [
+    'The site did not accept {}, which held a value of the row.',
+    'The site did not accept one of the row’s values.',
+    '网站没有接受这一行中的某个值。',
+  ],
+  [
+    'Not sent: the expect at line {} holds already{}',
+    'Not sent: the page showed its message of success before anything was saved.',
+    '未发送：还没保存，页面就已显示成功提示。',
+  ],
+  [
+    'Not sent: the rejected of the expect at line {} holds already.',
+    'Not sent: the page was already showing an error.',
+    '未发送：页面已经在显示错误。',
+  ],
   ['Not sent: the page keeps changing {}, which now holds {}.', null, '未发送：页面不断改动 {}，它现在是 {}。'],
   ['Not sent: a person has left the form.', null, '未发送：有人离开了表单页面。'],
-  ['Both the expect and its rejected hold{}', 'The page showed both success and an error, so it may or may not be saved.', '页面同时显示了成功和错误，无法确定是否已保存。'],
+  [
+    'Both the expect and its rejected hold{}',
+    'The page showed both success and an error, so it may or may not be saved.',
+    '页面同时显示了成功和错误，无法确定是否已保存。',
+  ],
   ['The page opened the alert {}.', 'The page showed the message {}.', '页面弹出了提示 {}。'],
-  ['The page opened the {} {}.', 'The page asked {2}, and the job has no answer to that.', '页面询问 {2}，而任务不知道如何回答。'],
+  [
+    'The page opened the {} {}.',
+    'The page asked {2}, and the job has no answer to that.',
+    '页面询问 {2}，而任务不知道如何回答。',
+  ],
   ['The page has {} only in {}.', 'The page says {2}, which may not mean success.', '页面显示 {2}，这不一定表示成功。'],
-  ['The site had a second message waiting{}', 'The site’s message may have been about an earlier row.', '网站的提示可能是针对之前某一行的。'],
+  [
+    'The site had a second message waiting{}',
+    'The site’s message may have been about an earlier row.',
+    '网站的提示可能是针对之前某一行的。',
+  ],
   ['A person has submitted it.', null, '有人手动提交了这一行。'],
   ['A person may have submitted it.', null, '可能有人手动提交了这一行。'],
-  ['A person submitted it before line {} of the flow had run.', 'A person submitted it before all steps were done.', '步骤还没做完，就有人提交了这一行。'],
+  [
+    'A person submitted it before line {} of the flow had run.',
+    'A person submitted it before all steps were done.',
+    '步骤还没做完，就有人提交了这一行。',
+  ],
   ['The person did not do the step.', 'A step that needed a person was not done.', '需要人工完成的步骤没有完成。'],
   ['The person did not agree to let Sidehand {}.', 'Permission was not given to {}.', '没有获得许可：{1*}'],
-  ['The run stopped during the commit at line {}.', 'The run stopped while this row was being saved.', '保存这一行时，运行中断了。'],
-  ['The run stopped after the commit at line {}, before it was confirmed.', 'The run stopped before the site had confirmed this row.', '网站还没确认这一行，运行就中断了。'],
-  ['The run stopped after the commit was confirmed, at line {}.', 'The row was saved, and the run stopped before its last steps.', '这一行已保存，但后续步骤还没做完，运行就中断了。'],
-  ['The run stopped after line {} had saved its file.', 'The run stopped after the file was saved.', '文件保存后，运行中断了。'],
+  [
+    'The run stopped during the commit at line {}.',
+    'The run stopped while this row was being saved.',
+    '保存这一行时，运行中断了。',
+  ],
+  [
+    'The run stopped after the commit at line {}, before it was confirmed.',
+    'The run stopped before the site had confirmed this row.',
+    '网站还没确认这一行，运行就中断了。',
+  ],
+  [
+    'The run stopped after the commit was confirmed, at line {}.',
+    'The row was saved, and the run stopped before its last steps.',
+    '这一行已保存，但后续步骤还没做完，运行就中断了。',
+  ],
+  [
+    'The run stopped after line {} had saved its file.',
+    'The run stopped after the file was saved.',
+    '文件保存后，运行中断了。',
+  ],
 
   // Reading back
-  ['{}: the row has {}, the site {}, which may or may not be the same.', null, '{}：表格中是 {}，网站上是 {}，无法确定是否相同。'],
+  [
+    '{}: the row has {}, the site {}, which may or may not be the same.',
+    null,
+    '{}：表格中是 {}，网站上是 {}，无法确定是否相同。',
+  ],
   ['{}: the row has nothing, the site {}.', null, '{}：表格中为空，网站上是 {}。'],
   ['{}: the row has {}, the site nothing.', null, '{}：表格中是 {}，网站上为空。'],
   ['{}: the row has {}, the site {}.', null, '{}：表格中是 {}，网站上是 {}。'],
@@ -62,10 +123,18 @@ export const SENTENCES: readonly Sentence[] = [
   ['It was right when it was first read back.', 'It was right when it was first checked.', '第一次核对时是正确的。'],
   ['It could not be compared.', null, '无法比对。'],
   ['It could not be read back.', 'It could not be checked on the site.', '无法在网站上核对。'],
-  ['It was saved, says the page, and has not been read back yet.', 'The page says that it was saved. It has not been checked yet.', '页面显示已保存，尚未核对。'],
+  [
+    'It was saved, says the page, and has not been read back yet.',
+    'The page says that it was saved. It has not been checked yet.',
+    '页面显示已保存，尚未核对。',
+  ],
   ['It was not found, but the list was not read to its end.', null, '没有找到，但列表没有读完。'],
   ['It was found, but the list was not read to its end.', null, '已找到，但列表没有读完。'],
-  ['This check has not yet found any row straight after its commit{}', 'The site may be slow to list new records, so it may be saved all the same.', '网站可能不会马上列出新记录，所以它仍可能已保存。'],
+  [
+    'This check has not yet found any row straight after its commit{}',
+    'The site may be slow to list new records, so it may be saved all the same.',
+    '网站可能不会马上列出新记录，所以它仍可能已保存。',
+  ],
   ['It was not entered, as the site may have it.', null, '网站上可能已有这条记录，因此没有录入。'],
   ['It was not entered, as the site has it.', null, '网站上已有这条记录，因此没有录入。'],
   ['It was changed after it was entered.', null, '这一行在录入之后被改动过。'],
@@ -92,12 +161,20 @@ export const SENTENCES: readonly Sentence[] = [
   ['The field takes at most {} characters.', null, '该输入框最多接受 {} 个字符。'],
   ['The calendar does not offer {}.', null, '日历中不能选择 {}。'],
   ['The form has no free line left.', null, '表单中没有空余的明细行了。'],
-  ['{} is empty, so there is nothing to look for.', 'A cell that is needed to find the record is empty.', '用来查找记录的单元格是空的。'],
+  [
+    '{} is empty, so there is nothing to look for.',
+    'A cell that is needed to find the record is empty.',
+    '用来查找记录的单元格是空的。',
+  ],
   ['There is no file {}.', null, '找不到文件 {}。'],
   ['The row names no file.', null, '这一行没有给出文件。'],
 
   // Cells and files
-  ['{} is not a number with the decimal mark that was given.', '{} is not a number with this decimal mark.', '按所选的小数点写法，{} 不是数字。'],
+  [
+    '{} is not a number with the decimal mark that was given.',
+    '{} is not a number with this decimal mark.',
+    '按所选的小数点写法，{} 不是数字。',
+  ],
   ['{} is not a number.', null, '{} 不是数字。'],
   ['{} is not a time of day.', null, '{} 不是时间。'],
   ['{} is not a date{}.', '{1} is not a date.', '{1} 不是日期。'],
@@ -105,16 +182,32 @@ export const SENTENCES: readonly Sentence[] = [
   ['{} is in a column of several currencies.', null, '{} 所在的列含有多种货币。'],
   ['The number {} is ambiguous: it could be {} or {}.', null, '数字 {} 有歧义：可能是 {}，也可能是 {}。'],
   ['The date {} is ambiguous: it could be {} or {}.', null, '日期 {} 有歧义：可能是 {}，也可能是 {}。'],
-  ['The site may swap day and month in {}, as the field does not show which comes first.', null, '输入框没有表明日和月的顺序，网站可能会把 {} 的日和月弄反。'],
+  [
+    'The site may swap day and month in {}, as the field does not show which comes first.',
+    null,
+    '输入框没有表明日和月的顺序，网站可能会把 {} 的日和月弄反。',
+  ],
   ['Write the number alone, with no unit.', null, '请只写数字，不带单位。'],
   ['Write it as 2027-04-03, or format its cell as a date.', null, '请写成 2027-04-03 的形式，或把单元格设为日期格式。'],
   ['Write it as 15:30.', null, '请写成 15:30 的形式。'],
   ['Write its year with four digits.', null, '请用四位数写年份。'],
   ['Write yes or no for a checkbox.', null, '复选框请填“是”或“否”。'],
-  ['It has {} cell(s) where the header has {}.', 'It has {} cells where the header has {}.', '这一行有 {} 个单元格，而表头有 {} 个。'],
-  ['Look for a missing quote or separator, or a note that is not a row.', null, '请检查是否少了引号或分隔符，或者这一行只是备注。'],
+  [
+    'It has {} cell(s) where the header has {}.',
+    'It has {} cells where the header has {}.',
+    '这一行有 {} 个单元格，而表头有 {} 个。',
+  ],
+  [
+    'Look for a missing quote or separator, or a note that is not a row.',
+    null,
+    '请检查是否少了引号或分隔符，或者这一行只是备注。',
+  ],
   ['Its {} holds the spreadsheet error {}.', null, '{} 中是表格错误值 {}。'],
-  ['Its {} is {}, a long number whose last digits a spreadsheet has dropped.', null, '{} 是 {}，这个长数字的末几位已被表格软件丢弃。'],
+  [
+    'Its {} is {}, a long number whose last digits a spreadsheet has dropped.',
+    null,
+    '{} 是 {}，这个长数字的末几位已被表格软件丢弃。',
+  ],
   ['It repeats the header.', null, '这一行重复了表头。'],
   ['It looks like a row of totals.', null, '这一行看起来是合计行。'],
   ['Delete it.', null, '请删除它。'],
@@ -142,12 +235,20 @@ export const SENTENCES: readonly Sentence[] = [
   ['Nobody did the step within {}.', null, '{} 内没有人完成这一步。'],
   ['{} could not be loaded: {}.', '{1} could not be opened.', '无法打开 {1}。'],
   ['{} returned HTTP {}.', '{} answered with error {}.', '{} 返回了错误 {}。'],
-  ["The page's request {} failed: {}.", 'Part of the page could not be loaded ({2}).', '页面的部分内容加载失败（{2}）。'],
+  [
+    "The page's request {} failed: {}.",
+    'Part of the page could not be loaded ({2}).',
+    '页面的部分内容加载失败（{2}）。',
+  ],
   ['What the page shows cannot be relied on.', null, '页面显示的内容不可靠。'],
   ['Check the URL and the site.', 'Check the address, and that the site works.', '请检查网址，并确认网站能正常访问。'],
   ['The browser has exited.', 'The browser was closed.', '浏览器已关闭。'],
   ['The tab has crashed.', null, '标签页崩溃了。'],
-  ['No Chrome, Edge or Chromium was found.', 'No Chrome, Edge or Chromium was found. Install one of them.', '没有找到 Chrome、Edge 或 Chromium，请先安装其中之一。'],
+  [
+    'No Chrome, Edge or Chromium was found.',
+    'No Chrome, Edge or Chromium was found. Install one of them.',
+    '没有找到 Chrome、Edge 或 Chromium，请先安装其中之一。',
+  ],
   ['The journal cannot be written: {}.', 'Progress cannot be saved: {}.', '无法保存进度：{}。'],
   ['Finished', null, '已结束'],
 

@@ -2,7 +2,33 @@ import { catalogue } from './language.js';
 
 /** `it` is what the step acts on, in quotation marks, and `as` the name that it gives. */
 type Wording = (it: string, as: string) => string;
-type Action = 'navigate' | 'fill' | 'lines' | 'type' | 'click' | 'double_click' | 'right_click' | 'hover' | 'press' | 'upload' | 'download' | 'read' | 'copy' | 'paste' | 'table' | 'pdf' | 'screenshot' | 'expect' | 'ask' | 'tab' | 'if' | 'each' | 'fail' | 'site' | 'app' | 'menu';
+type Action =
+  | 'navigate'
+  | 'fill'
+  | 'lines'
+  | 'type'
+  | 'click'
+  | 'double_click'
+  | 'right_click'
+  | 'hover'
+  | 'press'
+  | 'upload'
+  | 'download'
+  | 'read'
+  | 'copy'
+  | 'paste'
+  | 'table'
+  | 'pdf'
+  | 'screenshot'
+  | 'expect'
+  | 'ask'
+  | 'tab'
+  | 'if'
+  | 'each'
+  | 'fail'
+  | 'site'
+  | 'app'
+  | 'menu';
 
 const actions = (wordings: Record<Action, Wording>): Partial<Record<string, Wording>> => wordings;
 

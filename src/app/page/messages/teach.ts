@@ -16,7 +16,11 @@ export const teach = catalogue({
     opening: 'Opening a browser window…',
     recording: 'Enter this row in the browser window that has opened',
     recordingNoRow: 'Do the job once in the browser window that has opened',
-    how: ['Sign in if the site asks.', 'Fill in the form with these values, and save it as you always do.', 'If you can, look the saved record up. Sidehand then checks every row in the same way.'],
+    how: [
+      'Sign in if the site asks.',
+      'Fill in the form with these values, and save it as you always do.',
+      'If you can, look the saved record up. Sidehand then checks every row in the same way.',
+    ],
     forReal: 'This is for real: the site keeps this row, and Sidehand won’t enter it again.',
     copy: 'Copy',
     copied: 'Copied',
@@ -35,7 +39,8 @@ export const teach = catalogue({
     suggested: 'Suggested',
     questions: {
       value_source: (field: string, value: string) => `You entered “${value}” in “${field}”. Where does it come from?`,
-      unused_column: (column: string, sample: string) => `No step uses the column “${column}”${sample && ` (${sample})`}. Where does it go?`,
+      unused_column: (column: string, sample: string) =>
+        `No step uses the column “${column}”${sample && ` (${sample})`}. Where does it go?`,
       date_format: (field: string) => `How does the site write 25 December 2027 in “${field}”?`,
       which_record: (link: string) => `You opened “${link}” from a list. Which column says what to open?`,
       group_column: 'You entered several lines. Which column says which rows belong together?',
@@ -43,7 +48,8 @@ export const teach = catalogue({
       was_saved: (step: string, message: string) => `After “${step}”, the site said “${message}”. Was the row saved?`,
       success_sign: (step: string) => `What does the site show once “${step}” has saved a row?`,
       key_column: 'Which column tells one record from another?',
-      keep_check: 'Sidehand looked your row up on the site, and did not find it as you entered it. Should it still check each row this way?',
+      keep_check:
+        'Sidehand looked your row up on the site, and did not find it as you entered it. Should it still check each row this way?',
     },
     column: (name: string) => `The column “${name}”`,
     sample: (value: string) => `First row: ${value}`,
@@ -60,8 +66,14 @@ export const teach = catalogue({
     trying: 'Trying the job on your second row, without saving it…',
     ready: (name: string) => `“${name}” is ready`,
     doubtful: (name: string) => `“${name}” is saved, but its trial had a problem`,
-    dryRun: { passed: 'The next row could be filled in. It was not saved.', failed: 'The next row could not be filled in.' },
-    check: { passed: 'Your row was found on the site, as you entered it.', failed: 'Your row was not found on the site as you entered it.' },
+    dryRun: {
+      passed: 'The next row could be filled in. It was not saved.',
+      failed: 'The next row could not be filled in.',
+    },
+    check: {
+      passed: 'Your row was found on the site, as you entered it.',
+      failed: 'Your row was not found on the site as you entered it.',
+    },
     untried: {
       open_questions: 'It was not tried, as a question is still open.',
       needs_person: 'It was not tried, as a step needs a person.',
@@ -88,7 +100,11 @@ export const teach = catalogue({
     opening: '正在打开浏览器窗口…',
     recording: '请在刚打开的浏览器窗口中录入这一行',
     recordingNoRow: '请在刚打开的浏览器窗口中把这件事做一遍',
-    how: ['如果网站要求登录，请先登录。', '用下面的值填写表单，并像平时一样保存。', '如果可以，请再查一下刚保存的记录，Sidehand 会用同样的方法核对每一行。'],
+    how: [
+      '如果网站要求登录，请先登录。',
+      '用下面的值填写表单，并像平时一样保存。',
+      '如果可以，请再查一下刚保存的记录，Sidehand 会用同样的方法核对每一行。',
+    ],
     forReal: '这是真实录入：网站会保留这一行，Sidehand 不会再次录入它。',
     copy: '复制',
     copied: '已复制',

@@ -63,15 +63,33 @@ export function QuestionForm({ question, children }: { question: Question; child
   const [text, setText] = useState('');
   const send = useAction((answer: Answer) => call('teach.answer', { id, answer }));
   const options = answers.map((answer, index): Option => {
-    const details = [answer.kind === 'column' && answer.sample && words.sample(answer.sample), index === suggested && words.suggested];
+    const details = [
+      answer.kind === 'column' && answer.sample && words.sample(answer.sample),
+      index === suggested && words.suggested,
+    ];
     return { value: String(index), label: labelOf(answer, question), detail: details.filter(Boolean).join(' · ') };
   });
   if (question.kind === 'success_sign') options.push({ value: TYPED, label: words.otherText });
-  const answer: Answer | undefined = picked === TYPED ? (text.trim() ? { kind: 'text', text: text.trim() } : undefined) : answers[Number(picked)];
+  const answer: Answer | undefined =
+    picked === TYPED ? (text.trim() ? { kind: 'text', text: text.trim() } : undefined) : answers[Number(picked)];
   return (
     <Form onSubmit={() => answer && send.mutate(answer)}>
-      <Options isColumn legend={wordsFor(question)} detail={question.kind === 'keep_check' && plainReason(question.problem)} options={options} value={picked} onChange={pick} />
-      {picked === TYPED && <TextInput label={words.otherTextLabel} description={words.otherTextDetail} value={text} onChange={({ target }) => setText(target.value)} />}
+      <Options
+        isColumn
+        legend={wordsFor(question)}
+        detail={question.kind === 'keep_check' && plainReason(question.problem)}
+        options={options}
+        value={picked}
+        onChange={pick}
+      />
+      {picked === TYPED && (
+        <TextInput
+          label={words.otherTextLabel}
+          description={words.otherTextDetail}
+          value={text}
+          onChange={({ target }) => setText(target.value)}
+        />
+      )}
       <Trouble error={send.error} />
       <div className="actions">
         <Button type="submit" disabled={!answer} loading={send.isPending}>

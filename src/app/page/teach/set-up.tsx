@@ -17,7 +17,13 @@ export function SetUp({ app }: { app: AppState }): ReactNode {
   const [file, setFile] = useState<File>();
   const [ownBrowser, setOwnBrowser] = useState(false);
   const start = useAction(async (reading: Reading) =>
-    call('teach.start', { url: url.trim(), name: name.trim() || undefined, reading, ownBrowser, ...(file && (await upload(file))) }),
+    call('teach.start', {
+      url: url.trim(),
+      name: name.trim() || undefined,
+      reading,
+      ownBrowser,
+      ...(file && (await upload(file))),
+    }),
   );
   const takeFile = (chosen: File): void => {
     setFile(chosen);
@@ -30,14 +36,33 @@ export function SetUp({ app }: { app: AppState }): ReactNode {
       {!app.can.teach && <ProblemBanner tone="warn" problem={{ code: 'no_display', detail: '' }} />}
       <Card label={words.stages[0]}>
         <Form onSubmit={() => start.mutate({})}>
-          <TextInput label={words.address} description={words.addressDetail} placeholder="https://" inputMode="url" required withAsterisk={false} value={url} onChange={({ target }) => setUrl(target.value)} />
-          <TextInput label={words.name} placeholder={words.namePlaceholder} value={name} onChange={({ target }) => setName(target.value)} />
+          <TextInput
+            label={words.address}
+            description={words.addressDetail}
+            placeholder="https://"
+            inputMode="url"
+            required
+            withAsterisk={false}
+            value={url}
+            onChange={({ target }) => setUrl(target.value)}
+          />
+          <TextInput
+            label={words.name}
+            placeholder={words.namePlaceholder}
+            value={name}
+            onChange={({ target }) => setName(target.value)}
+          />
           <fieldset className="stack tight">
             <legend>{words.sheet}</legend>
             <p className="soft small">{words.sheetDetail}</p>
             <DropZone onFile={takeFile} chosen={file?.name} />
           </fieldset>
-          <Checkbox label={job.ownBrowser} description={ownBrowser && job.ownBrowserDetail} checked={ownBrowser} onChange={({ target }) => setOwnBrowser(target.checked)} />
+          <Checkbox
+            label={job.ownBrowser}
+            description={ownBrowser && job.ownBrowserDetail}
+            checked={ownBrowser}
+            onChange={({ target }) => setOwnBrowser(target.checked)}
+          />
           <Trouble error={start.error} />
           {!choices && (
             <div className="actions">
@@ -50,7 +75,11 @@ export function SetUp({ app }: { app: AppState }): ReactNode {
       </Card>
       {choices && (
         <Card title={run.questions} detail={run.questionsDetail}>
-          <ReadingForm choices={choices} isBusy={false} onChoose={(reading) => start.mutate({ ...start.variables, ...reading })} />
+          <ReadingForm
+            choices={choices}
+            isBusy={false}
+            onChoose={(reading) => start.mutate({ ...start.variables, ...reading })}
+          />
         </Card>
       )}
     </div>

@@ -20,7 +20,13 @@ function GiveUp(): ReactNode {
   const close = useAction(() => call('teach.close', {}));
   return (
     <>
-      <ConfirmButton title={words.giveUpTitle} detail={words.giveUpDetail} yes={words.giveUpYes} loading={close.isPending} onConfirm={() => close.mutate()}>
+      <ConfirmButton
+        title={words.giveUpTitle}
+        detail={words.giveUpDetail}
+        yes={words.giveUpYes}
+        loading={close.isPending}
+        onConfirm={() => close.mutate()}
+      >
         {words.giveUp}
       </ConfirmButton>
       <Trouble error={close.error} />
@@ -48,7 +54,13 @@ function Recording({ teaching: { firstRow, recorded } }: { teaching: Teaching })
                   <span className="grow lines">{value}</span>
                   <CopyButton value={value}>
                     {({ copied, copy }) => (
-                      <Button variant="subtle" size="compact-sm" aria-label={words.copyOf(column)} disabled={!value} onClick={copy}>
+                      <Button
+                        variant="subtle"
+                        size="compact-sm"
+                        aria-label={words.copyOf(column)}
+                        disabled={!value}
+                        onClick={copy}
+                      >
                         {copied ? words.copied : words.copy}
                       </Button>
                     )}
@@ -65,7 +77,9 @@ function Recording({ teaching: { firstRow, recorded } }: { teaching: Teaching })
           </Button>
         </div>
       </Card>
-      <Card title={words.seen}>{recorded.length > 0 ? <StepList steps={recorded} /> : <p className="soft">{words.nothingSeen}</p>}</Card>
+      <Card title={words.seen}>
+        {recorded.length > 0 ? <StepList steps={recorded} /> : <p className="soft">{words.nothingSeen}</p>}
+      </Card>
     </>
   );
 }
@@ -102,7 +116,13 @@ function Attempt({ trial, part }: { trial: Trial; part: 'dryRun' | 'check' }): R
   );
 }
 
-function Ended({ app, teaching: { name, job, problem, trial, notes, typedSecrets } }: { app: AppState; teaching: Teaching }): ReactNode {
+function Ended({
+  app,
+  teaching: { name, job, problem, trial, notes, typedSecrets },
+}: {
+  app: AppState;
+  teaching: Teaching;
+}): ReactNode {
   const [keeps, setKeeps] = useState(true);
   const keepSecrets = job && keeps && typedSecrets.length > 0 ? (app.can.keychain ? 'keychain' : 'memory') : undefined;
   const close = useAction(() => call('teach.close', { keepSecrets }).then(() => job && go('job', job, 'steps')));
@@ -125,7 +145,14 @@ function Ended({ app, teaching: { name, job, problem, trial, notes, typedSecrets
           ))}
         </details>
       )}
-      {job && typedSecrets.length > 0 && <Checkbox label={words.keep} description={app.can.keychain ? jobWords.signInDetail : jobWords.noKeychain} checked={keeps} onChange={({ target }) => setKeeps(target.checked)} />}
+      {job && typedSecrets.length > 0 && (
+        <Checkbox
+          label={words.keep}
+          description={app.can.keychain ? jobWords.signInDetail : jobWords.noKeychain}
+          checked={keeps}
+          onChange={({ target }) => setKeeps(target.checked)}
+        />
+      )}
       <Trouble error={close.error} />
       <div className="actions">
         <Button size="md" loading={close.isPending} onClick={() => close.mutate()}>
@@ -159,10 +186,18 @@ export function Teach({ app }: { app: AppState }): ReactNode {
   const stage = !teaching ? 0 : teaching.problem && !teaching.job ? 1 : STAGE_OF[teaching.phase];
   return (
     <div className="narrow">
-      <Page back={{ href: href(), label: jobWords.allJobs }} title={words.title} actions={teaching && teaching.phase !== 'ended' && <GiveUp />}>
+      <Page
+        back={{ href: href(), label: jobWords.allJobs }}
+        title={words.title}
+        actions={teaching && teaching.phase !== 'ended' && <GiveUp />}
+      >
         <ol className="stages" aria-label={words.stagesLabel}>
           {words.stages.map((name, index) => (
-            <li key={name} className={index <= stage ? 'reached' : undefined} aria-current={index === stage ? 'step' : undefined}>
+            <li
+              key={name}
+              className={index <= stage ? 'reached' : undefined}
+              aria-current={index === stage ? 'step' : undefined}
+            >
               {name}
             </li>
           ))}

@@ -23,7 +23,11 @@ export function useDrop(onFile: OnFile | undefined): HTMLAttributes<HTMLElement>
   };
 }
 
-export function ChooseFile({ onFile, accept, ...button }: ButtonProps & { onFile: OnFile; accept?: string }): ReactNode {
+export function ChooseFile({
+  onFile,
+  accept,
+  ...button
+}: ButtonProps & { onFile: OnFile; accept?: string }): ReactNode {
   const reset = useRef<() => void>(null);
   const take = (file: File | null): void => {
     if (file) onFile(file);

@@ -13,7 +13,13 @@ interface Headed {
   children?: ReactNode;
 }
 
-export function Page({ title, detail, actions, back, children }: Headed & { back?: { href: string; label: string } }): ReactNode {
+export function Page({
+  title,
+  detail,
+  actions,
+  back,
+  children,
+}: Headed & { back?: { href: string; label: string } }): ReactNode {
   return (
     <div className="page">
       <header className="page-head">
@@ -52,7 +58,13 @@ export function Card({ title, detail, actions, label, children }: Partial<Headed
 }
 
 /** Stands where there is nothing to show, and says why. */
-export function Notice({ icon: Picture, tone = 'idle', title, detail, actions }: Headed & { icon?: Icon; tone?: Tone }): ReactNode {
+export function Notice({
+  icon: Picture,
+  tone = 'idle',
+  title,
+  detail,
+  actions,
+}: Headed & { icon?: Icon; tone?: Tone }): ReactNode {
   return (
     <div className="notice">
       {Picture && (
@@ -88,7 +100,14 @@ const BANNER_ICONS: Record<Tone, Icon> = {
   accent: IconInfoCircle,
 };
 
-export function Banner({ tone, icon, title, actions, role, children }: Partial<Headed> & { tone: Tone; icon?: Icon; role?: 'alert' | 'status' }): ReactNode {
+export function Banner({
+  tone,
+  icon,
+  title,
+  actions,
+  role,
+  children,
+}: Partial<Headed> & { tone: Tone; icon?: Icon; role?: 'alert' | 'status' }): ReactNode {
   const Picture = icon ?? BANNER_ICONS[tone];
   return (
     <div className={`banner ${tone}`} role={role}>

@@ -37,7 +37,13 @@ interface RunProgressProps {
 export function RunProgress({ finished, total, leftMs, children }: RunProgressProps): ReactNode {
   return (
     <div className="progress">
-      <Progress aria-label={common.progressLabel} value={total ? (100 * finished) / total : 0} size="md" radius="xl" transitionDuration={400} />
+      <Progress
+        aria-label={common.progressLabel}
+        value={total ? (100 * finished) / total : 0}
+        size="md"
+        radius="xl"
+        transitionDuration={400}
+      />
       <p>
         <b>{common.progress(finished, total)}</b>
         {children}

@@ -7,9 +7,24 @@ import { plainReason } from '../messages/reasons.js';
 import { Banner, type Tone } from './parts.js';
 
 /** Their own words say too little to act on. */
-const VAGUE = new Set<ProblemCode>(['bad_file', 'bad_flow', 'file_missing', 'notice_failed', 'sign_in_failed', 'other']);
+const VAGUE = new Set<ProblemCode>([
+  'bad_file',
+  'bad_flow',
+  'file_missing',
+  'notice_failed',
+  'sign_in_failed',
+  'other',
+]);
 
-export function ProblemBanner({ problem: { code, detail }, tone = 'bad', actions }: { problem: Problem; tone?: Tone; actions?: ReactNode }): ReactNode {
+export function ProblemBanner({
+  problem: { code, detail },
+  tone = 'bad',
+  actions,
+}: {
+  problem: Problem;
+  tone?: Tone;
+  actions?: ReactNode;
+}): ReactNode {
   return (
     <Banner tone={tone} role="alert" title={problems.codes[code]} actions={actions}>
       {VAGUE.has(code) && <span className="reason">{plainReason(detail)}</span>}
@@ -20,7 +35,13 @@ export function ProblemBanner({ problem: { code, detail }, tone = 'bad', actions
 /** Why what the person just did has not worked. */
 export function Trouble({ error }: { error: Error | null | undefined }): ReactNode {
   if (error instanceof Refused) return <ProblemBanner problem={error.problem} />;
-  return error && <Banner tone="bad" role="alert" title={common.failed}>{error.message}</Banner>;
+  return (
+    error && (
+      <Banner tone="bad" role="alert" title={common.failed}>
+        {error.message}
+      </Banner>
+    )
+  );
 }
 
 /** Why a row is not done, in a sentence. */
@@ -30,7 +51,9 @@ export function reasonText(reason: Reason): string {
     case 'rejected':
       return reasons.rejected(reason.said);
     case 'bad_cell':
-      return reason.fault === 'other' ? plainReason(reason.detail) : reasons.badCell(faults[reason.fault], reason.value);
+      return reason.fault === 'other'
+        ? plainReason(reason.detail)
+        : reasons.badCell(faults[reason.fault], reason.value);
     case 'not_found':
       return reasons.notFound(reason.name);
     case 'no_option':
@@ -39,7 +62,9 @@ export function reasonText(reason: Reason): string {
       return reasons.stepFailed(plainReason(reason.detail));
     case 'differs':
     case 'changed':
-      return reason.differences.length > 0 ? reason.differences.map(reasons[reason.code]).join(' ') : plainReason(reason.detail);
+      return reason.differences.length > 0
+        ? reason.differences.map(reasons[reason.code]).join(' ')
+        : plainReason(reason.detail);
     default:
       return reasons[reason.code];
   }
