@@ -27,6 +27,10 @@ const COMMANDS: Record<string, Entry> = {
     summary: 'Watch you do a job once, and write it as a flow',
     load: () => import('./commands/record.js'),
   },
+  answer: {
+    summary: 'Answer the open questions of a flow that was recorded',
+    load: () => import('./commands/answer.js'),
+  },
   do: { summary: 'Have a model do a task, and save it as a flow', load: () => import('./commands/do.js') },
   recording: {
     summary: 'Record actions, and turn them into a report or a flow',

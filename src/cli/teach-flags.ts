@@ -1,18 +1,115 @@
-// What record and do have in common.
+// What record, do and answer have in common.
 import type { Command } from 'commander';
-import type { Draft } from '../teach/draft/draft.js';
-import { prepareRun, writeFlow, type NextRunOptions } from '../teach/draft/files.js';
-import type { Host } from '../session/host.js';
-import { printable } from './printable.js';
+import { SidehandError } from '../contract/errors.js';
+import { Runtime } from '../runtime/runtime.js';
+import { shellWord } from '../teach/draft/files.js';
+import { isOpen, type Question } from '../teach/draft/questions.js';
+import { answerFrom, answerText, questionText } from '../teach/draft/wording.js';
+import type { Lesson, LessonOptions } from '../teach/lesson/lesson.js';
+import type { Attempt, Trial, Untried } from '../teach/lesson/trial.js';
+import { settingsFrom, type LaunchFlags } from './launch-flags.js';
+import { EXIT } from './output.js';
 import { addReadingFlags } from './row-flags.js';
+import { STOP_SIGNALS } from './shutdown.js';
+import { terminalAsk, type ReadLine } from './terminal-ask.js';
+
+type Print = (text: string) => void;
 
 export function addRowFlags(command: Command): Command {
   return addReadingFlags(command.option('--profile <name>', 'a browser profile that keeps its sign-ins between runs'));
 }
 
-/** Writes the flow. Returns the lines that say what to check and what to run next. */
-export async function saveDraft(file: string, draft: Draft, host: Host, options: NextRunOptions): Promise<string> {
-  writeFlow(file, draft);
-  const doubts = draft.doubts.length > 0 ? ['Unsure of:', ...draft.doubts.map((doubt) => `  - ${doubt}`)] : [];
-  return printable([`Wrote ${file}.`, ...doubts, ...(await prepareRun(file, draft, host, options)).lines].join('\n'));
+export function lessonFlags(flags: LaunchFlags): Pick<LessonOptions, 'settings' | 'newRuntime'> {
+  return { settings: settingsFrom(flags), newRuntime: (settings) => new Runtime(settings, { ask: terminalAsk() }) };
+}
+
+function listed(question: Question): string {
+  const answers = question.answers.map((answer, index) => `  ${index + 1}. ${answerText(question, answer)}`);
+  return [questionText(question), ...answers].join('\n');
+}
+
+/** Asks until no question is left, or the person stops answering. `skipped` are not asked again. */
+async function interview(
+  lesson: Lesson,
+  skipped: Set<string>,
+  print: Print,
+  read: ReadLine,
+  stop: AbortSignal,
+): Promise<void> {
+  for (;;) {
+    const question = lesson.draft.questions.find(({ id }) => !skipped.has(id));
+    if (!question) return;
+    print(`\n${listed(question)}`);
+    const skip = question.assumed ? `Enter for "${answerText(question, question.assumed)}"` : 'Enter to leave it open';
+    const reply = await read(`Your answer (${skip}):`, stop);
+    if (reply === undefined) return;
+    try {
+      if (reply.trim()) lesson.answer(question.id, answerFrom(question, reply));
+      else skipped.add(question.id);
+    } catch (error) {
+      if (!(error instanceof SidehandError)) throw error;
+      print(`${error.message} ${error.hint}`);
+    }
+  }
+}
+
+const UNTRIED: Record<Untried, string> = {
+  open_questions: 'a question is open',
+  needs_person: 'it needs a password or a code from you',
+  no_second_row: 'there is no second row',
+  no_check: 'the flow has none, so its rows are not read back',
+  not_entered: 'the first row was not entered',
+};
+
+function trialLines({ dryRun, check }: Trial): string[] {
+  const line = (what: string, attempt: Attempt): string => {
+    if (attempt.result === 'untried') return `${what} was not tried: ${UNTRIED[attempt.why]}.`;
+    return attempt.result === 'passed' ? `${what} passed.` : `${what} failed: ${attempt.error}`;
+  };
+  return [line('The dry run of the second row', dryRun), line('The check on the first row', check)];
+}
+
+/** Asks the questions, tries the flow and writes it. An interrupt skips to the writing, so that nothing is lost. */
+export async function conclude(lesson: Lesson, file: string, print: Print, read: ReadLine | undefined): Promise<void> {
+  const stop = new AbortController();
+  for (const signal of STOP_SIGNALS) process.on(signal, () => stop.abort());
+  const skipped = new Set<string>();
+  const ask = async (): Promise<void> => read && interview(lesson, skipped, print, read, stop.signal);
+  await ask();
+  let trial: Trial | undefined;
+  if (!lesson.draft.questions.some(isOpen) && !stop.signal.aborted) {
+    print('\nTrying the flow. Nothing is entered.');
+    trial = await lesson.trial(stop.signal);
+    print(trialLines(trial).join('\n'));
+    await ask();
+  }
+  const { yaml, doubts, questions, entered } = lesson.draft;
+  const { lines } = await lesson.write();
+  const open = questions.filter(isOpen);
+  const unused = questions.flatMap((one) =>
+    one.kind === 'unused_column' && !isOpen(one) ? JSON.stringify(one.column) : [],
+  );
+  const hasFailed = trial?.dryRun.result === 'failed';
+  print(`\n${yaml.replace(/^#.*\n+|^questions:\n(?: .*\n)*/gm, '')}`);
+  print(
+    [
+      `Wrote ${file}.`,
+      ...(unused.length > 0 ? [`No step uses the column ${unused.join(', ')}.`] : []),
+      ...(doubts.length > 0 ? ['Unsure of:', ...doubts.map((doubt) => `  - ${doubt}`)] : []),
+      ...(hasFailed
+        ? ['Its dry run failed. Correct the second row or the flow, or show the job again, before you run it.']
+        : []),
+      ...lines,
+    ].join('\n'),
+  );
+  if (open.length > 0) {
+    const byHand = entered
+      ? ['If you correct it by hand instead, take the first row out of your rows: it has been entered.']
+      : [];
+    const command = `  sidehand answer ${shellWord(file)}`;
+    print(
+      ['It does not run while these are open:', ...open.map(listed), 'To answer them:', command, ...byHand].join('\n'),
+    );
+  }
+  if (hasFailed || open.length > 0) process.exitCode = EXIT.notOk;
 }

@@ -15,19 +15,29 @@ export function announceHandOver(message: string, url: string): void {
   process.stderr.write(`${process.stderr.isTTY ? '\r\x1b[K' : ''}Your turn: ${plain(message)}\nOpen ${url}\n`);
 }
 
-function askOnce(question: string, moot: AbortSignal): Promise<boolean> {
-  if (moot.aborted) return Promise.resolve(false);
+/** Undefined if the input ends first, or the question becomes moot. */
+export type ReadLine = (prompt: string, moot: AbortSignal) => Promise<string | undefined>;
+
+const readLine: ReadLine = (prompt, moot) => {
+  if (moot.aborted) return Promise.resolve(undefined);
   const input = new ReadStream(openSync(TERMINAL, 'r+'));
   const lines = createInterface({ input, terminal: false, signal: moot });
-  process.stderr.write(`${plain(question)} [y/N] `);
-  return new Promise<boolean>((resolve) => {
-    lines.once('line', (line) => resolve(/^y(es)?$/i.test(line.trim())));
-    lines.once('close', () => resolve(false));
+  process.stderr.write(`${plain(prompt)} `);
+  return new Promise<string | undefined>((resolve) => {
+    lines.once('line', resolve);
+    lines.once('close', () => resolve(undefined));
   }).finally(() => {
     lines.close();
     input.destroy();
   });
+};
+
+async function askOnce(question: string, moot: AbortSignal): Promise<boolean> {
+  return /^y(es)?$/i.test((await readLine(`${question} [y/N]`, moot))?.trim() ?? '');
 }
+
+/** Undefined where there is no terminal. */
+export const terminalLine = (): ReadLine | undefined => (process.stderr.isTTY ? readLine : undefined);
 
 /** Asks the person at this terminal, one question at a time. Undefined where there is no terminal. */
 export function terminalAsk(): Ask | undefined {

@@ -9,10 +9,19 @@ export const savedFlowSchema = z.object({
   columns: z.array(z.string()),
   secrets: z.array(z.string()),
   doubts: z.array(z.string()).describe('What to check. The flow starts with the same, as a comment'),
+  questions: z
+    .array(z.object({ id: z.string(), text: z.string(), open: z.boolean() }))
+    .describe('What it is unsure of, with numbered answers. The flow does not run while one is open'),
 });
 
-export function savedFlowLines({ path: file, yaml }: Partial<z.output<typeof savedFlowSchema>>): Lines {
-  return [file && `wrote ${quote(file)}:`, yaml?.trimEnd()];
+export function savedFlowLines({ path: file, yaml, questions = [] }: Partial<z.output<typeof savedFlowSchema>>): Lines {
+  const open = questions.filter((question) => question.open);
+  return [
+    file && `wrote ${quote(file)}:`,
+    yaml?.trimEnd(),
+    open.length > 0 && 'It will not run yet. Call save_flow again with the same arguments and answers: {ID: NUMBER}',
+    ...open.map(({ id, text }) => `${quote(id)}: ${text}`),
+  ];
 }
 
 export const saveFlow = defineTool({
@@ -28,11 +37,16 @@ export const saveFlow = defineTool({
       .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
       .optional()
       .describe('Column: the value that you used. Each becomes {{column}}'),
+    answers: z
+      .record(z.string(), z.union([z.string(), z.number()]))
+      .optional()
+      .describe('To its questions, by id')
+      .meta({ unlisted: true }),
   }),
   output: savedFlowSchema,
-  async run({ out, inputs }, context) {
+  async run({ out, inputs, answers }, context) {
     const { saveSession } = await import('../teach/draft/session-flow.js');
-    return saveSession(context, out, { name: path.parse(out).name, inputs });
+    return saveSession(context, out, { name: path.parse(out).name, inputs, replies: answers });
   },
   text: savedFlowLines,
 });

@@ -78,6 +78,10 @@ export class Secrets {
     return this.byName.size === 0;
   }
 
+  isSet(name: string): boolean {
+    return Boolean(this.byName.get(name)?.value);
+  }
+
   /** For a value that a person has just typed, and that is in no file. */
   add(name: string, value: string, origin: string): void {
     this.byName.set(name, { value, origins: [origin] });

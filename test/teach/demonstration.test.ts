@@ -70,7 +70,7 @@ test('a sign-in, a detour, a rejected try and corrections leave a setup and one 
   expect(flow.steps).toEqual([
     { fill: { Code: '{{id}}', Name: '{{name}}', Country: '{{country}}' } },
     { click: 'Save', commit: true },
-    { expect: { text: 'was added to the list' } },
+    { expect: { text_is: 'Customer *, was added to the list.' } },
   ]);
   expect(doubts).toEqual([]);
   expect(listed.slice(0, 3)).toEqual([

@@ -97,7 +97,7 @@ describe.runIf(process.platform === 'linux')('sidehand record', { timeout: 400_0
       { fill: { Reference: '{{reference}}', Shipping: '{{shipping}}', Due: '{{due}}', Customer: '{{customer}}' } },
       { upload: { to: 'Scan', files: ['{{scan}}'] } },
       { click: 'Save', commit: true },
-      { expect: { text: 'was added successfully' } },
+      { expect: { text_is: 'The order “*” was added successfully.' } },
     ]);
     setPassword(user, CLERK.password);
     expect(await user.run(nextCommand)).toMatchObject({ code: 0 });
@@ -156,7 +156,7 @@ describe.runIf(process.platform === 'linux')('sidehand record', { timeout: 400_0
     expect(flow.steps).toEqual([
       { fill: expect.anything() },
       { click: 'Submit claim', commit: true },
-      { expect: { text: 'has been submitted' } },
+      { expect: { text_is: 'Thanks, *. Claim * has been submitted.' } },
     ]);
     expect(await user.run(nextCommand)).toMatchObject({ code: 0 });
     expect(saved).toEqual(claims.map((claim) => ({ ...claim, team: `t${teams.indexOf(claim.team)}` })));
@@ -224,7 +224,7 @@ describe.runIf(process.platform === 'linux')('sidehand record', { timeout: 400_0
       { fill: { Note: '{{Note}}', 'Late arrival': '{{Late arrival}}' } },
       { click: 'Next' },
       { click: 'Book', commit: true, dialog: 'accept' },
-      { expect: { text: 'is confirmed' } },
+      { expect: { text_is: 'Booking * is confirmed.' } },
       { click: 'Show the ticket' },
       { tab: 'opened' },
       { download: { from: 'Get the file' } },

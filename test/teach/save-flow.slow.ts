@@ -60,7 +60,7 @@ describe('save_flow', () => {
     expect(parse(text).steps).toEqual([
       { fill: { Name: '{{name}}', Country: '{{country}}' } },
       { click: 'Save', commit: true },
-      { expect: { text: 'was added to the list' } },
+      { expect: { text_is: 'Customer *, was added to the list.' } },
     ]);
     refused(await bench.call('save_flow', { out: 'add.yaml' }), 'invalid_arguments');
 

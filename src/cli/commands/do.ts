@@ -3,7 +3,8 @@ import { SidehandError } from '../../contract/errors.js';
 import { cut } from '../../contract/text.js';
 import { requireNewFile, type NextRunOptions } from '../../teach/draft/files.js';
 import { firstRowOf, rowsInFile } from '../../teach/draft/rows.js';
-import { draftSession } from '../../teach/draft/session-flow.js';
+import { stepsOfSession } from '../../teach/draft/session-flow.js';
+import { Lesson } from '../../teach/lesson/lesson.js';
 import { chooseModel } from '../../teach/model/providers.js';
 import { Runtime } from '../../runtime/runtime.js';
 import { parseDuration } from '../../session/duration.js';
@@ -15,7 +16,8 @@ import { addLaunchFlags, settingsFrom, type LaunchFlags } from '../launch-flags.
 import { EXIT, printJson } from '../output.js';
 import { printable } from '../printable.js';
 import { STOP_SIGNALS } from '../shutdown.js';
-import { addRowFlags, saveDraft } from '../teach-flags.js';
+import { addRowFlags, conclude, lessonFlags } from '../teach-flags.js';
+import { terminalLine } from '../terminal-ask.js';
 
 interface Flags extends LaunchFlags, NextRunOptions {
   url?: string;
@@ -95,14 +97,21 @@ async function run(task: string, flags: Flags): Promise<void> {
     if (!flags.save) return;
     if (report.verdict === 'failed') return print(`${flags.save} is not written, as the task was not done.`);
     const name = runtime.host.secrets.redact(cut(task, 60));
-    const draft = await draftSession({ session, invoke }, { name, rows, expect: flags.expect }).catch(
-      (error: unknown) => {
-        throw error instanceof SidehandError
-          ? new SidehandError('expectation_failed', error.message, 'Leave out --save.')
-          : error;
-      },
-    );
-    print(await saveDraft(flags.save, draft, runtime.host, flags));
+    const shown = await stepsOfSession({ session, invoke }, flags);
+    await runtime.close();
+    const lesson = await Lesson.of(shown, {
+      ...flags,
+      ...lessonFlags(flags),
+      out: flags.save,
+      name,
+      keepsValues: true,
+    });
+    await lesson.finish().catch((error: unknown) => {
+      throw error instanceof SidehandError
+        ? new SidehandError('expectation_failed', error.message, 'Leave out --save.')
+        : error;
+    });
+    await conclude(lesson, flags.save, print, flags.yes ? undefined : terminalLine());
   } finally {
     await runtime.close();
   }

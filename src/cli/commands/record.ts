@@ -1,12 +1,11 @@
 import type { Command } from 'commander';
-import { Runtime } from '../../runtime/runtime.js';
 import type { NextRunOptions } from '../../teach/draft/files.js';
 import { Lesson } from '../../teach/lesson/lesson.js';
-import { addLaunchFlags, settingsFrom, type LaunchFlags } from '../launch-flags.js';
+import { addLaunchFlags, type LaunchFlags } from '../launch-flags.js';
 import { printable } from '../printable.js';
 import { STOP_SIGNALS } from '../shutdown.js';
-import { addRowFlags } from '../teach-flags.js';
-import { terminalAsk } from '../terminal-ask.js';
+import { addRowFlags, conclude, lessonFlags } from '../teach-flags.js';
+import { terminalLine } from '../terminal-ask.js';
 
 type Flags = LaunchFlags & NextRunOptions & { out: string };
 
@@ -20,8 +19,7 @@ async function record(url: string, flags: Flags): Promise<void> {
   const lesson = await Lesson.start({
     ...flags,
     url,
-    settings: settingsFrom(flags),
-    newRuntime: (settings) => new Runtime(settings, { ask: terminalAsk() }),
+    ...lessonFlags(flags),
     onStep: (title) => print(`${String(++count).padStart(3)}. ${title}`),
   });
   try {
@@ -29,11 +27,8 @@ async function record(url: string, flags: Flags): Promise<void> {
     if (cells.length > 0) print(['Enter the first row:', ...cells].join('\n'));
     print('Recording. Do the job once in the browser, then close it or press Ctrl+C here.');
     await Promise.race([lesson.ended, interrupted]);
-    const draft = await lesson.finish();
-    print(`\n${draft.yaml.replace(/^#.*\n+/gm, '')}`);
-    const { lines } = await lesson.write();
-    const doubts = draft.doubts.length > 0 ? ['Unsure of:', ...draft.doubts.map((doubt) => `  - ${doubt}`)] : [];
-    print([`Wrote ${flags.out}.`, ...doubts, ...lines].join('\n'));
+    await lesson.finish();
+    await conclude(lesson, flags.out, print, terminalLine());
   } finally {
     await lesson.close();
   }

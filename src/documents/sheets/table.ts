@@ -52,6 +52,8 @@ interface Header {
   /** How many of the wanted columns it has, and how many in all. */
   matches: number;
   width: number;
+  /** Where no column is wanted: how many rows from it on have as many cells. */
+  fits?: number;
 }
 
 export const HEADER_SEARCH_ROWS = 100;
@@ -70,7 +72,21 @@ export function columnKey(name: string): string {
 }
 
 export function betterHeader(a: Header, b: Header): number {
-  return b.matches - a.matches || b.width - a.width;
+  return b.matches - a.matches || (b.fits ?? 0) - (a.fits ?? 0) || b.width - a.width;
+}
+
+/** With no names to go by, it is the widest row, unless that has figures and a row above it has none. */
+function unnamedHeader(grid: Row[], headers: Header[], widest: Header): Header {
+  const figuresIn = (index: number): boolean[] =>
+    (grid[index]?.cells ?? []).filter(Boolean).map((cell) => /\d/.test(cell));
+  const isNames = ({ index, width }: Header): boolean =>
+    index <= widest.index && 2 * width > widest.width && !figuresIn(index).includes(true);
+  const header = headers.findLast(isNames) ?? widest;
+  const { length } = grid[header.index]?.cells ?? [];
+  // Cut at its decimal commas, a file's first row of data would pass for a header below a title.
+  if (header.index > 0 && !figuresIn(header.index).includes(false)) return { ...header, fits: -1 };
+  const fitting = grid.slice(header.index).filter(({ cells }) => cells.length === length);
+  return { ...header, fits: length > 1 ? fitting.length : 0 };
 }
 
 /** The header is the row that names most of the columns that the flow uses, whatever stands above it. */
@@ -80,6 +96,7 @@ export function findHeader(grid: Row[], wanted: string[]): Header {
     return { index, matches: wanted.filter((key) => keys.includes(key)).length, width: keys.length };
   });
   const [best = { index: 0, matches: 0, width: 0 }] = headers.toSorted(betterHeader);
+  if (wanted.length === 0) return unnamedHeader(grid, headers, best);
   // A row of data that repeats the header's word must not win by being wider. Only a title, alone in its row, loses.
   return headers.find(({ matches, width }) => matches > 0 && matches === best.matches && width > 1) ?? best;
 }

@@ -34,7 +34,7 @@ function splitList(text: string): string[] {
     .filter(Boolean);
 }
 
-function today(): string {
+export function today(): string {
   const now = new Date();
   return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }

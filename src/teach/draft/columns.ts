@@ -1,82 +1,84 @@
 // Puts columns in place of the values that came from the first row.
 import path from 'node:path';
-import { similarity } from '../../contract/similarity.js';
-import { mapStrings, quote } from '../../contract/text.js';
-import type { NotationOptions } from '../../flow/rows/columns.js';
+import { mapStrings } from '../../contract/text.js';
 import { literal } from '../../flow/file/template.js';
-import { answerIn } from '../../language/value.js';
-import { conversionOf, type Column, type Conversion } from './formats.js';
-import { wholeWords } from './proof.js';
-import { fieldsOf, type DraftStep, type EnteredField, type Predicate, type Subject } from './step.js';
-import { targetTitle } from './title.js';
+import type { SiteNotation } from './formats.js';
+import type { Asker } from './questions.js';
+import { inOwnRecord, type Located, type Surroundings } from './records.js';
+import { firstCell, type Column, type Rows } from './rows.js';
+import {
+  fieldsOf,
+  subjectOf,
+  submits,
+  type DraftStep,
+  type EnteredField,
+  type Predicate,
+  type Subject,
+} from './step.js';
+import { isChoice, Ties } from './ties.js';
+import { isTelling, standsIn, wholeWords } from './words.js';
 
-export interface Rows {
-  columns: Column[];
-  notation: NotationOptions;
-  /** Where a flow looks for a file that a cell names. */
-  folders: string[];
-}
+export type { Rows };
+export type { Tie } from './ties.js';
 
-export interface Tie {
-  field: EnteredField;
-  column: string;
-  template: string;
-}
+const NOT_TEXT = new Set(['role', 'state', 'nth', 'column']);
 
-interface Match {
-  field: EnteredField;
-  column: Column;
-  conversion: Conversion;
-  likeness: number;
-}
+const isEntered = ({ untouched, secret }: EnteredField): boolean => !untouched && !secret;
 
-/** How like a field's label a header must be to count as meant for it. */
-const ALIKE = 0.5;
-/** A shorter cell turns up inside other text by chance. */
-const SHORTEST_PART = 3;
+/** Whether the field came with a record's own text in it. */
+const heldText = ({ kind, offered = [] }: EnteredField): boolean =>
+  kind === 'text' && /\p{L}|[1-9].*\d/u.test(offered.join());
 
-const firstCell = ({ cells }: Column): string => cells[0] ?? '';
-const placeholder = ({ name }: Column, format?: string): string => `{{${name}${format ? ` | ${format}` : ''}}}`;
-
-function candidatesFor(field: EnteredField, rows: Rows): Match[] {
-  return rows.columns.flatMap((column) => {
-    const conversion = conversionOf(field, column, rows.notation);
-    const likeness = similarity(column.name, field.target.name ?? '');
-    // An empty field, or one that was left alone, agrees with a cell by chance.
-    const needsName =
-      field.untouched ||
-      !firstCell(column) ||
-      (field.kind === 'checkbox' && !column.cells.every((cell) => answerIn(cell) !== undefined));
-    return conversion && (!needsName || likeness >= ALIKE) ? [{ field, column, conversion, likeness }] : [];
-  });
-}
-
-/** Turns steps with values into steps with templates, and keeps track of the columns that it used. */
+/** Turns steps with values into steps with templates. */
 export class Templater {
-  readonly notation: NotationOptions = {};
-  private readonly used = new Set<Column>();
-  private readonly matches = new Map<EnteredField, Match>();
+  readonly ties: Ties;
+  /** The column by which a record was opened. */
+  key: Column | undefined;
+  /** The rows' own, and what has been read so far. */
+  private columns: Column[];
+  /** A step has used a column to get somewhere, so the forms from here on may be a record's own. */
+  private isInRecord = false;
+  private editsUnknownRecord = false;
+  private readonly loose: [EnteredField, string][] = [];
 
   constructor(
     private readonly rows: Rows,
-    private readonly doubts: string[],
-  ) {}
-
-  apply(steps: DraftStep[]): DraftStep[] {
-    this.match(steps.flatMap(fieldsOf).filter(({ secret }) => !secret));
-    return steps.flatMap((step) => this.step(step) ?? []);
+    site: SiteNotation,
+    private readonly asker: Asker,
+  ) {
+    this.ties = new Ties(rows, site, asker);
+    this.columns = rows.columns;
   }
 
-  get ties(): Tie[] {
-    return [...this.matches.values()].map(({ field, column, conversion }) => ({
-      field,
-      column: column.name,
-      template: placeholder(column, conversion.format),
-    }));
+  /** `url` is where the steps start. */
+  apply(steps: DraftStep[], url?: string): DraftStep[] {
+    let known = this.columns;
+    const columnsAt = steps.map(
+      (step) => (known = step.action === 'read' ? [...known, { name: step.as, cells: [step.value] }] : known),
+    );
+    this.ties.match(
+      steps.flatMap((step, index) =>
+        fieldsOf(step)
+          .filter(({ secret, kind }) => !secret && kind !== 'secret')
+          .map((field): [EnteredField, Column[]] => [field, columnsAt[index] ?? []]),
+      ),
+    );
+    this.isInRecord = url !== undefined && this.url(url) !== literal(url);
+    return steps.flatMap((step, index) => {
+      const around = this.surroundings(steps, index);
+      const templated = this.step(step, around);
+      this.isInRecord ||= submits(step) && around.earlier.length > 0;
+      this.columns = columnsAt[index] ?? [];
+      return templated;
+    });
   }
 
-  get unused(): string[] {
-    return this.rows.columns.filter((column) => !this.used.has(column)).map(({ name }) => name);
+  /** Once all steps have been seen, as a column may be used by any. */
+  askAboutRest(): void {
+    for (const [field, template] of this.loose) this.ties.askAboutValue(field, template);
+    // An answer to these may use a column.
+    const isWaiting = this.asker.questions.some(({ kind }) => kind === 'value_source' || kind === 'which_record');
+    if (!isWaiting && !this.rows.isListed) this.ties.askAboutUnused(this.editsUnknownRecord);
   }
 
   /** A URL with columns in place of the parts of its path and query that are cells. */
@@ -85,162 +87,197 @@ export class Templater {
     return (
       site +
       rest.replace(/[^/?&=#]+|./gs, (part, at: number) => {
-        const isCell = (column: Column): boolean =>
-          [
-            encodeURIComponent(firstCell(column)),
-            encodeURIComponent(firstCell(column)).replaceAll('%20', '+'),
-          ].includes(part);
-        const column = rest[at + part.length] === '=' ? undefined : this.rows.columns.find(isCell);
-        return column && (part.length >= SHORTEST_PART || !this.used.has(column)) ? this.use(column) : literal(part);
+        const isCell = (column: Column): boolean => {
+          const escaped = encodeURIComponent(firstCell(column).toWellFormed());
+          return part === escaped || part === escaped.replaceAll('%20', '+') || part === firstCell(column);
+        };
+        const column = rest[at + part.length] === '=' ? undefined : this.columns.find(isCell);
+        const isMeant =
+          column &&
+          (isTelling(part) || !this.ties.all.some((tie) => tie.column === column.name) || column === this.key);
+        return isMeant ? this.ties.use(column) : literal(part);
       })
     );
   }
 
-  /** The likeliest pairs go first, and a column serves a second field only where that has no other. */
-  private match(fields: EnteredField[]): void {
-    const score = ({ likeness, conversion, field }: Match): number =>
-      (likeness >= ALIKE ? 10 * likeness : likeness) + conversion.certainty - (field.untouched ? 2 : 0);
-    const all = fields.flatMap((field) => candidatesFor(field, this.rows)).sort((a, b) => score(b) - score(a));
-    for (const mayShare of [false, true]) {
-      for (const match of all) {
-        const { field, column, likeness, conversion } = match;
-        const isTelling =
-          !field.untouched &&
-          field.kind !== 'checkbox' &&
-          (likeness >= ALIKE || firstCell(column).length >= SHORTEST_PART);
-        if (this.matches.has(field) || (this.used.has(column) && !(mayShare && isTelling))) continue;
-        this.matches.set(field, match);
-        this.used.add(column);
-        for (const [key, value] of Object.entries(conversion.notation ?? {}))
-          if (value) Object.assign(this.notation, { [key]: value as string });
-        const rival = all.find((other) => other.field === field && !this.used.has(other.column));
-        const doubt =
-          conversion.doubt ??
-          (rival && likeness < ALIKE && `${quote(rival.column.name)} has the same value in the first row`);
-        if (doubt)
-          this.doubts.push(
-            `${targetTitle(field.target)} is filled from the column ${quote(column.name)}, but ${doubt}.`,
-          );
-      }
-    }
-  }
-
-  private use(column: Column, format?: string): string {
-    this.used.add(column);
-    return placeholder(column, format);
-  }
-
-  /** Text with columns in place of the cells that stand in it as whole words. */
-  private text(text: string): string {
-    const whole = this.rows.columns.find((column) => text !== '' && firstCell(column) === text);
-    if (whole) return this.use(whole);
-    const longest = this.rows.columns
-      .filter(
-        (column) =>
-          firstCell(column).length >= SHORTEST_PART &&
-          text.includes(firstCell(column)) &&
-          wholeWords(firstCell(column)).test(text),
-      )
-      .toSorted((a, b) => firstCell(b).length - firstCell(a).length)[0];
+  /** Text with columns in place of the cells that stand in it as whole words. A short cell counts if nothing else uses it. */
+  private text(text: string, takesShort = false): string {
+    const whole = this.columns.find((column) => text !== '' && firstCell(column) === text);
+    if (whole) return this.ties.use(whole);
+    const [longest] = this.columns
+      .filter((column) => isTelling(firstCell(column)) || (takesShort && !this.ties.used.has(column)))
+      .filter((column) => text.includes(firstCell(column)) && standsIn(text, firstCell(column)))
+      .toSorted((a, b) => firstCell(b).length - firstCell(a).length);
     if (!longest) return literal(text);
+    const placeholder = this.ties.use(longest);
     return text
       .split(wholeWords(firstCell(longest)))
-      .map((part) => this.text(part))
-      .join(this.use(longest));
+      .map((part) => this.text(part, takesShort))
+      .join(placeholder);
   }
 
-  private subject<T extends Subject>(subject: T, isField = false): T {
-    const { target, withins = [] } = subject;
-    const isCell = (text: string): boolean => this.rows.columns.some((column) => firstCell(column) === text);
-    const cellInRow = withins
-      .filter((text) => isCell(text) && text !== target.name)
-      .toSorted((a, b) => b.length - a.length)[0];
-    const within = cellInRow ?? target.within;
-    // A label or a button that merely has a cell's word in it, such as "Save draft", is the same for every row.
-    const isSpecific = (name: string): boolean =>
-      this.rows.columns.some(
-        (column) =>
-          name.includes(firstCell(column)) && (name === firstCell(column) || /[\d\s@]/.test(firstCell(column))),
-      );
-    const name = target.name && (!isField && isSpecific(target.name) ? this.text(target.name) : literal(target.name));
-    const places = mapStrings({ name_contains: target.name_contains, within }, (text) => this.text(text));
-    return { ...subject, target: { ...target, name, ...places } };
+  private surroundings(steps: DraftStep[], index: number): Surroundings {
+    const columnsOf = (some: DraftStep[]): Column[] => {
+      const names = some.flatMap(fieldsOf).map((field) => isEntered(field) && this.ties.of(field)?.column);
+      return this.columns.filter(({ name }) => names.includes(name));
+    };
+    const before = steps.slice(0, index);
+    const typed = before.findLastIndex((step) => columnsOf([step]).length > 0);
+    const since = before.slice(typed + 1).filter((step) => fieldsOf(step).length === 0);
+    // A list may filter as one types, or after a click or Enter.
+    const isSearch = typed >= 0 && since.length <= 1 && since.every((step) => !step.commit && !subjectOf(step)?.href);
+    return {
+      columns: this.columns,
+      earlier: columnsOf(before),
+      later: columnsOf(steps.slice(index)),
+      searched: isSearch ? columnsOf(before.slice(typed, typed + 1))[0] : undefined,
+      previous: before.findLast(({ view }) => view),
+      asker: this.asker,
+      use: (column) => this.ties.use(column),
+      text: (text) => this.text(text),
+      url: (url) => this.url(url),
+    };
   }
 
-  private field(field: EnteredField): EnteredField[] {
-    const match = this.matches.get(field);
-    const named = this.subject(field, true);
-    if (field.kind === 'option') {
-      const name = match ? placeholder(match.column) : named.target.name;
-      return field.untouched && !match ? [] : [{ ...named, target: { ...named.target, name }, values: ['true'] }];
+  private locate(subject: Subject, step: DraftStep, around: Surroundings, isField = false): Located {
+    const located = step.action === 'lines' ? undefined : inOwnRecord(subject, step, around, isField);
+    if (located) {
+      this.key ??= located.key;
+      this.isInRecord = true;
+      return located;
     }
-    if (match) return [{ ...named, values: [placeholder(match.column, match.conversion.format)] }];
-    if (field.untouched) return [];
-    const values = field.values.map((value) =>
-      field.kind === 'text' && value.length >= SHORTEST_PART ? this.text(value) : literal(value),
-    );
-    if (!field.secret && this.rows.columns.length > 0 && !values.some((value) => value.includes('{{'))) {
-      this.doubts.push(
-        `${targetTitle(field.target)} matches no column, so every row gets ${values.map(quote).join(', ')}.`,
-      );
+    const { name, name_contains, within } = subject.target;
+    const parts = mapStrings({ name_contains, within }, (text) => this.text(text));
+    return { target: { ...subject.target, name: name && literal(name), ...parts } };
+  }
+
+  private values(field: EnteredField): string[] | undefined {
+    const tie = this.ties.of(field);
+    const answer = this.asker.answers[field.id ?? ''];
+    if (tie) return [tie.template];
+    if (answer?.kind === 'constant' && answer.value !== undefined) return [literal(answer.value)];
+    if (answer?.kind === 'none' || (field.untouched && !answer)) return undefined;
+    const values = field.values.map((value) => {
+      const isWhole = this.columns.some((column) => firstCell(column) === value);
+      return field.kind === 'text' && !isWhole ? this.text(value, /\p{L}/u.test(value)) : literal(value);
+    });
+    if (!field.secret && !answer) this.loose.push([field, values.join(', ')]);
+    return values;
+  }
+
+  private field(field: EnteredField, step: DraftStep, around: Surroundings): EnteredField | undefined {
+    const values = this.values(field);
+    if (!values) return undefined;
+    const { target } = this.locate(field, step, around, true);
+    // A radio button whose group has no name is itself the target.
+    if (field.kind === 'option') return { ...field, target: { ...target, name: values[0] }, values: ['true'] };
+    return { ...field, target, values };
+  }
+
+  /** Whether an empty cell leaves the field as it is. Undefined where it makes no difference. */
+  private keeps(field: EnteredField, isUpdate: boolean): boolean | undefined {
+    const column = this.columns.find(({ name }) => name === this.ties.of(field)?.column);
+    if (!column) return undefined;
+    // The person showed what an empty cell means.
+    if (!column.cells[field.row ?? 0]) return field.untouched ?? false;
+    if (isUpdate) return true;
+    // On a new form it means no, so a box that comes ticked is unticked.
+    if (field.kind === 'checkbox')
+      return (field.untouched ? field.values[0] === 'true' : field.values[0] === 'false') ? false : undefined;
+    // A list may have no empty option.
+    return (isChoice(field) && column.cells.includes('')) || undefined;
+  }
+
+  /** One step, or several where some of its fields keep their value for an empty cell and others lose it. */
+  private filling(step: DraftStep & { fields: EnteredField[] }, around: Surroundings): DraftStep[] {
+    const templated = step.fields.map((field) => this.field(field, step, around));
+    const changesText = step.fields.some((field) => this.ties.of(field) && heldText(field));
+    this.editsUnknownRecord ||= changesText && !this.isInRecord;
+    const runs: { keeps?: boolean; fields: EnteredField[] }[] = [];
+    for (const [index, field] of step.fields.entries()) {
+      const [own, keeps, last] = [templated[index], this.keeps(field, this.isInRecord || changesText), runs.at(-1)];
+      if (!own) continue;
+      if (last && (step.action === 'lines' || (keeps ?? last.keeps) === (last.keeps ?? keeps))) {
+        last.fields.push(own);
+        last.keeps ??= keeps;
+      } else runs.push({ keeps, fields: [own] });
     }
-    return [{ ...named, values }];
+    return runs.map(({ keeps, fields }, index) => ({
+      ...step,
+      ...(index < runs.length - 1 && { commit: undefined, dialog: undefined }),
+      fields,
+      empty: keeps ? 'keep' : undefined,
+    }));
   }
 
   /** A cell names a file from a folder that the flow looks in, or else from one that the flow spells out. */
   private file(file: string): { template: string; column?: Column } {
+    const { folders, flowFolder } = this.rows;
+    const fromFlow = (folder: string): string => {
+      const relative = flowFolder && path.isAbsolute(folder) ? path.relative(flowFolder, folder) : folder;
+      return relative === '' || relative === '.' ? '' : literal(`${relative.split(path.sep).join('/')}/`);
+    };
     const ending = (column: Column): string => path.normalize(firstCell(column));
-    const column = this.rows.columns.find(
+    const column = this.columns.find(
       (one) => firstCell(one) && (file === ending(one) || file.endsWith(path.sep + ending(one))),
     );
-    if (!column) return { template: path.join(literal(path.dirname(file)), this.text(path.basename(file))) };
-    const isFound = this.rows.folders.some((folder) => path.join(folder, ending(column)) === file);
-    const folder = isFound ? '' : file.slice(0, -ending(column).length);
-    return { template: literal(folder) + this.use(column), column };
+    if (!column) return { template: fromFlow(path.dirname(file)) + this.text(path.basename(file)) };
+    const isFound = file === ending(column) || folders.some((folder) => path.join(folder, ending(column)) === file);
+    const folder = isFound ? '' : fromFlow(file.slice(0, -ending(column).length - 1));
+    return { template: folder + this.ties.use(column), column };
   }
 
   private predicates(predicates: Predicate[]): Predicate[] {
-    return mapStrings(predicates, (text, key) => (/^(role|state|nth|column)$/.test(key) ? text : this.text(text)));
+    return mapStrings(predicates, (text, key) => (NOT_TEXT.has(key) ? text : this.text(text)));
   }
 
-  private step(step: DraftStep): DraftStep | undefined {
-    const dialog = typeof step.dialog === 'object' ? { accept: this.text(step.dialog.accept) } : step.dialog;
+  private step(given: DraftStep, around: Surroundings): DraftStep[] {
+    const dialog = typeof given.dialog === 'object' ? { accept: this.text(given.dialog.accept) } : given.dialog;
+    const step = { ...given, dialog };
+    const at = (on: Subject, isField?: boolean): Subject => ({
+      ...on,
+      target: this.locate(on, step, around, isField).target,
+    });
     switch (step.action) {
-      case 'fill': {
-        const fields = step.fields.flatMap((field) => this.field(field));
-        // A list may have no empty option.
-        const lacksChoice = (field: EnteredField): boolean =>
-          /^(choice|option)/.test(field.kind) && Boolean(this.matches.get(field)?.column.cells.includes(''));
-        const empty = step.fields.some(lacksChoice) ? 'keep' : undefined;
-        return fields.length > 0 ? { ...step, dialog, fields, empty } : undefined;
+      case 'fill':
+      case 'lines':
+        return this.filling(step, around);
+      case 'type': {
+        const field = this.field(step.field, step, around);
+        return field ? [{ ...step, field, empty: this.keeps(step.field, this.isInRecord) ? 'keep' : undefined }] : [];
       }
-      case 'type':
-        return { ...step, dialog, field: this.field(step.field)[0] as EnteredField };
-      case 'navigate':
-        return { ...step, dialog, to: typeof step.to === 'string' ? this.url(step.to) : step.to };
+      case 'navigate': {
+        const to = typeof step.to === 'string' ? this.url(step.to) : step.to;
+        this.isInRecord ||= to !== step.to;
+        return [{ ...step, to }];
+      }
       case 'expect':
-        return { ...step, predicates: this.predicates(step.predicates) };
+        return [{ ...step, predicates: this.predicates(step.predicates) }];
       case 'ask':
-        return { ...step, message: this.text(step.message), until: step.until && this.predicates(step.until) };
+        return [{ ...step, message: this.text(step.message), until: step.until && this.predicates(step.until) }];
       case 'upload': {
         const files = step.files.map((file) => this.file(file));
-        const column = files.length === 1 ? files[0]?.column : undefined;
-        const empty = column?.cells.includes('') ? 'keep' : undefined;
-        return {
-          ...step,
-          dialog,
-          empty,
-          on: this.subject(step.on, true),
-          files: files.map(({ template }) => template),
-        };
+        const empty = files.length === 1 && files[0]?.column?.cells.includes('') ? 'keep' : undefined;
+        return [{ ...step, empty, on: at(step.on, true), files: files.map(({ template }) => template) }];
       }
       case 'download':
-        return { ...step, dialog, on: this.subject(step.on), as: step.as && this.text(step.as) };
-      case 'raw':
-      case 'close_tab':
-        return step;
+        return [{ ...step, on: at(step.on), as: step.as && this.text(step.as) }];
+      case 'press':
+        // A link may have the name of the field, as its label does.
+        return [
+          { ...step, on: step.on && at({ ...step.on, target: { role: step.on.role, ...step.on.target } }, true) },
+        ];
+      case 'click': {
+        const { target, url, guard } = this.locate(step.on, step, around);
+        if (url) return [{ ...step, action: 'navigate', to: url }];
+        const { tab, ledTo = step.url, openedTabs, block } = step;
+        const guards: DraftStep[] = guard
+          ? [{ action: 'expect', predicates: [guard], tab: openedTabs?.[0] ?? tab, url: ledTo, block }]
+          : [];
+        return [{ ...step, on: { ...step.on, target } }, ...guards];
+      }
       default:
-        return step.on ? { ...step, dialog, on: this.subject(step.on) } : { ...step, dialog };
+        return ['on' in step && step.on ? { ...step, on: at(step.on, step.action === 'read') } : step];
     }
   }
 }

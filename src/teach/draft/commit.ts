@@ -1,42 +1,29 @@
+// Which steps save the row: those whose write the site took. Each gets an expect.
 import { quote } from '../../contract/text.js';
-import { hasWord } from '../../language/words.js';
-import { complaintIn, fixedParts, proofOf, saysSuccess } from './proof.js';
-import { fieldsOf, submits, type DraftStep, type Predicate } from './step.js';
-import { titleOf } from './title.js';
+import { complaintIn, fixedParts, isAnnounced, likelySigns, movedOn, patternOf, proofOf } from './proof.js';
+import type { Answer, Asker } from './questions.js';
+import { fieldsOf, subjectOf, submits, type DraftStep, type Predicate } from './step.js';
+import { stepLabel, titleOf } from './title.js';
 
-const CANNOT_COMMIT: DraftStep['action'][] = [
-  'expect',
-  'ask',
-  'close_tab',
-  'hover',
-  'right_click',
-  'copy',
-  'read',
-  'raw',
-];
+const CAN_COMMIT = new Set<DraftStep['action']>([
+  'click',
+  'double_click',
+  'press',
+  'navigate',
+  'upload',
+  'fill',
+  'type',
+]);
+const TAKE_SOMETHING = new Set<DraftStep['action']>(['download', 'read', 'copy', 'raw']);
+/** With an expect that cannot hold, a row is unknown: never done by mistake, and never sent twice. */
+const NO_PROOF = { text: 'WHAT THE SITE SHOWS ONCE THE ROW IS SAVED' };
 
-export const saysCommit = (name = ''): boolean => hasWord('commitVerb', name);
+const enters = (step: DraftStep): boolean => step.action === 'upload' || fieldsOf(step).some((one) => !one.untouched);
+const figuresIn = (url: string): string[] => (URL.canParse(url) ? (new URL(url).pathname.match(/\d+/g) ?? []) : []);
 
-/** The last step that wrote, and each earlier one that the site said it had carried out. */
-function commitsAmong(steps: DraftStep[]): DraftStep[] {
-  const writes = steps.filter((step) => step.wrote && !CANNOT_COMMIT.includes(step.action));
-  const announced = writes.filter((step) => saysSuccess(step) && (submits(step) || step === writes.at(-1)));
-  const lastAnnounced = announced.at(-1);
-  // What follows the site's word that all is saved, such as fetching a receipt, is no commit unless more was entered.
-  const last = writes.findLast(
-    (step) =>
-      step.action !== 'download' &&
-      (!lastAnnounced ||
-        steps.slice(steps.indexOf(lastAnnounced), steps.indexOf(step)).some((one) => fieldsOf(one).length > 0)),
-  );
-  if (last ?? lastAnnounced) return steps.filter((step) => step === last || announced.includes(step));
-  // A site may save over a socket, or in the browser.
-  const sent = steps.findLast((step) => submits(step) && saysSuccess(step));
-  const named = steps.findLast((step) => step.action === 'click' && saysCommit(step.on.target.name));
-  const guess =
-    sent ?? (named && steps.slice(0, steps.indexOf(named)).some((one) => fieldsOf(one).length > 0) ? named : undefined);
-  return guess ? [guess] : [];
-}
+/** The site went on to an address with a new number, as a record gets. */
+const madeRecord = (step: DraftStep): boolean =>
+  movedOn(step) && figuresIn(step.ledTo ?? '').length > figuresIn(step.url).length;
 
 /** What a caller waited for, without a reference number or the like. The row's own values become columns later. */
 function generalized(predicate: Predicate, values: string[]): Predicate {
@@ -49,49 +36,136 @@ function generalized(predicate: Predicate, values: string[]): Predicate {
   return { ...predicate, text: fixedParts(text, values).toSorted((a, b) => b.length - a.length)[0] ?? text };
 }
 
-/** Marks the commits, and puts an expect after each. `cells` are the row's values. */
-export function withCommits(given: DraftStep[], cells: string[], doubts: string[]): DraftStep[] {
-  const entered = given
-    .flatMap(fieldsOf)
-    .filter(({ kind, untouched }) => kind !== 'checkbox' && !untouched)
-    .flatMap(({ values }) => values);
-  const values = [...cells, ...entered];
-  const commits = commitsAmong(given);
-  if (commits.length === 0)
-    doubts.push('No step was seen to change anything on the site, so none is marked as the commit.');
+export class Commits {
+  private readonly entered: string[];
+  /** All that changes from row to row. */
+  private readonly values: string[];
 
-  return given.flatMap((step, index): DraftStep[] => {
-    if (step.action === 'expect' && cells.length > 0)
-      return [{ ...step, predicates: step.predicates.map((one) => generalized(one, cells)) }];
-    const title = titleOf(step);
-    if (!commits.includes(step)) {
-      if (step.wrote && submits(step))
-        doubts.push(
-          `${title} also sent a write request. If that changes something on the site, mark it as a commit too.`,
+  /** `cells` are the row's values. */
+  constructor(
+    private readonly steps: DraftStep[],
+    private readonly cells: string[],
+    private readonly asker: Asker,
+    private readonly doubts: string[],
+    private readonly stage = 0,
+  ) {
+    this.entered = steps
+      .flatMap(fieldsOf)
+      .filter(({ kind, untouched }) => kind !== 'checkbox' && !untouched)
+      .flatMap(({ values }) => values);
+    this.values = [...cells, ...this.entered];
+  }
+
+  /** The steps with their commits marked, and an expect after each. */
+  mark(): DraftStep[] {
+    const commits = this.find();
+    return this.steps.flatMap((step, index): DraftStep[] => {
+      if (step.action === 'expect' && this.cells.length > 0)
+        return [{ ...step, predicates: step.predicates.map((one) => generalized(one, this.cells)) }];
+      if (!commits.includes(step)) return [step];
+      const commit = { ...step, commit: true, rejected: this.wasRefused(step) || undefined };
+      if (this.steps[index + 1]?.action === 'expect') return [commit];
+      const id = `${step.id}:proof`;
+      const predicates = this.proof(commit, id);
+      if (!predicates && this.cells.length === 0) {
+        this.doubts.push(
+          `Before you run this over rows, add "commit: true" to ${titleOf(step)}, and an expect after it.`,
         );
-      return [step];
+        return [step];
+      }
+      const complaint = commit.rejected ? complaintIn(step.shown, this.values) : undefined;
+      const refusal = complaint && patternOf(complaint, this.values);
+      if (commit.rejected)
+        this.doubts.push(`The site refused the first row${complaint ? `: ${quote(complaint)}` : '.'}`);
+      const { tab, ledTo = step.url, block } = step;
+      const expect = { action: 'expect', id, predicates: predicates ?? [NO_PROOF], tab, url: ledTo, block } as const;
+      return [
+        commit,
+        { ...expect, refusal: refusal && step.textBefore !== undefined ? { text_is: refusal } : undefined },
+      ];
+    });
+  }
+
+  /** A search may be sent by POST. What follows it is a choice from its results, or a form that is filled in already. */
+  private isSearch(step: DraftStep): boolean {
+    const index = this.steps.indexOf(step);
+    const next = this.steps.slice(index + 1).find((one) => one.action !== 'fill' || enters(one));
+    const typed = this.steps.slice(0, index).findLast(enters);
+    if (!next || !typed || fieldsOf(typed).filter(({ untouched }) => !untouched).length > 2) return false;
+    if (isAnnounced(step, this.values) && !this.steps.slice(index + 1).some(({ wrote }) => wrote)) return false;
+    const { cells, withins = [] } = subjectOf(next) ?? {};
+    return (
+      Boolean(cells) ||
+      withins.length > 0 ||
+      fieldsOf(next).some(({ offered, kind }) => kind === 'text' && offered?.[0])
+    );
+  }
+
+  private find(): DraftStep[] {
+    const able = this.steps.filter((step) => CAN_COMMIT.has(step.action) && !step.optional && step.commit !== false);
+    const all = able.filter(({ wrote }) => wrote);
+    const lastSent = all.findLast(submits);
+    // A field or an upload that is sent ahead is kept only with its form.
+    const sent = all.filter((step) => submits(step) || !lastSent || all.indexOf(step) > all.indexOf(lastSent));
+    const writes = sent.filter(
+      (step) => step === sent.at(-1) || !this.isSearch(step) || (isAnnounced(step, this.values) && movedOn(step)),
+    );
+    const saved = writes.filter(
+      (step) => isAnnounced(step, this.values) || (madeRecord(step) && step.writes?.some((one) => one.carries_input)),
+    );
+    const last = writes.at(-1);
+    const takes = (from: number): boolean => this.steps.slice(from).some(({ action }) => TAKE_SOMETHING.has(action));
+    const id = this.stage > 0 ? `commit-${this.stage + 1}` : 'commit';
+    const given = this.asker.answers[id];
+    if (last && !given) {
+      // Where the site announces a save, a write before it that it did not announce is a page of a wizard.
+      if (saved.length > 0) return writes.filter((step) => step === last || saved.includes(step));
+      if (writes.length === 1 && !takes(this.steps.indexOf(last))) return [last];
     }
-    if (!step.wrote) doubts.push(`${title} is marked as the commit, although it was not seen to send a write request.`);
-    const complaint = complaintIn(step.shown);
-    if (!saysSuccess(step) && (complaint ?? step.rejected)) {
-      doubts.push(
-        `The site seems to have rejected ${title}${complaint ? `: ${quote(complaint)}` : ''}. Check that the row was entered.`,
-      );
+    const likely = (last ? writes : able.filter(submits)).toReversed();
+    // A site may save by GET, over a socket or in the browser. A job that only takes something saves nothing.
+    if (!last && (likely.length === 0 || takes(0))) return [];
+    if (this.cells.length === 0) {
+      if (!last) this.doubts.push('No step was seen to change anything on the site, so none is marked as the commit.');
+      return last ? [last] : [];
     }
-    const commit = { ...step, commit: true };
-    if (given[index + 1]?.action === 'expect') return [commit];
-    const proof = step.rejected ? undefined : proofOf(step, values, entered);
-    if (!proof && cells.length === 0) {
-      doubts.push(`Before you run this over rows, add "commit: true" to ${title}, and an expect after it.`);
-      return [step];
-    }
-    if (!proof) {
-      doubts.push(
-        `Nothing showed that ${title} worked. Put what the site shows in place of the text in the expect after it.`,
-      );
-    } else if (proof.weakness) doubts.push(`Check the expect after ${title}: ${proof.weakness}.`);
-    // With an expect that cannot hold, a row is unknown: never done by mistake, and never sent twice.
-    const predicates = [proof?.predicate ?? { text: 'WHAT THE SITE SHOWS ONCE THE ROW IS SAVED' }];
-    return [commit, { action: 'expect', predicates, tab: step.tab, url: step.ledTo ?? step.url }];
-  });
+    const answers: Answer[] = likely.map((step) => ({ kind: 'step', id: step.id ?? '', label: stepLabel(step) }));
+    const answer = this.asker.ask({ id, kind: 'saving_step', answers: [...answers, { kind: 'none' }] });
+    if (!answer) return [];
+    return able.filter((step) => saved.includes(step) || (answer.kind === 'step' && answer.id === step.id));
+  }
+
+  private wasRefused(step: DraftStep): boolean {
+    const { writes = [], shown } = step;
+    if (writes.length > 0 && writes.every(({ outcome }) => outcome === 'refused')) return true;
+    const message = complaintIn(shown, this.values);
+    if (message === undefined) return Boolean(step.rejected) && complaintIn(shown) === undefined;
+    // A record's page may have a warning beside the word that it was saved.
+    const isGood = isAnnounced({ ...step, rejected: undefined }, this.values);
+    if (isGood && movedOn(step)) return false;
+    if (this.cells.length === 0 || (!isGood && shown?.some(({ isError }) => isError))) return true;
+    const [yes, no] = [{ kind: 'yes' }, { kind: 'none' }] as const;
+    const answers = isGood ? [yes, no] : [no, yes];
+    const answer = this.asker.ask({
+      id: `${step.id}:saved`,
+      kind: 'was_saved',
+      step: stepLabel(step),
+      message,
+      answers,
+    });
+    return answer?.kind !== 'yes';
+  }
+
+  private proof(commit: DraftStep, id: string): Predicate[] | undefined {
+    const given = this.asker.answers[id];
+    if (given?.kind === 'text') return [{ text_is: given.text }];
+    const sure = commit.rejected ? undefined : proofOf(commit, this.values, this.entered);
+    if (sure ?? (this.cells.length === 0 || this.asker.questions.some(({ kind }) => kind === 'was_saved'))) return sure;
+    // The person may have said that what read like a refusal was none.
+    const doubted = patternOf(complaintIn(commit.shown, this.values) ?? '', this.values);
+    const texts = commit.rejected ? [] : [...(doubted ? [doubted] : []), ...likelySigns(commit, this.values)];
+    const answers = texts.map((text): Answer => ({ kind: 'text', text }));
+    this.asker.questions.push({ id, kind: 'success_sign', step: stepLabel(commit), answers });
+    return undefined;
+  }
 }

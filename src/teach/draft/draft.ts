@@ -1,29 +1,42 @@
 // The one way from steps to a flow, for record, do, save_flow and recording export.
 import { invalidArguments } from '../../contract/errors.js';
-import { mapStrings, quote } from '../../contract/text.js';
-import type { NotationOptions } from '../../flow/rows/columns.js';
+import { mapStrings } from '../../contract/text.js';
 import { literal } from '../../flow/file/template.js';
-import { Templater, type Rows, type Tie } from './columns.js';
-import { withCommits } from './commit.js';
+import type { NotationOptions } from '../../flow/rows/columns.js';
+import { localeNamed } from '../../language/locale.js';
+import { notationShownBy } from '../../language/value.js';
+import { Templater } from './columns.js';
+import { Commits } from './commit.js';
+import type { SiteNotation } from './formats.js';
+import { LineItems } from './lines.js';
 import { outlineOf, type OutlinedStep } from './outline.js';
-import type { Answers, Question } from './questions.js';
+import { Asker, isOpen, type Answers, type Question } from './questions.js';
 import { oneRound } from './rounds.js';
+import { columnAnswer, columnNamed, firstCell, isUnique, type Column, type Rows } from './rows.js';
 import { splitSignIn } from './sign-in.js';
-import { fieldsOf, type DraftStep } from './step.js';
+import { byStage, fieldsOf, type DraftStep } from './step.js';
 import { tidy } from './tidy.js';
+import type { Tie } from './ties.js';
 import { titleOf } from './title.js';
-import { flowText } from './write.js';
+import { questionLine } from './wording.js';
+import { flowText, listOf } from './write.js';
 
 /** A job that has been tidied and tied to its columns. */
 export interface DraftedJob {
   /** With their commits marked, and their values as they were entered. */
   steps: DraftStep[];
+  /** The same as they are written. */
+  templated: DraftStep[];
   ties: Tie[];
+  groupBy?: string;
   /** The column that tells one record from another, if one is known or likely. */
   key?: string;
   rows: Rows;
   template(steps: DraftStep[]): DraftStep[];
   url(url: string): string;
+  /** The draft's own, to add to. */
+  secrets: Map<string, string>;
+  doubts: string[];
 }
 
 export interface DraftOptions {
@@ -34,6 +47,8 @@ export interface DraftOptions {
   /** What the caller left out, or is unsure of. */
   doubts?: string[];
   answers?: Answers;
+  /** What the check made of the first row, if it did not find it as it was entered. */
+  checkFailure?: { problem: string; wasRead: boolean };
   /** Gives further keys of the flow, such as its check. */
   more?: (job: DraftedJob) => Record<string, unknown>;
 }
@@ -50,6 +65,9 @@ export interface Draft {
   secrets: Map<string, string>;
   /** The files that were uploaded. */
   files: string[];
+  /** How many records the rows are, and what was read for the first. */
+  records: number;
+  read: Record<string, string>;
   /** How the rows write dates and numbers, where only the entered values showed it. */
   notation: NotationOptions;
   /** A commit was sent, and the site did not reject it. */
@@ -58,7 +76,7 @@ export interface Draft {
 
 const NO_ROWS: Rows = { columns: [], notation: {}, folders: [] };
 
-const firstCells = ({ columns }: Rows): string[] => columns.map(({ cells }) => cells[0] ?? '');
+const firstCells = ({ columns }: Rows): string[] => columns.map(firstCell);
 
 /** The address that the steps start at, and the steps from there on. */
 function fromStart(steps: DraftStep[]): [string, DraftStep[]] {
@@ -71,7 +89,7 @@ function setupOf(setup: DraftStep[]): DraftStep[] {
   if (setup.length === 0) return [];
   const [url, steps] = fromStart(setup);
   const opening: DraftStep = { action: 'navigate', to: url, tab: (steps[0] as DraftStep).tab, url };
-  return new Templater(NO_ROWS, []).apply([opening, ...steps]);
+  return new Templater(NO_ROWS, {}, new Asker()).apply([opening, ...steps]);
 }
 
 /** An HTTP sign-in that any step names also answers for the flow's url, whose own step is not written. */
@@ -97,53 +115,135 @@ function withIds(step: DraftStep, index: number): DraftStep {
   return { ...step, id, fields: step.fields.map((field, at) => ({ ...field, id: `${id}.${at + 1}` })) };
 }
 
+/** English is what many sites say of themselves wherever they are, so it does not tell the order of a date. */
+function notationOfSite(steps: DraftStep[]): SiteNotation {
+  const last = steps.findLast((step) => step.language);
+  const language = last?.language && localeNamed(last.language);
+  const typed = steps.flatMap(fieldsOf).flatMap(({ kind, values }) => (kind === 'text' ? values : []));
+  const texts = [...typed, ...steps.flatMap(({ textBefore }) => textBefore?.split('\n') ?? [])];
+  const [byTyping, byPages] = [notationShownBy(typed), notationShownBy(texts, language)];
+  return {
+    language,
+    decimal: byTyping.decimal ?? byPages.decimal ?? notationShownBy([], language).decimal,
+    dateOrder: byTyping.dateOrder ?? (language?.startsWith('en') ? notationShownBy(texts) : byPages).dateOrder,
+  };
+}
+
+/** Those that could tell one record from another, the likeliest first. */
+function keysOf({ key, ties }: Templater, rows: Rows): Column[] {
+  const typed = ties.all.filter(({ field, template }) => field.kind === 'text' && !template.includes('|'));
+  const entered = typed.flatMap((tie) => rows.columns.filter(({ name }) => name === tie.column));
+  const likely = [...(key ? [key] : []), ...entered, ...ties.unused];
+  return [...new Set(likely)].filter((column) => rows.columns.includes(column) && isUnique(column));
+}
+
+function withoutChecks({ check: _, sites, ...rest }: Record<string, unknown>): Record<string, unknown> {
+  const each = Object.entries((sites ?? {}) as Record<string, Record<string, unknown>>);
+  return { ...rest, sites: sites && Object.fromEntries(each.map(([name, site]) => [name, withoutChecks(site)])) };
+}
+
+/** Whether the check stays. One that could not even find the record would leave every row in doubt. */
+function keepsCheck({ checkFailure }: DraftOptions, asker: Asker, doubts: string[]): boolean {
+  if (!checkFailure) return true;
+  const { problem, wasRead } = checkFailure;
+  const [yes, no] = [{ kind: 'yes' }, { kind: 'none' }] as const;
+  const answers = wasRead ? [yes, no] : [no, yes];
+  const keeps = asker.ask({ id: 'check', kind: 'keep_check', problem, answers, assumed: answers[0] })?.kind === 'yes';
+  doubts.push(
+    `${keeps ? 'The check did not pass for the first row' : 'The flow has no check, as it did not work for the first row'}: ${problem}`,
+  );
+  return keeps;
+}
+
+/** The sign-in of a further site, as that site's keys in a flow, and the steps that follow it. */
+export function draftSignIn(
+  steps: DraftStep[],
+  cells: string[] = [],
+): { keys: Record<string, unknown>; secrets: [string, string][]; rest: DraftStep[] } {
+  const signIn = splitSignIn(tidy(steps), cells);
+  const setup = setupOf(signIn.setup);
+  const keys = {
+    signed_out: mapStrings(signIn.signedOut, literal),
+    setup: setup.length > 0 ? listOf(setup) : undefined,
+  };
+  return { keys, secrets: secretsIn(setup), rest: signIn.steps };
+}
+
+/** The same steps, rows and answers always give the same draft. */
 export function draftFlow(given: DraftStep[], options: DraftOptions): Draft {
+  const asker = new Asker(options.answers);
+  const doubts = [...(options.doubts ?? [])];
+  const isKept = ({ id = '' }: DraftStep): boolean => asker.answers[id]?.kind !== 'none';
   const done = given.map(withIds);
-  const tidied = tidy(done);
+  const tidied = byStage(done).flatMap(tidy).filter(isKept);
   if (!tidied.some(({ action }) => action !== 'navigate' && action !== 'expect')) {
     throw invalidArguments('Nothing was done on a page, so there is no flow to write.', 'Do the job once first.');
   }
-  const doubts = [...(options.doubts ?? [])];
-  const signIn = splitSignIn(tidied);
-  const known = typeof options.rows === 'object' ? firstCells(options.rows) : [];
-  const [url, job] = fromStart(oneRound(signIn.steps, known, doubts));
-  const rows = (typeof options.rows === 'function' ? options.rows(job) : options.rows) ?? NO_ROWS;
+  const known = typeof options.rows === 'object' ? options.rows : NO_ROWS;
+  const signIn = splitSignIn(tidied, firstCells(known));
+  const site = notationOfSite(signIn.steps);
+  const { steps: folded, groupBy } = new LineItems(known, site, asker, doubts).fold(signIn.steps);
+  const [url, job] = fromStart(
+    byStage(folded.filter(isKept)).flatMap((stage) => oneRound(stage, firstCells(known), doubts)),
+  );
+  const rows = typeof options.rows === 'function' ? options.rows(job) : known;
 
-  const templater = new Templater(rows, doubts);
-  const marked = withCommits(job, firstCells(rows), doubts);
+  const read = Object.fromEntries(job.flatMap((step) => (step.action === 'read' ? [[step.as, step.value]] : [])));
+  const cells = [...firstCells(rows), ...Object.values(read)];
+  const marked = byStage(job).flatMap((stage, index) => new Commits(stage, cells, asker, doubts, index).mark());
   // A banner that comes once is waited for once.
   const banners = job.filter(({ timeoutMs, isRemembered }) => timeoutMs && isRemembered);
+  const templater = new Templater(rows, site, asker);
+  if (groupBy) templater.ties.use(groupBy);
   const steps = templater.apply(
     marked.map((step) => (banners.includes(step) ? { ...step, timeoutMs: undefined } : step)),
+    url,
   );
-  const parts = {
-    name: options.name,
-    url: templater.url(url),
-    setup: setupOf([...signIn.setup, ...banners]),
-    signedOut: mapStrings(signIn.signedOut, literal),
-    steps,
-    more: options.more?.({
-      steps: marked,
-      ties: templater.ties,
-      rows,
-      template: (others) => templater.apply(others),
-      url: (address) => templater.url(address),
-    }),
-  };
-  if (templater.unused.length > 0) doubts.push(`No step uses the column ${templater.unused.map(quote).join(', ')}.`);
+  const start = templater.url(url);
+  const keys = groupBy || rows.isListed || !marked.some(({ commit }) => commit) ? [] : keysOf(templater, rows);
+  const keyAnswer = asker.answers.key;
+  const key = keyAnswer?.kind === 'column' ? columnNamed(rows.columns, keyAnswer.column) : undefined;
+  if (key) templater.ties.use(key);
+  if (rows.columns.length > 0) templater.askAboutRest();
+  const none = { kind: 'none' } as const;
+  if (keys.length > 0)
+    asker.ask({ id: 'key', kind: 'key_column', answers: [...keys.map(columnAnswer), none], assumed: none });
+  const questions = [...asker.questions];
+
+  const setup = setupOf([...signIn.setup, ...banners]);
   for (const step of steps.filter(({ action, timeoutMs }) => action === 'ask' || timeoutMs))
     doubts.push(`Every row waits at ${titleOf(step)}. If the site needs it only once, move it to the setup.`);
-  const written = [...parts.setup, ...steps];
-  keepHttpSignIn(done, written);
+  keepHttpSignIn(done, [...setup, ...steps]);
+  const secrets = new Map(secretsIn([...setup, ...steps]));
+  const more = options.more?.({
+    ...{ steps: marked, templated: steps, ties: templater.ties.all, rows, secrets, doubts },
+    key: (key ?? groupBy ?? keys[0])?.name,
+    groupBy: groupBy?.name,
+    template: (others) => templater.apply(others),
+    url: (address) => templater.url(address),
+  });
+  const hasCheck = keepsCheck(options, asker, doubts);
+  questions.push(...asker.questions.filter(({ kind }) => kind === 'keep_check'));
+  const open = questions.filter(isOpen);
+  const { locale, ...notation } = templater.ties.notation;
+  const top = {
+    questions: open.length > 0 ? open.map(questionLine) : undefined,
+    key: key?.name,
+    group_by: groupBy?.name,
+    locale,
+  };
+  const parts = { name: options.name, url: start, top, setup, signedOut: mapStrings(signIn.signedOut, literal), steps };
   return {
-    yaml: flowText(parts, doubts),
-    steps: [...outlineOf(parts.setup, 'setup'), ...outlineOf(steps, 'row')],
-    questions: [],
+    yaml: flowText({ ...parts, more: hasCheck || !more ? more : withoutChecks(more) }, doubts),
+    steps: [...outlineOf(setup, 'setup'), ...outlineOf(steps, 'row')],
+    questions: [...open, ...questions.filter((question) => !isOpen(question))],
     doubts,
     rows,
-    secrets: new Map(secretsIn(written)),
+    secrets,
     files: job.flatMap((step) => (step.action === 'upload' ? step.files : [])),
-    notation: templater.notation,
+    records: groupBy ? new Set(groupBy.cells).size : (rows.columns[0]?.cells.length ?? 0),
+    read,
+    notation,
     entered: marked.some(({ commit, rejected }) => commit && !rejected),
   };
 }

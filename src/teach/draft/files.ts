@@ -1,13 +1,16 @@
 // Writes a drafted flow, and all that the command to run it needs.
-import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { parseDocument } from 'yaml';
 import { writeSheet } from '../../browser/files/sheets.js';
 import { invalidArguments } from '../../contract/errors.js';
 import type { NotationOptions } from '../../flow/rows/columns.js';
 import type { RowOptions } from '../../flow/rows/read.js';
 import { markEntered } from '../../flow/run.js';
 import type { Host } from '../../session/host.js';
+import { SIGN_IN_NAME } from '../../session/secrets.js';
 import type { Draft } from './draft.js';
+import { isOpen } from './questions.js';
 import { firstRowOf } from './rows.js';
 
 /** Asked before the job is done, so that the work is not lost for want of a place to put it. */
@@ -16,22 +19,26 @@ export function requireNewFile(file: string): void {
   mkdirSync(path.dirname(file), { recursive: true });
 }
 
-export function writeFlow(file: string, { yaml }: Draft): void {
-  requireNewFile(file);
-  writeFileSync(file, yaml, { flag: 'wx' });
+/** `replaces`: it may take the place of a draft whose questions were open. */
+export function writeFlow(file: string, { yaml }: Draft, replaces = false): void {
+  const isDraft = replaces && existsSync(file) && parseDocument(readFileSync(file, 'utf8')).has('questions');
+  if (!isDraft) requireNewFile(file);
+  writeFileSync(file, yaml, { flag: isDraft ? 'w' : 'wx' });
 }
+
+export const stemOf = (flowFile: string): string => flowFile.replace(/\.(ya?ml|json)$/i, '');
 
 /** A free name beside the flow, such as orders-run or orders-2.csv. */
 function besideFlow(flowFile: string, ending: string): string {
-  const stem = flowFile.replace(/\.(ya?ml|json)$/i, '');
+  const stem = stemOf(flowFile);
   for (let count = 1; ; count++) {
     const name = `${stem}${count > 1 ? `-${count}` : ''}${ending}`;
     if (!statSync(name, { throwIfNoEntry: false })) return name;
   }
 }
 
-function shellWord(word: string): string {
-  if (/^[\w@%+=:,./-]+$/.test(word)) return word;
+export function shellWord(word: string): string {
+  if (/^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word)) return word;
   return process.platform === 'win32' ? `"${word}"` : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
@@ -57,37 +64,61 @@ export interface NextRun {
   /** The run's folder, and whether its journal has the first row as done. */
   out: string;
   skipsFirst: boolean;
+  /** The file of secrets, which is a new one if there was none. */
+  secrets?: string;
   /** Folders that uploads come from, which the run must be allowed to read. */
   allowDirs: string[];
   /** What to tell a person at a terminal, ending with the command. */
   lines: string[];
 }
 
-/** Makes ready the run of a flow that has been written. */
+/** dotenv has no escapes inside quotes, but three kinds of them. */
+function inQuotes(value: string): string {
+  const mark = ["'", '`', '"'].find((one) => !value.includes(one)) ?? "'";
+  return mark + value + mark;
+}
+
+/** A file for the secrets that the person lacks, with all but the values that must stay secret. */
+function prepareSecrets(
+  flowFile: string,
+  draft: Draft,
+  host: Host,
+  typed: Map<string, string>,
+  lines: string[],
+): string | undefined {
+  const { secretsFile } = host.settings;
+  const missing = [...draft.secrets].filter(([name]) => !host.secrets.names.includes(name));
+  const plain = (name: string): string => (name.endsWith(SIGN_IN_NAME) ? (typed.get(name) ?? '') : '');
+  const empty = [...draft.secrets.keys()].filter((name) => !host.secrets.isSet(name) && (secretsFile ?? !plain(name)));
+  if (empty.length === 0) return secretsFile;
+  const entries = missing.map(([name, origin]) => `${name}=${inQuotes(plain(name))}\n${name}_ORIGINS=${origin}\n`);
+  const file = secretsFile ?? besideFlow(flowFile, '.secrets.env');
+  if (!secretsFile) writeFileSync(file, entries.join(''), { flag: 'wx', mode: 0o600 });
+  const named = empty.map((name) =>
+    secretsFile && !host.secrets.names.includes(name) ? `${name} and ${name}_ORIGINS=${draft.secrets.get(name)}` : name,
+  );
+  lines.push(`Put ${named.join(', ')} in ${file}.`);
+  if (empty.length > 1) lines.push('For a one-time code, put the otpauth:// address of its key.');
+  return file;
+}
+
+/** Makes ready the run of a flow that has been written. `typed` is what was typed for its secrets. */
 export async function prepareRun(
   flowFile: string,
   draft: Draft,
   host: Host,
   options: NextRunOptions,
+  typed = new Map<string, string>(),
 ): Promise<NextRun> {
   const lines: string[] = [];
+  const { settings } = host;
+  const secrets = prepareSecrets(flowFile, draft, host, typed, lines);
   let { rows } = options;
-  if (!rows && draft.rows.columns.length > 0) {
+  if (draft.questions.some(isOpen)) return { rows, out: '', secrets, skipsFirst: false, allowDirs: [], lines };
+  if (!rows && draft.rows.columns.length > 0 && !draft.rows.isListed) {
     const row = firstRowOf(draft.rows);
     await writeSheet((rows = besideFlow(flowFile, '.csv')), 'csv', [Object.keys(row), Object.values(row)]);
     lines.push(`Add your rows to ${rows}, below the one that is there.`);
-  }
-  const { settings } = host;
-  let secrets = settings.secretsFile;
-  const missing = [...draft.secrets].filter(([name]) => !host.secrets.names.includes(name));
-  if (missing.length > 0) {
-    const entries = missing.map(([name, origin]) => `${name}=''\n${name}_ORIGINS=${origin}\n`).join('');
-    if (!secrets) writeFileSync((secrets = besideFlow(flowFile, '.secrets.env')), entries, { flag: 'wx', mode: 0o600 });
-    const named = missing.map(([name, origin]) =>
-      settings.secretsFile ? `${name} and ${name}_ORIGINS=${origin}` : name,
-    );
-    lines.push(`Put ${named.join(', ')} in ${secrets}.`);
-    if (missing.length > 1) lines.push('For a one-time code, put the otpauth:// address of its key.');
   }
   const out = options.run ?? besideFlow(flowFile, '-run');
   const skipsFirst = rows !== undefined && draft.entered;
@@ -118,12 +149,17 @@ export async function prepareRun(
   const words = [
     ...['sidehand', 'run', flowFile],
     ...Object.entries(flags).flatMap(([flag, value]) => (value === undefined ? [] : [`--${flag}`, value])),
-    ...[...new Set([...(settings.allowDirs ?? []), ...folders])].flatMap((folder) => ['--allow-dir', folder]),
+    ...[...new Set([...(settings.allowDirs ?? []), ...folders.map((folder) => path.relative('.', folder))])].flatMap(
+      (folder) => ['--allow-dir', folder],
+    ),
     ...(settings.trustCerts ?? []).flatMap((file) => ['--trust-cert', file]),
+    ...(settings.ownBrowser
+      ? ['--own-browser', ...(settings.ownBrowser === true ? [] : [String(settings.ownBrowser)])]
+      : []),
     ...(skipsFirst ? ['--resume'] : []),
   ];
   // Its address may hold a password, which is not printed.
   if (settings.proxy) lines.push('Add your --proxy to the command.');
   lines.push('To run it:', `  ${words.map(shellWord).join(' ')}`);
-  return { rows, out, skipsFirst, allowDirs: folders, lines };
+  return { rows, out, secrets, skipsFirst, allowDirs: folders, lines };
 }

@@ -1,153 +1,238 @@
-// How a cell became the value that was entered.
-import { foldSpace } from '../../contract/text.js';
-import { Columns, type NotationOptions } from '../../flow/rows/columns.js';
-import { formatter, requireForm } from '../../flow/file/formats.js';
-import type { Value } from '../../language/value.js';
-import type { Form } from '../../language/written.js';
+// How a cell became the value that was entered: the format that writes any other cell as the person wrote this one.
+import { SidehandError } from '../../contract/errors.js';
+import { plainText } from '../../contract/names.js';
+import { formatter } from '../../flow/file/formats.js';
+import type { NotationOptions } from '../../flow/rows/columns.js';
+import { monthNamed, weekdaysNamed, type DecimalMark } from '../../language/locale.js';
+import { agrees, type Moment } from '../../language/moment.js';
+import { numberReadings } from '../../language/numbers.js';
+import { parseValue, type Notation, type Value } from '../../language/value.js';
+import { isClearlyDate, writtenAs, type Form } from '../../language/written.js';
 import type { EnteredField } from './step.js';
+import { standsIn } from './words.js';
 
-export interface Column {
-  name: string;
-  /** Of every row, the first row's first. */
+/** A cell, among those of its column. */
+export interface Cell {
+  text: string;
+  /** Of the whole column. */
   cells: string[];
+  /** Reads a cell of that column as a run would. */
+  parse(text: string): Value;
+}
+
+/** How the site writes, as far as its pages show. */
+export interface SiteNotation extends Notation {
+  language?: string;
 }
 
 export interface Conversion {
-  /** What follows the bar in the template. */
+  /** What follows the bar in the template, and the text around it. */
   format?: string;
-  /** 3: the same text. 2: the same date, number or choice. 1: it may be. */
-  certainty: 1 | 2 | 3;
-  /** The column does not show how it writes dates or numbers, but what was entered does. */
+  before?: string;
+  after?: string;
+  /** What the rows or the format leave open, and what was entered settles. */
   notation?: NotationOptions;
-  doubt?: string;
+  /** The same with day and month the other way round, which fits as well. */
+  rival?: Conversion;
 }
 
-const NUMERIC_DATES = ['/', '.', '-'].flatMap((mark) =>
-  ['dd mm yyyy', 'mm dd yyyy', 'yyyy mm dd', 'd m yyyy', 'm d yyyy', 'yyyy m d', 'dd mm yy', 'mm dd yy', 'm d yy'].map(
-    (order) => order.replaceAll(' ', mark),
-  ),
-);
-const DATES = [
-  ...NUMERIC_DATES,
-  'd mmm yyyy',
-  'dd mmm yyyy',
-  'd mmmm yyyy',
-  'mmm d, yyyy',
-  'mmmm d, yyyy',
-  'dd-mmm-yyyy',
-  'yyyymmdd',
-  'mm/yyyy',
+const GUESSES: NotationOptions[] = [
+  { dateOrder: 'dmy' },
+  { dateOrder: 'mdy' },
+  { dateOrder: 'ymd' },
+  { decimal: 'point' },
+  { decimal: 'comma' },
 ];
-const TIMES = ['hh:mm', 'hh:mm:ss', 'h:mm AM/PM', 'hh:mm AM/PM'];
-const MOMENTS = [...DATES, ...TIMES, ...DATES.flatMap((date) => TIMES.map((time) => `${date} ${time}`))];
-const NOTATIONS: NotationOptions[] = [
-  {},
-  { dateOrder: 'dmy', decimal: 'point' },
-  { dateOrder: 'mdy', decimal: 'comma' },
-];
-const FORMS: Partial<Record<string, Form>> = {
+const FORMS: Partial<Record<EnteredField['kind'], Form>> = {
   date: 'date',
   time: 'time',
   month: 'month',
   'datetime-local': 'datetime-local',
   number: 'number',
+  range: 'number',
   checkbox: 'answer',
 };
 
-const plain = (text: string): string => foldSpace(text).normalize('NFKC').toLowerCase();
-const bare = (text: string): string => plain(text).replace(/[^\p{L}\p{N}]/gu, '');
+const bare = (text: string): string => plainText(text).replace(/[^\p{L}\p{N}]/gu, '');
+const isSameNumber = (one: string, other: string): boolean => Number(one) === Number(other);
 
-function attempt(convert: () => string): string | undefined {
+/** Undefined if the value has no such form. */
+export function formatted(format: string, value: Value, locale?: string): string | undefined {
   try {
-    return convert();
-  } catch {
-    return undefined;
+    return formatter(format, locale)(value).text;
+  } catch (error) {
+    if (error instanceof SidehandError) return undefined;
+    throw error;
   }
 }
 
-/** Reads a cell of the column as a run would. */
-function parserOf({ name, cells }: Column, options: NotationOptions): (text: string) => Value {
-  const rows = cells.map((cell, line) => ({ line, cells: [cell] }));
-  const columns = new Columns({ columns: [name], rows, numbers: 'point-unless-shown' }, options);
-  return (text) => columns.parse(name, text);
-}
-
-/** The number format that the value is written in, widened so that it rounds no row. */
-function numberFormat(
-  value: string,
-  cell: string,
-  { cells }: Column,
-  parse: (text: string) => Value,
-): string | undefined {
-  const [, whole, decimals = ''] = /^-?(\d{1,3}(?:,\d{3})+|\d+)(?:\.(\d+))?$/.exec(value) ?? [];
-  const numberIn = (text: string): string | undefined => attempt(() => requireForm('number', parse(text)));
-  if (!whole || Number(numberIn(cell) || NaN) !== Number(value.replaceAll(',', ''))) return undefined;
-  const places = cells.reduce(
-    (most, one) => Math.max(most, /\.(\d*[1-9])/.exec(numberIn(one) ?? '')?.[1]?.length ?? 0),
-    decimals.length,
+/** What the cell means. Where its column leaves that open, each meaning with the option that would settle it. */
+function meaningsOf({ text, parse }: Cell): [Value, NotationOptions][] {
+  const own = parse(text);
+  if (own.numbers.length < 2 && own.moments.length < 2) return [[own, {}]];
+  return GUESSES.map((guess): [Value, NotationOptions] => [parseValue(text, guess), guess]).filter(
+    ([{ numbers, moments }, { decimal }]) => (decimal ? numbers : moments).length === 1,
   );
-  const digits = whole.includes(',') ? '#,##0' : whole.startsWith('0') ? '0'.repeat(whole.length) : '0';
-  return places > 0 ? `${digits}.${'0'.repeat(places)}` : digits;
 }
 
-function converted(field: EnteredField, column: Column, options: NotationOptions): Conversion | undefined {
-  const [[cell = ''], [value = '']] = [column.cells, field.values];
-  const parse = parserOf(column, options);
-  const formatted = (pattern: string): string | undefined => attempt(() => formatter(pattern)(parse(cell)).text);
-  const isDate = field.kind !== 'number' && field.kind !== 'checkbox';
-  const settled = (asDate: boolean): NotationOptions =>
-    asDate ? { dateOrder: options.dateOrder } : { decimal: options.decimal };
-  const form = FORMS[field.kind];
-  if (form) {
-    const taken = attempt(() => requireForm(form, parse(cell)));
-    const isSame = taken === value || (field.kind === 'number' && taken && value && Number(taken) === Number(value));
-    return isSame ? { certainty: 2, notation: settled(isDate) } : undefined;
+/** The notation of a typed number, as a format that never rounds. */
+function numberFormat(typed: string, mark: DecimalMark): Conversion | undefined {
+  const [, before = '', body, after = ''] = /^([^\d-]*)-?(\d(?:[\d.,'’\s]*\d)?)(?![.,])(\D*)$/.exec(typed) ?? [];
+  if (!body) return undefined;
+  const point = mark === 'comma' ? ',' : '.';
+  const [whole = '', fraction = ''] = body.split(point);
+  const group = /\D/.exec(whole)?.[0];
+  const digits = group ? `#${group}##0` : '0'.repeat(whole.startsWith('0') ? whole.length : 1);
+  const places = fraction.length === 2 || fraction.endsWith('0') ? fraction.length : 0;
+  return { format: `${digits}${point}${'0'.repeat(places)}#*`, before, after };
+}
+
+/** A whole number does not show its decimal mark, so that is the site's, or else the column's. */
+function usualMark({ cells }: Cell, site: SiteNotation): DecimalMark {
+  const shown = cells.map(numberReadings).find(({ length }) => length === 1);
+  return site.decimal ?? shown?.[0]?.mark ?? 'point';
+}
+
+function asNumber(typed: string, value: Value, cell: Cell, site: SiteNotation): Conversion | undefined {
+  const [digits = ''] = value.numbers;
+  const [reading, other] = numberReadings(typed).filter((one) => digits && isSameNumber(one.digits, digits));
+  const conversion = reading && numberFormat(typed, other ? usualMark(cell, site) : reading.mark);
+  const text = conversion?.format && formatted(conversion.format, value);
+  const again = text ? numberReadings(`${conversion.before}${text}${conversion.after}`) : [];
+  return again.some((one) => isSameNumber(one.digits, digits)) ? conversion : undefined;
+}
+
+/** The codes that one piece of a written date may stand for, the likelier first. */
+function codesFor(pieces: string[], at: number, moment: Moment, language?: string): string[] {
+  const piece = pieces[at] ?? '';
+  if (/^[ap]m$/i.test(piece)) return ['AM/PM'];
+  if (!/\d/.test(piece)) {
+    const names = [
+      ...(monthNamed(piece, language) ? ['mmmm', 'mmm'] : []),
+      ...(piece.length > 1 && weekdaysNamed(piece, language).length > 0 ? ['dddd', 'ddd'] : []),
+    ];
+    return [...names, /\p{L}/u.test(piece) ? `"${piece}"` : piece];
   }
-  if (!/\d/.test(cell) || !/\d/.test(value)) return undefined;
-  const number = numberFormat(value, cell, column, parse);
-  if (number) return { format: number, certainty: 2, notation: settled(false) };
-  if (attempt(() => requireForm('moment', parse(cell))) === undefined) return undefined;
-  const [format, ...others] = MOMENTS.filter((one) => plain(formatted(one) ?? '') === plain(value));
-  if (!format) return undefined;
-  const isEitherOrder = format.startsWith('d') && others.some((other) => other.startsWith('m'));
-  const doubt = isEitherOrder ? 'its day and month are the same, so check which comes first' : undefined;
+  if (pieces[at - 1] === ':') return [pieces[at - 3] === ':' ? 'ss' : 'mm'];
+  if (pieces[at + 1] === ':') return piece.length > 1 ? ['hh'] : ['h'];
+  if (piece.length > 4) return ['yyyymmdd', 'ddmmyyyy', 'mmddyyyy', 'yyyymm'];
+  if (piece.length === 4) return ['yyyy'];
+  const isPadded = piece.startsWith('0') || (piece.length > 1 && !pieces.some((one) => /^\d$|\p{L}/u.test(one)));
+  const parts = { d: moment.day, m: moment.month, yy: (moment.year ?? NaN) % 100 };
+  return Object.entries(parts)
+    .filter(([, number]) => number === Number(piece))
+    .map(([code]) => (isPadded && code !== 'yy' ? code + code : code));
+}
+
+/** Each format that writes the value as it was typed. */
+function dateFormats(typed: string, value: Value, { language }: SiteNotation): Conversion[] {
+  const [moment] = value.moments;
+  if (!moment || typed.length > 40) return [];
+  const pieces = typed.match(/\d+|\p{L}+|[^\d\p{L}]+/gu) ?? [];
+  const formats = pieces.reduce(
+    (starts, _, at) => starts.flatMap((start) => codesFor(pieces, at, moment, language).map((code) => start + code)),
+    [''],
+  );
+  return formats.flatMap((format): Conversion[] => {
+    const parts = format.replace(/"[^"]*"|h+:mm|AM\/PM|d{3,}/g, '').match(/d+|m+|y+/g) ?? [];
+    const distinct = new Set(parts.map((part) => part[0]));
+    const isWhole = parts.length === 0 ? format.includes(':') : distinct.has('m') && distinct.size > 1;
+    if (!isWhole || distinct.size < parts.length || /[{}|]/.test(format)) return [];
+    const fits = (locale?: string): boolean => plainText(formatted(format, value, locale) ?? '') === plainText(typed);
+    if (fits()) return [{ format }];
+    return language && fits(language) ? [{ format, notation: { locale: language } }] : [];
+  });
+}
+
+const isDayFirst = ({ format = '' }: Conversion): boolean => /^[^m]*d/.test(format);
+
+function asDate(field: EnteredField, typed: string, cell: Cell, site: SiteNotation): Conversion | undefined {
+  const all = meaningsOf(cell).flatMap(([value, notation]) => {
+    const means = ({ moments }: Value): boolean => moments.some((one) => agrees(one, value.moments[0] ?? {}));
+    return dateFormats(typed, value, site).map((one) => ({
+      ...one,
+      notation: { ...notation, ...one.notation },
+      // 04.03.2027 has its day first on any site, and 27/03/04 is seldom a year first.
+      likelihood:
+        Number(means(parseValue(typed)) && !/^(yy\W|m+\.)/.test(one.format ?? '')) +
+        Number(isDayFirst(one) === (site.dateOrder === 'dmy') && site.dateOrder !== undefined),
+    }));
+  });
+  const [best, ...others] = all.toSorted((a, b) => b.likelihood - a.likelihood);
+  if (!best) return undefined;
   // A date that cannot be typed is picked from its calendar, which takes it as ISO.
-  return {
-    format: field.kind === 'picked' && DATES.includes(format) ? 'yyyy-mm-dd' : format,
-    certainty: 2,
-    notation: settled(true),
-    doubt,
-  };
+  if (field.kind === 'picked' && /d/.test(best.format ?? '') && !best.format?.includes(':'))
+    return { format: 'yyyy-mm-dd', notation: { dateOrder: best.notation.dateOrder } };
+  const rival = others.find(
+    (one) =>
+      one.likelihood === best.likelihood && isDayFirst(one) !== isDayFirst(best) && !best.format?.startsWith('y'),
+  );
+  const isCopied = rival && best.notation.dateOrder && plainText(typed) === plainText(cell.text);
+  return isCopied ? { format: 'text' } : { ...best, rival };
 }
 
-/** Undefined if the column's first cell is not what the field was given. */
-export function conversionOf(field: EnteredField, column: Column, options: NotationOptions): Conversion | undefined {
-  const [cell = ''] = column.cells;
-  const [value = ''] = field.values;
-  if (field.values.length > 1 || field.kind === 'choices') {
-    const sorted = (items: string[]): string => items.map(plain).filter(Boolean).sort().join('\n');
-    if (sorted(cell.split(/[,;\n]/)) === sorted(field.values)) return { format: 'split', certainty: 3 };
-    if (field.values.length > 1) return undefined;
-  }
-  if ([value, ...(field.spellings ?? [])].some((one) => plain(one) === plain(cell))) return { certainty: 3 };
-  // The column's own notation goes first. Another is tried only where that leaves the cell ambiguous.
-  const own = parserOf(column, options)(cell);
-  const isSettled = (['date', 'number'] as const).some((form) => attempt(() => requireForm(form, own)) !== undefined);
-  for (const guess of isSettled ? [{}] : NOTATIONS) {
-    for (const one of [value, ...(field.spellings ?? [])]) {
-      const conversion = converted({ ...field, values: [one] }, column, { ...guess, ...options });
-      if (conversion) return conversion;
+/** A field of such a kind converts its cell itself. */
+function asForm(form: Form, held: string, cell: Cell): Conversion | undefined {
+  const [, notation] =
+    meaningsOf(cell).find(([value]) => {
+      const written = writtenAs(form, value);
+      if (typeof written !== 'string') return false;
+      return written === held || (form === 'number' && written && held && isSameNumber(written, held));
+    }) ?? [];
+  return notation && { notation };
+}
+
+/** Whether the column has amounts with decimals, and no codes, which would have to stay as they are. */
+function hasAmounts({ cells, parse }: Cell): boolean {
+  const values = cells.filter(Boolean).map(parse);
+  return (
+    values.every(({ text, numbers, unit }) => numbers.length === 1 && !unit && !/^(\+|0\d)/.test(text)) &&
+    values.some(({ numbers }) => numbers[0]?.includes('.'))
+  );
+}
+
+/** For a field that the cell does not account for: amounts are still written as the site writes them. */
+export function plainConversion({ kind, values }: EnteredField, cell: Cell, site: SiteNotation): Conversion {
+  if (kind === 'choices') return { format: 'split' };
+  if (kind !== 'text' || !hasAmounts(cell)) return {};
+  const [typed = ''] = values;
+  const [reading, other] = numberReadings(typed);
+  return (reading && !other && numberFormat(typed, reading.mark)) || (numberFormat('1', usualMark(cell, site)) ?? {});
+}
+
+function asText(field: EnteredField, typed: string, cell: Cell, site: SiteNotation): Conversion | undefined {
+  const isSame = plainText(typed) === plainText(cell.text);
+  const isTyped = field.kind === 'text' || field.kind === 'picked';
+  if (!/\d/.test(typed) || (isSame && !isTyped)) return isSame ? {} : undefined;
+  // What was copied as it stood gets a format too, as the next file may be written in another way.
+  if (!isSame || hasAmounts(cell)) {
+    for (const [value, notation] of meaningsOf(cell)) {
+      const conversion = asNumber(typed, value, cell, site);
+      if (conversion) return { ...conversion, notation };
     }
   }
-  if (!bare(cell) || field.kind === 'checkbox') return undefined;
+  const hasDates = cell.cells.every((text) => !text || isClearlyDate(cell.parse(text)));
+  return (!isSame || hasDates ? asDate(field, typed, cell, site) : undefined) ?? (isSame ? {} : undefined);
+}
+
+/** Undefined if the cell is not what the field was given. */
+export function conversionOf(field: EnteredField, cell: Cell, site: SiteNotation): Conversion | undefined {
+  const [held = ''] = field.values;
+  if (field.values.length > 1 || field.kind === 'choices') {
+    const sorted = (items: string[]): string => items.map(plainText).filter(Boolean).sort().join('\n');
+    if (sorted(cell.text.split(/[,;\n，；、]/)) === sorted(field.values)) return { format: 'split' };
+    if (field.values.length > 1) return undefined;
+  }
+  const form = FORMS[field.kind];
+  if (form) return asForm(form, held, cell);
+  if (!cell.text)
+    return [held, ...(field.spellings ?? [])].includes('') ? plainConversion(field, cell, site) : undefined;
+  for (const typed of [held, ...(field.spellings ?? [])]) {
+    const conversion = asText(field, typed.trim(), cell, site);
+    if (conversion) return conversion;
+  }
   // A mask adds separators to a telephone number. In an amount they would mean something.
-  if (bare(cell) === bare(value) && !/^[-\d.,]+$/.test(value)) return { certainty: 2 };
-  if (/^-?\d+,\d+$/.test(value) && Number(value.replace(',', '.')) === Number(cell)) {
-    return { certainty: 1, doubt: 'it was entered with a decimal comma, so write the column that way' };
-  }
-  const isChoice = field.kind.startsWith('choice');
-  if (isChoice && cell.length > 2 && plain(value).includes(plain(cell))) {
-    return { certainty: 1, doubt: "the cell is only a part of the option's label, and a choice needs all of it" };
-  }
-  return undefined;
+  if (bare(cell.text) && bare(cell.text) === bare(held) && !/^[-\d.,]+$/.test(held)) return {};
+  // A picker finds "K-11 Borg AS" by its code or its name.
+  return field.kind === 'choice' && cell.text.length > 2 && standsIn(held, cell.text) ? {} : undefined;
 }

@@ -1,7 +1,7 @@
 // A draft's steps as data, for whoever shows them in plain words.
 import { solePlaceholder } from '../../flow/file/template.js';
-import { fieldsOf, subjectOf, type DraftStep, type EnteredField } from './step.js';
-import { labelOf, titleOf } from './title.js';
+import { fieldsOf, type DraftStep, type EnteredField } from './step.js';
+import { labelOf, stepLabel, titleOf } from './title.js';
 
 export interface OutlinedField {
   id: string;
@@ -29,15 +29,6 @@ export interface OutlinedStep {
 function outlinedField({ id = '', target, values, secret }: EnteredField): OutlinedField {
   const column = values.length === 1 ? solePlaceholder(values[0] ?? '')?.name : undefined;
   return { id, label: labelOf(target), column, value: values.join(', '), secret };
-}
-
-function stepLabel(step: DraftStep): string {
-  if (step.action === 'navigate') return typeof step.to === 'string' ? step.to : step.to.history;
-  if (step.action === 'expect') {
-    const [{ text_is, text, name, url_contains } = {}] = step.predicates;
-    return [text_is, text, name, url_contains].find((one) => typeof one === 'string') ?? '';
-  }
-  return step.action === 'press' ? step.key : labelOf(subjectOf(step)?.target ?? {});
 }
 
 export function outlineOf(steps: DraftStep[], part: OutlinedStep['part']): OutlinedStep[] {

@@ -1,85 +1,105 @@
-// What shows that a commit went through: what the site then showed, less the parts that change from row to row.
+// What shows that a commit went through: what the site then showed, with wildcards for what changes from row to row.
 import { foldSpace } from '../../contract/text.js';
+import { literalPattern } from '../../contract/whole-text.js';
 import { monthNamed, weekdaysNamed } from '../../language/locale.js';
 import { foldWords, hasWord, isWord, wordsFor } from '../../language/words.js';
 import { pageOf, subjectOf, type DraftStep, type Predicate, type ShownText } from './step.js';
+import { isTelling, wholeWords } from './words.js';
 
-/** Quotations, addresses, and words with digits, with the AM that goes with them. */
-const VARYING = /[“"«„][^”"»“]*[”"»“]|\S+@\S+|\S*\d\S*( ?[ap]\.?m\.?\b)?/gi;
+const BREAK = '\0';
+const QUOTED = /([“"«„「『‘‚])[^”"»“」』’‘]*([”"»“」』’‘])|(?<![\p{L}\p{N}])(')[^']*(')(?![\p{L}\p{N}])/gu;
+/** Addresses, and codes with digits, with the AM that goes with them. */
+const FIGURES = /[\w.+-]+@[\w.-]*\w|(?:[a-z\d]+[-_./:,])*[a-z]*\d[a-z\d]*(?:[-_./:,][a-z\d]+)*(?: ?[ap]\.?m\b)?/gi;
 /** A shorter word may only happen to begin a weekday. */
 const WEEKDAY_CHARS = 6;
-const SHORTEST = 2;
-const LONGEST = 80;
-const BREAK = '\0';
+const FEWEST_LETTERS = 2;
+const MOST_OFFERED = 5;
 
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 const letters = (text: string): number => text.match(/\p{L}/gu)?.length ?? 0;
 
-/** Finds a value where it stands as whole words. */
-export function wholeWords(value: string): RegExp {
-  return new RegExp(`(?<![\\p{L}\\p{N}])${escaped(value)}(?![\\p{L}\\p{N}])`, 'giu');
+/** With a mark in place of each of the row's values. */
+function withoutValues(text: string, values: string[]): string {
+  return values
+    .map(foldSpace)
+    .filter((value) => value.length > 1)
+    .toSorted((a, b) => b.length - a.length)
+    .reduce((rest, value) => rest.replace(wholeWords(value), BREAK), foldSpace(text));
 }
 
 const tellsSuccess = (text: string): boolean =>
   !isWord('confirm', text) &&
   (['successfully', 'success', 'carriedOut'] as const).some((concept) => hasWord(concept, text));
-const tellsFailure = (text: string): boolean => hasWord('refusal', text) || hasWord('complaint', text);
+const tellsFailure = (text: string): boolean =>
+  (['refusal', 'complaint', 'negation', 'failure'] as const).some((concept) => hasWord(concept, text));
 const isPassing = (text: string): boolean =>
   /(…|\.\.\.)$/.test(text) || wordsFor('working').some((word) => foldWords(text).startsWith(word));
 
 /** A month beside a number, and a weekday, are parts of a date. */
 function withoutDateNames(text: string): string {
-  return text.replace(/(\p{L}{3,})(\.?,? (?=\d))?/gu, (whole, word: string, beforeNumber?: string) =>
+  return text.replace(/(\p{L}{3,})(\.?,? (?=\d))?/gu, (whole, word: string, beforeNumber = '') =>
     (beforeNumber && monthNamed(word)) || (word.length >= WEEKDAY_CHARS && weekdaysNamed(word).length > 0)
-      ? BREAK
+      ? BREAK + String(beforeNumber)
       : whole,
   );
 }
 
-const isSuccess = ({ text }: ShownText): boolean => tellsSuccess(text) && !tellsFailure(text) && !isPassing(text);
-
-export function saysSuccess({ shown = [], rejected }: DraftStep): boolean {
-  return !rejected && shown.some((line) => isSuccess(line) && (line.notice ?? hasWord('successfully', line.text)));
-}
-
-/** The site's complaint about a step, if it made one. */
-export function complaintIn(shown: ShownText[] = []): string | undefined {
-  return shown.find(({ text, notice }) => notice && tellsFailure(text))?.text;
+/** The text with a mark for each stretch that changes from row to row. */
+function skeleton(text: string, values: string[]): string {
+  return withoutDateNames(withoutValues(text, values))
+    .replace(QUOTED, `$1$3${BREAK}$2$4`)
+    .replace(FIGURES, BREAK)
+    .replace(/\0(?:[\s,.:/_-]*\0)+/g, BREAK);
 }
 
 /** The stretches of a text that are the same for every row. */
 export function fixedParts(text: string, values: string[]): string[] {
-  const longestFirst = values.filter(Boolean).toSorted((a, b) => b.length - a.length);
-  const withoutValues = longestFirst.reduce(
-    (rest, value) => rest.replace(wholeWords(foldSpace(value)), BREAK),
-    foldSpace(text),
-  );
-  return withoutDateNames(withoutValues)
-    .replace(VARYING, BREAK)
+  return skeleton(text, values)
     .split(BREAK)
     .map((part) => part.replace(/^[^\p{L}]+|[^\p{L}]+$/gu, ''))
-    .filter((part) => letters(part) >= SHORTEST)
-    .map((part) => (part.length > LONGEST ? part.slice(0, LONGEST).replace(/\s+\S*$/, '') : part));
+    .filter((part) => letters(part) >= FEWEST_LETTERS);
 }
 
-function bestMessage({ shown = [], textBefore = '' }: DraftStep, values: string[]): string | undefined {
-  const before = foldSpace(textBefore).toLowerCase();
-  const scored = shown
-    .filter(({ text }) => !tellsFailure(text) && !isPassing(text))
-    .flatMap(({ text, notice }) =>
-      fixedParts(text, values)
-        .filter((part) => !before.includes(part.toLowerCase()) && (notice || tellsSuccess(part)))
-        .map((part) => ({
-          part,
-          score: (tellsSuccess(part) ? 4 : 0) + (notice ? 2 : 0) + (hasWord('successfully', part) ? 1 : 0),
-        })),
-    );
-  return scored.toSorted((a, b) => b.score - a.score || b.part.length - a.part.length)[0]?.part;
+/** The whole message, for `text_is`. Undefined if too little of it is fixed. */
+export function patternOf(text: string, values: string[]): string | undefined {
+  const pattern = literalPattern(skeleton(text, values)).replaceAll(BREAK, '*');
+  return letters(pattern) >= FEWEST_LETTERS ? pattern : undefined;
 }
+
+const complains = ({ text, isError }: ShownText, values: string[]): boolean =>
+  Boolean(isError) || tellsFailure(skeleton(text, values));
+
+/** The site's complaint about a step, if it made one. A customer called "Error Ltd" among the `values` is none. */
+export function complaintIn(shown: ShownText[] = [], values: string[] = []): string | undefined {
+  return shown.find((line) => line.notice && !line.isSuccess && complains(line, values))?.text;
+}
+
+/** The lines that could be the site's word that all went well, the likeliest first. */
+function goodNews({ shown = [] }: DraftStep, values: string[]): (ShownText & { score: number })[] {
+  return shown
+    .filter((line) => !complains(line, values) && !isPassing(line.text) && patternOf(line.text, values))
+    .map((line) => {
+      const own = skeleton(line.text, values);
+      const wording = 4 * +tellsSuccess(own) + +hasWord('successfully', own);
+      return { ...line, score: wording + (line.isSuccess ? 6 : line.notice ? 2 : 0) - (line.again ? 1 : 0) };
+    })
+    .sort((a, b) => b.score - a.score);
+}
+
+/** Whether a message box answered the step, and with no complaint. */
+export function isAnnounced(step: DraftStep, values: string[] = []): boolean {
+  return !step.rejected && goodNews(step, values).some(({ notice, score }) => notice && score > 2);
+}
+
+const wasRedirected = ({ writes, ledTo }: DraftStep): boolean =>
+  ledTo !== undefined && (!writes || writes.some(({ redirected, url }) => redirected || pageOf(url) !== pageOf(ledTo)));
+
+/** A form that is refused comes back at its own address, or at the one that it was sent to. */
+export const movedOn = (step: DraftStep): boolean =>
+  wasRedirected(step) && pageOf(step.ledTo ?? '') !== pageOf(step.url);
 
 /** The longest stretch of the new address that no row changes, if the old address lacks it. */
-function newAddress({ url, ledTo }: DraftStep, values: string[]): string | undefined {
-  if (!ledTo || !URL.canParse(ledTo)) return undefined;
+function newAddress({ url, ledTo = '' }: DraftStep, values: string[]): string | undefined {
+  if (!URL.canParse(ledTo)) return undefined;
   const varies = (segment: string): boolean =>
     /\d|%/.test(segment) ||
     values.some((value) => value && segment.toLowerCase() === value.toLowerCase().replace(/\W+/g, '-'));
@@ -87,45 +107,52 @@ function newAddress({ url, ledTo }: DraftStep, values: string[]): string | undef
     .slice(new URL(ledTo).origin.length)
     .replace(/[^/]+/g, (segment) => (varies(segment) ? BREAK : segment))
     .split(BREAK)
-    .filter((part) => letters(part) >= SHORTEST && !url.includes(part))
+    .filter((part) => letters(part) >= FEWEST_LETTERS && !url.includes(part))
     .toSorted((a, b) => b.length - a.length)[0];
 }
 
-export interface Proof {
-  predicate: Predicate;
-  /** Why it may not be enough. */
-  weakness?: string;
+/** An outline has a message in pieces, and may cut it short. */
+function messagePredicate({ text }: ShownText, step: DraftStep, values: string[]): Predicate {
+  const lines = step.textBefore === undefined ? (step.textAfter?.split(/[\n\t]/) ?? []) : [text];
+  const line = lines.find((one) => foldSpace(one).includes(text));
+  if (line !== undefined) return { text_is: patternOf(line, values) };
+  return { text: fixedParts(text, values).toSorted((a, b) => b.length - a.length)[0] };
 }
 
-/** `values` change from row to row. The first of `keyValues` that the site shows back is proof too. */
-export function proofOf(commit: DraftStep, values: string[], keyValues: string[]): Proof | undefined {
-  const message = bestMessage(commit, values);
-  if (message) return { predicate: { text: message } };
-
+/** What is sure to tell a saved row from a refused one. `values` change from row to row, and `entered` were typed. */
+export function proofOf(commit: DraftStep, values: string[], entered: string[]): Predicate[] | undefined {
   const { shown = [], textBefore = '' } = commit;
-  const address = newAddress(commit, values);
-  const shownBack = keyValues.find(
-    (value) => value.length > 2 && !textBefore.includes(value) && shown.some(({ text }) => text.includes(value)),
+  // A message box may as well hold a refusal, in words that are not known here.
+  const message = goodNews(commit, values).find(
+    ({ notice, score, again }) => score > 2 || (notice && !again && movedOn(commit)),
   );
-  const button = commit.action === 'click' ? subjectOf(commit)?.target : undefined;
-  // A form that comes back with errors shows the row's values too, but keeps its address and its button.
-  const buttonWent =
-    commit.ledTo &&
-    button?.name &&
-    !shown.some(({ text }) => text === button.name) &&
-    pageOf(commit.ledTo) !== pageOf(commit.url);
-  const weakness = 'the site showed no message that says so';
-  if (address) return { predicate: { url_contains: address, text: shownBack }, weakness };
-  if (shownBack) return { predicate: { text: shownBack }, weakness };
-  if (buttonWent) return { predicate: { role: subjectOf(commit)?.role, name: button.name, absent: true }, weakness };
-  const [anyText] =
-    commit.textBefore === undefined
-      ? []
-      : shown
-          .filter(({ text }) => !tellsFailure(text) && !isPassing(text))
-          .flatMap(({ text }) => fixedParts(text, values))
-          .filter((part) => !textBefore.toLowerCase().includes(part.toLowerCase()));
-  return anyText
-    ? { predicate: { text: anyText }, weakness: 'that is only the first new text on the page' }
-    : undefined;
+  if (message?.notice) return [messagePredicate(message, commit, values)];
+
+  // "Ann exists already" has the name too, but not as a line or a cell of its own.
+  const [shownBack] = entered
+    .filter((value) => isTelling(value) && !textBefore.includes(value) && shown.some(({ text }) => text === value))
+    .toSorted((a, b) => b.length - a.length);
+  const back = shownBack === undefined ? [] : [{ text_is: literalPattern(shownBack) }];
+  // "Created by Ann" on the record's own page has such a word, and says less than the new address does.
+  const isPlain =
+    message && (!movedOn(commit) || hasWord('successfully', message.text) || shown.length <= MOST_OFFERED);
+  if (isPlain) return [messagePredicate(message, commit, values)];
+  if (!movedOn(commit)) return back.length > 0 && !shown.some(({ notice }) => notice) ? back : undefined;
+  const address = newAddress(commit, values);
+  const { name, role } = { ...subjectOf(commit), ...subjectOf(commit)?.target };
+  const isGone =
+    commit.action === 'click' && name && !commit.view?.text.includes(name) && !shown.some(({ text }) => text === name);
+  const signs = [
+    ...(address ? [{ url_contains: address }] : []),
+    ...(isGone && !address ? [{ role: role ?? subjectOf(commit)?.role, name, absent: true }] : []),
+    // A list may show the record on another of its pages, but its own page always does.
+    ...(/\d/.test(new URL(commit.ledTo ?? '', commit.url).pathname) || !(address ?? isGone) ? back : []),
+  ];
+  return signs.length > 0 ? signs : undefined;
+}
+
+/** What a person may choose from, where nothing is sure. */
+export function likelySigns(commit: DraftStep, values: string[]): string[] {
+  const patterns = goodNews(commit, values).flatMap(({ text }) => patternOf(text, values) ?? []);
+  return [...new Set(patterns)].slice(0, MOST_OFFERED);
 }

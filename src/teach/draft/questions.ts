@@ -53,3 +53,17 @@ export type Question = Matter & {
 export type Answers = Record<string, Answer>;
 
 export const isOpen = ({ assumed }: Question): boolean => assumed === undefined;
+
+/** Gives the answers that there are, and collects the questions that have none. */
+export class Asker {
+  readonly questions: Question[] = [];
+
+  constructor(readonly answers: Answers = {}) {}
+
+  /** Undefined while the question is open. */
+  ask(question: Question): Answer | undefined {
+    const given = this.answers[question.id];
+    if (!given && !this.questions.some(({ id }) => id === question.id)) this.questions.push(question);
+    return given ?? question.assumed;
+  }
+}

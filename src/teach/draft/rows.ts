@@ -3,36 +3,89 @@ import { withoutMarks } from '../../contract/names.js';
 import path from 'node:path';
 import { invalidArguments } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
-import type { NotationOptions } from '../../flow/rows/columns.js';
+import { Columns, type NotationOptions } from '../../flow/rows/columns.js';
 import { columnKey } from '../../flow/file/flow.js';
 import { readRows, type RowOptions } from '../../flow/rows/read.js';
+import { today as todaysDate } from '../../flow/rows/scope.js';
 import type { Row } from '../../documents/sheets/table.js';
 import { usableLanguage } from '../../language/locale.js';
-import type { Rows } from './columns.js';
-import type { Column } from './formats.js';
+import type { Value } from '../../language/value.js';
+import type { Cell } from './formats.js';
+import type { Answer } from './questions.js';
 import { fieldsOf, type DraftStep, type EnteredField } from './step.js';
+
+export interface Column {
+  name: string;
+  /** Of every row, the first row's first. */
+  cells: string[];
+}
+
+export interface Rows {
+  columns: Column[];
+  notation: NotationOptions;
+  /** Where a flow looks for a file that a cell names. */
+  folders: string[];
+  /** What the flow's paths start from. */
+  flowFolder?: string;
+  /** They are the rows of a list on the site, which has more columns than a job needs. */
+  isListed?: true;
+  /** Reads a cell as a run over their file would. */
+  parse?: (column: string, text: string) => Value;
+}
 
 /** Enough to tell how a column writes its dates and numbers. */
 const ROWS_SAMPLED = 2_000;
 /** A template cannot name a column with one of these in it. */
 const UNWRITABLE = /[{}|]/;
 
+export const firstCell = ({ cells }: Column): string => cells[0] ?? '';
+export const isUnique = ({ cells }: Column): boolean => !cells.includes('') && new Set(cells).size === cells.length;
+export const columnAnswer = (column: Column): Answer => ({
+  kind: 'column',
+  column: column.name,
+  sample: firstCell(column),
+});
+export const today = (): Column => ({ name: '$today', cells: [todaysDate()] });
+
+export function columnNamed(columns: Column[], name: string): Column {
+  const column = columns.find((one) => columnKey(one.name) === columnKey(name));
+  if (column) return column;
+  const names = columns.map((one) => quote(one.name)).join(', ');
+  throw invalidArguments(`There is no column ${quote(name)}.`, `The columns are ${names}.`);
+}
+
+export function cellIn(rows: Rows, column: Column, row = 0): Cell {
+  const { name, cells } = column;
+  let alone: Columns | undefined;
+  const parse = (text: string): Value => {
+    if (rows.parse && rows.columns.includes(column)) return rows.parse(name, text);
+    const table = { columns: [name], rows: cells.map((cell, line) => ({ line, cells: [cell] })) };
+    return (alone ??= new Columns({ ...table, numbers: 'point-unless-shown' }, rows.notation)).parse(name, text);
+  };
+  return { text: cells[row] ?? cells[0] ?? '', cells, parse };
+}
+
 export async function rowsInFile(file: string, flowFile: string, options: RowOptions & NotationOptions): Promise<Rows> {
-  const { columns, rows } = await readRows({ file: flowFile, columns: [], reads: [] }, file, options);
+  const table = await readRows({ file: flowFile, columns: [], reads: [] }, file, options);
+  const { columns, rows } = table;
   const sample = Array.from({ length: Math.min(rows.length, ROWS_SAMPLED) }, (_, index) => rows.at(index) as Row);
   const [first] = sample;
   if (!first) throw invalidArguments(`${file} has no rows below a header.`, 'Teaching needs a first row.');
   if (first.problem) throw invalidArguments(`${file}, line ${first.line}: ${first.problem}`, 'Correct the first row.');
   const { dateOrder, decimal, locale } = options;
+  const notation = {
+    ...(dateOrder && { dateOrder }),
+    ...(decimal && { decimal }),
+    ...(locale && { locale: usableLanguage(locale) }),
+  };
+  const meanings = new Columns(table, notation);
   return {
     columns: columns
       .map((name, index) => ({ name, cells: sample.map(({ cells }) => cells[index] ?? '') }))
       .filter(({ name }) => !UNWRITABLE.test(name)),
-    notation: {
-      ...(dateOrder && { dateOrder }),
-      ...(decimal && { decimal }),
-      ...(locale && { locale: usableLanguage(locale) }),
-    },
+    notation,
+    parse: (name, text) => meanings.parse(name, text),
+    flowFolder: path.dirname(path.resolve(flowFile)),
     folders: [...[file, flowFile].map((one) => path.dirname(path.resolve(one))), process.cwd()],
   };
 }
@@ -41,7 +94,7 @@ export function rowsOfInputs(inputs: Record<string, string | number | boolean>, 
   const bad = Object.keys(inputs).find((name) => UNWRITABLE.test(name) || !name.trim());
   if (bad !== undefined) throw invalidArguments(`${quote(bad)} cannot name a column.`, 'Leave out braces and bars.');
   const columns = Object.entries(inputs).map(([name, value]) => ({ name, cells: [String(value).trim()] }));
-  return { columns, notation: {}, folders: [path.dirname(flowFile)] };
+  return { columns, notation: {}, folders: [path.dirname(flowFile)], flowFolder: path.dirname(flowFile) };
 }
 
 export function firstRowOf({ columns }: Rows): Record<string, string> {
@@ -78,5 +131,5 @@ export function rowsOfSteps(steps: DraftStep[], flowFile: string): Rows {
         file.startsWith(folder + path.sep) ? path.relative(folder, file) : path.basename(file),
       );
   }
-  return { columns, notation: {}, folders: [folder] };
+  return { columns, notation: {}, folders: [folder], flowFolder: folder };
 }

@@ -6,7 +6,10 @@ import type { Session } from '../../session/session.js';
 import { draftFlow, type Draft, type DraftOptions } from './draft.js';
 import { writeFlow } from './files.js';
 import { stepsOfTurns } from './from-turns.js';
+import { isOpen, type Answers, type Question } from './questions.js';
 import { rowsOfInputs } from './rows.js';
+import type { DraftStep } from './step.js';
+import { answerFrom, questionLine } from './wording.js';
 
 interface Source {
   session: Session;
@@ -20,8 +23,11 @@ interface SessionOptions extends DraftOptions {
   expect?: string;
 }
 
-/** What a session has done, as a flow. */
-export async function draftSession({ session, invoke }: Source, options: SessionOptions): Promise<Draft> {
+/** What a session has done, as steps. */
+export async function stepsOfSession(
+  { session, invoke }: Source,
+  options: Pick<SessionOptions, 'since' | 'expect'>,
+): Promise<{ steps: DraftStep[]; doubts: string[] }> {
   const { turns, dropped } = historyOf(session);
   const { since = 0, expect } = options;
   // The text that a task was checked for is put after its last step below. The checks along the way are no steps.
@@ -41,9 +47,10 @@ export async function draftSession({ session, invoke }: Source, options: Session
   else if (last) {
     // An action's changes are short, and may leave out the site's message.
     const { text } = (await invoke('browser_read', { tab_id: last.tab })) as { text?: string };
+    last.textAfter = text;
     last.shown = [...(last.shown ?? []), ...(text ?? '').split(/[\n\t]/).map((line) => ({ text: foldSpace(line) }))];
   }
-  return draftFlow(steps, { ...options, doubts });
+  return { steps, doubts };
 }
 
 export interface SavedFlow {
@@ -52,17 +59,29 @@ export interface SavedFlow {
   columns: string[];
   secrets: string[];
   doubts: string[];
+  questions: { id: string; text: string; open: boolean }[];
 }
 
 export async function saveSession(
   source: Source,
   file: string,
-  { inputs, ...options }: SessionOptions & { inputs?: Parameters<typeof rowsOfInputs>[0] },
+  {
+    inputs,
+    replies,
+    ...options
+  }: SessionOptions & { inputs?: Parameters<typeof rowsOfInputs>[0]; replies?: Record<string, string | number> },
 ): Promise<SavedFlow> {
   const { secrets } = source.session.host;
   const rows = inputs && rowsOfInputs(inputs, file);
-  const draft = await draftSession(source, { ...options, name: secrets.redact(options.name), rows });
-  writeFlow(file, draft);
+  const { steps, doubts: left } = await stepsOfSession(source, options);
+  const answers: Answers = {};
+  const redraft = (): Draft => draftFlow(steps, { name: secrets.redact(options.name), rows, doubts: left, answers });
+  const answered = ({ questions }: Draft): Question | undefined => questions.find(({ id }) => replies && id in replies);
+  let draft = redraft();
+  // An answer may bring up the question that another one is for.
+  for (let question = answered(draft); question; question = answered((draft = redraft())))
+    answers[question.id] = answerFrom(question, String(replies?.[question.id]));
+  writeFlow(file, draft, replies !== undefined);
   const { yaml, doubts } = draft;
   return {
     path: file,
@@ -70,5 +89,6 @@ export async function saveSession(
     columns: draft.rows.columns.map(({ name }) => name),
     secrets: [...draft.secrets.keys()],
     doubts,
+    questions: draft.questions.map((one) => ({ id: one.id, text: questionLine(one), open: isOpen(one) })),
   };
 }

@@ -1,3 +1,5 @@
+// Sign-ins are no part of a row's work, and what is typed in them is no part of a flow.
+import { SIGN_IN_NAME } from '../../session/secrets.js';
 import { fieldsOf, pageOf, subjectOf, submits, type DraftStep, type EnteredField, type Predicate } from './step.js';
 
 export interface SignIn {
@@ -6,27 +8,60 @@ export interface SignIn {
   signedOut?: Predicate;
 }
 
+/** Of steps, from `start` up to `end`. */
+interface Span {
+  start: number;
+  end: number;
+}
+
 /** A user, a password, and perhaps a company and "remember me". More is a form that sets a password. */
 const MOST_FIELDS = 4;
 
 const entered = (step: DraftStep): EnteredField[] => fieldsOf(step).filter(({ untouched }) => !untouched);
-const secretsIn = (step: DraftStep): EnteredField[] => entered(step).filter(({ secret }) => secret);
+const isName = ({ secret }: EnteredField): boolean => secret?.endsWith(SIGN_IN_NAME) ?? false;
+const secretsIn = (step: DraftStep): EnteredField[] => entered(step).filter((field) => field.secret && !isName(field));
+const originOf = ({ frameUrl, url }: DraftStep): string => URL.parse(frameUrl ?? url)?.origin ?? '';
 
-/** The index after the last step of the sign-in, or 0. It may take several pages: a user, a password, a code. */
-function endOfSignIn(steps: DraftStep[]): number {
-  let end = 0;
+/** The index of the first of the fills that end at this one. */
+function startOfForm(steps: DraftStep[], index: number): number {
+  return steps.findLastIndex((step, at) => at < index && fieldsOf(step).length === 0) + 1;
+}
+
+/** Each sign-in, which may take several pages: a user, a password, a code. `cells` are the row's values. */
+function signInsIn(steps: DraftStep[], cells: string[]): Span[] {
+  const spans: Span[] = [];
+  const fieldsIn = (start: number, end: number): EnteredField[] => steps.slice(start, end).flatMap(entered);
+  const countOf = (fields: EnteredField[]): number => new Set(fields.map(({ target }) => target.name)).size;
+  const isRows = ({ values: [value] }: EnteredField): boolean => Boolean(value && cells.includes(value));
   for (const [index, step] of steps.entries()) {
-    if (secretsIn(step).length === 0) continue;
-    const fields = steps.slice(end, index + 1).flatMap(entered);
-    const isCodeAlone = fields.length <= 2 && steps.slice(end, index).filter(submits).length <= 1;
-    if (end === 0 ? fields.length > MOST_FIELDS : !isCodeAlone || secretsIn(step).length > 1) break;
+    const previous = spans.at(-1);
+    if (secretsIn(step).length === 0 || index < (previous?.end ?? 0)) continue;
     const sends = steps.findIndex(
       (later, at) => at >= index && !later.optional && (submits(later) || Boolean(later.ledTo)),
     );
-    end = (sends < 0 ? index : sends) + 1;
+    let end = (sends < 0 ? index : sends) + 1;
+    while (steps[end]?.action === 'expect') end++;
+    let start = startOfForm(steps, index);
+    const own = fieldsIn(start, end);
+    const since = steps.slice(previous?.end ?? 0, start);
+    const isFirst = !previous && countOf(fieldsIn(0, end)) <= MOST_FIELDS && !since.flatMap(entered).some(isRows);
+    const userPage = steps[start - 1] && own.length === 1 ? fieldsIn(startOfForm(steps, start - 1), start) : [];
+    // A code, or another try after a slip.
+    const goesOn =
+      previous &&
+      since.flatMap(entered).length === 0 &&
+      originOf(step) === originOf(steps[previous.end - 1] as DraftStep);
+    const setsPassword =
+      countOf(own.filter((field) => field.secret && !isName(field))) > 1 || countOf(own) > MOST_FIELDS;
+    if (end >= steps.length || (!isFirst && (setsPassword || own.some(isRows)))) continue;
+    if (goesOn && since.filter(submits).length <= 1 && countOf(own) <= 2) previous.end = end;
+    else if (isFirst) spans.push({ start: 0, end });
+    else if (steps.slice(end).some((later) => later.wrote || (!later.optional && later.action !== 'expect'))) {
+      if (userPage.length === 1 && !userPage.some(isRows)) start = startOfForm(steps, start - 1);
+      spans.push({ start, end });
+    }
   }
-  while (end > 0 && steps[end]?.action === 'expect') end++;
-  return end < steps.length ? end : 0;
+  return spans;
 }
 
 /** What the first page of the sign-in shows, and the job's pages do not. */
@@ -44,19 +79,34 @@ function signedOutSign(setup: DraftStep[], steps: DraftStep[]): Predicate | unde
   return sign && { role: sign.role, name: sign.target.name };
 }
 
-/** Moves a sign-in out of the steps of each row. */
-export function splitSignIn(all: DraftStep[]): SignIn {
-  const end = endOfSignIn(all);
-  if (end === 0) return { setup: [], steps: all };
-  const [setup, steps] = [all.slice(0, end), all.slice(end)];
-  const last = setup.at(-1) as DraftStep;
-  const secret = setup.flatMap(secretsIn).at(-1)?.target.name;
-  if (last.action !== 'expect' && secret) {
-    // In the tab where the job goes on, as a window for signing in closes itself.
-    const { tab, url } = steps[0] as DraftStep;
-    setup.push({ action: 'expect', predicates: [{ role: 'textbox', name: secret, absent: true }], tab, url });
+/** The steps of a sign-in, and then a wait for its form to go. */
+function completed(all: DraftStep[], { start, end }: Span): DraftStep[] {
+  const steps = all.slice(start, end);
+  const name = steps.flatMap(secretsIn).at(-1)?.target.name;
+  if (steps.at(-1)?.action === 'expect' || !name) return steps;
+  // In the tab where the job goes on, as a window for signing in closes itself.
+  const { tab, url } = all[end] as DraftStep;
+  return [...steps, { action: 'expect', predicates: [{ role: 'textbox', name, absent: true }], tab, url }];
+}
+
+/** Moves the first sign-in out of the steps of each row. One on the way is done only when its form shows. */
+export function splitSignIn(all: DraftStep[], cells: string[] = []): SignIn {
+  const spans = signInsIn(all, cells);
+  const first = spans[0]?.start === 0 ? spans.shift() : undefined;
+  const steps = [...all];
+  for (const span of spans.toReversed()) {
+    const [field] = all.slice(span.start).flatMap(entered);
+    const block = { if: { role: 'textbox', name: field?.target.name } };
+    const guarded = completed(all, span).map((step) => ({
+      ...step,
+      ...(step.wrote && { wrote: undefined, commit: false }),
+      block,
+    }));
+    steps.splice(span.start, span.end - span.start, ...guarded);
   }
-  return { setup, steps, signedOut: signedOutSign(setup, steps) };
+  if (!first) return { setup: [], steps };
+  const [setup, job] = [completed(all, first), steps.slice(first.end)];
+  return { setup, steps: job, signedOut: signedOutSign(setup, job) };
 }
 
 /** PASSWORD for a field called "Password:". */
@@ -69,4 +119,54 @@ export function secretNameFor(label = ''): string {
     ?.slice(-4)
     .join('_');
   return name && /^[A-Z]/.test(name) ? name : 'PASSWORD';
+}
+
+export interface Credentials {
+  /** What was typed for each secret, by its origin and its name. */
+  typed: Record<string, string>;
+  /** The secrets that the person has already. */
+  known: string[];
+  cells: string[];
+}
+
+/** Gives the person's user name, and each site's secrets, names of their own. Returns what each stands for. */
+export function withOwnSecrets(
+  given: DraftStep[],
+  { typed, known, cells }: Credentials,
+): { steps: DraftStep[]; values: Map<string, string> } {
+  const steps = structuredClone(given);
+  const spans = signInsIn(steps, cells);
+  const names = new Map<string, string>();
+  const values = new Map<string, string>();
+  const nameFor = (base: string, origin: string, signIn: number): string => {
+    const [site = ''] = /^(?:www\.)?([a-z][a-z\d]*)/.exec(URL.parse(origin)?.hostname ?? '')?.slice(1) ?? [];
+    const others = Array.from({ length: names.size + known.length + 1 }, (_, count) => `SITE_${count + 2}_${base}`);
+    const choices = [base, ...(site ? [`${site.toUpperCase()}_${base}`] : []), ...others];
+    const key = `${signIn} ${origin} ${base}`;
+    const name = names.get(key) ?? choices.find((one) => ![...names.values(), ...known].includes(one)) ?? base;
+    names.set(key, name);
+    return name;
+  };
+  for (const [index, step] of steps.entries()) {
+    const origin = originOf(step);
+    const signIn = spans.findIndex(({ start, end }) => start <= index && index < end);
+    if (step.httpSignIn) step.httpSignIn.secret = nameFor(step.httpSignIn.secret, step.httpSignIn.origin, -1);
+    for (const field of secretsIn(step)) {
+      const value = typed[`${origin} ${field.secret}`];
+      if (known.includes(field.secret ?? '') && value === undefined) continue;
+      field.secret = nameFor(field.secret ?? '', origin, signIn);
+      if (value !== undefined) values.set(field.secret, value);
+      const before = signIn < 0 ? [] : steps.slice(spans[signIn]?.start, index + 1);
+      const fields = before.flatMap(entered).filter((one) => one.kind === 'text' && !(one.secret && !isName(one)));
+      const user = fields.at(-1);
+      const page = before.findLast((one) => user && entered(one).includes(user));
+      if (!user || !page || user.secret) continue;
+      const secret = nameFor(SIGN_IN_NAME, originOf(page), signIn);
+      values.set(secret, user.values[0] ?? '');
+      // A name that was corrected was entered more than once.
+      for (const one of fields.filter(({ target }) => target.name === user.target.name))
+        Object.assign(one, { secret, values: [], spellings: [] });
+    }
+  }
+  return { steps, values };
 }

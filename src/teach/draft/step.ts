@@ -10,6 +10,9 @@ export interface EnteredField extends FieldReading {
   id?: string;
   /** The name of the secret that stands for its value. */
   secret?: string;
+  /** In `lines`: the row that its value came from, and the columns that account for every line. */
+  row?: number;
+  fits?: string[];
 }
 
 export type Predicate = Record<string, unknown>;
@@ -17,6 +20,7 @@ export type Predicate = Record<string, unknown>;
 export type Deed =
   | { action: 'navigate'; to: string | { history: string; resubmit?: true } }
   | { action: 'fill'; fields: EnteredField[] }
+  | { action: 'lines'; fields: EnteredField[]; add?: Subject }
   | { action: 'type'; field: EnteredField }
   | { action: 'click' | 'double_click' | 'right_click' | 'hover' | 'copy'; on: Subject }
   | { action: 'press'; key: string; on?: Subject }
@@ -29,6 +33,9 @@ export type Deed =
   /** Written as it is. */
   | { action: 'raw'; step: Record<string, unknown>; title: string }
   | { action: 'close_tab' };
+
+/** Steps in a row that share one of these are written inside an `each` or an `if`. */
+export type Block = { each: true } | { if: Predicate };
 
 export interface HttpSignIn {
   origin: string;
@@ -59,6 +66,8 @@ export interface Circumstances {
   openedTabs?: string[];
   /** The page's text as the step began, where that is known. */
   textBefore?: string;
+  /** The page's text after it, where `shown` has only pieces of lines. */
+  textAfter?: string;
   /** The text that appeared after it. */
   shown?: ShownText[];
   /** What the tab showed last before the next step, and at which address. */
@@ -78,6 +87,9 @@ export interface Circumstances {
   optional?: boolean;
   timeoutMs?: number;
   commit?: boolean;
+  block?: Block;
+  /** On an expect: what the site shows when it refuses a row. */
+  refusal?: Predicate;
   /** Some rows have no value for it. */
   empty?: 'keep';
 }
@@ -85,7 +97,7 @@ export interface Circumstances {
 export type DraftStep = Deed & Circumstances;
 
 export function fieldsOf(step: DraftStep): EnteredField[] {
-  return step.action === 'fill' ? step.fields : step.action === 'type' ? [step.field] : [];
+  return 'fields' in step ? step.fields : step.action === 'type' ? [step.field] : [];
 }
 
 export function subjectOf(step: DraftStep): Subject | undefined {
@@ -94,6 +106,19 @@ export function subjectOf(step: DraftStep): Subject | undefined {
 
 export function sameTarget(one: Description | undefined, other: Description | undefined): boolean {
   return described(one ?? {}) === described(other ?? {});
+}
+
+export function sameField(one: EnteredField, other: EnteredField): boolean {
+  if (!one.line || !other.line) return sameTarget(one.target, other.target);
+  return (['group', 'index', 'name'] as const).every((key) => one.line?.[key] === other.line?.[key]);
+}
+
+/** The steps of each site, which begin with the step that goes there. */
+export function byStage(steps: DraftStep[]): DraftStep[][] {
+  const starts = [...steps.entries()].flatMap(([index, step]) =>
+    index === 0 || (step.action === 'raw' && ('site' in step.step || 'app' in step.step)) ? index : [],
+  );
+  return starts.map((start, index) => steps.slice(start, starts[index + 1]));
 }
 
 /** Whether it is the kind of step that sends a form. */

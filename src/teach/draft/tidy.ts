@@ -1,7 +1,16 @@
 // Leaves out what did not get the job done, and joins what belongs together.
 import { hasWord, isWord } from '../../language/words.js';
-import { saysSuccess } from './proof.js';
-import { fieldsOf, pageOf, sameTarget, subjectOf, submits, type DraftStep, type EnteredField } from './step.js';
+import { isAnnounced } from './proof.js';
+import {
+  fieldsOf,
+  pageOf,
+  sameField,
+  sameTarget,
+  subjectOf,
+  submits,
+  type DraftStep,
+  type EnteredField,
+} from './step.js';
 
 /** How long a flow waits for a banner that came after its page had loaded. */
 const LATE_BANNER_MS = 3_000;
@@ -82,7 +91,7 @@ function withoutStepsBack(steps: DraftStep[]): DraftStep[] {
     const forth = steps.findLastIndex((one, at) => at < back && !isEntry(one));
     const again = steps.findIndex((one, at) => at > back && !isEntry(one));
     const [first, second] = [steps[forth], steps[again]];
-    if (!first || !second || !isClick(first) || saysSuccess(first)) continue;
+    if (!first || !second || !isClick(first) || isAnnounced(first)) continue;
     if (!sameTarget(subjectOf(first)?.target, subjectOf(second)?.target)) continue;
     const [before, onLaterPage, corrections] = [
       steps.slice(0, forth),
@@ -97,7 +106,7 @@ function withoutStepsBack(steps: DraftStep[]): DraftStep[] {
 /** A form that was sent, corrected and sent again is sent once. */
 function withoutRejectedTries(steps: DraftStep[]): DraftStep[] {
   return steps.filter((step, index) => {
-    if (!submits(step) || saysSuccess(step)) return true;
+    if (!submits(step) || isAnnounced(step)) return true;
     const later = steps.slice(index + 1);
     const again = later.find((one) => !isEntry(one) && one.action !== 'expect');
     if (!again || !submits(again) || again.tab !== step.tab) return true;
@@ -110,8 +119,11 @@ function withoutRejectedTries(steps: DraftStep[]): DraftStep[] {
     // A wizard's Next is pressed again too, but after other fields. So is a list's Add, but nothing complains.
     const stayed = pageOf(again.url) === pageOf(step.url) || Boolean(step.ledTo);
     const entered = steps.slice(0, index).flatMap(fieldsOf);
-    const isKnown = ({ target }: EnteredField): boolean => entered.some((field) => sameTarget(field.target, target));
-    const isRetry = corrected.length > 0 && corrected.every(isKnown) && (!step.wrote || Boolean(again.wrote));
+    const isKnown = (one: EnteredField): boolean => entered.some((field) => sameField(field, one));
+    // A form that comes back empty has been taken.
+    const cameBack = !step.writes || corrected.some(({ offered = [] }) => offered.some(Boolean));
+    const isRetry =
+      corrected.length > 0 && corrected.every(isKnown) && cameBack && (!step.wrote || Boolean(again.wrote));
     const addsToList = !step.wrote && !again.wrote;
     return !(stayed && isRetry && !addsToList && (isSameButton || step.action !== again.action));
   });
@@ -121,9 +133,10 @@ function withoutRejectedTries(steps: DraftStep[]): DraftStep[] {
 function joined(earlier: EnteredField[], later: EnteredField[]): EnteredField[] {
   const fields = [...earlier];
   for (const field of later) {
-    const index = fields.findIndex(({ target }) => sameTarget(target, field.target));
+    const index = fields.findIndex((one) => sameField(one, field));
     if (index < 0) fields.push(field);
-    else if (!field.untouched || field.values.join() !== fields[index]?.values.join()) fields[index] = field;
+    else if (!field.untouched || field.values.join() !== fields[index]?.values.join())
+      fields[index] = { ...field, offered: fields[index]?.offered ?? field.offered };
   }
   return fields;
 }

@@ -13,6 +13,19 @@ export function labelOf({ name, name_contains, column, role }: Description): str
   return cut(name ?? name_contains ?? column ?? role ?? '', 80);
 }
 
+export const fieldLabel = ({ line, target }: EnteredField): string => line?.name ?? labelOf(target);
+
+/** The name of its element, the address that it opens, or the text that it waits for. */
+export function stepLabel(step: DraftStep): string {
+  if (step.action === 'navigate') return typeof step.to === 'string' ? step.to : step.to.history;
+  if (step.action === 'expect') {
+    const [{ text_is, text, name, url_contains } = {}] = step.predicates;
+    return [text_is, text, name, url_contains].find((one) => typeof one === 'string') ?? '';
+  }
+  if (step.action === 'press') return step.key;
+  return labelOf((subjectOf(step) ?? fieldsOf(step).findLast(({ untouched }) => !untouched))?.target ?? {});
+}
+
 function fieldTitle({ target, values, secret }: EnteredField): string {
   return `${targetTitle(target)} with ${secret ? `the secret ${secret}` : values.map((value) => quote(cut(value, 60))).join(', ') || '""'}`;
 }
@@ -22,6 +35,7 @@ export function titleOf(step: DraftStep): string {
   const on = subjectOf(step)?.target;
   switch (step.action) {
     case 'fill':
+    case 'lines':
     case 'type':
       return `${step.action} ${fieldsOf(step).map(fieldTitle).join(', ')}`;
     case 'navigate':

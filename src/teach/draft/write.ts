@@ -1,6 +1,7 @@
 // Steps in the words of a flow file.
-import { Document, isMap, isScalar, visit } from 'yaml';
+import { Document, isMap, isPair, isScalar, isSeq, visit } from 'yaml';
 import { descriptionIn, type Description } from '../../contract/names.js';
+import { mapStrings } from '../../contract/text.js';
 import { FLOW_VERSION } from '../../flow/file/schema.js';
 import { literal } from '../../flow/file/template.js';
 import { pageOf, type DraftStep, type EnteredField, type Predicate } from './step.js';
@@ -13,7 +14,8 @@ export interface FlowParts {
   signedOut?: Predicate;
   setup: DraftStep[];
   steps: DraftStep[];
-  /** Further keys of the flow. */
+  /** Further keys of the flow, above its steps and below them. */
+  top?: Written;
   more?: Written;
 }
 
@@ -25,9 +27,13 @@ const dialogOf = ({ dialog, httpSignIn }: DraftStep): unknown =>
 const valueOf = ({ secret, values }: EnteredField): unknown =>
   secret ? { secret } : values.length > 1 ? values : (values[0] ?? '');
 
+const freeTextIn = (fields: EnteredField[]): true | undefined => fields.some(({ freeText }) => freeText) || undefined;
+
 function fillOf(fields: EnteredField[]): unknown {
   // A map would put names that are whole numbers first.
-  const fitsMap = fields.every(({ target }) => isNameAlone(target) && !/^\d+$/.test(target.name ?? ''));
+  const fitsMap =
+    fields.every(({ target }) => isNameAlone(target) && !/^\d+$/.test(target.name ?? '')) &&
+    new Set(fields.map(({ target }) => target.name)).size === fields.length;
   if (fitsMap) return Object.fromEntries(fields.map((field) => [field.target.name, valueOf(field)]));
   return fields.map((field) => ({ ...field.target, value: valueOf(field) }));
 }
@@ -37,7 +43,13 @@ function actionOf(step: DraftStep): Written {
     case 'navigate':
       return { navigate: step.to };
     case 'fill':
-      return { fill: fillOf(step.fields), ...(step.fields.some(({ freeText }) => freeText) && { free_text: true }) };
+      return { fill: fillOf(step.fields), free_text: freeTextIn(step.fields) };
+    case 'lines':
+      return {
+        lines: Object.fromEntries(step.fields.map((field) => [field.target.name, valueOf(field)])),
+        add: step.add && mapStrings(targetOf(step.add.target), literal),
+        free_text: freeTextIn(step.fields),
+      };
     case 'type':
       return { type: { into: targetOf(step.field.target), text: valueOf(step.field) } };
     case 'press':
@@ -53,7 +65,7 @@ function actionOf(step: DraftStep): Written {
     case 'raw':
       return step.step;
     case 'expect':
-      return { expect: oneOrAll(step.predicates) };
+      return { expect: oneOrAll(step.predicates), rejected: mapStrings(step.refusal, literal) };
     case 'ask':
       return { ask: step.message, until: step.until && oneOrAll(step.until) };
     case 'close_tab':
@@ -63,12 +75,12 @@ function actionOf(step: DraftStep): Written {
   }
 }
 
-/** Follows the steps from tab to tab. */
-export function listOf(steps: DraftStep[]): Written[] {
+/** Each step with what leads up to it, as they go from tab to tab. */
+function throughTabs(steps: DraftStep[]): Written[][] {
   let first = steps[0]?.tab;
   const [opened, visited] = [new Set<string>(), new Set([first])];
   let current = first;
-  return steps.flatMap((step, index) => {
+  return steps.map((step, index) => {
     if (step.action === 'raw' && 'site' in step.step) {
       // A site has a tab of its own, which is then the first.
       visited.add((current = first = steps[index + 1]?.tab));
@@ -89,12 +101,36 @@ export function listOf(steps: DraftStep[]): Written[] {
   });
 }
 
+export function listOf(steps: DraftStep[]): Written[] {
+  const list: Written[] = [];
+  let inner: Written[] = [];
+  for (const [index, written] of throughTabs(steps).entries()) {
+    const block = steps[index]?.block;
+    if (block && block !== steps[index - 1]?.block) {
+      inner = [];
+      list.push('if' in block ? { if: mapStrings(block.if, literal), then: inner } : { each: inner });
+    }
+    (block ? inner : list).push(...written);
+  }
+  return list;
+}
+
+const LISTS = new Set<unknown>(['questions', 'setup', 'steps', 'each', 'then', 'else']);
+const keyOf = (node: unknown): unknown => (isPair(node) && isScalar(node.key) ? node.key.value : undefined);
+
+function holdsList(node: unknown): boolean {
+  return (
+    isMap(node) && node.items.some((pair) => (LISTS.has(keyOf(pair)) && isSeq(pair.value)) || holdsList(pair.value))
+  );
+}
+
 /** `notes` go in a comment at the top. */
-export function flowText({ name, url, signedOut, setup, steps, more }: FlowParts, notes: string[]): string {
+export function flowText({ name, url, signedOut, setup, steps, top, more }: FlowParts, notes: string[]): string {
   const flow = {
     version: FLOW_VERSION,
     name,
     url,
+    ...top,
     signed_out: signedOut,
     setup: setup.length > 0 ? listOf(setup) : undefined,
     steps: listOf(steps),
@@ -103,11 +139,13 @@ export function flowText({ name, url, signedOut, setup, steps, more }: FlowParts
   const document = new Document(flow, { aliasDuplicateObjects: false });
   visit(document, {
     Collection(_key, node, around) {
-      const parent = around.at(-1);
-      const key = parent && 'key' in parent && isScalar(parent.key) ? parent.key.value : undefined;
+      const [key, outerKey] = [keyOf(around.at(-1)), keyOf(around.at(-2))];
+      const isList = LISTS.has(key) && isSeq(node);
+      const isStep = isSeq(around.at(-1)) && LISTS.has(outerKey);
       // A form has a line for each field, and any other step is one line.
-      const isListed = key === 'fill' && node.items.length > 2;
-      node.flow = key === 'signed_out' || (around.filter(isMap).length >= 2 && !isListed);
+      const isListed = (key === 'fill' || key === 'lines') && node.items.length > 2;
+      const isTop = around.filter(isMap).length < 2 && key !== 'signed_out';
+      node.flow = !(isTop || isList || isStep || isListed || holdsList(node));
     },
   });
   if (notes.length > 0)

@@ -9,23 +9,24 @@ import { sessionsOf } from '../../session/sessions.js';
 import { hasDisplay, type Settings } from '../../session/settings.js';
 import type { Client } from '../../tools/client.js';
 import { Demonstration } from '../demonstration/demonstration.js';
-import type { Rows } from '../draft/columns.js';
-import { draftFlow, type Draft } from '../draft/draft.js';
+import { draftFlow, type Draft, type DraftOptions } from '../draft/draft.js';
 import { prepareRun, requireNewFile, writeFlow, type NextRun, type NextRunOptions } from '../draft/files.js';
 import { isOpen, type Answer, type Answers } from '../draft/questions.js';
-import { firstRowOf, rowsInFile, rowsOfSteps } from '../draft/rows.js';
+import { firstRowOf, rowsInFile, rowsOfSteps, type Rows } from '../draft/rows.js';
+import { withOwnSecrets } from '../draft/sign-in.js';
 import type { DraftStep } from '../draft/step.js';
 import { tryDraft, untried, type Trial } from './trial.js';
+import { dropUnfinished, keepUnfinished, readUnfinished, type Shown } from './unfinished.js';
 
 type Engine = Client & { host: Host };
 
 export interface LessonOptions extends NextRunOptions {
-  /** The page to start on. */
-  url: string;
   /** The flow to write, a new file. */
   out: string;
   /** The flow's title. Default: the name of its file. */
   name?: string;
+  /** Without `rows`, values stay in the flow, and no file of rows is made from them. */
+  keepsValues?: boolean;
   settings: Settings;
   /** Makes a Runtime: one for the recording, and one for each trial. The lesson closes them. */
   newRuntime(settings: Settings): Engine;
@@ -33,19 +34,29 @@ export interface LessonOptions extends NextRunOptions {
   onStep?(title: string): void;
 }
 
-interface Shown {
-  steps: DraftStep[];
-  doubts: string[];
-}
-
 const SESSION = 'record';
+/** A code that was typed once is not taken again. */
+const ONE_TIME_CODE = /^\d{4,8}$/;
+
+/** Those of the options that a run takes too, as far as they are given. */
+function readingOf(options: NextRunOptions): NextRunOptions {
+  const { rows, profile, dateOrder, decimal, locale, numbers, encoding, sheet, hiddenRows } = options;
+  const all = { rows, profile, dateOrder, decimal, locale, numbers, encoding, sheet, hiddenRows };
+  return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined));
+}
 
 export class Lesson {
   /** Resolves when the person has ended the recording in the browser. `finish` may be called sooner. */
   ended: Promise<void> = Promise.resolve();
-  private stop: (() => Promise<Shown>) | undefined;
+  /** What the person typed for each of the flow's secrets. It is in memory only. */
+  typedSecrets = new Map<string, string>();
+  private stop: (() => Promise<Shown & { secretValues: Record<string, string> }>) | undefined;
   private shown: Shown | undefined;
-  private readonly answers: Answers = {};
+  private answers: Answers = {};
+  private checkFailure: DraftOptions['checkFailure'];
+  private drafted: Draft | undefined;
+  /** Its flow has been written before, with open questions. */
+  private isResumed = false;
 
   private constructor(
     private readonly options: LessonOptions,
@@ -54,7 +65,7 @@ export class Lesson {
   ) {}
 
   /** Reads the rows and opens the browser. Whatever is wrong with the options is thrown before the person begins. */
-  static async start(options: LessonOptions): Promise<Lesson> {
+  static async start(options: LessonOptions & { url: string }): Promise<Lesson> {
     const { settings, out } = options;
     if (!(settings.browserEndpoint ?? settings.grid) && (settings.headless || !hasDisplay()))
       throw invalidArguments(
@@ -62,14 +73,31 @@ export class Lesson {
         'Run it on a desktop, without --headless.',
       );
     requireNewFile(out);
-    const rows = options.rows === undefined ? undefined : await rowsInFile(options.rows, out, options);
-    const lesson = new Lesson(options, rows, options.newRuntime(settings));
+    const lesson = await Lesson.of(undefined, options);
     try {
-      await lesson.record();
+      await lesson.record(options.url);
     } catch (error) {
       await lesson.close();
       throw error;
     }
+    return lesson;
+  }
+
+  /** For a job that has been done already, as by a model. */
+  static async of(shown: Shown | undefined, options: LessonOptions): Promise<Lesson> {
+    const rows = options.rows === undefined ? undefined : await rowsInFile(options.rows, options.out, options);
+    const lesson = new Lesson(options, rows, options.newRuntime(options.settings));
+    lesson.shown = shown;
+    return lesson;
+  }
+
+  /** Goes on with a flow that was written with open questions. */
+  static async resume(given: Pick<LessonOptions, 'out' | 'settings' | 'newRuntime'>): Promise<Lesson> {
+    const { shown, answers, options, secretsFile } = readUnfinished(given.out);
+    const settings = { ...given.settings, secretsFile: given.settings.secretsFile ?? secretsFile };
+    const lesson = await Lesson.of(shown, { ...options, ...given, settings });
+    lesson.answers = answers;
+    lesson.isResumed = true;
     return lesson;
   }
 
@@ -80,40 +108,86 @@ export class Lesson {
 
   /** The flow as it stands, with the questions that are left. */
   get draft(): Draft {
-    if (!this.shown) throw new Error('The recording has not been finished.');
-    const { out, name = path.parse(out).name } = this.options;
-    const rows = this.rows ?? ((job: DraftStep[]) => rowsOfSteps(job, out));
-    return draftFlow(this.shown.steps, { name, doubts: this.shown.doubts, rows, answers: this.answers });
+    return (this.drafted ??= this.draftWith(this.answers, this.checkFailure));
   }
 
   /** Ends the recording and closes its browser. Throws if nothing was done. */
   async finish(): Promise<Draft> {
-    this.shown ??= await this.stop?.();
-    await this.runtime.close();
+    const { stop, rows, runtime } = this;
+    this.stop = undefined;
+    if (stop) {
+      const { steps, doubts, secretValues: typed } = await stop();
+      const own = withOwnSecrets(steps, {
+        typed,
+        known: runtime.host.secrets.names,
+        cells: Object.values(rows ? firstRowOf(rows) : {}),
+      });
+      this.shown = { steps: own.steps, doubts };
+      this.typedSecrets = own.values;
+    }
+    await runtime.close();
     return this.draft;
   }
 
   /** `id` is that of a question, or of a field or a step to change. An answer may bring up further questions. */
   answer(id: string, answer: Answer): Draft {
-    this.answers[id] = answer;
-    return this.draft;
+    const answers = { ...this.answers, [id]: answer };
+    // An answer that is refused leaves the draft as it was.
+    this.drafted = this.draftWith(answers, this.checkFailure);
+    this.answers = answers;
+    return this.drafted;
   }
 
   /** Enters nothing. A failure is told in the result, and may bring up a question. */
   async trial(signal?: AbortSignal): Promise<Trial> {
-    const { draft, options } = this;
+    const { options, typedSecrets, runtime } = this;
+    const { settings, out } = options;
+    const draft = this.draftWith(this.answers);
     if (draft.questions.some(isOpen)) return untried('open_questions');
-    const { settings, profile } = options;
-    const clientFor = (folder: string): Client =>
-      options.newRuntime({ ...settings, headless: true, allowDirs: [...(settings.allowDirs ?? []), folder] });
-    return tryDraft(draft, { ...draft.notation, profile, signal, clientFor });
+    const isSpent = (name: string): boolean =>
+      draft.secrets.size > 2 && ONE_TIME_CODE.test(typedSecrets.get(name) ?? '');
+    const isLacking = (name: string): boolean =>
+      !runtime.host.secrets.isSet(name) && (!typedSecrets.has(name) || isSpent(name));
+    if ([...draft.secrets.keys()].some(isLacking) || draft.steps.some(({ action }) => action === 'ask'))
+      return untried('needs_person');
+    const clientFor = (folder: string): Client => {
+      const allowDirs = [...(settings.allowDirs ?? []), folder, ...draft.files.map((file) => path.dirname(file))];
+      const client = options.newRuntime({ ...settings, headless: settings.ownBrowser ? undefined : true, allowDirs });
+      for (const [name, value] of typedSecrets)
+        if (!client.host.secrets.isSet(name)) client.host.secrets.add(name, value, draft.secrets.get(name) ?? '');
+      return client;
+    };
+    const how = { ...draft.notation, ...readingOf(options), ownBrowser: settings.ownBrowser, signal, clientFor };
+    const trial = await tryDraft(draft, out, how);
+    const { check, dryRun } = trial;
+    // Where the dry run failed too, the cause may be the same, such as the sign-in.
+    const isChecks =
+      check.result === 'failed' && (dryRun.result !== 'failed' || check.check !== undefined) && !signal?.aborted;
+    this.checkFailure = isChecks
+      ? { problem: check.error, wasRead: check.check === 'differs' || check.check === 'duplicate' }
+      : undefined;
+    this.drafted = undefined;
+    return trial;
   }
 
   /** Writes the flow, with any open questions in it. `run` is the folder whose journal is to have the first row as done. */
   async write(run?: string): Promise<NextRun> {
-    const { draft, options } = this;
-    writeFlow(options.out, draft);
-    return prepareRun(options.out, draft, this.runtime.host, { ...options, run });
+    const { draft, options, shown, answers } = this;
+    const { out, name } = options;
+    writeFlow(out, draft, this.isResumed);
+    const next = await prepareRun(out, draft, this.runtime.host, { ...readingOf(options), run }, this.typedSecrets);
+    if (shown && draft.questions.some(isOpen)) {
+      const [rows, secretsFile] = [next.rows, next.secrets].map((file) => file && path.resolve(file));
+      keepUnfinished(out, {
+        yaml: draft.yaml,
+        shown,
+        answers,
+        secretsFile,
+        options: { ...readingOf(options), name, rows },
+      });
+    } else if (this.isResumed) dropUnfinished(out);
+    this.isResumed = true;
+    return next;
   }
 
   /** At any time, also to give up. */
@@ -121,8 +195,15 @@ export class Lesson {
     return this.runtime.close();
   }
 
-  private async record(): Promise<void> {
-    const { url, profile: name } = this.options;
+  private draftWith(answers: Answers, checkFailure?: DraftOptions['checkFailure']): Draft {
+    if (!this.shown) throw new Error('The recording has not been finished.');
+    const { out, name = path.parse(out).name } = this.options;
+    const rows = this.rows ?? (this.options.keepsValues ? undefined : (job: DraftStep[]) => rowsOfSteps(job, out));
+    return draftFlow(this.shown.steps, { name, doubts: this.shown.doubts, rows, answers, checkFailure });
+  }
+
+  private async record(url: string): Promise<void> {
+    const { profile: name } = this.options;
     const tools = new Caller(this.runtime, SESSION);
     const profile = name ? { mode: 'isolated_named' as const, name } : undefined;
     const prepared = await tools.call('browser_prepare', { profile, allow_launch: true });
@@ -136,7 +217,11 @@ export class Lesson {
     this.ended = demonstration.closed;
     this.stop = async () => {
       const { steps, doubts } = await demonstration.finish();
-      return { steps: [{ action: 'navigate', to: url, tab: tab.id, url }, ...steps], doubts };
+      return {
+        steps: [{ action: 'navigate', to: url, tab: tab.id, url }, ...steps],
+        doubts,
+        secretValues: demonstration.notes.typedSecrets,
+      };
     };
   }
 }

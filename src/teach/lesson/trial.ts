@@ -3,11 +3,11 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { SidehandError } from '../../contract/errors.js';
-import { loadFlow } from '../../flow/file/load.js';
 import type { CheckResult, Outcome } from '../../flow/journal/journal.js';
 import { runFlow, type RunOptions } from '../../flow/run.js';
 import type { Client } from '../../tools/client.js';
 import type { Draft } from '../draft/draft.js';
+import { firstRowOf } from '../draft/rows.js';
 
 /** Why a part of the trial was left out. */
 export type Untried = 'open_questions' | 'needs_person' | 'no_second_row' | 'no_check' | 'not_entered';
@@ -36,30 +36,34 @@ export interface TrialOptions extends Omit<RunOptions, 'flow' | 'out' | 'client'
   clientFor(folder: string): Client;
 }
 
-export async function tryDraft(draft: Draft, options: TrialOptions): Promise<Trial> {
+export async function tryDraft(draft: Draft, flowFile: string, options: TrialOptions): Promise<Trial> {
   const folder = mkdtempSync(path.join(tmpdir(), 'sidehand-trial-'));
+  // Beside the flow to be, as its paths start there.
+  const flow = path.join(path.dirname(flowFile), `.${path.basename(folder)}.yaml`);
   const client = options.clientFor(folder);
-  const flow = path.join(folder, 'flow.yaml');
-  const attempt = async (row: number, how: Partial<RunOptions>): Promise<Attempt> => {
-    const inputs = Object.fromEntries(draft.rows.columns.map(({ name, cells }) => [name, cells[row] ?? '']));
-    const out = path.join(folder, String(row));
+  const attempt = async (only: number, how: Partial<RunOptions>): Promise<Attempt> => {
+    const out = path.join(folder, String(only));
     try {
-      const summary = await runFlow({ ...options, ...how, rows: undefined, inputs, flow, out, client });
-      const { error = summary.stopped ?? '', check }: Partial<Outcome> = summary.row ?? {};
-      return summary.ok ? { result: 'passed' } : { result: 'failed', error, check };
+      const summary = await runFlow({ ...options, ...how, only, flow, out, client });
+      const { passed, status, error = summary.stopped ?? '', check }: Partial<Outcome> = summary.row ?? {};
+      return (passed ?? status === 'done') ? { result: 'passed' } : { result: 'failed', error, check };
     } catch (error) {
-      if (error instanceof SidehandError) return { result: 'failed', error: error.message };
-      throw error;
+      if (!(error instanceof SidehandError)) throw error;
+      return { result: 'failed', error: `${error.message.replaceAll(flow, flowFile)} ${error.hint}`.trim() };
     }
   };
   try {
-    writeFileSync(flow, draft.yaml);
-    const hasSecond = (draft.rows.columns[0]?.cells.length ?? 0) > 1;
-    const dryRun: Attempt = hasSecond ? await attempt(1, { dryRun: true }) : untried('no_second_row').dryRun;
-    const why = !loadFlow(flow).check ? 'no_check' : draft.entered ? undefined : 'not_entered';
-    const check = why ? untried(why).check : await attempt(0, { checkOnly: true });
+    writeFileSync(flow, draft.yaml, { flag: 'wx' });
+    const dryRun = draft.records > 1 ? await attempt(1, { dryRun: true }) : untried('no_second_row').dryRun;
+    const hasCheck = /^\s*check:/m.test(draft.yaml);
+    const why = !hasCheck ? 'no_check' : draft.entered ? undefined : 'not_entered';
+    // What the flow reads is in no file.
+    const isInFile = options.rows !== undefined && Object.keys(draft.read).length === 0;
+    const first = isInFile ? {} : { rows: undefined, inputs: { ...firstRowOf(draft.rows), ...draft.read } };
+    const check = why ? untried(why).check : await attempt(0, { ...first, checkOnly: true });
     return { ok: dryRun.result !== 'failed' && check.result !== 'failed', dryRun, check };
   } finally {
+    rmSync(flow, { force: true });
     await client.close();
     rmSync(folder, { recursive: true, force: true });
   }

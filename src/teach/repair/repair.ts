@@ -5,7 +5,6 @@ import { reserve } from '../../browser/files/save.js';
 import { decodeText } from '../../contract/decode.js';
 import { invalidArguments, messageOf, SidehandError } from '../../contract/errors.js';
 import { described, type Description } from '../../contract/names.js';
-import { saysCommit } from '../draft/commit.js';
 import type { Flow } from '../../flow/file/flow.js';
 import { readInputFile } from '../../documents/input-file.js';
 import { reachedCommit, type Outcome } from '../../flow/journal/journal.js';
@@ -15,6 +14,8 @@ import type { Repairs, RepairSummary, RowRepairs } from '../../flow/steps/repair
 import { targetsOf } from '../../flow/steps/targets.js';
 import { allSteps } from '../../flow/file/tree.js';
 import type { Model } from '../model/model.js';
+import { isHarmlessClick, isHarmlessKey } from '../task/describe.js';
+import type { RefEntry } from '../../library/operation.js';
 import type { Toolbox } from '../../tools/tool.js';
 import { comesFromRow, rendered, sameDescription, targetFor, type Gap } from './accept.js';
 import { chooseTarget, noRepair, REPAIRABLE } from './choose.js';
@@ -45,6 +46,22 @@ interface Case {
 }
 
 const MOST_TRIES = 2;
+
+/** Whether the step only sets or shows something on an element of this role. No name proves that: a link may delete. */
+function isHarmless(step: LeafStep, role?: string): boolean {
+  if (step.commit) return false;
+  switch (step.action) {
+    case 'fill':
+    case 'type':
+    case 'upload':
+    case 'hover':
+      return true;
+    case 'press':
+      return isHarmlessKey(step.argument.key);
+    default:
+      return isHarmlessClick(role);
+  }
+}
 
 export class FlowRepairs implements Repairs {
   summary: RepairSummary | undefined;
@@ -125,10 +142,20 @@ export class FlowRepairs implements Repairs {
     const others = allSteps(flow.steps)
       .flatMap(targetsOf)
       .filter((one) => !sameDescription(one, written));
-    const question = { step, missing: written, others, tab, accept: targetFor.bind(undefined, gap) };
-    const target = await chooseTarget(this.options.model, this.options.toolbox, question);
-    const maySubmit = step.action !== 'fill' && saysCommit(target.name) && !saysCommit(written.name);
-    if (!step.commit && !maySubmit) return target;
+    const roles = new Map<Description, string>();
+    const accept = async (element: RefEntry): Promise<Description> => {
+      const found = await targetFor(gap, element);
+      roles.set(found, element.role);
+      return found;
+    };
+    const target = await chooseTarget(this.options.model, this.options.toolbox, {
+      step,
+      missing: written,
+      others,
+      tab,
+      accept,
+    });
+    if (isHarmless(step, roles.get(target))) return target;
     const change = `Line ${step.line}${step.commit ? ', the commit,' : ''} no longer finds ${described(written)}. Use ${described(target)} instead?`;
     if (await this.options.ask(change)) return target;
     throw noRepair((own.closed = `${described(target)} may submit the row, so it needs a person's yes.`));

@@ -8,7 +8,11 @@ import type { Session } from '../../session/session.js';
 import type { Tool } from '../../tools/tool.js';
 
 /** A click on one of these chooses or shows something. */
-const HARMLESS_ROLES = /^(textbox|searchbox|combobox|listbox|option|checkbox|radio|spinbutton|slider|tab|treeitem)$/;
+const HARMLESS_ROLES = new Set(
+  'textbox searchbox combobox listbox option checkbox radio spinbutton slider tab treeitem'.split(' '),
+);
+export const isHarmlessClick = (role = ''): boolean => HARMLESS_ROLES.has(role);
+export const isHarmlessKey = (key: string): boolean => /^(Shift\+)?(Tab|Escape|Arrow\w+|Page\w+|Home|End)$/i.test(key);
 const NEVER_COMMIT = ['browser_fill', 'browser_tabs', 'browser_download', 'browser_save', 'scroll'];
 
 function elementOf(session: Session, { ref, find }: Arguments): Description | undefined {
@@ -48,7 +52,7 @@ export function mayCommit(session: Session, tool: Tool, args: Arguments): boolea
     case 'browser_navigate':
       return Boolean(args.resubmit && args.history);
     case 'browser_press':
-      return !/^(Shift\+)?(Tab|Escape|Arrow\w+|Page\w+|Home|End)$/i.test(String(args.key));
+      return !isHarmlessKey(String(args.key));
     case 'browser_pointer':
       return !/^(hover|scroll|select_text)$/.test(String(args.action));
     case 'browser_dialog':
@@ -56,7 +60,7 @@ export function mayCommit(session: Session, tool: Tool, args: Arguments): boolea
     case 'browser_set_input_files':
       return false;
     case 'browser_click':
-      return !HARMLESS_ROLES.test(elementOf(session, args)?.role ?? '');
+      return !isHarmlessClick(elementOf(session, args)?.role);
     default:
       return true;
   }
