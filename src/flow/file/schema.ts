@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../../contract/limits.js';
 import { namesElement, NTH, NTH_FORMS } from '../../contract/names.js';
+import { hasPart } from '../../contract/part.js';
 
 export const FLOW_VERSION = 1;
 
@@ -96,6 +97,8 @@ const paging = {
   next: target.optional().describe('The control that leads to the next page, where it is not plain'),
 };
 
+const part = name.refine(hasPart, 'needs a * where the value stands');
+
 const tabMatch = z.strictObject({ url_contains: name.optional(), title_contains: name.optional() });
 
 export const ACTIONS = {
@@ -115,7 +118,15 @@ export const ACTIONS = {
     .describe('A key, such as Enter or Mod+A'),
   upload: z.strictObject({ to: target, files: oneOrMore(name, LIMITS.files) }),
   download: z.strictObject({ from: target, as: name.optional() }).describe('Save a file in the output folder'),
-  read: z.strictObject({ from: target, as: name }).describe('Keep a value, for later steps and results.csv'),
+  read: z
+    .strictObject({
+      from: target.optional(),
+      text: part.optional().describe("A stretch of the page's text, with * for the value"),
+      url: part.optional().describe("A stretch of the page's address, with * for the value"),
+      as: name,
+    })
+    .refine(({ from, text, url }) => [from, text, url].filter(Boolean).length === 1, 'needs one of from, text and url')
+    .describe('Keep a value, for later steps and results.csv'),
   copy: z.strictObject({ from: target }).describe('Put a value on the clipboard'),
   table: z
     .strictObject({ from: target, ...paging, as: name })

@@ -12,6 +12,7 @@ function conditionTitle({ absent, any, within, ...rest }: StepOf<'if'>['argument
 export function stepTitle({ action, argument }: Step): string {
   if (typeof argument === 'string') return `${action} ${argument}`;
   if (action === 'each') return action;
+  if (action === 'read' && !argument.from) return `read ${quote(argument.text ?? argument.url ?? '')}`;
   if (action === 'menu') return `menu ${argument.join(' > ')}`;
   if (action === 'fill' || action === 'lines') {
     const names = Array.isArray(argument) ? argument.map((one) => one.name ?? described(one)) : Object.keys(argument);

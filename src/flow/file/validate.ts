@@ -69,7 +69,7 @@ const ONLY_WITH: Partial<Record<keyof Step, ActionName[]>> = {
   free_text: ['fill', 'lines'],
   empty: ['fill', 'type', 'upload', 'lines'],
 };
-const RESERVED_COLUMNS = ['status', 'error'];
+export const RESERVED_COLUMNS = ['status', 'error'];
 
 /** The path below the keys of a site, which the main site has at the top of the file. */
 const inSite = (where: Path): Path => (where[0] === 'sites' ? where.slice(2) : where);

@@ -21,6 +21,7 @@ import {
   type StepPlace,
 } from './performer.js';
 import type { Flow } from '../file/flow.js';
+import { readPart } from './read-part.js';
 import { download, pdf, screenshot, table } from './saving.js';
 import { withRowValues } from './targets.js';
 
@@ -77,8 +78,8 @@ const PERFORMERS: { [Name in LeafName]: Performer<Name> } = {
   table,
   pdf,
   screenshot,
-  async read({ from, as }, context) {
-    context.scope.read[as] = await finalValue(from, context);
+  async read({ from, as, ...part }, context) {
+    context.scope.read[as] = await (from ? finalValue(from, context) : readPart(part, context));
   },
   copy: async ({ from }, context) =>
     context.tab.tools.session.call('clipboard_write', { text: await finalValue(from, context) }),
