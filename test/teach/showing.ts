@@ -20,9 +20,9 @@ export function useRecorder(site: Site) {
   beforeAll(async () => void (desktop = await startDesktop({ size: '1400x1100' })));
   afterAll(() => desktop.stop());
 
-  return async function record(user: User, url: string, flags: string[] = []) {
+  return async function record(user: User, url: string, flags: string[] = [], settings = {}) {
     // What the person downloads goes to their home.
-    const env = { ...process.env, HOME: user.home };
+    const env = { ...process.env, HOME: user.home, ...settings };
     const { child, ended } = sidehand(['record', url, '--out', 'job.yaml', ...flags], { cwd: user.work, env });
     onTestFinished(async ({ task }) => {
       child.kill('SIGINT');
@@ -59,17 +59,17 @@ export function useRecorder(site: Site) {
       await person.press('Control+v');
     }
 
-    /** Ends the recording, by Ctrl+C or by closing the window. */
-    async function finish(how: 'interrupt' | 'close' = 'interrupt') {
+    /** Ends the recording, by Ctrl+C or by closing the window, unless the bar has ended it. */
+    async function finish(how: 'interrupt' | 'close' | 'ended' = 'interrupt') {
       if (how === 'interrupt') child.kill('SIGINT');
-      else await person.press('Control+shift+w');
+      else if (how === 'close') await person.press('Control+shift+w');
       const { code, output } = await ended;
       expect(code, output).toBe(0);
       const yaml = readFileSync(path.join(user.work, 'job.yaml'), 'utf8');
-      const nextCommand = /^ {2}sidehand (run .*)$/m.exec(output)![1].split(' ');
+      const nextCommand = /^ {2}sidehand (run .*)$/m.exec(output)?.[1].split(' ') ?? [];
       return { output, yaml, flow: parse(yaml), nextCommand };
     }
 
-    return { person, choose, paste, finish };
+    return { person, desktop, choose, paste, finish };
   };
 }

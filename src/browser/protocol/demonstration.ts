@@ -109,3 +109,32 @@ export async function outline(page: CdpSession, context: number, expression: str
 export function removeOutline(page: CdpSession): void {
   page.post('Overlay.disable');
 }
+
+/** Loads a page that Sidehand serves itself, with a function named `channel` that sends messages. */
+export async function showOwnPage(
+  page: CdpSession,
+  url: string,
+  html: string,
+  channel: string,
+  hear: (json: string) => void,
+): Promise<void> {
+  const answer = { responseCode: 200, responseHeaders: [{ name: 'Content-Type', value: 'text/html' }] };
+  const body = Buffer.from(html).toString('base64');
+  page.on('Fetch.requestPaused', ({ requestId }) => page.post('Fetch.fulfillRequest', { requestId, ...answer, body }));
+  page.on('Runtime.bindingCalled', ({ name, payload }) => name === channel && hear(payload));
+  await Promise.all([
+    page.send('Fetch.enable', {}),
+    page.send('Runtime.enable'),
+    page.send('Runtime.addBinding', { name: channel }),
+  ]);
+  await page.send('Page.navigate', { url });
+  await callAsPerson(page, `document.readyState === 'complete' || new Promise((loaded) => (onload = () => loaded()))`);
+}
+
+/** Evaluates an expression in the page's own world, as if a click had asked for it. */
+export async function callAsPerson(page: CdpSession, expression: string): Promise<unknown> {
+  const how = { userGesture: true, awaitPromise: true, returnByValue: true };
+  const { result, exceptionDetails } = await page.send('Runtime.evaluate', { expression, ...how });
+  if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
+  return result.value;
+}

@@ -12,6 +12,7 @@ import { isDownloadDue } from '../../browser/tab/loading.js';
 import type { Tab } from '../../browser/tab/tab.js';
 import { DEMONSTRATION_ANSWER_MS } from '../../browser/timing.js';
 import { within } from '../../contract/deadline.js';
+import { ignore } from '../../contract/debug.js';
 import { packageFile } from '../../contract/package.js';
 import { foldSpace } from '../../contract/text.js';
 import { HTTP_SECRET, type DraftStep, type HttpSignIn } from '../draft/step.js';
@@ -89,7 +90,9 @@ export class Demonstration {
     const isAnswered = (): boolean =>
       this.writes.every(({ isOpen, kind }) => !isOpen || kind !== 'write') &&
       browser.tabs.every((tab) => tab.frames.main.progress === 'idle' && !isDownloadDue(tab));
-    await browser.changed.until(isAnswered, browser.cdp.ended, DEMONSTRATION_ANSWER_MS).catch(() => undefined);
+    await browser.changed
+      .until(isAnswered, browser.cdp.ended, DEMONSTRATION_ANSWER_MS)
+      .catch(ignore('the last answer'));
     for (const listener of this.listeners) this.call(listener, 'flush()');
     await within(DEMONSTRATION_ANSWER_MS, Promise.all(this.pending));
     this.catchUp();
@@ -99,6 +102,13 @@ export class Demonstration {
 
   get listeners(): Listener[] {
     return this.documents.filter(({ page }) => !page.ended.aborted);
+  }
+
+  /** The top document of the tab that the person last worked in. */
+  get inFront(): Listener | undefined {
+    const { listeners } = this;
+    const tab = this.notes.latest()?.step.tab;
+    return listeners.find((one) => one.tab.id === tab) ?? listeners[0];
   }
 
   /** Calls a method of the page's `DemonstrationApi`. */
@@ -120,7 +130,7 @@ export class Demonstration {
 
   /** A page that has gone by then has nothing more to say. */
   private settle(work: Promise<unknown>): void {
-    this.pending.push(work.catch(() => undefined));
+    this.pending.push(work.catch(ignore('asking a page')));
   }
 
   private catchUp(): void {

@@ -114,6 +114,7 @@ export class Notes {
   /** The tab has a new document. */
   forgetViews(tab: string): void {
     this.views.delete(tab);
+    delete this.latest(tab)?.step.view;
   }
 
   keep({ value, label, on, pattern }: KeptValue, where: Whereabouts, copied?: true): void {
@@ -175,6 +176,7 @@ export class Notes {
       headings: all.flatMap(({ headings }) => headings),
       values: all.flatMap(({ values }) => values),
       tables: all.flatMap(({ tables }) => tables),
+      asksPassword: all.some(({ asksPassword }) => asksPassword) || undefined,
     };
     const notes = this.answered(tab);
     const last = notes.findLastIndex((note) => isInput(note) && this.counts(note));

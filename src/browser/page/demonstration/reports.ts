@@ -80,6 +80,7 @@ export interface PageView {
   /** The values of fields, and those that stand by a label. */
   values: { label: string; value: string; inField?: boolean }[];
   tables: TableView[];
+  asksPassword?: boolean;
 }
 
 /** A value that a flow can read: by a target, or else by a pattern of the text around it. */

@@ -76,6 +76,7 @@ export function reportView(): void {
       .filter(isRendered)
       .flatMap((table) => tableViewOf(table) ?? [])
       .slice(0, MOST.tables),
+    asksPassword: descendants(document.body, 'input[type=password]').some(isRendered) || undefined,
   };
   send({ report: 'view', view, frame: placeAmongFrames() });
 }

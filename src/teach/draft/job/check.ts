@@ -1,0 +1,165 @@
+// A flow's check, from the pages that showed the record after it was saved.
+import { quote } from '../../../contract/text.js';
+import { literal } from '../../../flow/file/template.js';
+import { isWord } from '../../../language/words.js';
+import type { DraftedJob } from '../draft.js';
+import { subjectOf, type DraftStep } from '../step.js';
+import { tidy } from '../tidy.js';
+import { listOf } from '../write.js';
+import { isReloadable, ownParts, plainAddress, type OwnPart } from './addresses.js';
+import { entriesOf, type Trail } from './look-up.js';
+import { asCells, RecordFinder, type Entry, type Shown } from './record-view.js';
+
+export type Templating = Pick<DraftedJob, 'template' | 'url'>;
+
+export interface DraftedCheck {
+  check: Record<string, unknown>;
+  /** It is the person's own look-up, which is then no part of the job. */
+  isLookUp: boolean;
+  /** The row must read this from the address that its save leads to. */
+  needs?: OwnPart;
+  doubts: string[];
+}
+
+/** A page that shows the record. */
+interface Sighting {
+  /** In the trail, where 0 is the save. */
+  index: number;
+  find?: Shown;
+  compare: Shown;
+}
+
+export interface CheckSource {
+  trail: Trail;
+  entries: Entry[];
+  /** The columns of the form that was saved. A check that shows none of them proves nothing. */
+  saved: string[];
+  /** Addresses that every row has. */
+  common: string[];
+  templating: Templating;
+  /** What to call the record's own part of its address. */
+  recordName: string;
+}
+
+const keyed = (cells: Record<string, string>): Record<string, string> =>
+  Object.fromEntries(Object.entries(cells).map(([name, template]) => [literal(name), template]));
+
+function turnsPage(step: DraftStep): boolean {
+  const name = subjectOf(step)?.target.name ?? '';
+  return step.action === 'click' && !step.on.cells && (/^[\d›»>→ ]+$/.test(name) || isWord('nextPage', name));
+}
+
+class CheckDrafter {
+  private readonly finder: RecordFinder;
+  private readonly steps: DraftStep[];
+  /** The index of the first step that only looked. */
+  private readonly firstLook: number;
+
+  constructor(private readonly source: CheckSource) {
+    const { save, after, looks } = source.trail;
+    this.finder = new RecordFinder(source.entries, save.language);
+    this.steps = [save, ...after, ...looks];
+    this.firstLook = 1 + after.length;
+  }
+
+  /** What the person looked up comes first, and then the page that shows most. */
+  draft(): DraftedCheck | undefined {
+    const rank = ({ index, compare, find }: Sighting): number =>
+      (index >= this.firstLook ? 1_000 : 0) + 2 * compare.size + (find ? 1 : 0);
+    const sightings = this.steps.flatMap((_, index) => this.sightingsAt(index)).toSorted((a, b) => rank(b) - rank(a));
+    for (const sighting of sightings) {
+      const drafted = this.checkOf(sighting);
+      if (drafted) return drafted;
+    }
+    return undefined;
+  }
+
+  private sightingsAt(index: number): Sighting[] {
+    const step = this.steps[index] as DraftStep;
+    if (!step.view || (step.action === 'fill' && !this.finder.inList(step.view))) return [];
+    const inList = this.finder.inList(step.view);
+    const sought = entriesOf(this.steps.slice(this.firstLook, index + 1)).map(({ target }) => target.name);
+    // A search box holds the key whether or not there is such a record.
+    const onPage = new Map([...this.finder.onPage(step.view)].filter(([name]) => !sought.includes(name)));
+    const all: Sighting[] = [
+      ...(inList ? [{ index, ...inList }] : []),
+      ...(inList && onPage.size < 2 ? [] : [{ index, compare: onPage }]),
+    ];
+    return all.filter(({ compare }) => [...compare.values()].some(({ column }) => this.source.saved.includes(column)));
+  }
+
+  private checkOf({ index, find, compare }: Sighting): DraftedCheck | undefined {
+    const step = this.steps[index] as DraftStep;
+    const list = find ? undefined : this.listBefore(index);
+    const way = this.wayTo(list ? index - 1 : index, Boolean(find ?? list));
+    if (!way) return undefined;
+    const lineEntries = this.source.entries.filter(({ isLine }) => isLine);
+    const lines = lineEntries.length > 0 && !find && step.view ? this.finder.inLines(step.view) : undefined;
+    const finding = find ?? list?.find;
+    const seen = [...compare.values(), ...(finding?.values() ?? []), ...(lines?.values() ?? [])].map(
+      ({ column }) => column,
+    );
+    const unseen = new Set(this.source.saved.filter((column) => !seen.includes(column)));
+    const doubts =
+      unseen.size > 0
+        ? [`The check leaves out ${[...unseen].map(quote).join(', ')}, which its page did not show as entered.`]
+        : [];
+    const check = {
+      url: way.url,
+      steps: way.steps,
+      find: finding && keyed(asCells(finding)),
+      open: list?.open,
+      compare: keyed(asCells(compare)),
+      lines: lineEntries.length > 0 ? (lines ? keyed(asCells(lines)) : false) : undefined,
+    };
+    return { check, isLookUp: index >= this.firstLook, needs: way.needs, doubts };
+  }
+
+  /** The list in whose row the record was opened. */
+  private listBefore(index: number): { find: Shown; open: unknown } | undefined {
+    const [step, view] = [this.steps[index] as DraftStep, this.steps[index - 1]?.view];
+    const { cells = {}, inRow } = (step.action === 'click' && step.on) || {};
+    const find = index >= this.firstLook && view && inRow ? this.finder.inList(view)?.find : undefined;
+    return find && [...find.keys()].every((header) => header in cells) ? { find, open: inRow } : undefined;
+  }
+
+  /** From the last address that can be opened for any row. */
+  private wayTo(given: number, isList: boolean): { url?: string; steps?: unknown; needs?: OwnPart } | undefined {
+    const { common, templating, recordName } = this.source;
+    let end = given;
+    // The check reads every page of its list.
+    while (isList && end >= this.firstLook && turnsPage(this.steps[end] as DraftStep)) end--;
+    const stepsFrom = (start: number): unknown[] | undefined => {
+      const steps = this.steps.slice(start, end + 1).filter(({ action }) => action !== 'read' && action !== 'raw');
+      const entered = steps.flatMap((step): DraftStep[] => {
+        const fields = entriesOf([step]);
+        return step.action !== 'fill'
+          ? [{ ...step, wrote: undefined }]
+          : fields.length > 0
+            ? [{ ...step, fields }]
+            : [];
+      });
+      return entered.length > 0 ? listOf(templating.template(tidy(entered))) : undefined;
+    };
+    const isForRow = (way: unknown): boolean => isList || JSON.stringify(way).includes('{{');
+    const isOpenable = (index: number): boolean =>
+      isReloadable(this.steps[index] as DraftStep, this.steps.slice(1, index));
+    for (let index = end; index >= 0; index--) {
+      const step = this.steps[index] as DraftStep;
+      if (!isOpenable(index)) continue;
+      const url = templating.url(plainAddress(step));
+      const [needs, other] = ownParts(url, common, isList || index < end);
+      const way = { url: needs?.with(`{{${recordName}}}`) ?? url, steps: stepsFrom(index + 1), needs };
+      if (needs ? index === 0 && !other && end < this.firstLook : isForRow(way)) return way;
+    }
+    // The look-up began with what every page has, such as a menu or a search box.
+    const steps = end >= this.firstLook ? stepsFrom(this.firstLook) : undefined;
+    if (steps && isForRow(steps)) return { steps };
+    // The list is on the form's own page.
+    return isList && end === 0 && this.steps[0]?.view?.url === common.at(-1)
+      ? { url: templating.url(common.at(-1) ?? '') }
+      : undefined;
+  }
+}
+
+export const draftCheck = (source: CheckSource): DraftedCheck | undefined => new CheckDrafter(source).draft();

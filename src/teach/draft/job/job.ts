@@ -1,0 +1,208 @@
+// A whole job, as a person showed it: on several sites, for each row of a list, and with the look-up that checks it.
+import { parse } from 'yaml';
+import { MAIN_SITE } from '../../../flow/file/flow.js';
+import { draftFlow, type Draft, type DraftedJob, type DraftOptions } from '../draft.js';
+import { firstRowOf } from '../rows.js';
+import { splitSignIn } from '../sign-in.js';
+import type { DraftStep } from '../step.js';
+import { titleOf } from '../title.js';
+import { listOf } from '../write.js';
+import { draftCheck, type DraftedCheck } from './check.js';
+import { entriesIn } from './entries.js';
+import { listedJob, withTables } from './lists.js';
+import { trailOf, type Trail } from './look-up.js';
+import { freeName, withReads, withSeenValues } from './reads.js';
+import { hasOutcome, siteName, sitesOf, stagesOf } from './stages.js';
+
+interface Site {
+  origin: string;
+  /** All that was done there. */
+  all: DraftStep[];
+  signIn: DraftStep[];
+  /** After the sign-in. */
+  steps: DraftStep[];
+  trail?: Trail;
+  drafted?: DraftedCheck;
+}
+
+function siteOf(origin: string, all: DraftStep[], cells: string[]): Site {
+  const { setup, steps } = splitSignIn(all);
+  return { origin, all, signIn: setup.filter((step) => all.includes(step)), steps, trail: trailOf(steps, cells) };
+}
+
+/** A site where nothing was kept or saved was only a way to another, or a look aside. */
+function sitesIn(steps: DraftStep[], originOf: (step: DraftStep) => string, cells: string[]): Site[] {
+  const on = (origin: string): DraftStep[] => steps.filter((step) => originOf(step) === origin);
+  const sites = [...new Set(steps.map(originOf))].map((origin) => siteOf(origin, on(origin), cells));
+  const needed = sites.filter((site) => hasOutcome(site.steps));
+  return needed.length > 1 ? needed : [siteOf('', steps, cells)];
+}
+
+const staysOnPage = ({ action, ledTo, openedTabs }: DraftStep): boolean =>
+  action !== 'fill' && action !== 'navigate' && !ledTo && !openedTabs;
+
+/** The steps of a site that belong to the job. A check that needs the record's address has the row read it. */
+function jobOn({ steps, trail, drafted }: Site, recordName: string): DraftStep[] {
+  if (!trail) return steps;
+  const { save, looks } = trail;
+  const isLeftOut = drafted?.isLookUp ?? false;
+  const kept = isLeftOut || !looks.every(staysOnPage) ? steps.filter((step) => !looks.includes(step)) : steps;
+  const needs = drafted?.needs;
+  if (!needs) return kept;
+  const where = { id: `${save.id}-address`, tab: save.tab, url: save.ledTo ?? save.url };
+  const read: DraftStep = {
+    action: 'read',
+    part: { url: needs.pattern },
+    as: recordName,
+    value: needs.value,
+    ...where,
+  };
+  return kept.flatMap((step) => (step === save ? [step, read] : step));
+}
+
+class JobDrafter {
+  private readonly doubts: string[];
+  /** All the steps, as they were shown. */
+  private readonly order: DraftStep[];
+  private readonly sites: Site[];
+  private readonly taken: string[];
+
+  constructor(
+    given: DraftStep[],
+    private readonly options: DraftOptions,
+  ) {
+    this.doubts = [...(options.doubts ?? [])];
+    const row = typeof options.rows === 'object' ? firstRowOf(options.rows) : {};
+    const named = given.map((step, index) => ({ ...step, id: step.id ?? `step-${index + 1}` }));
+    const origins = sitesOf(named);
+    const originOf = ({ id = '' }: DraftStep): string => origins.get(/^step-\d+/.exec(id)?.[0] ?? id) ?? '';
+    const listed = listedJob(named)?.rows;
+    const cells = listed ? firstRowOf(listed) : row;
+    const seen = withSeenValues(named, Object.values(cells), originOf);
+    this.order = withTables(withReads(seen, cells, this.doubts), options.name);
+    this.sites = sitesIn(this.order, originOf, Object.values(cells));
+    this.taken = [...Object.keys(cells), ...this.order.flatMap((step) => (step.action === 'read' ? step.as : []))];
+  }
+
+  /** Only a first draft tells what the checks need of the steps. */
+  draft(): Draft {
+    const first = this.draftOnce();
+    return this.sites.some(({ drafted }) => drafted) ? this.draftOnce() : first;
+  }
+
+  private recordName(site: Site): string {
+    const index = this.sites.indexOf(site);
+    return freeName(index > 0 ? `record ${index + 1}` : 'record', this.taken);
+  }
+
+  private draftOnce(): Draft {
+    const doubts = [...this.doubts];
+    const jobs = new Map(this.sites.map((site) => [site, jobOn(site, this.recordName(site))]));
+    const owner = (step: DraftStep): Site => this.sites.find((site) => jobs.get(site)?.includes(step)) as Site;
+    const place = (step: DraftStep): number =>
+      this.order.findIndex(({ id }) => id === step.id?.replace(/-address$/, ''));
+    const all = [...jobs.values()].flat().toSorted((a, b) => place(a) - place(b));
+    const stages = stagesOf(all, (step) => owner(step).origin);
+    const main = this.sites.find(({ origin }) => origin === stages[0]?.site) ?? (this.sites[0] as Site);
+    const names = new Map([[main, MAIN_SITE]]);
+    for (const site of this.sites.filter((one) => one !== main))
+      names.set(site, siteName(site.origin, [...names.values()]));
+
+    const starts = new Map<Site, string>();
+    const staged = stages.flatMap(({ steps }, index): DraftStep[] => {
+      const [first, ...rest] = steps as [DraftStep, ...DraftStep[]];
+      const site = owner(first);
+      const opens = first.action === 'navigate' && typeof first.to === 'string' ? first.to : undefined;
+      const isBack = starts.has(site);
+      if (!isBack) starts.set(site, opens ?? first.url);
+      if (index === 0) return steps;
+      const name = names.get(site) ?? '';
+      const where = { tab: first.tab, url: first.url };
+      const move: DraftStep = {
+        action: 'raw',
+        step: { site: name },
+        title: `go to ${name}`,
+        id: `${first.id}-site`,
+        ...where,
+      };
+      if (!isBack) return [move, ...(opens ? rest : steps)];
+      // The site's tab is back at its url, so it needs the way to this page again.
+      const earlier = (jobs.get(site) ?? []).slice(0, jobs.get(site)?.indexOf(first));
+      const way = earlier.filter(
+        ({ action }, at) => action !== 'read' && action !== 'raw' && (at > 0 || action !== 'navigate'),
+      );
+      const again = way.some(({ wrote }) => wrote)
+        ? [{ action: 'navigate', to: first.url, id: `${first.id}-back`, ...where } as const]
+        : way.map((step) => ({ ...step, id: `${step.id}-again` }));
+      return [move, ...(opens ? [] : again), ...steps];
+    });
+
+    const listed = listedJob(staged);
+    const secrets: Draft['secrets'] = new Map();
+    const draft = draftFlow([...main.signIn, ...(listed?.steps ?? staged)], {
+      ...this.options,
+      rows: listed?.rows ?? this.options.rows,
+      doubts,
+      more: (job) => {
+        const others = this.sites
+          .filter((site) => site !== main)
+          .map((site) => {
+            const name = names.get(site) ?? '';
+            const keys = {
+              url: job.url(starts.get(site) ?? ''),
+              ...signInOf(site, name, secrets),
+              check: this.checkOn(site, job, doubts),
+            };
+            return [name, keys] as const;
+          });
+        const way = listed?.way.length ? { steps: listOf(job.template(listed.way)) } : {};
+        return {
+          ...(listed && { rows: { ...listed.keys.rows, ...way }, key: listed.keys.key }),
+          sites: others.length > 0 ? Object.fromEntries(others) : undefined,
+          check: this.checkOn(main, job, doubts),
+        };
+      },
+    });
+    return {
+      ...draft,
+      doubts: [...new Set([...draft.doubts, ...doubts])],
+      secrets: new Map([...draft.secrets, ...secrets]),
+    };
+  }
+
+  private checkOn(site: Site, job: DraftedJob, doubts: string[]): unknown {
+    const { trail, steps } = site;
+    if (!trail) return undefined;
+    const entered = entriesIn(job, steps.slice(0, steps.indexOf(trail.save) + 1));
+    site.drafted = draftCheck({ trail, ...entered, templating: job, recordName: this.recordName(site) });
+    doubts.push(...(site.drafted?.doubts ?? []));
+    const [first] = trail.looks;
+    if (first && !site.drafted?.isLookUp && !trail.looks.every(staysOnPage))
+      doubts.push(
+        `The steps from ${titleOf(first)} on are left out: they saved nothing, and showed no record to check.`,
+      );
+    return site.drafted?.check;
+  }
+}
+
+function signInOf({ all, signIn }: Site, name: string, secrets: Draft['secrets']): Record<string, unknown> {
+  if (signIn.length === 0) return {};
+  const prefixed = all.map((step) =>
+    step.action === 'fill'
+      ? {
+          ...step,
+          fields: step.fields.map((field) => ({
+            ...field,
+            secret: field.secret && `${name.toUpperCase()}_${field.secret}`,
+          })),
+        }
+      : step,
+  );
+  const draft = draftFlow(prefixed, { name });
+  for (const [secret, origin] of draft.secrets) secrets.set(secret, origin);
+  const { signed_out, setup } = parse(draft.yaml) as Record<string, unknown>;
+  return { signed_out, setup };
+}
+
+/** As `draftFlow`, for what a person showed. */
+export const draftJob = (steps: DraftStep[], options: DraftOptions): Draft => new JobDrafter(steps, options).draft();

@@ -1,0 +1,84 @@
+// The values that were kept or copied: which of them a flow needs, and what it calls them.
+import { plainText } from '../../../contract/names.js';
+import { mapStrings, quote } from '../../../contract/text.js';
+import { columnKey } from '../../../flow/file/flow.js';
+import { literal } from '../../../flow/file/template.js';
+import { RESERVED_COLUMNS } from '../../../flow/file/validate.js';
+import { sameValue } from '../../../language/compare.js';
+import { fieldsOf, type DraftStep } from '../step.js';
+import { entriesOf, TELLING_CHARS } from './look-up.js';
+
+export function freeName(wanted: string, taken: string[]): string {
+  const base = wanted.replace(/[{}|$]/g, '').trim() || 'value';
+  const keys = [...taken, ...RESERVED_COLUMNS].map(columnKey);
+  let name = base;
+  for (let count = 2; keys.includes(columnKey(name)); count++) name = `${base} ${count}`;
+  return name;
+}
+
+/** The words around a value may be the row's own. */
+function withColumns(pattern: string, cells: Record<string, string>): string {
+  const [name, cell] =
+    Object.entries(cells).find(([, text]) => text.length >= TELLING_CHARS && pattern.includes(text)) ?? [];
+  return cell
+    ? pattern
+        .split(cell)
+        .map((part) => withColumns(part, cells))
+        .join(`{{${name}}}`)
+    : literal(pattern);
+}
+
+function isUsed(value: string, later: DraftStep[]): boolean {
+  const texts = later.flatMap((step) => [
+    ...entriesOf([step]).flatMap(({ values, spellings = [] }) => [...values, ...spellings]),
+    ...(step.action === 'navigate' && typeof step.to === 'string' ? [step.to] : []),
+  ]);
+  return texts.some((text) => plainText(text).includes(plainText(value)) || sameValue(value, text) === 'yes');
+}
+
+/**
+ * Leaves out a copy that was never pasted, or of what the row has anyway, and names the rest. `cells` is the first
+ * row, by column.
+ */
+export function withReads(steps: DraftStep[], cells: Record<string, string>, doubts: string[]): DraftStep[] {
+  const names = Object.keys(cells);
+  const known = Object.values(cells);
+  return steps.flatMap((step, index): DraftStep[] => {
+    if (step.action !== 'read') return [step];
+    const { value, copied } = step;
+    const typed = entriesOf(steps.slice(0, index)).flatMap(({ values }) => values);
+    if (copied && ([...known, ...typed].includes(value) || !isUsed(value, steps.slice(index + 1)))) return [];
+    if (!step.on && !step.part) {
+      doubts.push(`Nothing on its page says what ${quote(value)} is, so the flow cannot read it there.`);
+      return [];
+    }
+    const as = freeName(step.as, names);
+    names.push(as);
+    known.push(value);
+    const part = step.part && mapStrings(step.part, (pattern) => withColumns(pattern, cells));
+    return [{ ...step, as, part }];
+  });
+}
+
+/** A value that the person saw on another site and typed from memory is read there, if one label has it. */
+export function withSeenValues(steps: DraftStep[], cells: string[], siteOf: (step: DraftStep) => string): DraftStep[] {
+  const reads = new Map<DraftStep, DraftStep[]>();
+  const known = [...cells];
+  for (const [index, step] of steps.entries()) {
+    if (step.action === 'read') known.push(step.value);
+    for (const { values, kind, untouched } of fieldsOf(step)) {
+      const [value = ''] = values;
+      const isNew = kind !== 'checkbox' && !untouched && !known.some((one) => sameValue(one, value) === 'yes');
+      const labelsIn = ({ view }: DraftStep): string[] =>
+        (view?.values ?? []).filter((one) => !one.inField && one.value === value).map(({ label }) => label);
+      const seen = steps.slice(0, index).findLast((one) => siteOf(one) !== siteOf(step) && labelsIn(one).length > 0);
+      const [label, other] = new Set(seen && isNew && value.length >= TELLING_CHARS ? labelsIn(seen) : []);
+      known.push(value);
+      if (!seen?.view || !label || other) continue;
+      const where = { id: `${seen.id}-read-${known.length}`, tab: seen.tab, url: seen.view.url, view: seen.view };
+      const read: DraftStep = { action: 'read', on: { target: { name: label } }, as: label, value, ...where };
+      reads.set(seen, [...(reads.get(seen) ?? []), read]);
+    }
+  }
+  return steps.flatMap((step) => [step, ...(reads.get(step) ?? [])]);
+}

@@ -1,0 +1,133 @@
+// Where a page shows the values that were entered. Pure, and by the same comparison as a flow's check.
+import { sightings } from '../../../contract/labels.js';
+import { sameName, type Cells } from '../../../contract/names.js';
+import type { PageView, TableView } from '../../../browser/page/demonstration/reports.js';
+import { Comparer } from '../../../flow/check/compare.js';
+import { usableLanguage } from '../../../language/locale.js';
+import { notationOfPage, parseValue } from '../../../language/value.js';
+import { TELLING_CHARS } from './look-up.js';
+
+/** A value of the first row, as a check would ask for it. */
+export interface Entry {
+  column: string;
+  /** Of its field. */
+  label: string;
+  /** As the field held it. */
+  values: string[];
+  template: string;
+  /** Every row has another, so a record can be found by it. */
+  isUnique: boolean;
+  isLine: boolean;
+}
+
+/** Entries, by the header or label that the page has for them. */
+export type Shown = Map<string, Entry>;
+
+export const asCells = (shown: Shown): Cells =>
+  Object.fromEntries([...shown].map(([name, { template }]) => [name, template]));
+
+export class RecordFinder {
+  private readonly comparer = new Comparer();
+
+  constructor(
+    readonly entries: Entry[],
+    language: string | undefined,
+  ) {
+    this.comparer.language = language && usableLanguage(language);
+  }
+
+  /** The first entry that is unique comes first. */
+  inList({ tables }: PageView): { find: Shown; compare: Shown } | undefined {
+    const own = this.entries.filter(({ isLine }) => !isLine);
+    for (const key of own.filter(({ isUnique, values }) => isUnique && values.join())) {
+      for (const table of tables) {
+        const rows = table.rows
+          .map((row) => this.inRow(table, row, own))
+          .filter((row) => [...row.values()].includes(key));
+        const [compare, next] = rows.toSorted((a, b) => b.size - a.size);
+        if (!compare || compare.size === next?.size) continue;
+        const tellsApart = ([name, entry]: [string, Entry]): boolean =>
+          entry === key || rows.some((row) => row.get(name) !== entry);
+        return { find: new Map([...compare].filter(tellsApart)), compare };
+      }
+    }
+    return undefined;
+  }
+
+  onPage({ values, text, headings }: PageView): Shown {
+    const own = this.entries.filter(({ isLine }) => !isLine);
+    // A field with the name comes before a label in the text, and two values by one name are none.
+    const byName = (label: string): string | undefined => {
+      const named = values.filter((one) => sameName(one.label, label));
+      const inFields = named.filter(({ inField }) => inField);
+      const all = [inFields, named, sightings(text, label)].find(({ length }) => length > 0) ?? [];
+      const [only, other] = new Set(all.map(({ value }) => value));
+      return other === undefined ? only : undefined;
+    };
+    const labels = [...new Set([...own.map(({ label }) => label), ...values.map(({ label }) => label)])];
+    const pairs = labels.flatMap((label): [string, string][] => {
+      const value = label ? byName(label) : undefined;
+      return value === undefined ? [] : [[label, value]];
+    });
+    const shown = this.matched(pairs, own);
+    for (const entry of own.filter((one) => ![...shown.values()].includes(one))) {
+      const isHeading =
+        headings.some((heading) => sameName(heading, entry.values.join())) && /\p{L}/u.test(entry.values.join());
+      if (isHeading && entry.label && byName(entry.label) === undefined) shown.set(entry.label, entry);
+    }
+    return shown;
+  }
+
+  /** The headers under which a table shows a line, all of it. */
+  inLines({ tables }: PageView): Shown | undefined {
+    const byColumn = new Map(this.entries.filter(({ isLine }) => isLine).map((entry) => [entry.column, entry]));
+    const line = [...byColumn.values()];
+    const all = tables.flatMap((table) => table.rows.map((row) => this.inRow(table, row, line, 1)));
+    const [best] = all.toSorted((a, b) => b.size - a.size);
+    return best && best.size >= Math.min(2, line.length) && line.length > 0 ? best : undefined;
+  }
+
+  private inRow({ columns, rows }: TableView, row: string[], entries: Entry[], shortest?: number): Shown {
+    for (const [at, name] of columns.entries()) this.comparer.note(name, rows[0]?.[at] ?? '');
+    const isUsable = (name: string): boolean => name !== '' && columns.indexOf(name) === columns.lastIndexOf(name);
+    const pairs = columns.map((name, at): [string, string] => [name, row[at] ?? '']).filter(([name]) => isUsable(name));
+    return this.matched(pairs, entries, shortest);
+  }
+
+  /** By its own label first. Under another, only a value that can be nothing else's. */
+  private matched(pairs: [string, string][], entries: Entry[], shortest = TELLING_CHARS): Shown {
+    const shown: Shown = new Map();
+    const holding = (entry: Entry): [string, string][] =>
+      pairs.filter(([name, text]) => this.isSame(entry, name, text));
+    const rest = entries.filter((entry) => {
+      const [name] = holding(entry).find(([one]) => sameName(one, entry.label) || sameName(one, entry.column)) ?? [];
+      return name === undefined || shown.has(name) || !shown.set(name, entry);
+    });
+    for (const entry of rest) {
+      const text = entry.values.join();
+      const [[name] = [], other] = holding(entry).filter(([one]) => !shown.has(one));
+      const isTelling =
+        (text.length >= shortest || /[^\0-\u2e7f]{2}/.test(text) || entry.isUnique) && !/^(true|false|)$/.test(text);
+      const hasRival = entries.some(
+        (one) => one !== entry && (one.values.join() === text || sameName(one.label, name ?? '')),
+      );
+      // The page has the field's own label, with another value.
+      const isElsewhere = pairs.some(([one]) => sameName(one, entry.label));
+      if (name !== undefined && !other && isTelling && !hasRival && !isElsewhere) shown.set(name, entry);
+    }
+    return shown;
+  }
+
+  private isSame({ values }: Entry, name: string, text: string): boolean {
+    const [value = ''] = values;
+    const wanted = values.length > 1 ? values.map((one) => parseValue(one)) : this.valueOf(value);
+    return this.comparer.same({ name, value: wanted }, { value: text }) === 'yes';
+  }
+
+  private valueOf(text: string): ReturnType<typeof parseValue> {
+    const plain = parseValue(text);
+    const { language } = this.comparer;
+    const isOpen = plain.numbers.length > 1 || plain.moments.length > 1;
+    return isOpen && language ? parseValue(text, notationOfPage(language)) : plain;
+  }
+}
