@@ -75,6 +75,9 @@ export function windowsArgument(text: string): string {
 
 /** A line to paste into this system's shell: sh, or PowerShell on Windows. */
 export function shellLine(words: string[]): string {
-  const quoteMark = process.platform === 'win32' ? "''" : "'\\''";
-  return words.map((word) => (/^[\w./:=-]+$/.test(word) ? word : `'${word.replaceAll("'", quoteMark)}'`)).join(' ');
+  const isPowerShell = process.platform === 'win32';
+  const quoteMark = isPowerShell ? "''" : "'\\''";
+  // PowerShell drops a bare -- on its way to a script, as npm's commands are. https://github.com/npm/cli/issues/4903
+  const isPlain = (word: string): boolean => /^[\w./:=-]+$/.test(word) && !(isPowerShell && word === '--');
+  return words.map((word) => (isPlain(word) ? word : `'${word.replaceAll("'", quoteMark)}'`)).join(' ');
 }

@@ -24,7 +24,11 @@ export const runTask = defineTool({
     verified: z.boolean().describe('The page showed the expected text, which it had not before'),
     answer: z.string().optional().describe("The model's last words, which prove nothing"),
     steps: z.array(z.string()),
-    tokens: z.object({ input: z.number(), output: z.number() }),
+    tokens: z.object({
+      input: z.number(),
+      cached: z.number().describe('The part of input that was cached'),
+      output: z.number(),
+    }),
     saved: savedFlowSchema.optional(),
   }),
   run: async (args, context) => (await import('../teach/task/as-tool.js')).runTaskTool(args, context),

@@ -1,10 +1,12 @@
 // What Windows, macOS and sites' sign-in pages do in their own way, as far as it can be given as facts.
+import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { launchFlags } from '../../src/browser/launch/flags.js';
 import { importStorageState } from '../../src/browser/launch/storage-state.js';
+import { shellLine } from '../../src/cli/invocation.js';
 import {
   forLayout,
   US_KEYS,
@@ -45,6 +47,15 @@ describe('on Windows', () => {
     expect(await fs.readFile(file, 'utf8')).toBe('new');
     await expect(renamePatiently(`${file}.part`, file)).rejects.toMatchObject({ code: 'ENOENT' });
     expect(fs.rename).toHaveBeenCalledTimes(4);
+  });
+
+  test('a line for PowerShell keeps its --, and npm start refuses to run without a flag that npm has kept', () => {
+    const start = spawnSync(process.execPath, ['scripts/start.js', '--version'], {
+      env: { ...process.env, npm_config_dry_run: 'true' },
+    });
+    expect([start.status, String(start.stderr)]).toEqual([2, expect.stringContaining("npm start '--' ARGS")]);
+    onWindows();
+    expect(shellLine(['add', '--env', 'A=b', '--', 'node'])).toBe("add --env A=b '--' node");
   });
 
   test('the browser has neither random ports nor the stack profiler', () => {

@@ -55,6 +55,28 @@ test.runIf(onLinux)('mcp-config passes the desktop on, in the form of each host'
   expect(await config('claude')).toMatch(/ --env DISPLAY=:77 .* -- /);
 });
 
+test("mcp-config names a model's key and never prints it, and gives the hosts that take one a timeout", async () => {
+  const env = {
+    ANTHROPIC_API_KEY: 'sk-hunter',
+    ANTHROPIC_BASE_URL: 'https://gateway.invalid',
+    HTTPS_PROXY: 'http://ann:hunter@proxy.invalid',
+  };
+  const hosts = ['cursor', 'codex', 'gemini', 'claude-desktop'];
+  const runs = await Promise.all(
+    hosts.map((host) => user.run(['mcp-config', host, '--model', 'anthropic:m'], { env })),
+  );
+  const [cursor, codex, gemini, desktop] = runs;
+  expect(JSON.stringify(runs)).not.toContain('hunter');
+  expect(JSON.parse(cursor.out).mcpServers.sidehand.env).toMatchObject({
+    ANTHROPIC_API_KEY: '${env:ANTHROPIC_API_KEY}',
+    ANTHROPIC_BASE_URL: env.ANTHROPIC_BASE_URL,
+    HTTPS_PROXY: '${env:HTTPS_PROXY}',
+  });
+  expect(codex.out).toMatch(/env_vars = \["ANTHROPIC_API_KEY","HTTPS_PROXY".*\n.*\ntool_timeout_sec = 660/);
+  expect(JSON.parse(gemini.out).mcpServers.sidehand.timeout).toBe(660_000);
+  expect(desktop.err).toContain('in place of YOUR_ANTHROPIC_API_KEY');
+});
+
 test.runIf(onLinux)('Node is named by the link that an upgrade keeps', () => {
   const versioned = user.file('Cellar/node@22/22.3.0/bin/node', '', 0o755);
   expect(lastingNodePath(versioned)).toBe(versioned);

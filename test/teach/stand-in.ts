@@ -1,12 +1,13 @@
-// A stand-in for a model's API, on loopback. It speaks each provider's wire format and follows a script.
+// A stand-in for a model's API, on loopback. It follows a script, and refuses what the provider would.
 import type { Site } from '../support/site.js';
+import { APIS, type Call, type Provider } from './providers.js';
 
-export const PROVIDERS = ['anthropic', 'openai', 'google', 'openai-compatible'] as const;
-export type Provider = (typeof PROVIDERS)[number];
+export { PROVIDERS, type Call, type Provider } from './providers.js';
 
-/** Arguments that are a string go out as they are, to be malformed. */
-export type Call = [tool: string, args: object | string];
-export type Turn = { text?: string; calls?: Call[] } | { http: number; body?: object } | 'drop' | 'hang';
+/** `thinks` is the tokens that it spends first, which count against the reply's limit. */
+type Saying = { text?: string; calls?: Call[]; refuses?: boolean; thinks?: number };
+type Failing = { http: number; message?: string; body?: object; headers?: object };
+export type Turn = Saying | Failing | 'drop' | 'hang';
 /** A function is given the request's body as text. */
 export type Script = (Turn | ((sent: string) => Turn | Promise<Turn>))[];
 
@@ -19,104 +20,75 @@ export const KEYS = {
 };
 export const USAGE = { input: 100, output: 10 };
 
-const json = (args: object | string) => (typeof args === 'string' ? args : JSON.stringify(args));
-let lastId = 0;
+/** Providers cache no shorter prefix. */
+const LEAST_CACHED = 1_024;
+let models = 0;
 
-const REPLIES: Record<Provider, (text: string, calls: Call[]) => object> = {
-  anthropic: (text, calls) => ({
-    id: 'msg_1',
-    type: 'message',
-    role: 'assistant',
-    model: 'm',
-    content: [
-      ...(text ? [{ type: 'text', text }] : []),
-      ...calls.map(([name, input]) => ({ type: 'tool_use', id: `toolu_${++lastId}`, name, input })),
-    ],
-    stop_reason: calls.length > 0 ? 'tool_use' : 'end_turn',
-    usage: { input_tokens: USAGE.input, output_tokens: USAGE.output },
-  }),
-  openai: (text, calls) => ({
-    id: 'resp_1',
-    object: 'response',
-    created_at: 1,
-    model: 'm',
-    output: [
-      ...(text
-        ? [
-            {
-              type: 'message',
-              id: 'msg_1',
-              role: 'assistant',
-              content: [{ type: 'output_text', text, annotations: [] }],
-            },
-          ]
-        : []),
-      ...calls.map(([name, args]) => ({
-        type: 'function_call',
-        id: `fc_${++lastId}`,
-        call_id: `call_${lastId}`,
-        name,
-        arguments: json(args),
-      })),
-    ],
-    usage: { input_tokens: USAGE.input, output_tokens: USAGE.output },
-  }),
-  google: (text, calls) => ({
-    candidates: [
-      {
-        content: {
-          role: 'model',
-          parts: [...(text ? [{ text }] : []), ...calls.map(([name, args]) => ({ functionCall: { name, args } }))],
-        },
-        finishReason: 'STOP',
-      },
-    ],
-    usageMetadata: { promptTokenCount: USAGE.input, candidatesTokenCount: USAGE.output },
-  }),
-  'openai-compatible': (text, calls) => ({
-    id: 'chatcmpl-1',
-    choices: [
-      {
-        index: 0,
-        message: {
-          role: 'assistant',
-          content: text,
-          tool_calls: calls.map(([name, args]) => ({
-            id: `call_${++lastId}`,
-            type: 'function',
-            function: { name, arguments: json(args) },
-          })),
-        },
-        finish_reason: calls.length > 0 ? 'tool_calls' : 'stop',
-      },
-    ],
-    usage: { prompt_tokens: USAGE.input, completion_tokens: USAGE.output },
-  }),
-};
+interface Options {
+  /** Counts a prompt's tokens, and its cached ones with it. Without it, every request has `USAGE`. */
+  countTokens?: (text: string) => number;
+  /** The longest request that fits the model. */
+  contextChars?: number;
+}
 
-/** Once the script has run out, its last turn is repeated. */
-export function serveModel(site: Site, script: Script, provider: Provider = 'openai-compatible') {
-  const base = `/model-${++lastId}`;
+/** Once the script has run out, its last turn is repeated. A request that is refused takes no turn. */
+export function serveModel(
+  site: Site,
+  script: Script,
+  provider: Provider = 'openai-compatible',
+  options: Options = {},
+) {
+  const { countTokens, contextChars = Infinity } = options;
+  const api = APIS[provider];
+  const base = `/model-${++models}`;
   const requests: { path: string; headers: any; text: string; body: any }[] = [];
-  site.route(`${base}/*`, async ({ path, headers, body }, response) => {
-    const text = body.toString();
-    requests.push({ path: path.slice(base.length), headers, text, body: JSON.parse(text) });
+  const refusals: string[] = [];
+  const prompts: string[][] = [];
+
+  function usageOf(body: any) {
+    if (!countTokens) return { ...USAGE, cached: 0 };
+    const parts = api.prompt(body).map((part) => JSON.stringify(part));
+    const isKnown = (_: string, last: number) =>
+      prompts.some((old) => parts.slice(0, last + 1).every((part, index) => part === old[index]));
+    const [input, cached] = [parts, parts.filter(isKnown)].map((some) =>
+      some.reduce((sum, part) => sum + countTokens(part), 0),
+    );
+    prompts.push(parts);
+    return { input, cached: api.caches(body) && cached >= LEAST_CACHED ? cached : 0, output: USAGE.output };
+  }
+
+  site.route(`${base}/*`, async ({ path, headers, body: bytes }, response) => {
+    const send = (status: number, reply: object, more: object = { 'retry-after-ms': '10' }) =>
+      void response.writeHead(status, { 'content-type': 'application/json', ...more }).end(JSON.stringify(reply));
+    const text = bytes.toString();
+    const body = JSON.parse(text);
+    if (provider !== 'openai-compatible' && api.keyIn(headers) !== KEY) return send(401, api.error(401, 'Invalid key'));
+    const fault = [
+      text.length > contextChars && 'the prompt exceeds the context window',
+      ...api.faults(body, headers),
+    ].find(Boolean);
+    if (fault) return (refusals.push(String(fault)), send(400, api.error(400, String(fault))));
+
+    requests.push({ path: path.slice(base.length), headers, text, body });
     const next = script[Math.min(requests.length, script.length) - 1];
     const turn = typeof next === 'function' ? await next(text) : next;
     if (turn === 'hang') return;
     if (turn === 'drop') return void response.destroy();
-    const reply =
-      'http' in turn
-        ? (turn.body ?? { error: { message: 'Try later' } })
-        : REPLIES[provider](turn.text ?? '', turn.calls ?? []);
-    response.writeHead('http' in turn ? turn.http : 200, {
-      'content-type': 'application/json',
-      'retry-after-ms': '10',
-    });
-    response.end(JSON.stringify(reply));
+    if ('http' in turn)
+      return send(turn.http, turn.body ?? api.error(turn.http, turn.message ?? 'Try later'), turn.headers);
+    const usage = usageOf(body);
+    if ((turn.thinks ?? 0) > (api.limit(body) ?? Infinity))
+      return send(200, api.reply({ text: '', calls: [], end: 'length', usage }, body));
+    send(
+      200,
+      api.reply(
+        { text: turn.text ?? '', calls: turn.calls ?? [], end: turn.refuses ? 'refusal' : undefined, usage },
+        body,
+      ),
+    );
   });
-  const settings = { model: `${provider}:m`, modelUrl: site.url(base) };
-  return { requests, settings, flags: ['--model', settings.model, '--model-url', settings.modelUrl] };
+  const settings = { model: `${provider}:${provider === 'openai' ? 'gpt-5' : 'm'}`, modelUrl: site.url(base) };
+  return { requests, refusals, settings, flags: ['--model', settings.model, '--model-url', settings.modelUrl] };
 }
 
 /** The latest ref that the model was shown for a control of this name. */

@@ -1,8 +1,9 @@
-import { beforeEach, describe, expect, test } from 'vitest';
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
+import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { ok, useBrowser } from '../support/browser.js';
 import { startMcp } from '../support/mcp.js';
 import { serveDesk } from './desk.js';
-import { clickOn, fillIn, refIn, serveModel, type Script } from './stand-in.js';
+import { clickOn, fillIn, KEY, refIn, serveModel, type Script } from './stand-in.js';
 
 const ENTER: Script = [fillIn({ Name: 'Ann Lee', Country: 'Guinea' }), clickOn('Save'), { text: 'I saved it.' }];
 
@@ -50,12 +51,32 @@ describe('run_task', () => {
     expect([requests.length <= 4, desk.saved]).toEqual([true, []]);
   });
 
-  test('old snapshots and pictures are dropped, and a picture comes only when asked for', async () => {
+  test('a picture comes only when asked for', async () => {
     const look = (args: object) => ({ calls: [['get_browser_state', args]] }) as Script[0];
-    const { requests } = await run([look({ include_screenshot: true }), look({}), { text: 'Seen' }]);
-    const count = (pattern: RegExp) => requests.map(({ text }) => text.match(pattern)?.length ?? 0);
-    expect(count(/textbox \\"Name/g)).toEqual([1, 1, 1]);
-    expect(count(/data:image/g)).toEqual([0, 1, 0]);
+    const { requests } = await run([look({}), look({ include_screenshot: true }), { text: 'Seen' }]);
+    expect(requests.map(({ text }) => text.match(/data:image/g)?.length ?? 0)).toEqual([0, 0, 1]);
+  });
+
+  // docs/teaching.md gives these figures.
+  test("most of a ten-step task comes from Claude's cache", async ({ annotate }) => {
+    vi.stubEnv('ANTHROPIC_API_KEY', KEY);
+    const backToForm = { calls: [['browser_navigate', { url: desk.form }]] } as Script[0];
+    const enter = (Name: string) => [fillIn({ Name, Country: 'Guinea' }), clickOn('Save')];
+    const script = [
+      clickOn('Help'),
+      clickOn('Back to the form'),
+      ...enter('Ann'),
+      backToForm,
+      ...enter('Bo'),
+      backToForm,
+      ...enter('Cy'),
+    ];
+    const model = serveModel(bench.site, [...script, { text: 'Done' }], 'anthropic', { countTokens });
+    Object.assign(bench.runtime.host.settings, model.settings);
+    const { steps, tokens } = ok(await bench.call('run_task', { task: 'Add Ann, Bo and Cy', url: desk.form }));
+    await annotate(JSON.stringify(tokens));
+    expect([steps.length, desk.saved.length]).toEqual([10, 3]);
+    expect(tokens.cached / tokens.input).toBeGreaterThan(0.8);
   });
 
   test('a batch stops at its first step that is not ok', async () => {

@@ -58,7 +58,7 @@ async function run(task: string, flags: Flags): Promise<void> {
   const choice = chooseModel(flags);
   if (flags.save) requireNewFile(flags.save);
   const rows = flags.rows ? await rowsInFile(flags.rows, flags.save ?? flags.rows, flags) : undefined;
-  const model = await (await import('../../teach/model/model.js')).Model.open(choice);
+  const { Model } = await import('../../teach/model/model.js');
 
   const interrupt = new AbortController();
   for (const signal of STOP_SIGNALS) process.once(signal, () => interrupt.abort());
@@ -73,6 +73,7 @@ async function run(task: string, flags: Flags): Promise<void> {
       { signal: interrupt.signal },
     );
   try {
+    const model = await Model.open(choice, runtime.host.certificates);
     const session = sessionsOf(runtime.host).open(SESSION);
     const report = await runTask({
       ...flags,
@@ -88,8 +89,10 @@ async function run(task: string, flags: Flags): Promise<void> {
       onSaid: print,
       onStep: print,
     });
-    const { input, output } = model.tokens;
-    print(`${report.steps.length} steps, ${input + output} tokens (${input} in, ${output} out)`);
+    const { input, cached, output } = model.tokens;
+    print(
+      `${report.steps.length} steps, ${input + output} tokens (${input} in, ${cached} of them cached, ${output} out)`,
+    );
     if (flags.json) printJson({ ...report, problem: report.problem?.toBody(), tokens: model.tokens });
     else print(verdictLines(report, flags.expect).join('\n'));
     process.exitCode = report.verdict === 'failed' ? EXIT.notOk : EXIT.ok;
@@ -126,7 +129,12 @@ export function define(command: Command): void {
     .option('--save <flow>', 'write what the model did as a flow, which needs no model')
     .option('--yes', 'ask neither about the plan nor before a commit')
     .option('--max-steps <count>', 'the most tool calls', count, TASK_DEFAULTS.maxSteps)
-    .option('--max-tokens <count>', 'the most tokens, in and out', count, TASK_DEFAULTS.maxTokens)
+    .option(
+      '--max-tokens <count>',
+      'the most tokens, in and out; a cached one counts a tenth',
+      count,
+      TASK_DEFAULTS.maxTokens,
+    )
     .option('--max-time <time>', 'the longest time, not counting questions (default: 10m)', duration)
     .option('--json', 'print the result as JSON');
   addLaunchFlags(addRowFlags(command)).action(run);

@@ -40,14 +40,19 @@ function stopOnSignal(): AbortSignal {
   return controller.signal;
 }
 
-async function repairsFor(flow: string, flags: Flags, { toolbox }: Runtime, signal: AbortSignal): Promise<Repairs> {
+async function repairsFor(
+  flow: string,
+  flags: Flags,
+  { toolbox, host }: Runtime,
+  signal: AbortSignal,
+): Promise<Repairs> {
   if (flags.dryRun) throw invalidArguments('A dry run cannot verify a repair.', 'Leave out --dry-run or --repair.');
   const choice = chooseModel(flags);
   const [{ Model }, { FlowRepairs }] = await Promise.all([
     import('../../teach/model/model.js'),
     import('../../teach/repair/repair.js'),
   ]);
-  const [model, ask] = [await Model.open(choice), askPerson()];
+  const [model, ask] = [await Model.open(choice, host.certificates), askPerson()];
   return new FlowRepairs({
     flow,
     out: flags.out,

@@ -6,78 +6,107 @@ import type { Reply, ToolCall } from './model.js';
 /** What a model is shown of a page or a window. */
 export interface View {
   text: string;
-  /** What is kept once its snapshot is out of date. Without it, the whole text is. */
+  /** The text less its snapshot, if it has one. */
   summary?: string;
   /** It shows everything anew, so the snapshots before it are out of date. */
   replaces?: boolean;
   images?: InlineImage[];
 }
 
-type Part = { say: string; view?: View } | { reply: Reply } | { results: [ToolCall, View][] };
-
-/** How much of the snapshots that are not out of date is kept, newest first. */
-const SNAPSHOT_CHARS = 30_000;
-const SUMMARY_CHARS = 600;
-
-function viewsIn(part: Part): View[] {
-  if ('results' in part) return part.results.map(([, view]) => view);
-  return 'say' in part && part.view ? [part.view] : [];
+/** A line of a summary: who said or called what, and what was shown for it. */
+interface Entry {
+  line: string;
+  view?: View;
 }
 
-/** The messages between Sidehand and a model, less the snapshots and pictures that it no longer needs. */
-export class Conversation {
-  private readonly parts: Part[] = [];
+/** How much may be added to a conversation before it starts afresh: some 25,000 tokens. */
+const BUDGET_CHARS = 80_000;
+/** More than a picture costs, so that no request has over the eight that Mistral takes. */
+const PICTURE_CHARS = 12_000;
+/** How much a summary keeps whole, newest first: of the snapshots that are not out of date, and again of other results. */
+const WHOLE_CHARS = 20_000;
+const ENTRY_CHARS = 600;
 
+const SUMMARY_NOTE =
+  'This task is under way. Here is all that has happened, oldest first. Go on from its end, and repeat no step that was done.';
+
+/**
+ * The messages between Sidehand and a model. They are only ever added to: Claude binds its thinking to all that came
+ * before and refuses a changed history, and every provider's cache goes by the prefix. So when they have grown too
+ * long, a new conversation begins with a summary. No model writes it, so it cannot misreport what was submitted.
+ */
+export class Conversation {
+  private sent: ModelMessage[] = [];
+  private readonly entries: Entry[] = [];
+  private addedChars = 0;
+  private pictures: InlineImage[] = [];
+
+  /** The first thing said is the task. */
   say(text: string, view?: View): void {
-    this.parts.push({ say: text, view });
+    this.add([{ role: 'user', content: view ? `${text}\n${view.text}` : text }], [{ line: text, view }]);
   }
 
-  hear(reply: Reply): void {
-    this.parts.push({ reply });
+  hear({ messages, text }: Reply): void {
+    this.add(messages, text ? [{ line: `You said: ${cut(text, 4 * ENTRY_CHARS)}` }] : []);
   }
 
   report(results: [ToolCall, View][]): void {
-    this.parts.push({ results });
+    const content = results.map(([{ id, tool }, view]) => ({
+      type: 'tool-result' as const,
+      toolCallId: id,
+      toolName: tool,
+      output: { type: 'text' as const, value: view.text },
+    }));
+    const entries = results.map(([{ tool, args }, view]) => ({
+      line: `You called ${tool} ${cut(JSON.stringify(args ?? null), ENTRY_CHARS)}`,
+      view,
+    }));
+    this.add([{ role: 'tool', content }], entries);
+    this.pictures = results.flatMap(([, view]) => view.images ?? []);
+    this.addedChars += PICTURE_CHARS * this.pictures.length;
+    // Not every provider takes a picture in a tool's result.
+    if (this.pictures.length > 0) this.sent.push({ role: 'user', content: this.pictures.map(imagePart) });
   }
 
-  get messages(): ModelMessage[] {
-    const current = this.currentViews();
-    const textOf = (view: View): string =>
-      view.summary === undefined || current.has(view)
-        ? view.text
-        : `${cut(view.summary, SUMMARY_CHARS)}\n(old snapshot left out)`;
-    return this.parts.flatMap((part): ModelMessage[] => {
-      if ('reply' in part) return part.reply.messages;
-      if ('say' in part) return [{ role: 'user', content: part.view ? `${part.say}\n${textOf(part.view)}` : part.say }];
-      const results: ModelMessage = {
-        role: 'tool',
-        content: part.results.map(([{ id, tool }, view]) => ({
-          type: 'tool-result',
-          toolCallId: id,
-          toolName: tool,
-          output: { type: 'text', value: textOf(view) },
-        })),
-      };
-      // Not every provider takes a picture in a tool's result.
-      const images = part === this.parts.at(-1) ? viewsIn(part).flatMap((view) => view.images ?? []) : [];
-      const content = images.map(({ data, mime_type }) => ({
-        type: 'image' as const,
-        image: data,
-        mediaType: mime_type,
-      }));
-      return content.length > 0 ? [results, { role: 'user', content }] : [results];
-    });
+  /** What to send next. */
+  messages(): ModelMessage[] {
+    if (this.addedChars > BUDGET_CHARS) this.startAfresh();
+    return [...this.sent];
   }
 
-  private currentViews(): Set<View> {
-    const current = new Set<View>();
-    let chars = 0;
-    for (const view of this.parts.flatMap(viewsIn).reverse()) {
-      if (view.summary === undefined) continue;
-      current.add(view);
-      chars += view.text.length;
-      if (view.replaces || chars > SNAPSHOT_CHARS) break;
+  /** False if there is nothing to leave out. */
+  startAfresh(): boolean {
+    if (this.sent.length === 1) return false;
+    const whole = this.wholeViews();
+    const shown = (view: View): string =>
+      whole.has(view) ? view.text : `${cut(view.summary ?? view.text, ENTRY_CHARS)}\n(old details left out)`;
+    const [task, ...rest] = this.entries.map(({ line, view }) => (view ? `${line}\n${shown(view)}` : line));
+    const text = [task, SUMMARY_NOTE, ...rest].join('\n\n');
+    this.sent = [{ role: 'user', content: [{ type: 'text', text }, ...this.pictures.map(imagePart)] }];
+    this.addedChars = PICTURE_CHARS * this.pictures.length;
+    return true;
+  }
+
+  private add(messages: ModelMessage[], entries: Entry[]): void {
+    this.sent.push(...messages);
+    this.entries.push(...entries);
+    this.addedChars += JSON.stringify(messages).length;
+    this.pictures = [];
+  }
+
+  private wholeViews(): Set<View> {
+    const whole = new Set<View>();
+    const left = { snapshots: WHOLE_CHARS, others: WHOLE_CHARS };
+    for (const view of this.entries.flatMap((entry) => entry.view ?? []).reverse()) {
+      const kind = view.summary === undefined ? 'others' : 'snapshots';
+      if (left[kind] > 0 || (kind === 'others' && view.text.length <= ENTRY_CHARS)) whole.add(view);
+      left[kind] -= view.text.length;
+      if (view.replaces) left.snapshots = 0;
     }
-    return current;
+    return whole;
   }
+}
+
+function imagePart({ data, mime_type }: InlineImage): { type: 'image'; image: string; mediaType: string } {
+  return { type: 'image', image: data, mediaType: mime_type };
 }

@@ -118,7 +118,7 @@ export function chooseTarget(model: Model, toolbox: Toolbox, question: Question)
     );
     let problem = '';
     for (let replies = 0; replies < MOST_REPLIES; replies++) {
-      const request = { system: SYSTEM_PROMPT, messages: conversation.messages, tools, signal: deadline.signal };
+      const request = { system: SYSTEM_PROMPT, conversation, tools, signal: deadline.signal };
       const reply = await deadline.waitFor("the model's reply", model.reply(request));
       if (reply.calls.length === 0) break;
       conversation.hear(reply);

@@ -38,7 +38,7 @@ export async function runTaskTool(
       'Use the page tools, or have the person start it with --model.',
     );
   if (save) requireNewFile(save);
-  const model = await Model.open(chooseModel(host.settings));
+  const model = await Model.open(chooseModel(host.settings), host.certificates);
   const { session } = context;
   const { turns, dropped } = historyOf(session);
   const since = dropped + turns.length;

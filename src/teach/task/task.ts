@@ -131,7 +131,7 @@ class TaskRun {
 
   private async nextReply(): Promise<Reply> {
     const { model, toolbox, maxTokens } = this.options;
-    if (model.tokens.input + model.tokens.output >= maxTokens) {
+    if (model.spent >= maxTokens) {
       throw stopped(
         'limit_exceeded',
         `The model has used up its ${maxTokens} tokens.`,
@@ -140,7 +140,7 @@ class TaskRun {
     }
     const request = {
       system: SYSTEM_PROMPT,
-      messages: this.conversation.messages,
+      conversation: this.conversation,
       tools: this.tools.map((tool) => offerOf(toolbox, tool)),
       signal: this.deadline.signal,
     };

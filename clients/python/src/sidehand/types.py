@@ -2734,6 +2734,7 @@ class RunTaskArguments(TypedDict):
 
 class Tokens(TypedDict):
     input: float
+    cached: float
     output: float
 
 
