@@ -27,7 +27,7 @@ const LAYERS = [
 
 // The same within src/browser. The files at its top are its entry points, but for errors.ts and timing.ts.
 const ENGINE_LAYERS = [
-  ['remote'],
+  ['remote', 'own'],
   ['launch'],
   ['controls'],
   ['act'],

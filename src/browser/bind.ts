@@ -1,24 +1,19 @@
 // From a native window to the tabs in it, attaching to its browser if the session has not yet.
-import path from 'node:path';
 import { hasCode, SidehandError } from '../contract/errors.js';
 import type { Call } from '../session/call.js';
 import type { Session } from '../session/session.js';
 import { bindingsOf, type Binding } from './tab/bindings.js';
-import { Browser } from './tab/browser.js';
-import { makeScratchFolder, removeFolder } from './launch/profile.js';
+import type { Browser } from './tab/browser.js';
 import type { BrowserDesktop, NativeWindow } from './desktop/desktop.js';
-import { connectToOwner, type Owner } from './desktop/endpoint.js';
-import { Presence, presenceOf } from './desktop/presence.js';
-import { runningBrowser } from './desktop/running.js';
-import { Downloads } from './files/downloads.js';
+import { presenceOf } from './desktop/presence.js';
+import { attach, ownerOf } from './own/attach.js';
+import { runningBrowser } from './own/running.js';
 
-async function attach(session: Session, call: Call, desktop: BrowserDesktop, owner: Owner): Promise<Browser> {
-  const connection = await connectToOwner(desktop, owner, call.deadline);
-  const scratch = await makeScratchFolder();
-  const facts = { pid: owner.pid, headless: false, owned: false, scratch, release: () => removeFolder(scratch) };
-  const browser = new Browser(connection, session, facts);
-  Downloads.attach(browser);
-  return browser;
+/** A browser in which the session has only its own tabs stands for none of the person's. */
+function bindingOf(session: Session, pid: number | undefined): Binding | undefined {
+  return bindingsOf(session).live.find(
+    ({ browser: { facts } }) => pid !== undefined && facts.pid === pid && !facts.guest,
+  );
 }
 
 async function bindIn(browser: Browser, call: Call, window: NativeWindow): Promise<Binding> {
@@ -43,22 +38,28 @@ async function bindIn(browser: Browser, call: Call, window: NativeWindow): Promi
 /** All of a browser's tabs, where its windows cannot be seen. Nothing then keeps it from taking the focus. */
 async function bindWhole(session: Session, call: Call, desktop: BrowserDesktop, pid: number): Promise<Binding> {
   const bindings = bindingsOf(session);
-  const known = bindings.live.find(({ browser }) => browser.facts.pid === pid);
+  const known = bindingOf(session, pid);
   if (known) return known.scoped ? bindings.add(known.browser) : known;
-  const [executable] = (await desktop.commandLine(pid)) ?? [];
-  if (!executable) throw new SidehandError('window_target_not_found', `There is no process ${pid}.`, 'Check the pid.');
-  const appName = path.basename(executable);
-  const { policy } = session.host;
-  if (policy.limitsApps) policy.requireApp({ name: appName, executable }, 'use');
-  const browser = await attach(session, call, desktop, { pid, appName });
-  try {
-    await Presence.attach(browser, desktop);
-    await call.deadline.race(browser.start());
-    return bindings.add(browser);
-  } catch (error) {
-    await browser.close();
-    throw error;
-  }
+  const target = { ...(await ownerOf(session, desktop, pid)), ownTabsOnly: false };
+  return attach(session, call, desktop, target, (browser) => bindings.add(browser));
+}
+
+/** A new tab in the person's browser, where the session sees no tab but those that it opens. */
+export async function bindOwnTabs(
+  session: Session,
+  call: Call,
+  desktop: BrowserDesktop,
+  request: { pid?: number; timeout_ms?: number },
+): Promise<Binding> {
+  const { policy, settings } = session.host;
+  policy.requireOwnBrowser(request.pid);
+  const named = typeof settings.ownBrowser === 'number' ? settings.ownBrowser : undefined;
+  const owner = await ownerOf(session, desktop, request.pid ?? named ?? (await runningBrowser(desktop)));
+  const target = { ...owner, ownTabsOnly: true, isPatient: request.timeout_ms === undefined };
+  return attach(session, call, desktop, target, async (browser) => {
+    await call.deadline.waitFor('a new tab', browser.openTab());
+    return bindingsOf(session).add(browser);
+  });
 }
 
 /** There is no native layer, or the window is a Wayland one, which the X server beside it does not list. */
@@ -76,9 +77,7 @@ export async function bind(
   desktop: BrowserDesktop,
   address: { pid?: number; window_id?: number },
 ): Promise<Binding> {
-  const bindingOf = (pid?: number): Binding | undefined =>
-    bindingsOf(session).live.find(({ browser }) => pid !== undefined && browser.facts.pid === pid);
-  const launched = bindingOf(address.pid);
+  const launched = bindingOf(session, address.pid);
   if (launched?.browser.facts.owned && address.window_id === undefined) return launched;
   const { policy } = session.host;
   if (!launched && address.pid !== undefined) policy.requireGrant('existing-profile');
@@ -93,17 +92,9 @@ export async function bind(
     if (address.pid === undefined || address.window_id !== undefined || !isOutOfSight(error)) throw error;
     return bindWhole(session, call, desktop, address.pid);
   }
-  const known = bindingOf(window.pid)?.browser;
+  const known = bindingOf(session, window.pid)?.browser;
   if (known) return bindIn(known, call, window);
 
   policy.requireGrant('existing-profile');
-  const browser = await attach(session, call, desktop, window);
-  try {
-    await Presence.attach(browser, desktop);
-    await call.deadline.race(browser.start());
-    return await bindIn(browser, call, window);
-  } catch (error) {
-    await browser.close();
-    throw error;
-  }
+  return attach(session, call, desktop, { ...window, ownTabsOnly: false }, (browser) => bindIn(browser, call, window));
 }

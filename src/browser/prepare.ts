@@ -4,7 +4,6 @@ import type { Call } from '../session/call.js';
 import type { Session } from '../session/session.js';
 import { bindingsOf, type Binding } from './tab/bindings.js';
 import type { Browser } from './tab/browser.js';
-import { bind } from './bind.js';
 import type { BrowserDesktop } from './desktop/desktop.js';
 import { launchBrowser, type LaunchRequest } from './launch/launch.js';
 import { grantPermission } from './protocol/browser.js';
@@ -17,6 +16,7 @@ export interface PrepareRequest extends LaunchRequest {
   window_id?: number;
   strategy?: { kind: 'existing_profile' };
   permissions?: string[];
+  timeout_ms?: number;
 }
 
 async function grant(browser: Browser, name: string): Promise<void> {
@@ -36,12 +36,18 @@ export async function prepare(
   desktop: () => Promise<BrowserDesktop>,
 ): Promise<Binding> {
   const { allow_launch, pid, window_id, strategy, permissions = [] } = request;
-  if (request.own_browser) throw invalidArguments("The person's own browser cannot be used yet.", 'Leave it out.');
-  if (strategy) session.host.policy.requireGrant('existing-profile');
-  if (strategy ?? ((pid ?? window_id) !== undefined && !allow_launch)) {
-    const given = Object.entries({ permissions: permissions[0], ...request.environment }).find(([, value]) => value);
+  const { policy } = session.host;
+  const inOwnTabs = policy.usesOwnBrowser(request);
+  if (strategy && !inOwnTabs) policy.requireGrant('existing-profile');
+  if (inOwnTabs || strategy || ((pid ?? window_id) !== undefined && !allow_launch)) {
+    // Each of these would hold for the person's other tabs too.
+    const profile = inOwnTabs ? request.profile?.name : undefined;
+    const given = Object.entries({ permissions: permissions[0], profile, ...request.environment }).find(
+      ([, value]) => value,
+    );
     if (given) throw invalidArguments(`Only a browser that is launched takes ${given[0]}.`, 'Leave it out.');
-    return bind(session, call, await desktop(), request);
+    const { bind, bindOwnTabs } = await import('./bind.js');
+    return (inOwnTabs ? bindOwnTabs : bind)(session, call, await desktop(), request);
   }
   if (allow_launch === false)
     throw new SidehandError(

@@ -153,7 +153,20 @@ export const WINDOW_QUERY_MS = 1_000;
 export const PROMPT_QUERY_MS = 500;
 /** A chooser may be another process's, which has to start first. */
 export const NATIVE_CHOOSER_MS = 5_000;
+
+// A person's own browser
+
 export const ENDPOINT_PROBE_MS = 2_000;
+/** How long a call with no timeout of its own waits for the person to choose Allow, before its clock runs. */
+export const ALLOW_MS = 120_000;
+export const HOLDER_RESPONSE_MS = 10_000;
+/** A list of the selected tabs serves the input of this long. */
+export const TAB_SELECTION_FRESH_MS = 100;
+/** A popup this soon after our input is taken to be its doing. */
+export const POPUP_AFTER_INPUT_MS = 10_000;
+/** From a popup's announcement until it is selected, and until its window has stopped asking for the focus. */
+export const POPUP_SHOWN_MS = 1_000;
+export const POPUP_WINDOW_MS = 3_000;
 
 // A remote browser
 

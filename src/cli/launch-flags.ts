@@ -14,6 +14,7 @@ export interface LaunchFlags {
   trustCert?: string[];
   browserEndpoint?: string;
   grid?: string;
+  ownBrowser?: boolean | number;
   idleTimeout?: number;
   permissionMode?: PermissionMode;
   dangerouslyBypassApprovals?: boolean;
@@ -47,6 +48,12 @@ function duration(text: string): number {
   return ms;
 }
 
+function pidOrAny(given: string): number | true {
+  if (given === '') return true;
+  if (!/^[1-9]\d*$/.test(given)) throw new InvalidArgumentError("Give the browser's process id, or nothing.");
+  return Number(given);
+}
+
 export function browserOption(): Option {
   const description = "the browser's executable (default: SIDEHAND_BROWSER, else the first found)";
   return new Option('--browser <file>', description).argParser(program);
@@ -61,6 +68,9 @@ function browserOptions(): Option[] {
     new Option('--trust-cert <file>', 'one more certificate or authority for browsers to trust').argParser(addPath),
     new Option('--browser-endpoint <url>', "a remote browser's CDP URL, used instead of launching one"),
     new Option('--grid <url>', 'a Selenium Grid to take browsers from').conflicts('browserEndpoint'),
+    new Option('--own-browser [pid]', 'work in new tabs of the Chrome or Edge that you are signed in to')
+      .argParser(pidOrAny)
+      .conflicts(['profile', 'headless', 'browser']),
     new Option('--idle-timeout <time>', 'end a session left idle this long; 0 is never (daemon: 5m)').argParser(
       duration,
     ),
@@ -101,7 +111,11 @@ export function addLaunchFlags(command: Command): Command {
       if (!command.options.some(({ long }) => long === option.long)) command.addOption(option.helpGroup(heading));
     }
   }
-  return command;
+  return command.hook('preAction', async () => {
+    if (!command.opts<LaunchFlags>().ownBrowser || !process.stderr.isTTY) return;
+    const { askHolder } = await import('../browser/own/holder-client.js');
+    if (!(await askHolder('status'))) console.error('When your browser asks about remote debugging, choose Allow.');
+  });
 }
 
 /** Holds only what was given, with paths made absolute. */
@@ -115,6 +129,7 @@ export function settingsFrom(flags: LaunchFlags): Settings {
     trustCerts: flags.trustCert,
     browserEndpoint: flags.browserEndpoint,
     grid: flags.grid,
+    ownBrowser: flags.ownBrowser,
     idleMs: flags.idleTimeout,
     permissionMode: flags.permissionMode,
     dangerouslyBypassApprovals: flags.dangerouslyBypassApprovals,

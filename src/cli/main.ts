@@ -16,6 +16,11 @@ function wrongPath(error: unknown): SidehandError | undefined {
   return invalidArguments(`${path}: ${getSystemErrorMap().get(errno)?.[1] ?? code}.`, 'Check the path.');
 }
 
+/** Its pid is optional, so commander would take the flow or the task that follows it for one. */
+function withBareOwnBrowser(word: string, index: number, words: string[]): string {
+  return word === '--own-browser' && !/^\d+$/.test(words[index + 1] ?? '') ? `${word}=` : word;
+}
+
 function report(error: unknown): number {
   // Commander has said what was wrong, or has printed the help that was asked for.
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.usage;
@@ -37,7 +42,7 @@ for (const stream of [process.stdout, process.stderr]) {
 
 try {
   const program = await programFor(process.argv.slice(2));
-  await program.parseAsync();
+  await program.parseAsync(process.argv.map(withBareOwnBrowser));
 } catch (error) {
   const { storageError } = await import('../session/storage-error.js');
   process.exitCode = report(storageError(error) ?? wrongPath(error) ?? error);

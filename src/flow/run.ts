@@ -119,7 +119,8 @@ function planOf(flow: Flow, columns: Columns, options: RunOptions): RunPlan {
     },
     browser: {
       timeout_ms: options.launchTimeoutMs,
-      permissions: flow.permissions,
+      // In a person's browser they would hold for every site. What the person has allowed holds there.
+      permissions: ownBrowser ? undefined : flow.permissions,
       profile: profile ? { mode: 'isolated_named', name: profile } : undefined,
       own_browser: Boolean(ownBrowser),
       pid: typeof ownBrowser === 'number' ? ownBrowser : undefined,

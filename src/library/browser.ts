@@ -45,7 +45,10 @@ export class Browser implements AsyncDisposable {
   private async launch(): Promise<string[]> {
     try {
       const { tabs } = await this.tools.call('browser_prepare', { allow_launch: true, ...this.options });
-      return this.options.pid ? [] : tabs.filter(({ url }) => url === 'about:blank').map(({ tab_id }) => tab_id);
+      const { pid, strategy, own_browser } = this.options;
+      return (pid ?? strategy) && !own_browser
+        ? []
+        : tabs.filter(({ url }) => url === 'about:blank').map(({ tab_id }) => tab_id);
     } catch (error) {
       this.launched = undefined;
       throw error;

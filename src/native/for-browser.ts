@@ -36,13 +36,13 @@ export class DesktopForBrowser {
   async deliver<T>(
     call: Call,
     mode: DeliveryMode,
-    { pid, windowId }: { pid: number; windowId?: number },
+    { pid, windowId, mayBeOurs }: { pid: number; windowId?: number; mayBeOurs?: () => Promise<boolean> },
     work: () => Promise<T>,
   ): Promise<T> {
     const { session } = this;
     const desktop = await desktopOf(session);
-    if (mode === 'background')
-      return inBackground(desktop, call, { windowId, inPage: true, isOurs: (other) => other === pid }, work);
+    const isOurs = (other: number): boolean | Promise<boolean> => other === pid && (mayBeOurs?.() ?? true);
+    if (mode === 'background') return inBackground(desktop, call, { windowId, inPage: true, isOurs }, work);
     const window = (await this.windows()).find(({ id }) => id === windowId);
     if (!window) {
       throw new SidehandError(

@@ -4,7 +4,8 @@ import net from 'node:net';
 import path from 'node:path';
 import { ignore } from '../contract/debug.js';
 import { invalidArguments, SidehandError } from '../contract/errors.js';
-import { LONGEST_SOCKET_PATH, pidFile } from '../runtime/daemon/protocol.js';
+import { pidFile } from '../runtime/daemon/protocol.js';
+import { LONGEST_SOCKET_PATH } from '../session/sockets.js';
 import { lockFile } from '../session/process-lock.js';
 
 /** Another daemon that is starting holds the lock only until it listens. */

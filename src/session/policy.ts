@@ -22,6 +22,14 @@ export interface ProfileChoice {
   name?: string;
 }
 
+interface BrowserRequest {
+  own_browser?: boolean;
+  profile?: { name?: string };
+  strategy?: object;
+  window_id?: number;
+  pid?: number;
+}
+
 function modeOf({ permissionMode, dangerouslyBypassApprovals: bypass }: Settings, manifest?: Manifest): PermissionMode {
   const mode = permissionMode ?? manifest?.mode ?? (bypass ? 'unrestricted' : 'standard');
   const refuse = (message: string): Error => invalidArguments(message, 'See docs/security.md for the modes.');
@@ -65,6 +73,13 @@ export class Policy {
         'Leave --proxy out, or let the proxy limit the sites in place of the manifest.',
       );
     }
+    const forLaunches = settings.proxy ?? settings.trustCerts?.[0] ?? settings.browserEndpoint ?? settings.grid;
+    if (settings.ownBrowser && forLaunches) {
+      throw invalidArguments(
+        'Your own browser keeps its own proxy and certificates, and is not a remote one.',
+        'With --own-browser, leave out --proxy, --trust-cert, --browser-endpoint and --grid.',
+      );
+    }
     this.paths = new PathPolicy(settings, { confined: this.mode !== 'unrestricted', listed: this.resources.files });
     this.lifetime = new Lifetime(this.manifest?.expires_after, this.manifest?.idle_timeout);
   }
@@ -106,14 +121,11 @@ export class Policy {
   }
 
   /** Whether browser_prepare with these arguments is to open new tabs in the person's browser. */
-  usesOwnBrowser(request: {
-    own_browser?: boolean;
-    profile?: { name?: string };
-    window_id?: number;
-    pid?: number;
-  }): boolean {
+  usesOwnBrowser(request: BrowserRequest): boolean {
+    const { ownBrowser, grants } = this.settings;
     const namesAnother = (request.profile?.name ?? request.window_id ?? request.pid) !== undefined;
-    return request.own_browser ?? (Boolean(this.settings.ownBrowser) && !namesAnother);
+    const asksForAll = request.strategy !== undefined && grants?.includes('existing-profile') === true;
+    return request.own_browser ?? (Boolean(ownBrowser) && !namesAnother && !asksForAll);
   }
 
   /** `--own-browser` is consent to new tabs in the person's browser, and to none that they have open. */

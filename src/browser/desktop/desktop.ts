@@ -15,6 +15,13 @@ export interface NativeWindow {
 
 export type Release = () => Promise<void>;
 
+export interface BrowserSubject {
+  pid: number;
+  windowId?: number;
+  /** Where the person has windows in the same browser: whether one that comes forward now may be ours. */
+  mayBeOurs?: () => Promise<boolean>;
+}
+
 export interface BrowserDesktop {
   windows(): Promise<NativeWindow[]>;
   /** Undefined where they cost as much as the whole list. */
@@ -24,12 +31,7 @@ export interface BrowserDesktop {
   commandLine(pid: number): Promise<string[] | undefined>;
   listeningPorts(pid: number): Promise<number[]>;
   /** Runs `work` with the browser kept from the person's focus, or with the window fronted and then put back. */
-  deliver<T>(
-    call: Call,
-    mode: DeliveryMode,
-    subject: { pid: number; windowId?: number },
-    work: () => Promise<T>,
-  ): Promise<T>;
+  deliver<T>(call: Call, mode: DeliveryMode, subject: BrowserSubject, work: () => Promise<T>): Promise<T>;
   bringToFront(windowId: number): Promise<void>;
   /** Until released, native trees stop at this browser's pages. With `keepBehind`, it cannot come forward by itself. */
   adopt(pid: number, options: { keepBehind: boolean }): Promise<Release>;

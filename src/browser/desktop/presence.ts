@@ -1,3 +1,5 @@
+import { within } from '../../contract/deadline.js';
+import { ignore } from '../../contract/debug.js';
 import { SidehandError } from '../../contract/errors.js';
 import { readUntil } from '../../contract/poll.js';
 import type { DeliveryMode } from '../../contract/result.js';
@@ -8,7 +10,8 @@ import type { Tab, TabHost } from '../tab/tab.js';
 import type { BrowserDesktop } from './desktop.js';
 import { Prompts } from './prompts.js';
 import { BrowserWindows } from './windows.js';
-import { FIRST_WINDOW_MS } from '../timing.js';
+import { userAgentOf } from '../protocol/browser.js';
+import { FIRST_WINDOW_MS, POPUP_WINDOW_MS, WINDOW_QUERY_MS } from '../timing.js';
 
 const presences = new WeakMap<TabHost, Presence>();
 
@@ -75,6 +78,12 @@ export class Presence {
     );
   }
 
+  /** The desktop may hear of a popup's window first, so the browser's events are let in before the answer. */
+  private async hasNewPopup(): Promise<boolean> {
+    await within(WINDOW_QUERY_MS, userAgentOf(this.browser.cdp)).catch(ignore('asking for popups'));
+    return this.browser.msSincePopup < POPUP_WINDOW_MS;
+  }
+
   /** Runs `work`, which might make the browser activate the tab's window. */
   async deliver<T>(
     call: Call,
@@ -82,15 +91,25 @@ export class Presence {
     work: (windowId?: number) => Promise<T>,
     mode: DeliveryMode = 'background',
   ): Promise<T> {
-    const within = (windowId: number | undefined, run = () => work(windowId)): Promise<T> =>
-      this.desktop.deliver(call, mode, { pid: this.pid, windowId }, run);
-    if (!tab) return within(undefined);
+    const { guest } = this.browser.facts;
+    const inWindow = (windowId: number | undefined, run = () => work(windowId)): Promise<T> => {
+      const mayBeOurs = async (): Promise<boolean> => windowId !== undefined || this.hasNewPopup();
+      return this.desktop.deliver(
+        call,
+        mode,
+        { pid: this.pid, windowId, mayBeOurs: guest ? mayBeOurs : undefined },
+        run,
+      );
+    };
+    // An unselected tab asks for no focus, and the window that it is in must stay the person's to use.
+    if (!tab || (guest && mode === 'background' && !(await call.deadline.race(this.windows.isApart(tab)))))
+      return inWindow(undefined);
     const known = mode === 'background' ? this.windows.lastSeenIn(tab) : undefined;
     const lookup = call.deadline.race(this.windows.nativeOf(tab));
-    if (known === undefined) return within(await lookup);
+    if (known === undefined) return inWindow(await lookup);
     // A tab seldom changes windows, so the browser is asked while the one that it was in is made ready.
     lookup.catch(() => undefined);
-    return within(known, () => lookup.then((now) => (now === known ? work(now) : within(now))));
+    return inWindow(known, () => lookup.then((now) => (now === known ? work(now) : inWindow(now))));
   }
 }
 

@@ -3,6 +3,7 @@ import { within } from '../../contract/deadline.js';
 import { readUntil } from '../../contract/poll.js';
 import { cut } from '../../contract/text.js';
 import { watchPromise } from '../page/act/promises.js';
+import { ownsTabs } from '../tab/facts.js';
 import { HOOK_CHANNEL } from '../tab/page-code.js';
 import type { Tab } from '../tab/tab.js';
 import type { Visit } from '../tab/visit.js';
@@ -55,12 +56,14 @@ export class Prompts {
       !uploading &&
       (asked.includes('file-chooser') || tab.events.latest(mark, 'file_chooser')?.backendNodeId !== undefined);
     const patience = Math.min(NATIVE_CHOOSER_MS, deadline.remaining / 2);
+    // Among a person's other tabs, any dialog but the chooser that the page has asked for is theirs.
+    const ours = tab.browser.facts.guest && !choosing ? undefined : open;
     const dialogs =
-      open ?? (choosing ? await readUntil(() => this.newDialogs(), Boolean, patience, deadline) : []) ?? [];
+      ours ?? (choosing ? await readUntil(() => this.newDialogs(), Boolean, patience, deadline) : []) ?? [];
     const here = { pid: this.pid, window_id: windowId };
     // In a browser of Sidehand's own, a sign-in is a dialog of the tab instead.
     const { document } = tab.traffic;
-    const signingIn = !tab.browser.facts.owned && document.challenged && !this.reportedLoads.has(document);
+    const signingIn = !ownsTabs(tab.browser.facts) && document.challenged && !this.reportedLoads.has(document);
     this.reportedLoads.add(document);
     return [
       ...asked
@@ -78,7 +81,7 @@ export class Prompts {
 
   /** In a person's browser, the watch ends here. */
   private async asked(tab: Tab): Promise<string[]> {
-    const leave = !tab.browser.facts.owned;
+    const leave = !ownsTabs(tab.browser.facts);
     if (leave) {
       this.watches.get(tab)?.();
       this.watches.delete(tab);

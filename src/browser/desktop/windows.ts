@@ -56,6 +56,14 @@ export class BrowserWindows {
     return before !== undefined && now !== undefined && now.id !== before;
   }
 
+  /** Whether it is a popup in another window than its opener's. */
+  async isApart(tab: Tab): Promise<boolean> {
+    const { opener } = tab;
+    if (!opener) return false;
+    const [own, openers] = await Promise.all([this.locate(tab), this.locate(opener)]);
+    return own?.id !== (openers?.id ?? this.homes.get(opener)) || this.isApart(opener);
+  }
+
   /** Undefined where it cannot be told from another, or is not on this desktop. */
   async nativeOf(tab: Tab): Promise<number | undefined> {
     const place = await this.locate(tab);

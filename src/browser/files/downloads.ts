@@ -42,7 +42,7 @@ export interface DownloadStore {
   /** On the browser's own disk. */
   folder: string;
   /** The path, on this machine, of a finished download. */
-  fetch(guid: string, size: number): Promise<string>;
+  fetch(guid: string, size: number, filePath?: string): Promise<string>;
 }
 
 const MOST_KEPT = 1_000;
@@ -182,7 +182,7 @@ export class Downloads {
     this.byGuid.set(guid, download);
   }
 
-  private onProgress({ guid, state, receivedBytes, totalBytes }: DownloadProgress): void {
+  private onProgress({ guid, state, receivedBytes, totalBytes, filePath }: DownloadProgress): void {
     const download = this.byGuid.get(guid);
     if (download?.state !== 'in_progress') return;
     download.received = state === 'completed' ? receivedBytes : Math.max(download.received, receivedBytes);
@@ -190,7 +190,7 @@ export class Downloads {
     const { remote, scratch } = this.browser.facts;
     if (state === 'canceled') this.end(download, { failure: whyCancelled(download, remote ? undefined : scratch) });
     if (state !== 'completed') return;
-    const saving = this.save(download, guid).then(
+    const saving = this.save(download, guid, filePath).then(
       (outcome) => this.end(download, outcome),
       (error: unknown) =>
         this.end(download, { failure: whyUnsaved(error, messageOf(error).replaceAll(guid, download.name)) }),
@@ -202,11 +202,12 @@ export class Downloads {
   private async save(
     { destination, name: suggested, received, isPrintout }: Download,
     guid: string,
+    filePath?: string,
   ): Promise<Pick<Download, 'file' | 'failure'>> {
     const { folder = downloadsFolder(), name = suggested } = destination;
     // A folder that the caller named was checked with the call.
     if (!destination.folder) this.browser.session.host.policy.paths.resolve(path.join(folder, name), 'write');
-    const source = await this.store.fetch(guid, received);
+    const source = await this.store.fetch(guid, received, filePath);
     if (isPrintout) await writeFile(source, await pdfOfCopy(this.browser, await readFile(source, 'utf8')));
     const failure = await whyNotAsNamed(source, suggested, destination.name);
     if (!failure) return { file: await saveFile(source, folder, name) };

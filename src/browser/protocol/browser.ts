@@ -1,6 +1,7 @@
 // The browser as a whole: its process, windows, permissions and downloads.
 import type { Protocol } from 'devtools-protocol';
 import type { CdpSession, Sender } from './connection.js';
+import type { CdpEvent } from './transport.js';
 
 export type WindowBounds = Protocol.Browser.Bounds;
 export type DownloadStart = Protocol.Browser.DownloadWillBeginEvent;
@@ -32,18 +33,36 @@ export function setWindowBounds(browser: Sender, windowId: number, bounds: Windo
   return browser.send('Browser.setWindowBounds', { windowId, bounds });
 }
 
-/** Each download is saved in `folder` under its guid, and reported. With no folder, the browser does as it would. */
-export function routeDownloads(browser: Sender, folder: string | undefined): Promise<void> {
-  return browser.send(
-    'Browser.setDownloadBehavior',
-    folder ? { behavior: 'allowAndName', downloadPath: folder, eventsEnabled: true } : { behavior: 'default' },
-  );
+/** Each download is saved in `folder` under its guid. With no folder, the browser does as it would. */
+export function routeDownloads(
+  browser: Sender,
+  folder: string | undefined,
+  eventsEnabled = Boolean(folder),
+): Promise<void> {
+  const behavior = folder ? 'allowAndName' : 'default';
+  return browser.send('Browser.setDownloadBehavior', { behavior, downloadPath: folder, eventsEnabled });
 }
 
-export function onDownloads(
-  browser: CdpSession,
-  on: { started(download: DownloadStart): void; progressed(progress: DownloadProgress): void },
-): void {
+/** If this command is that of `routeDownloads`: whether it asks for files. */
+export function downloadRequestOf(method: string, params: object): boolean | undefined {
+  if (method !== 'Browser.setDownloadBehavior') return undefined;
+  return (params as Protocol.Browser.SetDownloadBehaviorRequest).behavior !== 'default';
+}
+
+export interface DownloadListener {
+  started(download: DownloadStart): void;
+  progressed(progress: DownloadProgress): void;
+}
+
+/** Passes on what `onDownloads` has heard, as the events that it came in. */
+export function downloadEvents(emit: (event: CdpEvent) => void): DownloadListener {
+  return {
+    started: (params) => emit({ method: 'Browser.downloadWillBegin', params }),
+    progressed: (params) => emit({ method: 'Browser.downloadProgress', params }),
+  };
+}
+
+export function onDownloads(browser: CdpSession, on: DownloadListener): void {
   browser.on('Browser.downloadWillBegin', (event) => on.started(event));
   browser.on('Browser.downloadProgress', (event) => on.progressed(event));
 }

@@ -1,7 +1,8 @@
 import { EventEmitter } from 'node:events';
 import type { Protocol } from 'devtools-protocol';
 import { within } from '../../contract/deadline.js';
-import type { Transport } from './transport.js';
+import { letGo } from './targets.js';
+import type { CdpEvent, Transport } from './transport.js';
 import { REMOTE_CLOSE_MS } from '../timing.js';
 
 const TAKES_CONTEXT = [
@@ -14,12 +15,6 @@ const TAKES_CONTEXT = [
 ];
 
 export type ContextOptions = Protocol.Target.CreateBrowserContextRequest;
-
-interface CdpEvent {
-  method: string;
-  params: unknown;
-  sessionId?: string;
-}
 
 /** Shows one browser context as if it were the whole browser, so that sessions can share a remote one unseen. */
 export class ContextTransport extends EventEmitter {
@@ -58,10 +53,6 @@ export class ContextTransport extends EventEmitter {
       this.emit('event', event);
       return;
     }
-    const { sessionId } = attached;
-    void Promise.allSettled([
-      this.whole.send('Runtime.runIfWaitingForDebugger', {}, sessionId),
-      this.whole.send('Target.detachFromTarget', { sessionId }),
-    ]);
+    letGo(this.whole, attached.sessionId);
   }
 }

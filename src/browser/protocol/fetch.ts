@@ -60,6 +60,17 @@ export class PausedRequest {
     this.cdp.post('Fetch.continueRequest', { requestId: this.event.requestId });
   }
 
+  /** Answers with an empty page, and nothing reaches the network. */
+  serveEmpty(): void {
+    const responseHeaders = [{ name: 'Content-Type', value: 'text/html' }];
+    this.cdp.post('Fetch.fulfillRequest', {
+      requestId: this.event.requestId,
+      responseCode: 200,
+      responseHeaders,
+      body: '',
+    });
+  }
+
   /** An aborted navigation leaves the page as it was. */
   block(): void {
     const errorReason = this.isDocument ? 'Aborted' : 'BlockedByClient';
@@ -128,10 +139,7 @@ export function onAuthChallenge(cdp: CdpSession, listener: (challenge: AuthChall
 
 /** From now on, whatever the tab asks for is an empty page, and nothing reaches the network. */
 export function serveEmptyPages(page: CdpSession): Promise<void> {
-  const responseHeaders = [{ name: 'Content-Type', value: 'text/html' }];
-  page.on('Fetch.requestPaused', ({ requestId }) =>
-    page.post('Fetch.fulfillRequest', { requestId, responseCode: 200, responseHeaders, body: '' }),
-  );
+  onPaused(page, (paused) => paused.serveEmpty());
   return page.send('Fetch.enable', {});
 }
 

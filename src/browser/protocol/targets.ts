@@ -1,6 +1,7 @@
 // A browser's tabs, and the frames and workers in them that have sessions of their own.
 import type { Protocol } from 'devtools-protocol';
 import type { CdpSession, Sender } from './connection.js';
+import type { Transport } from './transport.js';
 
 export type TargetInfo = Protocol.Target.TargetInfo;
 
@@ -28,6 +29,14 @@ export function resume(target: CdpSession): void {
   target.post('Runtime.runIfWaitingForDebugger');
 }
 
+/** For a tab that was attached by itself, and is someone else's. */
+export function letGo(browser: Transport, sessionId: string): void {
+  void Promise.allSettled([
+    browser.send('Runtime.runIfWaitingForDebugger', {}, sessionId),
+    browser.send('Target.detachFromTarget', { sessionId }),
+  ]);
+}
+
 /** A blank tab in the background. Returns its target id. */
 export async function createTab(browser: Sender, newWindow: boolean): Promise<string> {
   const request = { url: 'about:blank', background: true, ...(newWindow && { newWindow }) };
@@ -47,13 +56,15 @@ export async function titleOf(browser: Sender, targetId: string): Promise<string
   return (await browser.send('Target.getTargetInfo', { targetId })).targetInfo.title;
 }
 
+export function isSelected({ embedderData }: TargetInfo): boolean {
+  return (embedderData as { tabActive?: boolean } | undefined)?.tabActive === true;
+}
+
 /** `selected` are places in the tab strips, which share no id with the pages that they show. */
 export async function listPages(browser: Sender): Promise<{ pages: TargetInfo[]; selected: TargetInfo[] }> {
   const { targetInfos } = await browser.send('Target.getTargets', { filter: [{ type: 'tab' }, { type: 'page' }] });
   return {
     pages: targetInfos.filter(({ type }) => type === 'page'),
-    selected: targetInfos.filter(
-      ({ embedderData }) => (embedderData as { tabActive?: boolean } | undefined)?.tabActive,
-    ),
+    selected: targetInfos.filter(isSelected),
   };
 }

@@ -7,6 +7,32 @@ export type Transport = Pick<Chrome, 'send' | 'close'> & {
   on(...listening: Parameters<EventEmitter['on']>): unknown;
 };
 
+export interface CdpEvent {
+  method: string;
+  params: unknown;
+  /** Missing for an event of the browser itself. */
+  sessionId?: string;
+}
+
+/** On a pipe, each message is JSON that ends with a NUL. */
+export function onMessages(stream: Readable, listener: (message: unknown) => void): void {
+  let unfinished = '';
+  stream.setEncoding('utf8').on('data', (chunk: string) => {
+    const messages = chunk.split('\0');
+    messages[0] = unfinished + messages[0];
+    unfinished = messages.pop() ?? '';
+    for (const message of messages) listener(JSON.parse(message));
+  });
+}
+
+/** The messages of one tick go in one write. */
+export function sendMessage(stream: Writable, message: object | string): void {
+  if (!stream.writable) return;
+  stream.cork();
+  process.nextTick(() => stream.uncork());
+  stream.write(`${typeof message === 'string' ? message : JSON.stringify(message)}\0`);
+}
+
 // Commands are sent by name, so the client needs no description of the protocol.
 const NO_PROTOCOL = { protocol: { domains: [] as [] } };
 
@@ -20,19 +46,10 @@ export class PipeTransport extends Chrome {
     this._ws = {
       send: (message, sent) => {
         sent();
-        // The commands of one tick go in one write.
-        toBrowser.cork();
-        process.nextTick(() => toBrowser.uncork());
-        toBrowser.write(`${message}\0`);
+        sendMessage(toBrowser, message);
       },
     };
-    let unfinished = '';
-    fromBrowser.setEncoding('utf8').on('data', (chunk: string) => {
-      const messages = chunk.split('\0');
-      messages[0] = unfinished + messages[0];
-      unfinished = messages.pop() ?? '';
-      for (const message of messages) this._handleMessage(JSON.parse(message));
-    });
+    onMessages(fromBrowser, (message) => this._handleMessage(message));
     // Also if the browser has gone already.
     finished(fromBrowser, { writable: false }, () => this.emit('disconnect'));
     for (const stream of [toBrowser, fromBrowser]) stream.on('error', () => fromBrowser.destroy());

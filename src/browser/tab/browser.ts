@@ -39,6 +39,7 @@ export class Browser implements TabHost {
   /** Tabs that may turn out to be ones that Sidehand itself is opening. */
   private readonly unclaimed = new Set<Tab>();
   private opening = 0;
+  private popupAt = -Infinity;
   private closing: Promise<void> | undefined;
 
   constructor(
@@ -66,6 +67,10 @@ export class Browser implements TabHost {
   /** The tab that a call last brought to the front. */
   get selected(): Tab | undefined {
     return this.lastSelected;
+  }
+
+  get msSincePopup(): number {
+    return performance.now() - this.popupAt;
   }
 
   addHooks(hooks: BrowserHooks): void {
@@ -108,7 +113,11 @@ export class Browser implements TabHost {
   }
 
   /** A blank tab in the background. */
-  async openTab({ newWindow = this.byTarget.size === 0, helper, meanwhile }: TabOptions = {}): Promise<Tab> {
+  async openTab({
+    newWindow = this.byTarget.size === 0 && !this.facts.guest,
+    helper,
+    meanwhile,
+  }: TabOptions = {}): Promise<Tab> {
     this.opening++;
     try {
       const targetId = await createTab(this.cdp, newWindow);
@@ -141,6 +150,7 @@ export class Browser implements TabHost {
     const tab = new Tab(this, cdp, targetInfo, opener, paused);
     this.byTarget.set(targetInfo.targetId, tab);
     this.unreported.opened.add(tab);
+    if (opener) this.popupAt = performance.now();
     opener?.record({ kind: 'popup_opened', tabId: tab.id });
     if (this.opening > 0 && !opener) this.unclaimed.add(tab);
     cdp.ended.addEventListener('abort', () => {

@@ -7,6 +7,8 @@ export interface BrowserFacts {
   headless: boolean;
   /** Sidehand's own. In a person's browser an override lasts one call. */
   owned: boolean;
+  /** A person's browser, of which the session sees only the tabs that it has opened, and their popups. */
+  guest?: boolean;
   /** On another machine, with another disk and clipboard. */
   remote?: boolean;
   /** On this machine, but unable to open most of its files, as a snap is. */
@@ -18,4 +20,9 @@ export interface BrowserFacts {
   proxyCredentials?: { username: string; password: string };
   /** Ends what was started for it. */
   release(): Promise<void>;
+}
+
+/** Whether every tab that the session sees is its own, to be set up for as long as it is open. */
+export function ownsTabs({ owned, guest = false }: BrowserFacts): boolean {
+  return owned || guest;
 }

@@ -1,5 +1,16 @@
+import { ignore } from '../../contract/debug.js';
+import type { CdpSession } from '../protocol/connection.js';
+import {
+  bypassServiceWorkers,
+  intercept,
+  onAuthChallenge,
+  onPaused,
+  type AuthChallenge,
+  type Interception,
+  type PausedRequest,
+} from '../protocol/fetch.js';
+import { ownsTabs } from './facts.js';
 import type { Tab, TabHost } from './tab.js';
-import { intercept, onAuthChallenge, onPaused, type AuthChallenge, type PausedRequest } from '../protocol/fetch.js';
 
 /** The clipboard API needs a secure origin. This one is served by Sidehand, and never asked of the network. */
 export const CLIPBOARD_PAGE = 'https://clipboard.sidehand.invalid/';
@@ -13,21 +24,30 @@ export class Requests {
   /** Requests that were given the proxy's password. Being asked again means that it is wrong. */
   private readonly triedProxy = new Set<string>();
 
+  /** Where others have tabs in the browser, each tab and frame is intercepted by itself, and theirs never wait for us. */
+  private readonly isByTab: boolean;
+  private readonly followed = new Set<CdpSession>();
+
   constructor(private readonly browser: TabHost) {
-    onPaused(browser.cdp, (paused, stage) => (stage === 'request' ? this.onRequest(paused) : this.onResponse(paused)));
-    onAuthChallenge(browser.cdp, (challenge) => this.onChallenge(challenge));
+    this.isByTab = browser.facts.guest === true;
+    if (!this.isByTab) this.listen(browser.cdp);
   }
 
   async start(): Promise<void> {
-    const { cdp, facts, session } = this.browser;
-    const everything = session.host.policy.limitsOrigins || facts.proxyCredentials !== undefined;
-    await intercept(cdp, {
-      // Only a request that was paused can have its sign-in answered.
-      requests: everything ? 'all' : facts.owned ? 'documents' : 'none',
-      // Not documents alone: a service worker fetches one as it would any other resource.
-      responses: this.rules.size > 0,
-      signIns: facts.owned,
-    });
+    if (!this.isByTab) return intercept(this.browser.cdp, this.wanted);
+    await Promise.all([...this.followed].map((cdp) => intercept(cdp, this.wanted).catch(ignore('intercepting a tab'))));
+  }
+
+  /** For each tab and cross-site frame, before it runs. */
+  follow(cdp: CdpSession): void {
+    if (!this.isByTab) return;
+    const { facts, session } = this.browser;
+    this.followed.add(cdp);
+    cdp.ended.addEventListener('abort', () => this.followed.delete(cdp));
+    this.listen(cdp);
+    intercept(cdp, this.wanted).catch(ignore('intercepting a tab'));
+    // A service worker's requests are no tab's, and a person's browser has no other fence.
+    if (facts.guest && session.host.policy.limitsOrigins) bypassServiceWorkers(cdp).catch(ignore('fencing a tab'));
   }
 
   /** Applies a rule to the documents of a tab and its popups while `work` runs. */
@@ -42,13 +62,32 @@ export class Requests {
     }
   }
 
+  private get wanted(): Interception {
+    const { facts, session } = this.browser;
+    const everything = session.host.policy.limitsOrigins || facts.proxyCredentials !== undefined;
+    return {
+      // Only a request that was paused can have its sign-in answered.
+      requests: everything ? 'all' : ownsTabs(facts) ? 'documents' : 'none',
+      // Not documents alone: a service worker fetches one as it would any other resource.
+      responses: this.rules.size > 0,
+      signIns: ownsTabs(facts),
+    };
+  }
+
+  private listen(cdp: CdpSession): void {
+    onPaused(cdp, (paused, stage) => (stage === 'request' ? this.onRequest(paused) : this.onResponse(paused)));
+    onAuthChallenge(cdp, (challenge) => this.onChallenge(challenge));
+  }
+
   private onRequest(request: PausedRequest): void {
     const { facts, session } = this.browser;
     const { frameId } = request;
     const tab = this.browser.tabOfFrame(frameId);
     // In a person's browser, the tabs that no call has looked into are theirs.
-    const theirs = !facts.owned && !(tab?.frames.main.knownWorld ?? tab?.opener?.frames.main.knownWorld ?? tab?.helper);
+    const theirs =
+      !ownsTabs(facts) && !(tab?.frames.main.knownWorld ?? tab?.opener?.frames.main.knownWorld ?? tab?.helper);
     const ours = tab?.helper && request.url === CLIPBOARD_PAGE;
+    if (ours && this.isByTab) return request.serveEmpty();
     if (theirs || ours || session.host.policy.allowsUrl(request.url)) return request.resume();
     if (tab && request.isDocument && frameId === tab.targetId)
       (tab.opener && !tab.frames.main.documents ? tab.opener : tab).record({ kind: 'url_blocked', url: request.url });

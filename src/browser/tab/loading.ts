@@ -1,4 +1,5 @@
 // Waits for what a page is fetching: documents, downloads and popups.
+import { ownsTabs } from './facts.js';
 import type { Tab } from './tab.js';
 import type { Visit } from './visit.js';
 import { DOCUMENT_PARSE_MS, NAVIGATION_START_MS, REPORT_MS, SIDE_LOAD_MS } from '../timing.js';
@@ -40,7 +41,7 @@ export async function awaitDocument(visit: Visit, parseMs = DOCUMENT_PARSE_MS): 
 /** The browser ends a load that turns out to be a file a moment before it announces the download. */
 export function isDownloadDue({ browser, frames, traffic }: Tab): boolean {
   const isRecent = performance.now() - (traffic.unshownSince ?? -Infinity) < SIDE_LOAD_MS;
-  return isRecent && frames.main.progress === 'idle' && browser.facts.owned;
+  return isRecent && frames.main.progress === 'idle' && ownsTabs(browser.facts);
 }
 
 export async function awaitDownloadStart(visit: Visit): Promise<void> {

@@ -27,7 +27,8 @@ import type { Condition } from './condition.js';
 import { applyEnvironment } from './environment.js';
 import { RequestLog } from './request-log.js';
 import { EventLog, type Mark, type TabEvent } from './event-log.js';
-import type { BrowserFacts } from './facts.js';
+import { STAY_UNSELECTED_SCRIPT } from './stay-unselected.js';
+import { ownsTabs, type BrowserFacts } from './facts.js';
 import { FRAME_CHECK_MS, TAB_IDLE_MS } from '../timing.js';
 
 /** Once frames are attached, these start paused as well, until their own session resumes them. A worklet was once `other`. */
@@ -41,6 +42,7 @@ export interface TabHost {
   /** Notified whenever the state of the browser, or of a tab in it, changes. */
   readonly changed: Condition;
   readonly alive: boolean;
+  readonly requests: { follow(cdp: CdpSession): void };
   /** The tabs that callers see. */
   readonly tabs: Tab[];
   /** Those that have opened since the caller was last told, closed ones included. */
@@ -217,7 +219,7 @@ export class Tab {
     this.refs.prune();
     clearTimeout(this.idleTimer);
     clearTimeout(this.frameCheck);
-    if (this.browser.facts.owned) {
+    if (ownsTabs(this.browser.facts)) {
       this.idleTimer = setTimeout(() => this.onIdle(), TAB_IDLE_MS).unref();
       return;
     }
@@ -255,10 +257,12 @@ export class Tab {
       resume(child.cdp);
     }).catch(() => undefined);
     if (facts.headless) interceptFileChoosers(cdp, true);
-    if (facts.owned) emulateFocus(cdp, true);
-    if (facts.owned) runInEachDocument(cdp, PRINT_SCRIPT);
+    if (ownsTabs(facts)) emulateFocus(cdp, true);
+    if (ownsTabs(facts)) runInEachDocument(cdp, PRINT_SCRIPT);
+    if (facts.guest) runInEachDocument(cdp, STAY_UNSELECTED_SCRIPT);
+    this.browser.requests.follow(cdp);
     resume(cdp);
-    if (facts.owned && cdp === this.cdp) preloadPageCode(cdp, info.targetId);
+    if (ownsTabs(facts) && cdp === this.cdp) preloadPageCode(cdp, info.targetId);
     await following.catch(() => undefined);
   }
 

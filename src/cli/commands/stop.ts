@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { askHolder } from '../../browser/own/holder-client.js';
 import { SidehandError } from '../../contract/errors.js';
 import { readUntil } from '../../contract/poll.js';
 import { NoAnswer } from '../../runtime/daemon/request.js';
@@ -23,7 +24,10 @@ export function define(command: Command): void {
   addSocketFlags(command).action(async (flags: SocketFlags) => {
     const stopped = await ifRunning(flags, (daemon) => daemon.stop());
     if (stopped) await awaitExit(flags, stopped.pid);
-    if (flags.json) printJson({ stopped: stopped !== undefined });
-    else console.log(stopped ? 'The daemon has stopped.' : 'No daemon is running.');
+    // It is one for all of this user's daemons, so stopping a named one leaves it.
+    const holder = flags.socket ? undefined : await askHolder('stop');
+    if (flags.json) return printJson({ stopped: (stopped ?? holder) !== undefined });
+    if (stopped ?? !holder) console.log(stopped ? 'The daemon has stopped.' : 'No daemon is running.');
+    if (holder) console.log('The connection to your own browser has ended.');
   });
 }

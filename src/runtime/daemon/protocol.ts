@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import os from 'node:os';
 import path from 'node:path';
 import { SidehandError, type ErrorBody } from '../../contract/errors.js';
 import { LIMITS } from '../../contract/limits.js';
 import { stateFolder } from '../../session/settings.js';
+import { socketInStateFolder } from '../../session/sockets.js';
 
 /** What our own client says of itself, as percent-encoded JSON in `CALLER_HEADER`. */
 export interface Caller {
@@ -48,9 +48,6 @@ export interface DaemonStatus {
   settings: Record<string, string>;
 }
 
-/** The least that any system allows for a socket's path. */
-export const LONGEST_SOCKET_PATH = 103;
-
 export function bodyTooLarge(): SidehandError {
   const limit = `${LIMITS.httpBodyBytes / 1024 / 1024} MB`;
   return new SidehandError('limit_exceeded', `A request holds at most ${limit}.`, 'Split the work over several calls.');
@@ -64,13 +61,7 @@ export function socketPath(given: string): string {
 
 export function defaultSocket(): string {
   if (process.env.SIDEHAND_SOCKET) return socketPath(process.env.SIDEHAND_SOCKET);
-  const folder = stateFolder();
-  const name = `sidehand-${createHash('sha256').update(folder).digest('hex').slice(0, 16)}`;
-  if (process.platform === 'win32') return socketPath(name);
-  const fitting = [folder, path.join(os.tmpdir(), name)]
-    .map((place) => path.join(place, 'daemon.sock'))
-    .find((socket) => Buffer.byteLength(socket) <= LONGEST_SOCKET_PATH);
-  return fitting ?? path.join('/tmp', name, 'daemon.sock');
+  return socketInStateFolder('daemon.sock', '');
 }
 
 /** Names the process that has a socket, for when it is too stuck to say so itself. */

@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import http from 'node:http';
 import { SidehandError } from '../../contract/errors.js';
+import { checkOwner } from '../../session/sockets.js';
 import { CALLER_HEADER, HEARTBEAT_MS, pidFile, STATUS_HEADER, type Caller } from './protocol.js';
 
 export type Address = { socket: string } | { url: string; token?: string };
@@ -33,13 +34,6 @@ export class NoAnswer extends SidehandError {
 }
 
 const SILENCE_MS = 4 * HEARTBEAT_MS;
-
-/** Another user could have put a socket in a shared folder, to be sent what is typed. */
-function checkOwner(socket: string): void {
-  const user = process.getuid?.();
-  if (user === undefined || (statSync(socket, { throwIfNoEntry: false })?.uid ?? user) === user) return;
-  throw new SidehandError('policy_denied', `${socket} belongs to another user.`, 'Give another --socket.');
-}
 
 function frozen(address: Address): NoAnswer {
   const file = 'socket' in address ? pidFile(address.socket) : undefined;

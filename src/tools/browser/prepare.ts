@@ -5,6 +5,7 @@ import { checkedUrl, navigate } from '../../browser/act/navigate.js';
 import { prepare } from '../../browser/prepare.js';
 import { listTabs, openTabIn } from '../../browser/act/tabs.js';
 import { checkedEnvironment } from '../../browser/tab/environment.js';
+import { ownsTabs } from '../../browser/tab/facts.js';
 import { Visit } from '../../browser/tab/visit.js';
 import { LIMITS } from '../../contract/limits.js';
 import { defineTool, timeoutArgument, toolInput } from '../tool.js';
@@ -51,8 +52,8 @@ export const browserPrepare = defineTool({
     changes: changesSchema.optional(),
     ...snapshotFields,
   }),
-  consent: ({ strategy, pid, allow_launch, url }) =>
-    strategy || (pid && !allow_launch)
+  consent: ({ strategy, own_browser, pid, allow_launch, url }) =>
+    strategy || own_browser || (pid && !allow_launch)
       ? `attach to ${pid ? `the browser with pid ${pid}` : 'your own browser'}`
       : `launch a browser${url ? ` and open ${url}` : ''}`,
   async run(args, { session, call, host }) {
@@ -72,7 +73,7 @@ export const browserPrepare = defineTool({
     const tab =
       bindingsOf(session)
         .tabsOf(binding)
-        .find((one) => browser.facts.owned && one.url === 'about:blank') ?? (await openTabIn(binding, call));
+        .find((one) => ownsTabs(browser.facts) && one.url === 'about:blank') ?? (await openTabIn(binding, call));
     call.report({ ...bound, tab_id: tab.id });
     const request = { include_snapshot: true, blind: true, ifInterrupted: 'judge' } as const;
     const { page, snapshot, outline, refs, content_refs, changes } = await Visit.run(tab, call, (visit) =>

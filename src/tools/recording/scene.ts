@@ -1,4 +1,5 @@
 // What an action is aimed at, seen without a call of its own, so that no ref and no token goes stale.
+import { ownsTabs } from '../../browser/tab/facts.js';
 import { takeScreenshot } from '../../browser/observe/screenshot.js';
 import type { Tab } from '../../browser/tab/tab.js';
 import { Visit } from '../../browser/tab/visit.js';
@@ -28,7 +29,7 @@ async function pictureOf(tab: Tab): Promise<Buffer | undefined> {
   const isBlocked = tab.dialog !== undefined || tab.frames.main.progress === 'fetching';
   if (isBlocked || !tab.browser.session.host.policy.allowsUrl(tab.url)) return undefined;
   if (!tab.browser.session.host.secrets.isEmpty) return maskedPictureOf(tab);
-  if (tab.browser.facts.owned) tab.wake();
+  if (ownsTabs(tab.browser.facts)) tab.wake();
   const picture = await within(PICTURE_MS, capturePng(tab.cdp));
   return picture === undefined ? undefined : Buffer.from(picture, 'base64');
 }
