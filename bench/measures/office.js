@@ -176,7 +176,7 @@ export function commandFor(driver, id, { origin, url, folder }) {
   const write = (name, text) => writeFileSync(path.join(folder, name), text);
   write('scan.txt', 'scan');
   if (rows) write('rows.csv', toCsv(rows, { header: true }));
-  if (driver === script) {
+  if (driver.id === script.id) {
     mkdirSync(path.join(folder, 'out'), { recursive: true });
     return [fromBench('drivers/office-script.js'), CHROMIUM, origin, id];
   }

@@ -8,6 +8,7 @@ export type Changes = NonNullable<ToolPayload<'browser_click'>['changes']>;
 
 type SeenDialog = NonNullable<Changes['dialog']>;
 
+const NAVIGATING = new Set<ToolName>(['browser_navigate', 'browser_click']);
 const DIALOGS_KEPT = 50;
 /** A page that opens dialogs without end must not hold a call for ever. */
 const DIALOGS_IN_A_ROW = 5;
@@ -32,6 +33,8 @@ export class TabCaller {
   dialogs: DialogAnswer | undefined;
   /** The pages that are opened take nothing from the browser's cache. */
   noCache: true | undefined;
+  /** Whether a result has the outline of the page that a navigation or a click led to. */
+  outlinesNewPages = true;
   /** Closes an alert, which has only one answer, also where `dialogs` is not set. */
   closesAlerts = false;
   readonly openedTabs: string[] = [];
@@ -111,7 +114,8 @@ export class TabCaller {
       if (this.dialogsSeen.push(dialog) > DIALOGS_KEPT) this.dialogsSeen.shift();
     };
     try {
-      const result = await this.session.call(tool, { ...args, tab_id: this.tabId });
+      const brief = !this.outlinesNewPages && NAVIGATING.has(tool) && { new_page_outline: false };
+      const result = await this.session.call(tool, { ...args, ...brief, tab_id: this.tabId });
       note(result);
       return result;
     } catch (error) {

@@ -24,6 +24,8 @@ export interface ChangesOptions {
   scrolled?: boolean;
   /** What was reported from this `performance.now()` on is reported again, as it is now. */
   since?: number;
+  /** False if a new page needs no outline, which is the larger part of the cost of getting there. */
+  new_page_outline?: boolean;
 }
 
 // Enough for a month of a calendar.
@@ -42,7 +44,8 @@ async function changesIn(action: Acted, world: World, options: ChangesOptions): 
   return known ?? action.visit.wait(discover(world)).then(() => page.changes(request));
 }
 
-async function newPage(action: Acted): Promise<Changes> {
+async function newPage(action: Acted, options: ChangesOptions): Promise<Changes> {
+  if (options.new_page_outline === false) return {};
   const { visit } = action;
   const { lines, cursor } = await visit.inMain((world) =>
     collect(visit, world, { budget: NEW_PAGE_BUDGET, brief: true, at: performance.now() }),
@@ -59,7 +62,7 @@ async function showsNewPage(visit: Visit): Promise<boolean> {
 export async function pageChanges(action: Acted, options: ChangesOptions): Promise<Changes> {
   const { visit } = action;
   const { tab } = visit;
-  if (await showsNewPage(visit)) return newPage(action);
+  if (await showsNewPage(visit)) return newPage(action, options);
   const holders = [...tab.refs.shownFrames].flatMap(([frame, { owner, entry }]): Line[] =>
     tab.frames.has(frame.id) && !owner.ended.aborted ? [{ world: owner, entry, frame }] : [],
   );
@@ -82,7 +85,7 @@ export async function pageChanges(action: Acted, options: ChangesOptions): Promi
     changes: await changesIn(action, world, options),
   }));
   const documents = (await Promise.all([inMain, ...inFrames])).filter((document) => document !== undefined);
-  if (tab.unreported.navigation === 'page') return newPage(action);
+  if (tab.unreported.navigation === 'page') return newPage(action, options);
 
   const whole = { budget: BUDGET, at: performance.now() };
   const groups = await Promise.all([

@@ -176,8 +176,8 @@ export class OpenList {
         });
         const now = performance.now();
         const isNew = state !== undefined && (hasChanged?.(state) ?? state.fingerprint !== before.fingerprint);
-        const isSteady = state?.fingerprint === last;
-        if (!isSteady) changedAt = now;
+        if (state?.fingerprint !== last) changedAt = now;
+        const isSteady = state?.fingerprint === last || (state?.quietMs ?? 0) >= LIST_STEADY_MS;
         const showsLoading = state?.hasBlanks === true || work.some(({ kind }) => kind === 'indicator');
         const isFetching = work.some(isNetwork);
         const isComing = isFetching && (awaited.length > 0 || (showsLoading && now - startedAt < SLOW_PAGE_MS));

@@ -42,7 +42,7 @@ export async function walkerFor({ call, invoke }: ToolContext, tab: Tab, request
   );
   const send = async (tool: string, args: object): Promise<{ effect?: string }> => {
     const timeout_ms = Math.max(1, Math.min(LIMITS.longCallMs, call.deadline.remaining));
-    const result = await invoke(tool, { ...args, timeout_ms });
+    const result = await invoke(tool, { ...args, new_page_outline: false, timeout_ms });
     const { navigation, tabs_opened, downloads } = (result as { changes?: Changes }).changes ?? {};
     if (navigation ?? tabs_opened ?? downloads) call.report({ changes: { navigation, tabs_opened, downloads } });
     if (result.status !== 'ok') throw SidehandError.from(result.error);

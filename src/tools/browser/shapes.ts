@@ -86,7 +86,14 @@ export const actionArguments = {
   expect: predicatesArgument.optional(),
   as_left: asLeft.optional().meta({ unlisted: true }),
 };
-export const navigatingArguments = { ...actionArguments, include_snapshot: z.boolean().optional() };
+export const navigatingArguments = {
+  ...actionArguments,
+  include_snapshot: z.boolean().optional(),
+  new_page_outline: z
+    .boolean()
+    .optional()
+    .meta({ description: 'False leaves the outline of a new page out of changes, which is faster', unlisted: true }),
+};
 
 export const errorSchema = z.object({
   code: z.enum(ERROR_CODES),

@@ -439,6 +439,7 @@ class BrowserNavigateArguments(TypedDict):
     expect: NotRequired[list[ExpectItem]]
     as_left: NotRequired[AsLeft]
     include_snapshot: NotRequired[bool]
+    new_page_outline: NotRequired[bool]
     session: NotRequired[str]
 
 
@@ -514,6 +515,7 @@ class BrowserTabsArguments(TypedDict):
     expect: NotRequired[list[ExpectItem]]
     as_left: NotRequired[AsLeft]
     include_snapshot: NotRequired[bool]
+    new_page_outline: NotRequired[bool]
     session: NotRequired[str]
 
 
@@ -583,6 +585,7 @@ class BrowserClickArguments(TypedDict):
     expect: NotRequired[list[ExpectItem]]
     as_left: NotRequired[AsLeft]
     include_snapshot: NotRequired[bool]
+    new_page_outline: NotRequired[bool]
     session: NotRequired[str]
 
 
@@ -652,6 +655,7 @@ class BrowserTypeArguments(TypedDict):
     expect: NotRequired[list[ExpectItem]]
     as_left: NotRequired[AsLeft]
     include_snapshot: NotRequired[bool]
+    new_page_outline: NotRequired[bool]
     session: NotRequired[str]
 
 
@@ -740,6 +744,7 @@ class BrowserFillArguments(TypedDict):
     expect: NotRequired[list[ExpectItem]]
     as_left: NotRequired[AsLeft]
     include_snapshot: NotRequired[bool]
+    new_page_outline: NotRequired[bool]
     session: NotRequired[str]
 
 
@@ -821,6 +826,7 @@ class BrowserPressArguments(TypedDict):
     expect: NotRequired[list[ExpectItem]]
     as_left: NotRequired[AsLeft]
     include_snapshot: NotRequired[bool]
+    new_page_outline: NotRequired[bool]
     session: NotRequired[str]
 
 
@@ -850,6 +856,7 @@ class BrowserPointerArguments(TypedDict):
     expect: NotRequired[list[ExpectItem]]
     as_left: NotRequired[AsLeft]
     include_snapshot: NotRequired[bool]
+    new_page_outline: NotRequired[bool]
     session: NotRequired[str]
 
 
@@ -920,6 +927,7 @@ class BrowserDialogArguments(TypedDict):
     expect: NotRequired[list[ExpectItem]]
     as_left: NotRequired[AsLeft]
     include_snapshot: NotRequired[bool]
+    new_page_outline: NotRequired[bool]
     session: NotRequired[str]
 
 
@@ -987,6 +995,7 @@ class BrowserSetInputFilesArguments(TypedDict):
     expect: NotRequired[list[ExpectItem]]
     as_left: NotRequired[AsLeft]
     include_snapshot: NotRequired[bool]
+    new_page_outline: NotRequired[bool]
     session: NotRequired[str]
 
 
@@ -2712,7 +2721,14 @@ class RunFlowResult(Outcome):
 class SaveFlowArguments(TypedDict):
     out: str
     inputs: NotRequired[dict[str, str | float | bool]]
+    answers: NotRequired[dict[str, str | float]]
     session: NotRequired[str]
+
+
+class Question(TypedDict):
+    id: str
+    text: str
+    open: bool
 
 
 class SaveFlowResult(Outcome):
@@ -2721,6 +2737,7 @@ class SaveFlowResult(Outcome):
     columns: NotRequired[list[str]]
     secrets: NotRequired[list[str]]
     doubts: NotRequired[list[str]]
+    questions: NotRequired[list[Question]]
 
 
 class RunTaskArguments(TypedDict):
@@ -2744,6 +2761,7 @@ class Saved(TypedDict):
     columns: list[str]
     secrets: list[str]
     doubts: list[str]
+    questions: list[Question]
 
 
 class RunTaskResult(Outcome):

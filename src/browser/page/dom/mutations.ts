@@ -33,6 +33,8 @@ export const mutations = {
   caused: 0,
   /** When `count` last grew, or the watch began. */
   lastAt: performance.now(),
+  /** The same, with restless nodes. */
+  lastOfAnyAt: performance.now(),
   lastStyleAt: -Infinity,
   /**
    * Since the caller last looked: new nodes, the elements on the way to any change, those with a changed attribute,
@@ -77,6 +79,7 @@ function record(all: MutationRecord[]): void {
     }
   }
   if (changed.size === 0) return;
+  mutations.lastOfAnyAt = now;
   const author = authorOf(all);
   for (const element of changed) {
     for (let at: Element | undefined = element; at && (at === element || !mutations.touched.has(at)); at = parentOf(at))

@@ -1,6 +1,7 @@
 // A table or a list of cards, one page at a time.
 import { cut } from '../../../contract/text.js';
 import { cellsOf, headOf, isHeaderRow, TABLES } from '../dom/columns.js';
+import { mutations } from '../dom/mutations.js';
 import { contains, descendants, isRendered, lineage, nextFrame } from '../dom/tree.js';
 import { isRoom, windowedIn, type Windowed } from '../dom/windowed.js';
 import { elementOf, idOf, nodeOf, placed } from '../locate/registry.js';
@@ -51,6 +52,8 @@ export interface ListState {
   hasBlanks: boolean;
   /** The height of a list that draws only what is in view. */
   height?: number;
+  /** How long the document has not changed at all. */
+  quietMs?: number;
 }
 
 export type Link = Omit<Lead, 'element'> & { entry: OutlineEntry };
@@ -169,7 +172,7 @@ export function listState(handle: ListHandle): ListState {
     handle.cards?.isFlat && root.textContent,
   ]);
   const hasBlanks = all.slice(-SAMPLED).some((item) => isBlank(item) && cellsOf(item).length > 1);
-  return { fingerprint, count: items.length, height, hasBlanks };
+  return { fingerprint, count: items.length, height, hasBlanks, quietMs: performance.now() - mutations.lastOfAnyAt };
 }
 
 const asFields = (cells: string[]): Fields => cells.map((text, column) => [String(column), text]);
