@@ -5,6 +5,8 @@ import { invalidArguments, SidehandError } from '../contract/errors.js';
 import { quote } from '../contract/text.js';
 import { columnKey, type Flow } from '../flow/file/flow.js';
 import { loadFlow } from '../flow/file/load.js';
+import { stagesOf, systemsOf } from '../flow/file/stages.js';
+import { isPartway } from '../flow/results/tally.js';
 import { callsFolderOf } from '../session/settings.js';
 import { defineTool, timeoutArgument, toolInput, type Tool, type ToolContext } from '../tools/tool.js';
 import { FlowRun, toolError } from './flow-runs.js';
@@ -31,6 +33,12 @@ const HINTS: Record<RowResult['row_status'], string> = {
   unknown: 'It may have been saved, and a second call does not enter it again. Look it up on the site.',
   mismatch: 'The site does not hold these values, and a second call does not enter them. Correct the record there.',
   incomplete: 'It was saved, and a later step did not finish. Do that one by hand.',
+};
+
+/** For a row that is saved in some of its stages. Without a key, other values are another row. */
+const GO_ON = {
+  keyed: 'Call again with the same key, and any corrections: that goes on where it stopped.',
+  keyless: 'Call again with the same values: that goes on where it stopped. Other values would be entered anew.',
 };
 
 function identifier(text: string): string {
@@ -120,7 +128,9 @@ class FlowCalls {
     };
     if (status === 'done') return outcome;
     context.call.report(outcome);
-    throw new SidehandError('expectation_failed', error ?? 'Not every row is done.', HINTS[status]);
+    const goesOn = row && isPartway(row, { stageIds: stagesOf(this.flow).map(({ id }) => id) });
+    const hint = goesOn ? GO_ON[(this.flow.key ?? this.flow.groupBy) ? 'keyed' : 'keyless'] : HINTS[status];
+    throw new SidehandError('expectation_failed', error ?? 'Not every row is done.', hint);
   }
 
   private runOf(rows: Cells[], context: ToolContext): FlowRun {
@@ -144,7 +154,9 @@ function toolOf(file: string): Tool {
   const calls = new FlowCalls(flow);
   return defineTool({
     name,
-    description: `${flow.name}, at ${flow.url.replace(/[?#].*/, '')}. Safe to call again: nothing is entered twice.`,
+    description: `${flow.name}, at ${systemsOf(flow)
+      .map((url) => url.replace(/[?#].*/, ''))
+      .join(' and ')}. Safe to call again: nothing is entered twice.`,
     kind: 'control',
     destructive: true,
     area: 'jobs',

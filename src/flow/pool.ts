@@ -10,7 +10,7 @@ import type { Repairs, RepairSummary } from './steps/repairs.js';
 import type { RowHooks } from './row-run.js';
 import type { Counts, RunState } from './journal/run-state.js';
 import { RunStop } from './sign-in/sign-ins.js';
-import { isKept } from './journal/stage-outcomes.js';
+import { isConfirmed, isKept } from './journal/stage-outcomes.js';
 import type { RunPlan } from './plan.js';
 import { RunTrace } from './results/run-trace.js';
 import { StageRun } from './stage-run.js';
@@ -252,7 +252,7 @@ export class WorkerPool {
     for (const stage of this.stages.slice(state.nextStage(index) ?? Infinity)) {
       const job = stage.state.job(index);
       // After --retry of an earlier stage, this one may have been entered already.
-      if (isKept(job.outcome) && job.outcome.status === 'done') continue;
+      if (isKept(job.outcome) && isConfirmed(job.outcome)) continue;
       if (isKept(job.outcome)) break;
       this.shown.rows[worker.session] = job.place;
       const hooks = { afterStep, repairs: this.options.repairs?.forRow(flow) };
@@ -268,7 +268,7 @@ export class WorkerPool {
       }
       await worker.tidy(outcome);
       if (outcome.passed && !this.halted) await stage.rehearseCheck(worker, job);
-      if (stop || !(outcome.status === 'done' || outcome.passed || checkOnly)) break;
+      if (stop || !(isConfirmed(outcome) || outcome.passed || checkOnly)) break;
     }
     this.isTaken[index] = 0;
     this.conclude(index);

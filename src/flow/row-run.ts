@@ -3,6 +3,7 @@ import { LIMITS } from '../contract/limits.js';
 import { isAbsence } from '../library/operation.js';
 import { wasDeclined } from '../library/tab-caller.js';
 import type { Tab } from '../library/tab.js';
+import { readsIn } from './check/shape.js';
 import type { CommitGate } from './commit/commit-gate.js';
 import { conditionHolds } from './steps/conditions.js';
 import { explained } from './steps/explain.js';
@@ -112,8 +113,8 @@ export class RowRun {
     return this.place.tabs.at(-1) as Tab;
   }
 
-  /** Whether steps are left that finding the record would not make up for. */
-  private get isUnfinished(): true | undefined {
+  /** The steps that finding the record would not make up for. */
+  private get stepsLeft(): Step[] {
     const { step, later } = this.at;
     const rest = allSteps([...(step ? [step] : []), ...later, ...this.beyond]);
     const confirmations = this.guard?.open?.confirmations ?? [];
@@ -121,15 +122,28 @@ export class RowRun {
       rest.findIndex((one) => confirmations.includes(one)),
       step && this.guard?.commits.isCurrent(step) ? 1 : 0,
     );
-    return this.missed !== undefined || rest.slice(start).some(({ action }) => !ONLY_JUDGES.has(action)) || undefined;
+    return [
+      ...(this.missed ? [this.missed] : []),
+      ...rest.slice(start).filter(({ action }) => !ONLY_JUDGES.has(action)),
+    ];
+  }
+
+  private get isUnfinished(): true | undefined {
+    return this.stepsLeft.length > 0 || undefined;
+  }
+
+  /** A step that has failed the row may have been the flow's way of stopping it, unless it only keeps something. */
+  private get isInputDone(): true | undefined {
+    const { step } = this.at;
+    const left = [...this.stepsLeft, ...(this.error !== undefined && step ? [step] : [])];
+    return (left.length > 0 && left.every(({ action, commit }) => KEEPS_CONTENT.has(action) && !commit)) || undefined;
   }
 
   /** The names of the values that it has not got as far as reading. */
   private get readsLeft(): string[] {
     const { step, later } = this.at;
-    const rest = allSteps([...(step ? [step] : []), ...later, ...this.beyond, ...(this.missed ? this.flow.steps : [])]);
-    const names = rest.flatMap((one) => (one.action === 'read' ? one.argument.as : []));
-    return [...new Set(names)].filter((name) => !(name in this.place.scope.read));
+    const rest = this.missed ? this.flow.steps : [...(step ? [step] : []), ...later, ...this.beyond];
+    return readsIn(rest).filter((name) => !(name in this.place.scope.read));
   }
 
   /** `after`: the steps that follow this list. */
@@ -209,6 +223,8 @@ export class RowRun {
     else if (step.action === 'ask') await guard.ask(turn, work);
     else if (SENDS_INPUT.has(step.action)) await guard.input(turn, work);
     else await work();
+    if (step.action === 'read' && guard?.commits.current?.isFinished && !guard.commits.current.lacksWrite)
+      this.note(`The run stopped after line ${step.line} had read its value.`);
     await this.hooks.afterStep?.(step, performance.now() - startedAt);
   }
 
@@ -285,6 +301,7 @@ export class RowRun {
       person: this.guard?.hasPerson || undefined,
       read: Object.keys(scope.read).length > 0 ? { ...scope.read } : undefined,
       unread: some(this.readsLeft),
+      input_done: this.isInputDone,
       branches: some(this.branches),
       skipped: some(this.skipped),
       files: some([...new Set([...outputs.earlier, ...outputs.files])]),

@@ -250,7 +250,7 @@ export class SiteTab implements Visitor {
       scope,
       listed,
       base: this.base,
-      outputs: new Outputs(folders.out, files, !dryRun),
+      outputs: new Outputs(folders.out, files, !dryRun, job.before.files),
     };
     const run = new RowRun(flow, place, this.host.gate, own, dryRun);
     const outcome = await run.run(flow.steps);

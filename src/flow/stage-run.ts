@@ -3,7 +3,7 @@ import { quote } from '../contract/text.js';
 import { Checker, type CheckHost } from './check/checker.js';
 import { Finder } from './check/finder.js';
 import type { Visitor } from './check/lookup.js';
-import { namesIn, readsOf } from './check/shape.js';
+import { namesIn, readsIn } from './check/shape.js';
 import { columnKey } from './file/flow.js';
 import type { Stage } from './file/stages.js';
 import { stepTitle } from './file/step-title.js';
@@ -82,7 +82,7 @@ export class StageRun {
     const used = namesIn([opening, url, steps]).map(columnKey);
     const unread = job.before.unread.find((name) => used.includes(columnKey(name)) && scope.isBlank(`{{${name}}}`));
     if (unread) {
-      const error = `It needs ${quote(unread)}, which the row was stopped from reading. Look it up, and give it in a column of that name.`;
+      const error = `It needs ${quote(unread)}, which was not read. Look it up and give it in a column of that name, or do this stage by hand and use --mark-done.`;
       return { ...job.outcome, status: 'failed', error };
     }
     if (opening.when === undefined || scope.value(opening.when).answer !== false) return undefined;
@@ -97,7 +97,7 @@ export class StageRun {
     const commit = stage.steps.findIndex((step) => hasCommit([step]));
     const tried = stage.steps.slice(0, commit < 0 ? undefined : commit + 1);
     const used = namesIn([stage.opening, stage.url, tried]).map(columnKey);
-    const reads = earlier.flatMap((one) => readsOf({ ...one, whole: undefined }));
+    const reads = earlier.flatMap((one) => readsIn(one.steps));
     const unread = reads.find((name) => used.includes(columnKey(name)) && !(name in before.read));
     if (unread) return `${quote(unread)} has not been read`;
     if (stage.site !== undefined && earlier.some(({ site, steps }) => site === stage.site && hasCommit(steps)))

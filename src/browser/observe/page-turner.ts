@@ -51,7 +51,7 @@ export class PageTurner {
       const found = await findNow(visit, wanted, 'click');
       if (!found && this.proven === undefined && pagination.next && !pagination.back) {
         const message = `The list has more pages, but no control ${quote(wanted.name ?? '')}.`;
-        throw new SidehandError('target_not_found', message, 'Correct next, or leave it out.');
+        throw new SidehandError('target_not_found', message, 'Correct next, or leave it out.', { argument: 'next' });
       }
       const next =
         found && !found.entry.states.disabled ? { entry: found.entry, name: found.name, isGuess: false } : undefined;

@@ -1,5 +1,5 @@
 // The one classifier of requests: whether each is a read, a write or a beacon, and whether the site refused it.
-import type { Write } from '../../contract/writes.js';
+import { refusalKindOf, type Write } from '../../contract/writes.js';
 import type { RequestRole } from '../page/types.js';
 import type { Headers, Response, SentRequest } from '../protocol/network.js';
 import { holdsList, messageIn, refusalInBody, retryAfterMs } from './answer.js';
@@ -34,10 +34,6 @@ export interface Circumstances {
   censor: (words: string) => string | undefined;
 }
 
-/** Statuses with which a server turns a request down before it acts. A 5xx or a timeout may come after it has. */
-const CLEAN_STATUSES = new Set([
-  400, 401, 403, 404, 405, 406, 409, 410, 411, 412, 413, 414, 415, 419, 422, 423, 428, 429, 431,
-]);
 /** Errors that come before a byte is sent. https://source.chromium.org/chromium/chromium/src/+/main:net/base/net_error_list.h */
 const NEVER_SENT =
   /ERR_(BLOCKED_BY_CLIENT|NAME_NOT_RESOLVED|NAME_RESOLUTION_FAILED|ADDRESS_UNREACHABLE|UNSAFE_PORT|CERT_)/;
@@ -205,7 +201,7 @@ export class TrackedRequest {
     this.answeredAt = performance.now();
     this.retryAfterMs = retryAfterMs(headers);
     const wasRedirected = this.status !== undefined;
-    if (status >= 400) this.refusal ??= { by: 'http', isClean: !wasRedirected && CLEAN_STATUSES.has(status) };
+    if (status >= 400) this.refusal ??= { by: 'http', isClean: !wasRedirected && refusalKindOf(status) !== undefined };
     if (status >= 400 || !wasRedirected) this.status = status;
   }
 

@@ -112,7 +112,7 @@ export function define(command: Command): void {
     .option('--repair', 'have --model find an element that has been renamed, and write a changed copy of the flow')
     .option('--dry-run', 'stop each row before its commit')
     .option('--stop-after <count>', 'take no more rows once this many have gone wrong (default: five in a row)', count)
-    .option('--origin <url>', "another site in place of the flow's, such as a test system")
+    .option('--origin <url>', "another site in place of the flow's, such as a test system; for several, URL,NAME=URL")
     .option('--profile <name>', 'a browser profile that keeps its sign-ins between runs')
     .option('--share-sign-in', 'one worker signs in for all (default with --profile, or if the setup asks a person)')
     .option('--no-share-sign-in', 'each worker signs in for itself')

@@ -7,6 +7,7 @@ import { withCheck } from '../commit/verdict.js';
 import type { RunPlan } from '../plan.js';
 import { Finder, type Look } from './finder.js';
 import type { Visitor } from './lookup.js';
+import { readsIn } from './shape.js';
 import { Settling } from './settling.js';
 
 /** What the checker needs of the run. */
@@ -92,13 +93,15 @@ export class Checker {
     const wasAbsent = outcome.check === 'missing' && !this.enteredAgain.has(job.index);
     const isForced = outcome.existed && outcome.status === 'pending';
     if (!this.plan.checkOnly && !wasAbsent && (!this.check.skip_existing || isForced)) return undefined;
+    // A record that is there already is not entered, so it has to give what the steps would have read.
+    if (!this.plan.checkOnly) job.outcome = { ...outcome, unread: readsIn(this.plan.flow.steps) };
     let look = await this.finder.find(visitor, job, twins.length > 0 ? this.lastEntryAt : 0);
     if (look.result === 'unreadable' && !look.isLasting && look.at < this.lastEntryAt)
       look = await this.finder.find(visitor, job, Date.now());
     while (look.outage && this.host.onOutage(look.outage.retryAfterMs) && (await this.host.rest(0)))
       look = await this.finder.find(visitor, job, Date.now());
     if (this.plan.checkOnly) return { ...withCheck({ status: 'done' }, look), check: look.result };
-    return this.settling.beforeEntry(outcome, look);
+    return this.settling.beforeEntry(job.outcome, look);
   }
 
   /** Runs a row's steps. */

@@ -10,7 +10,7 @@ import type { Scope } from '../rows/scope.js';
 import { stepTitle } from '../file/step-title.js';
 import { placeholdersOf, solePlaceholder } from '../file/template.js';
 import { hasCommit } from '../file/tree.js';
-import { namesIn, readsOf } from './shape.js';
+import { namesIn, readsAfterCommit, readsOf } from './shape.js';
 
 export interface Wanted {
   /** A column header or a label. */
@@ -29,6 +29,8 @@ export interface Expected {
   lines: Wanted[][];
   /** The flow's author chose the fields, so a list that lacks the lines is enough. */
   isChosen: boolean;
+  /** What the row was stopped from reading after its commit, and its record may show: each name with its label. */
+  unread: [as: string, label: string][];
 }
 
 type Template = string | string[];
@@ -162,6 +164,7 @@ export function expectedOf(flow: Flow, check: Check, scope: Scope, outcome: Part
       '',
     );
   }
+  const left = [...readsAfterCommit(flow)].filter(([as]) => outcome.unread?.includes(as));
   const filling = fillingOf(flow, scope, outcome);
   const lines = linesOf(filling, check, scope);
   if (check.compare) {
@@ -169,7 +172,7 @@ export function expectedOf(flow: Flow, check: Check, scope: Scope, outcome: Part
     const isKept = (template: Template): boolean =>
       kept.has(String(template)) || (flow.empty === 'keep' && isBlank(template, scope));
     const fields = Object.entries(check.compare).filter(([, template]) => isKnown(template) && !isKept(template));
-    return { find, fields: fields.map(wanted), lines, isChosen: true };
+    return { find, fields: fields.map(wanted), lines, isChosen: true, unread: left };
   }
   const filled = finalFields(filling.fields).filter(({ template }) => isKnown(template));
   const foundBy = Object.values(check.find ?? {}).map(String);
@@ -180,5 +183,5 @@ export function expectedOf(flow: Flow, check: Check, scope: Scope, outcome: Part
     const mayBeHidden = isCovered || !usesRow(template) || isBlank(template, scope);
     return { name, within, value: valueOf(template, scope), mayBeHidden };
   });
-  return { find, fields, lines, isChosen: false };
+  return { find, fields, lines, isChosen: false, unread: left };
 }

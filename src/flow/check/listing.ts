@@ -1,4 +1,5 @@
 // A list as it was read from the site, and what it says of a row.
+import { redactedIn } from '../../contract/redacted.js';
 import { foldSpace, quote } from '../../contract/text.js';
 import { counted } from '../../recordings/report.js';
 import type { CheckEvidence, Outage } from '../commit/verdict.js';
@@ -12,6 +13,8 @@ export interface Finding extends Pick<CheckEvidence, 'result' | 'message'> {
   isLasting?: boolean;
   /** With `unreadable`: the site was down. */
   outage?: Outage;
+  /** With `matches`: what the record shows of the values that the row was stopped from reading. */
+  read?: Record<string, string>;
 }
 
 /** How many records a row should find. */
@@ -41,6 +44,15 @@ export function findingOf({ differences, doubts, isBlank }: Comparison): Finding
     message: `It could not be compared. ${[...new Set(doubts)].join(' ')}`,
     isLasting: !isBlank,
   };
+}
+
+/** Only a value that is plain to see counts. */
+export function readsFrom(
+  unread: Expected['unread'],
+  valueOf: (label: string) => string | undefined,
+): Record<string, string> {
+  const shown = unread.map(([as, label]) => [as, valueOf(label)?.trim() ?? ''] as const);
+  return Object.fromEntries(shown.filter(([, value]) => value && !/\n|…|\.\.\.$/.test(value) && !redactedIn(value)));
 }
 
 export const keyText = ({ find }: Expected): string =>
@@ -128,7 +140,14 @@ export class Listing {
     if (lines.length > 0 && !isChosen) comparison.doubts.push('The list does not show the lines.');
     if (comparison.doubts.length > 0 && !isChosen)
       comparison.doubts.push('Give the check "open: true", or name with compare what the list shows.');
-    return findingOf(comparison);
+    return {
+      ...findingOf(comparison),
+      read: found.rows.length === 1 ? this.readsIn(found.rows[0] ?? [], expected) : {},
+    };
+  }
+
+  readsIn(row: string[], { unread }: Expected): Record<string, string> {
+    return readsFrom(unread, (label) => row[columnOf(this.content.columns, label)]);
   }
 
   private indexOf(name: string): Map<string, string[][]> {

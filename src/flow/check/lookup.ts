@@ -14,7 +14,7 @@ import { withRowValues } from '../steps/targets.js';
 import { literal } from '../file/template.js';
 import { columnOf, Comparer } from './compare.js';
 import { textOf, type Expected } from './expected.js';
-import { findingOf, keyText, type Finding, type Listing, type Tally } from './listing.js';
+import { findingOf, keyText, readsFrom, type Finding, type Listing, type Tally } from './listing.js';
 import { compareRecord, readListing, tableWith, unreadable } from './pages.js';
 import { namesIn, onlyCreates } from './shape.js';
 
@@ -179,7 +179,10 @@ export class Lookup {
     if (finding.result !== 'matches') await requireServed(tab);
     if (comparison.isBlank && !this.check.find && hasWord('noResults', await tab.text()))
       return { result: 'missing', message: 'The site says that it has no such record.' };
-    return finding;
+    const labels = expected.unread.map(([, label]) => label);
+    if (finding.result !== 'matches' || labels.length === 0) return finding;
+    const { fields = [] } = await tab.tools.call('browser_read', { fields: labels });
+    return { ...finding, read: readsFrom(expected.unread, (label) => fields[labels.indexOf(label)]?.value) };
   }
 
   /** Undefined if the record is not on this page of the list, nor on a later one. */
@@ -217,7 +220,8 @@ export class Lookup {
       const isSeen = typeof shown !== 'string' && this.comparer.same(field, shown) === 'yes';
       return isSeen ? { ...field, mayBeHidden: true } : field;
     });
-    return this.recordIn(record, { ...sought, expected: { ...expected, fields } });
+    const finding = await this.recordIn(record, { ...sought, expected: { ...expected, fields } });
+    return { ...finding, read: { ...listing.readsIn(row, expected), ...finding.read } };
   }
 }
 

@@ -44,7 +44,7 @@ async function readColumns(
   try {
     part = await tab.tools.call('browser_read', { ...args, timeout_ms: LIMITS.maxCallMs });
   } catch (error) {
-    if (hasCode(error, 'target_not_found') && !error.message.includes('more pages')) return undefined;
+    if (hasCode(error, 'target_not_found') && error.detail?.argument !== 'next') return undefined;
     throw error;
   }
   const { columns, missing, language, more_pages: isEnough } = part;

@@ -5,7 +5,7 @@ import type { Check, Flow } from '../file/flow.js';
 import { reachedCommit, type Outcome } from '../journal/journal.js';
 import { withCheck, type RowVerdict } from '../commit/verdict.js';
 import type { Finding } from './listing.js';
-import { endsWithCommit, hasOneCommit, onlyCreates } from './shape.js';
+import { endsWithCommit, hasOneCommit, matchesEarlierStage, onlyCreates } from './shape.js';
 
 /** How long a record may take to show: once its commit is answered, and where that is not known. */
 const LATE_MS = { answered: 5_000, unanswered: 30_000 };
@@ -16,8 +16,17 @@ const NOT_READ_BACK = 'It was saved, says the page, and has not been read back y
 const NO_WITNESS =
   'This check has not yet found any row straight after its commit, so that does not show that it was not saved.';
 
+const NOTHING_NEW = 'The check compares nothing that only this stage stores, so it cannot tell whether that was saved.';
+
 /** Of the outcome's keys, these are a verdict's to set. */
 const NO_VERDICT = { error: undefined, site_down: undefined, retry_after_ms: undefined, unfinished: undefined };
+
+/** With the values that a matching record has shown in place of the row's own `read` steps. */
+function readsWith({ read, unread }: Partial<Outcome>, finding: Finding): Pick<Outcome, 'read' | 'unread'> {
+  const shown = finding.result === 'matches' ? (finding.read ?? {}) : {};
+  if (Object.keys(shown).length === 0) return { read, unread };
+  return { read: { ...read, ...shown }, unread: unread?.filter((name) => !(name in shown)) };
+}
 
 export class Settling {
   /** Of how the check finds a record. A row that it found vouches for no other check. */
@@ -75,12 +84,14 @@ export class Settling {
     if (outcome.existed && result === 'missing') return { status: 'failed', error: finding.message, check: result };
     if (outcome.status === 'mismatch' && result === 'unreadable') return outcome;
     const before = this.stepsVerdict(outcome);
+    if (result === 'matches' && before.status === 'unknown' && matchesEarlierStage(this.flow, this.check))
+      return this.settled(outcome, { result: 'unreadable', message: NOTHING_NEW }, { isOver, hasWitness });
     const mayBeAbsent = isAbsent === true && isOver && hasOneCommit(this.flow);
     const lacksWitness = mayBeAbsent && !hasWitness && before.status === 'unknown';
     const message = lacksWitness ? `${finding.message} ${NO_WITNESS}` : finding.message;
     const verdict = withCheck(before, { result, message, provesAbsence: mayBeAbsent && hasWitness });
     const entry = outcome.entry ?? { status: outcome.status, error: outcome.error, at: Date.now() };
-    return { ...outcome, ...NO_VERDICT, ...verdict, check: result, entry };
+    return { ...outcome, ...NO_VERDICT, ...verdict, check: result, entry, ...readsWith(outcome, finding) };
   }
 
   /** The outcome of a row that was looked for before it was entered, or undefined if it is to be entered. */
@@ -95,7 +106,8 @@ export class Settling {
     }
     if (result === 'differs' && !onlyCreates(this.flow)) return undefined;
     if (wasSent) return this.settled(outcome, finding, { isOver: true, hasWitness: true });
-    if (result === 'matches') return { status: 'done', check: result, existed: true };
+    if (result === 'matches')
+      return { status: 'done', check: result, existed: true, ...readsWith({ unread: outcome.unread }, finding) };
     return {
       status: 'mismatch',
       error: `It was not entered, as the site has it. ${message}`,

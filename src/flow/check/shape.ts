@@ -1,9 +1,11 @@
 // What the steps of a flow and its check say of all their rows.
 import { invalidArguments } from '../../contract/errors.js';
+import type { Description } from '../../contract/names.js';
 import { columnKey, type Check, type Flow, type Step } from '../file/flow.js';
 import type { ActionName } from '../file/schema.js';
 import { placeholdersOf } from '../file/template.js';
-import { allSteps, MAY_SUBMIT } from '../file/tree.js';
+import { splitStages } from '../file/stages.js';
+import { allSteps, hasCommit, MAY_SUBMIT, SAVES_FILE, SETS_FIELDS } from '../file/tree.js';
 
 /** These change nothing, and leave nothing but a value that was read. */
 const ONLY_LOOK = new Set<ActionName>(['expect', 'read', 'copy', 'hover', 'tab', 'navigate', 'if', 'fail']);
@@ -47,8 +49,37 @@ export function hasOneCommit({ steps }: Flow): boolean {
 
 /** The names that a row's own steps read, and that the rows do not give. */
 export function readsOf(flow: Flow): string[] {
-  const { steps, reads } = flow.whole ?? flow;
-  return reads.filter((name) => allSteps(steps).some((step) => step.action === 'read' && step.argument.as === name));
+  const own = readsIn((flow.whole ?? flow).steps);
+  return flow.reads.filter((name) => own.includes(name));
+}
+
+export function readsIn(steps: Step[]): string[] {
+  return [...new Set(allSteps(steps).flatMap((step) => (step.action === 'read' ? step.argument.as : [])))];
+}
+
+/** The labels that are read straight after the last commit, by the names that they are read as. */
+export function readsAfterCommit({ steps }: Flow): Map<string, string> {
+  const reads = new Map<string, string>();
+  const last = steps.findLastIndex((step) => hasCommit([step]));
+  for (const step of last < 0 ? [] : steps.slice(last + 1)) {
+    if (step.action !== 'expect' && step.action !== 'read' && !SAVES_FILE.includes(step.action)) break;
+    if (step.action !== 'read' || step.when !== undefined || step.within !== undefined) continue;
+    const { name, ...narrowing }: Description = step.argument.from ?? {};
+    if (name && Object.keys(narrowing).length === 0 && namesIn(name).length === 0) reads.set(step.argument.as, name);
+  }
+  return reads;
+}
+
+/** Whether the check may match on what an earlier stage stored on its site, and so says nothing of this one's commit. */
+export function matchesEarlierStage(flow: Flow, { compare }: Check): boolean {
+  const stages = splitStages(flow.whole?.steps ?? []);
+  const at = stages.findIndex(({ steps }) => steps[0] === flow.steps[0]);
+  const earlier = stages.slice(0, at).filter(({ site, steps }) => site === stages[at]?.site && hasCommit(steps));
+  if (earlier.length === 0) return false;
+  const setIn = (steps: Step[]): Step[] => allSteps(steps).filter(({ action }) => SETS_FIELDS.includes(action));
+  if (!compare) return setIn(flow.steps).length === 0;
+  const before = JSON.stringify(setIn(earlier.flatMap(({ steps }) => steps)));
+  return Object.values(compare).every((template) => before.includes(JSON.stringify(template)));
 }
 
 /** Those of all its sites. */

@@ -55,6 +55,10 @@ export class RowCommits {
     return this.usual.get(step) === 0;
   }
 
+  isKnownToWrite(step: Step): boolean {
+    return (this.usual.get(step) ?? 0) > 0;
+  }
+
   isCurrent(step: Step): boolean {
     return this.current !== undefined && this.all.at(-1)?.step === step;
   }

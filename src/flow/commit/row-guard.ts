@@ -57,6 +57,8 @@ export class RowGuard {
   lastInput: number | undefined;
   hasPerson = false;
   private readonly marksCommits: boolean;
+  /** Only other stages mark a commit, so this one is taken to read, until a step has values to send or is seen to write. */
+  private readonly seemsToRead: boolean;
   private readonly messages: SiteMessages;
   private personMark = Number.MAX_VALUE;
   /** A person has the browser, or has had it and nothing is known yet of what they did. */
@@ -71,6 +73,7 @@ export class RowGuard {
   ) {
     this.commits = new RowCommits(place.tabs[0] as Tab, surroundings.usualWrites);
     this.marksCommits = hasCommit(flow.steps);
+    this.seemsToRead = !this.marksCommits && hasCommit(flow.whole?.steps ?? []);
     this.messages = surroundings.messages ?? new SiteMessages();
   }
 
@@ -114,8 +117,10 @@ export class RowGuard {
     const { tab, place } = this;
     const commit = await this.begin(turn);
     const isOwn = commit !== undefined && commit === this.open?.commit;
-    const stops = dryRun && (step.commit ?? (!this.marksCommits && MAY_SUBMIT.includes(step.action)));
-    const isJournaled = isOwn || (commit && !this.marksCommits && !this.commits.isKnownToRead(step));
+    const isSuspect = !this.seemsToRead || place.fields.hasValues || this.commits.isKnownToWrite(step);
+    const mayBeCommit = !this.marksCommits && isSuspect;
+    const stops = dryRun && (step.commit ?? (mayBeCommit && MAY_SUBMIT.includes(step.action)));
+    const isJournaled = isOwn || (commit && mayBeCommit && !this.commits.isKnownToRead(step));
     const beforeInput = (): Promise<void> => (stops ? Promise.reject(new DryRunStop()) : this.journal.beforeInput());
     const guard = {
       beforeInput: stops || isJournaled ? beforeInput : undefined,

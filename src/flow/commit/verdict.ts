@@ -1,4 +1,5 @@
 // The one place that decides a row's status. Steps and checks say what they saw, and never name a status.
+import { refusalKindOf } from '../../contract/writes.js';
 
 /** A request by which a commit may have changed something. */
 export interface Write {
@@ -73,10 +74,7 @@ export interface RowVerdict {
 type CommitVerdict =
   { kind: 'stored' } | { kind: 'not stored'; reason: string; rejected: boolean } | { kind: 'unknown'; reason?: string };
 
-const TOO_MANY_REQUESTS = 429;
-/** A server gives these before it stores anything. */
-const PROVE_NOTHING_STORED = new Set([400, 409, 422, TOO_MANY_REQUESTS]);
-const UNAVAILABLE = new Set([408, TOO_MANY_REQUESTS, 502, 503, 504]);
+const UNAVAILABLE = new Set([408, 429, 502, 503, 504]);
 /** Sent twice, these leave what they leave when sent once: https://www.rfc-editor.org/rfc/rfc9110#section-9.2.2 */
 const IDEMPOTENT = new Set(['PUT', 'DELETE']);
 
@@ -85,7 +83,7 @@ const isIdempotent = ({ request }: Write): boolean => IDEMPOTENT.has(request.spl
 const isSame = (one: Write, other: Write): boolean => one.digest !== undefined && one.digest === other.digest;
 /** With no status, it never reached the server. */
 const storedNothing = ({ nothingStored = false, httpStatus }: Write): boolean =>
-  nothingStored && (httpStatus === undefined || PROVE_NOTHING_STORED.has(httpStatus));
+  nothingStored && (httpStatus === undefined || refusalKindOf(httpStatus) === 'rejection');
 
 /** Whether a request that failed so shows that the site is down. No status means that it was not reached. */
 export function isOutage(httpStatus: number | undefined): boolean {

@@ -51,3 +51,10 @@ export function stagesOf(flow: Flow): Stage[] {
     return { ...own, ...part, id, whole: flow, check: checkedStage(parts, part.site) === part ? own.check : undefined };
   });
 }
+
+/** The url of each site that it works on, and the name of each app. */
+export function systemsOf(flow: Flow): string[] {
+  return [
+    ...new Set(stagesOf(flow).map(({ opening, url }) => (opening?.action === 'app' ? opening.argument.name : url))),
+  ];
+}

@@ -230,8 +230,11 @@ class Validator {
     this.attempt(where, () => {
       for (const { name } of placeholdersOf(template)) {
         if (name === '$line' && !perLine) throw new Error('{{$line}} counts only inside each and lines.');
-        if (name === '$ext' && !(isIn('download') && where.at(-1) === 'as')) {
-          throw new Error('{{$ext}} is known only in the name of a download.');
+        if (
+          name === '$ext' &&
+          !(isIn('download') ? where.at(-1) === 'as' : isIn('upload') && where.includes('files'))
+        ) {
+          throw new Error('{{$ext}} is known only in the name of a download, and of its upload.');
         }
         if (this.reads.has(columnKey(name)) || BUILT_IN_NAMES.includes(name)) continue;
         if (inSite(where)[0] === 'setup') throw new Error(`setup runs before the rows, so it cannot use {{${name}}}.`);

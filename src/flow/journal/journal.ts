@@ -40,6 +40,8 @@ const stageOutcomeSchema = z.object({
   retry_after_ms: z.number().optional(),
   /** With `unknown`: steps were left out, so finding the record does not finish the row. */
   unfinished: z.boolean().optional(),
+  /** The steps that it did not get to only look or save a file, so later stages need not wait for them. */
+  input_done: z.boolean().optional(),
   /** With `unknown`: no write of its commit can still be under way. */
   answered: z.boolean().optional(),
   /** With `done`: it only read or downloaded. */

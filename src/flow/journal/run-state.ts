@@ -18,8 +18,9 @@ import { RowNames, type Settlement } from '../rows/row-names.js';
 import { wantedBy } from '../rows/read.js';
 import type { Table } from '../../documents/sheets/table.js';
 import type { RunFolder } from './run-folder.js';
-import { joinStages, nextStage, stagesIn, type StageIds } from './stage-outcomes.js';
-import { stagesOf } from '../file/stages.js';
+import { afterEdit, settled, storedColumns, type Column } from './settle.js';
+import { nextStage, type StageIds } from './stage-outcomes.js';
+import { stagesOf, type Stage } from '../file/stages.js';
 import { hasCommit } from '../file/tree.js';
 
 export interface StateOptions {
@@ -57,6 +58,8 @@ export interface Job {
 
 export type Counts = Record<RowStatus, number>;
 
+export const noCounts = (): Counts => Object.fromEntries(ROW_STATUSES.map((status) => [status, 0])) as Counts;
+
 const LINES_NAMED = 10;
 
 export class RunState {
@@ -64,6 +67,7 @@ export class RunState {
   readonly stageIds: StageIds;
   /** Jobs of earlier runs that are not among these rows. */
   readonly earlier = new Map<string, RecordedJob>();
+  private readonly stages: Stage[];
   private readonly outcomes = new PackedList<Outcome>();
   /** For each job, its place in `outcomes`, or -1. */
   private latest: Int32Array;
@@ -75,7 +79,8 @@ export class RunState {
     table: Table,
     private readonly options: StateOptions,
   ) {
-    this.stageIds = stagesOf(flow).map(({ id }) => id);
+    this.stages = stagesOf(flow);
+    this.stageIds = this.stages.map(({ id }) => id);
     this.jobs = new JobList(flow, table);
     this.latest = new Int32Array(this.jobs.length).fill(-1);
   }
@@ -90,10 +95,10 @@ export class RunState {
 
   /** Takes up the journal of a folder. Throws, with nothing written, if the rows are at odds with it. */
   async resume({ history, journalFile }: RunFolder): Promise<void> {
-    if (history.hasRecords) await this.takeUp(history);
+    const moved = history.hasRecords ? await this.takeUp(history) : [];
     const { flow, jobs, table, options } = this;
-    const settled = [...this.settle(options.retry, 'retry'), ...this.settle(options.markDone, 'mark-done')];
-    if (options.reportOnly && settled.length === 0) return;
+    const named = [...this.settle(options.retry, 'retry'), ...this.settle(options.markDone, 'mark-done')];
+    if (options.reportOnly && named.length === 0) return;
     const { header } = history;
     // These only show that the folder is ours.
     const isUnrecorded = options.dryRun || options.checkOnly;
@@ -106,7 +111,8 @@ export class RunState {
     this.journal = journal;
     // Only the journal can tell later what a list on the site held.
     const listed = flow.rows ? [...this.latest.keys()].filter((index) => this.latest[index] === -1) : [];
-    const noted = [...settled, ...listed];
+    journal.append(moved);
+    const noted = [...named, ...listed];
     for (const index of noted) journal.append([recordOf(this.job(index))]);
   }
 
@@ -132,20 +138,13 @@ export class RunState {
   }
 
   /** Of these rows, then of earlier ones. */
-  private *allOutcomes(): Generator<Outcome> {
+  *allOutcomes(): Generator<Outcome> {
     for (const index of this.latest.keys()) yield this.outcomeOf(index);
     for (const { outcome } of this.earlier.values()) yield outcome;
   }
 
-  /** The sum over all outcomes, in which true counts as one. */
-  count(of: (outcome: Outcome) => number | boolean | undefined): number {
-    let sum = 0;
-    for (const outcome of this.allOutcomes()) sum += Number(of(outcome) ?? 0);
-    return sum;
-  }
-
   get counts(): Counts {
-    const counts = Object.fromEntries(ROW_STATUSES.map((status) => [status, 0])) as Counts;
+    const counts = noCounts();
     for (const { status } of this.allOutcomes()) counts[status]++;
     return counts;
   }
@@ -171,33 +170,34 @@ export class RunState {
   }
 
   /** The retry file and the first file may take turns, so each is completed from what the journal has of the other. */
-  private async takeUp(history: History): Promise<void> {
+  private async takeUp(history: History): Promise<RowRecord[]> {
+    const { flow, options } = this;
     const corrections = await this.replay(history);
-    const isRetry = this.table.enteredBefore === 0;
-    const carried = [...this.earlier.values()].filter(
-      ({ outcome, cells, isCarried }) =>
-        cells[0]?.some(Boolean) &&
-        outcome.status !== 'done' &&
-        (reachedCommit(outcome)
-          ? isRetry || this.keptItsKey(history) || this.isLasting(history)
-          : isRetry && isCarried),
-    );
-    if (!this.flow.rows && corrections.size + carried.length > 0) {
+    const [isRetry, isLasting] = [this.table.enteredBefore === 0, this.isLasting(history)];
+    const carried = [...this.earlier.values()].filter(({ outcome, cells, isCarried }) => {
+      if (!cells[0]?.some(Boolean) || outcome.status === 'done') return false;
+      // Its first stage may have taken it off the site's list.
+      if (flow.rows) return outcome.stages !== undefined && reachedCommit(outcome) && !options.reportOnly;
+      if (!reachedCommit(outcome)) return isRetry && isCarried;
+      // It would be turned down again in every later run, until it comes back corrected.
+      if (isLasting && outcome.stages && outcome.rejected) return false;
+      return isRetry || isLasting || this.keptItsKey(history);
+    });
+    if (corrections.size + carried.length > 0) {
       this.jobs = new JobList(this.flow, amended(this.table, corrections, carried));
       this.latest = new Int32Array(this.jobs.length).fill(-1);
       this.earlier.clear();
       await this.replay(history);
     }
+    const moved = this.jobs.identity.isKey || isLasting || flow.rows ? [] : this.adoptCorrected();
     this.checkEarlier(history);
+    return moved;
   }
 
   /** Returns the cells, by row, that were entered from the retry file in place of those that failed here. */
   private async replay(history: History): Promise<Map<number, string[]>> {
-    const { jobs, flow, table } = this;
+    const { jobs, flow, usedColumns: used } = this;
     const find = jobs.finder(history.header?.identity);
-    // A document may be renamed.
-    const wanted = wantedBy(flow).filter((key) => !flow.documents || key !== 'file');
-    const used = [...table.columns.entries()].filter(([, name]) => wanted.includes(columnKey(name)));
     const cellsOf = (job: number): string[][] => jobs.rowsOf(job).map(({ cells }) => cells);
     const corrections = new Map<number, string[]>();
     /** The jobs that failed as they stand here, and that the retry file did not have unchanged. */
@@ -222,11 +222,8 @@ export class RunState {
       if (!edits && outcome.status === 'failed' && !isRetryFile(from)) failed.add(index);
       else if (!edits) failed.delete(index);
       if (edits && reachedCommit(outcome) && isCorrection) correct(index, cells);
-      const isOutdated =
-        edits && (outcome.status === 'done' || (outcome.status === 'unknown' && outcome.entry?.status === 'done'));
-      const error = `It was changed after it was entered. ${edits}`;
       this.latest[index] = this.outcomes.push(
-        isOutdated ? { ...outcome, status: 'mismatch', check: undefined, error } : outcome,
+        edits ? afterEdit(outcome, { then: cells, now: cellsOf(index) }, this.stages, used) : outcome,
       );
     };
     // A record is followed by another of its row far more often than not, and only the last one of a run counts.
@@ -237,13 +234,40 @@ export class RunState {
     }
     if (held) take(...held);
 
-    if (jobs.identity.isKey) return corrections;
+    if (jobs.identity.isKey || flow.rows) return corrections;
     const candidates = new Map([...failed].map((job) => [job, cellsOf(job)[0] ?? []]));
     for (const { source, outcome, cells } of this.earlier.values()) {
       const job = isRetryFile(source) && reachedCommit(outcome) ? originalOf(cells[0] ?? [], candidates) : undefined;
       if (job !== undefined && candidates.delete(job)) correct(job, cells);
     }
     return corrections;
+  }
+
+  private get usedColumns(): Column[] {
+    // A document may be renamed.
+    const wanted = wantedBy(this.flow).filter((key) => !this.flow.documents || key !== 'file');
+    return [...this.table.columns.entries()].filter(([, name]) => wanted.includes(columnKey(name)));
+  }
+
+  /**
+   * Without a key, a row that was corrected for its next stage looks like a new one. It is known by what it has stored.
+   * Returns the records that move it to its new id.
+   */
+  private adoptCorrected(): RowRecord[] {
+    return [...this.earlier].flatMap(([id, { line, cells, outcome }]) => {
+      const stored = storedColumns(outcome, this.stages, this.usedColumns);
+      if (!stored) return [];
+      const candidates = new Map<number, string[]>();
+      for (const [job, place] of this.latest.entries()) {
+        const now = place === -1 ? this.jobs.rowsOf(job).map((row) => row.cells) : undefined;
+        if (now && !editsIn(cells, now, stored)) candidates.set(job, now[0] ?? []);
+      }
+      const job = originalOf(cells[0] ?? [], candidates);
+      if (job === undefined) return [];
+      this.latest[job] = this.outcomes.push(outcome);
+      this.earlier.delete(id);
+      return [recordOf(this.job(job)), { row: id, line, status: 'pending' as const }];
+    });
   }
 
   private isLasting({ header }: History): boolean {
@@ -288,20 +312,7 @@ export class RunState {
   private settle(names: string[] = [], how: Settlement): number[] {
     return names.map((name) => {
       const index = this.names.find(name, how, (job) => this.outcomeOf(job).status);
-      const outcome = this.outcomeOf(index);
-      const settled = (own: Outcome): Outcome => ({
-        ...own,
-        status: how === 'retry' ? 'pending' : 'done',
-        error: undefined,
-        check: undefined,
-      });
-      const { stageIds } = this;
-      const stages = stagesIn(outcome, stageIds)?.map((own, at) =>
-        stageIds[at] === outcome.stage ? settled(own) : own,
-      );
-      this.latest[index] = this.outcomes.push(
-        stages ? joinStages(stages, stageIds) : settled({ ...outcome, stage: undefined, stages: undefined }),
-      );
+      this.latest[index] = this.outcomes.push(settled(this.outcomeOf(index), how, this.stages));
       return index;
     });
   }

@@ -13,6 +13,10 @@ export const mayHaveStored = (outcome: StageOutcome): boolean => reachedCommit(o
 export const isKept = (outcome: StageOutcome): boolean =>
   mayHaveStored(outcome) || (outcome.status === 'done' && outcome.check !== undefined);
 
+/** Whether its commits are confirmed, and read back if it has a check, so that the next stage may build on them. */
+export const isConfirmed = ({ status, input_done, entry, check }: StageOutcome): boolean =>
+  status === 'done' || (status === 'incomplete' && input_done === true && (!entry || check === 'matches'));
+
 /** Undefined where the row is judged as a whole: its flow has one stage, or had other stages when it was entered. */
 export function stagesIn(outcome: Outcome, ids: StageIds): StageOutcome[] | undefined {
   const { stages } = outcome;
@@ -28,7 +32,7 @@ export function stagesIn(outcome: Outcome, ids: StageIds): StageOutcome[] | unde
 export function nextStage(outcome: Outcome, ids: StageIds): number | undefined {
   const stages = stagesIn(outcome, ids);
   if (!stages) return reachedCommit(outcome) ? undefined : 0;
-  const first = stages.findIndex(({ status }) => status !== 'done');
+  const first = stages.findIndex((own) => !isConfirmed(own));
   if (first < 0 || reachedCommit(stages[first] ?? PENDING)) return undefined;
   return stages.slice(0, first).findLastIndex(isKept) + 1;
 }
@@ -42,7 +46,7 @@ export function yieldOf(stages: StageOutcome[]): { read: Record<string, string>;
   };
 }
 
-/** The first stage that is not done speaks for the row. Once any has stored something, the row is never `failed`. */
+/** A stage that is not done speaks for the row. Once any has stored something, the row is never `failed`. */
 export function joinStages(stages: StageOutcome[], ids: StageIds): Outcome {
   const some = (list: string[]): string[] | undefined => (list.length > 0 ? list : undefined);
   const { read, files } = yieldOf(stages);
@@ -57,8 +61,10 @@ export function joinStages(stages: StageOutcome[], ids: StageIds): Outcome {
     stages: Object.fromEntries(stages.flatMap((own, index) => (own === PENDING ? [] : [[ids[index] ?? '', own]]))),
   };
   const isOpen = ({ status, passed }: StageOutcome): boolean => status !== 'done' && !passed;
-  const doubtful = stages.findIndex((own) => isOpen(own) && reachedCommit(own));
-  const at = doubtful >= 0 ? doubtful : stages.findIndex(isOpen);
+  // One that needs a person goes before one that a further run will enter.
+  const doubtful = stages.findIndex((own) => reachedCommit(own) && !isConfirmed(own));
+  const next = stages.findIndex((own) => isOpen(own) && !isConfirmed(own));
+  const at = [doubtful, next].find((index) => index >= 0) ?? stages.findIndex(isOpen);
   const open = stages[at];
   const stored = ids.filter((_, index) => index !== at && mayHaveStored(stages[index] ?? PENDING));
   if (!open) {

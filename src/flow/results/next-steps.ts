@@ -10,6 +10,8 @@ export interface NextStep {
 
 export interface Situation {
   counts: Counts;
+  /** Of the incomplete rows, those that have a stage to go on at. */
+  partway?: number;
   dryRun: boolean;
   checkOnly?: boolean;
   hasCheck: boolean;
@@ -44,10 +46,12 @@ function again(command: string[] | undefined, ...added: string[]): string | unde
   return kept && [...kept.map(withoutCredentials), ...added].map(quoted).join(' ');
 }
 
-export function nextSteps({ counts, dryRun, checkOnly, hasCheck, firstToSettle = '', command }: Situation): NextStep[] {
-  const { failed, pending, unknown, mismatch, incomplete } = counts;
+export function nextSteps(situation: Situation): NextStep[] {
+  const { counts, partway = 0, dryRun, checkOnly, hasCheck, firstToSettle = '', command } = situation;
+  const { failed, pending, unknown, mismatch } = counts;
+  const incomplete = counts.incomplete - partway;
   if (dryRun) {
-    if (failed + pending === 0) return [];
+    if (failed + pending + partway === 0) return [];
     const text = failed > 0 ? 'Correct the rows that failed. Then, to enter the rows:' : 'To enter the rows:';
     return command ? [{ text, command: again(command, '--resume') }] : [];
   }
@@ -63,6 +67,10 @@ export function nextSteps({ counts, dryRun, checkOnly, hasCheck, firstToSettle =
   if (failed + pending > 0) {
     const correct = failed > 0 ? 'Correct what failed, then go' : 'Go';
     const text = `${have(failed + pending)} not entered. ${correct} on with --resume, which repeats no other row.`;
+    steps.push({ text, command: again(command, '--resume') });
+  }
+  if (partway > 0) {
+    const text = `${have(partway)} saved in one system and not yet in the next. --resume goes on there, and repeats nothing that is saved.`;
     steps.push({ text, command: again(command, '--resume') });
   }
   const lookUp = hasCheck ? '--resume looks for it again, or look it up yourself' : 'look it up on the site';

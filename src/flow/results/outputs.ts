@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { reserve, safeName } from '../../browser/files/save.js';
+import type { Scope } from '../rows/scope.js';
 import { RUN_FILES, STAGING_FOLDER } from '../journal/run-folder.js';
 import { renamePatientlySync } from '../../session/rename.js';
 
@@ -15,12 +16,24 @@ export class Outputs {
   /** Called as soon as a file has its name, before anything else can run. */
   onSaved: (() => void) | undefined;
 
-  /** `earlier`: what a cut-off attempt at this job saved. A dry run keeps nothing. */
+  /** `earlier`: what a cut-off attempt at this job saved. A dry run keeps nothing. `inherited`: from its earlier stages. */
   constructor(
     private readonly out: string,
     readonly earlier: string[] = [],
     private readonly keeps = true,
+    private readonly inherited: string[] = [],
   ) {}
+
+  /** The file that an earlier stage of this job has saved under this name, if any. It may have got a copy's number, or any `{{$ext}}`. */
+  savedAs(template: string, scope: Scope): string | undefined {
+    const own = this.inherited.map((file) => path.join(this.out, file));
+    return own.findLast((file) => {
+      const extension = /\.((?:tar\.)?\w{1,10})$/.exec(file)?.[1];
+      const wanted = scope.outputName(template, extension);
+      const named = path.join(this.out, path.dirname(wanted), safeName(path.basename(wanted)));
+      return named === file || named === withoutCopyNumber(file);
+    });
+  }
 
   /** A new folder for a file to arrive in. */
   stage(): string {

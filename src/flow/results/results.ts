@@ -5,21 +5,24 @@ import { reachedCommit, type Outcome } from '../journal/journal.js';
 import { AS_WRITTEN, INPUT_PREFIX } from '../rows/own-file.js';
 import type { Row, Table } from '../../documents/sheets/table.js';
 import type { RunState } from '../journal/run-state.js';
+import { splitStages } from '../file/stages.js';
+import type { Tally } from './tally.js';
 import { allSteps, SAVES_FILE } from '../file/tree.js';
 
 export type ResultColumn = [name: string, cell: (outcome: Outcome) => string];
 
-export function dryRunVerdict({ passed, status }: Outcome): string {
+export function dryRunVerdict({ passed, stage = '', stages, ...row }: Outcome): string {
+  const { status } = stages?.[stage] ?? row;
   return passed ? 'passed' : status === 'pending' ? 'not tried' : status === 'failed' ? 'failed' : 'entered before';
 }
 
 /** What was read, then those details that this flow can have. */
-export function detailColumns(flow: Flow, state: RunState, dryRun: boolean): ResultColumn[] {
+export function detailColumns(flow: Flow, { hasPerson }: Tally, dryRun: boolean): ResultColumn[] {
   const has = (test: (step: Step) => unknown): boolean => allSteps(flow.steps).some(test);
   const details: (ResultColumn | false)[] = [
-    state.stageIds.length > 1 && ['stage', ({ stage = '' }) => stage],
+    splitStages(flow.steps).length > 1 && ['stage', ({ stage = '' }) => stage],
     checksOf(flow).length > 0 && ['check', ({ check = '' }) => check],
-    state.count(({ person }) => person) > 0 && ['person', ({ person }) => (person ? 'took part' : '')],
+    hasPerson && ['person', ({ person }) => (person ? 'took part' : '')],
     dryRun && ['dry_run', dryRunVerdict],
     has(({ action }) => action === 'if') && ['branch', ({ branches = [] }) => branches.join('; ')],
     has(({ optional, when }) => optional || when) && ['skipped', ({ skipped = [] }) => skipped.join('; ')],

@@ -18,6 +18,8 @@ import { notReadBackNote, quoted, type NextStep } from './next-steps.js';
 import type { WorkerPool } from '../pool.js';
 import { detailColumns } from './results.js';
 import type { RunState } from '../journal/run-state.js';
+import { isPartway, type Tally } from './tally.js';
+import { systemsOf } from '../file/stages.js';
 import { stepTitle } from '../file/step-title.js';
 
 const TONES: Record<RowStatus, Tone> = {
@@ -48,7 +50,7 @@ export interface RunFacts {
 /** What the summary has worked out and written. */
 interface Ending {
   next: NextStep[];
-  notReadBack: number;
+  tally: Tally;
   results: string;
   workbook: string;
   retry?: string;
@@ -60,9 +62,11 @@ function picturesOf(image: InlineImage | undefined, caption: string): Picture[] 
   return image ? [{ caption, image }] : [];
 }
 
-function adviceFor(status: RowStatus, name: string): string {
+function adviceFor(outcome: Outcome, name: string, state: RunState): string {
   const [markDone, retry] = ['--mark-done', '--retry'].map((option) => `${option} ${quoted(name)}`);
-  switch (status) {
+  if (isPartway(outcome, state))
+    return `--resume goes on in ${outcome.stage}, and repeats nothing that is saved. If you do that part by hand, add ${markDone}.`;
+  switch (outcome.status) {
     case 'incomplete':
       return `It was saved, and is never repeated. Do its remaining steps by hand, then resume with ${markDone}.`;
     case 'mismatch':
@@ -100,7 +104,7 @@ function failures({ state, pool, checkOnly }: RunFacts): Card[] {
       badge: badgeOf(outcome),
       durationMs: attempt?.durationMs,
       message: cut(outcome.error ?? '', 2_000),
-      advice: checkOnly ? undefined : adviceFor(outcome.status, state.names.nameOf(index)),
+      advice: checkOnly ? undefined : adviceFor(outcome, state.names.nameOf(index), state),
       facts: facts.filter(([, cell]) => cell).slice(0, MOST.factsInCard),
       pictures: picturesOf(attempt?.picture, 'Where it stopped'),
     };
@@ -126,8 +130,8 @@ function repairCards({ pool }: RunFacts): Card[] {
   }));
 }
 
-function rowTable({ flow, state }: RunFacts, total: number): Report['table'] {
-  const details = detailColumns(flow, state, false);
+function rowTable({ flow, state }: RunFacts, tally: Tally, total: number): Report['table'] {
+  const details = detailColumns(flow, tally, false);
   const shown = jobsHaving(state, [['mismatch', 'unknown', 'incomplete', 'failed'], ['done'], ['pending']], MOST.rows);
   const line = (
     id: string,
@@ -158,8 +162,8 @@ function rowTable({ flow, state }: RunFacts, total: number): Report['table'] {
   };
 }
 
-function overview({ next, notReadBack, results, workbook, retry }: Ending): Pick<Report, 'notes' | 'files'> {
-  const note = notReadBackNote(notReadBack);
+function overview({ next, tally, results, workbook, retry }: Ending): Pick<Report, 'notes' | 'files'> {
+  const note = notReadBackNote(tally.notReadBack);
   const files: [string | undefined, string][] = [
     [workbook, 'Every row with its status and the reason'],
     [results, 'The same, as text'],
@@ -173,7 +177,7 @@ function overview({ next, notReadBack, results, workbook, retry }: Ending): Pick
 
 export function runReport(facts: RunFacts, ending: Ending): Report {
   const { flow, state, pool, startedAt, dryRun, checkOnly } = facts;
-  const { counts } = state;
+  const { counts } = ending.tally;
   const total = state.jobs.length + state.earlier.size;
   const passed = pool?.passed ?? 0;
   const outcome = `${dryRun ? passed : counts.done} of ${counted(total, 'row')} ${dryRun ? 'passed' : checkOnly ? 'match' : 'done'}`;
@@ -193,7 +197,7 @@ export function runReport(facts: RunFacts, ending: Ending): Report {
   }));
   return {
     title: flow.name,
-    subtitle: [occasion, outcome, effort, flow.url].filter(Boolean).join(' · '),
+    subtitle: [occasion, outcome, effort, ...systemsOf(flow)].filter(Boolean).join(' · '),
     totals: dryRun ? [{ ...PASSED, count: passed }, ...totals] : totals,
     ...overview(ending),
     failures: failures(facts),
@@ -207,6 +211,6 @@ export function runReport(facts: RunFacts, ending: Ending): Report {
       { heading: 'Repairs', cards: repairCards(facts) },
       { heading: 'The first row, step by step', cards: steps, asFilmstrip: true },
     ],
-    table: rowTable(facts, total),
+    table: rowTable(facts, ending.tally, total),
   };
 }

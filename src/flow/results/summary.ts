@@ -4,14 +4,15 @@ import { sheetFormatOf, writeSheet } from '../../browser/files/sheets.js';
 import { messageOf } from '../../contract/errors.js';
 import { renderReport } from '../../recordings/report.js';
 import { storageCause } from '../../session/storage-error.js';
-import { reachedCommit, type Outcome } from '../journal/journal.js';
+import type { Outcome } from '../journal/journal.js';
 import { nextSteps, type NextStep } from './next-steps.js';
 import type { RepairSummary } from '../steps/repairs.js';
 import { detailColumns, resultRows, retryRows } from './results.js';
 import { isSameFile, type RunFolder } from '../journal/run-folder.js';
 import { runReport, type RunFacts } from './run-report.js';
-import type { Counts, RunState } from '../journal/run-state.js';
-import { hasCommit } from '../file/tree.js';
+import type { Counts } from '../journal/run-state.js';
+import { checksOf } from '../check/shape.js';
+import { tallyOf } from './tally.js';
 import { renamePatiently } from '../../session/rename.js';
 
 export interface RunSummary {
@@ -54,14 +55,6 @@ const CAUSES: Record<string, string | undefined> = {
   EISDIR: 'a folder has its name',
 };
 
-function firstToSettle(state: RunState): string | undefined {
-  for (let job = 0; job < state.jobs.length; job++) {
-    const outcome = state.outcomeOf(job);
-    if (outcome.status !== 'done' && reachedCommit(outcome)) return state.names.nameOf(job);
-  }
-  return undefined;
-}
-
 export async function summarize(facts: RunFacts, folder: RunFolder, rowsFile: string | undefined): Promise<RunSummary> {
   const { flow, state, dryRun, pool } = facts;
   const unwritten: NonNullable<RunSummary['unwritten']> = [];
@@ -82,8 +75,9 @@ export async function summarize(facts: RunFacts, folder: RunFolder, rowsFile: st
       writeSheet(part, sheetFormatOf(file) ?? 'csv', rows, (name, text) => facts.columns.parse(name, text)),
     );
 
-  const { counts } = state;
-  const details = detailColumns(flow, state, dryRun);
+  const tally = tallyOf(flow, state);
+  const { counts, passed, existed, notReadBack, savedFiles, skippedSteps } = tally;
+  const details = detailColumns(flow, tally, dryRun);
   const results = await sheet(folder.file('results'), resultRows(state, details));
   const workbook = await sheet(folder.file('workbook'), resultRows(state, details));
   let retry: string | undefined;
@@ -92,19 +86,13 @@ export async function summarize(facts: RunFacts, folder: RunFolder, rowsFile: st
     // As the rows of this run, it holds a person's corrections.
     if (!isSameFile(rowsFile, retry)) await sheet(retry, retryRows(state));
   }
-  const next = nextSteps({ ...facts, counts, hasCheck: flow.check !== undefined, firstToSettle: firstToSettle(state) });
-  const entersRows = hasCommit(flow.steps) || flow.check !== undefined;
-  const notReadBack = entersRows ? state.count(({ status, check }) => status === 'done' && !check) : 0;
-  const page = runReport(facts, { next, notReadBack, results, workbook, retry });
+  const next = nextSteps({ ...facts, ...tally, hasCheck: checksOf(flow).length > 0 });
+  const page = runReport(facts, { next, tally, results, workbook, retry });
   const report = await write(folder.file('report'), (part) => writeFile(part, renderReport(page)));
 
-  const passed = state.count((outcome) => outcome.passed);
-  const existed = state.count((outcome) => outcome.existed && outcome.status === 'done');
-  const savedFiles = state.count(({ files }) => files?.length);
-  const skippedSteps = state.count(({ skipped }) => skipped?.length);
   const total = state.jobs.length + state.earlier.size;
   const stopped = pool?.stopped;
-  const isComplete = dryRun ? counts.failed === 0 && !stopped : counts.done === total;
+  const isComplete = dryRun ? counts.failed + tally.failedPartway === 0 && !stopped : counts.done === total;
   return {
     counts,
     ok: isComplete && unwritten.length === 0,

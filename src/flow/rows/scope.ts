@@ -106,17 +106,22 @@ export class Scope {
     });
   }
 
-  /** A file in the output folder. Only the flow's own slashes make folders. `extension` is a download's own, with no dot. */
-  outputFile(template: string, extension = ''): string {
+  /** The name of a file to save. Only the flow's own slashes make folders. `extension` is a download's own, with no dot. */
+  outputName(template: string, extension = ''): string {
     // The dot before {{$ext}} may be written or not, and goes where there is no extension.
     const dotted = template.replace(
       /(?<![./]|^)\.?(\{\{\s*\$ext\s*\}\})|\.(\{\{\s*\$ext\s*\}\})/g,
       extension && '.$1$2',
     );
-    const name = render(dotted, (placeholder) => {
+    return render(dotted, (placeholder) => {
       const value = placeholder.name === '$ext' ? extension : this.lookup(placeholder);
       return sanitize(value, { replacement: '_' }).replace(/^\./, '_');
     });
+  }
+
+  /** Where that is, in the output folder. */
+  outputFile(template: string, extension = ''): string {
+    const name = this.outputName(template, extension);
     const file = path.join(this.folders.out, name);
     const [first = ''] = partsBelow(this.folders.out, file) ?? [];
     const isOurs = [RUN_FILES.journal, RUN_FILES.results, RUN_FILES.report].some((ours) =>
@@ -135,7 +140,12 @@ export class Scope {
     if (format === 'split') return parseValue(splitList(text).join('\n'));
     const value = this.wasRead(name) === undefined ? columns.parse(name, text) : columns.parseOther(text);
     if (format === 'text') return { ...value, verbatim: true };
-    return format ? formatter(format, columns.options.locale)(value) : value;
+    try {
+      return format ? formatter(format, columns.options.locale)(value) : value;
+    } catch (error) {
+      if (error instanceof SidehandError) error.message = `In ${quote(name)}: ${error.message}`;
+      throw error;
+    }
   }
 
   private wasRead(name: string): string | undefined {

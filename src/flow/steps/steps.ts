@@ -67,8 +67,8 @@ const PERFORMERS: { [Name in LeafName]: Performer<Name> } = {
   hover: (on, { tab, target, options }) => tab.pointer('hover', target(on), options),
   press: (given, { tab, scope, target, options }) =>
     tab.press(scope.text(given.key), { ...options, on: 'on' in given && given.on ? target(given.on) : undefined }),
-  async upload({ to, files }, { tab, scope, target, options, keepsEmpty }) {
-    const paths = files.flatMap((template) => scope.inputFiles(template));
+  async upload({ to, files }, { tab, scope, target, options, keepsEmpty, outputs }) {
+    const paths = files.flatMap((template) => outputs.savedAs(template, scope) ?? scope.inputFiles(template));
     if (paths.length > 0) return tab.upload(target(to), paths, options);
     if (keepsEmpty) return undefined;
     const hint = 'If a row may have none, add "empty: keep" to the step.';
