@@ -20,12 +20,13 @@ async function record(url: string, flags: Flags): Promise<void> {
     ...flags,
     url,
     ...lessonFlags(flags),
+    onInvite: print,
     onStep: (title) => print(`${String(++count).padStart(3)}. ${title}`),
   });
   try {
     const cells = Object.entries(lesson.firstRow).map(([name, cell]) => `  ${name}: ${cell}`);
     if (cells.length > 0) print(['Enter the first row:', ...cells].join('\n'));
-    print('Recording. Do the job once in the browser, then close it or press Ctrl+C here.');
+    print('Recording. Do the job once in the browser, then press Finish in the bar, or Ctrl+C here.');
     await Promise.race([lesson.ended, interrupted]);
     await lesson.finish();
     await conclude(lesson, flags.out, print, terminalLine());

@@ -7,6 +7,7 @@ import { Caller } from '../../library/caller.js';
 import type { Host } from '../../session/host.js';
 import { sessionsOf } from '../../session/sessions.js';
 import type { Client } from '../../tools/client.js';
+import type { DraftStep } from '../draft/step.js';
 import { Bar, type BarOptions } from './bar/bar.js';
 import { Demonstration, type Shown } from './demonstration.js';
 
@@ -26,6 +27,8 @@ export interface Demonstrated extends Shown {
 export interface Recording {
   /** Resolves when the person has pressed Finish, or closed the job's tabs. */
   ended: Promise<void>;
+  /** Those so far. */
+  steps(): DraftStep[];
   /** May be called sooner. The caller closes the runtime. */
   finish(): Promise<Demonstrated>;
 }
@@ -50,6 +53,7 @@ export async function demonstrate(runtime: Client & { host: Host }, options: Dem
   await showToPerson(browser, tab);
   return {
     ended: Promise.race([demonstration.closed, bar.finished]),
+    steps: () => demonstration.notes.listed,
     async finish() {
       bar.close();
       const { steps, doubts } = await demonstration.finish();

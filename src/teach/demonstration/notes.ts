@@ -122,7 +122,14 @@ export class Notes {
     this.add({ action: 'read', on, part, as: label, value, copied }, where);
   }
 
-  /** The steps so far, as they were listed. */
+  /** What the person has done so far, with no secret in it. */
+  get listed(): DraftStep[] {
+    const done = this.notes.filter((note) => this.counts(note) && !isUntouched(note));
+    return this.scrubbed(
+      done.map(({ step }) => ({ ...step, view: undefined, shown: undefined, textBefore: undefined })),
+    );
+  }
+
   get steps(): DraftStep[] {
     return this.notes.filter((note) => this.counts(note)).map((note) => this.stepOf(note));
   }

@@ -1,16 +1,14 @@
 // One job that is taught by showing it, from the open browser to the written flow. `record` and the app both use it.
 import path from 'node:path';
-import { showToPerson } from '../../browser/desktop/presence.js';
-import { bindingsOf } from '../../browser/tab/bindings.js';
 import { invalidArguments } from '../../contract/errors.js';
-import { Caller } from '../../library/caller.js';
 import type { Host } from '../../session/host.js';
-import { sessionsOf } from '../../session/sessions.js';
 import { hasDisplay, type Settings } from '../../session/settings.js';
 import type { Client } from '../../tools/client.js';
-import { Demonstration } from '../demonstration/demonstration.js';
+import { demonstrate, type DemonstrateOptions, type Recording } from '../demonstration/demonstrate.js';
 import { draftFlow, type Draft, type DraftOptions } from '../draft/draft.js';
 import { prepareRun, requireNewFile, writeFlow, type NextRun, type NextRunOptions } from '../draft/files.js';
+import { draftJob } from '../draft/job/job.js';
+import { outlineOf, type OutlinedStep } from '../draft/outline.js';
 import { isOpen, type Answer, type Answers } from '../draft/questions.js';
 import { firstRowOf, rowsInFile, rowsOfSteps, type Rows } from '../draft/rows.js';
 import { withOwnSecrets } from '../draft/sign-in.js';
@@ -20,7 +18,7 @@ import { dropUnfinished, keepUnfinished, readUnfinished, type Shown } from './un
 
 type Engine = Client & { host: Host };
 
-export interface LessonOptions extends NextRunOptions {
+export interface LessonOptions extends NextRunOptions, Pick<DemonstrateOptions, 'language' | 'onInvite'> {
   /** The flow to write, a new file. */
   out: string;
   /** The flow's title. Default: the name of its file. */
@@ -34,7 +32,6 @@ export interface LessonOptions extends NextRunOptions {
   onStep?(title: string): void;
 }
 
-const SESSION = 'record';
 /** A code that was typed once is not taken again. */
 const ONE_TIME_CODE = /^\d{4,8}$/;
 
@@ -50,7 +47,7 @@ export class Lesson {
   ended: Promise<void> = Promise.resolve();
   /** What the person typed for each of the flow's secrets. It is in memory only. */
   typedSecrets = new Map<string, string>();
-  private stop: (() => Promise<Shown & { secretValues: Record<string, string> }>) | undefined;
+  private recording: Recording | undefined;
   private shown: Shown | undefined;
   private answers: Answers = {};
   private checkFailure: DraftOptions['checkFailure'];
@@ -106,6 +103,11 @@ export class Lesson {
     return this.rows ? firstRowOf(this.rows) : {};
   }
 
+  /** The steps so far, while they are being recorded. */
+  get recorded(): OutlinedStep[] {
+    return outlineOf(this.recording?.steps() ?? [], 'row');
+  }
+
   /** The flow as it stands, with the questions that are left. */
   get draft(): Draft {
     return (this.drafted ??= this.draftWith(this.answers, this.checkFailure));
@@ -113,10 +115,10 @@ export class Lesson {
 
   /** Ends the recording and closes its browser. Throws if nothing was done. */
   async finish(): Promise<Draft> {
-    const { stop, rows, runtime } = this;
-    this.stop = undefined;
-    if (stop) {
-      const { steps, doubts, secretValues: typed } = await stop();
+    const { recording, rows, runtime } = this;
+    this.recording = undefined;
+    if (recording) {
+      const { steps, doubts, secretValues: typed } = await recording.finish();
       const own = withOwnSecrets(steps, {
         typed,
         known: runtime.host.secrets.names,
@@ -199,29 +201,20 @@ export class Lesson {
     if (!this.shown) throw new Error('The recording has not been finished.');
     const { out, name = path.parse(out).name } = this.options;
     const rows = this.rows ?? (this.options.keepsValues ? undefined : (job: DraftStep[]) => rowsOfSteps(job, out));
-    return draftFlow(this.shown.steps, { name, doubts: this.shown.doubts, rows, answers, checkFailure });
+    const { steps, doubts } = this.shown;
+    // Only of a person's steps is it known what their pages showed.
+    return (steps.some(({ view }) => view) ? draftJob : draftFlow)(steps, {
+      name,
+      doubts,
+      rows,
+      answers,
+      checkFailure,
+    });
   }
 
   private async record(url: string): Promise<void> {
-    const { profile: name } = this.options;
-    const tools = new Caller(this.runtime, SESSION);
-    const profile = name ? { mode: 'isolated_named' as const, name } : undefined;
-    const prepared = await tools.call('browser_prepare', { profile, allow_launch: true });
-    const session = sessionsOf(this.runtime.host).open(SESSION);
-    session.hold();
-    const { browser } = bindingsOf(session).binding(prepared);
-    const demonstration = new Demonstration(browser, (title) => this.options.onStep?.(title));
-    await demonstration.begin(() => tools.call('browser_navigate', { url }));
-    const tab = bindingsOf(session).tab({});
-    await showToPerson(browser, tab);
-    this.ended = demonstration.closed;
-    this.stop = async () => {
-      const { steps, doubts } = await demonstration.finish();
-      return {
-        steps: [{ action: 'navigate', to: url, tab: tab.id, url }, ...steps],
-        doubts,
-        secretValues: demonstration.notes.typedSecrets,
-      };
-    };
+    const recording = await demonstrate(this.runtime, { ...this.options, url, row: this.firstRow });
+    this.ended = recording.ended;
+    this.recording = recording;
   }
 }

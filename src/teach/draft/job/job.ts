@@ -1,11 +1,11 @@
 // A whole job, as a person showed it: on several sites, for each row of a list, and with the look-up that checks it.
-import { parse } from 'yaml';
 import { MAIN_SITE } from '../../../flow/file/flow.js';
-import { draftFlow, type Draft, type DraftedJob, type DraftOptions } from '../draft.js';
-import { firstRowOf } from '../rows.js';
+import { draftFlow, draftSignIn, type Draft, type DraftedJob, type DraftOptions } from '../draft.js';
+import { firstCell, firstRowOf } from '../rows.js';
 import { splitSignIn } from '../sign-in.js';
 import type { DraftStep } from '../step.js';
 import { titleOf } from '../title.js';
+import { isTelling } from '../words.js';
 import { listOf } from '../write.js';
 import { draftCheck, type DraftedCheck } from './check.js';
 import { entriesIn } from './entries.js';
@@ -26,8 +26,11 @@ interface Site {
 }
 
 function siteOf(origin: string, all: DraftStep[], cells: string[]): Site {
-  const { setup, steps } = splitSignIn(all);
-  return { origin, all, signIn: setup.filter((step) => all.includes(step)), steps, trail: trailOf(steps, cells) };
+  const { setup } = splitSignIn(all, cells);
+  const signIn = setup.filter((step) => all.includes(step));
+  // A further sign-in on the way is left for the draft to find.
+  const steps = all.slice(signIn.length);
+  return { origin, all, signIn, steps, trail: trailOf(steps, cells) };
 }
 
 /** A site where nothing was kept or saved was only a way to another, or a look aside. */
@@ -50,11 +53,13 @@ function jobOn({ steps, trail, drafted }: Site, recordName: string): DraftStep[]
   const needs = drafted?.needs;
   if (!needs) return kept;
   const where = { id: `${save.id}-address`, tab: save.tab, url: save.ledTo ?? save.url };
+  // A short number would be taken for the source of any quantity that equals it.
+  const value = isTelling(needs.value) ? needs.value : `{{${recordName}}}`;
   const read: DraftStep = {
     action: 'read',
     part: { url: needs.pattern },
     as: recordName,
-    value: needs.value,
+    value,
     ...where,
   };
   return kept.flatMap((step) => (step === save ? [step, read] : step));
@@ -91,12 +96,11 @@ class JobDrafter {
   }
 
   private recordName(site: Site): string {
-    const index = this.sites.indexOf(site);
+    const index = this.sites.filter(({ trail }) => trail).indexOf(site);
     return freeName(index > 0 ? `record ${index + 1}` : 'record', this.taken);
   }
 
   private draftOnce(): Draft {
-    const doubts = [...this.doubts];
     const jobs = new Map(this.sites.map((site) => [site, jobOn(site, this.recordName(site))]));
     const owner = (step: DraftStep): Site => this.sites.find((site) => jobs.get(site)?.includes(step)) as Site;
     const place = (step: DraftStep): number =>
@@ -138,39 +142,40 @@ class JobDrafter {
     });
 
     const listed = listedJob(staged);
-    const secrets: Draft['secrets'] = new Map();
     const draft = draftFlow([...main.signIn, ...(listed?.steps ?? staged)], {
       ...this.options,
       rows: listed?.rows ?? this.options.rows,
-      doubts,
+      doubts: this.doubts,
       more: (job) => {
         const others = this.sites
           .filter((site) => site !== main)
           .map((site) => {
             const name = names.get(site) ?? '';
+            const signIn = draftSignIn(site.all, job.rows.columns.map(firstCell));
+            for (const [secret, origin] of signIn.secrets) job.secrets.set(secret, origin);
             const keys = {
               url: job.url(starts.get(site) ?? ''),
-              ...signInOf(site, name, secrets),
-              check: this.checkOn(site, job, doubts),
+              ...signIn.keys,
+              check: this.checkOn(site, job),
             };
             return [name, keys] as const;
           });
         const way = listed?.way.length ? { steps: listOf(job.template(listed.way)) } : {};
         return {
-          ...(listed && { rows: { ...listed.keys.rows, ...way }, key: listed.keys.key }),
+          ...(listed && { rows: { ...listed.keys.rows, ...way }, ...(listed.keys.key && { key: listed.keys.key }) }),
           sites: others.length > 0 ? Object.fromEntries(others) : undefined,
-          check: this.checkOn(main, job, doubts),
+          check: this.checkOn(main, job),
         };
       },
     });
-    return {
-      ...draft,
-      doubts: [...new Set([...draft.doubts, ...doubts])],
-      secrets: new Map([...draft.secrets, ...secrets]),
-    };
+    const records = this.sites.flatMap((site) =>
+      site.drafted?.needs ? [[this.recordName(site), site.drafted.needs.value]] : [],
+    );
+    return { ...draft, read: { ...draft.read, ...(Object.fromEntries(records) as Draft['read']) } };
   }
 
-  private checkOn(site: Site, job: DraftedJob, doubts: string[]): unknown {
+  private checkOn(site: Site, job: DraftedJob): unknown {
+    const { doubts } = job;
     const { trail, steps } = site;
     if (!trail) return undefined;
     const entered = entriesIn(job, steps.slice(0, steps.indexOf(trail.save) + 1));
@@ -183,25 +188,6 @@ class JobDrafter {
       );
     return site.drafted?.check;
   }
-}
-
-function signInOf({ all, signIn }: Site, name: string, secrets: Draft['secrets']): Record<string, unknown> {
-  if (signIn.length === 0) return {};
-  const prefixed = all.map((step) =>
-    step.action === 'fill'
-      ? {
-          ...step,
-          fields: step.fields.map((field) => ({
-            ...field,
-            secret: field.secret && `${name.toUpperCase()}_${field.secret}`,
-          })),
-        }
-      : step,
-  );
-  const draft = draftFlow(prefixed, { name });
-  for (const [secret, origin] of draft.secrets) secrets.set(secret, origin);
-  const { signed_out, setup } = parse(draft.yaml) as Record<string, unknown>;
-  return { signed_out, setup };
 }
 
 /** As `draftFlow`, for what a person showed. */

@@ -4,7 +4,7 @@ import type { KeptList } from '../../../browser/page/demonstration/reports.js';
 import { descriptionIn, plainText, type Description } from '../../../contract/names.js';
 import { foldSpace, mapStrings } from '../../../contract/text.js';
 import { literal } from '../../../flow/file/template.js';
-import type { Rows } from '../columns.js';
+import type { Rows } from '../rows.js';
 import { subjectOf, type DraftStep, type Subject } from '../step.js';
 import { isReloadable, plainAddress } from './addresses.js';
 
@@ -50,7 +50,7 @@ export interface ListedJob {
   steps: DraftStep[];
   /** Those that lead from its address to the list. */
   way: DraftStep[];
-  rows: Rows & { isListed: true };
+  rows: Rows;
   keys: { rows: Record<string, unknown>; key?: string };
 }
 
@@ -94,7 +94,10 @@ export function listedJob(steps: DraftStep[]): ListedJob | undefined {
       cells.every((cell) => !cell || plainText(cell).includes(name));
     const isItsText = cells.length > 0 && plainText(cells[0] ?? '').includes(name) && !isCommon;
     const target = on.inRow && isItsText ? on.inRow : { ...on.target, nth: undefined };
-    return { ...step, on: { role: on.role, target: { ...target, within }, withins: [within] } } as DraftStep;
+    return {
+      ...step,
+      on: { role: on.role, inRow: on.inRow, target: { ...target, within }, withins: [within] },
+    } as DraftStep;
   };
 
   const opened = before.findLastIndex((step, index) => isReloadable(step, before.slice(0, index)));
