@@ -68,7 +68,7 @@ function bannedFrom(folder, nesting) {
 const layerRules = Object.entries(ORDERS).flatMap(([root, { layers }]) =>
   layers.flat().flatMap((name) =>
     [0, 1, 2, 3].map((nesting) => ({
-      files: [`${root}/${name}/${'*/'.repeat(nesting)}*.ts`],
+      files: [`${root}/${name}/${'*/'.repeat(nesting)}*.{ts,tsx}`],
       rules: { 'no-restricted-imports': ['error', { patterns: bannedFrom(`${root}/${name}`, nesting) }] },
     })),
   ),
@@ -91,22 +91,26 @@ export default tseslint.config(
   // Tests go without type annotations.
   { files: ['test/**/*.ts'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
   {
-    files: ['src/**/*.ts'],
+    files: ['src/**/*.{ts,tsx}'],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
   },
   // A key that is taken out of an object is used by being left out.
-  { files: ['**/*.ts'], rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
+  { files: ['**/*.{ts,tsx}'], rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
   ...layerRules,
   {
-    files: ['src/**/*.ts'],
+    files: ['src/**/*.{ts,tsx}'],
     plugins: { local: { rules: { 'no-import-cycle': noImportCycle, 'no-word-lists': noWordLists } } },
     rules: { 'local/no-import-cycle': 'error' },
   },
-  { files: ['src/**/*.ts'], ignores: ['src/language/**'], rules: { 'local/no-word-lists': 'error' } },
   {
-    files: ['src/**/*.ts'],
+    files: ['src/**/*.{ts,tsx}'],
+    ignores: ['src/language/**', 'src/app/page/messages/**'],
+    rules: { 'local/no-word-lists': 'error' },
+  },
+  {
+    files: ['src/**/*.{ts,tsx}'],
     ignores: ['src/browser/protocol/**'],
     rules: {
       'no-restricted-syntax': [

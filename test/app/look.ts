@@ -6,7 +6,7 @@ import { expect } from 'vitest';
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 /** A folder for a picture of each screen. */
-const PICTURES = process.env.SIDEHAND_TEST_PICTURES;
+export const PICTURES = process.env.SIDEHAND_TEST_PICTURES;
 
 const LOOKS = [
   { colorScheme: 'light', width: 1280, height: 820 },

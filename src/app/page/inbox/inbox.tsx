@@ -8,7 +8,7 @@ import { common } from '../messages/common.js';
 import { inbox as words } from '../messages/inbox.js';
 import { count, dateTime } from '../messages/language.js';
 import { live } from '../messages/live.js';
-import { plainReason } from '../messages/reasons.js';
+import { plainQuestion } from '../messages/reasons.js';
 import { go, href } from '../routes.js';
 import { IconCircleCheck } from '../ui/icons.js';
 import { Busy, Card, Notice, Page, Pill } from '../ui/parts.js';
@@ -29,7 +29,7 @@ function QuestionItem({
       detail={[jobName, row?.file].filter(Boolean).join(' · ')}
       actions={<Pill tone="warn">{common.needsYou}</Pill>}
     >
-      <p className="strong reason">{asks === 'confirm' ? plainReason(text) : text}</p>
+      <p className="strong reason">{asks === 'confirm' ? plainQuestion(text) : text}</p>
       <Trouble error={answer.error} />
       <div className="actions">
         {asks === 'confirm' ? (

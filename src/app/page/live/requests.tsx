@@ -4,7 +4,7 @@ import { useTimeout } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
 import type { SessionState, WatchState } from '../../../watch/messages.js';
 import { live } from '../messages/live.js';
-import { plainReason } from '../messages/reasons.js';
+import { plainQuestion, plainReason } from '../messages/reasons.js';
 import { IconHandStop, IconShieldCheck } from '../ui/icons.js';
 import { Banner } from '../ui/parts.js';
 import { useLive } from './connection.js';
@@ -61,7 +61,7 @@ export function Questions(): ReactNode {
       title={live.permission}
       actions={<Answers yes={live.allow} no={live.deny} onAnswer={answer} />}
     >
-      <p>{plainReason(text)}</p>
+      <p>{plainQuestion(text)}</p>
       <p className="soft small">{about.filter(Boolean).join(' · ')}</p>
     </Banner>
   );

@@ -28,15 +28,10 @@ function reword(sentence: string, into: Language): string {
     let next = 0;
     return wordingOf(known, into).replace(HOLE, (_, index: string, isNested: string) => {
       const part = parts[index ? Number(index) : ++next] ?? '';
-      return isNested ? rewordPart(part + (sentence.endsWith(`${part}.`) ? '.' : ''), into) : part;
+      return isNested ? reword(part + (sentence.endsWith(`${part}.`) ? '.' : ''), into) : part;
     });
   }
   return sentence;
-}
-
-function rewordPart(part: string, into: Language): string {
-  const reworded = reword(part, into);
-  return FOR_TERMINALS.test(reworded) ? '' : reworded;
 }
 
 function unquoted(quotation: string): string {
@@ -47,15 +42,27 @@ function unquoted(quotation: string): string {
   }
 }
 
-export function plainReason(text: string, into: Language = language): string {
+function aroundQuotations(text: string, change: (held: string) => string): string {
   const quotations: string[] = [];
-  const held = text.replace(QUOTED, (quotation) => `\uE000${quotations.push(quotation) - 1}\uE001`);
-  const sentences = held.split(BETWEEN_SENTENCES).map((sentence) => rewordPart(sentence, into));
-  const plain = [...new Set(sentences)]
-    .filter(Boolean)
-    .join(' ')
-    .replace(/(?<=[。？]) /g, '');
-  return plain
-    ? plain.replace(HELD, (all, at: string) => (quotations[+at] ? `“${unquoted(quotations[+at] ?? '')}”` : all))
-    : text;
+  const held = text.replace(QUOTED, (quotation) => `\uE000${quotations.push(unquoted(quotation)) - 1}\uE001`);
+  return change(held).replace(HELD, (_, at: string) => `“${quotations[Number(at)]}”`);
 }
+
+/** Advice for people at a terminal is left out, unless there is nothing else. */
+export function plainReason(text: string, into: Language = language): string {
+  return aroundQuotations(text, (held) => {
+    const sentences = held
+      .split(BETWEEN_SENTENCES)
+      .flatMap((sentence, index) => (index > 0 && FOR_TERMINALS.test(sentence) ? [] : reword(sentence, into)));
+    return (
+      [...new Set(sentences)]
+        .filter(Boolean)
+        .join(' ')
+        .replace(/(?<=[。？]) /g, '') || held
+    );
+  });
+}
+
+/** A request for permission, of which nothing may be left out. */
+export const plainQuestion = (text: string, into: Language = language): string =>
+  aroundQuotations(text, (held) => reword(held, into));

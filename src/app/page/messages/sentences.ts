@@ -3,7 +3,7 @@ export type Sentence = readonly [source: string, en: string | null, zh: string];
 
 /** Advice that only someone with a terminal or a flow's file can follow. */
 export const FOR_TERMINALS =
-  /(?:^|\s)--[a-z]|`|\b[a-z]+_[a-z]+\b(?=[ .,]|$)(?<=^(?:Give|Use|If|Call|Start|Take|Reload|Look) .*)|\{\{|docs\/|\{role/;
+  /(?:^|\s)--[a-z]|`|\{\{|\{role|docs\/|\b(?:browser_[a-z]+|name_contains|text_is|signed_out|timeout_ms|group_by)\b/;
 
 /** The first that fits is taken. */
 export const SENTENCES: readonly Sentence[] = [
@@ -146,7 +146,10 @@ export const SENTENCES: readonly Sentence[] = [
   // Filling in
   ['The page rejects {}: {}.', null, '页面不接受 {}：{}。'],
   ['{} has no option {}, so nothing was picked.', null, '{} 中没有 {} 这个选项，因此没有选择。'],
-  ['No option matches {}.', 'There is no option {}.', '没有 {} 这个选项。'],
+  ['There is no option {}.', null, '没有 {} 这个选项。'],
+  ['The options are {}.', null, '可选的有：{}。'],
+  ['The nearest are {}.', null, '最接近的有：{}。'],
+  ['None is on offer.', null, '没有任何可选项。'],
   ['Nothing matches {}.', 'The page has no {}.', '页面上找不到 {}。'],
   ['The page has: {}.', 'It has: {}.', '页面上有：{}。'],
   ['It may now be called {}.', null, '它可能已改名为 {}。'],
@@ -266,6 +269,7 @@ export const SENTENCES: readonly Sentence[] = [
   // Advice that the app's own buttons replace
   ...[
     'Correct the row.',
+    "Give an option's whole label, or its value.",
     'Correct the row, or name something that only a rejection brings.',
     'Look at the page, or allow more time.',
     'Expect something that only a successful commit brings.',
