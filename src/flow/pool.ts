@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { InlineImage } from '../contract/result.js';
 import { duration } from '../recordings/report.js';
 import type { Activity, RunEntry } from '../session/activity.js';
 import { explained } from './steps/explain.js';
@@ -8,7 +9,7 @@ import { Pacing, type PacingOptions } from './pacing.js';
 import type { Progress } from './results/progress.js';
 import type { Repairs, RepairSummary } from './steps/repairs.js';
 import type { RowHooks } from './row-run.js';
-import type { Counts, RunState } from './journal/run-state.js';
+import type { Counts, Job, RunState } from './journal/run-state.js';
 import { RunStop } from './sign-in/sign-ins.js';
 import { isConfirmed, isKept } from './journal/stage-outcomes.js';
 import type { RunPlan } from './plan.js';
@@ -21,6 +22,14 @@ export interface PoolOptions extends PacingOptions {
   workers?: number;
   /** Takes this job alone, counted from 0. */
   only?: number;
+  /** Takes only the open jobs for which this holds. */
+  takes?(job: number): boolean;
+  /** While a row waits at an `ask`, another worker takes the next ones, up to this many. */
+  spareWorkers?: number;
+  /** A worker begins a row, or its next stage. */
+  onRow?(job: Job, session: string): void;
+  /** What the tab showed of a row that went wrong, or of a record that differs. */
+  onPicture?(job: number, picture: InlineImage): void;
   /** Takes no more rows. Those under way are finished. */
   signal?: AbortSignal;
   /** Finds an element that a step's name no longer does. */
@@ -33,7 +42,7 @@ export interface PoolOptions extends PacingOptions {
 
 /** Shares the open rows among workers, and keeps what the report shows of them. */
 export class WorkerPool {
-  readonly trace = new RunTrace();
+  readonly trace = new RunTrace((job, picture) => this.options.onPicture?.(job, picture));
   /** Why rows were left untried. */
   stopped: string | undefined;
   finished = 0;
@@ -50,6 +59,9 @@ export class WorkerPool {
   private readonly turns: Int32Array;
   /** The jobs that have yet to get their first verdict. */
   private readonly isDue: Uint8Array;
+  private readonly lanes: Promise<void>[] = [];
+  /** The workers whose row has come to an `ask`. */
+  private readonly asking = new Set<Worker>();
   private working = 0;
   /** Nothing more can be asked of the site or the journal. */
   private isBroken = false;
@@ -72,13 +84,14 @@ export class WorkerPool {
     const settlesDoubts = stages.every(({ check, steps }) => check ?? (stages.length > 1 && !hasCommit(steps)));
     this.pacing = new Pacing(options, settlesDoubts);
     this.only = options.only;
-    this.queue = [...state.open].filter((job) => job === (this.only ?? job));
+    this.queue = [...state.open].filter((job) => job === (this.only ?? job) && (options.takes?.(job) ?? true));
     this.counted = new Uint8Array(state.jobs.length).map((_, job) => ROW_STATUSES.indexOf(state.outcomeOf(job).status));
     this.turns = new Int32Array(state.jobs.length).fill(-1);
     this.stages = plan.stages.map(
       (stage, at) =>
         new StageRun(plan, stage, state, {
           conclude: ({ index }) => this.afterCheck(index, at),
+          notePicture: ({ index }, visitor) => this.trace.noteFinding(visitor, index),
           enterAgain: ({ index }) => this.enqueue(index, this.queue.length),
           onOutage: (retry_after_ms) => this.afterTry({ status: 'failed', site_down: true, retry_after_ms }),
           afterTry: (outcome) => this.afterTry(outcome),
@@ -111,11 +124,10 @@ export class WorkerPool {
     if (signal?.aborted) interrupt();
     signal?.addEventListener('abort', interrupt);
     this.options.activity?.addRun(this.shown);
-    await Promise.all(
-      Array.from({ length: Math.min(workers, this.queue.length || Math.min(1, this.shown.total)) }, (_, lane) =>
-        this.work((lane === 0 && first) || new Worker(this.plan), lane),
-      ),
-    );
+    const lanes = Math.min(workers, this.queue.length || Math.min(1, this.shown.total));
+    for (let lane = 0; lane < lanes; lane++) this.addLane(lane === 0 ? first : undefined);
+    // One may add another.
+    for (const lane of this.lanes) await lane;
     for (const { checker } of this.stages) checker?.abandon();
     // These are between two stages.
     for (const job of this.queue.slice(this.taken)) if (this.turns[job] !== -1) this.conclude(job);
@@ -123,6 +135,16 @@ export class WorkerPool {
     if (this.taken === this.queue.length && !this.halted) this.stopped = undefined;
     this.show({ ending: this.stopped ?? 'Finished' });
     await this.plan.signIns.forget();
+  }
+
+  private addLane(worker = new Worker(this.plan)): void {
+    this.lanes.push(this.work(worker, this.lanes.length));
+  }
+
+  private onAsk(worker: Worker): void {
+    const { workers = 1, spareWorkers = 0 } = this.options;
+    this.asking.add(worker);
+    if (this.hasWork && this.working < workers + Math.min(spareWorkers, this.asking.size)) this.addLane();
   }
 
   private show(update: Partial<RunEntry>): void {
@@ -175,6 +197,7 @@ export class WorkerPool {
       if (this.turns[job] === -1) this.turns[job] = this.begun++;
       if (!this.hasWork) this.cancelLaunches();
       await this.enter(worker, job, lane);
+      this.asking.delete(worker);
     }
   }
 
@@ -255,7 +278,8 @@ export class WorkerPool {
       if (isKept(job.outcome) && isConfirmed(job.outcome)) continue;
       if (isKept(job.outcome)) break;
       this.shown.rows[worker.session] = job.place;
-      const hooks = { afterStep, repairs: this.options.repairs?.forRow(flow) };
+      this.options.onRow?.(job, worker.session);
+      const hooks = { afterStep, onAsk: () => this.onAsk(worker), repairs: this.options.repairs?.forRow(flow) };
       const { outcome, awaitsCheck } = await stage.enter(worker, job, hooks);
       const attempt = { lane, startMs, durationMs: this.elapsedMs - startMs };
       await trace.noteAttempt(worker, index, attempt, outcome.error !== undefined);

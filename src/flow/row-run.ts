@@ -30,6 +30,8 @@ export interface RowHooks extends Pick<Surroundings, 'usualWrites' | 'messages'>
   flush?(): Promise<void>;
   repairs?: RowRepairs;
   afterStep?(step: Step, durationMs: number): Promise<void>;
+  /** A step is about to wait for a person. */
+  onAsk?(): void;
   isSignedOut?(tab: Tab): Promise<boolean>;
 }
 
@@ -218,6 +220,7 @@ export class RowRun {
     // A dialog may come late, as an alert after a request does, so an answer also holds for the steps that judge it.
     tab.tools.dialogs = step.dialog ?? (step.action === 'expect' ? tab.tools.dialogs : undefined);
     tab.tools.closesAlerts = guard?.open !== undefined;
+    if (step.action === 'ask') this.hooks.onAsk?.();
     if (!guard) await work();
     else if (step.action === 'expect') await this.expect(guard, { ...turn, step }, work);
     else if (step.action === 'ask') await guard.ask(turn, work);

@@ -15,6 +15,7 @@ export interface CheckHost {
   /** Counts the outcome that has been recorded. A later look may bring another. */
   conclude(job: Job): void;
   enterAgain(job: Job): void;
+  notePicture(job: Job, visitor: Visitor): Promise<void>;
   /** The site is down. Returns whether to try again after the run's pause. */
   onOutage(retryAfterMs: number | undefined): boolean;
   /** Waits this long, and for any pause. Returns whether the run goes on. */
@@ -202,6 +203,8 @@ export class Checker {
         const look = await this.finder.find(visitor, job, since);
         // These rows are looked for again after the pause.
         if (look.outage && !isLast && this.host.onOutage(look.outage.retryAfterMs)) return;
+        if (look.result === 'missing' ? look.at >= row.finalAt : look.result !== 'matches' && look.result !== row.last?.result)
+          await this.host.notePicture(job, visitor);
         this.take(job, row, look, isLast);
         if (!this.finder.isOneList && rows.length > 1 && !(await this.host.rest(0))) return;
       }

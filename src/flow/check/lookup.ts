@@ -1,4 +1,5 @@
 // Looks rows up on the site, as one check says.
+import type { InlineImage } from '../../contract/result.js';
 import { LIMITS } from '../../contract/limits.js';
 import type { Description } from '../../contract/names.js';
 import { quote } from '../../contract/text.js';
@@ -22,6 +23,7 @@ import { namesIn, onlyCreates } from './shape.js';
 export interface Visitor {
   /** Loads a URL afresh, takes the steps that lead on from there, and gives `read` the tab. */
   visit<T>(url: string, steps: Step[], scope: Scope, read: (tab: Tab, mark: number) => Promise<T>): Promise<T>;
+  picture(): Promise<InlineImage | undefined>;
 }
 
 export interface Sought {

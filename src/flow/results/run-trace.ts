@@ -29,6 +29,8 @@ export class RunTrace {
   private pictureChars = 0;
   private pictured = 0;
 
+  constructor(private readonly onPicture: (job: number, picture: InlineImage) => void) {}
+
   async noteStep(camera: Camera, step: Step, durationMs: number): Promise<void> {
     if (this.firstRow.length < MOST.steps)
       this.firstRow.push({ step, durationMs, picture: await this.picture(camera) });
@@ -38,6 +40,15 @@ export class RunTrace {
     const isPictured = wentWrong && this.pictured++ < MOST.failurePictures;
     if (this.attempts.size < MOST.attempts || isPictured) this.attempts.set(job, attempt);
     if (isPictured) attempt.picture = await this.picture(camera);
+    if (attempt.picture) this.onPicture(job, attempt.picture);
+  }
+
+  /** A check has found something else than the job's record, and its page still shows that. */
+  async noteFinding(camera: Camera, job: number): Promise<void> {
+    const picture = this.pictured++ < MOST.failurePictures ? await this.picture(camera) : undefined;
+    if (!picture) return;
+    Object.assign(this.attempts.get(job) ?? {}, { picture });
+    this.onPicture(job, picture);
   }
 
   private async picture(camera: Camera): Promise<InlineImage | undefined> {
