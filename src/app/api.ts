@@ -12,6 +12,7 @@ import type {
   JobDetail,
   JobSettings,
   JobSummary,
+  MailServer,
   Preview,
   Problem,
   Reading,
@@ -64,13 +65,6 @@ export interface AppState {
   version: string;
 }
 
-export interface MailServer {
-  host: string;
-  port: number;
-  user?: string;
-  from: string;
-}
-
 type Job = { job: string };
 type Nothing = Record<string, never>;
 
@@ -81,7 +75,14 @@ export interface Api {
   'demo.add'(args: Nothing): Job;
 
   /** Opens a browser for the person to do the first row in. Without an upload, the job's file is made from what they type. */
-  'teach.start'(args: { url: string; name?: string; upload?: string; reading?: Reading; ownBrowser?: boolean }): {
+  'teach.start'(args: {
+    url: string;
+    name?: string;
+    upload?: string;
+    reading?: Reading;
+    ownBrowser?: boolean;
+    language?: string;
+  }): {
     /** The file cannot be read yet, and nothing has started: call again with these settled in `reading`. */
     choices?: Preview['choices'];
   };

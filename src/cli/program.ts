@@ -9,6 +9,14 @@ interface Entry {
 
 /** Only the command that is run gets loaded, as start-up time counts on every call. */
 const COMMANDS: Record<string, Entry> = {
+  app: {
+    summary: 'Open the app, in which jobs are taught, run, corrected and scheduled',
+    load: () => import('./commands/app.js'),
+  },
+  job: {
+    summary: 'Save a flow as a job, which runs on a schedule or for each new file',
+    load: () => import('./commands/job.js'),
+  },
   mcp: { summary: 'Serve MCP on stdio', load: () => import('./commands/mcp.js') },
   serve: {
     summary: 'Run the daemon, on a local socket and optionally a port',

@@ -33,6 +33,10 @@ export interface RunOptions extends RowOptions, NotationOptions, ResumeOptions, 
   rows?: string;
   /** The rows have been read and checked. Told the counts of the runs before this one. */
   onStart?: (counts: Counts) => void;
+  /** The rows, where the caller has read them. `rows` then only names their file. */
+  table?: Table;
+  /** The journal has been taken up, and no row has begun. */
+  onState?: (state: RunState) => void;
   /** The words of the command that began the run, from which the summary and the report make the next one. */
   command?: string[];
   /** The folder for the journal, the results, the report and downloads. */
@@ -94,6 +98,8 @@ function checkOptions({
   }
 }
 
+const asksInRows = ({ steps }: Flow): boolean => allSteps(steps).some(({ action }) => action === 'ask');
+
 function planOf(flow: Flow, columns: Columns, options: RunOptions): RunPlan {
   const { rows, profile, ownBrowser = false, workers = 1, dryRun = false, signal, onWarning } = options;
   const { onAsk = (message, url) => onWarning?.(`${message} Do it at ${url}`) } = options;
@@ -109,7 +115,8 @@ function planOf(flow: Flow, columns: Columns, options: RunOptions): RunPlan {
     checkOnly: options.checkOnly ?? false,
     signIns: new SignIns(
       client,
-      workers > 1 && (Boolean(ownBrowser) || (options.shareSignIn ?? needsSharing)),
+      (workers > 1 || (Boolean(options.spareWorkers) && asksInRows(flow))) &&
+        (Boolean(ownBrowser) || (options.shareSignIn ?? needsSharing)),
       Boolean(ownBrowser),
     ),
     columns,
@@ -134,14 +141,15 @@ export async function runFlow(options: RunOptions): Promise<RunSummary> {
   const loaded = withOrigin(loadFlow(options.flow), options.origin);
   const flow = options.checkOnly ? forCheckOnly(loaded) : loaded;
   checkOptions(options);
-  if ((flow.rows ?? flow.documents) && (options.rows ?? options.inputs)) {
+  if (!options.table && (flow.rows ?? flow.documents) && (options.rows ?? options.inputs)) {
     const source = flow.rows ? 'the site' : 'documents';
     throw invalidArguments(`${flow.file} takes its rows from ${source}.`, 'Give it no others.');
   }
   // Mistakes in a file of rows are found before a folder is made.
   const read = (): Promise<Table> =>
     flow.documents ? readDocuments(flow, flow.documents, options) : readRows(flow, options.rows, options);
-  let state = flow.rows ? undefined : new RunState(flow, await read(), options);
+  const table = options.table ?? (flow.rows ? undefined : await read());
+  let state = table && new RunState(flow, table, options);
   const columns = state && columnsFor(flow, state.table, options);
   const folder = await RunFolder.open(path.resolve(options.out), flow, options);
   const noRows: Table = { columns: folder.history.header?.columns ?? [], rows: [], numbers: 'typed' };
@@ -151,6 +159,7 @@ export async function runFlow(options: RunOptions): Promise<RunSummary> {
     state ??= new RunState(flow, (flow.rows && (await reader?.readList(flow.rows))) ?? noRows, options);
     plan.columns = columns ?? columnsFor(flow, state.table, options);
     await state.resume(folder);
+    options.onState?.(state);
     await folder.clearSummaries();
     const pool = options.reportOnly
       ? undefined
@@ -174,11 +183,12 @@ export async function runFlow(options: RunOptions): Promise<RunSummary> {
 
 /** Notes the first row as done without running it: a person or a model entered it while the flow was being taught. */
 export async function markEntered(
-  options: Pick<RunOptions, 'flow' | 'rows' | 'out' | keyof RowOptions>,
+  options: Pick<RunOptions, 'flow' | 'rows' | 'table' | 'out' | keyof RowOptions>,
 ): Promise<void> {
   const flow = loadFlow(options.flow);
   // The row is on the site, so no doubt about its digits may keep it from being noted.
-  const table = await readRows(flow, options.rows, { ...options, numbers: options.numbers ?? 'shown' });
+  const table =
+    options.table ?? (await readRows(flow, options.rows, { ...options, numbers: options.numbers ?? 'shown' }));
   const state = new RunState(flow, table, options);
   const folder = await RunFolder.open(path.resolve(options.out), flow, options);
   try {

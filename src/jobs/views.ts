@@ -1,44 +1,9 @@
 // A job as the app and the commands show it. Types only, so that the page can import them. Times are ISO strings.
+import type { RowStatus } from '../flow/journal/journal.js';
+import type { Counts } from '../flow/journal/run-state.js';
+import type { CellFault, Difference, Reason } from '../flow/results/reasons.js';
 
-export type RowStatus = 'done' | 'failed' | 'mismatch' | 'unknown' | 'incomplete' | 'pending';
-export type Counts = Record<RowStatus, number>;
-
-/** What is wrong with a cell or a row, before any site has seen it. */
-export type CellFault =
-  | 'not_a_date'
-  | 'not_a_number'
-  | 'ambiguous_date'
-  | 'ambiguous_number'
-  | 'not_yes_or_no'
-  | 'spreadsheet_error'
-  | 'digits_lost'
-  | 'file_missing'
-  | 'empty_key'
-  | 'wrong_cell_count'
-  | 'repeats_header'
-  | 'totals_row'
-  | 'other';
-
-export interface Difference {
-  field: string;
-  row: string;
-  site: string;
-}
-
-/** Why a row is not done. The page words each `code`. `detail` is the whole story, in English. */
-export type Reason = { detail: string } & (
-  | { code: 'rejected'; said?: string } // `said` is in the site's or the flow's own words
-  | { code: 'bad_cell'; fault: CellFault; value?: string }
-  | { code: 'not_found'; name?: string } // a field or button that a step names
-  | { code: 'no_option'; value?: string }
-  | { code: 'step_failed'; said?: string }
-  | { code: 'site_down' | 'signed_out' | 'declined' | 'unanswered' }
-  | { code: 'differs'; differences: Difference[] }
-  | { code: 'changed'; differences: Difference[] } // the file now has `row`, but `site` was entered
-  | { code: 'missing' | 'duplicate' | 'unreadable' }
-  | { code: 'interrupted' | 'unconfirmed' } // it may or may not be on the site
-  | { code: 'incomplete' } // it is on the site, but later steps were left out
-);
+export type { CellFault, Counts, Difference, Reason, RowStatus };
 
 export type ProblemCode =
   | 'no_such_job'
@@ -291,6 +256,13 @@ export interface RowView {
 }
 
 export type RowFilter = 'all' | 'bad' | 'attention' | 'done' | 'pending';
+
+export interface MailServer {
+  host: string;
+  port: number;
+  user?: string;
+  from: string;
+}
 
 interface InboxEntry {
   /** It is never used again for another question, or for another outcome of the row. */

@@ -3,6 +3,7 @@ import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
+import type { AppSetUp } from '../app/calls.js';
 import { invalidArguments, messageOf, SidehandError } from '../contract/errors.js';
 import { LIMITS } from '../contract/limits.js';
 import { packageVersion } from '../contract/package.js';
@@ -10,17 +11,16 @@ import type { Ask } from '../runtime/client.js';
 import { tokenFile, type DaemonStatus } from '../runtime/daemon/protocol.js';
 import { describeSettings } from '../runtime/daemon/settings-summary.js';
 import { Runtime } from '../runtime/runtime.js';
-import type { Settings } from '../session/settings.js';
 import { sessionsOf } from '../session/sessions.js';
 import { addMcpRoute, createApp } from './app.js';
+import { JobRoutes } from './job-routes.js';
 import type { McpOptions } from './mcp.js';
 import { guardPort, newToken, saveToken } from './port-guard.js';
 import { callerOf } from './replies.js';
 import { claimSocket } from './socket.js';
 import { addToolRoutes } from './tool-routes.js';
 
-export interface DaemonSetUp extends McpOptions {
-  settings: Settings;
+export interface DaemonSetUp extends McpOptions, AppSetUp {
   socket: string;
   /** Also listens on this port of loopback. 0 takes any free one. */
   port?: number;
@@ -37,6 +37,7 @@ export class Daemon {
   private readonly app: FastifyInstance = createApp();
   private readonly runtime: Runtime;
   private readonly launched: Omit<DaemonStatus, 'sessions'>;
+  private readonly jobs: JobRoutes;
   private portServer: http.Server | undefined;
 
   constructor(private readonly setUp: DaemonSetUp) {
@@ -52,6 +53,7 @@ export class Daemon {
     this.app.addHook('onRequest', (request) => Promise.resolve(this.checkExpectations(callerOf(request)?.expects)));
     addToolRoutes(this.app, this.runtime);
     addMcpRoute(this.app, this.runtime, setUp);
+    this.jobs = new JobRoutes(this.app, this.runtime.host, setUp);
     this.addOwnRoutes();
   }
 
@@ -71,11 +73,12 @@ export class Daemon {
     }
     const { version, url, settings } = this.launched;
     this.app.log.info({ version, url, settings }, 'ready');
+    this.jobs.resume();
   }
 
   /** Calls in flight are answered first, with `session_ended`. */
   async close(): Promise<void> {
-    await this.runtime.close();
+    await Promise.all([this.runtime.close(), this.jobs.close()]);
     this.portServer?.close();
     await this.app.close();
     this.app.log.info('stopped');
@@ -137,7 +140,7 @@ export class Daemon {
     });
     app.post('/v1/stop', async (_request, reply) => {
       const closed = once(reply.raw, 'close');
-      await runtime.close();
+      await Promise.all([runtime.close(), this.jobs.close()]);
       void closed.finally(() => this.setUp.onStop());
       return { pid: process.pid };
     });

@@ -8,7 +8,7 @@ import { WebSocketServer, type WebSocket } from 'ws';
 import { LIMITS } from '../contract/limits.js';
 import { packageFile } from '../contract/package.js';
 import type { Host } from '../session/host.js';
-import { foreignHeader } from '../session/loopback.js';
+import { APP_TOKEN_PREFIX, foreignHeader } from '../session/loopback.js';
 import type { Resource } from '../session/scope.js';
 import type { Session } from '../session/session.js';
 import type { Access, AppApi } from './state.js';
@@ -21,8 +21,6 @@ const FILES = new Map([
 ]);
 
 const API = 'api/';
-/** Lets every Sidehand process tell the app's link, and keep callers from it. */
-const APP_TOKEN = 'sidehand-app-';
 
 const HEADERS = {
   'content-security-policy':
@@ -83,7 +81,8 @@ class WatchServer {
   }
 
   private async newLink(access: Access): Promise<string> {
-    const token = (access.role === 'owner' && access.api ? APP_TOKEN : '') + randomBytes(24).toString('base64url');
+    const token =
+      (access.role === 'owner' && access.api ? APP_TOKEN_PREFIX : '') + randomBytes(24).toString('base64url');
     this.accessByToken.set(digest(token), access);
     if (access.role === 'guest')
       access.session.ended.addEventListener('abort', () => this.accessByToken.delete(digest(token)));

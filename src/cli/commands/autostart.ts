@@ -3,19 +3,11 @@ import type { Command } from 'commander';
 import { unsupported } from '../../contract/errors.js';
 import { Runtime } from '../../runtime/runtime.js';
 import { stateFolder } from '../../session/settings.js';
-import { launchd } from '../autostart/launchd.js';
-import type { ServiceManager } from '../autostart/manager.js';
-import { scheduledTask } from '../autostart/scheduled-task.js';
-import { systemd } from '../autostart/systemd.js';
+import { systemManager } from '../autostart/system.js';
 import { flagsToPassOn, invocationOf, OWN_VARIABLES, variablesSet } from '../invocation.js';
 import { settingsFrom } from '../launch-flags.js';
 import { printJson } from '../output.js';
 import { addServeFlags, type ServeFlags } from '../serve-flags.js';
-
-function systemManager(): ServiceManager {
-  if (process.platform === 'win32') return scheduledTask();
-  return process.platform === 'darwin' ? launchd() : systemd();
-}
 
 async function enable(flags: ServeFlags & { print?: boolean }, command: Command): Promise<void> {
   // A bad manifest should show now, and not in a log after the next sign-in.

@@ -1,10 +1,12 @@
 import { once } from 'node:events';
 import { Option, type Command } from 'commander';
+import { copyDemoFiles, demoSite } from '../../demo/saved-job.js';
 import { defaultSocket, type StartReport } from '../../runtime/daemon/protocol.js';
 import { asSidehandError } from '../../runtime/outcome.js';
 import { Daemon } from '../../server/daemon.js';
 import { AlreadyRunning } from '../../server/socket.js';
 import type { Settings } from '../../session/settings.js';
+import { autostartOf } from '../autostart/system.js';
 import { settingsFrom } from '../launch-flags.js';
 import { addServeFlags, type ServeFlags } from '../serve-flags.js';
 import { exitOnSignal, surviveStrayRejections } from '../shutdown.js';
@@ -14,7 +16,16 @@ type Flags = ServeFlags & { forParent?: boolean; untilInputEnds?: boolean };
 
 async function serve(flags: Flags, settings: Settings): Promise<void> {
   const socket = flags.socket ?? defaultSocket();
-  const daemon: Daemon = new Daemon({ ...flags, settings, socket, ask: terminalAsk(), onStop: () => stop() });
+  const daemon: Daemon = new Daemon({
+    ...flags,
+    settings,
+    socket,
+    ask: terminalAsk(),
+    onStop: () => stop(),
+    demoSite,
+    demoFiles: copyDemoFiles,
+    autostart: autostartOf(socket),
+  });
   const stop = exitOnSignal(() => daemon.close());
   surviveStrayRejections();
   if (flags.untilInputEnds) process.stdin.on('close', stop).resume();

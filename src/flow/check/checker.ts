@@ -203,7 +203,11 @@ export class Checker {
         const look = await this.finder.find(visitor, job, since);
         // These rows are looked for again after the pause.
         if (look.outage && !isLast && this.host.onOutage(look.outage.retryAfterMs)) return;
-        if (look.result === 'missing' ? look.at >= row.finalAt : look.result !== 'matches' && look.result !== row.last?.result)
+        if (
+          look.result === 'missing'
+            ? look.at >= row.finalAt
+            : look.result !== 'matches' && look.result !== row.last?.result
+        )
           await this.host.notePicture(job, visitor);
         this.take(job, row, look, isLast);
         if (!this.finder.isOneList && rows.length > 1 && !(await this.host.rest(0))) return;

@@ -90,6 +90,12 @@ export class DaemonClient implements Dispatcher {
     return this.manage('/v1/watch', {});
   }
 
+  /** One of the commands about saved jobs, or `link` for the app's. Only over the socket. */
+  async jobs<T>(command: string, args?: unknown): Promise<T> {
+    const { appKey } = await import('./app-key.js');
+    return this.manage(`/v1/jobs/${command}`, { key: appKey(), args });
+  }
+
   /** Ends one session, or all, whatever the policy allows callers. */
   revoke(session?: string): Promise<{ ended: string[] }> {
     return this.manage('/v1/revoke', session === undefined ? { all: true } : { session });

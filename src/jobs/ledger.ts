@@ -1,0 +1,76 @@
+// The last word of a job's journal on each row that it has ever had.
+import { cut } from '../contract/text.js';
+import { columnKey } from '../flow/file/flow.js';
+import { reachedCommit, recoverJournal, type History, type Outcome, type RowRecord } from '../flow/journal/journal.js';
+import type { Job as RowJob } from '../flow/journal/run-state.js';
+
+/** Added to a job's rows. A row keeps its id through other files, other orders and edits of the flow. */
+export const ID_COLUMN = 'sidehand_id';
+
+/** A row, or a group of rows. */
+export interface Entry {
+  /** What the journal calls it, and what stays when a correction changes that. */
+  key: string;
+  id: string;
+  columns: string[];
+  cells: string[][];
+  source?: string;
+  line: number;
+  outcome: Outcome;
+}
+
+const DONE: Outcome = { status: 'done' };
+const NOT_TRIED_AGAIN: Outcome = { status: 'failed', error: 'It was to be tried again, but the run ended first.' };
+
+/** A row's key, or else its first cells. */
+export function labelOf(columns: string[], cells: string[], key?: string[]): string {
+  const wanted = key?.map(columnKey);
+  const telling = cells.filter((cell, index) => {
+    const name = columnKey(columns[index] ?? '');
+    return cell && name !== columnKey(ID_COLUMN) && (wanted?.includes(name) ?? true);
+  });
+  return cut(telling.slice(0, 2).join(', '), 80);
+}
+
+export class Ledger {
+  readonly entries = new Map<string, Entry>();
+  /** Those that need a person, by their id. */
+  readonly open = new Map<string, Entry>();
+  /** The one that was written last. */
+  last: Entry | undefined;
+
+  private constructor(readonly history: History) {}
+
+  /** Not while a run has the journal open. */
+  static async read(journal: string): Promise<Ledger> {
+    const ledger = new Ledger(await recoverJournal(journal));
+    for await (const [record, header] of ledger.history.records())
+      ledger.take(record, header?.columns ?? [], header?.source);
+    return ledger;
+  }
+
+  /** Takes a verdict of the run under way. */
+  note({ key, row, rows, outcome }: RowJob, columns: string[], source: string | undefined): void {
+    const record = { ...outcome, row: key, line: row.line, source: row.origin?.file };
+    this.take({ ...record, cells: rows.map(({ cells }) => cells) }, columns, source);
+  }
+
+  private take(record: RowRecord, columns: string[], file: string | undefined): void {
+    const { row: key, line, number, source, cells = [], ...written } = record;
+    const id = cells[0]?.[columns.indexOf(ID_COLUMN)] || key;
+    const [before, uncorrected] = [this.entries.get(key), this.open.get(id)];
+    if (before) this.open.delete(before.id);
+    if (uncorrected && !reachedCommit(uncorrected.outcome)) this.entries.delete(uncorrected.key);
+    const wasOpen = uncorrected !== undefined && written.status === 'pending';
+    const isPlain = written.status === 'done' && !written.read_only;
+    const outcome = wasOpen ? NOT_TRIED_AGAIN : isPlain ? DONE : written;
+    // A later run carries a row along in its own columns, which may be fewer.
+    const isCarried = before !== undefined && source !== undefined && source === before.source && line > 0;
+    const entry = isCarried
+      ? { ...before, outcome }
+      : { key, id, columns, cells, source: source ?? file, line, outcome };
+    this.entries.set(key, (this.last = entry));
+    if (outcome.status === 'done' || outcome.status === 'pending') this.open.delete(id);
+    else this.open.set(id, entry);
+  }
+}

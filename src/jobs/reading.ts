@@ -1,0 +1,162 @@
+// Reads a job's file of rows as its person has chosen, and says what is left to choose.
+import { similarity } from '../contract/similarity.js';
+import { mapList } from '../documents/packed-list.js';
+import { readTable, type SheetOptions } from '../documents/sheets/read.js';
+import { columnKey, ReadingDoubt, type Row, type Table } from '../documents/sheets/table.js';
+import type { Flow } from '../flow/file/flow.js';
+import { Columns, type NotationOptions } from '../flow/rows/columns.js';
+import { withoutResults } from '../flow/rows/own-file.js';
+import { wantedBy } from '../flow/rows/read.js';
+import { isoOf } from '../language/moment.js';
+import { Evidence, parseValue } from '../language/value.js';
+import { isClearlyDate } from '../language/written.js';
+import { ID_COLUMN } from './ledger.js';
+import type { Layout, SavedJob } from './store.js';
+import type { Choice, Preview, Reading } from './views.js';
+
+export interface FileReading extends Pick<Preview, 'choices' | 'matches' | 'fileColumns'> {
+  /** In the flow's column names. Undefined while a choice keeps the file from being read. */
+  table?: Table;
+  /** The error of that choice, for a command. */
+  doubt?: ReadingDoubt;
+}
+
+const LIKELY = 0.5;
+
+/** What was chosen for one file is used only where another raises the same doubt: UTF-8 is never read as GBK. */
+export async function readChosen(
+  file: string,
+  wanted: string[],
+  reading: Reading,
+): Promise<Pick<FileReading, 'table' | 'choices' | 'doubt'>> {
+  const [options, choices]: [SheetOptions, Choice[]] = [{}, []];
+  for (;;) {
+    try {
+      return { table: await readTable(file, wanted, options), choices };
+    } catch (doubt) {
+      if (!(doubt instanceof ReadingDoubt) || doubt.setting in options) throw doubt;
+      const { setting } = doubt;
+      const given = reading[setting];
+      // A person may name an encoding that is not among the usual ones.
+      const fits =
+        setting === 'encoding' || doubt.options.some(({ value }) => columnKey(value) === columnKey(given ?? ''));
+      const chosen = fits ? given : undefined;
+      if (!chosen && doubt.options.length === 0) throw doubt;
+      choices.push({ setting, options: doubt.options, chosen });
+      if (!chosen) return { choices, doubt };
+      Object.assign(options, { [setting]: chosen });
+    }
+  }
+}
+
+/** `sources`: for each of the flow's columns that the file lacks, the place of the one that stands for it. */
+function inFlowsNames(table: Table, sources: Map<string, number>, used: string[]): Table {
+  const columns = [...table.columns.entries()].filter(([, name]) => name !== ID_COLUMN);
+  const textNumbers = new Map(table.textNumbers);
+  for (const [name, place] of sources) {
+    const own = columnKey(table.columns[place] ?? '');
+    const free = used.includes(own) ? undefined : columns.find(([, other]) => columnKey(other) === own);
+    if (free) free[1] = name;
+    else columns.push([place, name]);
+    textNumbers.set(columnKey(name), textNumbers.get(own) ?? new Set());
+  }
+  const picked = (cells: string[]): string[] => columns.map(([place]) => cells[place] ?? '');
+  const rows = mapList(table.rows, (row): Row => ({
+    ...row,
+    cells: picked(row.cells),
+    shown: row.shown && picked(row.shown),
+  }));
+  return { ...table, columns: columns.map(([, name]) => name), rows, textNumbers, enteredBefore: undefined };
+}
+
+export async function readFor(flow: Flow, file: string, reading: Reading): Promise<FileReading> {
+  const used = wantedBy(flow);
+  const placeIn = (table: Table | undefined, name = ''): number =>
+    table?.columns.map(columnKey).indexOf(columnKey(name)) ?? -1;
+  const matchOf = (key: string): string | undefined =>
+    Object.entries(reading.columns ?? {}).find(([name]) => columnKey(name) === key)?.[1];
+  let read = await readChosen(file, used, reading);
+  const standIns = used.map((key) => (placeIn(read.table, key) < 0 ? columnKey(matchOf(key) ?? key) : key));
+  if (read.table && standIns.join() !== used.join()) read = await readChosen(file, [...new Set(standIns)], reading);
+  if (!read.table) return { ...read, matches: [], fileColumns: [] };
+
+  const table = withoutResults(read.table, flow);
+  const spare = table.columns.filter((name) => !used.includes(columnKey(name)));
+  const sources = new Map<string, number>();
+  const isEmpty = table.columns.length === 0;
+  const lacking = used.filter((key) => placeIn(table, key) < 0 && !isEmpty);
+  const matches = lacking.map((key) => {
+    const column = flow.columns.find(({ name }) => columnKey(name) === key)?.name ?? key;
+    const place = placeIn(table, matchOf(key));
+    if (place >= 0) sources.set(column, place);
+    const likeness = (name: string): number => similarity(name, column);
+    const [guess] = spare.filter((name) => likeness(name) >= LIKELY).sort((a, b) => likeness(b) - likeness(a));
+    return { column, chosen: table.columns[place], guess };
+  });
+  const first = table.rows.at(0)?.cells ?? [];
+  const fileColumns = table.columns.map((name, index) => ({ name, sample: first[index] ?? '' }));
+  return { table: inFlowsNames(table, sources, used), choices: read.choices, matches, fileColumns };
+}
+
+function* cellsIn(table: Table, used: string[]): Generator<[name: string, text: string]> {
+  const places = [...table.columns.entries()].filter(([, name]) => used.includes(columnKey(name)));
+  for (const { cells } of table.rows) for (const [place, name] of places) yield [name, cells[place] ?? ''];
+}
+
+/** How its dates and numbers are read. What is remembered yields to a file that shows otherwise. */
+export function notationFor(
+  table: Table,
+  used: string[],
+  { dateOrder, decimal, locale }: SavedJob['reading'],
+): { options: NotationOptions; layout: Layout; choices: Choice[] } {
+  const evidence = new Evidence();
+  const unaided = new Columns(table, { locale });
+  const doubtful: { dateOrder?: string; decimal?: string } = {};
+  for (const [name, text] of cellsIn(table, used)) {
+    if (table.numbers !== 'typed' || !/^-?\d+\.\d+$/.test(text)) evidence.add(text);
+    const mayBeDate = !doubtful.dateOrder && /^\d\d?([./-])\d\d?\1\d\d/.test(text);
+    const mayBeNumber = !doubtful.decimal && /^\D*\d{1,3}[.,]\d{3}\D*$/.test(text);
+    if (!mayBeDate && !mayBeNumber) continue;
+    const value = unaided.parse(name, text);
+    if (value.moments.length > 1 && isClearlyDate(value)) doubtful.dateOrder ??= text;
+    if (value.numbers.length > 1) doubtful.decimal ??= text;
+  }
+  const shown = evidence.notation();
+  const options = {
+    locale,
+    dateOrder: (shown.dateOrder ?? dateOrder) === dateOrder ? dateOrder : undefined,
+    decimal: evidence.isSlight || (shown.decimal ?? decimal) === decimal ? decimal : undefined,
+  };
+  const choices: Choice[] = [];
+  const offer = (
+    setting: 'dateOrder' | 'decimal',
+    values: string[],
+    sampleOf: (cell: string, value: string) => string | undefined,
+  ): void => {
+    const cell = doubtful[setting];
+    if (!cell) return;
+    const samples = values.map((value) => ({ value, sample: sampleOf(cell, value) ?? '' }));
+    const distinct = samples.filter(
+      ({ sample }, at) => sample && samples.findIndex((one) => one.sample === sample) === at,
+    );
+    choices.push({ setting, cell, options: distinct, chosen: options[setting] });
+  };
+  offer('dateOrder', ['dmy', 'mdy', 'ymd'], (cell, order) => {
+    const [moment, other] = parseValue(cell, { dateOrder: order as Reading['dateOrder'] }).moments;
+    return moment && !other
+      ? isoOf({ ...moment, year: (moment.year ?? 0) < 100 ? 2000 + (moment.year ?? 0) : moment.year })
+      : undefined;
+  });
+  offer(
+    'decimal',
+    ['point', 'comma'],
+    (cell, mark) => parseValue(cell, { decimal: mark as Reading['decimal'] }).numbers[0],
+  );
+  const ofSeparator = table.numbers === 'unsure' ? undefined : 'point';
+  const layout: Layout = {
+    used: used.toSorted(),
+    dateOrder: options.dateOrder ?? shown.dateOrder,
+    decimal: options.decimal ?? (evidence.isSlight ? undefined : shown.decimal) ?? ofSeparator,
+  };
+  return { options, layout, choices };
+}

@@ -1,0 +1,218 @@
+// Which rows of a file a job has had before. Cells alone don't say: a spreadsheet writes dates and numbers anew each
+// time that it saves, a flow that is edited uses other columns, and a row may have been corrected in the inbox.
+import { randomBytes } from 'node:crypto';
+import { mapList } from '../documents/packed-list.js';
+import type { Row, Table } from '../documents/sheets/table.js';
+import { columnKey } from '../flow/file/flow.js';
+import { reachedCommit } from '../flow/journal/journal.js';
+import type { Columns } from '../flow/rows/columns.js';
+import { isoOf } from '../language/moment.js';
+import { parseValue, type Value } from '../language/value.js';
+import { ID_COLUMN, type Entry } from './ledger.js';
+import type { Layout, RowNote } from './store.js';
+
+export interface Past {
+  entries: Iterable<Entry>;
+  layouts: Layout[];
+  notes: Record<string, RowNote>;
+}
+
+export interface Today {
+  columns: Columns;
+  /** Its place among the job's layouts. */
+  layout: number;
+  hasKey: boolean;
+}
+
+/** A recorded row in today's columns. A cell is undefined where its file had no such column. */
+interface Known {
+  id: string;
+  entry: Entry;
+  layout: Layout;
+  cells: (string | undefined)[];
+  /** Before it was corrected. */
+  original?: (string | undefined)[];
+  isTaken?: boolean;
+}
+
+type Candidate = [known: Known, cells: Known['cells']];
+
+/** Looking for a correction costs a pass over the new rows for each failed one. */
+const MOST_COMPARISONS = 5_000_000;
+
+/** An id begins with the number of the layout in which its row first came. */
+export const newRowId = (layout: number): string => `r${layout}-${randomBytes(6).toString('hex')}`;
+export const layoutOf = (id: string, layouts: Layout[]): Layout | undefined =>
+  layouts[Number(/^r(\d+)-/.exec(id)?.[1])];
+
+const trimmed = (digits: string): string => (digits.includes('.') ? digits.replace(/\.?0+$/, '') : digits);
+const unpadded = (date: string): string => date.replace(/\d+/g, (part) => String(Number(part) % 100));
+const timeless = (iso: string): string => iso.replace(/T00:00(:00)?$/, '').replace(/^\d\d(?=\d\d-\d\d-)/, '');
+
+function meaningsOf({ text, numbers, moments, answer, unit = '', currency = '' }: Value): string[] {
+  return [
+    text,
+    ...numbers.map((digits) => `#${trimmed(digits).replace(/^0+(?=\d)/, '')}${unit}${currency}`),
+    ...moments.map((moment) => `@${timeless(isoOf(moment))}`),
+    ...(answer === undefined ? [] : [`?${answer}${text.toLowerCase()}`]),
+  ];
+}
+
+/** The same for every way of writing one date or number, and for few others. */
+function outlineOf(text: string): string {
+  if (!/\d/.test(text)) return text.toLowerCase();
+  const { moments, numbers } = parseValue(text);
+  const [{ year = 0, month = 0, day = 0 } = {}] = moments;
+  if (numbers.length > 0) return text.replace(/\D/g, '').replace(/^0+|0+$/g, '');
+  return day ? [year % 100, month, day].sort().join('@') : text;
+}
+
+class Recogniser {
+  readonly found = new Map<number, Candidate>();
+  private readonly table: Table;
+  private readonly keys: string[];
+  private readonly used: number[];
+  private readonly known: Known[] = [];
+  /** By the columns that they are looked up by. */
+  private readonly groups = new Map<string, { columns: number[]; candidates: Candidate[] }>();
+
+  constructor(
+    private readonly today: Today,
+    { entries, layouts, notes }: Past,
+  ) {
+    this.table = today.columns.table;
+    this.keys = this.table.columns.map(columnKey);
+    const current = layouts[today.layout] as Layout;
+    this.used = current.used.map((key) => this.keys.indexOf(key));
+    const places = new Map<string[], number[]>();
+    const inOurs = (columns: string[], cells: string[]): Known['cells'] => {
+      if (!places.has(columns))
+        places.set(
+          columns,
+          this.keys.map((key) => columns.map(columnKey).indexOf(key)),
+        );
+      return places.get(columns)?.map((place) => cells[place]) ?? [];
+    };
+    for (const entry of entries) {
+      const { original } = notes[entry.id] ?? {};
+      for (const [line, cells] of entry.cells.entries()) {
+        const id = cells[entry.columns.indexOf(ID_COLUMN)];
+        if (!id) continue;
+        const known: Known = {
+          id,
+          entry,
+          layout: layoutOf(id, layouts) ?? current,
+          cells: inOurs(entry.columns, cells),
+        };
+        if (original?.cells[line]) known.original = inOurs(original.columns, original.cells[line]);
+        this.known.push(known);
+      }
+    }
+    // Of two equal rows, the one that was entered comes first. Candidates are taken from the end.
+    const rank = ({ entry }: Known): number => Number(reachedCommit(entry.outcome));
+    for (const known of this.known.toReversed().sort((one, other) => rank(one) - rank(other)))
+      for (const cells of [known.original, known.cells]) if (cells) this.add([known, cells]);
+  }
+
+  /** `formOf` gives what two cells that may be the same have in common. */
+  match(formOf: (cell: string) => string, isSame: (row: Row, candidate: Candidate, column: number) => boolean): void {
+    for (const { columns, candidates } of this.groups.values()) {
+      if (this.found.size === this.table.rows.length) return;
+      const keyOf = (cells: Known['cells']): string => columns.map((column) => formOf(cells[column] ?? '')).join('\0');
+      const byKey = new Map<string, Candidate[]>();
+      for (const candidate of candidates) {
+        if (candidate[0].isTaken) continue;
+        const key = keyOf(candidate[1]);
+        if (!byKey.get(key)?.push(candidate)) byKey.set(key, [candidate]);
+      }
+      for (let index = 0; byKey.size > 0 && index < this.table.rows.length; index++) {
+        if (this.found.has(index)) continue;
+        const row = this.table.rows.at(index) as Row;
+        const alike = byKey.get(keyOf(row.cells)) ?? [];
+        // A column that the flow has come to use tells rows apart, unless it was empty then.
+        const at = alike.findLastIndex((candidate) => {
+          const compared = [...columns, ...this.used.filter((column) => candidate[1][column])];
+          return !candidate[0].isTaken && compared.every((column) => isSame(row, candidate, column));
+        });
+        if (at >= 0) this.take(index, alike.splice(at, 1)[0] as Candidate);
+      }
+    }
+  }
+
+  meansTheSame = ({ cells }: Row, [{ layout }, recorded]: Candidate, column: number): boolean => {
+    const [now = '', then = ''] = [cells[column], recorded[column]];
+    if (now === then) return true;
+    const own = this.today.columns.parse(this.keys[column] ?? '', now);
+    const inItsNotation = parseValue(then, layout);
+    const value = inItsNotation.numbers.length + inItsNotation.moments.length > 0 ? inItsNotation : parseValue(then);
+    // Nothing says that 03/04 and 04/03 are one day in two notations.
+    const isOpen = [own, value].some(({ moments }) => moments.length > 1);
+    if (isOpen && now.replace(/\d/g, '') === then.replace(/\d/g, '')) return unpadded(now) === unpadded(then);
+    return meaningsOf(value).some((meaning) => meaningsOf(own).includes(meaning));
+  };
+
+  /** A file that comes again without its failed row, and with a new one that is much like it, has it corrected. */
+  matchCorrections(): Map<number, string> {
+    const { rows } = this.table;
+    const sources = new Set([...this.found.values()].map(([{ entry }]) => entry.source));
+    const gone = this.known.filter(
+      ({ isTaken, entry }) => !isTaken && entry.outcome.status === 'failed' && sources.has(entry.source),
+    );
+    const corrected = new Map<number, string>();
+    if (gone.length * (rows.length - this.found.size) > MOST_COMPARISONS) return corrected;
+    for (const { id, cells } of gone) {
+      let best = { index: -1, equal: this.used.length / 2 - 0.1 };
+      for (let index = 0; index < rows.length; index++) {
+        if (this.found.has(index) || corrected.has(index)) continue;
+        const equal = this.used.filter((column) => rows.at(index)?.cells[column] === cells[column]).length;
+        if (equal > best.equal) best = { index, equal };
+      }
+      if (best.index >= 0) corrected.set(best.index, id);
+    }
+    return corrected;
+  }
+
+  private take(index: number, candidate: Candidate): void {
+    candidate[0].isTaken = true;
+    this.found.set(index, candidate);
+  }
+
+  /** A row is known by what was entered of it. If some of those columns are gone, it is by all that are left. */
+  private add(candidate: Candidate): void {
+    const [{ layout }, cells] = candidate;
+    const entered = layout.used.map((key) => this.keys.indexOf(key));
+    const isWhole = entered.every((column) => cells[column] !== undefined);
+    const columns = isWhole ? entered : [...cells.keys()].filter((column) => cells[column] !== undefined);
+    const name = columns.join();
+    if (columns.length > 0 && !this.groups.get(name)?.candidates.push(candidate))
+      this.groups.set(name, { columns, candidates: [candidate] });
+  }
+}
+
+/** Today's table with each row's id, and with the corrections that were made in the inbox. */
+export function recognised(today: Today, past: Past): Table {
+  const { table } = today.columns;
+  const recogniser = new Recogniser(today, past);
+  recogniser.match(String, ({ cells }, [, recorded], column) => cells[column] === recorded[column]);
+  recogniser.match(outlineOf, recogniser.meansTheSame);
+  const corrected = today.hasKey ? undefined : recogniser.matchCorrections();
+  const ids = Array.from(
+    { length: table.rows.length },
+    (_, index) => recogniser.found.get(index)?.[0].id ?? corrected?.get(index) ?? newRowId(today.layout),
+  );
+  const withId = (row: Row, index: number): Row => {
+    const id = ids[index] as string;
+    const [known, matched] = recogniser.found.get(index) ?? [];
+    if (known && matched === known.original) {
+      const edited = (cell: string, column: number): string =>
+        known.cells[column] === known.original?.[column] ? cell : (known.cells[column] ?? cell);
+      return { line: row.line, cells: [...row.cells.map(edited), id] };
+    }
+    // With a key, other text for the same value would count as a change after the row was entered.
+    const isKept = known && today.hasKey && reachedCommit(known.entry.outcome);
+    const asRecorded = (cell: string, column: number): string =>
+      isKept && recogniser.meansTheSame(row, [known, known.cells], column) ? (known.cells[column] ?? cell) : cell;
+    return { ...row, cells: [...row.cells.map(asRecorded), id], shown: row.shown && [...row.shown, id] };
+  };
+  return { ...table, columns: [...table.columns, ID_COLUMN], rows: mapList(table.rows, withId), idColumn: ID_COLUMN };
+}

@@ -1,0 +1,210 @@
+// A file of rows as its job sees it: read, matched with the journal, and judged cell by cell.
+import path from 'node:path';
+import { setImmediate as breathe } from 'node:timers/promises';
+import { quote } from '../contract/text.js';
+import type { Row, Table } from '../documents/sheets/table.js';
+import { columnKey, type Flow } from '../flow/file/flow.js';
+import { ROW_STATUSES } from '../flow/journal/journal.js';
+import type { RunFolder } from '../flow/journal/run-folder.js';
+import { RunState } from '../flow/journal/run-state.js';
+import { reasonOf } from '../flow/results/reasons.js';
+import { Columns, type NotationOptions } from '../flow/rows/columns.js';
+import { columnsFor } from '../flow/rows/doubts.js';
+import { wantedBy } from '../flow/rows/read.js';
+import { CellJudges } from './cells.js';
+import type { Ledger } from './ledger.js';
+import { JobError, problemOf } from './problem.js';
+import { notationFor, readFor, type FileReading } from './reading.js';
+import { recognised } from './recognise.js';
+import type { Layout, SavedJob } from './store.js';
+import type { Counts, Preview, Problem, RowFilter, RowView } from './views.js';
+
+/** What a sheet needs of its job. */
+export interface SheetOwner {
+  saved: SavedJob;
+  ledger: Ledger;
+  /** Its number among the job's layouts, which have it from now on. */
+  layoutNumber(layout: Layout): number;
+}
+
+/** The rows of a sheet that could be read. */
+export interface SheetRows {
+  table: Table;
+  notation: NotationOptions;
+  state: RunState;
+}
+
+const ROWS_AT_A_TIME = 2_000;
+
+export const noCounts = (): Counts => Object.fromEntries(ROW_STATUSES.map((status) => [status, 0])) as Counts;
+
+/** Whether a job of a run is one of the table's own, and not one that the journal carried along. */
+export const isAmong = (table: Table, state: RunState, job: number): boolean =>
+  (state.jobs.rowIndexes(job)[0] ?? 0) < table.rows.length;
+
+export class Sheet {
+  rows: SheetRows | undefined;
+  /** Why it cannot be run. A date order or decimal mark that is open fails only the rows that need it. */
+  problem: Problem | undefined;
+  /** By job: those under way. */
+  readonly active = new Map<number, () => 'working' | 'waiting'>();
+  /** While it is, a row that waits to be read back is not in doubt yet. */
+  isRunning = false;
+  private reading: FileReading = { choices: [], matches: [], fileColumns: [] };
+  private judges: CellJudges | undefined;
+  private jobOfRow = new Uint32Array();
+  private bad: Promise<Uint8Array> | undefined;
+
+  private constructor(
+    readonly file: string,
+    private readonly flow: Flow,
+    private readonly owner: SheetOwner,
+  ) {}
+
+  /** What is wrong with the file is its `problem`. */
+  static async read(file: string, flow: Flow, owner: SheetOwner): Promise<Sheet> {
+    const sheet = new Sheet(file, flow, owner);
+    await sheet.load().catch((error: unknown) => {
+      const { code, detail } = problemOf(error, 'bad_file');
+      sheet.problem = { code, detail: detail.replaceAll(file, path.basename(file)) };
+    });
+    return sheet;
+  }
+
+  private async load(): Promise<void> {
+    const { flow, file, owner } = this;
+    const { saved, ledger } = owner;
+    const { table: own, doubt, matches, fileColumns } = (this.reading = await readFor(flow, file, saved.reading));
+    if (!own) throw doubt as Error;
+    const lacking = matches.filter(({ chosen }) => !chosen).map(({ column }) => quote(column));
+    if (lacking.length > 0) {
+      const hint = `Its columns are ${fileColumns.map(({ name }) => quote(name)).join(', ')}.`;
+      throw new JobError('needs_choice', `There is no column ${lacking.join(', ')} in ${file}.`, hint);
+    }
+    const used = flow.columns.length > 0 ? wantedBy(flow) : own.columns.map(columnKey);
+    const reading = { ...saved.reading, locale: saved.reading.locale ?? flow.locale };
+    const { options: notation, layout, choices } = notationFor(own, used, reading);
+    this.reading.choices.push(...choices);
+    const hasKey = (flow.key ?? flow.groupBy) !== undefined;
+    const today = { columns: new Columns(own, notation), layout: owner.layoutNumber(layout), hasKey };
+    const table = recognised(today, { ...saved, entries: ledger.entries.values() });
+    const state = new RunState(flow, table, { rows: file, lasting: true, reportOnly: true });
+    await state.resume({ history: ledger.history } as RunFolder);
+    this.judges = new CellJudges(flow, columnsFor(flow, table, notation), file);
+    this.jobOfRow = new Uint32Array(table.rows.length);
+    for (let job = 0; job < state.jobs.length; job++)
+      for (const row of state.jobs.rowIndexes(job)) this.jobOfRow[row] = job;
+    this.rows = { table, notation, state };
+  }
+
+  /** Shows a run's rows as it goes. */
+  follow(state: RunState): void {
+    if (this.rows) this.rows.state = state;
+    this.isRunning = true;
+  }
+
+  get columns(): string[] {
+    return this.reading.table?.columns ?? [];
+  }
+
+  /** Whether a person has said that this job of the run is to be left out. */
+  isSkipped(job: number): boolean {
+    const { state } = this.rows ?? {};
+    if (state?.outcomeOf(job).status !== 'failed') return false;
+    return this.owner.saved.notes[state.jobs.rowsOf(job)[0]?.cells.at(-1) ?? '']?.dismissed === true;
+  }
+
+  async hasFault(): Promise<(job: number) => boolean> {
+    const bad = await (this.bad ??= this.findFaults());
+    return (job) => this.rows?.state.jobs.rowIndexes(job).some((row) => bad[row]) ?? false;
+  }
+
+  /** Of its own rows, a group counting as one. */
+  get counts(): Counts {
+    const counts = noCounts();
+    const { table, state } = this.rows ?? {};
+    for (let job = 0; table && state && job < state.jobs.length; job++)
+      if (isAmong(table, state, job) && !this.isSkipped(job)) counts[state.outcomeOf(job).status]++;
+    return counts;
+  }
+
+  async preview(): Promise<Preview> {
+    const { choices, matches, fileColumns } = this.reading;
+    const { counts, problem } = this;
+    const used = wantedBy(this.flow);
+    const total = this.rows?.table.rows.length ?? 0;
+    const already = counts.done + counts.mismatch + counts.unknown + counts.incomplete;
+    return {
+      file: path.basename(this.file),
+      ready: !problem && choices.every(({ chosen }) => chosen),
+      problem: problem?.code === 'needs_choice' ? undefined : problem,
+      ...{ choices, matches, fileColumns, total, counts, already },
+      columns: (this.rows?.table.columns.slice(0, -1) ?? []).map((name) => ({
+        name,
+        used: used.includes(columnKey(name)),
+      })),
+      fresh: counts.pending + counts.failed,
+      bad: (await this.indexesOf('bad')).length,
+    };
+  }
+
+  async page(offset: number, limit: number, filter: RowFilter): Promise<{ total: number; rows: RowView[] }> {
+    const indexes = await this.indexesOf(filter);
+    return {
+      total: indexes.length,
+      rows: Array.from(indexes.subarray(offset, offset + limit), (row) => this.viewOf(row)),
+    };
+  }
+
+  private async indexesOf(filter: RowFilter): Promise<Uint32Array> {
+    const all = this.jobOfRow.map((_, row) => row);
+    if (filter === 'all') return all;
+    const bad = filter === 'bad' && (await (this.bad ??= this.findFaults()));
+    return all.filter((row) => {
+      if (bad && !bad[row]) return false;
+      const job = this.jobOfRow[row] as number;
+      const status = this.isSkipped(job) ? 'skipped' : this.rows?.state.outcomeOf(job).status;
+      if (bad) return status === 'pending' || status === 'failed';
+      return filter === 'attention'
+        ? status !== 'done' && status !== 'pending' && status !== 'skipped'
+        : status === filter;
+    });
+  }
+
+  private async findFaults(): Promise<Uint8Array> {
+    const bad = new Uint8Array(this.jobOfRow.length);
+    const { table, state } = this.rows ?? {};
+    for (let job = 0; table && state && job < state.jobs.length; job++) {
+      if (job % ROWS_AT_A_TIME === 0) await breathe();
+      const rows = state.jobs.rowsOf(job);
+      const isBroken = state.jobs.merged(rows).problem !== undefined;
+      for (const row of rows)
+        bad[row.number - 1] = Number(isBroken || this.judges?.judged(row).some(({ fault }) => fault));
+    }
+    return bad;
+  }
+
+  private viewOf(index: number): RowView {
+    const { table, state } = this.rows as SheetRows;
+    const [row, job] = [table.rows.at(index) as Row, this.jobOfRow[index] as number];
+    const outcome = state.outcomeOf(job);
+    const judged = this.judges?.judged(row).slice(0, -1) ?? [];
+    const view: RowView = {
+      line: row.line,
+      cells: judged.map(({ detail, ...cell }) => cell),
+      status: this.active.get(job)?.() ?? (this.isSkipped(job) ? 'skipped' : outcome.status),
+    };
+    if (view.status === 'unknown' && this.isRunning && outcome.entry && !outcome.check) view.status = 'working';
+    if (view.status === 'working' || view.status === 'waiting') return view;
+    if (outcome.status === 'done') return { ...view, checked: outcome.check === 'matches' };
+    if (outcome.status !== 'pending') return { ...view, reason: reasonOf(outcome) };
+    const { problem } = state.jobs.merged(state.jobs.rowsOf(job));
+    const { fault, text: value, detail = '' } = judged.find((cell) => cell.fault) ?? {};
+    if (!problem) return fault ? { ...view, reason: { code: 'bad_cell', fault, value, detail } } : view;
+    const reason = reasonOf({ status: 'failed', error: problem });
+    if (reason.code !== 'bad_cell') return { ...view, reason: { code: 'bad_cell', fault: 'other', detail: problem } };
+    const named = view.cells[table.columns.findIndex((name) => problem.includes(quote(name)))];
+    if (named) named.fault = reason.fault;
+    return { ...view, reason };
+  }
+}

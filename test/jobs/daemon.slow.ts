@@ -1,0 +1,175 @@
+// Saved jobs through the commands, the app's routes and the real daemon, judged by what the site has stored.
+import { closeSync, openSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { isAlive, send } from '../support/cli.js';
+import { CHECK, flowOn, office, soon } from './office.js';
+
+const LONG = { timeout: 180_000 };
+
+test('a file that comes again enters only its new rows, and the inbox settles the rest', LONG, async () => {
+  const { user, site, job, openApp } = await office();
+  const flow = user.file('flow.yaml', flowOn(site.url, { after: CHECK }));
+  const rows = user.file('rows.csv', 'name,limit\nAda,10.50\nBob,9000\nCy,13\n');
+  await job('add', 'Customers', flow, '--rows', rows, '--notify', `${site.url}/hook`);
+  const first = await user.run(['job', 'run', 'customers']);
+  expect(first).toMatchObject({ code: 1, err: expect.stringContaining('line 3 of rows.csv, failed') });
+  const counts = { done: 1, failed: 1, mismatch: 1 };
+  expect(await user.json(['job', 'list'])).toMatchObject([
+    { name: 'Customers', next_run: null, last_run: { ok: false, counts } },
+  ]);
+  expect(await soon(() => site.notices[0])).toMatchObject({ job: 'Customers', ok: false, counts });
+
+  const app = await openApp();
+  const [rejected, differing] = await app.inbox();
+  expect(rejected).toMatchObject({
+    row: { line: 3 },
+    reason: { code: 'rejected', said: expect.stringContaining('Limit too high') },
+  });
+  expect(differing.reason).toMatchObject({ code: 'differs', differences: [{ field: 'Limit', row: '13', site: '31' }] });
+  const picture = await fetch(`${app.url}api/files/${differing.job}/${differing.picture}`);
+  expect(Buffer.from(await picture.arrayBuffer()).toString('hex', 0, 2)).toBe('ffd8');
+  const retry = { job: rejected.job, id: rejected.id, action: 'retry', cells: [['Bob', '900']] };
+  await app.call('inbox.settle', retry);
+  expect(await app.attempt('inbox.settle', retry)).toMatchObject({ problem: { code: 'outdated' } });
+  await app.call('inbox.settle', { job: differing.job, id: differing.id, action: 'mark_done' });
+  expect(await app.ended(rejected.job)).toMatchObject({ attention: 0 });
+
+  // In another order, saved by a spreadsheet in Germany, with Bob still uncorrected, and after an edit of the flow.
+  writeFileSync(flow, flowOn(site.url).replace('steps:', "steps:\n  - fill: { Name: '{{title}}' }"));
+  writeFileSync(rows, 'limit;title;name\n13;Mr;Cy\n7,25;Ms;Di\n9000;Mr;Bob\n10,5;Dr;Ada\n');
+  expect(await job('run', 'Customers')).toContain('1 entered (1 not read back), 3 entered before');
+  expect(site.records.map(({ name, limit }) => `${name} ${limit}`)).toEqual([
+    'Ada 10.50',
+    'Cy 31',
+    'Bob 900',
+    'Di 7,25',
+  ]);
+  const { last_run } = await app.ended(rejected.job);
+  const results = last_run.downloads.find(({ kind }) => kind === 'results');
+  expect((await send(`${app.url}api/files/${rejected.job}/${results.path}`)).body).toContain('Ms,Di');
+
+  await job('remove', 'Customers');
+  expect(await user.json(['job', 'list'])).toEqual([]);
+  expect(readFileSync(flow, 'utf8')).toContain('title');
+});
+
+test('killing the daemon in a scheduled run enters nothing twice, and runs never overlap', LONG, async () => {
+  const { user, site, job, openApp } = await office();
+  const rows = user.file('rows.csv', 'name,limit\nAda,1\nBob,2\nCy,3\n');
+  await job('add', 'Nightly', user.file('flow.yaml', flowOn(site.url)), '--rows', rows, '--schedule', '* * * * * *');
+  const { pid } = await user.json(['status']);
+  site.onSave = async ({ name }) => name === 'Bob' && process.kill(pid, 'SIGKILL') && soon(() => !isAlive(pid));
+  await soon(() => !isAlive(pid));
+  expect(site.names()).toEqual(['Ada', 'Bob']);
+
+  // Any command starts the daemon again, which takes up its schedules.
+  await user.run(['call', 'list_sessions']);
+  await soon(() => site.names().includes('Cy'));
+  const app = await openApp();
+  const { history } = await soon(async () => {
+    const detail = await app.call('job.get', { job: 'Nightly' });
+    return detail.history.length > 2 && detail;
+  });
+  expect(history.slice(-2)).toMatchObject([{ trigger: 'catch_up', entered: 1 }, { problem: { code: 'interrupted' } }]);
+  for (const [at, { ended_at }] of history.slice(1).entries()) expect(ended_at <= history[at].started_at).toBe(true);
+  expect(await app.inbox()).toMatchObject([
+    { status: 'unknown', row: { label: 'Bob, 2' }, reason: { code: 'interrupted' } },
+  ]);
+  expect(site.names()).toEqual(['Ada', 'Bob', 'Cy']);
+});
+
+test("a folder's file is run once it is whole, and what only looks like one is not", LONG, async () => {
+  const { user, site, job } = await office();
+  const folder = user.folder('drop');
+  const put = (name: string, row: string) => writeFileSync(path.join(folder, name), `name,limit\n${row}\n`);
+  put('old.csv', 'Old,1');
+  await job(
+    'add',
+    'Drop',
+    user.file('flow.yaml', flowOn(site.url)),
+    '--folder',
+    folder,
+    '--notify',
+    `${site.url}/hook`,
+  );
+  const slow = openSync(path.join(folder, 'slow.csv'), 'w');
+  writeSync(slow, 'name,limit\nAda,1\n');
+  for (const name of ['~$new.csv', '.new.csv', 'new.csv.crdownload', 'fox.csv', 'fox.csv.part']) put(name, 'Never,1');
+  writeFileSync(path.join(folder, 'other.csv'), 'city\nBern\n');
+  expect(await soon(() => site.notices[0])).toMatchObject({ ok: false, file: 'other.csv', problem: 'needs_choice' });
+  put('later.csv', 'Bob,2');
+  await soon(() => site.notices[1]);
+  expect(site.names()).toEqual(['Bob']);
+  writeSync(slow, 'Bob,2\n');
+  closeSync(slow);
+  expect(await soon(() => site.notices[2])).toMatchObject({ ok: true, file: 'slow.csv', counts: { done: 2 } });
+  expect(site.names()).toEqual(['Bob', 'Ada']);
+});
+
+test('a question names its row, holds up no other, and takes one answer', LONG, async () => {
+  const { user, site, job, openApp } = await office();
+  const before = "  - { ask: 'Is this one all right?', when: '{{ask}}' }\n";
+  await job('add', 'Asks', user.file('flow.yaml', flowOn(site.url, { before })));
+  const app = await openApp();
+  const { upload } = await app.upload('rows.csv', 'name,limit,ask\nTry,1,no\nAda,1,yes\nBob,2,no\nCy,3,yes\n');
+  expect(await app.call('rows.drop', { job: 'Asks', upload })).toMatchObject({ ready: true, fresh: 4 });
+  await app.call('run.start', { job: 'Asks', trial: true });
+  expect((await app.ended('Asks')).last_run).toMatchObject({ ok: true, entered: 1, counts: { pending: 3 } });
+
+  await app.call('run.start', { job: 'Asks' });
+  const questions = await soon(async () => (await app.inbox()).length === 2 && app.inbox());
+  expect(questions.map(({ row }) => row.label)).toEqual(['Ada, 1', 'Cy, 3']);
+  expect(site.names()).toEqual(['Try', 'Bob']);
+  const { rows } = await app.call('rows.page', { job: 'Asks', offset: 0, limit: 9 });
+  expect(rows.map(({ status }) => status)).toEqual(['done', 'waiting', 'done', 'waiting']);
+  expect((await user.json(['call', 'list_sessions'])).sessions).toEqual([]);
+  const answer = { job: 'Asks', id: questions[1].id, agreed: true };
+  await app.call('inbox.answer', answer);
+  expect(await app.attempt('inbox.answer', answer)).toMatchObject({ problem: { code: 'outdated' } });
+  await app.call('inbox.answer', { job: 'Asks', id: questions[0].id, agreed: false });
+  await app.ended('Asks');
+  expect(site.names()).toEqual(['Try', 'Bob', 'Cy']);
+});
+
+test('an export has no secret, and an import waits for acceptance and keeps to its folder', LONG, async () => {
+  const { user, site, job, openApp } = await office();
+  const setup = 'setup:\n  - navigate: /login\n  - fill: { Password: hunter-two } # as for Ada\n  - click: Enter\n';
+  const before = `  - upload: { to: Name, files: ${user.file('private.txt', 'mine')} }\n    when: '{{attach}}'\n`;
+  const rows = user.file('rows.csv', 'name,limit,attach\nAda,1,no\nBob,2,yes\n');
+  await job(
+    'add',
+    'Shared',
+    user.file('flow.yaml', flowOn(site.url, { before, after: setup })),
+    '--rows',
+    rows,
+    '--notify',
+    `${site.url}/hook`,
+  );
+  await job('export', 'Shared', 'shared.json');
+  expect(readFileSync(path.join(user.work, 'shared.json'), 'utf8')).not.toMatch(/hunter|Ada|hook|rows\.csv/);
+
+  expect(await job('import', 'shared.json')).toMatch(
+    new RegExp(`Shared 2 will touch:\n  Sites: ${site.url}\n.*private.txt`),
+  );
+  const run = ['job', 'run', 'Shared 2', '--rows', rows];
+  expect((await user.run(run)).err).toContain('has not been accepted');
+  await job('accept', 'Shared 2');
+  expect((await user.run(run)).err).toContain('It needs SHARED_PASSWORD');
+  await (
+    await openApp()
+  ).call('job.secret', { job: 'Shared 2', name: 'SHARED_PASSWORD', value: 'my-own', keep: 'memory' });
+  expect((await user.run(run)).err).toContain('an imported job reaches only its own folder');
+  expect([site.passwords, site.names()]).toEqual([['my-own'], ['Ada']]);
+});
+
+test("the demo's job runs, but for the row that is there to be corrected", LONG, async () => {
+  const app = await (await office()).openApp();
+  const { job } = await app.call('demo.add');
+  expect(await app.call('rows.preview', { job })).toMatchObject({ ready: true, total: 6, bad: 1 });
+  await app.call('run.start', { job });
+  const { last_run } = await app.ended(job);
+  expect(last_run).toMatchObject({ entered: 5, not_read_back: 0, counts: { failed: 1 } });
+  expect(last_run.downloads.filter(({ kind }) => kind === 'saved')).toHaveLength(2);
+  expect(await app.inbox()).toMatchObject([{ reason: { code: 'bad_cell', fault: 'not_a_date' } }]);
+});
