@@ -16,7 +16,7 @@ const DEBIAN_PACKAGES = [
   ...['i3-wm', 'xfwm4', 'fluxbox'],
   ...['xdg-utils', 'xdg-desktop-portal', 'xdg-desktop-portal-gtk'],
   // Applications to drive, and programs that see what became of them
-  ...['gnome-calculator', 'mousepad', 'procps', 'lsof', 'xdotool', 'xclip', 'wmctrl', 'x11-utils'],
+  ...['gnome-calculator', 'mousepad', 'homebank', 'procps', 'lsof', 'xdotool', 'xclip', 'wmctrl', 'x11-utils'],
   // A window of the tests' own
   ...['python3-gi', 'gir1.2-gtk-3.0'],
 ];

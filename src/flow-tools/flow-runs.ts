@@ -4,6 +4,7 @@ import path from 'node:path';
 import { abortable, within } from '../contract/deadline.js';
 import { invalidArguments, messageOf, SidehandError } from '../contract/errors.js';
 import { cut, quote } from '../contract/text.js';
+import { withoutCopy } from '../flow/steps/clipboard.js';
 import type { Progress } from '../flow/results/progress.js';
 import { runFlow, type RunOptions, type RunSummary } from '../flow/run.js';
 import { newHandle } from '../session/handles.js';
@@ -125,7 +126,8 @@ export class FlowRun {
 
   private onProgress({ finished, total, counts, isEarlier, last: { number, place, outcome } }: Progress): void {
     const { result } = this;
-    const { status, error, check, read, files } = outcome;
+    const { status, error, check, files } = outcome;
+    const read = withoutCopy(outcome.read);
     this.hasTried ||= number === 1 && !isEarlier;
     Object.assign(result, { counts, hand_over: undefined }, total === 1 && { check, read, files });
     // A later look may give a row another verdict.

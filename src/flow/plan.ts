@@ -1,5 +1,6 @@
 import type { BrowserOptions } from '../library/browser.js';
 import type { Client } from '../tools/client.js';
+import type { Apps } from './desktop/apps.js';
 import type { Flow } from './file/flow.js';
 import type { Stage } from './file/stages.js';
 import type { Columns } from './rows/columns.js';
@@ -19,4 +20,6 @@ export interface RunPlan {
   /** Each row is looked up, and none is entered. */
   checkOnly: boolean;
   signIns: SignIns;
+  /** Set if a stage is in an app. */
+  apps?: Apps;
 }

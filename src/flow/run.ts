@@ -165,9 +165,11 @@ export async function runFlow(options: RunOptions): Promise<RunSummary> {
       ? undefined
       : new WorkerPool(plan, state, { activity: options.client.activity, ...options });
     if (pool) {
+      if (flow.steps.some(({ action }) => action === 'app'))
+        plan.apps = new (await import('./desktop/apps.js')).Apps(plan.client, plan.dryRun, options.onWarning);
       for (const warning of warningsAbout(flow, plan.columns, folder.history.hasRecords)) options.onWarning?.(warning);
       options.onStart?.(state.counts);
-      await pool.run(reader);
+      await pool.run(reader).finally(() => plan.apps?.close());
     }
     const { dryRun = false, checkOnly, command } = options;
     return await summarize(

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { invalidArguments } from '../contract/errors.js';
 import type { InlineImage } from '../contract/result.js';
 import type { Table } from '../documents/sheets/table.js';
 import { Browser } from '../library/browser.js';
@@ -12,6 +11,7 @@ import type { Outcome } from './journal/journal.js';
 import type { StageJob } from './journal/stage-state.js';
 import type { RunPlan } from './plan.js';
 import type { RowHooks } from './row-run.js';
+import { Scope } from './rows/scope.js';
 import type { RunStop } from './sign-in/sign-ins.js';
 import { SiteTab, type TabHost } from './site-tab.js';
 
@@ -24,7 +24,7 @@ export class Worker implements TabHost {
   private readonly browser: Browser;
   private readonly sites = new Map<string, SiteTab>();
   /** Where it has worked last. */
-  private current: SiteTab | undefined;
+  private current: (Pick<SiteTab, 'picture'> & Partial<Pick<SiteTab, 'tidy'>>) | undefined;
 
   constructor(private readonly plan: RunPlan) {
     this.gate = new CommitGate(plan.client);
@@ -73,10 +73,19 @@ export class Worker implements TabHost {
   }
 
   /** Takes a job through one stage. */
-  enter(stage: Stage, job: StageJob, hooks: RowHooks): Promise<Outcome> {
-    if (stage.opening?.action === 'app') throw invalidArguments('An app step cannot be run yet.');
-    this.current = this.site(stage.site);
-    return this.current.enter(stage, job, hooks);
+  async enter(stage: Stage, job: StageJob, hooks: RowHooks): Promise<Outcome> {
+    const { apps, columns, folders } = this.plan;
+    if (stage.opening?.action !== 'app' || !apps) {
+      const site = (this.current = this.site(stage.site));
+      return site.enter(stage, job, hooks);
+    }
+    this.current = undefined;
+    if (job.row.problem) return { status: 'failed', error: job.row.problem };
+    const newScope = (): Scope => new Scope(columns, folders, job, { ...job.before.read, ...this.setupReads });
+    const visit = (this.current = apps.enter(stage, stage.opening, newScope, hooks));
+    const outcome = await visit.outcome;
+    this.stop ??= visit.stop;
+    return outcome;
   }
 
   /** What the last stage shows, if it can be seen and shows no secret. */
@@ -86,7 +95,7 @@ export class Worker implements TabHost {
 
   /** Removes what the last stage left behind. */
   async tidy(outcome: Outcome): Promise<void> {
-    await this.current?.tidy(outcome);
+    await this.current?.tidy?.(outcome);
   }
 
   async closeExtraTabs(): Promise<void> {

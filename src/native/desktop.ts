@@ -203,6 +203,8 @@ export interface UiElement {
 
 export interface UiNode extends UiElement {
   children: UiNode[];
+  /** For a cell, from 0. Absent where its row has all of its cells, in order. */
+  column?: number;
 }
 
 export type UiAction =
@@ -216,6 +218,8 @@ export interface TreeOptions {
   maxNodes: number;
   /** Also what is not showing. */
   hidden: boolean;
+  /** Also the rows of a list that are scrolled out of view. */
+  offscreen?: boolean;
   /** Whether to go below a `document`. */
   webContent: boolean;
 }

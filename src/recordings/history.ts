@@ -1,7 +1,9 @@
-// What a session has done on pages, in memory, so that save_flow needs no recording.
+// What a session has done in pages and windows, in memory, so that save_flow needs no recording.
 import { bindingsOf } from '../browser/tab/bindings.js';
 import type { Tab } from '../browser/tab/tab.js';
+import { ignore } from '../contract/debug.js';
 import type { Result } from '../contract/result.js';
+import { describeLastAction, noteAction } from '../native/action/last-action.js';
 import type { Arguments } from '../session/call.js';
 import type { Resource } from '../session/scope.js';
 import type { Session } from '../session/session.js';
@@ -19,6 +21,8 @@ const MOST_TURNS = 200;
 const MOST_ARGUMENT_CHARS = 100_000;
 
 const HISTORY: Resource<History, Session> = { create: () => ({ turns: [], dropped: 0 }) };
+
+export const isPageTool = (tool: string): boolean => tool.startsWith('browser_') || tool.startsWith('clipboard_');
 
 export function historyOf(session: Session): History {
   return session.use(HISTORY);
@@ -56,9 +60,9 @@ export function watchOutcome(tab: Tab): () => Pick<Turn, 'wrote' | 'led_to'> {
 
 /** The parts of a result that a flow is drafted from. */
 function essence(result: Result): Turn['result'] {
-  const { status, effect, value, found, fields, changes, outline, tab_id } = result;
-  const brief = { outline, ...(changes as Arguments), refs: undefined, content_refs: undefined };
-  return { status, effect, value, found, fields, tab_id, changes: brief } as Turn['result'];
+  const { status, effect, value, found, fields, changes, outline, tab_id, pid } = result;
+  const brief = { outline, ...(changes as Arguments), refs: undefined, content_refs: undefined, elements: undefined };
+  return { status, effect, value, found, fields, tab_id, pid, changes: brief } as Turn['result'];
 }
 
 /** Call it before an action or a browser_verify, and what it returns with the result. */
@@ -67,19 +71,23 @@ export function noteTurn(session: Session, tool: string, args: Arguments): ((res
   const history = historyOf(session);
   const turn: Turn = { version: RECORDING_VERSION, tool, arguments: {}, elements: {}, start_ms: 0, duration_ms: 0 };
   let outcome: ReturnType<typeof watchOutcome> | undefined;
-  if (/^(browser|clipboard)_/.test(tool) && JSON.stringify(args).length <= MOST_ARGUMENT_CHARS) {
-    turn.arguments = args;
+  const isOnPage = isPageTool(tool);
+  if (JSON.stringify(args).length <= MOST_ARGUMENT_CHARS) turn.arguments = args;
+  noteAction(session, undefined);
+  if (isOnPage && turn.arguments === args) {
     try {
       const { tab, elements } = aimOf(session, tool, args);
       Object.assign(turn, { page: { tab_id: tab.id, url: tab.url, title: '' }, elements });
       outcome = watchOutcome(tab);
-    } catch {
+    } catch (error) {
       // The call is about to say that it has no tab, or needs none.
+      ignore("finding an action's tab")(error);
     }
   }
   return (result) => {
-    const ended = { ...turn, ...outcome?.(), result: essence(result) };
     if (result.status === 'refused') return;
+    const native = isOnPage ? undefined : describeLastAction(session, tool);
+    const ended = { ...turn, ...outcome?.(), native, result: essence(result) };
     history.turns.push(withoutPasswords(session.host.secrets.redact(ended)));
     if (history.turns.length > MOST_TURNS) history.dropped += history.turns.splice(0, 1).length;
   };

@@ -13,7 +13,7 @@ export function withoutPasswords(recorded: Turn): Turn {
     const isSecret =
       typeof holder.ref === 'string'
         ? (elements[holder.ref]?.password ?? !elements[holder.ref])
-        : elements.element?.password;
+        : (elements.element?.password ?? turn.native?.control?.password);
     if (!isSecret && holder.username === undefined) return holder;
     return mapStrings(holder, (text, key) => (['text', 'value', 'prompt_text'].includes(key) ? WITHHELD : text));
   };

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { invalidArguments, messageOf } from '../contract/errors.js';
 import type { Result } from '../contract/result.js';
 import { quote } from '../contract/text.js';
+import { describeLastAction } from '../native/action/last-action.js';
 import type { Arguments } from '../session/call.js';
 import type { ActionObserver, Session } from '../session/session.js';
 import { withoutPasswords } from './passwords.js';
@@ -94,6 +95,7 @@ export class Recorder {
 
     return async (result: Result) => {
       Object.assign(turn, this.session.host.secrets.redact(outcome?.()));
+      if (window) turn.native = this.session.host.secrets.redact(describeLastAction(this.session, tool));
       turn.duration_ms = this.elapsedMs - turn.start_ms;
       turn.result = { ...result, image: undefined } as Turn['result'];
       // Opening a tab or launching an app has no scene until it is done.

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { invalidArguments, SidehandError } from '../contract/errors.js';
+import type { Description } from '../contract/names.js';
 
 export const RECORDING_VERSION = 1;
 export const RECORDING_FILES = {
@@ -60,6 +61,23 @@ const turnSchema = z.object({
   /** Where it began. */
   page: z.object({ tab_id: z.string(), url: z.string(), title: z.string() }).optional(),
   window: z.object({ app_name: z.string(), title: z.string() }).optional(),
+  /** For an action in a window: the control as a flow would name it, and the window's text. */
+  native: z
+    .object({
+      app_name: z.string(),
+      pid: z.number(),
+      control: z
+        .object({
+          target: z.custom<Description>(),
+          role: z.string(),
+          value: z.string().optional(),
+          password: z.boolean().optional(),
+        })
+        .optional(),
+      before: z.array(z.string()),
+      after: z.array(z.string()),
+    })
+    .optional(),
   /** What each ref in the arguments stood for. A native action's element is under `element`. */
   elements: z.record(z.string(), elementSchema),
 });

@@ -10,6 +10,10 @@ function cellHtml(cell: string): string {
   return `<td>${escapeHtml(cell).replaceAll('\n', '<br style="mso-data-placement:same-cell">')}</td>`;
 }
 
+export function tableHtml(rows: string[][]): string {
+  return `<table>${rows.map((row) => `<tr>${row.map(cellHtml).join('')}</tr>`).join('')}</table>`;
+}
+
 function refuseIfPartial(missing: string | undefined): void {
   if (missing)
     throw unavailable(
@@ -25,8 +29,7 @@ export async function copyOf(visit: Visit, { world, id }: Target): Promise<{ tex
     const table = await page.readTable(id, sweepTime(visit));
     refuseIfPartial(table.missing);
     const rows = table.rows.map((row) => row.map(inertCell));
-    const html = `<table>${rows.map((row) => `<tr>${row.map(cellHtml).join('')}</tr>`).join('')}</table>`;
-    return { text: stringify(rows, { delimiter: '\t', eof: false }), html };
+    return { text: stringify(rows, { delimiter: '\t', eof: false }), html: tableHtml(rows) };
   }
   const { content, missing } = await readPieces(visit, world, 'text', id, sweepTime(visit));
   refuseIfPartial(missing);

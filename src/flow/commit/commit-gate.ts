@@ -20,6 +20,7 @@ const PAGE_INPUT = new Set<ToolName>([
   'browser_press',
   'browser_fill',
   'browser_type',
+  'browser_paste',
   'browser_set_input_files',
   'browser_download',
   'browser_navigate',

@@ -4,7 +4,7 @@ import type { Step, StepOf } from './flow.js';
 /** In a flow that marks no commit, a dry run stops before any of these. */
 export const MAY_SUBMIT: Step['action'][] = ['click', 'double_click', 'press', 'upload', 'download'];
 export const SAVES_FILE: Step['action'][] = ['download', 'table', 'pdf', 'screenshot'];
-export const SETS_FIELDS: Step['action'][] = ['fill', 'lines', 'type'];
+export const SETS_FIELDS: Step['action'][] = ['fill', 'lines', 'type', 'paste'];
 
 export function beginsStage(step: Step): step is StepOf<'site'> | StepOf<'app'> {
   return step.action === 'site' || step.action === 'app';

@@ -13,6 +13,7 @@ import {
   type Site,
   type Step,
 } from './flow.js';
+import { stageMistakes } from './app-steps.js';
 import type { ActionName } from './schema.js';
 import { BUILT_IN_NAMES, checkUrlTemplate, placeholdersOf } from './template.js';
 import { checkedStage, splitStages, type StageSteps } from './stages.js';
@@ -131,6 +132,7 @@ class Validator {
     for (const [{ setup }, where] of all.values()) this.steps(setup, [...where, 'setup'], []);
 
     const stages = splitStages(steps);
+    this.mistakes.push(...stageMistakes(stages));
     for (const stage of stages) {
       const { opening } = stage;
       const start = opening ? steps.indexOf(opening) : -1;

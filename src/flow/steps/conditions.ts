@@ -57,32 +57,48 @@ export interface ConditionOptions {
   inRow?: InRow;
 }
 
-export async function conditionHolds(
+/** Judges what conditions say of the row's values, and has `areShown` judge the rest. */
+export async function conditionsHold(
   conditions: StepOf<'if'>['argument'],
-  tab: Tab,
   scope: Scope,
-  options: ConditionOptions = {},
+  areShown: (predicates: StepOf<'expect'>['argument']) => Promise<boolean>,
 ): Promise<boolean> {
-  const { timeoutMs = LIMITS.callMs, since, inRow = (written) => written } = options;
-  const ofPage: StepOf<'expect'>['argument'] = [];
+  const shown: StepOf<'expect'>['argument'] = [];
   for (const { filled, equals, any, ...predicate } of conditions) {
     const { absent = false } = predicate;
     if (any?.some((one) => (one.filled ?? one.equals) !== undefined)) {
       let holds = false;
-      for (const one of any) holds ||= await conditionHolds([one], tab, scope, options);
+      for (const one of any) holds ||= await conditionsHold([one], scope, areShown);
       if (holds === absent) return false;
     } else if (filled !== undefined) {
       if ((scope.isBlank(filled) || scope.text(filled).trim() === '') !== absent) return false;
     } else if (equals) {
       const [one, other] = equals.map((text) => scope.text(text).trim());
       if ((one === other) === absent) return false;
-    } else ofPage.push(inRow({ ...predicate, any: any?.map(inRow) }));
+    } else shown.push({ ...predicate, any });
   }
-  if (ofPage.length === 0) return true;
+  return shown.length === 0 || areShown(shown);
+}
+
+export function conditionHolds(
+  conditions: StepOf<'if'>['argument'],
+  tab: Tab,
+  scope: Scope,
+  options: ConditionOptions = {},
+): Promise<boolean> {
+  const { inRow = (written) => written } = options;
+  return conditionsHold(conditions, scope, (written) => {
+    const narrowed = written.map((predicate) => inRow({ ...predicate, any: predicate.any?.map(inRow) }));
+    return holdsOnPage(tab, predicatesOf(narrowed, scope), options);
+  });
+}
+
+async function holdsOnPage(tab: Tab, predicates: Predicate[], options: ConditionOptions): Promise<boolean> {
+  const { timeoutMs = LIMITS.callMs, since } = options;
   const endAt = performance.now() + timeoutMs;
   await awaitFinished(tab, timeoutMs, 'quiet');
   do {
-    const holds = await glance(tab, predicatesOf(ofPage, scope));
+    const holds = await glance(tab, predicates);
     if (holds === undefined) continue;
     await requireServed(tab, since);
     return holds;

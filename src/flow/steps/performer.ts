@@ -45,6 +45,8 @@ export interface StepContext extends StepPlace {
   target: (written: Description) => Description;
   /** An empty cell leaves its field alone. */
   keepsEmpty: boolean;
+  /** The flow has a paste step. */
+  pastes: boolean;
 }
 
 /** The options for the next call of a step, with what is left of its time. */

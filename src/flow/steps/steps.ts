@@ -8,6 +8,7 @@ import { isAbsence } from '../../library/operation.js';
 import type { Changes, SignInAnswer } from '../../library/tab-caller.js';
 import type { ActOptions, Tab } from '../../library/tab.js';
 import { askPerson } from './asking.js';
+import { hasPaste } from './clipboard.js';
 import { predicatesOf } from './conditions.js';
 import { awaitSign } from '../commit/confirmation.js';
 import { fill, lines, type } from './filling.js';
@@ -22,6 +23,8 @@ import {
 } from './performer.js';
 import type { Flow } from '../file/flow.js';
 import { readPart } from './read-part.js';
+import type { Stage } from '../file/stages.js';
+import { copy, paste } from './pasting.js';
 import { download, pdf, screenshot, table } from './saving.js';
 import { withRowValues } from './targets.js';
 
@@ -81,8 +84,8 @@ const PERFORMERS: { [Name in LeafName]: Performer<Name> } = {
   async read({ from, as, ...part }, context) {
     context.scope.read[as] = await (from ? finalValue(from, context) : readPart(part, context));
   },
-  copy: async ({ from }, context) =>
-    context.tab.tools.session.call('clipboard_write', { text: await finalValue(from, context) }),
+  copy: ({ from }, context) => copy(from, context, () => finalValue(from, context)),
+  paste,
   async expect(argument, { tab, scope, step, options }) {
     if (tab.tools.dialogs === undefined && tab.tools.alerts.length === 0)
       return tab.expect(predicatesOf(argument, scope), options);
@@ -96,7 +99,6 @@ const PERFORMERS: { [Name in LeafName]: Performer<Name> } = {
   ask: (message, { tab, scope, step }) =>
     askPerson(tab, scope.text(message), step.until && predicatesOf(step.until, scope), step.timeout_ms),
   menu: () => Promise.reject(invalidArguments('menu is for an app.')),
-  paste: () => Promise.reject(invalidArguments('paste cannot be run yet.')),
   fail(message, { scope }) {
     throw new Failure(scope.text(message));
   },
@@ -114,14 +116,29 @@ const PERFORMERS: { [Name in LeafName]: Performer<Name> } = {
 };
 
 /** Does what the step says, and returns the tool's result where there is one. */
-function perform(step: LeafStep, place: StepPlace, options: ActOptions, keepsEmpty: boolean): Promise<unknown> {
+function perform(
+  step: LeafStep,
+  place: StepPlace,
+  options: ActOptions,
+  flow: Flow & Partial<Pick<Stage, 'whole'>>,
+): Promise<unknown> {
   const target = (written: Description): Description => {
     const current = place.repairs?.targetFor(step, written) ?? written;
     const whole = descriptionIn({ ...current, within: current.within ?? step.within });
     return withRowValues(place.inRow?.(whole) ?? whole, place.scope);
   };
   const performer = PERFORMERS[step.action] as Performer<LeafName>;
-  return performer(step.argument, { ...place, tab: place.tabs.at(-1) as Tab, step, options, target, keepsEmpty });
+  const keepsEmpty = (step.empty ?? flow.empty) === 'keep';
+  const pastes = step.action === 'copy' && hasPaste(flow.whole ?? flow);
+  return performer(step.argument, {
+    ...place,
+    tab: place.tabs.at(-1) as Tab,
+    step,
+    options,
+    target,
+    keepsEmpty,
+    pastes,
+  });
 }
 
 export const SKIPPED = Symbol('skipped');
@@ -129,10 +146,9 @@ export const SKIPPED = Symbol('skipped');
 /** The same, and `SKIPPED` for an optional step whose element a finished page lacks. */
 export async function takeStep(step: LeafStep, place: StepPlace, flow: Flow, timeoutMs?: number): Promise<unknown> {
   const tab = place.tabs.at(-1) as Tab;
-  const keepsEmpty = (step.empty ?? flow.empty) === 'keep';
   const attempt = async (appearMs?: number): Promise<unknown> => {
     const inRow = await place.listed?.holder(step, tab);
-    return perform(step, { ...place, inRow }, { timeoutMs, appearMs }, keepsEmpty).catch((error: unknown) => {
+    return perform(step, { ...place, inRow }, { timeoutMs, appearMs }, flow).catch((error: unknown) => {
       if (step.optional && isAbsence(error)) return SKIPPED;
       throw error;
     });

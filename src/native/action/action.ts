@@ -9,11 +9,12 @@ import type { Caller } from '../caller.js';
 import type { Desktop, DesktopWindow, Gesture, Release, UiAction } from '../desktop.js';
 import { centreOf, contains } from '../geometry.js';
 import { desktopOf } from '../platform/index.js';
-import { entryIn, look, nameOf } from '../state/look.js';
+import { entryIn, look, nameOf, type Look } from '../state/look.js';
 import { seenBy, staleElement, type ElementAddress } from '../state/seen.js';
 import { isSameElement, tidy, type TreeEntry } from '../state/tree.js';
 import { observe, type Before, type Reaction, type Watch } from './changes.js';
 import { inBackground, inForeground } from './focus.js';
+import { noteAction } from './last-action.js';
 import { inTurn } from './turns.js';
 import { verdictOf, type Observation, type Verdict } from '../../contract/evidence.js';
 import { activityOf, partsOf } from '../state/activity.js';
@@ -54,6 +55,8 @@ export class Action {
   element: TreeEntry | undefined;
   /** How the latest input went. */
   route: Route = 'accessibility';
+  /** The window as it was last seen. */
+  after: Look | undefined;
   private stopEmulating: Release | undefined;
   private readonly attribution: Attribution;
 
@@ -92,7 +95,8 @@ export class Action {
     // Some things about an element are known only from what is within and around it.
     const now =
       read && inTree ? { ...inTree, actions: read.actions, states: { ...inTree.states, ...read.states } } : read;
-    if (!now?.states.showing) throw staleElement(`The ${nameOf(told)} is no longer shown.`);
+    if (!now || (told.states.showing && !now.states.showing))
+      throw staleElement(`The ${nameOf(told)} is no longer shown.`);
     if (!isSameElement(told, now)) throw staleElement(`The ${nameOf(told)} now stands for something else.`);
     if (!now.states.enabled) throw unavailable(`The ${nameOf(now)} is disabled.`, 'Do first what enables it.');
     return now;
@@ -140,8 +144,10 @@ export class Action {
   }
 
   /** Waits a moment for a change that the input caused, and reports all changes. */
-  observe(watch: Watch = {}): Promise<Reaction> {
-    return observe(this.caller, this.window, this.before, this.attribution, watch);
+  async observe(watch: Watch = {}): Promise<Reaction> {
+    const reaction = await observe(this.caller, this.window, this.before, this.attribution, watch);
+    this.after = reaction.after;
+    return reaction;
   }
 
   /** Real input goes to whatever is in front at that instant. */
@@ -179,7 +185,8 @@ export async function act<T>(caller: Caller, request: ActionRequest, work: (acti
     // It may have moved or closed while this call waited.
     const [window, windows] = await Promise.all([findWindow(caller, { window_id: id }), allWindows(caller)]);
     requireUnblocked(window, windows);
-    const before = { look: await look(caller, window), windows };
+    const offscreen = addressed?.entry.states.showing === false;
+    const before = { look: await look(caller, window, { offscreen }), windows };
     const action = new Action(
       caller,
       await desktopOf(caller.session),
@@ -189,7 +196,14 @@ export async function act<T>(caller: Caller, request: ActionRequest, work: (acti
       addressed?.entry,
     );
     if (addressed) action.element = await action.prove(addressed.entry);
-    return work(action);
+    return work(action).finally(() =>
+      noteAction(caller.session, {
+        window,
+        before: before.look.root,
+        after: action.after?.root,
+        handle: action.element?.handle,
+      }),
+    );
   });
 }
 

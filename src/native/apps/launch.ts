@@ -31,17 +31,19 @@ async function descendsFrom(desktop: Desktop, pid: number | undefined, ancestor:
   return false;
 }
 
-async function windowsOfApp(
+export async function windowsOfApp(
   desktop: Desktop,
   windows: DesktopWindow[],
   target: LaunchTarget,
 ): Promise<DesktopWindow[]> {
   if (target.kind !== 'installed' && target.kind !== 'path') return [];
   const names = target.kind === 'path' ? [path.basename(target.path).toLowerCase()] : namesOf(target.app);
-  const programs = await Promise.all(windows.map(async ({ pid }) => (await desktop.processes.commandLine(pid))?.[0]));
-  return windows.filter(({ appName }, index) =>
-    [appName, path.basename(programs[index] ?? '')].some((name) => names.includes(name.toLowerCase())),
-  );
+  const commands = await Promise.all(windows.map(({ pid }) => desktop.processes.commandLine(pid)));
+  return windows.filter(({ appName }, index) => {
+    const [program = '', script] = commands[index] ?? [];
+    const isScript = target.kind === 'path' && script === target.path;
+    return isScript || [appName, path.basename(program)].some((name) => names.includes(name.toLowerCase()));
+  });
 }
 
 type Launched = Outcome & { pid: number | null; windows: WindowInfo[]; reused: boolean };

@@ -10,6 +10,7 @@ import {
   type Outcome,
 } from '../action/action.js';
 import type { Caller } from '../caller.js';
+import { namedAs } from '../controls/locate.js';
 import { look, nameOf } from '../state/look.js';
 import { ancestorsOf, type TreeEntry } from '../state/tree.js';
 import { combine } from '../../contract/evidence.js';
@@ -17,22 +18,8 @@ import { combine } from '../../contract/evidence.js';
 const MENU_OPENING_MS = 1_500;
 const NAMED_CHOICES = 30;
 
-/** "Save As…", "Save As... Ctrl+S" and "save as" are the same item. */
-function plain(label: string): string {
-  return label
-    .replace(/ ((Ctrl|Alt|Shift)\+\S+|F\d+)$/, '')
-    .replace(/\s*(…|\.\.\.)$/, '')
-    .trim()
-    .toLowerCase();
-}
-
-function labelled(choices: TreeEntry[], label: string): TreeEntry[] {
-  const exact = choices.filter((choice) => choice.label === label);
-  return exact.length > 0 ? exact : choices.filter((choice) => plain(choice.label) === plain(label));
-}
-
 export function chooseByLabel(choices: TreeEntry[], label: string, where: string): TreeEntry {
-  const [choice, another] = labelled(choices, label);
+  const [choice, another] = namedAs(choices, label, (one) => one.label);
   if (another)
     throw new SidehandError(
       'target_ambiguous',
@@ -49,7 +36,7 @@ export function chooseByLabel(choices: TreeEntry[], label: string, where: string
 }
 
 function isItem({ role, label }: TreeEntry): boolean {
-  return /^menu(item\w*)?$/.test(role) && label !== '';
+  return (role === 'menu' || role.startsWith('menuitem')) && label !== '';
 }
 
 /** The items directly in a menu or, without one, in the menu bar. Some toolkits wrap them in a namesake of the menu. */

@@ -4,7 +4,7 @@ import { LIMITS } from '../../contract/limits.js';
 import { cut, quote } from '../../contract/text.js';
 import { boundBrowsers } from '../apps/windows.js';
 import type { Caller } from '../caller.js';
-import type { DesktopWindow, Rect, TreeOptions } from '../desktop.js';
+import type { DesktopWindow, Rect, TreeOptions, UiNode } from '../desktop.js';
 import { desktopOf } from '../platform/index.js';
 import { planCapture, toPicture } from './coordinates.js';
 import type { Snapshot } from './seen.js';
@@ -17,6 +17,8 @@ const LINE_VALUE_CHARS = 300;
 const SHOWN_STATES = ['focused', 'checked', 'selected', 'expanded'] as const;
 
 export interface Look {
+  /** Absent where there is an obstacle. */
+  root?: UiNode;
   entries: TreeEntry[];
   /** False where something in the window was not read. */
   complete: boolean;
@@ -30,17 +32,23 @@ export interface Look {
 async function read(
   { host, session, call }: Caller,
   window: DesktopWindow,
-  { hidden = false, maxNodes = LIMITS.maxNodes }: Partial<TreeOptions>,
+  { hidden = false, offscreen, maxNodes = LIMITS.maxNodes }: Partial<TreeOptions>,
 ): Promise<Look> {
   const { accessibility } = await desktopOf(session);
   const webContent = ![...host.use(boundBrowsers)].some(({ pid }) => pid === window.pid);
   try {
     const { root, complete, note } = await call.deadline.log.during(
       `the app with pid ${window.pid} to respond`,
-      accessibility.tree(window, { maxNodes, hidden, webContent }, call.deadline),
+      accessibility.tree(window, { maxNodes, hidden, offscreen, webContent }, call.deadline),
     );
     const entries = compact(root);
-    return { entries, complete, note, skippedPage: !webContent && entries.some(({ role }) => role === 'document') };
+    return {
+      root,
+      entries,
+      complete,
+      note,
+      skippedPage: !webContent && entries.some(({ role }) => role === 'document'),
+    };
   } catch (error) {
     if (!hasCode(error, 'tool_unsupported', 'ambiguous_window_target')) throw error;
     return {
@@ -56,7 +64,8 @@ async function read(
 /** Each look at what a window shows adds to what is known of its own activity. */
 export async function look(caller: Caller, window: DesktopWindow, options: Partial<TreeOptions> = {}): Promise<Look> {
   const found = await read(caller, window, options);
-  if (!options.hidden) activityOf(caller.session, window.id).note(partsOf(window.title, found.entries));
+  if (!options.hidden && !options.offscreen)
+    activityOf(caller.session, window.id).note(partsOf(window.title, found.entries));
   return found;
 }
 

@@ -9,10 +9,21 @@ export interface TreeEntry extends UiElement {
   context?: string;
 }
 
-const ROW = /^(row|listitem|treeitem|tab)$/;
-const WRAPPER = /^(group|window|toolbar|tablist|list|img|text|cell|listitem|row|status|alert|tooltip)$/;
-const TEXTUAL = /^(group|text|img|cell)$/;
-const NOISE = /^(separator|scrollbar)$/;
+const ROWS = new Set(['row', 'listitem', 'treeitem', 'tab']);
+const TEXTUAL = new Set(['group', 'text', 'img', 'cell']);
+const WRAPPERS = new Set([
+  ...TEXTUAL,
+  'window',
+  'toolbar',
+  'tablist',
+  'list',
+  'listitem',
+  'row',
+  'status',
+  'alert',
+  'tooltip',
+]);
+const NOISE = new Set(['separator', 'scrollbar']);
 
 /** Toolkits put U+FFFC where a child sits in a text, and direction marks around names. */
 function clean(label: string): string {
@@ -37,19 +48,19 @@ function firstText(node: UiNode): string {
 /** All the text below a node, provided that there is nothing else below it. */
 function onlyText(node: UiNode): string[] | undefined {
   const parts = node.children.map((child) =>
-    TEXTUAL.test(child.role) && child.states.checked === undefined ? onlyText(child) : undefined,
+    TEXTUAL.has(child.role) && child.states.checked === undefined ? onlyText(child) : undefined,
   );
   return parts.includes(undefined) ? undefined : [clean(node.label), ...(parts as string[][]).flat()].filter(Boolean);
 }
 
 /** One node for what a person sees as one thing: a row of plain text, or a button wrapped in a namesake. */
-function folded(node: UiNode): UiNode {
+export function folded(node: UiNode): UiNode {
   const [only, second] = node.children;
   const wrapsTwin = only?.role === node.role && !second && node.role !== 'cell';
   if (wrapsTwin && (node.role === 'button' || node.label === only.label || !node.label)) {
     return folded({ ...only, label: only.label || node.label });
   }
-  const text = /^(cell|listitem)$/.test(node.role) && !node.label ? onlyText(node) : undefined;
+  const text = (node.role === 'cell' || node.role === 'listitem') && !node.label ? onlyText(node) : undefined;
   return text ? { ...node, label: [...new Set(text)].join(' '), children: [] } : node;
 }
 
@@ -59,8 +70,8 @@ function addsNothing(
   parent?: TreeEntry,
   previous?: TreeEntry,
 ): boolean {
-  if (NOISE.test(role)) return true;
-  if (!WRAPPER.test(role) || states.checked !== undefined) return false;
+  if (NOISE.has(role)) return true;
+  if (!WRAPPERS.has(role) || states.checked !== undefined) return false;
   if (states.selected !== undefined) return label === '' && node.children.length === 0;
   const labelsPrevious = role === 'text' && previous?.label === label && previous.actions.length > 0;
   return label === '' || label === parent?.label || labelsPrevious;
@@ -74,7 +85,7 @@ export function compact(root: UiNode): TreeEntry[] {
     const node = folded(whole);
     if (seen.has(node.handle)) return;
     seen.add(node.handle);
-    const inner = ROW.test(node.role) ? firstText(node) : context;
+    const inner = ROWS.has(node.role) ? firstText(node) : context;
     const entry: TreeEntry = { ...tidy(node), depth: parent ? parent.depth + 1 : 0, parent, context: inner };
     const kept = !addsNothing(node, entry, parent, entries.at(-1));
     if (kept) entries.push(entry);

@@ -13,6 +13,7 @@ const CAN_COMMIT = new Set<DraftStep['action']>([
   'upload',
   'fill',
   'type',
+  'menu',
 ]);
 const TAKE_SOMETHING = new Set<DraftStep['action']>(['download', 'read', 'copy', 'raw']);
 /** With an expect that cannot hold, a row is unknown: never done by mistake, and never sent twice. */
@@ -114,7 +115,10 @@ export class Commits {
       (step) => isAnnounced(step, this.values) || (madeRecord(step) && step.writes?.some((one) => one.carries_input)),
     );
     const last = writes.at(-1);
-    const takes = (from: number): boolean => this.steps.slice(from).some(({ action }) => TAKE_SOMETHING.has(action));
+    const takes = (from: number): boolean =>
+      this.steps
+        .slice(from)
+        .some((step) => TAKE_SOMETHING.has(step.action) && !(step.action === 'raw' && 'app' in step.step));
     const id = this.stage > 0 ? `commit-${this.stage + 1}` : 'commit';
     const given = this.asker.answers[id];
     if (last && !given) {

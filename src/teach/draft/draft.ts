@@ -177,7 +177,10 @@ export function draftFlow(given: DraftStep[], options: DraftOptions): Draft {
   const done = given.map(withIds);
   const tidied = byStage(done).flatMap(tidy).filter(isKept);
   if (!tidied.some(({ action }) => action !== 'navigate' && action !== 'expect')) {
-    throw invalidArguments('Nothing was done on a page, so there is no flow to write.', 'Do the job once first.');
+    throw invalidArguments(
+      'Nothing was done on a page or in an app, so there is no flow to write.',
+      'Do the job once first.',
+    );
   }
   const known = typeof options.rows === 'object' ? options.rows : NO_ROWS;
   const signIn = splitSignIn(tidied, firstCells(known));

@@ -1,6 +1,9 @@
 // From the tool calls of a recording or a session to steps.
 import { descriptionIn, withoutMarks, type Description } from '../../contract/names.js';
+import { MAIN_SITE } from '../../flow/file/flow.js';
 import { WITHHELD, type RecordedElement, type Turn } from '../../recordings/trajectory.js';
+import { isPageTool } from '../../recordings/history.js';
+import { AppTurns, isInApp, NoStep } from './from-app-turns.js';
 import { complaintIn } from './proof.js';
 import { secretNameFor } from './sign-in.js';
 import {
@@ -23,9 +26,6 @@ interface Entered extends Aim {
   values?: string[];
   secret?: string;
 }
-
-/** Thrown for an action that a flow has no step for. */
-class NoStep extends Error {}
 
 const FIELD_ROLES = /^(textbox|searchbox|combobox|listbox|spinbutton|slider|checkbox|switch|radio|radiogroup)$/;
 const KINDS: Record<string, EnteredField['kind']> = {
@@ -65,18 +65,25 @@ function shownIn(outline: unknown): ShownText[] {
 class TurnReader {
   readonly steps: DraftStep[] = [];
   private readonly labels: Set<string>;
+  private readonly apps: AppTurns;
+  private readonly firstUrl: string;
 
   constructor(turns: Turn[]) {
     const fields = turns
       .flatMap(({ elements }) => Object.values(elements))
       .filter(({ role }) => FIELD_ROLES.test(role));
     this.labels = new Set(fields.map(({ name }) => name));
+    const first = turns.find(({ page }) => page);
+    this.firstUrl = (first?.arguments.url as string | undefined) ?? first?.page?.url ?? '';
+    this.apps = new AppTurns(this.steps, this.firstUrl);
   }
 
   add(turn: Turn): void {
     const { tool, arguments: args, page, result } = turn;
+    if (!isPageTool(tool)) return this.apps.add(turn);
     const isOpening = tool === 'browser_tabs' && args.action === 'open';
     const where = { tab: (isOpening ? result?.tab_id : page?.tab_id) ?? '', url: page?.url ?? String(args.url) };
+    if (page && isInApp(this.steps.at(-1))) this.returnToSite(where, tool === 'browser_navigate');
     if (tool === 'browser_dialog' && args.username) {
       const { username, secret = HTTP_SECRET } = args as { username: string; secret?: string };
       const to = turn.led_to ?? result?.changes?.navigation?.url ?? where.url;
@@ -100,6 +107,12 @@ class TurnReader {
       if (predicates)
         this.steps.push({ action: 'expect', predicates: predicates.map((one) => this.predicate(turn, one)), ...where });
     }
+  }
+
+  /** A site's stage begins at the flow's url. */
+  private returnToSite(where: { tab: string; url: string }, navigates: boolean): void {
+    this.steps.push({ action: 'raw', step: { site: MAIN_SITE }, title: 'go to the site', ...where });
+    if (!navigates && where.url !== this.firstUrl) this.steps.push({ action: 'navigate', to: where.url, ...where });
   }
 
   private noteOutcome(step: DraftStep, { wrote, led_to, result }: Turn): void {
@@ -172,7 +185,6 @@ class TurnReader {
     const { arguments: args, tool } = turn;
     const hasElement = Boolean(args.ref ?? args.find);
     const on = (): Subject => this.subject(turn, args);
-    if (!/^(browser|clipboard)_/.test(tool)) throw new NoStep('flows act on pages only');
     if (Object.keys(args).length === 0) throw new NoStep('its text is too long for a flow');
     switch (tool) {
       case 'browser_navigate':

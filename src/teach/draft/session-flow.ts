@@ -1,10 +1,14 @@
 import { foldSpace } from '../../contract/text.js';
 import type { Result } from '../../contract/result.js';
+import { linesIn } from '../../native/controls/controls.js';
+import { describeControl } from '../../native/controls/locate.js';
+import type { AppWindow } from '../../native/state/app-state.js';
 import { historyOf } from '../../recordings/history.js';
 import type { Arguments } from '../../session/call.js';
 import type { Session } from '../../session/session.js';
 import { draftFlow, type Draft, type DraftOptions } from './draft.js';
 import { writeFlow } from './files.js';
+import { isInApp, noteShown, pidOf } from './from-app-turns.js';
 import { stepsOfTurns } from './from-turns.js';
 import { isOpen, type Answers, type Question } from './questions.js';
 import { rowsOfInputs } from './rows.js';
@@ -21,6 +25,24 @@ interface SessionOptions extends DraftOptions {
   since?: number;
   /** The text that the job was checked for. */
   expect?: string;
+}
+
+/** A message may come after its action has returned. `expect` may be a field's value, which is no text of the app's. */
+async function noteEndInApp(
+  steps: DraftStep[],
+  last: DraftStep,
+  expect: string | undefined,
+  invoke: Source['invoke'],
+): Promise<void> {
+  const { windows = [] } = (await invoke('get_app_state', { pid: pidOf(last) })) as { windows?: AppWindow[] };
+  const lines = windows.flatMap(({ controls }) => linesIn(controls));
+  noteShown(steps, lines);
+  if (expect === undefined) return;
+  const fields = windows.flatMap(({ controls }) =>
+    controls.filter(({ value }) => value?.includes(expect)).map((field) => describeControl(controls, field, 'read')),
+  );
+  const field = lines.some((line) => line.includes(expect)) ? undefined : fields[0];
+  steps.push({ action: 'expect', predicates: [{ ...field, text: expect }], tab: last.tab, url: last.url });
 }
 
 /** What a session has done, as steps. */
@@ -42,7 +64,8 @@ export async function stepsOfSession(
     doubts.push(`The flow lacks the first ${dropped - since} actions, which the session no longer remembers.`);
 
   const last = steps.findLast(({ action }) => action !== 'expect');
-  if (last && expect !== undefined)
+  if (last && isInApp(last)) await noteEndInApp(steps, last, expect, invoke);
+  else if (last && expect !== undefined)
     steps.push({ action: 'expect', predicates: [{ text: expect }], tab: last.tab, url: last.url });
   else if (last) {
     // An action's changes are short, and may leave out the site's message.

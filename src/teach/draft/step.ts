@@ -22,7 +22,8 @@ export type Deed =
   | { action: 'fill'; fields: EnteredField[] }
   | { action: 'lines'; fields: EnteredField[]; add?: Subject }
   | { action: 'type'; field: EnteredField }
-  | { action: 'click' | 'double_click' | 'right_click' | 'hover' | 'copy'; on: Subject }
+  | { action: 'click' | 'double_click' | 'right_click' | 'hover' | 'copy' | 'paste'; on: Subject }
+  | { action: 'menu'; path: string[] }
   | { action: 'press'; key: string; on?: Subject }
   | { action: 'upload'; on: Subject; files: string[] }
   | { action: 'download'; on: Subject; as?: string }
@@ -123,7 +124,11 @@ export function byStage(steps: DraftStep[]): DraftStep[][] {
 
 /** Whether it is the kind of step that sends a form. */
 export function submits(step: DraftStep): boolean {
-  return step.action === 'click' || (step.action === 'press' && step.key.endsWith('Enter'));
+  return (
+    step.action === 'click' ||
+    step.action === 'menu' ||
+    (step.action === 'press' && /Enter$|^(ctrl|cmd|mod)\+s$/i.test(step.key))
+  );
 }
 
 /** A URL without its query, but with a route in its fragment. */

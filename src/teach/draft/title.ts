@@ -23,6 +23,7 @@ export function stepLabel(step: DraftStep): string {
     return [text_is, text, name, url_contains].find((one) => typeof one === 'string') ?? '';
   }
   if (step.action === 'press') return step.key;
+  if (step.action === 'menu') return step.path.join(' > ');
   return labelOf((subjectOf(step) ?? fieldsOf(step).findLast(({ untouched }) => !untouched))?.target ?? {});
 }
 
@@ -42,6 +43,8 @@ export function titleOf(step: DraftStep): string {
       return typeof step.to === 'string' ? `open ${cut(step.to, 120)}` : `go ${step.to.history}`;
     case 'press':
       return `press ${step.key}${on ? ` in ${targetTitle(on)}` : ''}`;
+    case 'menu':
+      return `menu ${step.path.join(' > ')}`;
     case 'raw':
       return step.title;
     case 'ask':

@@ -62,6 +62,8 @@ function actionOf(step: DraftStep): Written {
       return { copy: { from: targetOf(step.on.target) } };
     case 'read':
       return { read: { from: step.on && targetOf(step.on.target), ...step.part, as: step.as } };
+    case 'menu':
+      return { menu: step.path.map(literal) };
     case 'raw':
       return step.step;
     case 'expect':
@@ -81,7 +83,7 @@ function throughTabs(steps: DraftStep[]): Written[][] {
   const [opened, visited] = [new Set<string>(), new Set([first])];
   let current = first;
   return steps.map((step, index) => {
-    if (step.action === 'raw' && 'site' in step.step) {
+    if (step.action === 'raw' && ('site' in step.step || 'app' in step.step)) {
       // A site has a tab of its own, which is then the first.
       visited.add((current = first = steps[index + 1]?.tab));
       return [step.step];
@@ -129,7 +131,7 @@ export function flowText({ name, url, signedOut, setup, steps, top, more }: Flow
   const flow = {
     version: FLOW_VERSION,
     name,
-    url,
+    url: url || undefined,
     ...top,
     signed_out: signedOut,
     setup: setup.length > 0 ? listOf(setup) : undefined,

@@ -13,7 +13,7 @@ import { browserChangedFields, browserFindLines, browserFindRecord, browserSettl
 import { browserSave } from './save.js';
 import { getBrowserState } from './state.js';
 import { browserTabs } from './tabs.js';
-import { browserPress, browserType } from './type.js';
+import { browserPaste, browserPress, browserType } from './type.js';
 import { browserSetInputFiles } from './upload.js';
 import { browserWrites } from './writes.js';
 
@@ -26,6 +26,7 @@ export const browserTools = [
   browserType,
   browserFill,
   browserPress,
+  browserPaste,
   browserPointer,
   browserDialog,
   browserSetInputFiles,

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { pressTarget } from '../../browser/act/click.js';
 import { parseChord } from '../../browser/act/keys.js';
 import { press } from '../../browser/act/press.js';
 import { type } from '../../browser/controls/type.js';
+import { tableHtml } from '../../browser/observe/copy.js';
 import { KEY_MS } from '../../browser/timing.js';
 import { LIMITS } from '../../contract/limits.js';
 import { defineTool, textArgument, toolInput } from '../tool.js';
@@ -74,4 +76,28 @@ export const browserPress = defineTool({
       press(action, args.key, target, args.count),
     ),
   text: pageLines,
+});
+
+export const browserPaste = defineTool({
+  name: 'browser_paste',
+  description: 'Click a grid or an editor, and offer it a table as a paste. No clipboard is used.',
+  kind: 'action',
+  area: 'browser',
+  listed: 'all',
+  standsFor: ['browser_click', 'browser_type'],
+  input: toolInput({ ...elementArguments, text: textArgument.describe('Tab-separated rows'), ...navigatingArguments }),
+  output: z.object({ taken: z.boolean().optional().describe('The page handled the paste'), ...pageActionFields }),
+  consent: async (args, context) => `click and paste into ${await subjectOf(context, args, 'click')}`,
+  async run(args, context) {
+    requireOne(args, ['ref', 'find']);
+    const { parse } = await import('csv-parse/sync');
+    const html = tableHtml(parse(args.text, { delimiter: '\t', relax_column_count: true, relax_quotes: true }));
+    return act(context, args, [locatorOf(args, 'click')], async (action, [found]) => {
+      const target = found as NonNullable<typeof found>;
+      await pressTarget(action, target);
+      context.call.report({ taken: await action.page(target.world).pasteTable(target.id, args.text, html) });
+      return action.observation(await action.settle(target.world));
+    });
+  },
+  text: (result) => [result.taken === false && 'The page did not take the paste.', ...pageLines(result)],
 });

@@ -1,5 +1,6 @@
 // These files only define the tools. Each loads its part of src/native when it is first called.
 import { killApp, launchApp, listApps, listWindows } from './apps.js';
+import { getAppState, openApp } from './flow-support.js';
 import { hotkey, invokeMenu, pressKey, setValue, typeText } from './keyboard.js';
 import { click, doubleClick, drag, moveCursor, rightClick, scroll } from './pointer.js';
 import { getCursorPosition, getDesktopState, getScreenSize, listDisplays, zoom } from './screen.js';
@@ -43,4 +44,6 @@ export const nativeTools = [
   getScreenSize,
   listDisplays,
   getCursorPosition,
+  openApp,
+  getAppState,
 ] as const;

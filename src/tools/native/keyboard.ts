@@ -38,7 +38,15 @@ export const setValue = defineTool({
   ...inputTool,
   name: 'set_value',
   description: "Replace a native control's text, number, choice or checked state (true/false).",
-  input: toolInput({ value: textArgument, ...target, timeout_ms: timeoutArgument }),
+  input: toolInput({
+    value: textArgument,
+    ...target,
+    mode: z
+      .enum(['keystrokes', 'leave'])
+      .optional()
+      .meta({ description: 'Type it, or move the focus on afterwards', unlisted: true }),
+    timeout_ms: timeoutArgument,
+  }),
   output: typedSchema,
   listed: 'display',
   run: async (args, context) => (await import('../../native/input/set-value.js')).setValue(context, args),

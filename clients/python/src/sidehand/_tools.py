@@ -46,6 +46,10 @@ class Tools(ABC):
         "Press a key, such as Enter or Mod+A."
         return cast("types.BrowserPressResult", self.call("browser_press", **arguments))
 
+    def browser_paste(self, **arguments: Unpack[types.BrowserPasteArguments]) -> types.BrowserPasteResult:
+        "Click a grid or an editor, and offer it a table as a paste. No clipboard is used."
+        return cast("types.BrowserPasteResult", self.call("browser_paste", **arguments))
+
     def browser_pointer(self, **arguments: Unpack[types.BrowserPointerArguments]) -> types.BrowserPointerResult:
         "Hover, right- or double-click, scroll, drag or select text."
         return cast("types.BrowserPointerResult", self.call("browser_pointer", **arguments))
@@ -249,6 +253,14 @@ class Tools(ABC):
     def get_cursor_position(self, **arguments: Unpack[types.GetCursorPositionArguments]) -> types.GetCursorPositionResult:
         "Where the person's pointer is, in desktop pixels."
         return cast("types.GetCursorPositionResult", self.call("get_cursor_position", **arguments))
+
+    def open_app(self, **arguments: Unpack[types.OpenAppArguments]) -> types.OpenAppResult:
+        "Find the one running copy of an app that has these arguments or this window, or else start it."
+        return cast("types.OpenAppResult", self.call("open_app", **arguments))
+
+    def get_app_state(self, **arguments: Unpack[types.GetAppStateArguments]) -> types.GetAppStateResult:
+        "All of an app's windows, and each control with its label, section, row and column."
+        return cast("types.GetAppStateResult", self.call("get_app_state", **arguments))
 
     def start_recording(self, **arguments: Unpack[types.StartRecordingArguments]) -> types.StartRecordingResult:
         "Write each of this session's actions to a new folder, with its result and pictures before and after."

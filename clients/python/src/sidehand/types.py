@@ -830,6 +830,71 @@ class BrowserPressArguments(TypedDict):
     session: NotRequired[str]
 
 
+class BrowserPasteArguments(TypedDict):
+    ref: NotRequired[str]
+    find: NotRequired[str | Scope]
+    text: str
+    target_id: NotRequired[str]
+    tab_id: NotRequired[str]
+    timeout_ms: NotRequired[float]
+    expect: NotRequired[list[ExpectItem]]
+    as_left: NotRequired[AsLeft]
+    include_snapshot: NotRequired[bool]
+    new_page_outline: NotRequired[bool]
+    session: NotRequired[str]
+
+
+class BrowserPasteResult(Outcome):
+    taken: NotRequired[bool]
+    effect: NotRequired[
+        Literal[
+            'confirmed',
+            'unverifiable',
+            'suspected_noop',
+            'partial',
+            'unknown',
+            'refused',
+        ]
+    ]
+    evidence: NotRequired[
+        list[
+            Literal[
+                'value_read_back',
+                'state_changed',
+                'expect_held',
+                'navigated',
+                'dialog_opened',
+                'tab_opened',
+                'download_started',
+                'file_received',
+                'request_succeeded',
+                'content_changed',
+            ]
+        ]
+    ]
+    doubts: NotRequired[list[str]]
+    route: NotRequired[
+        Literal[
+            'trusted_input',
+            'dom',
+            'accessibility',
+            'synthetic_events',
+            'global_input',
+            'system_api',
+        ]
+    ]
+    delivery: NotRequired[Delivery]
+    found: NotRequired[list[FoundItem]]
+    page: NotRequired[Page]
+    snapshot: NotRequired[Snapshot]
+    outline: NotRequired[str]
+    refs: NotRequired[list[Ref]]
+    content_refs: NotRequired[list[Ref]]
+    changes: NotRequired[Changes]
+    expect: NotRequired[list[ExpectItem1]]
+    focus_restored: NotRequired[bool]
+
+
 class BrowserPointerArguments(TypedDict):
     action: Literal[
         'hover', 'right_click', 'double_click', 'scroll', 'drag', 'select_text'
@@ -1682,7 +1747,7 @@ class Element(TypedDict):
     expanded: NotRequired[bool]
 
 
-class Changes21(TypedDict):
+class Changes22(TypedDict):
     windows_opened: NotRequired[list[Window]]
     windows_closed: NotRequired[list[float]]
     title: NotRequired[str]
@@ -1732,7 +1797,7 @@ class LaunchAppResult(Outcome):
     ]
     delivery: NotRequired[Delivery]
     focus_restored: NotRequired[bool]
-    changes: NotRequired[Changes21]
+    changes: NotRequired[Changes22]
     pid: NotRequired[float | None]
     windows: NotRequired[list[Window]]
     reused: NotRequired[bool]
@@ -1783,7 +1848,7 @@ class KillAppResult(Outcome):
     ]
     delivery: NotRequired[Delivery]
     focus_restored: NotRequired[bool]
-    changes: NotRequired[Changes21]
+    changes: NotRequired[Changes22]
 
 
 class GetWindowStateArguments(TypedDict):
@@ -1857,7 +1922,7 @@ class Window3(TypedDict):
     bounds: NotRequired[Bounds]
 
 
-class ExpectItem23(TypedDict):
+class ExpectItem25(TypedDict):
     element: NotRequired[Element3]
     window: NotRequired[Window3]
 
@@ -1865,20 +1930,20 @@ class ExpectItem23(TypedDict):
 class VerifyStateArguments(TypedDict):
     pid: float
     window_id: float
-    expect: list[ExpectItem23]
+    expect: list[ExpectItem25]
     stable_samples: NotRequired[float]
     timeout_ms: NotRequired[float]
     session: NotRequired[str]
     include_screenshot: NotRequired[bool]
 
 
-class ExpectItem24(TypedDict):
+class ExpectItem26(TypedDict):
     status: Literal['satisfied', 'unsatisfied', 'unknown']
     observed: str
 
 
 class VerifyStateResult(Outcome):
-    expect: NotRequired[list[ExpectItem24]]
+    expect: NotRequired[list[ExpectItem26]]
 
 
 class Target(TypedDict):
@@ -2048,7 +2113,7 @@ class TypeTextResult(Outcome):
     ]
     delivery: NotRequired[Delivery]
     focus_restored: NotRequired[bool]
-    changes: NotRequired[Changes21]
+    changes: NotRequired[Changes22]
     value: NotRequired[str]
     delivered_count: NotRequired[float]
 
@@ -2061,6 +2126,7 @@ class SetValueArguments(TypedDict):
     element_token: NotRequired[str]
     element_index: NotRequired[float]
     snapshot_id: NotRequired[str]
+    mode: NotRequired[Literal['keystrokes', 'leave']]
     timeout_ms: NotRequired[float]
     session: NotRequired[str]
 
@@ -2164,7 +2230,7 @@ class SetWindowFrameResult(Outcome):
     ]
     delivery: NotRequired[Delivery]
     focus_restored: NotRequired[bool]
-    changes: NotRequired[Changes21]
+    changes: NotRequired[Changes22]
     bounds: NotRequired[Box]
 
 
@@ -2214,7 +2280,7 @@ class BringToFrontResult(Outcome):
     ]
     delivery: NotRequired[Delivery]
     focus_restored: NotRequired[bool]
-    changes: NotRequired[Changes21]
+    changes: NotRequired[Changes22]
     window_id: NotRequired[float]
 
 
@@ -2258,7 +2324,7 @@ class MinimizeWindowResult(Outcome):
     ]
     delivery: NotRequired[Delivery]
     focus_restored: NotRequired[bool]
-    changes: NotRequired[Changes21]
+    changes: NotRequired[Changes22]
     window: NotRequired[Window]
 
 
@@ -2302,7 +2368,7 @@ class CloseWindowResult(Outcome):
     ]
     delivery: NotRequired[Delivery]
     focus_restored: NotRequired[bool]
-    changes: NotRequired[Changes21]
+    changes: NotRequired[Changes22]
     closed: NotRequired[bool]
 
 
@@ -2356,6 +2422,101 @@ class ListDisplaysResult(Outcome):
 class GetCursorPositionResult(Outcome):
     x: NotRequired[float]
     y: NotRequired[float]
+
+
+class OpenAppArguments(TypedDict):
+    name: str
+    args: NotRequired[list[str]]
+    window: NotRequired[str]
+    timeout_ms: NotRequired[float]
+    session: NotRequired[str]
+
+
+class OpenAppResult(Outcome):
+    effect: NotRequired[
+        Literal[
+            'confirmed',
+            'unverifiable',
+            'suspected_noop',
+            'partial',
+            'unknown',
+            'refused',
+        ]
+    ]
+    evidence: NotRequired[
+        list[
+            Literal[
+                'value_read_back',
+                'state_changed',
+                'expect_held',
+                'navigated',
+                'dialog_opened',
+                'tab_opened',
+                'download_started',
+                'file_received',
+                'request_succeeded',
+                'content_changed',
+            ]
+        ]
+    ]
+    doubts: NotRequired[list[str]]
+    route: NotRequired[
+        Literal[
+            'trusted_input',
+            'dom',
+            'accessibility',
+            'synthetic_events',
+            'global_input',
+            'system_api',
+        ]
+    ]
+    delivery: NotRequired[Delivery]
+    focus_restored: NotRequired[bool]
+    changes: NotRequired[Changes22]
+    pid: NotRequired[float]
+    launched: NotRequired[bool]
+    other_windows: NotRequired[list[float]]
+
+
+GetAppStateArguments = TypedDict(
+    'GetAppStateArguments',
+    {
+        'pid': float,
+        'except': NotRequired[list[float]],
+        'read': NotRequired[Literal['all', 'unblocked', 'none']],
+        'timeout_ms': NotRequired[float],
+        'session': NotRequired[str],
+    },
+)
+
+
+class Control(TypedDict):
+    id: NotRequired[str]
+    role: str
+    name: str
+    label: NotRequired[str]
+    value: NotRequired[str]
+    states: list[str]
+    within: list[str]
+    parent: NotRequired[float]
+    row: NotRequired[float]
+    column: NotRequired[str]
+    group: NotRequired[float]
+
+
+class Window8(TypedDict):
+    window_id: float
+    pid: float
+    title: str
+    is_dialog: bool
+    blocked: bool
+    complete: bool
+    note: NotRequired[str]
+    controls: list[Control]
+
+
+class GetAppStateResult(Outcome):
+    windows: NotRequired[list[Window8]]
 
 
 class StartRecordingArguments(TypedDict):

@@ -4,7 +4,7 @@ export { beginCell, viewCell } from './cell.js';
 export { beginChoosing, isCollapsedRow, labelToSearch, offer, scrollOptions, shownChoices } from './choice.js';
 export { compareCommitted, noteCommitted } from './committed.js';
 export { viewDate } from './date.js';
-export { accountOfEditor, insertBlocks, pasteInto } from './editor.js';
+export { accountOfEditor, insertBlocks, pasteInto, pasteTable } from './editor.js';
 export { focusForEnter, focusForKeys, leaveField, partOf, returnToField, unlockByFocus } from './focus.js';
 export { nextToToggle } from './group.js';
 export { viewNumber } from './number.js';

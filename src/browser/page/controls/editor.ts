@@ -5,6 +5,7 @@ import { borrowAccount, keepsOwnText, type Account } from '../dom/code-editor.js
 import { isEditorsProxy } from '../dom/proxy.js';
 import { isTextInput, roleOf } from '../dom/roles.js';
 import { isReadOnly } from '../dom/state.js';
+import { focusedElement } from '../dom/tree.js';
 import { elementOf, placed } from '../locate/registry.js';
 import { onlyValue, type Kind } from './kind.js';
 import { shownText } from './placement.js';
@@ -29,14 +30,25 @@ export async function accountOfEditor(id: number): Promise<Account | undefined> 
   return keepsOwnText(field) ? borrowAccount(field) : undefined;
 }
 
-/** Offers text as a paste, which editors take as it is. False if the page left it alone. */
-export function pasteInto(id: number, text: string): boolean {
+function offerPaste(element: Element, forms: Record<string, string>): boolean {
   const clipboardData = new DataTransfer();
-  clipboardData.setData('text/plain', text);
+  for (const [type, data] of Object.entries(forms)) clipboardData.setData(type, data);
   inputSent();
-  return !placed(id).dispatchEvent(
+  return !element.dispatchEvent(
     new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }),
   );
+}
+
+/** Offers text as a paste, which editors take as it is. False if the page left it alone. */
+export function pasteInto(id: number, text: string): boolean {
+  return offerPaste(placed(id), { 'text/plain': text });
+}
+
+/** The same for a table. A grid that has been clicked keeps the focus in a hidden field, which gets its pastes. */
+export function pasteTable(id: number, text: string, html: string): boolean {
+  const focused = focusedElement();
+  const receiver = focused && focused !== document.body ? focused : placed(id);
+  return offerPaste(receiver, { 'text/plain': text, 'text/html': html });
 }
 
 /** Inserts many lines as the browser would paste them. Typed, each would have the whole text laid out again. */

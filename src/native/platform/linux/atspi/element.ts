@@ -4,11 +4,35 @@ import type { Address, AtspiBus } from './bus.js';
 import { PASSWORD_ROLE, roleName, stateSet, type StateSet } from './vocabulary.js';
 
 const LABELLED_BY = 2;
-const CHECKABLE = /^(checkbox|radio|switch|togglebutton|menuitemcheckbox|menuitemradio)$/;
-const FIELD = /^(textbox|terminal|spinbutton|combobox|slider|progressbar)$/;
-const PASSIVE = /^(group|window|dialog|text|separator|scrollbar|toolbar|tablist|menubar|tooltip)$/;
-const PRESS =
-  /^(click|press|activate|toggle|jump|open|select|check|uncheck|dodefault|default\.activate|show_location)$/i;
+const CHECKABLE = new Set(['checkbox', 'radio', 'switch', 'togglebutton', 'menuitemcheckbox', 'menuitemradio']);
+const FIELD = new Set(['textbox', 'terminal', 'spinbutton', 'combobox', 'slider', 'progressbar']);
+const PASSIVE = new Set([
+  'group',
+  'window',
+  'dialog',
+  'text',
+  'separator',
+  'scrollbar',
+  'toolbar',
+  'tablist',
+  'menubar',
+  'tooltip',
+]);
+/** What toolkits call the action of a click. */
+const PRESS = new Set([
+  'click',
+  'press',
+  'activate',
+  'toggle',
+  'jump',
+  'open',
+  'select',
+  'check',
+  'uncheck',
+  'dodefault',
+  'default.activate',
+  'show_location',
+]);
 
 /** One app, as it is being read. */
 export interface Source {
@@ -49,7 +73,7 @@ export async function pressIndex(bus: AtspiBus, address: Address): Promise<numbe
   const names = await Promise.all(
     indexes.map((index) => bus.optional<string>(address, 'Action', 'GetName', 'i', index)),
   );
-  return names.findIndex((name) => PRESS.test(name ?? ''));
+  return names.findIndex((name) => PRESS.has(name?.toLowerCase() ?? ''));
 }
 
 function tidyName(name: string, role: string, toolkit: Toolkit): string {
@@ -69,6 +93,14 @@ async function borrowedName(bus: AtspiBus, address: Address): Promise<string> {
   return (await bus.property<string>(label ?? address, 'Accessible', label ? 'Name' : 'Description')) ?? '';
 }
 
+/** GTK 3 and Qt name a combo box after what it shows, or after the icon of that. It is no label. */
+async function readChoice(bus: AtspiBus, address: Address, element: UiElement): Promise<void> {
+  const selected = await bus.optional<Address>(address, 'Selection', 'GetSelectedChild', 'i', 0);
+  const chosen = selected && (await bus.property<string>(selected, 'Accessible', 'Name'));
+  element.value ||= chosen ?? element.label;
+  element.label = '';
+}
+
 async function valueOf(bus: AtspiBus, address: Address, has: (kind: string) => boolean): Promise<string | undefined> {
   if (has('Value')) return (await bus.property<number>(address, 'Value', 'CurrentValue'))?.toString();
   if (!has('Text')) return undefined;
@@ -77,15 +109,15 @@ async function valueOf(bus: AtspiBus, address: Address, has: (kind: string) => b
 }
 
 function publicStates(states: StateSet, role: string, toolkit: Toolkit): UiStates {
-  const editable = states.editable && !states.readOnly && FIELD.test(role);
-  const opensPopup = /^(menu|combobox)$/.test(role) || (role.endsWith('button') && states.hasPopup);
+  const editable = states.editable && !states.readOnly && FIELD.has(role);
+  const opensPopup = role === 'menu' || role === 'combobox' || (role.endsWith('button') && states.hasPopup);
   return {
     // GTK 3 never marks a notebook's tabs as sensitive.
     enabled: states.sensitive || (role === 'tab' && toolkit === 'gtk3'),
     showing: states.showing,
     focused: states.focused,
     ...(editable && { editable, multiline: states.multiline }),
-    ...((CHECKABLE.test(role) || states.checkable) && { checked: states.checked || states.pressed }),
+    ...((CHECKABLE.has(role) || states.checkable) && { checked: states.checked || states.pressed }),
     ...(states.selectable && !role.startsWith('menu') && { selected: states.selected }),
     ...(states.expandable && { expanded: states.expanded }),
     ...(toolkit !== 'chromium' && opensPopup && { grabsKeyboard: true }),
@@ -107,16 +139,17 @@ export async function readElement(source: Source, address: Address, states: Stat
     states: { ...publicStates(states, role, toolkit), ...(number === PASSWORD_ROLE && { password: true }) },
     actions: [],
   };
-  if (PASSIVE.test(role) && !element.label) return element;
+  if (PASSIVE.has(role) && !element.label) return element;
 
   const [extents, interfaces] = await Promise.all([
     states.showing ? extentsOf(bus, toolkit, address) : undefined,
-    PASSIVE.test(role) ? undefined : bus.optional<string[]>(address, 'Accessible', 'GetInterfaces'),
+    PASSIVE.has(role) ? undefined : bus.optional<string[]>(address, 'Accessible', 'GetInterfaces'),
   ]);
   const has = (kind: string): boolean => interfaces?.includes(`org.a11y.atspi.${kind}`) ?? false;
   if (extents) element.frame = source.place(extents);
-  if (FIELD.test(role)) element.value = await valueOf(bus, address, has);
-  if (!element.label && (FIELD.test(role) || has('Action'))) {
+  if (FIELD.has(role)) element.value = await valueOf(bus, address, has);
+  if (role === 'combobox' && (toolkit === 'gtk3' || toolkit === 'qt')) await readChoice(bus, address, element);
+  if (!element.label && (FIELD.has(role) || has('Action'))) {
     element.label = tidyName(await borrowedName(bus, address), role, toolkit);
   }
   const writable = element.states.editable === true && has('EditableText');
