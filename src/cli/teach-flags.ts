@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { SidehandError } from '../contract/errors.js';
 import { Runtime } from '../runtime/runtime.js';
 import { shellWord } from '../teach/draft/files.js';
-import { isOpen, type Question } from '../teach/draft/questions.js';
+import { isOpen, type Answer, type Question } from '../teach/draft/questions.js';
 import { answerFrom, answerText, questionText } from '../teach/draft/wording.js';
 import type { Lesson, LessonOptions } from '../teach/lesson/lesson.js';
 import type { Attempt, Trial, Untried } from '../teach/lesson/trial.js';
@@ -29,8 +29,8 @@ function listed(question: Question): string {
 }
 
 /** Asks until no question is left, or the person stops answering. `skipped` are not asked again. */
-async function interview(
-  lesson: Lesson,
+export async function interview(
+  lesson: { draft: { questions: Question[] }; answer(id: string, answer: Answer): unknown },
   skipped: Set<string>,
   print: Print,
   read: ReadLine,

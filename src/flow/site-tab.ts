@@ -4,7 +4,7 @@ import type { Tab } from '../library/tab.js';
 import type { Visitor } from './check/lookup.js';
 import type { CommitGate } from './commit/commit-gate.js';
 import { explained } from './steps/explain.js';
-import { outageOf } from './steps/finished-page.js';
+import { awaitFinished, outageOf } from './steps/finished-page.js';
 import type { Flow, Step } from './file/flow.js';
 import type { Outcome } from './journal/journal.js';
 import { Outputs } from './results/outputs.js';
@@ -97,7 +97,7 @@ export class SiteTab implements Visitor {
     const { columns, folders } = this.plan;
     await this.ready();
     const scope = new Scope(columns, folders, undefined, this.signedIn?.read);
-    return readSiteRows(await this.openStart(scope.url(flow.url)), flow, list);
+    return readSiteRows(await this.openList(scope.url(flow.url)), flow, list);
   }
 
   /** A row that finds itself signed out before its commit is entered again, after a new sign-in. */
@@ -230,7 +230,9 @@ export class SiteTab implements Visitor {
       url = scope.url(flow.url);
       const open = (address: string): Promise<Tab> => this.openStart(address);
       await this.messages.discardLeftovers(url, open);
-      this.tabs = [await (this.cursor?.show(job, columns.table, url, this.tab, open) ?? open(url))];
+      this.tabs = [
+        await (this.cursor?.show(job, columns.table, url, this.tab, (address) => this.openList(address)) ?? open(url)),
+      ];
     } catch (error) {
       if (error instanceof RunStop) this.host.stop = error;
       const doing = this.cursor ? 'Finding the row in the list' : "Opening the flow's url";
@@ -257,6 +259,19 @@ export class SiteTab implements Visitor {
     this.cursor?.leave(outcome.error === undefined);
     if (run.error instanceof RunStop) this.host.stop = run.error;
     return { url, outcome };
+  }
+
+  private async openList(url: string): Promise<Tab> {
+    const { flow, plan } = this;
+    const tab = await this.openStart(url);
+    if (!flow.listSteps) return tab;
+    const scope = new Scope(plan.columns, plan.folders, undefined, this.signedIn?.read);
+    const place = { tabs: [tab], scope, base: this.base, outputs: new Outputs(plan.folders.out) };
+    const { error } = await new RowRun(flow, place, this.host.gate, {}).run(flow.listSteps);
+    if (error) throw new SidehandError('expectation_failed', `On the way to the list: ${error}`, '');
+    // The list that was there before a filter may still show.
+    await awaitFinished(tab, flow.timeoutMs, 'quiet');
+    return tab;
   }
 
   /** A browser that was lost between two rows costs neither of them. */

@@ -115,4 +115,79 @@ describe.runIf(process.platform === 'linux')('the bar', { timeout: 300_000 }, ()
         .slice(1),
     ).toEqual(['matches', 'matches']);
   });
+
+  test('--add: a refusal, a missing record and a look-up join a flow that was written by hand', async () => {
+    const { depot, parcels } = serveDepot(site);
+    const user = newUser();
+    const own = `# Weights, from the scales.
+version: 1
+url: ${depot}home
+key: code
+setup:
+  - fill: {User: depot-clerk,   Password: {secret: PASSWORD}}
+  - click: Sign in
+steps:
+  - fill: { Search: "{{code}}" }
+  - press: Enter
+  # The code is the link.
+  - click: "{{code}}"
+  - click: Edit
+  - fill: { Town: '{{town}}', Weight: '{{kg}}' } # never in pounds
+  - { click: Save, commit: true }
+  - expect: { text: was saved }   # green box
+`;
+    user.file('job.yaml', own);
+    user.file(
+      'job.csv',
+      'code,town,kg\nP-71,Oslo,3.5\nP-72,Lyon,44\nP-90,Riga,8\nP-73,Linz,9\nP-91,Pisa,2\nP-74,Bern,31\n',
+    );
+    async function add(code: string, show: (person: Person) => Promise<unknown>) {
+      const { person, finish } = await record(user, `${depot}home`, ['--add']);
+      await signIn(person.at(depot), 'depot');
+      await person.click('[name=q]');
+      await person.type(`${code}\n`);
+      await person.sees(`document.querySelector('table')`);
+      await show(person);
+      await person.press('Control+shift+5');
+      return finish('ended');
+    }
+
+    await add('P-72', async (person) => {
+      await person.click('a', 'P-72');
+      await person.click('a', 'Edit');
+      await person.click('[name=weight]');
+      await person.press('Control+a');
+      await person.type('44\n');
+      await person.sees(`document.querySelector('.error')`);
+    });
+    await add('P-90', async (person) => {
+      await person.click('a', 'New parcel');
+      await person.click('[name=code]');
+      await person.type('P-90\tRiga\t8\n');
+      await person.sees(`document.querySelector('[role=status]')`);
+    });
+    const { yaml } = await add('P-71', async (person) => {
+      await person.click('a', 'P-71');
+      await person.sees(`document.querySelector('dl')`);
+    });
+
+    const lines = yaml.split('\n').map((line) => line.trim());
+    expect(own.split('\n').filter((line) => !lines.includes(line.trim()))).toEqual([]);
+    user.file('s.env', `PASSWORD=${PASSWORDS.depot}\nPASSWORD_ORIGINS=${site.url()}`);
+    await user.run(['run', 'job.yaml', '--rows', 'job.csv', '--out', 'out', '--secrets', 's.env']);
+    const results = resultsIn(path.join(user.work, 'out'));
+    expect(results.map(({ status, check }) => check || status)).toEqual([
+      'matches',
+      'failed',
+      'matches',
+      'matches',
+      'matches',
+      'failed',
+    ]);
+    expect(results[5].error).toContain('P-74 weighs over 30 kg.');
+    expect(parcels.map((one) => Object.values(one).join())).toEqual([
+      ...['P-71,Oslo,3.5', 'P-72,Lyon,4.5', 'P-73,Linz,9', 'P-74,Bern,6.5', 'P-75,Cork,7.5'],
+      ...['P-90,Riga,8', 'P-91,Pisa,2'],
+    ]);
+  });
 });

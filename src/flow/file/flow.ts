@@ -49,6 +49,8 @@ export interface Flow extends Site {
   groupBy?: string;
   /** The list on the site that the rows come from. */
   rows?: SiteList;
+  /** What leads from `url` to that list. */
+  listSteps?: Step[];
   /** The files that they come from. */
   documents?: DocumentRows;
   empty?: 'keep' | 'clear';

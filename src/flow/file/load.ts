@@ -179,6 +179,7 @@ export function loadFlow(file: string): Flow {
     key: parsed.key,
     groupBy: parsed.group_by,
     rows: parsed.rows?.table === undefined ? undefined : (parsed.rows as SiteList),
+    listSteps: parsed.rows?.steps && stepsOf(parsed.rows.steps, ['rows', 'steps']),
     documents: parsed.rows?.files === undefined ? undefined : (parsed.rows as DocumentRows),
     empty: parsed.empty,
     locale: parsed.locale,

@@ -212,7 +212,11 @@ const siteKeys = {
 const site = z.strictObject({ url: name.describe('Opened at each site step that names it'), ...siteKeys });
 export type WrittenSite = z.output<typeof site>;
 
-const siteList = z.strictObject({ table: target, ...paging });
+const siteList = z.strictObject({
+  table: target,
+  ...paging,
+  steps: steps.optional().describe('Steps that lead from url to the list, such as a filter'),
+});
 
 const documentRows = z.strictObject({
   files: name.describe('Each of these files is a row, such as inbox/*.pdf, beside the flow'),

@@ -74,7 +74,7 @@ export class ListCursor {
     const shortcut = async (): Promise<Tab | undefined> => {
       const { last } = this;
       if (last && last.tab === tab && this.isUntouched) return seekIn(tab);
-      return last && last.url !== url ? seekIn(await open(last.url)) : undefined;
+      return last && last.url !== url && !this.flow.listSteps ? seekIn(await open(last.url)) : undefined;
     };
     const shown =
       (await shortcut().catch((error: unknown) => {

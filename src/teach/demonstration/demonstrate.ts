@@ -3,9 +3,11 @@ import { writeFileSync } from 'node:fs';
 import { showToPerson } from '../../browser/desktop/presence.js';
 import { bindingsOf } from '../../browser/tab/bindings.js';
 import { ignore } from '../../contract/debug.js';
+import { invalidArguments } from '../../contract/errors.js';
 import { Caller } from '../../library/caller.js';
 import type { Host } from '../../session/host.js';
 import { sessionsOf } from '../../session/sessions.js';
+import { hasDisplay, type Settings } from '../../session/settings.js';
 import type { Client } from '../../tools/client.js';
 import type { DraftStep } from '../draft/step.js';
 import { Bar, type BarOptions } from './bar/bar.js';
@@ -34,6 +36,14 @@ export interface Recording {
 }
 
 const SESSION = 'record';
+
+export function requireWindow({ browserEndpoint, grid, headless }: Settings): void {
+  if (!(browserEndpoint ?? grid) && (headless || !hasDisplay()))
+    throw invalidArguments(
+      'Recording needs a window that you can work in.',
+      'Run it on a desktop, without --headless.',
+    );
+}
 
 export async function demonstrate(runtime: Client & { host: Host }, options: DemonstrateOptions): Promise<Recording> {
   const { url, profile: name } = options;

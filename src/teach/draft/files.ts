@@ -121,9 +121,11 @@ export async function prepareRun(
     lines.push(`Add your rows to ${rows}, below the one that is there.`);
   }
   const out = options.run ?? besideFlow(flowFile, '-run');
-  const skipsFirst = rows !== undefined && draft.entered;
-  if (rows && skipsFirst) {
-    await markEntered({ ...options, flow: flowFile, rows, out });
+  const inputs = draft.rows.isListed && firstRowOf(draft.rows);
+  if (inputs) rows = undefined;
+  const skipsFirst = (rows ?? inputs) !== undefined && draft.entered;
+  if (skipsFirst) {
+    await markEntered({ ...options, flow: flowFile, rows, inputs, out });
     lines.push(`The first row is noted as done in ${out}, so it is not entered again.`);
   }
   const folders = draft.files.filter((file) => !isAllowed(host, file)).map((file) => path.dirname(file));

@@ -1,10 +1,9 @@
 // One job that is taught by showing it, from the open browser to the written flow. `record` and the app both use it.
 import path from 'node:path';
-import { invalidArguments } from '../../contract/errors.js';
 import type { Host } from '../../session/host.js';
-import { hasDisplay, type Settings } from '../../session/settings.js';
+import type { Settings } from '../../session/settings.js';
 import type { Client } from '../../tools/client.js';
-import { demonstrate, type DemonstrateOptions, type Recording } from '../demonstration/demonstrate.js';
+import { demonstrate, requireWindow, type DemonstrateOptions, type Recording } from '../demonstration/demonstrate.js';
 import { draftFlow, type Draft, type DraftOptions } from '../draft/draft.js';
 import { prepareRun, requireNewFile, writeFlow, type NextRun, type NextRunOptions } from '../draft/files.js';
 import { draftJob } from '../draft/job/job.js';
@@ -64,11 +63,7 @@ export class Lesson {
   /** Reads the rows and opens the browser. Whatever is wrong with the options is thrown before the person begins. */
   static async start(options: LessonOptions & { url: string }): Promise<Lesson> {
     const { settings, out } = options;
-    if (!(settings.browserEndpoint ?? settings.grid) && (settings.headless || !hasDisplay()))
-      throw invalidArguments(
-        'Recording needs a window that you can work in.',
-        'Run it on a desktop, without --headless.',
-      );
+    requireWindow(settings);
     requireNewFile(out);
     const lesson = await Lesson.of(undefined, options);
     try {

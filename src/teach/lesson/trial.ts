@@ -36,7 +36,11 @@ export interface TrialOptions extends Omit<RunOptions, 'flow' | 'out' | 'client'
   clientFor(folder: string): Client;
 }
 
-export async function tryDraft(draft: Draft, flowFile: string, options: TrialOptions): Promise<Trial> {
+export async function tryDraft(
+  draft: Pick<Draft, 'yaml' | 'rows' | 'records' | 'entered' | 'read'>,
+  flowFile: string,
+  options: TrialOptions,
+): Promise<Trial> {
   const folder = mkdtempSync(path.join(tmpdir(), 'sidehand-trial-'));
   // Beside the flow to be, as its paths start there.
   const flow = path.join(path.dirname(flowFile), `.${path.basename(folder)}.yaml`);
@@ -57,8 +61,10 @@ export async function tryDraft(draft: Draft, flowFile: string, options: TrialOpt
     const dryRun = draft.records > 1 ? await attempt(1, { dryRun: true }) : untried('no_second_row').dryRun;
     const hasCheck = /^\s*check:/m.test(draft.yaml);
     const why = !hasCheck ? 'no_check' : draft.entered ? undefined : 'not_entered';
+    // The row that was shown may have left its list by now, so it is given as it was.
+    if (draft.rows.isListed) writeFileSync(flow, draft.yaml.replace(/^rows:.*\n(?: .*\n)*/m, ''));
     // What the flow reads is in no file.
-    const isInFile = options.rows !== undefined && Object.keys(draft.read).length === 0;
+    const isInFile = options.rows !== undefined && !draft.rows.isListed && Object.keys(draft.read).length === 0;
     const first = isInFile ? {} : { rows: undefined, inputs: { ...firstRowOf(draft.rows), ...draft.read } };
     const check = why ? untried(why).check : await attempt(0, { ...first, checkOnly: true });
     return { ok: dryRun.result !== 'failed' && check.result !== 'failed', dryRun, check };

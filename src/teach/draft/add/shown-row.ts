@@ -1,0 +1,86 @@
+// What an existing flow enters, and which row the person had in mind as they showed something more.
+import { plainText, sameName } from '../../../contract/names.js';
+import { columnKey, type Step } from '../../../flow/file/flow.js';
+import { solePlaceholder } from '../../../flow/file/template.js';
+import { allSteps } from '../../../flow/file/tree.js';
+import { entriesOf } from '../job/look-up.js';
+import type { Rows } from '../rows.js';
+import type { DraftStep } from '../step.js';
+import { isTelling } from '../words.js';
+
+export interface FlowField {
+  label: string;
+  template?: string;
+  secret?: string;
+  step: Step;
+}
+
+function valuesSetBy(step: Step): { name?: string; value: unknown }[] {
+  if (step.action === 'type') return [{ ...step.argument.into, value: step.argument.text }];
+  if (step.action !== 'fill' && step.action !== 'lines') return [];
+  const { argument } = step;
+  return Array.isArray(argument) ? argument : Object.entries(argument).map(([name, value]) => ({ name, value }));
+}
+
+export function fieldsIn(steps: Step[]): FlowField[] {
+  return allSteps(steps).flatMap((step) =>
+    valuesSetBy(step).map(({ name: label = '', value }) =>
+      typeof value === 'string'
+        ? { label, template: value, step }
+        : { label, secret: (value as FlowField).secret, step },
+    ),
+  );
+}
+
+/** The row of the file that has most of what was typed, or else of what the last page showed. */
+function likeliestRow({ columns }: Rows, steps: DraftStep[]): number | undefined {
+  const typed = entriesOf(steps).flatMap(({ values }) => values.map(plainText));
+  const addresses = steps.flatMap(({ view }) => view?.url.split(/[/?&=#]/) ?? []);
+  const { text = '', values = [] } = steps.at(-1)?.view ?? {};
+  const page = plainText([text, ...values.map(({ value }) => value)].join('\n'));
+  const scores = (columns[0]?.cells ?? []).map((_, row) =>
+    columns
+      .map(({ cells }) => cells[row] ?? '')
+      .filter((cell, at) => isTelling(cell) && columns[at]?.cells.filter((other) => other === cell).length === 1)
+      .map((cell) =>
+        typed.includes(plainText(cell)) || addresses.includes(encodeURIComponent(cell))
+          ? 100
+          : Number(page.includes(plainText(cell))),
+      )
+      .reduce((sum, score) => sum + score, 0),
+  );
+  const best = Math.max(0, ...scores);
+  return best > 0 ? scores.indexOf(best) : undefined;
+}
+
+/** The rows with that one first. It may be in no file, and then has what was typed into the flow's own fields. */
+export function rowsShown(fields: FlowField[], steps: DraftStep[], given: Rows | undefined): Rows {
+  const typed = new Map(
+    entriesOf(steps).flatMap(({ target, values }): [string, string][] => {
+      const field = fields.find(({ label }) => sameName(label, target.name ?? ''));
+      const name = solePlaceholder(field?.template ?? '')?.name;
+      return name && !name.startsWith('$') ? [[name, values.join(', ')]] : [];
+    }),
+  );
+  const likeliest = given && likeliestRow(given, steps);
+  const cellsOf = (row: number): string[] => given?.columns.map(({ cells }) => plainText(cells[row] ?? '')) ?? [];
+  const isTyped =
+    likeliest !== undefined &&
+    (typed.size === 0 || [...typed.values()].some((one) => cellsOf(likeliest).includes(plainText(one))));
+  // A form may use only some of the columns.
+  const rows: Rows = { notation: {}, folders: [], ...given, columns: [], isListed: true };
+  if (given && isTyped) {
+    const first = (cells: string[]): string[] => [
+      cells[likeliest] ?? '',
+      ...cells.filter((_, row) => row !== likeliest),
+    ];
+    return { ...rows, columns: given.columns.map(({ name, cells }) => ({ name, cells: first(cells) })) };
+  }
+  const others = (name: string): string[] =>
+    given?.columns.find((column) => columnKey(column.name) === columnKey(name))?.cells ?? [];
+  return {
+    ...rows,
+    parse: undefined,
+    columns: [...typed].map(([name, cell]) => ({ name, cells: [cell, ...others(name)] })),
+  };
+}
