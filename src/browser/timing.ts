@@ -44,7 +44,7 @@ export const DEBOUNCE_MS = 500;
 /** Timers and frames that an action set off are waited for if they fall due this soon after its input. */
 export const FOLLOW_MS = 1_000;
 /** How long work that an action put off is still known for its own. */
-export const LEAD_LIFE_MS = 60_000;
+export const PENDING_TASK_MS = 60_000;
 /** How long a page that shows no reaction gets to show one that could not be followed. */
 export const PATIENCE_MS = 120;
 /** How long a page that keeps changing gets to come to rest. */

@@ -95,7 +95,7 @@ const PIECES = new RegExp(`${UNSPACED}|\\p{sc=Hangul}|(?:(?!${UNSPACED}|\\p{sc=H
 export const unpadded = (text: string): string => text.replace(PADDING, '');
 
 /** The runs of letters and digits that a text has however it is padded. */
-export const piecesOfName = (name: string): string[] => name.match(PIECES) ?? [];
+export const wordsOfName = (name: string): string[] => name.match(PIECES) ?? [];
 
 /** What names are compared by. */
 export function bareName(name: string): string {

@@ -1,3 +1,4 @@
+import { ignore } from '../../contract/debug.js';
 import { combine, type Observation } from '../../contract/evidence.js';
 import { unlessGone } from '../errors.js';
 import type { Patience, SettleRequest } from '../page/act/settle.js';
@@ -108,7 +109,9 @@ export class Action {
       const holds = { holdsChoosers: !wantsChooser, holdsMenus: !tab.browser.facts.headless };
       // Commands run in order, so there is no need to wait for this one.
       if (!blind && !this.leftPage) void ensureHooks(world);
-      page.begin({ ms: deadline.remaining, channel: HOOK_CHANNEL, continues, ...holds }).catch(() => undefined);
+      page
+        .begin({ ms: deadline.remaining, channel: HOOK_CHANNEL, continues, ...holds })
+        .catch(ignore('starting to watch a document'));
     }
     return page;
   }
@@ -173,7 +176,7 @@ export class Action {
   end(): void {
     this.consequences.stop();
     this.visit.tab.traffic.endAction();
-    for (const world of this.watched) world.call('end').catch(() => undefined);
+    for (const world of this.watched) world.call('end').catch(ignore('ending the watch of a document'));
   }
 
   private hasReacted(report: InputReport): boolean {

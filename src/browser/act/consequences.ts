@@ -83,7 +83,7 @@ export class Consequences {
   observation(): Observation {
     const { tab, startedAt, claims } = this;
     const leaving = claims.has('leaving');
-    const dialogIsOwn = /^(beforeunload|sign_in)$/.test(tab.dialog?.kind ?? '') ? leaving : claims.has('dialog');
+    const dialogIsOwn = ['beforeunload', 'sign_in'].includes(tab.dialog?.kind ?? '') ? leaving : claims.has('dialog');
     const logged = (kind: EventKind): boolean => tab.events.latest(this.mark, kind) !== undefined;
     const succeeded = tab.traffic
       .requestsSince(startedAt)

@@ -1,6 +1,7 @@
 // Starts a download by a click or from a URL, and waits for the file.
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
+import { ignore } from '../../contract/debug.js';
 import { within } from '../../contract/deadline.js';
 import { invalidArguments, SidehandError } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
@@ -35,7 +36,7 @@ export async function checkDestination({ folder, name }: Destination): Promise<v
       `${quote(name)} is not a plain file name.`,
       `Give a name such as ${quote(safeName(path.basename(name)))}.`,
     );
-  const found = folder === undefined ? undefined : await stat(folder).catch(() => undefined);
+  const found = folder === undefined ? undefined : await stat(folder).catch(ignore('looking for the folder'));
   if (found && !found.isDirectory()) throw invalidArguments('destination_root is a file, not a folder.');
 }
 

@@ -1,5 +1,6 @@
 // Drags, for pages that follow the pointer and for HTML5 drags, which the browser hands over once they begin.
 import { setTimeout as delay } from 'node:timers/promises';
+import { ignore } from '../../contract/debug.js';
 import { invalidArguments } from '../../contract/errors.js';
 import { combine, type Observation } from '../../contract/evidence.js';
 import { incomplete, unlessGone } from '../errors.js';
@@ -170,7 +171,7 @@ export async function drag(action: Action, request: DragRequest): Promise<Observ
   } finally {
     if (!released) {
       drags.cancelDrag();
-      sendMouse(visit.tab.cdp, { type: 'mouseReleased', ...start, ...BUTTON }).catch(() => undefined);
+      sendMouse(visit.tab.cdp, { type: 'mouseReleased', ...start, ...BUTTON }).catch(ignore('releasing the mouse'));
     }
     drags.stop();
   }

@@ -7,7 +7,7 @@ import { checkDescription } from '../locate/locator.js';
 import { targetOf } from '../tab/bindings.js';
 import { DocumentGone } from '../errors.js';
 import type { ElementTest } from '../page/types.js';
-import { readPieces, sweepTime, type Content } from '../observe/pieces.js';
+import { readContent, sweepTime, type Content } from '../observe/content.js';
 import { withDiscovery } from '../locate/discover.js';
 import type { Target } from '../tab/refs.js';
 import type { Visit } from '../tab/visit.js';
@@ -144,7 +144,7 @@ export class Expectation {
     let text: Promise<Content> | undefined;
     const { visit } = this;
     const pageText: PageText = () =>
-      (text ??= visit.inMain((world) => readPieces(visit, world, 'text', undefined, this.sweepMs)));
+      (text ??= visit.inMain((world) => readContent(visit, world, 'text', undefined, this.sweepMs)));
     return Promise.all(
       this.predicates.map(async (predicate, index): Promise<Verdict> => {
         const { holds, observed } = await this.find(predicate, pageText);

@@ -1,4 +1,5 @@
 // The two things that an action needs from among the page's own scripts.
+import { ignore } from '../../contract/debug.js';
 import { listenerTypesOn } from '../protocol/dom.js';
 import { HOOKS_SOURCE } from '../tab/page-code.js';
 import type { World } from '../tab/world.js';
@@ -7,7 +8,8 @@ const installed = new WeakMap<World, Promise<unknown>>();
 
 /** Once for each document, which may have had them from its start. Where it fails, the page reports that it cannot follow causes. */
 export function ensureHooks(world: World): Promise<unknown> {
-  const installing = installed.get(world) ?? world.callInPagesOwnWorld(HOOKS_SOURCE, []).catch(() => undefined);
+  const installing =
+    installed.get(world) ?? world.callInPagesOwnWorld(HOOKS_SOURCE, []).catch(ignore('installing the hooks'));
   installed.set(world, installing);
   return installing;
 }

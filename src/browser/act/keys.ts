@@ -60,7 +60,7 @@ export function keyForCharacter(character: string): Key {
 
 function keyNamed(name: string, mac: boolean): Key {
   const lower = name.toLowerCase();
-  const meant = /^(mod|controlormeta)$/.test(lower)
+  const meant = ['mod', 'controlormeta'].includes(lower)
     ? mac
       ? 'Meta'
       : 'Control'

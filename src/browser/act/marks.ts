@@ -1,4 +1,5 @@
 // Where an action's input landed, for the watch page.
+import { ignore } from '../../contract/debug.js';
 import type { Point } from '../page/types.js';
 import { frameOwner } from '../protocol/dom.js';
 import type { Target } from '../tab/refs.js';
@@ -22,5 +23,5 @@ export function markElement(visit: Visit, { world, id }: Target): void {
   world
     .call('centerOf', id)
     .then(async (center) => markPoint(visit, await pointInTab(world, center)))
-    .catch(() => undefined);
+    .catch(ignore('drawing a mark'));
 }

@@ -40,7 +40,7 @@ export function isInterruption(visit: Visit, error: unknown): boolean {
 }
 
 /** A page that can no longer be read costs the caller the outline, and never the outcome. */
-async function aftermath(
+async function pageAfter(
   action: Action,
   request: ActionRequest,
   readsPage: boolean,
@@ -122,13 +122,13 @@ async function watched<Result extends Observation>(
     }
   } catch (error) {
     if (!call.sent && isNotReady(error)) throw error;
-    call.report(await aftermath(action, { ...request, include_snapshot: false }, call.sent));
+    call.report(await pageAfter(action, { ...request, include_snapshot: false }, call.sent));
     throw error;
   } finally {
     action.end();
   }
   await action.consequences.answered(visit, action.targets);
-  const after = await aftermath(action, request, true);
+  const after = await pageAfter(action, request, true);
   const { evidence, doubts, targetMissed, objections, errors, ...own } = outcome;
   const byStyles: Observation = request.isHover
     ? { evidence: ['content_changed'] }

@@ -1,4 +1,5 @@
 // Lists, opens, selects and closes tabs, from the browser's process: a frozen page holds none of it up.
+import { ignore } from '../../contract/debug.js';
 import { within, type Deadline } from '../../contract/deadline.js';
 import { cut } from '../../contract/text.js';
 import type { Call } from '../../session/call.js';
@@ -55,15 +56,7 @@ export async function closeTab(tab: Tab, call: Call): Promise<void> {
   const { signal } = call.deadline;
   call.sending('trusted_input');
   const responds = !tab.dialog && !tab.crashed && tab.frames.main.progress !== 'fetching';
-  if (
-    responds &&
-    (await call.deadline.race(
-      within(
-        UNLOAD_MS,
-        ping(tab.cdp).catch(() => undefined),
-      ),
-    ))
-  ) {
+  if (responds && (await call.deadline.race(within(UNLOAD_MS, ping(tab.cdp).catch(ignore('waking a tab')))))) {
     tab.requestClose();
     if (await changed.until(() => tab.closed || tab.dialog !== undefined, signal, UNLOAD_MS)) return;
   }

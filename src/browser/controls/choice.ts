@@ -134,16 +134,21 @@ class Chooser extends OptionFinder {
     }
   }
 
+  private take(wanted: string, label: string): string {
+    this.taken.add(wanted);
+    return label;
+  }
+
   /** Returns the label that the widget should now show. */
   private async pick(wanted: string): Promise<string> {
     const { outcome } = this;
     const first = await this.shown();
     // A list may leave out what has been chosen.
     const chip = first.chips.find((one) => outcome.asList && isPicked(one, [{ label: wanted, asked: wanted }]));
-    if (chip) return (this.taken.add(wanted), wanted);
+    if (chip) return this.take(wanted, wanted);
     const opened = await this.openList(wanted);
     if (opened.match && !opened.fetched && this.isChosen(opened.match, opened, first))
-      return (this.taken.add(wanted), opened.match.label);
+      return this.take(wanted, opened.match.label);
     const showsSearch = opened.editable && !outcome.asList && !first.certain;
     const offer = await this.find(wanted, opened, showsSearch);
     const { match } = offer;
@@ -180,7 +185,7 @@ class Chooser extends OptionFinder {
         if (!enterPicksAnother) await this.enter(search);
         await this.page.shownTags(this.id, wanted);
         this.makesTags = shows({ ...(await this.shown()), typed: '' }, pick, false);
-        if (this.makesTags) return (this.taken.add(wanted), wanted);
+        if (this.makesTags) return this.take(wanted, wanted);
       } else if (!certain) {
         await this.clickAway();
         await this.action.settleValues(this.field.world);

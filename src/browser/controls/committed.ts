@@ -1,4 +1,5 @@
 // Whether fields still hold what they were read back with: a later step, or a late reply, may have changed them.
+import { ignore } from '../../contract/debug.js';
 import { unlessGone } from '../errors.js';
 import type { Comparison } from '../page/controls/committed.js';
 import type { Tab } from '../tab/tab.js';
@@ -37,7 +38,7 @@ export function noteReadBack(visit: Visit, read: ReadField): void {
   const { plan, world, picked = false } = read.field;
   const noting = visit.page(world).noteCommitted({ id: plan.id, kind: plan.kind, parts: plan.parts, picked });
   // A field that was not noted is later said to be gone.
-  noting.catch(() => undefined);
+  noting.catch(ignore('noting a read-back'));
 }
 
 async function isReformatted(visit: Visit, field: Field, { was, now }: Exclude<Comparison, string>): Promise<boolean> {

@@ -162,15 +162,18 @@ class DatePicker extends Widget {
       }
       await this.click(day.id);
     }
-    [this.picked, this.ignored] = [true, false];
+    this.picked = true;
+    this.ignored = false;
     const [{ year, month, day, ...time } = {}] = this.moments;
     if (time.hour !== undefined) {
       const view = await this.view();
       this.learn(view, { year, month, day });
       const segments = view.writable && this.format ? [] : await this.page.segmentsOf(this.id, true);
       if (segments.length > 0) await enterSegments(this, segments, time);
-      else if (view.writable) return (await this.typeMoments(), true);
-      else await this.turnWheels(time);
+      else if (view.writable) {
+        await this.typeMoments();
+        return true;
+      } else await this.turnWheels(time);
     }
     await this.finish();
     return true;

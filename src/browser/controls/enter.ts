@@ -1,4 +1,5 @@
 // Gives a field its value by the technique that its kind calls for, and reads it back.
+import { ignore } from '../../contract/debug.js';
 import { SidehandError } from '../../contract/errors.js';
 import { cut } from '../../contract/text.js';
 import type { Value } from '../../language/value.js';
@@ -130,7 +131,7 @@ export function leave(action: Action, field: Field): void {
 export async function fillField(action: Action, field: Field): Promise<void> {
   const startedAt = performance.now();
   await enter(action, field, { replace: true });
-  if (field.plan.kind === 'text') field.firstRead = text.read(action, field).catch(() => undefined);
+  if (field.plan.kind === 'text') field.firstRead = text.read(action, field).catch(ignore('reading a field early'));
   if (field.plan.maySuggest) await takeSuggestion(action, field, startedAt);
   leave(action, field);
 }

@@ -60,7 +60,9 @@ export interface Control {
   repair?(action: Action, field: Field): Promise<boolean>;
 }
 
-export const isTyped = ({ kind }: FieldPlan): boolean => /^(text|number|boxes|editor)$/.test(kind);
+const TYPED_KINDS = new Set<FieldPlan['kind']>(['text', 'number', 'boxes', 'editor']);
+
+export const isTyped = ({ kind }: FieldPlan): boolean => TYPED_KINDS.has(kind);
 
 /** Reads the field, or `ids`, as its kind does in the page. */
 export async function readAndCompare(

@@ -1,4 +1,5 @@
 // One field of a fill: how it is found, entered and judged.
+import { ignore } from '../../contract/debug.js';
 import { SidehandError, type ErrorBody } from '../../contract/errors.js';
 import { described } from '../../contract/names.js';
 import type { Effect } from '../../contract/result.js';
@@ -124,7 +125,8 @@ export class Job {
     this.tried = field;
     this.field = undefined;
     await fillField(action, field).catch(async (error: unknown) => {
-      if (!action.visit.signal.aborted) result.value = (await readBack(action, field).catch(() => undefined))?.value;
+      if (!action.visit.signal.aborted)
+        result.value = (await readBack(action, field).catch(ignore('reading a failed field')))?.value;
       throw error;
     });
     this.field = this.entered = field;

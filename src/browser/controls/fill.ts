@@ -126,9 +126,9 @@ async function repairAll(action: Action, jobs: Job[]): Promise<boolean> {
   let repaired = false;
   for (const { field, result, entered } of jobs) {
     if (!field || !result.error || field !== entered) continue;
-    const again = await repairField(action, field).catch(() => (action.visit.signal.throwIfAborted(), false));
+    const again = await repairField(action, field).catch(() => action.visit.signal.throwIfAborted());
     if (again) leave(action, field);
-    repaired ||= again;
+    repaired ||= again === true;
   }
   return repaired;
 }

@@ -1,4 +1,5 @@
 // Numbers with a fraction in text inputs, whose decimal mark may be a comma.
+import { ignore } from '../../contract/debug.js';
 import { decimalMarkOf, type DecimalMark } from '../../language/locale.js';
 import { numberReadings, shortest, type NumberReading } from '../../language/numbers.js';
 import { unlessGone } from '../errors.js';
@@ -34,10 +35,11 @@ class NumberField extends Widget {
     const { text, now, placeholder, language } = (this.before = await this.page.viewNumber(this.id));
     const shown = markShownBy(text, now) ?? markShownBy(placeholder);
     const usual = language === undefined ? 'point' : decimalMarkOf(language);
-    [this.mark, this.isMarkKnown] = [shown ?? usual, shown !== undefined];
+    this.mark = shown ?? usual;
+    this.isMarkKnown = shown !== undefined;
     if (LIKE_THOUSANDS.test(this.wanted) && !this.isMarkKnown) return void (await this.tryEach());
     await this.type(this.id, withMark(this.wanted, this.mark));
-    this.firstRead = this.read().catch(() => undefined);
+    this.firstRead = this.read().catch(ignore('reading a number early'));
   }
 
   private compare(text: string, now: string): Match {
@@ -71,7 +73,8 @@ class NumberField extends Widget {
     const text = withMark(this.wanted, mark);
     const probes = LIKE_THOUSANDS.test(this.wanted) && this.before.maxLength !== text.length;
     const held = await this.commit(probes ? `${text}0` : text, mode);
-    [this.mark, this.isMarkKnown] = [mark, true];
+    this.mark = mark;
+    this.isMarkKnown = true;
     // A field may show the other mark than it is given.
     if (probes && held.replace(/\D/g, '') === text.replace(/\D/g, ''))
       this.mark = held.includes(',') ? 'comma' : 'point';
@@ -81,8 +84,8 @@ class NumberField extends Widget {
 
   private async tryEach(skipsFirst = false): Promise<boolean> {
     const marks = [this.mark, otherThan(this.mark)];
-    const ways = (['insert_text', 'keystrokes'] as const).flatMap((mode) => marks.map((mark) => ({ mark, mode })));
-    for (const { mark, mode } of ways.slice(Number(skipsFirst))) if (await this.tryWith(mark, mode)) return true;
+    const attempts = (['insert_text', 'keystrokes'] as const).flatMap((mode) => marks.map((mark) => ({ mark, mode })));
+    for (const { mark, mode } of attempts.slice(Number(skipsFirst))) if (await this.tryWith(mark, mode)) return true;
     await this.commit(this.before.text, 'insert_text');
     return false;
   }

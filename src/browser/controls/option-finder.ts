@@ -1,4 +1,5 @@
 // Brings an option into a widget's list: by opening it, searching, scrolling, or unfolding its branches.
+import { ignore } from '../../contract/debug.js';
 import { SidehandError } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
 import { insertText, typeKeys } from '../act/keyboard.js';
@@ -38,7 +39,7 @@ export class OptionFinder extends Widget {
     offer = await this.offer(wanted);
     if (isReady(offer)) return offer;
     if (!offer.open && !(await this.page.popupState(this.id)).open) {
-      await this.page.focusForKeys(await this.page.partOf(this.id)).catch(() => undefined);
+      await this.page.focusForKeys(await this.page.partOf(this.id)).catch(ignore('focusing a list'));
       await this.key('ArrowDown');
     }
     return this.awaitOffer(wanted, isReady);

@@ -141,7 +141,7 @@ class Slider extends Widget {
     const focus = async (): Promise<void> => this.page.focusForKeys(await this.page.partOf(this.id));
     const keys = await focus().then(
       () => this.findStep(),
-      () => (this.action.visit.signal.throwIfAborted(), undefined),
+      () => void this.action.visit.signal.throwIfAborted(),
     );
     const span = keys?.span ?? this.view.span;
     if (span && !this.view.native) await this.drag(span, keys ? keys.step * FEW_STEPS : 0);

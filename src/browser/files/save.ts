@@ -44,7 +44,7 @@ export async function reserve(
       await create(file);
       return file;
     } catch (error) {
-      if (!/^(EEXIST|EISDIR)$/.test((error as NodeJS.ErrnoException).code ?? '')) throw error;
+      if (!['EEXIST', 'EISDIR'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
     }
   }
 }

@@ -4,6 +4,7 @@ import { stat } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
+import { ignore } from '../../contract/debug.js';
 import { SidehandError } from '../../contract/errors.js';
 import { partsBelow, realPath } from '../../session/real-path.js';
 import { stateFolder } from '../../session/settings.js';
@@ -17,7 +18,9 @@ const apart = new Set<string>();
 /** Ubuntu's chromium-browser is a script that starts the snap. */
 async function snapNameOf(executable: string): Promise<string | undefined> {
   if (path.basename(realpathSync(executable)) === 'snap') return path.basename(executable).split('.')[0];
-  const script = await text(createReadStream(executable, { end: WRAPPER_BYTES })).catch(() => undefined);
+  const script = await text(createReadStream(executable, { end: WRAPPER_BYTES })).catch(
+    ignore('reading a wrapper script'),
+  );
   return (SNAP_COMMAND.exec(executable) ?? (script?.startsWith('#!') ? SNAP_COMMAND.exec(script) : null))?.[1];
 }
 
@@ -41,7 +44,7 @@ export async function turnsOutConfined(executable: string, pid: number | undefin
   if (process.platform !== 'linux') return false;
   const [root, ours, its] = await Promise.all(
     [`/proc/${pid}/root/`, folder, `/proc/${pid}/root${realPath(folder)}`].map((file) =>
-      stat(file).catch(() => undefined),
+      stat(file).catch(ignore('looking for a file')),
     ),
   );
   const lacksIt = root !== undefined && (its?.dev !== ours?.dev || its?.ino !== ours?.ino);

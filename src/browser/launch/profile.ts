@@ -1,6 +1,7 @@
 import { mkdir, mkdtemp, readdir, readFile, readlink, rm, rmdir, writeFile } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
+import { ignore } from '../../contract/debug.js';
 import { invalidArguments, SidehandError } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
 import { lockFile, type Unlock } from '../../session/process-lock.js';
@@ -50,11 +51,11 @@ export function removeFolder(folder: string): Promise<void> {
 
 /** Chromium keeps a socket in a temporary folder of its own, which it cannot remove when it is killed. */
 export async function removeSocketFolder(profile: string): Promise<void> {
-  const socket = await readlink(path.join(profile, 'SingletonSocket')).catch(() => undefined);
+  const socket = await readlink(path.join(profile, 'SingletonSocket')).catch(ignore("reading a profile's socket"));
   if (socket === undefined) return;
   const folder = path.dirname(socket);
   await Promise.allSettled(['SingletonSocket', 'SingletonCookie'].map((name) => rm(path.join(folder, name))));
-  await rmdir(folder).catch(() => undefined);
+  await rmdir(folder).catch(ignore('removing an empty folder'));
 }
 
 /** Removes what runtimes that were killed left behind. */

@@ -1,4 +1,5 @@
 // Asks CDP for what script cannot see in a document: closed shadow roots, listeners and ElementInternals.
+import { ignore } from '../../contract/debug.js';
 import type { States } from '../page/types.js';
 import type { World } from '../tab/world.js';
 import { accessibilityNode, type AccessibilityNode } from '../protocol/dom.js';
@@ -13,20 +14,25 @@ const NESTED_ROOTS = 8;
 const MOST_AT_ONCE = 400;
 /** A framework's root listens to every event that there is, and that says nothing about the root itself. */
 const FRAMEWORK_ROOT = 80;
-const CLICKS = /^(click|dblclick|mousedown|mouseup|pointerdown|pointerup)$/;
-const AX_STATES = /^(checked|disabled|expanded|pressed|selected|readonly|required)$/;
+const CLICKS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup']);
+const AX_STATES = new Set(['checked', 'disabled', 'expanded', 'pressed', 'selected', 'readonly', 'required']);
 
-const knownListeners = new WeakMap<World, Set<number>>();
-/** Custom elements of these names were found to have no role of their own. */
-const plainTags = new WeakMap<World, Set<string>>();
+/** What has been learned of one document. */
+class Knowledge {
+  hasBeenAsked = false;
+  isLarge = false;
+  readonly listeners = new Set<number>();
+  /** Custom elements of these names were found to have no role of their own. */
+  readonly plainTags = new Set<string>();
+  readonly withInternals = new Set<number>();
+}
 
-const large = new WeakSet<World>();
-const withInternals = new WeakMap<World, Set<number>>();
+const knowledge = new WeakMap<World, Knowledge>();
 
-function setFor<T>(sets: WeakMap<World, Set<T>>, world: World): Set<T> {
-  const set = sets.get(world) ?? new Set<T>();
-  sets.set(world, set);
-  return set;
+function knownOf(world: World): Knowledge {
+  const known = knowledge.get(world) ?? new Knowledge();
+  knowledge.set(world, known);
+  return known;
 }
 
 /** A node may go between being found and being asked about. */
@@ -35,13 +41,12 @@ async function survivors<T>(answers: Promise<T>[]): Promise<T[]> {
 }
 
 async function learnListeners(world: World): Promise<boolean> {
-  const known = setFor(knownListeners, world);
-  const asking = large.has(world) ? undefined : world.listeners();
+  const state = knownOf(world);
+  const known = state.listeners;
+  const asking = state.isLarge ? undefined : world.listeners();
+  state.hasBeenAsked = true;
   // The count is for the next time, so nothing waits for it.
-  world.call('elementCount').then(
-    (count) => large[count > LARGE_PAGE ? 'add' : 'delete'](world),
-    () => undefined,
-  );
+  world.call('elementCount').then((count) => (state.isLarge = count > LARGE_PAGE), ignore('counting elements'));
   if (!asking) return false;
   const nodes = { click: new Set<number>(), drop: new Set<number>() };
   const listeners = await asking;
@@ -50,7 +55,7 @@ async function learnListeners(world: World): Promise<boolean> {
   for (const { type, backendNodeId: node } of listeners) {
     if ((counts.get(node) ?? 0) >= FRAMEWORK_ROOT) continue;
     if (node === undefined || known.has(node) || nodes.click.size >= MOST_AT_ONCE) continue;
-    if (type === 'drop' || CLICKS.test(type)) nodes[type === 'drop' ? type : 'click'].add(node);
+    if (type === 'drop' || CLICKS.has(type)) nodes[type === 'drop' ? type : 'click'].add(node);
   }
   for (const [kind, found] of Object.entries(nodes)) {
     for (const node of found) known.add(node);
@@ -61,7 +66,7 @@ async function learnListeners(world: World): Promise<boolean> {
 }
 
 function statesOf({ properties = [] }: AccessibilityNode): States {
-  const stated = properties.filter(({ name }) => AX_STATES.test(name));
+  const stated = properties.filter(({ name }) => AX_STATES.has(name));
   return Object.fromEntries(
     stated.map(({ name, value }) => [name, value.value === 'mixed' ? 'mixed' : String(value.value) === 'true']),
   );
@@ -69,17 +74,17 @@ function statesOf({ properties = [] }: AccessibilityNode): States {
 
 async function learnInternals(world: World, backendNodeId: number): Promise<boolean> {
   const node = await accessibilityNode(world, backendNodeId);
-  if (!node || node.ignored || node.role?.type !== 'role' || /^(generic|none)$/.test(String(node.role.value)))
+  if (!node || node.ignored || node.role?.type !== 'role' || ['generic', 'none'].includes(String(node.role.value)))
     return false;
   const facts = [node.role.value, node.name?.value ?? '', statesOf(node)].map((value: unknown) => ({ value }));
   await world.callWithNodes('learnInternals', [await world.adopt(backendNodeId), ...facts]);
-  setFor(withInternals, world).add(backendNodeId);
+  knownOf(world).withInternals.add(backendNodeId);
   return true;
 }
 
 /** Their states change with no trace in the DOM. */
 export async function refreshInternals(world: World): Promise<void> {
-  const known = setFor(withInternals, world);
+  const known = knownOf(world).withInternals;
   await Promise.all(
     [...known].slice(-MOST_AT_ONCE).map((node) => learnInternals(world, node).catch(() => known.delete(node))),
   );
@@ -87,7 +92,7 @@ export async function refreshInternals(world: World): Promise<void> {
 
 async function learnTag(world: World, tag: string, hosts: number[]): Promise<void> {
   const learn = (node: number): Promise<boolean> => learnInternals(world, node);
-  const plain = setFor(plainTags, world);
+  const plain = knownOf(world).plainTags;
   if (plain.has(tag)) return;
   if ((await survivors(hosts.slice(0, 2).map(learn))).includes(true)) await survivors(hosts.slice(2).map(learn));
   else plain.add(tag);
@@ -119,12 +124,12 @@ export async function discoverHosts(world: World, depth = 0): Promise<boolean> {
 /** True if the document may now read differently. */
 export async function discover(world: World): Promise<boolean> {
   const learned = await Promise.all([learnListeners(world), discoverHosts(world), refreshInternals(world)]);
-  return learned.includes(true) || setFor(withInternals, world).size > 0;
+  return learned.includes(true) || knownOf(world).withInternals.size > 0;
 }
 
 /** Once a document is known there is seldom more to learn, so `read` runs at the same time, and again if need be. */
 export async function withDiscovery<T>(world: World, read: () => Promise<T>): Promise<T> {
-  if (!knownListeners.has(world)) return discover(world).then(read);
+  if (!knownOf(world).hasBeenAsked) return discover(world).then(read);
   const [learned, answer] = await Promise.all([discover(world), read()]);
   return learned ? read() : answer;
 }

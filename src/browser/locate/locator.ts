@@ -115,7 +115,8 @@ export async function withTargets<const Locators extends readonly (Locator | und
       return await work(targets as Targets<Locators>);
     } catch (error) {
       const refs = targets.map((target) => target?.ref).join();
-      [last, repeats] = [refs, refs === last ? repeats + 1 : 0];
+      repeats = refs === last ? repeats + 1 : 0;
+      last = refs;
       const mayRetry = searches && !visit.call.sent && repeats < SAME_FINDS && timeLeft(visit) > 0;
       if (!mayRetry || !hasCode(error, 'browser_ref_stale')) throw error;
     }

@@ -3,7 +3,7 @@ import { unavailable } from '../errors.js';
 import { escapeHtml, inertCell } from '../../contract/text.js';
 import type { Target } from '../tab/refs.js';
 import type { Visit } from '../tab/visit.js';
-import { readPieces, sweepTime } from './pieces.js';
+import { readContent, sweepTime } from './content.js';
 
 function cellHtml(cell: string): string {
   // Without the style, Excel starts a new row at each line break.
@@ -31,7 +31,7 @@ export async function copyOf(visit: Visit, { world, id }: Target): Promise<{ tex
     const rows = table.rows.map((row) => row.map(inertCell));
     return { text: stringify(rows, { delimiter: '\t', eof: false }), html: tableHtml(rows) };
   }
-  const { content, missing } = await readPieces(visit, world, 'text', id, sweepTime(visit));
+  const { content, missing } = await readContent(visit, world, 'text', id, sweepTime(visit));
   refuseIfPartial(missing);
   return { text: content };
 }

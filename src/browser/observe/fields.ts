@@ -8,7 +8,7 @@ import type { Target } from '../tab/refs.js';
 import type { Visit } from '../tab/visit.js';
 import type { World } from '../tab/world.js';
 import { sightings } from '../../contract/labels.js';
-import { readPieces } from './pieces.js';
+import { readContent } from './content.js';
 
 /** With no `value`, nothing has that name, or several things do. */
 export interface NamedValue extends Partial<Shown> {
@@ -42,7 +42,7 @@ async function byLabels(visit: Visit, names: string[], scope: Target | undefined
   const inScope = <T>(work: (world: World) => Promise<T>): Promise<T> =>
     scope ? work(scope.world) : visit.inMain(work);
   const facts = await factsIn(visit, names, scope);
-  const { content } = await inScope((world) => readPieces(visit, world, 'text', scope?.id));
+  const { content } = await inScope((world) => readContent(visit, world, 'text', scope?.id));
   const valuesOf = async (name: string, own: LabelFacts[]): Promise<Shown[]> => {
     const headsColumn = own.some((one) => one.headsColumn);
     const seen = sightings(content, name, { headsColumn, isControl: own.some(({ isControl }) => isControl) });

@@ -48,7 +48,7 @@ function wordsOfBody(body: string): string {
 const cellsIn = (rows: string[][], column: number): string[] => rows.map((row) => row[column] ?? '');
 
 /** The columns that tell a page's records apart. */
-function tellingColumns(rows: string[][]): number[] {
+function distinctiveColumns(rows: string[][]): number[] {
   return [...(rows[0] ?? []).keys()].filter((at) => new Set(cellsIn(rows, at)).size === rows.length);
 }
 
@@ -64,7 +64,7 @@ function areKept(rows: string[][], columns: number[], isKept: (column: number) =
 
 export function haveSameRecords(before: string[][], now: string[][]): boolean {
   const isKept = (at: number): boolean => before.every((row, index) => row[at] === now[index]?.[at]);
-  const columns = tellingColumns(before);
+  const columns = distinctiveColumns(before);
   if (before.length !== now.length) return false;
   return columns.length > 0 ? areKept(before, columns, isKept) : [...(before[0] ?? []).keys()].every(isKept);
 }
@@ -77,7 +77,7 @@ export async function sourceOf(
   rows: string[][],
   taken: Set<TrackedRequest>,
 ): Promise<Source | undefined> {
-  const columns = tellingColumns(rows);
+  const columns = distinctiveColumns(rows);
   const sample = [...rows.slice(0, SAMPLED_ROWS / 2), ...rows.slice(-SAMPLED_ROWS / 2)];
   const recent = traffic.requestsSince(0).filter(({ type, kind }) => SOURCE_TYPES.has(type) && kind !== 'beacon');
   // An earlier document may have shown the same records as part of another list.
@@ -103,7 +103,7 @@ export function likenessOf(rows: string[][], { body }: Source, again: string | u
   const [before, now] = [body === undefined ? undefined : wordsOfBody(body), wordsOfBody(again)];
   const witnesses = (cells: string[]): string[] =>
     cells.map(phraseOf).filter((phrase) => before?.includes(phrase) ?? true);
-  const columns = tellingColumns(rows).filter((at) => new Set(witnesses(cellsIn(rows, at))).size * 2 > rows.length);
+  const columns = distinctiveColumns(rows).filter((at) => new Set(witnesses(cellsIn(rows, at))).size * 2 > rows.length);
   const isThere = (phrase: string): boolean => now.includes(phrase);
   if (columns.length === 0) return 'unknown';
   if (areKept(rows, columns, (at) => witnesses(cellsIn(rows, at)).every(isThere))) return 'same';
@@ -143,8 +143,8 @@ async function revisit(list: OpenList, turner: PageTurner, unseen: Set<Batch>, p
   if (list.state.fingerprint === fingerprint) return false;
   for (let page = 1; unseen.size > 0 && page < pages; page++) {
     const pagination = await turner.look();
-    const way = pagination.next ? 'next' : 'more';
-    if (!pagination[way] || (await turner.follow(pagination, way, page === 1)) !== 'changed') break;
+    const direction = pagination.next ? 'next' : 'more';
+    if (!pagination[direction] || (await turner.follow(pagination, direction, page === 1)) !== 'changed') break;
     await see();
   }
   return true;

@@ -1,4 +1,5 @@
 // A tab's console and requests, newest last, a page of them at a time.
+import { ignore } from '../../contract/debug.js';
 import { SidehandError } from '../../contract/errors.js';
 import { LIMITS } from '../../contract/limits.js';
 import { cut } from '../../contract/text.js';
@@ -70,7 +71,7 @@ async function consoleEntries(tab: Tab, { deadline }: Call): Promise<LogEntry[]>
   const inner = tab.frames.all.filter(({ parent, cdp }) => parent && parent.cdp !== cdp);
   const reading = Promise.all([
     messagesOf(tab, tab.targetId),
-    ...inner.map(({ id }) => within(FRAME_RESPONSE_MS, messagesOf(tab, id)).catch(() => undefined)),
+    ...inner.map(({ id }) => within(FRAME_RESPONSE_MS, messagesOf(tab, id)).catch(ignore("reading a frame's log"))),
   ]);
   const messages = (await deadline.waitFor("the page's console", reading)).flatMap((some) => some ?? []);
   return messages

@@ -25,7 +25,7 @@ export async function plainTextOf(html: string): Promise<string> {
   turndown.addRule('plain', {
     filter: () => true,
     replacement: (text, { nodeName, isBlock }: HTMLElement & { isBlock?: boolean }) => {
-      if (/^(SCRIPT|STYLE|TITLE)$/.test(nodeName)) return '';
+      if (['SCRIPT', 'STYLE', 'TITLE'].includes(nodeName)) return '';
       return /^T[DH]$/.test(nodeName)
         ? `${text}\t`
         : isBlock || nodeName === 'BR'

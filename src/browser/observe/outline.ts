@@ -36,7 +36,7 @@ function stateWords({ states }: OutlineEntry): (string | undefined)[] {
 /** `role "name" ref`, and what else there is to say. Plain text has no role to tell. */
 export function lineText(entry: OutlineEntry, ref: string | undefined, withContext: boolean): string {
   const { kind, role, name, value, clue, note, context, actions, visibility, states } = entry;
-  const isPlain = /^(generic|paragraph)$/.test(role) && (kind === 'text' || kind === 'run');
+  const isPlain = ['generic', 'paragraph'].includes(role) && (kind === 'text' || kind === 'run');
   return [
     isPlain
       ? undefined

@@ -6,7 +6,7 @@ import { findNow, type Wanted } from '../locate/find.js';
 import type { Link, ListPage, Pagination } from '../page/observe/paged-list.js';
 import type { Tab } from '../tab/tab.js';
 import { Stopped, type Arrival, type OpenList } from './open-list.js';
-import { sweepTime } from './pieces.js';
+import { sweepTime } from './content.js';
 
 const MOST_PRESSES = 3;
 
@@ -59,9 +59,9 @@ export class PageTurner {
     });
   }
 
-  async follow(pagination: Pagination, way: 'next' | 'more' | 'back', isFromStart = false): Promise<Arrival> {
+  async follow(pagination: Pagination, direction: 'next' | 'more' | 'back', isFromStart = false): Promise<Arrival> {
     for (let presses = 1, current = pagination; ; presses++) {
-      const { entry, option, isGuess } = current[way] as Link;
+      const { entry, option, isGuess } = current[direction] as Link;
       const arrival = await this.list
         .press(this.tab.refs.refFor(this.list.world, entry), option)
         .catch(async (error: unknown) => {
@@ -75,8 +75,8 @@ export class PageTurner {
       const { address } = current;
       current = await this.look();
       // A link to page 1 looks like one to the second page of a list that counts from 0.
-      const wasFirst = way === 'next' && current.address !== address && isFromStart && (isGuess || !current.back);
-      if (!current[way] || (arrival && !wasFirst)) return 'same';
+      const wasFirst = direction === 'next' && current.address !== address && isFromStart && (isGuess || !current.back);
+      if (!current[direction] || (arrival && !wasFirst)) return 'same';
     }
   }
 

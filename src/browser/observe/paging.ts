@@ -9,7 +9,7 @@ import { StatedLength } from './list-length.js';
 import { findShift, haveSameRecords, sourceOf, type Batch, type Source } from './list-shift.js';
 import { OpenList, Stopped, TIME_RAN_OUT, type Arrival, type Inputs, type List } from './open-list.js';
 import { PageTurner } from './page-turner.js';
-import { sweepTime } from './pieces.js';
+import { sweepTime } from './content.js';
 import { RecordSet, type Records } from './record-set.js';
 
 export interface PagingRequest {

@@ -12,7 +12,7 @@ import type { Tab } from '../tab/tab.js';
 import type { Visit } from '../tab/visit.js';
 import type { World } from '../tab/world.js';
 import { markdownOf } from './markdown.js';
-import { readPieces, sweepTime } from './pieces.js';
+import { readContent, sweepTime } from './content.js';
 import type { Mark } from '../tab/event-log.js';
 
 export interface Content extends Wholeness {
@@ -41,7 +41,7 @@ async function contentIn(visit: Visit, format: PlainFormat, world: World, id?: n
   if (format === 'messages') return { content: (await visit.page(world).messages()).join('\n') };
   if (format !== 'table') {
     const form = format === 'markdown' ? 'html' : 'text';
-    const { content, missing } = await readPieces(visit, world, form, id, sweepTime(visit));
+    const { content, missing } = await readContent(visit, world, form, id, sweepTime(visit));
     return { content: format === 'markdown' ? await markdownOf(content) : content, missing };
   }
   const { list, table } = await findTableOrLines(visit, world, id);

@@ -68,7 +68,8 @@ export class RecordSet {
       this.hasColumns && headers.length === 0 && !isAddition && !mayOverlap && keys[0] === this.keys[0];
     const shown = isAddition ? 0 : overlap(this.keys, keys);
     const known = shown > 0 && (mayOverlap || shown === this.keys.length) ? shown : Number(repeatsHeader);
-    [records, keys] = [records.slice(known), keys.slice(known)];
+    records = records.slice(known);
+    keys = keys.slice(known);
     if (keys.length === 0) return [];
 
     this.hasTwins ||= new Set(keys).size < keys.length;

@@ -1,5 +1,6 @@
 // What a page has written to its console, and the requests that it makes.
 import type { Protocol } from 'devtools-protocol';
+import { ignore } from '../../contract/debug.js';
 import type { CdpSession } from './connection.js';
 
 export interface ConsoleMessage {
@@ -29,7 +30,9 @@ function plainText({ value, unserializableValue, description, type }: Value): st
 async function textOf(page: CdpSession, value: Value): Promise<string> {
   const { objectId, type, subtype } = value;
   if (!objectId || type !== 'object' || (subtype && subtype !== 'array')) return plainText(value);
-  const reply = await page.send('Runtime.getProperties', { objectId, ownProperties: true }).catch(() => undefined);
+  const reply = await page
+    .send('Runtime.getProperties', { objectId, ownProperties: true })
+    .catch(ignore('reading a logged object'));
   const own = reply?.result.filter(({ enumerable }) => enumerable) ?? [];
   const parts = own.slice(0, PROPERTIES_SHOWN).map(({ name, value: inner }) => {
     const text = inner?.type === 'string' ? JSON.stringify(inner.value) : inner ? plainText(inner) : '(getter)';

@@ -1,5 +1,6 @@
 // Running script in a page.
 import type { Protocol } from 'devtools-protocol';
+import { ignore } from '../../contract/debug.js';
 import type { CdpSession, Sender } from './connection.js';
 
 export type RemoteObject = Protocol.Runtime.RemoteObject;
@@ -58,7 +59,7 @@ export function releaseHandles(page: CdpSession, objectGroup: string): void {
 
 /** Runs a script in the present document and at the start of each later one. Returns the function that stops that. */
 export function runInEveryDocument(page: CdpSession, source: string): () => void {
-  const adding = page.send('Page.addScriptToEvaluateOnNewDocument', { source }).catch(() => undefined);
+  const adding = page.send('Page.addScriptToEvaluateOnNewDocument', { source }).catch(ignore('adding a script'));
   page.post('Runtime.evaluate', { expression: source });
   return () => void adding.then((script) => script && page.post('Page.removeScriptToEvaluateOnNewDocument', script));
 }

@@ -1,5 +1,6 @@
 // A browser on another machine, from a CDP endpoint or a Selenium Grid.
 import { randomUUID } from 'node:crypto';
+import { ignore } from '../../contract/debug.js';
 import { within, type Deadline } from '../../contract/deadline.js';
 import { invalidArguments } from '../../contract/errors.js';
 import type { Session } from '../../session/session.js';
@@ -36,7 +37,9 @@ function downloadFolder(lease: Lease, userAgent: string): string {
 function keepAlive(connection: Connection, lease: Lease): void {
   const beat = async (): Promise<void> => {
     void lease.renew?.();
-    const response = await within(HEARTBEAT_SILENCE_MS, userAgentOf(connection.root)).catch(() => undefined);
+    const response = await within(HEARTBEAT_SILENCE_MS, userAgentOf(connection.root)).catch(
+      ignore('sending a heartbeat'),
+    );
     if (response === undefined) await connection.close();
   };
   const timer = setInterval(() => void beat(), HEARTBEAT_MS).unref();
@@ -68,7 +71,7 @@ export async function connectRemote(session: Session, request: LaunchRequest, de
       : response(leaseEndpoint(url, deadline)));
     const connecting = socketTransport(lease.socket);
     undo.push(
-      () => void connecting.then((transport) => transport.close()).catch(() => undefined),
+      () => void connecting.then((transport) => transport.close()).catch(ignore('closing a late connection')),
       () => lease.giveBack?.(),
     );
     const whole = await response(connecting);

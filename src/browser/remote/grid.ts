@@ -1,6 +1,7 @@
 // Takes a browser from Selenium Grid, which queues the request and chooses the node.
 import type { ClientRequest } from 'node:http';
 import { z } from 'zod';
+import { ignore } from '../../contract/debug.js';
 import type { Deadline } from '../../contract/deadline.js';
 import { cut } from '../../contract/text.js';
 import type { Lease } from './lease.js';
@@ -41,7 +42,9 @@ function leaseOf(grid: URL, response: unknown): Lease & { hasCdp: boolean } {
   const base = Object.assign(new URL(grid), { pathname: grid.pathname.replace(/\/wd\/hub\/?$/, '') });
   const session = below(base, `session/${encodeURIComponent(granted.sessionId)}`);
   const command = (url: URL, method: string): Promise<unknown> =>
-    requestJson(url, { method, signal: AbortSignal.timeout(GRID_COMMAND_MS) }).response.catch(() => undefined);
+    requestJson(url, { method, signal: AbortSignal.timeout(GRID_COMMAND_MS) }).response.catch(
+      ignore('sending a command to the Grid'),
+    );
   return {
     hasCdp: cdp !== undefined,
     // Through the hub: the address that a node advertises is often one inside its own network.
@@ -76,7 +79,7 @@ export async function leaseFromGrid(grid: URL, flags: string[], deadline: Deadli
     linger();
     void leasing
       .then((late) => late.giveBack?.())
-      .catch(() => undefined)
+      .catch(ignore('ending a Grid session'))
       .finally(() => abandoned.delete(request));
     throw error;
   }

@@ -58,7 +58,7 @@ export class Requests {
       return await work();
     } finally {
       this.rules.delete(tab);
-      this.start().catch(() => undefined);
+      this.start().catch(ignore('starting to intercept'));
     }
   }
 

@@ -1,3 +1,4 @@
+import { ignore } from '../../contract/debug.js';
 import { newHandle } from '../../session/handles.js';
 import { Lock } from '../../session/lock.js';
 import type { CdpSession } from '../protocol/connection.js';
@@ -255,7 +256,7 @@ export class Tab {
       if (child.info.type === 'iframe') return void this.follow(child.cdp, child.info);
       if (child.info.type === 'worker') this.traffic.follow(child.cdp, true);
       resume(child.cdp);
-    }).catch(() => undefined);
+    }).catch(ignore('setting up a tab'));
     if (facts.headless) interceptFileChoosers(cdp, true);
     if (ownsTabs(facts)) emulateFocus(cdp, true);
     if (ownsTabs(facts)) runInEachDocument(cdp, PRINT_SCRIPT);
@@ -263,7 +264,7 @@ export class Tab {
     this.browser.requests.follow(cdp);
     resume(cdp);
     if (ownsTabs(facts) && cdp === this.cdp) preloadPageCode(cdp, info.targetId);
-    await following.catch(() => undefined);
+    await following.catch(ignore('following a tab'));
   }
 
   private keepDrawing(): void {
@@ -274,13 +275,14 @@ export class Tab {
 
   private async checkFrames(): Promise<void> {
     const world = this.frames.main.knownWorld;
-    if ((await world?.call('drawsFrames').catch(() => undefined)) === false) this.keepDrawing();
+    if ((await world?.call('drawsFrames').catch(ignore('asking whether a page draws'))) === false) this.keepDrawing();
     else if (this.lock.isHeld) this.frameCheck?.refresh();
   }
 
   private onIdle(): void {
     if (this.lock.isHeld || this.closed) return;
-    for (const world of this.frames.worlds) world.call('hideValidationBubble').catch(() => undefined);
+    for (const world of this.frames.worlds)
+      world.call('hideValidationBubble').catch(ignore('hiding a validation bubble'));
   }
 
   private onNavigated(frame: Frame, sameDocument: boolean, previousUrl: string): void {
@@ -293,7 +295,7 @@ export class Tab {
       // Within one document, the page judges each ref by whether its view is as it was.
       if (!sameDocument) this.startSnapshot();
       // Made while the document is parsed, the world is ready when the call that is waiting needs it.
-      if (this.lock.isHeld) frame.world().catch(() => undefined);
+      if (this.lock.isHeld) frame.world().catch(ignore("starting a document's world"));
       if (!sameDocument) this.openDialogs = this.openDialogs.filter(({ kind }) => kind !== 'sign_in');
       this.record({ kind: 'navigated', url, newDocument: !sameDocument });
     } else if (url !== previousUrl) this.record({ kind: 'url_changed', url });

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { ignore } from '../../contract/debug.js';
 import { abortable, within, type Deadline } from '../../contract/deadline.js';
 import type { Call } from '../../session/call.js';
 import { type Command, type Params, type Reply, type CdpSession } from '../protocol/connection.js';
@@ -50,7 +51,7 @@ export class Visit {
       const { signal } = call.deadline;
       const onDeadline = (): void => visit.controller.abort(signal.reason);
       signal.addEventListener('abort', onDeadline);
-      tab.browser.changed.until(() => visit.isInterrupted(), visit.signal).catch(() => undefined);
+      tab.browser.changed.until(() => visit.isInterrupted(), visit.signal).catch(ignore('watching for a dialog'));
       const { log, remaining } = call.deadline;
       const mark = tab.events.mark();
       const lastPing = setTimeout(() => visit.ping(), Math.max(remaining / 2, remaining - LAST_PING_MS));

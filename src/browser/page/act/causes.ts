@@ -1,7 +1,7 @@
 // Knows, at any moment, whether the script that is running was set off by an action. What runs while an input event is
-// dispatched is the action's; so is the work that this sets up for later (a lead), and whatever that sets up in turn.
-import { CALLBACK_MS, FOLLOW_MS, LEAD_LIFE_MS, SIDE_LOAD_MS } from '../../timing.js';
-import type { HookMessage, LeadKind, Sign } from './hooks.js';
+// dispatched is the action's; so is the work that this schedules (a pending task), and whatever that sets up in turn.
+import { CALLBACK_MS, FOLLOW_MS, PENDING_TASK_MS, SIDE_LOAD_MS } from '../../timing.js';
+import type { HookMessage, TaskKind, Sign } from './hooks.js';
 
 /** `incidental`: set off by the focus or the pointer moving on the way. `reply`: a message on a line that others use too. */
 export type CauseKind = 'direct' | 'incidental' | 'reply';
@@ -12,7 +12,7 @@ export interface Follower {
   /** Its script set up work that cannot be followed. */
   onLost(): void;
   /** With no cause, the page did it by itself. */
-  onLead(lead: Extract<HookMessage, { type: 'lead' }>, cause: Cause | undefined): void;
+  onScheduled(task: Extract<HookMessage, { type: 'scheduled' }>, cause: Cause | undefined): void;
   /** Returns whether it counts as the action's own work. */
   onSign(sign: Sign, cause: Cause): boolean;
   onError(message: string): void;
@@ -28,13 +28,13 @@ export interface Cause {
   changed: boolean;
   idleRuns: number;
   /** This run set up more work. */
-  hasLed?: boolean;
+  hasScheduled?: boolean;
   /** How many runs of it have begun since the action ended. */
   lateRuns: number;
 }
 
-interface Lead {
-  kind: LeadKind;
+interface PendingTask {
+  kind: TaskKind;
   since: number;
   delay: number;
   dueAt: number;
@@ -43,7 +43,7 @@ interface Lead {
   isDone: boolean;
 }
 
-/** Which leads to wait for, besides requests and animation frames. */
+/** Which pending tasks to wait for, besides requests and animation frames. */
 export interface Reach {
   timerMs: number;
   incidentalTimerMs: number;
@@ -58,9 +58,9 @@ export const TASK_MICROTASKS = 200;
 const MOST_IDLE_RUNS = 3;
 /** Enough for a debounce and a retry, and not for a poll that the action started. */
 const MOST_LATE_RUNS = 8;
-const MOST_LEADS = 2_000;
+const MOST_TASKS = 2_000;
 
-const leads = new Map<number, Lead>();
+const pendingTasks = new Map<number, PendingTask>();
 const waiters = new Set<() => void>();
 /** For each length of timer that actions have set, whether any has changed the document or set up more work. */
 const timersMatter = new Map<number, boolean>();
@@ -157,12 +157,12 @@ function wake(): void {
 }
 
 function run(id: number, again: boolean): boolean {
-  const lead = leads.get(id);
-  if (!lead) return false;
-  const { cause: before, kind } = lead;
-  const isInterval = lead.repeats;
+  const task = pendingTasks.get(id);
+  if (!task) return false;
+  const { cause: before, kind } = task;
+  const isInterval = task.repeats;
   const isSpent = before.follower.isOver && (isInterval || before.lateRuns >= MOST_LATE_RUNS);
-  if (!again || isSpent) leads.delete(id);
+  if (!again || isSpent) pendingTasks.delete(id);
   if (isSpent) return false;
   // An event on an awaited object may be asked about more than once.
   if (again && !isInterval && ownCause()) return true;
@@ -171,14 +171,14 @@ function run(id: number, again: boolean): boolean {
     kind: kind === 'reply' && before.kind === 'direct' ? kind : before.kind,
     inputAt: kind === 'request' ? performance.now() : before.inputAt,
     changed: false,
-    hasLed: false,
+    hasScheduled: false,
     idleRuns: before.changed || kind === 'request' ? 0 : before.idleRuns + Number(kind !== 'task'),
     lateRuns: before.lateRuns + Number(before.follower.isOver),
   };
-  if (isInterval) Object.assign(lead, { cause, dueAt: performance.now() + lead.delay });
+  if (isInterval) Object.assign(task, { cause, dueAt: performance.now() + task.delay });
   causeTask(cause, () => {
-    if (kind !== 'timer' || timersMatter.size >= MOST_LEADS) return;
-    timersMatter.set(lead.delay, timersMatter.get(lead.delay) === true || cause.changed || cause.hasLed);
+    if (kind !== 'timer' || timersMatter.size >= MOST_TASKS) return;
+    timersMatter.set(task.delay, timersMatter.get(task.delay) === true || cause.changed || cause.hasScheduled);
   });
   return true;
 }
@@ -190,19 +190,19 @@ function hearError({ message, isRejection }: Extract<HookMessage, { type: 'error
   if (cause && cause.kind !== 'incidental') cause.follower.onError(message);
 }
 
-function hearLead(message: Extract<HookMessage, { type: 'lead' }>): boolean {
+function hearScheduled(message: Extract<HookMessage, { type: 'scheduled' }>): boolean {
   const { id, kind, delay = 0, repeats = false, counted, dormant = false } = message;
   if (counted) idsSeen++;
   const cause = currentCause();
-  if (!cause) following?.onLead(message, undefined);
-  else if (leads.size >= MOST_LEADS) cause.follower.onLost();
+  if (!cause) following?.onScheduled(message, undefined);
+  else if (pendingTasks.size >= MOST_TASKS) cause.follower.onLost();
   else {
     const since = performance.now();
-    leads.set(id, { kind, since, delay, dueAt: since + delay, repeats, cause, isDone: dormant });
-    cause.hasLed = true;
-    cause.follower.onLead(message, cause);
+    pendingTasks.set(id, { kind, since, delay, dueAt: since + delay, repeats, cause, isDone: dormant });
+    cause.hasScheduled = true;
+    cause.follower.onScheduled(message, cause);
   }
-  return leads.has(id);
+  return pendingTasks.has(id);
 }
 
 /** Returns whether the message is about something that an action caused. */
@@ -210,22 +210,22 @@ function hear(message: HookMessage): boolean {
   switch (message.type) {
     case 'ready':
       return (hooksAreOn = following !== undefined && signalHooks('on'));
-    case 'lead':
-      return hearLead(message);
+    case 'scheduled':
+      return hearScheduled(message);
     case 'run':
       return run(message.id, message.again === true);
     case 'awaited':
     case 'done': {
-      const lead = leads.get(message.id);
+      const task = pendingTasks.get(message.id);
       // The outcome's own listeners may still be to come, and a line stays open for more replies.
-      if (lead && lead.kind !== 'timer' && lead.kind !== 'frame') lead.isDone = message.type === 'done';
-      else leads.delete(message.id);
+      if (task && task.kind !== 'timer' && task.kind !== 'frame') task.isDone = message.type === 'done';
+      else pendingTasks.delete(message.id);
       wake();
       return true;
     }
     case 'sign': {
       const cause = currentCause();
-      if (cause) cause.hasLed = true;
+      if (cause) cause.hasScheduled = true;
       return cause?.follower.onSign(message.sign, cause) ?? false;
     }
     case 'error':
@@ -250,12 +250,12 @@ export function startFollowing(follower: Follower, hookChannel: string): void {
   following = follower;
   window.addEventListener(channel, onHookMessage);
   window.addEventListener(`${channel}-ask`, onRelativeAsking);
-  for (const [id, { cause, isDone }] of leads)
-    if (isDone || performance.now() - cause.inputAt > LEAD_LIFE_MS) leads.delete(id);
+  for (const [id, { cause, isDone }] of pendingTasks)
+    if (isDone || performance.now() - cause.inputAt > PENDING_TASK_MS) pendingTasks.delete(id);
   hooksAreOn = signalHooks('on');
 }
 
-/** Leads stay, so that a request which one of them makes later is still known for the action's. */
+/** Pending tasks stay, so that a request which one of them makes later is still known for the action's. */
 export function stopFollowing(): void {
   following = idCheck = undefined;
   dispatching = [];
@@ -267,48 +267,48 @@ export const canFollow = (): boolean => hooksAreOn;
 /** A timer may be cleared unseen. Timers run in the order that they fall due, so one that ours overtakes has gone. */
 function dropClearedTimers(): void {
   const dueBy = performance.now() - CALLBACK_MS;
-  const isOverdue = ({ kind, dueAt }: Lead): boolean => kind === 'timer' && dueAt < dueBy;
-  if (isSweeping || idCheck || ![...leads.values()].some(isOverdue)) return;
+  const isOverdue = ({ kind, dueAt }: PendingTask): boolean => kind === 'timer' && dueAt < dueBy;
+  if (isSweeping || idCheck || ![...pendingTasks.values()].some(isOverdue)) return;
   isSweeping = true;
   setTimeout(() => {
     isSweeping = false;
-    for (const [id, lead] of leads) if (isOverdue(lead)) leads.delete(id);
+    for (const [id, task] of pendingTasks) if (isOverdue(task)) pendingTasks.delete(id);
     wake();
   }, 1);
 }
 
-export function openLeads(follower: Follower): Lead[] {
+export function openTasks(follower: Follower): PendingTask[] {
   dropClearedTimers();
-  return [...leads.values()].filter(({ cause, isDone }) => cause.follower === follower && !isDone);
+  return [...pendingTasks.values()].filter(({ cause, isDone }) => cause.follower === follower && !isDone);
 }
 
-const isIdleLoop = ({ cause }: Lead): boolean => !cause.changed && cause.idleRuns >= MOST_IDLE_RUNS;
-const isIdleTimer = ({ delay }: Lead): boolean => delay > CALLBACK_MS && timersMatter.get(delay) === false;
+const isIdleLoop = ({ cause }: PendingTask): boolean => !cause.changed && cause.idleRuns >= MOST_IDLE_RUNS;
+const isIdleTimer = ({ delay }: PendingTask): boolean => delay > CALLBACK_MS && timersMatter.get(delay) === false;
 
 /** The one-off timers of the action's own work that fall due within `ms`. */
-export function timersDue(follower: Follower, ms: number): Lead[] {
-  const isDue = ({ kind, repeats, dueAt, cause }: Lead): boolean =>
+export function timersDue(follower: Follower, ms: number): PendingTask[] {
+  const isDue = ({ kind, repeats, dueAt, cause }: PendingTask): boolean =>
     kind === 'timer' && !repeats && cause.kind !== 'incidental' && dueAt <= performance.now() + ms;
-  return openLeads(follower).filter((lead) => isDue(lead) && !isIdleLoop(lead));
+  return openTasks(follower).filter((task) => isDue(task) && !isIdleLoop(task));
 }
 
-/** How much longer the action's open leads are worth waiting for. Its requests are, at least until `answersBy`. */
+/** How much longer the action's pending tasks are worth waiting for. Its requests are, at least until `answersBy`. */
 export function timeToWait(follower: Follower, reach: Reach, answersBy: number): number {
-  const worthUntil = (lead: Lead): number => {
-    const { kind, since, delay, dueAt, repeats, cause } = lead;
+  const worthUntil = (task: PendingTask): number => {
+    const { kind, since, delay, dueAt, repeats, cause } = task;
     if (kind === 'request') return Math.max(since + SIDE_LOAD_MS, answersBy);
     if (kind === 'task') return cause.inputAt + SIDE_LOAD_MS;
     if (kind === 'reply') return reach.replies ? since + SIDE_LOAD_MS : 0;
     const longest = repeats ? CALLBACK_MS : cause.kind === 'incidental' ? reach.incidentalTimerMs : reach.timerMs;
-    const isIdle = isIdleLoop(lead) || (reach.skipsIdleTimers && isIdleTimer(lead));
+    const isIdle = isIdleLoop(task) || (reach.skipsIdleTimers && isIdleTimer(task));
     // Counted from when it falls due, as a busy machine may run it late.
     return !isIdle && delay <= longest && dueAt <= cause.inputAt + FOLLOW_MS + CALLBACK_MS ? dueAt + SIDE_LOAD_MS : 0;
   };
-  return Math.max(0, Math.max(...openLeads(follower).map(worthUntil)) - performance.now());
+  return Math.max(0, Math.max(...openTasks(follower).map(worthUntil)) - performance.now());
 }
 
-/** Resolves when a lead has run or ended, or after `ms`. */
-export function nextLead(ms: number): Promise<void> {
+/** Resolves when a pending task has run or ended, or after `ms`. */
+export function nextTaskEvent(ms: number): Promise<void> {
   return new Promise((resolve) => {
     const finish = (): void => {
       clearTimeout(timer);

@@ -225,7 +225,7 @@ export class Effects {
     const parent = parentOf(element);
     if ((name !== 'class' && old === element.getAttribute(name)) || (parent && !isRendered(parent))) return undefined;
     if (name === 'aria-busy') return element.ariaBusy === 'true' ? 'busy' : 'maybe';
-    if (STATES.test(name)) return isRendered(element) || /^(hidden|open)$/.test(name) ? 'state_changed' : 'maybe';
+    if (STATES.test(name)) return isRendered(element) || ['hidden', 'open'].includes(name) ? 'state_changed' : 'maybe';
     if (name === 'style') return this.styleChange(element, old);
     const names = (name === 'class' ? (old ?? '').split(' ') : [name]).filter(
       (one) => one && !PRESS_FEEDBACK.test(one),
@@ -256,7 +256,7 @@ export class Effects {
     const drawn = changed.filter((name) => !DRAWS_NOTHING.test(name));
     if (this.isInTarget(element) && (drawn.length === 0 || element.textContent.trim() === '')) return undefined;
     if (drawn.length === 0) return changed.some((name) => name.startsWith('--')) ? 'maybe' : undefined;
-    return isRendered(element) || drawn.some((name) => /^(display|visibility)$/.test(name))
+    return isRendered(element) || drawn.some((name) => ['display', 'visibility'].includes(name))
       ? 'state_changed'
       : undefined;
   }

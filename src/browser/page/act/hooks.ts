@@ -7,7 +7,7 @@
 import type { Around, createPatches, Native } from './patches.js';
 import type { watchPromise } from './promises.js';
 
-export type LeadKind = 'timer' | 'frame' | 'request' | 'task' | 'reply';
+export type TaskKind = 'timer' | 'frame' | 'request' | 'task' | 'reply';
 /** `lost`: work was set up that cannot be followed. */
 export type Sign = 'dialog' | 'leaving' | 'value' | 'motion' | 'copied' | 'unseen' | 'lost';
 
@@ -17,9 +17,9 @@ export type HookMessage =
    * waits for it until `awaited` says so.
    */
   | {
-      type: 'lead';
+      type: 'scheduled';
       id: number;
-      kind: LeadKind;
+      kind: TaskKind;
       delay?: number;
       repeats?: boolean;
       counted?: boolean;
@@ -48,7 +48,7 @@ export function installHooks(channel: string, makePatches: typeof createPatches,
 
   const { wrap, onLookup, attach, detach, areOn } = makePatches();
   let lastId = 0;
-  /** Objects whose next events are the outcome of a lead. */
+  /** Objects whose next events are the outcome of a pending task. */
   const awaited = new WeakMap<object, number>();
   let posted: { id: number; data: unknown }[] = [];
   /** The windows that the action may have posted to, and the message that is taken for the outcome. */
@@ -65,28 +65,28 @@ export function installHooks(channel: string, makePatches: typeof createPatches,
   const on = (target: EventTarget, type: string, listener: (event: never) => void, once = false): unknown =>
     apply(listen, target, [type, listener, { once }]);
   /** Whether the action is the cause of what is running. */
-  const tell = (message: HookMessage): boolean => send(channel, stringify({ __proto__: null, ...message }));
+  const notify = (message: HookMessage): boolean => send(channel, stringify({ __proto__: null, ...message }));
 
   function resume(target: unknown, data?: unknown): void {
     const isCopy = (sent: unknown): boolean => Object.is(sent, data) || (typeof sent === 'object' && sent !== null);
     const byPort = target instanceof MessagePort ? posted.find((one) => isCopy(one.data))?.id : undefined;
     const byWindow = target === window && arriving?.event.eventPhase ? arriving.id : undefined;
     const id = byPort ?? byWindow ?? awaited.get(target as object);
-    if (id !== undefined) tell({ type: 'run', id, again: true });
+    if (id !== undefined) notify({ type: 'run', id, again: true });
   }
   function ask(message: HookMessage): boolean {
     const event = window.event as MessageEvent | undefined;
     if (event?.isTrusted) resume(event.target, event.data);
-    return tell(message);
+    return notify(message);
   }
-  function lead(kind: LeadKind, details: object = {}): number | undefined {
+  function schedule(kind: TaskKind, details: object = {}): number | undefined {
     const id = ++lastId;
-    return ask({ type: 'lead', id, kind, ...details }) ? id : undefined;
+    return ask({ type: 'scheduled', id, kind, ...details }) ? id : undefined;
   }
   const sign = (name: Sign): boolean => ask({ type: 'sign', sign: name });
 
   const schedules =
-    (kind: LeadKind, ids?: Map<unknown, number>, again = false): Around =>
+    (kind: TaskKind, ids?: Map<unknown, number>, again = false): Around =>
     (call, args) => {
       const [callback, ...rest] = args;
       // Another frame's function has its errors reported there, and is not run once that frame has gone.
@@ -95,11 +95,11 @@ export function installHooks(channel: string, makePatches: typeof createPatches,
         return call(...args);
       }
       const delay = (typeof rest[0] === 'number' || typeof rest[0] === 'string') && Number(rest[0]);
-      const id = lead(kind, { delay: delay || 0, repeats: again, counted: ids !== undefined });
+      const id = schedule(kind, { delay: delay || 0, repeats: again, counted: ids !== undefined });
       if (id === undefined) return call(...args);
       const handle = call(
         function (this: unknown, ...given: unknown[]): unknown {
-          if (!tell({ type: 'run', id, again }) || !again) ids?.delete(handle);
+          if (!notify({ type: 'run', id, again }) || !again) ids?.delete(handle);
           return apply(callback, this, given) as unknown;
         },
         ...rest,
@@ -111,33 +111,33 @@ export function installHooks(channel: string, makePatches: typeof createPatches,
     (ids: Map<unknown, number>): Around =>
     (call, args) => {
       const id = ids.get(args[0]);
-      if (ids.delete(args[0])) tell({ type: 'done', id: id ?? 0 });
+      if (ids.delete(args[0])) notify({ type: 'done', id: id ?? 0 });
       return call(...args);
     };
   function follow(id: number | undefined, promise: unknown, onSuccess?: () => void): unknown {
     if (id === undefined) return promise;
     const isWatched = watch(promise, {
       isEager: onSuccess !== undefined,
-      awaited: () => tell({ type: 'awaited', id }),
-      settled: (isFulfilled) => void (tell({ type: 'run', id }) && isFulfilled && onSuccess?.()),
+      awaited: () => notify({ type: 'awaited', id }),
+      settled: (isFulfilled) => void (notify({ type: 'run', id }) && isFulfilled && onSuccess?.()),
     });
     if (!isWatched) sign('lost');
-    else if (onSuccess) tell({ type: 'awaited', id });
+    else if (onSuccess) notify({ type: 'awaited', id });
     return promise;
   }
-  const promises: Around = (call, args) => follow(lead('task', { dormant: true }), call(...args));
+  const promises: Around = (call, args) => follow(schedule('task', { dormant: true }), call(...args));
   /** `source` fires the outcome as events, of which one of `ends` is the last. */
   function awaitEvents(id: number | undefined, source: unknown, ends: string): void {
     if (id === undefined || !(source instanceof EventTarget)) return;
     awaited.set(source, id);
-    tell({ type: 'awaited', id });
-    for (const type of ends.split(' ')) on(source, type, () => tell({ type: 'done', id }), true);
+    notify({ type: 'awaited', id });
+    for (const type of ends.split(' ')) on(source, type, () => notify({ type: 'done', id }), true);
   }
   const answers =
-    (kind: LeadKind, ends: string): Around =>
+    (kind: TaskKind, ends: string): Around =>
     (call, args, self) => {
       const result = call(...args);
-      awaitEvents(lead(kind, { dormant: true }), result ?? self, ends);
+      awaitEvents(schedule(kind, { dormant: true }), result ?? self, ends);
       return result;
     };
   function urlOf(given: unknown): string | undefined {
@@ -148,7 +148,7 @@ export function installHooks(channel: string, makePatches: typeof createPatches,
     (around: Around): Around =>
     (call, args, self: Response) => {
       const result = around(call, args, self as never);
-      if (self instanceof Response && self.type === 'cors') tell({ type: 'answer_read', url: self.url });
+      if (self instanceof Response && self.type === 'cors') notify({ type: 'answer_read', url: self.url });
       return result;
     };
 
@@ -165,7 +165,7 @@ export function installHooks(channel: string, makePatches: typeof createPatches,
     const [input, init] = args;
     const asked: unknown = init instanceof Object ? getOwnPropertyDescriptor(init, 'mode')?.value : undefined;
     const opaque = (asked ?? (input instanceof Request && input.mode)) === 'no-cors';
-    return follow(lead('request', { url: urlOf(input), opaque, dormant: true }), call(...args));
+    return follow(schedule('request', { url: urlOf(input), opaque, dormant: true }), call(...args));
   });
   wrap('XMLHttpRequest', 'open', (call, args, self: object) => {
     const result = call(...args);
@@ -173,7 +173,7 @@ export function installHooks(channel: string, makePatches: typeof createPatches,
     return result;
   });
   wrap('XMLHttpRequest', 'send', (call, args, self: XMLHttpRequest) => {
-    const id = lead('request', { url: urls.get(self), dormant: true });
+    const id = schedule('request', { url: urls.get(self), dormant: true });
     const result = call(...args);
     if (self.readyState !== self.DONE) awaitEvents(id, self, 'loadend');
     return result;
@@ -191,7 +191,7 @@ export function installHooks(channel: string, makePatches: typeof createPatches,
   wrap('Scheduler', 'yield', promises);
   wrap('Clipboard', 'read readText', promises);
   wrap('Clipboard', 'write writeText', (call, args) =>
-    follow(lead('task', { dormant: true }), call(...args), () => sign('copied')),
+    follow(schedule('task', { dormant: true }), call(...args), () => sign('copied')),
   );
   wrap('Animation', 'finished', promises, 'get');
   wrap('FileReader', 'readAsText readAsDataURL readAsArrayBuffer', answers('task', 'loadend'));
@@ -203,7 +203,7 @@ export function installHooks(channel: string, makePatches: typeof createPatches,
   // Schedulers, React's among them, post to themselves. Such a message arrives ahead of one that is posted after it.
   wrap('MessagePort', 'postMessage', (call, args) => {
     const result = call(...args);
-    const id = lead('frame');
+    const id = schedule('frame');
     if (id === undefined) return result;
     posted.push({ id, data: args[0] });
     apply(postToPort, (ownPort ??= openOwnPort()), [id]);
@@ -213,7 +213,7 @@ export function installHooks(channel: string, makePatches: typeof createPatches,
     const { port1, port2 } = new MessageChannel();
     on(port1, 'message', ({ data: id }: MessageEvent<number>) => {
       posted = posted.filter((one) => one.id !== id);
-      tell({ type: 'done', id });
+      notify({ type: 'done', id });
     });
     port1.start();
     return port2;
@@ -221,9 +221,9 @@ export function installHooks(channel: string, makePatches: typeof createPatches,
 
   // A message to a window shows only by the way to its postMessage. A frame's outcome is its reply.
   function expectMessage(other: unknown): void {
-    const [earlier, id] = [postedTo.get(other), lead('reply')];
+    const [earlier, id] = [postedTo.get(other), schedule('reply')];
     if (id === undefined) return;
-    if (earlier !== undefined) tell({ type: 'done', id: earlier });
+    if (earlier !== undefined) notify({ type: 'done', id: earlier });
     postedTo.set(other, id);
   }
   onLookup('', 'postMessage', () => expectMessage(window));
@@ -237,7 +237,7 @@ export function installHooks(channel: string, makePatches: typeof createPatches,
     const other = postedTo.has(event.source) ? event.source : window;
     const id = event.isTrusted ? postedTo.get(other) : undefined;
     arriving = id === undefined ? undefined : { event, id };
-    if (id !== undefined && postedTo.delete(other)) tell({ type: 'done', id });
+    if (id !== undefined && postedTo.delete(other)) notify({ type: 'done', id });
   });
 
   const signs = (path: string, names: string, name: Sign): void => onLookup(path, names, () => sign(name));
@@ -279,15 +279,15 @@ export function installHooks(channel: string, makePatches: typeof createPatches,
     }
   }
 
-  function tellError(thrown: unknown, fallback: string, isRejection: boolean): void {
+  function notifyError(thrown: unknown, fallback: string, isRejection: boolean): void {
     if (!areOn()) return;
     const message = thrown instanceof Error ? `${thrown.name}: ${thrown.message}` : fallback;
     ask({ type: 'error', message, isRejection });
   }
   // An error event reaches only the listeners of the world that it came from.
-  on(window, 'error', ({ isTrusted, error, message }: ErrorEvent) => isTrusted && tellError(error, message, false));
+  on(window, 'error', ({ isTrusted, error, message }: ErrorEvent) => isTrusted && notifyError(error, message, false));
   on(window, 'unhandledrejection', ({ isTrusted, reason }: PromiseRejectionEvent) => {
-    if (isTrusted) tellError(reason, typeof reason === 'string' ? reason : 'a promise was rejected', true);
+    if (isTrusted) notifyError(reason, typeof reason === 'string' ? reason : 'a promise was rejected', true);
   });
 
   /** The isolated world asks with an event, which is cancelled to say yes. */
@@ -308,5 +308,5 @@ export function installHooks(channel: string, makePatches: typeof createPatches,
   answer('shown-value', () => changedFields().some(isShown));
   answer('any-value', () => changedFields().length > 0);
   answer('forget-values', () => setFields.clear());
-  tell({ type: 'ready' });
+  notify({ type: 'ready' });
 }

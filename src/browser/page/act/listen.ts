@@ -113,7 +113,7 @@ export class Listener {
     if (cause?.follower !== trace) return;
     if (event.type === 'formdata') trace.claim('leaving');
     else if (event.type === 'invalid') trace.doubt('the browser would not submit the form');
-    else if (/^(submit|cancel|paste)$/.test(event.type)) trace.needsFrame = true;
+    else if (['submit', 'cancel', 'paste'].includes(event.type)) trace.needsFrame = true;
     else if (!isCommit) trace.noteChangeEvent(event, cause);
   }
 

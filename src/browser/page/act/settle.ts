@@ -13,7 +13,7 @@ import { mutations } from '../dom/mutations.js';
 import { nextFrame, nextTask } from '../dom/tree.js';
 import { indicatorIn, TEXTS, type Indicator } from '../observe/busy.js';
 import type { PageWork, Work } from '../types.js';
-import { canFollow, endIdCheck, nextLead, openLeads, timersDue, timeToWait, type Reach } from './causes.js';
+import { canFollow, endIdCheck, nextTaskEvent, openTasks, timersDue, timeToWait, type Reach } from './causes.js';
 import { isBackdrop } from './dialogs.js';
 import type { Trace } from './trace.js';
 
@@ -56,7 +56,7 @@ const FOR_OUTCOME: Reach = { timerMs: FOLLOW_MS, incidentalTimerMs: CALLBACK_MS,
 const FOR_FOLLOW_UP: Reach = { ...AT_ONCE, timerMs: DEBOUNCE_MS, skipsIdleTimers: true };
 
 /** Returns whether there were any to wait for. */
-async function leadsRun(trace: Trace, { patience, isAnswered }: SettleRequest, endsAt: number): Promise<boolean> {
+async function tasksRun(trace: Trace, { patience, isAnswered }: SettleRequest, endsAt: number): Promise<boolean> {
   const answersBy = performance.now() + (isAnswered ? RESPONSE_BODY_MS : 0);
   const timeFor = (reach: Reach): number => timeToWait(trace, reach, answersBy);
   for (let waited = false; ; waited = true) {
@@ -66,19 +66,19 @@ async function leadsRun(trace: Trace, { patience, isAnswered }: SettleRequest, e
       ms = timeFor(FOR_FOLLOW_UP) || (trace.awaitsOutcome ? timeFor(FOR_OUTCOME) : 0);
     ms = Math.min(ms, endsAt - performance.now());
     if (ms <= 0) return waited;
-    await nextLead(Math.min(ms, RECHECK_MS));
+    await nextTaskEvent(Math.min(ms, RECHECK_MS));
   }
 }
 
 export async function settleAfter(trace: Trace, request: SettleRequest): Promise<void> {
   endIdCheck();
   const endsAt = performance.now() + (request.mostMs ?? Infinity);
-  await leadsRun(trace, request, endsAt);
-  const moreLeadsRun = (): Promise<boolean> => leadsRun(trace, { patience: request.patience }, endsAt);
+  await tasksRun(trace, request, endsAt);
+  const moreTasksRun = (): Promise<boolean> => tasksRun(trace, { patience: request.patience }, endsAt);
   // Nothing is left that a frame could bring, but for events that the input itself has queued.
   if (request.patience && isFollowed(trace) && !trace.needsFrame) {
     await nextTask();
-    if (!(await moreLeadsRun()) && !trace.needsFrame) return;
+    if (!(await moreTasksRun()) && !trace.needsFrame) return;
   }
   const count = (): number => (isFollowed(trace) ? mutations.caused : mutations.count);
   const giveUpAt = Math.min(endsAt, performance.now() + LONGEST_SETTLE_MS);
@@ -89,7 +89,7 @@ export async function settleAfter(trace: Trace, request: SettleRequest): Promise
     if (animations.length > 0) {
       const ended = Promise.allSettled(animations.map((animation) => animation.finished));
       await Promise.race([ended, new Promise((resolve) => setTimeout(resolve, giveUpAt - performance.now()))]);
-    } else if (!(await moreLeadsRun()) && count() === before) break;
+    } else if (!(await moreTasksRun()) && count() === before) break;
   } while (performance.now() < giveUpAt);
   trace.needsFrame = false;
 }
@@ -100,7 +100,7 @@ function workOf(trace: Trace, timersMs: number, transitionMs: number, indicator:
   const work: Work[] = [];
   const due = timersDue(trace, timersMs);
   if (due.length > 0) work.push({ kind: 'timer', what: 'work that the page has put off' });
-  if (openLeads(trace).some(({ kind, since }) => kind === 'task' && performance.now() - since < OUTCOME_MS))
+  if (openTasks(trace).some(({ kind, since }) => kind === 'task' && performance.now() - since < OUTCOME_MS))
     work.push({ kind: 'task', what: 'data that the page is reading' });
   const isOwn = ({ effect }: Animation): boolean => trace.hasChanged((effect as KeyframeEffect).target);
   if (transitionMs > 0 && transitions(trace.olderAnimations, transitionMs).some(isOwn))

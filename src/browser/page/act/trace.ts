@@ -7,11 +7,11 @@ import { indicatorIn, type Indicator } from '../observe/busy.js';
 import { isNativeToggle } from '../dom/roles.js';
 import { focusedElement, hasArea, lineage } from '../dom/tree.js';
 import type { PageSignal, RequestRole } from '../types.js';
-import { openLeads, signalHooks, timersDue, type Cause, type Follower } from './causes.js';
+import { openTasks, signalHooks, timersDue, type Cause, type Follower } from './causes.js';
 import { isBackdrop, isBehindDialog } from './dialogs.js';
 import { noteOpening } from './dismissal.js';
 import { Effects } from './effects.js';
-import type { HookMessage, LeadKind, Sign } from './hooks.js';
+import type { HookMessage, TaskKind, Sign } from './hooks.js';
 
 declare const sidehandSignal: ((json: string) => void) | undefined;
 
@@ -116,7 +116,7 @@ export class Trace implements Follower {
     this.isLost = this.unexplained = true;
   }
 
-  onLead({ kind, url, opaque }: Extract<HookMessage, { type: 'lead' }>, cause: Cause | undefined): void {
+  onScheduled({ kind, url, opaque }: Extract<HookMessage, { type: 'scheduled' }>, cause: Cause | undefined): void {
     if (cause && (kind === 'request' || kind === 'reply')) {
       this.reachedOut ||= cause.kind === 'direct';
       this.doubt(kind === 'request' ? 'the page made a request' : 'the page sent a message');
@@ -203,8 +203,8 @@ export class Trace implements Follower {
     return this.indicator ?? (isWaiting ? { element: target, words: "the control's busy look" } : undefined);
   }
 
-  private isAwaiting(kind: LeadKind): boolean {
-    return openLeads(this).some((lead) => lead.kind === kind && lead.cause.kind === 'direct' && !lead.repeats);
+  private isAwaiting(kind: TaskKind): boolean {
+    return openTasks(this).some((task) => task.kind === kind && task.cause.kind === 'direct' && !task.repeats);
   }
 
   findings(isFinal: boolean): { evidence: Evidence[]; doubts: string[] } {
@@ -231,7 +231,7 @@ export class Trace implements Follower {
       showing === 'taken back' && 'the page changed, and changed back',
       this.hasSetValues && signalHooks('any-value') && 'the page stored or sent something',
       this.incidental.showing(false, false) && 'the page reacted to the focus or the pointer moving',
-      openLeads(this).some(({ cause }) => cause.kind !== 'incidental') && 'the page has put work off until later',
+      openTasks(this).some(({ cause }) => cause.kind !== 'incidental') && 'the page has put work off until later',
     ];
     return { evidence: [], doubts: doubts.filter((doubt) => typeof doubt === 'string') };
   }

@@ -59,7 +59,7 @@ export const date: Kind = {
       !datePatternOf(field)
     )
       return false;
-    if (field instanceof HTMLInputElement) return /^(text|search|tel)$/.test(field.type) && !field.list;
+    if (field instanceof HTMLInputElement) return ['text', 'search', 'tel'].includes(field.type) && !field.list;
     return !field.matches('select,[role=listbox]') && (opensPopup(field) || field.matches('[role=combobox]'));
   },
   plan(field, values) {

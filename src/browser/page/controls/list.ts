@@ -64,15 +64,15 @@ export function optionElements(widget: Element): Element[] {
   const popups = popupsOf(widget);
   // Some draw their rows beside an empty list that is there for screen readers.
   const beside = lists.flatMap((list) => (!hasArea(list) && isRendered(list) ? (list.parentElement ?? []) : []));
-  const ways = [
+  const strategies = [
     () => popups.flatMap(optionsIn),
     () => beside.flatMap(rowsWithoutRole),
     () => popups.flatMap(togglesIn),
     () => popups.flatMap(rowsWithoutRole),
     () => optionsIn(document.documentElement).filter((one) => isNew(one) && !(collapsed && contains(widget, one))),
   ];
-  for (const way of ways) {
-    const found = way();
+  for (const strategy of strategies) {
+    const found = strategy();
     if (found.length > 0) return [...new Set(found)];
   }
   return [];
@@ -184,7 +184,10 @@ export async function scrollList(row: Element | undefined, wanted: string, fromT
   );
   const rows = row?.parentElement;
   if (!scroller || !rows) return false;
-  if (fromTop) return (scroller.scrollTo({ top: 0, behavior: 'instant' }), true);
+  if (fromTop) {
+    scroller.scrollTo({ top: 0, behavior: 'instant' });
+    return true;
+  }
   const [sought, value] = [plainText(wanted), CSS.escape(wanted)];
   const mayShow = (text: string): boolean =>
     plainText(text).includes(sought) || rows.querySelector(`[value="${value}" i],[data-value="${value}" i]`) !== null;

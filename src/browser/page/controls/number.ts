@@ -19,7 +19,7 @@ export const number: Kind = {
   recognizes: (field, { typing, values: [value = ''] = [], meaning }) =>
     !typing &&
     field instanceof HTMLInputElement &&
-    /^(text|tel)$/.test(field.type) &&
+    ['text', 'tel'].includes(field.type) &&
     /^-?(0|[1-9]\d*)\.\d+$/.test(value) &&
     (meaning?.numbers.every((digits) => digits === value) ?? true),
   plan: (_, values) => ({ expected: [onlyValue(values)] }),

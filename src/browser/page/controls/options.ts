@@ -70,7 +70,7 @@ function byValue(options: Option[], wanted: string): Option[] {
 export function pickOption(options: Option[], wanted: string): Option | undefined {
   const exactly = foldSpace(wanted);
   const loosely = plain(wanted);
-  const ways: (() => Option[])[] = [
+  const strategies: (() => Option[])[] = [
     () => options.filter(({ label }) => label === exactly),
     () => options.filter(({ label }) => plain(label) === loosely),
     () => options.filter(({ title }) => title !== undefined && plain(title) === loosely),
@@ -84,8 +84,8 @@ export function pickOption(options: Option[], wanted: string): Option | undefine
     () => byValue(options, wanted),
     () => options.filter(({ label }) => loosely !== '' && plain(codeOf(label) ?? '') === loosely),
   ];
-  for (const way of ways) {
-    const [first, ...others] = way();
+  for (const strategy of strategies) {
+    const [first, ...others] = strategy();
     if (!first) continue;
     // Lists repeat their common choices at the top.
     if (others.every(({ label, value }) => value !== undefined && value === first.value && label === first.label))

@@ -38,7 +38,7 @@ export const phone: Kind = {
   recognizes: (field, { typing, values }) =>
     !typing &&
     field instanceof HTMLInputElement &&
-    /^(tel|text)$/.test(field.type) &&
+    ['tel', 'text'].includes(field.type) &&
     /^\+[\d ().-]{7,}$/.test(values?.[0] ?? '') &&
     pickerOf(field) !== undefined,
   plan: (_, values) => ({ expected: [onlyValue(values)] }),

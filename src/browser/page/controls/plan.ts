@@ -16,7 +16,7 @@ import { isUnderIndicator } from '../act/dialogs.js';
 import { notedMembersOf } from '../dom/groups.js';
 import { isPassword, isReadOnly, validationOf } from '../dom/state.js';
 import { descendants, hasArea } from '../dom/tree.js';
-import { exact, idOf, isToldAsContainer, successorOf } from '../locate/registry.js';
+import { exact, idOf, isReportedAsContainer, successorOf } from '../locate/registry.js';
 import type { FieldKind, FieldPlan, FieldState } from '../types.js';
 import { boxes, boxesFrom } from './boxes.js';
 import { cell } from './cell.js';
@@ -136,7 +136,7 @@ export function planField({ id, follow, ...asked }: PlanRequest): FieldPlan {
   const field = fieldAt(element, asked.typing);
   refuseIfShutOut(field);
   // The first of some radio buttons or checkboxes may have been found as all of them.
-  const isGroup = notedMembersOf(element) !== undefined && isToldAsContainer(current);
+  const isGroup = notedMembersOf(element) !== undefined && isReportedAsContainer(current);
   const { kind, values } = kindOf(field, asked, isGroup ? ['group'] : undefined);
   const planned = KINDS[kind].plan(field, values, asked);
   return {

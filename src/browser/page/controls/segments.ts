@@ -38,7 +38,7 @@ function partByLimit(segment: Element, before: (SegmentPart | undefined)[], all:
   const max = maxOf(segment);
   if (max === 59) return before.at(-1) === 'minute' ? 'second' : 'minute';
   if (maxOf(all[before.length + 1]) === 59 && max <= 24) return 'hour';
-  if (/^(minute|second)$/.test(before.at(-1) ?? '') && max <= 12) return 'dayPeriod';
+  if (['minute', 'second'].includes(before.at(-1) ?? '') && max <= 12) return 'dayPeriod';
   return max === 12 ? 'month' : max >= 28 && max <= 31 ? 'day' : max > 999 ? 'year' : undefined;
 }
 

@@ -31,7 +31,7 @@ export const tags: Kind = {
       return false;
     if (!isTextInput(field))
       return field.matches('[aria-multiline=false]') && (several === true || field.hasAttribute('aria-autocomplete'));
-    if (!/^(text|search|email)$/.test(field.type) || field.closest('[role=combobox],[aria-autocomplete=list]'))
+    if (!['text', 'search', 'email'].includes(field.type) || field.closest('[role=combobox],[aria-autocomplete=list]'))
       return false;
     if (
       values.length > 1 ||

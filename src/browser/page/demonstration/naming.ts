@@ -79,7 +79,7 @@ function placeInTable(element: Element, role: string, purpose: Purpose): Partial
 function cellsAround(element: Element): string[] {
   const records = new Records();
   const item = records.around(element);
-  const pieces = item ? records.piecesOf(item) : [];
+  const pieces = item ? records.fragmentsOf(item) : [];
   const texts = pieces.filter(({ holder, isValue }) => !isValue && !contains(element, holder)).map(({ text }) => text);
   // A row's number says where it is today, not what it is.
   return texts.slice(0, MOST_CELLS).sort((a, b) => Number(/^#?\d{1,3}\.?$/.test(a)) - Number(/^#?\d{1,3}\.?$/.test(b)));

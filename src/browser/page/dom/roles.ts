@@ -61,7 +61,10 @@ export function isNativeToggle(element: Element): element is HTMLInputElement {
 
 export function isTextInput(element: Element): element is HTMLInputElement | HTMLTextAreaElement {
   if (element instanceof HTMLTextAreaElement) return true;
-  return element instanceof HTMLInputElement && /^(text|search|email|tel|url|password|number)$/.test(element.type);
+  return (
+    element instanceof HTMLInputElement &&
+    ['text', 'search', 'email', 'tel', 'url', 'password', 'number'].includes(element.type)
+  );
 }
 
 export function roleOf(element: Element): string {

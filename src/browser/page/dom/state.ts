@@ -64,7 +64,7 @@ export function valuesOf(element: Element, role: string): string[] | undefined {
   if (select) return [...select.selectedOptions].map(optionLabel);
   if (element instanceof HTMLInputElement) {
     if (element.type === 'file') return [...(element.files ?? [])].map((file) => file.name);
-    if (role === 'button' || /^(checkbox|radio)$/.test(element.type)) return undefined;
+    if (role === 'button' || ['checkbox', 'radio'].includes(element.type)) return undefined;
     const box = element.value === '' ? drawnBoxOf(element) : undefined;
     const hints = box ? referenced(element, 'aria-describedby') : [];
     return box
@@ -114,13 +114,16 @@ export function statesOf(element: Element, role: string, isControl: boolean): St
   const saysItself =
     Object.keys(states).length > 0 ||
     element.matches('input,select,textarea,[aria-checked],[aria-selected],[aria-current]');
-  if (!saysItself && (isControl || /^(row|listitem)$/.test(role)) && looksSelected(element, role))
+  if (!saysItself && (isControl || ['row', 'listitem'].includes(role)) && looksSelected(element, role))
     states.looks_selected = true;
   if (!isControl) return states;
 
   if (TOGGLE_ROLES.has(role)) states.checked = checkedState(element);
   if (element.localName === 'summary') states.expanded = element.parentElement?.hasAttribute('open') ?? false;
-  if (element instanceof HTMLInputElement && !/^(text|checkbox|radio|button|submit|reset|image)$/.test(element.type))
+  if (
+    element instanceof HTMLInputElement &&
+    !['text', 'checkbox', 'radio', 'button', 'submit', 'reset', 'image'].includes(element.type)
+  )
     states.input_type = element.type;
   const dateFormat = element instanceof HTMLInputElement && element.type === 'text' && dateFormatOf(element);
   if (dateFormat) states.date_format = dateFormat;
@@ -130,7 +133,7 @@ export function statesOf(element: Element, role: string, isControl: boolean): St
     states.multiline = true;
   const popup = element.ariaHasPopup;
   // Any combobox has a list.
-  if (popup && popup !== 'false' && !(role === 'combobox' && /^(true|listbox)$/.test(popup)))
+  if (popup && popup !== 'false' && !(role === 'combobox' && ['true', 'listbox'].includes(popup)))
     states.haspopup = popup === 'true' ? 'menu' : popup;
   // A combobox that takes no typing takes choices all the same.
   if (isReadOnly(element) && !element.matches('input[role=combobox]:not([aria-haspopup=dialog])'))

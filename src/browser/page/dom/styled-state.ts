@@ -45,7 +45,8 @@ export function looksSelected(element: Element, role: string): boolean {
   const classOf = (one: Element): string | null => one.getAttribute('class');
   if (
     !neighbour ||
-    (!isNamed && (classOf(holder) === classOf(neighbour) || !/^(link|generic|tab|listitem|button)$/.test(role)))
+    (!isNamed &&
+      (classOf(holder) === classOf(neighbour) || !['link', 'generic', 'tab', 'listitem', 'button'].includes(role)))
   )
     return false;
   if (holder.clientHeight > TALLEST_ITEM_PX) return false;

@@ -62,7 +62,7 @@ class TextWriter<Frame> {
     }
     separate();
     if (visible && isFrame(element) && this.frame) this.write(this.frame(element));
-    if (visible && element instanceof HTMLInputElement && /^(button|submit|reset)$/.test(element.type))
+    if (visible && element instanceof HTMLInputElement && ['button', 'submit', 'reset'].includes(element.type))
       this.text(` ${element.value} `, style);
     const known = this.known?.get(element);
     if (known) this.write(known);

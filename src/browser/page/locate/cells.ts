@@ -4,8 +4,8 @@ import { foldSpace } from '../../../contract/text.js';
 import { cellAround, CELLS, columnHeaderOf, isHeaderRow, SORT_MARKS } from '../dom/columns.js';
 import { visibleText } from '../dom/text.js';
 import { contains, hasArea, isRendered, lineage } from '../dom/tree.js';
-import { MOST_PIECES, TABLE_ROWS } from './lists.js';
-import { piecesOf, type Piece } from './pieces.js';
+import { MOST_FRAGMENTS, TABLE_ROWS } from './lists.js';
+import { fragmentsOf, type Fragment } from './fragments.js';
 import type { Records } from './records.js';
 
 const ACTIONS = 'button,[role=button],[aria-hidden=true]';
@@ -72,11 +72,11 @@ export class Columns {
 
   /** All that a cell shows, the same without its buttons, and its first line, under which may be a remark. */
   private readingsOf({ element, label = '' }: Cell): string[] {
-    const pieces = piecesOf(element, MOST_PIECES).filter(({ holder }) => isRendered(holder));
+    const fragments = fragmentsOf(element, MOST_FRAGMENTS).filter(({ holder }) => isRendered(holder));
     const text = visibleText(element).trim().slice(label.length).trim();
-    const values = pieces.filter(({ isValue }) => isValue).map((piece) => piece.text);
-    const isAction = ({ holder }: Piece): boolean => element.contains(holder.closest(ACTIONS));
-    const plain = pieces.filter((piece) => !isAction(piece)).map((piece) => piece.text);
+    const values = fragments.filter(({ isValue }) => isValue).map((fragment) => fragment.text);
+    const isAction = ({ holder }: Fragment): boolean => element.contains(holder.closest(ACTIONS));
+    const plain = fragments.filter((fragment) => !isAction(fragment)).map((fragment) => fragment.text);
     return [
       [text, ...values].join(' '),
       ...(plain.length > 0 ? [plain.join(' ')] : []),
@@ -100,7 +100,7 @@ export class Columns {
     const own = [...(row instanceof HTMLTableRowElement ? row.cells : row.querySelectorAll(CELLS))];
     // A grid with pinned columns draws one row as several.
     const pinned = (): Element[] =>
-      this.records.piecesOf(row).flatMap(({ holder }) => (contains(row, holder) ? [] : (cellAround(holder) ?? [])));
+      this.records.fragmentsOf(row).flatMap(({ holder }) => (contains(row, holder) ? [] : (cellAround(holder) ?? [])));
     return own.find(isInColumn) ?? [...pinned(), ...spanning(row)].find(isInColumn);
   }
 
@@ -123,10 +123,10 @@ export class Columns {
       .map((at) => at.previousElementSibling);
     const lines = [list.firstElementChild, ...before].filter((line) => line !== null);
     const [caption] = lines.flatMap((line) => {
-      const pieces = piecesOf(line, MOST_PIECES);
-      const holder = pieces.find(({ text }) => isHeader(text, header))?.holder;
+      const fragments = fragmentsOf(line, MOST_FRAGMENTS);
+      const holder = fragments.find(({ text }) => isHeader(text, header))?.holder;
       const hasOthers = (at: Element): boolean =>
-        pieces.some((one) => one.holder !== holder && at.contains(one.holder));
+        fragments.some((one) => one.holder !== holder && at.contains(one.holder));
       // A card's own label is in the next card too.
       const isRepeated =
         line.parentElement === list && line.nextElementSibling?.textContent.includes(holder?.textContent ?? '');
@@ -146,11 +146,11 @@ export class Columns {
   }
 
   private labelledCell(item: Element, header: string): Cell | undefined {
-    const pieces = this.records.piecesOf(item).filter(({ holder }) => isRendered(holder));
-    for (const [index, { text, holder }] of pieces.entries()) {
+    const fragments = this.records.fragmentsOf(item).filter(({ holder }) => isRendered(holder));
+    for (const [index, { text, holder }] of fragments.entries()) {
       const label = /^[^:：]+[:：]/.exec(text)?.[0] ?? text;
       if (!isHeader(label, header)) continue;
-      const next = label === text ? pieces[index + 1]?.holder : holder;
+      const next = label === text ? fragments[index + 1]?.holder : holder;
       if (!next) return undefined;
       if (contains(next, holder))
         return visibleText(next).trim().startsWith(label) ? { element: next, label } : undefined;

@@ -133,14 +133,14 @@ function identifyingTexts(item: Element): string[] | undefined {
   // A row number, or a caption that the next row has too, does not say which record this is.
   const texts = fixedTexts(item, MOST_TEXTS);
   const twinTexts = twin ? fixedTexts(twin, MOST_TEXTS) : [];
-  const telling = texts.findIndex(
+  const distinctive = texts.findIndex(
     (text, index) => !ORDINAL.test(text) && /[\p{L}\p{N}]/u.test(text) && text !== twinTexts[index],
   );
   // Nor do the links that every row starts with.
-  const links = new Set(telling > 0 ? [...item.querySelectorAll('a')].map((link) => link.textContent.trim()) : []);
+  const links = new Set(distinctive > 0 ? [...item.querySelectorAll('a')].map((link) => link.textContent.trim()) : []);
   return texts
-    .slice(0, Math.max(telling, 0) + 1)
-    .filter((text, index) => index === telling || !links.has(text) || text !== twinTexts[index])
+    .slice(0, Math.max(distinctive, 0) + 1)
+    .filter((text, index) => index === distinctive || !links.has(text) || text !== twinTexts[index])
     .slice(-CONTEXT_TEXTS);
 }
 

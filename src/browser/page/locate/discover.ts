@@ -4,7 +4,19 @@ import { mutations, observe } from '../dom/mutations.js';
 import { internals, listeners } from '../dom/roles.js';
 import type { States } from '../types.js';
 
-const CAN_HOST = /^(div|span|section|article|aside|main|nav|header|footer|p|body)$/;
+const CAN_HOST = new Set([
+  'div',
+  'span',
+  'section',
+  'article',
+  'aside',
+  'main',
+  'nav',
+  'header',
+  'footer',
+  'p',
+  'body',
+]);
 const SMALL_PAGE = 400;
 const SUSPECTS_AT_ONCE = 500;
 const SLOT_ELEMENTS = 200;
@@ -32,9 +44,9 @@ function suspects(): Element[] {
       const tag = element.localName;
       const custom = tag.includes('-') && element.matches(':defined');
       // A closed root gives itself away by a box with nothing in it.
-      const hollow = !shadow && CAN_HOST.test(tag) && !element.firstElementChild && !element.textContent.trim();
+      const hollow = !shadow && CAN_HOST.has(tag) && !element.firstElementChild && !element.textContent.trim();
       if (hollow && !(element as HTMLElement).offsetHeight) continue;
-      if (!custom && !hollow && !(small && !shadow && CAN_HOST.test(tag))) continue;
+      if (!custom && !hollow && !(small && !shadow && CAN_HOST.has(tag))) continue;
       cleared.add(element);
       found.push(element);
     }

@@ -1,7 +1,7 @@
 // Which fields the caller has worked in, so that its own edits make no ref stale.
 import { drawnBoxOf, FIELDS, isTextInput } from '../dom/roles.js';
 import { contains, focusedElement } from '../dom/tree.js';
-import { fieldValueOf, type Piece } from './pieces.js';
+import { fieldValueOf, type Fragment } from './fragments.js';
 
 /** What each field held as its latest input arrived, before the page had its say. */
 const entered = new WeakMap<Element, string>();
@@ -36,13 +36,13 @@ function isReformatted(typed: string, shown: string): boolean {
 }
 
 /** Whether a field now holds what was entered into it. */
-export function holdsEntry([before, now]: [Piece, Piece]): boolean {
+export function holdsEntry([before, now]: [Fragment, Fragment]): boolean {
   const typed = entered.get(now.holder) ?? entered.get(before.holder);
   return typed !== undefined && isReformatted(typed, now.text);
 }
 
 /** Whether the text is the value of a widget that draws its own, or of a field that the page has emptied. */
-export function isShownBy(field: Element, piece: Piece): boolean {
+export function isShownBy(field: Element, fragment: Fragment): boolean {
   const isPlain = field instanceof HTMLSelectElement || (isTextInput(field) && !field.matches('[role=combobox]'));
-  return contains(drawnBoxOf(field) ?? field, piece.holder) && (!isPlain || piece.text === '');
+  return contains(drawnBoxOf(field) ?? field, fragment.holder) && (!isPlain || fragment.text === '');
 }

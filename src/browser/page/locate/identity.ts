@@ -3,17 +3,17 @@ import { isRestless } from '../dom/mutations.js';
 import { contains } from '../dom/tree.js';
 import { holdsEntry, isShownBy, recentFields } from './edits.js';
 import { differInDigits, differInFigures, isFigure, withoutFigures } from './figures.js';
-import { align, isCaption, type Piece } from './pieces.js';
-import { peersOf, recordPieces } from './lists.js';
+import { align, isCaption, type Fragment } from './fragments.js';
+import { peersOf, recordFragments } from './lists.js';
 import { Records } from './records.js';
 
 /** The texts of a record and of those near it in its list. */
 type Neighbourhood = string[][];
-type Pair = [Piece, Piece];
+type Pair = [Fragment, Fragment];
 
-export interface ToldRecord {
+export interface ReportedRecord {
   item: Element;
-  pieces: Piece[];
+  fragments: Fragment[];
   hovered: boolean;
   neighbourhood: Neighbourhood;
 }
@@ -22,15 +22,15 @@ export interface ToldRecord {
 const NEIGHBOURS = 60;
 const ROW_NUMBER_BELOW = 1_000;
 
-const latest = new WeakMap<Element, ToldRecord>();
+const latest = new WeakMap<Element, ReportedRecord>();
 
-const textsOf = (pieces: Piece[]): string[] => pieces.map(({ text }) => text);
+const textsOf = (fragments: Fragment[]): string[] => fragments.map(({ text }) => text);
 const hasChanged = ([before, now]: Pair): boolean => before.text !== now.text;
 
-function isRunning([before, now]: Pair, pieces: Piece[]): boolean {
+function isRunning([before, now]: Pair, fragments: Fragment[]): boolean {
   if (isRestless(now.holder) && differInDigits(before.text, now.text)) return true;
   // A whole number that leads its row is its id.
-  return differInFigures(before.text, now.text) && !(before === pieces[0] && /^\d+$/.test(before.text));
+  return differInFigures(before.text, now.text) && !(before === fragments[0] && /^\d+$/.test(before.text));
 }
 
 /** The texts that only one of these records has. */
@@ -43,29 +43,31 @@ function uniqueTexts(records: Neighbourhood): Set<string> {
 
 /** After paging or filtering, a name that is alone in the list may belong to a namesake. */
 function isSameList(before: Neighbourhood, now: Neighbourhood): boolean {
-  const [told, shown] = [uniqueTexts(before), new Set(now.flat().map(withoutFigures))];
-  const others = before.filter((texts) => texts.some((text) => told.has(withoutFigures(text))));
-  const stayed = others.filter((texts) => texts.map(withoutFigures).some((text) => told.has(text) && shown.has(text)));
-  // The record itself is among both, and so may a header be.
+  const [reported, shown] = [uniqueTexts(before), new Set(now.flat().map(withoutFigures))];
+  const others = before.filter((texts) => texts.some((text) => reported.has(withoutFigures(text))));
+  const stayed = others.filter((texts) =>
+    texts.map(withoutFigures).some((text) => reported.has(text) && shown.has(text)),
+  );
+  // Ignore two matches: the record itself and a header row may be in both lists.
   return others.length <= 2 || stayed.length > Math.max(2, others.length / 3) || stayed.length >= others.length - 1;
 }
 
 /** Whether a text that no other record has, or had, is still in its place. */
-function isAnchored(told: ToldRecord, item: Element, pairs: Pair[]): boolean {
+function isAnchored(reported: ReportedRecord, item: Element, pairs: Pair[]): boolean {
   const changed = pairs.filter((pair) => hasChanged(pair) && !holdsEntry(pair));
   const isOtherId = (pair: Pair): boolean =>
-    differInDigits(pair[0].text, pair[1].text) && !isRunning(pair, told.pieces);
+    differInDigits(pair[0].text, pair[1].text) && !isRunning(pair, reported.fragments);
   if (changed.some(isOtherId)) return false;
 
   const peers = peersOf(item);
   const place = peers.indexOf(item);
   const near = peers
     .slice(Math.max(0, place - 2 * NEIGHBOURS), place + 2 * NEIGHBOURS)
-    .map(recordPieces)
+    .map(recordFragments)
     .map(textsOf);
   const has = (records: Neighbourhood, text: string): boolean => records.some((texts) => texts.includes(text));
   // "Line 3" may name a place and not a record. It proves nothing if the figures beside it came from another line.
-  const swapped = changed.some(([before, now]) => has(told.neighbourhood, now.text) && has(near, before.text));
+  const swapped = changed.some(([before, now]) => has(reported.neighbourhood, now.text) && has(near, before.text));
 
   const anchors = ([before, now]: Pair): boolean => {
     const read = before.text === now.text ? (text: string): string => text : withoutFigures;
@@ -76,14 +78,15 @@ function isAnchored(told: ToldRecord, item: Element, pairs: Pair[]): boolean {
       return false;
     if (swapped && anchor.match(/\d+/g)?.some((number) => Math.abs(Number(number) - place) <= 1)) return false;
     const shows = (texts: string[]): boolean => texts.some((text) => read(text) === anchor);
-    if (told.neighbourhood.filter(shows).length > 1) return false;
+    if (reported.neighbourhood.filter(shows).length > 1) return false;
     const [word = ''] = words.match(/[\p{L}\d]+/gu)?.sort((a, b) => b.length - a.length) ?? [];
     const isInText = !now.isValue && now.holder.textContent.includes(word) && item.contains(now.holder);
     return !peers.some(
-      (peer) => peer !== item && (!isInText || peer.textContent.includes(word)) && shows(textsOf(recordPieces(peer))),
+      (peer) =>
+        peer !== item && (!isInText || peer.textContent.includes(word)) && shows(textsOf(recordFragments(peer))),
     );
   };
-  return pairs.some(anchors) && isSameList(told.neighbourhood, near);
+  return pairs.some(anchors) && isSameList(reported.neighbourhood, near);
 }
 
 /** What a page does to the line that is being edited: it fills in blanks and works out totals. */
@@ -93,48 +96,53 @@ function followsFromEdit([before, now]: Pair, fields: Element[]): boolean {
   return before.text === '' || differInFigures(before.text, now.text);
 }
 
-/** `reported`: the caller is being told of the change, so the record need only be provably the same one. */
-export function isSameRecord(told: ToldRecord, item = told.item, reported = false): boolean {
-  const { pairs, unpaired } = align(told.pieces, recordPieces(item));
+/** `isBeingReported`: the caller is being told of the change, so the record need only be provably the same one. */
+export function isSameRecord(reported: ReportedRecord, item = reported.item, isBeingReported = false): boolean {
+  const { pairs, unpaired } = align(reported.fragments, recordFragments(item));
   const changed = pairs.filter((pair) => hasChanged(pair) && !holdsEntry(pair));
   if (changed.length + unpaired.length === 0) return true;
 
   const fields = recentFields().filter(
-    (field) => contains(item, field) || told.pieces.some(({ holder }) => holder === field),
+    (field) => contains(item, field) || reported.fragments.some(({ holder }) => holder === field),
   );
   const valued = fields.filter((field) => !field.matches('[type=checkbox],[type=radio],[aria-checked]'));
   if (valued.length > 0 && changed.every((pair) => followsFromEdit(pair, valued))) return true;
 
   // Rows show their actions, and buttons another caption, while the pointer is over them.
-  const hovered = told.hovered || item.matches(':hover');
-  const isAction = (piece: Piece): boolean => isCaption(piece) && !/\d/.test(piece.text);
+  const hovered = reported.hovered || item.matches(':hover');
+  const isAction = (fragment: Fragment): boolean => isCaption(fragment) && !/\d/.test(fragment.text);
   if (hovered && changed.length === 0 && unpaired.every(isAction)) return true;
   const isHarmless = (pair: Pair): boolean =>
-    isRunning(pair, told.pieces) || (isAction(pair[1]) && pair[1].holder.matches(':hover'));
+    isRunning(pair, reported.fragments) || (isAction(pair[1]) && pair[1].holder.matches(':hover'));
   // A cell may be blank until its first price or count has come.
   const isWhole = hovered || unpaired.every(({ text }) => isFigure(text));
-  const explained = reported || fields.length > 0 || (isWhole && changed.every(isHarmless));
-  return explained && isAnchored(told, item, pairs);
+  const explained = isBeingReported || fields.length > 0 || (isWhole && changed.every(isHarmless));
+  return explained && isAnchored(reported, item, pairs);
 }
 
-/** One telling: a snapshot, a search or a list of changes. It is good only while the page cannot change. */
+/** One report: a snapshot, a search or a list of changes. It is good only while the page cannot change. */
 export class RecordNotes extends Records {
-  private readonly noted = new Map<Element, ToldRecord>();
-  private readonly verdicts = new Map<ToldRecord, boolean>();
+  private readonly noted = new Map<Element, ReportedRecord>();
+  private readonly verdicts = new Map<ReportedRecord, boolean>();
   private readonly neighbourhoods = new Map<Element, Neighbourhood>();
 
   /** Whether it is the same record, once the caller has heard what changed in it. */
-  continues(told: ToldRecord): boolean {
-    if (!this.verdicts.has(told)) this.verdicts.set(told, isSameRecord(told, told.item, true));
-    return this.verdicts.get(told) === true;
+  continues(reported: ReportedRecord): boolean {
+    if (!this.verdicts.has(reported)) this.verdicts.set(reported, isSameRecord(reported, reported.item, true));
+    return this.verdicts.get(reported) === true;
   }
 
   /** Notes the record as it is now. Refs that were given for it stay good if it is the same one. */
-  note(item: Element): ToldRecord {
+  note(item: Element): ReportedRecord {
     let record = this.noted.get(item);
     if (record) return record;
     const before = latest.get(item);
-    const now = { item, pieces: this.piecesOf(item), hovered: item.matches(':hover'), neighbourhood: this.near(item) };
+    const now = {
+      item,
+      fragments: this.fragmentsOf(item),
+      hovered: item.matches(':hover'),
+      neighbourhood: this.near(item),
+    };
     record = before && this.continues(before) ? Object.assign(before, now) : now;
     this.noted.set(item, record);
     latest.set(item, record);
@@ -142,10 +150,10 @@ export class RecordNotes extends Records {
   }
 
   /** As `note`, for a record whose changes the caller has heard of, whichever of its elements were named. */
-  noteIfChanged(told: ToldRecord): void {
-    const { item, pieces } = told;
-    if (this.noted.has(item) || latest.get(item) !== told) return;
-    if (textsOf(this.piecesOf(item)).join('\n') !== textsOf(pieces).join('\n')) this.note(item);
+  noteIfChanged(reported: ReportedRecord): void {
+    const { item, fragments } = reported;
+    if (this.noted.has(item) || latest.get(item) !== reported) return;
+    if (textsOf(this.fragmentsOf(item)).join('\n') !== textsOf(fragments).join('\n')) this.note(item);
   }
 
   private near(item: Element): Neighbourhood {
@@ -154,15 +162,15 @@ export class RecordNotes extends Records {
     const peers = peersOf(item);
     const place = peers.indexOf(item);
     const within = (reach: number): Element[] => peers.slice(Math.max(0, place - reach), place + reach);
-    const neighbourhood = within(2 * NEIGHBOURS).map((peer) => textsOf(this.piecesOf(peer)));
+    const neighbourhood = within(2 * NEIGHBOURS).map((peer) => textsOf(this.fragmentsOf(peer)));
     for (const peer of within(NEIGHBOURS)) this.neighbourhoods.set(peer, neighbourhood);
     return neighbourhood;
   }
 }
 
 /** For a message: the texts of a record that differ between then and now, or else its first ones. */
-export function contrast(told: ToldRecord): [string, string] {
-  const [before, now] = [textsOf(told.pieces), textsOf(recordPieces(told.item))];
+export function contrast(reported: ReportedRecord): [string, string] {
+  const [before, now] = [textsOf(reported.fragments), textsOf(recordFragments(reported.item))];
   const only = (ours: string[], theirs: string[]): string => {
     const own = ours.filter((text) => !theirs.includes(text));
     return (own.length > 0 ? own : ours).join(' ');

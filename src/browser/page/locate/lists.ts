@@ -1,11 +1,11 @@
 // How lists are laid out: which elements make up one record, and which records make up its list.
 import { CONTROLS } from '../dom/roles.js';
-import { isCaption, piecesOf, type Piece } from './pieces.js';
+import { isCaption, fragmentsOf, type Fragment } from './fragments.js';
 
 export const ROWS = 'tr,li,article,[role=row],[role=listitem],[role=article],[role=option],[role=treeitem]';
 export const TABLE_ROWS = 'tr,[role=row]';
 /** Anything with more texts is a part of the page's layout. */
-export const MOST_PIECES = 150;
+export const MOST_FRAGMENTS = 150;
 const BARS = '[role=toolbar],[role=contentinfo]';
 /** As a share of the viewport. */
 const PANE_HEIGHT = 0.75;
@@ -19,9 +19,9 @@ const columns = new WeakMap<Element, Element[]>();
 export function columnOf(cell: Element): Element[] | undefined {
   const { parentElement: list, localName } = cell;
   if (!list?.children[3] || cell.matches(ROWS) || !getComputedStyle(list).display.endsWith('grid')) return undefined;
-  const pieces = piecesOf(cell, MOST_PIECES);
+  const fragments = fragmentsOf(cell, MOST_FRAGMENTS);
   if (!cell.matches(CONTROLS) && !cell.querySelector(CONTROLS)) return undefined;
-  if (!pieces.every((piece) => piece.isValue ?? isCaption(piece))) return undefined;
+  if (!fragments.every((fragment) => fragment.isValue ?? isCaption(fragment))) return undefined;
   const { left } = cell.getBoundingClientRect();
   const isAlike = (other: Element): boolean =>
     other.localName === localName &&
@@ -59,13 +59,13 @@ function partsOf(item: Element): Element[] {
   const above = item.previousElementSibling;
   const isDetail =
     item instanceof HTMLTableRowElement && item.cells.length === 1 && (above?.childElementCount ?? 0) > 1;
-  return isDetail && above && piecesOf(item, MOST_PIECES).every(isCaption) ? [above, item] : [item];
+  return isDetail && above && fragmentsOf(item, MOST_FRAGMENTS).every(isCaption) ? [above, item] : [item];
 }
 
-export function recordPieces(item: Element): Piece[] {
-  const pieces: Piece[] = [];
-  for (const part of partsOf(item)) piecesOf(part, MOST_PIECES, pieces);
-  return pieces;
+export function recordFragments(item: Element): Fragment[] {
+  const fragments: Fragment[] = [];
+  for (const part of partsOf(item)) fragmentsOf(part, MOST_FRAGMENTS, fragments);
+  return fragments;
 }
 
 /** The records of its list, itself included. A gallery wraps its cards in columns and lines. */
@@ -77,7 +77,8 @@ export function peersOf(item: Element): Element[] {
   let path = ':scope';
   for (let level = 0; level < 2 && list instanceof Element && list.parentElement; level++) {
     if (list.children[LONG_LIST] || list.matches('ul,ol,body,main,[role]')) break;
-    [list, path] = [list.parentElement, `${path} > ${CSS.escape(list.localName)}`];
+    path = `${path} > ${CSS.escape(list.localName)}`;
+    list = list.parentElement;
   }
   const alike = path === ':scope' ? list?.children : list?.querySelectorAll(`${path} > *`);
   return [...(alike ?? [item])].filter(({ localName }) => localName === item.localName);

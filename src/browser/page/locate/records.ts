@@ -1,13 +1,13 @@
 // Which row, list item or card an element belongs to.
 import { CONTROLS, FIELDS } from '../dom/roles.js';
 import { contains, descendants, isRendered, parentOf, shadowOf } from '../dom/tree.js';
-import { columnOf, isLayout, MOST_PIECES, recordPieces, ROWS, TABLE_ROWS } from './lists.js';
-import { isCaption, type Piece } from './pieces.js';
+import { columnOf, isLayout, MOST_FRAGMENTS, recordFragments, ROWS, TABLE_ROWS } from './lists.js';
+import { isCaption, type Fragment } from './fragments.js';
 
 const NEVER_RECORDS = 'td,th,tbody,thead,main,[role*=cell],[role=rowgroup]';
 const CARD_CLASS = /(^|[-_])(card|item|tile|record|result)$/i;
 const MOST_LEVELS = 14;
-const LONE_CARD_PIECES = 20;
+const LONE_CARD_FRAGMENTS = 20;
 
 /** `sure`: the markup says so, or a neighbour repeats it. `likely`: it only looks like one. */
 type Likelihood = 'sure' | 'likely' | 'no';
@@ -36,15 +36,15 @@ function inside(item: Element, selector: string): Element[] {
 
 /** Reads each record once, so it is good only while the page cannot change. */
 export class Records {
-  private readonly pieces = new Map<Element, Piece[]>();
+  private readonly fragments = new Map<Element, Fragment[]>();
   private readonly captions = new Map<Element, string[]>();
   private readonly layouts = new Map<Element, boolean>();
   private readonly gridCells = new Map<Element, boolean>();
 
-  piecesOf(item: Element): Piece[] {
-    let pieces = this.pieces.get(item);
-    if (!pieces) this.pieces.set(item, (pieces = recordPieces(item)));
-    return pieces;
+  fragmentsOf(item: Element): Fragment[] {
+    let fragments = this.fragments.get(item);
+    if (!fragments) this.fragments.set(item, (fragments = recordFragments(item)));
+    return fragments;
   }
 
   /** The record that the element belongs to. */
@@ -56,7 +56,7 @@ export class Records {
       if (likelihood === 'sure') return at;
       if (likelihood === 'likely') likely ??= at;
       // An item that holds nothing else is a record, unless it is one of a record's actions.
-      else if (at.matches(ROWS) && this.piecesOf(at).length < MOST_PIECES) bare ??= at;
+      else if (at.matches(ROWS) && this.fragmentsOf(at).length < MOST_FRAGMENTS) bare ??= at;
     }
     return likely ?? bare;
   }
@@ -72,10 +72,10 @@ export class Records {
       this.gridCells.set(at, false);
       for (const cell of columnOf(at) ?? []) {
         this.gridCells.set(cell, true);
-        this.pieces.delete(cell);
+        this.fragments.delete(cell);
       }
     }
-    return this.gridCells.get(at) === true && this.piecesOf(at).some(({ holder }) => !isIn(at, holder));
+    return this.gridCells.get(at) === true && this.fragmentsOf(at).some(({ holder }) => !isIn(at, holder));
   }
 
   private isLayout(at: Element): boolean {
@@ -97,15 +97,15 @@ export class Records {
     const twins = twinsOf(at);
     const isCard = [...at.classList].some((name) => CARD_CLASS.test(name));
     if (!isMarked && !isCard && (twins.length === 0 || this.isLayout(at))) return 'no';
-    const pieces = this.piecesOf(at);
+    const fragments = this.fragmentsOf(at);
     if (at.matches(TABLE_ROWS)) {
       const isFrame =
-        (at.querySelector('tr + tr,h1') !== null || (pieces.length >= MOST_PIECES && twins.length === 0)) &&
+        (at.querySelector('tr + tr,h1') !== null || (fragments.length >= MOST_FRAGMENTS && twins.length === 0)) &&
         !this.isRepeated(at, twins);
-      return isFrame || pieces.length === 0 ? 'no' : 'sure';
+      return isFrame || fragments.length === 0 ? 'no' : 'sure';
     }
-    if (pieces.length >= MOST_PIECES) return 'no';
-    const others = at === element ? pieces.slice(1) : pieces.filter(({ holder }) => !isIn(element, holder));
+    if (fragments.length >= MOST_FRAGMENTS) return 'no';
+    const others = at === element ? fragments.slice(1) : fragments.filter(({ holder }) => !isIn(element, holder));
     if (others.length === 0) return 'no';
     if (isMarked) return at === element || !others.every(isCaption) || this.isRepeated(at, twins) ? 'sure' : 'no';
     if (this.isFormSection(at, twins)) return 'no';
@@ -113,7 +113,7 @@ export class Records {
       at === element ? twins : twins.filter((twin) => inside(twin, CSS.escape(element.localName)).length > 0);
     if (this.isRepeated(at, alike)) return 'sure';
     if (alike.length > 0) return at.matches('p,span,label,form') ? 'no' : 'likely';
-    return isCard && pieces.length <= LONE_CARD_PIECES && !at.querySelector('tr,li,form,label') ? 'likely' : 'no';
+    return isCard && fragments.length <= LONE_CARD_FRAGMENTS && !at.querySelector('tr,li,form,label') ? 'likely' : 'no';
   }
 
   /** A neighbour has one of its controls too, with the same caption. */
@@ -126,7 +126,7 @@ export class Records {
     let captions = this.captions.get(item);
     if (captions) return captions;
     const controls =
-      this.piecesOf(item).length >= MOST_PIECES ? [] : inside(item, `:is(${CONTROLS},[onclick]):not(${FIELDS})`);
+      this.fragmentsOf(item).length >= MOST_FRAGMENTS ? [] : inside(item, `:is(${CONTROLS},[onclick]):not(${FIELDS})`);
     captions = controls.map(
       (control) => control.textContent.trim() || control.getAttribute('aria-label') || control.className,
     );
@@ -137,7 +137,7 @@ export class Records {
   /** The lines of a form are built alike too, but each has a label of its own. */
   private isFormSection(item: Element, twins: Element[]): boolean {
     const labelOf = (at: Element): string | undefined => {
-      const [first] = this.piecesOf(at).filter(({ isValue }) => !isValue);
+      const [first] = this.fragmentsOf(at).filter(({ isValue }) => !isValue);
       const hasField =
         first?.holder.closest('label') && at.querySelector(`:is(${FIELDS}):not([type=checkbox],[type=radio])`);
       return hasField ? first?.text : undefined;

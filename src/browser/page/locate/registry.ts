@@ -6,9 +6,9 @@ import { givenNameOf, leadingTexts, nameOf } from '../dom/names.js';
 import { roleOf } from '../dom/roles.js';
 import { forgetRecentFields } from './edits.js';
 import { differInFigures } from './figures.js';
-import { contrast, isSameRecord, RecordNotes, type ToldRecord } from './identity.js';
+import { contrast, isSameRecord, RecordNotes, type ReportedRecord } from './identity.js';
 import { fixedTexts, Items, stillIdentifies, titledAround, type ItemIdentity } from './context.js';
-import { isSameView, isWayAround, noteView, type ToldView } from './view.js';
+import { isSameView, isWayAround, noteView, type ReportedView } from './view.js';
 
 /** Where an element's name comes from: the accessible name, the page's label for a container, or its own text. */
 export type Naming = 'control' | 'given' | 'text';
@@ -22,14 +22,14 @@ export interface Identity {
 
 /** Where an element was when the caller was told of it. */
 interface Place {
-  view: ToldView;
+  view: ReportedView;
   href: string | null;
-  record?: ToldRecord;
+  record?: ReportedRecord;
   /** What is around the record, or around an element that has none. It is known by its first words alone. */
   section?: ItemIdentity;
 }
 
-interface Told {
+interface Reported {
   node: Node;
   identity?: Identity;
   place?: Place;
@@ -40,7 +40,7 @@ interface Told {
 /** A caller that takes no snapshots must not keep every element that it ever heard of alive. */
 const SWEEP_EVERY = 500;
 
-const byId = new Map<number, Told>();
+const byId = new Map<number, Reported>();
 const latestId = new WeakMap<Node, number>();
 const plainId = new WeakMap<Node, number>();
 let nextId = 1;
@@ -50,16 +50,16 @@ export function identifyingName(element: Element, role: string, naming: Naming):
   return naming === 'given' ? givenNameOf(element) : leadingTexts(element, 3).join(' ');
 }
 
-let telling: { notes: RecordNotes; view: ToldView; items: Items } | undefined;
+let currentNotes: { notes: RecordNotes; view: ReportedView; items: Items } | undefined;
 
 /** What is read once for all the elements that are told together. The page cannot change before the next microtask. */
-function currentTelling(): NonNullable<typeof telling> {
-  if (!telling) queueMicrotask(() => (telling = undefined));
-  return (telling ??= { notes: new RecordNotes(), view: noteView(), items: new Items() });
+function notesOfReport(): NonNullable<typeof currentNotes> {
+  if (!currentNotes) queueMicrotask(() => (currentNotes = undefined));
+  return (currentNotes ??= { notes: new RecordNotes(), view: noteView(), items: new Items() });
 }
 
 function placeOf(element: Element, { around }: Identity): Place {
-  const { notes, view, items } = currentTelling();
+  const { notes, view, items } = notesOfReport();
   const item = notes.around(element);
   const href = element.getAttribute('href');
   if (!item) return { view, href, section: around };
@@ -72,15 +72,15 @@ function placeOf(element: Element, { around }: Identity): Place {
 
 /** A field that the page has rendered anew is still followed for a while, so it takes two sweeps to go. */
 function sweep(): void {
-  for (const [id, told] of byId) {
-    if (told.removed && !told.node.isConnected) byId.delete(id);
-    told.removed = !told.node.isConnected;
+  for (const [id, reported] of byId) {
+    if (reported.removed && !reported.node.isConnected) byId.delete(id);
+    reported.removed = !reported.node.isConnected;
   }
 }
 
-function register(told: Told): number {
+function register(reported: Reported): number {
   if (nextId % SWEEP_EVERY === 0) sweep();
-  byId.set(nextId, told);
+  byId.set(nextId, reported);
   return nextId++;
 }
 
@@ -91,9 +91,9 @@ export function idOf(node: Node): number {
   return id;
 }
 
-export const isToldAsContainer = (id: number): boolean => byId.get(id)?.identity?.naming === 'given';
+export const isReportedAsContainer = (id: number): boolean => byId.get(id)?.identity?.naming === 'given';
 
-export function toldAbout(node: Node): Identity | undefined {
+export function reportedIdentity(node: Node): Identity | undefined {
   return byId.get(latestId.get(node) ?? 0)?.identity;
 }
 
@@ -101,13 +101,13 @@ export function toldAbout(node: Node): Identity | undefined {
  * The id for an element as it is now. It keeps its id while it is the same thing. A new name keeps it only where
  * `renamed` says that the caller hears of the change; otherwise the old id goes on standing for the old thing.
  */
-export function tell(element: Element, identity: Identity, renamed: boolean): number {
+export function report(element: Element, identity: Identity, renamed: boolean): number {
   const id = latestId.get(element) ?? 0;
   const { identity: before, place: was } = byId.get(id) ?? {};
   const place = placeOf(element, identity);
   const isOwnText = was?.record
-    ? was.record.pieces.every(({ holder }) => contains(element, holder) || !holder.isConnected) &&
-      was.record.pieces.length === 1
+    ? was.record.fragments.every(({ holder }) => contains(element, holder) || !holder.isConnected) &&
+      was.record.fragments.length === 1
     : before?.around?.texts.join(' ') === before?.name;
   const samePlace =
     was?.view === place.view && ((renamed && isOwnText) || (was.record === place.record && isInSection(was, element)));
@@ -129,13 +129,13 @@ function isInSection({ section, record }: Place, element: Element): boolean {
   return !section || (contains(section.item, element) && stillIdentifies(section, record && differInFigures));
 }
 
-function isInView({ view, href }: Place, element: Element, compared?: Map<ToldView, boolean>): boolean {
+function isInView({ view, href }: Place, element: Element, compared?: Map<ReportedView, boolean>): boolean {
   return (isWayAround(element) && element.getAttribute('href') === href) || isSameView(view, element, compared);
 }
 
 /** Those whose refs have gone stale because the page has another address and shows something else. */
 export function outdatedByAddress(elements: Element[]): Set<Element> {
-  const compared = new Map<ToldView, boolean>();
+  const compared = new Map<ReportedView, boolean>();
   return new Set(
     elements.filter((element) => {
       const place = byId.get(latestId.get(element) ?? 0)?.place;
@@ -148,14 +148,14 @@ export function outdatedByAddress(elements: Element[]): Set<Element> {
 export function showsOtherRecord(element: Element, touched: { has(element: Element): boolean }): boolean {
   const place = byId.get(latestId.get(element) ?? 0)?.place;
   const { record, section } = place ?? {};
-  const isTouched = record && (touched.has(record.item) || record.pieces.some(({ holder }) => touched.has(holder)));
-  if (isTouched && !currentTelling().notes.continues(record)) return true;
+  const isTouched = record && (touched.has(record.item) || record.fragments.some(({ holder }) => touched.has(holder)));
+  if (isTouched && !notesOfReport().notes.continues(record)) return true;
   return place !== undefined && section !== undefined && touched.has(section.item) && !isInSection(place, element);
 }
 
 /** The caller has been told all that changed among these elements: their records count as told anew. */
-export function noteChangesTold(elements: Element[]): void {
-  const { notes } = currentTelling();
+export function noteChangesReported(elements: Element[]): void {
+  const { notes } = notesOfReport();
   for (const element of elements) {
     const record = byId.get(latestId.get(element) ?? 0)?.place?.record;
     if (record) notes.noteIfChanged(record);
@@ -231,10 +231,10 @@ export function handOver(old: Node, heir: Element): boolean {
   if (!identity || !was || latestId.has(heir) || !isSameView(was.view, heir)) return false;
   const { role, naming, name } = identity;
   if (roleOf(heir) !== role || identifyingName(heir, role, naming) !== name) return false;
-  const now = { ...identity, around: currentTelling().items.around(heir, name) };
+  const now = { ...identity, around: notesOfReport().items.around(heir, name) };
   const place = placeOf(heir, now);
   const textsOf = ({ record, section }: Place): string =>
-    JSON.stringify([record?.pieces.map(({ text }) => text), section?.texts]);
+    JSON.stringify([record?.fragments.map(({ text }) => text), section?.texts]);
   if (textsOf(place) !== textsOf(was)) return false;
   byId.set(id, { node: heir, identity: now, place });
   latestId.set(heir, id);
@@ -246,7 +246,7 @@ export function successorOf(id: number): number {
   const old = elementOf(id);
   const { identity, place } = byId.get(id) ?? {};
   if (old.isConnected || !identity) return id;
-  const { items, notes } = currentTelling();
+  const { items, notes } = notesOfReport();
   const isInSamePlace = (element: Element): boolean => {
     if (!place?.record) return items.around(element, identity.name)?.texts.join() === identity.around?.texts.join();
     const item = notes.around(element);
@@ -261,6 +261,6 @@ export function successorOf(id: number): number {
   );
   const [heir] = heirs;
   return heir && heirs.length === 1 && (!place || isSameView(place.view, heir))
-    ? tell(heir, { ...identity, around: items.around(heir, identity.name) }, false)
+    ? report(heir, { ...identity, around: items.around(heir, identity.name) }, false)
     : id;
 }

@@ -3,31 +3,31 @@ import { isRestless } from '../dom/mutations.js';
 import { pageOf } from './address.js';
 import { holdsEntry } from './edits.js';
 import { differInDigits } from './figures.js';
-import { align, piecesOf, type Piece } from './pieces.js';
+import { align, fragmentsOf, type Fragment } from './fragments.js';
 
 /** What the document showed when the caller last heard of it at one address. */
-export interface ToldView {
+export interface ReportedView {
   page: string;
-  pieces: Piece[];
+  fragments: Fragment[];
 }
 
-const MOST_PIECES = 400;
+const MOST_FRAGMENTS = 400;
 /** Such as "Draft saved". */
-const NOTICE_PIECES = 2;
+const NOTICE_FRAGMENTS = 2;
 const SWITCHES = '[role=tab],[role=menubar] [role=menuitem][aria-haspopup]';
 const SIDES = 'nav,aside,[role=navigation],[role=complementary]';
 
-let latest: ToldView | undefined;
+let latest: ReportedView | undefined;
 
 /** On a long page the start and the main part, where an app says what it is showing. */
-function viewPieces(): Piece[] {
-  const pieces = document.body ? piecesOf(document.body, MOST_PIECES) : [];
-  const main = pieces.length >= MOST_PIECES && document.querySelector('main,[role=main],h1');
-  return main ? piecesOf(main, 2 * MOST_PIECES, pieces) : pieces;
+function viewFragments(): Fragment[] {
+  const fragments = document.body ? fragmentsOf(document.body, MOST_FRAGMENTS) : [];
+  const main = fragments.length >= MOST_FRAGMENTS && document.querySelector('main,[role=main],h1');
+  return main ? fragmentsOf(main, 2 * MOST_FRAGMENTS, fragments) : fragments;
 }
 
-export function noteView(): ToldView {
-  const now = { page: pageOf(location.href), pieces: viewPieces() };
+export function noteView(): ReportedView {
+  const now = { page: pageOf(location.href), fragments: viewFragments() };
   return (latest = latest?.page === now.page ? Object.assign(latest, now) : now);
 }
 
@@ -35,25 +35,29 @@ export function noteView(): ToldView {
 export function isWayAround(element: Element): boolean {
   if (element.matches(SWITCHES)) return true;
   if (element.closest(SIDES) === null) return false;
-  const isItem = element.matches('li') && piecesOf(element, 2).length > 1;
+  const isItem = element.matches('li') && fragmentsOf(element, 2).length > 1;
   return isItem || element.matches('[role=treeitem],a[href]:not([href="#"],[href^="javascript:"],[role=button])');
 }
 
 /** `compared` keeps the results, for several questions about a page that cannot change meanwhile. */
-export function isSameView(told: ToldView, element: Element, compared = new Map<ToldView, boolean>()): boolean {
-  if (told.page === pageOf(location.href)) return true;
+export function isSameView(
+  reported: ReportedView,
+  element: Element,
+  compared = new Map<ReportedView, boolean>(),
+): boolean {
+  if (reported.page === pageOf(location.href)) return true;
   // Of a long page only a part was read, which says nothing of an element far from it.
-  const last = told.pieces.length >= MOST_PIECES ? told.pieces.at(-1) : undefined;
+  const last = reported.fragments.length >= MOST_FRAGMENTS ? reported.fragments.at(-1) : undefined;
   if (last && !(element.compareDocumentPosition(last.holder) & Node.DOCUMENT_POSITION_FOLLOWING)) return false;
-  if (!compared.has(told)) compared.set(told, showsTheSame(told));
-  return compared.get(told) === true;
+  if (!compared.has(reported)) compared.set(reported, showsTheSame(reported));
+  return compared.get(reported) === true;
 }
 
-function showsTheSame(told: ToldView): boolean {
-  const { pairs, unpaired } = align(told.pieces, viewPieces());
+function showsTheSame(reported: ReportedView): boolean {
+  const { pairs, unpaired } = align(reported.fragments, viewFragments());
   return (
-    unpaired.length <= NOTICE_PIECES &&
-    !unpaired.some((piece) => told.pieces.includes(piece)) &&
+    unpaired.length <= NOTICE_FRAGMENTS &&
+    !unpaired.some((fragment) => reported.fragments.includes(fragment)) &&
     pairs.every(
       ([before, now]) =>
         before.text === now.text ||

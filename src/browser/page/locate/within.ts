@@ -1,5 +1,5 @@
 // What `within` means: the name of a container or a section around an element, or any cell of its record.
-import { bareName, piecesOfName, plainText, sameName, type Cells } from '../../../contract/names.js';
+import { bareName, wordsOfName, plainText, sameName, type Cells } from '../../../contract/names.js';
 import { foldSpace } from '../../../contract/text.js';
 import { spokenText } from '../dom/icons.js';
 import { givenNameOf, leadingTexts } from '../dom/names.js';
@@ -7,18 +7,18 @@ import { CONTROL_ROLES, FIELDS, roleOf } from '../dom/roles.js';
 import { visibleText } from '../dom/text.js';
 import { contains, descendants, isLargePage, isRendered, lineage, precedes } from '../dom/tree.js';
 import { Columns } from './cells.js';
-import type { Piece } from './pieces.js';
+import type { Fragment } from './fragments.js';
 import { Items } from './context.js';
 import { HEADINGS, headingAfter, levelOf, startOf } from './headings.js';
 import { peersOf } from './lists.js';
 import { Records } from './records.js';
 
 /** How an element lies within the text, best first. */
-const WAYS = ['container', 'record', 'recordLoosely', 'section', 'outerSection'] as const;
-type Way = (typeof WAYS)[number];
+const RELATIONS = ['container', 'record', 'recordLoosely', 'section', 'outerSection'] as const;
+type Relation = (typeof RELATIONS)[number];
 
 const NAMED = '[aria-label],[aria-labelledby],fieldset,table,iframe[title]';
-const JOINED_PIECES = 4;
+const JOINED_FRAGMENTS = 4;
 const BETWEEN_CELLS = / [|·•] /;
 
 function blockTextOf(holder: Element): string {
@@ -69,7 +69,7 @@ class WithinCells implements Within {
 
   rank(element: Element): number | undefined {
     const record = this.columns.recordWith(element, this.values);
-    return record && WAYS.indexOf(record.isExact ? 'record' : 'recordLoosely');
+    return record && RELATIONS.indexOf(record.isExact ? 'record' : 'recordLoosely');
   }
 
   recordOf(element: Element): Element | undefined {
@@ -96,17 +96,17 @@ class WithinText implements Within {
     private readonly text: string,
     private readonly root: Element,
   ) {
-    this.firstWord = piecesOfName(bareName(text))[0] ?? '';
+    this.firstWord = wordsOfName(bareName(text))[0] ?? '';
   }
 
   rank(element: Element, name: string): number | undefined {
-    const way = this.wayOf(element, name);
-    return way && WAYS.indexOf(way);
+    const relation = this.relationOf(element, name);
+    return relation && RELATIONS.indexOf(relation);
   }
 
   recordOf(element: Element): Element | undefined {
     const item = this.records.around(element);
-    return item && this.cellIn(this.records.piecesOf(item)) !== undefined ? item : undefined;
+    return item && this.cellIn(this.records.fragmentsOf(item)) !== undefined ? item : undefined;
   }
 
   surrounds(list: Element): boolean {
@@ -114,15 +114,15 @@ class WithinText implements Within {
     return (
       lineage(list).some((at) => this.isContainer(at)) ||
       this.sectionsFound().some(({ root }) => contains(root, list)) ||
-      (outer !== undefined && this.cellIn(this.records.piecesOf(outer)) !== undefined)
+      (outer !== undefined && this.cellIn(this.records.fragmentsOf(outer)) !== undefined)
     );
   }
 
-  private wayOf(element: Element, name: string): Way | undefined {
+  private relationOf(element: Element, name: string): Relation | undefined {
     const line = element.localName === 'iframe' ? lineage(element) : lineage(element).slice(1);
     if (line.some((at) => this.isContainer(at))) return 'container';
     const item = this.records.around(element);
-    const cell = item && (this.cellIn(this.piecesAround(element, item)) ?? this.cellAround(item));
+    const cell = item && (this.cellIn(this.fragmentsAround(element, item)) ?? this.cellAround(item));
     if (cell !== undefined) return cell === foldSpace(this.text) ? 'record' : 'recordLoosely';
     // The context that results give for an element, which may join several cells.
     const context = this.items.around(element, name);
@@ -140,10 +140,10 @@ class WithinText implements Within {
   }
 
   /** In a card with several sections, the headings of the others say nothing of a field. */
-  private piecesAround(element: Element, item: Element): Piece[] {
-    const pieces = this.records.piecesOf(item);
-    if (!element.matches(FIELDS) || !item.querySelector(HEADINGS)) return pieces;
-    return pieces.filter(({ holder }) => {
+  private fragmentsAround(element: Element, item: Element): Fragment[] {
+    const fragments = this.records.fragmentsOf(item);
+    if (!element.matches(FIELDS) || !item.querySelector(HEADINGS)) return fragments;
+    return fragments.filter(({ holder }) => {
       const heading = holder.closest(HEADINGS);
       if (!heading || !item.contains(heading)) return true;
       return precedes(heading, element)
@@ -155,7 +155,7 @@ class WithinText implements Within {
   /** A box around a whole list takes its first words from the first record, and not from this one. */
   private isNeighbours(box: Element, item: Element | undefined): boolean {
     if (!item || contains(item, box)) return false;
-    const isFirstCell = (peer: Element): boolean => this.cellIn(this.records.piecesOf(peer)) !== undefined;
+    const isFirstCell = (peer: Element): boolean => this.cellIn(this.records.fragmentsOf(peer)) !== undefined;
     return peersOf(item).slice(0, 2).some(isFirstCell);
   }
 
@@ -172,11 +172,11 @@ class WithinText implements Within {
   }
 
   /** The text among a record's that matches. Markup may split one, as a search does to mark what it found. */
-  private cellIn(pieces: Piece[]): string | undefined {
+  private cellIn(fragments: Fragment[]): string | undefined {
     // Most records lack even its first word.
-    if (!plainText(pieces.map(({ text }) => text).join('')).includes(this.firstWord)) return undefined;
-    for (const [index, { text, holder }] of pieces.entries()) {
-      const texts = pieces.slice(index, index + JOINED_PIECES).map((piece) => piece.text);
+    if (!plainText(fragments.map(({ text }) => text).join('')).includes(this.firstWord)) return undefined;
+    for (const [index, { text, holder }] of fragments.entries()) {
+      const texts = fragments.slice(index, index + JOINED_FRAGMENTS).map((fragment) => fragment.text);
       const runs = texts.map((_, last) => texts.slice(0, last + 1));
       const spaced = [...runs.map((run) => run.join(' ')), ...text.split(BETWEEN_CELLS)].find((one) =>
         sameName(one, this.text),
@@ -192,10 +192,10 @@ class WithinText implements Within {
   /** A line is within its order, but not within the line beside it. */
   private cellAround(item: Element): string | undefined {
     const outer = this.records.outside(item);
-    const pieces = outer ? this.records.piecesOf(outer) : [];
-    if (this.cellIn(pieces) === undefined) return undefined;
+    const fragments = outer ? this.records.fragmentsOf(outer) : [];
+    if (this.cellIn(fragments) === undefined) return undefined;
     const lines = peersOf(item);
-    return this.cellIn(pieces.filter(({ holder }) => !lines.some((line) => contains(line, holder))));
+    return this.cellIn(fragments.filter(({ holder }) => !lines.some((line) => contains(line, holder))));
   }
 
   private sectionsFound(): Section[] {

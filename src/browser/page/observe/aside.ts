@@ -2,11 +2,11 @@
 import { contains, lineage } from '../dom/tree.js';
 import type { Found } from './found.js';
 
-const LANDMARKS = /^(navigation|banner|contentinfo|complementary|search|toolbar)$/;
+const LANDMARKS = new Set(['navigation', 'banner', 'contentinfo', 'complementary', 'search', 'toolbar']);
 const FEWEST_LINKS = 5;
 
 export function isInLandmark(found: Found | undefined): boolean {
-  return found !== undefined && (LANDMARKS.test(found.role) || isInLandmark(found.parent));
+  return found !== undefined && (LANDMARKS.has(found.role) || isInLandmark(found.parent));
 }
 
 export function isInMessage(found: Found | undefined): boolean {

@@ -3,7 +3,13 @@ import { isRestless, mutations } from '../dom/mutations.js';
 import { FIELDS } from '../dom/roles.js';
 import { statesOf, validationOf } from '../dom/state.js';
 import { lineage } from '../dom/tree.js';
-import { nodeOf, noteChangesTold, outdatedByAddress, showsOtherRecord, toldAbout } from '../locate/registry.js';
+import {
+  nodeOf,
+  noteChangesReported,
+  outdatedByAddress,
+  showsOtherRecord,
+  reportedIdentity,
+} from '../locate/registry.js';
 import type { Budget, OutlineEntry, PageChanges } from '../types.js';
 import { asideTest } from './aside.js';
 import { describeAlone, Describer, layersOf } from './describe.js';
@@ -139,11 +145,11 @@ export function isMostlyNew(root: Element): boolean {
 export function changes(root: Element, request: ChangesRequest, invalid: Set<Element>): PageChanges {
   const { touched, byAction } = mutations;
   const { at, since = Infinity } = request;
-  const retold = new Map(since > at ? [] : [...reported].filter(([, one]) => (one.at ?? -1) >= since));
-  const ways = new Set(
-    [...retold.keys()].flatMap((node) => (node.parentElement ? [node, ...lineage(node.parentElement)] : [])),
+  const reportedAgain = new Map(since > at ? [] : [...reported].filter(([, one]) => (one.at ?? -1) >= since));
+  const paths = new Set(
+    [...reportedAgain.keys()].flatMap((node) => (node.parentElement ? [node, ...lineage(node.parentElement)] : [])),
   );
-  const forced = { has: (element: Element): boolean => touched.has(element) || ways.has(element) };
+  const forced = { has: (element: Element): boolean => touched.has(element) || paths.has(element) };
   const walk = new Walk({ root, reach: innerHeight, forced, isFresh, notesSeen: true });
   const { inModal, occluded } = layersOf(walk.found, walk.overlaid);
   const describer = new Describer(occluded);
@@ -152,15 +158,15 @@ export function changes(root: Element, request: ChangesRequest, invalid: Set<Ele
   const comparison = new Comparison(request, describer, targets, invalid, removed);
   const moved = reordered(walk.found);
   const differing = walk.found.filter(
-    (found) => (comparison.differs(found) || moved.has(found) || retold.has(found.node)) && !found.shutAway,
+    (found) => (comparison.differs(found) || moved.has(found) || reportedAgain.has(found.node)) && !found.shutAway,
   );
   const isNews = (found: Found): boolean =>
     comparison.reworded.has(found) || (!reported.has(found.node) && !comparison.isRedrawn(found));
   // A new row is told whole, whatever its cells share with other rows.
   const records = new Map<Found, Found[]>();
   for (const members of new Set(recordsOf(differing.filter(isNews), walk.found).values())) {
-    const told = members.filter((member) => comparison.isInNewRecord(member) || comparison.reworded.has(member));
-    for (const member of told) records.set(member, told);
+    const shown = members.filter((member) => comparison.isInNewRecord(member) || comparison.reworded.has(member));
+    for (const member of shown) records.set(member, shown);
   }
   const wanted = new Set([...differing, ...records.keys()]);
   const changed = walk.found.filter((found) => wanted.has(found));
@@ -171,7 +177,7 @@ export function changes(root: Element, request: ChangesRequest, invalid: Set<Ele
     if (isInMessage(found)) return RANKS.message;
     if (!records.has(found) && comparison.isRedrawn(found)) return RANKS.redrawn + distance;
     // Of a batch, what its last steps brought comes first.
-    const age = (at - (retold.get(node)?.at ?? at)) / (at - since + 1) || 0;
+    const age = (at - (reportedAgain.get(node)?.at ?? at)) / (at - since + 1) || 0;
     return inModal(found) || isInLayer(found) ? RANKS.layer + distance / RANKS.redrawn : distance + age;
   };
   const rankOf = (found: Found): number =>
@@ -183,7 +189,7 @@ export function changes(root: Element, request: ChangesRequest, invalid: Set<Ele
   // A name that changed keeps its ref where the caller can follow the change. In a list it may be another record.
   const renamed = (found: Found): boolean =>
     !request.scrolled &&
-    (!toldAbout(found.node)?.around ||
+    (!reportedIdentity(found.node)?.around ||
       found.kind !== 'control' ||
       (targets.has(found.node) && found.role !== 'generic'));
   const selection = new Selection(
@@ -191,7 +197,7 @@ export function changes(root: Element, request: ChangesRequest, invalid: Set<Ele
     (found) => describer.entry(found, { renamed: renamed(found) }),
     (parent) =>
       WORTH_SHOWING_AROUND.test(parent.role) ||
-      (parent.role === 'row' && (parent.fresh || request.scrolled || retold.has(parent.node))),
+      (parent.role === 'row' && (parent.fresh || request.scrolled || reportedAgain.has(parent.node))),
   );
   const ranked = changed.map((found) => ({ found, rank: rankOf(found) })).sort((a, b) => a.rank - b.rank);
   for (const { found, rank } of ranked) {
@@ -216,7 +222,7 @@ export function changes(root: Element, request: ChangesRequest, invalid: Set<Ele
     (found) => comparison.reworded.has(found) || (found.fresh && !order.places.has(found.node)),
   );
   const shown = removed.length > 0 ? replacements.map((found) => wordingOf(describer.name(found))) : [];
-  noteChangesTold(more === 0 ? walk.found.map(({ element }) => element) : []);
+  noteChangesReported(more === 0 ? walk.found.map(({ element }) => element) : []);
   markUpToDate(walk.found);
 
   const worthNaming = removed.filter(({ role }) => !(request.valuesReported && role === 'generic'));

@@ -215,7 +215,7 @@ function plainHtmlOf(root: Element, known?: Known): Pieces {
     const start = element instanceof HTMLOListElement ? ` start="${element.start}"` : '';
     const tag = href ? 'a' : KEPT_TAGS.test(element.localName) ? element.localName : isInline(style) ? 'span' : 'div';
     // A Markdown link holds no blocks.
-    const flat = inLink && !/^(span|strong|b|em|i|code|sub|sup)$/.test(tag);
+    const flat = inLink && !['span', 'strong', 'b', 'em', 'i', 'code', 'sub', 'sup'].includes(tag);
     const apart = href && !isInline(style) ? ' ' : '';
     write(flat ? ' ' : `${apart}<${tag}${href}${start}>`);
     if (href && visible && !visibleText(element).trim() && !element.querySelector('img[alt]:not([alt=""])'))

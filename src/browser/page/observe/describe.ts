@@ -18,7 +18,7 @@ import {
 import { isEditorsProxy, isTerminal } from '../dom/proxy.js';
 import { checkedState, isPassword, shownValueOf, statesOf } from '../dom/state.js';
 import { givenNameOf, leadingTexts } from '../dom/names.js';
-import { identifyingName, idOf, tell, toldAbout, type Naming } from '../locate/registry.js';
+import { identifyingName, idOf, report, reportedIdentity, type Naming } from '../locate/registry.js';
 import type { Action, OutlineEntry, Visibility } from '../types.js';
 import { isRichEditor, OPTIONS_SHOWN, type Found } from './found.js';
 
@@ -157,7 +157,7 @@ export class Describer {
       name: naming === 'control' && CONTROL_ROLES.has(role) ? name : identifyingName(element, role, naming),
       around,
     };
-    entry.id = tell(element, identity, renamed);
+    entry.id = report(element, identity, renamed);
     return entry;
   }
 
@@ -180,7 +180,7 @@ function excerpt(text: string, max: number, near: string): string {
 /** An entry for an element that no walk led to: a cover, or a field with a message. */
 export function describeAlone(element: Element): OutlineEntry {
   const role = roleOf(element);
-  const isControl = CONTROL_ROLES.has(role) || toldAbout(element)?.naming === 'control';
+  const isControl = CONTROL_ROLES.has(role) || reportedIdentity(element)?.naming === 'control';
   const text = isControl ? '' : leadingTexts(element, 3).join(' ');
   return new Describer().entry({
     node: element,

@@ -10,8 +10,8 @@ import { cellsOfLine, isCaptionLine } from './box-table.js';
 import { cardsOf, fieldsOf, findCards, isHeadingCard, type CardShape, type Fields } from './cards.js';
 import { describeAlone } from './describe.js';
 import { pageRoot } from './list.js';
-import type { PagerQuery } from './pager-leads.js';
-import { pagerOf, type Lead, type Pager } from './pager.js';
+import type { PagerQuery } from './pager-links.js';
+import { pagerOf, type Turn, type Pager } from './pager.js';
 import { columnCount, isFiller, isRecordRow, sortRows } from './row-kinds.js';
 import { sweep } from './sweep.js';
 import { gridOf, holdsPlace, notedTable, rowsIn, separateHeaders } from './table.js';
@@ -56,7 +56,7 @@ export interface ListState {
   quietMs?: number;
 }
 
-export type Link = Omit<Lead, 'element'> & { entry: OutlineEntry };
+export type Link = Omit<Turn, 'element'> & { entry: OutlineEntry };
 
 export interface Pagination extends Omit<Pager, 'next' | 'more' | 'back'> {
   next?: Link;
@@ -258,7 +258,7 @@ export function paginationOf(handle: ListHandle, query: PagerQuery, shown?: numb
   const own = last ? [...items, ...cellsOfLine(last, handle.cards?.captions?.length)] : items;
   const list = { root, items: own, headers: head ? [head, ...headers] : headers, shown: shown ?? items.length };
   const { next, more, back, ...pager } = pagerOf(list, query);
-  const linkOf = (lead: Lead | undefined): Link | undefined => {
+  const linkOf = (lead: Turn | undefined): Link | undefined => {
     if (!lead) return undefined;
     const { element, ...link } = lead;
     return { ...link, entry: describeAlone(element) };

@@ -12,18 +12,18 @@ import {
   formSentBy,
   hasFields,
   isCandidate,
-  leadsIn,
+  linksIn,
   mayPress,
   MOST_IN_GROUP,
   nameOf,
-  type Leads,
+  type PagerLinks,
   type PagerQuery,
   type Scene,
-} from './pager-leads.js';
+} from './pager-links.js';
 import { statementsIn, YEAR, type Statements } from './pager-text.js';
 import { surroundingsOf, type ListInPage } from './surroundings.js';
 
-export interface Lead {
+export interface Turn {
   element: Element;
   name: string;
   /** Only its place, or a number in its address, suggests that it pages. */
@@ -33,11 +33,11 @@ export interface Lead {
 }
 
 export interface Pager extends Omit<Statements, 'note'> {
-  next?: Lead;
+  next?: Turn;
   /** It adds to the list, and replaces nothing. */
-  more?: Lead;
+  more?: Turn;
   /** To the first page, or towards it. */
-  back?: Lead;
+  back?: Turn;
   /** The page shows that it is the first. */
   isBackOff: boolean;
   /** It has the control that the caller named. */
@@ -81,13 +81,13 @@ function inGroups(controls: Control[]): Control[][] {
 }
 
 /** The control that adds records to the list. */
-function moreIn(scene: Scene, leads: Leads | undefined): Control | undefined {
+function moreIn(scene: Scene, links: PagerLinks | undefined): Control | undefined {
   const { controls, numbers, stated, position, shown, root } = scene;
   const after = controls.filter((control) => control.isAfter && mayPress(control, scene));
   const inList = numbers ? [] : after.filter(({ level, element }) => level === 0 && !element.closest('tfoot'));
   const isSaid = ({ isAdjacent, isNamed, names, address }: Control): boolean =>
     isAdjacent || (isNamed && !address && names.some((name) => !isWord('moreRecords', name)));
-  const hinted = (leads ? inList : after.filter(isSaid)).find(({ hint }) => hint === 'more');
+  const hinted = (links ? inList : after.filter(isSaid)).find(({ hint }) => hint === 'more');
   if (hinted) return hinted;
 
   const sole = (among: Control[]): Control | undefined => (among.length === 1 ? among[0] : undefined);
@@ -95,25 +95,25 @@ function moreIn(scene: Scene, leads: Leads | undefined): Control | undefined {
   const inRow = sole(inList.filter(({ element }) => element.closest('tr,[role=row]')));
   if (
     inRow &&
-    inRow !== leads?.next &&
-    inRow !== leads?.back &&
+    inRow !== links?.next &&
+    inRow !== links?.back &&
     isCandidate(inRow) &&
     !root.querySelector(VALUE_FIELDS)
   )
     return inRow;
-  const only = leads ? undefined : sole(after.filter((one) => one.isAdjacent && one.isLive && isCandidate(one)));
+  const only = links ? undefined : sole(after.filter((one) => one.isAdjacent && one.isLive && isCandidate(one)));
   const saysMore = stated?.isSure ? !stated.isLast : (position.count?.value ?? 0) > shown;
   return saysMore || (only?.isOfPaging && !stated) ? only : undefined;
 }
 
 /** A live control that stands where one for the next page would, and that nothing explains. */
-function unexplainedIn(scene: Scene, leads: Leads | undefined): Control | undefined {
+function unexplainedIn(scene: Scene, links: PagerLinks | undefined): Control | undefined {
   const { groups, numbers, root } = scene;
   const isUnexplained = (control: Control, group: Control[]): boolean => {
     const { isLive, isAfter, isAdjacent, isMarked, isNamed, address, hint, names, element } = control;
-    if (!isLive || !isCandidate(control) || control === leads?.back) return false;
+    if (!isLive || !isCandidate(control) || control === links?.back) return false;
     if (address?.leads === 'far' || (hint === 'next' && isNamed && !mayPress(control, scene))) return true;
-    if (leads && (hint === 'back' || address?.leads === 'back' || address?.leads === 'unclear')) return false;
+    if (links && (hint === 'back' || address?.leads === 'back' || address?.leads === 'unclear')) return false;
     if (numbers)
       return (
         contains(numbers.group, element) && follows(element, numbers.nodes.at(-1) as Node) && !/\d/.test(control.text)
@@ -152,19 +152,19 @@ export function pagerOf(list: ListInPage, query: PagerQuery): Pager {
   };
 
   const named = query.named === undefined ? undefined : controlNamed(all, query.named);
-  const leads = leadsIn(scene, named);
-  const more = named ? undefined : moreIn(scene, leads);
-  const select = leads?.next ? undefined : pageSelectIn(parts, position.fraction?.whole);
-  const isPaged = leads !== undefined || select?.isSure === true;
-  const isSettled = (leads?.next ?? more) !== undefined || select?.isSure === true;
-  const control = isSettled ? undefined : (unmarked ?? unexplainedIn(scene, leads));
+  const links = linksIn(scene, named);
+  const more = named ? undefined : moreIn(scene, links);
+  const select = links?.next ? undefined : pageSelectIn(parts, position.fraction?.whole);
+  const isPaged = links !== undefined || select?.isSure === true;
+  const isSettled = (links?.next ?? more) !== undefined || select?.isSure === true;
+  const control = isSettled ? undefined : (unmarked ?? unexplainedIn(scene, links));
   const { note, ...statements } = position;
   const remark = isPaged || more ? undefined : (note ?? select?.element.selectedOptions[0]?.label);
   const unexplained = control ? cut(nameOf(control), NAME_CHARS) : remark;
 
-  const leadOf = (one: Control | undefined, isGuess = leads?.isGuess === true): Lead | undefined =>
+  const turnOf = (one: Control | undefined, isGuess = links?.isGuess === true): Turn | undefined =>
     one?.isLive ? { element: one.element, name: nameOf(one), isGuess } : undefined;
-  const optionOf = (option?: string): Lead | undefined =>
+  const optionOf = (option?: string): Turn | undefined =>
     select && option !== undefined ? { element: select.element, name: '', isGuess: false, option } : undefined;
   // Some pagers go round from the first page to the last.
   const isFirst = numbers ? numbers.current === 1 : stated?.isSure === true && stated.isFirst;
@@ -174,19 +174,19 @@ export function pagerOf(list: ListInPage, query: PagerQuery): Pager {
   );
   return {
     ...statements,
-    next: leadOf(leads?.next) ?? optionOf(select?.next),
-    back: isFirst ? undefined : (leadOf(leads?.back) ?? optionOf(select?.first)),
-    more: leadOf(more, more?.hint !== 'more'),
-    isBackOff: isFirst || leads?.back?.isLive === false,
+    next: turnOf(links?.next) ?? optionOf(select?.next),
+    back: isFirst ? undefined : (turnOf(links?.back) ?? optionOf(select?.first)),
+    more: turnOf(more, more?.hint !== 'more'),
+    isBackOff: isFirst || links?.back?.isLive === false,
     hasNamed: named !== undefined,
     exists: isPaged || (hasRemains && !more && unexplained === undefined),
     page: numbers?.current ?? select?.page,
     isHighest:
-      numbers && Math.max(...numbers.links.keys()) < numbers.current && !ELLIPSIS.test(leads?.next?.text ?? ''),
+      numbers && Math.max(...numbers.links.keys()) < numbers.current && !ELLIPSIS.test(links?.next?.text ?? ''),
     unexplained,
     others: controls.flatMap((one) =>
-      one.isAdjacent && one !== leads?.next && one !== more ? cut(nameOf(one), NAME_CHARS) : [],
+      one.isAdjacent && one !== links?.next && one !== more ? cut(nameOf(one), NAME_CHARS) : [],
     ),
-    key: [leads?.next, leads?.back].find((one) => one?.address?.key)?.address?.key,
+    key: [links?.next, links?.back].find((one) => one?.address?.key)?.address?.key,
   };
 }

@@ -8,7 +8,7 @@ export type Shown = { box: Box } & (
   { kind: 'text' | 'field' | 'password'; text: string } | { kind: 'frame'; id: number }
 );
 
-const NO_TEXT = /^(hidden|checkbox|radio|file|range|color|image)$/;
+const NO_TEXT = new Set(['hidden', 'checkbox', 'radio', 'file', 'range', 'color', 'image']);
 
 function boxOf(source: Element | Range): Box {
   const rects = [...source.getClientRects()];
@@ -46,7 +46,7 @@ function shownAt(node: Node, range: Range): Shown | undefined {
     return { kind: 'text', text: node.data, box: boxOf(range) };
   }
   if (node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement) {
-    if (!node.value || NO_TEXT.test(node.type)) return undefined;
+    if (!node.value || NO_TEXT.has(node.type)) return undefined;
     return { kind: node.type === 'password' ? 'password' : 'field', text: node.value, box: boxOf(node) };
   }
   if (!(node instanceof Element) || !isFrame(node)) return undefined;

@@ -1,5 +1,5 @@
 // Rules out the records of a long list that cannot match a query, by their markup, before anything is measured or named.
-import { piecesOfName } from '../../../contract/names.js';
+import { wordsOfName } from '../../../contract/names.js';
 import { elementsOnTop } from '../dom/geometry.js';
 import { isFrame, isLargePage, lineage, referenced, shadowOf } from '../dom/tree.js';
 import { Items } from '../locate/context.js';
@@ -9,11 +9,20 @@ import { CONTROL_ROLES, CONTROLS, FIELDS, GROUP_ROLES, internals } from '../dom/
 /** Given a long list, returns a test for the children that need no look. */
 export type Prefilter = (list: Element) => ((record: Element) => boolean) | undefined;
 
-const OTHER_ROLES = /^(generic|iframe|rowgroup|separator|caption|application|document|clickable)$/;
+const OTHER_ROLES = new Set([
+  'generic',
+  'iframe',
+  'rowgroup',
+  'separator',
+  'caption',
+  'application',
+  'document',
+  'clickable',
+]);
 const NAMED_ELSEWHERE = 'input,textarea,progress,meter,[aria-labelledby],[aria-owns],dialog,[aria-modal],slot';
 const NAMED_BY_CONTENT = `:is(${CONTROLS},label,h1,h2,h3,h4,h5,h6,[role=heading])`;
 
-const isRole = (word: string): boolean => CONTROL_ROLES.has(word) || GROUP_ROLES.has(word) || OTHER_ROLES.test(word);
+const isRole = (word: string): boolean => CONTROL_ROLES.has(word) || GROUP_ROLES.has(word) || OTHER_ROLES.has(word);
 
 /** Text can be split by tags, and names can stand in attributes. */
 const markupOf = (element: Element): string => `${element.textContent} ${element.outerHTML}`;
@@ -75,7 +84,7 @@ class Scope {
 export function prefilterFor(query: string): Prefilter | undefined {
   const words = comparable(query).replace(/"/g, ' ').split(' ');
   // Markup escapes some punctuation, so only letters and digits are looked for.
-  const pieces = words.filter((word) => !isRole(word)).flatMap(piecesOfName);
+  const pieces = words.filter((word) => !isRole(word)).flatMap(wordsOfName);
   if (pieces.length === 0 || !isLargePage()) return undefined;
   const onTop = elementsOnTop();
   const items = new Items();

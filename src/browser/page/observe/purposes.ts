@@ -6,14 +6,30 @@ import type { Found } from './found.js';
 
 export type Test = (found: Found) => boolean;
 const hasRole =
-  (roles: RegExp): Test =>
+  (...roles: string[]): Test =>
   ({ role }) =>
-    roles.test(role);
-export const takesValue = hasRole(/^(textbox|searchbox|combobox|listbox|spinbutton|slider)$/);
-export const isTable = hasRole(/^(table|grid|treegrid)$/);
-export const isCell = hasRole(/^(cell|gridcell)$/);
+    roles.includes(role);
+export const takesValue = hasRole('textbox', 'searchbox', 'combobox', 'listbox', 'spinbutton', 'slider');
+export const isTable = hasRole('table', 'grid', 'treegrid');
+export const isCell = hasRole('cell', 'gridcell');
 export const isContainer = hasRole(
-  /^(form|.*dialog|group|radiogroup|region|table|.*grid|list|article|navigation|tabpanel|toolbar|menu|search|main)$/,
+  'form',
+  'dialog',
+  'alertdialog',
+  'group',
+  'radiogroup',
+  'region',
+  'table',
+  'grid',
+  'treegrid',
+  'list',
+  'article',
+  'navigation',
+  'tabpanel',
+  'toolbar',
+  'menu',
+  'search',
+  'main',
 );
 const isField: Test = (found) => takesValue(found) || TOGGLE_ROLES.has(found.role) || isEditorRoot(found.element);
 export const canClick: Test = ({ kind, clickable }) => kind === 'control' || clickable === true;
@@ -24,7 +40,7 @@ const isLabelledButton: Test = ({ kind, element }) =>
   (element.matches('[aria-haspopup],[aria-pressed]') || labelsOf(element).length > 0 || isBareSelect(element));
 const takesFiles: Test = ({ element }) => isFileInput(element) || listeners.get(element) === 'drop';
 const showsValue: Test = (found) =>
-  isField(found) || /^(status|definition|meter|progressbar|timer|log)$/.test(found.role);
+  isField(found) || ['status', 'definition', 'meter', 'progressbar', 'timer', 'log'].includes(found.role);
 const isLabelledText: Test = ({ kind, element }) =>
   kind === 'text' && element.matches('[aria-label],[aria-labelledby],[title]');
 const anything: Test = () => true;
@@ -33,7 +49,7 @@ const anything: Test = () => true;
 export const SUITS: Record<Purpose, Test[]> = {
   any: [isControl, anything],
   click: [isButtonLike, canClick],
-  fill: [isField, hasRole(/^(radio)?group$/), isLabelledButton, isCell],
+  fill: [isField, hasRole('group', 'radiogroup'), isLabelledButton, isCell],
   upload: [takesFiles, canClick],
   read: [showsValue, isLabelledText],
   // A named part of the page may hold a table, or cards.

@@ -92,7 +92,7 @@ export class Query {
       return rank + (isContent ? 1 : 0);
     }
     // The rest of a matching row comes along, so that its buttons are found by any of its cells.
-    const isAskedFor = words.length < this.words.length && /^(row|listitem|article)$/.test(found.role);
+    const isAskedFor = words.length < this.words.length && ['row', 'listitem', 'article'].includes(found.role);
     if ((found.kind === 'group' && !isAskedFor) || found.role === 'option') return undefined;
     const { item, texts: title = [] } = describer.items.around(found.element, name) ?? {};
     if (!item || (found.kind === 'group' && item !== found.element)) return undefined;
@@ -146,7 +146,7 @@ export function closestFirst(chosen: Found[], rankOf: (found: Found) => number |
   }
   const under = (parent?: Found): Found[] => {
     const own = children.get(parent) ?? [];
-    const keepsOrder = parent !== undefined && /^(row|listitem)$/.test(parent.role);
+    const keepsOrder = parent !== undefined && ['row', 'listitem'].includes(parent.role);
     const sorted = keepsOrder ? own : own.toSorted((a, b) => (bands.get(a) ?? 0) - (bands.get(b) ?? 0) || 0);
     return sorted.flatMap((found) => [found, ...under(found)]);
   };

@@ -5,7 +5,7 @@ import {
   indexOfNth,
   sameName,
   textsOfWithin,
-  piecesOfName,
+  wordsOfName,
   type Description,
   type Purpose,
 } from '../../../contract/names.js';
@@ -22,14 +22,14 @@ import { compareFits, type Candidate, type Fit, type FrameToSearch } from '../lo
 import { Records } from '../locate/records.js';
 import { idOf } from '../locate/registry.js';
 import { withinFor, type Within } from '../locate/within.js';
-import { Captions, type Captioned } from './captioned.js';
-import { Describer, layersOf } from './describe.js';
+import type { Captioned } from './captioned.js';
+import type { Describer } from './describe.js';
 import { findCards } from './cards.js';
 import { pageRoot } from './list.js';
 import { prefilterFor, type Prefilter } from './prefilter.js';
-import { isCell, isTable, SUITS, takesValue, type Test } from './purposes.js';
+import { isCell, isTable, SUITS, takesValue } from './purposes.js';
 import type { Found } from './found.js';
-import { Walk, type WalkOptions } from './walk.js';
+import { Look } from './look.js';
 
 /** Any element that has the name itself, in any frame, fits better. */
 const BY_OTHER_NAME = 100;
@@ -46,12 +46,12 @@ const AS_CELL = 50;
 /** On a large page, a search first looks at this many finds, which often settles it. */
 export const FIRST_FINDS = 600;
 const CAPTIONED_FOR = new Set<Purpose>(['fill', 'read', 'click', 'any']);
-const PLAIN_TAGS = /^(div|span|td|tr|b|i|svg|path)$/;
+const PLAIN_TAGS = new Set(['div', 'span', 'td', 'tr', 'b', 'i', 'svg', 'path']);
 
 /** The letters and digits that the markup of a match must have. */
 function wordsOf(name = ''): string {
   const written = name.toLowerCase();
-  const words = piecesOfName(bareName(name));
+  const words = wordsOfName(bareName(name));
   return words.filter((word) => written.includes(word)).join(' ');
 }
 
@@ -59,7 +59,7 @@ function wordsOf(name = ''): string {
 function lacksRole(record: Element, role: string): boolean {
   const mayHave = (element: Element): boolean => {
     if (shadowOf(element) || isFrame(element)) return true;
-    const isPlain = PLAIN_TAGS.test(element.localName) && !element.matches('[role],[contenteditable]');
+    const isPlain = PLAIN_TAGS.has(element.localName) && !element.matches('[role],[contenteditable]');
     return !isPlain && roleOf(element) === role;
   };
   return !mayHave(record) && ![...record.querySelectorAll('*')].some(mayHave);
@@ -68,28 +68,6 @@ function lacksRole(record: Element, role: string): boolean {
 interface Match {
   found: Found;
   fit: Fit;
-}
-
-/** One walk of the document. */
-class Look {
-  readonly describer: Describer;
-  readonly found: Found[];
-  readonly covered: Test;
-  /** The walk ended at its limit. */
-  readonly stopped: boolean;
-  private knownCaptions: Captions | undefined;
-
-  constructor(options: Pick<WalkOptions, 'limit' | 'prefilter' | 'onHover'>) {
-    const walk = new Walk({ root: pageRoot(), ...options, allOptions: true, keepWrappers: true, intoEditors: true });
-    this.covered = layersOf(walk.found, walk.overlaid).occluded;
-    this.describer = new Describer(this.covered);
-    this.found = walk.found;
-    this.stopped = walk.stopped;
-  }
-
-  get captions(): Captions {
-    return (this.knownCaptions ??= new Captions(this.found));
-  }
 }
 
 interface SearchOptions {

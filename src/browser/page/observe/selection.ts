@@ -47,7 +47,12 @@ export class Selection {
 export function withoutEchoes(entries: OutlineEntry[]): OutlineEntry[] {
   const parents = new Set(entries.map((entry) => entry.parent));
   return entries.filter((entry, index) => {
-    if (!/^(generic|paragraph)$/.test(entry.role) || entry.actions.length > 0 || entry.value || parents.has(entry.id))
+    if (
+      !['generic', 'paragraph'].includes(entry.role) ||
+      entry.actions.length > 0 ||
+      entry.value ||
+      parents.has(entry.id)
+    )
       return true;
     const isField = (other: OutlineEntry): boolean => other.value !== null || 'checked' in other.states;
     const named = [entries[index - 1], entries[index + 1]].filter(

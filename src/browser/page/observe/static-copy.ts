@@ -71,11 +71,23 @@ export function staticCopy(source: Document, only?: Element): string {
     if (node.nodeType !== Node.ELEMENT_NODE) return '';
     const element = node as Element;
     const tag = element.localName === 'canvas' ? 'img' : element.localName;
-    const isLeftOut = /^(head|script|noscript|style|link|meta|base|template|source|object|embed)$/.test(tag);
+    const isLeftOut = [
+      'head',
+      'script',
+      'noscript',
+      'style',
+      'link',
+      'meta',
+      'base',
+      'template',
+      'source',
+      'object',
+      'embed',
+    ].includes(tag);
     // Hidden fields hold a form's tokens.
     if (isLeftOut || element.matches('input[type=hidden]')) return '';
     const start = `<${tag}${attributesOf(element)}>`;
-    if (/^(area|br|col|hr|img|input|track|wbr)$/.test(tag)) return start;
+    if (['area', 'br', 'col', 'hr', 'img', 'input', 'track', 'wbr'].includes(tag)) return start;
     if (tag === 'textarea') return `${start}\n${escaped((element as HTMLTextAreaElement).value)}</textarea>`;
     const { shadowRoot } = element;
     const shadow = shadowRoot

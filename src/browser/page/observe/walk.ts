@@ -72,7 +72,7 @@ interface Block {
 
 const FRESH_BEYOND_REACH = 200;
 const PREFILTERED_LIST = 50;
-const SHOWN_WHEN_EMPTY = /^(img|heading|progressbar|meter|dialog|alertdialog)$/;
+const SHOWN_WHEN_EMPTY = new Set(['img', 'heading', 'progressbar', 'meter', 'dialog', 'alertdialog']);
 const MERE_WRAPPERS = new Set([...CELL_ROLES, 'listitem', 'paragraph', 'definition', 'term', 'list', 'figure', 'form']);
 
 export class Walk {
@@ -276,11 +276,11 @@ export class Walk {
     const labelled = group.element.hasAttribute('aria-label');
     if (group.scrollable || inside.length > 1) return;
     const isKeptCell = this.options.keepWrappers && CELL_ROLES.has(group.role);
-    if (!only) group.dropped = !SHOWN_WHEN_EMPTY.test(group.role) && !group.clickable && !labelled && !isKeptCell;
+    if (!only) group.dropped = !SHOWN_WHEN_EMPTY.has(group.role) && !group.clickable && !labelled && !isKeptCell;
     else if (
       only.kind === 'text' &&
       (only.element === group.element || !only.element.matches('[aria-label],[aria-labelledby]')) &&
-      /^(generic|paragraph)$/.test(only.role) &&
+      ['generic', 'paragraph'].includes(only.role) &&
       !/^(row|table|.*dialog|form|main)$/.test(group.role)
     ) {
       Object.assign(group, { kind: 'text', text: only.text, fresh: only.fresh });

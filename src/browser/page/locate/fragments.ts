@@ -5,17 +5,17 @@ import { childrenOf } from '../dom/tree.js';
 import { withoutFigures } from './figures.js';
 
 /** A run of text, or a field's value. */
-export interface Piece {
+export interface Fragment {
   text: string;
   holder: Element;
   isValue?: boolean;
 }
 
 export interface Alignment {
-  /** Each piece that was there, with the one in its place now. */
-  pairs: [Piece, Piece][];
+  /** Each fragment that was there, with the one in its place now. */
+  pairs: [Fragment, Fragment][];
   /** Those that came or went. */
-  unpaired: Piece[];
+  unpaired: Fragment[];
 }
 
 const NO_TEXT = new Set(['script', 'style', 'template', 'noscript', 'datalist', 'dialog']);
@@ -25,68 +25,68 @@ const PASSING =
   '[role=treeitem] [role=group]';
 /** A widget keeps a copy of its value for its form, out of everyone's sight. */
 const MIRRORS = 'input[tabindex="-1"]:is([aria-hidden=true],[aria-hidden=true] *)';
-const NO_VALUE = /^(hidden|checkbox|radio|file|image)$/;
+const NO_VALUE = new Set(['hidden', 'checkbox', 'radio', 'file', 'image']);
 const CAPTIONED = 'button,a,summary,input[type=button],input[type=submit],[role=button],[role=link],[role^=menuitem]';
 
 export function fieldValueOf(element: Element): string | undefined {
   if (element instanceof HTMLInputElement)
-    return NO_VALUE.test(element.type) || isPassword(element) ? undefined : element.value;
+    return NO_VALUE.has(element.type) || isPassword(element) ? undefined : element.value;
   if (element instanceof HTMLTextAreaElement) return element.value;
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(', ');
   const editable = element.getAttribute('contenteditable');
   return editable === null || editable === 'false' ? undefined : element.textContent;
 }
 
-/** Hidden text counts too, so that what a style shows on hover changes nothing. At most about `limit` pieces. */
-export function piecesOf(root: Element, limit: number, pieces: Piece[] = []): Piece[] {
-  if (root instanceof HTMLInputElement && root.matches(MIRRORS)) return pieces;
+/** Hidden text counts too, so that what a style shows on hover changes nothing. At most about `limit` fragments. */
+export function fragmentsOf(root: Element, limit: number, fragments: Fragment[] = []): Fragment[] {
+  if (root instanceof HTMLInputElement && root.matches(MIRRORS)) return fragments;
   const value = fieldValueOf(root);
   if (value !== undefined) {
-    pieces.push({ text: foldSpace(value), holder: root, isValue: !root.matches(CAPTIONED) });
-    return pieces;
+    fragments.push({ text: foldSpace(value), holder: root, isValue: !root.matches(CAPTIONED) });
+    return fragments;
   }
   // Frameworks write "Row {n}" as several adjacent text nodes.
   let pending = root instanceof HTMLImageElement ? root.alt : '';
   const flush = (): void => {
     const text = pending && foldSpace(pending);
-    if (text) pieces.push({ text, holder: root });
+    if (text) fragments.push({ text, holder: root });
     pending = '';
   };
   for (const child of childrenOf(root)) {
-    if (pieces.length >= limit) break;
+    if (fragments.length >= limit) break;
     if (child instanceof Text) pending += child.data;
     if (!(child instanceof Element)) continue;
     flush();
     if (!NO_TEXT.has(child.localName) && !(child.hasAttribute('role') && child.matches(PASSING)))
-      piecesOf(child, limit, pieces);
+      fragmentsOf(child, limit, fragments);
   }
   flush();
-  return pieces;
+  return fragments;
 }
 
 /** Whether it is the text of a button or a link. */
-export function isCaption({ holder }: Piece): boolean {
+export function isCaption({ holder }: Fragment): boolean {
   return holder.closest(CAPTIONED) !== null;
 }
 
-export function align(before: Piece[], now: Piece[]): Alignment {
-  const zip = (old: Piece[], fresh: Piece[]): [Piece, Piece][] =>
-    old.slice(0, fresh.length).map((piece, index) => [piece, fresh[index] as Piece]);
+export function align(before: Fragment[], now: Fragment[]): Alignment {
+  const zip = (old: Fragment[], fresh: Fragment[]): [Fragment, Fragment][] =>
+    old.slice(0, fresh.length).map((fragment, index) => [fragment, fresh[index] as Fragment]);
   if (before.length === now.length) return { pairs: zip(before, now), unpaired: [] };
 
   const shapes = now.map(({ text }) => withoutFigures(text));
-  const pairs: [Piece, Piece][] = [];
-  const [removed, added]: [Piece[], Piece[]] = [[], []];
+  const pairs: [Fragment, Fragment][] = [];
+  const [removed, added]: [Fragment[], Fragment[]] = [[], []];
   let next = 0;
-  for (const piece of before) {
-    const shape = withoutFigures(piece.text);
+  for (const fragment of before) {
+    const shape = withoutFigures(fragment.text);
     const at = now.findIndex(
-      (other, index) => index >= next && (piece.isValue ? other.isValue : !other.isValue && shapes[index] === shape),
+      (other, index) => index >= next && (fragment.isValue ? other.isValue : !other.isValue && shapes[index] === shape),
     );
-    if (at < 0) removed.push(piece);
+    if (at < 0) removed.push(fragment);
     else {
       added.push(...now.slice(next, at));
-      pairs.push([piece, now[at] as Piece]);
+      pairs.push([fragment, now[at] as Fragment]);
       next = at + 1;
     }
   }

@@ -18,18 +18,18 @@ export const sweepTime = (visit: Visit): number => timeLeft(visit) * 0.85;
  * A document or an element as text or as plain HTML, with what its frames show in their places. With `sweepMs`, virtual
  * lists are scrolled through. Without, they leave the content incomplete.
  */
-export async function readPieces(visit: Visit, world: World, form: Form, id?: number, sweepMs = 0): Promise<Content> {
+export async function readContent(visit: Visit, world: World, form: Form, id?: number, sweepMs = 0): Promise<Content> {
   await visit.wait(discoverHosts(world));
   const own = await visit.page(world).contentOf(id, form, sweepMs);
   const parts = await Promise.all(
     own.pieces.map(async (piece): Promise<Omit<Content, 'complete'>> => {
       if (typeof piece === 'string') return { content: piece };
       const frame = await visit.frameIn(world, piece);
-      const inner = frame && (await visit.inFrame(frame, (framed) => readPieces(visit, framed, form)));
+      const inner = frame && (await visit.inFrame(frame, (framed) => readContent(visit, framed, form)));
       if (!frame || !inner) return { content: '', missing: frame && 'A frame did not respond.' };
       if (inner.complete || sweepMs === 0 || !frame.knownWorld) return inner;
       // It has shown that it responds, so it may take longer than a frame is otherwise given.
-      return readPieces(visit, frame.knownWorld, form, undefined, Math.min(sweepMs, sweepTime(visit)));
+      return readContent(visit, frame.knownWorld, form, undefined, Math.min(sweepMs, sweepTime(visit)));
     }),
   );
   const missing = own.missing ?? parts.find((part) => part.missing)?.missing;

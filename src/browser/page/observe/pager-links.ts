@@ -29,7 +29,7 @@ export interface Scene extends PagerQuery {
 }
 
 /** Live or not. */
-export interface Leads {
+export interface PagerLinks {
   next?: Control;
   back?: Control;
   isGuess?: boolean;
@@ -66,7 +66,7 @@ export function mayPress(control: Control, { root, position }: Scene): boolean {
   return (hint !== undefined && isBacked) || names.some((name) => hasWord('page', name));
 }
 
-function byNumbers({ numbers, controls, root }: Scene): Leads | undefined {
+function byNumbers({ numbers, controls, root }: Scene): PagerLinks | undefined {
   if (!numbers) return undefined;
   const { group, nodes, current, links } = numbers;
   const [one] = links.values();
@@ -89,7 +89,7 @@ function byNumbers({ numbers, controls, root }: Scene): Leads | undefined {
   return { next, back: lowest < current ? links.get(lowest) : arrow };
 }
 
-function byAddresses(group: Control[], { stated }: Scene): Leads | undefined {
+function byAddresses(group: Control[], { stated }: Scene): PagerLinks | undefined {
   // Tabs and filters mark the one that is chosen, and show the value that they set.
   const chosen = ':is(.active,.selected,[aria-current])';
   const isChoice = group[0]?.group.querySelector(`:scope > ${chosen},:scope > * > ${chosen}`);
@@ -106,7 +106,7 @@ function byAddresses(group: Control[], { stated }: Scene): Leads | undefined {
   return (next ?? back) && { next, back: back === next ? undefined : back, isGuess: !on?.address?.isNamed };
 }
 
-function byHints(group: Control[], scene: Scene): Leads | undefined {
+function byHints(group: Control[], scene: Scene): PagerLinks | undefined {
   const { stated, proven } = scene;
   const hasBoth = group.some(({ hint }) => hint === 'next') && group.some(({ hint }) => hint === 'back');
   const holds = (control: Control): boolean => {
@@ -147,7 +147,7 @@ function byHints(group: Control[], scene: Scene): Leads | undefined {
 }
 
 /** Controls whose names and code say nothing: two or four alike, or the one that is left of them on the last page. */
-function byPlaces(all: Control[], scene: Scene): Leads | undefined {
+function byPlaces(all: Control[], scene: Scene): PagerLinks | undefined {
   const { stated, root, proven, position, shown } = scene;
   const group = all.filter(isCandidate);
   const [first] = group;
@@ -178,7 +178,7 @@ function byPlaces(all: Control[], scene: Scene): Leads | undefined {
   return { next, back: backs.find(({ isLive }) => isLive) ?? first, isGuess: true };
 }
 
-function amongGroups(scene: Scene): Leads | undefined {
+function amongGroups(scene: Scene): PagerLinks | undefined {
   for (const read of [byHints, byAddresses, byPlaces]) {
     const found = scene.groups.flatMap((group) => read(group, scene) ?? []);
     // The nearest is the list's own. Another pair may step from one record to the next.
@@ -191,7 +191,7 @@ function amongGroups(scene: Scene): Leads | undefined {
   return undefined;
 }
 
-export function leadsIn(scene: Scene, named: Control | undefined): Leads | undefined {
+export function linksIn(scene: Scene, named: Control | undefined): PagerLinks | undefined {
   const found = byNumbers(scene) ?? amongGroups(scene);
   if (!named) return found;
   const group = scene.groups.find((one) => one.includes(named)) ?? [];
