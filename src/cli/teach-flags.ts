@@ -42,7 +42,7 @@ export async function interview(
     print(`\n${listed(question)}`);
     const skip = question.assumed ? `Enter for "${answerText(question, question.assumed)}"` : 'Enter to leave it open';
     const reply = await read(`Your answer (${skip}):`, stop);
-    if (reply === undefined) return;
+    if (reply === undefined) return void lesson.draft.questions.forEach(({ id }) => skipped.add(id));
     try {
       if (reply.trim()) lesson.answer(question.id, answerFrom(question, reply));
       else skipped.add(question.id);

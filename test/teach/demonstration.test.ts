@@ -132,6 +132,7 @@ test('a banner, a row of a table, a frame, pickers, an upload, a dialog, a new t
     { click: 'Fine', optional: true },
     { click: { name: 'Open', within: '{{invoice}}' } },
     {
+      empty: 'keep',
       fill: {
         Due: '{{date | d.m.yyyy}}',
         Post: '{{post}}',
@@ -142,7 +143,7 @@ test('a banner, a row of a table, a frame, pickers, an upload, a dialog, a new t
     },
     { upload: { to: 'Attach', files: ['{{scan}}'] } },
     { click: 'Send', commit: true, dialog: 'accept' },
-    { expect: { text: 'received at' } },
+    { expect: { text_is: 'Order * received at * Print' } },
     { click: 'Print' },
     { tab: 'opened' },
     { download: { from: 'Receipt' } },
@@ -164,7 +165,7 @@ test('a message that comes just before the next press is the answer to the step 
   expect(flow.steps).toEqual([
     { fill: { Name: '{{name}}' } },
     { click: 'Send', commit: true },
-    { expect: { text: 'Order received' } },
+    { expect: { text_is: 'Order received' } },
     { click: 'Close' },
   ]);
 });

@@ -227,6 +227,7 @@ describe('the commit and its proof', () => {
     [{ ...saying('The name could not be saved'), rejected: true }, 'was_saved'],
     [{ ...saying('Saved'), writes: [{ outcome: 'refused' }], rejected: true }, 'success_sign'],
     [saying('Kunden är spärrad'), 'success_sign'],
+    [saying('Could not save', { isSuccess: true }), 'was_saved'],
     [{ wrote: true, shown: [{ text: 'Ann was not created' }] }, 'success_sign'],
     [{ shown: [{ text: 'Saved', notice: true }] }, 'saving_step'],
   ])('%j proves nothing, so it asks %s', (outcome, kind) => {
@@ -301,6 +302,20 @@ describe('a record that is opened from a list', () => {
       ['which_record'],
       ['unused_column'],
     ]);
+  });
+
+  test("a button or an address that has a cell's word by chance is the same for every row", () => {
+    const steps = [click('Open'), fill('Status', 'Open', 'choice'), fill('Kind', 'new'), SAVE];
+    const { flow } = draft(steps, { status: ['Open', 'Closed'], kind: ['new', 'old'] });
+    expect([flow.url, flow.steps[0]]).toEqual([where.url, { click: 'Open' }]);
+  });
+
+  test("a field in the record's own table goes by the key beside it, which is not entered again", () => {
+    const inRow = { target: { name: 'Stock', within: 'Borg' }, cells: { SKU: 'K-11', Stock: '3' }, withins: ['Borg'] };
+    const fields = [fill('Stock', '20', 'number', inRow), fill('Ref no.', 'K-11', 'text', { untouched: true })];
+    const notice = { rejected: true, shown: [{ text: 'Fields with * are required', notice: true }] };
+    const { steps } = draft([search[0], click('Search', notice), ...fields, SAVE], { ref: ['K-11'], stock: ['20'] });
+    expect(steps[2].fill).toEqual([{ name: 'Stock', within: { SKU: '{{ref}}' }, value: '{{stock}}' }]);
   });
 
   test('a field that the person emptied for an empty cell is emptied, and one that they left is left', () => {

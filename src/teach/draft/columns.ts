@@ -36,8 +36,10 @@ export class Templater {
   key: Column | undefined;
   /** The rows' own, and what has been read so far. */
   private columns: Column[];
-  /** A step has used a column to get somewhere, so the forms from here on may be a record's own. */
+  /** A step has opened the row's record, so the forms from here on are its own. */
   private isInRecord = false;
+  /** Something from the row was sent. It may have been a search, or only a page of a new record's form. */
+  private mayBeInRecord = false;
   private editsUnknownRecord = false;
   private readonly loose: [EnteredField, string][] = [];
 
@@ -67,7 +69,7 @@ export class Templater {
     return steps.flatMap((step, index) => {
       const around = this.surroundings(steps, index);
       const templated = this.step(step, around);
-      this.isInRecord ||= submits(step) && around.earlier.length > 0;
+      this.mayBeInRecord ||= submits(step) && around.earlier.length > 0;
       this.columns = columnsAt[index] ?? [];
       return templated;
     });
@@ -92,9 +94,10 @@ export class Templater {
           return part === escaped || part === escaped.replaceAll('%20', '+') || part === firstCell(column);
         };
         const column = rest[at + part.length] === '=' ? undefined : this.columns.find(isCell);
-        const isMeant =
-          column &&
-          (isTelling(part) || !this.ties.all.some((tie) => tie.column === column.name) || column === this.key);
+        // The /new of a form's address is not the status "new" that is entered in it.
+        const isSpecific = isTelling(part) && (/[\d%@]/.test(part) || rest[at - 1] === '=');
+        const isEnteredToo = this.ties.all.some((tie) => tie.column === column?.name);
+        const isMeant = column && (isSpecific || !isEnteredToo || column === this.key);
         return isMeant ? this.ties.use(column) : literal(part);
       })
     );
@@ -185,14 +188,14 @@ export class Templater {
     if (field.kind === 'checkbox')
       return (field.untouched ? field.values[0] === 'true' : field.values[0] === 'false') ? false : undefined;
     // A list may have no empty option.
-    return (isChoice(field) && column.cells.includes('')) || undefined;
+    return this.mayBeInRecord || (isChoice(field) && column.cells.includes('')) || undefined;
   }
 
   /** One step, or several where some of its fields keep their value for an empty cell and others lose it. */
   private filling(step: DraftStep & { fields: EnteredField[] }, around: Surroundings): DraftStep[] {
     const templated = step.fields.map((field) => this.field(field, step, around));
     const changesText = step.fields.some((field) => this.ties.of(field) && heldText(field));
-    this.editsUnknownRecord ||= changesText && !this.isInRecord;
+    this.editsUnknownRecord ||= changesText && !this.isInRecord && !this.mayBeInRecord;
     const runs: { keeps?: boolean; fields: EnteredField[] }[] = [];
     for (const [index, field] of step.fields.entries()) {
       const [own, keeps, last] = [templated[index], this.keeps(field, this.isInRecord || changesText), runs.at(-1)];

@@ -211,8 +211,8 @@ function asText(field: EnteredField, typed: string, cell: Cell, site: SiteNotati
       if (conversion) return { ...conversion, notation };
     }
   }
-  const hasDates = cell.cells.every((text) => !text || isClearlyDate(cell.parse(text)));
-  return (!isSame || hasDates ? asDate(field, typed, cell, site) : undefined) ?? (isSame ? {} : undefined);
+  const hasDates = (): boolean => cell.cells.every((text) => !text || isClearlyDate(cell.parse(text)));
+  return (!isSame || hasDates() ? asDate(field, typed, cell, site) : undefined) ?? (isSame ? {} : undefined);
 }
 
 /** Undefined if the cell is not what the field was given. */

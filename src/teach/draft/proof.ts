@@ -14,21 +14,21 @@ const FIGURES = /[\w.+-]+@[\w.-]*\w|(?:[a-z\d]+[-_./:,])*[a-z]*\d[a-z\d]*(?:[-_.
 const WEEKDAY_CHARS = 6;
 const FEWEST_LETTERS = 2;
 const MOST_OFFERED = 5;
+const SUCCESS = ['successfully', 'success', 'carriedOut'] as const;
 
 const letters = (text: string): number => text.match(/\p{L}/gu)?.length ?? 0;
 
-/** With a mark in place of each of the row's values. */
+/** With a mark in place of each of the row's values. One that says "saved" stays, or "failed" would fit there. */
 function withoutValues(text: string, values: string[]): string {
   return values
     .map(foldSpace)
-    .filter((value) => value.length > 1)
+    .filter((value) => value.length > 1 && !SUCCESS.some((concept) => isWord(concept, value)))
     .toSorted((a, b) => b.length - a.length)
     .reduce((rest, value) => rest.replace(wholeWords(value), BREAK), foldSpace(text));
 }
 
 const tellsSuccess = (text: string): boolean =>
-  !isWord('confirm', text) &&
-  (['successfully', 'success', 'carriedOut'] as const).some((concept) => hasWord(concept, text));
+  !isWord('confirm', text) && SUCCESS.some((concept) => hasWord(concept, text));
 const tellsFailure = (text: string): boolean =>
   (['refusal', 'complaint', 'negation', 'failure'] as const).some((concept) => hasWord(concept, text));
 const isPassing = (text: string): boolean =>
@@ -70,7 +70,7 @@ const complains = ({ text, isError }: ShownText, values: string[]): boolean =>
 
 /** The site's complaint about a step, if it made one. A customer called "Error Ltd" among the `values` is none. */
 export function complaintIn(shown: ShownText[] = [], values: string[] = []): string | undefined {
-  return shown.find((line) => line.notice && !line.isSuccess && complains(line, values))?.text;
+  return shown.find((line) => line.notice && complains(line, values))?.text;
 }
 
 /** The lines that could be the site's word that all went well, the likeliest first. */

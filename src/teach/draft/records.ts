@@ -94,7 +94,12 @@ function guardFor(column: Column, { view, shown = [] }: DraftStep, { use }: Surr
 function byName(subject: Subject, step: DraftStep, around: Surroundings): Located | undefined {
   const { target, href, column: header } = subject;
   const { name = '' } = target;
-  const exact = around.columns.find((column) => isCell(name, column));
+  // The button "Open" is not the status "Open" that is entered elsewhere.
+  const isChance = (column: Column): boolean =>
+    subject.role === 'link' || subject.role === 'option' || subject.cells
+      ? around.later.includes(column) && !around.earlier.includes(column) && !isUnique(column)
+      : [...around.earlier, ...around.later].includes(column) && column !== around.searched;
+  const exact = around.columns.find((column) => isCell(name, column) && !isChance(column));
   if (exact) return { target: { role: target.role, name: around.use(exact), column: header }, key: exact };
   // A button that merely has a cell's word in it, such as "Save draft", is the same for every row.
   const isSpecific = (column: Column): boolean =>
@@ -143,7 +148,9 @@ export function inOwnRecord(
   const { target, inRow, role, cells, withins = [] } = subject;
   const named = isField ? undefined : byName(subject, step, around);
   const isOwn = ({ text }: RowMatch): boolean => !isField && plainText(text) === plainText(target.name ?? '');
-  const [best, ...others] = rowMatches(subject, around);
+  // A field that its name singles out needs no help from what the fields beside it hold.
+  const isNeeded = ({ text }: RowMatch): boolean => !isField || target.within !== undefined || withins.includes(text);
+  const [best, ...others] = rowMatches(subject, around).filter(isNeeded);
   if (named && (!best || isOwn(best))) return named;
 
   const keepsName = isField || isAction(subject, step, around.previous);

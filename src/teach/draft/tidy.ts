@@ -115,7 +115,9 @@ function withoutRejectedTries(steps: DraftStep[]): DraftStep[] {
       .slice(0, later.indexOf(again))
       .flatMap(fieldsOf)
       .filter(({ untouched }) => !untouched);
-    if (step.dialog === 'dismiss' || step.rejected) return !isSameButton && corrected.length === 0;
+    // A page that was only opened may have a notice too, such as one about required fields.
+    const wasOnItsPage = step.textBefore?.includes(nameOf(again)) ?? true;
+    if (step.dialog === 'dismiss' || step.rejected) return !isSameButton && (corrected.length === 0 || !wasOnItsPage);
     // A wizard's Next is pressed again too, but after other fields. So is a list's Add, but nothing complains.
     const stayed = pageOf(again.url) === pageOf(step.url) || Boolean(step.ledTo);
     const entered = steps.slice(0, index).flatMap(fieldsOf);

@@ -73,8 +73,9 @@ export class Ties {
 
     const named = all.filter(({ likeness }) => likeness >= ALIKE);
     for (const one of named) if (isFree(one) && !one.field.untouched) this.take(one);
-    // An empty field, or one that was left alone, agrees with a cell by chance, so it needs the name too.
-    for (const one of named) if (isFree(one)) this.take(one);
+    // A field that was left alone agrees with a cell by chance, so it needs the name too. It waits for those that were
+    // entered, unless the value is as common as 1.
+    for (const one of named) if (isFree(one) && !isTelling(firstCell(one.column))) this.take(one);
     const entered = all.filter(({ field, column }) => !field.untouched && cellIn(this.rows, column, field.row).text);
     const isTold = ({ field, column }: Candidate): boolean => field.kind !== 'checkbox' && isTelling(firstCell(column));
     for (const one of entered) {
@@ -84,6 +85,7 @@ export class Ties {
       );
       if (isFree(one) && !isContested) this.take(one);
     }
+    for (const one of named) if (isFree(one)) this.take(one);
     // A column serves a second field only where that has no other.
     for (const one of entered) {
       const isOnly = !entered.some((other) => other !== one && other.field === one.field);

@@ -45,6 +45,8 @@ export function titleOf(step: DraftStep): string {
       return `press ${step.key}${on ? ` in ${targetTitle(on)}` : ''}`;
     case 'menu':
       return `menu ${step.path.join(' > ')}`;
+    case 'read':
+      return `read ${quote(step.as)}`;
     case 'raw':
       return step.title;
     case 'ask':
