@@ -140,3 +140,5 @@ export function described(description: Description): string {
   ];
   return parts.filter(Boolean).join(' ');
 }
+
+export const TOGGLE_ROLES = new Set(['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio']);

@@ -24,7 +24,7 @@ import { likelyNewName } from './steps/targets.js';
 import { allSteps, beginsStage, hasCommit, MAY_SUBMIT, SETS_FIELDS } from './file/tree.js';
 import { rowVerdict, type RowEvidence } from './commit/verdict.js';
 
-export interface RowHooks extends Pick<Surroundings, 'usualWrites' | 'messages'> {
+export interface RowHooks extends Pick<Surroundings, 'usualWrites' | 'messages' | 'isReused'> {
   record?(outcome: Outcome): void;
   /** Resolves once what was recorded is on the disk. */
   flush?(): Promise<void>;
@@ -75,6 +75,11 @@ export class RowRun {
     return this.fields.filled;
   }
 
+  /** Whether the site has sent its commit on to another page. */
+  get wasRedirected(): boolean {
+    return this.guard?.commits.wasRedirected === true;
+  }
+
   async run(steps: Step[]): Promise<Outcome> {
     const guard = (this.guard = steps === this.flow.steps ? this.newGuard() : undefined);
     this.tab.tools.dialogsSeen.length = 0;
@@ -99,7 +104,8 @@ export class RowRun {
 
   private newGuard(): RowGuard {
     const { gate, dryRun, hooks } = this;
-    const surroundings = { gate, dryRun, usualWrites: hooks.usualWrites, messages: hooks.messages };
+    const { usualWrites, messages, isReused } = hooks;
+    const surroundings = { gate, dryRun, usualWrites, messages, isReused };
     return new RowGuard(this.flow, { ...this.place, fields: this.fields }, surroundings, {
       beforeInput: async () => {
         const error = `The run stopped during the commit at line ${this.at.step?.line}.`;
@@ -320,6 +326,8 @@ export class RowRun {
 
   /** If this is lost, the record before it still keeps the row from repeating. */
   private note(error: string): void {
+    // Until it is known what a person has done, the journal keeps that they may have submitted it.
+    if (this.guard?.isTakenOver) return;
     const outcome = this.outcome({ error, unfinished: this.isUnfinished });
     // Until the row has ended, a page may send again what the site has refused.
     const hasSent = Boolean(this.guard?.commits.evidence.length);

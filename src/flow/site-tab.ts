@@ -5,13 +5,12 @@ import type { Visitor } from './check/lookup.js';
 import type { CommitGate } from './commit/commit-gate.js';
 import { explained } from './steps/explain.js';
 import { awaitFinished, outageOf } from './steps/finished-page.js';
-import type { Flow, Step } from './file/flow.js';
+import type { Flow, SiteRows, Step } from './file/flow.js';
 import type { Outcome } from './journal/journal.js';
 import { Outputs } from './results/outputs.js';
 import type { UsualWrites } from './commit/row-commits.js';
 import { RowRun, type RowHooks } from './row-run.js';
 import type { Table } from '../documents/sheets/table.js';
-import type { SiteList } from './file/schema.js';
 import { onSite, type Stage } from './file/stages.js';
 import type { StageJob } from './journal/stage-state.js';
 import type { RunPlan } from './plan.js';
@@ -20,6 +19,7 @@ import { RunStop, type SignIn } from './sign-in/sign-ins.js';
 import { isSignedOut, openChallengeIn, SignedOut } from './sign-in/signed-out.js';
 import { credentialsOf, missingSignIn, signedOutOf, signIn } from './sign-in/signing-in.js';
 import type { SiteMessages } from './commit/site-messages.js';
+import { FreshForm } from './steps/fresh-form.js';
 import { ListCursor, ListedRow, readSiteRows } from './steps/site-rows.js';
 import { openPage } from './steps/steps.js';
 import { placeholdersOf, render } from './file/template.js';
@@ -61,6 +61,7 @@ export class SiteTab implements Visitor {
   private tabs: Tab[] = [];
   private signedIn: SignIn | undefined;
   private readonly cursor: ListCursor | undefined;
+  private readonly form = new FreshForm();
   private readonly usualWrites: UsualWrites = new Map();
   private readonly messages: SiteMessages;
 
@@ -88,16 +89,21 @@ export class SiteTab implements Visitor {
   async ready(): Promise<Tab> {
     if (this.tab) return this.tab;
     const tab = await this.host.openTab();
+    tab.tools.outlinesNewPages = false;
     await this.signIn(tab);
     return (this.tab = tab);
   }
 
-  async readList(list: SiteList): Promise<Table> {
+  async readList(list: SiteRows): Promise<Table> {
     const { flow } = this;
     const { columns, folders } = this.plan;
     await this.ready();
     const scope = new Scope(columns, folders, undefined, this.signedIn?.read);
-    return readSiteRows(await this.openList(scope.url(flow.url)), flow, list);
+    const tab = await this.openList(scope.url(flow.url));
+    const { navigation } = tab.tools;
+    const table = await readSiteRows(tab, flow, list);
+    if (tab.tools.navigation === navigation) this.cursor?.startIn(tab, scope.url(flow.url));
+    return table;
   }
 
   /** A row that finds itself signed out before its commit is entered again, after a new sign-in. */
@@ -226,13 +232,18 @@ export class SiteTab implements Visitor {
     const { columns, folders, dryRun } = this.plan;
     const scope = new Scope(columns, folders, job, { ...job.before.read, ...this.host.setupReads });
     let url;
+    let isReused = false;
     try {
       url = scope.url(flow.url);
       const open = (address: string): Promise<Tab> => this.openStart(address);
       await this.messages.discardLeftovers(url, open);
-      this.tabs = [
-        await (this.cursor?.show(job, columns.table, url, this.tab, (address) => this.openList(address)) ?? open(url)),
-      ];
+      if (this.cursor)
+        this.tabs = [await this.cursor.show(job, columns.table, url, this.tab, (to) => this.openList(to))];
+      else {
+        const shown = await this.form.show(url, flow.steps, this.tab, open.bind(undefined, url));
+        this.tabs = [shown.tab];
+        isReused = shown.isReused;
+      }
     } catch (error) {
       if (error instanceof RunStop) this.host.stop = error;
       const doing = this.cursor ? 'Finding the row in the list' : "Opening the flow's url";
@@ -244,9 +255,10 @@ export class SiteTab implements Visitor {
       ...hooks,
       usualWrites: this.usualWrites,
       messages: this.messages,
+      isReused,
       isSignedOut: signedOut && ((tab) => isSignedOut(tab, signedOut).catch(() => false)),
     };
-    const listed = flow.rows && new ListedRow(flow, columns.table, scope);
+    const listed = this.cursor && new ListedRow(flow, columns.table, scope, this.cursor);
     const place = {
       tabs: this.tabs,
       scope,
@@ -257,6 +269,8 @@ export class SiteTab implements Visitor {
     const run = new RowRun(flow, place, this.host.gate, own, dryRun);
     const outcome = await run.run(flow.steps);
     this.cursor?.leave(outcome.error === undefined);
+    if (outcome.status === 'done' && !outcome.person && run.wasRedirected)
+      this.form.noteLanding(this.tabs[0] as Tab, flow.steps);
     if (run.error instanceof RunStop) this.host.stop = run.error;
     return { url, outcome };
   }
@@ -264,10 +278,10 @@ export class SiteTab implements Visitor {
   private async openList(url: string): Promise<Tab> {
     const { flow, plan } = this;
     const tab = await this.openStart(url);
-    if (!flow.listSteps) return tab;
+    if (!flow.rows?.steps) return tab;
     const scope = new Scope(plan.columns, plan.folders, undefined, this.signedIn?.read);
     const place = { tabs: [tab], scope, base: this.base, outputs: new Outputs(plan.folders.out) };
-    const { error } = await new RowRun(flow, place, this.host.gate, {}).run(flow.listSteps);
+    const { error } = await new RowRun(flow, place, this.host.gate, {}).run(flow.rows.steps);
     if (error) throw new SidehandError('expectation_failed', `On the way to the list: ${error}`, '');
     // The list that was there before a filter may still show.
     await awaitFinished(tab, flow.timeoutMs, 'quiet');

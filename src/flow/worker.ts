@@ -4,8 +4,7 @@ import type { Table } from '../documents/sheets/table.js';
 import { Browser } from '../library/browser.js';
 import type { Tab } from '../library/tab.js';
 import { CommitGate } from './commit/commit-gate.js';
-import { MAIN_SITE } from './file/flow.js';
-import type { SiteList } from './file/schema.js';
+import { MAIN_SITE, type SiteRows } from './file/flow.js';
 import type { Stage } from './file/stages.js';
 import type { Outcome } from './journal/journal.js';
 import type { StageJob } from './journal/stage-state.js';
@@ -68,7 +67,7 @@ export class Worker implements TabHost {
     return tab;
   }
 
-  readList(list: SiteList): Promise<Table> {
+  readList(list: SiteRows): Promise<Table> {
     return this.site().readList(list);
   }
 

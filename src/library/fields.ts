@@ -1,4 +1,4 @@
-import type { Description } from '../contract/names.js';
+import { TOGGLE_ROLES, type Description } from '../contract/names.js';
 import { cut, quote } from '../contract/text.js';
 import type { Value as Cell } from '../language/value.js';
 import type { ToolArguments, ToolPayload } from '../tools/registry.js';
@@ -20,7 +20,7 @@ type FieldResult = NonNullable<ToolPayload<'browser_fill'>['fields']>[number];
 export type Filled = FieldResult & { ref: string; name: string };
 
 export function isToggle({ role }: RefEntry): boolean {
-  return /^(checkbox|switch|radio|menuitemcheckbox)$/.test(role);
+  return TOGGLE_ROLES.has(role);
 }
 
 function valueArguments(value: Field['value']): Omit<FieldArgument, 'ref' | 'find'> {

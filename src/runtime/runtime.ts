@@ -183,7 +183,7 @@ export class Runtime implements Dispatcher {
       }
       // A batch names the secrets of its steps, which are calls of their own.
       if (tool.kind === 'action') await this.host.secrets.reserveCodes(args, call);
-      cleanUps.push(await admit(tool, args, context));
+      cleanUps.push(await admit(tool, args, context, options));
       const work = tool.run(args, context);
       options.parent?.deadline.log.delegate(tool.name, deadline.log, work);
       const payload = await deadline.race(work).catch(async (error: unknown) => {

@@ -6,7 +6,7 @@ import type { Arguments } from '../session/call.js';
 import type { TakeOver } from '../session/control.js';
 import type { Session } from '../session/session.js';
 import { sessionsOf } from '../session/sessions.js';
-import type { Lines, Tool, ToolContext } from '../tools/tool.js';
+import type { CallOptions, Lines, Tool, ToolContext } from '../tools/tool.js';
 
 const SUBJECT_CHARS = 160;
 
@@ -30,12 +30,18 @@ function describeCall(args: Arguments, session?: Session): { subject?: string; v
 }
 
 /** Lists a call on the watch page, and holds it while a person has its session. Returns what to call at its end. */
-export async function admit(tool: Tool, args: Arguments, context: ToolContext): Promise<() => void> {
+export async function admit(
+  tool: Tool,
+  args: Arguments,
+  context: ToolContext,
+  { onTakeOver }: CallOptions,
+): Promise<() => void> {
   const { host, label, call } = context;
   if (!reachesIn(tool)) return () => undefined;
   const session = sessionsOf(host).find(label) && context.session;
   const { subject, view } = host.secrets.redact(describeCall(args, session));
   host.activity.begin(call, { session: label, tool: tool.name, subject: subject && cut(subject, SUBJECT_CHARS), view });
+  if (session && onTakeOver) session.control.onTakeOver = onTakeOver;
   if (!session || tool.name === 'browser_hand_over') return () => undefined;
   return session.control.admit(call, tool.kind !== 'read');
 }

@@ -35,6 +35,9 @@ export class Control {
   /** The message of the last hand-over, if a person ended it before its `until` held. */
   unmet: string | undefined;
 
+  /** Lets a flow note in its journal that a person may submit the row. */
+  onTakeOver: (() => Promise<void>) | undefined;
+
   private actionsRunning = 0;
   private inputs = 0;
   /** The views that the person has worked in since the caller last heard. */
@@ -92,7 +95,7 @@ export class Control {
       const remembering = view.remember?.().catch(() => undefined);
       this.touched.set(view.id, within(READ_MS, Promise.resolve(remembering)));
     }
-    await this.touched.get(view.id);
+    await Promise.all([this.touched.get(view.id), this.onTakeOver?.()]);
   }
 
   /** Holds a call for as long as its deadline, and returns the function to call at its end. Its own clock starts afterwards. */

@@ -26,6 +26,8 @@ export interface CallOptions {
   ask?: Ask;
   /** Told how far a long call has come. */
   onProgress?: (progress: CallProgress) => void;
+  /** From this call on, awaited before any press or key of a person reaches a page of its session. */
+  onTakeOver?: () => Promise<void>;
 }
 
 /** What it takes to offer tools to a model. */

@@ -56,11 +56,7 @@ describe('a list', () => {
   function judge(steps: string, records: Record<string, string>[], table: string[], more = {}, top = '') {
     const [columns, ...rows] = table.map((line) => line.split('|'));
     const listing = new Listing({ columns: columns!, rows, ...more }, new Comparer());
-    return listing.judge(
-      expected(load(steps + SAVE, FIND, top), records),
-      { found: 1, equal: 1, isUnsure: false },
-      true,
-    );
+    return listing.judge(expected(load(steps + SAVE, FIND, top), records), { found: 1, equal: 1 }, true);
   }
 
   test.each([
@@ -90,6 +86,20 @@ describe('a list', () => {
   ])('with the choices %s: %s', (shown, result) => {
     expect(judge("- fill: { V: '{{v | split}}' }", [{ code: 'K', v: 'a;b' }], ['Code|V', `K|${shown}`]).result).toBe(
       result,
+    );
+  });
+
+  test.each([
+    [{ missing: 'It broke.' }, 'unreadable'],
+    [{ missing: 'It has more pages.', isEnough: true }, 'matches'],
+  ])('that has the record, and may have it again where it was not read (%j), is %s', (more, result) => {
+    expect(judge("- fill: { V: '{{v}}' }", [{ code: 'K', v: 'a' }], ['Code|V', 'K|a'], more).result).toBe(result);
+  });
+
+  test('names the column of a value that its format cannot take', () => {
+    const steps = "- fill: { V: '{{v | 0.00}}' }";
+    expect(() => judge(steps, [{ code: 'K', v: '1,250' }], ['Code|V'])).toThrow(
+      /^In "v": The number "1,250" is ambiguous/,
     );
   });
 

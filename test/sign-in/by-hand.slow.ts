@@ -85,6 +85,24 @@ test.each<[Button, string, string[]]>([
   expect(store.names).toEqual(stored);
 });
 
+test("the journal knows of a person's press before the site does, so a kill cannot repeat the row", async () => {
+  const { runtime } = bench;
+  const { press, drive } = await person(runtime);
+  const out = bench.emptyFolder();
+  let noted;
+  let isDue = true;
+  bench.site.route('/save', () => ((noted = journalOf(out).at(-1).status), 'Saved'));
+  const call = async (tool: any, args: any, options: any) => {
+    if (tool === 'browser_read' && isDue) {
+      isDue = false;
+      await press('Save').then(() => drive('agent'));
+    }
+    return runtime.call(tool, args, options);
+  };
+  await run(flowOf(ROW_STEPS, page()), namesOf('Ada'), { out, client: { call, close: async () => {} } as any });
+  expect(noted).toBe('unknown');
+});
+
 test('a run that is stopped while a person has taken over does not offer the row again', async () => {
   const { runtime } = bench;
   const { press } = await person(runtime);

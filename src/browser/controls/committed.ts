@@ -2,6 +2,7 @@
 import { ignore } from '../../contract/debug.js';
 import { unlessGone } from '../errors.js';
 import type { Comparison } from '../page/controls/committed.js';
+import type { Target } from '../tab/refs.js';
 import type { Tab } from '../tab/tab.js';
 import type { Visit } from '../tab/visit.js';
 import type { World } from '../tab/world.js';
@@ -39,6 +40,11 @@ export function noteReadBack(visit: Visit, read: ReadField): void {
   const noting = visit.page(world).noteCommitted({ id: plan.id, kind: plan.kind, parts: plan.parts, picked });
   // A field that was not noted is later said to be gone.
   noting.catch(ignore('noting a read-back'));
+}
+
+/** The same for a control that a click has switched, or an input that was given files. */
+export function noteState(visit: Visit, ref: string, { world, id }: Target, kind: 'toggle' | 'value'): void {
+  noteReadBack(visit, { ref, field: { world, plan: { id, kind, parts: [], expected: [], origin: '' } } });
 }
 
 async function isReformatted(visit: Visit, field: Field, { was, now }: Exclude<Comparison, string>): Promise<boolean> {

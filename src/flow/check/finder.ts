@@ -129,7 +129,7 @@ export class Finder {
       .map((index) => valuesIn(expectedFor(this.state.job(index))));
     const own = others.length > 0 ? valuesIn(expected) : '';
     const equal = others.filter((values) => values === own).length + 1;
-    const tally = { found: others.length + 1, equal, isUnsure: job.outcome.entry?.status === 'unknown' };
+    const tally = { found: others.length + 1, equal };
     return { scope: this.scopeOf(job), expected, tally };
   }
 }

@@ -23,8 +23,6 @@ export interface Tally {
   found: number;
   /** Those of them that have all of its values. */
   equal: number;
-  /** Nothing confirmed its commit, which may have been sent twice. */
-  isUnsure: boolean;
 }
 
 export interface ListContent {
@@ -107,9 +105,10 @@ export class Listing {
       return { result: 'missing', message: `The site has no record with ${keyText(expected)}.`, isAbsent: true };
     }
     // The rest may hold the record again, and a list that moves while it is read may show one twice.
-    const isWorthAll = tally.isUnsure || rows.length > tally.found;
-    if (missing && !isEnough && isWorthAll)
-      return unread(`It was found, but the list was not read to its end. ${missing}`);
+    if (missing && !isEnough) {
+      const advice = 'Give the check a search, or a number of pages.';
+      return unread(`It was found, but the list was not read to its end. ${missing} ${advice}`);
+    }
     if (rows.length <= tally.found) return undefined;
     return {
       result: 'duplicate',

@@ -60,8 +60,9 @@ export class Settling {
   }
 
   /** When not finding the record starts to mean something. A journal of an earlier release has no times. */
-  finalAt({ status, entry, answered }: Outcome, runStartedAt: number): number {
-    if (status === 'mismatch') return 0;
+  finalAt({ status, entry, answered, rejected }: Outcome, runStartedAt: number): number {
+    // A site that has objected to a field is not still saving the record.
+    if (status === 'mismatch' || (status === 'unknown' && rejected && answered)) return 0;
     const timeoutMs = this.flow.timeoutMs ?? LIMITS.callMs;
     const isOver = answered || (entry?.status ?? status) !== 'unknown';
     const usualMs = isOver ? Math.max(LATE_MS.answered, timeoutMs) : Math.max(LATE_MS.unanswered, 3 * timeoutMs);
@@ -91,7 +92,8 @@ export class Settling {
     const message = lacksWitness ? `${finding.message} ${NO_WITNESS}` : finding.message;
     const verdict = withCheck(before, { result, message, provesAbsence: mayBeAbsent && hasWitness });
     const entry = outcome.entry ?? { status: outcome.status, error: outcome.error, at: Date.now() };
-    return { ...outcome, ...NO_VERDICT, ...verdict, check: result, entry, ...readsWith(outcome, finding) };
+    const rejected = result === 'matches' ? undefined : outcome.rejected;
+    return { ...outcome, ...NO_VERDICT, ...verdict, rejected, check: result, entry, ...readsWith(outcome, finding) };
   }
 
   /** The outcome of a row that was looked for before it was entered, or undefined if it is to be entered. */

@@ -2,7 +2,6 @@ import { SidehandError } from '../../contract/errors.js';
 import type { TakeOver } from '../../session/control.js';
 import type { CallOptions, Client } from '../../tools/client.js';
 import { BASIC_TOOLS, type ToolArguments, type ToolName, type ToolResult } from '../../tools/registry.js';
-import type { AttendedOptions } from '../steps/asking.js';
 
 type Aimed = ToolArguments<'browser_click'> & Partial<ToolArguments<'browser_fill'>> & { changes?: object };
 
@@ -10,6 +9,8 @@ type Aimed = ToolArguments<'browser_click'> & Partial<ToolArguments<'browser_fil
 export interface Guard {
   /** Awaited ahead of the step's first action. */
   beforeInput?: () => Promise<void>;
+  /** An earlier row has found the step's element, so it is not looked for ahead of `beforeInput`. */
+  isFamiliar?: boolean;
   /** The fields that must hold what they were read back with. */
   fields?: string[];
 }
@@ -40,7 +41,7 @@ export class CommitGate implements Client {
   sent = false;
   /** What people have changed on the watch page. Whoever heeds it removes it. */
   readonly takeOvers: TakeOver = [];
-  onTakeOver: AttendedOptions['onTakeOver'];
+  onTakeOver: CallOptions['onTakeOver'];
   private current: Guard | undefined;
 
   constructor(private readonly client: Client) {}
@@ -66,7 +67,7 @@ export class CommitGate implements Client {
     if (this.sent) return this.pass(tool, held, options);
     const startedAt = performance.now();
     const { session, tab_id, timeout_ms, find, fields } = args as Aimed;
-    const first = current.beforeInput && (find ?? fields?.[0]?.find);
+    const first = current.beforeInput && !current.isFamiliar && (find ?? fields?.[0]?.find);
     // A row whose button never comes has sent nothing, and a dry run is to say so too.
     const looked =
       first && (await this.pass('get_browser_state', { session, tab_id, timeout_ms, locate: [first] }, options));
@@ -99,8 +100,7 @@ export class CommitGate implements Client {
     options?: CallOptions,
   ): Promise<ToolResult<Name>> {
     this.requireHeeded(tool);
-    const attended: AttendedOptions = { ...options, onTakeOver: this.onTakeOver };
-    const result = await this.client.call(tool, args, attended);
+    const result = await this.client.call(tool, args, { ...options, onTakeOver: async () => this.onTakeOver?.() });
     const { taken_over = [] } = result as { taken_over?: TakeOver };
     this.takeOvers.push(...taken_over);
     const wasHeldBack = result.status === 'refused' && result.error.code === 'session_paused' && taken_over.length > 0;

@@ -111,6 +111,17 @@ export class Commit {
     return seemsSo();
   }
 
+  /** Whether the site has answered, and the page has made of that all that it will. */
+  async hasEndedIn(shown: Tab, objectionIn: () => Promise<CommitEvidence['objection']>): Promise<boolean> {
+    const seemsSo = async (): Promise<CommitEvidence['objection']> =>
+      this.isAnswered && this.count > 0 && !this.lacksWrite && !this.usedSocket ? objectionIn() : undefined;
+    if (!(await seemsSo())) return false;
+    await awaitTimers(shown, PATIENCE_MS);
+    await this.read();
+    this.evidence.objection = await seemsSo();
+    return this.evidence.objection !== undefined;
+  }
+
   /** Waits for its writes, also for those that the page has queued. `shown` is the tab that got its input. */
   async finish(shown: Tab, timeoutMs: number): Promise<void> {
     const { isMarked, hasValues, usualWrites } = this.facts;

@@ -10,6 +10,9 @@ import { beyondAlerts, glance, GLANCE_MS, predicatesOf } from '../steps/conditio
 import type { StepOf } from '../file/flow.js';
 import { pageText, type PageText } from '../steps/page-words.js';
 import type { Scope } from '../rows/scope.js';
+import type { Commit } from './commit.js';
+import { objectionIn } from './objection.js';
+import type { StalePage } from './stale-page.js';
 import type { CommitEvidence } from './verdict.js';
 
 /** How long a sign of the outcome that is there before the commit gets to go away. */
@@ -61,14 +64,15 @@ async function isUnmet(
   return false;
 }
 
-/** What holds before the commit would call the row done, or rejected, whatever became of it. */
+/** What holds before the commit would call the row done, or rejected, whatever became of it. `isStale`: the page is known to have the last row's confirmation, which will not count. */
 export async function requireUndecided(
   { argument, rejected, line }: StepOf<'expect'>,
   tab: Tab,
   scope: Scope,
   page: PageText,
+  isStale = false,
 ): Promise<void> {
-  if (!(await isUnmet(argument, tab, scope, page))) {
+  if (!isStale && !(await isUnmet(argument, tab, scope, page))) {
     throw new SidehandError(
       'expectation_failed',
       `Not sent: the expect at line ${line} holds already, so it could not show that the commit went through.`,
@@ -83,28 +87,55 @@ export async function requireUndecided(
   );
 }
 
-/** Waits for an expect or its `rejected`, on the page or in an alert. Gives up, with no sign, once `isLost`. */
+interface SignOptions {
+  /** Whether to give up, with no sign. */
+  isLost?: () => Promise<boolean>;
+  /** Whether the page is still the one that had the last row's confirmation. */
+  isStale?: () => Promise<boolean>;
+  /** What `pageShowing` has just given. */
+  page?: PageText;
+}
+
+/** The page, if it has these plain texts now. That one read then serves their rejected and their wording too. */
+async function pageShowing(tab: Tab, predicates: Predicate[]): Promise<PageText | undefined> {
+  const isPlain = ({ text, ...rest }: Predicate): boolean =>
+    text !== undefined && Object.values(rest).every((one) => one === undefined);
+  if (!predicates.every(isPlain)) return undefined;
+  const page = await pageText(tab);
+  const shown = page.lines.join(' ');
+  const isShown = predicates.every(({ text = '' }) => shown.includes(foldSpace(text)));
+  return isShown && tab.tools.alerts.length === 0 ? page : undefined;
+}
+
+/** Waits for an expect or its `rejected`, on the page or in an alert. */
 export async function awaitSign(
   step: StepOf<'expect'>,
   tab: Tab,
   scope: Scope,
   timeoutMs: number,
-  isLost?: () => Promise<boolean>,
+  { isLost, isStale, page }: SignOptions = {},
 ): Promise<Sign | undefined> {
   const { success, rejection } = signsOf(step, scope);
   const isRejected = async (): Promise<boolean> => rejection.length > 0 && (await glance(tab, rejection)) === true;
+  const holds = async (ms?: number): Promise<boolean | undefined> => {
+    if (!(await isStale?.())) return glance(tab, success, ms);
+    await glance(tab, [{ any: success, absent: true }], ms);
+    return false;
+  };
   const lastLookAt = performance.now() + timeoutMs - LAST_LOOK_MS;
-  let isConfirmed = await glance(tab, success);
+  let isConfirmed = page !== undefined || (await holds());
   for (let lookMs = GLANCE_MS; !isConfirmed && performance.now() < lastLookAt;) {
-    const wasLost = await isLost?.();
-    const wasRejected = await isRejected();
+    let wasRejected = await isRejected();
+    const wasLost = !wasRejected && (await isLost?.());
+    if (wasLost) wasRejected = await isRejected();
     // A rejected row is entered again, so the expect is looked at once more: it may have come meanwhile.
-    isConfirmed = await glance(tab, success, Math.min(lookMs, Math.max(GLANCE_MS, lastLookAt - performance.now())));
+    isConfirmed = await holds(Math.min(lookMs, Math.max(GLANCE_MS, lastLookAt - performance.now())));
     if (wasRejected && isConfirmed === false) return 'rejected';
     if (wasLost && !isConfirmed) return undefined;
     if (isConfirmed === undefined || rejection.length === 0) lookMs = Math.min(2 * lookMs, LONGEST_LOOK_MS);
   }
   if (!isConfirmed) {
+    if (await isStale?.()) return (await isRejected()) ? 'rejected' : undefined;
     try {
       await lookLast(tab, success, Math.min(timeoutMs, LAST_LOOK_MS));
     } catch (error) {
@@ -112,12 +143,45 @@ export async function awaitSign(
       throw error;
     }
   }
-  if (!step.rejected || (await isUnmet(step.rejected, tab, scope))) return 'confirmed';
+  if (!step.rejected || (await isUnmet(step.rejected, tab, scope, page))) return 'confirmed';
   throw new SidehandError(
     'expectation_failed',
     'Both the expect and its rejected hold, so it is not known whether the commit went through.',
     'Name in each something that only its own outcome brings.',
   );
+}
+
+export interface CommitSituation {
+  tab: Tab;
+  commit: Commit;
+  /** What the row has entered. */
+  values: string[];
+  answersAlerts: boolean;
+  /** The page's lines before the commit. */
+  before?: string[];
+  stalePage?: StalePage;
+}
+
+/** The same after a commit, which may fail or come back in ways that the flow does not name. Notes doubts about the sign. */
+export async function signAfterCommit(
+  step: StepOf<'expect'>,
+  scope: Scope,
+  timeoutMs: number,
+  { tab, commit, values, answersAlerts, before, stalePage }: CommitSituation,
+): Promise<Sign | undefined> {
+  const signs = signsOf(step, scope);
+  const counts = (): boolean => commit.facts.isMarked || commit.count > 0;
+  const isStale = async (): Promise<boolean> => (await stalePage?.isShown()) === true;
+  const isLost = async (): Promise<boolean> =>
+    ((await commit.hasFailed(tab)) && counts()) ||
+    commit.hasEndedIn(tab, () => objectionIn(tab, commit, values, before));
+  const page = (await isStale()) ? undefined : await pageShowing(tab, signs.success);
+  const sign = await awaitSign(step, tab, scope, timeoutMs, { isLost, isStale, page });
+  if (sign === 'confirmed' && counts()) {
+    commit.evidence.doubt ??=
+      (!answersAlerts && doubtAlerts(tab, signs)) || (await doubtWording(tab, signs.success, values, page));
+  }
+  return sign;
 }
 
 /** Throws an error that says what does not hold. */
@@ -128,18 +192,23 @@ async function lookLast(tab: Tab, predicates: Predicate[], timeoutMs: number): P
 }
 
 /** An alert that the flow neither answers nor expects may say that something went wrong. */
-export function doubtAlerts({ tools: { alerts } }: Tab, { success }: Signs): string | undefined {
+function doubtAlerts({ tools: { alerts } }: Tab, { success }: Signs): string | undefined {
   if (alerts.length === 0 || beyondAlerts(success, alerts)?.length !== success.length) return undefined;
   return `The page opened the alert ${quote(alerts.join(' '))}. If it should, add "dialog: accept" to the step.`;
 }
 
 /** "Could not be created" has the text "created", and proves nothing. `values` are the row's, which say nothing either. */
-export async function doubtWording(tab: Tab, success: Predicate[], values: string[]): Promise<string | undefined> {
+async function doubtWording(
+  tab: Tab,
+  success: Predicate[],
+  values: string[],
+  page?: PageText,
+): Promise<string | undefined> {
   const wanted = success.flatMap((one) => (one.absent ? [] : (one.any ?? [one]))).filter(({ absent }) => !absent);
   const texts = wanted.flatMap(({ text }) => text || []);
   const patterns = wanted.flatMap(({ text_is }) => (text_is && fixedParts(text_is).length > 1 ? text_is : []));
   if (texts.length + patterns.length === 0) return undefined;
-  const lines = [...tab.tools.alerts, ...(await pageText(tab)).lines];
+  const lines = [...tab.tools.alerts, ...(page ?? (await pageText(tab))).lines];
   for (const pattern of patterns) {
     // "Order * created" also fits "Order 7 not created".
     const parts = fixedParts(pattern).filter((part) => /\p{L}/u.test(part) && !isNegated(part, plainText(pattern)));

@@ -25,6 +25,10 @@ export class RowCommits {
     return this.counted.map(({ evidence }) => evidence);
   }
 
+  get wasRedirected(): boolean {
+    return this.counted.at(-1)?.wasRedirected === true;
+  }
+
   get areAnswered(): boolean {
     return this.counted.every(({ isAnswered }) => isAnswered);
   }
@@ -53,6 +57,11 @@ export class RowCommits {
   /** Whether a step only read in the rows before. */
   isKnownToRead(step: Step): boolean {
     return this.usual.get(step) === 0;
+  }
+
+  /** Whether an earlier row has taken it, and was done. */
+  isFamiliar(step: Step): boolean {
+    return this.usual.has(step);
   }
 
   isKnownToWrite(step: Step): boolean {

@@ -29,6 +29,10 @@ export interface HeldField {
   target?: Description;
   /** It holds text that a later step may complete, by picking a suggestion. */
   isDraft: boolean;
+  /** A click on a box or a radio button set it, or an upload, so the commit's writes need not hold a text of it. */
+  by?: 'click' | 'choice' | 'upload';
+  /** Whether the page has taken its value out of it for good, as an uploader does. */
+  isTaken?(): Promise<boolean>;
   /** Sets it again, and holds it anew. */
   set(options: ActOptions): Promise<unknown>;
 }
@@ -58,6 +62,8 @@ export class RowFields {
   hasValues = false;
   private held: Held[] = [];
   private path: string | undefined;
+  /** The radio buttons that the last restore has clicked again. */
+  private reclicked: string[] = [];
 
   /** A step is about to set fields. Setting one may lead to another page. */
   beginIn(tab: Tab): void {
@@ -65,7 +71,7 @@ export class RowFields {
   }
 
   hold(field: HeldField): void {
-    this.hasValues = true;
+    this.hasValues ||= field.by === undefined;
     const isSame = ({ ref, target }: Held): boolean =>
       ref === field.ref || (target !== undefined && isDeepStrictEqual(target, field.target));
     const index = this.held.findIndex(isSame);
@@ -89,11 +95,21 @@ export class RowFields {
 
   /** Sets again what has changed. `round` counts the earlier tries before the same step. */
   async restore(changes: FieldChange[], round: number, options: ActOptions): Promise<void> {
+    // A radio button that undoes a later choice of the row's has been replaced by that.
+    const replaced = round > 0 ? this.reclicked : [];
+    if (changes.some(({ ref }) => !replaced.includes(ref))) for (const ref of replaced) this.drop(ref);
+    this.reclicked = changes.flatMap(({ ref }) =>
+      this.held.some((one) => one.ref === ref && one.by === 'choice') ? ref : [],
+    );
     for (const { ref, state, value = '' } of changes) {
       const field = this.held.find((one) => one.ref === ref);
       if (!field) continue;
+      if (await field.isTaken?.()) {
+        this.drop(ref);
+        continue;
+      }
       if (state === 'changed' && round >= MOST_ROUNDS) {
-        const message = `Not sent: the page keeps changing ${quote(field.name)}, which now holds ${quote(cut(value, 80))}.`;
+        const message = `Not sent: the page keeps changing ${quote(field.name)}${field.by ? '' : `, which now holds ${quote(cut(value, 80))}`}.`;
         throw new SidehandError('expectation_failed', message, 'Look at the form, and at the order of its fields.');
       }
       if (state === 'gone') this.drop(ref);

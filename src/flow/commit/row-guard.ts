@@ -5,7 +5,7 @@ import type { Tab } from '../../library/tab.js';
 import { BY_HAND, isConfirmed, LeftForm, remainderOf } from './by-hand.js';
 import type { CommitGate } from './commit-gate.js';
 import type { Commit, CommitFacts } from './commit.js';
-import { awaitSign, doubtAlerts, doubtLeftover, doubtWording, requireUndecided, signsOf } from './confirmation.js';
+import { doubtLeftover, requireUndecided, signAfterCommit, signsOf } from './confirmation.js';
 import type { Flow, Step, StepOf } from '../file/flow.js';
 import { pageText } from '../steps/page-words.js';
 import type { LeafStep, Place } from '../steps/performer.js';
@@ -14,6 +14,7 @@ import { changesIn, type RowFields } from './row-fields.js';
 import type { Scope } from '../rows/scope.js';
 import { SiteMessages } from './site-messages.js';
 import { allSteps, confirmationsIn, hasCommit, MAY_SUBMIT, SETS_FIELDS } from '../file/tree.js';
+import { StalePage } from './stale-page.js';
 import { writesOf } from './writes.js';
 
 export class DryRunStop extends Error {}
@@ -24,6 +25,8 @@ export interface Surroundings {
   dryRun: boolean;
   usualWrites?: UsualWrites;
   messages?: SiteMessages;
+  /** The row begins on the page that the last one's commit led to. */
+  isReused?: boolean;
 }
 
 export interface RowJournal {
@@ -62,7 +65,8 @@ export class RowGuard {
   private readonly messages: SiteMessages;
   private personMark = Number.MAX_VALUE;
   /** A person has the browser, or has had it and nothing is known yet of what they did. */
-  private isTakenOver = false;
+  isTakenOver = false;
+  private readonly stalePage: StalePage | undefined;
   private endReservation: (() => void) | undefined;
 
   constructor(
@@ -74,6 +78,7 @@ export class RowGuard {
     this.commits = new RowCommits(place.tabs[0] as Tab, surroundings.usualWrites);
     this.marksCommits = hasCommit(flow.steps);
     this.seemsToRead = !this.marksCommits && hasCommit(flow.whole?.steps ?? []);
+    this.stalePage = surroundings.isReused ? new StalePage(this.tab) : undefined;
     this.messages = surroundings.messages ?? new SiteMessages();
   }
 
@@ -82,13 +87,15 @@ export class RowGuard {
   }
 
   async start(): Promise<void> {
+    const { gate, dryRun } = this.surroundings;
     this.personMark = await this.commits.start();
-    const { gate } = this.surroundings;
     gate.takeOvers.length = 0;
+    let noted: Promise<void> | undefined;
     gate.onTakeOver = async () => {
-      if (this.isTakenOver || this.surroundings.dryRun) return;
+      if (dryRun) return;
+      if (!this.isTakenOver) noted = this.journal.beforeInput();
       this.isTakenOver = this.hasPerson = true;
-      await this.journal.beforeInput();
+      await noted;
     };
   }
 
@@ -124,6 +131,7 @@ export class RowGuard {
     const beforeInput = (): Promise<void> => (stops ? Promise.reject(new DryRunStop()) : this.journal.beforeInput());
     const guard = {
       beforeInput: stops || isJournaled ? beforeInput : undefined,
+      isFamiliar: this.commits.isFamiliar(step),
       fields: isClickOrKey(step) ? place.fields.refsIn(tab) : undefined,
     };
     const { navigation } = tab.tools;
@@ -149,6 +157,7 @@ export class RowGuard {
       if (!isOwn) await commit.read();
       if (isJournaled || commit.count > 0) this.journal.update();
     }
+    this.stalePage?.noteFields(place.fields.refsIn(tab));
     if (isOwn) place.fields.release();
     else if (!SETS_FIELDS.includes(step.action)) await place.fields.follow(tab, result);
   }
@@ -167,7 +176,8 @@ export class RowGuard {
     const confirmations = step.commit ? confirmationsIn(later) : [];
     if (step.commit) {
       const page = await pageText(tab);
-      for (const expect of confirmations) await requireUndecided(expect, tab, scope, page);
+      for (const expect of confirmations)
+        await requireUndecided(expect, tab, scope, page, this.stalePage !== undefined);
       this.before = { lines: page.lines };
       tab.tools.dialogsSeen.length = 0;
       tab.tools.closesAlerts = true;
@@ -195,25 +205,16 @@ export class RowGuard {
   ): Promise<void> {
     const { tab, messages } = this;
     const { evidence, facts } = commit;
-    const sign = await awaitSign(
-      step,
-      tab,
-      scope,
-      timeoutMs,
-      async () => (await commit.hasFailed(tab)) && (facts.isMarked || commit.count > 0),
-    );
-    const signs = signsOf(step, scope);
-    if (sign === 'confirmed' && (facts.isMarked || commit.count > 0)) {
-      const values = this.place.fields.filled.flatMap(({ value }) => value);
-      evidence.doubt ??=
-        (!answersAlerts && doubtAlerts(tab, signs)) || (await doubtWording(tab, signs.success, values));
-    }
+    const values = this.place.fields.filled.flatMap(({ value }) => value);
+    const situation = { tab, commit, values, answersAlerts, before: this.before.lines, stalePage: this.stalePage };
+    const sign = await signAfterCommit(step, scope, timeoutMs, situation);
     if (sign === 'confirmed' && !evidence.doubt) await commit.finish(tab, timeoutMs);
     else await commit.read(timeoutMs);
     if (!sign) return;
     if (sign === 'confirmed' && facts.isMarked) await this.commits.doubtLostDrafts(commit);
     const landing = commit.wasRedirected ? tab.tools.navigation?.url : undefined;
-    if (landing && messages.mayHaveLeftovers) evidence.doubt ??= await doubtLeftover(tab, landing, signs, sign);
+    if (landing && messages.mayHaveLeftovers)
+      evidence.doubt ??= await doubtLeftover(tab, landing, signsOf(step, scope), sign);
     if (commit.count > 0) messages.mayHaveLeftovers = false;
     messages.landing = landing ?? messages.landing;
     evidence.sign = sign;
@@ -226,7 +227,8 @@ export class RowGuard {
   async ask({ step, scope, later }: Turn, work: () => Promise<unknown>): Promise<void> {
     const { commits, place, surroundings } = this;
     this.release();
-    if (this.open || surroundings.dryRun) await work();
+    const isGuarded = !this.open && !surroundings.dryRun;
+    if (!isGuarded) await work();
     else {
       await commits.close(0);
       const commit = commits.open(undefined, await commits.mark(), {
@@ -247,10 +249,10 @@ export class RowGuard {
       } else if (remainder && !allSteps(remainder.passedOver).some(({ action }) => SETS_FIELDS.includes(action))) {
         await this.requireForm();
       } else await place.fields.follow(this.tab, undefined);
-      this.journal.update();
     }
     this.hasPerson = true;
     this.isTakenOver = false;
+    if (isGuarded) this.journal.update();
     surroundings.gate.takeOvers.length = 0;
     this.personMark = await commits.mark();
   }

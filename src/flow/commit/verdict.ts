@@ -26,6 +26,8 @@ export interface CommitEvidence {
   writes: Write[];
   /** The form's own validation kept it from being submitted. */
   invalid?: boolean;
+  /** Its writes were accepted, but the form came back with an error at a field, or with some other message. */
+  objection?: 'field' | 'form';
   /** What the application showed, quoted. */
   words?: string;
   /** The flow's own words for its rejection. */
@@ -72,11 +74,16 @@ export interface RowVerdict {
 }
 
 type CommitVerdict =
-  { kind: 'stored' } | { kind: 'not stored'; reason: string; rejected: boolean } | { kind: 'unknown'; reason?: string };
+  | { kind: 'stored' }
+  | { kind: 'not stored'; reason: string; rejected: boolean }
+  | { kind: 'unknown'; reason?: string; rejected?: boolean };
 
 const UNAVAILABLE = new Set([408, 429, 502, 503, 504]);
 /** Sent twice, these leave what they leave when sent once: https://www.rfc-editor.org/rfc/rfc9110#section-9.2.2 */
 const IDEMPOTENT = new Set(['PUT', 'DELETE']);
+
+const CAME_BACK =
+  'The form came back with a message, but nothing proves that the row was not saved. If that is a refusal, name it in rejected.';
 
 const isAccepted = ({ outcome }: Write): boolean => outcome === 'accepted';
 const isIdempotent = ({ request }: Write): boolean => IDEMPOTENT.has(request.split(' ')[0] ?? '');
@@ -115,7 +122,8 @@ function sentTwice(writes: Write[]): Write | undefined {
     : undefined;
 }
 
-function commitVerdict({ sign, writes, invalid, words, reason, part, doubt }: CommitEvidence): CommitVerdict {
+function commitVerdict(evidence: CommitEvidence): CommitVerdict {
+  const { sign, writes, invalid, objection, words, reason, part, doubt } = evidence;
   const refusal = writes.every(storedNothing) ? writes.at(-1) : undefined;
   const rejection = (said = words): CommitVerdict => ({
     kind: 'not stored',
@@ -139,6 +147,7 @@ function commitVerdict({ sign, writes, invalid, words, reason, part, doubt }: Co
   const twice = sentTwice(writes);
   if (twice) return { kind: 'unknown', reason: `The page sent ${twice.request} twice, so it may be stored twice.` };
   if (sign === 'rejected') return rejection();
+  if (objection && !sign) return { kind: 'unknown', reason: CAME_BACK, rejected: objection === 'field' };
   return sign === 'confirmed' ? { kind: 'stored' } : { kind: 'unknown' };
 }
 
@@ -155,7 +164,13 @@ function stepsVerdict({ commits, error, unfinished, outage = outageIn(commits) }
   const open = verdicts.find((verdict) => verdict.kind === 'unknown');
   if (open) {
     const reasons = [open.reason, error].filter(Boolean).join(' ');
-    return { status: 'unknown', error: reasons || 'Nothing confirmed the commit.', unfinished, ...down };
+    return {
+      status: 'unknown',
+      error: reasons || 'Nothing confirmed the commit.',
+      rejected: open.rejected || undefined,
+      unfinished,
+      ...down,
+    };
   }
   const refused = verdicts.find((verdict) => verdict.kind === 'not stored');
   if (!refused && error === undefined) return { status: 'done' };

@@ -8,14 +8,13 @@ import { SidehandError } from '../../contract/errors.js';
 import type { InlineImage } from '../../contract/result.js';
 import { Caller } from '../../library/caller.js';
 import { hasDisplay } from '../../session/settings.js';
-import type { Client } from '../../tools/client.js';
+import type { CallOptions, Client } from '../../tools/client.js';
 import type { Step, StepOf } from '../file/flow.js';
 import type { Stage } from '../file/stages.js';
 import type { Outcome } from '../journal/journal.js';
 import type { RowHooks } from '../row-run.js';
 import type { Scope } from '../rows/scope.js';
 import { RunStop } from '../sign-in/sign-ins.js';
-import type { AttendedOptions } from '../steps/asking.js';
 import { explained } from '../steps/explain.js';
 import { AppRow } from './app-row.js';
 import { App } from './app.js';
@@ -46,7 +45,7 @@ export class Apps {
     private readonly dryRun: boolean,
     private readonly warn?: (message: string) => void,
   ) {
-    const options: AttendedOptions = { onTakeOver: async () => this.row?.notePerson() };
+    const options: CallOptions = { onTakeOver: async () => this.row?.notePerson() };
     const watched: Client = { call: (tool, args) => client.call(tool, args, options), close: () => client.close() };
     this.tools = new Caller(watched, `flow-${randomUUID().slice(0, 8)}-desktop`);
   }

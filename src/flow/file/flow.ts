@@ -25,6 +25,10 @@ export interface Check extends Omit<WrittenCheck, 'url' | 'steps'> {
   line: number;
 }
 
+export interface SiteRows extends Omit<SiteList, 'steps'> {
+  steps?: Step[];
+}
+
 /** What a `site` step calls the site of the flow's own `url`. */
 export const MAIN_SITE = 'main';
 
@@ -48,9 +52,7 @@ export interface Flow extends Site {
   key?: string[];
   groupBy?: string;
   /** The list on the site that the rows come from. */
-  rows?: SiteList;
-  /** What leads from `url` to that list. */
-  listSteps?: Step[];
+  rows?: SiteRows;
   /** The files that they come from. */
   documents?: DocumentRows;
   empty?: 'keep' | 'clear';

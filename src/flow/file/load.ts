@@ -172,14 +172,14 @@ export function loadFlow(file: string): Flow {
     ([name, site]) => [name, siteOf(site, ['sites', name])] as const,
   );
   const sites = others.length > 0 ? Object.fromEntries(others) : undefined;
+  const list = parsed.rows?.table === undefined ? undefined : (parsed.rows as SiteList);
   const written = {
     url: main.url,
     setup: main.setup,
     steps: stepsOf(parsed.steps, ['steps']),
     key: parsed.key,
     groupBy: parsed.group_by,
-    rows: parsed.rows?.table === undefined ? undefined : (parsed.rows as SiteList),
-    listSteps: parsed.rows?.steps && stepsOf(parsed.rows.steps, ['rows', 'steps']),
+    rows: list && { ...list, steps: list.steps && stepsOf(list.steps, ['rows', 'steps']) },
     documents: parsed.rows?.files === undefined ? undefined : (parsed.rows as DocumentRows),
     empty: parsed.empty,
     locale: parsed.locale,

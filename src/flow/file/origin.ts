@@ -65,6 +65,7 @@ export function withOrigin(flow: Flow, given: string | undefined): Flow {
     ...movedSite(flow),
     sites: flow.sites && Object.fromEntries(others.map(([key, other]) => [key, movedSite(other)])),
     steps: mapSteps(flow.steps, movedStep),
+    rows: flow.rows && { ...flow.rows, steps: flow.rows.steps && mapSteps(flow.rows.steps, movedStep) },
     // Rows that are done on one site are not done on another.
     fingerprint: [flow.fingerprint, ...moves.values()].join(' '),
   };

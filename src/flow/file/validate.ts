@@ -130,6 +130,14 @@ class Validator {
     for (const name of key) this.columns.push({ name, line: this.lineOf(['key']), ...(groupBy && { perLine: true }) });
     if (groupBy) this.columns.push({ name: groupBy, line: this.lineOf(['group_by']) });
     for (const [{ setup }, where] of all.values()) this.steps(setup, [...where, 'setup'], []);
+    for (const { action, commit, line } of allSteps(rows?.steps ?? [])) {
+      if (commit ?? (action === 'tab' || !IN_CHECK.includes(action)))
+        this.mistakes.push({
+          line,
+          message: `The steps to a list only look, so they cannot ${commit ? 'commit' : action}.`,
+        });
+    }
+    if (!hasCommit(rows?.steps ?? [])) this.steps(rows?.steps ?? [], ['rows', 'steps'], []);
 
     const stages = splitStages(steps);
     this.mistakes.push(...stageMistakes(stages));
@@ -240,6 +248,7 @@ class Validator {
         }
         if (this.reads.has(columnKey(name)) || BUILT_IN_NAMES.includes(name)) continue;
         if (inSite(where)[0] === 'setup') throw new Error(`setup runs before the rows, so it cannot use {{${name}}}.`);
+        if (where[0] === 'rows') throw new Error(`These steps lead to the rows, so they cannot use {{${name}}}.`);
         this.columns.push({ name, line: this.lineOf(where), ...(perLine && { perLine }) });
       }
     });

@@ -180,7 +180,7 @@ export class RunState {
       if (flow.rows) return outcome.stages !== undefined && reachedCommit(outcome) && !options.reportOnly;
       if (!reachedCommit(outcome)) return isRetry && isCarried;
       // It would be turned down again in every later run, until it comes back corrected.
-      if (isLasting && outcome.stages && outcome.rejected) return false;
+      if (isLasting && outcome.stages && outcome.rejected && outcome.status === 'incomplete') return false;
       return isRetry || isLasting || this.keptItsKey(history);
     });
     if (corrections.size + carried.length > 0) {

@@ -14,11 +14,6 @@ export interface AskOptions {
   signal?: AbortSignal;
 }
 
-export interface AttendedOptions extends CallOptions {
-  /** Awaited each time that the call has waited in vain for a person who has taken over. */
-  onTakeOver?: () => Promise<void>;
-}
-
 export async function askPerson(
   tab: Tab,
   message: string,
@@ -47,7 +42,7 @@ export function attended(client: Client, { onAsk, signal }: AskOptions): Client 
     async call<Name extends ToolName>(
       tool: Name,
       args: ToolArguments<Name>,
-      { onTakeOver, ...options }: AttendedOptions = {},
+      options: CallOptions = {},
     ): Promise<ToolResult<Name>> {
       if (tool === 'browser_hand_over') return client.call(tool, args, { signal, ...options, ask: announce });
       const { session } = args;
@@ -55,7 +50,8 @@ export function attended(client: Client, { onAsk, signal }: AskOptions): Client 
       for (;;) {
         const result = await client.call(tool, args, options);
         const isPaused = result.status === 'refused' && result.error.code === 'session_paused';
-        if (isPaused && result.error.detail?.driver === 'person') await onTakeOver?.();
+        // A daemon cannot call back.
+        if (isPaused && result.error.detail?.driver === 'person') await options.onTakeOver?.();
         if (isPaused && signal?.aborted && !('taken_over' in result)) lastRefusals.set(session, result);
         // What a person has done meanwhile may make the call wrong.
         if (!isPaused || 'taken_over' in result || signal?.aborted) return result;

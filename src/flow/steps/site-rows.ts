@@ -6,13 +6,12 @@ import type { Cells, Description, Purpose } from '../../contract/names.js';
 import { unredacted } from '../../contract/redacted.js';
 import { Operation } from '../../library/operation.js';
 import type { Tab } from '../../library/tab.js';
-import { columnKey, type Flow, type Step } from '../file/flow.js';
+import { columnKey, type Flow, type SiteRows, type Step } from '../file/flow.js';
 import { identityOf } from '../rows/jobs.js';
 import type { InRow } from './performer.js';
 import { requireColumns, wantedBy } from '../rows/read.js';
 import { TableBuilder, type Table } from '../../documents/sheets/table.js';
 import type { Job } from '../journal/run-state.js';
-import type { SiteList } from '../file/schema.js';
 import type { Scope } from '../rows/scope.js';
 import { targetsOf, withRowValues } from './targets.js';
 import { literal, solePlaceholder } from '../file/template.js';
@@ -30,7 +29,7 @@ const LEAVE_THE_PAGE_ALONE: Step['action'][] = [
   'screenshot',
 ];
 
-export async function readSiteRows(tab: Tab, flow: Flow, { table, pages, next }: SiteList): Promise<Table> {
+export async function readSiteRows(tab: Tab, flow: Flow, { table, pages, next }: SiteRows): Promise<Table> {
   const wait = { appearMs: flow.timeoutMs ?? LIMITS.callMs, timeoutMs: LIMITS.maxCallMs };
   const { columns, rows } = await tab.records(table, { pages, next, ...wait });
   const builder = new TableBuilder({ line: 1, cells: distinctHeaders(columns) }, wantedBy(flow));
@@ -45,11 +44,19 @@ export class ListCursor {
   /** Where the last row was found. The next is usually there too, or just after. */
   private last: { tab: Tab; url: string } | undefined;
   private isUntouched = false;
+  /** A row that was shown has also been found by its cells, as a step's `within` looks for it. */
+  findsByCells = false;
 
   constructor(
     private readonly flow: Flow,
-    private readonly list: SiteList,
+    private readonly list: SiteRows,
   ) {}
+
+  /** The tab has just been used to read the list, and has not left its page. */
+  startIn(tab: Tab, url: string): void {
+    this.last = { tab, url };
+    this.leave(true);
+  }
 
   /** `open` loads a URL, in a new browser if need be. `tab` is the worker's, if it has one. */
   async show(
@@ -74,7 +81,7 @@ export class ListCursor {
     const shortcut = async (): Promise<Tab | undefined> => {
       const { last } = this;
       if (last && last.tab === tab && this.isUntouched) return seekIn(tab);
-      return last && last.url !== url && !this.flow.listSteps ? seekIn(await open(last.url)) : undefined;
+      return last && last.url !== url && !this.list.steps ? seekIn(await open(last.url)) : undefined;
     };
     const shown =
       (await shortcut().catch((error: unknown) => {
@@ -102,6 +109,7 @@ export class ListedRow {
     flow: Flow,
     private readonly table: Table,
     private readonly scope: Scope,
+    private readonly cursor: ListCursor,
   ) {
     this.key = flow.key ?? [];
   }
@@ -124,7 +132,9 @@ export class ListedRow {
     // An earlier step may have opened a dialog or a section that goes by the row's name.
     if (!isFirst && (await isThere({ name: within as string }, 'container'))) return undefined;
     const { url } = tab.tools.navigation ?? {};
-    if (!(this.seenAt && this.seenAt.url === url) && !(await isThere({ within: cells }, 'record'))) return undefined;
+    const isKnown = (isFirst && this.cursor.findsByCells) || (this.seenAt !== undefined && this.seenAt.url === url);
+    if (!isKnown && !(await isThere({ within: cells }, 'record'))) return undefined;
+    this.cursor.findsByCells ||= isFirst;
     this.seenAt = { url };
     return (one) => ({ ...one, within: this.cellsFor(one.within) ?? one.within });
   }

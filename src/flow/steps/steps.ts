@@ -26,6 +26,7 @@ import { readPart } from './read-part.js';
 import type { Stage } from '../file/stages.js';
 import { copy, paste } from './pasting.js';
 import { download, pdf, screenshot, table } from './saving.js';
+import { click, upload } from './switching.js';
 import { withRowValues } from './targets.js';
 
 /** A `fail` step has ended the row, in the flow's own words. */
@@ -64,19 +65,13 @@ const PERFORMERS: { [Name in LeafName]: Performer<Name> } = {
   fill,
   lines,
   type,
-  click: (on, { tab, target, options }) => tab.click(target(on), options),
+  click,
   double_click: (on, { tab, target, options }) => tab.pointer('double_click', target(on), options),
   right_click: (on, { tab, target, options }) => tab.pointer('right_click', target(on), options),
   hover: (on, { tab, target, options }) => tab.pointer('hover', target(on), options),
   press: (given, { tab, scope, target, options }) =>
     tab.press(scope.text(given.key), { ...options, on: 'on' in given && given.on ? target(given.on) : undefined }),
-  async upload({ to, files }, { tab, scope, target, options, keepsEmpty, outputs }) {
-    const paths = files.flatMap((template) => outputs.savedAs(template, scope) ?? scope.inputFiles(template));
-    if (paths.length > 0) return tab.upload(target(to), paths, options);
-    if (keepsEmpty) return undefined;
-    const hint = 'If a row may have none, add "empty: keep" to the step.';
-    throw new SidehandError('file_not_found', 'The row names no file.', hint);
-  },
+  upload,
   download,
   table,
   pdf,

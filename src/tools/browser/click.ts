@@ -4,8 +4,10 @@ import { isMac } from '../../browser/act/keyboard.js';
 import { modifierNamed } from '../../browser/act/keys.js';
 import { drag, type DragRequest } from '../../browser/act/drag.js';
 import { hover, scroll } from '../../browser/act/pointer.js';
+import { noteState } from '../../browser/controls/committed.js';
 import { selectText } from '../../browser/controls/select-text.js';
 import type { Target } from '../../browser/tab/refs.js';
+import { TOGGLE_ROLES } from '../../contract/names.js';
 import { quote } from '../../contract/text.js';
 import { invalidArguments } from '../../contract/errors.js';
 import { deliveryModeSchema } from '../../contract/result.js';
@@ -81,9 +83,12 @@ export const browserClick = defineTool({
   output: z.object(pageActionFields),
   consent: async (args, context) => `click ${await subjectOf(context, args, 'click')}`,
   run: (args, context) =>
-    act(context, { ...args, ifInterrupted: 'judge' }, [locatorOf(args, 'click')], (action, [target]) => {
+    act(context, { ...args, ifInterrupted: 'judge' }, [locatorOf(args, 'click')], async (action, [target]) => {
       const modifiers = args.modifiers?.map((name) => modifierNamed(name, isMac(action.visit)));
-      return click(action, spotOf(target, args.x, args.y), { modifiers }, isByScript(args));
+      const seen = await click(action, spotOf(target, args.x, args.y), { modifiers }, isByScript(args));
+      if (args.as_left && target && TOGGLE_ROLES.has(target.role))
+        noteState(action.visit, target.ref, target, 'toggle');
+      return seen;
     }),
   text: pageLines,
 });

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { upload } from '../../browser/act/upload.js';
+import { noteState } from '../../browser/controls/committed.js';
 import { findFiles } from '../../browser/files/local-files.js';
 import { LIMITS } from '../../contract/limits.js';
 import { quote } from '../../contract/text.js';
@@ -33,7 +34,11 @@ export const browserSetInputFiles = defineTool({
   async run(args, context) {
     const files = await findFiles(args.files, context.host.policy.paths);
     const request = { ...args, wantsChooser: true, valuesReported: true };
-    return act(context, request, [requireLocator(args, 'upload')], (action, [target]) => upload(action, target, files));
+    return act(context, request, [requireLocator(args, 'upload')], async (action, [target]) => {
+      const seen = await upload(action, target, files);
+      if (args.as_left) noteState(action.visit, target.ref, action.targets.at(-1) ?? target, 'value');
+      return seen;
+    });
   },
   text: (result) => [
     result.files &&

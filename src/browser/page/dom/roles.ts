@@ -1,3 +1,4 @@
+import { TOGGLE_ROLES } from '../../../contract/names.js';
 import { getRole } from 'dom-accessibility-api';
 import { drawnRoleOf } from './drawn.js';
 import { isBareHandle } from './handle.js';
@@ -12,7 +13,7 @@ export const listeners = new WeakMap<Element, 'click' | 'drop'>();
 
 const words = (text: string): Set<string> => new Set(text.split(' '));
 
-export const TOGGLE_ROLES = words('checkbox radio switch menuitemcheckbox menuitemradio');
+export { TOGGLE_ROLES };
 export const TEXT_ROLES = words('textbox searchbox spinbutton');
 export const CONTROL_ROLES = new Set([
   ...TOGGLE_ROLES,
