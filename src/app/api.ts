@@ -118,7 +118,7 @@ export interface Api {
 
   /** Questions first. Of all jobs, without `job`. */
   'inbox.list'(args: { job?: string; offset?: number; limit?: number }): { total: number; items: InboxItem[] };
-  /** `cells` are the edited ones, with `retry`. A `run` item takes `dismiss`. */
+  /** `cells` are the edited ones, with `retry`. A `run` item takes `retry` or `dismiss`. */
   'inbox.settle'(args: Job & { id: string; action: RowAction; cells?: string[][] }): Nothing;
   'inbox.answer'(args: Job & { id: string; agreed: boolean }): Nothing;
 

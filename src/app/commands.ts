@@ -30,7 +30,15 @@ export class Commands {
   constructor(private readonly jobs: Jobs) {}
 
   async add(given: Partial<SavedJob> & Pick<SavedJob, 'name' | 'flow'>): Promise<JobDetail & { canMail: boolean }> {
-    const runner = await this.jobs.add({ ...newJob(given.name, given.flow), ...given });
+    const runner = await this.jobs.add(
+      { ...newJob(given.name, given.flow), ...given, file: given.rows ?? undefined },
+      undefined,
+      async (job) => {
+        // What is wrong with the rows should show now, and not on Monday at 8.
+        const { problem } = given.rows && job.takes === 'file' ? await job.sheet : {};
+        if (problem) throw errorOf(problem);
+      },
+    );
     return { ...(await detailOf(runner)), canMail: this.jobs.notices.canMail };
   }
 

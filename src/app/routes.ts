@@ -90,7 +90,7 @@ export class Routes implements AppApi {
     const file = rest.join().includes('\0') ? root : realPath(path.join(root, ...rest));
     const folder = [out, runs, pictures].find((one) => partsBelow(realPath(one), file));
     if (!folder || !statSync(file, { throwIfNoEntry: false })?.isFile()) throw noSuchRoute();
-    response.writeHead(200, folder === pictures ? { 'content-type': 'image/jpeg' } : asAttachment(path.basename(file)));
+    response.writeHead(200, folder === pictures ? { 'content-type': 'image/png' } : asAttachment(path.basename(file)));
     await pipeline(createReadStream(file), response).catch(ignore('sending a file'));
   }
 }

@@ -85,13 +85,14 @@ async function endsInOpenLine({ file, stamp }: Arrival): Promise<boolean> {
 export class Stillness {
   private readonly since = new Map<string, { stamp: string; at: number }>();
 
-  async isWhole(arrival: Arrival, now = performance.now()): Promise<boolean> {
+  /** `patienceMs`: after standing still for so long, it counts as whole although a program has it open. */
+  async isWhole(arrival: Arrival, patienceMs = Infinity, now = performance.now()): Promise<boolean> {
     const { file, stamp } = arrival;
     const seen = this.since.get(file);
     if (seen?.stamp !== stamp) this.since.set(file, { stamp, at: now });
     if (seen?.stamp !== stamp || now - seen.at < STILL_MS.whole) return false;
     if (now - seen.at < STILL_MS.openLine && (await endsInOpenLine(arrival))) return false;
-    return !(await isBeingWritten(file));
+    return now - seen.at > patienceMs || !(await isBeingWritten(file));
   }
 
   keepOnly(files: string[]): void {

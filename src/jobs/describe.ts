@@ -1,4 +1,5 @@
 // A job as the app and `sidehand job list` show it.
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { columnKey } from '../flow/file/flow.js';
 import { Inbox } from './inbox.js';
@@ -39,7 +40,9 @@ export function summaryOf(runner: Runner): JobSummary {
 
 export async function detailOf(runner: Runner): Promise<JobDetail> {
   const { job } = runner;
-  const { name, schedule, timezone, rows, folder, notify, ownBrowser, file } = job.saved;
+  const { name, schedule, timezone, rows, folder, notify, ownBrowser } = job.saved;
+  // A folder's file is often moved away after its run.
+  const file = job.saved.file && existsSync(job.saved.file) ? job.saved.file : undefined;
   const flow = unlessBroken(() => job.flow);
   const inFile = flow && file ? (await job.sheet).columns : [];
   const columns = [

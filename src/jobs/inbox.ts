@@ -2,10 +2,12 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import path from 'node:path';
+import { quote } from '../contract/text.js';
+import { columnKey } from '../flow/file/flow.js';
 import { reasonOf } from '../flow/results/reasons.js';
 import { sessionsOf } from '../session/sessions.js';
 import { ID_COLUMN, labelOf, type Entry } from './ledger.js';
-import { JobError, outdated } from './problem.js';
+import { errorOf, JobError, outdated } from './problem.js';
 import type { Runner } from './runner.js';
 import type { CellFault, InboxItem, RowAction } from './views.js';
 import { readsBack } from './work.js';
@@ -55,7 +57,9 @@ export class Inbox {
   settle(id: string, action: RowAction, edited?: string[][]): void {
     const { job } = this.runner;
     const run = job.history.troubled.find((one) => one.id === id);
-    if (run && action === 'dismiss') {
+    if (run && (action === 'dismiss' || action === 'retry')) {
+      if (action === 'retry' && job.blocked) throw errorOf(job.blocked);
+      if (action === 'retry') this.runner.repeat(run);
       run.dismissed = true;
       job.revision++;
       return job.history.save();
@@ -63,7 +67,8 @@ export class Inbox {
     const entry = job.ledger.open.get(id.slice(0, id.lastIndexOf(':')));
     if (!entry || this.idOf(entry) !== id || this.queued(entry) || !this.actionsFor(entry).includes(action))
       throw outdated('That row');
-    if (action !== 'dismiss' && job.blocked) throw new JobError(job.blocked.code, job.blocked.detail);
+    if (action !== 'dismiss' && job.blocked) throw errorOf(job.blocked);
+    if (action === 'retry' || action === 'check') this.requireColumns(entry);
     const cells = action === 'retry' ? this.corrected(entry, edited) : entry.cells;
     const { original, settled = 0 } = job.saved.notes[entry.id] ?? {};
     const first = cells === entry.cells ? undefined : { columns: entry.columns, cells: entry.cells };
@@ -159,6 +164,17 @@ export class Inbox {
       queued: queued !== undefined,
       picture: job.hasPicture(entry.id) ? job.pictureOf(entry.id) : undefined,
     };
+  }
+
+  /** Its steps may have been edited since, and would enter nothing for a column that the row lacks. */
+  private requireColumns({ columns }: Entry): void {
+    const lacking = this.runner.job.flow.columns.find(({ name }) => !columns.map(columnKey).includes(columnKey(name)));
+    if (lacking)
+      throw new JobError(
+        'bad_file',
+        `The steps now use ${quote(lacking.name)}, which this row came without.`,
+        'Give its file again, with that column.',
+      );
   }
 
   /** The entry's own cells, if nothing was edited. */

@@ -174,6 +174,7 @@ export class Job implements SheetOwner {
   /** Reads a file afresh for a run, and keeps to that reading until `afterRun`. */
   sheetToRun(file: string): Promise<Sheet> {
     this.saved.file = file;
+    this.save();
     this.inHand = undefined;
     const { sheet } = this;
     this.inHand = { stamp: '', sheet, isRunning: true };
@@ -209,7 +210,7 @@ export class Job implements SheetOwner {
 
   /** From the job's folder. */
   pictureOf(id: string): string {
-    return `pictures/${createHash('sha256').update(id).digest('hex').slice(0, 24)}.jpg`;
+    return `pictures/${createHash('sha256').update(id).digest('hex').slice(0, 24)}.png`;
   }
 
   hasPicture(id: string): boolean {

@@ -216,6 +216,6 @@ export class Jobs {
     if (partsBelow(realPath(jobsFolder()), realPath(folder)))
       throw new JobError('bad_folder', `${folder} is Sidehand's own.`, 'Give another folder.');
     const files = await runner.filesInFolder(folder);
-    return Object.fromEntries(files.map(({ file, stamp }) => [path.basename(file), stamp]));
+    return Object.fromEntries(files.map(({ file, stamp }) => [path.basename(file), { stamp }]));
   }
 }

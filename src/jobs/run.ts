@@ -5,7 +5,6 @@ import path from 'node:path';
 import type { InlineImage } from '../contract/result.js';
 import type { Table } from '../documents/sheets/table.js';
 import type { Flow } from '../flow/file/flow.js';
-import { reachedCommit } from '../flow/journal/journal.js';
 import type { Job as RowJob, RunState } from '../flow/journal/run-state.js';
 import type { Progress } from '../flow/results/progress.js';
 import { runFlow, type RunOptions } from '../flow/run.js';
@@ -15,6 +14,7 @@ import { sessionsOf } from '../session/sessions.js';
 import type { Job } from './job.js';
 import { ID_COLUMN, labelOf } from './ledger.js';
 import { errorOf, problemOf, problemOfStop } from './problem.js';
+import { reachOf } from './reach.js';
 import { isAmong, noCounts } from './sheet.js';
 import type { Download, Problem, RowPlace, RunProgress, RunRecord, Trigger } from './views.js';
 import { workOf, type RunRequest, type Work } from './work.js';
@@ -128,7 +128,8 @@ export class JobRun {
     const summary = await runFlow({
       ...options,
       ...work.options,
-      spareWorkers: SPARE_WORKERS,
+      // A desktop has one window of each program.
+      spareWorkers: reachOf(flow, saved).apps.length > 0 ? 0 : SPARE_WORKERS,
       onState: (state) => {
         work.prepare?.(state);
         this.begin(state);
@@ -207,7 +208,7 @@ export class JobRun {
       if (outcome.status !== 'done') continue;
       totals[this.wasDone[index] ? 'already' : 'entered']++;
       if (this.wasDone[index]) continue;
-      if (reachedCommit(outcome) && !outcome.check && !outcome.read_only) totals.not_read_back++;
+      if (!outcome.check && !outcome.read_only) totals.not_read_back++;
       for (const name of saved.length < MOST_DOWNLOADS ? (outcome.files ?? []) : [])
         saved.push({ kind: 'saved', name, path: `out/${name}` });
     }

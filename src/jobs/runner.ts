@@ -13,7 +13,7 @@ import { reachOf } from './reach.js';
 import { JobRun } from './run.js';
 import { dueAt, nextTime } from './schedule.js';
 import { noCounts } from './sheet.js';
-import type { Problem, RunRecord } from './views.js';
+import type { Problem, RunRecord, Trigger } from './views.js';
 import type { RunRequest, Settlement } from './work.js';
 
 export interface RunnerContext {
@@ -30,6 +30,10 @@ export interface RunnerContext {
 const CLOSING_MS = 6_000;
 /** A scheduled run waits this long for its file to be whole, and then says so. */
 const WHOLE_MS = 10 * 60_000;
+/** A spreadsheet keeps the file that it shows open to write. */
+const LEFT_OPEN_MS = 60_000;
+/** A run waits this long for its notices, so that a command's end mostly comes after them. */
+const NOTICE_MS = 3_000;
 /** A share may be away for a moment. */
 const FOLDER_GONE_MS = 5 * 60_000;
 
@@ -79,7 +83,15 @@ export class Runner {
     else this.start({ trigger: 'inbox', settlements: [settlement] });
   }
 
+  /** Runs again what a run that nobody watched could not finish. */
+  repeat({ file }: RunRecord): void {
+    const { folder } = this.job.saved;
+    if (folder && !file) this.folderGoneSince = undefined;
+    else this.start({ trigger: 'person', file: folder && file ? path.join(folder, file) : undefined });
+  }
+
   stop(): void {
+    if (this.due) this.passTime(new Date());
     this.due = undefined;
     for (const run of this.queue) if (run === this.current || run.trigger !== 'inbox') run.stopping.abort();
     this.job.revision++;
@@ -97,12 +109,13 @@ export class Runner {
   /** Notes a run that was cut off, and has the schedule's next look take it up. A folder's file is simply still new. */
   async recover(): Promise<void> {
     const { job } = this;
-    const { running, file } = job.saved;
-    if (!running) return;
+    const { file } = job.saved;
+    if (!job.saved.running) return;
+    const { row, ...running } = job.saved.running;
     const sheet = running.file && file && !job.blocked ? await job.sheet : undefined;
     const problem: Problem = { code: 'interrupted', detail: 'Sidehand or the machine stopped during this run.' };
-    this.conclude({ ...emptyRecord(problem), ...running, counts: sheet?.counts ?? noCounts() });
-    if (running.trigger === 'schedule') this.due = { trigger: 'catch_up', resumes: true, since: performance.now() };
+    void this.conclude({ ...emptyRecord(problem), ...running, counts: sheet?.counts ?? noCounts() });
+    if (running.trigger === 'schedule') this.due = { trigger: 'catch_up', row, since: performance.now() };
   }
 
   /** Called about once a second. */
@@ -133,19 +146,21 @@ export class Runner {
     else if (through !== before || !saved.scheduledThrough) this.passTime(through);
     if (!this.due || this.current) return;
     const stamp = rows && (await stampOf(rows));
-    const isWhole = !rows || !stamp || (await this.stillness.isWhole({ file: rows, stamp }));
-    if (!this.due || this.isClosed || (!isWhole && performance.now() - this.due.since < WHOLE_MS)) return;
+    const isWhole =
+      !rows || !stamp || (await this.stillness.isWhole({ file: rows, stamp }, LEFT_OPEN_MS).catch(() => true));
+    if (!this.due || this.current || this.isClosed || (!isWhole && performance.now() - this.due.since < WHOLE_MS))
+      return;
     const { since, ...request } = this.due;
     this.due = undefined;
-    this.passTime(through);
     // The files of a folder are run as they come. The schedule tries again those whose run did not finish.
-    if (folder) saved.seen = Object.fromEntries(Object.entries(saved.seen).filter(([, seen]) => !seen.endsWith('!')));
-    else if (isWhole) this.start(request);
+    if (folder) saved.seen = Object.fromEntries(Object.entries(saved.seen).filter(([, { problem }]) => !problem));
+    // Noted together with the time, so that a stop cannot lose a run that still waits for its turn.
+    else if (isWhole) saved.running = { ...this.start(request).run.heading, row: request.row };
     else
-      this.conclude({
-        ...emptyRecord({ code: 'bad_file', detail: `A program is still writing ${rows}.` }),
-        ...request,
-      });
+      void this.conclude(
+        emptyRecord({ code: 'bad_file', detail: `A program is still writing ${rows}.` }, request.trigger),
+      );
+    this.passTime(through);
   }
 
   private passTime(through: Date): void {
@@ -166,7 +181,11 @@ export class Runner {
         emptyRecord({ code: 'bad_folder', detail: `${folder} cannot be read: ${messageOf(error)}` }),
       );
     }
-    const fresh = files.filter(({ file, stamp }) => saved.seen[path.basename(file)]?.replace('!', '') !== stamp);
+    const fresh = files.filter(({ file, stamp }) => {
+      const seen = saved.seen[path.basename(file)];
+      const wasBlocked = seen?.problem === 'needs_password' || seen?.problem === 'bad_flow';
+      return seen?.stamp !== stamp || (wasBlocked && !this.job.blocked);
+    });
     this.stillness.keepOnly(fresh.map(({ file }) => file));
     const areWhole = await Promise.all(
       fresh.map((one) => this.stillness.isWhole(one).catch(ignore('looking at a new file'))),
@@ -174,10 +193,12 @@ export class Runner {
     const next = fresh[areWhole.indexOf(true)];
     if (!next || this.isClosed || saved.folder !== folder) return;
     const names = new Set(files.map(({ file }) => path.basename(file)));
-    const { problem } = await this.start({ trigger: 'folder', file: next.file }).ended;
+    const isBlocked = this.job.blocked !== undefined;
+    const record = await this.start({ trigger: 'folder', ...next }).ended.catch(ignore('noting a run'));
+    const problem = record && (isBlocked || record.problem?.code !== 'needs_password') ? record.problem?.code : 'other';
     if (this.isClosed) return;
     const stillThere = Object.entries(saved.seen).filter(([name]) => names.has(name));
-    saved.seen = { ...Object.fromEntries(stillThere), [path.basename(next.file)]: next.stamp + (problem ? '!' : '') };
+    saved.seen = { ...Object.fromEntries(stillThere), [path.basename(next.file)]: { stamp: next.stamp, problem } };
     this.job.save();
   }
 
@@ -194,6 +215,7 @@ export class Runner {
       if (!this.isClosed)
         job.saved.running = {
           ...run.heading,
+          row: run.request.row,
           file: path.basename(run.request.file ?? job.saved.rows ?? job.saved.file ?? '') || undefined,
         };
       job.save();
@@ -201,7 +223,7 @@ export class Runner {
       await job.afterRun(run.hasWritten);
       if (this.isClosed && !record.ok) return record;
       if (run.hasWritten) record.downloads.unshift(...job.history.keepResults(run.id));
-      this.conclude(record);
+      await within(NOTICE_MS, this.conclude(record));
       return record;
     } finally {
       for (const release of releases) release();
@@ -218,7 +240,7 @@ export class Runner {
   }
 
   /** A webhook hears of every run. A person hears of a trouble, and of the same one only once. */
-  private conclude(record: RunRecord): void {
+  private async conclude(record: RunRecord): Promise<void> {
     const { job } = this;
     const { saved, history } = job;
     const { ok, counts, file, problem, trigger } = record;
@@ -230,11 +252,12 @@ export class Runner {
       trouble !== undefined && trouble !== saved.told && trigger !== 'person' && problem?.code !== 'stopped';
     if (isReported) saved.told = trouble;
     saved.running = undefined;
-    history.add(record);
+    // Marking a row as done is no run to a person.
+    if (trigger !== 'inbox' || !ok || record.entered > 0) history.add(record);
     job.save();
     if (!isReported) return;
     const targets = saved.notify.filter((target) => isNews || /^https?:/i.test(target));
-    this.context.notices
+    await this.context.notices
       .send(targets, { job: saved.name, ok, counts, event: 'run', file, problem: problem?.code })
       .catch((error: unknown) => {
         if (this.isClosed) return;
@@ -255,12 +278,12 @@ export class Runner {
   }
 }
 
-function emptyRecord(problem: Problem): RunRecord {
+function emptyRecord(problem: Problem, trigger: Trigger = 'folder'): RunRecord {
   const now = new Date().toISOString();
   const totals = { counts: noCounts(), entered: 0, already: 0, not_read_back: 0, downloads: [] };
   return {
     id: Date.now().toString(36),
-    trigger: 'folder',
+    trigger,
     started_at: now,
     ended_at: now,
     ok: false,

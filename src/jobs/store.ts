@@ -6,7 +6,7 @@ import { messageOf } from '../contract/errors.js';
 import { renamePatientlySync } from '../session/rename.js';
 import { stateFolder, type Settings } from '../session/settings.js';
 import { JobError } from './problem.js';
-import type { JobSettings, Reading, RunRecord, Trigger } from './views.js';
+import type { JobSettings, ProblemCode, Reading, RunRecord, Trigger } from './views.js';
 
 /** How the rows of one file were read: by which columns, and in which notation. */
 export interface Layout {
@@ -45,9 +45,9 @@ export interface SavedJob extends JobSettings {
   /** The schedule's times up to this one have been dealt with. */
   scheduledThrough?: string;
   /** By name: the size and time of each file in the folder that has had its run. */
-  seen: Record<string, string>;
+  seen: Record<string, { stamp: string; problem?: ProblemCode }>;
   /** Set while a run lasts, so that one which was killed is known. */
-  running?: { id: string; trigger: Trigger; file?: string; started_at: string };
+  running?: { id: string; trigger: Trigger; file?: string; started_at: string; row?: string };
   /** What the last notice was about, so that one trouble is told once. */
   told?: string;
 }

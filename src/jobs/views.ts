@@ -299,6 +299,6 @@ export type InboxItem = InboxEntry &
       }
     /** `hand_over`: do it in the live view of `session`, then answer. `confirm`: yes or no. With no `row`, it is about signing in. */
     | { kind: 'question'; asks: 'hand_over' | 'confirm'; text: string; row?: RowPlace; session: string }
-    /** A run that nobody watched could not start, or stopped early. It can be dismissed. */
+    /** A run that nobody watched could not start, or stopped early. It takes `retry` or `dismiss`. */
     | { kind: 'run'; run: RunRecord }
   );

@@ -8,6 +8,7 @@ import { readDocuments } from '../flow/rows/documents.js';
 import { wantedBy } from '../flow/rows/read.js';
 import type { RunOptions } from '../flow/run.js';
 import type { Client } from '../tools/client.js';
+import { stampOf } from './arrivals.js';
 import type { Job } from './job.js';
 import { ID_COLUMN, type Entry } from './ledger.js';
 import { errorOf, JobError } from './problem.js';
@@ -27,8 +28,10 @@ export interface RunRequest {
   file?: string;
   /** Only the first row that is new and has no fault. */
   trial?: boolean;
-  /** It takes up a run that was cut off. */
-  resumes?: boolean;
+  /** The file's size and time when it was found to be whole. */
+  stamp?: string;
+  /** Of a flow with no rows: the id under which a run that was cut off had begun. */
+  row?: string;
   /** Rows of one file, in place of a file. */
   settlements?: Settlement[];
 }
@@ -51,9 +54,11 @@ const indexesOf = (state: RunState): number[] => Array.from({ length: state.jobs
 /** A run takes a file of this name for its own, and would guess at corrections in it. */
 const nameForRun = (file: string): string => (isRetryFile(file) ? file.replace(/(?=\.\w+$)/, ' (rows)') : file);
 
-async function ofFile(job: Job, { file = job.saved.rows ?? job.saved.file, trial }: RunRequest): Promise<Work> {
+async function ofFile(job: Job, { file = job.saved.rows ?? job.saved.file, trial, stamp }: RunRequest): Promise<Work> {
   if (!file) throw new JobError('needs_rows', 'This job needs a file of rows.', 'Drop one on it, or give --rows.');
   const sheet = await job.sheetToRun(file);
+  if (stamp && stamp !== (await stampOf(file)))
+    throw new JobError('bad_file', `${file} was being written again.`, 'It is run once it is whole.');
   if (!sheet.rows) throw errorOf(sheet.problem ?? { code: 'bad_file', detail: `${file} cannot be read.` });
   const { table, notation, state: known } = sheet.rows;
   const isOpen = (index: number): boolean => isAmong(table, known, index) && !sheet.isSkipped(index);
@@ -86,9 +91,13 @@ export const readsBack = ({ flow }: Job): boolean =>
   [flow, ...Object.values(flow.sites ?? {})].some(({ check }) => check);
 
 /** A flow with no rows is done anew each time. Only a run that was cut off goes on with the same one. */
-function ofNoRows({ ledger: { last } }: Job, { resumes }: RunRequest): Work {
-  const isAgain = last && (resumes || last.outcome.read_only || !reachedCommit(last.outcome));
-  const rows = [{ line: 1, cells: [isAgain && last.columns.join() === ID_COLUMN ? last.id : newRowId(0)] }];
+function ofNoRows(job: Job, { row }: RunRequest): Work {
+  const { last } = job.ledger;
+  const isUnspent = last?.columns.join() === ID_COLUMN && (last.outcome.read_only ?? !reachedCommit(last.outcome));
+  const id = row ?? (isUnspent ? last.id : newRowId(0));
+  if (job.saved.running) job.saved.running.row = id;
+  job.save();
+  const rows = [{ line: 1, cells: [id] }];
   const table: Table = { columns: [ID_COLUMN], rows, numbers: 'typed', idColumn: ID_COLUMN };
   return { options: { table }, takes: (_state, index) => index === 0 };
 }
@@ -163,7 +172,12 @@ function ofSettlements(job: Job, settlements: Settlement[]): Work {
 }
 
 export async function workOf(job: Job, request: RunRequest, client: Client): Promise<Work> {
-  if (request.settlements) return ofSettlements(job, request.settlements);
+  // The run before may have settled a row itself.
+  const settlements = request.settlements?.filter(
+    ({ entry }) => job.ledger.open.get(entry.id)?.outcome.status === entry.outcome.status,
+  );
+  if (settlements)
+    return settlements.length > 0 ? ofSettlements(job, settlements) : { isIdle: true, options: {}, takes: () => false };
   const { takes } = job;
   if (takes === 'site' || takes === 'documents') return ofOwnRows(job, request, client);
   return takes === 'file' || request.file ? ofFile(job, request) : ofNoRows(job, request);

@@ -28,7 +28,7 @@ test('a file that comes again enters only its new rows, and the inbox settles th
   });
   expect(differing.reason).toMatchObject({ code: 'differs', differences: [{ field: 'Limit', row: '13', site: '31' }] });
   const picture = await fetch(`${app.url}api/files/${differing.job}/${differing.picture}`);
-  expect(Buffer.from(await picture.arrayBuffer()).toString('hex', 0, 2)).toBe('ffd8');
+  expect(Buffer.from(await picture.arrayBuffer()).toString('latin1', 1, 4)).toBe('PNG');
   const retry = { job: rejected.job, id: rejected.id, action: 'retry', cells: [['Bob', '900']] };
   await app.call('inbox.settle', retry);
   expect(await app.attempt('inbox.settle', retry)).toMatchObject({ problem: { code: 'outdated' } });
@@ -172,4 +172,23 @@ test("the demo's job runs, but for the row that is there to be corrected", LONG,
   expect(last_run).toMatchObject({ entered: 5, not_read_back: 0, counts: { failed: 1 } });
   expect(last_run.downloads.filter(({ kind }) => kind === 'saved')).toHaveLength(2);
   expect(await app.inbox()).toMatchObject([{ reason: { code: 'bad_cell', fault: 'not_a_date' } }]);
+});
+
+test('a job with no rows is done anew each time, and a keyed row that has changed is not entered', LONG, async () => {
+  const { user, site, job, openApp } = await office();
+  await job('add', 'Once', user.file('once.yaml', flowOn(site.url).replace(/\{\{\w+\}\}/g, '7')));
+  for (let time = 0; time < 2; time++) await job('run', 'Once');
+  const rows = user.file('rows.csv', 'name,limit\nAda,1.50\nBob,2\n');
+  await job('add', 'Keyed', user.file('keyed.yaml', flowOn(site.url, { after: 'key: name\n' })), '--rows', rows);
+  await job('run', 'Keyed');
+  writeFileSync(rows, 'name,limit\nBob,3\nAda,1.5\n');
+  expect(await user.json(['job', 'run', 'Keyed'])).toMatchObject({ ok: false, counts: { done: 1, mismatch: 1 } });
+  const app = await openApp();
+  const [{ id, reason }] = await app.inbox();
+  expect(reason).toMatchObject({ code: 'changed', differences: [{ field: 'limit', row: '3', site: '2' }] });
+  expect(site.names()).toEqual(['7', '7', 'Ada', 'Bob']);
+  await app.call('inbox.settle', { job: 'Keyed', id, action: 'retry' });
+  expect(await app.ended('Keyed')).toMatchObject({ attention: 0 });
+  expect(await job('run', 'Keyed')).toContain('0 entered, 2 entered before');
+  expect(site.records.slice(4)).toEqual([{ name: 'Bob', limit: '3' }]);
 });

@@ -223,7 +223,8 @@ check:
 test('a file whose last line has no end must stand still for longer', async () => {
   const [file, stillness] = [saved('open.csv', 'name,sum\nAda,12'), new Stillness()];
   const looks = [];
-  for (const at of [0, 5_000, 13_000]) looks.push(await stillness.isWhole({ file, stamp: (await stampOf(file))! }, at));
+  for (const at of [0, 5_000, 13_000])
+    looks.push(await stillness.isWhole({ file, stamp: (await stampOf(file))! }, Infinity, at));
   expect(looks).toEqual([false, false, true]);
 });
 

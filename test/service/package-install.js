@@ -1,8 +1,9 @@
 // Installs Sidehand as a user would, in an empty folder, from `npm pack` and from a git URL, and then runs its demo,
-// its MCP server and its library. Takes the last commit, and needs the npm registry.
+// its MCP server, its library and its app. Takes the last commit, and needs the npm registry.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import os from 'node:os';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
@@ -15,6 +16,26 @@ const env = { ...process.env, SIDEHAND_HOME: path.join(root, 'state'), DISPLAY: 
 function run(cwd, program, ...args) {
   console.log(`$ ${program} ${args.join(' ')}`);
   execFileSync(program, args, { cwd, env, stdio: 'inherit' });
+}
+
+/** The page is served, the demo's job runs through its routes, and what jobs load only on demand is installed. */
+async function checkApp(cwd, command) {
+  const { url } = JSON.parse(execFileSync(command, ['app', '--json'], { cwd, env }));
+  try {
+    for (const file of ['', 'main.js', 'style.css']) assert.ok((await fetch(url + file)).ok, `the app has /${file}`);
+    const call = async (name, args) =>
+      (await fetch(`${url}api/${name}`, { method: 'POST', body: JSON.stringify(args) })).json();
+    const { job } = await call('demo.add', {});
+    await call('job.set', { job, schedule: '0 8 * * MON' });
+    const { stdout } = spawnSync(command, ['job', 'run', job, '--json'], { cwd, env });
+    assert.equal(JSON.parse(stdout).entered, 5, String(stdout));
+    assert.ok((await call('job.get', { job })).next_run, 'the job has a next run');
+    await call('job.remove', { job });
+    const require = createRequire(realpathSync(command));
+    for (const library of ['@napi-rs/keyring', 'nodemailer', 'node-notifier']) require(library);
+  } finally {
+    run(cwd, command, 'stop');
+  }
 }
 
 async function check(name, source) {
@@ -32,7 +53,8 @@ async function check(name, source) {
   const { content, isError } = await client.callTool({ name: 'browser_prepare', arguments: { url: 'about:blank' } });
   await client.close();
   assert.ok(!isError, content[0].text);
-  console.log(`Installed from ${name}, it runs the demo and serves MCP.\n`);
+  await checkApp(cwd, command);
+  console.log(`Installed from ${name}, it runs the demo, and serves MCP and the app.\n`);
 }
 
 try {
