@@ -141,6 +141,8 @@ export const PRINT_MS = 60_000;
 
 /** How long a browser gets to save a named profile before it is killed. */
 export const BROWSER_EXIT_MS = 5_000;
+/** A browser that sessions share is ended for all of them once its own process has been silent for this long. */
+export const BROWSER_HUNG_MS = 15_000;
 export const TASKKILL_MS = 5_000;
 
 // A browser on the desktop

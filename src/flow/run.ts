@@ -4,6 +4,7 @@ import { invalidArguments } from '../contract/errors.js';
 import { LIMITS } from '../contract/limits.js';
 import type { Client } from '../tools/client.js';
 import { attended, type AskOptions } from './steps/asking.js';
+import { browserOptions, type BrowserChoice } from './browser-options.js';
 import { forCheckOnly } from './check/shape.js';
 import type { Columns, NotationOptions } from './rows/columns.js';
 import { columnsFor } from './rows/doubts.js';
@@ -26,7 +27,8 @@ import { Worker } from './worker.js';
 
 export type { RunSummary };
 
-export interface RunOptions extends RowOptions, NotationOptions, ResumeOptions, StateOptions, PoolOptions, AskOptions {
+export interface RunOptions
+  extends RowOptions, NotationOptions, ResumeOptions, StateOptions, PoolOptions, AskOptions, BrowserChoice {
   /** The flow's file. */
   flow: string;
   /** CSV, TSV, XLSX, JSON or JSON Lines. Without it the flow runs once. */
@@ -45,14 +47,8 @@ export interface RunOptions extends RowOptions, NotationOptions, ResumeOptions, 
   client: Client;
   /** Another site in place of the flow's, such as a test system's. */
   origin?: string;
-  /** The name of a browser profile that is kept between runs, with its sign-ins. */
-  profile?: string;
-  /** Works in new tabs of the browser that the person runs: the one that is found, or the one with this pid. */
-  ownBrowser?: boolean | number;
   /** One worker signs in, and the others get a copy. Default: with `profile`, or if the setup asks a person. */
   shareSignIn?: boolean;
-  /** How long a worker waits for its browser, as in a Grid's queue. Default: 30 s. */
-  launchTimeoutMs?: number;
 }
 
 function checkOptions({
@@ -124,14 +120,7 @@ function planOf(flow: Flow, columns: Columns, options: RunOptions): RunPlan {
       inputs: flow.documents ? [documentsFolder(flow), ...inputs] : [...new Set([...inputs, process.cwd()])],
       out: path.resolve(options.out),
     },
-    browser: {
-      timeout_ms: options.launchTimeoutMs,
-      // In a person's browser they would hold for every site. What the person has allowed holds there.
-      permissions: ownBrowser ? undefined : flow.permissions,
-      profile: profile ? { mode: 'isolated_named', name: profile } : undefined,
-      own_browser: Boolean(ownBrowser),
-      pid: typeof ownBrowser === 'number' ? ownBrowser : undefined,
-    },
+    browser: browserOptions(flow, options),
   };
 }
 

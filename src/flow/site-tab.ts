@@ -22,6 +22,7 @@ import type { SiteMessages } from './commit/site-messages.js';
 import { FreshForm } from './steps/fresh-form.js';
 import { ListCursor, ListedRow, readSiteRows } from './steps/site-rows.js';
 import { openPage } from './steps/steps.js';
+import { allSteps } from './file/tree.js';
 import { placeholdersOf, render } from './file/template.js';
 import { rowVerdict } from './commit/verdict.js';
 
@@ -222,6 +223,7 @@ export class SiteTab implements Visitor {
       site: this.name,
       tab,
       stale: this.signedIn,
+      asksPerson: allSteps(flow.setup).some(({ action }) => action === 'ask'),
       signIn: () =>
         signIn({ flow, tab, hasProfile: hasProfile && !rowUrl, isShared: signIns.isShared, run, openStart }),
       isCancelled: () => this.host.closings > closings,

@@ -34,6 +34,22 @@ test('all that the person types reaches their editor, while the whole demo runs 
   await vi.waitFor(async () => expect(await bench.desktop.personsView()).toEqual(before), PATIENT);
 }, 120_000);
 
+test('sessions that share a browser each know their own window, and take no key from the person', async () => {
+  const url = site.page(`<title>Alike</title><button onclick="this.after('done')">Go</button>`);
+  const sessions = ['one', 'two', 'three'];
+  const work = async (session: string) => {
+    const prepared = await bench.ok('browser_prepare', { session, browser_group: 'alike', url });
+    await bench.ok('browser_click', { session, find: { name: 'Go' } });
+    return prepared;
+  };
+  await person.typesDuring(async () => {
+    const prepared = await Promise.all(sessions.map(work));
+    const windows = (await bench.desktop.windows()).filter(({ pid }) => pid === prepared[0].prepared_pid);
+    expect(prepared.map(({ window_id }) => window_id).sort()).toEqual(windows.map(({ windowId }) => windowId).sort());
+  });
+  for (const session of sessions) await bench.ok('end_session', { session });
+});
+
 describe('a launched browser', () => {
   const PAGE = `<title>Main</title>
     <button onclick="navigator.geolocation.getCurrentPosition(() => {})">Locate</button>

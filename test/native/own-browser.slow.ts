@@ -14,6 +14,7 @@ import { CLI } from '../support/mcp.js';
 import { ok, refused } from '../support/results.js';
 import { eventually, sha256, Site } from '../support/site.js';
 
+vi.setConfig({ testTimeout: 180_000 });
 const bench = useDesktop({ env: { ACCESSIBILITY_ENABLED: '1' } });
 const site = new Site();
 const user = new User();
@@ -34,7 +35,7 @@ const answer = async (button: string) => bench.ok('click', await bench.on(browse
 const sessions = async () => (await askHolder('status'))?.browsers[0]?.sessions;
 
 async function tabs() {
-  const { elements } = await bench.ok('get_window_state', browser);
+  const { elements } = ok(await bench.runtime.dispatch('get_window_state', browser));
   return elements.filter(({ role }) => role === 'tab').map(({ label }) => label.replace(/ - .*/, ''));
 }
 
@@ -223,7 +224,7 @@ test("a tab that a page opens all the same is given up for the person's, and the
   });
 });
 
-test("where the browser would ask for a file's place, ours are not asked about, and theirs still arrive", () =>
+test("where the settings say to ask for a file's place, ours are diverted, and theirs still get their name", () =>
   withRuntime({ ownBrowser: true }, async (runtime) => {
     rmSync(path.join(downloads, 'own.txt'));
     ok(await runtime.call('browser_prepare', {}));
@@ -231,11 +232,9 @@ test("where the browser would ask for a file's place, ours are not asked about, 
       await xdotool('key', 'F4');
       await eventually(() => readdirSync(downloads).includes('own.txt'));
     };
-    const { path: saved } = await vi.waitFor(async () => {
-      savePreferences({ prompt_for_download: true });
-      const args = { url: site.url('/confirmation?of=X'), destination_root: user.work };
-      return ok(await runtime.call('browser_download', args));
-    }, PATIENT);
+    savePreferences({ prompt_for_download: true });
+    const args = { url: site.url('/confirmation?of=X'), destination_root: user.work };
+    const { path: saved } = ok(await runtime.call('browser_download', args));
     expect(readFileSync(saved, 'utf8')).toBe('Filed X');
     expect(readdirSync(downloads)).toEqual(['own.txt']);
     expect(readFileSync(path.join(downloads, 'own.txt'), 'utf8')).toBe('theirs');

@@ -55,9 +55,16 @@ export class Presence {
 
   /** Opens a launched browser's first window behind the person's, and waits until the desktop has it. */
   async openFirstWindow(call: Call, open: (options: TabOptions) => Promise<Tab>): Promise<void> {
+    const turn = this.browser.facts.group?.firstWindows.acquire();
+    const endTurn = (): void => void turn?.then((release) => release());
     const meanwhile = (tab: Tab): Promise<unknown> =>
-      readUntil(() => this.windows.nativeOf(tab), Boolean, FIRST_WINDOW_MS, call.deadline);
-    await this.desktop.deliver(call, 'background', { pid: this.pid }, () => open({ meanwhile }));
+      readUntil(() => this.windows.nativeOf(tab), Boolean, FIRST_WINDOW_MS, call.deadline).finally(endTurn);
+    try {
+      if (turn) await call.deadline.waitFor("the other sessions' windows to open", turn);
+      await this.desktop.deliver(call, 'background', { pid: this.pid }, () => open({ meanwhile }));
+    } finally {
+      endTurn();
+    }
   }
 
   /** Stops keeping the browser's windows behind, and gives the tab's window the focus. */

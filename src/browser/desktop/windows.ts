@@ -84,12 +84,18 @@ export class BrowserWindows {
     for (const [own, native] of this.natives) {
       if (!windows.has(own) || !all.some(({ id }) => id === native)) this.natives.delete(own);
     }
+    const others = this.browser.facts.group?.pairedWindows;
     const unpaired = (): { owns: CdpWindow[]; natives: NativeWindow[] } => ({
       owns: [...windows.values()].filter(({ id }) => !this.natives.has(id)),
-      natives: all.filter(({ id, pid, ownerId }) => pid === this.pid && !ownerId && !this.isPaired(id)),
+      natives: all.filter(
+        ({ id, pid, ownerId }) => pid === this.pid && !ownerId && !this.isPaired(id) && !others?.has(id),
+      ),
     });
     const { owns, natives } = unpaired();
-    for (const [own, native] of pairWindows(owns, natives)) this.natives.set(own, native);
+    for (const [own, native] of pairWindows(owns, natives)) {
+      this.natives.set(own, native);
+      this.browser.facts.group?.pairedWindows.add(native);
+    }
     return unpaired();
   }
 

@@ -153,8 +153,8 @@ export class Downloads {
   private onBegin({ guid, frameId, suggestedFilename }: DownloadStart): void {
     const { browser } = this;
     const tab = browser.tabOfFrame(frameId);
-    // A remote browser also reports its other users' downloads.
-    if (!tab && browser.facts.remote) return;
+    // A browser also reports the downloads of its other contexts.
+    if (!tab && (browser.facts.remote ?? browser.facts.group)) return;
     const claimant = [tab, tab?.opener].find((one) => one && this.claims.has(one));
     const destination = (claimant && this.claims.get(claimant)) ?? {};
     if (claimant) this.claims.delete(claimant);

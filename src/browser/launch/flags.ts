@@ -32,6 +32,9 @@ const DISABLED_FEATURES = [
   'msEdgeUpdateLaunchServicesPreferredVersion',
 ];
 
+// The one spare renderer belongs to one context. With several, nearly every navigation throws it away and starts another.
+const SPARE_RENDERER = 'SpareRendererForSitePerProcess';
+
 const FLAGS = [
   '--remote-debugging-pipe',
   // The first window is opened over CDP, which can do it without taking the focus.
@@ -65,7 +68,6 @@ const FLAGS = [
   '--disable-smooth-scrolling',
   '--allow-pre-commit-input',
   '--window-size=1280,900',
-  `--disable-features=${DISABLED_FEATURES.join(',')}`,
 ];
 
 // A desktop's pointer, so that hover menus open.
@@ -122,6 +124,8 @@ function fenceFlags(origins: readonly string[], address = 'fence.invalid'): stri
 export function launchFlags(options: {
   profile: string;
   named?: boolean;
+  /** Several sessions will each have a context in it. */
+  grouped?: boolean;
   headless: boolean;
   /** The X11 display. */
   display?: string;
@@ -130,9 +134,10 @@ export function launchFlags(options: {
   /** The host and port of the proxy that serves nothing. Default: one that does not exist. */
   fence?: string;
 }): string[] {
-  const { profile, named, headless, display, proxy, origins, fence } = options;
+  const { profile, named, grouped, headless, display, proxy, origins, fence } = options;
   return [
     ...FLAGS,
+    `--disable-features=${[...DISABLED_FEATURES, ...(grouped ? [SPARE_RENDERER] : [])].join(',')}`,
     `--user-data-dir=${profile}`,
     ...(headless ? HEADLESS_FLAGS : []),
     ...(process.platform === 'win32' ? WINDOWS_FLAGS : []),

@@ -14,10 +14,12 @@ import { trackOrigins } from './storage-state.js';
 import type { BrowserDesktop } from '../desktop/desktop.js';
 import { Presence } from '../desktop/presence.js';
 import type { Environment } from '../tab/environment.js';
+import type { BrowserFacts } from '../tab/facts.js';
 import type { Tab } from '../tab/tab.js';
 import { sharedFolderFor, turnsOutConfined } from './confinement.js';
 import { withUsableBrowser } from './find.js';
 import { launchFlags, parseProxy } from './flags.js';
+import { BrowserGroup, inGroup, NoContexts } from './group.js';
 import { killTree } from './kill.js';
 import { ManagedBrowserError, obstaclesOf, refuseLosses } from './policies.js';
 import { Fence, watchProfile } from './proof.js';
@@ -40,7 +42,11 @@ export interface LaunchRequest {
   profile?: { mode?: 'isolated_new' | 'isolated_named'; name?: string };
   headless?: boolean;
   environment?: Environment;
+  /** Sessions that give the same name share one process. */
+  browser_group?: string;
 }
+
+type Launch = LaunchRequest & { headless: boolean; announce?: (group: BrowserGroup) => void };
 
 interface Folders {
   profile: string;
@@ -89,20 +95,54 @@ export async function launchBrowser(
       'Give headless:true, set DISPLAY, or first call start_session with desktop:"private".',
     );
   }
-  const launch = (executable: string): Promise<Browser> =>
-    launchOne(executable, session, { ...request, headless }, call, desktop);
-  return withUsableBrowser(settings.browser, launch, { anyFailure: request.profile?.mode !== 'isolated_named' });
+  const isNamed = request.profile?.mode === 'isolated_named';
+  const launch = (announce?: Launch['announce']): Promise<Browser> => {
+    const one = (executable: string): Promise<Browser> =>
+      launchOne(executable, session, { ...request, headless, announce }, call, desktop);
+    return withUsableBrowser(settings.browser, one, { anyFailure: !isNamed });
+  };
+  if (request.browser_group === undefined || isNamed) return launch();
+  const { signal } = call.deadline;
+  const join = async (group: BrowserGroup): Promise<Browser> => {
+    const browser = await group.join(session, request.environment, signal);
+    try {
+      await openWindow(browser, await start(browser, call, desktop), call);
+      return browser;
+    } catch (error) {
+      await browser.close();
+      throw error;
+    }
+  };
+  const name = JSON.stringify([request.browser_group, headless || env.DISPLAY]);
+  return inGroup(session.host, name, signal, { join, launch });
+}
+
+async function start(
+  browser: Browser,
+  call: Call,
+  desktop: () => Promise<BrowserDesktop>,
+): Promise<Presence | undefined> {
+  Downloads.attach(browser);
+  const arriving = browser.facts.headless ? undefined : desktop().then((reached) => Presence.attach(browser, reached));
+  const [presence] = await call.deadline.waitFor('the browser to start', Promise.all([arriving, browser.start()]));
+  return presence;
+}
+
+async function openWindow(browser: Browser, presence: Presence | undefined, call: Call): Promise<void> {
+  const open = (options?: TabOptions): Promise<Tab> =>
+    call.deadline.waitFor('the browser to start', browser.openTab({ ...options, newWindow: true }));
+  await (presence?.openFirstWindow(call, open) ?? open());
 }
 
 async function launchOne(
   executable: string,
   session: Session,
-  request: LaunchRequest & { headless: boolean },
+  request: Launch,
   call: Call,
   desktop: () => Promise<BrowserDesktop>,
 ): Promise<Browser> {
   const { deadline } = call;
-  const { headless } = request;
+  const { headless, announce } = request;
   const { settings, policy } = session.host;
   const env = environmentOf(session);
   const proxy = settings.proxy ? parseProxy(settings.proxy) : undefined;
@@ -119,6 +159,7 @@ async function launchOne(
   const flags = launchFlags({
     profile,
     named: named !== undefined,
+    grouped: announce !== undefined,
     headless,
     display: env.DISPLAY,
     proxy,
@@ -139,8 +180,9 @@ async function launchOne(
   });
   // Loaded while the browser starts.
   const { PipeTransport } = await import('../protocol/transport.js');
-  const connection = new Connection(new PipeTransport(child.stdio[3] as Writable, child.stdio[4] as Readable));
-  const browser = new Browser(connection, session, {
+  const transport = new PipeTransport(child.stdio[3] as Writable, child.stdio[4] as Readable);
+  let browser: Browser | undefined;
+  const facts: BrowserFacts = {
     pid: child.pid,
     executable,
     headless,
@@ -151,8 +193,8 @@ async function launchOne(
     environment: request.environment,
     proxyCredentials: proxy?.credentials,
     async release() {
-      if (named) {
-        quit(connection.root);
+      if (named && browser) {
+        quit(browser.cdp);
         await within(BROWSER_EXIT_MS, exited);
       }
       await killTree(child);
@@ -161,25 +203,29 @@ async function launchOne(
       await removeSocketFolder(profile);
       await giveBack();
     },
-  });
-  Downloads.attach(browser);
+  };
   try {
+    const group = announce && new BrowserGroup(transport, facts);
+    browser = group
+      ? await deadline.log.during('the browser to start', group.join(session, request.environment, deadline.signal))
+      : new Browser(new Connection(transport), session, facts);
     if (named) await trackOrigins(browser, named);
-    const arriving = headless ? undefined : desktop().then((reached) => Presence.attach(browser, reached));
-    const [presence] = await deadline.waitFor('the browser to start', Promise.all([arriving, browser.start()]));
+    const presence = await start(browser, call, desktop);
     if (!shared && (await turnsOutConfined(executable, child.pid, scratch))) {
       await browser.close();
       return await launchOne(executable, session, request, call, desktop);
     }
     proveProfile();
-    const open = (options?: TabOptions): Promise<Tab> =>
-      deadline.waitFor('the browser to start', browser.openTab({ ...options, newWindow: true }));
-    await (presence?.openFirstWindow(call, open) ?? open());
+    if (group && !fence) announce(group);
+    await openWindow(browser, presence, call);
     if (fence)
       await deadline.waitFor('the browser to show that it keeps to the origins', fence.prove(executable, browser));
+    if (group) announce(group);
     return browser;
   } catch (error) {
-    await browser.close();
+    await browser?.close();
+    if (error instanceof NoContexts)
+      return launchOne(executable, session, { ...request, announce: undefined }, call, desktop);
     if (error instanceof ManagedBrowserError || deadline.signal.aborted) throw error;
     refuseLosses(executable, obstacles, ['control', headless && 'headless']);
     if (hasCode(error, 'browser_tab_not_found'))

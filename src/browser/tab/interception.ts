@@ -29,7 +29,7 @@ export class Requests {
   private readonly followed = new Set<CdpSession>();
 
   constructor(private readonly browser: TabHost) {
-    this.isByTab = browser.facts.guest === true;
+    this.isByTab = browser.facts.guest === true || browser.facts.group !== undefined;
     if (!this.isByTab) this.listen(browser.cdp);
   }
 

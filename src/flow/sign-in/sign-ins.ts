@@ -26,18 +26,21 @@ export interface SignInRequest {
   tab: Tab;
   /** The sign-in that the worker had, which has expired. */
   stale?: SignIn;
+  asksPerson: boolean;
   signIn(): Promise<SignIn>;
   /** The worker has been closed, so its failure says nothing of the sign-in. */
   isCancelled(): boolean;
 }
 
-/** The sign-ins of a run. They take turns, and none follows one that failed, so a wrong password is tried only once. */
+/** The sign-ins of a run. They take turns until one has worked, and none follows one that failed, so a wrong password is tried only once. */
 export class SignIns {
   private readonly turns = new Mutex();
   private readonly sharedMessages = new Map<string, SiteMessages>();
   private failure: RunStop | undefined;
   /** The shared sign-in of each site. */
   private readonly latest = new Map<string, SignIn>();
+  /** The sites whose latest sign-in has worked, so that its password is known to be right. */
+  private readonly proven = new Set<string>();
   private isProfileTaken = false;
   private endFirst = (): void => undefined;
   /** Resolves when the first sign-in has ended, either way. */
@@ -75,8 +78,19 @@ export class SignIns {
     this.endFirst();
   }
 
-  obtain(request: SignInRequest): Promise<SignIn> {
-    return this.turns.runExclusive(() => this.inTurn(request)).finally(this.endFirst);
+  async obtain(request: SignInRequest): Promise<SignIn> {
+    const inTurn = (): Promise<SignIn> => this.inTurn(request).finally(this.endFirst);
+    const mayOverlap = (): boolean =>
+      !this.isShared && !this.failure && !request.stale && !request.asksPerson && this.proven.has(request.site);
+    const alone = await this.turns.runExclusive(() => (mayOverlap() ? undefined : inTurn()));
+    // A site that cannot take several at once gets this one again, by itself.
+    return (
+      alone ??
+      request.signIn().catch((error: unknown) => {
+        if (request.isCancelled()) throw error;
+        return this.turns.runExclusive(inTurn);
+      })
+    );
   }
 
   async forget(sites: Iterable<string> = this.latest.keys()): Promise<void> {
@@ -97,6 +111,7 @@ export class SignIns {
     }
     try {
       const signIn = await request.signIn();
+      this.proven.add(site);
       if (!this.isShared) return signIn;
       const copy = this.inOwnBrowser ? undefined : await tab.tools.call('browser_share_sign_in', { action: 'copy' });
       await this.forget([site]);

@@ -38,6 +38,10 @@ export const browserPrepare = defineTool({
         'Work in new tabs of the browser that the person runs, with their sign-ins. Its other tabs stay unseen',
       unlisted: true,
     }),
+    browser_group: z.string().max(64).optional().meta({
+      description: 'Sessions that give the same name share one browser process and its clipboard, and nothing else',
+      unlisted: true,
+    }),
     pid: z.number().int().positive().optional(),
     window_id: z.number().int().positive().optional(),
     strategy: z.strictObject({ kind: z.literal('existing_profile') }).optional(),
