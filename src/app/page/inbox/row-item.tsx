@@ -57,7 +57,7 @@ function Picture({ url }: { url: string }): ReactNode {
 }
 
 function Cells({
-  item: { columns, editable, queued, reason },
+  item: { columns, editable, queued, reason, status },
   cells,
   onChange,
 }: {
@@ -101,7 +101,7 @@ function Cells({
       </div>
     </fieldset>
   ));
-  return editable ? (
+  return editable && status === 'failed' ? (
     groups
   ) : (
     <details>
@@ -127,6 +127,13 @@ export function RowItem({ item }: { item: Item }): ReactNode {
       return (
         <Button key={action} variant="default" {...state(action)} onClick={() => settle.mutate(action)}>
           {words.actions[action]}
+        </Button>
+      );
+    }
+    if (status === 'incomplete') {
+      return (
+        <Button key={action} {...state(action)} onClick={() => settle.mutate(action)}>
+          {words.finish}
         </Button>
       );
     }

@@ -19,6 +19,7 @@ export const inbox = catalogue({
     },
     retry: 'Try again',
     saveAndRetry: 'Save and try again',
+    finish: 'Do the steps that are left',
     enterAgain: 'Enter it again',
     enterAgainTitle: 'Enter this row again?',
     enterAgainDetail:
@@ -57,6 +58,7 @@ export const inbox = catalogue({
     },
     retry: '重试',
     saveAndRetry: '保存并重试',
+    finish: '完成剩下的步骤',
     enterAgain: '重新录入',
     enterAgainTitle: '重新录入这一行？',
     enterAgainDetail: '如果网站上已经有这条记录，就会出现两条。请先确认网站上确实没有，再继续。',

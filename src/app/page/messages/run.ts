@@ -34,7 +34,7 @@ export const run = catalogue({
       decimal: (cell) => (cell ? `Which number is “${cell}”?` : 'How are numbers written?'),
       numbers: () => 'Some numbers are shown rounded. Which should be entered?',
       hiddenRows: () => 'Some rows are hidden. Should they be entered?',
-    } as Record<Choice['setting'], (cell?: string) => string>,
+    } satisfies Record<Choice['setting'], (cell?: string) => string>,
     values: {
       dmy: 'Day first',
       mdy: 'Month first',

@@ -63,7 +63,7 @@ export const teach = catalogue({
     otherText: 'Something else',
     otherTextLabel: 'What the site shows',
     otherTextDetail: 'Write * for a part that changes, such as a number.',
-    trying: 'Trying the job on your second row, without saving it…',
+    trying: 'Working out the steps, and trying them without saving anything…',
     ready: (name: string) => `“${name}” is ready`,
     doubtful: (name: string) => `“${name}” is saved, but its trial had a problem`,
     dryRun: {
@@ -145,7 +145,7 @@ export const teach = catalogue({
     otherText: '其他内容',
     otherTextLabel: '网站显示的内容',
     otherTextDetail: '会变化的部分（比如编号）请写成 *。',
-    trying: '正在用第二行试运行，不会保存…',
+    trying: '正在整理步骤并试运行，不会保存任何内容…',
     ready: (name) => `“${name}”已准备好`,
     doubtful: (name) => `“${name}”已保存，但试运行时遇到了问题`,
     dryRun: { passed: '下一行可以顺利填写，没有保存。', failed: '下一行没能填写完成。' },

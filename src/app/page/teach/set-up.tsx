@@ -4,6 +4,7 @@ import type { AppState, Reading } from '../../api.js';
 import { call, upload, useAction } from '../api.js';
 import { ReadingForm } from '../job/reading.js';
 import { job } from '../messages/job.js';
+import { language } from '../messages/language.js';
 import { run } from '../messages/run.js';
 import { teach as words } from '../messages/teach.js';
 import { DropZone, useDrop } from '../ui/files.js';
@@ -22,6 +23,7 @@ export function SetUp({ app }: { app: AppState }): ReactNode {
       name: name.trim() || undefined,
       reading,
       ownBrowser,
+ language: language === 'zh' ? 'zh-CN' : 'en',
       ...(file && (await upload(file))),
     }),
   );
