@@ -30,7 +30,7 @@ describe.runIf(process.platform === 'linux')('the app', { timeout: 180_000 }, as
   const complaints: string[] = [];
   async function open(locale: string) {
     const page = await browser.newPage({ locale, viewport: { width: 1280, height: 820 } });
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(40_000);
     page.on('pageerror', (error) => complaints.push(error.message));
     page.on('console', (message) => /Content.Security.Policy/i.test(message.text()) && complaints.push(message.text()));
     page.on('request', (request) => request.url().startsWith(link) || complaints.push(request.url()));
@@ -43,7 +43,8 @@ describe.runIf(process.platform === 'linux')('the app', { timeout: 180_000 }, as
     return () => expect(complaints.splice(0)).toEqual([]);
   });
 
-  const press = (name: string | RegExp, within: Pick<Page, 'getByRole'> = page) => within.getByRole('button', { name, exact: true }).click();
+  const press = (name: string | RegExp, within: Pick<Page, 'getByRole'> = page) =>
+    within.getByRole('button', { name, exact: true }).click();
   const follow = (name: string | RegExp) => page.getByRole('link', { name, exact: true }).click();
   const sees = (text: string | RegExp) => page.getByText(text).filter({ visible: true }).first().waitFor();
   const row = (text: string) => page.getByRole('row').filter({ hasText: text });
@@ -106,10 +107,16 @@ describe.runIf(process.platform === 'linux')('the app', { timeout: 180_000 }, as
 
     await sees('Sidehand wants to be sure');
     await lookAtBoth('teach-question', '想确认一下');
-    const [question, ended] = [page.getByRole('group').getByRole('radio').first(), page.getByRole('button', { name: 'See its steps' })];
+    const [question, ended] = [
+      page.getByRole('group').getByRole('radio').first(),
+      page.getByRole('button', { name: 'See its steps' }),
+    ];
     while ((await question.or(ended).waitFor(), await question.isVisible())) {
       const asked = await page.locator('legend:visible').innerText();
-      await page.getByRole('radio', { name: /same every time|column “reference”|was saved|Submit claim|Leave it out/ }).first().check();
+      await page
+        .getByRole('radio', { name: /same every time|column “reference”|was saved|Submit claim|Leave it out/ })
+        .first()
+        .check();
       await press('Next');
       await page.getByText(asked).waitFor({ state: 'detached' });
     }
@@ -171,13 +178,15 @@ R-8;Flo;10/04/2027;80;Parking;
     await lookAtBoth('run-preview', '不是数字');
     await press('Try one row');
     await sees('1 row entered and checked');
-    expect(stored('R-')).toEqual([{ reference: 'R-1', employee: 'Jörg Müller', day: '2027-04-03', amount: '1250.00', note: 'Train' }]);
+    expect(stored('R-')).toEqual([
+      { reference: 'R-1', employee: 'Jörg Müller', day: '2027-04-03', amount: '1250.00', note: 'Train' },
+    ]);
     await look(page, 'run-tried');
   });
 
   test('follows: progress, the live tab and reasons; a row that waits holds up no other', async () => {
     const release = hold('R-8');
-    await press(/^Enter all/);
+    await press('Enter the 6 good rows');
     await row('R-3').getByText('an amount above 5,000 needs approval').waitFor();
     await eventually(() => references('R-').includes('R-8'));
     release();
@@ -192,14 +201,23 @@ R-8;Flo;10/04/2027;80;Parking;
 
   test('corrects: a question, a rejected row, a bad cell and a mismatch, from one inbox', async () => {
     await follow(/^Inbox/);
-    await item('Approve this claim').getByRole('heading', { name: /Row 7.*R-6/ }).waitFor();
+    await item('Approve this claim')
+      .getByRole('heading', { name: /Row 7.*R-6/ })
+      .waitFor();
     await look(page, 'inbox-question');
     await press('Done', item('Approve this claim'));
     await row('Maximiliane von Hohenberg').getByRole('cell', { name: 'Maximiliane von Hohe', exact: true }).waitFor();
-    await eventually(() => item('R-4').locator('img').evaluate((picture: HTMLImageElement) => (picture.scrollIntoView(), picture.naturalWidth)));
+    await eventually(() =>
+      item('R-4')
+        .locator('img')
+        .evaluate((picture: HTMLImageElement) => (picture.scrollIntoView(), picture.naturalWidth)),
+    );
     await lookAtBoth('inbox', '与网站不一致');
 
-    for (const [reference, amount] of [['R-3', '900'], ['R-5', '50']]) {
+    for (const [reference, amount] of [
+      ['R-3', '900'],
+      ['R-5', '50'],
+    ]) {
       await item(reference).getByLabel('amount').fill(amount);
       await press('Save and try again', item(reference));
     }
@@ -211,7 +229,10 @@ R-8;Flo;10/04/2027;80;Parking;
     });
     await press('Download', page.getByRole('listitem').filter({ hasText: /^Claims/ }));
     await look(page, 'inbox-empty');
-    const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('menuitem', { name: 'Results (CSV)' }).click()]);
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByRole('menuitem', { name: 'Results (CSV)' }).click(),
+    ]);
     expect(readFileSync(await download.path(), 'utf8')).toMatch(/R-[35].*done/);
   });
 
@@ -237,7 +258,8 @@ R-8;Flo;10/04/2027;80;Parking;
     await press('Use this folder');
     await press('Save schedule');
     await item('When should').getByText('Saved', { exact: true }).waitFor();
-    const rows = 'reference;Name of staff;date;amount;note;approve\nS-1;Zoë;02/05/2027;2.500;;\nS-2;Al;03/05/2027;7000;;\n';
+    const rows =
+      'reference;Name of staff;date;amount;note;approve\nS-1;Zoë;02/05/2027;2.500;;\nS-2;Al;03/05/2027;7000;;\n';
     user.file(path.join(folder, 'may.csv'), Buffer.from(rows, 'latin1'));
     await follow('History');
     await sees('A file arrived');
@@ -284,7 +306,10 @@ R-8;Flo;10/04/2027;80;Parking;
 
   test('100,000 rows scroll to their end, with only those in sight on the page', async () => {
     const rows = Array.from({ length: 100_000 }, (_, index) => `L-${index + 1},Ada,2027-06-01,${index % 900},\n`);
-    await choose('Choose another file', user.file('large.csv', `reference,employee,date,amount,note\n${rows.join('')}`));
+    await choose(
+      'Choose another file',
+      user.file('large.csv', `reference,employee,date,amount,note\n${rows.join('')}`),
+    );
     await row('L-2').first().waitFor();
     await page.getByRole('group', { name: 'Rows', exact: true }).press('End');
     await row('L-100000').waitFor();

@@ -17,26 +17,41 @@ export async function startClaims() {
   const claims: Record<string, string>[] = [];
   /** By reference: a claim is not answered until its promise settles. */
   const holds = new Map<string, Promise<void>>();
-  const inputs = Object.entries(FIELDS).map(([name, label]) => `<label>${label} <input name=${name} type=${TYPES[name] ?? 'text'}></label>`);
-  const form = (message = '') => pageOf('New claim', `${message}<form method=post action=/claims/new>${inputs.join('')}<button>Submit claim</button></form>`);
+  const inputs = Object.entries(FIELDS).map(
+    ([name, label]) => `<label>${label} <input name=${name} type=${TYPES[name] ?? 'text'}></label>`,
+  );
+  const form = (message = '') =>
+    pageOf(
+      'New claim',
+      `${message}<form method=post action=/claims/new>${inputs.join('')}<button>Submit claim</button></form>`,
+    );
 
   site.route('/sign-in', ({ method, fields }, response) => {
     if (method === 'POST' && fields.user === CLERK.user && fields.password === CLERK.password)
       return void response.writeHead(303, { location: '/claims/new', 'set-cookie': 'clerk=1' }).end();
-    return pageOf('Sign in', '<form method=post><label>User name <input name=user></label><label>Password <input name=password type=password></label><button>Sign in</button></form>');
+    return pageOf(
+      'Sign in',
+      '<form method=post><label>User name <input name=user></label><label>Password <input name=password type=password></label><button>Sign in</button></form>',
+    );
   });
   site.route('/claims/new', async ({ method, headers, fields }, response) => {
     if (!headers.cookie?.includes('clerk=1')) return void response.writeHead(303, { location: '/sign-in' }).end();
     if (method === 'GET') return form();
     const claim = fields as Record<string, string>;
-    if (Number(claim.amount) > 5_000) return form('<p role=alert>Please correct: an amount above 5,000 needs approval.</p>');
+    if (Number(claim.amount) > 5_000)
+      return form('<p role=alert>Please correct: an amount above 5,000 needs approval.</p>');
     claims.push({ ...claim, employee: claim.employee.slice(0, NAME_CHARS) });
     await holds.get(claim.reference);
     return pageOf('Claims', `<p role=status>The claim ${escaped(claim.reference)} was saved.</p>`);
   });
   site.route('/claims', () => {
     const row = (tag: string, cells: string[]) => `<tr>${cells.map((cell) => `<${tag}>${escaped(cell)}`).join('')}`;
-    const rows = claims.map((claim) => row('td', Object.keys(FIELDS).map((name) => claim[name])));
+    const rows = claims.map((claim) =>
+      row(
+        'td',
+        Object.keys(FIELDS).map((name) => claim[name]),
+      ),
+    );
     return pageOf('Claims', `<table><thead>${row('th', Object.values(FIELDS))}<tbody>${rows.join('')}</table>`);
   });
 

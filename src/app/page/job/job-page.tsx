@@ -47,7 +47,14 @@ function KnownJob({ app, summary, tab }: { app: AppState; summary: JobSummary; t
   const isUnreviewed = summary.blocked?.code === 'needs_acceptance';
   const detail = (
     <span className="row">
-      <JobStatus job={summary} /> {hostOf(summary.site)}
+      <JobStatus job={summary} />
+      {isUnreviewed || !/^https?:/.test(summary.site) ? (
+        hostOf(summary.site)
+      ) : (
+        <a href={summary.site} target="_blank" rel="noreferrer">
+          {hostOf(summary.site)}
+        </a>
+      )}
     </span>
   );
   return (

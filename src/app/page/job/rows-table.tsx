@@ -15,7 +15,7 @@ import { spelledDate } from './reading.js';
 const ROW_PX = 48;
 /** Three of these are fetched at once: the one in sight, and its neighbours. */
 const PAGE_ROWS = 100;
-const WIDTHS_PX = { line: 76, status: 160, reason: 300, cell: 140 };
+const WIDTHS_PX = { line: 72, status: 156, reason: 280, cell: 120 };
 
 /** A bad cell says itself what is wrong with it. */
 const isExplained = ({ reason, cells }: RowView): boolean => reason !== undefined && !cells.some(({ fault }) => fault);
@@ -25,7 +25,7 @@ function Cell({ cell: { text, entered, kind, fault }, isUsed }: { cell: CellView
   const note = fault ? problems.faults[fault] : entered !== undefined && text !== shown && text;
   return (
     <td className={fault ? 'faulty' : isUsed ? undefined : 'soft'} title={text}>
-      <div className="clipped">{shown}</div>
+      <div className={note ? 'clipped' : 'two-lines'}>{shown}</div>
       {note && <div className="clipped note">{note}</div>}
     </td>
   );

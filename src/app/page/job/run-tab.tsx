@@ -15,10 +15,11 @@ import { ReadingForm } from './reading.js';
 import { Rows } from './rows-table.js';
 import { SignIn } from './sign-in.js';
 
-/** Without `rows`, the job finds its own. */
-function StartButtons({ job, rows }: { job: JobDetail; rows?: number }): ReactNode {
+/** Without `preview`, the job finds its own rows. */
+function StartButtons({ job, preview }: { job: JobDetail; preview?: Preview }): ReactNode {
+  const rows = preview && preview.fresh - preview.bad;
   const start = useAction((trial: boolean) => call('run.start', { job: job.id, trial }));
-  const canTry = job.takes !== 'none' && rows !== 1;
+  const canTry = job.takes !== 'none' && (rows === undefined || rows > 1);
   // Until a row has gone in, trying one is the thing to do.
   const isNew = canTry && !job.history.some(({ entered }) => entered > 0);
   const button = (trial: boolean, label: string): ReactNode => (
@@ -36,7 +37,7 @@ function StartButtons({ job, rows }: { job: JobDetail; rows?: number }): ReactNo
     <>
       <div className="actions">
         {canTry && button(true, words.tryOne)}
-        {button(false, rows === undefined ? words.runNow : words.enterAll(rows))}
+        {button(false, !rows || rows < 0 ? words.runNow : preview?.bad ? words.enterGood(rows) : words.enterAll(rows))}
         {isNew && <span className="soft small grow">{words.tryFirst}</span>}
       </div>
       <Trouble error={start.error} />
@@ -106,10 +107,10 @@ function FileCard({
       {!preview && !error && <Busy>{words.reading}</Busy>}
       {preview && !running && (
         <>
-          {ready && bad > 0 && fresh > 0 && <Banner tone="warn">{words.badDetail(bad)}</Banner>}
+          {ready && bad > 0 && preview.counts.pending > 0 && <Banner tone="warn">{words.badDetail(bad)}</Banner>}
           {ready &&
             (fresh > 0 ? (
-              <StartButtons job={job} rows={fresh} />
+              <StartButtons job={job} preview={preview} />
             ) : (
               bad === 0 && <p className="soft">{words.nothingNew}</p>
             ))}

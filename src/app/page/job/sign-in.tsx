@@ -1,6 +1,6 @@
 import { Button, Checkbox, PasswordInput, TextInput } from '@mantine/core';
 import { useState, type ChangeEvent, type ReactNode } from 'react';
-import type { AppState, JobDetail, SecretView } from '../../api.js';
+import type { AppState, JobDetail, SecretView, StepView } from '../../api.js';
 import { call, useAction } from '../api.js';
 import { job as words } from '../messages/job.js';
 import { listed } from '../messages/language.js';
@@ -9,10 +9,16 @@ import { Card } from '../ui/parts.js';
 import { Trouble } from '../ui/trouble.js';
 import { hostOf } from './job-status.js';
 
-/** A secret's own name is shown only where "Password" would not tell it from another. */
-function labelOf({ name, isUserName }: SecretView, all: SecretView[]): string {
-  const label = isUserName ? words.userName : words.password;
-  return all.filter((other) => other.isUserName === isUserName).length > 1 ? `${label} (${name})` : label;
+const fieldsIn = (steps: StepView[]): StepView['fields'] =>
+  steps.flatMap((step) => [...step.fields, ...fieldsIn([...(step.then ?? []), ...(step.else ?? [])])]);
+
+/** "Password", unless the job has several. Then each goes by what its site calls the field. */
+function labelOf({ name, isUserName }: SecretView, { secrets, setup, steps }: JobDetail): string {
+  if (secrets.filter((other) => other.isUserName === isUserName).length === 1)
+    return isUserName ? words.userName : words.password;
+  return (
+    fieldsIn([...setup, ...steps]).find(({ value }) => value.kind === 'secret' && value.name === name)?.name || name
+  );
 }
 
 export function SignIn({ app, job }: { app: AppState; job: JobDetail }): ReactNode {
@@ -29,7 +35,7 @@ export function SignIn({ app, job }: { app: AppState; job: JobDetail }): ReactNo
   const field = (secret: SecretView): ReactNode => {
     const { name, sites, kept, isUserName } = secret;
     const props = {
-      label: labelOf(secret, secrets),
+      label: labelOf(secret, job),
       description: sites.length > 0 && words.secretFor(listed(sites.map(hostOf))),
       placeholder: words.kept[kept],
       autoComplete: 'off',

@@ -13,6 +13,7 @@ export const run = catalogue({
     bad: (rows: number) => `${count(rows)} with a bad cell`,
     tryOne: 'Try one row',
     enterAll: (rows: number) => (rows === 1 ? 'Enter 1 row' : `Enter all ${count(rows)} rows`),
+    enterGood: (rows: number) => `Enter the ${plural(rows, 'good row')}`,
     runNow: 'Run now',
     tryFirst: 'Trying enters one row for real, so that you can look at it on the site before the rest.',
     badDetail: (rows: number) =>
@@ -107,6 +108,7 @@ export const run = catalogue({
     bad: (rows) => `${count(rows)} 行有问题`,
     tryOne: '先试一行',
     enterAll: (rows) => `录入全部 ${count(rows)} 行`,
+    enterGood: (rows) => `录入没有问题的 ${count(rows)} 行`,
     runNow: '立即运行',
     tryFirst: '“先试一行”会真实录入一行，你可以先到网站上看看，再录入其余的行。',
     badDetail: (rows) =>

@@ -23,7 +23,7 @@ export function SetUp({ app }: { app: AppState }): ReactNode {
       name: name.trim() || undefined,
       reading,
       ownBrowser,
- language: language === 'zh' ? 'zh-CN' : 'en',
+      language: language === 'zh' ? 'zh-CN' : 'en',
       ...(file && (await upload(file))),
     }),
   );

@@ -1,7 +1,7 @@
 // Teaching a job, from its address to its trial.
 import { Button, Checkbox, CopyButton } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import type { AppState, Teaching, Trial } from '../../api.js';
+import type { AppState, StepView, Teaching, Trial } from '../../api.js';
 import { call, useAction } from '../api.js';
 import { StepList } from '../job/steps.js';
 import { job as jobWords } from '../messages/job.js';
@@ -32,6 +32,16 @@ function GiveUp(): ReactNode {
       <Trouble error={close.error} />
     </>
   );
+}
+
+function withFillsJoined(steps: StepView[]): StepView[] {
+  const joined: StepView[] = [];
+  for (const step of steps) {
+    const last = joined.at(-1);
+    if (step.action === 'fill' && last?.action === 'fill') last.fields.push(...step.fields);
+    else joined.push({ ...step, fields: [...step.fields] });
+  }
+  return joined;
 }
 
 function Recording({ teaching: { firstRow, recorded } }: { teaching: Teaching }): ReactNode {
@@ -78,7 +88,11 @@ function Recording({ teaching: { firstRow, recorded } }: { teaching: Teaching })
         </div>
       </Card>
       <Card title={words.seen}>
-        {recorded.length > 0 ? <StepList steps={recorded} /> : <p className="soft">{words.nothingSeen}</p>}
+        {recorded.length > 0 ? (
+          <StepList steps={withFillsJoined(recorded)} />
+        ) : (
+          <p className="soft">{words.nothingSeen}</p>
+        )}
       </Card>
     </>
   );
