@@ -18,6 +18,7 @@ import type { CellView } from './views.js';
 export type JudgedCell = CellView & { detail?: string };
 type Judge = (text: string, row: Row) => Omit<JudgedCell, 'text'>;
 
+const PLAIN_AMOUNT = /^-?(0|[1-9]\d*)\.\d\d?$/;
 const SAMPLED = 200;
 const REMEMBERED = 20_000;
 
@@ -42,6 +43,7 @@ function byMajority(columns: Columns, name: string): Judge | undefined {
   const areAmounts = numbers.some(({ numbers: [digits = ''] }) => digits.includes('.'));
   return (text) => {
     if (kind === 'number' && (/^\d+$/.test(text) || (!areAmounts && /^\D*\d[^.,]*$/.test(text)))) return {};
+    if (kind === 'number' && columns.options.decimal !== 'comma' && PLAIN_AMOUNT.test(text)) return { kind };
     const written = writtenAs(kind === 'date' ? 'moment' : 'number', columns.parse(name, text));
     return typeof written === 'string' ? { entered: written, kind } : faulty(written.message);
   };

@@ -4,11 +4,11 @@ import { mapList } from '../documents/packed-list.js';
 import { readTable, type SheetOptions } from '../documents/sheets/read.js';
 import { columnKey, ReadingDoubt, type Row, type Table } from '../documents/sheets/table.js';
 import type { Flow } from '../flow/file/flow.js';
-import { Columns, type NotationOptions } from '../flow/rows/columns.js';
+import { Columns } from '../flow/rows/columns.js';
 import { withoutResults } from '../flow/rows/own-file.js';
 import { wantedBy } from '../flow/rows/read.js';
 import { isoOf } from '../language/moment.js';
-import { Evidence, parseValue } from '../language/value.js';
+import { parseValue, type Value } from '../language/value.js';
 import { isClearlyDate } from '../language/written.js';
 import { ID_COLUMN } from './ledger.js';
 import type { Layout, SavedJob } from './store.js';
@@ -22,6 +22,12 @@ export interface FileReading extends Pick<Preview, 'choices' | 'matches' | 'file
 }
 
 const LIKELY = 0.5;
+/** Such as 03/04/2027, but not 04/04/2027 or 25/12/2027; and such as 1,234. */
+const OPEN_DATE = /^0?(1[0-2]|[1-9])([./-])(?!0?\1\2)0?(1[0-2]|[1-9])\2\d\d/;
+const OPEN_NUMBER = /^\D*[1-9]\d{0,2}[.,]\d{3}\D*$/;
+const MOST_TRIED = 200;
+/** Up to this many rows are held unpacked, as a preview goes over them several times. */
+const MOST_UNPACKED = 250_000;
 
 /** What was chosen for one file is used only where another raises the same doubt: UTF-8 is never read as GBK. */
 export async function readChosen(
@@ -66,7 +72,7 @@ function inFlowsNames(table: Table, sources: Map<string, number>, used: string[]
     cells: picked(row.cells),
     shown: row.shown && picked(row.shown),
   }));
-  return { ...table, columns: columns.map(([, name]) => name), rows, textNumbers, enteredBefore: undefined };
+  return { ...table, columns: columns.map(([, name]) => name), rows: rows.length > MOST_UNPACKED ? rows : [...rows], textNumbers, enteredBefore: undefined };
 }
 
 export async function readFor(flow: Flow, file: string, reading: Reading): Promise<FileReading> {
@@ -98,34 +104,42 @@ export async function readFor(flow: Flow, file: string, reading: Reading): Promi
   return { table: inFlowsNames(table, sources, used), choices: read.choices, matches, fileColumns };
 }
 
-function* cellsIn(table: Table, used: string[]): Generator<[name: string, text: string]> {
-  const places = [...table.columns.entries()].filter(([, name]) => used.includes(columnKey(name)));
-  for (const { cells } of table.rows) for (const [place, name] of places) yield [name, cells[place] ?? ''];
+/** The first cell of these columns that stays open to two readings of a kind. */
+function firstDoubtful(columns: Columns, used: string[], mayBe: RegExp, isOpen: (value: Value) => boolean): string | undefined {
+  for (const name of used) {
+    const tried = new Set<string>();
+    for (const text of columns.valuesOf(name)) {
+      if (!mayBe.test(text) || tried.has(text)) continue;
+      if (isOpen(columns.parse(name, text))) return text;
+      // A column's notation settles all of its cells, or none.
+      if (tried.add(text).size === MOST_TRIED) break;
+    }
+  }
+  return undefined;
 }
+
+const sole = <T>(all: T[]): T | undefined => (new Set(all).size === 1 ? all[0] : undefined);
 
 /** How its dates and numbers are read. What is remembered yields to a file that shows otherwise. */
 export function notationFor(
   table: Table,
   used: string[],
   { dateOrder, decimal, locale }: SavedJob['reading'],
-): { options: NotationOptions; layout: Layout; choices: Choice[] } {
-  const evidence = new Evidence();
+): { columns: Columns; layout: Layout; choices: Choice[] } {
   const unaided = new Columns(table, { locale });
-  const doubtful: { dateOrder?: string; decimal?: string } = {};
-  for (const [name, text] of cellsIn(table, used)) {
-    if (table.numbers !== 'typed' || !/^-?\d+\.\d+$/.test(text)) evidence.add(text);
-    const mayBeDate = !doubtful.dateOrder && /^\d\d?([./-])\d\d?\1\d\d/.test(text);
-    const mayBeNumber = !doubtful.decimal && /^\D*\d{1,3}[.,]\d{3}\D*$/.test(text);
-    if (!mayBeDate && !mayBeNumber) continue;
-    const value = unaided.parse(name, text);
-    if (value.moments.length > 1 && isClearlyDate(value)) doubtful.dateOrder ??= text;
-    if (value.numbers.length > 1) doubtful.decimal ??= text;
-  }
-  const shown = evidence.notation();
+  const doubtful = {
+    dateOrder: firstDoubtful(unaided, used, OPEN_DATE, (value) => value.moments.length > 1 && isClearlyDate(value)),
+    decimal: firstDoubtful(unaided, used, OPEN_NUMBER, ({ numbers }) => numbers.length > 1),
+  };
+  const evidence = used.flatMap((name) => unaided.indexOf(name) ?? []).map((index) => unaided.evidenceOf(index));
+  const shown = {
+    dateOrder: sole(evidence.flatMap(({ dateOrders }) => [...dateOrders])),
+    decimal: sole(evidence.flatMap(({ decimals, isSlight }) => (isSlight ? [] : [...decimals]))),
+  };
   const options = {
     locale,
     dateOrder: (shown.dateOrder ?? dateOrder) === dateOrder ? dateOrder : undefined,
-    decimal: evidence.isSlight || (shown.decimal ?? decimal) === decimal ? decimal : undefined,
+    decimal: (shown.decimal ?? decimal) === decimal ? decimal : undefined,
   };
   const choices: Choice[] = [];
   const offer = (
@@ -156,7 +170,7 @@ export function notationFor(
   const layout: Layout = {
     used: used.toSorted(),
     dateOrder: options.dateOrder ?? shown.dateOrder,
-    decimal: options.decimal ?? (evidence.isSlight ? undefined : shown.decimal) ?? ofSeparator,
+    decimal: options.decimal ?? shown.decimal ?? ofSeparator,
   };
-  return { options, layout, choices };
+  return { columns: unaided.under(options), layout, choices };
 }

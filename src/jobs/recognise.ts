@@ -1,6 +1,6 @@
 // Which rows of a file a job has had before. Cells alone don't say: a spreadsheet writes dates and numbers anew each
 // time that it saves, a flow that is edited uses other columns, and a row may have been corrected in the inbox.
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { mapList } from '../documents/packed-list.js';
 import type { Row, Table } from '../documents/sheets/table.js';
 import { columnKey } from '../flow/file/flow.js';
@@ -41,7 +41,7 @@ type Candidate = [known: Known, cells: Known['cells']];
 const MOST_COMPARISONS = 5_000_000;
 
 /** An id begins with the number of the layout in which its row first came. */
-export const newRowId = (layout: number): string => `r${layout}-${randomBytes(6).toString('hex')}`;
+export const newRowId = (layout: number): string => `r${layout}-${randomUUID().slice(-17).replace('-', '')}`;
 export const layoutOf = (id: string, layouts: Layout[]): Layout | undefined =>
   layouts[Number(/^r(\d+)-/.exec(id)?.[1])];
 

@@ -8,7 +8,7 @@ import { ROW_STATUSES } from '../flow/journal/journal.js';
 import type { RunFolder } from '../flow/journal/run-folder.js';
 import { RunState } from '../flow/journal/run-state.js';
 import { reasonOf } from '../flow/results/reasons.js';
-import { Columns, type NotationOptions } from '../flow/rows/columns.js';
+import type { NotationOptions } from '../flow/rows/columns.js';
 import { columnsFor } from '../flow/rows/doubts.js';
 import { wantedBy } from '../flow/rows/read.js';
 import { CellJudges } from './cells.js';
@@ -83,14 +83,17 @@ export class Sheet {
     }
     const used = flow.columns.length > 0 ? wantedBy(flow) : own.columns.map(columnKey);
     const reading = { ...saved.reading, locale: saved.reading.locale ?? flow.locale };
-    const { options: notation, layout, choices } = notationFor(own, used, reading);
+    const { columns, layout, choices } = notationFor(own, used, reading);
+    const notation = columns.options;
     this.reading.choices.push(...choices);
     const hasKey = (flow.key ?? flow.groupBy) !== undefined;
-    const today = { columns: new Columns(own, notation), layout: owner.layoutNumber(layout), hasKey };
+    const today = { columns, layout: owner.layoutNumber(layout), hasKey };
     const table = recognised(today, { ...saved, entries: ledger.entries.values() });
     const state = new RunState(flow, table, { rows: file, lasting: true, reportOnly: true });
     await state.resume({ history: ledger.history } as RunFolder);
-    this.judges = new CellJudges(flow, columnsFor(flow, table, notation), file);
+    // What a run would refuse before its first row is refused here.
+    columnsFor(flow, table, notation);
+    this.judges = new CellJudges(flow, columns, file);
     this.jobOfRow = new Uint32Array(table.rows.length);
     for (let job = 0; job < state.jobs.length; job++)
       for (const row of state.jobs.rowIndexes(job)) this.jobOfRow[row] = job;

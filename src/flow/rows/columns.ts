@@ -17,12 +17,12 @@ const PLAIN_FRACTION = /^-?\d+\.\d+(e[+-]?\d+)?$/i;
 /** What the rows of a run have in common, and what their cells mean. */
 export class Columns {
   private readonly indexes: Map<string, number>;
-  private readonly evidence = new Map<number, Evidence>();
   private ofFile: Evidence | undefined;
 
   constructor(
     readonly table: Table,
     readonly options: NotationOptions,
+    private readonly evidence = new Map<number, Evidence>(),
   ) {
     this.indexes = new Map(table.columns.map((name, index) => [columnKey(name), index]));
   }
@@ -30,6 +30,11 @@ export class Columns {
   /** The columns as these rows see them. */
   seenBy(rows: Row[]): Columns {
     return this.table.isMixed ? new Columns({ ...this.table, rows, isMixed: false }, this.options) : this;
+  }
+
+  /** The same rows under other options, without another pass over them. */
+  under(options: NotationOptions): Columns {
+    return new Columns(this.table, options, this.evidence);
   }
 
   indexOf(name: string): number | undefined {
@@ -87,7 +92,8 @@ export class Columns {
       for (const index of indexes) if (cells[index] && !this.isTyped(index, cells[index])) yield cells[index];
   }
 
-  private evidenceOf(index: number): Evidence {
+  /** What a column's cells show of their notation. */
+  evidenceOf(index: number): Evidence {
     const known = this.evidence.get(index) ?? new Evidence(this.written([index]));
     this.evidence.set(index, known);
     return known;
