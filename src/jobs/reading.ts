@@ -72,7 +72,13 @@ function inFlowsNames(table: Table, sources: Map<string, number>, used: string[]
     cells: picked(row.cells),
     shown: row.shown && picked(row.shown),
   }));
-  return { ...table, columns: columns.map(([, name]) => name), rows: rows.length > MOST_UNPACKED ? rows : [...rows], textNumbers, enteredBefore: undefined };
+  return {
+    ...table,
+    columns: columns.map(([, name]) => name),
+    rows: rows.length > MOST_UNPACKED ? rows : [...rows],
+    textNumbers,
+    enteredBefore: undefined,
+  };
 }
 
 export async function readFor(flow: Flow, file: string, reading: Reading): Promise<FileReading> {
@@ -105,7 +111,12 @@ export async function readFor(flow: Flow, file: string, reading: Reading): Promi
 }
 
 /** The first cell of these columns that stays open to two readings of a kind. */
-function firstDoubtful(columns: Columns, used: string[], mayBe: RegExp, isOpen: (value: Value) => boolean): string | undefined {
+function firstDoubtful(
+  columns: Columns,
+  used: string[],
+  mayBe: RegExp,
+  isOpen: (value: Value) => boolean,
+): string | undefined {
   for (const name of used) {
     const tried = new Set<string>();
     for (const text of columns.valuesOf(name)) {

@@ -163,16 +163,24 @@ test('an export has no secret, and an import waits for acceptance and keeps to i
   expect([site.passwords, site.names()]).toEqual([['my-own'], ['Ada']]);
 });
 
-test("the demo's job runs, but for the row that is there to be corrected", LONG, async () => {
-  const app = await (await office()).openApp();
-  const { job } = await app.call('demo.add');
-  expect(await app.call('rows.preview', { job })).toMatchObject({ ready: true, total: 6, bad: 1 });
-  await app.call('run.start', { job });
-  const { last_run } = await app.ended(job);
-  expect(last_run).toMatchObject({ entered: 5, not_read_back: 0, counts: { failed: 1 } });
-  expect(last_run.downloads.filter(({ kind }) => kind === 'saved')).toHaveLength(2);
-  expect(await app.inbox()).toMatchObject([{ reason: { code: 'bad_cell', fault: 'not_a_date' } }]);
-});
+test(
+  "the demo's job runs, but for the row that is there to be corrected, and no caller opens the app",
+  LONG,
+  async () => {
+    const { user, openApp } = await office();
+    const app = await openApp();
+    const { job } = await app.call('demo.add');
+    expect(await app.call('rows.preview', { job })).toMatchObject({ ready: true, total: 6, bad: 1 });
+    await app.call('run.start', { job });
+    const { last_run } = await app.ended(job);
+    expect(last_run).toMatchObject({ entered: 5, not_read_back: 0, counts: { failed: 1 } });
+    expect(last_run.downloads.filter(({ kind }) => kind === 'saved')).toHaveLength(2);
+    expect(await app.inbox()).toMatchObject([{ reason: { code: 'bad_cell', fault: 'not_a_date' } }]);
+    expect(await user.json(['browser_prepare', '--url', app.url])).toMatchObject({
+      error: { code: 'browser_origin_outside_scope' },
+    });
+  },
+);
 
 test('a job with no rows is done anew each time, and a keyed row that has changed is not entered', LONG, async () => {
   const { user, site, job, openApp } = await office();
