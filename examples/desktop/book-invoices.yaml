@@ -17,6 +17,5 @@ steps:
   - { click: Add, commit: true }
   - expect: { name: Memo, value: '' } # HomeBank empties the form for the next one
   - click: Close
-  - expect: { title_contains: '*' } # the file has changed
   - { menu: [File, Save], commit: true }
-  - expect: { title_contains: '*', absent: true }
+  - expect: { role: button, name: Save, state: disabled } # nothing is left to save

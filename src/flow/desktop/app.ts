@@ -8,6 +8,8 @@ import { containsName } from '../../contract/names.js';
 import { readUntil } from '../../contract/poll.js';
 import type { InlineImage } from '../../contract/result.js';
 import { quote } from '../../contract/text.js';
+import { isWord } from '../../language/words.js';
+import { has, type Control } from '../../native/controls/controls.js';
 import type { Caller } from '../../library/caller.js';
 import type { AppStateRequest, AppWindow } from '../../native/state/app-state.js';
 import { lockFile, type Unlock } from '../../session/process-lock.js';
@@ -22,12 +24,17 @@ export type View = AppWindow[];
 const TURN_MS = 60_000;
 /** How long an app gets to show its next window, as after a splash screen. */
 const NEXT_WINDOW_MS = 3_000;
+const STARTING_MS = 15_000;
 const MOST_CLOSINGS = 8;
 const CHANGED_MARK = /^[*•]|[*•]($| [-–—] )/;
 const PICTURE_PX = 1_280;
 
 /** What a run that is killed leaves for the next one: which windows were there before its row began. */
 const noteSchema = z.array(z.number());
+
+const isSaveButton = ({ role, name }: Control): boolean => role === 'button' && isWord('confirm', name);
+
+export const isReadable = (view: View): boolean => view.every(({ controls }) => controls.length > 0);
 
 const fileFor = (name: string): string => path.join(stateFolder(), 'apps', encodeURIComponent(name.toLowerCase()));
 
@@ -45,6 +52,7 @@ export class App {
   private kept: number[] | undefined;
   /** In the order in which they were first seen. */
   private seen: number[] = [];
+  private readonly wereDisabled = new Set<string>();
   private unlock: Unlock | undefined;
 
   constructor(
@@ -109,10 +117,15 @@ export class App {
     return true;
   }
 
-  /** Whether it has changes that it would lose. A mark in its title suggests so, and its refusing to close shows it. */
+  /**
+   * Whether it has changes that it would lose. A mark in its title suggests so, as does a Save button that has become
+   * enabled. Its refusing to close shows it.
+   */
   async hasUnsavedChanges(): Promise<boolean> {
-    const isMarked = (await this.windows('none')).some(({ title }) => CHANGED_MARK.test(title));
-    return isMarked && this.launched && !(await this.quit());
+    const view = await this.windows('all');
+    const wantsSave = (button: Control): boolean => has(button, 'enabled') && this.wereDisabled.has(button.name);
+    const seemsSo = view.some(({ title, controls }) => CHANGED_MARK.test(title) || controls.filter(isSaveButton).some(wantsSave));
+    return seemsSo && this.launched && !(await this.quit());
   }
 
   release(): void {
@@ -135,6 +148,8 @@ export class App {
   private async windows(read: AppStateRequest['read']): Promise<View> {
     if (this.pid === undefined) return [];
     const { windows } = await this.tools.call('get_app_state', { pid: this.pid, except: this.foreign, read });
+    for (const button of windows.flatMap(({ controls }) => controls))
+      if (has(button, 'disabled') && isSaveButton(button)) this.wereDisabled.add(button.name);
     const ids = windows.map(({ window_id }) => window_id);
     this.seen = [...new Set([...this.seen.filter((id) => ids.includes(id)), ...ids])];
     const age = ({ window_id, is_dialog }: AppWindow): number =>
@@ -170,7 +185,9 @@ export class App {
     this.foreign = other_windows;
     this.seen = [];
     this.rows = 0;
-    if (!launched && !this.isPrivate) await this.tidyAfterKill();
+    // An app shows its window a while before it answers questions about it.
+    if (launched) await readUntil(() => this.windows('all'), isReadable, STARTING_MS);
+    else if (!this.isPrivate) await this.tidyAfterKill();
   }
 
   private async tidyAfterKill(): Promise<void> {

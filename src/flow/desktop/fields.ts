@@ -28,6 +28,7 @@ export interface HeldField extends FieldEntry {
 
 /** A shorter text is in a window by chance. */
 const DISTINCTIVE_CHARS = 3;
+const FREE_TEXT = 'If any text will do, add "free_text: true" to the step.';
 const NUMERIC = new Set(['spinbutton', 'slider']);
 
 /** The radio buttons that a label or a section names as one choice. */
@@ -117,10 +118,11 @@ export class AppFields {
   plan(entry: FieldEntry, { window, control }: Found): () => Promise<void> {
     const value = textFor(control, entry);
     const original = valueOf(window.controls, control);
+    const takesText = inside(window.controls, control).some((one) => has(one, 'editable'));
     const mode = entry.step.action === 'type' ? 'keystrokes' : 'leave';
     return async () => {
       await this.app.tools.call('set_value', { element_token: control.id, value, mode }).catch((error: unknown) => {
-        if (hasCode(error, 'target_not_found')) throw noOption(entry.wanted, value, error.hint);
+        if (hasCode(error, 'target_not_found')) throw noOption(entry.wanted, value, [error.detail?.options ? error.hint : '', takesText ? FREE_TEXT : ''].join(' ').trim());
         const shown =
           error instanceof CallError && error.code === 'input_incomplete' && (error.result as { value?: string }).value;
         if (typeof shown !== 'string') throw error;

@@ -6,7 +6,7 @@ import { readUntil } from '../../contract/poll.js';
 import { has, type Control } from '../../native/controls/controls.js';
 import { notFound, type ControlPurpose } from '../../native/controls/locate.js';
 import type { AppWindow } from '../../native/state/app-state.js';
-import type { App, View } from './app.js';
+import { isReadable, type App, type View } from './app.js';
 import { linesOfView, partIn, valueIn, withoutTimes } from './reading.js';
 
 /** An app gives no sign that it has finished. It is taken to have, once it has shown the same for this long. */
@@ -44,7 +44,7 @@ export async function settledView(app: App): Promise<View> {
     const before = looks(view);
     await delay(QUIET_MS);
     view = await app.view();
-    if (looks(view) === before || performance.now() > endAt) return view;
+    if ((looks(view) === before && isReadable(view)) || performance.now() > endAt) return view;
   }
 }
 

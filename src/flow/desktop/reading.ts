@@ -28,6 +28,7 @@ export interface Judgement {
 }
 
 const TIMES = new RegExp(String.raw`\d+(?:[:∶]\d\d)+|\d+\s*${anyOf('shortSpan')}`, 'giu');
+const MESSAGES = new Set(['text', 'status', 'alert', 'heading', 'textbox', 'tooltip']);
 const MOST_QUOTED = { lines: 8, chars: 300 };
 
 /** A clock or an age changes with no action behind it. */
@@ -131,7 +132,7 @@ export function newLines(before: string[], now: string[]): string[] {
 /** What the app has said since `before`, quoted. Without that, what its dialogs of few words say. */
 export function wordsOf(view: View, before?: View): string {
   const said = (windows: View): string[] =>
-    windows.flatMap(({ controls }) => linesIn(controls.filter((control) => !has(control, 'clickable'))));
+    windows.flatMap(({ controls }) => linesIn(controls.filter(({ role }) => MESSAGES.has(role))));
   const isMessage = ({ is_dialog, controls }: View[number]): boolean =>
     is_dialog && !controls.some((control) => has(control, 'editable'));
   const lines = before ? newLines(said(before), said(view)) : said(view.filter(isMessage));

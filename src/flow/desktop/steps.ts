@@ -6,7 +6,7 @@ import { unredacted } from '../../contract/redacted.js';
 import { parseValue } from '../../language/value.js';
 import { wasRefused, type Answer } from '../../library/caller.js';
 import { has, type Control } from '../../native/controls/controls.js';
-import { locate, type ControlPurpose } from '../../native/controls/locate.js';
+import { isToggle, locate, type ControlPurpose } from '../../native/controls/locate.js';
 import type { ToolArguments } from '../../tools/registry.js';
 import type { Step, StepOf } from '../file/flow.js';
 import type { FieldValue } from '../file/schema.js';
@@ -27,6 +27,7 @@ export interface AppTurn<Kind extends Step = Step> extends Turn<Kind> {
 
 /** An app may redraw a control between the look at it and the input, which is then refused. */
 const MOST_AIMS = 3;
+const SELECTABLE = new Set(['tab', 'listitem', 'treeitem', 'cell', 'row']);
 
 export class AppSteps {
   /** The field that was set last, which gets a key that names no target. */
@@ -101,7 +102,7 @@ export class AppSteps {
     this.lastField = undefined;
     return this.input(turn, isGuarded, async () => {
       const { view, control } = await findControl(this.app, search, appearMs, isGuarded);
-      const onlyShows = control.role === 'tab' || has(control, 'editable');
+      const onlyShows = step.action === 'click' && (SELECTABLE.has(control.role) || has(control, 'editable')) && !isToggle(control);
       return { view, onlyShows, send: () => this.send(step.action, { element_token: control.id }) };
     });
   }

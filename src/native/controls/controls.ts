@@ -90,7 +90,7 @@ type Place = Pick<Control, 'within' | 'parent' | 'row' | 'column' | 'group'> & {
 /** In reading order, after the window itself. `idOf` gives the id for a node's handle. */
 export function controlsOf(root: UiNode, idOf: (handle: string) => string | undefined): Control[] {
   const labels = labelsIn(root);
-  const labelling = new Set([...labels].flatMap(([node, label]) => (node.role === 'text' ? [] : label)));
+  const labelling = new Set(labels.values());
   const controls: Control[] = [];
   const seen = new Set<string>();
   let groups = 0;
@@ -107,7 +107,7 @@ export function controlsOf(root: UiNode, idOf: (handle: string) => string | unde
     const index = controls.length;
     if (isKept) controls.push({ id: idOf(node.handle), role, name, label, value, states: statesOf(node), ...place });
 
-    // A text at the top of a container, which labels no control, is its heading.
+    // A text at the top of a container, which labels nothing, is its heading.
     const [first, second] = children;
     const heading =
       first && second && ['text', 'heading'].includes(first.role) && !labelling.has(first) ? tidy(first).label : '';

@@ -29,7 +29,9 @@ const endsInColon = ({ label }: UiNode): boolean => /[:：]\s*$/.test(label);
 
 /** The texts and controls below a node, without what is inside a control, a list or a table. */
 function leavesOf(node: UiNode): Placed[] {
-  if (CONTAINERS.has(node.role)) return node.children.flatMap(leavesOf);
+  const inner = CONTAINERS.has(node.role) ? node.children.flatMap(leavesOf) : [];
+  // A named container with nothing in it is a control that its app draws itself.
+  if (CONTAINERS.has(node.role) && (inner.length > 0 || !node.label)) return inner;
   const isBlank = DECORATIONS.has(node.role) || (isText(node) && !node.label.trim());
   return node.frame && !isBlank ? [node as Placed] : [];
 }
@@ -92,10 +94,10 @@ export function labelsIn(root: UiNode): Map<UiNode, UiNode> {
   pair('right', isField);
   pair('below', isField);
   // Without a colon, two texts side by side may as well be two headings over their values.
-  pair('right', (node, label) => !endsInColon(node) && (endsInColon(label) || !isText(node)));
+  pair('right', (node, label) => !endsInColon(node) && (endsInColon(label) || !node.label));
   pair('below', (node, label) => isText(node) && !endsInColon(node) && endsInColon(label));
   const hasValueBelow = (node: UiNode): boolean => /\d/.test(around.get(node as Placed)?.below?.label ?? '');
-  pair('right', (node) => !endsInColon(node) && (/\d/.test(node.label) || !hasValueBelow(node)));
+  pair('right', (node) => isText(node) && !endsInColon(node) && (/\d/.test(node.label) || !hasValueBelow(node)));
   pair('below', (node) => isText(node) && /\d/.test(node.label));
   return labels;
 }

@@ -4,7 +4,7 @@ import { quote } from '../../../../contract/text.js';
 import type { UiAction } from '../../../desktop.js';
 import type { Toolkit } from '../toolkit.js';
 import type { Address, AtspiBus } from './bus.js';
-import { pressIndex } from './element.js';
+import { holdsNumber, pressIndex } from './element.js';
 
 /** Qt answers a press only when the dialog that it opened has closed. */
 const PRESS_ANSWER_MS = 500;
@@ -24,7 +24,7 @@ async function select(bus: AtspiBus, address: Address): Promise<void> {
 
 async function setValue(bus: AtspiBus, address: Address, text: string): Promise<void> {
   const interfaces = await bus.call<string[]>(address, 'Accessible', 'GetInterfaces');
-  if (!interfaces.includes('org.a11y.atspi.Value'))
+  if (!interfaces.includes('org.a11y.atspi.Value') || !(await holdsNumber(bus, address)))
     return bus.call(address, 'EditableText', 'SetTextContents', 's', text);
   if (!Number.isFinite(Number(text))) throw invalidArguments(`${quote(text)} is not a number.`);
   await bus.setNumber(address, 'Value', 'CurrentValue', Number(text));

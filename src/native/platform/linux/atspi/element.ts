@@ -101,6 +101,12 @@ async function readChoice(bus: AtspiBus, address: Address, element: UiElement): 
   element.label = '';
 }
 
+/** Qt's fields for dates and times are spin buttons with no range, and only their text says what they hold. */
+export async function holdsNumber(bus: AtspiBus, address: Address): Promise<boolean> {
+  const [least, most] = await Promise.all(['MinimumValue', 'MaximumValue'].map((name) => bus.property<number>(address, 'Value', name)));
+  return least !== most;
+}
+
 async function valueOf(bus: AtspiBus, address: Address, has: (kind: string) => boolean): Promise<string | undefined> {
   if (has('Value')) return (await bus.property<number>(address, 'Value', 'CurrentValue'))?.toString();
   if (!has('Text')) return undefined;
@@ -145,7 +151,9 @@ export async function readElement(source: Source, address: Address, states: Stat
     states.showing ? extentsOf(bus, toolkit, address) : undefined,
     PASSIVE.has(role) ? undefined : bus.optional<string[]>(address, 'Accessible', 'GetInterfaces'),
   ]);
-  const has = (kind: string): boolean => interfaces?.includes(`org.a11y.atspi.${kind}`) ?? false;
+  const isText = role === 'spinbutton' && toolkit === 'qt' && !(await holdsNumber(bus, address));
+  if (isText) element.role = 'textbox';
+  const has = (kind: string): boolean => !(isText && kind === 'Value') && (interfaces?.includes(`org.a11y.atspi.${kind}`) ?? false);
   if (extents) element.frame = source.place(extents);
   if (FIELD.has(role)) element.value = await valueOf(bus, address, has);
   if (role === 'combobox' && (toolkit === 'gtk3' || toolkit === 'qt')) await readChoice(bus, address, element);

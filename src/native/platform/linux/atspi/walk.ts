@@ -59,6 +59,8 @@ export class Walk {
       isTable ? this.rowWidth(address) : 0,
     ]);
     const node = { ...element, children: inRows(element.handle, children, width) };
+    const field = node.role === 'combobox' && node.children.find(({ role }) => role === 'textbox');
+    if (field) node.value = field.value;
     // All that tells GTK 4's menu button is the button within it.
     const inner =
       source.toolkit === 'gtk4' && node.role === 'button' && node.children.find(({ role }) => role === 'button');
