@@ -1,4 +1,5 @@
 import { Mutex } from 'async-mutex';
+import { ignore } from '../contract/debug.js';
 import { unsupported } from '../contract/errors.js';
 import { LIVE_VIEWS } from '../session/live-view.js';
 import type { Resource } from '../session/scope.js';
@@ -8,7 +9,7 @@ import type { Overlay, Point } from './desktop.js';
 import { desktopOf } from './platform/index.js';
 
 /** Shows a person where a session acts. It is off until it is asked for. */
-export class AgentCursor {
+class AgentCursor {
   enabled = false;
   position: Point | undefined;
   /** How long it stays after a move; 0 is for good. */
@@ -51,7 +52,7 @@ export class AgentCursor {
       this.overlay = undefined;
       clearTimeout(this.idleTimer);
       // It has gone with its display if that was lost.
-      await overlay?.remove().catch(() => undefined);
+      await overlay?.remove().catch(ignore('removing the agent cursor'));
     });
   }
 }
@@ -66,8 +67,5 @@ export async function showAgentAt({ host, session, call }: Caller, point: Point 
   if (!point) return;
   for (const view of session.peek(LIVE_VIEWS) ?? []) host.activity.mark(call, view.id, point);
 
-  await session
-    .peek(agentCursor)
-    ?.moveTo(point)
-    .catch(() => undefined);
+  await session.peek(agentCursor)?.moveTo(point).catch(ignore('moving the agent cursor'));
 }

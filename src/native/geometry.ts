@@ -36,7 +36,8 @@ export function dragPath({ at, to, steps = DRAG_STEPS }: { at: Point; to: Point;
 
 /** Rows of an arrow pointer, tip first, as [x, y, width, height]. `inset` leaves room for an outline. */
 export function arrowRows(inset = 0): [number, number, number, number][] {
-  const [shoulder, height] = [17, 26];
+  const shoulder = 17;
+  const height = 26;
   const widthAt = (y: number): number => (y <= shoulder ? y + 1 : (height - y) * 2);
   return Array.from({ length: height }, (_, y) => y).flatMap((y) => {
     const width = Math.min(widthAt(y - inset), widthAt(y + inset)) - 2 * inset;

@@ -1,5 +1,6 @@
 // A private desktop as the watch page shows it. Nobody else has its keyboard and mouse, so a person there may use them.
 import { setTimeout as delay } from 'node:timers/promises';
+import { ignore } from '../contract/debug.js';
 import { briefly } from '../contract/deadline.js';
 import { newHandle } from '../session/handles.js';
 import type { LiveFrame, LiveStream, LiveView, PersonInput, ViewFacts } from '../session/live-view.js';
@@ -49,7 +50,7 @@ export class DesktopView implements LiveView {
   open(onFrame: (frame: LiveFrame) => void): Promise<LiveStream> {
     const closed = new AbortController();
     // It ends when the view is closed, or the desktop has gone.
-    this.stream(onFrame, AbortSignal.any([closed.signal, this.ended])).catch(() => undefined);
+    this.stream(onFrame, AbortSignal.any([closed.signal, this.ended])).catch(ignore('streaming the desktop'));
     return Promise.resolve({
       input: async (input) => {
         const gesture = gestureOf(input);

@@ -1,3 +1,4 @@
+import { ignore } from '../contract/debug.js';
 import type { Deadline } from '../contract/deadline.js';
 import { Call } from '../session/call.js';
 import type { Session } from '../session/session.js';
@@ -48,8 +49,9 @@ export async function readNativeScene(
     if (window && !addressed && args.text) scene.intoPassword = mayFocusPassword((await look(caller, window)).entries);
     const capture = planCapture(window?.id, window?.bounds ?? (await desktop.screen.bounds()));
     scene.png = encodePng(await deadline.race(desktop.screen.capture(window, deadline)), capture);
-  } catch {
+  } catch (error) {
     // The action itself reports a target that is stale, closed or not allowed.
+    ignore("reading an action's window")(error);
   }
   return scene;
 }

@@ -39,11 +39,17 @@ export function aimOf(session: Session, tool: string, args: Arguments): { tab: T
   const elements: Turn['elements'] = {};
   let tab = tool === 'browser_dialog' && !args.tab_id ? bindings.tabs().find(({ dialog }) => dialog) : undefined;
   for (const ref of refsIn(args)) {
-    const told = bindings.describe(ref);
-    if (!told) continue;
-    const { role, name, context, password } = told;
-    elements[ref] = { role, name, context, password: password || undefined, namesakes: told.tab.refs.namesakesOf(ref) };
-    tab ??= told.tab;
+    const described = bindings.describe(ref);
+    if (!described) continue;
+    const { role, name, context, password } = described;
+    elements[ref] = {
+      role,
+      name,
+      context,
+      password: password || undefined,
+      namesakes: described.tab.refs.namesakesOf(ref),
+    };
+    tab ??= described.tab;
   }
   return { tab: tab ?? bindings.tab(args), elements };
 }

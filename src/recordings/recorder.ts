@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { ignore } from '../contract/debug.js';
 import { invalidArguments, messageOf } from '../contract/errors.js';
 import type { Result } from '../contract/result.js';
 import { quote } from '../contract/text.js';
@@ -76,7 +77,7 @@ export class Recorder {
     if (args.action === 'list' || args.action === 'inspect') return unheard;
     if (tool === 'browser_verify') return this.verifying(args);
     const folder = turnFolder(this.folder, ++this.turns);
-    const scene = await this.readScene(tool, args).catch(() => undefined);
+    const scene = await this.readScene(tool, args).catch(ignore("reading an action's scene"));
     this.scene = scene ?? this.scene;
     const { page, window, elements = {} } = scene ?? {};
     const turn: Turn = {
@@ -101,7 +102,9 @@ export class Recorder {
       // Opening a tab or launching an app has no scene until it is done.
       const { tab_id, pid } = result as Arguments;
       const isNew = !page && !window && Boolean(tab_id ?? pid);
-      const after = isNew ? await this.readScene(tool, { tab_id, pid }).catch(() => undefined) : scene;
+      const after = isNew
+        ? await this.readScene(tool, { tab_id, pid }).catch(ignore("reading an action's scene"))
+        : scene;
       this.scene = after ?? this.scene;
       this.save(folder, turn, 'after', ...(await Promise.all([this.picture(after), this.readState?.(args)])));
     };
@@ -110,7 +113,7 @@ export class Recorder {
   /** What the caller waited for is kept with the action before it, so that a replay waits for it too. */
   private async verifying(args: Arguments): ReturnType<ActionObserver> {
     const { last } = this;
-    const scene = await this.readScene('browser_verify', args).catch(() => undefined);
+    const scene = await this.readScene('browser_verify', args).catch(ignore("reading an action's scene"));
     if (!last || !scene?.page || scene.page.tab_id !== last.turn.page?.tab_id) return unheard;
     return ({ status }) => {
       if (status !== 'ok') return unheard();
@@ -126,7 +129,7 @@ export class Recorder {
   }
 
   private async picture(scene: Scene | undefined): Promise<Buffer | undefined> {
-    return scene?.picture().catch(() => undefined);
+    return scene?.picture().catch(ignore('taking a picture'));
   }
 
   private save(folder: string, turn: Turn, moment?: string, picture?: Buffer, state?: object): void {

@@ -1,5 +1,6 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
+import { ignore } from '../contract/debug.js';
 import { within } from '../contract/deadline.js';
 
 const FRAMES_PER_SECOND = 4;
@@ -28,7 +29,7 @@ export class Video {
     let complaint = '';
     this.ffmpeg.stderr.on('data', (data: Buffer) => (complaint ||= data.toString().split('\n')[0] ?? ''));
     // Why it closed its input is told by how it exits.
-    this.ffmpeg.stdin.on('error', () => undefined);
+    this.ffmpeg.stdin.on('error', ignore('writing to ffmpeg'));
     this.exited = once(this.ffmpeg, 'close')
       .then(
         ([code]) => code !== 0 && (this.problem ??= `ffmpeg failed: ${complaint}`),
@@ -65,7 +66,7 @@ export class Video {
     this.capturing = true;
     void this.capture()
       .then((picture) => (this.latest = picture ?? this.latest))
-      .catch(() => undefined)
+      .catch(ignore('capturing a frame'))
       .finally(() => (this.capturing = false));
   }
 

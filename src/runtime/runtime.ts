@@ -1,3 +1,4 @@
+import { ignore } from '../contract/debug.js';
 import { Deadline, within } from '../contract/deadline.js';
 import { SidehandError } from '../contract/errors.js';
 import { LIMITS } from '../contract/limits.js';
@@ -59,7 +60,7 @@ function labelOf(args: Arguments): string {
 
 /** An observer that breaks or hangs must not change what the caller is told. */
 function unfailing<T>(work: Promise<T>): Promise<T | undefined> {
-  return within(OBSERVER_MS, work).catch(() => undefined);
+  return within(OBSERVER_MS, work).catch(ignore('recording a call'));
 }
 
 /** The one path of every call, whichever way it came in: authorize, parse, ask, run under a deadline, redact, record. */

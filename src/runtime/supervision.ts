@@ -18,15 +18,17 @@ function reachesIn(tool: Tool): boolean {
 /** What a call is about and where. It names fields, and never their values. */
 function describeCall(args: Arguments, session?: Session): { subject?: string; view?: string } {
   const holders = (Array.isArray(args.fields) ? args.fields : [args]) as Arguments[];
-  const told = holders.map(({ ref }) =>
+  const elements = holders.map(({ ref }) =>
     session && typeof ref === 'string' ? bindingsOf(session).describe(ref) : undefined,
   );
-  const names = holders.map(({ find }, index) => told[index]?.name ?? (find as Arguments | undefined)?.name ?? find);
+  const names = holders.map(
+    ({ find }, index) => elements[index]?.name ?? (find as Arguments | undefined)?.name ?? find,
+  );
   const awaited = (args.expect as Arguments[] | undefined)?.[0];
   const subject = [names.filter((name) => typeof name === 'string').join(', '), args.url, args.message, args.action]
     .concat(args.history, args.key, args.query, awaited?.text, awaited?.name, awaited?.url_contains)
     .find((text): text is string => typeof text === 'string' && text !== '');
-  return { subject, view: told[0]?.tab.id ?? (args.tab_id as string | undefined) };
+  return { subject, view: elements[0]?.tab.id ?? (args.tab_id as string | undefined) };
 }
 
 /** Lists a call on the watch page, and holds it while a person has its session. Returns what to call at its end. */

@@ -1,3 +1,4 @@
+import { ignore } from '../contract/debug.js';
 import type { Verdict } from '../contract/evidence.js';
 import type { Result } from '../contract/result.js';
 import { rowLines } from '../flow-tools/row-result.js';
@@ -11,7 +12,8 @@ function detailLines(toolName: string, result: Result): Lines {
   try {
     // Any other name is that of a flow, or of nothing.
     return (findTool(toolName)?.text ?? rowLines)(result, renderResult);
-  } catch {
+  } catch (error) {
+    ignore("writing a result's text")(error);
     return [JSON.stringify({ ...result, image: undefined })];
   }
 }

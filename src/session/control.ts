@@ -1,4 +1,5 @@
 // Who drives a session: its caller, nobody, or a person on the watch page.
+import { ignore } from '../contract/debug.js';
 import { within } from '../contract/deadline.js';
 import { SidehandError } from '../contract/errors.js';
 import type { Activity } from './activity.js';
@@ -92,7 +93,7 @@ export class Control {
     this.inputs++;
     if (this.driver !== 'person') this.setDriver('person');
     if (!this.touched.has(view.id)) {
-      const remembering = view.remember?.().catch(() => undefined);
+      const remembering = view.remember?.().catch(ignore('noting a view before a take-over'));
       this.touched.set(view.id, within(READ_MS, Promise.resolve(remembering)));
     }
     await Promise.all([this.touched.get(view.id), this.onTakeOver?.()]);
@@ -114,7 +115,9 @@ export class Control {
     this.touched.clear();
     return Promise.all(
       touched.map(async ([tab_id, remembering]) => {
-        const comparing = remembering.then((compare) => compare?.()).catch(() => undefined);
+        const comparing = remembering
+          .then((compare) => compare?.())
+          .catch(ignore('comparing a view after a take-over'));
         return { tab_id, ...(await within(READ_MS, comparing)) };
       }),
     );
@@ -123,7 +126,9 @@ export class Control {
   private async awaitTurn(deadline: Call['deadline'], acts: boolean): Promise<void> {
     const { inputs } = this;
     const patience = AbortSignal.timeout(Math.ceil(deadline.remaining));
-    await deadline.paused(() => this.activity.until(() => this.driver === 'agent', patience).catch(() => undefined));
+    await deadline.paused(() =>
+      this.activity.until(() => this.driver === 'agent', patience).catch(ignore('waiting for a person')),
+    );
     if (this.driver !== 'agent') {
       throw paused(
         this.driver === 'person' ? 'A person has taken this session over.' : 'A person has paused this session.',

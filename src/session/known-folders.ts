@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { ignore } from '../contract/debug.js';
 import { loadAddon } from '../contract/addon.js';
 
 export const FOLDER_NAMES = ['Downloads', 'Documents', 'Desktop'] as const;
@@ -48,8 +49,9 @@ export function knownFolder(name: FolderName): string {
   const usual = path.join(os.homedir(), name);
   try {
     return (process.platform === 'win32' ? windowsFolder(name) : xdgFolder(name)) ?? usual;
-  } catch {
+  } catch (error) {
     // macOS and most servers have no such file.
+    ignore("reading the user's folders")(error);
     return usual;
   }
 }

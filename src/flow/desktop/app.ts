@@ -45,6 +45,7 @@ export class App {
   owesMessage = false;
   /** How many rows have begun since it was opened. */
   rows = 0;
+  lastWentWrong = false;
   private pid: number | undefined;
   /** Other documents of the same process, which are the person's. */
   private foreign: number[] = [];
@@ -112,8 +113,15 @@ export class App {
   async quit(): Promise<boolean> {
     if (!this.launched) return false;
     for (const window of await this.windows('none')) if (!(await this.closeWindow(window))) return false;
-    this.pid = undefined;
-    this.launched = this.owesMessage = false;
+    this.forget();
+    return true;
+  }
+
+  /** Ends it without asking. What it has not saved would be lost with its desktop anyway. */
+  async endIfPrivate(): Promise<boolean> {
+    if (!this.isPrivate || this.pid === undefined) return false;
+    await this.tools.call('kill_app', { pid: this.pid });
+    this.forget();
     return true;
   }
 
@@ -124,13 +132,20 @@ export class App {
   async hasUnsavedChanges(): Promise<boolean> {
     const view = await this.windows('all');
     const wantsSave = (button: Control): boolean => has(button, 'enabled') && this.wereDisabled.has(button.name);
-    const seemsSo = view.some(({ title, controls }) => CHANGED_MARK.test(title) || controls.filter(isSaveButton).some(wantsSave));
+    const seemsSo = view.some(
+      ({ title, controls }) => CHANGED_MARK.test(title) || controls.filter(isSaveButton).some(wantsSave),
+    );
     return seemsSo && this.launched && !(await this.quit());
   }
 
   release(): void {
     this.unlock?.();
     this.unlock = undefined;
+  }
+
+  private forget(): void {
+    this.pid = undefined;
+    this.launched = this.owesMessage = false;
   }
 
   private get noteFile(): string {

@@ -128,9 +128,12 @@ export class Apps {
       earlier.set(key, { ...field, original: earlier.get(key)?.original ?? field.original });
     }
     for (const key of [...earlier.keys()].slice(0, -MOST_FIELDS)) earlier.delete(key);
-    if (!(mayRestart && row.error instanceof Leftover && outcome.status === 'failed')) return outcome;
+    // A row that went wrong may have left the app in a form of its main window, where the next one cannot begin.
+    const isStuck = app.lastWentWrong && row.fields.all.length === 0 && !outcome.rejected && !outcome.declined;
+    app.lastWentWrong = outcome.error !== undefined;
+    if (!mayRestart || outcome.status !== 'failed' || !(isStuck || row.error instanceof Leftover)) return outcome;
     await app.tidy();
-    if (await app.quit()) earlier.clear();
+    if ((await app.quit()) || (isStuck && (await app.endIfPrivate()))) earlier.clear();
     return this.attempt(app, stage, newScope, hooks, false);
   }
 

@@ -122,7 +122,12 @@ export class AppFields {
     const mode = entry.step.action === 'type' ? 'keystrokes' : 'leave';
     return async () => {
       await this.app.tools.call('set_value', { element_token: control.id, value, mode }).catch((error: unknown) => {
-        if (hasCode(error, 'target_not_found')) throw noOption(entry.wanted, value, [error.detail?.options ? error.hint : '', takesText ? FREE_TEXT : ''].join(' ').trim());
+        if (hasCode(error, 'target_not_found'))
+          throw noOption(
+            entry.wanted,
+            value,
+            [error.detail?.options ? error.hint : '', takesText ? FREE_TEXT : ''].join(' ').trim(),
+          );
         const shown =
           error instanceof CallError && error.code === 'input_incomplete' && (error.result as { value?: string }).value;
         if (typeof shown !== 'string') throw error;

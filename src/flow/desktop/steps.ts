@@ -102,7 +102,8 @@ export class AppSteps {
     this.lastField = undefined;
     return this.input(turn, isGuarded, async () => {
       const { view, control } = await findControl(this.app, search, appearMs, isGuarded);
-      const onlyShows = step.action === 'click' && (SELECTABLE.has(control.role) || has(control, 'editable')) && !isToggle(control);
+      const onlyShows =
+        step.action === 'click' && (SELECTABLE.has(control.role) || has(control, 'editable')) && !isToggle(control);
       return { view, onlyShows, send: () => this.send(step.action, { element_token: control.id }) };
     });
   }

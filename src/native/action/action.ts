@@ -1,4 +1,4 @@
-// The course of every action on a window: find it, prove the element, send, and look at what happened.
+// The course of every action on a window: find it, revalidate the element, send, and look at what happened.
 import { invalidArguments, SidehandError } from '../../contract/errors.js';
 import { readUntil } from '../../contract/poll.js';
 import type { DeliveryMode, Route } from '../../contract/result.js';
@@ -83,21 +83,21 @@ export class Action {
     return now && { ...entry, ...tidy(now) };
   }
 
-  /** Refuses unless the entry still is what the caller was told, and can be used. */
-  async prove(told: TreeEntry): Promise<TreeEntry> {
+  /** Refuses unless the entry still is what its snapshot showed, and can be used. */
+  async revalidate(reported: TreeEntry): Promise<TreeEntry> {
     const { complete, obstacle } = this.before.look;
     if (obstacle) throw obstacle;
-    const inTree = entryIn(this.before.look, told);
-    const reread = (): Promise<TreeEntry | undefined> => this.reread(inTree ?? told);
+    const inTree = entryIn(this.before.look, reported);
+    const reread = (): Promise<TreeEntry | undefined> => this.reread(inTree ?? reported);
     const isSettled = (entry?: TreeEntry): boolean => entry?.states.enabled !== false;
     const read =
       inTree || !complete ? await readUntil(reread, isSettled, ENABLING_MS, this.caller.call.deadline) : undefined;
     // Some things about an element are known only from what is within and around it.
     const now =
       read && inTree ? { ...inTree, actions: read.actions, states: { ...inTree.states, ...read.states } } : read;
-    if (!now || (told.states.showing && !now.states.showing))
-      throw staleElement(`The ${nameOf(told)} is no longer shown.`);
-    if (!isSameElement(told, now)) throw staleElement(`The ${nameOf(told)} now stands for something else.`);
+    if (!now || (reported.states.showing && !now.states.showing))
+      throw staleElement(`The ${nameOf(reported)} is no longer shown.`);
+    if (!isSameElement(reported, now)) throw staleElement(`The ${nameOf(reported)} now stands for something else.`);
     if (!now.states.enabled) throw unavailable(`The ${nameOf(now)} is disabled.`, 'Do first what enables it.');
     return now;
   }
@@ -195,7 +195,7 @@ export async function act<T>(caller: Caller, request: ActionRequest, work: (acti
       before,
       addressed?.entry,
     );
-    if (addressed) action.element = await action.prove(addressed.entry);
+    if (addressed) action.element = await action.revalidate(addressed.entry);
     return work(action).finally(() =>
       noteAction(caller.session, {
         window,

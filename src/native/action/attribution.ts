@@ -5,7 +5,7 @@ import type { TreeEntry } from '../state/tree.js';
 
 /** A time of day, a running time or an age. These may tick too seldom to be seen twice. */
 const TIME = new RegExp(String.raw`\d[:∶]\d\d|\d\s*${anyOf('shortSpan')}`, 'iu');
-const SELF_MOVING = /^(progressbar|timer|marquee|meter)$/;
+const SELF_MOVING = new Set(['progressbar', 'timer', 'marquee', 'meter']);
 
 const withoutFigures = (text: string): string => text.replace(/\d+/g, '0');
 
@@ -29,7 +29,7 @@ export class Attribution {
       entries.filter(which).map(({ handle }) => handle);
     const fields = handlesOf(({ states }) => states.editable);
     this.trusted = new Set([...activity.stillParts, ...fields, ...(target ? [target.handle] : [])]);
-    this.meters = new Set(handlesOf(({ role }) => SELF_MOVING.test(role)));
+    this.meters = new Set(handlesOf(({ role }) => SELF_MOVING.has(role)));
   }
 
   get evidence(): Evidence[] {

@@ -1,4 +1,5 @@
 // The two ways to act on a window: leaving the person's focus alone, or borrowing it and giving it back.
+import { ignore } from '../../contract/debug.js';
 import type { Deadline } from '../../contract/deadline.js';
 import { SidehandError } from '../../contract/errors.js';
 import { readUntil } from '../../contract/poll.js';
@@ -37,21 +38,21 @@ export async function front(desktop: Desktop, window: DesktopWindow, deadline: D
 }
 
 /** The action is over by now, so a desktop that will not give the focus back must not hide its outcome. */
-async function giveBack(desktop: Desktop, call: Call, persons: number): Promise<void> {
-  call.report({ focus_restored: await activate(desktop, persons).catch(() => false) });
+async function giveBack(desktop: Desktop, call: Call, userWindow: number): Promise<void> {
+  call.report({ focus_restored: await activate(desktop, userWindow).catch(ignore('giving the focus back', false)) });
 }
 
 /** A move that the person made to another app does not count. */
-async function hasTakenFocus(desktop: Desktop, persons: number, { isOurs }: Subject): Promise<boolean> {
+async function hasTakenFocus(desktop: Desktop, userWindow: number, { isOurs }: Subject): Promise<boolean> {
   const active = await desktop.focus.active();
-  if (active === persons) return false;
+  if (active === userWindow) return false;
   const windows = new Map((await desktop.windows.list()).map((window) => [window.id, window]));
   const belongs = async (id = 0): Promise<boolean> => {
     const window = windows.get(id);
     return window !== undefined && ((await isOurs(window.pid)) || (await belongs(window.ownerId)));
   };
   // An app's own dialog is expected to take over from the window that the person is in.
-  return windows.has(persons) && !(await belongs(persons)) && belongs(active);
+  return windows.has(userWindow) && !(await belongs(userWindow)) && belongs(active);
 }
 
 /** Runs `work` with the subject kept from the front. If it got there all the same, says `focus_restored`. */
@@ -64,10 +65,10 @@ export async function inBackground<T>(
   const { focus } = desktop;
   const { windowId, isOurs, inPage } = subject;
   const sayTaken = (): void => call.report({ focus_restored: true });
-  const [persons, stopWatching] = await Promise.all([focus.active(), focus.guardNewWindows?.(isOurs, sayTaken)]);
+  const [userWindow, stopWatching] = await Promise.all([focus.active(), focus.guardNewWindows?.(isOurs, sayTaken)]);
   const block = (id: number): Promise<Release> =>
     (inPage ? focus.blockForPage?.(id) : undefined) ?? focus.blockActivation(id);
-  const unblock = windowId === undefined || windowId === persons ? undefined : await block(windowId);
+  const unblock = windowId === undefined || windowId === userWindow ? undefined : await block(windowId);
   try {
     return await work();
   } finally {
@@ -75,8 +76,10 @@ export async function inBackground<T>(
     if (stopLateWatch) setTimeout(() => void stopLateWatch(), LATE_WINDOW_MS).unref();
     await unblock?.();
     await stopWatching?.();
-    const isTaken = persons !== undefined && (await hasTakenFocus(desktop, persons, subject).catch(() => false));
-    if (isTaken) await giveBack(desktop, call, persons);
+    const isTaken =
+      userWindow !== undefined &&
+      (await hasTakenFocus(desktop, userWindow, subject).catch(ignore('checking the focus', false)));
+    if (isTaken) await giveBack(desktop, call, userWindow);
   }
 }
 
@@ -87,15 +90,15 @@ export async function inForeground<T>(
   window: DesktopWindow,
   work: () => Promise<T>,
 ): Promise<T> {
-  const [persons, before] = await Promise.all([desktop.focus.active(), desktop.windows.list()]);
+  const [userWindow, before] = await Promise.all([desktop.focus.active(), desktop.windows.list()]);
   const above = before.find(({ zIndex }) => window.zIndex !== null && zIndex === window.zIndex + 1);
   try {
     await front(desktop, window, call.deadline);
     return await work();
   } finally {
-    const stillOpen = (await desktop.windows.list()).some(({ id }) => id === persons);
-    if (persons !== undefined && persons !== window.id && stillOpen) {
-      await giveBack(desktop, call, persons);
+    const stillOpen = (await desktop.windows.list()).some(({ id }) => id === userWindow);
+    if (userWindow !== undefined && userWindow !== window.id && stillOpen) {
+      await giveBack(desktop, call, userWindow);
       if (above) await desktop.windows.placeBelow?.(window.id, above.id);
     }
   }

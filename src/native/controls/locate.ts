@@ -32,7 +32,7 @@ export const isTable = ({ role }: Control): boolean => TABLES.has(role);
 export const isToggle = (control: Control): boolean => has(control, 'checked') || has(control, 'unchecked');
 
 /** "Save As…", "Save As... Ctrl+S" and "保存(S)" without what toolkits add to a command's name. */
-export function commandName(name: string): string {
+function commandName(name: string): string {
   const bare = name
     .replace(/ ((Ctrl|Alt|Shift)\+\S+|F\d+)$/, '')
     .replace(/\s*(…|\.\.\.)$/, '')

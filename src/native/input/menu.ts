@@ -29,7 +29,9 @@ export function chooseByLabel(choices: TreeEntry[], label: string, where: string
   if (!choice) {
     const offered = choices.slice(0, NAMED_CHOICES).map((other) => quote(other.label));
     const hint = offered.length > 0 ? `It has: ${offered.join(', ')}.` : 'Click it open, and call get_window_state.';
-    throw new SidehandError('target_not_found', `There is no ${quote(label)} in ${where}.`, hint, { options: choices.length });
+    throw new SidehandError('target_not_found', `There is no ${quote(label)} in ${where}.`, hint, {
+      options: choices.length,
+    });
   }
   if (!choice.states.enabled) throw unavailable(`The ${nameOf(choice)} is disabled.`, 'Do first what enables it.');
   return choice;

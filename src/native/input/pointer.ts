@@ -64,7 +64,7 @@ export async function click(caller: Caller, request: ClickRequest): Promise<Outc
     const obstacle = await action.obstacleTo(gestureAt(at ?? action.window.bounds));
     const [under, overlapping] = at ? controlsAt(action.before.look, at) : [];
     // Where an app ignores the pointer, a point still names the one control that is there.
-    const element = action.element ?? (obstacle && under && !overlapping ? await action.prove(under) : undefined);
+    const element = action.element ?? (obstacle && under && !overlapping ? await action.revalidate(under) : undefined);
     action.element = element ?? (overlapping ? undefined : under);
     if (action.mode === 'background' && (element ?? under)?.states.grabsKeyboard) {
       throw backgroundUnavailable("what it opens would hold the person's keyboard", 'Use invoke_menu or set_value');

@@ -45,7 +45,9 @@ export function requireTypable(field: TreeEntry, text: string): void {
 async function sendInRuns({ caller }: Action, text: string, length: number, send: (run: string) => Promise<void>) {
   const { call } = caller;
   const reserve = Math.min(READ_BACK_MS, call.deadline.timeoutMs / 3);
-  let [sent, count, slowest] = [0, 0, 0];
+  let sent = 0;
+  let count = 0;
+  let slowest = 0;
   for (const run of runsOf(text, length)) {
     if (sent > 0 && call.deadline.remaining < reserve + 2 * slowest) break;
     const start = performance.now();

@@ -43,7 +43,8 @@ export function toDesktop({ area, width, height }: Capture, point: Point): Point
 }
 
 export function toPicture({ area, width, height }: Capture, rect: Rect): Rect {
-  const [across, down] = [width / area.width, height / area.height];
+  const across = width / area.width;
+  const down = height / area.height;
   return {
     x: Math.round((rect.x - area.x) * across),
     y: Math.round((rect.y - area.y) * down),

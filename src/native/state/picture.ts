@@ -8,7 +8,8 @@ import { quote } from '../../contract/text.js';
 import type { Bitmap } from '../desktop.js';
 import type { Capture } from './seen.js';
 
-const [RGB, UP_FILTER] = [2, 2] as const;
+const RGB = 2;
+const UP_FILTER = 2;
 
 export interface Picture {
   capture_id: string;

@@ -82,7 +82,8 @@ export async function verifyState(caller: Caller, request: VerifyRequest): Promi
   const { call } = caller;
   request.expect.forEach(requireMeaningful);
   let verdicts: Verdict[] | undefined;
-  let [samples, streak] = [0, 0];
+  let samples = 0;
+  let streak = 0;
   const sample = async (): Promise<boolean> => {
     const window = await findWindow(caller, request).catch((error: unknown) => {
       if (!hasCode(error, 'window_target_not_found')) throw error;

@@ -115,7 +115,7 @@ export const browserPointer = defineTool({
     ...pageActionFields,
   }),
   consent: async (args, context) =>
-    /^(hover|scroll|select_text)$/.test(args.action)
+    args.action === 'hover' || args.action === 'scroll' || args.action === 'select_text'
       ? undefined
       : `${args.action.replace('_', '-')} ${await subjectOf(context, args, 'any')}`,
   run(args, context) {
@@ -128,7 +128,7 @@ export const browserPointer = defineTool({
       isHover: kind === 'hover',
     } as const;
     const locators = [
-      locatorOf(args, /^(scroll|select_text)$/.test(kind) ? 'scope' : 'any'),
+      locatorOf(args, kind === 'scroll' || kind === 'select_text' ? 'scope' : 'any'),
       locatorOf(args, 'any', 'destination'),
     ] as const;
     return act(context, request, locators, (action, [target, destination]) => {

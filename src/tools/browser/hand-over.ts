@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ignore } from '../../contract/debug.js';
 import { meantPredicates, refsIn } from '../../browser/act/expect.js';
 import { handOver } from '../../browser/act/hand-over.js';
 import { compact, takeUpdates } from '../../browser/observe/updates.js';
@@ -37,7 +38,7 @@ export const browserHandOver = defineTool({
     const ending = await handOver(tab, call, { message: args.message, until, announce });
     // For save_flow only, and only now: what the person did is in no recording.
     noteTurn(session, 'browser_hand_over', args)?.({ status: 'ok' });
-    const title = tab.closed ? undefined : await tab.title().catch(() => undefined);
+    const title = tab.closed ? undefined : await tab.title().catch(ignore("reading a tab's title"));
     return { url, ...ending, changes: compact(takeUpdates(tab, title)) };
   },
   text: ({ url, ended_by, ...result }) => [

@@ -50,7 +50,8 @@ export function locatorOf(
   purpose: Purpose,
   key: keyof typeof REF_ARGUMENTS = 'find',
 ): Locator | undefined {
-  const [ref, wanted] = [args[REF_ARGUMENTS[key]], args[key]];
+  const ref = args[REF_ARGUMENTS[key]];
+  const wanted = args[key];
   if (ref !== undefined && wanted !== undefined)
     throw invalidArguments(`Give ${REF_ARGUMENTS[key]} or ${key}, not both.`);
   return wanted === undefined ? ref : searchFor(wanted, purpose, key);

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { appendFile, mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
+import { ignore } from '../../contract/debug.js';
 import { invalidArguments, unsupported } from '../../contract/errors.js';
 import { cut, quote } from '../../contract/text.js';
 import { seenBy } from '../../native/state/seen.js';
@@ -37,7 +38,9 @@ const sessionId = (label: string): string => createHash('sha256').update(label).
 /** The files of the days that are kept, oldest first. It removes the others. */
 async function keptFiles(): Promise<string[]> {
   const oldest = fileName(Date.now() - (RETENTION_DAYS - 1) * DAY_MS);
-  const names = (await readdir(folder()).catch(() => [])).filter((name) => name.endsWith('.jsonl')).sort();
+  const names = (await readdir(folder()).catch(ignore('listing the history', [])))
+    .filter((name) => name.endsWith('.jsonl'))
+    .sort();
   await Promise.all(
     names.filter((name) => name < oldest).map((name) => rm(path.join(folder(), name), { force: true })),
   );
@@ -60,8 +63,9 @@ async function readAll(): Promise<string> {
 function parseEvent(line: string): HistoryEvent[] {
   try {
     return [eventSchema.parse(JSON.parse(line))];
-  } catch {
+  } catch (error) {
     // A crash or a full disk cut it short.
+    ignore('reading a line of the history')(error);
     return [];
   }
 }
@@ -76,7 +80,7 @@ export function keptInHistory({ name: tool, area }: Tool): Extension {
   return {
     async run(args, context, core) {
       if (!context.host.settings.history) return core(args);
-      let app = area === 'native' ? await appOf(args, context).catch(() => undefined) : area;
+      let app = area === 'native' ? await appOf(args, context).catch(ignore("finding an action's app")) : area;
       let outcome: string | undefined;
       try {
         const result = await core(args);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ignore } from '../../contract/debug.js';
 import { briefly } from '../../contract/deadline.js';
 import { LIMITS } from '../../contract/limits.js';
 import { Call, type Arguments } from '../../session/call.js';
@@ -42,7 +43,7 @@ async function treeOf(session: Session, args: Arguments, timeoutMs: number): Pro
     );
     const elements = entries.map(({ role, label, depth, states }) => ({ role, label, depth, ...states }));
     return session.host.secrets.redact({ elements, truncated: !complete });
-  }, timeoutMs).catch(() => undefined);
+  }, timeoutMs).catch(ignore("reading a window's state"));
 }
 
 const stateOfRecording: Extension = { keys: (state, _args, { label }) => stateKeys(state, label) };

@@ -6,7 +6,7 @@ import { Visit } from '../../browser/tab/visit.js';
 import { briefly, within } from '../../contract/deadline.js';
 import type { ActionRequest } from '../../native/action/action.js';
 import type { NativeScene } from '../../native/scene.js';
-import { aimOf, watchOutcome } from '../../recordings/history.js';
+import { aimOf, isPageTool, watchOutcome } from '../../recordings/history.js';
 import type { Scene, SceneReader } from '../../recordings/recorder.js';
 import { Call, type Arguments } from '../../session/call.js';
 import type { Session } from '../../session/session.js';
@@ -71,6 +71,5 @@ async function nativeScene(session: Session, args: ActionRequest): Promise<Scene
 }
 
 export function sceneReaderFor(session: Session): SceneReader {
-  return (tool, args) =>
-    /^(browser|clipboard)_/.test(tool) ? pageScene(session, tool, args) : nativeScene(session, args);
+  return (tool, args) => (isPageTool(tool) ? pageScene(session, tool, args) : nativeScene(session, args));
 }

@@ -1,3 +1,4 @@
+import { ignore } from '../../../contract/debug.js';
 import { messageOf, SidehandError, type ErrorBody } from '../../../contract/errors.js';
 
 export type Methods = Record<string, (...args: never[]) => unknown>;
@@ -29,7 +30,7 @@ export function serve<Api extends Methods>(methods: Api, tidy?: () => Promise<un
     }
   };
   // A reply may find the parent gone, which must not stop the tidying.
-  process.on('error', () => undefined);
+  process.on('error', ignore('replying to the parent'));
   process.on('message', (request: Request) => void answer(request).then((reply) => process.send?.(reply)));
   // An ordinary exit would wait for threads that are stuck in a frozen app.
   process.on('disconnect', () => void Promise.resolve(tidy?.()).finally(() => process.kill(process.pid, 'SIGKILL')));

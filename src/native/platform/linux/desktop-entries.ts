@@ -3,6 +3,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { ignore } from '../../../contract/debug.js';
 import type { InstalledApp } from '../../desktop.js';
 
 type Entry = Partial<Record<string, string>>;
@@ -12,7 +13,7 @@ const ESCAPES: Record<string, string> = { s: ' ', n: '\n', t: '\t', r: '\r', '\\
 const LAUNCHERS = /^(env|sh|bash|flatpak|snap|gapplication|java|python[\d.]*|wine)$/;
 
 async function readEntry(file: string): Promise<Entry> {
-  const text = await readFile(file, 'utf8').catch(() => '');
+  const text = await readFile(file, 'utf8').catch(ignore('reading a desktop entry', ''));
   const group = text.split(/^\uFEFF?\[/m).find((part) => part.startsWith('Desktop Entry]')) ?? '';
   const unescape = (value: string): string => value.replace(/\\(.)/g, (all, code: string) => ESCAPES[code] ?? all);
   const lines = [...group.matchAll(/^([\w@[\]-]+)[ \t]*=[ \t]*(.*)$/gm)];
@@ -34,7 +35,7 @@ export async function installedApps(): Promise<InstalledApp[]> {
   // The first folder to have an id decides, even if only to hide it.
   const files = new Map<string, string>();
   for (const folder of roots.map((root) => path.join(root, 'applications'))) {
-    for (const file of await readdir(folder, { recursive: true }).catch(() => [])) {
+    for (const file of await readdir(folder, { recursive: true }).catch(ignore('listing desktop entries', []))) {
       const id = file.replaceAll('/', '-');
       if (id.endsWith('.desktop') && !files.has(id)) files.set(id, path.join(folder, file));
     }

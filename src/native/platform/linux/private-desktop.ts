@@ -4,6 +4,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtemp, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { ignore } from '../../../contract/debug.js';
 import { within, type Deadline } from '../../../contract/deadline.js';
 import { unsupported } from '../../../contract/errors.js';
 import { cut, foldSpace } from '../../../contract/text.js';
@@ -14,7 +15,13 @@ const EXIT_MS = 5_000;
 const LOG_CHARS = 300;
 const INSTALL = 'Install Xvfb, openbox, D-Bus and AT-SPI: apt install xvfb openbox dbus at-spi2-core.';
 /** What would lead a program back to the person's desktop. */
-const SHARED_VARIABLES = /^(WAYLAND_DISPLAY|AT_SPI_BUS_ADDRESS|NO_AT_BRIDGE|SESSION_MANAGER|DESKTOP_STARTUP_ID)$/;
+const SHARED_VARIABLES = new Set([
+  'WAYLAND_DISPLAY',
+  'AT_SPI_BUS_ADDRESS',
+  'NO_AT_BRIDGE',
+  'SESSION_MANAGER',
+  'DESKTOP_STARTUP_ID',
+]);
 
 /**
  * Reads process groups until its pipe closes, as it also does when Sidehand is killed. Then it ends them and removes
@@ -56,7 +63,7 @@ export async function startPrivateDisplay(deadline: Deadline): Promise<PrivateDi
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
   });
-  supervisor.stdin.on('error', () => undefined);
+  supervisor.stdin.on('error', ignore("writing to the desktop's supervisor"));
   const exits = [once(supervisor, 'exit')];
   const stop = async (): Promise<void> => {
     supervisor.stdin.end();
@@ -66,7 +73,7 @@ export async function startPrivateDisplay(deadline: Deadline): Promise<PrivateDi
   const cookie = randomBytes(16);
   const authorityFile = path.join(folder, 'Xauthority');
   const env: NodeJS.ProcessEnv = {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !SHARED_VARIABLES.test(name))),
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !SHARED_VARIABLES.has(name))),
     XAUTHORITY: authorityFile,
     XDG_RUNTIME_DIR: folder,
     XDG_SESSION_TYPE: 'x11',

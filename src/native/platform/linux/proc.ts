@@ -1,10 +1,11 @@
 // What /proc says of other processes. A process that has gone, or is another user's, reads as empty.
 import { readdir, readFile, readlink } from 'node:fs/promises';
+import { ignore } from '../../../contract/debug.js';
 
 const LISTENING = '0A';
 
 export function procFile(pid: number, name: string): Promise<string> {
-  return readFile(`/proc/${pid}/${name}`, 'utf8').catch(() => '');
+  return readFile(`/proc/${pid}/${name}`, 'utf8').catch(ignore('reading /proc', ''));
 }
 
 export async function parentOf(pid: number): Promise<number | undefined> {
@@ -19,8 +20,10 @@ export async function commandLine(pid: number): Promise<string[] | undefined> {
 }
 
 export async function listeningPorts(pid: number): Promise<number[]> {
-  const descriptors = await readdir(`/proc/${pid}/fd`).catch(() => []);
-  const open = await Promise.all(descriptors.map((fd) => readlink(`/proc/${pid}/fd/${fd}`).catch(() => '')));
+  const descriptors = await readdir(`/proc/${pid}/fd`).catch(ignore("listing a process's files", []));
+  const open = await Promise.all(
+    descriptors.map((fd) => readlink(`/proc/${pid}/fd/${fd}`).catch(ignore("reading a process's file", ''))),
+  );
   const tables = await Promise.all([procFile(pid, 'net/tcp'), procFile(pid, 'net/tcp6')]);
   const ports = tables
     .flatMap((table) => table.split('\n').map((row) => row.trim().split(/\s+/)))

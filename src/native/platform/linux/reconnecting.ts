@@ -1,3 +1,5 @@
+import { ignore } from '../../../contract/debug.js';
+
 interface Connection {
   readonly closed: AbortSignal;
   close(): void | Promise<void>;
@@ -19,6 +21,6 @@ export class Reconnecting<T extends Connection> {
   }
 
   async close(): Promise<void> {
-    await (await this.current?.catch(() => undefined))?.close();
+    await (await this.current?.catch(ignore('closing a connection that never opened')))?.close();
   }
 }

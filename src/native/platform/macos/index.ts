@@ -1,4 +1,5 @@
 // Positions here are points, as macOS counts them; a Retina picture has more pixels than its window has points.
+import { ignore } from '../../../contract/debug.js';
 import { briefly, type Deadline } from '../../../contract/deadline.js';
 import { SidehandError } from '../../../contract/errors.js';
 import type { Accessibility, Bitmap, Desktop, DesktopWindow } from '../../desktop.js';
@@ -28,7 +29,8 @@ function permissionCheck(system: MacSystem): (name: keyof Permissions) => Promis
 
 export function createDesktop(system = macSystem): Desktop {
   const worker = (): Child<MacWorker> => new Child('macos/worker');
-  const [server, clipboardWorker] = [worker(), worker()];
+  const server = worker();
+  const clipboardWorker = worker();
   const ax = new Xa11yAccessibility();
   const need = permissionCheck(system);
   const asked = new Map<number, Promise<unknown>>();
@@ -65,10 +67,7 @@ export function createDesktop(system = macSystem): Desktop {
     async tree(window, options, deadline) {
       await need('Accessibility');
       if (!asked.has(window.pid))
-        asked.set(
-          window.pid,
-          system.enableAccessibility(window.pid).catch(() => undefined),
-        );
+        asked.set(window.pid, system.enableAccessibility(window.pid).catch(ignore("turning on an app's tree")));
       await deadline.race(asked.get(window.pid)!);
       return ax.tree(window, options, deadline);
     },

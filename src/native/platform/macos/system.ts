@@ -4,6 +4,7 @@ import { readdir } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { ignore } from '../../../contract/debug.js';
 import { messageOf, SidehandError, unsupported } from '../../../contract/errors.js';
 import { LIMITS } from '../../../contract/limits.js';
 import type { InstalledApp, LaunchRequest, Point, Processes } from '../../desktop.js';
@@ -54,7 +55,8 @@ const ASK_LAYOUT = `
     const event = $.NSEvent.eventWithCGEvent($.CGEventCreateKeyboardEvent($(), code, true));
     return ObjC.unwrap(event.charactersByApplyingModifiers(flags)) || '';
   });
-  const [shift, command] = [1 << 17, 1 << 20];
+  const shift = 1 << 17;
+  const command = 1 << 20;
   JSON.stringify({ plain: layer(0), shift: layer(shift), command: layer(command), commandShift: layer(command | shift) })`;
 
 const US_LAYOUTS = ['US', 'ABC', 'British', 'Australian', 'Canadian'].map((name) => `com.apple.keylayout.${name}`);
@@ -72,7 +74,7 @@ async function run(program: string, ...args: string[]): Promise<string> {
 
 /** ps and lsof fail when nothing matches. */
 function query(program: string, ...args: string[]): Promise<string> {
-  return run(program, ...args).catch(() => '');
+  return run(program, ...args).catch(ignore('running a query', ''));
 }
 
 async function ask<T>(script: string): Promise<T> {
@@ -99,7 +101,7 @@ async function layout(): Promise<Layout> {
 }
 
 async function appsIn(folder: string): Promise<InstalledApp[]> {
-  return (await readdir(folder).catch(() => []))
+  return (await readdir(folder).catch(ignore('listing apps', [])))
     .filter((file) => file.endsWith('.app'))
     .map((file) => ({ name: path.parse(file).name, aliases: [file], location: path.join(folder, file) }));
 }

@@ -2,6 +2,7 @@
 import type { InputSim } from '@crowecawcaw/xa11y';
 import type * as ClipboardPackage from '@mariozechner/clipboard';
 import type * as Screenshots from 'node-screenshots';
+import { ignore } from '../../../contract/debug.js';
 import type { ClipboardContent } from '../../../contract/clipboard.js';
 import { SidehandError, unsupported } from '../../../contract/errors.js';
 import type { Bitmap, DesktopWindow, Gesture, Modifier, Rect } from '../../desktop.js';
@@ -30,7 +31,8 @@ function windowsAmong(ids: number[]): Screenshots.Window[] {
 function ifOpen<T>(read: () => T): T | undefined {
   try {
     return read();
-  } catch {
+  } catch (error) {
+    ignore('reading a window that has closed')(error);
     return undefined;
   }
 }

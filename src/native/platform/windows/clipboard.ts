@@ -94,7 +94,8 @@ function toDrop(files: string[]): Buffer {
 
 export function readClipboard(): Promise<ClipboardContent> {
   return withClipboard(() => {
-    const [text, html] = [get(C.CF_UNICODETEXT), get(htmlFormat())];
+    const text = get(C.CF_UNICODETEXT);
+    const html = get(htmlFormat());
     return {
       text: text && untilNul(text.toString('utf16le')),
       html: html && fromHtmlFormat(html),

@@ -1,3 +1,4 @@
+import { ignore } from '../../../contract/debug.js';
 import { briefly } from '../../../contract/deadline.js';
 import type { Focus, Release } from '../../desktop.js';
 import { Child } from '../child/child.js';
@@ -41,7 +42,7 @@ export class WindowsFocus implements Focus {
       briefly((deadline) => this.restraints.call('count', [hwnd, restraint, change], deadline));
     let released: Promise<void> | undefined;
     // If the app has frozen since, the worker undoes the change when it wakes.
-    const release = (): Promise<void> => (released ??= count(-1).catch(() => undefined));
+    const release = (): Promise<void> => (released ??= count(-1).catch(ignore('releasing a window')));
     await count(1).catch((error: unknown) => {
       void release();
       throw error;

@@ -83,7 +83,9 @@ function createProcesses(worker: Child<Win32Worker>): Processes {
 export function createDesktop(): Desktop {
   // One for each job, so that a frozen owner of the clipboard, say, holds up no screenshot.
   const worker = (): Child<Win32Worker> => new Child('windows/worker');
-  const [captureWorker, clipboardWorker, launchWorker] = [worker(), worker(), worker()];
+  const captureWorker = worker();
+  const clipboardWorker = worker();
+  const launchWorker = worker();
   const focus = new WindowsFocus();
   const accessibility = new UiAutomation(focus);
   const screen = createScreen(captureWorker);

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { ignore } from '../../../contract/debug.js';
 import type { InstalledApp } from '../../desktop.js';
 import { packagedApp } from './launch.js';
 
@@ -25,7 +26,7 @@ function accessories(): InstalledApp[] {
 async function shortcutsUnder(root: string | undefined): Promise<InstalledApp[]> {
   if (!root) return [];
   const folder = path.join(root, 'Microsoft', 'Windows', 'Start Menu', 'Programs');
-  return (await readdir(folder, { recursive: true }).catch(() => []))
+  return (await readdir(folder, { recursive: true }).catch(ignore('listing shortcuts', [])))
     .filter((file) => /\.lnk$/i.test(file))
     .map((file) => ({ name: path.parse(file).name, aliases: [], location: path.join(folder, file) }));
 }

@@ -46,7 +46,8 @@ function soleBy<T extends Identity>(keyOf: (one: Identity) => string, before: T[
     for (const item of items) byKey.set(keyOf(item), byKey.has(keyOf(item)) ? undefined : item);
     return byKey;
   };
-  const [old, fresh] = [index(before), index(now)];
+  const old = index(before);
+  const fresh = index(now);
   return (one: Identity): T | undefined => fresh.get(keyOf(one)) && old.get(keyOf(one));
 }
 
@@ -55,7 +56,8 @@ export function matchSiblings<T extends Identity>(before: T[], now: Identity[]):
   const sameKinds = now.length === before.length && now.every((one, at) => kindOf(one) === kindOf(before[at]!));
   // One may be renamed and still be itself, as long as nothing around it has changed.
   if (sameKinds && now.filter((one, at) => one.name !== before[at]!.name).length <= 1) return before;
-  const [byId, byName] = [soleBy(kindOf, before, now), soleBy(kindAndNameOf, before, now)];
+  const byId = soleBy(kindOf, before, now);
+  const byName = soleBy(kindAndNameOf, before, now);
   const identified = now.map((one) => (one.stableId ? byId(one) : undefined));
   return now.map((one, at) => identified[at] ?? byName(one));
 }

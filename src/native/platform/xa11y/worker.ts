@@ -1,5 +1,6 @@
 // Runs in a child process, one to each app: xa11y's calls cannot be cancelled.
 import type { Element } from '@crowecawcaw/xa11y';
+import { ignore } from '../../../contract/debug.js';
 import { invalidArguments, SidehandError } from '../../../contract/errors.js';
 import { quote } from '../../../contract/text.js';
 import type { TreeOptions, UiAction, UiElement, UiNode, UiTree } from '../../desktop.js';
@@ -36,9 +37,7 @@ async function windowsOf(pid: number): Promise<Element[]> {
 
 /** macOS keeps it outside the windows, and xa11y reaches only that of the app in front. */
 async function menuBarOf(pid: number): Promise<Known | undefined> {
-  const bar = await xa11y()
-    .ShellSurface.byKind('menu_bar', { timeout: 0 })
-    .catch(() => undefined);
+  const bar = await xa11y().ShellSurface.byKind('menu_bar', { timeout: 0 }).catch(ignore('reading the menu bar'));
   return bar?.pid === pid ? elements.updateMenuBar(bar.asElement()) : undefined;
 }
 

@@ -18,14 +18,14 @@ import { popupsOf, stackingOrder } from '../x11/windows.js';
 import { perform } from './actions.js';
 import { AtspiBus, isTimeout } from './bus.js';
 import { addressOf, pressIndex, readElement, statesOf } from './element.js';
-import { findTwin, noTree, topLevelsOf } from './frames.js';
+import { matchTopLevel, noTree, topLevelsOf } from './frames.js';
 import { Walk } from './walk.js';
 
 interface App {
   name: string;
   toolkit: Toolkit;
-  /** The app's own line where it has one, which is twice as fast as the bus. */
-  line: AtspiBus;
+  /** The app's own connection where it offers one, which is twice as fast as the bus. */
+  connection: AtspiBus;
   /** Its latest prompt, and when that was first seen. */
   prompt?: { handle: string; since: number };
 }
@@ -35,7 +35,7 @@ const PROMPT_GUARD_MS = 700;
 
 function lastPrompt(node: UiNode): UiNode | undefined {
   const inner = node.role === 'document' ? [] : node.children.map(lastPrompt);
-  return inner.findLast(Boolean) ?? (/^(alert|dialog)$/.test(node.role) ? node : undefined);
+  return inner.findLast(Boolean) ?? (node.role === 'alert' || node.role === 'dialog' ? node : undefined);
 }
 
 export class AtspiAccessibility implements Accessibility {
@@ -49,12 +49,12 @@ export class AtspiAccessibility implements Accessibility {
 
   tree(window: DesktopWindow, options: TreeOptions, deadline: Deadline): Promise<UiTree> {
     return this.ask(window, deadline, async (app) => {
-      const { source, twin, topLevels } = await this.locate(app, window);
+      const { source, frame, topLevels } = await this.locate(app, window);
       // Chromium fills in its tree only once it has been asked something that a screen reader would ask.
-      if (app.toolkit === 'chromium') await app.line.optional(twin.address, 'Accessible', 'GetAttributes');
+      if (app.toolkit === 'chromium') await app.connection.optional(frame.address, 'Accessible', 'GetAttributes');
       const walk = new Walk(source, options, deadline);
       const [root, popups] = await Promise.all([
-        walk.node(twin.address, source, true),
+        walk.node(frame.address, source, true),
         popupsOf(await this.display(), window),
       ]);
       if (!root) throw noTree(app.toolkit);
@@ -77,7 +77,7 @@ export class AtspiAccessibility implements Accessibility {
       const states = await statesOf(source, address);
       const element = states && (await readElement(source, address, states));
       // A walk takes any action for a press; here it is worth the questions to be sure.
-      if (element?.actions.includes('press') && (await pressIndex(app.line, address)) < 0) {
+      if (element?.actions.includes('press') && (await pressIndex(app.connection, address)) < 0) {
         element.actions = element.actions.filter((kind) => kind !== 'press');
         // In Qt, that is an item that opens a menu.
         if (element.role === 'menuitem') element.states.grabsKeyboard = true;
@@ -94,11 +94,11 @@ export class AtspiAccessibility implements Accessibility {
     return this.ask(window, deadline, async (app) => {
       const guarded = app.prompt ? app.prompt.since + PROMPT_GUARD_MS - performance.now() : 0;
       if (guarded > 0 && action.kind === 'press') await delay(guarded, undefined, { signal: deadline.signal });
-      // GTK 3 runs a modal dialog inside the request that opened it, and hears no more on that line until it closes.
+      // GTK 3 runs a modal dialog inside the request that opened it, and hears no more on that connection until it closes.
       const spare =
         app.toolkit === 'gtk3' && action.kind === 'press' && (await (await this.bus.get()).direct(app.name));
       try {
-        await perform(spare || app.line, app.toolkit, addressOf(handle), action);
+        await perform(spare || app.connection, app.toolkit, addressOf(handle), action);
       } finally {
         if (spare) spare.close();
       }
@@ -106,7 +106,7 @@ export class AtspiAccessibility implements Accessibility {
   }
 
   async close(): Promise<void> {
-    for (const { line } of this.apps.values()) line.close();
+    for (const { connection } of this.apps.values()) connection.close();
     await this.bus.close();
   }
 
@@ -122,14 +122,14 @@ export class AtspiAccessibility implements Accessibility {
     const bus = await this.bus.get();
     const names = await bus.appsOf(pid);
     const known = this.apps.get(pid);
-    if (known && names.includes(known.name) && !known.line.closed.aborted) return known;
+    if (known && names.includes(known.name) && !known.connection.closed.aborted) return known;
     const toolkit = await toolkitOf(pid);
     for (const name of names) {
       if ((await topLevelsOf(bus, name, toolkit)).length === 0) continue;
-      const app = { name, toolkit, line: (await bus.direct(name)) ?? bus };
+      const app = { name, toolkit, connection: (await bus.direct(name)) ?? bus };
       const rival = this.apps.get(pid);
       if (rival !== known && rival?.name === name) {
-        if (app.line !== bus) app.line.close();
+        if (app.connection !== bus) app.connection.close();
         return rival;
       }
       this.apps.set(pid, app);
@@ -138,9 +138,9 @@ export class AtspiAccessibility implements Accessibility {
     throw noTree(toolkit);
   }
 
-  private async locate({ name, toolkit, line }: App, window: DesktopWindow) {
-    const topLevels = await topLevelsOf(line, name, toolkit);
-    const twin = await findTwin(await this.display(), window, topLevels, toolkit);
-    return { twin, topLevels, source: { bus: line, toolkit, place: twin.place } };
+  private async locate({ name, toolkit, connection }: App, window: DesktopWindow) {
+    const topLevels = await topLevelsOf(connection, name, toolkit);
+    const frame = await matchTopLevel(await this.display(), window, topLevels, toolkit);
+    return { frame, topLevels, source: { bus: connection, toolkit, place: frame.place } };
   }
 }

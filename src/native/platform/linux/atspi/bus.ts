@@ -1,4 +1,5 @@
 import type { DBusError, MessageBus } from 'dbus-native';
+import { ignore } from '../../../../contract/debug.js';
 import { messageOf, unsupported } from '../../../../contract/errors.js';
 import { APP_PATIENCE_MS } from '../frozen.js';
 
@@ -25,7 +26,7 @@ async function connect(busAddress: string, direct = false): Promise<MessageBus> 
   const { default: dbus } = await import('dbus-native');
   const bus = dbus.createClient({ busAddress, direct, plainValues: true, timeout: APP_PATIENCE_MS });
   // The calls that are waiting fail with the cause.
-  bus.connection.on('error', () => undefined);
+  bus.connection.on('error', ignore('using the accessibility bus'));
   return bus;
 }
 
@@ -66,15 +67,15 @@ export class AtspiBus {
     }
   }
 
-  /** A line of its own to the app, where it offers one. */
+  /** A connection of its own to the app, where it offers one. */
   async direct(app: string): Promise<AtspiBus | undefined> {
     const address = await this.optional<string>([app, ROOT_PATH], 'Application', 'GetApplicationBusAddress');
     if (!address?.startsWith('unix:')) return undefined;
-    const line = new AtspiBus(await connect(address, true));
+    const connection = new AtspiBus(await connect(address, true));
     // A sandboxed app names a socket that only it can see.
-    const works = await line.call([app, ROOT_PATH], 'Accessible', 'GetRole').then(Boolean, () => false);
-    if (!works) line.close();
-    return works ? line : undefined;
+    const works = await connection.call([app, ROOT_PATH], 'Accessible', 'GetRole').then(Boolean, () => false);
+    if (!works) connection.close();
+    return works ? connection : undefined;
   }
 
   get closed(): AbortSignal {
@@ -89,7 +90,9 @@ export class AtspiBus {
   /** The bus names of a process. Only the bus is asked, so a frozen app delays nothing. */
   async appsOf(pid: number): Promise<string[]> {
     const apps = (await this.call<Address[]>(REGISTRY, 'Accessible', 'GetChildren')).map(([app]) => app);
-    const pids = await Promise.all(apps.map(async (app) => this.bus.getConnectionUnixProcessId(app).catch(() => 0)));
+    const pids = await Promise.all(
+      apps.map(async (app) => this.bus.getConnectionUnixProcessId(app).catch(ignore("asking for an app's pid", 0))),
+    );
     return apps.filter((_, index) => pids[index] === pid);
   }
 

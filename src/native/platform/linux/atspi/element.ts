@@ -103,7 +103,9 @@ async function readChoice(bus: AtspiBus, address: Address, element: UiElement): 
 
 /** Qt's fields for dates and times are spin buttons with no range, and only their text says what they hold. */
 export async function holdsNumber(bus: AtspiBus, address: Address): Promise<boolean> {
-  const [least, most] = await Promise.all(['MinimumValue', 'MaximumValue'].map((name) => bus.property<number>(address, 'Value', name)));
+  const [least, most] = await Promise.all(
+    ['MinimumValue', 'MaximumValue'].map((name) => bus.property<number>(address, 'Value', name)),
+  );
   return least !== most;
 }
 
@@ -153,7 +155,10 @@ export async function readElement(source: Source, address: Address, states: Stat
   ]);
   const isText = role === 'spinbutton' && toolkit === 'qt' && !(await holdsNumber(bus, address));
   if (isText) element.role = 'textbox';
-  const has = (kind: string): boolean => !(isText && kind === 'Value') && (interfaces?.includes(`org.a11y.atspi.${kind}`) ?? false);
+  const has = (kind: string): boolean =>
+    !(isText && kind === 'Value') && (interfaces?.includes(`org.a11y.atspi.${kind}`) ?? false);
+  if (isText && has('EditableText') && !states.readOnly)
+    Object.assign(element.states, { editable: true, multiline: false });
   if (extents) element.frame = source.place(extents);
   if (FIELD.has(role)) element.value = await valueOf(bus, address, has);
   if (role === 'combobox' && (toolkit === 'gtk3' || toolkit === 'qt')) await readChoice(bus, address, element);

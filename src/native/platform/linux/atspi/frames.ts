@@ -1,4 +1,4 @@
-// AT-SPI has no window ids. An X window's accessible twin is found by its process, title and place.
+// AT-SPI has no window ids. An X window's accessible top-level is found by its process, title and place.
 import { SidehandError, unsupported } from '../../../../contract/errors.js';
 import type { DesktopWindow, Rect } from '../../../desktop.js';
 import { sameRect } from '../../../geometry.js';
@@ -17,7 +17,7 @@ export interface TopLevel {
   extents: Rect | undefined;
 }
 
-export interface Twin extends TopLevel {
+export interface PlacedTopLevel extends TopLevel {
   place: (extents: Rect) => Rect;
 }
 
@@ -48,7 +48,7 @@ function grown(rect: Rect, [left = 0, right = 0, top = 0, bottom = 0]: number[],
 }
 
 /** How to map a top-level's extents to the desktop, if it lies where the window does. Toolkits count logical pixels. */
-function placement(extents: Rect, outlines: Rect[], toolkit: Toolkit): Twin['place'] | undefined {
+function placement(extents: Rect, outlines: Rect[], toolkit: Toolkit): PlacedTopLevel['place'] | undefined {
   for (const outline of outlines) {
     for (const scale of SCALES) {
       const own = scaled(extents, scale);
@@ -77,12 +77,12 @@ export function noTree(toolkit: Toolkit): SidehandError {
   );
 }
 
-export async function findTwin(
+export async function matchTopLevel(
   x: XConnection,
   window: DesktopWindow,
   candidates: TopLevel[],
   toolkit: Toolkit,
-): Promise<Twin> {
+): Promise<PlacedTopLevel> {
   const [decoration, shadow, frame] = await Promise.all([
     x.numbers(window.id, '_NET_FRAME_EXTENTS'),
     x.numbers(window.id, '_GTK_FRAME_EXTENTS'),
@@ -108,8 +108,8 @@ export async function findTwin(
   if (likeliest.length === 1) return likeliest[0]!;
   // A window may go by the name of its dialog. It is then the one that no other window's title claims.
   const others = (await listWindows(x)).filter(({ id, pid, title }) => pid === window.pid && id !== window.id && title);
-  const [twin, another] = likeliest.filter(({ name }) => !others.some(({ title }) => name.startsWith(title)));
-  if (twin && !another) return twin;
+  const [match, another] = likeliest.filter(({ name }) => !others.some(({ title }) => name.startsWith(title)));
+  if (match && !another) return match;
   throw new SidehandError(
     'ambiguous_window_target',
     'The app has several windows with this title and frame, and accessibility cannot tell them apart.',

@@ -1,3 +1,4 @@
+import { ignore } from '../../../../contract/debug.js';
 import type { Deadline } from '../../../../contract/deadline.js';
 import { SidehandError, unsupported } from '../../../../contract/errors.js';
 import type { Bitmap, DesktopWindow, Rect } from '../../../desktop.js';
@@ -34,7 +35,9 @@ async function isInFullView(x: XConnection, { id, bounds }: DesktopWindow): Prom
   const covers = async (other: number): Promise<boolean> =>
     (await isViewable(x, other)) && intersection(await boundsOf(x, other), bounds) !== undefined;
   const above = children.slice(children.indexOf(frame) + 1);
-  return !(await Promise.all(above.map((other) => covers(other).catch(() => false)))).includes(true);
+  return !(
+    await Promise.all(above.map((other) => covers(other).catch(ignore('looking at a window above', false))))
+  ).includes(true);
 }
 
 /** So has every window under a compositor, and any that is translucent. */

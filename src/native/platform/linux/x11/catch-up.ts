@@ -1,4 +1,5 @@
 // X is asynchronous: these say when an app, or the window manager, has dealt with what it was sent.
+import { ignore } from '../../../../contract/debug.js';
 import type { Deadline } from '../../../../contract/deadline.js';
 import type { DesktopWindow } from '../../../desktop.js';
 import { APP_PATIENCE_MS, notResponding } from '../frozen.js';
@@ -8,10 +9,13 @@ import { stackingOrder } from './windows.js';
 
 const MANAGER_PATIENCE_MS = 500;
 
-/** Whether the app has, within `ms`, taken every event sent to it so far. Undefined where it has no way to say so. */
+/**
+ * Whether the app has, within `ms`, taken every event sent to it so far. Undefined if it does not support
+ * _NET_WM_PING: https://specifications.freedesktop.org/wm/latest/ar01s06.html
+ */
 export async function ping(x: XConnection, id: number, ms: number, signal?: AbortSignal): Promise<boolean | undefined> {
   const [protocols, question] = await Promise.all([x.atom('WM_PROTOCOLS'), x.atom('_NET_WM_PING')]);
-  const spoken = await x.numbers(id, 'WM_PROTOCOLS').catch((): number[] => []);
+  const spoken = await x.numbers(id, 'WM_PROTOCOLS').catch(ignore("reading a window's protocols", [] as number[]));
   if (!spoken.includes(question)) return undefined;
   const data = [question, x.newId(), id];
   const message = { name: 'ClientMessage', format: 32, wid: id, message_type: protocols, data };
@@ -20,7 +24,7 @@ export async function ping(x: XConnection, id: number, ms: number, signal?: Abor
     (event) =>
       event.name === 'ClientMessage'
         ? event.data[0] === question && event.data[1] === data[1]
-        : /^(Destroy|Reparent)Notify$/.test(event.name) && event.wid === id,
+        : (event.name === 'DestroyNotify' || event.name === 'ReparentNotify') && event.wid === id,
     ms,
     signal,
   );

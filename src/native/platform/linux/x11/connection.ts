@@ -1,4 +1,5 @@
 import { EventEmitter, setMaxListeners } from 'node:events';
+import { ignore } from '../../../../contract/debug.js';
 import { abortable, within } from '../../../../contract/deadline.js';
 import { messageOf, unsupported } from '../../../../contract/errors.js';
 import { APP_PATIENCE_MS } from '../frozen.js';
@@ -88,7 +89,7 @@ export class XConnection {
 
   /** A request whose failure means only that its window has gone. */
   post<Name extends keyof Requests>(name: Name, ...args: Parameters<Requests[Name]>): void {
-    this.request(name, ...args).catch(() => undefined);
+    this.request(name, ...args).catch(ignore('sending a request to a window'));
   }
 
   reply<T>(send: (done: Callback<T>) => void): Promise<T> {

@@ -1,4 +1,5 @@
 // The two ways to deliver input: events addressed to one window, and the server's own test keyboard and mouse.
+import { ignore } from '../../../../contract/debug.js';
 import type { Button, DesktopWindow, Gesture, Modifier, Point } from '../../../desktop.js';
 import type { XConnection } from './connection.js';
 import type { Keymap } from './keymap.js';
@@ -7,8 +8,13 @@ import { frameOf } from './windows.js';
 
 export const BUTTONS: Record<Button, number> = { left: 1, middle: 2, right: 3 };
 const MODIFIER_MASKS: Record<Modifier, number> = { shift: 1, ctrl: 4, alt: 8, meta: 64 };
-const [KEY_PRESS, KEY_RELEASE, BUTTON_PRESS, BUTTON_RELEASE, MOTION] = [2, 3, 4, 5, 6] as const;
-const [NONLINEAR, SAME_SCREEN] = [3, 2];
+const KEY_PRESS = 2;
+const KEY_RELEASE = 3;
+const BUTTON_PRESS = 4;
+const BUTTON_RELEASE = 5;
+const MOTION = 6;
+const NONLINEAR = 3;
+const SAME_SCREEN = 2;
 const CORE_KEYBOARD = 0x100;
 const CAPS_LOCK = 2;
 
@@ -49,7 +55,7 @@ export async function syntheticDevice(x: XConnection, window: DesktopWindow, ges
   const cross = async (name: 'EnterNotify' | 'LeaveNotify'): Promise<void> => {
     const [pointer, frame] = await Promise.all([
       x.request('QueryPointer', x.root),
-      frameOf(x, window.id).catch(() => 0),
+      frameOf(x, window.id).catch(ignore("finding a window's frame", 0)),
     ]);
     if (pointer.child !== frame) send(name, 0, { detail: NONLINEAR, mode: 0, sameScreenFocus: SAME_SCREEN });
   };

@@ -1,7 +1,9 @@
 // A window that takes no input and stays in the bottom layer cannot be focused or raised, whatever its app asks for.
+// This is the "No Input" focus model: https://tronche.com/gui/x/icccm/sec-4.html#s-4.1.7
 import { spawn, type ChildProcess } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { Mutex } from 'async-mutex';
+import { ignore } from '../../../../contract/debug.js';
 import { packageFile } from '../../../../contract/package.js';
 import type { Release } from '../../../desktop.js';
 import { managerCaughtUp, ping } from './catch-up.js';
@@ -74,8 +76,8 @@ function startWatchdog(env: NodeJS.ProcessEnv): ChildProcess {
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
   });
-  child.on('error', () => undefined).unref();
-  (child.stdin as Socket).on('error', () => undefined).unref();
+  child.on('error', ignore('starting the watchdog')).unref();
+  (child.stdin as Socket).on('error', ignore('writing to the watchdog')).unref();
   return child;
 }
 
@@ -124,6 +126,6 @@ export class FocusBlocks {
 
   /** A window that has closed needs no block, so failing to reach it is no error. */
   private inTurn(work: () => Promise<void>): Promise<void> {
-    return this.turns.runExclusive(work).catch(() => undefined);
+    return this.turns.runExclusive(work).catch(ignore("changing a window's focus block"));
   }
 }

@@ -1,3 +1,4 @@
+import { ignore } from '../../../../contract/debug.js';
 import type { Release } from '../../../desktop.js';
 import { managerCaughtUp, ping } from './catch-up.js';
 import type { XConnection } from './connection.js';
@@ -6,7 +7,12 @@ import { placeBelow } from './restack.js';
 import type { FocusBlocks } from './focus-block.js';
 import { activeWindow, frameOf, pidOf, stackingOrder } from './windows.js';
 
-const [ANY_KEY, ANY_MODIFIER, FREEZE, DONT_FREEZE, REPLAY_KEYBOARD, REVERT_TO_PARENT] = [0, 0x8000, 0, 1, 5, 2];
+const ANY_KEY = 0;
+const ANY_MODIFIER = 0x8000;
+const FREEZE = 0;
+const DONT_FREEZE = 1;
+const REPLAY_KEYBOARD = 5;
+const REVERT_TO_PARENT = 2;
 const FROM_APPLICATION = 1;
 const ANY_BUTTON_DOWN = 0x700;
 /** How long after a window opens its taking the focus is the app's doing, and not the person's. */
@@ -25,7 +31,7 @@ interface Watcher {
 /** A window that may be about to take the focus. */
 interface Candidate {
   /** Where the person was working when it came up. */
-  persons: Promise<number | undefined>;
+  userWindow: Promise<number | undefined>;
   unblock?: Promise<Release | undefined>;
   /** Set once it is on the screen; settles when it is let go. */
   opening?: Promise<void>;
@@ -41,7 +47,7 @@ export class FocusGuard {
   private readonly candidates = new Map<number, Candidate>();
   /** How many actions are running on each window. It is a candidate for as long as one is. */
   private readonly actedOn = new Map<number, number>();
-  private persons: Promise<number | undefined> = Promise.resolve(undefined);
+  private userWindow: Promise<number | undefined> = Promise.resolve(undefined);
   private activeAtom = 0;
 
   constructor(
@@ -49,16 +55,16 @@ export class FocusGuard {
     private readonly blocks: FocusBlocks,
   ) {
     // A window that vanishes while it is being judged takes no keys.
-    x.listen((event) => void this.onEvent(event).catch(() => undefined));
+    x.listen((event) => void this.onEvent(event).catch(ignore('handling a window event')));
   }
 
   async watch(watcher: Watcher): Promise<Release> {
     this.activeAtom = await this.x.atom('_NET_ACTIVE_WINDOW');
-    if (this.watchers.size === 0) this.persons = activeWindow(this.x);
+    if (this.watchers.size === 0) this.userWindow = activeWindow(this.x);
     this.watchers.add(watcher);
-    await this.persons;
+    await this.userWindow;
     return async () => {
-      await this.x.sync().catch(() => undefined);
+      await this.x.sync().catch(ignore('flushing requests'));
       await Promise.all([...this.candidates.values()].map(async ({ opening }) => opening));
       this.watchers.delete(watcher);
       if (this.watchers.size === 0) await Promise.all([...this.candidates.keys()].map((id) => this.untrack(id)));
@@ -94,15 +100,15 @@ export class FocusGuard {
   }
 
   private followPerson(): void {
-    const earlier = this.persons;
-    this.persons = activeWindow(this.x).then(
+    const earlier = this.userWindow;
+    this.userWindow = activeWindow(this.x).then(
       (active) => (active === undefined || this.candidates.has(active) ? earlier : active),
       () => undefined,
     );
   }
 
   private track(id: number): Candidate {
-    const candidate = { persons: this.persons };
+    const candidate = { userWindow: this.userWindow };
     this.candidates.set(id, candidate);
     this.x.post('GrabKey', id, 0, ANY_MODIFIER, ANY_KEY, DONT_FREEZE, FREEZE);
     this.x.post('ChangeWindowAttributes', id, { eventMask: FocusChange | StructureNotify });
@@ -132,12 +138,17 @@ export class FocusGuard {
     const opening = [...this.candidates].flatMap(([id, candidate]) =>
       candidate.opening && id !== grabbed ? [id] : [],
     );
-    const frames = await Promise.all(opening.map((id) => frameOf(this.x, id).catch(() => 0)));
+    const frames = await Promise.all(
+      opening.map((id) => frameOf(this.x, id).catch(ignore("finding a window's frame", 0))),
+    );
     const id = opening[frames.indexOf(grabbed)] ?? grabbed;
-    const [watchers, persons] = await Promise.all([this.watchersOf(id).catch(() => []), this.personsWindow(id)]);
+    const [watchers, userWindow] = await Promise.all([
+      this.watchersOf(id).catch(ignore("finding a window's owner", [])),
+      this.userWindowFor(id),
+    ]);
     // In one step, or the app could take the focus again before the key is replayed.
     this.x.post('GrabServer');
-    if (watchers.length > 0 && persons !== undefined) this.x.post('SetInputFocus', persons, REVERT_TO_PARENT);
+    if (watchers.length > 0 && userWindow !== undefined) this.x.post('SetInputFocus', userWindow, REVERT_TO_PARENT);
     this.x.post('AllowEvents', REPLAY_KEYBOARD, 0);
     this.x.post('UngrabServer');
     for (const watcher of watchers) watcher.onTaken();
@@ -145,10 +156,10 @@ export class FocusGuard {
 
   /** The watchers whose app this window, or its owner, belongs to. A dialog of the person's own window is theirs. */
   private async watchersOf(id: number): Promise<Watcher[]> {
-    const persons = await this.personsWindow(id);
-    if (persons === undefined || persons === id) return [];
-    if ((await this.x.numbers(id, 'WM_TRANSIENT_FOR')).includes(persons)) return [];
-    const [ours, theirs] = await Promise.all([this.pidsBehind(id), this.pidsBehind(persons)]);
+    const userWindow = await this.userWindowFor(id);
+    if (userWindow === undefined || userWindow === id) return [];
+    if ((await this.x.numbers(id, 'WM_TRANSIENT_FOR')).includes(userWindow)) return [];
+    const [ours, theirs] = await Promise.all([this.pidsBehind(id), this.pidsBehind(userWindow)]);
     const found: Watcher[] = [];
     for (const watcher of this.watchers) {
       const owns = async (pids: number[]): Promise<boolean> =>
@@ -158,10 +169,10 @@ export class FocusGuard {
     return found;
   }
 
-  private async personsWindow(id: number): Promise<number | undefined> {
+  private async userWindowFor(id: number): Promise<number | undefined> {
     const candidate = this.candidates.get(id);
     // An app may create a window long before it shows it.
-    return candidate?.opening ? candidate.persons : candidate && this.persons;
+    return candidate?.opening ? candidate.userWindow : candidate && this.userWindow;
   }
 
   private async pidsBehind(id: number): Promise<number[]> {
@@ -171,12 +182,12 @@ export class FocusGuard {
 
   /** Returns whether the window is one to keep the focus from. */
   private async returnFocus(id: number): Promise<boolean> {
-    const [watchers, persons] = await Promise.all([this.watchersOf(id), this.personsWindow(id)]);
-    if (watchers.length === 0 || persons === undefined) return false;
+    const [watchers, userWindow] = await Promise.all([this.watchersOf(id), this.userWindowFor(id)]);
+    if (watchers.length === 0 || userWindow === undefined) return false;
     const { focus } = await this.x.request('GetInputFocus');
     const focusParent = focus > 1 ? (await this.x.request('QueryTree', focus)).parent : 0;
     if (focus !== id && focusParent !== id) return true;
-    await this.x.request('SetInputFocus', persons, REVERT_TO_PARENT);
+    await this.x.request('SetInputFocus', userWindow, REVERT_TO_PARENT);
     for (const watcher of watchers) watcher.onTaken();
     return true;
   }
@@ -184,9 +195,9 @@ export class FocusGuard {
   private async open(id: number): Promise<void> {
     const candidate = this.candidates.get(id);
     if (!candidate || candidate.opening) return;
-    candidate.persons = this.persons;
+    candidate.userWindow = this.userWindow;
     candidate.opening = this.keepBehind(id)
-      .catch(() => undefined)
+      .catch(ignore('keeping a new window behind'))
       .then(() => this.opened(id));
     await candidate.opening;
   }
@@ -203,12 +214,12 @@ export class FocusGuard {
     const end = performance.now() + OPENING_MS;
     const settle = async (): Promise<void> => {
       await managerCaughtUp(this.x);
-      const persons = await this.personsWindow(id);
-      if (!(await this.returnFocus(id)) || persons === undefined) return;
+      const userWindow = await this.userWindowFor(id);
+      if (!(await this.returnFocus(id)) || userWindow === undefined) return;
       const family = [id, ...(await this.x.numbers(id, 'WM_TRANSIENT_FOR'))];
       const order = await stackingOrder(this.x);
-      const covering = order.slice(order.indexOf(persons)).filter((other) => family.includes(other));
-      await placeBelow(this.x, covering, persons);
+      const covering = order.slice(order.indexOf(userWindow)).filter((other) => family.includes(other));
+      await placeBelow(this.x, covering, userWindow);
     };
     if ((await this.watchersOf(id)).length === 0) return;
     const restacked = (event: XEvent): boolean => event.name === 'PropertyNotify' && event.atom === stacking;

@@ -1,4 +1,6 @@
-// All that keeps a window from the person's focus while it is acted on, since no one means works under every manager.
+// Keeps a window from taking the focus during an action. No single technique works under every window manager, so
+// this combines three: input hints, a key grab, and emulated focus.
+import { ignore } from '../../../../contract/debug.js';
 import type { Release } from '../../../desktop.js';
 import { APP_PATIENCE_MS } from '../frozen.js';
 import { ping } from './catch-up.js';
@@ -68,7 +70,7 @@ export class FocusHolds {
   private async holdBrowser(id: number): Promise<Release> {
     const [release, stopEmulating] = await Promise.all([
       this.hold(id),
-      this.emulateIfNeeded(id).catch(() => undefined),
+      this.emulateIfNeeded(id).catch(ignore('emulating the focus')),
     ]);
     return () => release().finally(stopEmulating);
   }

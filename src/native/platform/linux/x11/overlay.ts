@@ -6,8 +6,11 @@ import type { XConnection } from './connection.js';
 import { listWindows } from './windows.js';
 
 const SIDE = 26;
-const [OUTLINE_COLOR, FILL_COLOR] = [0xffffff, 0x7c3aed];
-const [BOUNDING_SHAPE, INPUT_SHAPE, ABOVE] = [0, 2, 0];
+const OUTLINE_COLOR = 0xffffff;
+const FILL_COLOR = 0x7c3aed;
+const BOUNDING_SHAPE = 0;
+const INPUT_SHAPE = 2;
+const ABOVE = 0;
 const REPAINT_MS = 1_000;
 const PAINT_GAP_MS = 60;
 const MOST_PAINTS = 8;
@@ -54,7 +57,8 @@ export class Overlays {
 
   private async arrow(parent: number, inset: number, backgroundPixel: number): Promise<number> {
     const { x } = this;
-    const [shape, id] = [await x.extension('shape'), x.newId()];
+    const shape = await x.extension('shape');
+    const id = x.newId();
     await x.request('CreateWindow', id, parent, 0, 0, SIDE, SIDE, 0, 0, 0, 0, { backgroundPixel, overrideRedirect: 1 });
     shape.Rectangles(0, BOUNDING_SHAPE, id, 0, 0, arrowRows(inset));
     shape.Rectangles(0, INPUT_SHAPE, id, 0, 0, []);
@@ -67,7 +71,8 @@ export class Overlays {
     const areas = [...this.shown.values()].map((point) => ({ ...point, width: SIDE, height: SIDE }));
     const beneath = (await listWindows(x)).filter(({ bounds }) => areas.some((area) => intersection(area, bounds)));
     await Promise.all(beneath.map(({ id }) => ping(x, id, REPAINT_MS)));
-    const [damage, watch] = [await x.extension('damage'), x.newId()];
+    const damage = await x.extension('damage');
+    const watch = x.newId();
     damage.Create(watch, x.root, 0);
     for (let paints = 0; paints < MOST_PAINTS; paints++) {
       const painted = await x.eventAfter(

@@ -1,3 +1,4 @@
+import { ignore } from '../../../../contract/debug.js';
 import { managerCaughtUp } from './catch-up.js';
 import type { XConnection } from './connection.js';
 import { FROM_PAGER, stackingOrder } from './windows.js';
@@ -6,7 +7,9 @@ const ABOVE = 0;
 
 /** Those of `order` that are among `ids`, followed by their dialogs, which belong above them. */
 export async function withDialogs(x: XConnection, ids: number[], order: number[]): Promise<number[]> {
-  const owners = await Promise.all(order.map((id) => x.numbers(id, 'WM_TRANSIENT_FOR').catch((): number[] => [])));
+  const owners = await Promise.all(
+    order.map((id) => x.numbers(id, 'WM_TRANSIENT_FOR').catch(ignore("reading a window's owner", []))),
+  );
   const dialogs = order.filter((_, index) => ids.includes(owners[index]![0] ?? 0));
   return [...order.filter((id) => ids.includes(id) && !dialogs.includes(id)), ...dialogs];
 }

@@ -1,5 +1,6 @@
 // The X clipboard is a conversation: its owner keeps the content, and hands over one form of it at each request.
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { ignore } from '../../../../contract/debug.js';
 import type { ClipboardContent } from '../../../../contract/clipboard.js';
 import type { Deadline } from '../../../../contract/deadline.js';
 import { SidehandError } from '../../../../contract/errors.js';
@@ -9,7 +10,8 @@ import { x11, type XEvent } from './protocol.js';
 
 const TEXT_TARGETS = ['UTF8_STRING', 'text/plain;charset=utf-8', 'text/plain', 'STRING'];
 const TRANSFER = '_SIDEHAND_TRANSFER';
-const [NEW_VALUE, DELETED] = [0, 1];
+const NEW_VALUE = 0;
+const DELETED = 1;
 /** Larger content goes in pieces, as one request holds at most 256 KB. */
 const PIECE_BYTES = 200_000;
 
@@ -66,7 +68,7 @@ export async function ownClipboard(x: XConnection, content: ClipboardContent, on
 
   x.listen((event) => {
     // A requestor may close before it has its answer.
-    if (event.name === 'SelectionRequest') answer(event).catch(() => undefined);
+    if (event.name === 'SelectionRequest') answer(event).catch(ignore('answering a paste'));
     if (event.name === 'SelectionClear') onLost();
   });
   await x.request('SetSelectionOwner', owner, clipboard, 0);

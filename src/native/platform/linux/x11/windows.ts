@@ -1,3 +1,4 @@
+import { ignore } from '../../../../contract/debug.js';
 import { unsupported } from '../../../../contract/errors.js';
 import type { DesktopWindow, Display, Rect, WindowState } from '../../../desktop.js';
 import { intersection } from '../../../geometry.js';
@@ -32,7 +33,7 @@ export async function pidOf(x: XConnection, id: number): Promise<number> {
     .then((res) =>
       x.reply<{ value: number[] }[]>((done) => res.QueryClientIds([{ client: id, mask: CLIENT_PID }], done)),
     )
-    .catch(() => []);
+    .catch(ignore("asking for a window's pid", []));
   return known[0]?.value[0] ?? (await x.numbers(id, '_NET_WM_PID'))[0] ?? 0;
 }
 
