@@ -90,6 +90,7 @@ export class WorkerPool {
     this.stages = plan.stages.map(
       (stage, at) =>
         new StageRun(plan, stage, state, {
+          holdsUpRows: at < plan.stages.length - 1,
           conclude: ({ index }) => this.afterCheck(index, at),
           notePicture: ({ index }, visitor) => this.trace.noteFinding(visitor, index),
           enterAgain: ({ index }) => this.enqueue(index, this.queue.length),

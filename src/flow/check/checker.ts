@@ -12,6 +12,8 @@ import { Settling } from './settling.js';
 
 /** What the checker needs of the run. */
 export interface CheckHost {
+  /** Rows have further stages, which wait for this check. */
+  holdsUpRows: boolean;
   /** Counts the outcome that has been recorded. A later look may bring another. */
   conclude(job: Job): void;
   enterAgain(job: Job): void;
@@ -138,7 +140,8 @@ export class Checker {
     } else {
       const fresh = free.filter(({ looks }) => looks === 0).length;
       const isReading = free.length < this.waiting.size;
-      if (!isReading && ((fresh > 0 && !this.hasFound) || this.finder.isListDue(fresh)))
+      const isUrgent = this.host.holdsUpRows || this.unsettled.size > 0 || free.some(({ isInDoubt, isEarlier }) => isInDoubt || isEarlier);
+      if (!isReading && ((fresh > 0 && !this.hasFound) || this.finder.isListDue(fresh, isUrgent)))
         await this.look(visitor, free, now);
     }
     const doubts = [...this.waiting.values()].filter(({ isInDoubt, isEarlier }) => isInDoubt && !isEarlier);

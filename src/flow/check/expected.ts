@@ -148,6 +148,15 @@ export function unreadIn(part: unknown, flow: Flow, read: Record<string, string>
   return unread.length > 0 ? namesIn(part).find((name) => unread.map(columnKey).includes(columnKey(name))) : undefined;
 }
 
+/** Where a record shows a value that its row reads: under the name that the check compares it by, or its own label. */
+function labelOf(as: string, flow: Flow, { compare = {} }: Check): string | undefined {
+  const isItself = (template: Template): boolean => {
+    const sole = typeof template === 'string' ? solePlaceholder(template) : undefined;
+    return sole !== undefined && sole.format === undefined && columnKey(sole.name) === columnKey(as);
+  };
+  return Object.entries(compare).find(([, template]) => isItself(template))?.[0] ?? readsAfterCommit(flow).get(as);
+}
+
 /** Throws if the row has nothing to be found by. */
 export function expectedOf(flow: Flow, check: Check, scope: Scope, outcome: Partial<Outcome>): Expected {
   const wanted = ([name, template]: [string, Template]): Wanted => ({
@@ -164,7 +173,10 @@ export function expectedOf(flow: Flow, check: Check, scope: Scope, outcome: Part
       '',
     );
   }
-  const left = [...readsAfterCommit(flow)].filter(([as]) => outcome.unread?.includes(as));
+  const left = (outcome.unread ?? []).flatMap((as): Expected['unread'] => {
+    const label = labelOf(as, flow, check);
+    return label === undefined ? [] : [[as, scope.text(label)]];
+  });
   const filling = fillingOf(flow, scope, outcome);
   const lines = linesOf(filling, check, scope);
   if (check.compare) {

@@ -16,7 +16,7 @@ import { isOneList, namesIn } from './shape.js';
 export type Look = Finding & { at: number };
 
 /** Reading the list takes a run this share of its time, and comes no more often than this. */
-const LIST_READS = { share: 1 / 25, leastMs: 3_000 };
+const LIST_READS = { urgent: { share: 1 / 25, leastMs: 3_000 }, routine: { share: 1 / 100, leastMs: 15_000 } };
 const MOST_TWINS = 50;
 const ALL_WORKERS = 1_000;
 
@@ -47,12 +47,13 @@ export class Finder {
   }
 
   /** Whether the list is worth another read, with this many rows waiting for one. */
-  isListDue(waiting: number): boolean {
+  isListDue(waiting: number, isUrgent: boolean): boolean {
+    const { share, leastMs } = LIST_READS[isUrgent ? 'urgent' : 'routine'];
     const { at = 0, tookMs = 0, listing } = this.latest ?? {};
     // Rows must not have left the pages that are read by then.
     const room =
       listing && 'content' in listing && listing.content.isEnough ? listing.content.rows.length / 2 : Infinity;
-    return waiting >= room || Date.now() - at >= Math.max(LIST_READS.leastMs, tookMs / LIST_READS.share);
+    return waiting >= room || Date.now() - at >= Math.max(leastMs, tookMs / share);
   }
 
   entering<T>(work: () => Promise<T>): Promise<T> {
