@@ -202,10 +202,11 @@ export class WorkerPool {
     }
   }
 
-  /** Reads back the rows that wait for that between two stages. Returns whether any can go on. */
+  /** Reads back the rows that wait for that between two stages, or for a worker that a person holds up. Returns whether any can go on. */
   private async freeWaitingRows(worker: Worker): Promise<boolean> {
     if (this.halted || this.hasWork || !worker.isReady) return false;
-    for (const stage of this.stages.slice(0, -1)) await stage.checker?.lookAtNew(stage.visitor(worker));
+    for (const stage of this.stages.slice(0, this.asking.size > 0 ? undefined : -1))
+      await stage.checker?.lookAtNew(stage.visitor(worker));
     return this.hasWork;
   }
 

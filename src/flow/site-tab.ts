@@ -1,3 +1,4 @@
+import { ignore } from '../contract/debug.js';
 import { hasCode, SidehandError } from '../contract/errors.js';
 import type { InlineImage } from '../contract/result.js';
 import type { Tab } from '../library/tab.js';
@@ -92,7 +93,18 @@ export class SiteTab implements Visitor {
     const tab = await this.host.openTab();
     tab.tools.outlinesNewPages = false;
     await this.signIn(tab);
+    if (this.plan.stages[0]?.site !== this.name && !tab.tools.navigation) await this.requireAllowed(tab);
     return (this.tab = tab);
+  }
+
+  /** A later site that the policy shuts out would leave every row half done. Other trouble there may pass. */
+  private async requireAllowed(tab: Tab): Promise<void> {
+    const url = placeholdersOf(this.flow.url).length === 0 ? this.base : new URL(this.base).origin;
+    await this.open(tab, url).catch((error: unknown) => {
+      if (hasCode(error, 'browser_origin_outside_scope', 'policy_denied'))
+        throw new RunStop(`In ${this.name}: ${error.message}`, error.hint);
+      ignore('trying a later site')(error);
+    });
   }
 
   async readList(list: SiteRows): Promise<Table> {

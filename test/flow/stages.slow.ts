@@ -1,6 +1,7 @@
 // One job across two sites. What each has stored is the judge.
 import path from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Runtime } from '../../src/runtime/runtime.js';
 import { useBrowser } from '../support/browser.js';
 import { sha256 } from '../support/site.js';
 import { flowRunner, resultsIn, sidehand } from './support.js';
@@ -83,6 +84,17 @@ test("rows from one site's list are posted and noted there, also once they have 
   expect(second.ok, second.text).toBe(true);
   expect(sites.entries.map(({ number }) => number).sort()).toEqual(['SO-1', 'SO-2', 'SO-3']);
   expect(sites.orders.map(({ entry }) => entry)).toEqual(['sent', 'sent', 'sent']);
+});
+
+test('a second site that the policy does not list stops the run before its first row', async () => {
+  const sites = serveTwoSites(bench.site);
+  const capabilityManifest = bench.file('policy.yaml', `resources: {browser: {origins: ["${bench.site.url()}"]}}`);
+  const client = new Runtime({ headless: true, cwd: bench.folder, capabilityManifest });
+  onTestFinished(() => client.close());
+  const flow = sites.flowOf([...ORDER, ...posting()], {}, { setup: [], signed_out: undefined });
+  const result = await run(flow, rowsOf('Ada,4000'), { client });
+  expect(result.stopped).toMatch(/^In books: .*localhost/);
+  expect(sites.orders).toEqual([]);
 });
 
 test('a dry run says which stage it cannot try, and a wrong sign-in to the second site enters nothing', async () => {

@@ -49,6 +49,11 @@ describe('the file', () => {
     expect(matchesEarlierStage(stages[2]!, stages[2]!.check!)).toBe(isBlind);
   });
 
+  test("the flow's own check belongs to the site that its url is on", () => {
+    const flow = load(TWO, `${BOOKS}check: { url: 'http://books.test/list' }`);
+    expect(stagesOf(flow).map(({ check }) => check?.url)).toEqual([undefined, 'http://books.test/list']);
+  });
+
   test('--origin moves every site, or none', () => {
     const flow = load(`${TWO}- navigate: http://books.test/list`);
     expect(() => withOrigin(flow, 'http://a.test')).toThrow('leaves out the site "books"');

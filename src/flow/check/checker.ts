@@ -140,7 +140,10 @@ export class Checker {
     } else {
       const fresh = free.filter(({ looks }) => looks === 0).length;
       const isReading = free.length < this.waiting.size;
-      const isUrgent = this.host.holdsUpRows || this.unsettled.size > 0 || free.some(({ isInDoubt, isEarlier }) => isInDoubt || isEarlier);
+      const isUrgent =
+        this.host.holdsUpRows ||
+        this.unsettled.size > 0 ||
+        free.some(({ isInDoubt, isEarlier }) => isInDoubt || isEarlier);
       if (!isReading && ((fresh > 0 && !this.hasFound) || this.finder.isListDue(fresh, isUrgent)))
         await this.look(visitor, free, now);
     }

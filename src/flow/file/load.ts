@@ -17,6 +17,7 @@ import {
   type DocumentRows,
   type SiteList,
 } from './schema.js';
+import { originOf } from './origin.js';
 import { splitStages } from './stages.js';
 import { validateFlow } from './validate.js';
 
@@ -171,6 +172,13 @@ export function loadFlow(file: string): Flow {
   const others = Object.entries(parsed.sites ?? {}).map(
     ([name, site]) => [name, siteOf(site, ['sites', name])] as const,
   );
+  // The flow's own check may name the address of another site, and is then that site's.
+  const checked = originOf(main.check?.url ?? '');
+  const [, owner] = others.find(([, { url, check }]) => !check && checked && originOf(url) === checked) ?? [];
+  if (owner && checked !== originOf(main.url)) {
+    owner.check = main.check;
+    main.check = undefined;
+  }
   const sites = others.length > 0 ? Object.fromEntries(others) : undefined;
   const list = parsed.rows?.table === undefined ? undefined : (parsed.rows as SiteList);
   const written = {

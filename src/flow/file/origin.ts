@@ -6,7 +6,7 @@ import { mapSteps } from './tree.js';
 const SITE = /^https?:\/\/[^/?#]*/i;
 const NAMED = /^(?<name>[^=/]+)=(?<url>.*)$/;
 
-function originOf(url: string): string | undefined {
+export function originOf(url: string): string | undefined {
   const [site = ''] = SITE.exec(url) ?? [];
   return URL.canParse(site) ? new URL(site).origin : undefined;
 }
