@@ -24,6 +24,14 @@ jobs:
       SIDEHAND_WINDOWS_NODE: /tmp/node.exe
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+      - run: echo "SIDEHAND_TEST_NODE=$(command -v node)" >> "$GITHUB_ENV"
+      # The oldest that engines allows runs everything else.
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
       - name: Fetch Windows' Node, for Wine
         run: curl -fsSL -o "$SIDEHAND_WINDOWS_NODE" "https://nodejs.org/dist/$(node --version)/win-x64/node.exe"
       - run: .ci/run
@@ -41,7 +49,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 20
+          node-version: 24
           cache: npm
       - run: npm ci
       - run: node dist/cli/main.js doctor --self-test

@@ -94,7 +94,9 @@ describe('setting up', () => {
       env: { SIDEHAND_HOME: user.state },
       args: [CLI, 'mcp', '--allow-dir', path.join(user.work, 'my files'), '--confirm'],
     });
-    expect((await user.run(['mcp-config', '--client', 'claude', '--allow-dir', "/it's"])).out).toContain(`'/it'\\''s'`);
+    expect((await user.run(['mcp-config', '--client', 'claude', '--allow-dir', "/it's"])).out).toContain(
+      process.platform === 'win32' ? `it''s'` : `'/it'\\''s'`,
+    );
   });
 
   test('install downloads nothing where there is a browser', async () => {

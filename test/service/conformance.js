@@ -1,21 +1,24 @@
 // Runs the official MCP conformance scenarios that apply to a server with tools alone. The others call tools, prompts
 // and resources that only the suite's example server has, or need MCP session ids, which /mcp does not give.
-// Needs Node 22 and the npm registry.
+// Needs the npm registry.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import http from 'node:http';
 import os from 'node:os';
 import path from 'node:path';
+import { condaProgram } from '../../scripts/conda.js';
 import { startDaemon } from './daemon-process.js';
 
 const SUITE = '@modelcontextprotocol/conformance@0.1.16';
 const SCENARIOS = ['server-initialize', 'ping', 'tools-list', 'dns-rebinding-protection'];
 
-if (Number.parseInt(process.versions.node) < 22) {
-  console.error(`The conformance suite needs Node 22 or later, and this is ${process.version}.`);
-  process.exit(2);
-}
+// The suite needs Node 22 or later. The server runs on this one.
+const suiteNode =
+  Number.parseInt(process.versions.node) >= 22
+    ? process.execPath
+    : condaProgram('node', 'nodejs=24', 'SIDEHAND_TEST_NODE');
+const PATH = [path.dirname(suiteNode), process.env.PATH].join(path.delimiter);
 
 const folder = mkdtempSync(path.join(os.tmpdir(), 'sidehand-conformance-'));
 const daemon = await startDaemon(folder, ['--tools', 'all']);
@@ -35,6 +38,7 @@ const failed = [];
 for (const scenario of SCENARIOS) {
   const suite = spawn('npx', ['--yes', SUITE, 'server', '--url', url, '--scenario', scenario], {
     cwd: folder,
+    env: { ...process.env, PATH },
     stdio: 'inherit',
   });
   const [code] = await once(suite, 'exit');

@@ -82,10 +82,14 @@ describe('the port', () => {
     expect((await daemon.request('/healthz', undefined, { origin: daemon.url })).body).toEqual({ status: 'ok' });
   });
 
-  test("the token and the socket are their user's alone, and the token is not logged", () => {
-    for (const file of [path.join(user.state, 'token'), user.socket]) expect(statSync(file).mode & 0o777).toBe(0o600);
-    expect(daemon.log()).not.toContain(daemon.token);
-  });
+  // Windows has neither modes nor a file for the socket.
+  test.skipIf(process.platform === 'win32')(
+    "the token and the socket are their user's alone, and the token is not logged",
+    () => {
+      for (const file of [path.join(user.state, 'token'), user.socket]) expect(statSync(file).mode & 0o777).toBe(0o600);
+      expect(daemon.log()).not.toContain(daemon.token);
+    },
+  );
 
   test("the library's client works over it, and says why when it may not", async () => {
     const client = await connectDaemon({ url: daemon.url, token: daemon.token });

@@ -9,6 +9,8 @@ import { onTestFinished } from 'vitest';
 import { CLI } from './mcp.js';
 import { eventually } from './site.js';
 
+const onWindows = process.platform === 'win32';
+
 interface RunOptions {
   /** `null` leaves stdin open. */
   input?: string | Buffer | null;
@@ -33,11 +35,17 @@ export class User {
   readonly work = this.folder('work');
   readonly tmp = this.folder('tmp');
   readonly state = path.join(this.root, 'state');
-  readonly socket = path.join(this.state, 'daemon.sock');
+  readonly socket = onWindows ? `\\\\.\\pipe\\${path.basename(this.root)}` : path.join(this.state, 'daemon.sock');
   readonly env = {
     ...process.env,
     ...{ HOME: this.home, USERPROFILE: this.home, XDG_CONFIG_HOME: '', TMPDIR: this.tmp },
-    ...{ SIDEHAND_HOME: this.state, SIDEHAND_SOCKET: '', SIDEHAND_TOKEN: '', DISPLAY: '', WAYLAND_DISPLAY: '' },
+    ...{
+      SIDEHAND_HOME: this.state,
+      SIDEHAND_SOCKET: onWindows ? this.socket : '',
+      SIDEHAND_TOKEN: '',
+      DISPLAY: '',
+      WAYLAND_DISPLAY: '',
+    },
   };
 
   folder(name: string) {
