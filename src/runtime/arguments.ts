@@ -34,7 +34,8 @@ function isFiller(key: string, value: unknown): boolean {
   if (value === null || value === undefined) return true;
   if (value === 0) return !ZERO_COUNTS.test(key);
   if (value === '') return !EMPTY_COUNTS.includes(key);
-  return typeof value === 'object' && Object.keys(value).length === 0;
+  // An empty observe asks for a look with no arguments.
+  return typeof value === 'object' && key !== 'observe' && Object.keys(value).length === 0;
 }
 
 /** Drops what models fill in without meaning it, and parses arrays and objects that came as JSON text. */

@@ -6,7 +6,14 @@ import { Runtime } from '../../src/runtime/runtime.js';
 import { refused } from '../support/results.js';
 import { startCua } from './cua.js';
 
-const REFUSED = ['page', 'parse_visual_regions', 'install_ffmpeg', 'parallel_mouse_drag', 'escalate_session'];
+const REFUSED = [
+  'page',
+  'run_script',
+  'parse_visual_regions',
+  'install_ffmpeg',
+  'parallel_mouse_drag',
+  'escalate_session',
+];
 /** Where the schema says less than the tool needs. */
 const EXAMPLES = { display_id: ['primary'], 'cursor.motion': ['default'] };
 
@@ -46,7 +53,7 @@ function objects({ properties = {}, required = [] }: any): object[] {
   );
 }
 
-test('there are 60 tools', () => expect(tools).toHaveLength(60));
+test('there are 64 tools', () => expect(tools).toHaveLength(64));
 
 describe.each(tools)('$name', ({ name, inputSchema }) => {
   if (REFUSED.includes(name)) {

@@ -41,6 +41,7 @@ function tokenOf({ call }: Stage, window: any, matches: (element: any) => boolea
     const { elements, tree_markdown } = await call('get_window_state', {
       ...window,
       include_screenshot: true,
+      tree_format: 'both',
       timeout_ms: 20_000,
     });
     const found = elements.find(matches);
@@ -91,6 +92,24 @@ async function editor(stage: Stage) {
   });
 }
 
+async function steps(stage: Stage) {
+  return inEditor(stage, async (window, file) => {
+    const area = await textArea(stage, window);
+    const patient = { timeout_ms: 10_000 };
+    const { ok, executed, observation } = await stage.call('run_steps', {
+      app: 'mousepad',
+      steps: [
+        { tool: 'set_value', args: { ...area, value: 'Dear' }, expect: [{ role: 'menu', name: 'File', ...patient }] },
+        { wait_for: { name: 'No such thing', gone: true, ...patient } },
+        { press_key: { ...foreground, key: 'end' } },
+        { type_text: { ...foreground, text: ' Ada' } },
+      ],
+      observe: {},
+    });
+    return { ok, executed, observed: observation.ok, saved: await save(stage, window, file) };
+  });
+}
+
 async function frames(stage: Stage) {
   const { call, desktop } = stage;
   return inEditor(stage, async (window) => {
@@ -110,7 +129,12 @@ async function pointer(stage: Stage) {
     await call('zoom', { ...window, x1: 0, y1: 0, x2: 200, y2: 100 });
     await call('scroll', { ...window, ...foreground, x: 300, y: 300, direction: 'down', amount: 1 });
     await call('click', { ...window, ...foreground, x: 300, y: 300 });
-    const { elements } = await call('get_window_state', { ...window, include_screenshot: true, timeout_ms: 20_000 });
+    const { elements } = await call('get_window_state', {
+      ...window,
+      include_screenshot: true,
+      full_output: true,
+      timeout_ms: 20_000,
+    });
     const { x, y } = elements.find(isTextArea).screenshot_frame;
     await call('double_click', { ...window, ...foreground, x: x + 20, y: y + 8 });
     await call('type_text', { ...window, ...foreground, text: 'gamma' });
@@ -123,7 +147,8 @@ async function browser(stage: Stage) {
   const { call, site } = stage;
   const url =
     site.page(`<title>Order</title><h1>Order</h1><input aria-label="Name" value="Ada"><input type="file" aria-label="Scan">
-    <button onclick="report('sent', [...document.querySelectorAll('input')].map((one) => one.value))">Send</button>`);
+    <select aria-label="Size"><option value="0">none<option value="2">1<option value="1">2</select>
+    <button onclick="report('sent', [...document.querySelectorAll('input, select')].map((one) => one.value))">Send</button>`);
   const scan = path.join(stage.folder, 'scan.txt');
   writeFileSync(scan, 'scanned');
   const { prepared_pid } = await call('browser_prepare', { allow_launch: true, profile: { mode: 'isolated_new' } });
@@ -139,10 +164,11 @@ async function browser(stage: Stage) {
   await call('browser_type', { ...on('Name'), text: 'Grace', replace: true });
   await call('browser_type', { ...on('Name'), text: ' Hopper', mode: 'keystrokes' });
   await call('browser_set_input_files', { ...on('Scan'), files: [scan] });
+  const { label } = await call('browser_select', { ...on('Size'), value: '1' });
   await call('browser_pointer', { ...on('Send'), ...foreground, action: 'hover' });
   await call('browser_click', { ...on('Send'), ...foreground });
   const { present } = await call('browser_dialog', { ...tab, action: 'inspect' });
-  return { sent: await site.event('sent'), present };
+  return { sent: await site.event('sent'), present, label };
 }
 
 async function recording(stage: Stage) {
@@ -166,22 +192,28 @@ async function machine(stage: Stage) {
   const { screen_width } = await call('get_desktop_state');
   await call('clipboard_write', { text: 'copied' });
   const { text } = await call('clipboard_read', { include_text: true });
-  await call('set_agent_cursor_motion', { arc_size: 0.5 });
+  await call('set_agent_cursor_motion', { arc_size: 0.5, timing: 'calm', effects: { glow: 'on' } });
   await call('set_agent_cursor_enabled', { enabled: false });
   const { enabled, motion } = await call('get_agent_cursor_state');
   const looks = ['list_apps', 'get_accessibility_tree', 'get_cursor_position', 'check_permissions', 'health_report'];
   await inEditor(stage, async () => {
     for (const tool of [...looks, 'get_config', 'get_session', 'get_session_state']) await call(tool);
   });
-  return { width, height, screen_width, text, enabled, arc: typeof motion.arc_size };
+  const topics = (await call('get_guide')).topics.map(({ name }) => name);
+  return { width, height, screen_width, text, enabled, topics, glow: motion.effects.glow, arc: typeof motion.arc_size };
 }
 
 export const SCRIPTS = [
   { name: "the calculator's 6 × 7", run: calculator, outcome: '42' },
   { name: "an editor's type, save and verify", run: editor, outcome: { saved: 'Dear Ada\nHello' } },
+  { name: 'a batch of steps', run: steps, outcome: { ok: true, executed: 4, saved: 'Dear Ada' } },
   { name: 'window frames', run: frames, outcome: { bounds: { width: 700, height: 500 }, active: true } },
   { name: 'the pointer', run: pointer, outcome: 'gamma beta' },
-  { name: 'the browser loop', run: browser, outcome: { sent: ['Grace Hopper', 'C:\\fakepath\\scan.txt'] } },
+  {
+    name: 'the browser loop',
+    run: browser,
+    outcome: { sent: ['Grace Hopper', 'C:\\fakepath\\scan.txt', '1'], label: '2' },
+  },
   { name: 'a recording', run: recording, outcome: { saved: 'again again ' } },
   { name: 'the machine and the session', run: machine, outcome: { text: 'copied' } },
 ];

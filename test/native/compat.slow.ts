@@ -2,12 +2,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { PNG } from 'pngjs';
-import { beforeAll, expect, test, vi } from 'vitest';
+import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { Runtime } from '../../src/runtime/runtime.js';
 import { renderResult } from '../../src/runtime/text-form.js';
 import { useDesktop } from '../support/desktop-bench.js';
 import { PATIENT } from '../support/desktop.js';
 import { refused } from '../support/results.js';
+import { startSite } from '../support/site.js';
 
 const bench = useDesktop({ settings: { history: true } });
 let editor, file;
@@ -218,4 +219,40 @@ test("a session keeps to its capture_scope, and an older name to the manifest's 
   for (const tool of ['click_mouse', 'mouse_button_down'])
     refused(await denying.dispatch(tool, { x: 1, y: 1 }), 'policy_denied');
   await denying.close();
+});
+
+test("run_steps finds controls by name, keeps the caller's tokens, and stops at a check that does not hold", async () => {
+  const area = await bench.on(editor, 'textbox');
+  const write = (value: string) => ({ set_value: { role: 'textfield', value } });
+  const malformed = await bench.call('run_steps', {
+    ...editor,
+    steps: [write('never'), { click: { button: 'fourth' } }],
+  });
+  expect(refused(malformed, 'invalid_arguments').message).toContain('Step 2');
+  const ambiguous = await bench.call('run_steps', { ...editor, steps: [{ click: { role: 'menu' } }] });
+  expect(refused(ambiguous, 'target_ambiguous').message).toContain('"File"');
+
+  const steps = [
+    { ...write('first'), expect: { text: 'first' } },
+    { tool: 'set_value', args: { ...area, value: 'second' }, expect: [{ name: 'File', gone: true, timeout_ms: 0 }] },
+    write('never'),
+  ];
+  expect(await bench.call('run_steps', { window: 'private title', steps, observe: {} })).toMatchObject({
+    ...{ status: 'failed', ok: false, executed: 2, failed_step: 1 },
+    steps: [{ ok: true }, { ok: false, phase: 'expect' }],
+    observation: { state: { tree_markdown: expect.stringContaining('second') } },
+  });
+  await expectSaved('second');
+});
+
+test('browser_select takes a value for a value, and a label only whole', async () => {
+  const site = await startSite();
+  onTestFinished(() => site.close());
+  const url = site.page(`<select aria-label="Size" onchange="report('chosen', value)">
+    <option value="a">None<option value="b">Large<option value="2">1<option value="1">2</select>`);
+  const { refs, target_id } = await bench.ok('browser_prepare', { url, headless: true });
+  const select = (option: object) => bench.call('browser_select', { target_id, ref: refs[0].ref, ...option });
+  refused(await select({ label: 'large' }), 'target_not_found');
+  expect(await select({ value: '1' })).toMatchObject({ effect: 'confirmed', label: '2', changed: true });
+  expect(site.events('chosen')).toEqual(['1']);
 });

@@ -82,6 +82,7 @@ function sample(schema: FlatSchema, optional: (name: string, field: FlatSchema) 
 
 /** What a model sends for an argument that it does not mean, where the contract says that this is absent. */
 function emptyValue(name: string, field: FlatSchema): unknown {
+  if (name === 'observe') return null;
   if (field.type === 'object') {
     return Object.fromEntries(
       Object.entries(field.properties ?? {}).map(([key, inner]) => [key, emptyValue(key, inner)]),

@@ -1,5 +1,11 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { TOOLS } from '../../src/runtime/registry.js';
 import { ERAS, startMcp } from '../support/mcp.js';
+import { CALLS } from './tool-calls.js';
+
+test('every tool has its call in tool-calls.ts', () => {
+  expect(Object.keys(CALLS).sort()).toEqual(TOOLS.map(({ name }) => name).sort());
+});
 
 describe.each(ERAS)('sidehand mcp, %s protocol', (era) => {
   let mcp;

@@ -21,6 +21,7 @@ interface Brand {
 
 const BRANDS: Brand[] = [
   {
+    // eslint-disable-next-line local/no-word-lists -- a product's name
     sign: /chromium-\d|for testing|chrome-(linux|win)/i,
     folders: ['/etc/opt/chrome_for_testing'],
     registryKey: 'Google\\Chrome for Testing',

@@ -11,6 +11,7 @@ const LONGEST_PAUSE_MS = 120_000;
 // Providers give these under statuses that they also use for other things, so the body must tell.
 const NO_CREDIT = /insufficient_quota|credit balance/i;
 const BAD_KEY = /API_KEY_INVALID|API key not valid/i;
+// eslint-disable-next-line local/no-word-lists -- the messages of APIs, which have one language
 const TOO_LONG = /context.(length|window|size)|prompt is too long|input token count|too large for model/i;
 
 /** The conversation does not fit the model. A shorter one may. */

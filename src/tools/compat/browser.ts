@@ -1,6 +1,7 @@
 // The keys of Cua Driver's page and clipboard results that ours have under other names.
 import { bindingsOf } from '../../browser/tab/bindings.js';
 import { SidehandError } from '../../contract/errors.js';
+import { deliveryModeSchema } from '../../contract/result.js';
 import { desktopOf } from '../../native/platform/index.js';
 import { clipboardRead, clipboardWrite } from '../browser/clipboard.js';
 import { browserDialog } from '../browser/dialog.js';
@@ -18,7 +19,7 @@ const CLIPBOARD_KEYS = { supported: true, privacy_sensitive: true, content_redac
 const NEVER_DONE = Object.fromEntries(
   `restarted_browser copied_profile_data changed_preferences opened_setup_page closed_setup_page
   focused_setup_address_field enabled_remote_debugging foregrounded_window injected_global_input
-  used_bounded_pixel_fallback`
+  used_bounded_pixel_fallback restored_frontmost_app`
     .split(/\s+/)
     .map((key) => [key, false]),
 );
@@ -38,7 +39,7 @@ function handlesOf(args: { target_id?: string; tab_id?: string }, { session }: T
 export const browserExtensions: NamedExtension[] = [
   extension(
     browserPrepare,
-    {},
+    { delivery_mode: deliveryModeSchema.optional().describe('Ignored: attaching brings no browser to the front') },
     {
       keys({ target_id: id, prepared_pid: pid }, { strategy, allow_launch, pid: asked, window_id }) {
         if (!id) return {};

@@ -9,7 +9,7 @@ import { sessionsOf } from '../../session/sessions.js';
 import { whole } from '../native/shapes.js';
 import { defineTool, toolInput, type ToolContext } from '../tool.js';
 import { PLATFORM } from './extension.js';
-import { EFFECTS, motionSchema } from './motion.js';
+import { EFFECTS, effectSchema, motionSchema } from './motion.js';
 
 const MOST_SIDE_PX = 16_384;
 
@@ -29,12 +29,11 @@ const configSchema = z.strictObject({
   max_image_dimension: imageSide,
   experimental_pip: z.boolean().optional().describe('Only false: use the watch page'),
   experimental_pip_geometry: z.string().max(64).optional().describe(ignored),
+  'cursor.badges': z.enum(['minimal', 'verbose', 'off', 'default']).optional().describe(ignored),
   'cursor.motion': z.literal('default').optional().describe('Forgets the cursor.motion keys'),
   'cursor.motion.style': motionSchema.shape.style,
   'cursor.motion.timing': motionSchema.shape.timing,
-  ...Object.fromEntries(
-    EFFECTS.map((name) => [`cursor.motion.effects.${name}`, z.boolean().optional().describe(ignored)]),
-  ),
+  ...Object.fromEntries(EFFECTS.map((name) => [`cursor.motion.effects.${name}`, effectSchema.describe(ignored)])),
 });
 type Config = z.output<typeof configSchema>;
 
@@ -54,6 +53,7 @@ function describeConfig(context: ToolContext): Record<string, unknown> {
     experimental_pip: false,
     experimental_pip_geometry: config.experimental_pip_geometry ?? null,
     cursor: {
+      badges: config['cursor.badges'] ?? 'off',
       motion: {
         style: config['cursor.motion.style'] ?? 'signature_arc',
         timing: config['cursor.motion.timing'] ?? 'native',
@@ -117,7 +117,7 @@ export const setConfig = defineTool({
     }
     const config: Record<string, unknown> =
       (label ?? 'default') === 'default' ? context.host.use(stored) : context.session.use(stored);
-    if (changes['cursor.motion']) for (const name in config) if (name.startsWith('cursor.')) delete config[name];
+    if (changes['cursor.motion']) for (const name in config) if (name.startsWith('cursor.motion')) delete config[name];
     Object.assign(config, changes);
     return Promise.resolve(describeConfig(context));
   },

@@ -29,7 +29,8 @@ const appearance: Resource<{ motion: Motion; reducedMotion: string }, Session> =
 
 export function setMotion(session: Session, { idle_hide_ms: idleMs, effects, ...motion }: Motion): void {
   const kept = session.use(appearance);
-  kept.motion = { ...kept.motion, ...motion, effects: { ...kept.motion.effects, ...effects } };
+  const flags = Object.entries(effects ?? {}).map(([name, value]) => [name, value === true || value === 'on'] as const);
+  kept.motion = { ...kept.motion, ...motion, effects: { ...kept.motion.effects, ...Object.fromEntries(flags) } };
   if (idleMs !== undefined) session.use(agentCursor).idleHideMs = Math.max(0, Math.min(idleMs, LONGEST_IDLE_MS));
 }
 

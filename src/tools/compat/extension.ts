@@ -1,5 +1,6 @@
 // How Cua Driver's arguments and result keys are laid over a tool, whose own definition knows nothing of them.
 import type { z } from 'zod';
+import { SidehandError } from '../../contract/errors.js';
 import type { Arguments } from '../../session/call.js';
 import type { Tool, ToolContext } from '../tool.js';
 
@@ -54,6 +55,14 @@ export function extend(tool: Tool, parts: Extension): Tool {
     },
     text: (result, render) => tool.text(parts.forText?.(result) ?? result, render),
   };
+}
+
+/** Another tool's payload, or its error. */
+export async function passOn({ call, invoke }: ToolContext, tool: string, args: Arguments): Promise<Arguments> {
+  const { status, error, ...payload } = (await invoke(tool, args)) as Arguments;
+  if (status === 'ok') return payload;
+  if (status === 'failed') call.report(payload);
+  throw SidehandError.from(error as SidehandError);
 }
 
 export function without(result: Keys, names: string[]): Keys {

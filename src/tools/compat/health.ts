@@ -82,11 +82,9 @@ export const checkPermissions = defineTool({
   ...common,
   name: 'check_permissions',
   description: 'Whether accessibility and screen capture are available. It never prompts.',
-  input: toolInput({ prompt: z.boolean().optional().describe('Only false') }),
+  input: toolInput({ prompt: z.boolean().optional().describe('Ignored: hints says where to give a permission') }),
   output: z.looseObject({ accessibility: z.boolean(), screen_recording: z.boolean(), hints: z.array(z.string()) }),
-  async run({ prompt }, context) {
-    if (prompt)
-      throw invalidArguments('prompt cannot be true.', 'Leave it out: the result says where to give a permission.');
+  async run(_args, context) {
     const parts = await probe(context);
     const works = (name: Capability['name']): boolean => parts[name]?.available === true;
     const env = environmentOf(context.session);

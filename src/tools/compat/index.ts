@@ -6,12 +6,15 @@ import { browserExtensions } from './browser.js';
 import { getConfig, setConfig } from './config.js';
 import { getAgentCursorState, setAgentCursorEnabled, setAgentCursorMotion, setAgentCursorTheme } from './cursor.js';
 import { extend, type Extension } from './extension.js';
+import { getGuide } from './guide.js';
 import { checkPermissions, healthReport } from './health.js';
 import { historyQuery, historyStatus, keptInHistory } from './history.js';
 import { inputExtensions, mouseButtonDown, mouseButtonUp, mouseDrag } from './input.js';
 import { clickMouse, dragMouse, moveMouse, screenshot } from './older-names.js';
 import { recordingExtensions } from './recording.js';
+import { browserSelect } from './select.js';
 import { getSessionState, sessionExtensions, withinCaptureScope } from './sessions.js';
+import { runSteps } from './steps.js';
 import { windowExtensions } from './windows.js';
 
 export { refusedTools } from './refusals.js';
@@ -19,6 +22,9 @@ export { refusedTools } from './refusals.js';
 export const ALIASES = new Map([['cua_run_task', 'run_task']]);
 
 export const compatTools = [
+  browserSelect,
+  runSteps,
+  getGuide,
   mouseButtonDown,
   mouseDrag,
   mouseButtonUp,

@@ -16,12 +16,14 @@ const DEFAULT_TUNING = {
 const STYLES = ['signature_arc', 'spring_settle', 'magnetic', 'comet_swoop', 'adaptive', 'classic'] as const;
 const ignored = 'Kept, and ignored';
 
+export const effectSchema = z.union([z.enum(['on', 'off', 'default']), z.boolean()]).optional();
+
 export const motionSchema = z.strictObject({
   ...Object.fromEntries(Object.keys(DEFAULT_TUNING).map((name) => [name, z.number().optional().describe(ignored)])),
   style: z.enum(STYLES).optional().describe(ignored),
-  timing: z.enum(['native', 'fitts', 'fixed']).optional().describe(ignored),
+  timing: z.enum(['native', 'fitts', 'fixed', 'relaxed', 'steady', 'calm', 'deliberate']).optional().describe(ignored),
   effects: z
-    .strictObject(Object.fromEntries(EFFECTS.map((name) => [name, z.boolean().optional()])))
+    .strictObject(Object.fromEntries(EFFECTS.map((name) => [name, effectSchema])))
     .optional()
     .describe(ignored),
   idle_hide_ms: z.number().optional().describe('Hides the cursor this long after a move; 0 never does'),

@@ -1,6 +1,5 @@
 // Names from before Cua Driver had windows as targets. Each passes its call on to the tool that replaced it.
 import { z } from 'zod';
-import { SidehandError } from '../../contract/errors.js';
 import { desktopOf } from '../../native/platform/index.js';
 import { planCapture } from '../../native/state/coordinates.js';
 import { seenBy } from '../../native/state/seen.js';
@@ -9,13 +8,7 @@ import { click, drag, moveCursor } from '../native/pointer.js';
 import { pictureLine, pictureSchema, windowArguments } from '../native/shapes.js';
 import { defineTool, toolInput, type Tool, type ToolContext } from '../tool.js';
 import { imageSide } from './config.js';
-
-async function passOn({ call, invoke }: ToolContext, tool: string, args: Arguments): Promise<Arguments> {
-  const { status, error, ...payload } = (await invoke(tool, args)) as Arguments;
-  if (status === 'ok') return payload;
-  if (status === 'failed') call.report(payload);
-  throw SidehandError.from(error as SidehandError);
-}
+import { passOn } from './extension.js';
 
 /** Without a window, x,y are the latest desktop screenshot's or, where none was taken, the screen's own. */
 async function aimed(args: Arguments, { session }: ToolContext): Promise<Arguments> {

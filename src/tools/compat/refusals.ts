@@ -4,6 +4,8 @@ import type { Tool } from '../tool.js';
 
 const OUR_WAY = {
   page: 'Use get_browser_state or browser_read to read, and browser_click or browser_type to act. No tool runs scripts.',
+  run_script:
+    'Use batch or run_steps for a fixed list of steps. For loops and branches, write a flow and call run_flow.',
   parse_visual_regions: 'Use get_window_state for the controls and their frames, and zoom to look closer.',
   install_ffmpeg: "Install ffmpeg with the system's package manager. start_recording finds it on the PATH.",
   parallel_mouse_drag: 'Use drag, or mouse_button_down, mouse_drag and mouse_button_up, one drag after another.',

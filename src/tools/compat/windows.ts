@@ -17,7 +17,7 @@ type Window = z.output<typeof windowSchema>;
 type Element = z.output<typeof elementSchema>;
 type Picture = Partial<z.output<typeof pictureSchema>>;
 
-/** AT-SPI's roles, which Cua Driver passes on, where ARIA's differ by more than a space. */
+/** The platforms' roles, which Cua Driver passes on, where ARIA's differ by more than a space. */
 const ARIA_ROLES: Record<string, string> = {
   'push button': 'button',
   'toggle button': 'button',
@@ -28,7 +28,19 @@ const ARIA_ROLES: Record<string, string> = {
   'password text': 'textbox',
   entry: 'textbox',
   label: 'text',
+  statictext: 'text',
+  textfield: 'textbox',
+  textarea: 'textbox',
+  edit: 'textbox',
+  radiobutton: 'radio',
+  popupbutton: 'combobox',
+  hyperlink: 'link',
 };
+
+export function ariaRole(given: string): string {
+  const role = given.replace(/^AX/, '').toLowerCase();
+  return ARIA_ROLES[role] ?? role.replaceAll(' ', '');
+}
 
 export function windowKeys(window: Window): Window & { minimized: boolean | null } {
   return { ...window, ...window.bounds, minimized: window.state ? window.state === 'minimized' : null };
@@ -78,6 +90,14 @@ const windowState = extension(
     include_accessibility_tree: z.boolean().optional().describe('false: only a screenshot, and tokens stay valid'),
     max_image_dimension: imageSide,
     max_dimension: imageSide,
+    display_only: z.boolean().optional().describe('With no tree: x,y keep meaning the picture before this one'),
+    since: z
+      .string()
+      .optional()
+      .describe('Ignored: the whole tree is returned, and each action returns what it changed'),
+    tree_format: z.enum(['markdown', 'elements', 'both']).optional().describe('Ignored: both are returned'),
+    full_output: z.boolean().optional().describe('Ignored'),
+    verbose: z.boolean().optional().describe('Ignored'),
   },
   {
     async run(args, context, core) {
@@ -92,10 +112,15 @@ const windowState = extension(
       if (args.include_screenshot === false && !args.screenshot_out_file) {
         throw invalidArguments('include_accessibility_tree and include_screenshot are both false.');
       }
+      const { findWindow } = await import('../../native/apps/windows.js');
       const { windowPicture } = await import('../../native/state/state.js');
-      return { ...(await windowPicture(context, { ...args, max_image_dimension })) };
+      const seen = seenBy(context.session);
+      const aimedBy = args.display_only ? seen.latestCapture((await findWindow(context, args)).id) : undefined;
+      const picture = await windowPicture(context, { ...args, max_image_dimension });
+      if (aimedBy) seen.addCapture(aimedBy);
+      return { ...picture };
     },
-    keys(state, _args, { session }) {
+    keys(state, { since }, { session }) {
       const { window_id: id, title, bounds, elements, tree_markdown: tree, complete, note } = state;
       if (id === undefined) return {};
       const window = { window_title: title, window_bounds: bounds, coordinate_frame: 'window', ...pictureKeys(state) };
@@ -105,6 +130,9 @@ const windowState = extension(
         ...window,
         tree_markdown: tree?.replace(/^( *- )(.* \[s\d+:(\d+)\])$/gm, '$1[$3] $2'),
         elements: elementKeys(session, id, elements),
+        tree_format: 'both',
+        // What Cua Driver says when it, too, falls back to a whole read.
+        ...(since && { since, since_status: 'unknown_snapshot' }),
         element_count: elements.length,
         returned_element_count: elements.length,
         elements_complete: complete,
@@ -128,8 +156,7 @@ const verification = extension(
   {
     translate(args) {
       for (const selector of args.expect.map(({ element }) => element?.selector)) {
-        const role = selector?.role?.toLowerCase();
-        if (selector && role) selector.role = ARIA_ROLES[role] ?? role.replaceAll(' ', '');
+        if (selector?.role) selector.role = ariaRole(selector.role);
       }
       return args;
     },
@@ -160,7 +187,14 @@ const verification = extension(
 export const windowExtensions: NamedExtension[] = [
   windowState,
   verification,
-  extension(listWindows, {}, { keys: ({ windows }) => ({ windows: windows?.map(windowKeys) }) }),
+  extension(
+    listWindows,
+    { app: z.string().optional().describe('The same as app_name') },
+    {
+      run: ({ app, ...args }, _context, core) => core({ app_name: app, ...args }),
+      keys: ({ windows }) => ({ windows: windows?.map(windowKeys) }),
+    },
+  ),
   extension(
     bringToFront,
     {},

@@ -278,6 +278,18 @@ class Tools(ABC):
         "Do a recording's actions again, finding each element by role and name. With tab_id, from that tab as it is."
         return cast("types.ReplayTrajectoryResult", self.call("replay_trajectory", **arguments))
 
+    def browser_select(self, **arguments: Unpack[types.BrowserSelectArguments]) -> types.BrowserSelectResult:
+        "Choose one option of a native select, by its exact label or value. browser_fill sets any kind of list."
+        return cast("types.BrowserSelectResult", self.call("browser_select", **arguments))
+
+    def run_steps(self, **arguments: Unpack[types.RunStepsArguments]) -> types.RunStepsResult:
+        "Run native actions in order, on controls found by role and name, with waits and checks. Stops at the first failure."
+        return cast("types.RunStepsResult", self.call("run_steps", **arguments))
+
+    def get_guide(self, **arguments: Unpack[types.GetGuideArguments]) -> types.GetGuideResult:
+        "Guidance on a topic, or the list of topics."
+        return cast("types.GetGuideResult", self.call("get_guide", **arguments))
+
     def mouse_button_down(self, **arguments: Unpack[types.MouseButtonDownArguments]) -> types.MouseButtonDownResult:
         "Press a button at x,y of a window's screenshot, in the background, and keep it down."
         return cast("types.MouseButtonDownResult", self.call("mouse_button_down", **arguments))

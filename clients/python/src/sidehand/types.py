@@ -91,11 +91,13 @@ class BrowserPrepareArguments(TypedDict):
     locale: NotRequired[str]
     timezone: NotRequired[str]
     own_browser: NotRequired[bool]
+    browser_group: NotRequired[str]
     pid: NotRequired[int]
     window_id: NotRequired[int]
     strategy: NotRequired[Strategy]
     timeout_ms: NotRequired[float]
     session: NotRequired[str]
+    delivery_mode: NotRequired[Literal['background', 'foreground']]
 
 
 class Tab(TypedDict):
@@ -1600,11 +1602,11 @@ class BatchResult(Outcome):
 
 
 class Effects(TypedDict):
-    glow: NotRequired[bool]
-    magnet: NotRequired[bool]
-    ripple: NotRequired[bool]
-    squish: NotRequired[bool]
-    trail: NotRequired[bool]
+    glow: NotRequired[Literal['on', 'off', 'default'] | bool]
+    magnet: NotRequired[Literal['on', 'off', 'default'] | bool]
+    ripple: NotRequired[Literal['on', 'off', 'default'] | bool]
+    squish: NotRequired[Literal['on', 'off', 'default'] | bool]
+    trail: NotRequired[Literal['on', 'off', 'default'] | bool]
 
 
 class CursorMotion(TypedDict):
@@ -1626,7 +1628,9 @@ class CursorMotion(TypedDict):
             'classic',
         ]
     ]
-    timing: NotRequired[Literal['native', 'fitts', 'fixed']]
+    timing: NotRequired[
+        Literal['native', 'fitts', 'fixed', 'relaxed', 'steady', 'calm', 'deliberate']
+    ]
     effects: NotRequired[Effects]
     idle_hide_ms: NotRequired[float]
 
@@ -1689,6 +1693,7 @@ class ListWindowsArguments(TypedDict):
     app_name: NotRequired[str]
     on_screen_only: NotRequired[bool]
     session: NotRequired[str]
+    app: NotRequired[str]
 
 
 class Window(TypedDict):
@@ -1705,6 +1710,13 @@ class Window(TypedDict):
 
 class ListWindowsResult(Outcome):
     windows: NotRequired[list[Window]]
+
+
+class ListAppsArguments(TypedDict):
+    pid: NotRequired[float]
+    app_name: NotRequired[str]
+    on_screen_only: NotRequired[bool]
+    session: NotRequired[str]
 
 
 class App(TypedDict):
@@ -1865,6 +1877,11 @@ class GetWindowStateArguments(TypedDict):
     include_accessibility_tree: NotRequired[bool]
     max_image_dimension: NotRequired[float]
     max_dimension: NotRequired[float]
+    display_only: NotRequired[bool]
+    since: NotRequired[str]
+    tree_format: NotRequired[Literal['markdown', 'elements', 'both']]
+    full_output: NotRequired[bool]
+    verbose: NotRequired[bool]
 
 
 class Screenshot1(TypedDict):
@@ -2558,6 +2575,131 @@ class ReplayTrajectoryResult(Outcome):
     skipped: NotRequired[float]
 
 
+class BrowserSelectArguments(TypedDict):
+    ref: str
+    label: NotRequired[str]
+    value: NotRequired[str]
+    target_id: NotRequired[str]
+    tab_id: NotRequired[str]
+    timeout_ms: NotRequired[float]
+    session: NotRequired[str]
+
+
+class BrowserSelectResult(Outcome):
+    fields: NotRequired[list[Field1]]
+    effect: NotRequired[
+        Literal[
+            'confirmed',
+            'unverifiable',
+            'suspected_noop',
+            'partial',
+            'unknown',
+            'refused',
+        ]
+    ]
+    evidence: NotRequired[
+        list[
+            Literal[
+                'value_read_back',
+                'state_changed',
+                'expect_held',
+                'navigated',
+                'dialog_opened',
+                'tab_opened',
+                'download_started',
+                'file_received',
+                'request_succeeded',
+                'content_changed',
+            ]
+        ]
+    ]
+    doubts: NotRequired[list[str]]
+    route: NotRequired[
+        Literal[
+            'trusted_input',
+            'dom',
+            'accessibility',
+            'synthetic_events',
+            'global_input',
+            'system_api',
+        ]
+    ]
+    delivery: NotRequired[Delivery]
+    found: NotRequired[list[FoundItem]]
+    page: NotRequired[Page]
+    snapshot: NotRequired[Snapshot]
+    outline: NotRequired[str]
+    refs: NotRequired[list[Ref]]
+    content_refs: NotRequired[list[Ref]]
+    changes: NotRequired[Changes]
+    expect: NotRequired[list[ExpectItem1]]
+    focus_restored: NotRequired[bool]
+    label: NotRequired[str]
+    value: NotRequired[str]
+    changed: NotRequired[bool]
+
+
+class Step2(TypedDict):
+    tool: NotRequired[str]
+    args: NotRequired[dict[str, Any]]
+    wait_for: NotRequired[dict[str, Any]]
+    expect: NotRequired[list[dict[str, Any]] | dict[str, Any]]
+
+
+class RunStepsArguments(TypedDict):
+    steps: list[Step2]
+    pid: NotRequired[float]
+    window_id: NotRequired[float]
+    app: NotRequired[str]
+    window: NotRequired[str]
+    delay_ms: NotRequired[float]
+    delivery_mode: NotRequired[Literal['background', 'foreground']]
+    foreground_fallback: NotRequired[bool]
+    observe: NotRequired[dict[str, Any]]
+    session: NotRequired[str]
+
+
+class Step3(TypedDict):
+    index: float
+    tool: str
+    ok: bool
+    message: str
+    phase: NotRequired[str]
+
+
+class Observation(TypedDict):
+    ok: bool
+    tool: str
+    state: NotRequired[dict[str, Any]]
+    error: NotRequired[str]
+
+
+class RunStepsResult(Outcome):
+    ok: NotRequired[bool]
+    steps: NotRequired[list[Step3]]
+    executed: NotRequired[float]
+    total: NotRequired[float]
+    failed_step: NotRequired[float | None]
+    observation: NotRequired[Observation]
+    image: NotRequired[Image]
+
+
+class GetGuideArguments(TypedDict):
+    topic: NotRequired[str]
+    session: NotRequired[str]
+
+
+class Topic(TypedDict):
+    name: str
+    summary: str
+
+
+class GetGuideResult(Outcome):
+    topics: NotRequired[list[Topic]]
+    topic: NotRequired[str]
+    text: NotRequired[str]
+
+
 class MouseButtonDownArguments(TypedDict):
     pid: NotRequired[float]
     window_id: NotRequired[float]
@@ -2645,6 +2787,7 @@ SetConfigArguments = TypedDict(
         'max_image_dimension': NotRequired[float],
         'experimental_pip': NotRequired[bool],
         'experimental_pip_geometry': NotRequired[str],
+        'cursor.badges': NotRequired[Literal['minimal', 'verbose', 'off', 'default']],
         'cursor.motion': NotRequired[Literal['default']],
         'cursor.motion.style': NotRequired[
             Literal[
@@ -2656,12 +2799,26 @@ SetConfigArguments = TypedDict(
                 'classic',
             ]
         ],
-        'cursor.motion.timing': NotRequired[Literal['native', 'fitts', 'fixed']],
-        'cursor.motion.effects.glow': NotRequired[bool],
-        'cursor.motion.effects.magnet': NotRequired[bool],
-        'cursor.motion.effects.ripple': NotRequired[bool],
-        'cursor.motion.effects.squish': NotRequired[bool],
-        'cursor.motion.effects.trail': NotRequired[bool],
+        'cursor.motion.timing': NotRequired[
+            Literal[
+                'native', 'fitts', 'fixed', 'relaxed', 'steady', 'calm', 'deliberate'
+            ]
+        ],
+        'cursor.motion.effects.glow': NotRequired[
+            Literal['on', 'off', 'default'] | bool
+        ],
+        'cursor.motion.effects.magnet': NotRequired[
+            Literal['on', 'off', 'default'] | bool
+        ],
+        'cursor.motion.effects.ripple': NotRequired[
+            Literal['on', 'off', 'default'] | bool
+        ],
+        'cursor.motion.effects.squish': NotRequired[
+            Literal['on', 'off', 'default'] | bool
+        ],
+        'cursor.motion.effects.trail': NotRequired[
+            Literal['on', 'off', 'default'] | bool
+        ],
         'key': NotRequired[str],
         'value': NotRequired[str | float | bool],
         'session': NotRequired[str],
@@ -2715,7 +2872,9 @@ class SetAgentCursorMotionArguments(TypedDict):
             'classic',
         ]
     ]
-    timing: NotRequired[Literal['native', 'fitts', 'fixed']]
+    timing: NotRequired[
+        Literal['native', 'fitts', 'fixed', 'relaxed', 'steady', 'calm', 'deliberate']
+    ]
     effects: NotRequired[Effects]
     idle_hide_ms: NotRequired[float]
     session: NotRequired[str]

@@ -13,7 +13,7 @@ export { focusedField, focusTerminal, placeInEditor, placeInField, readTypedFiel
 export { heldBy, planAndFocus, planField, readField } from './plan.js';
 export { awaitFadeIn, beginPopups, clickOnNothing, holdSubmit, leaveWidget, popupState, pressBeside } from './popup.js';
 export { segmentsOf, selectSegment } from './segments.js';
-export { actedAsMenu, choiceByOption, selectOptions } from './select.js';
+export { actedAsMenu, choiceByOption, exactOption, selectOptions } from './select.js';
 export { viewSlider } from './slider.js';
 export { suggestionsFor } from './suggestion.js';
 export { consumedBy, shownTags } from './tags.js';

@@ -1,11 +1,13 @@
 // The browser's own select.
+import { SidehandError } from '../../../contract/errors.js';
+import { quote } from '../../../contract/text.js';
 import { refuseIfDisabled, refuseIfShutOut } from '../act/aim.js';
 import { FIELDS } from '../dom/roles.js';
 import { optionLabel } from '../dom/state.js';
 import { isRendered } from '../dom/tree.js';
 import { elementOf, exact, idOf, placed } from '../locate/registry.js';
 import { onlyValue, type Kind } from './kind.js';
-import { planOptions, type Option } from './options.js';
+import { pickOption, planOptions, type Option } from './options.js';
 import { announce } from './value.js';
 
 export function nativeOptions(select: HTMLSelectElement): Option[] {
@@ -55,4 +57,35 @@ export function choiceByOption(
   refuseIfShutOut(select);
   const options = [...select.options].filter((one) => one === option || (adding && select.multiple && one.selected));
   return { select: idOf(select), options: options.map(idOf), labels: options.map(optionLabel) };
+}
+
+/** The one option with this very label or value, and the text by which a fill would pick it and no other. */
+export function exactOption(
+  id: number,
+  wanted: { label?: string; value?: string },
+): { text: string; label: string; value: string; changed: boolean } {
+  const list = exact(id);
+  if (!(list instanceof HTMLSelectElement) || list.multiple)
+    throw new SidehandError(
+      'browser_action_unavailable',
+      'It is not a native select of one option.',
+      'Use browser_fill.',
+    );
+  const options = nativeOptions(list);
+  const [option, twin] = options.filter(({ label, value }) =>
+    wanted.label === undefined ? value === wanted.value : label === wanted.label,
+  );
+  const asked = quote(wanted.label ?? wanted.value ?? '');
+  if (!option)
+    throw new SidehandError('target_not_found', `No option is exactly ${asked}.`, 'Read the options in a snapshot.');
+  const { element, label, value = '' } = option;
+  const isLabelShared = options.some((other) => other !== option && other.label === label);
+  const text = isLabelShared ? value : label;
+  if (twin || pickOption(options, text) !== option)
+    throw new SidehandError(
+      'target_ambiguous',
+      `${asked} does not single out an option.`,
+      "Click the option's own ref.",
+    );
+  return { text, label, value, changed: !(element as HTMLOptionElement).selected };
 }
