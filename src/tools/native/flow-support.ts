@@ -11,7 +11,7 @@ export const openApp = defineTool({
   standsFor: ['launch_app'],
   input: toolInput({
     name: z.string().describe('An installed app, or a program'),
-    args: z.array(z.string()).optional(),
+    args: z.array(z.string()).optional().describe('Its command line, such as a file to open'),
     window: z.string().optional().describe("A part of its window's title"),
     timeout_ms: timeoutArgument,
   }),
