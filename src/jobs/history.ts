@@ -41,6 +41,12 @@ export class History {
     });
   }
 
+  /** A row's status has changed without a run of its own. */
+  refreshResults(): void {
+    const latest = this.runs.find(({ downloads }) => downloads.length > 0);
+    if (latest) this.keepResults(latest.id);
+  }
+
   /** Of scheduled runs in a row that found nothing to do, the last stands for all. */
   add(run: RunRecord): void {
     if (isIdle(run) && this.runs[0] && isIdle(this.runs[0])) this.runs.shift();

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../contract/errors.js';
 import { foldSpace, quote } from '../contract/text.js';
+import { NOTICES } from '../language/notices.js';
 import type { Keychain } from './keychain.js';
 import { JobError } from './problem.js';
 import { jobsFolder, readJson, writeJson } from './store.js';
@@ -23,25 +24,8 @@ const SEND_MS = 15_000;
 const WEBHOOK_PAUSES_MS = [1_000, 5_000];
 const MAIL_ACCOUNT = 'mail';
 
-const WORDS = {
-  en: {
-    rows: (count: number) => `${count} ${count === 1 ? 'row needs' : 'rows need'} attention.`,
-    stopped: 'The run did not finish.',
-    question: 'A step is waiting for you.',
-    test: 'Notices of this job arrive here.',
-    open: 'Open Sidehand to see its inbox.',
-  },
-  zh: {
-    rows: (count: number) => `有 ${count} 行需要处理。`,
-    stopped: '运行未能完成。',
-    question: '有一个步骤在等您操作。',
-    test: '此任务的通知会发送到这里。',
-    open: '请打开 Sidehand 查看收件箱。',
-  },
-};
-
 function textOf({ event, counts, problem }: Notice): string {
-  const words = Intl.DateTimeFormat().resolvedOptions().locale.startsWith('zh') ? WORDS.zh : WORDS.en;
+  const words = Intl.DateTimeFormat().resolvedOptions().locale.startsWith('zh') ? NOTICES.zh : NOTICES.en;
   if (event === 'test') return words.test;
   const troubled = counts.failed + counts.mismatch + counts.unknown + counts.incomplete;
   const parts =

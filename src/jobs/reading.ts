@@ -1,6 +1,8 @@
 // Reads a job's file of rows as its person has chosen, and says what is left to choose.
 import { similarity } from '../contract/similarity.js';
+import { readInputFile } from '../documents/input-file.js';
 import { mapList } from '../documents/packed-list.js';
+import { tellingSamples } from '../documents/sheets/encodings.js';
 import { readTable, type SheetOptions } from '../documents/sheets/read.js';
 import { columnKey, ReadingDoubt, type Row, type Table } from '../documents/sheets/table.js';
 import type { Flow } from '../flow/file/flow.js';
@@ -21,6 +23,8 @@ export interface FileReading extends Pick<Preview, 'choices' | 'matches' | 'file
   doubt?: ReadingDoubt;
 }
 
+/** Once an encoding has been chosen, its samples are not worth a pass over the whole file. */
+const SAMPLE_BYTES = 2 ** 18;
 const LIKELY = 0.5;
 /** Such as 03/04/2027, but not 04/04/2027 or 25/12/2027; and such as 1,234. */
 const OPEN_DATE = /^0?(1[0-2]|[1-9])([./-])(?!0?\1\2)0?(1[0-2]|[1-9])\2\d\d/;
@@ -48,7 +52,15 @@ export async function readChosen(
         setting === 'encoding' || doubt.options.some(({ value }) => columnKey(value) === columnKey(given ?? ''));
       const chosen = fits ? given : undefined;
       if (!chosen && doubt.options.length === 0) throw doubt;
-      choices.push({ setting, options: doubt.options, chosen });
+      const values = [...new Set([chosen ?? [], doubt.options.map(({ value }) => value)].flat())];
+      const samples = setting === 'encoding' && values.length === doubt.options.length && values.length > 1;
+      choices.push({
+        setting,
+        chosen,
+        options: samples
+          ? tellingSamples(readInputFile(file).subarray(0, chosen ? SAMPLE_BYTES : undefined), values)
+          : doubt.options,
+      });
       if (!chosen) return { choices, doubt };
       Object.assign(options, { [setting]: chosen });
     }

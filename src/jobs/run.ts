@@ -17,7 +17,7 @@ import { errorOf, problemOf, problemOfStop } from './problem.js';
 import { reachOf } from './reach.js';
 import { isAmong, noCounts } from './sheet.js';
 import type { Download, Problem, RowPlace, RunProgress, RunRecord, Trigger } from './views.js';
-import { workOf, type RunRequest, type Work } from './work.js';
+import { nameForRun, workOf, type RunRequest, type Work } from './work.js';
 
 /** How many rows may wait for a person while the others go on. */
 const SPARE_WORKERS = 4;
@@ -67,14 +67,22 @@ export class JobRun {
 
   get progress(): RunProgress {
     const { finished = 0, total = 0, troubled = 0 } = this.host?.activity.runs.at(-1) ?? {};
-    const { elapsedMs } = this;
+    const { elapsedMs, host } = this;
+    const sessions = [...this.rows].flatMap(([session, row]) => ({
+      session,
+      row,
+      open: host && sessionsOf(host).find(session),
+    }));
+    const isWaiting = sessions.some(({ open }) => open?.control.openHandOver);
     const hasBegun = finished > 0 || this.rows.size > 0;
     return {
       ...this.heading,
       ...{ finished, total, troubled },
       phase: this.stopping.signal.aborted ? 'stopping' : hasBegun ? 'running' : 'starting',
-      left_ms: finished > 0 ? Math.round(((total - finished) * elapsedMs) / finished) : undefined,
-      working: [...this.rows].map(([session, { line, label }]) => ({ session, line, label })),
+      left_ms: finished > 0 && !isWaiting ? Math.round(((total - finished) * elapsedMs) / finished) : undefined,
+      working: sessions
+        .filter(({ open }) => open)
+        .map(({ session, row: { line, label } }) => ({ session, line, label })),
     };
   }
 
@@ -144,9 +152,20 @@ export class JobRun {
         onAsk();
       },
     });
+    if (request.settlements) await this.writeWholeResults(options);
     const [unwritten] = summary.unwritten ?? [];
     if (unwritten) return { code: 'other', detail: `${unwritten.file} could not be written: ${unwritten.cause}.` };
     return summary.stopped ? problemOfStop(summary.stopped) : undefined;
+  }
+
+  /** After a few rows from the inbox, the results are again those of the job's file. */
+  private async writeWholeResults(options: RunOptions): Promise<void> {
+    const { job } = this;
+    if (job.takes !== 'file' || !job.saved.file) return;
+    await job.afterRun(true);
+    const { rows, file } = await job.sheet;
+    if (rows)
+      await runFlow({ ...options, ...rows.notation, table: rows.table, rows: nameForRun(file), reportOnly: true });
   }
 
   private begin(state: RunState): void {

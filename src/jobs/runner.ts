@@ -254,6 +254,7 @@ export class Runner {
     saved.running = undefined;
     // Marking a row as done is no run to a person.
     if (trigger !== 'inbox' || !ok || record.entered > 0) history.add(record);
+    else history.refreshResults();
     job.save();
     if (!isReported) return;
     const targets = saved.notify.filter((target) => isNews || /^https?:/i.test(target));

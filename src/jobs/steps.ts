@@ -69,7 +69,7 @@ export function stepViews(flow: Flow, steps: Step[], above: Path): StepView[] {
     const isNamed = action !== 'each' && action !== 'fill' && action !== 'lines';
     const within = step.within ?? (isNamed ? parts.within : undefined);
     return {
-      ...{ id: idOf(path), action, fields, commit, optional },
+      ...{ id: idOf(path), action, fields, commit, optional, when: step.when },
       target: isNamed ? nameOf(argument) : undefined,
       within: nameOf(within && typeof within === 'object' ? Object.values(within) : within),
       as: isNamed ? (parts.as as string | undefined) : undefined,

@@ -126,6 +126,8 @@ export interface StepView {
   as?: string;
   /** What it enters, each of which can be edited or removed by its own `id`. */
   fields: { id: string; name: string; value: ValueView }[];
+  /** It is skipped where this is empty or says no. Mostly `{{column}}`. */
+  when?: string;
   commit: boolean;
   optional: boolean;
   /** With `expect` and `if`: the target should not be there. */

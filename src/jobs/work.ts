@@ -52,7 +52,7 @@ export interface Work {
 const indexesOf = (state: RunState): number[] => Array.from({ length: state.jobs.length }, (_, index) => index);
 
 /** A run takes a file of this name for its own, and would guess at corrections in it. */
-const nameForRun = (file: string): string => (isRetryFile(file) ? file.replace(/(?=\.\w+$)/, ' (rows)') : file);
+export const nameForRun = (file: string): string => (isRetryFile(file) ? file.replace(/(?=\.\w+$)/, ' (rows)') : file);
 
 async function ofFile(job: Job, { file = job.saved.rows ?? job.saved.file, trial, stamp }: RunRequest): Promise<Work> {
   if (!file) throw new JobError('needs_rows', 'This job needs a file of rows.', 'Drop one on it, or give --rows.');

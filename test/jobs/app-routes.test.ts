@@ -107,6 +107,14 @@ test('encoding, columns, date order and decimal mark are picked once', async () 
   expect(cells.map(({ text, entered = text }) => entered)).toEqual(['Zoë', '1.234', '2027-03-04']);
 });
 
+test('encodings that read the first cell alike are shown by one that tells them apart', async () => {
+  const { choices } = await drop(Buffer.from('name,limit,since\nJörg,1,\nS\xf8ren,2,\n', 'latin1'));
+  expect(choices[0].options.filter(({ sample }) => sample.startsWith('Jörg'))).toEqual([
+    { value: 'windows-1252', sample: 'Jörg · Søren' },
+    { value: 'windows-1250', sample: 'Jörg · Sřren' },
+  ]);
+});
+
 test.each([
   [{ schedule: '8 o clock' }, 'bad_schedule'],
   [{ folder: '/no/such/folder' }, 'bad_folder'],

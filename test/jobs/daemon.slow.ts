@@ -33,7 +33,11 @@ test('a file that comes again enters only its new rows, and the inbox settles th
   await app.call('inbox.settle', retry);
   expect(await app.attempt('inbox.settle', retry)).toMatchObject({ problem: { code: 'outdated' } });
   await app.call('inbox.settle', { job: differing.job, id: differing.id, action: 'mark_done' });
-  expect(await app.ended(rejected.job)).toMatchObject({ attention: 0 });
+  const resultsOf = async ({ id, last_run }) =>
+    (await send(`${app.url}api/files/${id}/${last_run.downloads.find(({ kind }) => kind === 'results').path}`)).body;
+  const settled = await app.ended(rejected.job);
+  expect(settled.attention).toBe(0);
+  expect(await resultsOf(settled)).toMatch(/Ada,10.50,\S+,done.*Bob,900,\S+,done.*Cy,13,\S+,done/s);
 
   // In another order, saved by a spreadsheet in Germany, with Bob still uncorrected, and after an edit of the flow.
   writeFileSync(flow, flowOn(site.url).replace('steps:', "steps:\n  - fill: { Name: '{{title}}' }"));
@@ -45,9 +49,7 @@ test('a file that comes again enters only its new rows, and the inbox settles th
     'Bob 900',
     'Di 7,25',
   ]);
-  const { last_run } = await app.ended(rejected.job);
-  const results = last_run.downloads.find(({ kind }) => kind === 'results');
-  expect((await send(`${app.url}api/files/${rejected.job}/${results.path}`)).body).toContain('Ms,Di');
+  expect(await resultsOf(await app.ended(rejected.job))).toContain('Ms,Di');
 
   await job('remove', 'Customers');
   expect(await user.json(['job', 'list'])).toEqual([]);

@@ -92,7 +92,7 @@ describe('a schedule', () => {
 describe('a row that comes again', () => {
   const cellsOf = (text: string) => text.split('\n').map((line) => line.split('|'));
   /** For each of today's rows: the number of the recorded row that it is, or -1. The flow uses the columns in capitals. */
-  const placesIn = (before: string, today: string, { status = (_row: number) => 'done', notation = {} } = {}) => {
+  const placesIn = (before: string, today: string, { failed = -1, notation = {} } = {}) => {
     const [[old, ...recorded], [columns, ...rows]] = [before, today].map(cellsOf);
     const usedOf = (names: string[]) => names.filter((name) => /[A-Z]/.test(name)).map((name) => name.toLowerCase());
     const entries: any = recorded.map((cells, at) => ({
@@ -100,7 +100,7 @@ describe('a row that comes again', () => {
         id: `r0-${at}`,
         columns: [...old, ID_COLUMN],
         cells: [[...cells, `r0-${at}`]],
-        outcome: { status: status(at) },
+        outcome: { status: at === failed ? 'failed' : 'done' },
       },
     }));
     const table = { columns, rows: rows.map((cells, line) => ({ line, cells })), numbers: 'unsure' as const };
@@ -127,9 +127,8 @@ describe('a row that comes again', () => {
   ])('is known where %s', (_name, before, today, places) => expect(placesIn(before, today)).toEqual(places));
 
   test('takes the place of the failed row that it corrects, but of none from another file', () => {
-    const status = (row: number) => (row === 1 ? 'failed' : 'done');
-    expect(placesIn('A|B\nx|1\ny|9', 'A|B\nx|1\nz|3\ny|2', { status })).toEqual([0, -1, 1]);
-    expect(placesIn('A|B\nx|1\ny|9', 'A|B\ny|2', { status })).toEqual([-1]);
+    expect(placesIn('A|B\nx|1\ny|9', 'A|B\nx|1\nz|3\ny|2', { failed: 1 })).toEqual([0, -1, 1]);
+    expect(placesIn('A|B\nx|1\ny|9', 'A|B\ny|2', { failed: 1 })).toEqual([-1]);
   });
 
   test('is new only as often as the file has it more than the journal', () => {

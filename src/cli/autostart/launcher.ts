@@ -2,6 +2,7 @@
 import { chmodSync, rmSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { NOTICES } from '../../language/notices.js';
 import { appFolder } from '../../session/settings.js';
 import { windowsArgument } from '../invocation.js';
 import { run, writeDefinition, type Service } from './manager.js';
@@ -22,8 +23,8 @@ export function desktopEntry(service: Service, icon: string): string {
     '[Desktop Entry]',
     'Type=Application',
     'Name=Sidehand',
-    "Comment=Enter a spreadsheet's rows into a website",
-    'Comment[zh_CN]=把表格中的行录入网站',
+    `Comment=${NOTICES.en.launcher}`,
+    `Comment[zh_CN]=${NOTICES.zh.launcher}`,
     `Exec=${escaped(wordsOf(service).map(quoted).join(' '))}`,
     `Icon=${escaped(icon)}`,
     'Terminal=false',

@@ -18,6 +18,7 @@ const USUAL = {
   shift_jis: 'Japanese',
   'euc-kr': 'Korean',
 };
+const CELL_ENDS = /[,;\t|"\r\n]/;
 const NOT_ASCII = /[^\0-\x7f]/;
 /** More than this is not needed to rule an encoding out. */
 const SAMPLE_BYTES = 2 ** 18;
@@ -26,10 +27,26 @@ const SAMPLE_BYTES = 2 ** 18;
 function firstCell(bytes: Buffer, encoding: string): string | undefined {
   try {
     const text = new TextDecoder(encoding, { fatal: true }).decode(bytes, { stream: true });
-    return /[\x80-\x9f]/.test(text) ? undefined : text.split(/[,;\t|"\r\n]/).find((cell) => NOT_ASCII.test(cell));
+    return /[\x80-\x9f]/.test(text) ? undefined : text.split(CELL_ENDS).find((cell) => NOT_ASCII.test(cell));
   } catch {
     return undefined;
   }
+}
+
+/** Of encodings in which the whole file reads alike, the first. Each has cells enough to tell it from the others. */
+export function tellingSamples(bytes: Buffer, encodings: string[]): { value: string; sample: string }[] {
+  const readings = new Map<string, { value: string; cells: string[] }>();
+  for (const value of encodings) {
+    const all = new TextDecoder(value).decode(bytes).split(CELL_ENDS);
+    const cells = [...new Set(all.filter((cell) => NOT_ASCII.test(cell)))];
+    if (!readings.has(cells.join())) readings.set(cells.join(), { value, cells });
+  }
+  const distinct = [...readings.values()];
+  return distinct.map(({ value, cells }) => {
+    const places = distinct.map((other) => cells.findIndex((cell, at) => cell !== other.cells[at]));
+    const shown = [...new Set([0, ...places])].flatMap((at) => cells[at] ?? []);
+    return { value, sample: shown.map((cell) => cut(cell.trim(), 60)).join(' · ') };
+  });
 }
 
 export function decodeRows(bytes: Buffer, file: string, encoding?: string): string {
