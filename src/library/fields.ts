@@ -5,7 +5,7 @@ import type { ToolArguments, ToolPayload } from '../tools/registry.js';
 import type { Value } from './arguments.js';
 import { CallError } from './caller.js';
 import type { Element } from './element.js';
-import type { Operation, RefEntry } from './operation.js';
+import type { Operation } from './operation.js';
 
 export interface Field extends Description {
   element?: Element;
@@ -18,10 +18,6 @@ type FieldResult = NonNullable<ToolPayload<'browser_fill'>['fields']>[number];
 
 /** What a field read back as, and what the page has against it, if anything. */
 export type Filled = FieldResult & { ref: string; name: string };
-
-export function isToggle({ role }: RefEntry): boolean {
-  return TOGGLE_ROLES.has(role);
-}
 
 function valueArguments(value: Field['value']): Omit<FieldArgument, 'ref' | 'find'> {
   if (Array.isArray(value)) return value.length > 0 ? { values: value } : { value: '' };

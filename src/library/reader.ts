@@ -3,7 +3,7 @@ import { described, descriptionIn, type Description } from '../contract/names.js
 import { keepLooking } from '../contract/poll.js';
 import { cut, quote } from '../contract/text.js';
 import type { ToolArguments, ToolPayload } from '../tools/registry.js';
-import { isToggle } from './fields.js';
+import { kindOfRole } from '../contract/field-kinds.js';
 import { readRows } from './lists.js';
 import type { Operation, RefEntry } from './operation.js';
 
@@ -46,7 +46,9 @@ export class Reader {
 
   private async valueOf(entry: RefEntry): Promise<string> {
     if (entry.role.endsWith('group') && entry.value !== null) return entry.value;
-    return isToggle(entry) ? String(entry.states.checked === true) : (await this.text(entry.ref)).trim();
+    return kindOfRole(entry.role) === 'toggle'
+      ? String(entry.states.checked === true)
+      : (await this.text(entry.ref)).trim();
   }
 
   private async valueNow(wanted: Description): Promise<string | undefined> {

@@ -25,13 +25,13 @@ steps:
   - expect: { text: was added }
 `;
 
-async function run(script: Script | undefined, { agrees = false, rows = 'name\nAnn\nBo\n' } = {}) {
+async function run(script: Script | undefined, { agrees = false, rows = 'name\nAnn\nBo\n', flow = flowText() } = {}) {
   const { requests, settings } = serveModel(bench.site, script ?? []);
   const questions: string[] = [];
   const ask = async (question: string) => questions.push(question) > 0 && agrees;
   const model = await Model.open(chooseModel(settings));
   const files = {
-    flow: bench.file('add.yaml', flowText()),
+    flow: bench.file('add.yaml', flow),
     rows: bench.file('rows.csv', rows),
     out: bench.emptyFolder(),
   };
@@ -78,6 +78,12 @@ test("the commit's target needs a yes, and is asked about once", async () => {
 
   const agreed = await run([clickOn('Create')], { agrees: true });
   expect([agreed.summary.ok, agreed.questions.length, desk.saved.length]).toEqual([true, 1, 2]);
+});
+
+test('any other button needs a yes too, whatever it is called', async () => {
+  const flow = flowText().replace('  - click: Save', '  - click: Look\n  - click: Save');
+  const { questions, results } = await run([clickOn('Preview')], { flow, rows: 'name\nAnn\n' });
+  expect([questions, results[0].status, desk.saved]).toEqual([[expect.stringContaining('Preview')], 'failed', []]);
 });
 
 test('a repair whose row does not verify is not kept, and no other row is sent with it', async () => {

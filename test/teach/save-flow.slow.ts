@@ -33,6 +33,31 @@ describe('save_flow', () => {
     ]);
   });
 
+  test('asks where it is unsure, and writes the flow again with the answers', async () => {
+    const desk = serveDesk(bench.site);
+    const call = async (tool: string, args: object) =>
+      ok(await bench.runtime.dispatch(tool, { ...args, session: 'asks' }));
+    await call('browser_prepare', { url: desk.form });
+    await call('browser_fill', {
+      fields: [
+        { find: 'Code', value: '17' },
+        { find: 'Name', value: 'Ann' },
+      ],
+    });
+    await call('browser_click', { find: 'Save' });
+    const args = { out: 'asks.yaml', inputs: { name: 'Ann', number: 'C17' } };
+    const { questions } = await call('save_flow', args);
+    expect(questions[0]).toMatchObject({ open: true, text: expect.stringContaining('(1) The column "number"') });
+    refused(await bench.runtime.dispatch('run_flow', { flow: 'asks.yaml', inputs: args.inputs }), 'invalid_arguments');
+
+    const { yaml } = await call('save_flow', { ...args, answers: { [questions[0].id]: 1 } });
+    await call('end_session', {});
+    expect([parse(yaml).questions, parse(yaml).steps[0].fill]).toEqual([
+      undefined,
+      { Code: '{{number}}', Name: '{{name}}' },
+    ]);
+  });
+
   test('writes what an agent did without its dead ends or its password, and run_flow repeats it', async () => {
     const desk = serveDesk(bench.site, { signIn: true });
     const { refs } = ok(await bench.call('browser_prepare', { url: desk.form }));

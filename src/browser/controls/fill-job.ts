@@ -1,6 +1,7 @@
 // One field of a fill: how it is found, entered and judged.
 import { ignore } from '../../contract/debug.js';
 import { SidehandError, type ErrorBody } from '../../contract/errors.js';
+import type { FieldKind } from '../../contract/field-kinds.js';
 import { described } from '../../contract/names.js';
 import type { Effect } from '../../contract/result.js';
 import type { Value } from '../../language/value.js';
@@ -30,6 +31,7 @@ export interface FieldResult extends Partial<Omit<ReadBack, 'match'>> {
   ref?: string;
   /** For a field that was given by name. */
   name?: string;
+  kind?: FieldKind;
   status: 'ok' | 'refused' | 'failed';
   effect: Effect;
   reformatted?: boolean;
@@ -163,6 +165,7 @@ export class Job {
     if (!read) return;
     const { match, ...held } = read;
     Object.assign(result, held, {
+      kind: field.plan.kind,
       status: 'ok',
       effect: field.freeText ? 'unverifiable' : 'confirmed',
       error: undefined,

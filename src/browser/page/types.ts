@@ -1,4 +1,5 @@
 // What crosses between the page and Node. Ids are local to one document and never leave the engine.
+import type { FieldKind } from '../../contract/field-kinds.js';
 import type { Description } from '../../contract/names.js';
 import type { Evidence } from '../../contract/result.js';
 
@@ -143,24 +144,7 @@ export type Aim =
   /** `byDialog`: one that awaits an answer, and so will not go by itself. */
   | { obstacle: 'covered'; cover: OutlineEntry; byDialog: boolean };
 
-export type FieldKind =
-  | 'text'
-  | 'boxes'
-  | 'editor'
-  | 'terminal'
-  | 'value'
-  | 'toggle'
-  | 'group'
-  | 'select'
-  | 'choice'
-  | 'slider'
-  | 'date'
-  | 'segments'
-  | 'number'
-  | 'phone'
-  | 'tags'
-  | 'transfer'
-  | 'cell';
+export type { FieldKind };
 
 export interface FieldPlan {
   /** The element to act on, which may be inside the one that the ref named. */

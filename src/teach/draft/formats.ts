@@ -224,7 +224,7 @@ export function conversionOf(field: EnteredField, cell: Cell, site: SiteNotation
     if (field.values.length > 1) return undefined;
   }
   const form = FORMS[field.kind];
-  if (form) return asForm(form, held, cell);
+  if (form) return asForm(form, held, cell) ?? (plainText(held) === plainText(cell.text) ? {} : undefined);
   if (!cell.text)
     return [held, ...(field.spellings ?? [])].includes('') ? plainConversion(field, cell, site) : undefined;
   for (const typed of [held, ...(field.spellings ?? [])]) {

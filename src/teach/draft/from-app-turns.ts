@@ -1,9 +1,10 @@
 // From the native tool calls of a session or a recording to the steps of an app's stage.
+import { kindOfRole } from '../../contract/field-kinds.js';
 import { mapStrings, quote } from '../../contract/text.js';
 import { literal } from '../../flow/file/template.js';
 import { WITHHELD, type Turn } from '../../recordings/trajectory.js';
 import { isAnnounced } from './proof.js';
-import { fieldsOf, submits, type Deed, type DraftStep, type EnteredField, type Subject } from './step.js';
+import { entryKind, fieldsOf, submits, type Deed, type DraftStep, type Subject } from './step.js';
 
 /** Thrown for an action that a flow has no step for. */
 export class NoStep extends Error {}
@@ -13,16 +14,6 @@ const ONLY_ARRANGE = new Set([
   ...['set_window_frame', 'bring_to_front', 'minimize_window', 'maximize_window', 'restore_window'],
   ...['scroll', 'move_cursor', 'kill_app', 'close_window'],
 ]);
-const KINDS: Partial<Record<string, EnteredField['kind']>> = {
-  checkbox: 'checkbox',
-  switch: 'checkbox',
-  radio: 'option',
-  combobox: 'choice',
-  listbox: 'choice',
-  list: 'choice',
-  spinbutton: 'number',
-  slider: 'range',
-};
 const APP_TAB = 'app:';
 
 export const isInApp = (step: DraftStep | undefined): boolean => step?.tab.startsWith(APP_TAB) === true;
@@ -37,7 +28,7 @@ function subjectOf({ native }: Turn): Subject {
 function fill(turn: Turn, text: string): Deed {
   const subject = subjectOf(turn);
   if (turn.native?.control?.password || text === WITHHELD) throw new NoStep('a flow enters no password in an app');
-  const kind = KINDS[subject.role ?? ''] ?? 'text';
+  const kind = entryKind(subject.role === 'list' ? 'choice' : kindOfRole(subject.role), subject.role);
   return {
     action: 'fill',
     fields: [{ ...subject, kind, values: [kind === 'option' ? (subject.target.name ?? '') : text] }],

@@ -1,4 +1,5 @@
 // From the tool calls of a recording or a session to steps.
+import { kindOfRole, type FieldKind } from '../../contract/field-kinds.js';
 import { descriptionIn, withoutMarks, type Description } from '../../contract/names.js';
 import { MAIN_SITE } from '../../flow/file/flow.js';
 import { WITHHELD, type RecordedElement, type Turn } from '../../recordings/trajectory.js';
@@ -7,6 +8,7 @@ import { AppTurns, isInApp, NoStep } from './from-app-turns.js';
 import { complaintIn } from './proof.js';
 import { secretNameFor } from './sign-in.js';
 import {
+  entryKind,
   HTTP_SECRET,
   type Deed,
   type DraftStep,
@@ -20,6 +22,10 @@ interface Aim {
   ref?: string;
   find?: Description;
 }
+interface Filled {
+  kind?: FieldKind;
+  free_text?: boolean;
+}
 interface Entered extends Aim {
   text?: string;
   value?: string;
@@ -27,20 +33,15 @@ interface Entered extends Aim {
   secret?: string;
 }
 
-const FIELD_ROLES = /^(textbox|searchbox|combobox|listbox|spinbutton|slider|checkbox|switch|radio|radiogroup)$/;
-const KINDS: Record<string, EnteredField['kind']> = {
-  checkbox: 'checkbox',
-  switch: 'checkbox',
-  combobox: 'choice',
-  listbox: 'choice',
-};
 const NOTICE_ROLES = /^(alert|alertdialog|status)\b/;
+
+const isField = (role: string): boolean => kindOfRole(role) !== undefined;
 
 /** An element's context may be its row, or merely the label of the field beside it. */
 function needsContext({ role, context, namesakes }: RecordedElement, labels: Set<string>): boolean {
   if (!context || namesakes?.includes(role)) return Boolean(context);
   const isLabel = /[:*]$/.test(context) || labels.has(context);
-  return namesakes === undefined ? !isLabel : !isLabel && !FIELD_ROLES.test(role) && role !== 'button';
+  return namesakes === undefined ? !isLabel : !isLabel && !isField(role) && role !== 'button';
 }
 
 /** The texts of an outline, line by line. */
@@ -69,9 +70,7 @@ class TurnReader {
   private readonly firstUrl: string;
 
   constructor(turns: Turn[]) {
-    const fields = turns
-      .flatMap(({ elements }) => Object.values(elements))
-      .filter(({ role }) => FIELD_ROLES.test(role));
+    const fields = turns.flatMap(({ elements }) => Object.values(elements)).filter(({ role }) => isField(role));
     this.labels = new Set(fields.map(({ name }) => name));
     const first = turns.find(({ page }) => page);
     this.firstUrl = (first?.arguments.url as string | undefined) ?? first?.page?.url ?? '';
@@ -140,20 +139,23 @@ class TurnReader {
     const name = withoutMarks(element.name);
     const within = needsContext(element, this.labels) ? context : undefined;
     // Only what suits a step counts for it, so a field needs no role. A button and a link may share a name.
-    const isPlain = FIELD_ROLES.test(role) || role === 'generic' || namesakes?.every((other) => other === role);
+    const isPlain = isField(role) || role === 'generic' || namesakes?.every((other) => other === role);
     const target = { role: name && isPlain ? undefined : role, name: name || undefined, within };
     return { target, role, withins: context ? [context] : [] };
   }
 
-  private field(turn: Turn, entered: Entered): EnteredField {
+  private field(turn: Turn, entered: Entered, { kind: planned, free_text }: Filled = {}): EnteredField {
     const subject = this.subject(turn, entered);
     const values = entered.values ?? [entered.text ?? entered.value ?? ''];
     const secret = entered.secret ?? (values[0] === WITHHELD ? secretNameFor(subject.target.name) : undefined);
     if (secret) return { ...subject, kind: 'text', values: [], secret };
-    if (subject.role === 'radio' && values[0] === 'true')
-      return { ...subject, kind: 'option', values: [subject.target.name ?? ''] };
-    const isToggle = /^(true|false)$/.test(values[0] ?? '') && subject.role !== 'textbox';
-    return { ...subject, kind: KINDS[subject.role ?? ''] ?? (isToggle ? 'checkbox' : 'text'), values };
+    // Older recordings lack the kind, and the role too of a field that was given by name.
+    const isAnswer = subject.role === undefined && (values[0] === 'true' || values[0] === 'false');
+    const kind = entryKind(planned ?? (isAnswer ? 'toggle' : kindOfRole(subject.role)), subject.role);
+    if (kind !== 'option') return { ...subject, kind, values, freeText: free_text };
+    return values[0] === 'true'
+      ? { ...subject, kind, values: [subject.target.name ?? ''] }
+      : { ...subject, kind: 'choice', values };
   }
 
   private typing(turn: Turn): Deed[] {
@@ -171,10 +173,7 @@ class TurnReader {
   private clicking(turn: Turn): Deed[] {
     if (turn.arguments.modifiers) throw new NoStep('it held keys down');
     const on = this.subject(turn, turn.arguments);
-    if (
-      turn.result?.effect === 'suspected_noop' ||
-      (/^(textbox|searchbox)$/.test(on.role ?? '') && !turn.result?.changes?.outline)
-    )
+    if (turn.result?.effect === 'suspected_noop' || (kindOfRole(on.role) === 'text' && !turn.result?.changes?.outline))
       return [];
     if (on.role === 'radio')
       return [{ action: 'fill', fields: [{ ...on, kind: 'option', values: [on.target.name ?? ''] }] }];
@@ -205,10 +204,9 @@ class TurnReader {
         return [
           {
             action: 'fill',
-            fields: (args.fields as Entered[]).map((one, index) => ({
-              ...this.field(turn, one),
-              freeText: (turn.result?.fields as { free_text?: boolean }[] | undefined)?.[index]?.free_text,
-            })),
+            fields: (args.fields as Entered[]).map((one, index) =>
+              this.field(turn, one, (turn.result?.fields as Filled[] | undefined)?.[index]),
+            ),
           },
         ];
       case 'browser_press':
@@ -256,6 +254,7 @@ function salvaged(turn: Turn): Turn | undefined {
   if (tool === 'browser_fill' && results.some(({ status }) => status === 'ok')) {
     return {
       ...turn,
+      result: result && { ...result, fields: results.filter(({ status }) => status === 'ok') },
       arguments: { ...rest, fields: (args.fields as Entered[]).filter((_, index) => results[index]?.status === 'ok') },
     };
   }

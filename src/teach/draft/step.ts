@@ -1,5 +1,6 @@
 // What a person, a model or an agent did, in the one form that a flow is drafted from.
 import type { FieldReading, KeptList, PageView, ShownText, Subject } from '../../browser/page/demonstration/reports.js';
+import type { FieldKind } from '../../contract/field-kinds.js';
 import { described, type Description } from '../../contract/names.js';
 import type { Write } from '../../contract/writes.js';
 
@@ -96,6 +97,23 @@ export interface Circumstances {
 }
 
 export type DraftStep = Deed & Circumstances;
+
+/** What a value that a caller gave to a field of this kind is. A radio button that is turned on is itself the choice. */
+export function entryKind(kind: FieldKind | undefined, role?: string): EnteredField['kind'] {
+  switch (kind) {
+    case 'toggle':
+      return role === 'radio' ? 'option' : 'checkbox';
+    case 'select':
+    case 'choice':
+    case 'group':
+      return 'choice';
+    case 'number':
+    case 'slider':
+      return 'number';
+    default:
+      return 'text';
+  }
+}
 
 export function fieldsOf(step: DraftStep): EnteredField[] {
   return 'fields' in step ? step.fields : step.action === 'type' ? [step.field] : [];

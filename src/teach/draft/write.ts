@@ -145,7 +145,8 @@ export function flowText({ name, url, signedOut, setup, steps, top, more }: Flow
       const isList = LISTS.has(key) && isSeq(node);
       const isStep = isSeq(around.at(-1)) && LISTS.has(outerKey);
       // A form has a line for each field, and any other step is one line.
-      const isListed = (key === 'fill' || key === 'lines') && node.items.length > (isSeq(node) ? 1 : 2);
+      const isListed =
+        (key === 'fill' || key === 'lines' || key === 'compare') && node.items.length > (isSeq(node) ? 1 : 2);
       const isTop = around.filter(isMap).length < 2 && key !== 'signed_out';
       node.flow = !(isTop || isList || isStep || isListed || holdsList(node));
     },

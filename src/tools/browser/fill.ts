@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { FIELD_KINDS } from '../../contract/field-kinds.js';
 import { fill } from '../../browser/controls/fill.js';
 import { LIMITS } from '../../contract/limits.js';
 import { described } from '../../contract/names.js';
@@ -12,6 +13,7 @@ import { pageLines, readBackText } from './text.js';
 const fieldSchema = z.object({
   ref: z.string().optional(),
   name: z.string().optional(),
+  kind: z.enum(FIELD_KINDS).optional(),
   status: z.enum(['ok', 'refused', 'failed']),
   effect: effectSchema,
   ...readBackFields,

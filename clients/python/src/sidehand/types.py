@@ -753,6 +753,27 @@ class BrowserFillArguments(TypedDict):
 class Field1(TypedDict):
     ref: NotRequired[str]
     name: NotRequired[str]
+    kind: NotRequired[
+        Literal[
+            'text',
+            'boxes',
+            'editor',
+            'terminal',
+            'value',
+            'toggle',
+            'group',
+            'select',
+            'choice',
+            'slider',
+            'date',
+            'segments',
+            'number',
+            'phone',
+            'tags',
+            'transfer',
+            'cell',
+        ]
+    ]
     status: Literal['ok', 'refused', 'failed']
     effect: Literal[
         'confirmed', 'unverifiable', 'suspected_noop', 'partial', 'unknown', 'refused'
