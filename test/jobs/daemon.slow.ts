@@ -2,6 +2,7 @@
 import { closeSync, openSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { drawPdfs, grid } from '../documents/pdfs.js';
 import { isAlive, send } from '../support/cli.js';
 import { CHECK, flowOn, office, soon } from './office.js';
 
@@ -201,4 +202,29 @@ test('a job with no rows is done anew each time, and a keyed row that has change
   expect(await app.ended('Keyed')).toMatchObject({ attention: 0 });
   expect(await job('run', 'Keyed')).toContain('0 entered, 2 entered before');
   expect(site.records.slice(4)).toEqual([{ name: 'Bob', limit: '3' }]);
+});
+
+test("documents that arrive, and a site's own list, are rows too", LONG, async () => {
+  const { user, site, job, openApp } = await office();
+  const [folder, app] = [user.folder('bills'), await openApp()];
+  const read = 'rows: { files: inbox/*.pdf, read: { name: Name, limit: Limit } }\n';
+  await job('add', 'Bills', user.file('bills.yaml', flowOn(site.url, { after: read })), '--folder', folder);
+  drawPdfs({ [path.join(folder, 'a [1].pdf')]: { pages: [grid('Name: Ada', 'Limit: 9000')] } });
+  const [{ id, columns, cells }] = await soon(async () => (await app.inbox()).length > 0 && app.inbox());
+  await app.call('inbox.settle', {
+    job: 'Bills',
+    id,
+    action: 'retry',
+    cells: [cells[0].with(columns.indexOf('limit'), '900')],
+  });
+  expect(await app.ended('Bills')).toMatchObject({ attention: 0 });
+  await job('run', 'Bills');
+  expect(site.records).toEqual([{ name: 'Ada', limit: '900' }]);
+
+  const listed = `version: 1\nurl: ${site.url}/list\nrows: { table: Name }\nkey: Name\nsteps:\n  - screenshot: '{{Name}}'\n`;
+  await job('add', 'Listed', user.file('listed.yaml', listed));
+  await job('run', 'Listed');
+  site.records.push({ name: 'Bob', limit: '2' });
+  const { downloads, ...run } = await user.json(['job', 'run', 'Listed']);
+  expect([run, downloads.at(-1)]).toMatchObject([{ ok: true, entered: 1, already: 1 }, { name: 'Bob.png' }]);
 });
