@@ -310,6 +310,7 @@ R-8;Flo;10/04/2027;80;Parking;
       'Choose another file',
       user.file('large.csv', `reference,employee,date,amount,note\n${rows.join('')}`),
     );
+    await page.getByRole('button', { name: 'Enter all 100,000 rows' }).waitFor();
     await row('L-2').first().waitFor();
     await page.getByRole('group', { name: 'Rows', exact: true }).press('End');
     await row('L-100000').waitFor();

@@ -1,6 +1,6 @@
 import { Button } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import type { InboxItem, JobSummary } from '../../api.js';
+import type { InboxItem, JobSummary, RowAction } from '../../api.js';
 import { call, useAction, useCall } from '../api.js';
 import { outcomeOf, RunLine } from '../job/history.js';
 import { Answers } from '../live/requests.js';
@@ -48,19 +48,20 @@ function QuestionItem({
 }
 
 function RunItem({ item: { id, job, jobName, run } }: { item: Extract<InboxItem, { kind: 'run' }> }): ReactNode {
-  const dismiss = useAction(() => call('inbox.settle', { job, id, action: 'dismiss' }));
+  const settle = useAction((action: RowAction) => call('inbox.settle', { job, id, action }));
   return (
     <Card
       title={words.runStopped}
       detail={[jobName, dateTime(run.started_at), run.file, outcomeOf(run)].filter(Boolean).join(' · ')}
     >
       {run.problem && <ProblemBanner problem={run.problem} tone="warn" />}
-      <Trouble error={dismiss.error} />
+      <Trouble error={settle.error} />
       <div className="actions">
-        <Button component="a" href={href('job', job)}>
+        <Button disabled={settle.isPending} onClick={() => settle.mutate('retry')}>{words.retry}</Button>
+<Button variant="default" component="a" href={href('job', job)}>
           {words.openJob}
         </Button>
-        <Button variant="default" loading={dismiss.isPending} onClick={() => dismiss.mutate()}>
+        <Button variant="default" disabled={settle.isPending} onClick={() => settle.mutate('dismiss')}>
           {words.dismiss}
         </Button>
       </div>

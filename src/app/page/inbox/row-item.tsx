@@ -190,7 +190,7 @@ export function RowItem({ item }: { item: Item }): ReactNode {
           <Trouble error={settle.error} />
           <div className="actions">{actions.map(button)}</div>
         </Form>
-        {picture && <Picture url={fileUrl(job, picture)} />}
+        {picture && reason.code !== 'bad_cell' && <Picture url={fileUrl(job, picture)} />}
       </div>
     </Card>
   );

@@ -48,29 +48,35 @@ export function ReadingForm({ choices, matches = [], fileColumns = [], isBusy, o
     value: name,
     label: sample ? `${name} (${sample})` : name,
   }));
+  const fields = (isSettled: boolean): ReactNode[] => [
+    ...choices.filter(({ chosen }) => (chosen !== undefined) === isSettled).map((choice) => (
+      <Options
+        key={choice.setting}
+        legend={words.choices[choice.setting](choice.cell)}
+        options={choice.options.map((option) => optionOf(choice, option))}
+        value={settings[choice.setting]}
+        onChange={(value) => pick({ ...picked, [choice.setting]: value })}
+      />
+    )),
+    ...matches.filter(({ chosen }) => (chosen !== undefined) === isSettled).map(({ column }) => (
+      <NativeSelect
+        key={`column ${column}`}
+        label={words.match(column)}
+        data={[{ value: '', label: words.pickColumn, disabled: true }, ...offered]}
+        value={columns[column]}
+        onChange={({ target }) => match({ ...matched, [column]: target.value })}
+      />
+    )),
+  ];
+  const [open, settled] = [fields(false), fields(true)];
   return (
     <Form onSubmit={() => onChoose({ ...settings, ...(matches.length > 0 && { columns }) })}>
-      {choices.map((choice) => (
-        <Options
-          key={choice.setting}
-          legend={words.choices[choice.setting](choice.cell)}
-          options={choice.options.map((option) => optionOf(choice, option))}
-          value={settings[choice.setting]}
-          onChange={(value) => pick({ ...picked, [choice.setting]: value })}
-        />
-      ))}
-      {matches.length > 0 && (
-        <div className="fields">
-          {matches.map(({ column }) => (
-            <NativeSelect
-              key={column}
-              label={words.match(column)}
-              data={[{ value: '', label: words.pickColumn, disabled: true }, ...offered]}
-              value={columns[column]}
-              onChange={({ target }) => match({ ...matched, [column]: target.value })}
-            />
-          ))}
-        </div>
+      {open.length > 0 ? open : settled}
+      {open.length > 0 && settled.length > 0 && (
+        <details>
+          <summary>{words.earlier}</summary>
+          <div className="stack">{settled}</div>
+        </details>
       )}
       <div className="actions">
         <Button type="submit" disabled={!isAnswered} loading={isBusy}>

@@ -1,7 +1,7 @@
 // A file's rows with their status. Only those in sight are fetched and drawn, so there may be any number.
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { memo, useRef, useState, type ReactNode } from 'react';
+import { memo, useEffect, useRef, useState, type ReactNode } from 'react';
 import type { CellView, Preview, RowFilter, RowView } from '../../api.js';
 import { call } from '../api.js';
 import { count } from '../messages/language.js';
@@ -79,9 +79,11 @@ interface RowsProps {
   preview: Preview;
   /** Changes whenever a row may have. */
   revision: unknown;
+  /** The line that is being entered. It is kept in sight until the person scrolls. */
+  followed?: number;
 }
 
-function Table({ job, preview: { columns }, revision, filter }: RowsProps & { filter: RowFilter }): ReactNode {
+function Table({ job, preview: { columns }, revision, followed, filter }: RowsProps & { filter: RowFilter }): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const [offset, setOffset] = useState(0);
   const { data, error } = useQuery({
@@ -100,11 +102,19 @@ function Table({ job, preview: { columns }, revision, filter }: RowsProps & { fi
   // Once there, the column stays, so that the others don't move as the rows scroll.
   const [hasReasons, setHasReasons] = useState(false);
   if (!hasReasons && data?.rows.some(isExplained)) setHasReasons(true);
+  const isTouched = useRef(false);
+  const touch = (): void => void (isTouched.current = true);
+  useEffect(() => {
+    // Lines count from the header, and a cell may span several, so the nearest row in hand says where it is.
+    const known = data?.rows[0];
+    if (followed === undefined || !known || filter !== 'all' || isTouched.current) return;
+    virtual.scrollToIndex(Math.max(0, Math.min(total - 1, data.offset + followed - known.line)), { align: 'center' });
+  }, [followed, data?.offset]);
   const items = virtual.getVirtualItems();
   const minWidth =
     WIDTHS_PX.line + WIDTHS_PX.status + (hasReasons ? WIDTHS_PX.reason : 0) + columns.length * WIDTHS_PX.cell;
   return (
-    <div ref={scroller} className="rows" role="group" aria-label={words.table} tabIndex={0}>
+    <div ref={scroller} className="rows" role="group" aria-label={words.table} tabIndex={0} onWheel={touch} onPointerDown={touch} onKeyDown={touch}>
       <table aria-label={words.table} aria-rowcount={total + 1} style={{ minWidth }}>
         <thead>
           <tr aria-rowindex={1}>

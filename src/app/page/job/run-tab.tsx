@@ -71,15 +71,7 @@ function ReadingQuestions({ job, preview }: { job: string; preview: Preview }): 
   );
 }
 
-function FileCard({
-  job,
-  onFile,
-  isDropping,
-}: {
-  job: JobDetail;
-  onFile: (file: File) => void;
-  isDropping: boolean;
-}): ReactNode {
+function FileCard({ job, onFile }: { job: JobDetail; onFile: (file: File) => void }): ReactNode {
   const { id, running } = job;
   const revision = [job.revision, running?.finished, running?.working];
   const { data: preview, error } = useCall('rows.preview', { job: id }, revision);
@@ -96,7 +88,7 @@ function FileCard({
     </>
   );
   const another = !running && (
-    <ChooseFile onFile={onFile} accept={SPREADSHEETS} loading={isDropping}>
+    <ChooseFile onFile={onFile} accept={SPREADSHEETS}>
       {words.otherFile}
     </ChooseFile>
   );
@@ -114,10 +106,10 @@ function FileCard({
             ) : (
               bad === 0 && <p className="soft">{words.nothingNew}</p>
             ))}
-          <ReadingQuestions key={preview.file} job={id} preview={preview} />
+          <ReadingQuestions job={id} preview={preview} />
         </>
       )}
-      {preview?.ready && <Rows key={preview.file} job={id} preview={preview} revision={revision} />}
+      {preview?.ready && <Rows job={id} preview={preview} revision={revision} followed={running?.working.at(-1)?.line} />}
     </Card>
   );
 }
@@ -130,7 +122,7 @@ export function RunTab({ app, job }: { app: AppState; job: JobDetail }): ReactNo
   const isAskedBelow = needsSignIn || blocked?.code === 'needs_rows' || blocked?.code === 'needs_choice';
   const isOfThisFile = !file || !last_run?.file || last_run.file === file || job.attention > 0;
   return (
-    <div className="stack drop-target" {...target}>
+    <div className="stack run-tab" {...target}>
       {running ? (
         <Following key={running.id} job={job} run={running} />
       ) : (
@@ -145,10 +137,13 @@ export function RunTab({ app, job }: { app: AppState; job: JobDetail }): ReactNo
             <StartButtons job={job} />
           </Card>
         )
-      ) : file ? (
-        <FileCard job={job} onFile={drop.mutate} isDropping={drop.isPending} />
+      ) : drop.isPending ? (
+        // The last file's rows and buttons must not stand for the new one's.
+<Card><Busy>{words.reading}</Busy></Card>
+) : file ? (
+        <FileCard key={file} job={job} onFile={drop.mutate} />
       ) : (
-        !running && <DropZone onFile={drop.mutate} isBusy={drop.isPending} />
+        !running && <DropZone onFile={drop.mutate} />
       )}
     </div>
   );

@@ -7,7 +7,9 @@ import { job as words } from '../messages/job.js';
 import { IconDownload, IconShare2 } from '../ui/icons.js';
 import { Card } from '../ui/parts.js';
 import { Trouble } from '../ui/trouble.js';
+import { hostOf } from './job-status.js';
 import { RemoveButton } from './settings.js';
+import { labelOf } from './sign-in.js';
 import { Steps } from './steps.js';
 
 export function ShareButton({ job }: { job: JobSummary }): ReactNode {
@@ -42,6 +44,10 @@ export function ShareButton({ job }: { job: JobSummary }): ReactNode {
 /** An imported job, before it may run. */
 export function Review({ job }: { job: JobDetail }): ReactNode {
   const accept = useAction(() => call('job.accept', { job: job.id }));
+  const secretText = (name: string): string => {
+    const secret = job.secrets.find((one) => one.name === name);
+    return secret ? `${labelOf(secret, job)} · ${secret.sites.map(hostOf).join(', ')}` : name;
+  };
   const kinds = (Object.keys(words.reach) as (keyof Reach)[]).filter(
     (kind) => kind === 'apps' || job.reach[kind].length > 0,
   );
@@ -54,7 +60,7 @@ export function Review({ job }: { job: JobDetail }): ReactNode {
               <dt>{words.reach[kind]}</dt>
               {job.reach[kind].length === 0 && <dd>{words.none}</dd>}
               {job.reach[kind].map((name) => (
-                <dd key={name}>{name}</dd>
+                <dd key={name}>{kind === 'secrets' ? secretText(name) : name}</dd>
               ))}
             </div>
           ))}

@@ -13,7 +13,7 @@ const fieldsIn = (steps: StepView[]): StepView['fields'] =>
   steps.flatMap((step) => [...step.fields, ...fieldsIn([...(step.then ?? []), ...(step.else ?? [])])]);
 
 /** "Password", unless the job has several. Then each goes by what its site calls the field. */
-function labelOf({ name, isUserName }: SecretView, { secrets, setup, steps }: JobDetail): string {
+export function labelOf({ name, isUserName }: SecretView, { secrets, setup, steps }: JobDetail): string {
   if (secrets.filter((other) => other.isUserName === isUserName).length === 1)
     return isUserName ? words.userName : words.password;
   return (

@@ -27,7 +27,7 @@ export class Connection {
   private readonly listeners = new Set<() => void>();
 
   /** Without `job`, it shows the sessions of agents and scripts. */
-  constructor(private readonly job?: string) {}
+  constructor(readonly job?: string) {}
 
   /** The socket is open for as long as something listens. */
   readonly subscribe = (listener: () => void): (() => void) => {

@@ -2,12 +2,12 @@
 import { Button } from '@mantine/core';
 import { useTimeout } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
-import type { SessionState, WatchState } from '../../../watch/messages.js';
+import type { SessionState } from '../../../watch/messages.js';
 import { live } from '../messages/live.js';
 import { plainQuestion, plainReason } from '../messages/reasons.js';
 import { IconHandStop, IconShieldCheck } from '../ui/icons.js';
 import { Banner } from '../ui/parts.js';
-import { useLive } from './connection.js';
+import { useLive, type Connection } from './connection.js';
 
 /** A click that comes sooner was meant for what stood here before, as with a browser's own permission prompts. */
 const READING_MS = 600;
@@ -37,11 +37,11 @@ export function Answers({
   );
 }
 
-/** The job and the row that a session is at, such as `Expenses · Row 4 of may.csv`. */
-function placeOf(state: WatchState | undefined, label: string): string | undefined {
+/** The run and the row that a session is at, such as `Expenses · Row 4 of may.csv`. A job is named by its own page. */
+function placeOf({ job, live: { state } }: Connection, label: string): string | undefined {
   const run = state?.runs.findLast(({ sessions }) => sessions.includes(label));
   const row = run?.rows[label];
-  return run && [run.name, row && plainReason(row)].filter(Boolean).join(' · ');
+  return run && [job === undefined && run.name, row && plainReason(row)].filter(Boolean).join(' · ');
 }
 
 /** One at a time, so that none is answered unseen. */
@@ -51,7 +51,7 @@ export function Questions(): ReactNode {
   if (!question) return null;
   const { id, session, text } = question;
   const answer = (agreed: boolean): void => connection.send({ type: 'answer', id, agreed });
-  const about = [placeOf(state, session) ?? session, more.length > 0 && live.moreQuestions(more.length)];
+  const about = [placeOf(connection, session) ?? session, more.length > 0 && live.moreQuestions(more.length)];
   return (
     <Banner
       key={id}
@@ -68,8 +68,8 @@ export function Questions(): ReactNode {
 }
 
 export function HandOver({ session: { label, request, isRepeated } }: { session: SessionState }): ReactNode {
-  const { state, connection } = useLive();
-  const place = placeOf(state, label);
+  const { connection } = useLive();
+  const place = placeOf(connection, label);
   if (!request) return null;
   const finish = (isDone: boolean): void =>
     connection.send({ type: 'finish', session: label, answer: isDone ? 'done' : 'declined' });

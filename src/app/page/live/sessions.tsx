@@ -7,7 +7,8 @@ import { DriverPill, SessionView } from './session-view.js';
 function nameOf({ runs }: WatchState, label: string): string {
   const run = runs.findLast(({ sessions }) => sessions.includes(label));
   if (!run) return label;
-  return run.sessions.length > 1 ? `${run.name} · ${live.browser(run.sessions.indexOf(label) + 1)}` : run.name;
+  const browser = live.browser(run.sessions.indexOf(label) + 1);
+  return runs.length > 1 ? `${run.name} · ${browser}` : browser;
 }
 
 const askingIn = (sessions: SessionState[]): string[] =>

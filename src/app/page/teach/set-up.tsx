@@ -34,7 +34,7 @@ export function SetUp({ app }: { app: AppState }): ReactNode {
   const target = useDrop(takeFile);
   const choices = start.data?.choices;
   return (
-    <div className="stack drop-target" {...target}>
+    <div className="stack" {...target}>
       {!app.can.teach && <ProblemBanner tone="warn" problem={{ code: 'no_display', detail: '' }} />}
       <Card label={words.stages[0]}>
         <Form onSubmit={() => start.mutate({})}>

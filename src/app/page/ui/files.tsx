@@ -42,7 +42,7 @@ export function ChooseFile({
 }
 
 /** Only the look of a target: whatever holds it takes the drop. */
-export function DropZone({ onFile, chosen, isBusy }: { onFile: OnFile; chosen?: string; isBusy?: boolean }): ReactNode {
+export function DropZone({ onFile, chosen }: { onFile: OnFile; chosen?: string }): ReactNode {
   return (
     <div className={`drop-zone ${chosen ? 'filled' : ''}`}>
       <span className={`tile large ${chosen ? 'good' : 'accent'}`}>
@@ -52,7 +52,7 @@ export function DropZone({ onFile, chosen, isBusy }: { onFile: OnFile; chosen?: 
         <p className="strong">{chosen ?? run.drop}</p>
         {!chosen && <p className="soft small">{run.dropDetail}</p>}
       </div>
-      <ChooseFile onFile={onFile} accept={SPREADSHEETS} loading={isBusy}>
+      <ChooseFile onFile={onFile} accept={SPREADSHEETS}>
         {chosen ? run.otherFile : run.chooseFile}
       </ChooseFile>
     </div>
