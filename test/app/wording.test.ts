@@ -3,8 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cronOf, DAYS_OF_MONTH, timesOf, USUAL_TIMES } from '../../src/app/page/job/times.js';
 import { languageAmong } from '../../src/app/page/messages/language.js';
-import { plainQuestion, plainReason } from '../../src/app/page/messages/reasons.js';
-import { SENTENCES } from '../../src/app/page/messages/sentences.js';
+import { plainQuestion, plainReason, SENTENCES } from '../../src/app/page/messages/reasons.js';
 
 test.each([
   [['zh-CN', 'en'], 'zh'],

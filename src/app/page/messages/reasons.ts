@@ -1,7 +1,8 @@
 // The engine and its journals say why a row is not done in English, for people at a terminal. This rewords such a
 // text sentence by sentence. What it quotes is a site's or a file's, and stays as it is; so does an unknown sentence.
 import { language, type Language } from './language.js';
-import { FOR_TERMINALS, SENTENCES, type Sentence } from './sentences.js';
+import { RUN_SENTENCES } from './run-sentences.js';
+import { FOR_TERMINALS, ROW_SENTENCES, type Sentence } from './sentences.js';
 
 const QUOTED = /"(?:[^"\\]|\\.)*"/g;
 /** Private-use characters, which hold the place of a quotation while the sentence around it is matched. */
@@ -14,6 +15,8 @@ function patternOf(source: string): RegExp {
   return new RegExp(`^${literals.map((part) => part.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')).join('(.*?)')}\\.?$`, 's');
 }
 
+/** The first that fits is taken. */
+export const SENTENCES = [...ROW_SENTENCES, ...RUN_SENTENCES];
 const PATTERNS = SENTENCES.map((sentence) => [patternOf(sentence[0]), sentence] as const);
 
 function wordingOf([source, en, zh]: Sentence, into: Language): string {

@@ -5,9 +5,10 @@ export type Sentence = readonly [source: string, en: string | null, zh: string];
 export const FOR_TERMINALS =
   /(?:^|\s)--[a-z]|`|\{\{|\{role|docs\/|\b(?:browser_[a-z]+|name_contains|text_is|signed_out|timeout_ms|group_by)\b/;
 
-/** The first that fits is taken. */
-export const SENTENCES: readonly Sentence[] = [
+/** Why a row is not done. */
+export const ROW_SENTENCES: readonly Sentence[] = [
   // Where it happened
+  ['Line {} of the flow, click {}: {}', 'Clicking {2}: {3*}', '点击 {2} 时：{3*}'],
   ['Line {} of the flow, {}: {}', '{3*}', '{3*}'],
   ['In line {}: {}', 'In item {1}: {2*}', '第 {1} 项明细：{2*}'],
   ['line {} of {}', 'Row {1} of {2}', '{2} 第 {1} 行'],
@@ -221,66 +222,4 @@ export const SENTENCES: readonly Sentence[] = [
   ['Save it as XLSX or CSV.', null, '请另存为 XLSX 或 CSV。'],
   ['It is not a readable workbook ({}).', 'It is not a workbook that can be read.', '这个工作簿无法读取。'],
   ['Save it as XLSX, with no password.', null, '请另存为不带密码的 XLSX。'],
-
-  // The run
-  ['The run was interrupted.', 'The run was stopped.', '运行已被停止。'],
-  ['The run stopped after {} rows in a row went wrong.', null, '连续 {} 行出错，运行已停止。'],
-  ['The run stopped after {} went wrong.', null, '出错的行数已达上限，运行已停止。'],
-  ['The site is unavailable, and asks for a pause of {}.', null, '网站暂时不可用，要求等待 {}。'],
-  ['The site is unavailable or busy, so the run pauses for {}.', null, '网站不可用或正忙，运行暂停 {}。'],
-  ['The site signed the browser out during this row.', null, '处理这一行时，网站退出了登录。'],
-  ['The run stopped on a sign-in page, {}.', 'The site asks to sign in.', '网站要求登录。'],
-  ['The sign-in failed: {}.', 'Signing in failed.', '登录失败。'],
-  ['The setup failed.', 'Signing in failed.', '登录失败。'],
-  ['It was not tried again, so as not to lock the account.', null, '为避免账号被锁定，没有再次尝试。'],
-  ['Check the secrets.', 'Check the user name and the password.', '请检查用户名和密码。'],
-  ['Check the user name and the password.', null, '请检查用户名和密码。'],
-  ['Nobody did the step within {}.', null, '{} 内没有人完成这一步。'],
-  ['{} could not be loaded: {}.', '{1} could not be opened.', '无法打开 {1}。'],
-  ['{} returned HTTP {}.', '{} answered with error {}.', '{} 返回了错误 {}。'],
-  [
-    "The page's request {} failed: {}.",
-    'Part of the page could not be loaded ({2}).',
-    '页面的部分内容加载失败（{2}）。',
-  ],
-  ['What the page shows cannot be relied on.', null, '页面显示的内容不可靠。'],
-  ['Check the URL and the site.', 'Check the address, and that the site works.', '请检查网址，并确认网站能正常访问。'],
-  ['The browser has exited.', 'The browser was closed.', '浏览器已关闭。'],
-  ['The tab has crashed.', null, '标签页崩溃了。'],
-  [
-    'No Chrome, Edge or Chromium was found.',
-    'No Chrome, Edge or Chromium was found. Install one of them.',
-    '没有找到 Chrome、Edge 或 Chromium，请先安装其中之一。',
-  ],
-  ['The journal cannot be written: {}.', 'Progress cannot be saved: {}.', '无法保存进度：{}。'],
-  ['Finished', null, '已结束'],
-
-  // Permission
-  ['Allow Sidehand to {}?', null, '允许 Sidehand {1*}吗？'],
-  ['launch a browser and open {}', null, '启动浏览器并打开 {} '],
-  ['launch a browser', null, '启动浏览器'],
-  ['attach to your own browser', null, '连接你自己的浏览器'],
-  ['click {}', null, '点击 {} '],
-  ['upload {} to {}', null, '把 {} 上传到 {} '],
-  ['press {} on {}', null, '在 {2} 上按 {1} '],
-  ['type and press Enter in {}', null, '在 {} 中输入并按回车'],
-  ['accept the {} dialog {}', null, '确认对话框 {2} '],
-
-  // Advice that the app's own buttons replace
-  ...[
-    'Correct the row.',
-    "Give an option's whole label, or its value.",
-    'Correct the row, or name something that only a rejection brings.',
-    'Look at the page, or allow more time.',
-    'Expect something that only a successful commit brings.',
-    'Name in each something that only its own outcome brings.',
-    'Look at the form, and at the order of its fields.',
-    'Ask them what they want.',
-    'Do not try it another way: ask them what they want.',
-    'If it should, add {}',
-    'If the field takes any text, add {}',
-    'If a row may have none, add {}',
-    'Sign in with {}',
-    'Remove one, add a column to key{}',
-  ].map((source): Sentence => [source, '', '']),
 ];

@@ -149,16 +149,7 @@ function Ended({
           <Attempt trial={trial} part="check" />
         </div>
       )}
-      {notes.length > 0 && (
-        <details>
-          <summary>{words.notes}</summary>
-          {notes.map((note) => (
-            <p key={note} className="soft reason">
-              {plainReason(note)}
-            </p>
-          ))}
-        </details>
-      )}
+{notes.map((note) => (<Banner key={note} tone="warn">{plainReason(note)}</Banner>))}
       {job && typedSecrets.length > 0 && (
         <Checkbox
           label={words.keep}
