@@ -57,8 +57,10 @@ function RunItem({ item: { id, job, jobName, run } }: { item: Extract<InboxItem,
       {run.problem && <ProblemBanner problem={run.problem} tone="warn" />}
       <Trouble error={settle.error} />
       <div className="actions">
-        <Button disabled={settle.isPending} onClick={() => settle.mutate('retry')}>{words.retry}</Button>
-<Button variant="default" component="a" href={href('job', job)}>
+        <Button disabled={settle.isPending} onClick={() => settle.mutate('retry')}>
+          {words.retry}
+        </Button>
+        <Button variant="default" component="a" href={href('job', job)}>
           {words.openJob}
         </Button>
         <Button variant="default" disabled={settle.isPending} onClick={() => settle.mutate('dismiss')}>

@@ -49,24 +49,29 @@ export function ReadingForm({ choices, matches = [], fileColumns = [], isBusy, o
     label: sample ? `${name} (${sample})` : name,
   }));
   const fields = (isSettled: boolean): ReactNode[] => [
-    ...choices.filter(({ chosen }) => (chosen !== undefined) === isSettled).map((choice) => (
-      <Options
-        key={choice.setting}
-        legend={words.choices[choice.setting](choice.cell)}
-        options={choice.options.map((option) => optionOf(choice, option))}
-        value={settings[choice.setting]}
-        onChange={(value) => pick({ ...picked, [choice.setting]: value })}
-      />
-    )),
-    ...matches.filter(({ chosen }) => (chosen !== undefined) === isSettled).map(({ column }) => (
-      <NativeSelect
-        key={`column ${column}`}
-        label={words.match(column)}
-        data={[{ value: '', label: words.pickColumn, disabled: true }, ...offered]}
-        value={columns[column]}
-        onChange={({ target }) => match({ ...matched, [column]: target.value })}
-      />
-    )),
+    ...choices
+      .filter(({ chosen }) => (chosen !== undefined) === isSettled)
+      .map((choice) => (
+        <Options
+          key={choice.setting}
+          legend={words.choices[choice.setting](choice.cell)}
+          options={choice.options.map((option) => optionOf(choice, option))}
+          value={settings[choice.setting]}
+          onChange={(value) => pick({ ...picked, [choice.setting]: value })}
+        />
+      )),
+    ...matches
+      .filter(({ chosen }) => (chosen !== undefined) === isSettled)
+      .map(({ column }) => (
+        <NativeSelect
+          key={`column ${column}`}
+          label={words.match(column)}
+          description={!columns[column] && words.noSuchColumn}
+          data={[{ value: '', label: words.pickColumn, disabled: true }, ...offered]}
+          value={columns[column]}
+          onChange={({ target }) => match({ ...matched, [column]: target.value })}
+        />
+      )),
   ];
   const [open, settled] = [fields(false), fields(true)];
   return (

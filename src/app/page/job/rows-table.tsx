@@ -83,7 +83,13 @@ interface RowsProps {
   followed?: number;
 }
 
-function Table({ job, preview: { columns }, revision, followed, filter }: RowsProps & { filter: RowFilter }): ReactNode {
+function Table({
+  job,
+  preview: { columns },
+  revision,
+  followed,
+  filter,
+}: RowsProps & { filter: RowFilter }): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const [offset, setOffset] = useState(0);
   const { data, error } = useQuery({
@@ -114,7 +120,16 @@ function Table({ job, preview: { columns }, revision, followed, filter }: RowsPr
   const minWidth =
     WIDTHS_PX.line + WIDTHS_PX.status + (hasReasons ? WIDTHS_PX.reason : 0) + columns.length * WIDTHS_PX.cell;
   return (
-    <div ref={scroller} className="rows" role="group" aria-label={words.table} tabIndex={0} onWheel={touch} onPointerDown={touch} onKeyDown={touch}>
+    <div
+      ref={scroller}
+      className="rows"
+      role="group"
+      aria-label={words.table}
+      tabIndex={0}
+      onWheel={touch}
+      onPointerDown={touch}
+      onKeyDown={touch}
+    >
       <table aria-label={words.table} aria-rowcount={total + 1} style={{ minWidth }}>
         <thead>
           <tr aria-rowindex={1}>

@@ -109,7 +109,9 @@ function FileCard({ job, onFile }: { job: JobDetail; onFile: (file: File) => voi
           <ReadingQuestions job={id} preview={preview} />
         </>
       )}
-      {preview?.ready && <Rows job={id} preview={preview} revision={revision} followed={running?.working.at(-1)?.line} />}
+      {preview?.ready && (
+        <Rows job={id} preview={preview} revision={revision} followed={running?.working.at(-1)?.line} />
+      )}
     </Card>
   );
 }
@@ -139,8 +141,10 @@ export function RunTab({ app, job }: { app: AppState; job: JobDetail }): ReactNo
         )
       ) : drop.isPending ? (
         // The last file's rows and buttons must not stand for the new one's.
-<Card><Busy>{words.reading}</Busy></Card>
-) : file ? (
+        <Card>
+          <Busy>{words.reading}</Busy>
+        </Card>
+      ) : file ? (
         <FileCard key={file} job={job} onFile={drop.mutate} />
       ) : (
         !running && <DropZone onFile={drop.mutate} />

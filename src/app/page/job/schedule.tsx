@@ -108,7 +108,7 @@ export function Schedule({ app, job }: { app: AppState; job: JobDetail }): React
             <TimesFields times={times} onChange={setTimes} />
             {cron && <NextRuns schedule={cron} timezone={timezone} />}
             {job.takes === 'file' && <PathInput value={rows} onChange={setRows} />}
-{job.takes === 'file' && !rows.trim() && <Banner tone="warn">{words.noFile}</Banner>}
+            {job.takes === 'file' && !rows.trim() && <Banner tone="warn">{words.noFile}</Banner>}
           </>
         )}
         {mode === 'folder' && <PathInput wantsFolder value={folder} onChange={setFolder} />}

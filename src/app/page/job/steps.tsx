@@ -59,6 +59,7 @@ export function StepList({ steps, editing }: { steps: StepView[]; editing?: Edit
         <div className="step">
           <p className="grow">
             {title} {step.commit && <Pill tone="accent">{words.saves}</Pill>}{' '}
+            {step.when && <span className="soft">{words.when(withColumns(step.when))}</span>}
             {step.optional && <Pill tone="idle">{words.optional}</Pill>}
           </p>
           {editing && (

@@ -42,24 +42,60 @@ export const RUN_SENTENCES: readonly Sentence[] = [
   ['The app says: {}', 'The program says: {}', '程序提示：{}'],
   ['{} cannot be opened.', null, '无法打开 {}。'],
   ['The run stopped before the row was finished.', null, '这一行还没做完，运行就中断了。'],
-  ['A person worked in the app during this row, and may have entered it.', null, '处理这一行时有人操作了程序，可能已经录入了它。'],
+  [
+    'A person worked in the app during this row, and may have entered it.',
+    null,
+    '处理这一行时有人操作了程序，可能已经录入了它。',
+  ],
 
   // The person's own browser
   ['Remote debugging is off in the browser.', null, '浏览器没有开启远程调试。'],
-  ['In that browser (version 144 or later), open {} and tick {}.', null, '请在该浏览器（144 或更高版本）中打开 {}，并勾选 {}。'],
+  [
+    'In that browser (version 144 or later), open {} and tick {}.',
+    null,
+    '请在该浏览器（144 或更高版本）中打开 {}，并勾选 {}。',
+  ],
   ['Then try again, and choose Allow when it asks.', null, '然后重试，并在浏览器询问时选择“允许”。'],
-  ['The browser asked whether to allow remote debugging, and that was declined.', null, '浏览器询问是否允许远程调试，但被拒绝了。'],
+  [
+    'The browser asked whether to allow remote debugging, and that was declined.',
+    null,
+    '浏览器询问是否允许远程调试，但被拒绝了。',
+  ],
   ['To work in that browser, try again and choose Allow.', null, '要使用该浏览器，请重试并选择“允许”。'],
   ['No browser was found running with its usual profile.', 'Your browser is not open.', '你的浏览器没有打开。'],
   ['Start Chrome or Edge, or give the pid{}', 'Start Chrome or Edge.', '请先启动 Chrome 或 Edge。'],
-  ['Several browsers are running.', 'Several browsers are open. Close all but the one to use.', '打开了多个浏览器，请只保留要使用的那一个。'],
+  [
+    'Several browsers are running.',
+    'Several browsers are open. Close all but the one to use.',
+    '打开了多个浏览器，请只保留要使用的那一个。',
+  ],
 
   // Teaching and editing
-  ['The check leaves out {}, which its page did not show as entered.', 'The site did not show {} as entered, so that is not checked.', '网站没有按录入的内容显示 {}，因此不核对它。'],
-  ['The steps from {} on are left out{}', 'Your last steps are left out: they saved nothing, and showed no record to check.', '最后几步没有保存任何内容，也没有显示可核对的记录，因此被略去。'],
-  ['The job was done {} times, and the flow does it once.', 'You did the job {} times, and Sidehand has learned it once.', '你把这件事做了 {} 遍，Sidehand 只学习其中一遍。'],
-  ['Take the other rows that were entered out of your rows.', 'Take the other rows that you entered out of your spreadsheet, or they will be entered again.', '请把你已录入的其他行从表格中删掉，否则它们会被再次录入。'],
-  ['Nothing on its page says what {} is, so the flow cannot read it there.', 'Nothing on its page says what {} is, so the job cannot read it there.', '页面上没有说明 {} 是什么，因此任务无法在那里读取它。'],
+  [
+    'The check leaves out {}, which its page did not show as entered.',
+    'The site did not show {} as entered, so that is not checked.',
+    '网站没有按录入的内容显示 {}，因此不核对它。',
+  ],
+  [
+    'The steps from {} on are left out{}',
+    'Your last steps are left out: they saved nothing, and showed no record to check.',
+    '最后几步没有保存任何内容，也没有显示可核对的记录，因此被略去。',
+  ],
+  [
+    'The job was done {} times, and the flow does it once.',
+    'You did the job {} times, and Sidehand has learned it once.',
+    '你把这件事做了 {} 遍，Sidehand 只学习其中一遍。',
+  ],
+  [
+    'Take the other rows that were entered out of your rows.',
+    'Take the other rows that you entered out of your spreadsheet, or they will be entered again.',
+    '请把你已录入的其他行从表格中删掉，否则它们会被再次录入。',
+  ],
+  [
+    'Nothing on its page says what {} is, so the flow cannot read it there.',
+    'Nothing on its page says what {} is, so the job cannot read it there.',
+    '页面上没有说明 {} 是什么，因此任务无法在那里读取它。',
+  ],
   ['This is the step that saves the row, so it cannot be removed.', null, '这一步用来保存这一行，不能删除。'],
   ['The job would not work after this change.', '', ''],
   ['Correct the row first.', null, '请先改正这一行。'],

@@ -49,6 +49,7 @@ export const run = catalogue({
       include: 'Enter them too',
     },
     match: (column: string) => `Which column has “${column}”?`,
+    noSuchColumn: 'If none has, add the column to your file, or change the field that uses it under Steps.',
     pickColumn: 'Choose a column',
     filters: {
       all: 'All',
@@ -145,6 +146,7 @@ export const run = catalogue({
       include: '一并录入',
     },
     match: (column) => `哪一列是“${column}”？`,
+    noSuchColumn: '如果没有这一列，请在文件中加上，或到“步骤”中更改用到它的字段。',
     pickColumn: '选择一列',
     filters: { all: '全部', bad: '有问题', attention: '待处理', done: '已完成', pending: '待录入' },
     filter: '显示哪些行',

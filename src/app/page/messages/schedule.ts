@@ -25,9 +25,11 @@ export const schedule = catalogue({
     catchUp: 'If the computer is asleep or off then, the job runs once as soon as it can.',
     file: 'Spreadsheet to read each time',
     fileDetail: 'Choose the file that you keep adding rows to. Only new rows are entered.',
-    noFile: 'With none chosen, the job reads its copy of the file that you dropped last. That copy doesn’t get rows that you add later.',
+    noFile:
+      'With none chosen, the job reads its copy of the file that you dropped last. That copy doesn’t get rows that you add later.',
     folder: 'Folder to watch',
-    folderDetail: 'Each spreadsheet that arrives there is entered, once it has been saved completely. Files that are there already are left alone.',
+    folderDetail:
+      'Each spreadsheet that arrives there is entered, once it has been saved completely. Files that are there already are left alone.',
     browse: 'Browse…',
     pickFolder: 'Choose a folder',
     pickFile: 'Choose a spreadsheet',

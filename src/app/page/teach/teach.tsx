@@ -149,7 +149,11 @@ function Ended({
           <Attempt trial={trial} part="check" />
         </div>
       )}
-{notes.map((note) => (<Banner key={note} tone="warn">{plainReason(note)}</Banner>))}
+      {notes.map((note) => (
+        <Banner key={note} tone="warn">
+          {plainReason(note)}
+        </Banner>
+      ))}
       {job && typedSecrets.length > 0 && (
         <Checkbox
           label={words.keep}

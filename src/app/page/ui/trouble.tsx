@@ -11,7 +11,8 @@ const VAGUE = new Set<ProblemCode>([
   'bad_file',
   'bad_flow',
   'file_missing',
-  'no_browser', 'notice_failed',
+  'no_browser',
+  'notice_failed',
   'sign_in_failed',
   'other',
 ]);
