@@ -79,6 +79,9 @@ describe.runIf(process.platform === 'linux')('the app', { timeout: 180_000 }, as
     await lookAtBoth('demo', '先试一行');
     await press('Try one row');
     await sees('1 row entered and checked');
+    const demo = await page.getByRole('link', { name: /^127/ }).getAttribute('href');
+    const listed = await (await fetch(demo!)).text();
+    expect([/Train to Z/, /three people/].map((claim) => listed.split(claim).length - 1)).toEqual([1, 0]);
   });
 
   test('teaches: one row by hand, a question, steps in plain words, and changes to them', async () => {

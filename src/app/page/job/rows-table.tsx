@@ -17,8 +17,9 @@ const ROW_PX = 48;
 const PAGE_ROWS = 100;
 const WIDTHS_PX = { line: 72, status: 156, reason: 280, cell: 120 };
 
-/** A bad cell says itself what is wrong with it. */
-const isExplained = ({ reason, cells }: RowView): boolean => reason !== undefined && !cells.some(({ fault }) => fault);
+/** Before a run, a bad cell says itself what is wrong with it. */
+const isExplained = ({ status, reason, cells }: RowView): boolean =>
+  reason !== undefined && (status !== 'pending' || !cells.some(({ fault }) => fault));
 
 function Cell({ cell: { text, entered, kind, fault }, isUsed }: { cell: CellView; isUsed: boolean }): ReactNode {
   const shown = fault ? text : kind === 'date' ? spelledDate(entered ?? text, 'medium') : (entered ?? text);

@@ -25,7 +25,7 @@ export function SiteDialog({ dialog: { kind, message }, send }: DialogProps): Re
   const dismiss = (): void => send?.({ kind: 'dialog', accept: false });
   const hasFields = kind === 'sign_in' || kind === 'prompt';
   return (
-    <div className="veil">
+    <div className={send ? 'veil' : 'veil late'}>
       <FocusTrap active={send !== undefined}>
         <div className="card site-dialog" role="dialog" aria-label={live.pageAsks} onKeyDown={onEscape(dismiss)}>
           <form className="stack" onSubmit={accept}>
