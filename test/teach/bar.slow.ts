@@ -84,9 +84,8 @@ describe.runIf(process.platform === 'linux')('the bar', { timeout: 300_000 }, ()
     await person.click('a', 'P-71');
     await person.at(BAR).click('button', '保留此值');
     await person.at(depot).click('h1');
-    await person.press('Control+l');
-    await person.type(`${ledger}new`);
-    await person.press('alt+Return');
+    await person.at(BAR).sees(`last.textContent.includes('9001')`);
+    await eyes.openInNewTab(desktop, depot, `${ledger}new`);
     await signIn(person.at(ledger), 'ledger');
     await person.click('[name=shipment]');
     await person.type('9001');

@@ -15,9 +15,9 @@ const LAUNCH_MS = 60_000;
 export const csvOf = (rows: object[]) =>
   [Object.keys(rows[0]), ...rows.map(Object.values)].map((cells) => cells.map((cell) => `"${cell}"`).join()).join('\n');
 
-export function useRecorder(site: Site) {
+export function useRecorder(site: Site, size = '1400x1100') {
   let desktop: TestDesktop;
-  beforeAll(async () => void (desktop = await startDesktop({ size: '1400x1100' })));
+  beforeAll(async () => void (desktop = await startDesktop({ size })));
   afterAll(() => desktop.stop());
 
   return async function record(user: User, url: string, flags: string[] = [], settings = {}) {
@@ -60,11 +60,11 @@ export function useRecorder(site: Site) {
     }
 
     /** Ends the recording, by Ctrl+C or by closing the window, unless the bar has ended it. */
-    async function finish(how: 'interrupt' | 'close' | 'ended' = 'interrupt') {
+    async function finish(how: 'interrupt' | 'close' | 'ended' = 'interrupt', exitCode = 0) {
       if (how === 'interrupt') child.kill('SIGINT');
       else if (how === 'close') await person.press('Control+shift+w');
       const { code, output } = await ended;
-      expect(code, output).toBe(0);
+      expect(code, output).toBe(exitCode);
       const yaml = readFileSync(path.join(user.work, 'job.yaml'), 'utf8');
       const nextCommand = /^ {2}sidehand (run .*)$/m.exec(output)?.[1].split(' ') ?? [];
       return { output, yaml, flow: parse(yaml), nextCommand };

@@ -102,7 +102,7 @@ export class Lookup {
 
   /** For a dry run, which makes no record: throws if the list lacks what the check names. */
   rehearse(visitor: Visitor, sought: Sought): Promise<void> {
-    const { open } = this.check;
+    const [open] = [this.check.open].flat();
     return this.visit(visitor, sought, async (tab, mark) => {
       const listing = await this.listIn(tab, mark, sought);
       const { columns, rows } = listing.content;
@@ -207,7 +207,7 @@ export class Lookup {
     if (this.pageSize) this.pageUrls.set(this.pageOf(listing, sought), url);
 
     const within = Object.fromEntries(expected.find.map(({ name }, index) => [name, cells[index]?.text ?? '']));
-    const { open } = this.check;
+    const [open, ...further] = [this.check.open].flat() as [Description | boolean, ...Description[]];
     const target =
       typeof open === 'object'
         ? { within, ...withRowValues(open, scope) }
@@ -215,6 +215,10 @@ export class Lookup {
     const { changes } = await tab.click(target, { timeoutMs: this.timeoutMs, appearMs: APPEAR_MS });
     const record = changes?.tabs_opened?.length ? await tab.other('opened') : tab;
     await awaitFinished(record, this.timeoutMs, 'quiet');
+    for (const one of further) {
+      await record.click(withRowValues(one, scope), { timeoutMs: this.timeoutMs });
+      await awaitFinished(record, this.timeoutMs, 'quiet');
+    }
     // What the list shows counts too, where the record's page lacks it.
     const inList = listing.cellsOf(row);
     const fields = expected.fields.map((field) => {

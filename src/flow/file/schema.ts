@@ -191,7 +191,10 @@ const check = z.strictObject({
   steps: steps.optional().describe('Steps that lead on from url, such as a search'),
   find: shownValues.optional().describe('Column header and value: the rows of the list that are this record'),
   ...paging,
-  open: z.union([z.boolean(), target]).optional().describe('Open the record from its row, and compare there'),
+  open: z
+    .union([z.boolean(), target, z.array(target).min(1)])
+    .optional()
+    .describe('Open the record from its row, and compare there. In a list, further targets are clicked there'),
   compare: shownValues
     .optional()
     .describe('Column headers or labels, with what each should be. Default: every field that the row filled'),

@@ -141,6 +141,9 @@ export class Demonstration {
       if (this.hasBegun && tab.dialog?.showInWindow) this.passOnSignIn(tab, tab.dialog);
       const moves = events.filter((event) => event.kind === 'navigated' || event.kind === 'url_changed');
       if (moves.some((event) => event.kind === 'navigated' && event.newDocument)) this.notes.forgetViews(tab.id);
+      // A tab that is opened at an address has begun to load before it is listened to.
+      if (this.hasBegun && !tab.opener && !this.notes.latest(tab.id) && moves.length > 0 && /^https?:/.test(tab.url))
+        this.notes.add({ action: 'navigate', to: tab.url }, { tab: tab.id, url: tab.url });
       const note = this.notes.latest(tab.id);
       if ((moves.length > 0 && this.goingBack.delete(tab)) || !note) continue;
       for (const event of events) {

@@ -183,6 +183,7 @@ export class Notes {
       headings: all.flatMap(({ headings }) => headings),
       values: all.flatMap(({ values }) => values),
       tables: all.flatMap(({ tables }) => tables),
+      isFile: frames.get('')?.isFile,
       asksPassword: all.some(({ asksPassword }) => asksPassword) || undefined,
     };
     const notes = this.answered(tab);

@@ -81,6 +81,8 @@ export interface PageView {
   values: { label: string; value: string; inField?: boolean }[];
   tables: TableView[];
   asksPassword?: boolean;
+  /** It is a file that the browser shows, such as a PDF. */
+  isFile?: boolean;
 }
 
 /** A value that a flow can read: by a target, or else by a pattern of the text around it. */

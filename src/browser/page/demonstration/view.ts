@@ -67,6 +67,7 @@ export function reportView(): void {
   const text = visibleText(document.documentElement).slice(0, MOST.chars);
   const view: PageView = {
     text,
+    isFile: !/html/.test(document.contentType) || undefined,
     headings: descendants(document.body, 'h1,h2,h3,h4,h5,h6,[role=heading]')
       .filter(isRendered)
       .slice(0, MOST.headings)

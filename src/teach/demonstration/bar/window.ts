@@ -11,7 +11,7 @@ import type { BarMessage, BarState } from './state.js';
 
 /** Nothing is fetched from there. A floating window needs a secure origin, and shows it as its title. */
 const ADDRESS = 'http://sidehand.localhost/';
-const SIZE = { width: 720, height: 122, row: 54 };
+const SIZE = { width: 790, height: 122, row: 54 };
 /** The tab strip and the address bar of an ordinary window. */
 const BROWSER_FRAME_PX = 130;
 const TITLE_PX = 36;

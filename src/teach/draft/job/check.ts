@@ -1,9 +1,10 @@
 // A flow's check, from the pages that showed the record after it was saved.
-import { quote } from '../../../contract/text.js';
+import type { PageView } from '../../../browser/page/demonstration/reports.js';
+import { mapStrings, quote } from '../../../contract/text.js';
 import { literal } from '../../../flow/file/template.js';
 import { isWord } from '../../../language/words.js';
 import type { DraftedJob } from '../draft.js';
-import { subjectOf, type DraftStep } from '../step.js';
+import { pageOf, subjectOf, type DraftStep } from '../step.js';
 import { tidy } from '../tidy.js';
 import { listOf } from '../write.js';
 import { isReloadable, ownParts, plainAddress, type OwnPart } from './addresses.js';
@@ -27,6 +28,7 @@ interface Sighting {
   index: number;
   find?: Shown;
   compare: Shown;
+  lines?: Shown;
 }
 
 export interface CheckSource {
@@ -64,8 +66,8 @@ class CheckDrafter {
 
   /** What the person looked up comes first, and then the page that shows most. */
   draft(): DraftedCheck | undefined {
-    const rank = ({ index, compare, find }: Sighting): number =>
-      (index >= this.firstLook ? 1_000 : 0) + 2 * compare.size + (find ? 1 : 0);
+    const rank = ({ index, compare, find, lines }: Sighting): number =>
+      (index >= this.firstLook ? 1_000 : 0) + 2 * (compare.size + (lines?.size ?? 0)) + (find ? 1 : 0);
     const sightings = this.steps.flatMap((_, index) => this.sightingsAt(index)).toSorted((a, b) => rank(b) - rank(a));
     for (const sighting of sightings) {
       const drafted = this.checkOf(sighting);
@@ -80,21 +82,48 @@ class CheckDrafter {
     const inList = this.finder.inList(step.view);
     const sought = entriesOf(this.steps.slice(this.firstLook, index + 1)).map(({ target }) => target.name);
     // A search box holds the key whether or not there is such a record.
-    const onPage = new Map([...this.finder.onPage(step.view)].filter(([name]) => !sought.includes(name)));
+    const onPage = new Map([...this.finder.onPage(this.pageAt(index))].filter(([name]) => !sought.includes(name)));
     const all: Sighting[] = [
       ...(inList ? [{ index, ...inList }] : []),
-      ...(inList && onPage.size < 2 ? [] : [{ index, compare: onPage }]),
+      ...(inList && onPage.size < 2 ? [] : [{ index, compare: onPage, lines: this.finder.inLines(step.view) }]),
     ];
-    return all.filter(({ compare }) => [...compare.values()].some(({ column }) => this.source.saved.includes(column)));
+    const isSaved = ({ column }: Entry): boolean => this.source.saved.includes(column);
+    return all.filter(
+      ({ compare, lines = [] }) => compare.size > 0 && [...compare.values(), ...lines.values()].some(isSaved),
+    );
   }
 
-  private checkOf({ index, find, compare }: Sighting): DraftedCheck | undefined {
-    const step = this.steps[index] as DraftStep;
-    const list = find ? undefined : this.listBefore(index);
-    const way = this.wayTo(list ? index - 1 : index, Boolean(find ?? list));
+  /** The step that opened the page, on which later clicks have only chosen a tab or unfolded a section. */
+  private openingOf(index: number): number {
+    const { action, url, view, openedTabs } = this.steps[index] as DraftStep;
+    const stays =
+      action === 'click' &&
+      !openedTabs &&
+      pageOf(view?.url ?? '') === pageOf(url) &&
+      !subjectOf(this.steps[index] as DraftStep)?.cells;
+    const isSearch = this.steps[index - 1]?.action === 'fill';
+    return index >= this.firstLook && index > 1 && stays && !isSearch ? this.openingOf(index - 1) : index;
+  }
+
+  /** A check also reads the fields of a tab that is no longer selected. */
+  private pageAt(index: number): PageView {
+    const views = this.steps.slice(this.openingOf(index), index + 1).flatMap(({ view }) => view ?? []);
+    const last = views.pop() as PageView;
+    return {
+      ...last,
+      values: [...last.values, ...views.flatMap(({ values }) => values.filter(({ inField }) => inField))],
+    };
+  }
+
+  private checkOf({ index, find, compare, lines }: Sighting): DraftedCheck | undefined {
+    const opening = this.openingOf(index);
+    const list = find ? undefined : this.listBefore(opening);
+    const way = this.wayTo(list ? opening - 1 : index, Boolean(find ?? list));
     if (!way) return undefined;
-    const lineEntries = this.source.entries.filter(({ isLine }) => isLine);
-    const lines = lineEntries.length > 0 && !find && step.view ? this.finder.inLines(step.view) : undefined;
+    const hasLines = this.source.entries.some(({ isLine }) => isLine);
+    const further = this.steps
+      .slice(opening + 1, index + 1)
+      .map((step) => mapStrings(subjectOf(step)?.target, literal));
     const finding = find ?? list?.find;
     const seen = [...compare.values(), ...(finding?.values() ?? []), ...(lines?.values() ?? [])].map(
       ({ column }) => column,
@@ -108,9 +137,9 @@ class CheckDrafter {
       url: way.url,
       steps: way.steps,
       find: finding && keyed(asCells(finding)),
-      open: list?.open,
+      open: list && further.length > 0 ? [list.open, ...further] : list?.open,
       compare: keyed(asCells(compare)),
-      lines: lineEntries.length > 0 ? (lines ? keyed(asCells(lines)) : false) : undefined,
+      lines: hasLines ? (lines ? keyed(asCells(lines)) : false) : undefined,
     };
     return { check, isLookUp: index >= this.firstLook, needs: way.needs, doubts };
   }

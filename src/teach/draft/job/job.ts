@@ -7,8 +7,10 @@ import type { DraftStep } from '../step.js';
 import { titleOf } from '../title.js';
 import { isTelling } from '../words.js';
 import { listOf } from '../write.js';
+import { plainAddress } from './addresses.js';
 import { draftCheck, type DraftedCheck } from './check.js';
 import { entriesIn } from './entries.js';
+import { withOwnFiles, withShownFiles } from './own-files.js';
 import { listedJob, withTables } from './lists.js';
 import { trailOf, type Trail } from './look-up.js';
 import { freeName, withReads, withSeenValues } from './reads.js';
@@ -30,6 +32,8 @@ function siteOf(origin: string, all: DraftStep[], cells: string[]): Site {
   const signIn = setup.filter((step) => all.includes(step));
   // A further sign-in on the way is left for the draft to find.
   const steps = all.slice(signIn.length);
+  const [first, last] = [steps[0], signIn.at(-1)];
+  if (first && last && first.url === last.view?.url) first.url = plainAddress(last);
   return { origin, all, signIn, steps, trail: trailOf(steps, cells) };
 }
 
@@ -83,8 +87,8 @@ class JobDrafter {
     const originOf = ({ id = '' }: DraftStep): string => origins.get(/^step-\d+/.exec(id)?.[0] ?? id) ?? '';
     const listed = listedJob(named)?.rows;
     const cells = listed ? firstRowOf(listed) : row;
-    const seen = withSeenValues(named, Object.values(cells), originOf);
-    this.order = withTables(withReads(seen, cells, this.doubts), options.name);
+    const seen = withSeenValues(withShownFiles(named), Object.values(cells), originOf);
+    this.order = withOwnFiles(withTables(withReads(seen, cells, this.doubts), options.name), Object.values(cells));
     this.sites = sitesIn(this.order, originOf, Object.values(cells));
     this.taken = [...Object.keys(cells), ...this.order.flatMap((step) => (step.action === 'read' ? step.as : []))];
   }

@@ -73,7 +73,9 @@ export class RecordFinder {
     for (const entry of own.filter((one) => ![...shown.values()].includes(one))) {
       const isHeading =
         headings.some((heading) => sameName(heading, entry.values.join())) && /\p{L}/u.test(entry.values.join());
-      if (isHeading && entry.label && byName(entry.label) === undefined) shown.set(entry.label, entry);
+      // The label may be that of a search box, which every page has.
+      const name = [entry.label, entry.column].find((one) => one && byName(one) === undefined);
+      if (isHeading && name) shown.set(name, entry);
     }
     return shown;
   }
