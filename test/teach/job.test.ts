@@ -20,7 +20,14 @@ const rows = {
   folders: [],
 };
 
-const view = (url: string, parts = {}) => ({ url: new URL(url, SHOP).href, text: '', headings: [], values: [], tables: [], ...parts });
+const view = (url: string, parts = {}) => ({
+  url: new URL(url, SHOP).href,
+  text: '',
+  headings: [],
+  values: [],
+  tables: [],
+  ...parts,
+});
 const labelled = (cells: object) => ({ values: Object.entries(cells).map(([label, value]) => ({ label, value })) });
 const table = (columns: string[], ...cells: string[][]) => ({ tables: [{ columns, rows: cells }] });
 const open = (url: string, parts = {}) => ({ action: 'navigate', to: view(url).url, view: view(url, parts) });
@@ -84,13 +91,22 @@ describe('the check', () => {
 
   test('starts at the first page of a list, whichever the person paged to', () => {
     const first = table(['Nr', 'Code', 'Town'], ['1', 'Z-1', 'Oslo']);
-    const { steps, check } = draft(...ENTRY, save('/home'), click('All', '/parcels', first), click('2', '/parcels?page=2', LIST));
+    const { steps, check } = draft(
+      ...ENTRY,
+      save('/home'),
+      click('All', '/parcels', first),
+      click('2', '/parcels?page=2', LIST),
+    );
     expect(check.url).toBe(`${SHOP}/parcels`);
     expect(steps).toHaveLength(3);
   });
 
   test('repeats a search that is sent by POST, which is not taken for the save', () => {
-    const search = { ...click('Find', '/find', LIST), wrote: true, writes: [{ method: 'POST', url: `${SHOP}/find`, outcome: 'accepted' }] };
+    const search = {
+      ...click('Find', '/find', LIST),
+      wrote: true,
+      writes: [{ method: 'POST', url: `${SHOP}/find`, outcome: 'accepted' }],
+    };
     const { steps, check } = draft(...ENTRY, save('/home'), fill({ Search: 'A-17' }), search);
     expect(steps.filter(({ commit }) => commit)).toEqual([{ click: 'Save', commit: true }]);
     expect(check).toMatchObject({ url: `${SHOP}/home`, steps: [{ fill: { Search: '{{code}}' } }, { click: 'Find' }] });
@@ -107,7 +123,10 @@ describe('the check', () => {
   });
 
   test('names a column that its page shows with another value', () => {
-    const { check, doubts } = draft(...ENTRY, save('/parcels/2041', labelled({ Code: 'A-17', Town: 'Osl', Depot: 'Oslo' })));
+    const { check, doubts } = draft(
+      ...ENTRY,
+      save('/parcels/2041', labelled({ Code: 'A-17', Town: 'Osl', Depot: 'Oslo' })),
+    );
     expect(check.compare).toEqual({ Code: '{{code}}' });
     expect(doubts.join()).toContain('leaves out "town"');
   });
@@ -116,7 +135,13 @@ describe('the check', () => {
 describe('two sites', () => {
   const BOOKS = 'https://books.test';
   const inBooks = (...steps) => steps.map((step) => ({ ...step, tab: 'two' }));
-  const copy = (as: string, value: string) => ({ action: 'read', on: { target: { name: as } }, as, value, copied: true });
+  const copy = (as: string, value: string) => ({
+    action: 'read',
+    on: { target: { name: as } },
+    as,
+    value,
+    copied: true,
+  });
   const order = open('/orders/A-17', labelled({ Total: '812.40', Buyer: 'Ann Lee' }));
 
   test('to and fro becomes one stage each, without a copy that was never pasted', () => {
@@ -128,12 +153,21 @@ describe('two sites', () => {
       ...inBooks(fill({ Sum: '812.40', Place: 'Oslo' }), save(`${BOOKS}/done`)),
     );
     expect([url, sites.books.url]).toEqual([`${SHOP}/orders/{{code}}`, `${BOOKS}/new`]);
-    expect(steps.map((step) => step.read?.as ?? Object.keys(step)[0]).join()).toBe('Buyer,Total,site,fill,click,expect');
+    expect(steps.map((step) => step.read?.as ?? Object.keys(step)[0]).join()).toBe(
+      'Buyer,Total,site,fill,click,expect',
+    );
   });
 
   test('a value that was typed from memory is read where it stood', () => {
-    const { steps } = draft(order, ...inBooks(open(`${BOOKS}/new`), fill({ Name: 'Ann Lee', Place: 'Oslo' }), save(`${BOOKS}/done`)));
-    expect(steps.slice(0, 3)).toMatchObject([{ read: { from: 'Buyer' } }, { site: 'books' }, { fill: { Name: '{{Buyer}}' } }]);
+    const { steps } = draft(
+      order,
+      ...inBooks(open(`${BOOKS}/new`), fill({ Name: 'Ann Lee', Place: 'Oslo' }), save(`${BOOKS}/done`)),
+    );
+    expect(steps.slice(0, 3)).toMatchObject([
+      { read: { from: 'Buyer' } },
+      { site: 'books' },
+      { fill: { Name: '{{Buyer}}' } },
+    ]);
   });
 });
 
@@ -168,7 +202,12 @@ describe('adding to a flow', () => {
 - fill:\n    Town: '{{town}}'\n- click: Save\n  commit: true\n- expect:\n    text: Saved\n# The end.`;
   const search = [open('/'), fill({ Search: 'B-22' })];
   const refused = (text: string) => [
-    ...[...search, click('Find', '/?q=B-22', table(['Code'], ['B-22'])), click('B-22', '/edit/2'), fill({ Town: 'Lyon' })],
+    ...[
+      ...search,
+      click('Find', '/?q=B-22', table(['Code'], ['B-22'])),
+      click('B-22', '/edit/2'),
+      fill({ Town: 'Lyon' }),
+    ],
     { ...click('Save'), wrote: true, textBefore: '', shown: [{ text, notice: true, isError: true }] },
   ];
   function add(source: string, steps: object[]) {
@@ -184,7 +223,12 @@ describe('adding to a flow', () => {
     ['blocks with CRLF', BLOCK.replaceAll('\n', '\r\n')],
     ['JSON', JSON.stringify(written, null, 2)],
   ])('refusals and a missing record, in %s', (kind, source) => {
-    const additions = [refused('Lyon is closed.'), refused('No post on day 7.'), refused('Locked.'), refused('Locked.')];
+    const additions = [
+      refused('Lyon is closed.'),
+      refused('No post on day 7.'),
+      refused('Locked.'),
+      refused('Locked.'),
+    ];
     const text = [...additions, [...search, click('Find', '/?q=B-22')]].reduce(add, source);
     const any = [{ text_is: '* is closed.' }, { text_is: 'No post on day *.' }, { text_is: 'Locked.' }];
     expect((kind === 'JSON' ? JSON.parse : parse)(text).steps.slice(2)).toEqual([
