@@ -220,6 +220,8 @@ export interface TreeOptions {
   hidden: boolean;
   /** Also the rows of a list that are scrolled out of view. */
   offscreen?: boolean;
+  /** Only so many of a long list's cells or items need be read. */
+  maxItems?: number;
   /** Whether to go below a `document`. */
   webContent: boolean;
 }

@@ -53,7 +53,7 @@ test('typed values go in by the labels beside their fields, with two workers and
   - read: { from: Records, as: count }`,
     `name;day;amount;kind;terms;paid
 Zoë 王;4 mars 2027;1.234.567,89 €;Services;Credit;ja
-Old 12;25.12.2027;1;Goods;Cash;
+Old 120;25.12.2027;1;Goods;Cash;
 Rounded;25.12.2027;0,5;Toys;Cash;
 Bo;25.12.2027;7,50;goods;Cash;nein`,
     { workers: 2 },
@@ -186,6 +186,6 @@ test('save_flow keeps what an agent did in an app, and its flow enters other row
     out: ledger.out,
     client: bench.runtime,
   });
-  expect(resultsIn(ledger.out)).toMatchObject([{ status: 'done' }]);
+  expect(resultsIn(ledger.out)).toMatchObject([{ status: 'done', error: '' }]);
   expect(ledger.records()).toMatchObject([{ name: 'Ann Lee' }, { name: 'Bo Wu', kind: 'Services' }]);
 });

@@ -29,7 +29,7 @@ for top, (label, field) in enumerate({**rows, "Scratch": scratch, "Records": cou
     grid.attach(field, 1, top, 1, 1)
 
 store = Gtk.ListStore(str, str)
-for number in range(1, 13):
+for number in range(1, 121):
     store.append([f"Old {number}", f"{number}.00"])
 table = Gtk.TreeView(model=store)
 for index, header in enumerate(("Customer", "Sum")):

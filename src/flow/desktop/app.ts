@@ -4,6 +4,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { ignore } from '../../contract/debug.js';
 import { SidehandError } from '../../contract/errors.js';
+import { LIMITS } from '../../contract/limits.js';
 import { containsName } from '../../contract/names.js';
 import { readUntil } from '../../contract/poll.js';
 import type { InlineImage } from '../../contract/result.js';
@@ -12,7 +13,6 @@ import { isWord } from '../../language/words.js';
 import { has, type Control } from '../../native/controls/controls.js';
 import type { Caller } from '../../library/caller.js';
 import type { AppStateRequest, AppWindow } from '../../native/state/app-state.js';
-import { lockFile, type Unlock } from '../../session/process-lock.js';
 import { stateFolder } from '../../session/settings.js';
 import type { StepOf } from '../file/flow.js';
 import { RunStop } from '../sign-in/sign-ins.js';
@@ -20,8 +20,6 @@ import { RunStop } from '../sign-in/sign-ins.js';
 /** The app's windows, the newest first. */
 export type View = AppWindow[];
 
-/** How long another run gets to finish with the app. */
-const TURN_MS = 60_000;
 /** How long an app gets to show its next window, as after a splash screen. */
 const NEXT_WINDOW_MS = 3_000;
 const STARTING_MS = 15_000;
@@ -36,7 +34,7 @@ const isSaveButton = ({ role, name }: Control): boolean => role === 'button' && 
 
 export const isReadable = (view: View): boolean => view.every(({ controls }) => controls.length > 0);
 
-const fileFor = (name: string): string => path.join(stateFolder(), 'apps', encodeURIComponent(name.toLowerCase()));
+export const appsFolder = (): string => path.join(stateFolder(), 'apps');
 
 export class App {
   /** This run started it, and so may close it. */
@@ -54,7 +52,6 @@ export class App {
   /** In the order in which they were first seen. */
   private seen: number[] = [];
   private readonly wereDisabled = new Set<string>();
-  private unlock: Unlock | undefined;
 
   constructor(
     readonly spec: StepOf<'app'>['argument'],
@@ -130,17 +127,12 @@ export class App {
    * enabled. Its refusing to close shows it.
    */
   async hasUnsavedChanges(): Promise<boolean> {
-    const view = await this.windows('all');
+    const view = await this.windows('brief');
     const wantsSave = (button: Control): boolean => has(button, 'enabled') && this.wereDisabled.has(button.name);
     const seemsSo = view.some(
       ({ title, controls }) => CHANGED_MARK.test(title) || controls.filter(isSaveButton).some(wantsSave),
     );
     return seemsSo && this.launched && !(await this.quit());
-  }
-
-  release(): void {
-    this.unlock?.();
-    this.unlock = undefined;
   }
 
   private forget(): void {
@@ -149,7 +141,7 @@ export class App {
   }
 
   private get noteFile(): string {
-    return `${fileFor(String(this.pid))}.json`;
+    return path.join(appsFolder(), `${this.pid}.json`);
   }
 
   /** A window that asks something instead, as about unsaved work, is left as it was: that is for a person to answer. */
@@ -162,7 +154,7 @@ export class App {
 
   private async windows(read: AppStateRequest['read']): Promise<View> {
     if (this.pid === undefined) return [];
-    const { windows } = await this.tools.call('get_app_state', { pid: this.pid, except: this.foreign, read });
+    const { windows } = await this.tools.call('get_app_state', { pid: this.pid, except: this.foreign, read, timeout_ms: LIMITS.longCallMs });
     for (const button of windows.flatMap(({ controls }) => controls))
       if (has(button, 'disabled') && isSaveButton(button)) this.wereDisabled.add(button.name);
     const ids = windows.map(({ window_id }) => window_id);
@@ -189,10 +181,6 @@ export class App {
   }
 
   private async open(): Promise<void> {
-    const { name } = this.spec;
-    const inUse = (pid?: number): Error =>
-      new RunStop(`Another run${pid ? ` (process ${pid})` : ''} is using ${name}.`, 'Use --resume when it has ended.');
-    this.unlock ??= await lockFile(`${fileFor(name)}.lock`, inUse, TURN_MS);
     if (this.isPrivate) await this.tools.call('start_session', { desktop: 'private' });
     const { pid, launched, other_windows } = await this.tools.call('open_app', this.spec);
     this.pid = pid;
@@ -201,7 +189,7 @@ export class App {
     this.seen = [];
     this.rows = 0;
     // An app shows its window a while before it answers questions about it.
-    if (launched) await readUntil(() => this.windows('all'), isReadable, STARTING_MS);
+    if (launched) await readUntil(() => this.windows('brief'), (view) => isReadable(view.filter(({ blocked }) => !blocked)), STARTING_MS);
     else if (!this.isPrivate) await this.tidyAfterKill();
   }
 

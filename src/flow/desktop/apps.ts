@@ -1,12 +1,12 @@
 // The desktop programs of a run. Workers take turns at them, a whole stage at a time.
-import { randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { Mutex } from 'async-mutex';
 import { ignore } from '../../contract/debug.js';
-import { SidehandError } from '../../contract/errors.js';
 import type { InlineImage } from '../../contract/result.js';
 import { Caller } from '../../library/caller.js';
+import { lockFile, type Unlock } from '../../session/process-lock.js';
 import { hasDisplay } from '../../session/settings.js';
 import type { CallOptions, Client } from '../../tools/client.js';
 import type { Step, StepOf } from '../file/flow.js';
@@ -17,7 +17,7 @@ import type { Scope } from '../rows/scope.js';
 import { RunStop } from '../sign-in/sign-ins.js';
 import { explained } from '../steps/explain.js';
 import { AppRow } from './app-row.js';
-import { App } from './app.js';
+import { App, appsFolder } from './app.js';
 import { Leftover } from './commits.js';
 import type { HeldField } from './fields.js';
 
@@ -31,12 +31,15 @@ export interface AppVisit {
 }
 
 const MOST_FIELDS = 200;
+/** How long another run gets to finish with an app. */
+const OTHER_RUN_MS = 60_000;
 
 export class Apps {
   private readonly turns = new Mutex();
   private readonly apps = new Map<string, App>();
   /** For each stage, the fields that its rows have set, the last value of each. */
   private readonly earlier = new Map<Stage, Map<string, HeldField>>();
+  private readonly locks = new Map<string, Unlock>();
   private readonly tools: Caller;
   private row: AppRow | undefined;
 
@@ -46,7 +49,12 @@ export class Apps {
     private readonly warn?: (message: string) => void,
   ) {
     const options: CallOptions = { onTakeOver: async () => this.row?.notePerson() };
-    const watched: Client = { call: (tool, args) => client.call(tool, args, options), close: () => client.close() };
+    const call: Client['call'] = async (tool, args) => {
+      const result = await client.call(tool, args, options);
+      if ('taken_over' in result) await this.row?.notePerson();
+      return result;
+    };
+    const watched: Client = { call, close: () => client.close() };
     this.tools = new Caller(watched, `flow-${randomUUID().slice(0, 8)}-desktop`);
   }
 
@@ -63,7 +71,6 @@ export class Apps {
         visit.stop = outcome.status === 'done' && !outcome.read_only ? await this.lossIn(app, stage) : undefined;
         return visit.stop ? { ...outcome, status: 'unknown', error: explained(visit.stop) } : outcome;
       } catch (error) {
-        if (!(error instanceof SidehandError)) throw error;
         visit.stop =
           error instanceof RunStop ? error : new RunStop(`${argument.name} cannot be opened. ${explained(error)}`, '');
         last = {};
@@ -88,8 +95,8 @@ export class Apps {
           : 'It is left open';
         this.warn?.(`${spec.name} did not close when it was asked to, and may have unsaved changes. ${fate}.`);
       }
-      app.release();
     }
+    for (const unlock of this.locks.values()) unlock();
     if (this.apps.size > 0) await this.client.call('end_session', { session: this.tools.session });
   }
 
@@ -113,6 +120,7 @@ export class Apps {
     hooks: RowHooks,
     isFirst = true,
   ): Promise<Outcome> {
+    await this.lock(app.spec.name);
     await app.begin();
     const earlier = this.earlier.get(stage) ?? new Map<string, HeldField>();
     this.earlier.set(stage, earlier);
@@ -135,6 +143,14 @@ export class Apps {
     await app.tidy();
     if ((await app.quit()) || (isStuck && (await app.endIfPrivate()))) earlier.clear();
     return this.attempt(app, stage, newScope, hooks, false);
+  }
+
+  /** For the whole run: another run's copy of the app would undo this one's saves, or type into its forms. */
+  private async lock(name: string): Promise<void> {
+    const key = createHash('sha256').update(name.toLowerCase()).digest('hex').slice(0, 16);
+    const inUse = (pid?: number): Error =>
+      new RunStop(`Another run${pid ? ` (process ${pid})` : ''} is using ${name}.`, 'Use --resume when it has ended.');
+    if (!this.locks.has(key)) this.locks.set(key, await lockFile(path.join(appsFolder(), `${key}.lock`), inUse, OTHER_RUN_MS));
   }
 
   private appFor(written: StepOf<'app'>['argument'], flowFile: string): App {

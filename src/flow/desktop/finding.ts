@@ -14,6 +14,8 @@ export const QUIET_MS = 300;
 /** A window that has not come to rest by then changes by itself. */
 const RESTLESS_MS = 3_000;
 
+const FORM_CONTROLS = new Set(['textbox', 'spinbutton', 'combobox', 'checkbox', 'radio', 'button']);
+
 export interface Search {
   wanted: Description;
   purpose: ControlPurpose;
@@ -71,7 +73,11 @@ export async function findControl(app: App, search: Search, ms: number, whole = 
   const pick = (view: View): [AppWindow, Control] | undefined =>
     firstIn(usable(view), (controls) => search.pick(controls));
   const isReady = (view: View): boolean => pick(view)?.[1].states.includes('enabled') === true;
-  const view = await until(app, isReady, ms, whole ? undefined : 'unblocked');
+  // A field or a button is found without reading a long list beside it.
+  const { within, column, nth, name } = search.wanted;
+  const brief = !whole && name !== undefined && (within ?? column ?? nth) === undefined ? await app.view('brief') : undefined;
+  const isEnough = brief && isReady(brief) && (usable(brief).every(({ complete }) => complete) || FORM_CONTROLS.has(pick(brief)?.[1].role ?? '') && pick(brief)?.[1].row === undefined);
+  const view = brief && isEnough ? brief : await until(app, isReady, ms, whole ? undefined : 'unblocked');
   const [window, control] = pick(view) ?? [];
   if (!window || !control) throw absence(usable(view), search);
   if (has(control, 'enabled') && control.id !== undefined) return { view, window, control };

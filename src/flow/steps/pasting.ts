@@ -46,5 +46,5 @@ export const paste: Performer<'paste'> = async (into, context) => {
     locate: [{ ...where, purpose: 'fill' }],
     timeout_ms: clock().timeoutMs,
   });
-  return put(text, clock(), found[0]?.states.input_type !== undefined);
+  return put(text, clock(), found[0]?.states.multiline !== true);
 };

@@ -9,7 +9,7 @@ import type { Caller } from '../caller.js';
 import type { Desktop, DesktopWindow, Gesture, Release, UiAction } from '../desktop.js';
 import { centreOf, contains } from '../geometry.js';
 import { desktopOf } from '../platform/index.js';
-import { entryIn, look, nameOf, type Look } from '../state/look.js';
+import { entryIn, FEW_ITEMS, look, nameOf, type Look } from '../state/look.js';
 import { seenBy, staleElement, type ElementAddress } from '../state/seen.js';
 import { isSameElement, tidy, type TreeEntry } from '../state/tree.js';
 import { observe, type Before, type Reaction, type Watch } from './changes.js';
@@ -22,6 +22,7 @@ import { Attribution } from './attribution.js';
 
 /** A form may enable its button a moment after the field has been filled. */
 const ENABLING_MS = 700;
+const LISTS = new Set(['table', 'tree', 'list', 'listbox']);
 
 export interface ActionRequest extends WindowAddress, ElementAddress {
   delivery_mode?: DeliveryMode;
@@ -185,8 +186,10 @@ export async function act<T>(caller: Caller, request: ActionRequest, work: (acti
     // It may have moved or closed while this call waited.
     const [window, windows] = await Promise.all([findWindow(caller, { window_id: id }), allWindows(caller)]);
     requireUnblocked(window, windows);
-    const offscreen = addressed?.entry.states.showing === false;
-    const before = { look: await look(caller, window, { offscreen }), windows };
+    const { entry } = addressed ?? {};
+    const mayBeInList = entry ? entry.context !== undefined || entry.states.selected !== undefined || LISTS.has(entry.role) : 'x' in request;
+    const options = mayBeInList ? { offscreen: entry?.states.showing === false } : { maxItems: FEW_ITEMS };
+    const before = { look: await look(caller, window, options), options, windows };
     const action = new Action(
       caller,
       await desktopOf(caller.session),

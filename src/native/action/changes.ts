@@ -2,7 +2,7 @@ import { readUntil } from '../../contract/poll.js';
 import type { Evidence } from '../../contract/result.js';
 import { allWindows, windowInfo, type WindowInfo } from '../apps/windows.js';
 import type { Caller } from '../caller.js';
-import type { DesktopWindow } from '../desktop.js';
+import type { DesktopWindow, TreeOptions } from '../desktop.js';
 import { listElements, look, type ElementInfo, type Look } from '../state/look.js';
 import { seenBy } from '../state/seen.js';
 import { difference } from '../state/tree.js';
@@ -42,6 +42,8 @@ export interface Watch {
 
 export interface Before {
   look: Look;
+  /** Later looks are made alike, or they would differ by what they leave out. */
+  options: Partial<TreeOptions>;
   windows: DesktopWindow[];
 }
 
@@ -52,7 +54,7 @@ async function sample(caller: Caller, subject: DesktopWindow, before: Before) {
   const window = windows.find(({ id }) => id === subject.id);
   // An app that quits drops the questions that were put to it.
   const after = await (window &&
-    look(caller, window).catch(async (error: unknown) => {
+    look(caller, window, before.options).catch(async (error: unknown) => {
       if (caller.call.deadline.signal.aborted || !missingFrom(await allWindows(caller))(subject)) throw error;
       return undefined;
     }));

@@ -11,7 +11,7 @@ import {
 } from '../action/action.js';
 import type { Caller } from '../caller.js';
 import { namedAs } from '../controls/locate.js';
-import { look, nameOf } from '../state/look.js';
+import { FEW_ITEMS, look, nameOf } from '../state/look.js';
 import { ancestorsOf, type TreeEntry } from '../state/tree.js';
 import { combine } from '../../contract/evidence.js';
 
@@ -61,7 +61,7 @@ async function openMenu(action: Action, menu: TreeEntry, known: TreeEntry[]): Pr
 
 export function invokeMenu(caller: Caller, request: ActionRequest & { path: string[] }): Promise<Outcome> {
   return act(caller, request, async (action) => {
-    const { entries, obstacle } = await look(caller, action.window, { hidden: true });
+    const { entries, obstacle } = await look(caller, action.window, { hidden: true, maxItems: FEW_ITEMS });
     if (obstacle) throw obstacle;
     const bar = itemsOf(entries);
     if (bar.length === 0 && process.platform === 'darwin') {

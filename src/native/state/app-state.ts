@@ -4,7 +4,7 @@ import { allWindows, visibleWindows } from '../apps/windows.js';
 import type { Caller } from '../caller.js';
 import { controlsOf, type Control } from '../controls/controls.js';
 import type { DesktopWindow } from '../desktop.js';
-import { look } from './look.js';
+import { FEW_ITEMS, look } from './look.js';
 import { seenBy } from './seen.js';
 
 /** A list is read whole, so that what it lacks is known. */
@@ -25,7 +25,8 @@ export interface AppWindow {
 export interface AppStateRequest {
   pid: number;
   except?: number[];
-  read?: 'all' | 'unblocked' | 'none';
+  /** `brief` is `unblocked` with only the start of each long list. */
+  read?: 'all' | 'unblocked' | 'brief' | 'none';
 }
 
 export async function appState(caller: Caller, request: AppStateRequest): Promise<{ windows: AppWindow[] }> {
@@ -50,9 +51,9 @@ export async function appState(caller: Caller, request: AppStateRequest): Promis
       is_dialog: window.ownerId !== undefined || window.modal === true,
       blocked,
     };
-    if (read === 'none' || (read === 'unblocked' && blocked)) return { ...outline, complete: false, controls: [] };
+    if (read === 'none' || (read !== 'all' && blocked)) return { ...outline, complete: false, controls: [] };
     try {
-      const { root, entries, complete, note } = await look(caller, window, { maxNodes: MOST_NODES, offscreen: true });
+      const { root, entries, complete, note } = await look(caller, window, { maxNodes: MOST_NODES, offscreen: true, maxItems: read === 'brief' ? FEW_ITEMS : undefined });
       const snapshot = seenBy(caller.session).newSnapshot(window);
       snapshot.entries = entries;
       const tokens = new Map(entries.map(({ handle }, index) => [handle, `${snapshot.id}:${index}`]));

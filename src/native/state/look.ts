@@ -16,6 +16,9 @@ const VALUE_CHARS = 2_000;
 const LINE_VALUE_CHARS = 300;
 const SHOWN_STATES = ['focused', 'checked', 'selected', 'expanded'] as const;
 
+/** For a look that is not about a list. Each item of one costs a millisecond or so. */
+export const FEW_ITEMS = 200;
+
 export interface Look {
   /** Absent where there is an obstacle. */
   root?: UiNode;
@@ -32,14 +35,14 @@ export interface Look {
 async function read(
   { host, session, call }: Caller,
   window: DesktopWindow,
-  { hidden = false, offscreen, maxNodes = LIMITS.maxNodes }: Partial<TreeOptions>,
+  { hidden = false, offscreen, maxItems, maxNodes = LIMITS.maxNodes }: Partial<TreeOptions>,
 ): Promise<Look> {
   const { accessibility } = await desktopOf(session);
   const webContent = ![...host.use(boundBrowsers)].some(({ pid }) => pid === window.pid);
   try {
     const { root, complete, note } = await call.deadline.log.during(
       `the app with pid ${window.pid} to respond`,
-      accessibility.tree(window, { maxNodes, hidden, offscreen, webContent }, call.deadline),
+      accessibility.tree(window, { maxNodes, hidden, offscreen, maxItems, webContent }, call.deadline),
     );
     const entries = compact(root);
     return {

@@ -83,7 +83,7 @@ export class Walk {
   private async childrenOf(address: Address, mayBeEndless: boolean): Promise<Address[]> {
     const { bus } = this.source;
     const count = mayBeEndless ? ((await bus.property<number>(address, 'Accessible', 'ChildCount')) ?? 0) : 0;
-    const most = Math.floor(this.options.maxNodes / 2);
+    const most = this.options.maxItems ?? Math.floor(this.options.maxNodes / 2);
     if (count <= most) return (await bus.optional<Address[]>(address, 'Accessible', 'GetChildren')) ?? [];
     this.complete = false;
     const first = Array.from({ length: most }, (_, index) =>
