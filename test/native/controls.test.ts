@@ -12,28 +12,58 @@ function node(role: string, label: string, at?: [number, number], more: object =
   const frame = at && { x: at[0] * 100, y: at[1] * 30, width: 90, height: 24 };
   const { states, ...rest } = more as any;
   const actions = role === 'text' ? [] : ['press'];
-  return { handle: `h${++handles}`, role, label, frame, actions, children, states: { enabled: true, showing: true, ...states }, ...rest };
+  return {
+    handle: `h${++handles}`,
+    role,
+    label,
+    frame,
+    actions,
+    children,
+    states: { enabled: true, showing: true, ...states },
+    ...rest,
+  };
 }
 const text = (label: string, at: [number, number]) => node('text', label, at);
-const field = (value: string, at: [number, number], label = '') => node('textbox', label, at, { value, states: { editable: true } });
+const field = (value: string, at: [number, number], label = '') =>
+  node('textbox', label, at, { value, states: { editable: true } });
 const box = (value: string, at: [number, number]) => node('checkbox', '', at, { value, states: { checked: false } });
 const group = (...children) => node('group', '', undefined, {}, children);
-const row = (role: string, ...cells: string[]) => node('row', '', undefined, {}, cells.map((cell) => node(role, cell)));
+const row = (role: string, ...cells: string[]) =>
+  node(
+    'row',
+    '',
+    undefined,
+    {},
+    cells.map((cell) => node(role, cell)),
+  );
 const windowOf = (...children) => controlsOf(node('window', 'App', undefined, {}, children), String);
 
 test.each([
   ['beside', [field('b', [1, 1]), text('City', [0, 1]), field('a', [1, 0]), text('Name:', [0, 0])], 'b'],
   ['above', [text('Name', [0, 0]), text('City', [1, 0]), field('a', [0, 1]), field('b', [1, 1])], 'b'],
-  ['in a column of its own', [group(text('Name', [0, 0]), text('City', [0, 1])), group(field('a', [1, 0]), field('b', [1, 1]))], 'b'],
-  ['above, with another pane beside it', [group(text('City', [0, 0]), field('b', [0, 1])), group(field('a', [2, 0]))], 'b'],
+  [
+    'in a column of its own',
+    [group(text('Name', [0, 0]), text('City', [0, 1])), group(field('a', [1, 0]), field('b', [1, 1]))],
+    'b',
+  ],
+  [
+    'above, with another pane beside it',
+    [group(text('City', [0, 0]), field('b', [0, 1])), group(field('a', [2, 0]))],
+    'b',
+  ],
   ['after its box', [box('a', [0, 0]), text('City', [1, 0]), box('b', [2, 0]), text('Town', [3, 0])], 'a'],
-  ['by a control that the app draws', [text('City:', [0, 0]), node('group', 'Map', [1, 0]), box('a', [0, 1])], undefined],
+  [
+    'by a control that the app draws',
+    [text('City:', [0, 0]), node('group', 'Map', [1, 0]), box('a', [0, 1])],
+    undefined,
+  ],
 ])('a label that stands %s', (_, children, value) => {
   expect(locate(windowOf(...children), { name: 'City' }, 'fill')?.value).toBe(value);
 });
 
 test('two fields of one name are refused, and told apart by their headings or their order', () => {
-  const section = (title: string, top: number) => group(field(title, [1, top + 1]), text('City', [0, top + 1]), text(title, [0, top]));
+  const section = (title: string, top: number) =>
+    group(field(title, [1, top + 1]), text('City', [0, top + 1]), text(title, [0, top]));
   const controls = windowOf(section('Shipping', 3), section('Billing', 0));
   expect(() => locate(controls, { name: 'City' }, 'fill')).toThrow('2 controls go by "City"');
   expect(locate(controls, { name: 'City', nth: 'first' }, 'fill')?.value).toBe('Billing');
@@ -42,9 +72,19 @@ test('two fields of one name are refused, and told apart by their headings or th
 });
 
 const ORDERS = windowOf(
-  ...[text('Total:', [0, 0]), text('12.50', [1, 0]), text('Reference: R-7', [0, 2]), text('Name', [0, 4]), field('Zoe', [1, 4])],
+  ...[
+    text('Total:', [0, 0]),
+    text('12.50', [1, 0]),
+    text('Reference: R-7', [0, 2]),
+    text('Name', [0, 4]),
+    field('Zoe', [1, 4]),
+  ],
   node('button', '保存(S)…', [3, 2]),
-  node('table', '', undefined, {}, [row('columnheader', 'From', 'To'), row('cell', 'Ann', 'Bo'), row('cell', 'Bo', 'Cy')]),
+  node('table', '', undefined, {}, [
+    row('columnheader', 'From', 'To'),
+    row('cell', 'Ann', 'Bo'),
+    row('cell', 'Bo', 'Cy'),
+  ]),
 );
 
 test.each([

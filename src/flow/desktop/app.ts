@@ -154,7 +154,12 @@ export class App {
 
   private async windows(read: AppStateRequest['read']): Promise<View> {
     if (this.pid === undefined) return [];
-    const { windows } = await this.tools.call('get_app_state', { pid: this.pid, except: this.foreign, read, timeout_ms: LIMITS.longCallMs });
+    const { windows } = await this.tools.call('get_app_state', {
+      pid: this.pid,
+      except: this.foreign,
+      read,
+      timeout_ms: LIMITS.longCallMs,
+    });
     for (const button of windows.flatMap(({ controls }) => controls))
       if (has(button, 'disabled') && isSaveButton(button)) this.wereDisabled.add(button.name);
     const ids = windows.map(({ window_id }) => window_id);
@@ -189,7 +194,12 @@ export class App {
     this.seen = [];
     this.rows = 0;
     // An app shows its window a while before it answers questions about it.
-    if (launched) await readUntil(() => this.windows('brief'), (view) => isReadable(view.filter(({ blocked }) => !blocked)), STARTING_MS);
+    if (launched)
+      await readUntil(
+        () => this.windows('brief'),
+        (view) => isReadable(view.filter(({ blocked }) => !blocked)),
+        STARTING_MS,
+      );
     else if (!this.isPrivate) await this.tidyAfterKill();
   }
 

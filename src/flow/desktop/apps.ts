@@ -150,7 +150,8 @@ export class Apps {
     const key = createHash('sha256').update(name.toLowerCase()).digest('hex').slice(0, 16);
     const inUse = (pid?: number): Error =>
       new RunStop(`Another run${pid ? ` (process ${pid})` : ''} is using ${name}.`, 'Use --resume when it has ended.');
-    if (!this.locks.has(key)) this.locks.set(key, await lockFile(path.join(appsFolder(), `${key}.lock`), inUse, OTHER_RUN_MS));
+    if (!this.locks.has(key))
+      this.locks.set(key, await lockFile(path.join(appsFolder(), `${key}.lock`), inUse, OTHER_RUN_MS));
   }
 
   private appFor(written: StepOf<'app'>['argument'], flowFile: string): App {

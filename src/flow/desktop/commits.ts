@@ -172,8 +172,7 @@ export class AppCommits {
       const hint =
         "Expect something that only this row's commit brings, such as its own values in a message or a list.";
       if (holds === undefined) return unmet(view, success);
-      if (holds && usesRow(expect))
-        return new Leftover(cause, 'The app may have this row already.');
+      if (holds && usesRow(expect)) return new Leftover(cause, 'The app may have this row already.');
       const earlierValues = this.rules.earlier.map(({ value }) => value.text).filter(({ length }) => length > 2);
       const varies = (line: string): boolean =>
         /\d/.test(withoutTimes(line)) || earlierValues.some((text) => line.includes(text));

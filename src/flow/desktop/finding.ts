@@ -75,8 +75,13 @@ export async function findControl(app: App, search: Search, ms: number, whole = 
   const isReady = (view: View): boolean => pick(view)?.[1].states.includes('enabled') === true;
   // A field or a button is found without reading a long list beside it.
   const { within, column, nth, name } = search.wanted;
-  const brief = !whole && name !== undefined && (within ?? column ?? nth) === undefined ? await app.view('brief') : undefined;
-  const isEnough = brief && isReady(brief) && (usable(brief).every(({ complete }) => complete) || FORM_CONTROLS.has(pick(brief)?.[1].role ?? '') && pick(brief)?.[1].row === undefined);
+  const brief =
+    !whole && name !== undefined && (within ?? column ?? nth) === undefined ? await app.view('brief') : undefined;
+  const isEnough =
+    brief &&
+    isReady(brief) &&
+    (usable(brief).every(({ complete }) => complete) ||
+      (FORM_CONTROLS.has(pick(brief)?.[1].role ?? '') && pick(brief)?.[1].row === undefined));
   const view = brief && isEnough ? brief : await until(app, isReady, ms, whole ? undefined : 'unblocked');
   const [window, control] = pick(view) ?? [];
   if (!window || !control) throw absence(usable(view), search);

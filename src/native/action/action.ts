@@ -187,7 +187,9 @@ export async function act<T>(caller: Caller, request: ActionRequest, work: (acti
     const [window, windows] = await Promise.all([findWindow(caller, { window_id: id }), allWindows(caller)]);
     requireUnblocked(window, windows);
     const { entry } = addressed ?? {};
-    const mayBeInList = entry ? entry.context !== undefined || entry.states.selected !== undefined || LISTS.has(entry.role) : 'x' in request;
+    const mayBeInList = entry
+      ? entry.context !== undefined || entry.states.selected !== undefined || LISTS.has(entry.role)
+      : 'x' in request;
     const options = mayBeInList ? { offscreen: entry?.states.showing === false } : { maxItems: FEW_ITEMS };
     const before = { look: await look(caller, window, options), options, windows };
     const action = new Action(

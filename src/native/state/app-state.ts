@@ -53,7 +53,11 @@ export async function appState(caller: Caller, request: AppStateRequest): Promis
     };
     if (read === 'none' || (read !== 'all' && blocked)) return { ...outline, complete: false, controls: [] };
     try {
-      const { root, entries, complete, note } = await look(caller, window, { maxNodes: MOST_NODES, offscreen: true, maxItems: read === 'brief' ? FEW_ITEMS : undefined });
+      const { root, entries, complete, note } = await look(caller, window, {
+        maxNodes: MOST_NODES,
+        offscreen: true,
+        maxItems: read === 'brief' ? FEW_ITEMS : undefined,
+      });
       const snapshot = seenBy(caller.session).newSnapshot(window);
       snapshot.entries = entries;
       const tokens = new Map(entries.map(({ handle }, index) => [handle, `${snapshot.id}:${index}`]));

@@ -50,7 +50,10 @@ export const getAppState = defineTool({
   input: toolInput({
     pid: count,
     except: z.array(count).optional().describe('Windows to leave out, with their dialogs'),
-    read: z.enum(['all', 'unblocked', 'brief', 'none']).optional().describe('Whose controls to read. brief: unblocked, with long lists cut short'),
+    read: z
+      .enum(['all', 'unblocked', 'brief', 'none'])
+      .optional()
+      .describe('Whose controls to read. brief: unblocked, with long lists cut short'),
     timeout_ms: timeoutArgument,
   }),
   output: z.object({
