@@ -7,12 +7,14 @@ import { askHolder } from '../../src/browser/own/holder-client.js';
 import { findBrowser } from '../../src/browser/launch/find.js';
 import { Runtime } from '../../src/runtime/runtime.js';
 import type { Settings } from '../../src/session/settings.js';
+import { sidehand as start } from '../flow/support.js';
 import { isAlive, User } from '../support/cli.js';
 import { useDesktop } from '../support/desktop-bench.js';
 import { PATIENT } from '../support/desktop.js';
 import { CLI } from '../support/mcp.js';
 import { ok, refused } from '../support/results.js';
 import { eventually, sha256, Site } from '../support/site.js';
+import { clickOn, fillIn, serveModel } from '../teach/stand-in.js';
 
 vi.setConfig({ testTimeout: 180_000 });
 const bench = useDesktop({ env: { ACCESSIBILITY_ENABLED: '1' } });
@@ -41,9 +43,14 @@ async function tabs() {
 
 async function openByHand(url: string) {
   await xdotool('key', 'ctrl+t');
-  await bench.element(browser, 'link', 'Web Store');
-  await xdotool('key', 'ctrl+l');
-  await xdotool('type', url);
+  // The address bar drops keys while the new tab is loading, and would search for what is left.
+  await vi.waitFor(async () => {
+    await xdotool('key', 'ctrl+l');
+    await xdotool('type', '--delay', '25', url);
+    await xdotool('key', 'Delete');
+    const { elements } = ok(await bench.runtime.dispatch('get_window_state', browser));
+    expect(elements.find(({ label }) => /^Address/.test(label ?? ''))?.value).toBe(url);
+  }, 60_000);
   await xdotool('key', 'Return');
 }
 
@@ -116,7 +123,8 @@ beforeAll(async () => {
     site.page(`<title>Notes</title><textarea autofocus></textarea><script>document.cookie = 'user=ada; path=/';
     onkeydown = ({ key, target }) => { key === 'F2' ? report('typed', target.value) : key === 'F4' && (location = '${site.file('own.txt', 'theirs')}') }</script>`);
   const flags = ['--no-sandbox', '--test-type', '--no-first-run', '--disable-background-networking'];
-  const args = [...flags, '--password-store=basic', `--user-data-dir=${data}`, notes, site.page('<title>Mail</title>')];
+  const offline = '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost';
+  const args = [...flags, offline, '--password-store=basic', `--user-data-dir=${data}`, notes, site.page('<title>Mail</title>')];
   const { pid, windowId } = await bench.desktop.openWindow(findBrowser(), args, /Notes/);
   browser = { pid, window_id: windowId };
 });
@@ -239,6 +247,40 @@ test("where the settings say to ask for a file's place, ours are diverted, and t
     expect(readdirSync(downloads)).toEqual(['own.txt']);
     expect(readFileSync(path.join(downloads, 'own.txt'), 'utf8')).toBe('theirs');
   }));
+
+test('a job is shown and said in their browser, and what was shown runs there', async () => {
+  const names: string[] = [];
+  site.route('/guests', ({ method, fields, headers }) => {
+    if (method !== 'POST')
+      return `<title>Guests</title><form method=post><label>Guest <input name=guest autofocus></label><button>Add</button></form>`;
+    if (headers.cookie?.includes('user=ada')) names.push(fields.guest);
+    return `<title>Added</title><p role=status>${fields.guest} was added</p>`;
+  });
+  const url = site.url('/guests');
+  const rows = ['--rows', user.file('guests.csv', 'guest\nKestrel\nNordlys\n'), '--own-browser'];
+  const shows = (title: string) =>
+    vi.waitFor(async () => expect(await xdotool('getactivewindow', 'getwindowname')).toContain(title), PATIENT);
+
+  const { child, ended } = start(['record', url, '--out', 'guests.yaml', ...rows], {
+    cwd: user.work,
+    env: { ...user.env, ...env },
+  });
+  let said = '';
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (said += text));
+  await vi.waitUntil(() => said.includes('Recording.') || child.exitCode !== null, 60_000);
+  await shows('Guests');
+  await xdotool('type', '--delay', '25', 'Kestrel\n');
+  await shows('Added');
+  child.kill('SIGINT');
+  expect(await ended).toMatchObject({ code: 0 });
+  expect(await sidehand(.../^ {2}sidehand (run .*)$/m.exec(said)![1].split(' '))).toMatchObject({ code: 0 });
+
+  const model = serveModel(site, [fillIn({ Guest: 'Roux' }), clickOn('Add'), { text: 'Done.' }]);
+  const flags = ['--url', url, '--expect', 'was added', '--yes', '--own-browser', ...model.flags];
+  expect(await sidehand('do', 'Add Roux', ...flags)).toMatchObject({ code: 0 });
+  expect(names).toEqual(['Kestrel', 'Nordlys', 'Roux']);
+  await vi.waitFor(async () => expect(await tabs()).toEqual(['Notes', 'Mail']), PATIENT);
+});
 
 test('a killed run leaves no tab, and stop ends the connection and nothing else', async () => {
   await new Promise<void>((resolve) => {

@@ -8,7 +8,7 @@ export function define(command: Command): void {
     .argument('<flow>', 'the flow, in YAML, with a check')
     .option('--rows <file>', "CSV, TSV, XLSX, JSON or JSON Lines, or a run's results")
     .requiredOption('--out <folder>', 'where the results and the report go')
-    .option('--workers <count>', 'browsers that look rows up side by side (default: 1)', count)
+    .option('--workers <count>', 'how many rows are looked up side by side (default: 1)', count)
     .option('--origin <url>', "another site in place of the flow's, such as a test system")
     .option('--profile <name>', 'a browser profile that keeps its sign-ins between runs')
     .option('--share-sign-in', 'one worker signs in for all (default with --profile, or if the setup asks a person)')

@@ -99,7 +99,7 @@ export function define(command: Command): void {
     .argument('<flow>', 'the flow, in YAML')
     .option('--rows <file>', 'CSV, TSV, XLSX, JSON or JSON Lines (default: the flow runs once)')
     .requiredOption('--out <folder>', 'where the journal, the results, the report and saved files go')
-    .option('--workers <count>', 'browsers that enter rows side by side (default: 1)', count)
+    .option('--workers <count>', 'how many rows are entered side by side (default: 1)', count)
     .option('--resume', 'go on with the run in --out, repeating no row that reached its commit')
     .option('--accept-changed-flow', 'resume although the flow has changed')
     .option(

@@ -48,7 +48,7 @@ export async function missingSignIn(tab: Tab, flow: Flow): Promise<RunStop | und
   const hint =
     flow.setup.length > 0
       ? 'If the session expired, add signed_out to the flow, so that it signs in again.'
-      : 'Sign in with the flow\'s setup, or with "sidehand login" and --profile.';
+      : 'Sign in with the flow\'s setup, or with "sidehand login" and --profile, or in your own browser with --own-browser.';
   return new RunStop(`The run stopped on a sign-in page, ${page}.`, `${hint} ${RESUME}`);
 }
 
@@ -79,7 +79,7 @@ export async function signIn(setup: Setup): Promise<SignIn> {
     if (!isWorthOpening || !(await startsSignedOut())) return { read: {} };
     throw new RunStop(
       'The browser is not signed in, and the flow has no setup to sign in with.',
-      `Sign in with "sidehand login", and give --profile. ${RESUME}`,
+      `Sign in with "sidehand login", and give --profile. With --own-browser, sign in there. ${RESUME}`,
     );
   }
   const mayBeSkipped =
