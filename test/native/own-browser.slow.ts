@@ -124,7 +124,14 @@ beforeAll(async () => {
     onkeydown = ({ key, target }) => { key === 'F2' ? report('typed', target.value) : key === 'F4' && (location = '${site.file('own.txt', 'theirs')}') }</script>`);
   const flags = ['--no-sandbox', '--test-type', '--no-first-run', '--disable-background-networking'];
   const offline = '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost';
-  const args = [...flags, offline, '--password-store=basic', `--user-data-dir=${data}`, notes, site.page('<title>Mail</title>')];
+  const args = [
+    ...flags,
+    offline,
+    '--password-store=basic',
+    `--user-data-dir=${data}`,
+    notes,
+    site.page('<title>Mail</title>'),
+  ];
   const { pid, windowId } = await bench.desktop.openWindow(findBrowser(), args, /Notes/);
   browser = { pid, window_id: windowId };
 });
@@ -252,7 +259,7 @@ test('a job is shown and said in their browser, and what was shown runs there', 
   const names: string[] = [];
   site.route('/guests', ({ method, fields, headers }) => {
     if (method !== 'POST')
-      return `<title>Guests</title><form method=post><label>Guest <input name=guest autofocus></label><button>Add</button></form>`;
+      return `<title>Guests</title><form method=post><label>Guest <input name=guest style="height: 400px"></label><button>Add</button></form>`;
     if (headers.cookie?.includes('user=ada')) names.push(fields.guest);
     return `<title>Added</title><p role=status>${fields.guest} was added</p>`;
   });
@@ -269,6 +276,8 @@ test('a job is shown and said in their browser, and what was shown runs there', 
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (said += text));
   await vi.waitUntil(() => said.includes('Recording.') || child.exitCode !== null, 60_000);
   await shows('Guests');
+  expect((await bench.desktop.windows()).some(({ title }) => title.startsWith('Sidehand'))).toBe(true);
+  await xdotool('mousemove', '--window', String(browser.window_id), '150', '350', 'click', '1');
   await xdotool('type', '--delay', '25', 'Kestrel\n');
   await shows('Added');
   child.kill('SIGINT');

@@ -25,6 +25,8 @@ export class OwnTabs extends EventEmitter implements Transport {
   /** The browser announces a tab before it says that it is the one that was asked for. */
   private undecided: Attached[] = [];
   private readonly opening = new Set<Promise<unknown>>();
+  /** The windows that the client opened, which it may size. */
+  private readonly windows = new Set<unknown>();
   private readonly selection: TabSelection;
 
   constructor(private readonly browser: Transport) {
@@ -43,7 +45,8 @@ export class OwnTabs extends EventEmitter implements Transport {
     if (sessionId !== undefined || HARMLESS.has(method)) return this.browser.send(method, params, sessionId);
     if (method === 'Target.createTarget') return this.open(params);
     if (method === 'Target.getTargets') return this.list(params);
-    if (this.hasTab((params as { targetId?: string }).targetId)) return this.browser.send(method, params);
+    const { targetId, windowId } = params as { targetId?: string; windowId?: number };
+    if (this.hasTab(targetId) || this.windows.has(windowId)) return this.browser.send(method, params);
     throw new Error(`${method} would reach beyond this session's tabs.`);
   }
 
@@ -68,11 +71,17 @@ export class OwnTabs extends EventEmitter implements Transport {
     let targetId: string | undefined;
     try {
       ({ targetId } = (await creating) as Protocol.Target.CreateTargetResponse);
+      if ((params as Protocol.Target.CreateTargetRequest).newWindow) await this.noteWindowOf(targetId);
       return { targetId };
     } finally {
       this.opening.delete(creating);
       for (const tab of this.undecided.splice(0)) this.onTab(tab, tab.targetInfo.targetId === targetId);
     }
+  }
+
+  private async noteWindowOf(targetId: string): Promise<void> {
+    const window = await this.browser.send('Browser.getWindowForTarget', { targetId });
+    this.windows.add((window as Protocol.Browser.GetWindowForTargetResponse).windowId);
   }
 
   private async list(params: object): Promise<Protocol.Target.GetTargetsResponse> {

@@ -50,6 +50,11 @@ export class Requests {
     if (facts.guest && session.host.policy.limitsOrigins) bypassServiceWorkers(cdp).catch(ignore('fencing a tab'));
   }
 
+  /** For a tab of Sidehand's own that answers its requests itself. */
+  leave(cdp: CdpSession): void {
+    this.followed.delete(cdp);
+  }
+
   /** Applies a rule to the documents of a tab and its popups while `work` runs. */
   async withRule<T>(tab: Tab, rule: ResponseRule, work: () => Promise<T>): Promise<T> {
     this.rules.set(tab, rule);
@@ -75,7 +80,11 @@ export class Requests {
   }
 
   private listen(cdp: CdpSession): void {
-    onPaused(cdp, (paused, stage) => (stage === 'request' ? this.onRequest(paused) : this.onResponse(paused)));
+    onPaused(cdp, (paused, stage) => {
+      if (this.isByTab && !this.followed.has(cdp)) return;
+      if (stage === 'request') this.onRequest(paused);
+      else this.onResponse(paused);
+    });
     onAuthChallenge(cdp, (challenge) => this.onChallenge(challenge));
   }
 

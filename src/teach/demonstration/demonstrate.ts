@@ -3,7 +3,9 @@ import { writeFileSync } from 'node:fs';
 import { showToPerson } from '../../browser/desktop/presence.js';
 import { bindingsOf } from '../../browser/tab/bindings.js';
 import { ignore } from '../../contract/debug.js';
+import { within } from '../../contract/deadline.js';
 import { invalidArguments } from '../../contract/errors.js';
+import { LIMITS } from '../../contract/limits.js';
 import { Caller } from '../../library/caller.js';
 import type { Host } from '../../session/host.js';
 import { sessionsOf } from '../../session/sessions.js';
@@ -58,7 +60,7 @@ export async function demonstrate(runtime: Client & { host: Host }, options: Dem
   const bar = new Bar(demonstration, options);
   await showToPerson(browser, tab);
   // Without the bar a job can still be shown, and its shortcuts work.
-  await bar.open(browser).catch(ignore('opening the bar'));
+  await within(LIMITS.callMs, bar.open(browser)).catch(ignore('opening the bar'));
   await demonstration.begin(() => tools.call('browser_navigate', { url, tab_id: tab.id }));
   await showToPerson(browser, tab);
   return {

@@ -28,6 +28,7 @@ export class BarWindow {
     const tab = await browser.openTab({ newWindow: true, helper: true });
     const window = new BarWindow(browser, tab, SIZE.height + (hasRow ? SIZE.row : 0));
     const html = barPage(readFileSync(packageFile('dist/teach/demonstration/bar/page.js'), 'utf8'));
+    browser.requests.leave(tab.cdp);
     await showOwnPage(tab.cdp, ADDRESS, html, 'tellSidehand', (json) => {
       const message = JSON.parse(json) as BarMessage;
       if ('landed' in message) window.land().catch(ignore('bringing the bar back'));
