@@ -174,7 +174,7 @@ export async function runFlow(options: RunOptions): Promise<RunSummary> {
 
 /** Notes the first row as done without running it: a person or a model entered it while the flow was being taught. */
 export async function markEntered(
-  options: Pick<RunOptions, 'flow' | 'rows' | 'table' | 'out' | keyof RowOptions>,
+  options: Pick<RunOptions, 'flow' | 'rows' | 'table' | 'out' | keyof RowOptions> & { isChecked?: boolean },
 ): Promise<void> {
   const flow = loadFlow(options.flow);
   // The row is on the site, so no doubt about its digits may keep it from being noted.
@@ -184,7 +184,7 @@ export async function markEntered(
   const folder = await RunFolder.open(path.resolve(options.out), flow, options);
   try {
     await state.resume(folder);
-    state.record(state.job(0), { status: 'done', taught: true });
+    state.record(state.job(0), { status: 'done', taught: true, check: options.isChecked ? 'matches' : undefined });
     await state.flush();
   } finally {
     await state.close().finally(() => folder.close());

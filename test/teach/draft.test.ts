@@ -182,6 +182,12 @@ describe('questions', () => {
     expect([open, questions.map(({ kind }) => kind)]).toEqual([[], ['unused_column', 'key_column']]);
   });
 
+  test('a cell that came onto the form in a way that was not recorded is asked about', () => {
+    const opened = click('New', { ledTo: where.url, shown: [{ text: 'Name' }, { text: 'Kind' }] });
+    const steps = [opened, fill('Name', 'Ann'), { ...SAVE, textBefore: 'Name\nKind\nRetail' }];
+    expect(draft(steps, { name: ['Ann'], sort: ['Retail'] }).kinds).toEqual(['unused_column']);
+  });
+
   test('a column that is empty in the first row is not dropped without a word', () => {
     const steps = [fill('Name', 'Ann'), fill('Telefon', '', 'text', { untouched: true }), SAVE];
     const columns = { name: ['Ann', 'Bo'], mobile: ['', '555'] };
@@ -249,6 +255,25 @@ describe('the commit and its proof', () => {
     expect(commitsIn(draft([...steps, ...ending], columns))).toEqual(['Next']);
     const [{ id, kind, answers }] = draft(steps, columns).open;
     expect([kind, commitsIn(draft(steps, columns, { [id]: answers[0] }))]).toEqual(['saving_step', ['Save']]);
+  });
+
+  test('a form that opens with red marks has refused nothing, and a close button is no part of a message', () => {
+    const red = { rejected: true, shown: [{ text: 'Save Cancel', notice: true, isError: true }] };
+    const shown = ['× Saved.', '×', 'Saved.'].map((text) => ({ text, notice: true }));
+    const pages = [
+      click('New', red),
+      fill('Name', 'Ann'),
+      click('Next', red),
+      fill('City', 'Ulm'),
+      click('Next', { wrote: true, shown }),
+    ];
+    const { steps } = draft(pages, { name: ['Ann'], city: ['Ulm'] });
+    expect([steps.flatMap((step: any) => step.click ?? []), steps.at(-1)]).toEqual([
+      ['New', 'Next', 'Next'],
+      { expect: { text_is: 'Saved.' } },
+    ]);
+    const retried = [fill('Name', 'An'), click('Save', red), fill('Name', 'Ann'), SAVE];
+    expect(draft(retried, { name: ['Ann'] }).steps).toHaveLength(3);
   });
 
   test('a job that was done twice is written once', () => {

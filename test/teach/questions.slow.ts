@@ -52,7 +52,10 @@ describe.runIf(process.platform === 'linux')('open questions', { timeout: 200_00
     expect([refused.code, refused.err]).toEqual([2, expect.stringContaining('sidehand answer job.yaml')]);
 
     const answered = await user.run(['answer', 'job.yaml', '1']);
-    expect([answered.code, answered.out]).toEqual([0, expect.stringContaining('The dry run of the second row passed.')]);
+    expect([answered.code, answered.out]).toEqual([
+      0,
+      expect.stringContaining('The dry run of the second row passed.'),
+    ]);
     expect([orders.length, readdirSync(user.work).filter((name) => /questions|trial/.test(name))]).toEqual([1, []]);
 
     const command = /^ {2}sidehand (run .*)$/m.exec(answered.out)![1].split(' ');
@@ -62,6 +65,8 @@ describe.runIf(process.platform === 'linux')('open questions', { timeout: 200_00
       ['Ole', '4711', 'Tisch', '19,495', 'Regal', '5', 'Kabel', '0,50'],
     ]);
     // The refusal fits the expect's wildcard, and is no proof all the same.
-    expect(readFileSync(path.join(user.work, 'job-run/results.csv'), 'utf8')).toMatch(/Gesperrt.*unknown.*the opposite/);
+    expect(readFileSync(path.join(user.work, 'job-run/results.csv'), 'utf8')).toMatch(
+      /Gesperrt.*unknown.*the opposite/,
+    );
   });
 });

@@ -92,9 +92,16 @@ describe.runIf(process.platform === 'linux')('sidehand record', { timeout: 400_0
     const { output, yaml, flow, nextCommand } = await finish('close');
 
     expect(output + yaml).not.toContain(CLERK.password);
-    expect(output).not.toContain('Unsure of');
+    expect(output.match(/^ {2}- [A-Z].*/gm)).toEqual([expect.stringContaining('The check leaves out')]);
     expect(flow.steps.slice(1)).toEqual([
-      { fill: { Reference: '{{reference}}', Shipping: '{{shipping}}', Due: '{{due}}', Customer: '{{customer}}' } },
+      {
+        fill: {
+          Reference: '{{reference}}',
+          Shipping: '{{shipping}}',
+          Due: '{{due | yyyy-mm-dd}}',
+          Customer: '{{customer}}',
+        },
+      },
       { upload: { to: 'Scan', files: ['{{scan}}'] } },
       { click: 'Save', commit: true },
       { expect: { text_is: 'The order “*” was added successfully.' } },
@@ -221,7 +228,7 @@ describe.runIf(process.platform === 'linux')('sidehand record', { timeout: 400_0
       { click: 'Accept', optional: true },
       { fill: { Guest: '{{Guest}}', Nights: '{{Nights}}' } },
       { click: 'Next' },
-      { fill: { Note: '{{Note}}', 'Late arrival': '{{Late arrival}}' } },
+      { fill: { Note: '{{Note}}', 'Late arrival': '{{Late arrival}}' }, empty: 'keep' },
       { click: 'Next' },
       { click: 'Book', commit: true, dialog: 'accept' },
       { expect: { text_is: 'Booking * is confirmed.' } },

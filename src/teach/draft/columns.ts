@@ -29,6 +29,17 @@ const isEntered = ({ untouched, secret }: EnteredField): boolean => !untouched &
 const heldText = ({ kind, offered = [] }: EnteredField): boolean =>
   kind === 'text' && /\p{L}|[1-9].*\d/u.test(offered.join());
 
+/** The lines that the saved form had as it was sent, and that no page had before anything was entered in it. */
+function textThatCameUp(steps: DraftStep[]): string[] {
+  const sent = steps.findLastIndex(({ commit }) => commit);
+  const opened = steps.findLastIndex((step, at) => at < sent && (step.ledTo ?? step.action === 'navigate'));
+  const earlier = steps
+    .slice(0, opened + 1)
+    .flatMap(({ view, shown = [] }) => [view?.text, ...shown.map(({ text }) => text)]);
+  const known = earlier.join('\n');
+  return known ? (steps[sent]?.textBefore?.split('\n') ?? []).filter((line) => !known.includes(line)) : [];
+}
+
 /** Turns steps with values into steps with templates. */
 export class Templater {
   readonly ties: Ties;
@@ -76,11 +87,11 @@ export class Templater {
   }
 
   /** Once all steps have been seen, as a column may be used by any. */
-  askAboutRest(): void {
+  askAboutRest(steps: DraftStep[]): void {
     for (const [field, template] of this.loose) this.ties.askAboutValue(field, template);
     // An answer to these may use a column.
     const isWaiting = this.asker.questions.some(({ kind }) => kind === 'value_source' || kind === 'which_record');
-    if (!isWaiting && !this.rows.isListed) this.ties.askAboutUnused(this.editsUnknownRecord);
+    if (!isWaiting && !this.rows.isListed) this.ties.askAboutUnused(this.editsUnknownRecord, textThatCameUp(steps));
   }
 
   /** A URL with columns in place of the parts of its path and query that are cells. */

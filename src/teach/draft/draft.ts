@@ -207,7 +207,17 @@ export function draftFlow(given: DraftStep[], options: DraftOptions): Draft {
   const keyAnswer = asker.answers.key;
   const key = keyAnswer?.kind === 'column' ? columnNamed(rows.columns, keyAnswer.column) : undefined;
   if (key) templater.ties.use(key);
-  if (rows.columns.length > 0) templater.askAboutRest();
+  if (rows.columns.length > 0)
+    templater.askAboutRest([
+      ...done.slice(
+        0,
+        Math.max(
+          0,
+          done.findIndex(({ id }) => id === job[0]?.id),
+        ),
+      ),
+      ...marked,
+    ]);
   const none = { kind: 'none' } as const;
   if (keys.length > 0)
     asker.ask({ id: 'key', kind: 'key_column', answers: [...keys.map(columnAnswer), none], assumed: none });

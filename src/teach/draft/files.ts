@@ -56,6 +56,8 @@ export interface NextRunOptions extends RowOptions, NotationOptions {
   profile?: string;
   /** The run's folder. Default: a new one beside the flow. */
   run?: string;
+  /** The check has found the first row on the site. */
+  isChecked?: boolean;
 }
 
 export interface NextRun {

@@ -66,7 +66,8 @@ export function patternOf(text: string, values: string[]): string | undefined {
 }
 
 const complains = ({ text, isError }: ShownText, values: string[]): boolean =>
-  Boolean(isError) || tellsFailure(skeleton(text, values));
+  // The star of a required field is often red.
+  (Boolean(isError) && !/^[*＊]|[*＊]$/.test(text)) || tellsFailure(skeleton(text, values));
 
 /** The site's complaint about a step, if it made one. A customer called "Error Ltd" among the `values` is none. */
 export function complaintIn(shown: ShownText[] = [], values: string[] = []): string | undefined {
@@ -75,7 +76,13 @@ export function complaintIn(shown: ShownText[] = [], values: string[] = []): str
 
 /** The lines that could be the site's word that all went well, the likeliest first. */
 function goodNews({ shown = [] }: DraftStep, values: string[]): (ShownText & { score: number })[] {
+  // A box's close button shares its line or not, as the box happens to be laid out.
+  const hasTrimming = ({ text }: ShownText): boolean =>
+    shown.some(
+      (one) => one.notice && one.text !== text && text.includes(one.text) && letters(one.text) === letters(text),
+    );
   return shown
+    .filter((line) => !hasTrimming(line))
     .filter((line) => !complains(line, values) && !isPassing(line.text) && patternOf(line.text, values))
     .map((line) => {
       const own = skeleton(line.text, values);

@@ -10,6 +10,7 @@ import {
   submits,
   type DraftStep,
   type EnteredField,
+  type Subject,
 } from './step.js';
 
 /** How long a flow waits for a banner that came after its page had loaded. */
@@ -115,13 +116,19 @@ function withoutRejectedTries(steps: DraftStep[]): DraftStep[] {
       .slice(0, later.indexOf(again))
       .flatMap(fieldsOf)
       .filter(({ untouched }) => !untouched);
-    // A page that was only opened may have a notice too, such as one about required fields.
-    const wasOnItsPage = step.textBefore?.includes(nameOf(again)) ?? true;
-    if (step.dialog === 'dismiss' || step.rejected) return !isSameButton && (corrected.length === 0 || !wasOnItsPage);
-    // A wizard's Next is pressed again too, but after other fields. So is a list's Add, but nothing complains.
-    const stayed = pageOf(again.url) === pageOf(step.url) || Boolean(step.ledTo);
     const entered = steps.slice(0, index).flatMap(fieldsOf);
     const isKnown = (one: EnteredField): boolean => entered.some((field) => sameField(field, one));
+    if (step.dialog === 'dismiss') return !isSameButton && corrected.length === 0;
+    if (step.rejected) {
+      // A form that was only opened may look like an error too, with its red marks and its notice about required fields.
+      const wasThere = ({ target: { name = '' } }: Subject): boolean => step.textBefore?.includes(name) ?? true;
+      const sentForm = isSameButton || Boolean(step.wrote) || isEntry(steps[index - 1] ?? step);
+      return (
+        !sentForm || (corrected.length > 0 ? !corrected.some((one) => wasThere(one) || isKnown(one)) : !isSameButton)
+      );
+    }
+    // A wizard's Next is pressed again too, but after other fields. So is a list's Add, but nothing complains.
+    const stayed = pageOf(again.url) === pageOf(step.url) || Boolean(step.ledTo);
     // A form that comes back empty has been taken.
     const cameBack = !step.writes || corrected.some(({ offered = [] }) => offered.some(Boolean));
     const isRetry =

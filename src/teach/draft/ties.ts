@@ -8,7 +8,7 @@ import type { Answer, Asker } from './questions.js';
 import { cellIn, columnAnswer, columnNamed, firstCell, today, type Column, type Rows } from './rows.js';
 import type { EnteredField } from './step.js';
 import { fieldLabel } from './title.js';
-import { fixedText, isTelling } from './words.js';
+import { fixedText, isTelling, standsIn } from './words.js';
 
 export interface Tie {
   field: EnteredField;
@@ -124,16 +124,19 @@ export class Ties {
     this.asker.ask({ id: field.id, kind: 'value_source', field: fieldLabel(field), value, answers });
   }
 
-  /** `mayNameRecord`: a record is changed, and nothing says which. */
-  askAboutUnused(mayNameRecord: boolean): void {
+  /** `mayNameRecord`: a record is changed, and nothing says which. `cameUp`: text that a form got as it was filled. */
+  askAboutUnused(mayNameRecord: boolean, cameUp: string[]): void {
     const free = this.untouched.filter((field) => field.id && !this.tied.has(field));
     for (const column of this.unused) {
       const agrees = (field: EnteredField): boolean =>
         this.candidates.some((one) => one.field === field && one.column === column);
       const score = (field: EnteredField): number => likenessOf(field, column) + (agrees(field) ? ALIKE : 0);
       const fields = free.toSorted((a, b) => score(b) - score(a));
+      // It may have been picked in a way that was not recorded.
+      const gotThere = isTelling(firstCell(column)) && cameUp.some((line) => standsIn(line, firstCell(column)));
       // The person saw this cell and had no use for it. An empty one showed nothing.
-      const isSpare = firstCell(column) && !mayNameRecord && !fields.some((field) => score(field) >= ALIKE);
+      const isSpare =
+        firstCell(column) && !mayNameRecord && !gotThere && !fields.some((field) => score(field) >= ALIKE);
       const answers = fields.map((field): Answer => ({ kind: 'field', id: field.id ?? '', label: fieldLabel(field) }));
       this.asker.ask({
         id: `column:${column.name}`,

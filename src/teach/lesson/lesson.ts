@@ -50,6 +50,8 @@ export class Lesson {
   private shown: Shown | undefined;
   private answers: Answers = {};
   private checkFailure: DraftOptions['checkFailure'];
+  /** The flow whose check has found the first row. */
+  private checked: string | undefined;
   private drafted: Draft | undefined;
   /** Its flow has been written before, with open questions. */
   private isResumed = false;
@@ -163,6 +165,7 @@ export class Lesson {
     this.checkFailure = isChecks
       ? { problem: check.error, wasRead: check.check === 'differs' || check.check === 'duplicate' }
       : undefined;
+    this.checked = check.result === 'passed' ? draft.yaml : undefined;
     this.drafted = undefined;
     return trial;
   }
@@ -172,7 +175,14 @@ export class Lesson {
     const { draft, options, shown, answers } = this;
     const { out, name } = options;
     writeFlow(out, draft, this.isResumed);
-    const next = await prepareRun(out, draft, this.runtime.host, { ...readingOf(options), run }, this.typedSecrets);
+    const isChecked = this.checked === draft.yaml;
+    const next = await prepareRun(
+      out,
+      draft,
+      this.runtime.host,
+      { ...readingOf(options), run, isChecked },
+      this.typedSecrets,
+    );
     if (shown && draft.questions.some(isOpen)) {
       const [rows, secretsFile] = [next.rows, next.secrets].map((file) => file && path.resolve(file));
       keepUnfinished(out, {
