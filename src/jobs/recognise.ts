@@ -115,7 +115,11 @@ class Recogniser {
   }
 
   /** `formOf` gives what two cells that may be the same have in common. */
-  match(formOf: (cell: string) => string, isSame: (row: Row, candidate: Candidate, column: number) => boolean): void {
+  match(
+    formOf: (cell: string) => string,
+    isSame: (row: Row, candidate: Candidate, column: number) => boolean,
+    rows = this.table.rows,
+  ): void {
     for (const { columns, candidates } of this.groups.values()) {
       if (this.found.size === this.table.rows.length) return;
       const keyOf = (cells: Known['cells']): string => columns.map((column) => formOf(cells[column] ?? '')).join('\0');
@@ -127,7 +131,7 @@ class Recogniser {
       }
       for (let index = 0; byKey.size > 0 && index < this.table.rows.length; index++) {
         if (this.found.has(index)) continue;
-        const row = this.table.rows.at(index) as Row;
+        const row = rows.at(index) as Row;
         const alike = byKey.get(keyOf(row.cells)) ?? [];
         // A column that the flow has come to use tells rows apart, unless it was empty then.
         const at = alike.findLastIndex((candidate) => {
@@ -193,7 +197,16 @@ class Recogniser {
 export function recognised(today: Today, past: Past): Table {
   const { table } = today.columns;
   const recogniser = new Recogniser(today, past);
-  recogniser.match(String, ({ cells }, [, recorded], column) => cells[column] === recorded[column]);
+  const isEqual = ({ cells }: Row, [, recorded]: Candidate, column: number): boolean =>
+    cells[column] === recorded[column];
+  recogniser.match(String, isEqual);
+  // A workbook's row may have been entered with the digits that its sheet shows.
+  if (table.numbers === 'typed')
+    recogniser.match(
+      String,
+      isEqual,
+      mapList(table.rows, (row) => ({ ...row, cells: row.shown ?? row.cells })),
+    );
   recogniser.match(outlineOf, recogniser.meansTheSame);
   const corrected = today.hasKey ? undefined : recogniser.matchCorrections();
   const ids = Array.from(

@@ -1,6 +1,6 @@
 // A job as one file: its steps, its schedule and how it reads files. It has no secrets, rows, paths or addresses to notify.
 import { readFileSync, statSync } from 'node:fs';
-import { isMap, isScalar, visit, type Document, type Pair } from 'yaml';
+import { isMap, isScalar, isSeq, visit, type Document, type Pair } from 'yaml';
 import { z } from 'zod';
 import { decodeText } from '../contract/decode.js';
 import { hasWord } from '../language/words.js';
@@ -10,6 +10,8 @@ import { JobError } from './problem.js';
 import { documentOf, flowText } from './steps.js';
 
 const MOST_BYTES = 2 ** 20;
+/** The fixed start of a path that leads out of the flow's folder. It names its owner, and an import cannot reach it. */
+const OUTER_FOLDER = /^(?:\.\.|~|[a-z]:|)[\\/](?:[^{*]*[\\/])?/i;
 const word = z.string().max(500);
 
 export const readingSchema = z
@@ -57,6 +59,9 @@ function withoutPrivate(document: Document): string {
         node.value = node.value.replace(/^(https?:\/\/)[^/?#]*@/i, '$1');
       if (!isMap(node)) return;
       const under = (key: string): Pair | undefined => node.items.find((pair) => String(pair.key) === key);
+      const files = node.get('files', true);
+      for (const file of isSeq(files) ? files.items : [files])
+        if (isScalar(file) && typeof file.value === 'string') file.value = file.value.replace(OUTER_FOLDER, '');
       for (const key of ['fill', 'dialog']) {
         const fields = node.get(key, true);
         if (isMap(fields)) fields.items.filter((pair) => isPassword(pair.key)).forEach(hide);

@@ -150,7 +150,7 @@ test('an export has no secret, and an import waits for acceptance and keeps to i
     `${site.url}/hook`,
   );
   await job('export', 'Shared', 'shared.json');
-  expect(readFileSync(path.join(user.work, 'shared.json'), 'utf8')).not.toMatch(/hunter|Ada|hook|rows\.csv/);
+  expect(readFileSync(path.join(user.work, 'shared.json'), 'utf8')).not.toMatch(/hunter|Ada|hook|rows\.csv|work/);
 
   expect(await job('import', 'shared.json')).toMatch(
     new RegExp(`Shared 2 will touch:\n  Sites: ${site.url}\n.*private.txt`),
