@@ -1,4 +1,4 @@
-import { TOGGLE_ROLES, type Description } from '../contract/names.js';
+import type { Description } from '../contract/names.js';
 import { cut, quote } from '../contract/text.js';
 import type { Value as Cell } from '../language/value.js';
 import type { ToolArguments, ToolPayload } from '../tools/registry.js';

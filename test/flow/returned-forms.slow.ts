@@ -13,7 +13,7 @@ const formOf = (name = '', error = '') => `<form method=post><p><label>Name
   <span id=why class=error>${error}</span></p><button>Save</button></form>`;
 
 /** After a save it sends the browser back to /form, where `next` gives the form under the message. */
-function serveForm(next = (_saved: string) => formOf()) {
+function serveForm(next: (saved: string) => string = () => formOf()) {
   const names: string[] = [];
   let saved: string | undefined;
   bench.site.route('/list', () => `<table><tr><th>Name${names.map((name) => `<tr><td>${name}`).join('')}</table>`);

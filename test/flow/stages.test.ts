@@ -117,7 +117,7 @@ describe('the journal', () => {
   /** Gives the stages these statuses, and returns a way to resume with other cells, options or steps. */
   async function after(statuses: string, first = keyed()) {
     const out = mkdtempSync(path.join(folder, 'out-'));
-    const resume = async (row = '1,Ada,4000', options = {}, flow = first, work = (_: RunState) => {}) => {
+    const resume = async (row = '1,Ada,4000', options = {}, flow = first, work?: (state: RunState) => void) => {
       const all = {
         resume: true,
         acceptChangedFlow: true,
@@ -129,7 +129,7 @@ describe('the journal', () => {
         await RunFolder.open(out, flow, all),
       ];
       await state.resume(held);
-      work(state);
+      work?.(state);
       await state.close().finally(() => held.close());
       const { status, stage } = state.outcomeOf(0);
       return [status, stage, state.stageIds[state.nextStage(0) ?? -1]].map((part) => part ?? '-').join(' ');
