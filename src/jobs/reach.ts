@@ -1,4 +1,5 @@
 // What a flow will touch, as far as its steps say. A click may lead on to another site, but no secret goes there.
+import { quote } from '../contract/text.js';
 import type { Flow, Site, Step } from '../flow/file/flow.js';
 import { render } from '../flow/file/template.js';
 import { allSteps } from '../flow/file/tree.js';
@@ -9,7 +10,11 @@ import type { Reach } from './views.js';
 
 const distinct = (texts: string[]): string[] => [...new Set(texts)];
 
-export function originOf(template: string, base?: string): string[] {
+/** No argument may pass for several, or for a line of its own. */
+const asWord = (text: string): string =>
+  /^[^\s"\p{C}]+$/u.test(text) ? text : quote(text).replace(/\p{Cf}/gu, '\uFFFD');
+
+function originOf(template: string, base?: string): string[] {
   const [url, from] = [template, base].map((one) => one && render(one, () => '1')) as [string, string?];
   const { origin } = URL.canParse(url, from) ? new URL(url, from) : { origin: 'null' };
   return origin === 'null' ? [] : [origin];
@@ -58,7 +63,7 @@ export function reachOf(flow: Flow, saved: Pick<SavedJob, 'secretSites'>): Reach
     sites: distinct([...parts.flatMap(sitesOf), ...[...secrets.values()].flat()]),
     apps: distinct(
       steps.flatMap(({ action, argument }) =>
-        action === 'app' ? [argument.name, ...(argument.args ?? [])].join(' ') : [],
+        action === 'app' ? [argument.name, ...(argument.args ?? [])].map(asWord).join(' ') : [],
       ),
     ),
     files: distinct([

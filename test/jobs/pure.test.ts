@@ -16,6 +16,7 @@ import { Columns } from '../../src/flow/rows/columns.js';
 import { Stillness, stampOf } from '../../src/jobs/arrivals.js';
 import { History } from '../../src/jobs/history.js';
 import { ID_COLUMN } from '../../src/jobs/ledger.js';
+import { reachOf, secretSitesOf } from '../../src/jobs/reach.js';
 import { recognised } from '../../src/jobs/recognise.js';
 import { dueAt, timesAfter } from '../../src/jobs/schedule.js';
 import { editFlow, flowText, stepViews, versionOf } from '../../src/jobs/steps.js';
@@ -258,4 +259,29 @@ test('a launcher keeps odd paths as they are', () => {
   );
   if (process.platform !== 'win32')
     expect(execFileSync('sh', ['-c', shellScript(service)], { encoding: 'utf8' })).toBe(`${word}\n`);
+});
+
+test("what a job touches has each site, each secret's sites, and each program with its arguments", () => {
+  const flow = saved(
+    'reach.yaml',
+    `version: 1
+url: https://shop.example.com/
+sites:
+  books:
+    url: https://books.example.com/
+    setup: [{ navigate: 'https://id.example.com/' }, { fill: { Password: { secret: BOOKS } } }]
+steps:
+  - { if: { text: Old }, then: [{ navigate: //old.example.com/ }] }
+  - site: books
+  - click: Next
+  - app: { name: editor, args: [--open, "a b\\nc"] }
+  - click: Next
+`,
+  );
+  const job = { secretSites: {} };
+  expect(reachOf(loadFlow(flow), job)).toMatchObject({
+    sites: ['shop', 'books', 'id', 'old'].map((name) => `https://${name}.example.com`),
+    apps: ['editor --open "a b\\nc"'],
+  });
+  expect([...secretSitesOf(loadFlow(flow), job)]).toEqual([['BOOKS', ['https://id.example.com']]]);
 });

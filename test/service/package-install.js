@@ -1,11 +1,12 @@
 // Installs Sidehand as a user would, in an empty folder, from `npm pack` and from a git URL, and then runs its demo,
 // its MCP server, its library and its app. Takes the last commit, and needs the npm registry.
 import assert from 'node:assert/strict';
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import os from 'node:os';
 import path from 'node:path';
+import { text } from 'node:stream/consumers';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
@@ -27,8 +28,11 @@ async function checkApp(cwd, command) {
       (await fetch(`${url}api/${name}`, { method: 'POST', body: JSON.stringify(args) })).json();
     const { job } = await call('demo.add', {});
     await call('job.set', { job, schedule: '0 8 * * MON' });
-    const { stdout } = spawnSync(command, ['job', 'run', job, '--json'], { cwd, env });
-    assert.equal(JSON.parse(stdout).entered, 5, String(stdout));
+    // It exits with 1, as one of the demo's rows is there to be corrected.
+    const stdout = await text(
+      spawn(command, ['job', 'run', job, '--json'], { cwd, env, stdio: ['ignore', 'pipe', 'inherit'] }).stdout,
+    );
+    assert.equal(JSON.parse(stdout).entered, 5, stdout);
     assert.ok((await call('job.get', { job })).next_run, 'the job has a next run');
     await call('job.remove', { job });
     const require = createRequire(realpathSync(command));
