@@ -16,7 +16,8 @@ const DEFAULT_TUNING = {
 const STYLES = ['signature_arc', 'spring_settle', 'magnetic', 'comet_swoop', 'adaptive', 'classic'] as const;
 const ignored = 'Kept, and ignored';
 
-export const effectSchema = z.union([z.enum(['on', 'off', 'default']), z.boolean()]).optional();
+/** The first form is the one that is listed, and programs were promised it. */
+export const effectSchema = z.union([z.boolean(), z.enum(['on', 'off', 'default'])]).optional();
 
 export const motionSchema = z.strictObject({
   ...Object.fromEntries(Object.keys(DEFAULT_TUNING).map((name) => [name, z.number().optional().describe(ignored)])),

@@ -1623,11 +1623,11 @@ class BatchResult(Outcome):
 
 
 class Effects(TypedDict):
-    glow: NotRequired[Literal['on', 'off', 'default'] | bool]
-    magnet: NotRequired[Literal['on', 'off', 'default'] | bool]
-    ripple: NotRequired[Literal['on', 'off', 'default'] | bool]
-    squish: NotRequired[Literal['on', 'off', 'default'] | bool]
-    trail: NotRequired[Literal['on', 'off', 'default'] | bool]
+    glow: NotRequired[bool | Literal['on', 'off', 'default']]
+    magnet: NotRequired[bool | Literal['on', 'off', 'default']]
+    ripple: NotRequired[bool | Literal['on', 'off', 'default']]
+    squish: NotRequired[bool | Literal['on', 'off', 'default']]
+    trail: NotRequired[bool | Literal['on', 'off', 'default']]
 
 
 class CursorMotion(TypedDict):
@@ -2521,7 +2521,7 @@ GetAppStateArguments = TypedDict(
     {
         'pid': float,
         'except': NotRequired[list[float]],
-        'read': NotRequired[Literal['all', 'unblocked', 'none']],
+        'read': NotRequired[Literal['all', 'unblocked', 'brief', 'none']],
         'timeout_ms': NotRequired[float],
         'session': NotRequired[str],
     },
@@ -2826,19 +2826,19 @@ SetConfigArguments = TypedDict(
             ]
         ],
         'cursor.motion.effects.glow': NotRequired[
-            Literal['on', 'off', 'default'] | bool
+            bool | Literal['on', 'off', 'default']
         ],
         'cursor.motion.effects.magnet': NotRequired[
-            Literal['on', 'off', 'default'] | bool
+            bool | Literal['on', 'off', 'default']
         ],
         'cursor.motion.effects.ripple': NotRequired[
-            Literal['on', 'off', 'default'] | bool
+            bool | Literal['on', 'off', 'default']
         ],
         'cursor.motion.effects.squish': NotRequired[
-            Literal['on', 'off', 'default'] | bool
+            bool | Literal['on', 'off', 'default']
         ],
         'cursor.motion.effects.trail': NotRequired[
-            Literal['on', 'off', 'default'] | bool
+            bool | Literal['on', 'off', 'default']
         ],
         'key': NotRequired[str],
         'value': NotRequired[str | float | bool],
