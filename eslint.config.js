@@ -56,6 +56,7 @@ function bannedFrom(folder, nesting) {
     const rows = layers.slice(0, layers.findIndex((row) => row.includes(own)) + 1);
     const folders = rows.flat().filter((name) => name !== own);
     const banned = [...entryPoints.map((name) => `${name}\\.js`), ...folders.map((name) => `${name}/`)];
+    if (banned.length === 0) return [];
     return {
       // Nested folders may share a layer's name (tools/browser), so only paths that climb to the root count.
       regex: `^(\\.\\./){${inner.length + nesting + 1}}(${banned.join('|')})`,

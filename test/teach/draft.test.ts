@@ -259,7 +259,7 @@ describe('the commit and its proof', () => {
 
   test('a form that opens with red marks has refused nothing, and a close button is no part of a message', () => {
     const red = { rejected: true, shown: [{ text: 'Save Cancel', notice: true, isError: true }] };
-    const shown = ['× Saved.', '×', 'Saved.'].map((text) => ({ text, notice: true }));
+    const shown = ['× Saved.', '×'].map((text) => ({ text, notice: true }));
     const pages = [
       click('New', red),
       fill('Name', 'Ann'),

@@ -54,7 +54,8 @@ async function record(url: string, flags: Flags): Promise<void> {
   const lesson = await Lesson.start(options);
   try {
     const cells = Object.entries(lesson.firstRow).map(([name, cell]) => `  ${name}: ${cell}`);
-    if (cells.length > 0) print(['Enter the first row:', ...cells].join('\n'));
+    if (cells.length > 0)
+      print(['Enter the first row, with any later rows that are lines of the same record:', ...cells].join('\n'));
     print('Recording. Do the job once in the browser, then press Finish in the bar, or Ctrl+C here.');
     await Promise.race([lesson.ended, interrupted]);
     await lesson.finish();

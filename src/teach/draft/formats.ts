@@ -17,7 +17,7 @@ export interface Cell {
   /** Of the whole column. */
   cells: string[];
   /** Reads a cell of that column as a run would. */
-  parse(text: string): Value;
+  parse: (text: string) => Value;
 }
 
 /** How the site writes, as far as its pages show. */

@@ -10,6 +10,8 @@ const BREAK = '\0';
 const QUOTED = /([“"«„「『‘‚])[^”"»“」』’‘]*([”"»“」』’‘])|(?<![\p{L}\p{N}])(')[^']*(')(?![\p{L}\p{N}])/gu;
 /** Addresses, and codes with digits, with the AM that goes with them. */
 const FIGURES = /[\w.+-]+@[\w.-]*\w|(?:[a-z\d]+[-_./:,])*[a-z]*\d[a-z\d]*(?:[-_./:,][a-z\d]+)*(?: ?[ap]\.?m\b)?/gi;
+/** It shares its message's line or not, as the box happens to be laid out. */
+const CLOSE_BUTTON = /^\s*[×✕✖✗]\s*|\s*[×✕✖✗]\s*$/g;
 /** A shorter word may only happen to begin a weekday. */
 const WEEKDAY_CHARS = 6;
 const FEWEST_LETTERS = 2;
@@ -61,7 +63,7 @@ export function fixedParts(text: string, values: string[]): string[] {
 
 /** The whole message, for `text_is`. Undefined if too little of it is fixed. */
 export function patternOf(text: string, values: string[]): string | undefined {
-  const pattern = literalPattern(skeleton(text, values)).replaceAll(BREAK, '*');
+  const pattern = literalPattern(skeleton(text.replace(CLOSE_BUTTON, ''), values)).replaceAll(BREAK, '*');
   return letters(pattern) >= FEWEST_LETTERS ? pattern : undefined;
 }
 
@@ -76,13 +78,7 @@ export function complaintIn(shown: ShownText[] = [], values: string[] = []): str
 
 /** The lines that could be the site's word that all went well, the likeliest first. */
 function goodNews({ shown = [] }: DraftStep, values: string[]): (ShownText & { score: number })[] {
-  // A box's close button shares its line or not, as the box happens to be laid out.
-  const hasTrimming = ({ text }: ShownText): boolean =>
-    shown.some(
-      (one) => one.notice && one.text !== text && text.includes(one.text) && letters(one.text) === letters(text),
-    );
   return shown
-    .filter((line) => !hasTrimming(line))
     .filter((line) => !complains(line, values) && !isPassing(line.text) && patternOf(line.text, values))
     .map((line) => {
       const own = skeleton(line.text, values);

@@ -21,9 +21,9 @@ export interface Surroundings {
   /** The step that led to its page. */
   previous?: DraftStep;
   asker: Asker;
-  use(column: Column): string;
-  text(text: string): string;
-  url(url: string): string;
+  use: (column: Column) => string;
+  text: (text: string) => string;
+  url: (url: string) => string;
 }
 
 export interface Located {
