@@ -80,7 +80,7 @@ describe('Redmine, in Chinese', () => {
   test('enter', async () => {
     const rows = `标题,级别,截止,金额
 空调不制冷,高,2040/3/24,"1,280.5"
-更换灯管,低,2040/11/5,35.125
+更换灯管,低,2040/11/5,35.25
 打印机卡纸,紧急,2040年12月25日,7`;
     const { person, enter, run } = await show('enter', `${redmine.origin}/projects/repairs/issues/new`, {
       'rows.csv': rows,
@@ -98,7 +98,7 @@ describe('Redmine, in Chinese', () => {
     expect((await run()).checks).toEqual(['matches', 'matches']);
     expect(await issues()).toEqual([
       ['空调不制冷', '高', '2040-03-24', '1280.5'],
-      ['更换灯管', '低', '2040-11-05', '35.125'],
+      ['更换灯管', '低', '2040-11-05', '35.25'],
       ['打印机卡纸', '紧急', '2040-12-25', '7'],
     ]);
   });
@@ -132,7 +132,7 @@ describe('Redmine, in Chinese', () => {
     await press('table');
     await person.click('td.subject a');
     await run();
-    const { columns, rows } = await readTable(path.join(out, 'job.xlsx'), []);
+    const { columns, rows } = await readTable(path.join(out, 'job.xlsx'), [], {});
     const saved = Array.from({ length: rows.length }, (_, at) => [rows.at(at)!.cells[columns.indexOf('主题')]]);
     expect(saved).toEqual(await redmine.sql('select subject from issues order by id desc'));
     expect(saved).toHaveLength(3);

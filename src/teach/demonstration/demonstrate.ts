@@ -58,10 +58,10 @@ export async function demonstrate(runtime: Client & { host: Host }, options: Dem
   const tab = bindingsOf(session).tab({});
   const demonstration = new Demonstration(browser, (title) => options.onStep?.(title));
   const bar = new Bar(demonstration, options);
-  await showToPerson(browser, tab);
   // Without the bar a job can still be shown, and its shortcuts work.
   await within(LIMITS.callMs, bar.open(browser)).catch(ignore('opening the bar'));
   await demonstration.begin(() => tools.call('browser_navigate', { url, tab_id: tab.id }));
+  // Not sooner: a blank tab that is shown gives the focus to the address bar, where a password would be searched for.
   await showToPerson(browser, tab);
   return {
     ended: Promise.race([demonstration.closed, bar.finished]),

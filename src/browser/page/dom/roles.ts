@@ -83,6 +83,7 @@ export function roleOf(element: Element): string {
   if (!CONTROL_ROLES.has(role ?? '') && element.hasAttribute('contenteditable') && isEditorRoot(element))
     return 'textbox';
   if (!CONTROL_ROLES.has(role ?? '') && 'editContext' in element && element.editContext) return 'textbox';
+  if (tag === 'a' && !explicit && element.nextElementSibling && selectBehind(element)) return 'combobox';
   if (!role && isBareHandle(element)) return 'slider';
   if (!explicit && (!role || role === 'generic' || role === 'listitem'))
     return drawnRoleOf(element) ?? role ?? 'generic';
@@ -148,6 +149,7 @@ export function isFieldRendered(field: Element): boolean {
 
 const STAND_IN = '[role=combobox],[aria-haspopup=listbox]';
 const BARE_WRAPPER = 'div[tabindex="0"]:not([role],:has(label,input,button,a[href]))';
+const SCRIPTED_LINK = 'a:is([href^="javascript:"],[href="#"],:not([href])):first-child';
 const SEARCH_BOX = 'input:not([name],[id],[type=checkbox],[type=radio],[type=hidden])';
 
 /** The widget that a page shows in place of a select that it has hidden. */
@@ -158,7 +160,13 @@ export function standInFor(select: HTMLSelectElement): Element | undefined {
   const beside = next && !(next instanceof HTMLSelectElement) ? [next, ...descendants(next, STAND_IN)] : [];
   const stated = [around, ...beside].find((element) => element?.matches(STAND_IN) && isRendered(element));
   const wrapper = select.parentElement?.matches(BARE_WRAPPER) ? select.parentElement : undefined;
-  return stated ?? searchBoxBeside(select) ?? inputOfCopy(select) ?? wrapper;
+  return stated ?? searchBoxBeside(select) ?? inputOfCopy(select) ?? wrapper ?? linkBefore(select);
+}
+
+/** An older widget stands before its select: a link that goes nowhere, beside an unsent input that takes the keys. */
+function linkBefore({ previousElementSibling: box }: HTMLSelectElement): Element | undefined {
+  const link = box?.querySelector(`:scope > ${SCRIPTED_LINK}`);
+  return link && box?.querySelector('input:not([name])') && !box.querySelector('[name]') && isRendered(link) ? link : undefined;
 }
 
 /** With no roles, the widget may follow the select, and have a copy of its options under one input. */
@@ -196,10 +204,11 @@ export function drawnBoxOf(input: Element): Element | undefined {
 
 /** The hidden select that holds a widget's value. */
 export function selectBehind(widget: Element): HTMLSelectElement | undefined {
-  if (!widget.matches(`${STAND_IN},${SEARCH_BOX},${BARE_WRAPPER}`)) return undefined;
+  if (!widget.matches(`${STAND_IN},${SEARCH_BOX},${BARE_WRAPPER},${SCRIPTED_LINK}`)) return undefined;
   const near = [
     widget.matches(SEARCH_BOX) && widget.parentElement?.querySelector('select'),
     widget.querySelector('select'),
+    widget.parentElement?.nextElementSibling,
     ...lineage(widget)
       .slice(0, 5)
       .map((at) => at.previousElementSibling),
@@ -208,5 +217,9 @@ export function selectBehind(widget: Element): HTMLSelectElement | undefined {
     (element): element is HTMLSelectElement => element instanceof HTMLSelectElement && standInFor(element) === widget,
   );
   // One that only carries the chosen values to the server cannot say what they are called.
-  return select && [...select.selectedOptions].some(({ value, label }) => value && !label) ? undefined : select;
+  const isCarrier =
+    select &&
+    [...select.selectedOptions].some(({ value, label }) => value && !label) &&
+    ![...select.options].some(({ value, label }) => value && label);
+  return isCarrier ? undefined : select;
 }
