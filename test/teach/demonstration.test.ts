@@ -169,3 +169,31 @@ test('a message that comes just before the next press is the answer to the step 
     { click: 'Close' },
   ]);
 });
+
+test('a widget before its hidden select is one field, and a message is read once its page has its styles', async () => {
+  let release = () => {};
+  const styled = new Promise<void>((resolve) => (release = resolve));
+  site.route('/late.css', async (_, response) => {
+    await styled;
+    response.writeHead(200, { 'content-type': 'text/css' }).end('button { display: block }');
+  });
+  site.route('/kept', () => {
+    setTimeout(release, 400);
+    return '<p class=success><button>x</button> It was kept.</p><link rel=stylesheet href=/late.css>';
+  });
+  const url = site.page(`<form method=post action=/kept><label for=kind>Kind</label>
+    <div><a href="javascript:void(0)" tabindex=-1 id=face onclick="list.hidden = false">None</a><input role=button aria-haspopup=true aria-labelledby=face style="width: 0"></div>
+    <select id=kind name=kind hidden><option value=none> <option>Retail</select><p><button>Keep</button></form>
+    <ul id=list role=listbox hidden style="position: absolute"><li role=option onclick="face.textContent = kind.value = 'Retail'; list.hidden = true">Retail</ul>`);
+  const { person, finish } = await show(url);
+  await person.click('#face');
+  await person.click('[role=option]');
+  await person.click('button');
+  await person.at(site.url('/kept')).sees(`document.readyState === 'complete'`);
+
+  expect((await finish({ kind: 'Retail' })).flow.steps).toEqual([
+    { fill: { Kind: '{{kind}}' } },
+    { click: 'Keep', commit: true },
+    { expect: { text_is: 'It was kept.' } },
+  ]);
+});

@@ -108,6 +108,8 @@ new MutationObserver(flushSoon).observe(document, {
 });
 // A message that fades in, and a page that Back restores, become visible with no change to the document.
 for (const type of ['animationend', 'transitionend', 'pageshow']) addEventListener(type, flushSoon, true);
+// The window hears nothing of a style sheet's load.
+document.addEventListener('load', flushSoon, true);
 addEventListener('beforeunload', flushFields);
 addEventListener('load', noteLoaded);
 if (document.readyState === 'complete') noteLoaded();

@@ -27,6 +27,11 @@ let known = new Set<string>();
 
 const linesShown = (): string[] => linesOf(visibleText(document.documentElement));
 
+/** Until its style sheets have come, a page has other lines than anyone will see. */
+const isUnstyled = (): boolean =>
+  document.readyState !== 'complete' &&
+  [...document.querySelectorAll<HTMLLinkElement>('link[rel=stylesheet][href]')].some(({ sheet }) => !sheet);
+
 /** From here on, only other text is new. What has not been reported yet answers the step before. */
 export function takeText(): string {
   const lines = linesShown();
@@ -36,7 +41,7 @@ export function takeText(): string {
 }
 
 export function reportNewText(shown?: string[]): void {
-  if (!document.body) return;
+  if (!document.body || (!shown && isUnstyled())) return;
   const fresh = (shown ?? linesShown()).filter((line) => !known.has(line));
   if (fresh.length === 0) return;
   for (const line of fresh) known.add(line);
