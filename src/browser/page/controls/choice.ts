@@ -2,7 +2,7 @@
 import { foldSpace } from '../../../contract/text.js';
 import { hasWord } from '../../../language/words.js';
 import { isBareSelect, isInBareSelect } from '../dom/bare-select.js';
-import { isDisabled, isSelectOnly, isTextInput, labelsOf, roleOf, selectBehind } from '../dom/roles.js';
+import { isDisabled, isSelectOnly, isTextInput, keysOfFace, labelsOf, roleOf, selectBehind } from '../dom/roles.js';
 import { optionLabel, validationOf } from '../dom/state.js';
 import {
   contains,
@@ -60,7 +60,7 @@ export const choice: Kind = {
     if (field.matches(`${suggests},[role=combobox],[role=listbox],[aria-haspopup=listbox]`)) return true;
     return (
       opensPopup(field) ||
-      selectBehind(field) !== undefined ||
+      (selectBehind(field) ?? keysOfFace(field)) !== undefined ||
       (isTextInput(field) &&
         (field.closest('[role=combobox]') !== null || isInBareSelect(field) || isSelectOnly(field)))
     );

@@ -17,7 +17,7 @@ import {
   isFileInput,
   isTextInput,
   isFieldRendered,
-  labelsOf,
+  keysOfFace, labelsOf,
   roleOf,
   selectBehind,
   standInFor,
@@ -75,7 +75,7 @@ function wholeOf(part: Element): Element {
   const line = lineage(part);
   // A widget may take the keys in an input beside its face.
   const face = part.matches('input:not([name])') ? part.parentElement?.firstElementChild : undefined;
-  if (face?.matches('a') && selectBehind(face)) return face;
+  if (face && keysOfFace(face) === part) return face;
   const segmented =
     part.matches('[role=spinbutton]') && line.find((at) => at.matches('[role=group]') && segmentsOf(at).length > 1);
   return segmented || (line.find(selectBehind) ?? boxesWith(part)[0] ?? part);
@@ -152,7 +152,7 @@ export function fieldBeside(element: Element): Element | undefined {
 export function fieldAt(element: Element): Element | undefined {
   for (const at of lineage(element)) {
     if (isFileInput(at)) return undefined;
-    if (at.matches(ANY_FIELD) || isLabelledButton(at) || selectBehind(at)) return wholeOf(at);
+    if (at.matches(ANY_FIELD) || isLabelledButton(at) || keysOfFace(at)) return wholeOf(at);
     if (at instanceof HTMLLabelElement && at.control && !element.closest('a[href]'))
       return isFileInput(at.control) ? undefined : wholeOf(at.control);
   }

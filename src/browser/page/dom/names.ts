@@ -4,7 +4,7 @@ import { drawnNameOf, guessedNamesOf, guessFieldName, labelOfOwnFrame, tidy } fr
 import { generatedText, isOrnament, spokenText } from './icons.js';
 import { isGroupsLabel } from './toggle-labels.js';
 import { childrenOf, isRendered, referenced, shadowOf } from './tree.js';
-import { FIELDS, internals, isNativeToggle, labelsOf, selectBehind } from './roles.js';
+import { FIELDS, internals, isNativeToggle, keysOfFace, labelsOf, selectBehind } from './roles.js';
 import { isEditorsProxy } from './proxy.js';
 import { visibleText } from './text.js';
 
@@ -51,10 +51,12 @@ function nameApartFromGroup(toggle: Element): string {
 /** The accessible name, or where there is none, what a person would take for the element's name. */
 export function nameOf(element: Element, role: string): string {
   const select = selectBehind(element);
+  const keys = role === 'combobox' ? keysOfFace(element) : undefined;
   return (
     (!element.matches('[aria-label],[aria-labelledby]') && drawnNameOf(element, role)) ||
     nameApartFromGroup(element) ||
     (select && accessibleName(select, role)) ||
+    (keys && tidy(labelsOf(keys)[0]?.textContent)) ||
     (select && isSelfLabelled(element) && guessFieldName(select)) ||
     withoutCaret(element, saidOnce(element, accessibleName(element, role))) ||
     tidy(internals.get(element)?.name) ||

@@ -83,7 +83,7 @@ export function roleOf(element: Element): string {
   if (!CONTROL_ROLES.has(role ?? '') && element.hasAttribute('contenteditable') && isEditorRoot(element))
     return 'textbox';
   if (!CONTROL_ROLES.has(role ?? '') && 'editContext' in element && element.editContext) return 'textbox';
-  if (tag === 'a' && !explicit && element.nextElementSibling && selectBehind(element)) return 'combobox';
+  if (tag === 'a' && !explicit && keysOfFace(element)) return 'combobox';
   if (!role && isBareHandle(element)) return 'slider';
   if (!explicit && (!role || role === 'generic' || role === 'listitem'))
     return drawnRoleOf(element) ?? role ?? 'generic';
@@ -163,10 +163,15 @@ export function standInFor(select: HTMLSelectElement): Element | undefined {
   return stated ?? searchBoxBeside(select) ?? inputOfCopy(select) ?? wrapper ?? linkBefore(select);
 }
 
-/** An older widget stands before its select: a link that goes nowhere, beside an unsent input that takes the keys. */
+/** An older picker shows a link that goes nowhere. This is the unsent input beside it that takes its keys. */
+export function keysOfFace(face: Element): Element | undefined {
+  if (!face.nextElementSibling || !face.matches(SCRIPTED_LINK)) return undefined;
+  return face.parentElement?.querySelector(':scope > input[aria-haspopup]:not([name])') ?? undefined;
+}
+
 function linkBefore({ previousElementSibling: box }: HTMLSelectElement): Element | undefined {
-  const link = box?.querySelector(`:scope > ${SCRIPTED_LINK}`);
-  return link && box?.querySelector('input:not([name])') && !box.querySelector('[name]') && isRendered(link) ? link : undefined;
+  const face = box?.firstElementChild;
+  return face && keysOfFace(face) && isRendered(face) ? face : undefined;
 }
 
 /** With no roles, the widget may follow the select, and have a copy of its options under one input. */

@@ -3,7 +3,7 @@ import { bareName } from '../../../contract/names.js';
 import { stepBetween, type AddressStep } from '../../../contract/page-address.js';
 import { foldSpace } from '../../../contract/text.js';
 import { foldWords, hasWord, wordsFor, type Concept } from '../../../language/words.js';
-import { isDisabled, listeners } from '../dom/roles.js';
+import { isDisabled, isTextInput, listeners } from '../dom/roles.js';
 import { visibleText } from '../dom/text.js';
 import { lineage, parentOf } from '../dom/tree.js';
 import { NATIVE, type ListInPage, type Place } from './surroundings.js';
@@ -115,6 +115,10 @@ function slotOf(control: Element, list: Element): Element {
   return lineage(control).find((at) => !isOnlyChild(at)) ?? control;
 }
 
+/** A parameter that the person types, as into a search box, is no cursor. */
+const changesSearch = ({ leads, key = '', isNamed }: AddressStep): boolean =>
+  leads === 'cursor' && !isNamed && [...document.getElementsByName(key)].some(isTextInput);
+
 export function controlAt(element: Element, place: Place, list: ListInPage): Control {
   const slot = slotOf(element, list.root);
   const text = foldSpace(element instanceof HTMLInputElement ? element.value : visibleText(element));
@@ -123,7 +127,8 @@ export function controlAt(element: Element, place: Place, list: ListInPage): Con
   const isLink =
     element instanceof HTMLAnchorElement && !/^(#[^/=]*$|javascript:)/i.test(href) && URL.canParse(element.href);
   const edges = [list.items[0], list.items.at(-1)].map((item) => item?.textContent).join(' ');
-  const address = isLink ? stepBetween(location.href, element.href, list.shown, edges) : undefined;
+  const step = isLink ? stepBetween(location.href, element.href, list.shown, edges) : undefined;
+  const address: AddressStep | undefined = step && changesSearch(step) ? { leads: 'elsewhere' } : step;
   const byRel = element.matches('[rel~=next]')
     ? 'next'
     : element.matches('[rel~=prev],[rel~=first]')

@@ -158,7 +158,7 @@ export class Bar {
   private hintFor(steps: DraftStep[]): Hint {
     if (this.answer?.steps === steps.length) return this.answer.hint;
     if (this.pointing) return this.pointing;
-    if (steps.at(-1)?.rejected) return 'refused';
+    if (steps.at(-1)?.rejected && steps.at(-1)?.wrote) return 'refused';
     const save = lastSave(steps);
     if (!save) return this.options.isAdding ? 'add' : 'begin';
     return showsEntries(steps, save) ? 'found' : 'lookUp';
