@@ -197,3 +197,13 @@ test('a widget before its hidden select is one field, and a message is read once
     { expect: { text_is: 'It was kept.' } },
   ]);
 });
+
+test('the list that a search led to is whole, though a nameless link clears that search', async () => {
+  const list = site.page(
+    `<form><input name=search value=K-45 aria-label=Search> <a href="?page_size=20"><b style="padding: 6px; border: solid"></b></a></form>
+    <table><thead><tr><th>Code<th>Town<tbody><tr><td>K-45<td>Oslo</table>`,
+    '/customers/',
+  );
+  await show(`${list}?search=K-45&page_size=20`);
+  expect(ok(await bench.call('browser_read', { format: 'table', pages: 'all' })).complete).toBe(true);
+});

@@ -7,6 +7,7 @@ import { secretNameFor } from '../draft/sign-in.js';
 import {
   fieldsOf,
   subjectOf,
+  submits,
   type Circumstances,
   type Deed,
   type DraftStep,
@@ -258,8 +259,11 @@ export class Notes {
 
   private stepOf(note: Note): DraftStep {
     const writes = this.writesOf(note);
+    // What a picker says of its search is no answer of the site's.
+    const isSent = writes.length > 0 || submits(note.step);
     const isRejected =
-      (writes.length > 0 && writes.every(({ refusal }) => refusal)) || complaintIn(note.step.shown) !== undefined;
+      (writes.length > 0 && writes.every(({ refusal }) => refusal)) ||
+      (isSent && complaintIn(note.step.shown) !== undefined);
     const sent = writes.length > 0 && { wrote: true, writes: writes.map((write) => write.toWrite()) };
     return { ...note.step, ...sent, rejected: isRejected || undefined };
   }
