@@ -165,6 +165,10 @@ export class Runtime implements Dispatcher {
       const result = this.fitToShow(await this.run(tool, args, call, options));
       this.host.activity.finish(call, result);
       remember?.(result);
+      // Starting an app may be what starts the session, and a flow needs to know how that was done.
+      const started =
+        !session && tool.area === 'native' && tool.kind === 'action' && sessionsOf(this.host).find(labelOf(args));
+      if (started) noteTurn(started, tool.name, args)?.(result);
       if (tell) await unfailing(tell(result));
       return result;
     } finally {
