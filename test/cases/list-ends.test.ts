@@ -24,6 +24,17 @@ describe('records', () => {
     expect([rows, complete]).toEqual([ROWS, true]);
   });
 
+  test("are a table's rows where the scope is one of its headers", async () => {
+    const heads = ['Code', 'Sum', 'Town', 'Day'].map((name) => `<th class="head"><a href="?by=${name}">${name}</a>`);
+    const table = `<table><thead><tr>${heads.join('')}<tbody><tr><td>A-1<td>10<td>Lyon<td>Monday</table>`;
+    expect((await read(table, { format: 'records', scope: 'Code' })).rows.at(-1)).toEqual([
+      'A-1',
+      '10',
+      'Lyon',
+      'Monday',
+    ]);
+  });
+
   test('may look like a total, or have a cell that spans', async () => {
     const { rows } = await read(`<table><tr><th>Name<th>A<th>B<tr><td>Shell<td>1<td>1<tr><td>Aral<td colspan="2">closed
       <tr><td>Total<td>7<td>9</table>`);

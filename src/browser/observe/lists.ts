@@ -66,7 +66,9 @@ export async function findTableOrLines(
 export function findList(visit: Visit, scope: Target | undefined, format?: 'table' | 'records'): Promise<List> {
   const inWorld = async (world: World): Promise<List> => {
     if (format === 'table') return (await findTableOrLines(visit, world, scope?.id)).list;
-    const table = format ? undefined : await findTable(visit, world, scope?.id);
+    // A header names its table. The cells beside it are alike, but no records.
+    const wantsCards = format && !(scope && (await visit.page(world).isInColumnHeader(scope.id)));
+    const table = wantsCards ? undefined : await findTable(visit, world, scope?.id);
     const list = await (table ? asList(visit, table) : findCards(visit, world, scope?.id));
     if (list) return list;
     throw new SidehandError('target_not_found', 'There are no repeated cards or list items there.', 'Read it as text.');

@@ -189,6 +189,8 @@ export function withCheck(before: RowVerdict, { result, message, provesAbsence }
   if (status === 'failed') return before;
   switch (result) {
     case 'differs':
+      // A site that refused the row's key as taken shows another's record under it, so its words matter.
+      return { status: 'mismatch', error: status === 'unknown' ? both : message, unfinished };
     case 'duplicate':
       return { status: 'mismatch', error: message, unfinished };
     case 'unreadable':

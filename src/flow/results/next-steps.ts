@@ -77,7 +77,7 @@ export function nextSteps(situation: Situation): NextStep[] {
   const doubts = [
     unknown > 0 && `${have(unknown)} unknown. Such a row may have been saved, so it is not repeated: ${lookUp}.`,
     mismatch > 0 &&
-      `${have(mismatch)} not on the site as in your rows. Correct that on the site${hasCheck ? ', and --resume checks again' : ''}.`,
+      `${have(mismatch)} not on the site as in your rows. Correct the site or the row${hasCheck ? ', and --resume checks again' : ''}.`,
     incomplete > 0 && `${have(incomplete)} saved, with later steps left. Do those by hand.`,
   ].filter((text) => text !== false);
   if (doubts.length > 0) {

@@ -6,6 +6,7 @@ import { staticCopy } from './static-copy.js';
 export { formLines } from './form-lines.js';
 export { labelFacts, pageLanguage, shownValue, startsAnother } from './labelled.js';
 export { messages } from './messages.js';
+export * from './fetch-again.js';
 export * from './paged-list.js';
 
 export function staticCopyOf(id?: number): string {

@@ -107,6 +107,9 @@ export function describeTable(id: number): { entry: OutlineEntry; start: string 
   };
 }
 
+export const isInColumnHeader = (id: number): boolean =>
+  placed(id).closest('thead,[role=columnheader],th[scope=col]') !== null;
+
 export function cardsHandle(scope?: number): ListHandle | undefined {
   const found = findCards(scope === undefined ? pageRoot() : placed(scope));
   return found && { id: idOf(found.root), cards: found.shape };
@@ -330,23 +333,4 @@ export async function scrollListTo(handle: ListHandle, share: number): Promise<v
   scroller.scrollTo({ top: scroller.scrollHeight * share - scroller.clientHeight / 2, behavior: 'instant' });
   await nextFrame();
   await nextFrame();
-}
-
-/** The answer to a GET that the page has made before. Undefined if it fails, or is sent elsewhere. */
-export async function fetchAgain(
-  url: string,
-  headers: Record<string, string>,
-  ms: number,
-): Promise<string | undefined> {
-  const credentials = 'authorization' in headers ? 'same-origin' : 'include';
-  const options = {
-    headers,
-    credentials,
-    cache: 'no-store',
-    redirect: 'manual',
-    signal: AbortSignal.timeout(ms),
-  } as const;
-  return fetch(url, options)
-    .then((response) => (response.ok ? response.text() : undefined))
-    .catch(() => undefined);
 }
