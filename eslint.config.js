@@ -107,7 +107,7 @@ export default tseslint.config(
   },
   {
     files: ['src/**/*.{ts,tsx}'],
-    ignores: ['src/language/**', 'src/app/page/messages/**'],
+    ignores: ['src/language/**', 'src/app/page/messages/**', 'src/teach/demonstration/bar/texts.ts'],
     rules: { 'local/no-word-lists': 'error' },
   },
   {

@@ -7,6 +7,7 @@ import { loadFlow } from '../../src/flow/file/load.js';
 import { additionTo } from '../../src/teach/draft/add/add.js';
 import { FlowText } from '../../src/teach/draft/add/splice.js';
 import { draftJob } from '../../src/teach/draft/job/job.js';
+import { likelyLinesOf } from '../../src/teach/draft/rows.js';
 import { scratch } from '../flow/support.js';
 
 const files = scratch();
@@ -265,3 +266,15 @@ test.each([
   ['https://a.test/show?id=A%2B1%20b&x=2', 'id=*', 'A+1 b'],
   ['https://issues.test/new', '/issues*', undefined],
 ])('the part of %s that %j reads', (url, pattern, part) => expect(partOfUrl(url, pattern)).toBe(part));
+
+test.each([
+  [['7', '7', '8'], { '+ 2': 'item: Ink' }],
+  [['7', '8', '8'], {}],
+  [['7', '7', '7'], {}],
+])('the rows after the first that are shown with it, for orders %j', (cells, later) => {
+  const columns = [
+    { name: 'order', cells },
+    { name: 'item', cells: ['Pen', 'Ink', 'Pad'] },
+  ];
+  expect(likelyLinesOf({ ...rows, columns })).toEqual(later);
+});

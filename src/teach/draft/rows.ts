@@ -35,6 +35,7 @@ export interface Rows {
 
 /** Enough to tell how a column writes its dates and numbers. */
 const ROWS_SAMPLED = 2_000;
+const MOST_LINES_SHOWN = 20;
 /** A template cannot name a column with one of these in it. */
 const UNWRITABLE = /[{}|]/;
 
@@ -95,6 +96,18 @@ export function rowsOfInputs(inputs: Record<string, string | number | boolean>, 
   if (bad !== undefined) throw invalidArguments(`${quote(bad)} cannot name a column.`, 'Leave out braces and bars.');
   const columns = Object.entries(inputs).map(([name, value]) => ({ name, cells: [String(value).trim()] }));
   return { columns, notation: {}, folders: [path.dirname(flowFile)], flowFolder: path.dirname(flowFile) };
+}
+
+/** The next rows that have the first row's first cell, as the lines of one record do, with the cells in which they differ. */
+export function likelyLinesOf({ columns }: Rows): Record<string, string> {
+  const { cells = [] } = columns[0] ?? {};
+  const count = cells.findIndex((cell) => cell !== cells[0]);
+  const own = (row: number): string[] =>
+    columns.flatMap((column) =>
+      new Set(column.cells.slice(0, count)).size > 1 ? `${column.name}: ${column.cells[row]}` : [],
+    );
+  const later = Array.from({ length: cells[0] && count <= MOST_LINES_SHOWN ? count - 1 : 0 }, (_, index) => index + 1);
+  return Object.fromEntries(later.map((row) => [`+ ${row + 1}`, own(row).join('; ')]));
 }
 
 export function firstRowOf({ columns }: Rows): Record<string, string> {

@@ -9,7 +9,7 @@ import { prepareRun, requireNewFile, writeFlow, type NextRun, type NextRunOption
 import { draftJob } from '../draft/job/job.js';
 import { outlineOf, type OutlinedStep } from '../draft/outline.js';
 import { isOpen, type Answer, type Answers } from '../draft/questions.js';
-import { firstRowOf, rowsInFile, rowsOfSteps, type Rows } from '../draft/rows.js';
+import { firstRowOf, likelyLinesOf, rowsInFile, rowsOfSteps, type Rows } from '../draft/rows.js';
 import { withOwnSecrets } from '../draft/sign-in.js';
 import type { DraftStep } from '../draft/step.js';
 import { tryDraft, untried, type Trial } from './trial.js';
@@ -97,7 +97,7 @@ export class Lesson {
 
   /** What the person is to enter. */
   get firstRow(): Record<string, string> {
-    return this.rows ? firstRowOf(this.rows) : {};
+    return this.rows ? { ...firstRowOf(this.rows), ...likelyLinesOf(this.rows) } : {};
   }
 
   /** The steps so far, while they are being recorded. */

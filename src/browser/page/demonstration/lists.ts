@@ -19,7 +19,7 @@ export interface List {
   root: Element;
   columns: string[];
   records: Element[];
-  cellsOf(record: Element): string[];
+  cellsOf: (record: Element) => string[];
 }
 
 const atEnds = <T>(all: T[], kept?: T): T[] =>

@@ -5,6 +5,7 @@ import type { Browser } from '../../../browser/tab/browser.js';
 import { ignore } from '../../../contract/debug.js';
 import { cut } from '../../../contract/text.js';
 import { lastSave, showsEntries } from '../../draft/job/look-up.js';
+import { isAnnounced, movedOn } from '../../draft/proof.js';
 import { fieldsOf, subjectOf, type DraftStep } from '../../draft/step.js';
 import { targetTitle } from '../../draft/title.js';
 import type { Demonstration, Listener } from '../demonstration.js';
@@ -47,6 +48,16 @@ function detailOf(step: DraftStep): string {
   const field = fieldsOf(step).at(-1);
   const name = targetTitle((field ?? subjectOf(step))?.target ?? {});
   return field ? `${name}: ${field.secret ? '••••' : field.values.join(', ')}` : name;
+}
+
+/** What comes before a list of rows is only the way to it. A filter may be sent by POST, and then stays on its page. */
+function hasBegunJob(steps: DraftStep[]): boolean {
+  const save = lastSave(steps);
+  const isSaved = save !== undefined && (isAnnounced(save) || movedOn(save));
+  return (
+    isSaved ||
+    steps.some(({ action, copied }) => action === 'raw' || action === 'download' || (action === 'read' && !copied))
+  );
 }
 
 export class Bar {
@@ -107,7 +118,7 @@ export class Bar {
       case 'cancel':
         return this.show();
       default:
-        if (wanted === 'row' && steps.some(({ list }) => list?.use === 'rows')) return this.say('secondList');
+        if (wanted === 'row' && hasBegunJob(steps)) return this.say('secondList');
         this.point(wanted);
         this.show();
     }

@@ -111,7 +111,7 @@ class JobDrafter {
       this.order.findIndex(({ id }) => id === step.id?.replace(/-address$/, ''));
     const all = [...jobs.values()].flat().toSorted((a, b) => place(a) - place(b));
     const stages = stagesOf(all, (step) => owner(step).origin);
-    const main = this.sites.find(({ origin }) => origin === stages[0]?.site) ?? (this.sites[0] as Site);
+    const [main] = [...this.sites.filter(({ origin }) => origin === stages[0]?.site), ...this.sites] as [Site];
     const names = new Map([[main, MAIN_SITE]]);
     for (const site of this.sites.filter((one) => one !== main))
       names.set(site, siteName(site.origin, [...names.values()]));
