@@ -106,7 +106,7 @@ describe.runIf(process.platform === 'linux')('the app', { timeout: 180_000 }, as
     await person.sees(`document.querySelector('[role=status]')`);
     await sees('Click “Submit claim”');
     await lookAtBoth('teach-recording', '点击“Submit claim”');
-    await press('I have finished');
+    await press('Finish');
 
     await sees('Sidehand wants to be sure');
     await lookAtBoth('teach-question', '想确认一下');
@@ -230,7 +230,7 @@ R-8;Flo;10/04/2027;80;Parking;
     expect(Object.fromEntries(stored('R-').map(({ reference, amount }) => [reference, +amount]))).toEqual({
       ...{ 'R-1': 1250, 'R-2': 18, 'R-3': 900, 'R-4': 40, 'R-5': 50, 'R-6': 60, 'R-7': 70, 'R-8': 80 },
     });
-    await press('Download', page.getByRole('listitem').filter({ hasText: /^Claims/ }));
+    await press('Download results', page.getByRole('listitem').filter({ hasText: /^Claims/ }));
     await look(page, 'inbox-empty');
     const [download] = await Promise.all([
       page.waitForEvent('download'),
@@ -250,7 +250,7 @@ R-8;Flo;10/04/2027;80;Parking;
     await lookAtBoth('schedule', '接下来的运行');
 
     const folder = user.folder('home/arrivals');
-    await page.getByLabel('By webhook to').fill(site.route('/hook', () => 'Thanks'));
+    await page.getByLabel('In a chat or another system').fill(site.route('/hook', () => 'Thanks'));
     await press('Save notices');
     await page.getByRole('radio', { name: /When a file arrives/ }).check();
     await press('Browse…');

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { cronOf, DAYS_OF_MONTH, timesOf, USUAL_TIMES } from '../../src/app/page/job/times.js';
 import { languageAmong } from '../../src/app/page/messages/language.js';
 import { plainQuestion, plainReason, SENTENCES } from '../../src/app/page/messages/reasons.js';
+import { reasonOf } from '../../src/flow/results/reasons.js';
 
 test.each([
   [['zh-CN', 'en'], 'zh'],
@@ -94,3 +95,13 @@ test.each(['*/5 * * * *', '0 8 1 6 *', '0 8 31 * *', '0 8 1 * 1', '0 8 * * 1-5']
     expect(cronOf(timesOf(cron))).toBe(cron);
   },
 );
+
+test.each([
+  ['Line 4 of the flow, fill Limit: The page rejects "Limit:": "Too high". Correct the row.', 'Limit: Too high'],
+  [
+    'The site has no record with Name "A". The form came back with a message, but so on. The page says: "Too high."',
+    'Too high.',
+  ],
+])('a refusal is given in the words of the site: %s', (error, said) => {
+  expect(reasonOf({ status: 'failed', error })).toMatchObject({ code: 'rejected', said });
+});

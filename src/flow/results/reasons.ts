@@ -105,7 +105,10 @@ function mismatchCause({ check }: Partial<Outcome>, error: string): Cause {
 function failureCause({ rejected, declined, site_down }: Partial<Outcome>, error: string): Cause {
   const [own = '', pageSays] = error.split(' The page says: ');
   const rejection = /^The site rejected it[^:.]*(?:: (.*))?/s.exec(own) ?? /The page rejects (.*)\. Correct/s.exec(own);
-  if (rejection) return { code: 'rejected', said: partOf(rejection[1]) };
+  // A field's label may end in a colon of its own.
+  if (rejection) return { code: 'rejected', said: partOf(rejection[1]?.replace(/^("[^"]*)[:：]":/, '$1":')) };
+  // The row has failed, so a check has shown since that the form's message was a refusal.
+  if (pageSays && own.includes('The form came back')) return { code: 'rejected', said: partOf(pageSays) };
   if (declined) return { code: 'declined' };
   if (site_down) return { code: 'site_down' };
   if (/^The site signed the browser out|^The run stopped (on a|at an HTTP) sign-in/.test(own))

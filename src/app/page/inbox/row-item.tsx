@@ -66,6 +66,7 @@ function Cells({
   onChange: (cells: string[][]) => void;
 }): ReactNode {
   const blamed = 'value' in reason ? reason.value : undefined;
+  const said = ('said' in reason && reason.said?.toLowerCase()) || '';
   const groups = cells.map((texts, line) => (
     <fieldset key={line}>
       <legend className={cells.length > 1 ? undefined : 'unseen'}>
@@ -81,7 +82,7 @@ function Cells({
             wrap="off"
             readOnly={!editable || queued}
             variant={editable ? 'default' : 'filled'}
-            error={Boolean(blamed) && texts[at] === blamed}
+            error={(Boolean(blamed) && texts[at] === blamed) || said.includes(`${column.toLowerCase()}:`)}
             value={texts[at] ?? ''}
             onChange={({ target }) =>
               onChange(

@@ -66,7 +66,6 @@ export function ReadingForm({ choices, matches = [], fileColumns = [], isBusy, o
         <NativeSelect
           key={`column ${column}`}
           label={words.match(column)}
-          description={!columns[column] && words.noSuchColumn}
           data={[{ value: '', label: words.pickColumn, disabled: true }, ...offered]}
           value={columns[column]}
           onChange={({ target }) => match({ ...matched, [column]: target.value })}
@@ -77,6 +76,7 @@ export function ReadingForm({ choices, matches = [], fileColumns = [], isBusy, o
   return (
     <Form onSubmit={() => onChoose({ ...settings, ...(matches.length > 0 && { columns }) })}>
       {open.length > 0 ? open : settled}
+      {Object.values(columns).includes('') && <p className="soft">{words.noSuchColumn}</p>}
       {open.length > 0 && settled.length > 0 && (
         <details>
           <summary>{words.earlier}</summary>

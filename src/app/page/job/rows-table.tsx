@@ -15,11 +15,24 @@ import { spelledDate } from './reading.js';
 const ROW_PX = 48;
 /** Three of these are fetched at once: the one in sight, and its neighbours. */
 const PAGE_ROWS = 100;
-const WIDTHS_PX = { line: 72, status: 156, reason: 280, cell: 120 };
+const WIDTHS_PX = { line: 72, status: 156, reason: 280, leastCell: 96, mostCell: 260, character: 7.4, padding: 26 };
 
 /** Before a run, a bad cell says itself what is wrong with it. */
 const isExplained = ({ status, reason, cells }: RowView): boolean =>
   reason !== undefined && (status !== 'pending' || !cells.some(({ fault }) => fault));
+
+/** By the longest text of each column among these rows. A Chinese character takes the room of two letters. */
+function widthsOf(columns: Preview['columns'], rows: RowView[]): number[] {
+  const { leastCell, mostCell, character, padding } = WIDTHS_PX;
+  const lengthOf = (text = ''): number => text.replace(/[\u2e80-\uffef]/g, '--').length;
+  return columns.map(({ name }, at) => {
+    const longest = Math.max(
+      lengthOf(name),
+      ...rows.map(({ cells }) => lengthOf(cells[at]?.text) + (cells[at]?.fault ? 8 : 2)),
+    );
+    return Math.min(mostCell, Math.max(leastCell, longest * character + padding));
+  });
+}
 
 function Cell({ cell: { text, entered, kind, fault }, isUsed }: { cell: CellView; isUsed: boolean }): ReactNode {
   const shown = fault ? text : kind === 'date' ? spelledDate(entered ?? text, 'medium') : (entered ?? text);
@@ -109,6 +122,8 @@ function Table({
   // Once there, the column stays, so that the others don't move as the rows scroll.
   const [hasReasons, setHasReasons] = useState(false);
   if (!hasReasons && data?.rows.some(isExplained)) setHasReasons(true);
+  const [widths, setWidths] = useState<number[]>([]);
+  if (data && widths.length !== columns.length) setWidths(widthsOf(columns, data.rows));
   const isTouched = useRef(false);
   const touch = (): void => void (isTouched.current = true);
   useEffect(() => {
@@ -119,7 +134,10 @@ function Table({
   }, [followed, data?.offset]);
   const items = virtual.getVirtualItems();
   const minWidth =
-    WIDTHS_PX.line + WIDTHS_PX.status + (hasReasons ? WIDTHS_PX.reason : 0) + columns.length * WIDTHS_PX.cell;
+    WIDTHS_PX.line +
+    WIDTHS_PX.status +
+    (hasReasons ? WIDTHS_PX.reason : 0) +
+    widths.reduce((sum, width) => sum + width, 0);
   return (
     <div
       ref={scroller}
@@ -138,7 +156,7 @@ function Table({
             <th style={{ width: WIDTHS_PX.status }}>{words.status}</th>
             {hasReasons && <th style={{ width: WIDTHS_PX.reason }}>{words.why}</th>}
             {columns.map(({ name, used }, at) => (
-              <th key={at} title={name}>
+              <th key={at} title={name} style={{ width: widths[at] }}>
                 <div className="clipped">{name}</div>
                 {!used && <div className="note">{words.unused}</div>}
               </th>

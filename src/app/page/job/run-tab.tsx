@@ -19,13 +19,15 @@ import { SignIn } from './sign-in.js';
 function StartButtons({ job, preview }: { job: JobDetail; preview?: Preview }): ReactNode {
   const rows = preview && preview.fresh - preview.bad;
   const start = useAction((trial: boolean) => call('run.start', { job: job.id, trial }));
-  const canTry = job.takes !== 'none' && (rows === undefined || rows > 1);
+  // Only rows that have failed are left, and those are better corrected in the inbox.
+  const isRetry = preview?.counts.pending === 0;
+  const canTry = !isRetry && job.takes !== 'none' && (rows === undefined || rows > 1);
   // Until a row has gone in, trying one is the thing to do.
   const isNew = canTry && !job.history.some(({ entered }) => entered > 0);
   const button = (trial: boolean, label: string): ReactNode => (
     <Button
-      variant={trial === isNew ? 'filled' : 'default'}
-      leftSection={trial === isNew && <IconPlayerPlay size={16} aria-hidden />}
+      variant={trial === isNew && !isRetry ? 'filled' : 'default'}
+      leftSection={trial === isNew && !isRetry && <IconPlayerPlay size={16} aria-hidden />}
       disabled={job.blocked !== undefined || start.isPending}
       loading={start.isPending && start.variables === trial}
       onClick={() => start.mutate(trial)}
@@ -37,7 +39,16 @@ function StartButtons({ job, preview }: { job: JobDetail; preview?: Preview }): 
     <>
       <div className="actions">
         {canTry && button(true, words.tryOne)}
-        {button(false, !rows || rows < 0 ? words.runNow : preview?.bad ? words.enterGood(rows) : words.enterAll(rows))}
+        {button(
+          false,
+          isRetry
+            ? words.retryAll(preview.fresh)
+            : !rows || rows < 0
+              ? words.runNow
+              : preview?.bad
+                ? words.enterGood(rows)
+                : words.enterAll(rows),
+        )}
         {isNew && <span className="soft small grow">{words.tryFirst}</span>}
       </div>
       <Trouble error={start.error} />

@@ -120,6 +120,7 @@ export function Schedule({ app, job }: { app: AppState; job: JobDetail }): React
               checked={atLogin.isPending ? atLogin.variables : app.startsAtLogin}
               onChange={({ target }) => atLogin.mutate(target.checked)}
             />
+            {job.secrets.some(({ kept }) => kept === 'memory') && <Banner tone="warn">{words.forgetsPassword}</Banner>}
             {job.blocked?.code === 'needs_password' && <ProblemBanner tone="warn" problem={job.blocked} />}
           </>
         )}

@@ -39,6 +39,7 @@ export const common = catalogue({
       unknown: 'Not sure',
       incomplete: 'Partly done',
     },
+    goBack: 'Go back',
   },
   zh: {
     sections: '栏目',
@@ -78,5 +79,6 @@ export const common = catalogue({
       unknown: '无法确定',
       incomplete: '部分完成',
     },
+    goBack: '返回',
   },
 });

@@ -12,7 +12,8 @@ export const inbox = catalogue({
     next: 'Next',
     results: 'Latest results',
     advice: {
-      failed: 'Nothing was saved for this row.',
+      failed:
+        'Nothing was saved for this row. Sidehand remembers what you correct here, and leaves your own file as it is.',
       mismatch: 'Put it right on the site and check again, or accept it as it is.',
       unknown: 'It may or may not be on the site. Look it up there, then say what you found.',
       incomplete: 'Finish it on the site, then mark it as done.',
@@ -51,7 +52,7 @@ export const inbox = catalogue({
     next: '下一页',
     results: '最新结果',
     advice: {
-      failed: '这一行没有保存任何内容。',
+      failed: '这一行没有保存任何内容。Sidehand 会记住你在这里的修改，不会改动你自己的文件。',
       mismatch: '可以在网站上改正后重新核对，也可以接受现状。',
       unknown: '网站上可能有也可能没有这条记录。请先去查一下，再选择怎么处理。',
       incomplete: '请在网站上把它做完，然后标记为已完成。',

@@ -9,7 +9,7 @@ export const run = catalogue({
     otherFile: 'Choose another file',
     reading: 'Reading the file…',
     fresh: (rows: number) => `${count(rows)} to enter`,
-    already: (rows: number) => `${count(rows)} entered before`,
+    already: (rows: number) => `${count(rows)} already entered`,
     bad: (rows: number) => `${count(rows)} with a bad cell`,
     tryOne: 'Try one row',
     enterAll: (rows: number) => (rows === 1 ? 'Enter 1 row' : `Enter all ${count(rows)} rows`),
@@ -49,7 +49,8 @@ export const run = catalogue({
       include: 'Enter them too',
     },
     match: (column: string) => `Which column has “${column}”?`,
-    noSuchColumn: 'If none has, add the column to your file, or change the field that uses it under Steps.',
+    noSuchColumn:
+      'Is a column missing from your file? Add it there and drop the file again, or take its field out under Steps.',
     pickColumn: 'Choose a column',
     filters: {
       all: 'All',
@@ -79,10 +80,11 @@ export const run = catalogue({
     notReadBack: (rows: number) =>
       `The site confirmed ${rows === 1 ? 'it' : 'them'}, but ${plural(rows, 'row')} ${rows === 1 ? 'was' : 'were'} not looked up afterwards.`,
     leftAlone: (rows: number) => `${plural(rows, 'row')} had been entered before.`,
-    needYou: (items: number) => `${count(items)} ${items === 1 ? 'needs' : 'need'} your attention.`,
+    needYou: (items: number) =>
+      `Apart from that, ${plural(items, 'item')} in the inbox ${items === 1 ? 'needs' : 'need'} you.`,
     notDone: (rows: number) => `${plural(rows, 'row')} not done`,
     toInbox: 'Open the inbox',
-    download: 'Download',
+    download: 'Download results',
     downloads: { results: 'Results (CSV)', workbook: 'Results (Excel)', report: 'Report' } satisfies Record<
       Exclude<Download['kind'], 'saved'>,
       string
@@ -98,6 +100,7 @@ export const run = catalogue({
     trial: 'One row tried',
     noHistory: 'No runs yet',
     noHistoryDetail: 'Each run appears here, with its results.',
+    retryAll: (rows: number) => `Try ${plural(rows, 'row')} again, unchanged`,
   },
   zh: {
     drop: '把表格拖到这里',
@@ -146,7 +149,7 @@ export const run = catalogue({
       include: '一并录入',
     },
     match: (column) => `哪一列是“${column}”？`,
-    noSuchColumn: '如果没有这一列，请在文件中加上，或到“步骤”中更改用到它的字段。',
+    noSuchColumn: '文件中缺少某一列？可以加上后重新拖入，或到“步骤”中去掉对应的字段。',
     pickColumn: '选择一列',
     filters: { all: '全部', bad: '有问题', attention: '待处理', done: '已完成', pending: '待录入' },
     filter: '显示哪些行',
@@ -169,10 +172,10 @@ export const run = catalogue({
     trialOk: '请到网站上看一看。如果没问题，就可以录入其余的行。',
     notReadBack: (rows) => `网站已确认保存，但其中 ${count(rows)} 行没有再回查。`,
     leftAlone: (rows) => `有 ${count(rows)} 行之前已经录入过。`,
-    needYou: (items) => `有 ${count(items)} 项需要你处理。`,
+    needYou: (items) => `另有 ${count(items)} 项需要你处理。`,
     notDone: (rows) => `${count(rows)} 行未完成`,
     toInbox: '去处理',
-    download: '下载',
+    download: '下载结果',
     downloads: { results: '结果（CSV）', workbook: '结果（Excel）', report: '报告' },
     triggers: {
       person: '由你启动',
@@ -185,5 +188,6 @@ export const run = catalogue({
     trial: '试了一行',
     noHistory: '还没有运行过',
     noHistoryDetail: '每次运行及其结果都会显示在这里。',
+    retryAll: (rows) => `按原样重试 ${count(rows)} 行`,
   },
 });

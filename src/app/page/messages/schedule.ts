@@ -42,8 +42,8 @@ export const schedule = catalogue({
     notices: 'Tell me when something needs attention',
     desktop: 'With a notice on this computer',
     mail: 'By email to',
-    webhook: 'By webhook to',
-    webhookDetail: 'For a chat or another system. Its administrator can give you the address.',
+    webhook: 'In a chat or another system',
+    webhookDetail: 'Its administrator can give you the address, called a webhook.',
     several: 'Separate several with commas.',
     saveNotices: 'Save notices',
     test: 'Send a test',
@@ -54,6 +54,8 @@ export const schedule = catalogue({
     host: 'Server (SMTP)',
     port: 'Port',
     from: 'Send from',
+    forgetsPassword:
+      'Your password is not saved on this computer. After a restart, this job can’t run until you give it again.',
   },
   zh: {
     when: '这个任务什么时候运行？',
@@ -84,8 +86,8 @@ export const schedule = catalogue({
     notices: '需要处理时通知我',
     desktop: '在这台电脑上弹出通知',
     mail: '发邮件到',
-    webhook: '发送 Webhook 到',
-    webhookDetail: '用于聊天工具或其他系统，地址可以向它的管理员索取。',
+    webhook: '发到聊天工具或其他系统',
+    webhookDetail: '这个地址叫 Webhook，可以向它的管理员索取。',
     several: '多个地址用逗号分隔。',
     saveNotices: '保存通知设置',
     test: '发送测试',
@@ -96,5 +98,6 @@ export const schedule = catalogue({
     host: '服务器（SMTP）',
     port: '端口',
     from: '发件地址',
+    forgetsPassword: '你的密码没有保存在这台电脑上。重启之后，需要重新输入密码，这个任务才能运行。',
   },
 });

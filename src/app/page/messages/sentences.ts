@@ -30,6 +30,12 @@ export const ROW_SENTENCES: readonly Sentence[] = [
     'The page sent it twice, so it may be stored twice.',
     '页面发送了两次，这一行可能被重复保存。',
   ],
+  [
+    'The form came back with a message, but nothing proves that the row was not saved.',
+    'The form came back with a message.',
+    '表单带着提示返回了。',
+  ],
+  ['If that is a refusal, name it in rejected.', '', ''],
   ['Nothing confirmed the commit.', 'The site did not confirm that it was saved.', '网站没有确认已保存。'],
   [
     'The page sent nothing to the site, and warns that it has unsaved changes.',

@@ -27,7 +27,7 @@ export const teach = catalogue({
     copyOf: (column: string) => `Copy ${column}`,
     seen: 'What Sidehand has seen',
     nothingSeen: 'Your steps appear here as you do them.',
-    finish: 'I have finished',
+    finish: 'Finish',
     giveUp: 'Cancel teaching',
     giveUpTitle: 'Cancel teaching?',
     giveUpDetail: 'Sidehand forgets what you have shown it. What you saved on the site stays there.',
@@ -68,7 +68,7 @@ export const teach = catalogue({
     doubtful: (name: string) => `“${name}” is saved, but its trial had a problem`,
     dryRun: {
       passed: 'The next row could be filled in. It was not saved.',
-      failed: 'The next row could not be filled in.',
+      failed: 'The second row of your spreadsheet could not be filled in.',
     },
     check: {
       passed: 'Your row was found on the site, as you entered it.',
@@ -84,6 +84,12 @@ export const teach = catalogue({
     keep: 'Keep my sign-in details for this job',
     toSteps: 'See its steps',
     again: 'Start again',
+    startWithout: 'Open the browser without a spreadsheet',
+    bar: 'The small Sidehand window has buttons for taking data out of a site. You don’t need them to enter rows.',
+    keyDetail:
+      'Pick one that no two rows share, such as an email address or an order number. Sidehand then knows a row again even if you change its other cells. With none, a changed row counts as a new one.',
+    afterFailure:
+      'If that row’s own values are the cause, the job is fine: run it, and correct that row in the inbox. Otherwise look at the steps.',
   },
   zh: {
     title: '示范新任务',
@@ -110,7 +116,7 @@ export const teach = catalogue({
     copyOf: (column) => `复制 ${column}`,
     seen: 'Sidehand 看到的操作',
     nothingSeen: '你每做一步，这里就会显示出来。',
-    finish: '我做完了',
+    finish: '完成',
     giveUp: '取消示范',
     giveUpTitle: '取消示范？',
     giveUpDetail: 'Sidehand 会忘掉你示范的内容。你已在网站上保存的内容仍会保留。',
@@ -147,7 +153,7 @@ export const teach = catalogue({
     trying: '正在整理步骤并试运行，不会保存任何内容…',
     ready: (name) => `“${name}”已准备好`,
     doubtful: (name) => `“${name}”已保存，但试运行时遇到了问题`,
-    dryRun: { passed: '下一行可以顺利填写，没有保存。', failed: '下一行没能填写完成。' },
+    dryRun: { passed: '下一行可以顺利填写，没有保存。', failed: '表格中的第二条数据没能填写完成。' },
     check: { passed: '已在网站上找到你录入的那一行，内容一致。', failed: '网站上没有找到与你录入的内容一致的记录。' },
     untried: {
       open_questions: '还有问题没有回答，因此没有试运行。',
@@ -159,5 +165,10 @@ export const teach = catalogue({
     keep: '为这个任务保存我的登录信息',
     toSteps: '查看步骤',
     again: '重新开始',
+    startWithout: '不用表格，直接打开浏览器',
+    bar: 'Sidehand 小窗口中的按钮用于从网站取出数据，录入时用不到。',
+    keyDetail:
+      '请选择每一行都不相同的列，比如邮箱或订单号。这样即使你改了其他单元格，Sidehand 也能认出这一行。如果不选，改动过的行会被当作新的一行。',
+    afterFailure: '如果原因在于那一行的值，任务本身没有问题：照常运行，再到“待处理”中改正那一行。否则请检查步骤。',
   },
 });

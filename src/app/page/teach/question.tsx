@@ -77,7 +77,11 @@ export function QuestionForm({ question, children }: { question: Question; child
       <Options
         isColumn
         legend={wordsFor(question)}
-        detail={question.kind === 'keep_check' && plainReason(question.problem)}
+        detail={
+          question.kind === 'keep_check'
+            ? plainReason(question.problem)
+            : question.kind === 'key_column' && words.keyDetail
+        }
         options={options}
         value={picked}
         onChange={pick}

@@ -68,8 +68,14 @@ export function SetUp({ app }: { app: AppState }): ReactNode {
           <Trouble error={start.error} />
           {!choices && (
             <div className="actions">
-              <Button type="submit" size="md" disabled={!app.can.teach && !ownBrowser} loading={start.isPending}>
-                {words.start}
+              <Button
+                type="submit"
+                size="md"
+                variant={file ? 'filled' : 'default'}
+                disabled={!app.can.teach && !ownBrowser}
+                loading={start.isPending}
+              >
+                {file ? words.start : words.startWithout}
               </Button>
             </div>
           )}

@@ -57,6 +57,7 @@ function Recording({ teaching: { firstRow, recorded } }: { teaching: Teaching })
                 <li key={line}>{line}</li>
               ))}
             </ol>
+            <p className="soft">{words.bar}</p>
             <ul className="step-fields">
               {firstRow.map(({ column, value }, index) => (
                 <li key={index}>
@@ -125,7 +126,8 @@ function Attempt({ trial, part }: { trial: Trial; part: 'dryRun' | 'check' }): R
   if (attempt.result === 'passed') return <Banner tone="good">{words[part].passed}</Banner>;
   return (
     <Banner tone="warn" title={words[part].failed}>
-      {plainReason(attempt.error)}
+      <p>{plainReason(attempt.error)}</p>
+      {part === 'dryRun' && <p className="soft">{words.afterFailure}</p>}
     </Banner>
   );
 }

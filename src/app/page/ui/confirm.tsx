@@ -27,7 +27,7 @@ export function ConfirmButton({ title, detail, yes, onConfirm, ...button }: Conf
           <p>{detail}</p>
           <div className="actions end">
             <Button variant="default" data-autofocus onClick={close}>
-              {common.cancel}
+              {common.goBack}
             </Button>
             <Button color="red" onClick={confirm}>
               {yes ?? button.children}
