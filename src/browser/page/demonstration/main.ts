@@ -93,7 +93,7 @@ on('focusin', (element) => {
 });
 on('input', onInput);
 on('paste', (element) => {
-  const field = fieldAt(element);
+  const field = inHand()?.isInPicker(element) ? undefined : fieldAt(element);
   if (field) takeInHand(field).isPasted = true;
 });
 on('copy', onCopy);
