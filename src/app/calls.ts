@@ -168,10 +168,24 @@ export function callsOf(parts: Parts): Calls {
           z.object({ kind: z.literal('column'), id: text, column: text.trim().min(1) }),
           z.object({ kind: z.literal('text'), id: text, text }),
           z.object({ kind: z.literal('remove'), id: text }),
+          z.object({ kind: z.literal('key'), columns: z.array(text).max(10) }),
         ]),
       }),
       run: ({ job, stepsVersion, edit }) => {
         const runner = idle(job);
+        const { ledger, saved } = runner.job;
+        // Under another key, the journal keeps only the rows that reached the site.
+        if (
+          edit.kind === 'key' &&
+          [...ledger.open.values()].some(
+            ({ id, outcome }) => outcome.status === 'failed' && !saved.notes[id]?.dismissed,
+          )
+        )
+          throw new JobError(
+            'busy',
+            'Rows that were not entered are still in the inbox.',
+            'Correct or dismiss them first.',
+          );
         editFlow(runner.job.flow, stepsVersion, edit);
         return detailOf(runner);
       },

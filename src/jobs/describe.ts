@@ -57,6 +57,7 @@ export async function detailOf(runner: Runner): Promise<JobDetail> {
     setup: flow ? stepViews(flow, flow.setup, ['setup']) : [],
     steps: flow ? stepViews(flow, flow.steps, ['steps']) : [],
     stepsVersion: flow ? versionOf(flowText(flow.file)) : '',
+    key: flow?.key ?? [],
     readsBack: flow !== undefined && readsBack(job),
     columns: columns.filter((one, at) => one !== ID_COLUMN && columns.map(columnKey).indexOf(columnKey(one)) === at),
     secrets: unlessBroken((): SecretView[] => job.secrets) ?? [],

@@ -5,6 +5,7 @@ import { mapList } from '../documents/packed-list.js';
 import type { Row, Table } from '../documents/sheets/table.js';
 import { columnKey } from '../flow/file/flow.js';
 import { reachedCommit } from '../flow/journal/journal.js';
+import { editsIn } from '../flow/rows/changed-rows.js';
 import type { Columns } from '../flow/rows/columns.js';
 import { isoOf } from '../language/moment.js';
 import { parseValue, type Value } from '../language/value.js';
@@ -22,6 +23,8 @@ export interface Today {
   /** Its place among the job's layouts. */
   layout: number;
   hasKey: boolean;
+  /** The columns by which the check finds a record, where the flow has no key and can only add one. */
+  foundBy?: string[];
 }
 
 /** A recorded row in today's columns. A cell is undefined where its file had no such column. */
@@ -176,6 +179,26 @@ class Recogniser {
     return corrected;
   }
 
+  /** By row: why it looks like an edit of one that was entered, which the file no longer has as it was. */
+  findEdits(foundBy: string[]): Map<number, string> {
+    const places = foundBy.map((name) => this.keys.indexOf(columnKey(name)));
+    const nameOf = (cells: Known['cells']): string => places.map((place) => cells[place]?.toLowerCase()).join('\0');
+    const gone = this.known.filter(({ isTaken, entry }) => !isTaken && reachedCommit(entry.outcome));
+    const byName = new Map(gone.map(({ cells }) => [nameOf(cells), cells]));
+    const edits = new Map<number, string>();
+    for (let index = 0; byName.size > 0 && index < this.table.rows.length; index++) {
+      const [known] = this.found.get(index) ?? [];
+      const row = this.table.rows.at(index) as Row;
+      const then = known && reachedCommit(known.entry.outcome) ? undefined : byName.get(nameOf(row.cells));
+      if (!then) continue;
+      const changed = this.used.filter((column) => then[column] !== undefined && then[column] !== row.cells[column]);
+      const named = changed.map((column): [number, string] => [column, this.table.columns[column] ?? '']);
+      const told = 2 * changed.length <= this.used.length && editsIn([then as string[]], [row.cells], named);
+      if (told) edits.set(index, `It was changed after it was entered. ${told} Entering it would add a second record.`);
+    }
+    return edits;
+  }
+
   private take(index: number, candidate: Candidate): void {
     candidate[0].isTaken = true;
     this.found.set(index, candidate);
@@ -209,6 +232,7 @@ export function recognised(today: Today, past: Past): Table {
     );
   recogniser.match(outlineOf, recogniser.meansTheSame);
   const corrected = today.hasKey ? undefined : recogniser.matchCorrections();
+  const edits = today.foundBy && recogniser.findEdits(today.foundBy);
   const ids = Array.from(
     { length: table.rows.length },
     (_, index) => recogniser.found.get(index)?.[0].id ?? corrected?.get(index) ?? newRowId(today.layout),
@@ -225,7 +249,12 @@ export function recognised(today: Today, past: Past): Table {
     const isKept = known && today.hasKey && reachedCommit(known.entry.outcome);
     const asRecorded = (cell: string, column: number): string =>
       isKept && recogniser.meansTheSame(row, [known, known.cells], column) ? (known.cells[column] ?? cell) : cell;
-    return { ...row, cells: [...row.cells.map(asRecorded), id], shown: row.shown && [...row.shown, id] };
+    return {
+      ...row,
+      problem: row.problem ?? edits?.get(index),
+      cells: [...row.cells.map(asRecorded), id],
+      shown: row.shown && [...row.shown, id],
+    };
   };
   return { ...table, columns: [...table.columns, ID_COLUMN], rows: mapList(table.rows, withId), idColumn: ID_COLUMN };
 }

@@ -5,6 +5,7 @@ import path from 'node:path';
 import type { InlineImage } from '../contract/result.js';
 import type { Table } from '../documents/sheets/table.js';
 import type { Flow } from '../flow/file/flow.js';
+import { reachedCommit } from '../flow/journal/journal.js';
 import type { Job as RowJob, RunState } from '../flow/journal/run-state.js';
 import type { Progress } from '../flow/results/progress.js';
 import { runFlow, type RunOptions } from '../flow/run.js';
@@ -40,7 +41,8 @@ export class JobRun {
   private readonly rows = new Map<string, RowPlace & { index: number }>();
   private readonly concluded = new Set<number>();
   private wasDone = new Uint8Array();
-  private pictures = 0;
+  private wasOpen = new Set<number>();
+  private readonly pictured = new Set<number>();
 
   constructor(
     private readonly job: Job,
@@ -170,6 +172,7 @@ export class JobRun {
 
   private begin(state: RunState): void {
     this.state = state;
+    this.wasOpen = new Set(state.open);
     this.wasDone = new Uint8Array(state.jobs.length).map((_, index) =>
       Number(state.outcomeOf(index).status === 'done'),
     );
@@ -186,6 +189,7 @@ export class JobRun {
     this.rows.set(session, { index, line: row.line, label, file: file && path.basename(file) });
     const isWaiting = (): boolean => Boolean(this.host && sessionsOf(this.host).find(session)?.control.openHandOver);
     sheet?.active.set(index, () => (isWaiting() ? 'waiting' : 'working'));
+    this.pictured.delete(index);
     rmSync(this.pictureFile(index), { force: true });
     this.job.revision++;
   }
@@ -207,7 +211,9 @@ export class JobRun {
   }
 
   private keepPicture(index: number, { data }: InlineImage): void {
-    if (this.pictures++ >= MOST_PICTURES) return;
+    // The form that a row went wrong on says more than the list in which it is looked for afterwards.
+    if (this.pictured.has(index) || this.pictured.size >= MOST_PICTURES) return;
+    this.pictured.add(index);
     mkdirSync(this.job.places.pictures, { recursive: true });
     writeFileSync(this.pictureFile(index), Buffer.from(data, 'base64'));
   }
@@ -215,7 +221,7 @@ export class JobRun {
   private recordOf(problem: Problem | undefined): RunRecord {
     const { state, work, request, concluded } = this;
     const record = { ...this.heading, ended_at: new Date().toISOString(), problem, trial: request.trial };
-    const totals = { counts: noCounts(), entered: 0, already: 0, not_read_back: 0 };
+    const totals = { counts: noCounts(), entered: 0, already: 0, not_read_back: 0, in_doubt: 0 };
     const saved: Download[] = [];
     let isDone = true;
     for (let index = 0; state && index < state.jobs.length; index++) {
@@ -224,6 +230,8 @@ export class JobRun {
       if (!isAmong(table, state, index) || (work?.isSkipped?.(state, index) ?? false)) continue;
       totals.counts[outcome.status]++;
       if (outcome.status !== 'done' && (!request.trial || concluded.has(index))) isDone = false;
+      if (outcome.status !== 'done' && reachedCommit(outcome) && !outcome.existed && this.wasOpen.has(index))
+        totals.in_doubt++;
       if (outcome.status !== 'done') continue;
       totals[this.wasDone[index] ? 'already' : 'entered']++;
       if (this.wasDone[index]) continue;

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { quote } from '../contract/text.js';
 import type { Row, Table } from '../documents/sheets/table.js';
+import { namesIn, onlyCreates } from '../flow/check/shape.js';
 import { columnKey, type Flow } from '../flow/file/flow.js';
 import { ROW_STATUSES } from '../flow/journal/journal.js';
 import type { RunFolder } from '../flow/journal/run-folder.js';
@@ -41,6 +42,14 @@ export const noCounts = (): Counts => Object.fromEntries(ROW_STATUSES.map((statu
 /** Whether a job of a run is one of the table's own, and not one that the journal carried along. */
 export const isAmong = (table: Table, state: RunState, job: number): boolean =>
   (state.jobs.rowIndexes(job)[0] ?? 0) < table.rows.length;
+
+/** With `skip_existing`, the check itself looks before a row is entered. */
+function foundBy(flow: Flow): string[] | undefined {
+  const { find, skip_existing: looksFirst } = flow.check ?? {};
+  const names = namesIn(find ?? {});
+  const areColumns = names.length > 0 && names.every((name) => wantedBy(flow).includes(columnKey(name)));
+  return areColumns && !looksFirst && onlyCreates(flow) ? names : undefined;
+}
 
 export class Sheet {
   rows: SheetRows | undefined;
@@ -87,7 +96,7 @@ export class Sheet {
     const notation = columns.options;
     this.reading.choices.push(...choices);
     const hasKey = (flow.key ?? flow.groupBy) !== undefined;
-    const today = { columns, layout: owner.layoutNumber(layout), hasKey };
+    const today = { columns, layout: owner.layoutNumber(layout), hasKey, foundBy: hasKey ? undefined : foundBy(flow) };
     const table = recognised(today, { ...saved, entries: ledger.entries.values() });
     const state = new RunState(flow, table, { rows: file, lasting: true, reportOnly: true });
     await state.resume({ history: ledger.history } as RunFolder);
@@ -205,6 +214,7 @@ export class Sheet {
     const { fault, text: value, detail = '' } = judged.find((cell) => cell.fault) ?? {};
     if (!problem) return fault ? { ...view, reason: { code: 'bad_cell', fault, value, detail } } : view;
     const reason = reasonOf({ status: 'failed', error: problem });
+    if (reason.code === 'changed') return { ...view, reason };
     if (reason.code !== 'bad_cell') return { ...view, reason: { code: 'bad_cell', fault: 'other', detail: problem } };
     const named = view.cells[table.columns.findIndex((name) => problem.includes(quote(name)))];
     if (named) named.fault = reason.fault;

@@ -136,6 +136,10 @@ function remove(document: Document, path: unknown[]): void {
 }
 
 function apply(document: Document, flow: Flow, edit: StepEdit): void {
+  if (edit.kind === 'key')
+    return edit.columns.length > 0
+      ? document.set('key', document.createNode(edit.columns, { flow: true }))
+      : void document.delete('key');
   const steps = flattened([...stepViews(flow, flow.setup, ['setup']), ...stepViews(flow, flow.steps, ['steps'])]);
   const step = steps.find(({ id, fields }) => id === edit.id || fields.some((field) => field.id === edit.id));
   const field = step?.fields.find(({ id }) => id === edit.id);

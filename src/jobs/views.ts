@@ -61,6 +61,8 @@ export interface RunRecord {
   already: number;
   /** Of `entered`: those that no check has found on the site. */
   not_read_back: number;
+  /** Rows that this run sent and that are not done: the site has them, or may have. */
+  in_doubt?: number;
   /** It was to try one row only. */
   trial?: boolean;
   problem?: Problem;
@@ -140,7 +142,9 @@ export interface StepView {
 export type StepEdit =
   | { kind: 'column'; id: string; column: string }
   | { kind: 'text'; id: string; text: string }
-  | { kind: 'remove'; id: string };
+  | { kind: 'remove'; id: string }
+  /** The columns that tell one record from another. None, if empty. */
+  | { kind: 'key'; columns: string[] };
 
 /** What a job will touch. */
 export interface Reach {
@@ -183,6 +187,7 @@ export interface JobDetail extends JobSummary {
   /** To give with an edit, so that it cannot land on steps that have changed since. */
   stepsVersion: string;
   readsBack: boolean;
+  key: string[];
   /** Those that its steps use, then the others of its latest file. */
   columns: string[];
   secrets: SecretView[];

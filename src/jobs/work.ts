@@ -1,10 +1,12 @@
 // What a run is to do, for each way in which a job gets its rows.
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { TableBuilder, type Row, type Table } from '../documents/sheets/table.js';
 import { reachedCommit } from '../flow/journal/journal.js';
 import type { RunState } from '../flow/journal/run-state.js';
 import { isRetryFile } from '../flow/rows/changed-rows.js';
 import { readDocuments } from '../flow/rows/documents.js';
+import { identityOf, JobList } from '../flow/rows/jobs.js';
 import { wantedBy } from '../flow/rows/read.js';
 import type { RunOptions } from '../flow/run.js';
 import type { Client } from '../tools/client.js';
@@ -135,8 +137,13 @@ function ofSettlements(job: Job, settlements: Settlement[]): Work {
   );
   const idColumn = columns.includes(ID_COLUMN) ? ID_COLUMN : undefined;
   const table: Table = { columns, rows, numbers: 'unsure', idColumn, isMixed: flow.documents && true };
+  // The flow's key may have changed since. A row whose correction changes its own key is known by the old one.
+  const idOf = ({ entry }: Settlement, index: number): string =>
+    isDeepStrictEqual(job.ledger.history.header?.identity, identityOf(flow, table))
+      ? entry.key
+      : new JobList(flow, table).idOf(index);
   const named = (action: RowAction, isWanted: (entry: Entry) => boolean): string[] =>
-    settlements.filter((one) => one.action === action && isWanted(one.entry)).map(({ entry }) => entry.key);
+    settlements.flatMap((one, index) => (one.action === action && isWanted(one.entry) ? idOf(one, index) : []));
   const retry = named('retry', ({ outcome }) => outcome.status === 'unknown' || outcome.status === 'mismatch');
   const markDone = named('mark_done', () => true);
   const { dateOrder = saved.reading.dateOrder, decimal = saved.reading.decimal } = layoutOf(id, saved.layouts) ?? {};

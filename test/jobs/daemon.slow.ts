@@ -17,7 +17,7 @@ test('a file that comes again enters only its new rows, and the inbox settles th
   expect(first).toMatchObject({ code: 1, err: expect.stringContaining('line 3 of rows.csv, failed') });
   const counts = { done: 1, failed: 1, mismatch: 1 };
   expect(await user.json(['job', 'list'])).toMatchObject([
-    { name: 'Customers', next_run: null, last_run: { ok: false, counts } },
+    { name: 'Customers', next_run: null, last_run: { ok: false, counts, in_doubt: 1 } },
   ]);
   expect(await soon(() => site.notices[0])).toMatchObject({ job: 'Customers', ok: false, counts });
 
@@ -39,6 +39,18 @@ test('a file that comes again enters only its new rows, and the inbox settles th
   const settled = await app.ended(rejected.job);
   expect(settled.attention).toBe(0);
   expect(await resultsOf(settled)).toMatch(/Ada,10.50,\S+,done.*Bob,900,\S+,done.*Cy,13,\S+,done/s);
+
+  // An edit of an entered row would be a second record, with or without a key.
+  const edited = ['job', 'run', 'Customers', '--rows', user.file('edited.csv', 'name,limit\nAda,11\n')];
+  for (let time = 0; time < 2; time++) expect((await user.run(edited)).err).toContain('would add a second record');
+  const [held] = await app.inbox();
+  await app.call('inbox.settle', { job: held.job, id: held.id, action: 'dismiss' });
+  const setKey = async (columns: string[]) => {
+    const { stepsVersion } = await app.call('job.get', { job: held.job });
+    return app.call('job.edit', { job: held.job, stepsVersion, edit: { kind: 'key', columns } });
+  };
+  expect(await setKey(['name'])).toMatchObject({ key: ['name'] });
+  expect(await job('run', 'Customers')).toContain('0 entered, 3 entered before');
 
   // In another order, saved by a spreadsheet in Germany, with Bob still uncorrected, and after an edit of the flow.
   writeFileSync(flow, flowOn(site.url).replace('steps:', "steps:\n  - fill: { Name: '{{title}}' }"));

@@ -31,7 +31,7 @@ export function define(command: Command): void {
     // A launcher's output goes to the desktop's log.
     if (!flags.open) console.log(url);
     if (!flags.open)
-      console.error('Whoever has this link can run and change your jobs. It works until the daemon stops.');
+      console.error('Whoever has this link can run and change your jobs. It works until Sidehand stops.');
     if (flags.open !== false) await openLink(url, flags.open);
   });
 }

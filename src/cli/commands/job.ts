@@ -41,10 +41,11 @@ function ask<Name extends keyof Commands>(
   return new DaemonClient({ socket }).jobs(command, args);
 }
 
-function outcomeOf({ counts, entered, already, not_read_back: unread }: RunRecord): string {
+function outcomeOf({ counts, entered, already, not_read_back: unread, in_doubt: sent = 0 }: RunRecord): string {
   const others = Object.entries(counts).filter(([status, count]) => status !== 'done' && count > 0);
   return [
     `${entered} entered${unread > 0 ? ` (${unread} not read back)` : ''}`,
+    ...(sent > 0 ? [`${sent} more sent to the site`] : []),
     ...(already > 0 ? [`${already} entered before`] : []),
     ...others.map(([status, count]) => `${count} ${status}`),
   ].join(', ');
