@@ -37,6 +37,8 @@ export interface RunOptions
   onStart?: (counts: Counts) => void;
   /** The rows, where the caller has read them. `rows` then only names their file. */
   table?: Table;
+  /** The results and the counts leave out the rows that only earlier runs had. */
+  ownRowsOnly?: boolean;
   /** The journal has been taken up, and no row has begun. */
   onState?: (state: RunState) => void;
   /** The words of the command that began the run, from which the summary and the report make the next one. */
@@ -160,6 +162,7 @@ export async function runFlow(options: RunOptions): Promise<RunSummary> {
       options.onStart?.(state.counts);
       await pool.run(reader).finally(() => plan.apps?.close());
     }
+    if (options.ownRowsOnly) state.earlier.clear();
     const { dryRun = false, checkOnly, command } = options;
     return await summarize(
       { flow, state, columns: plan.columns, pool, startedAt, dryRun, checkOnly, command },

@@ -12,7 +12,7 @@ import { wantedBy } from '../flow/rows/read.js';
 import { isoOf } from '../language/moment.js';
 import { parseValue, type Value } from '../language/value.js';
 import { isClearlyDate } from '../language/written.js';
-import { ID_COLUMN } from './ledger.js';
+import { ID_COLUMN, type Entry } from './ledger.js';
 import type { Layout, SavedJob } from './store.js';
 import type { Choice, Preview, Reading } from './views.js';
 
@@ -93,7 +93,14 @@ function inFlowsNames(table: Table, sources: Map<string, number>, used: string[]
   };
 }
 
-export async function readFor(flow: Flow, file: string, reading: Reading): Promise<FileReading> {
+function kindOf(cell = ''): 'date' | 'number' | 'email' | undefined {
+  const value = parseValue(cell);
+  if (isClearlyDate(value)) return 'date';
+  return value.numbers.length > 0 && !value.unit ? 'number' : /^\S+@\S+$/.test(cell) ? 'email' : undefined;
+}
+
+/** `last`: a row that the job has had, which shows what kind of value a column that is named otherwise holds. */
+export async function readFor(flow: Flow, file: string, reading: Reading, last?: Entry): Promise<FileReading> {
   const used = wantedBy(flow);
   const placeIn = (table: Table | undefined, name = ''): number =>
     table?.columns.map(columnKey).indexOf(columnKey(name)) ?? -1;
@@ -107,6 +114,7 @@ export async function readFor(flow: Flow, file: string, reading: Reading): Promi
   const table = withoutResults(read.table, flow);
   const spare = table.columns.filter((name) => !used.includes(columnKey(name)));
   const sources = new Map<string, number>();
+  const first = table.rows.at(0)?.cells ?? [];
   const isEmpty = table.columns.length === 0;
   const lacking = used.filter((key) => placeIn(table, key) < 0 && !isEmpty);
   const matches = lacking.map((key) => {
@@ -115,9 +123,10 @@ export async function readFor(flow: Flow, file: string, reading: Reading): Promi
     if (place >= 0) sources.set(column, place);
     const likeness = (name: string): number => similarity(name, column);
     const [guess] = spare.filter((name) => likeness(name) >= LIKELY).sort((a, b) => likeness(b) - likeness(a));
-    return { column, chosen: table.columns[place], guess };
+    const kind = kindOf(last?.cells[0]?.[last.columns.map(columnKey).indexOf(key)]);
+    const alike = spare.filter((name) => kind && kindOf(first[placeIn(table, name)]) === kind);
+    return { column, chosen: table.columns[place], guess: guess ?? sole(alike) };
   });
-  const first = table.rows.at(0)?.cells ?? [];
   const fileColumns = table.columns.map((name, index) => ({ name, sample: first[index] ?? '' }));
   return { table: inFlowsNames(table, sources, used), choices: read.choices, matches, fileColumns };
 }

@@ -130,7 +130,7 @@ export class JobRun {
       ...saved.run,
       ...(work.sheet ? {} : { dateOrder, decimal, locale }),
       ...{ flow: saved.flow, out: places.out, client, ownBrowser: saved.ownBrowser, signal: this.stopping.signal },
-      ...{ resume: true, acceptChangedFlow: true, lasting: true },
+      ...{ resume: true, acceptChangedFlow: true, lasting: true, ownRowsOnly: job.takes === 'file' },
     };
     mkdirSync(places.out, { recursive: true });
     this.hasWritten = true;

@@ -83,7 +83,12 @@ export class Sheet {
   private async load(): Promise<void> {
     const { flow, file, owner } = this;
     const { saved, ledger } = owner;
-    const { table: own, doubt, matches, fileColumns } = (this.reading = await readFor(flow, file, saved.reading));
+    const {
+      table: own,
+      doubt,
+      matches,
+      fileColumns,
+    } = (this.reading = await readFor(flow, file, saved.reading, ledger.last));
     if (!own) throw doubt as Error;
     const lacking = matches.filter(({ chosen }) => !chosen).map(({ column }) => quote(column));
     if (lacking.length > 0) {
@@ -201,9 +206,13 @@ export class Sheet {
     const [row, job] = [table.rows.at(index) as Row, this.jobOfRow[index] as number];
     const outcome = state.outcomeOf(job);
     const judged = this.judges?.judged(row).slice(0, -1) ?? [];
+    const isCorrected = this.owner.saved.notes[row.cells.at(-1) ?? '']?.original !== undefined;
+    const inFile = isCorrected ? this.reading.table?.rows.at(index)?.cells : undefined;
     const view: RowView = {
       line: row.line,
-      cells: judged.map(({ detail, ...cell }) => cell),
+      cells: judged.map(({ detail, ...cell }, at) =>
+        inFile && inFile[at] !== cell.text ? { ...cell, inFile: inFile[at] } : cell,
+      ),
       status: this.active.get(job)?.() ?? (this.isSkipped(job) ? 'skipped' : outcome.status),
     };
     if (view.status === 'unknown' && this.isRunning && outcome.entry && !outcome.check) view.status = 'working';

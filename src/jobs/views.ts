@@ -248,6 +248,8 @@ export interface CellView {
   /** What it is taken for, where that is not its text: in the steps' format, or else as an ISO date or plain digits. */
   entered?: string;
   kind?: 'date' | 'number';
+  /** What the file has, where `text` is a correction from the inbox. */
+  inFile?: string;
   fault?: CellFault;
 }
 

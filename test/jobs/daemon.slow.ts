@@ -44,6 +44,16 @@ test('a file that comes again enters only its new rows, and the inbox settles th
   const edited = ['job', 'run', 'Customers', '--rows', user.file('edited.csv', 'name,limit\nAda,11\n')];
   for (let time = 0; time < 2; time++) expect((await user.run(edited)).err).toContain('would add a second record');
   const [held] = await app.inbox();
+  expect(held.reason).toMatchObject({ code: 'changed', differences: [{ row: '11', site: '10.50' }] });
+  expect(await resultsOf(await app.ended(held.job))).not.toContain('Bob');
+  const dropped = async (text: string) =>
+    app.call('rows.drop', { job: held.job, ...(await app.upload('x.csv', text)) });
+  expect((await dropped('name,city,cap\nEve,Bern,4\n')).matches).toEqual([{ column: 'limit', guess: 'cap' }]);
+  await dropped('name,limit\nBob,9000\n');
+  const {
+    rows: [bob],
+  } = await app.call('rows.page', { job: held.job, offset: 0, limit: 1 });
+  expect(bob.cells[1]).toEqual({ text: '900', inFile: '9000' });
   await app.call('inbox.settle', { job: held.job, id: held.id, action: 'dismiss' });
   const setKey = async (columns: string[]) => {
     const { stepsVersion } = await app.call('job.get', { job: held.job });

@@ -103,6 +103,7 @@ function mismatchCause({ check }: Partial<Outcome>, error: string): Cause {
 }
 
 function failureCause({ rejected, declined, site_down }: Partial<Outcome>, error: string): Cause {
+  if (error.startsWith('It was changed after')) return mismatchCause({}, error);
   const [own = '', pageSays] = error.split(' The page says: ');
   const rejection = /^The site rejected it[^:.]*(?:: (.*))?/s.exec(own) ?? /The page rejects (.*)\. Correct/s.exec(own);
   // A field's label may end in a colon of its own.
