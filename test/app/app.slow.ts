@@ -135,6 +135,9 @@ describe.runIf(process.platform === 'linux')('the app', { timeout: 180_000 }, as
     await page.getByLabel('Value', { exact: true }).fill('{{Edited}}');
     await press('Save');
     await sees('“{{Edited}}”');
+    await page.getByRole('combobox', { name: /tells one record/ }).selectOption('reference');
+    await press('Save this choice');
+    await page.getByText('Saved', { exact: true }).waitFor();
     await lookAtBoth('steps', '“manager”列');
     await follow('Go on to run it');
     await press('Enter all 2 rows');
@@ -209,6 +212,7 @@ R-8;Flo;10/04/2027;80;Parking;
       .waitFor();
     await look(page, 'inbox-question');
     await press('Done', item('Approve this claim'));
+    await sees('1 row sent to the site, but not found to be right');
     await row('Maximiliane von Hohenberg').getByRole('cell', { name: 'Maximiliane von Hohe', exact: true }).waitFor();
     await eventually(() =>
       item('R-4')

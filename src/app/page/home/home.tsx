@@ -3,6 +3,7 @@ import { Button } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { AppState, JobSummary } from '../../api.js';
 import { call, upload, useAction } from '../api.js';
+import { outcomeOf } from '../job/history.js';
 import { hostOf, JobStatus } from '../job/job-status.js';
 import { common } from '../messages/common.js';
 import { home } from '../messages/home.js';
@@ -38,7 +39,7 @@ function JobCard({ job }: { job: JobSummary }): ReactNode {
         </h2>
         <p className="soft small facts">
           <span>{hostOf(site)}</span>
-          <span>{last_run ? home.lastRun(dateTime(last_run.started_at), last_run.entered) : home.neverRun}</span>
+          <span>{last_run ? home.lastRun(dateTime(last_run.started_at), outcomeOf(last_run)) : home.neverRun}</span>
           {next_run && (
             <span>
               <IconCalendarRepeat size={15} aria-hidden /> {home.nextRun(dateTime(next_run))}

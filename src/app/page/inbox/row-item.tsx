@@ -123,6 +123,10 @@ export function RowItem({ item }: { item: Item }): ReactNode {
     disabled: queued || settle.isPending,
     loading: settle.isPending && settle.variables === action,
   });
+  // It stored nothing, but the site has an earlier version of it.
+  const isEditOfEntered = status === 'failed' && reason.code === 'changed';
+  const isSafeToRetry = status === 'failed' && !isEditOfEntered;
+  const advice = isEditOfEntered ? words.changed : reason.code === 'duplicate' ? words.duplicate : words.advice[status];
   const button = (action: RowAction): ReactNode => {
     if (action !== 'retry') {
       return (
@@ -138,8 +142,8 @@ export function RowItem({ item }: { item: Item }): ReactNode {
         </Button>
       );
     }
-    // Only a row that stored nothing is safe to enter again.
-    return status === 'failed' ? (
+    if (reason.code === 'duplicate') return null;
+    return isSafeToRetry ? (
       <Button key={action} type="submit" {...state(action)}>
         {isEdited ? words.saveAndRetry : words.retry}
       </Button>
@@ -147,11 +151,11 @@ export function RowItem({ item }: { item: Item }): ReactNode {
       <ConfirmButton
         key={action}
         title={words.enterAgainTitle}
-        detail={words.enterAgainDetail}
+        detail={isEditOfEntered ? words.addAnywayDetail : words.enterAgainDetail}
         {...state(action)}
         onConfirm={() => settle.mutate(action)}
       >
-        {words.enterAgain}
+        {isEditOfEntered ? words.addAnyway : words.enterAgain}
       </ConfirmButton>
     );
   };
@@ -173,10 +177,10 @@ export function RowItem({ item }: { item: Item }): ReactNode {
       }
     >
       <div className="beside">
-        <Form onSubmit={() => status === 'failed' && settle.mutate('retry')}>
+        <Form onSubmit={() => isSafeToRetry && settle.mutate('retry')}>
           <div>
             {differences.length === 0 && <p className="strong reason">{why}</p>}
-            <p className="soft">{words.advice[status]}</p>
+            <p className="soft">{advice}</p>
           </div>
           {differences.length > 0 && (
             <Differences differences={differences} other={reason.code === 'changed' ? words.asEntered : words.onSite} />

@@ -5,6 +5,7 @@ import type { JobDetail, JobSummary, RunRecord } from '../../api.js';
 import { fileUrl } from '../api.js';
 import { dateTime } from '../messages/language.js';
 import { problems } from '../messages/problems.js';
+import { plainReason } from '../messages/reasons.js';
 import { run as words } from '../messages/run.js';
 import { href } from '../routes.js';
 import { IconAlertTriangle, IconCheck, IconDownload, IconHistory } from '../ui/icons.js';
@@ -14,9 +15,10 @@ import { ProblemBanner } from '../ui/trouble.js';
 const troubledIn = ({ counts }: RunRecord): number =>
   counts.failed + counts.mismatch + counts.unknown + counts.incomplete;
 
-export function outcomeOf({ entered, not_read_back, ok }: RunRecord): string {
-  if (entered === 0) return ok ? words.nothingToEnter : words.noneEntered;
-  return not_read_back === 0 ? words.enteredAndChecked(entered) : words.entered(entered);
+export function outcomeOf({ entered, not_read_back, in_doubt = 0, ok }: RunRecord): string {
+  const done = entered > 0 && (not_read_back === 0 ? words.enteredAndChecked(entered) : words.entered(entered));
+  const parts = [done, in_doubt > 0 && words.inDoubt(in_doubt)].filter(Boolean);
+  return parts.join(' · ') || (ok ? words.nothingToEnter : words.noneEntered);
 }
 
 export function Downloads({ job, run: { downloads } }: { job: string; run: RunRecord }): ReactNode {
@@ -89,6 +91,7 @@ export function RunLine({ job, run, title }: { job: string; run: RunRecord; titl
         <p className="soft small">{about.filter(Boolean).join(' · ')}</p>
         {run.already > 0 && <p className="soft small">{words.leftAlone(run.already)}</p>}
         {troubles.length > 0 && <p className="toned warn small">{troubles.join(' · ')}</p>}
+        {run.notice_problem && <p className="soft small">{plainReason(run.notice_problem.detail)}</p>}
       </div>
       <Downloads job={job} run={run} />
     </li>

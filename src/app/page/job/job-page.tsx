@@ -2,7 +2,9 @@ import { Button } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { AppState, JobDetail, JobSummary } from '../../api.js';
 import { useCall } from '../api.js';
+import { home } from '../messages/home.js';
 import { job as words } from '../messages/job.js';
+import { dateTime } from '../messages/language.js';
 import { problems } from '../messages/problems.js';
 import { href } from '../routes.js';
 import { IconBriefcase } from '../ui/icons.js';
@@ -55,6 +57,8 @@ function KnownJob({ app, summary, tab }: { app: AppState; summary: JobSummary; t
           {hostOf(summary.site)}
         </a>
       )}
+      {summary.next_run && <span>· {home.nextRun(dateTime(summary.next_run))}</span>}
+      {summary.folder && <span>· {home.watching}</span>}
     </span>
   );
   return (

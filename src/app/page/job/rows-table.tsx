@@ -34,13 +34,27 @@ function widthsOf(columns: Preview['columns'], rows: RowView[]): number[] {
   });
 }
 
-function Cell({ cell: { text, entered, kind, fault }, isUsed }: { cell: CellView; isUsed: boolean }): ReactNode {
+function Cell({
+  cell: { text, entered, kind, fault, inFile },
+  isUsed,
+}: {
+  cell: CellView;
+  isUsed: boolean;
+}): ReactNode {
   const shown = fault ? text : kind === 'date' ? spelledDate(entered ?? text, 'medium') : (entered ?? text);
-  const note = fault ? problems.faults[fault] : entered !== undefined && text !== shown && text;
+  const note = fault
+    ? problems.faults[fault]
+    : inFile !== undefined
+      ? words.corrected(inFile)
+      : entered !== undefined && text !== shown && text;
   return (
     <td className={fault ? 'faulty' : isUsed ? undefined : 'soft'} title={text}>
       <div className={note ? 'clipped' : 'two-lines'}>{shown}</div>
-      {note && <div className="clipped note">{note}</div>}
+      {note && (
+        <div className="clipped note" title={note}>
+          {note}
+        </div>
+      )}
     </td>
   );
 }

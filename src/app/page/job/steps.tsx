@@ -2,12 +2,13 @@
 import { Button, Modal, NativeSelect, TextInput } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { JobDetail, StepEdit, StepView, ValueView } from '../../api.js';
-import { call, useAction } from '../api.js';
+import { call, Refused, useAction } from '../api.js';
 import { common } from '../messages/common.js';
 import { steps as words } from '../messages/steps.js';
+import { teach } from '../messages/teach.js';
 import { href } from '../routes.js';
 import { ConfirmButton } from '../ui/confirm.js';
-import { Form } from '../ui/form.js';
+import { Form, Succeeded } from '../ui/form.js';
 import { IconTrash } from '../ui/icons.js';
 import { Options } from '../ui/options.js';
 import { Banner, Card, Pill } from '../ui/parts.js';
@@ -158,6 +159,44 @@ function FieldEditor({
   );
 }
 
+function KeyCard({ job: { id, key, columns, stepsVersion } }: { job: JobDetail }): ReactNode {
+  const edit = useAction((columns: string[]) =>
+    call('job.edit', { job: id, stepsVersion, edit: { kind: 'key', columns } }),
+  );
+  const keys = [
+    [],
+    ...(key.length > 1 || key.some((name) => !columns.includes(name)) ? [key] : []),
+    ...columns.map((name) => [name]),
+  ];
+  const [picked, pick] = useState(JSON.stringify(key));
+  return (
+    <Card title={teach.questions.key_column} detail={teach.keyDetail}>
+      <Form onSubmit={() => edit.mutate(JSON.parse(picked) as string[])}>
+        <div className="row">
+          <NativeSelect
+            className="field"
+            aria-label={teach.questions.key_column}
+            data={keys.map((names) => ({ value: JSON.stringify(names), label: names.join(' + ') || words.noKey }))}
+            value={picked}
+            onChange={({ target }) => pick(target.value)}
+          />
+          <Button type="submit" variant="default" loading={edit.isPending}>
+            {words.useKey}
+          </Button>
+          <Succeeded when={edit.isSuccess && JSON.stringify(edit.variables) === picked} />
+        </div>
+      </Form>
+      {edit.error instanceof Refused && edit.error.problem.code === 'busy' ? (
+        <Banner tone="warn" role="alert">
+          {words.keyLater}
+        </Banner>
+      ) : (
+        <Trouble error={edit.error} />
+      )}
+    </Card>
+  );
+}
+
 export function Steps({ job, isEditable }: { job: JobDetail; isEditable?: boolean }): ReactNode {
   // With the version of the steps that it was chosen from.
   const [chosen, choose] = useState<{ field: Field; stepsVersion: string }>();
@@ -197,6 +236,7 @@ export function Steps({ job, isEditable }: { job: JobDetail; isEditable?: boolea
         <StepList steps={job.steps} editing={editing} />
         <Banner tone={job.readsBack ? 'good' : 'idle'}>{job.readsBack ? words.readsBack : words.noReadBack}</Banner>
       </Card>
+      {isEditable && job.takes === 'file' && <KeyCard job={job} />}
       <Modal opened={isOpen} onClose={() => setOpen(false)} title={chosen && words.changeTitle(chosen.field.name)}>
         {chosen && (
           <div className="stack">

@@ -1,4 +1,4 @@
-import { catalogue, count, plural } from './language.js';
+import { catalogue, count } from './language.js';
 
 export const home = catalogue({
   en: {
@@ -26,7 +26,7 @@ export const home = catalogue({
     lastOk: 'Last run went well',
     lastNotOk: 'Last run stopped early',
     neverRun: 'Not run yet',
-    lastRun: (when: string, entered: number) => `Last run ${when}, ${plural(entered, 'row')} entered`,
+    lastRun: (when: string, outcome: string) => `Last run ${when}: ${outcome}`,
     nextRun: (when: string) => `Next run ${when}`,
     watching: 'Runs when a file arrives',
   },
@@ -54,7 +54,7 @@ export const home = catalogue({
     lastOk: '上次运行顺利',
     lastNotOk: '上次提前停止',
     neverRun: '尚未运行',
-    lastRun: (when, entered) => `上次运行：${when}，录入 ${count(entered)} 行`,
+    lastRun: (when, outcome) => `上次运行：${when}，${outcome}`,
     nextRun: (when) => `下次运行：${when}`,
     watching: '有新文件时自动运行',
   },

@@ -14,7 +14,7 @@ export const inbox = catalogue({
     advice: {
       failed:
         'Nothing was saved for this row. Sidehand remembers what you correct here, and leaves your own file as it is.',
-      mismatch: 'Put it right on the site and check again, or accept it as it is.',
+      mismatch: 'Put it right on the site and check again, or mark it as done to leave the site as it is.',
       unknown: 'It may or may not be on the site. Look it up there, then say what you found.',
       incomplete: 'Finish it on the site, then mark it as done.',
     },
@@ -24,7 +24,7 @@ export const inbox = catalogue({
     enterAgain: 'Enter it again',
     enterAgainTitle: 'Enter this row again?',
     enterAgainDetail:
-      'If the site has it already, it will be there twice. Go on only if you have looked, and it is not there.',
+      'The job’s steps are done again. If they add a record and the site has this one already, it will be there twice. Look on the site first.',
     actions: { mark_done: 'Mark as done', check: 'Check again', dismiss: 'Skip this row' },
     dismiss: 'Dismiss',
     queued: 'Waiting for its turn',
@@ -40,6 +40,12 @@ export const inbox = catalogue({
     openTab: 'Open the tab',
     runStopped: 'A run did not finish',
     openJob: 'Open the job',
+    changed:
+      'This looks like a row that was entered before, with other values. It was not sent again. Change the record on the site yourself, or add it if it really is another one.',
+    duplicate:
+      'Sidehand sent this row, and that may have made the second record. Delete one on the site, then check again.',
+    addAnyway: 'Add as a second record',
+    addAnywayDetail: 'The site keeps the earlier record, and gets this one as well.',
   },
   zh: {
     intro: '这里是需要人来处理的事，其他行不会因此等待。',
@@ -53,7 +59,7 @@ export const inbox = catalogue({
     results: '最新结果',
     advice: {
       failed: '这一行没有保存任何内容。Sidehand 会记住你在这里的修改，不会改动你自己的文件。',
-      mismatch: '可以在网站上改正后重新核对，也可以接受现状。',
+      mismatch: '可以在网站上改正后重新核对，也可以标记为已完成，保持网站现状。',
       unknown: '网站上可能有也可能没有这条记录。请先去查一下，再选择怎么处理。',
       incomplete: '请在网站上把它做完，然后标记为已完成。',
     },
@@ -62,7 +68,8 @@ export const inbox = catalogue({
     finish: '完成剩下的步骤',
     enterAgain: '重新录入',
     enterAgainTitle: '重新录入这一行？',
-    enterAgainDetail: '如果网站上已经有这条记录，就会出现两条。请先确认网站上确实没有，再继续。',
+    enterAgainDetail:
+      '任务的步骤会再做一遍。如果这些步骤是新增记录，而网站上已有这一条，就会出现两条。请先到网站上确认。',
     actions: { mark_done: '标记为已完成', check: '重新核对', dismiss: '跳过这一行' },
     dismiss: '知道了',
     queued: '正在排队',
@@ -78,5 +85,10 @@ export const inbox = catalogue({
     openTab: '打开标签页',
     runStopped: '有一次运行没有完成',
     openJob: '打开任务',
+    changed:
+      '这一行像是之前录入过的记录，但内容有变化，因此没有再次发送。请自己到网站上修改；如果它确实是另一条记录，可以新增。',
+    duplicate: 'Sidehand 发送了这一行，重复的记录可能由此产生。请在网站上删除一条，再重新核对。',
+    addAnyway: '作为第二条记录新增',
+    addAnywayDetail: '网站会保留之前的记录，并新增这一条。',
   },
 });

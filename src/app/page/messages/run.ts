@@ -64,6 +64,7 @@ export const run = catalogue({
     line: 'Row',
     status: 'Status',
     why: 'Reason',
+    corrected: (was: string) => `Corrected from “${was}”`,
     unused: 'not used',
     checked: 'Done, checked',
     badRow: 'Can’t be entered',
@@ -101,6 +102,7 @@ export const run = catalogue({
     noHistory: 'No runs yet',
     noHistoryDetail: 'Each run appears here, with its results.',
     retryAll: (rows: number) => `Try ${plural(rows, 'row')} again, unchanged`,
+    inDoubt: (rows: number) => `${plural(rows, 'row')} sent to the site, but not found to be right`,
   },
   zh: {
     drop: '把表格拖到这里',
@@ -157,6 +159,7 @@ export const run = catalogue({
     line: '行',
     status: '状态',
     why: '原因',
+    corrected: (was) => `已改正，原为“${was}”`,
     unused: '未使用',
     checked: '已完成并核对',
     badRow: '无法录入',
@@ -189,5 +192,6 @@ export const run = catalogue({
     noHistory: '还没有运行过',
     noHistoryDetail: '每次运行及其结果都会显示在这里。',
     retryAll: (rows) => `按原样重试 ${count(rows)} 行`,
+    inDoubt: (rows) => `${count(rows)} 行已发送到网站，但未能确认无误`,
   },
 });

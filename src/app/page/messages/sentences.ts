@@ -145,6 +145,7 @@ export const ROW_SENTENCES: readonly Sentence[] = [
   ['It was not entered, as the site may have it.', null, '网站上可能已有这条记录，因此没有录入。'],
   ['It was not entered, as the site has it.', null, '网站上已有这条记录，因此没有录入。'],
   ['It was changed after it was entered.', null, '这一行在录入之后被改动过。'],
+  ['Entering it would add a second record.', null, '录入它会产生第二条记录。'],
   ['{} was entered as {}, and is now {}.', null, '{} 录入时是 {}，现在是 {}。'],
   ['The list has no column {}.', null, '列表中没有 {} 这一列。'],
   ['The list no longer has this row.', null, '列表中已没有这一行。'],

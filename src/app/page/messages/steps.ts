@@ -94,6 +94,10 @@ export const steps = catalogue({
     removeTitle: 'Remove this step?',
     removeDetail: (step: string) => `${step}. To get it back, you would teach the job again.`,
     toRun: 'Go on to run it',
+    noKey: 'None: only rows that are exactly alike are the same',
+    useKey: 'Save this choice',
+    keyLater:
+      'This can be changed once the job is not running, and its rows in the inbox have been corrected or skipped.',
   },
   zh: {
     actions: actions({
@@ -156,5 +160,8 @@ export const steps = catalogue({
     removeTitle: '删除这一步？',
     removeDetail: (step) => `${step}。删除后如需恢复，要重新示范任务。`,
     toRun: '去运行',
+    noKey: '不指定：只有完全相同的行才算同一行',
+    useKey: '保存选择',
+    keyLater: '等任务不在运行、“待处理”中的行都已改正或跳过之后，才能更改。',
   },
 });

@@ -55,9 +55,14 @@ function labelOf(answer: Answer, question: Question): string {
   }
 }
 
+/** With nobody to ask, a job goes without a key. That is no advice to a person who can name one. */
+export const suggestionFor = ({ kind, assumed }: Question): Answer | undefined =>
+  kind === 'key_column' ? undefined : assumed;
+
 /** Give it the question's id as its key. */
 export function QuestionForm({ question, children }: { question: Question; children: ReactNode }): ReactNode {
-  const { id, answers, assumed } = question;
+  const { id, answers } = question;
+  const assumed = suggestionFor(question);
   const suggested = answers.findIndex((one) => JSON.stringify(one) === JSON.stringify(assumed));
   const [picked, pick] = useState(suggested < 0 ? undefined : String(suggested));
   const [text, setText] = useState('');

@@ -11,7 +11,7 @@ import { go, href } from '../routes.js';
 import { ConfirmButton } from '../ui/confirm.js';
 import { Banner, Busy, Card, Page } from '../ui/parts.js';
 import { ProblemBanner, Trouble } from '../ui/trouble.js';
-import { QuestionForm } from './question.js';
+import { QuestionForm, suggestionFor } from './question.js';
 import { SetUp } from './set-up.js';
 
 const STAGE_OF: Record<Teaching['phase'], number> = { opening: 1, recording: 1, asking: 2, trying: 2, ended: 3 };
@@ -106,7 +106,7 @@ function Asking({ teaching: { questions } }: { teaching: Teaching }): ReactNode 
   return (
     <Card title={words.asking} detail={words.left(questions.length)}>
       <QuestionForm key={question.id} question={question}>
-        {questions.length > 1 && questions.every(({ assumed }) => assumed) && (
+        {questions.length > 1 && questions.every(suggestionFor) && (
           <Button variant="default" loading={proceed.isPending} onClick={() => proceed.mutate()}>
             {words.assume}
           </Button>
