@@ -127,6 +127,13 @@ describe('values', () => {
     expect(columns.map(({ name }) => name)).toEqual(names);
   });
 
+  test('a slip that was typed over after a look elsewhere goes, but not a value that was added to a list', () => {
+    const link = (name: string) => click(name, {}, { role: 'link' });
+    const filled = (...steps: object[]) => draft([...steps, SAVE], { tag: ['red'] }).steps.flatMap((step: any) => step.fill?.Tag ?? []);
+    expect(filled(fill('Tag', 'rde1'), link('More'), fill('Tag', 'red'))).toEqual(['{{tag}}']);
+    expect(filled(fill('Tag', 'new'), link('Add'), fill('Tag', 'red'), link('Add'))).toEqual(['new', '{{tag}}']);
+  });
+
   test('free text in a picker is allowed, and a file is found from the flow', () => {
     const upload = { ...where, action: 'upload', on: { target: { name: 'Scan' } }, files: ['/home/ann/scans/a.pdf'] };
     const steps = [fill('City', 'Ulm', 'choice', { freeText: true }), upload, SAVE];

@@ -7,15 +7,15 @@ import { localeNamed } from '../../language/locale.js';
 import { notationShownBy } from '../../language/value.js';
 import { Templater } from './columns.js';
 import { Commits } from './commit.js';
-import type { SiteNotation } from './formats.js';
+import { conversionOf, type SiteNotation } from './formats.js';
 import { LineItems } from './lines.js';
 import { outlineOf, type OutlinedStep } from './outline.js';
 import { Asker, isOpen, type Answers, type Question } from './questions.js';
 import { oneRound } from './rounds.js';
-import { columnAnswer, columnNamed, firstCell, isUnique, type Column, type Rows } from './rows.js';
+import { cellIn, columnAnswer, columnNamed, firstCell, isUnique, type Column, type Rows } from './rows.js';
 import { splitSignIn } from './sign-in.js';
-import { byStage, fieldsOf, type DraftStep } from './step.js';
-import { tidy } from './tidy.js';
+import { byStage, fieldsOf, type DraftStep, type EnteredField } from './step.js';
+import { tidy, withoutOverwritten } from './tidy.js';
 import type { Tie } from './ties.js';
 import { titleOf } from './title.js';
 import { questionLine } from './wording.js';
@@ -185,9 +185,11 @@ export function draftFlow(given: DraftStep[], options: DraftOptions): Draft {
   const known = typeof options.rows === 'object' ? options.rows : NO_ROWS;
   const signIn = splitSignIn(tidied, firstCells(known));
   const site = notationOfSite(signIn.steps);
+  const isFromRow = (field: EnteredField): boolean =>
+    known.columns.some((column) => conversionOf(field, cellIn(known, column), site));
   const { steps: folded, groupBy } = new LineItems(known, site, asker, doubts).fold(signIn.steps);
   const [url, job] = fromStart(
-    byStage(folded.filter(isKept)).flatMap((stage) => oneRound(stage, firstCells(known), doubts)),
+    byStage(withoutOverwritten(folded.filter(isKept), isFromRow)).flatMap((stage) => oneRound(stage, firstCells(known), doubts)),
   );
   const rows = typeof options.rows === 'function' ? options.rows(job) : known;
 

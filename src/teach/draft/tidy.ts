@@ -170,6 +170,29 @@ function joinFills(steps: DraftStep[]): DraftStep[] {
   return result;
 }
 
+/**
+ * Leaves out a value that was typed over later, with only a look at another part of the form in between. A click that
+ * comes again after the later value has added each to a list, and two parts of a form may each have a field of one name:
+ * so only a slip goes, which no cell has, and only for a value that one has.
+ */
+export function withoutOverwritten(steps: DraftStep[], isFromRow: (field: EnteredField) => boolean): DraftStep[] {
+  const onlyLooks = (step: DraftStep): boolean =>
+    !step.wrote && !step.ledTo && (step.action === 'fill' || (step.action === 'click' && step.on.role !== 'button'));
+  return steps.flatMap((step, index): DraftStep[] => {
+    if (step.action !== 'fill' || step.wrote) return [step];
+    const later = steps.slice(index + 1);
+    const isOverwritten = (field: EnteredField): boolean => {
+      const at = later.findIndex((one) => fieldsOf(one).some((other) => !other.untouched && sameField(other, field) && isFromRow(other)));
+      const between = later.slice(0, Math.max(0, at));
+      const next = subjectOf(later.slice(at).find((one) => !isEntry(one)) ?? step)?.target;
+      const addsIt = between.some((one) => one.action === 'click' && (one.on.cells ?? sameTarget(one.on.target, next)));
+      return at >= 0 && later[at]?.tab === step.tab && between.every(onlyLooks) && !addsIt && !field.secret;
+    };
+    const fields = step.fields.filter((field) => !isOverwritten(field) || isFromRow(field));
+    return fields.length > 0 ? [{ ...step, fields }] : [];
+  });
+}
+
 export function tidy(given: DraftStep[]): DraftStep[] {
   const signOut = given.findLastIndex((step) => step.action === 'click' && isWord('signOut', nameOf(step)));
   const endsJob = signOut > 0 && !given.slice(signOut).some(isEntry);
