@@ -64,7 +64,9 @@ const UNTRIED: Record<Untried, string> = {
 function trialLines({ dryRun, check }: Trial): string[] {
   const line = (what: string, attempt: Attempt): string => {
     if (attempt.result === 'untried') return `${what} was not tried: ${UNTRIED[attempt.why]}.`;
-    return attempt.result === 'passed' ? `${what} passed.` : `${what} failed: ${attempt.error}`;
+    if (attempt.result === 'passed') return `${what} passed.`;
+    const cells = Object.entries(attempt.row ?? {}).map(([name, cell]) => `  ${name}: ${cell}`);
+    return [`${what} failed: ${attempt.error}`, ...(cells.length > 0 ? ['That row has:', ...cells] : [])].join('\n');
   };
   return [line('The dry run of the second row', dryRun), line('The check on the first row', check)];
 }

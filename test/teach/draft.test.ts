@@ -129,7 +129,8 @@ describe('values', () => {
 
   test('a slip that was typed over after a look elsewhere goes, but not a value that was added to a list', () => {
     const link = (name: string) => click(name, {}, { role: 'link' });
-    const filled = (...steps: object[]) => draft([...steps, SAVE], { tag: ['red'] }).steps.flatMap((step: any) => step.fill?.Tag ?? []);
+    const filled = (...steps: object[]) =>
+      draft([...steps, SAVE], { tag: ['red'] }).steps.flatMap((step: any) => step.fill?.Tag ?? []);
     expect(filled(fill('Tag', 'rde1'), link('More'), fill('Tag', 'red'))).toEqual(['{{tag}}']);
     expect(filled(fill('Tag', 'new'), link('Add'), fill('Tag', 'red'), link('Add'))).toEqual(['new', '{{tag}}']);
   });
@@ -193,6 +194,18 @@ describe('questions', () => {
     const opened = click('New', { ledTo: where.url, shown: [{ text: 'Name' }, { text: 'Kind' }] });
     const steps = [opened, fill('Name', 'Ann'), { ...SAVE, textBefore: 'Name\nKind\nRetail' }];
     expect(draft(steps, { name: ['Ann'], sort: ['Retail'] }).kinds).toEqual(['unused_column']);
+  });
+
+  test('an address or a code is the key of new records unless the person says otherwise, and a name is only offered', () => {
+    const steps = [fill('Name', 'Ann'), fill('Mail', 'a@x.test'), SAVE];
+    const columns = { name: ['Ann', 'Bo'], mail: ['a@x.test', 'b@x.test'] };
+    const { flow, questions } = draft(steps, columns);
+    expect([flow.key, questions[0].assumed]).toEqual(['mail', questions[0].answers[0]]);
+    expect([
+      draft(steps, columns, { key: { kind: 'none' } }).flow.key,
+      draft([steps[0], SAVE], { name: columns.name }).flow.key,
+      draft([steps[1], click('Find', { ledTo: `${where.url}?q` }), steps[0], SAVE], columns).flow.key,
+    ]).toEqual([undefined, undefined, undefined]);
   });
 
   test('a column that is empty in the first row is not dropped without a word', () => {

@@ -51,6 +51,9 @@ export class Templater {
   private isInRecord = false;
   /** Something from the row was sent. It may have been a search, or only a page of a new record's form. */
   private mayBeInRecord = false;
+  /** Something from the row led to another page, with no write. */
+  private hasSearched = false;
+  private hasChangedText = false;
   private editsUnknownRecord = false;
   private readonly loose: [EnteredField, string][] = [];
 
@@ -61,6 +64,11 @@ export class Templater {
   ) {
     this.ties = new Ties(rows, site, asker);
     this.columns = rows.columns;
+  }
+
+  /** Whether the steps filled a new form, and opened no record that was there. */
+  get makesRecords(): boolean {
+    return !this.isInRecord && !this.hasSearched && !this.hasChangedText;
   }
 
   /** `url` is where the steps start. */
@@ -80,6 +88,7 @@ export class Templater {
     return steps.flatMap((step, index) => {
       const around = this.surroundings(steps, index);
       const templated = this.step(step, around);
+      this.hasSearched ||= Boolean(step.ledTo) && !step.wrote && around.earlier.length > 0;
       this.mayBeInRecord ||= submits(step) && around.earlier.length > 0;
       this.columns = columnsAt[index] ?? [];
       return templated;
@@ -206,6 +215,7 @@ export class Templater {
   private filling(step: DraftStep & { fields: EnteredField[] }, around: Surroundings): DraftStep[] {
     const templated = step.fields.map((field) => this.field(field, step, around));
     const changesText = step.fields.some((field) => this.ties.of(field) && heldText(field));
+    this.hasChangedText ||= changesText;
     this.editsUnknownRecord ||= changesText && !this.isInRecord && !this.mayBeInRecord;
     const runs: { keeps?: boolean; fields: EnteredField[] }[] = [];
     for (const [index, field] of step.fields.entries()) {

@@ -68,6 +68,8 @@ export interface Draft {
   /** How many records the rows are, and what was read for the first. */
   records: number;
   read: Record<string, string>;
+  /** The index of the second record's first row, where records have lines. */
+  secondRow?: number;
   /** How the rows write dates and numbers, where only the entered values showed it. */
   notation: NotationOptions;
   /** A commit was sent, and the site did not reject it. */
@@ -129,11 +131,15 @@ function notationOfSite(steps: DraftStep[]): SiteNotation {
   };
 }
 
+/** Each of its cells is an email address or a code such as PO-700. Names and amounts may come again by chance. */
+const isIdentifier = ({ cells }: Column): boolean =>
+  cells.length > 1 && cells.every((cell) => /^\S+@\S+$|^(?=.*\p{L})(?=.*\d)\S{3,}$/u.test(cell));
+
 /** Those that could tell one record from another, the likeliest first. */
 function keysOf({ key, ties }: Templater, rows: Rows): Column[] {
   const typed = ties.all.filter(({ field, template }) => field.kind === 'text' && !template.includes('|'));
   const entered = typed.flatMap((tie) => rows.columns.filter(({ name }) => name === tie.column));
-  const likely = [...(key ? [key] : []), ...entered, ...ties.unused];
+  const likely = [...(key ? [key] : []), ...entered.filter(isIdentifier), ...entered, ...ties.unused];
   return [...new Set(likely)].filter((column) => rows.columns.includes(column) && isUnique(column));
 }
 
@@ -189,7 +195,9 @@ export function draftFlow(given: DraftStep[], options: DraftOptions): Draft {
     known.columns.some((column) => conversionOf(field, cellIn(known, column), site));
   const { steps: folded, groupBy } = new LineItems(known, site, asker, doubts).fold(signIn.steps);
   const [url, job] = fromStart(
-    byStage(withoutOverwritten(folded.filter(isKept), isFromRow)).flatMap((stage) => oneRound(stage, firstCells(known), doubts)),
+    byStage(withoutOverwritten(folded.filter(isKept), isFromRow)).flatMap((stage) =>
+      oneRound(stage, firstCells(known), doubts),
+    ),
   );
   const rows = typeof options.rows === 'function' ? options.rows(job) : known;
 
@@ -206,8 +214,14 @@ export function draftFlow(given: DraftStep[], options: DraftOptions): Draft {
   );
   const start = templater.url(url);
   const keys = groupBy || rows.isListed || !marked.some(({ commit }) => commit) ? [] : keysOf(templater, rows);
-  const keyAnswer = asker.answers.key;
-  const key = keyAnswer?.kind === 'column' ? columnNamed(rows.columns, keyAnswer.column) : undefined;
+  const none = { kind: 'none' } as const;
+  // A record that is looked up and changed may rightly come again with other values.
+  const [sureKey] = templater.makesRecords
+    ? keys.filter((one) => isIdentifier(one) && templater.ties.used.has(one))
+    : [];
+  const assumed = sureKey ? columnAnswer(sureKey) : none;
+  const keyAnswer = asker.answers.key ?? assumed;
+  const key = keyAnswer.kind === 'column' ? columnNamed(rows.columns, keyAnswer.column) : undefined;
   if (key) templater.ties.use(key);
   if (rows.columns.length > 0)
     templater.askAboutRest([
@@ -220,9 +234,8 @@ export function draftFlow(given: DraftStep[], options: DraftOptions): Draft {
       ),
       ...marked,
     ]);
-  const none = { kind: 'none' } as const;
   if (keys.length > 0)
-    asker.ask({ id: 'key', kind: 'key_column', answers: [...keys.map(columnAnswer), none], assumed: none });
+    asker.ask({ id: 'key', kind: 'key_column', answers: [...keys.map(columnAnswer), none], assumed });
   const questions = [...asker.questions];
 
   const setup = setupOf([...signIn.setup, ...banners]);
@@ -257,6 +270,7 @@ export function draftFlow(given: DraftStep[], options: DraftOptions): Draft {
     secrets,
     files: job.flatMap((step) => (step.action === 'upload' ? step.files : [])),
     records: groupBy ? new Set(groupBy.cells).size : (rows.columns[0]?.cells.length ?? 0),
+    secondRow: groupBy?.cells.findIndex((cell) => cell !== firstCell(groupBy)),
     read,
     notation,
     entered: marked.some(({ commit, rejected }) => commit && !rejected),

@@ -182,7 +182,9 @@ export function withoutOverwritten(steps: DraftStep[], isFromRow: (field: Entere
     if (step.action !== 'fill' || step.wrote) return [step];
     const later = steps.slice(index + 1);
     const isOverwritten = (field: EnteredField): boolean => {
-      const at = later.findIndex((one) => fieldsOf(one).some((other) => !other.untouched && sameField(other, field) && isFromRow(other)));
+      const at = later.findIndex((one) =>
+        fieldsOf(one).some((other) => !other.untouched && sameField(other, field) && isFromRow(other)),
+      );
       const between = later.slice(0, Math.max(0, at));
       const next = subjectOf(later.slice(at).find((one) => !isEntry(one)) ?? step)?.target;
       const addsIt = between.some((one) => one.action === 'click' && (one.on.cells ?? sameTarget(one.on.target, next)));

@@ -25,7 +25,7 @@ export function questionText(question: Question): string {
     case 'success_sign':
       return `What does the site show once ${short(question.step)} has saved a row? Give the whole message, with * for what varies.`;
     case 'key_column':
-      return 'Which column tells one record from another? A row is then known by it, and never entered twice.';
+      return 'Which column tells one record from another? A row that comes again with other cells changed is then known by it, and not entered twice.';
     case 'keep_check':
       return `The check did not find the first row as it was entered: ${question.problem} Keep the check?`;
   }
@@ -40,7 +40,7 @@ const NONE: Record<Question['kind'], string> = {
   saving_step: 'None: this job saves nothing',
   was_saved: 'No',
   success_sign: 'Nothing',
-  key_column: 'None: a row is known by all of its cells',
+  key_column: 'None: a row with any cell changed is entered as a new one',
   keep_check: 'No',
 };
 

@@ -14,8 +14,8 @@ export type Untried = 'open_questions' | 'needs_person' | 'no_second_row' | 'no_
 
 export type Attempt =
   | { result: 'passed' }
-  /** `error` is in the words of a run's results. */
-  | { result: 'failed'; error: string; check?: CheckResult }
+  /** `error` is in the words of a run's results. `row` has the cells that were tried. */
+  | { result: 'failed'; error: string; check?: CheckResult; row?: Record<string, string> }
   | { result: 'untried'; why: Untried };
 
 export interface Trial {
@@ -37,7 +37,7 @@ export interface TrialOptions extends Omit<RunOptions, 'flow' | 'out' | 'client'
 }
 
 export async function tryDraft(
-  draft: Pick<Draft, 'yaml' | 'rows' | 'records' | 'entered' | 'read'>,
+  draft: Pick<Draft, 'yaml' | 'rows' | 'records' | 'entered' | 'read' | 'secondRow'>,
   flowFile: string,
   options: TrialOptions,
 ): Promise<Trial> {
@@ -50,7 +50,10 @@ export async function tryDraft(
     try {
       const summary = await runFlow({ ...options, ...how, only, flow, out, client });
       const { passed, status, error = summary.stopped ?? '', check }: Partial<Outcome> = summary.row ?? {};
-      return (passed ?? status === 'done') ? { result: 'passed' } : { result: 'failed', error, check };
+      if (passed ?? status === 'done') return { result: 'passed' };
+      const index = only && (draft.secondRow ?? only);
+      const row = Object.fromEntries(draft.rows.columns.map(({ name, cells }) => [name, cells[index] ?? '']));
+      return { result: 'failed', error, check, row };
     } catch (error) {
       if (!(error instanceof SidehandError)) throw error;
       return { result: 'failed', error: `${error.message.replaceAll(flow, flowFile)} ${error.hint}`.trim() };

@@ -127,6 +127,13 @@ function Attempt({ trial, part }: { trial: Trial; part: 'dryRun' | 'check' }): R
   return (
     <Banner tone="warn" title={words[part].failed}>
       <p>{plainReason(attempt.error)}</p>
+      {attempt.row && (
+        <p>
+          {Object.entries(attempt.row)
+            .map(([name, cell]) => `${name}: ${cell}`)
+            .join(' · ')}
+        </p>
+      )}
       {part === 'dryRun' && <p className="soft">{words.afterFailure}</p>}
     </Banner>
   );
