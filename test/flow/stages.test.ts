@@ -3,6 +3,7 @@ import { mkdtempSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { Settling } from '../../src/flow/check/settling.js';
 import { matchesEarlierStage } from '../../src/flow/check/shape.js';
 import { loadFlow } from '../../src/flow/file/load.js';
 import { withOrigin } from '../../src/flow/file/origin.js';
@@ -47,6 +48,18 @@ describe('the file', () => {
     );
     expect(stages.map(({ id, check }) => id + (check ? '!' : ''))).toEqual(['main', 'books', 'main 2!', 'main 3']);
     expect(matchesEarlierStage(stages[2]!, stages[2]!.check!)).toBe(isBlind);
+  });
+
+  test.each([
+    ["{ Town: '{{town}}' }", 'unknown'],
+    ["{ Town: '{{town}}', Phone: '{{phone}}' }", 'done'],
+  ])('an update that was cut off, and matches in %s, is %s', (compare, status) => {
+    const steps = `- click: '{{code}}'\n- { fill: { Town: '{{town}}', Phone: '{{phone}}' }, empty: keep }
+- { click: Save, commit: true }\n- expect: { text: Saved }`;
+    const flow = load(steps, `check: { find: { Code: '{{code}}' }, compare: ${compare} }`);
+    const cutOff: Outcome = { status: 'unknown', entry: { status: 'unknown', at: 0 } };
+    const when = { isOver: true, hasWitness: true };
+    expect(new Settling(flow, flow.check!).settled(cutOff, { result: 'matches' }, when).status).toBe(status);
   });
 
   test("the flow's own check belongs to the site that its url is on", () => {

@@ -1,11 +1,12 @@
 // What a finding makes of a row's outcome, and from when on it counts.
 import { createHash } from 'node:crypto';
 import { LIMITS } from '../../contract/limits.js';
+import { quote } from '../../contract/text.js';
 import type { Check, Flow } from '../file/flow.js';
 import { reachedCommit, type Outcome } from '../journal/journal.js';
 import { withCheck, type RowVerdict } from '../commit/verdict.js';
 import type { Finding } from './listing.js';
-import { endsWithCommit, hasOneCommit, matchesEarlierStage, onlyCreates } from './shape.js';
+import { endsWithCommit, hasOneCommit, matchesEarlierStage, onlyCreates, uncomparedInUpdate } from './shape.js';
 
 /** How long a record may take to show: once its commit is answered, and where that is not known. */
 const LATE_MS = { answered: 5_000, unanswered: 30_000 };
@@ -85,8 +86,8 @@ export class Settling {
     if (outcome.existed && result === 'missing') return { status: 'failed', error: finding.message, check: result };
     if (outcome.status === 'mismatch' && result === 'unreadable') return outcome;
     const before = this.stepsVerdict(outcome);
-    if (result === 'matches' && before.status === 'unknown' && matchesEarlierStage(this.flow, this.check))
-      return this.settled(outcome, { result: 'unreadable', message: NOTHING_NEW }, { isOver, hasWitness });
+    const blindness = result === 'matches' && before.status === 'unknown' && this.whyMatchProvesNothing();
+    if (blindness) return this.settled(outcome, { result: 'unreadable', message: blindness }, { isOver, hasWitness });
     const mayBeAbsent = isAbsent === true && isOver && hasOneCommit(this.flow);
     const lacksWitness = mayBeAbsent && !hasWitness && before.status === 'unknown';
     const message = lacksWitness ? `${finding.message} ${NO_WITNESS}` : finding.message;
@@ -116,6 +117,12 @@ export class Settling {
       check: result,
       existed: true,
     };
+  }
+
+  private whyMatchProvesNothing(): string | undefined {
+    if (matchesEarlierStage(this.flow, this.check)) return NOTHING_NEW;
+    const left = uncomparedInUpdate(this.flow, this.check).map(quote).join(', ');
+    return left ? `The check does not compare ${left}, so it cannot tell whether the change was saved.` : undefined;
   }
 
   /** The row's verdict as its steps left it. */

@@ -82,6 +82,17 @@ export function matchesEarlierStage(flow: Flow, { compare }: Check): boolean {
   return Object.values(compare).every((template) => before.includes(JSON.stringify(template)));
 }
 
+/** The columns that an update enters and its check leaves out. A record that was never changed may match all the rest. */
+export function uncomparedInUpdate(flow: Flow, { url, steps, find, compare }: Check): string[] {
+  if (!compare || onlyCreates(flow)) return [];
+  const compared = namesIn([url, steps, find, compare]).map(columnKey);
+  const updates = allSteps(flow.steps).filter(
+    ({ action, empty = flow.empty }) => action === 'fill' && empty === 'keep',
+  );
+  const entered = new Set(updates.flatMap(({ argument }) => namesIn(argument)));
+  return [...entered].filter((name) => !name.startsWith('$') && !compared.includes(columnKey(name)));
+}
+
 /** Those of all its sites. */
 export function checksOf(flow: Flow): Check[] {
   return [flow, ...Object.values(flow.sites ?? {})].flatMap(({ check }) => check ?? []);
