@@ -68,7 +68,7 @@ test('cookies, permissions, tabs, sign-in prompts and downloads stay apart, and 
 });
 
 /** Three workers, each held in its first row until all are. Returns their browsers' pids. */
-async function pidsOfRun(step: string, meanwhile = (_pids: number[]) => {}) {
+async function pidsOfRun(step: string, meanwhile: (pids: number[]) => unknown = () => {}) {
   const { user, runtime } = setUp();
   const pids = new Set<number>();
   const client = Object.assign(Object.create(runtime), {

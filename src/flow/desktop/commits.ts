@@ -42,7 +42,7 @@ export interface Turn<Kind extends Step = Step> {
 /** An input whose target has been found in `view`. */
 export interface Aimed {
   view: View;
-  send(): Promise<unknown>;
+  send: () => Promise<unknown>;
   /** It only turns to another page of the same form. */
   onlyShows?: boolean;
 }
