@@ -125,7 +125,32 @@ test('a recording keeps the trees when asked', async () => {
   expect(readFileSync(path.join(folder, 'turn-00001/after_state.json'), 'utf8')).toContain('"label": "File"');
 });
 
+test("run_steps finds controls by name, keeps the caller's tokens, and stops at a check that does not hold", async () => {
+  const area = await bench.on(editor, 'textbox');
+  const write = (value: string) => ({ set_value: { role: 'textfield', value } });
+  const malformed = await bench.call('run_steps', {
+    ...editor,
+    steps: [write('never'), { click: { button: 'fourth' } }],
+  });
+  expect(refused(malformed, 'invalid_arguments').message).toContain('Step 2');
+  const ambiguous = await bench.call('run_steps', { ...editor, steps: [{ click: { role: 'menu' } }] });
+  expect(refused(ambiguous, 'target_ambiguous').message).toContain('"File"');
+
+  const steps = [
+    { ...write('first'), expect: { text: 'first' } },
+    { tool: 'set_value', args: { ...area, value: 'second' }, expect: [{ name: 'File', gone: true, timeout_ms: 0 }] },
+    write('never'),
+  ];
+  expect(await bench.call('run_steps', { window: 'private title', steps, observe: {} })).toMatchObject({
+    ...{ status: 'failed', ok: false, executed: 2, failed_step: 1 },
+    steps: [{ ok: true }, { ok: false, phase: 'expect' }],
+    observation: { state: { tree_markdown: expect.stringContaining('second') } },
+  });
+  await expectSaved('second');
+});
+
 test('a window is minimized, maximized and restored while the person keeps the focus, and closes politely', async () => {
+  await startWith('not saved');
   const person = await bench.person();
   const stateOf = () => bench.desktop.run('xprop', '-id', `${editor.window_id}`, '_NET_WM_STATE');
   for (const [tool, state] of [
@@ -219,30 +244,6 @@ test("a session keeps to its capture_scope, and an older name to the manifest's 
   for (const tool of ['click_mouse', 'mouse_button_down'])
     refused(await denying.dispatch(tool, { x: 1, y: 1 }), 'policy_denied');
   await denying.close();
-});
-
-test("run_steps finds controls by name, keeps the caller's tokens, and stops at a check that does not hold", async () => {
-  const area = await bench.on(editor, 'textbox');
-  const write = (value: string) => ({ set_value: { role: 'textfield', value } });
-  const malformed = await bench.call('run_steps', {
-    ...editor,
-    steps: [write('never'), { click: { button: 'fourth' } }],
-  });
-  expect(refused(malformed, 'invalid_arguments').message).toContain('Step 2');
-  const ambiguous = await bench.call('run_steps', { ...editor, steps: [{ click: { role: 'menu' } }] });
-  expect(refused(ambiguous, 'target_ambiguous').message).toContain('"File"');
-
-  const steps = [
-    { ...write('first'), expect: { text: 'first' } },
-    { tool: 'set_value', args: { ...area, value: 'second' }, expect: [{ name: 'File', gone: true, timeout_ms: 0 }] },
-    write('never'),
-  ];
-  expect(await bench.call('run_steps', { window: 'private title', steps, observe: {} })).toMatchObject({
-    ...{ status: 'failed', ok: false, executed: 2, failed_step: 1 },
-    steps: [{ ok: true }, { ok: false, phase: 'expect' }],
-    observation: { state: { tree_markdown: expect.stringContaining('second') } },
-  });
-  await expectSaved('second');
 });
 
 test('browser_select takes a value for a value, and a label only whole', async () => {
