@@ -150,7 +150,7 @@ test("run_steps finds controls by name, keeps the caller's tokens, and stops at 
 });
 
 test('a window is minimized, maximized and restored while the person keeps the focus, and closes politely', async () => {
-  await startWith('not saved');
+  await startWith('recorded');
   const person = await bench.person();
   const stateOf = () => bench.desktop.run('xprop', '-id', `${editor.window_id}`, '_NET_WM_STATE');
   for (const [tool, state] of [
