@@ -56,9 +56,10 @@ test('SIDEHAND_DEBUG=1 prints steps, evidence and timings, and nothing private',
   ok(await page.type('Note', 'a private note'));
   ok(await page.click('On'));
   refused(await page.call('browser_click', { find: { name: `Log in as ${SECRET}` }, timeout_ms: 1000 }));
-  const [typed, clicked, missed] = write.mock.calls.map(([text]) => String(text));
+  const printed = write.mock.calls.map(([text]) => String(text));
+  const [typed, clicked, missed] = printed.filter((text) => !text.startsWith('sidehand: ignored'));
   expect(typed).toMatch(/^sidehand: browser_type \(\d+ ms\) ok confirmed: value_read_back\n/);
   expect(clicked).toMatch(/confirmed: navigated[^]*Input.dispatchMouseEvent \(\d+ ms\)[^]*event: navigated/);
   expect(missed).toMatch(/wait for .*\[secret:PASSWORD\]/);
-  expect(typed + clicked + missed).not.toMatch(new RegExp(`${SECRET}|private note`));
+  expect(printed.join('')).not.toMatch(new RegExp(`${SECRET}|private note`));
 });

@@ -1,5 +1,4 @@
 import { setMaxListeners } from 'node:events';
-import { ignore } from '../../contract/debug.js';
 import { abortable, within, type Deadline } from '../../contract/deadline.js';
 import type { Call } from '../../session/call.js';
 import { type Command, type Params, type Reply, type CdpSession } from '../protocol/connection.js';
@@ -51,7 +50,8 @@ export class Visit {
       const { signal } = call.deadline;
       const onDeadline = (): void => visit.controller.abort(signal.reason);
       signal.addEventListener('abort', onDeadline);
-      tab.browser.changed.until(() => visit.isInterrupted(), visit.signal).catch(ignore('watching for a dialog'));
+      // It rejects as the visit ends, which is no error.
+      void Promise.allSettled([tab.browser.changed.until(() => visit.isInterrupted(), visit.signal)]);
       const { log, remaining } = call.deadline;
       const mark = tab.events.mark();
       const lastPing = setTimeout(() => visit.ping(), Math.max(remaining / 2, remaining - LAST_PING_MS));
