@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { InvalidArgumentError, type Command } from 'commander';
 import { invalidArguments } from '../../contract/errors.js';
 import { LIMITS } from '../../contract/limits.js';
@@ -64,6 +65,8 @@ async function repairsFor(
 }
 
 export async function run(flow: string, flags: Flags): Promise<void> {
+  // V8 lets garbage grow to several times the live heap, which for a large file is most of the peak.
+  setFlagsFromString('--heap-growing-percent=30');
   const settings = settingsFrom(flags);
   const allowDirs = [...(settings.allowDirs ?? []), path.resolve(flags.out)];
   const client = new Runtime({ ...settings, allowDirs }, { ask: terminalAsk() });
