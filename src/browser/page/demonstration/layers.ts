@@ -1,7 +1,7 @@
 // What is showing at some moment, and what has come up over the page since.
 import { hasWord } from '../../../language/words.js';
 import { visibleText } from '../dom/text.js';
-import { contains, descendants, isRendered, lineage } from '../dom/tree.js';
+import { floats, contains, descendants, isRendered, lineage } from '../dom/tree.js';
 
 export type Showing = WeakSet<Element>;
 
@@ -15,8 +15,6 @@ export function showingNow(): Showing {
     all.filter((element) => element.checkVisibility({ visibilityProperty: true, opacityProperty: true })),
   );
 }
-
-const floats = (element: Element): boolean => /absolute|fixed/.test(getComputedStyle(element).position);
 
 /** The layer that the element has come up in since `before`, apart from `field`. */
 export function newLayerOf(element: Element, before: Showing, field?: Element): Element | undefined {
