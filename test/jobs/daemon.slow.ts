@@ -38,7 +38,7 @@ test('a file that comes again enters only its new rows, and the inbox settles th
     (await send(`${app.url}api/files/${id}/${last_run.downloads.find(({ kind }) => kind === 'results').path}`)).body;
   const settled = await app.ended(rejected.job);
   expect(settled.attention).toBe(0);
-  expect(await resultsOf(settled)).toMatch(/Ada,10.50,\S+,done.*Bob,900,\S+,done.*Cy,13,\S+,done/s);
+  expect(await resultsOf(settled)).toMatch(/name,limit,status,.*Ada,10.50,done.*Bob,900,done.*Cy,13,done/s);
 
   // An edit of an entered row would be a second record, with or without a key.
   const edited = ['job', 'run', 'Customers', '--rows', user.file('edited.csv', 'name,limit\nAda,11\n')];

@@ -46,7 +46,13 @@ const VERDICT: ResultColumn[] = [
   ['error', ({ error }) => error ?? ''],
 ];
 
-function headerOf(columns: string[], added: string[]): string[] {
+/** A row's cells, or the header, without the column that a saved job adds for its own use. */
+export function withoutId({ columns, idColumn }: Table, cells: string[]): string[] {
+  return idColumn ? cells.filter((_, index) => columns[index] !== idColumn) : cells;
+}
+
+function headerOf(table: Table, added: string[]): string[] {
+  const columns = withoutId(table, table.columns);
   const taken = new Set(added.map(columnKey));
   return [...columns.map((name) => (taken.has(columnKey(name)) ? INPUT_PREFIX + name : name)), ...added];
 }
@@ -56,10 +62,13 @@ function* rowsWithOutcomes(state: RunState): Generator<ResultRow> {
   const { jobs, table } = state;
   const jobOfRow = new Uint32Array(table.rows.length);
   for (let job = 0; job < jobs.length; job++) for (const index of jobs.rowIndexes(job)) jobOfRow[index] = job;
-  for (const [index, job] of jobOfRow.entries())
-    yield { ...(table.rows.at(index) as Row), outcome: state.outcomeOf(job) };
+  for (const [index, job] of jobOfRow.entries()) {
+    const { cells, malformed } = table.rows.at(index) as Row;
+    yield { cells: withoutId(table, cells), malformed, outcome: state.outcomeOf(job) };
+  }
   for (const { cells, outcome } of state.earlier.values()) {
-    for (const row of cells.length > 0 ? cells : [table.columns.map(() => '')]) yield { cells: row, outcome };
+    for (const row of cells.length > 0 ? cells : [table.columns.map(() => '')])
+      yield { cells: withoutId(table, row), outcome };
   }
 }
 
@@ -72,7 +81,7 @@ function hasMalformedRow({ rows }: Table): boolean {
 export function* resultRows(state: RunState, details: ResultColumn[]): Generator<string[]> {
   const added = [...VERDICT, ...details];
   const asWritten = hasMalformedRow(state.table);
-  yield headerOf(state.table.columns, [...added.map(([name]) => name), ...(asWritten ? [AS_WRITTEN] : [])]);
+  yield headerOf(state.table, [...added.map(([name]) => name), ...(asWritten ? [AS_WRITTEN] : [])]);
   for (const { cells, malformed = [], outcome } of rowsWithOutcomes(state)) {
     yield [...cells, ...added.map(([, cell]) => cell(outcome)), ...(asWritten ? [malformed.join(',')] : [])];
   }
@@ -80,9 +89,9 @@ export function* resultRows(state: RunState, details: ResultColumn[]): Generator
 
 /** The rows that are still to be entered. A malformed one stays as it was, so that it is refused until it is corrected. */
 export function* retryRows(state: RunState): Generator<string[]> {
-  const { columns } = state.table;
+  const columns = withoutId(state.table, state.table.columns);
   yield headerOf(
-    columns,
+    state.table,
     VERDICT.map(([name]) => name),
   );
   for (const { cells, malformed, outcome } of rowsWithOutcomes(state)) {

@@ -16,7 +16,7 @@ import type { Flow } from '../file/flow.js';
 import { ROW_STATUSES, type Outcome, type RowStatus } from '../journal/journal.js';
 import { notReadBackNote, quoted, type NextStep } from './next-steps.js';
 import type { WorkerPool } from '../pool.js';
-import { detailColumns } from './results.js';
+import { detailColumns, withoutId } from './results.js';
 import type { RunState } from '../journal/run-state.js';
 import { isPartway, type Tally } from './tally.js';
 import { systemsOf } from '../file/stages.js';
@@ -95,7 +95,7 @@ function failures({ state, pool, checkOnly }: RunFacts): Card[] {
   const card = (index: number): Card => {
     const { place, row, outcome } = state.job(index);
     const attempt = pool?.trace.attempts.get(index);
-    const facts = row.cells.map((cell, column): [string, string] => [
+    const facts = withoutId(state.table, row.cells).map((cell, column): [string, string] => [
       state.table.columns[column] ?? '',
       cut(cell, 200),
     ]);
@@ -133,13 +133,14 @@ function repairCards({ pool }: RunFacts): Card[] {
 function rowTable({ flow, state }: RunFacts, tally: Tally, total: number): Report['table'] {
   const details = detailColumns(flow, tally, false);
   const shown = jobsHaving(state, [['mismatch', 'unknown', 'incomplete', 'failed'], ['done'], ['pending']], MOST.rows);
+  const firstCells = (cells: string[]): string[] => withoutId(state.table, cells).slice(0, MOST.columns);
   const line = (
     id: string,
     at: string,
     cells: string[],
     outcome: Outcome,
   ): { id: string; cells: (string | Badge)[] } => {
-    const texts = [...cells.slice(0, MOST.columns), ...details.map(([, cell]) => cell(outcome))];
+    const texts = [...firstCells(cells), ...details.map(([, cell]) => cell(outcome))];
     return { id, cells: [at, badgeOf(outcome), ...texts.map((text) => cut(text, 60))] };
   };
   const at = (number: number, file?: string): string =>
@@ -157,7 +158,7 @@ function rowTable({ flow, state }: RunFacts, tally: Tally, total: number): Repor
   ];
   return {
     heading: rows.length < total ? `${rows.length} of the ${total} rows: the results have them all` : 'Rows',
-    columns: ['Where', 'Status', ...state.table.columns.slice(0, MOST.columns), ...details.map(([name]) => name)],
+    columns: ['Where', 'Status', ...firstCells(state.table.columns), ...details.map(([name]) => name)],
     rows,
   };
 }
