@@ -1,5 +1,5 @@
-// Whether a download is what its name says. A link whose sign-in has lapsed leads to a page, an error or nothing, which
-// the browser saves under the name of the file.
+// Checks that a download is what its name says. After a session has expired, a link may lead to a sign-in page, an error
+// or an empty response, which the browser saves under the file's name.
 import { createReadStream } from 'node:fs';
 import { STATUS_CODES } from 'node:http';
 import path from 'node:path';
@@ -57,15 +57,15 @@ function pageInstead(html: string, format: Format | undefined, isNamedByCaller: 
 }
 
 function errorInstead(text: string, format: Format | undefined): string | undefined {
+  if (format === undefined || format === 'text' || format === 'page') return undefined;
   const isShort = text.length <= MESSAGE_CHARS;
   const isJson = /^[{[]/.test(text) && parseJson(text) !== undefined;
-  // A list is records, any of which may have a field called error.
+  // A JSON array holds records, any of which may have a field called "error".
   const isRefusal =
     isJson && text.startsWith('{') && text.length <= 10 * MESSAGE_CHARS && refusalInBody(text, {}) !== undefined;
   const isMarkup = /^<[a-z!][^<>\n]*>/i.test(text);
-  const isLine = isShort && !isJson && !isMarkup && (format === 'table' ? !/[,;\t\n]/.test(text) : true);
+  const isLine = isShort && !isJson && !isMarkup && !(format === 'table' && /[,;\t\n]/.test(text));
   const soundsLikeError = isLine && (hasWord('refusal', text) || hasWord('signIn', text) || HTTP_ERROR.test(text));
-  if (format === undefined || format === 'text' || format === 'page') return undefined;
   const isWrong =
     isRefusal ||
     soundsLikeError ||
@@ -79,7 +79,7 @@ function whatInstead(head: Buffer, format: Format | undefined, isNamedByCaller: 
   const start = head.toString('latin1', 0, 1024);
   const [signed] = SIGNATURES.find(([, starts]) => starts.some((one) => start.startsWith(one))) ?? [];
   if (signed) return signed !== format && (BINARY.has(format) || format === 'table') ? NOUNS[signed] : undefined;
-  // Readers allow for a few lines ahead of the header, where servers leave their warnings.
+  // PDF readers accept a few lines before the header, where servers leave their warnings.
   if (format === 'pdf' && start.includes('%PDF-')) return undefined;
   const text = head.toString().replace(PROLOGUE, '').trimEnd();
   if (text === '' && head.length < HEAD_BYTES) return format === undefined || format === 'text' ? undefined : 'nothing';
@@ -88,7 +88,7 @@ function whatInstead(head: Buffer, format: Format | undefined, isNamedByCaller: 
   return errorInstead(text, format);
 }
 
-/** The caller's name for it counts, if that names a format, or else the site's. */
+/** Judges by the caller's name for the file if that has a known extension, and else by the site's. */
 export async function whyNotAsNamed(file: string, suggested: string, given = ''): Promise<Failure | undefined> {
   const head = await buffer(createReadStream(file, { end: HEAD_BYTES - 1 }));
   const name = formatOf(given) ? given : suggested;

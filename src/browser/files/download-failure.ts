@@ -1,6 +1,7 @@
-// The browser says only that a download was cancelled. The cause is told from how far it got, and from the disk.
+// The browser reports only that a download was cancelled. The cause is inferred from its progress and the free space.
 import { statfsSync } from 'node:fs';
 import path from 'node:path';
+import { ignore } from '../../contract/debug.js';
 import { storageCause } from '../../session/storage-error.js';
 
 export interface Failure {
@@ -24,8 +25,8 @@ export function freeBytes(folder: string): number | undefined {
   try {
     const { bavail, bsize } = statfsSync(folder);
     return bavail * bsize;
-  } catch {
-    return undefined;
+  } catch (error) {
+    return ignore('measuring free space')(error);
   }
 }
 

@@ -1,6 +1,7 @@
 // A browser's downloads. Each is received in a private folder, and moved to its place only when it is whole.
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { ignore } from '../../contract/debug.js';
 import { messageOf } from '../../contract/errors.js';
 import { newHandle } from '../../session/handles.js';
 import { downloadsFolder } from '../../session/paths.js';
@@ -28,6 +29,8 @@ export interface Download extends Transfer {
   failure?: Failure;
   /** What arrives is a copy of a page that asked to be printed. */
   isPrintout?: boolean;
+  /** Ends the hold that keeps the session from idling out during the download. */
+  release?: () => void;
 }
 
 export interface DownloadFacts {
@@ -59,7 +62,7 @@ function localStore({ facts }: Browser): DownloadStore {
 }
 
 export class Downloads {
-  private readonly byGuid = new Map<string, Download & { release: () => void }>();
+  private readonly byGuid = new Map<string, Download>();
   private readonly unreported = new Set<Download>();
   /** Where the next download of a tab goes. */
   private readonly claims = new Map<Tab, Destination>();
@@ -80,11 +83,11 @@ export class Downloads {
   static attach(browser: Browser, store = localStore(browser)): void {
     const downloads = new Downloads(browser, store);
     attached.set(browser, downloads);
-    browser.addHooks({ start: () => downloads.start(), beforeClose: () => downloads.finish() });
+    browser.addHooks({ start: () => downloads.route(), beforeClose: () => downloads.finish() });
   }
 
-  /** A person's browser keeps its own way of downloading, except while a call asks for a file. */
-  private async start(): Promise<void> {
+  /** A person's browser saves downloads as it usually does, except while a call is waiting for a file. */
+  private async route(): Promise<void> {
     const ours = this.browser.facts.owned || this.calls > 0;
     await routeDownloads(this.browser.cdp, ours ? this.store.folder : undefined);
   }
@@ -95,12 +98,12 @@ export class Downloads {
     this.calls++;
     try {
       // Another client of the same browser may have replaced the behaviour.
-      await this.start();
+      await this.route();
       return await work();
     } finally {
       this.claims.delete(tab);
       this.calls--;
-      if (!this.browser.facts.owned) this.start().catch(() => undefined);
+      if (!this.browser.facts.owned) this.route().catch(ignore("restoring the browser's own downloads"));
     }
   }
 
@@ -111,15 +114,7 @@ export class Downloads {
   /** Gives a file that was saved in another way a download's id. */
   adopt(file: SavedFile): string {
     const id = newHandle('f');
-    this.remember(id, {
-      id,
-      name: file.name,
-      destination: {},
-      state: 'completed',
-      received: file.bytes,
-      file,
-      release: () => undefined,
-    });
+    this.remember(id, { id, name: file.name, destination: {}, state: 'completed', received: file.bytes, file });
     return id;
   }
 
@@ -158,12 +153,12 @@ export class Downloads {
     const claimant = [tab, tab?.opener].find((one) => one && this.claims.has(one));
     const destination = (claimant && this.claims.get(claimant)) ?? {};
     if (claimant) this.claims.delete(claimant);
-    const download = {
+    const download: Download = {
       id: newHandle('f'),
       name: safeName(suggestedFilename.replace(PRINTOUT_SUFFIX, '.pdf')),
       isPrintout: suggestedFilename.endsWith(PRINTOUT_SUFFIX),
       destination,
-      state: 'in_progress' as const,
+      state: 'in_progress',
       received: 0,
       room: freeBytes(browser.facts.scratch),
       release: browser.session.hold(),
@@ -171,12 +166,12 @@ export class Downloads {
     this.remember(guid, download);
     this.unreported.add(download);
     for (const one of [tab, tab?.opener]) one?.record({ kind: 'download_started', downloadId: download.id });
-    // A popup that a download left blank has no more use.
+    // A popup that opened only to start the download stays blank, so it is closed.
     if (tab?.opener && tab.frames.main.documents === 0) tab.destroy();
     browser.changed.notify();
   }
 
-  private remember(guid: string, download: Download & { release: () => void }): void {
+  private remember(guid: string, download: Download): void {
     if (this.byGuid.size >= MOST_KEPT)
       this.byGuid.delete([...this.byGuid].find(([, old]) => old.state !== 'in_progress')?.[0] ?? '');
     this.byGuid.set(guid, download);
@@ -190,11 +185,9 @@ export class Downloads {
     const { remote, scratch } = this.browser.facts;
     if (state === 'canceled') this.end(download, { failure: whyCancelled(download, remote ? undefined : scratch) });
     if (state !== 'completed') return;
-    const saving = this.save(download, guid, filePath).then(
-      (outcome) => this.end(download, outcome),
-      (error: unknown) =>
-        this.end(download, { failure: whyUnsaved(error, messageOf(error).replaceAll(guid, download.name)) }),
-    );
+    const saving = this.save(download, guid, filePath)
+      .catch((error: unknown) => ({ failure: whyUnsaved(error, messageOf(error).replaceAll(guid, download.name)) }))
+      .then((outcome) => this.end(download, outcome));
     this.saving.add(saving);
     void saving.then(() => this.saving.delete(saving));
   }
@@ -215,10 +208,10 @@ export class Downloads {
     return { failure };
   }
 
-  private end(download: Download & { release: () => void }, outcome: Pick<Download, 'file' | 'failure'>): void {
+  private end(download: Download, outcome: Pick<Download, 'file' | 'failure'>): void {
     Object.assign(download, outcome, { state: outcome.file ? 'completed' : 'failed' });
     this.unreported.add(download);
-    download.release();
+    download.release?.();
     this.browser.changed.notify();
   }
 }

@@ -2,6 +2,7 @@
 import { constants } from 'node:fs';
 import { access, copyFile, mkdir, mkdtemp, readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
+import { ignore } from '../../contract/debug.js';
 import { hasCode, invalidArguments, SidehandError } from '../../contract/errors.js';
 import { LIMITS } from '../../contract/limits.js';
 import { quote } from '../../contract/text.js';
@@ -30,17 +31,14 @@ export interface LocalFiles {
 
 /** Undefined for a folder. The browser would hand a missing file to the page as an empty one. */
 async function sizeOf(file: string): Promise<number | undefined> {
-  const found = await access(file, constants.R_OK).then(
-    () => stat(file),
-    () => undefined,
-  );
+  const found = await access(file, constants.R_OK).then(() => stat(file), ignore('opening a file to upload'));
   if (!found) throw new SidehandError('file_not_found', `There is no readable file ${quote(file)}.`, 'Check the path.');
   if (found.isDirectory()) return undefined;
   if (!found.isFile()) throw invalidArguments(`${quote(file)} is not a plain file.`, 'Give the paths of files.');
   return found.size;
 }
 
-/** That a folder may be read does not say so of everything in it, so each entry is checked as if it had been named. */
+/** The policy may allow a folder and not everything in it, so each entry is checked as if it had been named. */
 async function filesUnder(root: string, paths: PathPolicy): Promise<LocalFiles> {
   const folder: Folder = { path: root, name: path.basename(root), leftOut: [], hasLinks: false };
   const files: LocalFile[] = [];
@@ -60,12 +58,11 @@ async function filesUnder(root: string, paths: PathPolicy): Promise<LocalFiles> 
       folder.hasLinks ||= entry.isSymbolicLink();
       const size = await sizeOf(real);
       if (size === undefined) await walk(real, relativePath, [...above, at]);
-      else if (files.push({ path: real, name, size, relativePath }) > LIMITS.filesInFolder)
-        throw new SidehandError(
-          'limit_exceeded',
-          `${quote(root)} holds more than ${LIMITS.filesInFolder} files.`,
-          'Give its folders one at a time.',
-        );
+      else files.push({ path: real, name, size, relativePath });
+      if (files.length > LIMITS.filesInFolder) {
+        const message = `${quote(root)} holds more than ${LIMITS.filesInFolder} files.`;
+        throw new SidehandError('limit_exceeded', message, 'Give its folders one at a time.');
+      }
     }
   };
   await walk(root, folder.name, []);
@@ -85,7 +82,7 @@ export async function findFiles(given: string[], paths?: PathPolicy): Promise<Lo
   return filesUnder(folder, paths);
 }
 
-/** The browser lists a folder itself, so one with anything to leave out or to follow is copied under `scratch` first. */
+/** The browser lists a folder itself, so one with hidden files or symbolic links is first copied under `scratch`. */
 export async function folderToGive(folder: Folder, files: LocalFile[], scratch: string): Promise<string> {
   if (folder.leftOut.length === 0 && !folder.hasLinks) return folder.path;
   const parent = await mkdtemp(path.join(scratch, 'upload-'));

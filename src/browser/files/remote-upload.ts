@@ -30,7 +30,7 @@ const DOM_EVENTS = { dragEnter: 'dragenter', dragOver: 'dragover', dragCancel: '
 
 export type DragStep = keyof typeof DOM_EVENTS;
 
-export interface SentFiles {
+interface SentFiles {
   /** Puts them in the element, which is a file input. */
   choose(): Promise<unknown>;
   drag(step: DragStep): Promise<unknown>;

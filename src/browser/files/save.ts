@@ -22,10 +22,9 @@ const REMOVAL = { force: true, recursive: true, maxRetries: 5 };
 /** A name that is one visible file on every system. */
 export function safeName(suggested: string): string {
   const name = suggested.replace(/^[.\s]+/, '');
-  // A reserved name such as CON would be dropped whole.
-  return sanitize(name)
-    ? sanitize(name, { replacement: '_' })
-    : sanitize(`download${name && '_'}${name}`, { replacement: '_' });
+  // `sanitize` would remove a reserved name such as CON entirely.
+  const allowed = sanitize(name) ? name : `download${name && '_'}${name}`;
+  return sanitize(allowed, { replacement: '_' });
 }
 
 /** Makes a file under this name, or else the first free one such as `name (1)`. `create` must not overwrite. */
@@ -35,11 +34,9 @@ export async function reserve(
   create = (file: string): Promise<void> => writeFile(file, '', { flag: 'wx' }),
 ): Promise<string> {
   const [, stem = name, extension = ''] = /^(.+?)((?:\.tar)?\.\w{1,10})$/.exec(name) ?? [];
+  const shortStem = [...stem].slice(0, STEM_CHARS).join('');
   for (let copy = 0; ; copy++) {
-    const file = path.join(
-      folder,
-      copy === 0 ? name : `${[...stem].slice(0, STEM_CHARS).join('')} (${copy})${extension}`,
-    );
+    const file = path.join(folder, copy === 0 ? name : `${shortStem} (${copy})${extension}`);
     try {
       await create(file);
       return file;
@@ -58,7 +55,7 @@ export async function saveFile(source: string, folder: string, name: string): Pr
   const part = path.join(folder, `.${randomUUID()}.part`);
   try {
     await rename(source, part).catch(() => copyFile(source, part));
-    // A link appears whole and never overwrites. Some disks, such as FAT ones, have no links.
+    // A hard link appears atomically and never overwrites. Some file systems, such as FAT, have none.
     const file = await reserve(folder, name, (free) =>
       link(part, free).catch(() => copyFile(part, free, constants.COPYFILE_EXCL)),
     );

@@ -35,7 +35,7 @@ function* batchesOf(rows: Rows): Generator<string[][]> {
   yield batch;
 }
 
-/** The mark in front makes Excel read UTF-8. Semicolons are quoted for the locales where it starts a new cell at one. */
+/** The byte order mark makes Excel read UTF-8. Semicolons are quoted for the locales where Excel splits cells at them. */
 async function* csvOf(rows: Rows): AsyncGenerator<string> {
   const { stringify } = await import('csv-stringify/sync');
   yield '\ufeff';
@@ -70,13 +70,9 @@ function* jsonOf(rows: Rows): Generator<string> {
   yield '\n]\n';
 }
 
-/** A workbook has "1.234,50 €" as a number. `parseOwn` is for a run's own rows, which keep their text. */
+/** In a workbook, "1.234,50 €" becomes a number. `parseOwn` is for a run's own rows, which must read back unchanged. */
 export async function writeSheet(file: string, format: SheetFormat, rows: Rows, parseOwn?: CellParser): Promise<void> {
-  const content =
-    format === 'xlsx'
-      ? (await import('./xlsx.js')).xlsxOf(rows, parseOwn)
-      : format === 'json'
-        ? jsonOf(rows)
-        : csvOf(rows);
-  await pipeline(content, createWriteStream(file));
+  if (format !== 'xlsx') return pipeline(format === 'json' ? jsonOf(rows) : csvOf(rows), createWriteStream(file));
+  const { xlsxOf } = await import('./xlsx.js');
+  await pipeline(xlsxOf(rows, parseOwn), createWriteStream(file));
 }

@@ -14,7 +14,7 @@ export interface TypedCell {
 export type CellParser = (column: string, text: string) => Value;
 export type CellTyper = (text: string) => TypedCell | undefined;
 
-/** What a spreadsheet keeps of a number. */
+/** The significant digits that a spreadsheet keeps. */
 const MOST_DIGITS = 15;
 const DAY_MS = 86_400_000;
 const DAY_ZERO = Date.UTC(1899, 11, 30);
@@ -29,8 +29,9 @@ function numberCell({ text, numbers: [digits, other], currency, unit }: Value): 
   const places = digits.split('.')[1]?.replace(/./g, '0');
   const shape = (currency ? '#,##0' : '0') + (places ? `.${places}` : '');
   if (unit) return { number: shifted(digits, -2), format: `${shape}%` };
-  const sign = currency && `[$${currency}]`;
-  return { number: digits, format: !sign ? shape : /\d\)?$/.test(text) ? sign + shape : `${shape} ${sign}` };
+  if (!currency) return { number: digits, format: shape };
+  const sign = `[$${currency}]`;
+  return { number: digits, format: /\d\)?$/.test(text) ? sign + shape : `${shape} ${sign}` };
 }
 
 function dateCell(value: Value): TypedCell | undefined {
@@ -40,7 +41,7 @@ function dateCell(value: Value): TypedCell | undefined {
   const isTime = moment.year === undefined && /\d:\d\d/.test(value.text);
   // Spreadsheets disagree on the days of 1900, and have none before it.
   if (!Number.isInteger(second) || !(isTime || (isClearlyDate(value) && year > 1900))) return undefined;
-  const clock = hour === undefined ? '' : second ? 'hh:mm:ss' : 'hh:mm';
+  const clock = hour === undefined ? '' : `hh:mm${second ? ':ss' : ''}`;
   return {
     number: String((Date.UTC(year, month - 1, day, hour ?? 0, minute, second) - DAY_ZERO) / DAY_MS),
     format: isTime ? clock : `yyyy-mm-dd ${clock}`.trim(),
@@ -67,22 +68,17 @@ function typerOf(header: string, cells: string[], usual: Notation, parseOwn?: Ce
       const value = PLAIN.test(text) && parseOwn(header, text);
       return value && value.numbers.every((digits) => digits === text) ? cellOf(value) : undefined;
     };
-  const [asNumber, asDate] = [by(numberCell), by(dateCell)];
+  const asNumber = by(numberCell);
+  const asDate = by(dateCell);
   const mayBeTyped = texts.length > 0 && !evidence.mixesCurrencies && !holdsIds(header, texts);
   const typer = mayBeTyped ? [asNumber, asDate].find((one) => texts.every(one)) : undefined;
-  // As text, a run's own 2.125 could be taken for thousands when it comes back.
+  // Saved as text, a run's own 2.125 could be read back as 2125.
   return typer ?? (parseOwn && ((text) => (/\.\d{3}$/.test(text) ? asNumber(text) : undefined)));
 }
 
-/** One for each column that is not text. A run's own rows may be given back, so they have to read back as they are. */
+/** A typer for each column that is not text. A run's own rows may be input again, so they must read back unchanged. */
 export function cellTypers([headers = [], ...rows]: string[][], parseOwn?: CellParser): (CellTyper | undefined)[] {
   const usual = new Evidence(parseOwn ? [] : rows.flat()).notation();
-  return headers.map((header, index) =>
-    typerOf(
-      header,
-      rows.map((cells) => cells[index] ?? ''),
-      usual,
-      parseOwn,
-    ),
-  );
+  const column = (index: number): string[] => rows.map((cells) => cells[index] ?? '');
+  return headers.map((header, index) => typerOf(header, column(index), usual, parseOwn));
 }

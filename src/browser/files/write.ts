@@ -4,7 +4,7 @@ import path from 'node:path';
 import { messageOf, SidehandError } from '../../contract/errors.js';
 import { saveFile, type SavedFile } from './save.js';
 
-/** Has `write` make a file, and then gives it a name that nothing else has. */
+/** Has `write` make a file in a temporary folder, and then moves it into `folder` under a free name. */
 export async function saveNew(
   folder: string,
   name: string,
@@ -18,11 +18,8 @@ export async function saveNew(
   } catch (error) {
     if (error instanceof SidehandError) throw error;
     const message = `${name} could not be saved: ${messageOf(error)}`;
-    throw new SidehandError(
-      'browser_download_failed',
-      message,
-      'Check that the folder can be written, and that its disk has room.',
-    );
+    const hint = 'Check that the folder can be written, and that its disk has room.';
+    throw new SidehandError('browser_download_failed', message, hint);
   } finally {
     if (scratch) await rm(scratch, { recursive: true, force: true });
   }

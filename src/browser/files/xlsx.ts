@@ -8,7 +8,7 @@ const EXCEL_LIMITS = { rows: 1_048_576, cellChars: 32_767 };
 const CHUNK_CHARS = 2 ** 16;
 /** The rows that decide each column's type. A later cell that does not fit it is text. */
 const ROWS_SAMPLED = 2_000;
-/** The styles before those of numbers and dates, and the first number that a workbook's own format may have. */
+/** How many styles precede those of numbers and dates, and the first id that a custom number format may have. */
 const FIXED_STYLES = 3;
 const FIRST_FORMAT = 164;
 

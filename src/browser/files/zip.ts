@@ -8,7 +8,7 @@ const VERSION = 20;
 const FLAGS = 0x0808;
 const DEFLATE = 8;
 const JANUARY_1_1980 = 0x21;
-/** A flushed chunk ends on a byte and not the stream, so the next can follow it. */
+/** Z_SYNC_FLUSH ends a chunk on a byte boundary without ending the deflate stream, so chunks can be concatenated. */
 const CHUNK = { level: 1, finishFlush: constants.Z_SYNC_FLUSH };
 
 const shorts = (...values: number[]): Buffer => integers(2, values);

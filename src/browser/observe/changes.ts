@@ -1,4 +1,4 @@
-// What appeared or changed in a tab's documents, with refs that work at once.
+// What appeared or changed in a tab's documents after an action. Each changed element comes with a usable ref.
 import type { PageChanges } from '../page/types.js';
 import { collect } from './collect.js';
 import { discover, refreshInternals } from '../locate/discover.js';
@@ -9,9 +9,9 @@ import type { Target } from '../tab/refs.js';
 import type { Visit } from '../tab/visit.js';
 import type { Changes } from './updates.js';
 
-/** An action, as far as its changes depend on it. */
+/** The parts of an action that its changes depend on. */
 interface Acted {
-  /** Is set to whether styles alone brought something into view. */
+  /** Set here: whether a style change alone brought something into view. */
   revealed: boolean;
   visit: Visit;
   targets: Target[];
@@ -30,7 +30,7 @@ export interface ChangesOptions {
 
 // Enough for a month of a calendar.
 const BUDGET = { nodes: 60, chars: 3_200 };
-/** A document goes over its budget to finish a row. */
+/** A document may exceed its budget by this much to finish a row. */
 const WITH_WHOLE_ROWS = { nodes: 90, chars: 5_000 };
 const NEW_PAGE_BUDGET = { nodes: 45, chars: 2_400 };
 
@@ -41,7 +41,9 @@ async function changesIn(action: Acted, world: World, options: ChangesOptions): 
   const request = { budget: BUDGET, targets, valuesReported, scrolled, since, at: performance.now() };
   await action.visit.wait(refreshInternals(world));
   const known = await page.changesUnlessGrown(request);
-  return known ?? action.visit.wait(discover(world)).then(() => page.changes(request));
+  if (known) return known;
+  await action.visit.wait(discover(world));
+  return page.changes(request);
 }
 
 async function newPage(action: Acted, options: ChangesOptions): Promise<Changes> {
@@ -53,7 +55,7 @@ async function newPage(action: Acted, options: ChangesOptions): Promise<Changes>
   return lines.length > 0 ? { ...viewOf(lines, visit.tab.refs), more: cursor !== undefined } : {};
 }
 
-/** An app may change its path for a new screen, or only to note which file or panel is open. */
+/** An app may change its route to show a new screen, or only to record which file or panel is open. */
 async function showsNewPage(visit: Visit): Promise<boolean> {
   const { navigation } = visit.tab.unreported;
   return navigation === 'route' ? visit.inMain((world) => visit.page(world).isMostlyNew()) : navigation === 'page';
@@ -63,43 +65,33 @@ export async function pageChanges(action: Acted, options: ChangesOptions): Promi
   const { visit } = action;
   const { tab } = visit;
   if (await showsNewPage(visit)) return newPage(action, options);
-  const holders = [...tab.refs.shownFrames].flatMap(([frame, { owner, entry }]): Line[] =>
-    tab.frames.has(frame.id) && !owner.ended.aborted ? [{ world: owner, entry, frame }] : [],
-  );
-  const reloaded = holders.filter(({ frame }) => frame && tab.refs.takeReloaded(frame));
-  const inFrames = holders
-    .filter((holder) => !reloaded.includes(holder))
-    .map(async (holder) => {
-      const world = holder.frame?.knownWorld;
-      if (!world) return undefined;
-      const isTarget = action.targets.some((target) => target.world === world);
-      return visit.inFrame(world.frame, async () =>
-        isTarget || options.since !== undefined || (await visit.page(world).hasChanged())
-          ? { world, holder, changes: await changesIn(action, world, options) }
-          : undefined,
-      );
-    });
-  const inMain = visit.inMain(async (world) => ({
+  const holders = [...tab.refs.shownFrames]
+    .filter(([frame, { owner }]) => tab.frames.has(frame.id) && !owner.ended.aborted)
+    .map(([frame, { owner, entry }]) => ({ world: owner, entry, frame }));
+  const reloaded = holders.filter(({ frame }) => tab.refs.takeReloaded(frame));
+  const read = async (world: World, holder?: Line): Promise<{ world: World; holder?: Line; changes: PageChanges }> => ({
     world,
-    holder: undefined,
+    holder,
     changes: await changesIn(action, world, options),
-  }));
-  const documents = (await Promise.all([inMain, ...inFrames])).filter((document) => document !== undefined);
+  });
+  const inFrames = holders.map(async (holder) => {
+    const world = holder.frame.knownWorld;
+    if (!world || reloaded.includes(holder)) return undefined;
+    const isRequired = options.since !== undefined || action.targets.some((target) => target.world === world);
+    return visit.inFrame(world.frame, async () =>
+      isRequired || (await visit.page(world).hasChanged()) ? read(world, holder) : undefined,
+    );
+  });
+  const documents = (await Promise.all([visit.inMain(read), ...inFrames])).filter((one) => one !== undefined);
   if (tab.unreported.navigation === 'page') return newPage(action, options);
 
   const whole = { budget: BUDGET, at: performance.now() };
-  const groups = await Promise.all([
-    ...documents.map(async ({ world, holder, changes }) => [
-      ...(holder ? [holder] : []),
-      ...(await withFrames(visit, linesOf(world, changes.entries, holder), whole)),
-    ]),
-    withFrames(
-      visit,
-      reloaded.map((holder) => ({ ...holder, rank: 0 })),
-      whole,
-    ),
-  ]);
-  const all = groups.flat();
+  const groups = documents.map(async ({ world, holder, changes }) => {
+    const own = await withFrames(visit, linesOf(world, changes.entries, holder), whole);
+    return holder ? [holder, ...own] : own;
+  });
+  const reloadedLines = reloaded.map((holder) => ({ ...holder, rank: 0 }));
+  const all = (await Promise.all([...groups, withFrames(visit, reloadedLines, whole)])).flat();
   const lines = withinBudget(all, WITH_WHOLE_ROWS);
   const validation = documents.flatMap(({ world, changes }) =>
     changes.validation.map(({ entry, message }) => ({ ref: tab.refs.refFor(world, entry), name: entry.name, message })),

@@ -7,7 +7,7 @@ import { unlessGone } from '../errors.js';
 import { entryCost } from '../page/observe/cost.js';
 import { linesOf, listFrame, listIn, withFrames, withinBudget, type Line, type Listed } from './lines.js';
 
-/** A document that has more to show. One that has not been looked into yet has only its holder. */
+/** A document with more to show. A frame that has not been listed yet has only its `holder`, the iframe's line. */
 interface Part {
   world?: World;
   holder?: Line;
@@ -19,7 +19,7 @@ interface Part {
 export interface Cursor {
   query?: string;
   parts: Part[];
-  /** Frames that are shown, or among the parts. */
+  /** The frames that have been shown, or are waiting in `parts`. */
   met: Set<Frame | undefined>;
 }
 
@@ -31,18 +31,12 @@ export interface Collected {
   cursor?: Cursor;
 }
 
-const leavesOut = ({ offscreen, budget }: Listing['omitted']): boolean => offscreen + budget > 0;
-
-/** In a search, a frame is listed only for the matches inside it. */
-function unrankFrames(lines: Line[]): void {
-  for (const line of lines) if (line.entry.kind === 'frame' && !line.unreadable) line.rank = undefined;
-}
-
 export async function collect(visit: Visit, world: World, request: ListRequest): Promise<Collected> {
   const listing = await listIn(visit, world, request);
   const listed: Listed[] = [{ world, listing }];
   const all = await withFrames(visit, linesOf(world, listing.entries), request, listed);
-  if (request.query) unrankFrames(all);
+  // In a search, a frame is listed only for the matches inside it.
+  if (request.query) for (const line of all) if (line.entry.kind === 'frame' && !line.unreadable) line.rank = undefined;
   const lines = withinBudget(all, request.budget);
   const kept = new Set(lines);
   const omitted = { offscreen: 0, budget: 0 };
@@ -52,7 +46,7 @@ export async function collect(visit: Visit, world: World, request: ListRequest):
     const inView = dropped.filter(({ entry }) => request.query ?? entry.visibility === 'in_viewport').length;
     omitted.offscreen += one.listing.omitted.offscreen + dropped.length - inView;
     omitted.budget += one.listing.omitted.budget + inView;
-    if (dropped.length === 0 && !leavesOut(one.listing.omitted)) return [];
+    if (dropped.length + one.listing.omitted.offscreen + one.listing.omitted.budget === 0) return [];
     const shown = own.filter((line) => kept.has(line) && line.rank !== undefined).map(({ entry }) => entry.id);
     return [{ world: one.world, holder: one.holder, scope: one.holder ? undefined : request.scope, shown }];
   });
@@ -76,13 +70,13 @@ export async function collectMore(visit: Visit, cursor: Cursor, budget: Budget):
   const met = new Set(cursor.met);
   const lines: Line[] = [];
   const collected: Collected = { lines, omitted: { offscreen: 0, budget: 0 }, partial: false };
-  for (let left = budget, part; left.nodes > 0 && left.chars > 0 && (part = parts.shift());) {
+  const left = { ...budget };
+  while (left.nodes > 0 && left.chars > 0) {
+    const part = parts.shift();
+    if (!part) break;
     const holder = part.holder && { ...part.holder, parent: undefined, rank: query ? undefined : 0 };
-    const listed = await listPart(
-      visit,
-      { ...part, holder },
-      { budget: left, query, scope: part.scope, rest: { from: part.from, shown: part.shown } },
-    );
+    const request = { budget: { ...left }, query, scope: part.scope, rest: { from: part.from, shown: part.shown } };
+    const listed = await listPart(visit, { ...part, holder }, request);
     collected.partial ||= holder?.unreadable === true || listed?.listing.undrawn === true;
     const own = listed ? linesOf(listed.world, listed.listing.entries, holder) : [];
     const next = listed?.listing.next;
@@ -95,13 +89,14 @@ export async function collectMore(visit: Visit, cursor: Cursor, budget: Budget):
     }
     const page = withinBudget([...(holder ? [holder] : []), ...own], { nodes: Infinity, chars: Infinity });
     lines.push(...page);
-    left = {
-      nodes: left.nodes - page.length,
-      chars: page.reduce((chars, { entry }) => chars - entryCost(entry), left.chars),
-    };
-    parts.unshift(...(next === undefined ? [] : [{ ...part, from: next }]), ...frames);
-    if (listed && next !== undefined)
-      return { ...collected, omitted: listed.listing.omitted, cursor: { query, parts, met } };
+    left.nodes -= page.length;
+    for (const { entry } of page) left.chars -= entryCost(entry);
+    parts.unshift(...frames);
+    if (listed && next !== undefined) {
+      parts.unshift({ ...part, from: next });
+      collected.omitted = listed.listing.omitted;
+      break;
+    }
   }
   return { ...collected, cursor: parts.length > 0 ? { query, parts, met } : undefined };
 }

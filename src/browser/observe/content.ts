@@ -1,5 +1,6 @@
 import { timeLeft } from '../tab/loading.js';
 import type { Form } from '../page/observe/content.js';
+import type { Target } from '../tab/refs.js';
 import type { Visit } from '../tab/visit.js';
 import type { World } from '../tab/world.js';
 import { discoverHosts } from '../locate/discover.js';
@@ -14,9 +15,21 @@ export interface Content {
 /** The time that a read may spend on scrolling through a virtual grid. The rest is for returning what it has. */
 export const sweepTime = (visit: Visit): number => timeLeft(visit) * 0.85;
 
+/** Works on the document that holds `scope`, or else on the tab's. */
+export function inScope<T>(visit: Visit, scope: Target | undefined, work: (world: World) => Promise<T>): Promise<T> {
+  return scope ? work(scope.world) : visit.inMain(work);
+}
+
+/** Works on each iframe's document at once. Those that do not respond are left out. */
+export async function inEachFrame<T>(visit: Visit, work: (world: World) => Promise<T>): Promise<T[]> {
+  const frames = visit.tab.frames.all.filter(({ parent }) => parent);
+  const results = await Promise.all(frames.map((frame) => visit.inFrame(frame, work)));
+  return results.filter((result) => result !== undefined);
+}
+
 /**
- * A document or an element as text or as plain HTML, with what its frames show in their places. With `sweepMs`, virtual
- * lists are scrolled through. Without, they leave the content incomplete.
+ * A document or an element as text or as plain HTML, with each frame's content in its place. With `sweepMs`, virtual
+ * lists are scrolled through. Without it, they leave the content incomplete.
  */
 export async function readContent(visit: Visit, world: World, form: Form, id?: number, sweepMs = 0): Promise<Content> {
   await visit.wait(discoverHosts(world));
@@ -28,7 +41,7 @@ export async function readContent(visit: Visit, world: World, form: Form, id?: n
       const inner = frame && (await visit.inFrame(frame, (framed) => readContent(visit, framed, form)));
       if (!frame || !inner) return { content: '', missing: frame && 'A frame did not respond.' };
       if (inner.complete || sweepMs === 0 || !frame.knownWorld) return inner;
-      // It has shown that it responds, so it may take longer than a frame is otherwise given.
+      // The frame has responded once, so it may now take longer than the usual limit for a frame.
       return readContent(visit, frame.knownWorld, form, undefined, Math.min(sweepMs, sweepTime(visit)));
     }),
   );

@@ -1,4 +1,4 @@
-// The values that go by some names: those of fields, and those that stand by a label in the text.
+// Reads values by name: from the field with that name, or else from beside such a label in the page's text.
 import { SidehandError } from '../../contract/errors.js';
 import { cut, quote } from '../../contract/text.js';
 import { discoverHosts } from '../locate/discover.js';
@@ -8,12 +8,12 @@ import type { Target } from '../tab/refs.js';
 import type { Visit } from '../tab/visit.js';
 import type { World } from '../tab/world.js';
 import { sightings } from '../../contract/labels.js';
-import { readContent } from './content.js';
+import { inEachFrame, inScope, readContent } from './content.js';
 
 /** With no `value`, nothing has that name, or several things do. */
 export interface NamedValue extends Partial<Shown> {
   name: string;
-  /** The different values that go by the name. */
+  /** The different values that have this name. */
   candidates?: string[];
   /** In a PDF: where the value stands, or each of the candidates. */
   page?: number;
@@ -22,27 +22,23 @@ export interface NamedValue extends Partial<Shown> {
 
 const MOST_CANDIDATES = 20;
 
-/** For each name, what each document that is read has by it. */
+/** For each name, what each document has under that label. */
 async function factsIn(visit: Visit, names: string[], scope: Target | undefined): Promise<LabelFacts[][]> {
   const inWorld = async (world: World): Promise<LabelFacts[]> => {
     await visit.wait(discoverHosts(world));
     return visit.page(world).labelFacts(names, scope?.id);
   };
-  const frames = scope ? [] : visit.tab.frames.all.filter(({ parent }) => parent);
-  const documents = await Promise.all([
-    scope ? inWorld(scope.world) : visit.inMain(inWorld),
-    ...frames.map((frame) => visit.inFrame(frame, inWorld)),
-  ]);
-  return names.map((_, index) => documents.flatMap((facts) => facts?.[index] ?? []));
+  const [own, framed] = await Promise.all([inScope(visit, scope, inWorld), scope ? [] : inEachFrame(visit, inWorld)]);
+  return names.map((_, index) => [own, ...framed].flatMap((facts) => facts[index] ?? []));
 }
 
-/** The markup says most, then the lines of the text, then a column's header, then a field on another tab. */
+/** In order of preference: a label tied by markup, a label in the text, a column's header, a field in a hidden panel. */
 async function byLabels(visit: Visit, names: string[], scope: Target | undefined): Promise<Shown[][]> {
   if (names.length === 0) return [];
-  const inScope = <T>(work: (world: World) => Promise<T>): Promise<T> =>
-    scope ? work(scope.world) : visit.inMain(work);
   const facts = await factsIn(visit, names, scope);
-  const { content } = await inScope((world) => readContent(visit, world, 'text', scope?.id));
+  const { content } = await inScope(visit, scope, (world) => readContent(visit, world, 'text', scope?.id));
+  const isAnotherLabel = (text: string): Promise<boolean> =>
+    inScope(visit, scope, (world) => visit.page(world).startsAnother(text, scope?.id));
   const valuesOf = async (name: string, own: LabelFacts[]): Promise<Shown[]> => {
     const headsColumn = own.some((one) => one.headsColumn);
     const seen = sightings(content, name, { headsColumn, isControl: own.some(({ isControl }) => isControl) });
@@ -50,15 +46,14 @@ async function byLabels(visit: Visit, names: string[], scope: Target | undefined
     if (beside.length > 0) {
       const isKnown = (text: string): boolean =>
         beside.some(({ value }) => text.includes(value) || value.includes(text));
-      return [
-        ...beside,
-        ...seen.filter(({ inline, value }) => inline && !isKnown(value)).map(({ value }) => ({ value })),
-      ];
+      const further = seen.filter(({ inline, value }) => inline && !isKnown(value));
+      return [...beside, ...further.map(({ value }) => ({ value }))];
     }
     const values: Shown[] = [];
     for (const { value, below } of seen) {
-      const isNone = below && value && (await inScope((world) => visit.page(world).startsAnother(value, scope?.id)));
-      values.push({ value: isNone ? '' : value });
+      // The line below an empty value's label is the next label.
+      const isEmpty = below && value && (await isAnotherLabel(value));
+      values.push({ value: isEmpty ? '' : value });
     }
     const others = [own.flatMap(({ under }) => under), own.flatMap(({ folded }) => folded)];
     return [values, ...others].find(({ length }) => length > 0) ?? [];
@@ -72,7 +67,7 @@ function namedValue(name: string, shown: Shown[]): NamedValue {
   return { name, candidates: distinct.slice(0, MOST_CANDIDATES).map(({ value }) => cut(value, 80)) };
 }
 
-/** One look. A field with the name comes before a label in the text. */
+/** Reads once, without waiting. A field with the name wins over a label in the text. */
 export async function readFields(visit: Visit, names: string[], scope?: Target): Promise<NamedValue[]> {
   const roles = [undefined, 'radiogroup', 'group'];
   const wanted = roles.flatMap((role) => names.map((name): Wanted => ({ name, role })));
@@ -87,10 +82,10 @@ export async function readFields(visit: Visit, names: string[], scope?: Target):
   const others = names.filter((_, index) => !ofFields[index]);
   const labelled = await byLabels(visit, others, scope);
   return names.map((name, index) => {
-    const [field, match] = [ofFields[index], matches[index]];
+    const field = ofFields[index];
     const shown = field ? [field] : (labelled[others.indexOf(name)] ?? []);
-    // Several fields with the name, and labels that tell nothing of them.
-    if (match instanceof SidehandError && !scope && shown.every(({ value }) => !value)) return { name, candidates: [] };
+    const hasSeveralFields = matches[index] instanceof SidehandError && !scope;
+    if (hasSeveralFields && shown.every(({ value }) => !value)) return { name, candidates: [] };
     return namedValue(name, shown);
   });
 }

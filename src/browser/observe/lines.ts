@@ -31,7 +31,7 @@ export function linesOf(world: World, entries: OutlineEntry[], holder?: Line): L
   const byId = new Map<number | undefined, Line>();
   const offset = Math.max(0, holder?.rank ?? 0);
   const lines = entries.map((entry): Line => {
-    // What is in view inside a frame is no more in view than the frame.
+    // An element in view within its frame is only as visible as the frame.
     const hidden = holder && holder.entry.visibility !== 'in_viewport' && entry.visibility === 'in_viewport';
     const line = {
       world,
@@ -58,15 +58,13 @@ export async function listFrame(visit: Visit, holder: Line, request: ListRequest
   const loaded =
     frame && (frame.documents > 0 || frame.url.startsWith('http') || (listed?.listing.entries.length ?? 0) > 0);
   holder.unreadable = frame?.stuck === true;
-  holder.entry = {
-    ...holder.entry,
-    note: holder.unreadable ? 'not responding' : listed && loaded ? undefined : 'not loaded',
-  };
+  const note = listed && loaded ? undefined : 'not loaded';
+  holder.entry = { ...holder.entry, note: holder.unreadable ? 'not responding' : note };
   if (frame) visit.tab.refs.noteShown(frame, { owner: holder.world, entry: holder.entry });
   return listed;
 }
 
-/** The lines, with what each iframe shows in its place. Each listing that this takes is added to `listed`. */
+/** Inserts each iframe's lines after the iframe's own, and appends the frames' listings to `listed`. */
 export async function withFrames(
   visit: Visit,
   lines: Line[],
@@ -78,11 +76,14 @@ export async function withFrames(
   const inside = new Map<Line, Line[]>();
   await Promise.all(
     holders.map(async (holder, index) => {
-      if (index >= (request.query ? MOST_FRAMES_SEARCHED : MOST_FRAMES)) return void (holder.unreadable = true);
+      if (index >= (request.query ? MOST_FRAMES_SEARCHED : MOST_FRAMES)) {
+        holder.unreadable = true;
+        return;
+      }
       const inner = await listFrame(visit, holder, { ...request, scope: undefined });
       if (!inner) return;
       listed.push(inner);
-      // A match is as good in a frame as outside it.
+      // A match inside a frame ranks the same as one outside it.
       if (request.query) holder.rank = 0;
       inside.set(holder, await withFrames(visit, linesOf(inner.world, inner.listing.entries, holder), request, listed));
     }),
@@ -90,7 +91,7 @@ export async function withFrames(
   return lines.flatMap((line) => [line, ...(inside.get(line) ?? [])]);
 }
 
-/** The best-ranked lines that fit, each with the lines around it. */
+/** The best-ranked lines that fit, each with its ancestors. */
 export function withinBudget(lines: Line[], budget: Budget): Line[] {
   const kept = new Set<Line>();
   let chars = 0;

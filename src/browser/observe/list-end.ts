@@ -1,4 +1,4 @@
-// The one answer to "is this the whole list?", from what was seen while it was read.
+// Decides whether a list was read whole, from the proofs and doubts that were noted while paging through it.
 import { quote } from '../../contract/text.js';
 import type { Link, Pagination } from '../page/observe/paged-list.js';
 
@@ -32,7 +32,7 @@ export interface Wholeness {
   hasMorePages?: true;
 }
 
-/** How the walk through a list came to a halt. */
+/** The last attempt to get more of a list. */
 export interface Ending {
   /** The control that should have brought more, if one was live. */
   link?: Pick<Link, 'name' | 'isGuess'>;
@@ -42,12 +42,13 @@ export interface Ending {
   failures: { status?: number }[];
 }
 
-/** What it shows that nothing came after the last of these pages. */
+/** Nothing new came after the last of these pages. Is that a proof of the end, or a doubt? */
 export function signsOfEnd(
   pages: { rows: unknown[]; pagination: Pagination }[],
   { link, arrival, failures }: Ending,
 ): { proof?: Proof; doubt?: Doubt } {
-  const [before, last] = [pages.at(-2)?.pagination, pages.at(-1)];
+  const before = pages.at(-2)?.pagination;
+  const last = pages.at(-1);
   if (!last) return {};
   const { exists, back, key, isHighest, fraction, unexplained } = last.pagination;
   const isShort = pages.some(({ rows }) => rows.length > last.rows.length);
@@ -56,20 +57,21 @@ export function signsOfEnd(
   if ((arrival === 'failed' || failures.length > 0) && !isPastEnd) return { doubt: { kind: 'request_failed' } };
   if (arrival === 'empty') return { doubt: { kind: 'empty_page' } };
 
-  // Some lists leave Next on at their end. A lone link with a cursor does not show which way it leads.
+  // Some lists leave Next enabled on their last page.
   const isSaidLast = isHighest === true || (fraction?.isPlain === true && fraction.part === fraction.whole);
+  // A lone link with a cursor in its address may have been Previous.
   const wasBack =
     arrival === 'went_back' && link?.isGuess && key !== undefined && !back && link.name !== before?.next?.name;
   if (link && !isShort && !isSaidLast && !wasBack) return { doubt: { kind: 'stalled', name: link.name } };
   if (!exists && before?.back && unexplained === undefined) return { doubt: { kind: 'pager_gone' } };
-  // A control that was there while something else brought the next page has another job, unless it takes over now.
+  // An unknown control that was also on the previous page is no pager, unless it may take over from page numbers here.
   const isBystander =
     before?.others.includes(unexplained ?? '') && (isShort || (before.next !== undefined && !isHighest));
   if (unexplained !== undefined && !isBystander) return { doubt: { kind: 'unexplained', name: unexplained } };
   return { proof: exists || before?.exists ? 'pager_ended' : 'no_sign_of_more' };
 }
 
-/** When as many records were read as the list states, these can hide none. */
+/** These doubts are dropped once as many records were read as the list says it has. */
 const OUTWEIGHED_BY_TOTAL = new Set<Doubt['kind']>([
   'more_pages',
   'not_from_start',
@@ -121,7 +123,7 @@ function inWords(doubt: Doubt): string {
   }
 }
 
-/** A list is whole on a proof of its end that no doubt stands against. */
+/** A list is whole if its end was proved and no doubt remains. */
 export function wholenessOf(proofs: readonly Proof[], doubts: readonly Doubt[]): Wholeness {
   const standing = proofs.includes('total_reached')
     ? doubts.filter(({ kind }) => !OUTWEIGHED_BY_TOTAL.has(kind))

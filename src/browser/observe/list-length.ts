@@ -1,4 +1,4 @@
-// What the pages of a list have said of its length, and whether that was reached.
+// The length that a list's pages state, and whether that many records were read.
 import type { Pagination } from '../page/observe/paged-list.js';
 import type { Doubt } from './list-end.js';
 
@@ -7,7 +7,7 @@ export class StatedLength {
   private readonly totals: number[] = [];
   private readonly pages: Pagination[] = [];
 
-  /** `read` is how many records have been read, this page's among them. */
+  /** `read` counts the records so far, including this page's. */
   note(page: Pagination, read: number): void {
     const total = page.range?.total ?? this.rowCountOf(page, read);
     const goesOn = (page.next ?? page.more) !== undefined;
@@ -21,25 +21,24 @@ export class StatedLength {
     return this.totals.at(-1) ?? this.steadyCount;
   }
 
-  /** A count that only says how many are shown so far grows with the list, so one page cannot prove it. */
+  /** One page's count proves nothing: it may be the number shown so far, which grows as the list does. */
   isReached(read: number): boolean {
-    const [first, last] = [this.pages[0], this.pages.at(-1)];
+    const first = this.pages[0];
+    const last = this.pages.at(-1);
     if (!first || !last || read === 0) return false;
     if (this.totals.length > 0)
       return this.totals.every((total) => total === read) && (last.range?.total !== undefined || this.pages.length > 1);
-    const isInPager = last.exists && !last.next && last.figures.includes(read) && read > 1;
+    if (this.steadyCount === read) return true;
+    if (last.next) return false;
     const isWhole = ({ fraction }: Pagination): boolean => fraction?.isPlain === true && fraction.whole === read;
-    return (
-      this.steadyCount === read ||
-      (this.pages.length === 1
-        ? isInPager && !last.back && last.page === undefined
-        : isWhole(first) && isWhole(last) && !last.next)
-    );
+    if (this.pages.length > 1) return isWhole(first) && isWhole(last);
+    return last.exists && last.figures.includes(read) && read > 1 && !last.back && last.page === undefined;
   }
 
-  /** `isAtEnd`: the list was followed from its first page until nothing led on. */
+  /** `isAtEnd`: the list was followed from its first page until there was no next one. */
   doubts(read: number, isAtEnd: boolean): Doubt[] {
-    const [first, last] = [this.pages[0], this.pages.at(-1)];
+    const first = this.pages[0];
+    const last = this.pages.at(-1);
     const [from] = this.totals;
     const to = this.totals.find((total) => total !== from);
     if (from !== undefined && to !== undefined) return [{ kind: 'total_changed', from, to }];
@@ -48,15 +47,14 @@ export class StatedLength {
     if (total !== undefined && read < total) return [{ kind: 'short', read, total }];
     const { fraction, range } = last;
     if (range && range.to === range.total && read > range.to) return [{ kind: 'excess', read, stated: range.to }];
-    const counts =
-      fraction &&
-      ((this.pages.length > 1 && first.fraction && first.fraction.part < fraction.part) ||
-        (fraction.isPlain && !last.back && (fraction.part === 1 || fraction.part === read)));
-    return counts && fraction.part < fraction.whole && read !== fraction.whole && !range
-      ? [{ kind: 'states_more', ...fraction }]
-      : [];
+    if (range || !fraction || fraction.part >= fraction.whole || read === fraction.whole) return [];
+    // "2 of 5" is about this list if it went up with the pages, or if it fits a first page.
+    const hasRisen = first.fraction && first.fraction.part < fraction.part;
+    const fitsFirstPage = fraction.isPlain && !last.back && (fraction.part === 1 || fraction.part === read);
+    return hasRisen || fitsFirstPage ? [{ kind: 'states_more', ...fraction }] : [];
   }
 
+  /** A count that is the same on several pages. */
   private get steadyCount(): number | undefined {
     const value = this.pages[0]?.count?.value;
     return this.pages.length > 1 && this.pages.every(({ count }) => count?.value === value) ? value : undefined;

@@ -8,7 +8,7 @@ import type { Traffic } from '../tab/traffic.js';
 import type { OpenList } from './open-list.js';
 import type { PageTurner } from './page-turner.js';
 
-/** The request that brought a page's records, and its answer then, if the browser still had that. */
+/** The request that brought a page's records, with its response body if the browser still had it. */
 export interface Source {
   request: TrackedRequest;
   body?: string;
@@ -19,7 +19,7 @@ export interface Batch {
   rows: string[][];
   fingerprint: string;
   pagination: Pagination;
-  /** It replaced the one before. */
+  /** It replaced the previous batch on the page, rather than being appended. */
   isPage: boolean;
   source?: Source;
 }
@@ -53,8 +53,8 @@ function distinctiveColumns(rows: string[][]): number[] {
 }
 
 /**
- * A column such as "12 seconds ago" changes by itself, one of figures may only number the rows, and any one may match by
- * chance. So at least half of the telling columns must be as they were, and among them one with words.
+ * Whether a page still has its records. A column such as "12 seconds ago" changes by itself, a numeric one may only number
+ * the rows, and any one may match by chance. So half of the distinctive columns must be unchanged, one of them with text.
  */
 function areKept(rows: string[][], columns: number[], isKept: (column: number) => boolean): boolean {
   const kept = columns.filter(isKept);
@@ -71,7 +71,7 @@ export function haveSameRecords(before: string[][], now: string[][]): boolean {
 
 const phraseOf = (cell: string): string => wordsOf(cell.split('\n', 1)[0] ?? '');
 
-/** The latest GET whose answer holds these records. */
+/** The latest GET whose response holds these records. */
 export async function sourceOf(
   traffic: Traffic,
   rows: string[][],
@@ -81,11 +81,8 @@ export async function sourceOf(
   const sample = [...rows.slice(0, SAMPLED_ROWS / 2), ...rows.slice(-SAMPLED_ROWS / 2)];
   const recent = traffic.requestsSince(0).filter(({ type, kind }) => SOURCE_TYPES.has(type) && kind !== 'beacon');
   // An earlier document may have shown the same records as part of another list.
-  const start = Math.max(
-    0,
-    recent.findLastIndex(({ type }) => type === 'Document'),
-  );
-  for (const request of recent.slice(start).slice(-MOST_TRIED).reverse()) {
+  const documentAt = recent.findLastIndex(({ type }) => type === 'Document');
+  for (const request of recent.slice(Math.max(0, documentAt)).slice(-MOST_TRIED).reverse()) {
     if (request.method !== 'GET' || request.status !== 200 || taken.has(request)) continue;
     const body = await request.storedBody();
     if (body === undefined && request.type === 'Document') return { request };
@@ -96,22 +93,26 @@ export async function sourceOf(
   return undefined;
 }
 
-/** Whether the new answer to a page's request still holds its records. `gone`: it holds none of them. */
-export function likenessOf(rows: string[][], { body }: Source, again: string | undefined): Likeness {
+/** Whether a new response to a page's request still holds its records. `gone`: it holds none of them. */
+function likenessOf(rows: string[][], { body }: Source, again: string | undefined): Likeness {
   if (again === undefined) return 'unknown';
   if (again === body) return 'same';
-  const [before, now] = [body === undefined ? undefined : wordsOfBody(body), wordsOfBody(again)];
-  const witnesses = (cells: string[]): string[] =>
-    cells.map(phraseOf).filter((phrase) => before?.includes(phrase) ?? true);
-  const columns = distinctiveColumns(rows).filter((at) => new Set(witnesses(cellsIn(rows, at))).size * 2 > rows.length);
+  const before = body === undefined ? undefined : wordsOfBody(body);
+  const now = wordsOfBody(again);
+  // Only the cells that were in the first response can be expected in the second.
+  const expectedIn = (column: number): string[] =>
+    cellsIn(rows, column)
+      .map(phraseOf)
+      .filter((phrase) => before?.includes(phrase) ?? true);
+  const columns = distinctiveColumns(rows).filter((at) => new Set(expectedIn(at)).size * 2 > rows.length);
   const isThere = (phrase: string): boolean => now.includes(phrase);
   if (columns.length === 0) return 'unknown';
-  if (areKept(rows, columns, (at) => witnesses(cellsIn(rows, at)).every(isThere))) return 'same';
+  if (areKept(rows, columns, (at) => expectedIn(at).every(isThere))) return 'same';
   if (before === undefined) return 'unknown';
-  return columns.some((at) => witnesses(cellsIn(rows, at)).some(isThere)) ? 'changed' : 'gone';
+  return columns.some((at) => expectedIn(at).some(isThere)) ? 'changed' : 'gone';
 }
 
-/** Asks the server again for each batch, beside the page, which stays as it is. */
+/** Repeats each batch's request in the background, which leaves the page as it is. */
 function fetchAgain(list: OpenList, batches: Batch[]): Promise<Likeness[]> {
   const addresses = batches.map(({ source }) => source?.request.href);
   return list.run(async (page, _, visit) => {
@@ -119,7 +120,7 @@ function fetchAgain(list: OpenList, batches: Batch[]): Promise<Likeness[]> {
     const queue = batches.entries();
     const work = async (): Promise<void> => {
       for (const [index, { rows, source }] of queue) {
-        // A server that keeps the place itself would move on.
+        // If one address gave several pages, the server keeps the position, and another request would advance it.
         if (!source || addresses.indexOf(source.request.href) !== addresses.lastIndexOf(source.request.href)) continue;
         const { href, headers, type } = source.request;
         const sent = type === 'Document' ? { accept: 'text/html' } : (headers as Record<string, string>);
@@ -131,7 +132,7 @@ function fetchAgain(list: OpenList, batches: Batch[]): Promise<Likeness[]> {
   });
 }
 
-/** Pages back to the start, and on again as far as needed. False if there is no way back. */
+/** Pages back to the start and forward again, removing each batch that it sees from `unseen`. False with no way back. */
 async function revisit(list: OpenList, turner: PageTurner, unseen: Set<Batch>, pages: number): Promise<boolean> {
   const see = async (): Promise<void> => {
     const rows = await turner.rowsShown();

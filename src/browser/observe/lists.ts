@@ -1,10 +1,11 @@
-// Which list of a page a read means.
+// Finds the table or the cards that a read refers to.
 import { SidehandError } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
 import { discoverHosts } from '../locate/discover.js';
 import type { Target } from '../tab/refs.js';
 import type { Visit } from '../tab/visit.js';
 import type { World } from '../tab/world.js';
+import { inScope } from './content.js';
 import type { List } from './open-list.js';
 
 const TABLES_LISTED = 8;
@@ -40,38 +41,35 @@ async function findTable(visit: Visit, world: World, id?: number): Promise<Targe
   );
 }
 
-async function asList(visit: Visit, { world, id }: Target): Promise<List> {
-  return { world, handle: await visit.page(world).tableHandle(id) };
-}
-
-async function findCards(visit: Visit, world: World, id?: number): Promise<List | undefined> {
+/** The table as a list, or without one the cards in the same place. */
+async function listOf(visit: Visit, table: Target | undefined, world: World, id?: number): Promise<List | undefined> {
+  if (table) return { world: table.world, handle: await visit.page(table.world).tableHandle(table.id) };
   await visit.wait(discoverHosts(world));
   const handle = await visit.page(world).cardsHandle(id);
   return handle && { world, handle };
 }
 
-/** A table, or else lines of boxes that are laid out as one, under a line of captions. */
+/** A table, or else rows of plain boxes that are laid out like one, under a row of captions. */
 export async function findTableOrLines(
   visit: Visit,
   world: World,
   id?: number,
 ): Promise<{ list: List; table?: Target }> {
   const table = await findTable(visit, world, id);
-  const list = await (table ? asList(visit, table) : findCards(visit, world, id));
+  const list = await listOf(visit, table, world, id);
   if (list && (table ?? list.handle.cards?.captions)) return { list, table };
   throw new SidehandError('target_not_found', 'There is no table there.', 'Read it as records, text or markdown.');
 }
 
 /** Without a format: the table if there is one, else the cards. */
 export function findList(visit: Visit, scope: Target | undefined, format?: 'table' | 'records'): Promise<List> {
-  const inWorld = async (world: World): Promise<List> => {
+  return inScope(visit, scope, async (world) => {
     if (format === 'table') return (await findTableOrLines(visit, world, scope?.id)).list;
-    // A header names its table. The cells beside it are alike, but no records.
+    // A column header as the scope means its table. The header cells look alike too, but are not records.
     const wantsCards = format && !(scope && (await visit.page(world).isInColumnHeader(scope.id)));
     const table = wantsCards ? undefined : await findTable(visit, world, scope?.id);
-    const list = await (table ? asList(visit, table) : findCards(visit, world, scope?.id));
+    const list = await listOf(visit, table, world, scope?.id);
     if (list) return list;
     throw new SidehandError('target_not_found', 'There are no repeated cards or list items there.', 'Read it as text.');
-  };
-  return scope ? inWorld(scope.world) : visit.inMain(inWorld);
+  });
 }

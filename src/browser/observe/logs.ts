@@ -54,7 +54,7 @@ const CREDENTIALS: [RegExp, string][] = [
 /** The older entries of each tab's latest reading. */
 const unread = new WeakMap<Tab, { continuation: string; entries: LogEntry[] }>();
 
-/** What has the name or the form of a credential. The runtime takes the named secrets out. */
+/** Hides whatever has the name or the form of a credential. Named secrets are redacted separately. */
 function withoutCredentials(text: string): string {
   const hidden = CREDENTIALS.reduce((rest, [form, stand]) => rest.replace(form, stand), cut(text, 2 * TEXT_CHARS));
   return cut(hidden, TEXT_CHARS);
@@ -99,7 +99,10 @@ function networkEntries({ requestLog }: Tab): LogEntry[] {
 /** The newest entries that fit a result. */
 function lastPage(tab: Tab, entries: LogEntry[]): Logs {
   const page: LogEntry[] = [];
-  for (let chars = 0, entry; chars < LIMITS.resultChars - 2 * TEXT_CHARS && (entry = entries.pop());) {
+  let chars = 0;
+  while (chars < LIMITS.resultChars - 2 * TEXT_CHARS) {
+    const entry = entries.pop();
+    if (!entry) break;
     chars += JSON.stringify(entry).length;
     page.unshift(entry);
   }
@@ -119,7 +122,7 @@ export async function readLogs(tab: Tab, call: Call, { kind, query, continuation
     if (continuesLogs(tab, continuation)) return lastPage(tab, unread.get(tab)?.entries ?? []);
     throw new SidehandError('browser_ref_stale', 'The continuation is not from the latest logs.', 'Leave it out.');
   }
-  // Before the search, which would otherwise tell a secret letter by letter.
+  // Redact before filtering, or queries could reveal a secret letter by letter.
   const all = tab.browser.session.host.secrets.redact(
     kind === 'network' ? networkEntries(tab) : await consoleEntries(tab, call),
   );

@@ -26,11 +26,8 @@ export async function plainTextOf(html: string): Promise<string> {
     filter: () => true,
     replacement: (text, { nodeName, isBlock }: HTMLElement & { isBlock?: boolean }) => {
       if (['SCRIPT', 'STYLE', 'TITLE'].includes(nodeName)) return '';
-      return /^T[DH]$/.test(nodeName)
-        ? `${text}\t`
-        : isBlock || nodeName === 'BR'
-          ? `\n${text.replace(/\t$/, '')}\n`
-          : text;
+      if (nodeName === 'TD' || nodeName === 'TH') return `${text}\t`;
+      return isBlock || nodeName === 'BR' ? `\n${text.replace(/\t$/, '')}\n` : text;
     },
   });
   return turndown.turndown(html);

@@ -5,7 +5,7 @@ import type { Box } from '../page/dom/geometry.js';
 import type { Shown } from '../page/observe/picture.js';
 import type { Visit } from '../tab/visit.js';
 import type { World } from '../tab/world.js';
-import { moved } from './boxes.js';
+import { moved } from './positions.js';
 
 export interface Exposure {
   /** In the tab's viewport. */
@@ -18,7 +18,7 @@ type Piece = Exclude<Shown, { kind: 'frame' }>;
 
 const MASK_RGBA = Buffer.from([0x5b, 0x66, 0x75, 0xff]);
 
-/** The boxes of a code hold one character each, which no search for the whole would find. */
+/** A one-time code may be spread over boxes of one character each, where a search for the whole code finds nothing. */
 function isCodeBox(fields: Piece[], index: number): boolean {
   const isSingle = (at: number): boolean => fields[at]?.text.length === 1;
   return isSingle(index) && (isSingle(index - 1) || isSingle(index + 1));
@@ -40,7 +40,7 @@ export function merged(...parts: Exposure[]): Exposure {
   return { boxes: parts.flatMap(({ boxes }) => boxes), inText: parts.some(({ inText }) => inText) };
 }
 
-/** Values come here to be searched, so no document is sent a secret. A frame that cannot be read is covered whole. */
+/** The page's text is searched here in Node, so no document is sent a secret. An unreadable frame is covered whole. */
 export async function findExposure(visit: Visit, world: World, secrets: Secrets, area?: Box): Promise<Exposure> {
   await visit.wait(discoverHosts(world));
   const shown = await visit.page(world).shownIn(area);
@@ -65,7 +65,8 @@ export async function paintOver(png: Buffer, area: Box, boxes: Box[]): Promise<B
   const scale = width / (area.right - area.left);
   const pixel = (offset: number, most: number): number => Math.max(0, Math.min(most, Math.round(offset * scale)));
   for (const { top, bottom, left, right } of boxes) {
-    const [from, to] = [pixel(left - area.left, width), pixel(right - area.left, width)];
+    const from = pixel(left - area.left, width);
+    const to = pixel(right - area.left, width);
     for (let y = pixel(top - area.top, height); y < pixel(bottom - area.top, height); y++)
       data.fill(MASK_RGBA, (y * width + from) * 4, (y * width + to) * 4);
   }

@@ -19,9 +19,9 @@ export interface List {
   handle: ListHandle;
 }
 
-/** These are calls of their own, so the policy holds for them, and a person's consent where that is asked. */
+/** Inputs run as tool calls of their own, so the policy and any consent prompt apply to them. */
 export interface Inputs {
-  /** False if the page is known to have done nothing. With an `option`, the ref is a select's. */
+  /** False if the page is known to have done nothing. With an `option`, the ref is a `<select>`. */
   press(ref: string, option?: string): Promise<boolean>;
   open(url: string): Promise<void>;
 }
@@ -31,24 +31,30 @@ export class Stopped extends Error {}
 
 export const TIME_RAN_OUT = 'The time ran out. Give a longer timeout_ms.';
 
-/** How the list answered a move. `failed`: as it was, and a request that the move made was refused. */
+/** What a click, scroll or load did to the list. `failed`: it is unchanged, and a request for more was refused. */
 export type Arrival = 'changed' | 'empty' | 'same' | 'failed';
 
 const MOST_ANSWERS = 4;
 
 const isData = ({ type, kind }: TrackedRequest): boolean => (type === 'XHR' || type === 'Fetch') && kind !== 'beacon';
-const isNetwork = ({ kind }: Work): boolean => ['document', 'frame', 'read', 'write'].includes(kind);
+const NETWORK_WORK: ReadonlySet<Work['kind']> = new Set(['document', 'frame', 'read', 'write']);
+const CALL_ENDING = ['policy_denied', 'browser_consent_required', 'operation_cancelled', 'operation_timeout'] as const;
+
+/** Makes a failed input stop the list with what was read so far, unless it ends the whole call. */
+function asStop(error: unknown): never {
+  throw hasCode(error, ...CALL_ENDING) ? error : new Stopped(messageOf(error), { cause: error });
+}
 
 export class OpenList {
   /** The list as it was when its latest page had come. */
   state: ListState = { fingerprint: '', count: 0, hasBlanks: false };
-  /** The kinds of request that have brought more of it. */
+  /** The shapes of the requests that have brought more records. */
   private readonly shapes = new Set<string>();
   private readonly openedAt = performance.now();
   /** The page has other work that never ends, such as a long poll. */
   private isRestless = false;
   private hasGrownByScroll = false;
-  /** Only a press is an action, whose timers are known. */
+  /** When the latest click was sent. Only a click is an action, so only its timers are tracked. */
   private pressedAt: number | undefined;
 
   constructor(
@@ -62,7 +68,7 @@ export class OpenList {
     return this.list.world;
   }
 
-  /** The requests for records that failed in this document, and were not made again with success. */
+  /** The requests for records that failed in this document, and were not retried successfully. */
   get failures(): TrackedRequest[] {
     const asked = this.tab.traffic.requestsSince(this.documentSince).filter(isData);
     const isMadeGood = ({ fingerprint, href }: TrackedRequest, index: number): boolean =>
@@ -87,15 +93,16 @@ export class OpenList {
   }
 
   async press(ref: string, option?: string): Promise<Arrival> {
-    const since = (this.pressedAt = performance.now());
-    const mayHaveActed = await this.asStop(this.inputs.press(ref, option));
+    const since = performance.now();
+    this.pressedAt = since;
+    const mayHaveActed = await this.inputs.press(ref, option).catch(asStop);
     const { world } = this;
     return this.awaitChange(since, () => (mayHaveActed && world === this.world ? NEXT_PAGE_MS : 0));
   }
 
   async open(url: string): Promise<Arrival> {
     const since = performance.now();
-    await this.asStop(this.inputs.open(url));
+    await this.inputs.open(url).catch(asStop);
     return this.awaitChange(since, () => 0);
   }
 
@@ -103,14 +110,14 @@ export class OpenList {
     const since = performance.now();
     const { height } = this.state;
     const answer = await this.run((page, handle) => page.scrollToListEnd(handle));
-    // A page may look at its scroll position on a clock of its own, or ask for more on a socket.
+    // A page may poll its scroll position on a timer, or ask for more over a WebSocket.
     const isSlow = this.hasGrownByScroll || this.tab.traffic.latest.socketMessage > since;
     const patience = {
       nothing: 0,
       unknown: isSlow ? LIST_END_MS : DEBOUNCE_MS,
       timer: isSlow ? NEXT_PAGE_MS : LIST_END_MS,
     };
-    // Scrolling alone changes the rows of a virtual list, so only its height tells.
+    // Any scroll changes the rows of a virtual list, so only a greater height means more records.
     const hasGrown = height === undefined ? undefined : (state: ListState): boolean => (state.height ?? 0) > height;
     const arrival = await this.awaitChange(since, () => patience[answer], hasGrown);
     this.hasGrownByScroll ||= arrival === 'changed';
@@ -125,26 +132,22 @@ export class OpenList {
     });
   }
 
-  private asStop<T>(input: Promise<T>): Promise<T> {
-    return input.catch((error: unknown) => {
-      const isCallsOwn = hasCode(
-        error,
-        'policy_denied',
-        'browser_consent_required',
-        'operation_cancelled',
-        'operation_timeout',
-      );
-      throw isCallsOwn ? error : new Stopped(messageOf(error), { cause: error });
-    });
-  }
-
   private asksForRecords(request: TrackedRequest): boolean {
     return this.shapes.has(request.shape) || (!request.isCrossSite && asksForPage(request.href));
   }
 
+  /** The unanswered requests that may bring records. An endless list may have sent one before it was scrolled. */
+  private get pendingRequests(): TrackedRequest[] {
+    return this.tab.traffic
+      .requestsSince(this.documentSince)
+      .filter(
+        (one) => isData(one) && one.endedAt === undefined && (one.cause === 'action' || this.asksForRecords(one)),
+      );
+  }
+
   /**
    * Waits until the list has changed and is at rest, or until the page has been idle for `patience` with no change.
-   * What may be bringing its records is waited for as long as the call may take, and other work only briefly.
+   * Requests that may bring records are awaited until the call's deadline, and other work only briefly.
    */
   private awaitChange(
     since: number,
@@ -156,35 +159,28 @@ export class OpenList {
     let work: Work[] = [];
     const wait = async (visit: Visit): Promise<Arrival> => {
       const startedAt = performance.now();
-      for (let last: string | undefined, busyAt = -Infinity, changedAt = startedAt; ;) {
+      let last: string | undefined;
+      let busyAt = -Infinity;
+      let changedAt = startedAt;
+      for (;;) {
         if (timeLeft(visit) === 0) throw new Stopped(TIME_RAN_OUT);
         const state = await this.withList(visit, (page, handle) => page.listState(handle));
-        // An endless list may have asked for more before it was scrolled.
-        const awaited = traffic
-          .requestsSince(this.documentSince)
-          .filter(
-            (one) => isData(one) && one.endedAt === undefined && (one.cause === 'action' || this.asksForRecords(one)),
-          );
+        const awaited = this.pendingRequests;
         const from = Math.min(since, ...awaited.map((one) => one.startedAt));
-        work = await workUnderWay(visit, {
-          since: from,
-          world: this.world,
-          timersMs:
-            since === this.pressedAt && (state?.fingerprint === before.fingerprint || !state?.count)
-              ? SLOW_PAGE_MS / 2
-              : 0,
-        });
+        const awaitsTimers = since === this.pressedAt && (state?.fingerprint === before.fingerprint || !state?.count);
+        const timersMs = awaitsTimers ? SLOW_PAGE_MS / 2 : 0;
+        work = await workUnderWay(visit, { since: from, world: this.world, timersMs });
         const now = performance.now();
         const isNew = state !== undefined && (hasChanged?.(state) ?? state.fingerprint !== before.fingerprint);
         if (state?.fingerprint !== last) changedAt = now;
         const isSteady = state?.fingerprint === last || (state?.quietMs ?? 0) >= LIST_STEADY_MS;
         const showsLoading = state?.hasBlanks === true || work.some(({ kind }) => kind === 'indicator');
-        const isFetching = work.some(isNetwork);
+        const isFetching = work.some(({ kind }) => NETWORK_WORK.has(kind));
         const isComing = isFetching && (awaited.length > 0 || (showsLoading && now - startedAt < SLOW_PAGE_MS));
         if (work.length > 0) busyAt = now;
 
         if (isNew && state.count > 0) {
-          // A sign of loading may stay beneath a list for good, so rows that have come count for more.
+          // A spinner may stay below a list permanently, so new rows outweigh it.
           const hasGrown = state.count > before.count && before.count > 0 && !isFetching && !state.hasBlanks;
           const isOverdue = this.isRestless || now - changedAt > SIDE_LOAD_MS;
           if (isSteady && !isComing && (work.length === 0 || hasGrown || isOverdue)) {
@@ -193,7 +189,7 @@ export class OpenList {
           }
         } else {
           const hasFailed = this.hasFailed(since, state);
-          // An answer that has come may be drawn a moment later, and a page may empty its list before it asks for the next.
+          // A response may be rendered a moment after it arrives, and a page may clear its list before it asks for more.
           const expected = since > 0 && state?.fingerprint !== before.fingerprint ? LIST_END_MS : patience();
           const isIdle = work.length === 0 || (hasFailed && !isFetching);
           const isOver =
@@ -215,14 +211,14 @@ export class OpenList {
     return Visit.run(this.tab, this.call, (visit) => visit.waitFor(what, () => wait(visit)));
   }
 
-  /** The end of a list must not be a failure to load more of it. */
+  /** Whether a request for records failed, which must not be taken for the end of the list. */
   private hasFailed(since: number, state: ListState | undefined): boolean {
     const { traffic } = this.tab;
     if (since < 0) return state?.count === 0 && traffic.failedReadsSince(since).some(isData);
     return traffic.requestsSince(since).some((one) => isData(one) && one.refusal !== undefined);
   }
 
-  /** A server may answer a request for more with success, and with its sign-in page or an error in place of records. */
+  /** A server may answer 200 to a request for more, with its sign-in page or an error in place of records. */
   private async wasTurnedAway(since: number): Promise<boolean> {
     const asked = since < 0 ? [] : this.tab.traffic.requestsSince(since).filter(isData).slice(-MOST_ANSWERS);
     const bodies = await Promise.all(asked.map((request) => request.storedBody()));
@@ -231,10 +227,9 @@ export class OpenList {
 
   private arrived(state: ListState, since: number, arrival: Arrival): Arrival {
     this.state = state;
-    const requests = since < 0 ? [] : this.tab.traffic.requestsSince(Math.max(since, this.documentSince));
     const isSameDocument = this.documentSince < since;
-    for (const request of requests) {
-      if (isSameDocument && isData(request) && request.outcome === 'accepted') this.shapes.add(request.shape);
+    for (const request of isSameDocument ? this.tab.traffic.requestsSince(since) : []) {
+      if (isData(request) && request.outcome === 'accepted') this.shapes.add(request.shape);
     }
     return arrival;
   }

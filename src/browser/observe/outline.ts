@@ -33,18 +33,18 @@ function stateWords({ states }: OutlineEntry): (string | undefined)[] {
   });
 }
 
-/** `role "name" ref`, and what else there is to say. Plain text has no role to tell. */
+/** Plain text is listed without a role. */
+function roleWord({ kind, role, actions, states }: OutlineEntry): string | undefined {
+  if (['generic', 'paragraph'].includes(role) && (kind === 'text' || kind === 'run')) return undefined;
+  if (role === 'generic' && actions.includes('click')) return 'clickable';
+  return states.level ? `h${states.level}` : role;
+}
+
+/** `role "name" ref`, followed by its value and states. */
 export function lineText(entry: OutlineEntry, ref: string | undefined, withContext: boolean): string {
-  const { kind, role, name, value, clue, note, context, actions, visibility, states } = entry;
-  const isPlain = ['generic', 'paragraph'].includes(role) && (kind === 'text' || kind === 'run');
+  const { kind, name, value, clue, note, context, actions, visibility, states } = entry;
   return [
-    isPlain
-      ? undefined
-      : role === 'generic' && actions.includes('click')
-        ? 'clickable'
-        : states.level
-          ? `h${states.level}`
-          : role,
+    roleWord(entry),
     name && quote(name),
     ref,
     value && `${kind === 'text' ? 'text' : 'value'}=${quote(value)}`,
@@ -62,7 +62,8 @@ export function lineText(entry: OutlineEntry, ref: string | undefined, withConte
 function frameKind({ world }: Line): RefEntry['frame'] {
   let top = world.frame;
   while (top.parent) top = top.parent;
-  return top === world.frame ? 'main' : top.cdp === world.cdp ? 'iframe' : 'oopif';
+  if (top === world.frame) return 'main';
+  return top.cdp === world.cdp ? 'iframe' : 'oopif';
 }
 
 function isSaidAbove({ entry, parent }: Line): boolean {
@@ -82,26 +83,13 @@ export function viewOf(lines: Line[], refs: Refs, sparse = false): View {
     const ref = kind === 'run' ? undefined : refs.refFor(world, entry);
     const depth = (depths.get(line.parent) ?? -1) + 1;
     depths.set(line, depth);
-    texts.push(
-      ' '.repeat(depth) +
-        lineText(entry, ref, sparse && context !== lastContext && !isSaidAbove(line)) +
-        (box ? ` at ${box.x},${box.y} ${box.width}x${box.height}` : ''),
-    );
+    const text = lineText(entry, ref, sparse && context !== lastContext && !isSaidAbove(line));
+    const place = box ? ` at ${box.x},${box.y} ${box.width}x${box.height}` : '';
+    texts.push(' '.repeat(depth) + text + place);
     lastContext = context;
-    if (ref)
-      view[actions.length > 0 ? 'refs' : 'content_refs'].push({
-        ref,
-        role,
-        name,
-        value,
-        states,
-        actions,
-        frame: frameKind(line),
-        visibility,
-        context,
-        clue,
-        box,
-      });
+    if (!ref) continue;
+    const list = actions.length > 0 ? view.refs : view.content_refs;
+    list.push({ ref, role, name, value, states, actions, frame: frameKind(line), visibility, context, clue, box });
   }
   return { ...view, outline: texts.join('\n') };
 }

@@ -6,6 +6,7 @@ import { bindingsOf } from '../tab/bindings.js';
 import { awaitDocument } from '../tab/loading.js';
 import type { Target } from '../tab/refs.js';
 import type { Visit } from '../tab/visit.js';
+import { inScope } from './content.js';
 import { findExposure } from './mask.js';
 import { LARGEST_SIDE_PX, takeScreenshot } from './screenshot.js';
 
@@ -20,8 +21,7 @@ export interface PageFileRequest {
 const EVERYWHERE = { top: -1e9, left: -1e9, bottom: 1e9, right: 1e9 };
 
 function copyOf(visit: Visit, target: Target | undefined): Promise<string> {
-  if (target) return visit.page(target.world).staticCopyOf(target.id);
-  return visit.inMain((world) => visit.page(world).staticCopyOf());
+  return inScope(visit, target, (world) => visit.page(world).staticCopyOf(target?.id));
 }
 
 async function showsSecret(visit: Visit): Promise<boolean> {
@@ -39,8 +39,9 @@ function withoutOtherSites(copy: string): string {
 export async function pageFile(visit: Visit, { format, target, fullPage }: PageFileRequest): Promise<Buffer> {
   const { tab } = visit;
   const { session } = tab.browser;
+  const { secrets } = session.host;
   await awaitDocument(visit);
-  if (format === 'html') return Buffer.from(session.host.secrets.redactCopy(await copyOf(visit, target)));
+  if (format === 'html') return Buffer.from(secrets.redactCopy(await copyOf(visit, target)));
   if (format === 'png') {
     const { image, screenshot } = await takeScreenshot(visit, { target, fullPage, maxSidePx: LARGEST_SIDE_PX });
     if (!screenshot.shows_secret) return Buffer.from(image.data, 'base64');
@@ -50,16 +51,14 @@ export async function pageFile(visit: Visit, { format, target, fullPage }: PageF
       'Save it as a PDF.',
     );
   }
-  const { secrets } = session.host;
   const copy = target || !secrets.isEmpty ? await copyOf(visit, target) : '';
   const isShown = await showsSecret(visit);
   // A PDF also holds the page's title, the addresses of its links, and what shows only in print.
-  if (!target && !isShown && !secrets.occurInCopy(copy))
-    // Going through the document also applies the policy on origins.
-    return visit.waitFor(
-      'the PDF',
-      visit.inMain(() => printToPdf(visit)),
-    );
+  if (!target && !isShown && !secrets.occurInCopy(copy)) {
+    // `inMain` applies the policy on origins.
+    const printing = visit.inMain(() => printToPdf(visit));
+    return visit.waitFor('the PDF', printing);
+  }
   const { browser } = bindingsOf(session).of(tab);
   return visit.waitFor('the PDF', pdfOfCopy(browser, isShown ? withoutOtherSites(copy) : copy));
 }

@@ -10,13 +10,13 @@ import { sweepTime } from './content.js';
 
 const MOST_PRESSES = 3;
 
-/** Where a read left each tab, as the last page of a list may show no way back. */
+/** Where a read left each tab, and the address of the first page: the last page may have no link back. */
 const leftAt = new WeakMap<Tab, { fingerprint: string; address: string; firstAddress: string }>();
 
 const statesFirst = ({ page, range }: Pagination): boolean => page === 1 || range?.from === 1;
 
 export class PageTurner {
-  /** The name of the control that has led on. Empty if it has none that stays the same. */
+  /** The name of the control that has turned a page. Empty if its name changes, as a page number does. */
   private proven: string | undefined;
   private readonly used = new Set<string>();
 
@@ -65,11 +65,10 @@ export class PageTurner {
       const arrival = await this.list
         .press(this.tab.refs.refFor(this.list.world, entry), option)
         .catch(async (error: unknown) => {
-          // A pager may be drawn anew, and a More row may press itself and go as it is scrolled to.
-          if (!(error instanceof Stopped) || presses === MOST_PRESSES) throw error;
-          if (hasCode(error.cause, 'browser_ref_stale'))
-            return (await this.list.awaitOwnChange()) === 'changed' ? 'changed' : undefined;
-          throw error;
+          // A pager may be rendered again, and a "More" row may load and remove itself when it is scrolled into view.
+          const wentStale = error instanceof Stopped && hasCode(error.cause, 'browser_ref_stale');
+          if (!wentStale || presses === MOST_PRESSES) throw error;
+          return (await this.list.awaitOwnChange()) === 'changed' ? 'changed' : undefined;
         });
       if (arrival && (arrival !== 'same' || presses === MOST_PRESSES)) return arrival;
       const { address } = current;
@@ -80,11 +79,11 @@ export class PageTurner {
     }
   }
 
-  /** Goes to the first page. Where it had to guess that page's address, it returns the rows that it started from. */
+  /** Goes to the first page. If it had to guess that page's address, it returns the rows that were shown before. */
   async rewind(onPage?: () => Promise<void>): Promise<string[][] | undefined> {
     let pagination = await this.look();
-    for (const seen = new Set<string>(); pagination.back && !statesFirst(pagination);) {
-      if (seen.has(this.list.state.fingerprint)) break;
+    const seen = new Set<string>();
+    while (pagination.back && !statesFirst(pagination) && !seen.has(this.list.state.fingerprint)) {
       seen.add(this.list.state.fingerprint);
       const arrival = await this.follow(pagination, 'back');
       if (arrival === 'empty') throw new Stopped('A page before this one came without records.');
@@ -100,7 +99,7 @@ export class PageTurner {
     const first = isWhereLeft ? left.firstAddress : firstPageOf(pagination.address, pagination.key);
     if (first === undefined) return undefined;
     if (this.list.world.frame.parent) {
-      // A frame cannot be sent to an address, and its own may count its first page as 1.
+      // A frame cannot be navigated by address. If its address ends in =1, it is on the first page already.
       if (isWhereLeft || !/=1(&|$)/.test(pagination.address))
         throw new Stopped('Its frame shows no way to its first page.');
       return undefined;
@@ -110,7 +109,7 @@ export class PageTurner {
       if (!(error instanceof Stopped)) throw error;
     });
     if (arrival === 'changed' || arrival === 'same') return rows;
-    // Without a pager, a number such as that of ?p=7 may be a record's, and the address without it another page.
+    // Without a pager, ?p=7 may be a record's id, and the address without it an unrelated page.
     const { status = 0 } = this.tab.traffic.document;
     const wasNoPage = !pagination.exists && !isWhereLeft && !arrival && (status === 200 || status === 404);
     await this.list.open(pagination.address);

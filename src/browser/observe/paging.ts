@@ -2,7 +2,7 @@
 import { hasCode, SidehandError } from '../../contract/errors.js';
 import type { Call } from '../../session/call.js';
 import type { Wanted } from '../locate/find.js';
-import type { ListPage, Pagination } from '../page/observe/paged-list.js';
+import type { Link, ListPage, Pagination } from '../page/observe/paged-list.js';
 import type { Tab } from '../tab/tab.js';
 import { signsOfEnd, wholenessOf, type Doubt, type Ending, type Proof, type Wholeness } from './list-end.js';
 import { StatedLength } from './list-length.js';
@@ -22,8 +22,8 @@ export interface PagingRequest {
 type Move = 'more' | 'scroll' | 'next';
 
 const MOST_RECORDS = 1_000_000;
-
-const isSameList = (one: Pagination, other: Pagination): boolean => one.heading === other.heading;
+/** To a caller who asked for one page, these doubts only mean that there are others. */
+const SIGNS_OF_MORE: ReadonlySet<Doubt['kind']> = new Set(['short', 'states_more', 'unexplained']);
 
 export class ListWalker {
   readonly isTable: boolean;
@@ -36,7 +36,7 @@ export class ListWalker {
   private readonly proofs: Proof[] = [];
   private readonly doubts: Doubt[] = [];
   private page: ListPage | undefined;
-  /** The records of the page that is shown, with all that was added to it. */
+  /** How many records the current page shows, including those that were appended to it. */
   private shown = 0;
 
   constructor(
@@ -52,19 +52,21 @@ export class ListWalker {
     this.turner = new PageTurner(tab, this.list, request.next, (page) => this.records.rowsOf(page));
   }
 
-  /** From the first page on, if all are wanted. */
+  /** Starts at the first page if all pages are wanted, and else at the current one. */
   async read(): Promise<Records & Wholeness> {
     const { records, stated, doubts, proofs } = this;
+    const wantsAll = this.request.pages === Infinity;
+    const hasSeenEnd = (): boolean => proofs.length > 0 || stated.isReached(records.length);
     let isUnchanged: boolean | undefined;
     try {
       if ((await this.list.awaitFirst()) === 'failed') doubts.push({ kind: 'request_failed' });
-      const startedAt = this.request.pages === Infinity ? await this.turner.rewind() : undefined;
+      const startedAt = wantsAll ? await this.turner.rewind() : undefined;
       await this.walk(() => false);
       const [first] = this.batches;
       const wasPassed = !startedAt || this.batches.some(({ rows }) => haveSameRecords(startedAt, rows));
-      if (first && (!isFirstPage(first, this.request.pages === Infinity) || (!wasPassed && proofs.length > 0)))
-        doubts.push({ kind: this.request.pages === Infinity ? 'not_from_start' : 'more_pages' });
-      if ((proofs.length > 0 || stated.isReached(records.length)) && this.batches.length > 1) {
+      if (first && (!isFirstPage(first, wantsAll) || (!wasPassed && proofs.length > 0)))
+        doubts.push({ kind: wantsAll ? 'not_from_start' : 'more_pages' });
+      if (hasSeenEnd() && this.batches.length > 1) {
         const shift = await findShift(this.list, this.turner, this.batches);
         if (typeof shift === 'number') doubts.push({ kind: 'shifted', page: shift });
         if (shift !== 'unknown') isUnchanged = shift === 'none';
@@ -72,12 +74,8 @@ export class ListWalker {
     } catch (error) {
       const isLate = hasCode(error, 'operation_timeout') && records.length > 0;
       if (!(error instanceof Stopped) && !isLate) throw error;
-      const cause = isLate ? TIME_RAN_OUT : (error as Error).message;
-      doubts.push(
-        proofs.length > 0 || stated.isReached(records.length)
-          ? { kind: 'unchecked' }
-          : { kind: 'stopped', page: Math.max(1, this.batches.length), cause },
-      );
+      if (hasSeenEnd()) doubts.push({ kind: 'unchecked' });
+      else this.noteStop(isLate ? TIME_RAN_OUT : (error as Error).message);
     }
     const { dropped, ...read } = records.finish({ total: stated.total, isUnchanged });
     const count = read.rows.length;
@@ -85,11 +83,8 @@ export class ListWalker {
     else if (dropped > 0) doubts.push({ kind: 'repeats', count: dropped });
     const isAtEnd = !doubts.some(({ kind }) => kind === 'more_pages' || kind === 'stopped');
     const ofLength = stated.doubts(count, isAtEnd);
-    // Whoever asks for one page is told of the rest, and has what they asked for.
     const asked = (doubt: Doubt): Doubt =>
-      this.request.pages === 1 && ['short', 'states_more', 'unexplained'].includes(doubt.kind)
-        ? { kind: 'more_pages' }
-        : doubt;
+      this.request.pages === 1 && SIGNS_OF_MORE.has(doubt.kind) ? { kind: 'more_pages' } : doubt;
     return { ...read, ...wholenessOf(proofs, [...doubts, ...ofLength].map(asked)) };
   }
 
@@ -111,18 +106,31 @@ export class ListWalker {
       await this.walk(isFound);
     } catch (error) {
       if (!(error instanceof Stopped)) throw error;
-      this.doubts.push({ kind: 'stopped', page: Math.max(1, this.batches.length), cause: error.message });
+      this.noteStop(error.message);
     }
     const share = found;
-    if (share !== undefined) return this.list.run((page, handle) => page.scrollListTo(handle, share)).then(() => true);
+    if (share !== undefined) {
+      await this.list.run((page, handle) => page.scrollListTo(handle, share));
+      return true;
+    }
     const { missing } = wholenessOf(this.proofs, this.doubts);
     if (missing) throw new SidehandError('target_not_found', `The record was not found. ${missing}`, 'Try again.');
     return false;
   }
 
+  private noteStop(cause: string): void {
+    this.doubts.push({ kind: 'stopped', page: Math.max(1, this.batches.length), cause });
+  }
+
+  /** The control that a move from the latest batch uses. */
+  private linkOf(move: Move | undefined): Link | undefined {
+    return move && move !== 'scroll' ? this.batches.at(-1)?.pagination[move] : undefined;
+  }
+
   private async walk(isEnough: (page: ListPage) => boolean): Promise<void> {
-    for (let move: Move | undefined; ;) {
-      // A virtual list that also loads on is brought to its full length first, and then read once.
+    let move: Move | undefined;
+    for (;;) {
+      // A virtual list that also loads as it scrolls is extended to its full length first, and then read once.
       if (this.list.state.height !== undefined && this.request.pages > 1 && !(await this.turner.look()).exists)
         await this.extend();
       const known = this.page?.extent;
@@ -143,24 +151,24 @@ export class ListWalker {
     if (arrival === 'failed') this.doubts.push({ kind: 'request_failed' });
   }
 
-  /** Undefined if the page is no new one of this list. */
+  /** Adds a page's records. Undefined if the page was seen before, or belongs to another list. */
   private async take(page: ListPage, move: Move | undefined): Promise<Batch | undefined> {
     const before = this.batches.at(-1);
     const { fingerprint } = this.list.state;
     const seen = this.batches.findIndex((batch) => batch.fingerprint === fingerprint);
-    if (before && seen >= 0) return void this.endAt(move, seen === this.batches.length - 2 ? 'went_back' : 'same');
+    if (seen >= 0) {
+      this.endAt(move, seen === this.batches.length - 2 ? 'went_back' : 'same');
+      return undefined;
+    }
     this.shown = page.records.length + (page.isAddition ? this.shown : 0);
-    const link = move && move !== 'scroll' ? before?.pagination[move] : undefined;
+    const link = this.linkOf(move);
     if (link) this.turner.noteLedOn(link, move === 'next');
     const pagination = await this.turner.look(this.shown);
-    if (
-      before &&
-      link?.isGuess &&
-      !isSameList(before.pagination, pagination) &&
-      !pagination.range &&
-      !pagination.fraction
-    )
-      return void this.doubts.push({ kind: 'unexplained', name: link.name });
+    const isOtherList = before?.pagination.heading !== pagination.heading && !pagination.range && !pagination.fraction;
+    if (link?.isGuess && isOtherList) {
+      this.doubts.push({ kind: 'unexplained', name: link.name });
+      return undefined;
+    }
     this.page = page;
     const rows = this.records.add(page, move !== 'next');
     const isPage = rows.length === this.shown || move === 'next';
@@ -175,28 +183,36 @@ export class ListWalker {
     return batch;
   }
 
-  /** Returns the move that brought more. If none did, it has noted what that proves. */
-  private async moveOn(batch: Batch): Promise<Move | undefined> {
-    const { pagination } = batch;
-    const { more, next, exists, range } = pagination;
-    // A total may be an estimate or a cap, as in "of 1,000+", so a control that is surely live is still tried.
-    const leadsOn = [more, next].some((link) => link && !link.isGuess);
-    if (this.stated.isReached(this.records.length) && !leadsOn) return void this.proofs.push('total_reached');
-    if (this.batches.length >= this.request.pages && (more ?? next))
-      return void this.doubts.push({ kind: 'more_pages' });
+  /** The ways to get more records from this page, in the order in which to try them. */
+  private movesFrom(pagination: Pagination): Move[] {
+    const { more, exists, range } = pagination;
     const isPartDrawn = range !== undefined && range.to - range.from + 1 > this.shown;
-    const mayGrow = !exists || isPartDrawn || more?.isGuess === true;
-    const scrolls =
-      mayGrow &&
-      !this.stated.isReached(this.records.length) &&
-      this.request.pages > 1 &&
-      this.list.state.height === undefined;
-    // A scroll does no harm, so it comes before a guess.
+    const mayGrow = (!exists || isPartDrawn || more?.isGuess === true) && !this.stated.isReached(this.records.length);
+    const scrolls = mayGrow && this.request.pages > 1 && this.list.state.height === undefined;
+    // A scroll does no harm, so it is tried before a control that is only a guess.
     const order: Move[] =
       more?.isGuess && !this.turner.hasLedOn(more) ? ['scroll', 'more', 'next'] : ['more', 'scroll', 'next'];
-    const moves = order.filter((move) => (move === 'scroll' ? scrolls : pagination[move]));
+    return order.filter((move) => (move === 'scroll' ? scrolls : pagination[move]));
+  }
+
+  /** Returns the move that brought more. If none did, it notes a proof of the end or a doubt. */
+  private async moveOn(batch: Batch): Promise<Move | undefined> {
+    const { pagination } = batch;
+    const { more, next } = pagination;
+    const hasEnough = this.batches.length >= this.request.pages;
+    // A total may be an estimate or a cap, as in "of 1,000+", so a control that is surely enabled is still tried.
+    const leadsOn = [more, next].some((link) => link && !link.isGuess);
+    if (this.stated.isReached(this.records.length) && !leadsOn) {
+      this.proofs.push('total_reached');
+      return undefined;
+    }
+    if (hasEnough && (more ?? next)) {
+      this.doubts.push({ kind: 'more_pages' });
+      return undefined;
+    }
+    const moves = this.movesFrom(pagination);
     const taken = new Set(this.batches.flatMap(({ source }) => source?.request ?? []));
-    // The browser drops an answer with its document.
+    // The browser drops a response body when its document goes, so it is read before the page is turned.
     const source = (): Promise<Source | undefined> => sourceOf(this.tab.traffic, batch.rows, taken);
     if (more ?? next) batch.source = await source();
     let outcome: { move?: Move; arrival: Arrival } = { arrival: 'same' };
@@ -205,29 +221,31 @@ export class ListWalker {
         move === 'scroll'
           ? await this.list.scroll()
           : await this.turner.follow(pagination, move, this.batches.length === 1);
-      if (arrival === 'changed' && this.batches.length >= this.request.pages)
-        return void this.doubts.push({ kind: 'more_pages' });
+      if (arrival === 'changed' && hasEnough) {
+        this.doubts.push({ kind: 'more_pages' });
+        return undefined;
+      }
       if (arrival === 'changed' && move === 'scroll') batch.source ??= await source();
       if (arrival === 'changed') return move;
       if (move !== 'scroll' || arrival !== 'same') outcome = { move, arrival };
       if (arrival !== 'same') break;
     }
-    // A control that had nothing more to bring may say so only now.
+    // A "Load more" control may only disappear after a click that brought nothing.
     const isSpent = outcome.move === 'more' && outcome.arrival === 'same' && !(await this.turner.look(this.shown)).more;
     this.endAt(isSpent ? undefined : outcome.move, outcome.arrival);
     return undefined;
   }
 
-  /** Notes what it proves that nothing came after the latest batch. */
+  /** Nothing came after the latest batch: notes the proof or the doubt that follows from that. */
   private endAt(move: Move | undefined, arrival: Ending['arrival']): void {
-    const link = move && move !== 'scroll' ? this.batches.at(-1)?.pagination[move] : undefined;
+    const link = this.linkOf(move);
     const { proof, doubt } = signsOfEnd(this.batches, { link, arrival, failures: this.list.failures });
     if (proof) this.proofs.push(proof);
     if (doubt) this.doubts.push(doubt);
   }
 }
 
-/** A list may leave Previous on at its start, so after a rewind only a stated place counts. */
+/** A list may leave Previous enabled on its first page, so after a rewind only a stated position counts. */
 function isFirstPage(
   { pagination: { range, page, fraction, exists, back }, rows }: Batch,
   wasRewound: boolean,

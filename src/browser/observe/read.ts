@@ -1,4 +1,4 @@
-// Exact content, in pages that join without a gap.
+// Reads exact content, and hands it out in parts that join without a gap.
 import { LIMITS } from '../../contract/limits.js';
 import { head } from '../../contract/text.js';
 import { newHandle } from '../../session/handles.js';
@@ -12,7 +12,7 @@ import type { Tab } from '../tab/tab.js';
 import type { Visit } from '../tab/visit.js';
 import type { World } from '../tab/world.js';
 import { markdownOf } from './markdown.js';
-import { readContent, sweepTime } from './content.js';
+import { inScope, readContent, sweepTime } from './content.js';
 import type { Mark } from '../tab/event-log.js';
 
 export interface Content extends Wholeness {
@@ -47,21 +47,20 @@ async function contentIn(visit: Visit, format: PlainFormat, world: World, id?: n
   const { list, table } = await findTableOrLines(visit, world, id);
   const page = visit.page(list.world);
   const asLines = async (): Promise<{ rows: string[][]; missing?: string }> => {
-    const [lines, records] = [await page.readList(list.handle, undefined, sweepTime(visit)), new RecordSet(true)];
-    return { rows: [...lines.headers, ...records.rowsOf(lines)], missing: lines.missing };
+    const lines = await page.readList(list.handle, undefined, sweepTime(visit));
+    return { rows: [...lines.headers, ...new RecordSet(true).rowsOf(lines)], missing: lines.missing };
   };
   const { rows, missing } = await (table ? page.readTable(table.id, sweepTime(visit)) : asLines());
-  // A row that is read by itself is whole.
+  // A single row that is read by itself is complete, even if its table has other pages.
   const isPaged = !missing && (!table || table.id === list.handle.id) && (await page.hasOtherPages(list.handle));
   return { content: rows, missing, ...(isPaged && wholenessOf([], [{ kind: 'more_pages' }])) };
 }
 
 export function contentOf(visit: Visit, format: PlainFormat, scope: Target | undefined): Promise<Content> {
-  if (scope) return contentIn(visit, format, scope.world, scope.id);
-  return visit.inMain((world) => contentIn(visit, format, world));
+  return inScope(visit, scope, (world) => contentIn(visit, format, world, scope?.id));
 }
 
-/** A page ends with a whole line where it can: half a figure reads as another figure. */
+/** A part ends at a line break where it can, because half a number reads as a different number. */
 function leadingLines(text: string): string {
   const fitting = head(text, PAGE_CHARS);
   const lineEnd = fitting.lastIndexOf('\n') + 1;

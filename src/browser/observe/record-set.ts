@@ -3,7 +3,7 @@ import type { ListPage, ListRecord } from '../page/observe/paged-list.js';
 
 interface Taken {
   cells: string[];
-  /** It reads like a record of an earlier page. `marked`: by its links too. `adjacent`: like those that ended that page. */
+  /** It equals an earlier record. `marked`: in its links too. `adjacent`: at the join of two pages. `far`: elsewhere. */
   repeats?: 'marked' | 'adjacent' | 'far';
 }
 
@@ -13,7 +13,7 @@ export interface Records {
   rows: string[][];
 }
 
-/** What is known of the list as a whole, by which records that are alike are told from one that came twice. */
+/** Facts about the whole list, which tell two equal records from one record that was read twice. */
 export interface Knowledge {
   total?: number;
   /** Its pages were looked at again, and had not changed. */
@@ -33,7 +33,7 @@ function overlap(before: string[], after: string[]): number {
   return 0;
 }
 
-/** A column goes by its lowest header, and where several share that, by those above it too. */
+/** Names each column by its lowest header, and by those above it too where several columns share that name. */
 function inOneRow(headers: string[][]): string[][] {
   const [first] = headers;
   if (!first || headers.length === 1) return headers;
@@ -48,8 +48,9 @@ export class RecordSet {
   private readonly taken: Taken[] = [];
   private readonly keys: string[] = [];
   private readonly earlier = new Set<string>();
+  /** One page had two equal records, so equal records are normal in this list. */
   private hasTwins = false;
-  /** Marks tell records apart only if no two on one page have the same. */
+  /** A record's marks, such as its links, identify it only if no two on one page have the same. */
   private areMarksIds = true;
 
   constructor(private readonly hasColumns: boolean) {}
@@ -58,7 +59,7 @@ export class RecordSet {
     return this.taken.length;
   }
 
-  /** Returns the rows that the page adds. `mayOverlap`: it was to add to the last one, and may show part of that again. */
+  /** Returns the new rows. `mayOverlap`: the page extends the last one, and may show some of its records again. */
   add({ headers, records: all, isAddition }: ListPage, mayOverlap: boolean): string[][] {
     if (this.headers.length === 0) this.headers = inOneRow(headers);
     let records = all.filter(hasText);
@@ -76,11 +77,12 @@ export class RecordSet {
     this.areMarksIds &&=
       records.every(({ marks }) => marks) && new Set(records.map(({ marks }) => marks)).size === keys.length;
     const moved = overlap(this.keys.slice(-keys.length), keys);
-    const added = records.map((record, index): Taken => {
-      const isRepeat = this.earlier.has(keys[index] as string);
-      const kind = this.areMarksIds ? 'marked' : index < moved ? 'adjacent' : 'far';
-      return { cells: this.cellsOf(record), repeats: isRepeat ? kind : undefined };
-    });
+    const repeatAt = (index: number): Taken['repeats'] => {
+      if (!this.earlier.has(keys[index] as string)) return undefined;
+      if (this.areMarksIds) return 'marked';
+      return index < moved ? 'adjacent' : 'far';
+    };
+    const added = records.map((record, index) => ({ cells: this.cellsOf(record), repeats: repeatAt(index) }));
     for (const [index, key] of keys.entries()) {
       this.keys.push(key);
       this.earlier.add(key);
@@ -94,15 +96,13 @@ export class RecordSet {
     return records.filter(hasText).map((record) => this.cellsOf(record));
   }
 
-  /** `dropped` is how many records came twice, and are there once. */
+  /** `dropped` counts the records that were read twice and kept once. */
   finish({ total, isUnchanged }: Knowledge = {}): Records & { dropped: number } {
     const distinct = this.taken.filter(({ repeats }) => !repeats).length;
     const isKept = ({ repeats }: Taken): boolean => {
       if (!repeats || distinct === total) return !repeats;
-      if (repeats === 'marked' && !this.hasTwins) return false;
-      return (
-        this.hasTwins || (isUnchanged === true && this.length === total) || (isUnchanged === true && repeats === 'far')
-      );
+      if (this.hasTwins) return true;
+      return repeats !== 'marked' && isUnchanged === true && (this.length === total || repeats === 'far');
     };
     const kept = this.taken.filter(isKept);
     const width = kept.reduce((most, { cells }) => Math.max(most, cells.length), this.headers[0]?.length ?? 0);

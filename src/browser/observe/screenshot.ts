@@ -5,7 +5,7 @@ import type { Box } from '../page/dom/geometry.js';
 import { capturePng, layoutOf } from '../protocol/capture.js';
 import type { Target } from '../tab/refs.js';
 import type { Visit } from '../tab/visit.js';
-import { boxInTab, moved } from './boxes.js';
+import { boxInTab, moved } from './positions.js';
 import { findExposure, merged, paintOver, type Exposure } from './mask.js';
 
 export interface ScreenshotRequest {
@@ -54,7 +54,8 @@ export async function takeScreenshot(visit: Visit, request: ScreenshotRequest = 
   const viewport = { top: 0, left: 0, bottom: view.height, right: view.width };
   const page = { top: 0, left: 0, bottom: pageSize.height, right: pageSize.width };
   const area = element ?? (fullPage ? moved(page, { top: -pageY, left: -pageX }) : viewport);
-  const [cssWidth, cssHeight] = [area.right - area.left, area.bottom - area.top];
+  const cssWidth = area.right - area.left;
+  const cssHeight = area.bottom - area.top;
   const isBeyondViewport = area.top < 0 || area.left < 0 || area.bottom > view.height || area.right > view.width;
   // A clip is measured before page zoom, and the picture in device pixels.
   const clip = {
@@ -73,7 +74,9 @@ export async function takeScreenshot(visit: Visit, request: ScreenshotRequest = 
   // The page may change while it is drawn.
   const { boxes, inText } = merged(before, await exposure());
   const png = await paintOver(Buffer.from(data, 'base64'), area, boxes);
-  const [width, height] = [png.readUInt32BE(16), png.readUInt32BE(20)];
+  // https://www.w3.org/TR/png-3/#11IHDR
+  const width = png.readUInt32BE(16);
+  const height = png.readUInt32BE(20);
   return {
     image: { mime_type: 'image/png', data: png.toString('base64') },
     screenshot: {

@@ -47,7 +47,7 @@ async function pageFacts(visit: Visit): Promise<Snapshot['page']> {
   return { url: cut(visit.tab.url, URL_CHARS), title: cut(title, TITLE_CHARS) };
 }
 
-/** Reads them in the same message as `read`, and again if the document was replaced meanwhile. */
+/** Reads the URL and title in the same round trip as `read`, and again if the document was replaced meanwhile. */
 export async function withPageFacts<T>(visit: Visit, read: () => Promise<T>): Promise<[T, Snapshot['page']]> {
   const { main } = visit.tab.frames;
   const { documents } = main;

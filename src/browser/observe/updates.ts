@@ -1,4 +1,4 @@
-// What happened to a tab and its browser since the caller last heard, as far as it is known without asking the page.
+// The events in a tab and its browser since the last report, as far as they are known without asking the page.
 import { cut } from '../../contract/text.js';
 import { bindingsOf } from '../tab/bindings.js';
 import type { BrowserUi } from '../desktop/prompts.js';
