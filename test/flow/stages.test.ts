@@ -50,16 +50,53 @@ describe('the file', () => {
     expect(matchesEarlierStage(stages[2]!, stages[2]!.check!)).toBe(isBlind);
   });
 
-  test.each([
-    ["{ Town: '{{town}}' }", 'unknown'],
-    ["{ Town: '{{town}}', Phone: '{{phone}}' }", 'done'],
-  ])('an update that was cut off, and matches in %s, is %s', (compare, status) => {
-    const steps = `- click: '{{code}}'\n- { fill: { Town: '{{town}}', Phone: '{{phone}}' }, empty: keep }
-- { click: Save, commit: true }\n- expect: { text: Saved }`;
-    const flow = load(steps, `check: { find: { Code: '{{code}}' }, compare: ${compare} }`);
-    const cutOff: Outcome = { status: 'unknown', entry: { status: 'unknown', at: 0 } };
-    const when = { isOver: true, hasWitness: true };
-    expect(new Settling(flow, flow.check!).settled(cutOff, { result: 'matches' }, when).status).toBe(status);
+  describe('a row that was cut off, and whose record matches', () => {
+    const FILL = "- fill: { Town: '{{town}}', Phone: '{{phone}}' }\n";
+    const OPEN = "- click: { name: Edit, within: '{{code}}' }\n";
+    const SAVE = '- { click: Save, commit: true }\n- expect: { text: Saved }\n';
+    const LIST = 'rows: { table: Code }\n';
+    const checkOf = (more = '', url = '/list') =>
+      `check: { url: '${url}', find: { Code: '{{code}}' }, compare: { Town: '{{town}}'${more} } }\n`;
+    function statusAfter(steps: string, top: string) {
+      const stage = stagesOf(load(steps + SAVE, top)).at(-1)!;
+      const cutOff: Outcome = { status: 'unknown', entry: { status: 'unknown', at: 0 } };
+      const when = { isOver: true, hasWitness: true };
+      return new Settling(stage, stage.check!).settled(cutOff, { result: 'matches' }, when).status;
+    }
+
+    test.each([
+      OPEN + FILL,
+      `${OPEN}${FILL}  empty: keep\n`,
+      `- navigate: '/edit/{{code}}'\n${FILL}`,
+      `- fill: { Search: '{{name}}' }\n- press: Enter\n- click: Edit\n${FILL}`,
+      `- type: { into: Go to, text: '{{code}}' }\n- click: { role: option, name: '{{code}}' }\n${FILL}`,
+      `${FILL}  within: '{{code}}'\n`,
+      `${OPEN}- type: { into: Phone, text: '{{phone}}' }\n`,
+      `${OPEN}- fill: { Town: '{{town}}', Phone: none }\n`,
+      `- if: { text: '{{code}}' }\n  then: [click: '{{code}}']\n  else: [navigate: /new]\n${FILL}`,
+      `- fill: { Code: '{{code}}', Town: '{{town}}' }\n${SAVE}- fill: { Phone: '{{phone}}' }\n`,
+    ])('is done after the update %j only if the check compares all that it sets', (steps) => {
+      expect(statusAfter(steps, checkOf())).toBe('unknown');
+      expect(statusAfter(steps, checkOf(", Phone: '{{phone}}'"))).toBe('done');
+    });
+
+    test.each([
+      [FILL, checkOf()],
+      [`- click: New\n${FILL}`, LIST + checkOf()],
+      [`${OPEN}- read: { from: Phone, as: phone }\n- navigate: /new\n${FILL}`, LIST + checkOf()],
+      [`- read: { from: { column: Phone, within: '{{code}}' }, as: phone }\n- click: New\n${FILL}`, LIST + checkOf()],
+      [`${OPEN}- site: books\n${FILL}`, LIST + BOOKS + checkOf('', 'http://books.test/list')],
+      [`- fill: { Code: '{{code}}' }\n- upload: { to: Scan, files: '{{scan}}' }\n${FILL}`, checkOf()],
+      [`- type: { into: Owner, text: '{{owner}}' }\n- click: { role: option, name: '{{owner}}' }\n${FILL}`, checkOf()],
+    ])('is done after %j, which makes a new record', (steps, top) => {
+      expect(statusAfter(steps, top)).toBe('done');
+    });
+
+    test('is unknown after it has only attached a file, which no check compares by itself', () => {
+      const steps = `${OPEN}- upload: { to: Scan, files: '{{scan}}' }\n`;
+      expect(statusAfter(steps, "check: { find: { Code: '{{code}}' } }")).toBe('unknown');
+      expect(statusAfter(steps, checkOf(", Scan: '{{scan}}'"))).toBe('done');
+    });
   });
 
   test("the flow's own check belongs to the site that its url is on", () => {

@@ -9,7 +9,7 @@ import type { FieldValue } from '../file/schema.js';
 import type { Scope } from '../rows/scope.js';
 import { stepTitle } from '../file/step-title.js';
 import { placeholdersOf, solePlaceholder } from '../file/template.js';
-import { hasCommit } from '../file/tree.js';
+import { fieldsOf, hasCommit } from '../file/tree.js';
 import { namesIn, readsAfterCommit, readsOf } from './shape.js';
 
 export interface Wanted {
@@ -75,20 +75,13 @@ function holdsForRow(conditions: StepOf<'if'>['argument'], scope: Scope): boolea
   return answers.includes(false) ? false : answers.includes(undefined) ? undefined : true;
 }
 
-function setBy(step: Step): { name?: string; within?: unknown; value: FieldValue }[] {
-  if (step.action === 'type') return [{ ...step.argument.into, value: step.argument.text }];
-  if (step.action !== 'fill' && step.action !== 'lines') return [];
-  const { argument } = step;
-  return Array.isArray(argument) ? argument : Object.entries(argument).map(([name, value]) => ({ name, value }));
-}
-
 /** The fields that the row's steps set, up to its last commit. The outcome tells which way each `if` went. */
 function fillingOf(flow: Flow, rowScope: Scope, { branches = [], skipped = [] }: Partial<Outcome>): Filling {
   const taken = branches.map((branch) => branch.startsWith('then'));
   const filling: Filling = { fields: [], lines: [] };
   let committed = hasCommit(flow.steps) ? { fields: 0, lines: 0 } : undefined;
   const filledBy = (step: Step, scope: Scope, isUnsure: boolean): Filled[] =>
-    setBy(step).flatMap(({ name, within = step.within, value }) => {
+    fieldsOf(step).flatMap(({ name, within = step.within, value }) => {
       if (name === undefined || !isTemplate(value)) return [];
       const isKept = (step.empty ?? flow.empty) === 'keep' && isBlank(value, scope);
       const part = typeof within === 'string' ? scope.text(within) : undefined;

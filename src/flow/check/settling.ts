@@ -6,7 +6,8 @@ import type { Check, Flow } from '../file/flow.js';
 import { reachedCommit, type Outcome } from '../journal/journal.js';
 import { withCheck, type RowVerdict } from '../commit/verdict.js';
 import type { Finding } from './listing.js';
-import { endsWithCommit, hasOneCommit, matchesEarlierStage, onlyCreates, uncomparedInUpdate } from './shape.js';
+import { endsWithCommit, hasOneCommit, matchesEarlierStage, onlyCreates } from './shape.js';
+import { uncomparedInUpdate } from './updates.js';
 
 /** How long a record may take to show: once its commit is answered, and where that is not known. */
 const LATE_MS = { answered: 5_000, unanswered: 30_000 };

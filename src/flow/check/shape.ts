@@ -82,17 +82,6 @@ export function matchesEarlierStage(flow: Flow, { compare }: Check): boolean {
   return Object.values(compare).every((template) => before.includes(JSON.stringify(template)));
 }
 
-/** The columns that an update enters and its check leaves out. A record that was never changed may match all the rest. */
-export function uncomparedInUpdate(flow: Flow, { url, steps, find, compare }: Check): string[] {
-  if (!compare || onlyCreates(flow)) return [];
-  const compared = namesIn([url, steps, find, compare]).map(columnKey);
-  const updates = allSteps(flow.steps).filter(
-    ({ action, empty = flow.empty }) => action === 'fill' && empty === 'keep',
-  );
-  const entered = new Set(updates.flatMap(({ argument }) => namesIn(argument)));
-  return [...entered].filter((name) => !name.startsWith('$') && !compared.includes(columnKey(name)));
-}
-
 /** Those of all its sites. */
 export function checksOf(flow: Flow): Check[] {
   return [flow, ...Object.values(flow.sites ?? {})].flatMap(({ check }) => check ?? []);
@@ -109,10 +98,21 @@ export function forCheckOnly(flow: Flow): Flow {
   return { ...flow, columns, reads: flow.reads.filter((name) => !given.includes(name)) };
 }
 
+/** The keys of the columns that a row or its record is known by. */
+export function identifyingKeys({ key = [], check }: Flow): string[] {
+  return [...key, ...namesIn([check?.url, check?.find])].map(columnKey);
+}
+
+/** Whether a form that holds only these columns is more likely a search than a record. */
+export function looksLikeSearch(filled: string[], keys: string[]): boolean {
+  return filled.length === 1 || (filled.length > 1 && filled.every((name) => keys.includes(columnKey(name))));
+}
+
 /** Whether every row fills an empty form. Such a flow looks no record up, so it cannot correct one. */
-export function onlyCreates({ url, rows, steps, key = [], check }: Flow): boolean {
+export function onlyCreates(flow: Flow): boolean {
+  const { url, rows, steps } = flow;
   if (rows || namesIn(url).length > 0) return false;
-  const keys = [...key, ...namesIn([check?.url, check?.find])].map(columnKey);
+  const keys = identifyingKeys(flow);
   const filled: string[] = [];
   for (const { action, argument, within, commit, optional } of allSteps(steps)) {
     if (commit) return true;
@@ -120,9 +120,7 @@ export function onlyCreates({ url, rows, steps, key = [], check }: Flow): boolea
       filled.push(...namesIn(argument));
       continue;
     }
-    const mayBeSearch =
-      filled.length === 1 || (filled.length > 1 && filled.every((name) => keys.includes(columnKey(name))));
-    if (mayBeSearch && !optional && MAY_SUBMIT.includes(action)) return false;
+    if (looksLikeSearch(filled, keys) && !optional && MAY_SUBMIT.includes(action)) return false;
     const asksOnlyTheRow = action === 'if' && argument.every((one) => (one.filled ?? one.equals) !== undefined);
     if (!asksOnlyTheRow && namesIn([argument, within]).length > 0) return false;
   }

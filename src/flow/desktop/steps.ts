@@ -10,6 +10,7 @@ import { isToggle, locate, type ControlPurpose } from '../../native/controls/loc
 import type { ToolArguments } from '../../tools/registry.js';
 import type { Step, StepOf } from '../file/flow.js';
 import type { FieldValue } from '../file/schema.js';
+import { fieldsOf } from '../file/tree.js';
 import { copied, keepCopy } from '../steps/clipboard.js';
 import { withRowValues } from '../steps/targets.js';
 import type { App } from './app.js';
@@ -44,15 +45,13 @@ export class AppSteps {
   async take(turn: AppTurn): Promise<void> {
     const { step, scope, appearMs } = turn;
     switch (step.action) {
-      case 'fill': {
-        const { argument: given } = step;
-        const list = Array.isArray(given) ? given : Object.entries(given).map(([name, value]) => ({ name, value }));
+      case 'fill':
+      case 'type': {
+        const list = fieldsOf(step);
         for (const [index, { value, ...where }] of list.entries())
           await this.fill(turn, where, value, step.commit === true && index === list.length - 1);
         return;
       }
-      case 'type':
-        return this.fill(turn, step.argument.into, step.argument.text, step.commit === true);
       case 'click':
       case 'double_click':
         return this.click({ ...turn, step });

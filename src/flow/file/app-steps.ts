@@ -2,7 +2,7 @@
 import { namesIn } from '../check/shape.js';
 import type { Mistake, Step } from './flow.js';
 import type { StageSteps } from './stages.js';
-import { allSteps } from './tree.js';
+import { allSteps, fieldsOf } from './tree.js';
 
 const IN_APP: Step['action'][] = [
   'fill',
@@ -28,18 +28,13 @@ function hasKey(value: unknown, key: string): boolean {
   );
 }
 
-function valuesOf(step: Step): unknown[] {
-  if (step.action === 'type') return [step.argument.text];
-  if (step.action !== 'fill') return [];
-  return Array.isArray(step.argument) ? step.argument.map(({ value }) => value) : Object.values(step.argument);
-}
-
 function mistakeInApp(step: Step): string | undefined {
   const { action, argument, rejected } = step;
   if (!IN_APP.includes(action)) return `${action} is for a page. In an app, the steps are: ${IN_APP.join(', ')}.`;
   if (step.dialog) return "An app's dialog is a window like any other: give the click on its button a step of its own.";
-  if (valuesOf(step).some(Array.isArray)) return 'A field in an app takes one value.';
-  if (valuesOf(step).some((value) => typeof value === 'object'))
+  const values = fieldsOf(step).map(({ value }) => value);
+  if (values.some(Array.isArray)) return 'A field in an app takes one value.';
+  if (values.some((value) => typeof value === 'object'))
     return 'A secret goes only to its own site. Sign in to the app before the run.';
   if (step.action === 'read' && step.argument.url) return 'An app has no URL. Use from or text.';
   const isTest = action === 'expect' || action === 'if';

@@ -1,5 +1,10 @@
 // Steps as a tree: `if` and `each` hold further steps.
+import type { Description } from '../../contract/names.js';
 import type { Step, StepOf } from './flow.js';
+import type { FieldValue } from './schema.js';
+
+/** A field and its value, as the flow has them. */
+export type WrittenField = Description & { value: FieldValue };
 
 /** In a flow that marks no commit, a dry run stops before any of these. */
 export const MAY_SUBMIT: Step['action'][] = ['click', 'double_click', 'press', 'upload', 'download'];
@@ -8,6 +13,14 @@ export const SETS_FIELDS: Step['action'][] = ['fill', 'lines', 'type', 'paste'];
 
 export function beginsStage(step: Step): step is StepOf<'site'> | StepOf<'app'> {
   return step.action === 'site' || step.action === 'app';
+}
+
+/** The fields that a `fill`, `type` or `lines` step sets. Other steps have none. */
+export function fieldsOf(step: Step): WrittenField[] {
+  if (step.action === 'type') return [{ ...step.argument.into, value: step.argument.text }];
+  if (step.action !== 'fill' && step.action !== 'lines') return [];
+  const { argument } = step;
+  return Array.isArray(argument) ? argument : Object.entries(argument).map(([name, value]) => ({ name, value }));
 }
 
 export function childrenOf(step: Step): Step[] {

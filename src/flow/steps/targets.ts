@@ -7,19 +7,17 @@ import { literalPattern } from '../../contract/whole-text.js';
 import type { Predicate } from '../../library/predicates.js';
 import type { Flow, Step } from '../file/flow.js';
 import type { Scope } from '../rows/scope.js';
-import { allSteps } from '../file/tree.js';
+import { allSteps, fieldsOf } from '../file/tree.js';
 
 /** How like the old name a new one must be, and how much more so than the next. */
 const LIKELY = { least: 0.35, lead: 0.1 };
 const MOST_GUESSES = 3;
+const POINTER_STEPS = new Set<Step['action']>(['click', 'double_click', 'right_click', 'hover']);
 
-/** As they are written. */
+/** The elements that a step names, before the row's values are put in. */
 export function targetsOf(step: Step): Description[] {
-  if (step.action === 'fill') {
-    const { argument } = step;
-    return Array.isArray(argument) ? argument.map(descriptionIn) : Object.keys(argument).map((name) => ({ name }));
-  }
-  if (/^(click|double_click|right_click|hover)$/.test(step.action)) return [step.argument as Description];
+  if (step.action === 'fill') return fieldsOf(step).map(descriptionIn);
+  if (POINTER_STEPS.has(step.action)) return [step.argument as Description];
   const { from, to, into, on } = (step.argument ?? {}) as Partial<Record<'from' | 'to' | 'into' | 'on', Description>>;
   return [from, to, into, on].filter((target) => typeof target === 'object');
 }
