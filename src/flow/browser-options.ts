@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import type { BrowserOptions } from '../library/browser.js';
 import type { Flow, Step } from './file/flow.js';
+import { setupsOf } from './file/stages.js';
 import { allSteps } from './file/tree.js';
 
 export interface BrowserChoice {
@@ -25,9 +26,8 @@ function pastes(step: Step): boolean {
 
 /** A browser has one clipboard for all its contexts, so one worker could paste what another has copied. */
 function readsClipboard(flow: Flow): boolean {
-  const setups = [flow, ...Object.values(flow.sites ?? {})].flatMap(({ setup }) => setup);
   return (
-    allSteps([...setups, ...flow.steps]).some(pastes) ||
+    allSteps([...setupsOf(flow), ...flow.steps]).some(pastes) ||
     flow.permissions?.some((name) => name.startsWith('clipboard')) === true
   );
 }

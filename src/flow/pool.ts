@@ -46,7 +46,7 @@ export class WorkerPool {
   /** Why rows were left untried. */
   stopped: string | undefined;
   finished = 0;
-  /** In a dry run. */
+  /** The rows of a dry run that got as far as their commit. */
   passed = 0;
   readonly only: number | undefined;
 
@@ -68,7 +68,7 @@ export class WorkerPool {
   private readonly counts: Counts;
   private readonly shown: RunEntry;
   private readonly starting = new Set<Worker>();
-  /** From the first row on, so that a slow launch does not count against the rate. */
+  /** When the first row began, so that a slow launch does not count against the rate. */
   private startedAt: number | undefined;
   private begun = 0;
   private taken = 0;
@@ -127,10 +127,10 @@ export class WorkerPool {
     this.options.activity?.addRun(this.shown);
     const lanes = Math.min(workers, this.queue.length || Math.min(1, this.shown.total));
     for (let lane = 0; lane < lanes; lane++) this.addLane(lane === 0 ? first : undefined);
-    // One may add another.
+    // A lane may add another while this loop runs.
     for (const lane of this.lanes) await lane;
     for (const { checker } of this.stages) checker?.abandon();
-    // These are between two stages.
+    // Count the rows that were left between two stages.
     for (const job of this.queue.slice(this.taken)) if (this.turns[job] !== -1) this.conclude(job);
     signal?.removeEventListener('abort', interrupt);
     if (this.taken === this.queue.length && !this.halted) this.stopped = undefined;
@@ -210,7 +210,7 @@ export class WorkerPool {
     return this.hasWork;
   }
 
-  /** For the last worker. Returns whether that has brought rows to enter. */
+  /** The last worker reads back what is left. Returns whether that has brought rows to enter. */
   private async finishChecks(worker: Worker): Promise<boolean> {
     const hasStarted = this.taken > 0 || (this.queue.length === 0 && !this.halted);
     if (this.isBroken || !hasStarted) return false;

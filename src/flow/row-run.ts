@@ -1,3 +1,4 @@
+import { ignore } from '../contract/debug.js';
 import { hasCode, SidehandError } from '../contract/errors.js';
 import { LIMITS } from '../contract/limits.js';
 import { isAbsence } from '../library/operation.js';
@@ -10,18 +11,19 @@ import { explained } from './steps/explain.js';
 import { isUnfitValue } from './steps/filling.js';
 import { outageOf } from './steps/finished-page.js';
 import type { Flow, Step } from './file/flow.js';
-import type { Outcome } from './journal/journal.js';
+import { unlessEmpty, type Outcome } from './journal/journal.js';
 import { pageWords } from './steps/page-words.js';
 import type { LeafStep, Place } from './steps/performer.js';
 import type { RowRepairs } from './steps/repairs.js';
-import { RowFields, type FilledValue } from './commit/row-fields.js';
+import { RowFields } from './commit/row-fields.js';
 import { DryRunStop, RowGuard, type Surroundings, type Turn } from './commit/row-guard.js';
 import type { Scope } from './rows/scope.js';
 import { SignedOut } from './sign-in/signed-out.js';
 import { stepTitle } from './file/step-title.js';
-import { Failure, SKIPPED, takeStep } from './steps/steps.js';
+import { Failure, StepLog, Unconfirmed } from './steps/step-log.js';
+import { SKIPPED, takeStep } from './steps/steps.js';
 import { likelyNewName } from './steps/targets.js';
-import { allSteps, beginsStage, hasCommit, MAY_SUBMIT, SETS_FIELDS } from './file/tree.js';
+import { allSteps, beginsStage, hasAction, hasCommit, MAY_SUBMIT, SETS_FIELDS } from './file/tree.js';
 import { rowVerdict, type RowEvidence } from './commit/verdict.js';
 
 export interface RowHooks extends Pick<Surroundings, 'usualWrites' | 'messages' | 'isReused'> {
@@ -40,9 +42,6 @@ const SENDS_INPUT = new Set<Step['action']>([...MAY_SUBMIT, ...SETS_FIELDS, 'nav
 const KEEPS_CONTENT = new Set<Step['action']>(['read', 'copy', 'table', 'pdf', 'screenshot', 'download']);
 const ONLY_JUDGES = new Set<Step['action']>(['expect', 'if', 'each', 'fail']);
 
-/** The commit's own evidence says why the row goes no further. */
-class Stopped extends Error {}
-
 /** Takes one job through a tree of steps. Other steps than the flow's own, such as its setup, run unguarded. */
 export class RowRun {
   /** What ended it early. */
@@ -55,10 +54,9 @@ export class RowRun {
   private beyond: Step[] = [];
   /** On a sign-in page, what a step expects is there at once or never. */
   private isSignedOut = false;
-  /** A step that would have kept something, and that a person's commit came before. */
+  /** A step that reads or saves something, and was left out because a person submitted the row first. */
   private missed: Step | undefined;
-  private readonly branches: string[] = [];
-  private readonly skipped: string[] = [];
+  private readonly log = new StepLog();
 
   constructor(
     private readonly flow: Flow,
@@ -68,11 +66,6 @@ export class RowRun {
     private readonly dryRun = false,
   ) {
     place.outputs.onSaved = () => this.note(`The run stopped after line ${this.at.step?.line} had saved its file.`);
-  }
-
-  /** What the row has set so far. */
-  get filled(): FilledValue[] {
-    return this.fields.filled;
   }
 
   /** Whether the site has sent its commit on to another page. */
@@ -121,7 +114,7 @@ export class RowRun {
     return this.place.tabs.at(-1) as Tab;
   }
 
-  /** The steps that finding the record would not make up for. */
+  /** The steps that would still be undone if the check found the record. */
   private get stepsLeft(): Step[] {
     const { step, later } = this.at;
     const rest = allSteps([...(step ? [step] : []), ...later, ...this.beyond]);
@@ -140,18 +133,11 @@ export class RowRun {
     return this.stepsLeft.length > 0 || undefined;
   }
 
-  /** A step that has failed the row may have been the flow's way of stopping it, unless it only keeps something. */
+  /** Whether the steps that are left, and the one that failed, only read or save something. */
   private get isInputDone(): true | undefined {
     const { step } = this.at;
     const left = [...this.stepsLeft, ...(this.error !== undefined && step ? [step] : [])];
     return (left.length > 0 && left.every(({ action, commit }) => KEEPS_CONTENT.has(action) && !commit)) || undefined;
-  }
-
-  /** The names of the values that it has not got as far as reading. */
-  private get readsLeft(): string[] {
-    const { step, later } = this.at;
-    const rest = this.missed ? this.flow.steps : [...(step ? [step] : []), ...later, ...this.beyond];
-    return readsIn(rest).filter((name) => !(name in this.place.scope.read));
   }
 
   /** `after`: the steps that follow this list. */
@@ -162,13 +148,12 @@ export class RowRun {
       await this.guard?.heedPerson([step, ...later, ...this.beyond], scope);
       if (this.passesOver(step)) continue;
       if (step.when !== undefined && scope.value(step.when).answer === false) {
-        this.skip(step);
+        this.log.skip(step);
       } else if (step.action === 'if') {
         const inRow = await this.place.listed?.holder(step, this.tab);
         const options = { timeoutMs: this.timeoutOf(step), since: this.guard?.lastInput, inRow };
-        const branch = (await conditionHolds(step.argument, this.tab, scope, options)) ? 'then' : 'else';
-        this.branches.push(`${branch} (line ${step.line})`);
-        await this.walk(step[branch] ?? [], scope, later);
+        const holds = await conditionHolds(step.argument, this.tab, scope, options);
+        await this.walk(this.log.branch(step, holds), scope, later);
       } else if (step.action === 'each') {
         const { lines } = scope;
         for (const [line, own] of lines.entries()) {
@@ -193,7 +178,7 @@ export class RowRun {
     return true;
   }
 
-  /** Each repair gives one more target a new name or throws, and a person has to act each time, so this ends. */
+  /** Tries a step again after a repair or a person's work. The recursion ends, as each repair renames a target or throws. */
   private async retriedLeaf(step: LeafStep, scope: Scope, later: Step[]): Promise<void> {
     const { guard, gate } = this;
     const { repairs } = this.hooks;
@@ -201,7 +186,7 @@ export class RowRun {
       return await this.leaf(step, scope, later);
     } catch (error) {
       const wasSent = (gate.sent && SENDS_INPUT.has(step.action)) || step.action === 'ask';
-      if (error instanceof Stopped || error instanceof Failure || wasDeclined(error)) throw error;
+      if (error instanceof Unconfirmed || error instanceof Failure || wasDeclined(error)) throw error;
       if (await guard?.heedPerson([step, ...later, ...this.beyond], scope)) {
         if (this.passesOver(step)) return;
         if (wasSent) throw error;
@@ -245,28 +230,29 @@ export class RowRun {
     const { open, commits } = guard;
     const unconfirmed = commits.current?.evidence.sign ? undefined : commits.current;
     const commit = open ? open.confirmations.includes(turn.step) && open.commit : unconfirmed;
-    if (!commit) return void (await work());
+    if (!commit) {
+      await work();
+      return;
+    }
     await guard.confirm(turn, commit, this.tab.tools.dialogs !== undefined);
     const { status } = rowVerdict({ commits: commits.evidence });
     // A check may yet settle a doubt, and need what the later steps read. But no further commit builds on one.
     const mayGoOn = status === 'done' || (status === 'unknown' && !this.maySubmit(turn));
-    if (!mayGoOn || commit.evidence.sign !== 'confirmed') throw new Stopped();
+    if (!mayGoOn || commit.evidence.sign !== 'confirmed') throw new Unconfirmed();
     if (this.isUnfinished && !commit.lacksWrite)
       this.note(`The run stopped after the commit was confirmed, at line ${turn.step.line}.`);
   }
 
   private maySubmit({ later }: Turn): boolean {
     const rest = [...later, ...this.beyond];
-    return hasCommit(this.flow.steps)
-      ? hasCommit(rest)
-      : allSteps(rest).some(({ action }) => MAY_SUBMIT.includes(action));
+    return hasCommit(this.flow.steps) ? hasCommit(rest) : hasAction(rest, ...MAY_SUBMIT);
   }
 
   private async take(step: LeafStep, scope: Scope): Promise<unknown> {
     const { flow, fields } = this;
     const place = { ...this.place, scope, fields, repairs: this.hooks.repairs, since: this.guard?.lastInput };
     const result = await takeStep(step, place, flow, this.timeoutOf(step));
-    return result === SKIPPED ? this.skip(step) : result;
+    return result === SKIPPED ? this.log.skip(step) : result;
   }
 
   private async failure(error: unknown): Promise<Outcome> {
@@ -275,7 +261,7 @@ export class RowRun {
     const { step, later, groupLine } = this.at;
     const last = await guard?.salvage(step ? [step, ...later] : [], this.flow.timeoutMs ?? LIMITS.callMs);
     const isJudged = last !== undefined && guard?.commits.evidence.includes(last.evidence) === true;
-    const isAtCommit = isJudged && (error instanceof Stopped || !last.evidence.sign);
+    const isAtCommit = isJudged && (error instanceof Unconfirmed || !last.evidence.sign);
     const { lines, objections } = (isAtCommit && guard?.before) || {};
     const isWorthQuoting = !(error instanceof Failure) && (isAtCommit || hasCode(error, 'expectation_failed'));
     const words = isWorthQuoting && (objections || (await pageWords(this.tab, lines)));
@@ -288,7 +274,7 @@ export class RowRun {
     const where = step ? `Line ${step.line} of the flow, ${stepTitle(step)}${part ? `, for ${part}` : ''}: ` : '';
     const guess = isAbsence(error) && likelyNewName(error as SidehandError, this.flow);
     const notes = [
-      !(error instanceof Stopped) && where + explained(error).trim(),
+      !(error instanceof Unconfirmed) && where + explained(error).trim(),
       guess,
       words && `The page says: ${words}`,
     ];
@@ -304,16 +290,14 @@ export class RowRun {
 
   private outcome(evidence: Omit<RowEvidence, 'commits'>): Outcome {
     const { scope, outputs } = this.place;
-    const some = (list: string[]): string[] | undefined => (list.length > 0 ? [...list] : undefined);
+    const { step, later } = this.at;
+    const rest = this.missed ? this.flow.steps : [...(step ? [step] : []), ...later, ...this.beyond];
     return {
       ...rowVerdict({ ...evidence, commits: this.guard?.commits.evidence ?? [] }),
       person: this.guard?.hasPerson || undefined,
-      read: Object.keys(scope.read).length > 0 ? { ...scope.read } : undefined,
-      unread: some(this.readsLeft),
+      ...this.log.details(scope, readsIn(rest)),
       input_done: this.isInputDone,
-      branches: some(this.branches),
-      skipped: some(this.skipped),
-      files: some([...new Set([...outputs.earlier, ...outputs.files])]),
+      files: unlessEmpty([...new Set([...outputs.earlier, ...outputs.files])]),
     };
   }
 
@@ -324,7 +308,7 @@ export class RowRun {
     return outcome.status === 'done' && commits?.evidence.length === 0 ? { ...outcome, read_only: true } : outcome;
   }
 
-  /** If this is lost, the record before it still keeps the row from repeating. */
+  /** Journals the row's progress, with no flush: if this is lost, the record before it still keeps the row from repeating. */
   private note(error: string): void {
     // Until it is known what a person has done, the journal keeps that they may have submitted it.
     if (this.guard?.isTakenOver) return;
@@ -334,13 +318,10 @@ export class RowRun {
     const status = outcome.status !== 'failed' ? outcome.status : hasSent ? 'unknown' : 'pending';
     try {
       this.hooks.record?.({ ...outcome, status, error: hasSent ? outcome.error : undefined });
-    } catch {
+    } catch (failure) {
       // The journal keeps its failure, which ends the run after this row.
+      ignore('noting a row')(failure);
     }
-  }
-
-  private skip(step: Step): void {
-    this.skipped.push(`${stepTitle(step)} (line ${step.line})`);
   }
 
   private timeoutOf(step: Step): number | undefined {

@@ -18,10 +18,10 @@ import type { Table } from '../documents/sheets/table.js';
 import { isSameFile, RUN_FILES, RunFolder, type ResumeOptions } from './journal/run-folder.js';
 import { RunState, type Counts, type StateOptions } from './journal/run-state.js';
 import { SignIns } from './sign-in/sign-ins.js';
-import { allSteps } from './file/tree.js';
+import { hasAction } from './file/tree.js';
 import { summarize, type RunSummary } from './results/summary.js';
 import { warningsAbout } from './file/warnings.js';
-import { stagesOf } from './file/stages.js';
+import { setupsOf, stagesOf } from './file/stages.js';
 import type { RunPlan } from './plan.js';
 import { Worker } from './worker.js';
 
@@ -53,20 +53,9 @@ export interface RunOptions
   shareSignIn?: boolean;
 }
 
-function checkOptions({
-  rows,
-  out,
-  workers = 1,
-  profile,
-  ownBrowser,
-  shareSignIn,
-  resume,
-  reportOnly,
-  retry = [],
-  markDone = [],
-  checkOnly,
-  dryRun,
-}: RunOptions): void {
+function checkOptions(options: RunOptions): void {
+  const { rows, out, workers = 1, profile, ownBrowser, shareSignIn } = options;
+  const { resume, reportOnly, checkOnly, dryRun, retry = [], markDone = [] } = options;
   if (checkOnly && (resume || reportOnly || dryRun)) {
     throw invalidArguments(
       'A check enters nothing and keeps no run.',
@@ -96,14 +85,11 @@ function checkOptions({
   }
 }
 
-const asksInRows = ({ steps }: Flow): boolean => allSteps(steps).some(({ action }) => action === 'ask');
-
 function planOf(flow: Flow, columns: Columns, options: RunOptions): RunPlan {
   const { rows, profile, ownBrowser = false, workers = 1, dryRun = false, signal, onWarning } = options;
   const { onAsk = (message, url) => onWarning?.(`${message} Do it at ${url}`) } = options;
   const client = attended(options.client, { onAsk, signal });
-  const setups = [flow, ...Object.values(flow.sites ?? {})].flatMap(({ setup }) => setup);
-  const needsSharing = profile !== undefined || allSteps(setups).some(({ action }) => action === 'ask');
+  const needsSharing = profile !== undefined || hasAction(setupsOf(flow), 'ask');
   const inputs = [rows, flow.file].flatMap((file) => (file ? path.dirname(path.resolve(file)) : []));
   return {
     flow,
@@ -113,7 +99,7 @@ function planOf(flow: Flow, columns: Columns, options: RunOptions): RunPlan {
     checkOnly: options.checkOnly ?? false,
     signIns: new SignIns(
       client,
-      (workers > 1 || (Boolean(options.spareWorkers) && asksInRows(flow))) &&
+      (workers > 1 || (Boolean(options.spareWorkers) && hasAction(flow.steps, 'ask'))) &&
         (Boolean(ownBrowser) || (options.shareSignIn ?? needsSharing)),
       Boolean(ownBrowser),
     ),

@@ -1,6 +1,7 @@
 import { ignore } from '../contract/debug.js';
 import { hasCode, SidehandError } from '../contract/errors.js';
 import type { InlineImage } from '../contract/result.js';
+import type { Predicate } from '../library/predicates.js';
 import type { Tab } from '../library/tab.js';
 import type { Visitor } from './check/lookup.js';
 import type { CommitGate } from './commit/commit-gate.js';
@@ -18,12 +19,12 @@ import type { RunPlan } from './plan.js';
 import { Scope } from './rows/scope.js';
 import { RunStop, type SignIn } from './sign-in/sign-ins.js';
 import { isSignedOut, openChallengeIn, SignedOut } from './sign-in/signed-out.js';
-import { credentialsOf, missingSignIn, signedOutOf, signIn } from './sign-in/signing-in.js';
+import { credentialsOf, missingSignIn, signIn } from './sign-in/signing-in.js';
 import type { SiteMessages } from './commit/site-messages.js';
 import { FreshForm } from './steps/fresh-form.js';
 import { ListCursor, ListedRow, readSiteRows } from './steps/site-rows.js';
 import { openPage } from './steps/steps.js';
-import { allSteps } from './file/tree.js';
+import { hasAction } from './file/tree.js';
 import { placeholdersOf, render } from './file/template.js';
 import { rowVerdict } from './commit/verdict.js';
 
@@ -122,7 +123,6 @@ export class SiteTab implements Visitor {
   /** A row that finds itself signed out before its commit is entered again, after a new sign-in. */
   async enter(stage: Stage, job: StageJob, hooks: RowHooks): Promise<Outcome> {
     const { flow } = this;
-    const signedOut = signedOutOf(flow);
     let { files } = job.outcome;
     this.tabs = [];
     if (job.row.problem) return { status: 'failed', error: job.row.problem, files };
@@ -130,9 +130,9 @@ export class SiteTab implements Visitor {
       const { outcome, url } = await this.attempt(stage, job, hooks, files);
       const tab = this.tabs.at(-1) ?? this.tab;
       if (!outcome.error || this.host.stop || !tab || !url) return outcome;
-      this.host.stop = await missingSignIn(tab, flow).catch(() => undefined);
+      this.host.stop = await missingSignIn(tab, flow).catch(ignore('looking for a sign-in page'));
       if (this.host.stop) return { ...outcome, error: `${this.host.stop.message} ${outcome.error}` };
-      if (!signedOut || !(await isSignedOut(tab, signedOut).catch(() => false))) return outcome;
+      if (!(await this.isSignedOut(tab))) return outcome;
       if (outcome.status !== 'failed' || outcome.declined || signIns === MOST_SIGN_INS)
         return { ...outcome, error: `The site signed the browser out during this row. ${outcome.error}` };
       files = outcome.files;
@@ -147,15 +147,11 @@ export class SiteTab implements Visitor {
   }
 
   async visit<T>(url: string, steps: Step[], scope: Scope, read: (tab: Tab, mark: number) => Promise<T>): Promise<T> {
-    const { flow } = this;
-    const { folders } = this.plan;
-    const signedOut = signedOutOf(flow);
-    const hooks: RowHooks = { isSignedOut: signedOut && ((tab) => isSignedOut(tab, signedOut).catch(() => false)) };
     this.cursor?.leave(false);
     for (let signIns = 0; ;) {
       const { tools } = await this.ready();
       const { mark } = await tools.call('browser_writes', {});
-      // An old copy of a list lacks the newest records. A site that never gives one keeps its scripts in the cache.
+      // A cached list lacks the newest records. The cache is turned off only once that happens, as it also holds scripts.
       const wasCached = async (): Promise<boolean> => {
         if (tools.noCache || this.tab?.tools !== tools) return false;
         if ((await tools.call('browser_writes', { since: mark })).from_cache) tools.noCache = true;
@@ -165,20 +161,19 @@ export class SiteTab implements Visitor {
       const address = scope.url(url, this.base);
       try {
         const tabs = (this.tabs = [await this.openStart(address)]);
-        const place = { tabs, scope, base: this.base, outputs: new Outputs(folders.out) };
         const result = await this.messages.loading(async () => {
-          const run = new RowRun(flow, place, this.host.gate, hooks);
+          const run = this.unguardedRun(tabs, scope, { isSignedOut: this.isSignedOut });
           const { error } = steps.length > 0 ? await run.run(steps) : {};
           if (error) throw outageOf(run.error) ? run.error : new SidehandError('expectation_failed', error, '');
           return read(tabs.at(-1) as Tab, mark);
         });
-        if (await hooks.isSignedOut?.(tabs.at(-1) as Tab)) throw new SignedOut();
+        if (await this.isSignedOut(tabs.at(-1) as Tab)) throw new SignedOut();
         await this.tidy({ status: 'done' });
         if (!(await wasCached())) return result;
       } catch (error) {
         await this.tidy({ status: 'failed', error: explained(error) });
         if (await wasCached()) continue;
-        if (signIns++ === MOST_SIGN_INS || !this.tab || !(await hooks.isSignedOut?.(this.tab))) throw error;
+        if (signIns++ === MOST_SIGN_INS || !this.tab || !(await this.isSignedOut(this.tab))) throw error;
         await this.signIn(this.tab, address);
       }
     }
@@ -188,7 +183,7 @@ export class SiteTab implements Visitor {
   async picture(): Promise<InlineImage | undefined> {
     const args = { include_screenshot: true, max_nodes: 1, timeout_ms: 3_000 };
     const state = this.tabs.at(-1)?.tools.call('get_browser_state', args, 'dismiss');
-    const { image, screenshot } = (await state?.catch(() => undefined)) ?? {};
+    const { image, screenshot } = (await state?.catch(ignore('taking a picture'))) ?? {};
     return screenshot?.shows_secret ? undefined : image;
   }
 
@@ -201,14 +196,27 @@ export class SiteTab implements Visitor {
       if (present) await tab.tools.answerDialogs('dismiss');
       await this.host.closeExtraTabs();
       tab.tools.openedTabs.length = 0;
-    } catch {
+    } catch (failure) {
+      ignore('tidying up after a row')(failure);
       await this.host.close();
     }
   }
 
-  /** The browser is being closed. */
+  /** Drops the tab and its sign-in, as the browser is being closed. */
   forget(): void {
-    this.tab = this.signedIn = undefined;
+    this.tab = undefined;
+    this.signedIn = undefined;
+  }
+
+  private readonly isSignedOut = async (tab: Tab): Promise<boolean> => {
+    const signs = this.flow.signedOut as Predicate[] | undefined;
+    return signs !== undefined && isSignedOut(tab, signs).catch(ignore('looking for the sign-in page', false));
+  };
+
+  /** For steps that enter no row: a setup, a check, or the way to a list. */
+  private unguardedRun(tabs: Tab[], scope: Scope, hooks: RowHooks = {}): RowRun {
+    const place = { tabs, scope, base: this.base, outputs: new Outputs(this.plan.folders.out) };
+    return new RowRun(this.flow, place, this.host.gate, hooks);
   }
 
   private open(tab: Tab, url: string): Promise<void> {
@@ -227,15 +235,14 @@ export class SiteTab implements Visitor {
     const run = async (): Promise<Outcome> => {
       if (flow.setup[0]?.action !== 'navigate')
         await tab.goto(scope.url(flow.url), { dialog: credentialsOf(flow) ?? 'accept' });
-      const place = { tabs: [tab], scope, base: this.base, outputs: new Outputs(folders.out) };
-      return new RowRun(flow, place, this.host.gate, {}).run(flow.setup);
+      return this.unguardedRun([tab], scope).run(flow.setup);
     };
     const openStart = url === undefined ? undefined : (): Promise<void> => this.open(tab, url);
     this.signedIn = await signIns.obtain({
       site: this.name,
       tab,
       stale: this.signedIn,
-      asksPerson: allSteps(flow.setup).some(({ action }) => action === 'ask'),
+      asksPerson: hasAction(flow.setup, 'ask'),
       signIn: () =>
         signIn({ flow, tab, hasProfile: hasProfile && !rowUrl, isShared: signIns.isShared, run, openStart }),
       isCancelled: () => this.host.closings > closings,
@@ -264,13 +271,12 @@ export class SiteTab implements Visitor {
       const verdict = rowVerdict({ commits: [], error: `${doing}: ${explained(error)}`, outage: outageOf(error) });
       return { url, outcome: { ...verdict, files } };
     }
-    const signedOut = signedOutOf(flow);
     const own: RowHooks = {
       ...hooks,
       usualWrites: this.usualWrites,
       messages: this.messages,
       isReused,
-      isSignedOut: signedOut && ((tab) => isSignedOut(tab, signedOut).catch(() => false)),
+      isSignedOut: this.isSignedOut,
     };
     const listed = this.cursor && new ListedRow(flow, columns.table, scope, this.cursor);
     const place = {
@@ -294,23 +300,22 @@ export class SiteTab implements Visitor {
     const tab = await this.openStart(url);
     if (!flow.rows?.steps) return tab;
     const scope = new Scope(plan.columns, plan.folders, undefined, this.signedIn?.read);
-    const place = { tabs: [tab], scope, base: this.base, outputs: new Outputs(plan.folders.out) };
-    const { error } = await new RowRun(flow, place, this.host.gate, {}).run(flow.rows.steps);
+    const { error } = await this.unguardedRun([tab], scope).run(flow.rows.steps);
     if (error) throw new SidehandError('expectation_failed', `On the way to the list: ${error}`, '');
     // The list that was there before a filter may still show.
     await awaitFinished(tab, flow.timeoutMs, 'quiet');
     return tab;
   }
 
-  /** A browser that was lost between two rows costs neither of them. */
+  /** Opens a row's first page. A browser that has been lost since the last row is replaced. */
   private async openStart(url: string, mayReplace = true): Promise<Tab> {
     const tab = await this.ready();
     try {
       await this.open(tab, url);
       return tab;
     } catch (error) {
-      if (!mayReplace || hasCode(error, ...NOT_THE_BROWSER) || (await openChallengeIn(tab).catch(() => undefined)))
-        throw error;
+      if (!mayReplace || hasCode(error, ...NOT_THE_BROWSER)) throw error;
+      if (await openChallengeIn(tab).catch(ignore('looking for an HTTP sign-in'))) throw error;
       await this.host.close();
       return this.openStart(url, false);
     }

@@ -7,7 +7,7 @@ import { namesIn, readsIn } from './check/shape.js';
 import { columnKey } from './file/flow.js';
 import type { Stage } from './file/stages.js';
 import { stepTitle } from './file/step-title.js';
-import { allSteps, hasCommit, SAVES_FILE } from './file/tree.js';
+import { hasAction, hasCommit, SAVES_FILE } from './file/tree.js';
 import { reachedCommit, type Outcome } from './journal/journal.js';
 import type { RunState } from './journal/run-state.js';
 import { StageState, type StageJob } from './journal/stage-state.js';
@@ -102,10 +102,8 @@ export class StageRun {
     if (unread) return `${quote(unread)} has not been read`;
     if (stage.site !== undefined && earlier.some(({ site, steps }) => site === stage.site && hasCommit(steps)))
       return 'they follow a commit on that site';
-    const saves = earlier.some(({ steps }) => allSteps(steps).some(({ action }) => SAVES_FILE.includes(action)));
-    return saves && allSteps(tried).some(({ action }) => action === 'upload')
-      ? 'it keeps no file to upload'
-      : undefined;
+    const saves = earlier.some(({ steps }) => hasAction(steps, ...SAVES_FILE));
+    return saves && hasAction(tried, 'upload') ? 'it keeps no file to upload' : undefined;
   }
 
   /** A row that found the site down, and stored nothing, is tried again after a pause. */

@@ -29,7 +29,7 @@ const PAGE_INPUT = new Set<ToolName>([
 
 const isRead = (tool: string): boolean => BASIC_TOOLS.some(({ name, kind }) => name === tool && kind === 'read');
 
-/** The look's error stands for the action's, which was never sent. */
+/** When the target cannot be found, that error is returned in place of the action's result. */
 const refusalOf = <T>(look: object): T => look as T;
 
 /**
@@ -68,7 +68,7 @@ export class CommitGate implements Client {
     const startedAt = performance.now();
     const { session, tab_id, timeout_ms, find, fields } = args as Aimed;
     const first = current.beforeInput && !current.isFamiliar && (find ?? fields?.[0]?.find);
-    // A row whose button never comes has sent nothing, and a dry run is to say so too.
+    // Find the target before the journal is written, so that a missing button fails the row and does not leave it unknown.
     const looked =
       first && (await this.pass('get_browser_state', { session, tab_id, timeout_ms, locate: [first] }, options));
     if (looked && looked.status !== 'ok') return refusalOf(looked);

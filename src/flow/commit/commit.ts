@@ -91,7 +91,7 @@ export class Commit {
     const { writes, socket_sent } = await writesOf(this.tab, this.mark, waitMs, more && this.total + more);
     const first = this.facts.by === 'take-over' ? writes.findIndex(({ cause }) => cause === 'person') : 0;
     const own = withoutBlocked(writes.slice(Math.max(0, first)), socket_sent);
-    // A queue that the page empties by its own clock need not hold a value that can be recognized.
+    // If the input caused no write, count those that the page sent by itself: it may have queued the row and encoded it.
     this.seen = own.some(isCaused) || !this.facts.isMarked ? own.filter(isCaused) : own;
     this.total = writes.length;
     this.usedSocket = socket_sent;
@@ -163,7 +163,7 @@ export class Commit {
   }
 }
 
-/** A page that never comes to rest has had its chance all the same. */
+/** Waits for the page's timers. It is no error if the page never comes to rest. */
 async function awaitTimers(tab: Tab, ms: number): Promise<void> {
   await tab.tools
     .call('browser_settle', { timers_ms: ms, timeout_ms: ms + PATIENCE_MS / 2 })

@@ -64,7 +64,10 @@ async function isUnmet(
   return false;
 }
 
-/** What holds before the commit would call the row done, or rejected, whatever became of it. `isStale`: the page is known to have the last row's confirmation, which will not count. */
+/**
+ * Throws if the expect or its `rejected` holds before the commit, as it could then say nothing about it.
+ * `isStale`: the page is known to have the last row's confirmation, which will not count.
+ */
 export async function requireUndecided(
   { argument, rejected, line }: StepOf<'expect'>,
   tab: Tab,
@@ -162,7 +165,7 @@ export interface CommitSituation {
   stalePage?: StalePage;
 }
 
-/** The same after a commit, which may fail or come back in ways that the flow does not name. Notes doubts about the sign. */
+/** Like `awaitSign`, but gives up once the commit has failed or its form has come back. Notes doubts about the sign. */
 export async function signAfterCommit(
   step: StepOf<'expect'>,
   scope: Scope,

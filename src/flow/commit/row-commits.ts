@@ -20,7 +20,7 @@ export class RowCommits {
     private readonly usual: UsualWrites = new Map(),
   ) {}
 
-  /** Of those that count: an unmarked step is a commit only if it sent a write. */
+  /** The evidence of the commits that count. An unmarked step counts only if it sent a write. */
   get evidence(): CommitEvidence[] {
     return this.counted.map(({ evidence }) => evidence);
   }
@@ -80,7 +80,7 @@ export class RowCommits {
     return (this.current = commit);
   }
 
-  /** For one of which nothing was sent. */
+  /** Forgets a commit of which nothing was sent. */
   withdraw(withdrawn: Commit): void {
     this.all = this.all.filter(({ commit }) => commit !== withdrawn);
     if (this.current === withdrawn) this.current = undefined;
@@ -91,7 +91,7 @@ export class RowCommits {
     this.current = undefined;
   }
 
-  /** A step that the flow does not mark has no sign of its own. The row's going on is its sign. */
+  /** An unmarked step has no expect of its own, so it counts as confirmed once the row has got past it. */
   confirmUnmarked(): void {
     for (const { commit } of this.all) if (!commit.facts.isMarked) commit.evidence.sign ??= 'confirmed';
   }
@@ -110,7 +110,7 @@ export class RowCommits {
     commit.evidence.doubt ??= `The site did not accept ${lost.method} ${lost.url}, which held a value of the row.`;
   }
 
-  /** For a row that is done. A step that has ever sent a write is no longer taken to read. */
+  /** Remembers how many writes each step of a done row sent. A step that has ever sent one never counts as a read again. */
   learn(): void {
     for (const { step, commit } of this.all) {
       if (!step) continue;

@@ -11,16 +11,6 @@ import { pageText } from '../steps/page-words.js';
 
 export type FieldChange = ToolPayload<'browser_changed_fields'>['fields'][number];
 
-/** What the row gave a field, for reading the record back. */
-export interface FilledValue {
-  name: string;
-  /** As the flow has it, and with the row's values in it. */
-  template: string | string[];
-  value: string | string[];
-  /** Inside `lines` and `each`, from 1. */
-  line?: number;
-}
-
 export interface HeldField {
   tab: Tab;
   ref: string;
@@ -38,15 +28,15 @@ export interface HeldField {
 }
 
 interface Held extends HeldField {
-  /** A click or key came after it was set. A field of its name may since be another form's. */
+  /** A click or key has followed, so a field of this name may now belong to another form. */
   isPast?: boolean;
-  /** Of the page on which the step that set it began. */
+  /** The address of the page on which it was set, without its query. */
   path: string | undefined;
 }
 
 /** Setting one field may reset another, which resets a third. */
 const MOST_ROUNDS = 3;
-/** A shorter text is on a page by chance. */
+/** A shorter text could be on the page by chance. */
 const DISTINCTIVE_CHARS = 3;
 
 const pathOf = ({ tools }: Tab): string | undefined => tools.navigation?.url.replace(/\?[^#]*/, '');
@@ -57,7 +47,8 @@ export function changesIn(error: unknown): FieldChange[] | undefined {
 }
 
 export class RowFields {
-  readonly filled: FilledValue[] = [];
+  /** Every text that the row has entered. */
+  readonly values: string[] = [];
   /** Whether any has been set since the last commit. */
   hasValues = false;
   private held: Held[] = [];
@@ -82,7 +73,7 @@ export class RowFields {
     return this.held.filter((field) => field.tab === tab).map(({ ref }) => ref);
   }
 
-  /** They have been submitted. */
+  /** Stops watching the fields, as they have been submitted. */
   release(): void {
     this.held = [];
     this.hasValues = false;
@@ -95,7 +86,7 @@ export class RowFields {
 
   /** Sets again what has changed. `round` counts the earlier tries before the same step. */
   async restore(changes: FieldChange[], round: number, options: ActOptions): Promise<void> {
-    // A radio button that undoes a later choice of the row's has been replaced by that.
+    // If clicking a radio button again undid another of the row's fields, the row meant that one to replace it.
     const replaced = round > 0 ? this.reclicked : [];
     if (changes.some(({ ref }) => !replaced.includes(ref))) for (const ref of replaced) this.drop(ref);
     this.reclicked = changes.flatMap(({ ref }) =>

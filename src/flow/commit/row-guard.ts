@@ -13,7 +13,7 @@ import { RowCommits, type UsualWrites } from './row-commits.js';
 import { changesIn, type RowFields } from './row-fields.js';
 import type { Scope } from '../rows/scope.js';
 import { SiteMessages } from './site-messages.js';
-import { allSteps, confirmationsIn, hasCommit, MAY_SUBMIT, SETS_FIELDS } from '../file/tree.js';
+import { confirmationsIn, hasAction, hasCommit, MAY_SUBMIT, SETS_FIELDS } from '../file/tree.js';
 import { StalePage } from './stale-page.js';
 import { writesOf } from './writes.js';
 
@@ -141,7 +141,7 @@ export class RowGuard {
     try {
       result = await gate.guard(guard, loadsPages ? () => this.messages.loading(work) : work);
     } catch (error) {
-      // A No to the page's own question leaves its commit unsent.
+      // The person declined to confirm the page's dialog. Dismiss it, and see whether anything was sent.
       if (commit && gate.sent && wasDeclined(error))
         await tab.tools.answerDialogs('dismiss').then(() => commit.hasFailed(tab));
       if (commit && (!gate.sent || (wasDeclined(error) && commit.isSilent))) this.withdraw(commit, isJournaled);
@@ -205,7 +205,7 @@ export class RowGuard {
   ): Promise<void> {
     const { tab, messages } = this;
     const { evidence, facts } = commit;
-    const values = this.place.fields.filled.flatMap(({ value }) => value);
+    const { values } = this.place.fields;
     const situation = { tab, commit, values, answersAlerts, before: this.before.lines, stalePage: this.stalePage };
     const sign = await signAfterCommit(step, scope, timeoutMs, situation);
     if (sign === 'confirmed' && !evidence.doubt) await commit.finish(tab, timeoutMs);
@@ -246,7 +246,7 @@ export class RowGuard {
       else if (this.marksCommits) commits.confirmUnmarked();
       if (remainder && (isSave || (await isConfirmed(remainder, this.tab, scope)))) {
         await this.adopt(commit.mark, later, 'ask');
-      } else if (remainder && !allSteps(remainder.passedOver).some(({ action }) => SETS_FIELDS.includes(action))) {
+      } else if (remainder && !hasAction(remainder.passedOver, ...SETS_FIELDS)) {
         await this.requireForm();
       } else await place.fields.follow(this.tab, undefined);
     }
@@ -301,7 +301,7 @@ export class RowGuard {
     if (current && !current.isFinished && !current.evidence.doubt) await current.finish(this.tab, timeoutMs);
   }
 
-  /** After the last step. Nothing that the page has queued is lost when the row leaves it. */
+  /** After the last step, waits for writes that the page has queued, which leaving it would lose. */
   async finish(timeoutMs: number): Promise<void> {
     const { commits } = this;
     await this.finishCurrent(timeoutMs);
@@ -320,7 +320,7 @@ export class RowGuard {
       await this.heedPerson(rest, this.place.scope);
     } catch (error) {
       if (error instanceof LeftForm) return last;
-      // What cannot be asked any more may have been sent.
+      // The browser no longer answers, so assume that the input was sent.
       if (this.isTakenOver) commits.open(undefined, 0, { isMarked: true, hasValues: false }).evidence.doubt = BY_HAND;
       else if (last && !last.isFinished && this.surroundings.gate.sent)
         last.evidence.doubt ??= 'What the page sent could not be seen.';
@@ -328,7 +328,7 @@ export class RowGuard {
     return last;
   }
 
-  /** However the row has ended. */
+  /** Cleans up, however the row has ended. */
   end(): void {
     this.surroundings.gate.onTakeOver = undefined;
     if (this.commits.evidence.some(({ sign, writes }) => !sign && writes.length > 0))

@@ -34,7 +34,7 @@ export interface CommitEvidence {
   reason?: string;
   /** The part of the job that it was for, such as one row of a group. */
   part?: string;
-  /** Why its sign and its writes are not the whole story. */
+  /** Why the commit is in doubt, whatever its sign and its writes say. */
   doubt?: string;
 }
 
@@ -61,7 +61,7 @@ export interface RowEvidence {
   check?: CheckEvidence;
 }
 
-/** Its keys are the journal's. */
+/** The keys are spelled as the journal stores them. */
 export interface RowVerdict {
   status: 'done' | 'failed' | 'unknown' | 'incomplete' | 'mismatch';
   error?: string;
@@ -88,7 +88,7 @@ const CAME_BACK =
 const isAccepted = ({ outcome }: Write): boolean => outcome === 'accepted';
 const isIdempotent = ({ request }: Write): boolean => IDEMPOTENT.has(request.split(' ')[0] ?? '');
 const isSame = (one: Write, other: Write): boolean => one.digest !== undefined && one.digest === other.digest;
-/** With no status, it never reached the server. */
+/** A write with no status never reached the server. */
 const storedNothing = ({ nothingStored = false, httpStatus }: Write): boolean =>
   nothingStored && (httpStatus === undefined || refusalKindOf(httpStatus) === 'rejection');
 
@@ -134,7 +134,7 @@ function commitVerdict(evidence: CommitEvidence): CommitVerdict {
     return { kind: 'not stored', rejected: false, reason: describe(refusal) };
   if (refusal) {
     const answer = refusal.message ? JSON.stringify(refusal.message) : `HTTP ${refusal.httpStatus}.`;
-    // A page that says Saved all the same is no witness.
+    // If the page says Saved although the server refused, quote the server.
     return rejection(sign === 'confirmed' || !words ? answer : words);
   }
   if (invalid && writes.length === 0 && sign !== 'confirmed') return rejection();
@@ -189,7 +189,7 @@ export function withCheck(before: RowVerdict, { result, message, provesAbsence }
   if (status === 'failed') return before;
   switch (result) {
     case 'differs':
-      // A site that refused the row's key as taken shows another's record under it, so its words matter.
+      // Keep the steps' error too: if the site refused the key as taken, the record that differs is somebody else's.
       return { status: 'mismatch', error: status === 'unknown' ? both : message, unfinished };
     case 'duplicate':
       return { status: 'mismatch', error: message, unfinished };

@@ -4,10 +4,10 @@ import type { Write } from '../../contract/writes.js';
 import type { Answer } from '../../library/caller.js';
 import type { Tab } from '../../library/tab.js';
 
-/** It asks the page nothing, so only a pause can hold it up. */
+/** The call asks the page nothing, so only a paused session can hold it up. */
 const ASKING_MS = 2_000;
 
-/** Since a mark, or only a mark. With `waitMs`, once `atLeast` have been sent and all are answered. */
+/** The writes since a mark, and a new mark. With `waitMs`, it waits until `atLeast` are sent and all are answered. */
 export function writesOf(tab: Tab, since?: number, waitMs = 0, atLeast = 0): Promise<Answer<'browser_writes'>> {
   const args = {
     since,
@@ -22,8 +22,8 @@ export function writesOf(tab: Tab, since?: number, waitMs = 0, atLeast = 0): Pro
 export const isCaused = ({ cause, carries_input }: Write): boolean => cause !== 'page' || carries_input === true;
 
 /**
- * Without those that could not reach another server than the one that took the row, and hold none of its values, as a
- * blocked tracker's. `usedSocket`: the row may have gone by a WebSocket.
+ * Drops the writes of blocked trackers: they hold no value of the row, and failed to reach some other server than the
+ * one that answered. `usedSocket`: the row may have gone by a WebSocket.
  */
 export function withoutBlocked(writes: Write[], usedSocket: boolean): Write[] {
   const originOf = ({ url }: Write): string => (URL.canParse(url) ? new URL(url).origin : url);

@@ -5,19 +5,19 @@ import { LIMITS } from '../../contract/limits.js';
 import { isAbsence } from '../../library/operation.js';
 import type { Predicate } from '../../library/predicates.js';
 import { wasDeclined } from '../../library/tab-caller.js';
+import { readsIn } from '../check/shape.js';
 import { DryRunStop } from '../commit/row-guard.js';
 import { rowVerdict } from '../commit/verdict.js';
 import type { Step, StepOf } from '../file/flow.js';
 import type { Stage } from '../file/stages.js';
 import { stepTitle } from '../file/step-title.js';
-import { allSteps, hasCommit } from '../file/tree.js';
+import { hasAction, hasCommit } from '../file/tree.js';
 import type { Outcome } from '../journal/journal.js';
 import type { RowHooks } from '../row-run.js';
 import type { Scope } from '../rows/scope.js';
-import { hasPaste } from '../steps/clipboard.js';
 import { conditionsHold, predicatesOf } from '../steps/conditions.js';
 import { explained } from '../steps/explain.js';
-import { Failure } from '../steps/steps.js';
+import { Failure, StepLog, Unconfirmed } from '../steps/step-log.js';
 import type { App } from './app.js';
 import { AppCommits, unmet, type CommitRules, type Turn } from './commits.js';
 import { AppFields } from './fields.js';
@@ -25,11 +25,7 @@ import { settledView, until } from './finding.js';
 import { judge, wordsOf } from './reading.js';
 import { AppSteps } from './steps.js';
 
-/** The commit's own evidence says why the row goes no further. */
-class Stopped extends Error {}
-
 const SETS_VALUE = new Set<Step['action']>(['fill', 'type']);
-const some = (list: string[]): string[] | undefined => (list.length > 0 ? [...list] : undefined);
 
 export class AppRow {
   /** What ended it early. */
@@ -38,8 +34,7 @@ export class AppRow {
   private readonly commits: AppCommits;
   private readonly steps: AppSteps;
   private at: { step?: Step; later: Step[] } = { later: [] };
-  private readonly branches: string[] = [];
-  private readonly skipped: string[] = [];
+  private readonly log = new StepLog();
   private hasPerson = false;
   /** A branch was chosen, after a commit, by something that the app showed before it too. */
   private choseByOldText = false;
@@ -62,7 +57,7 @@ export class AppRow {
         update: () => this.note('The run stopped before the row was finished.'),
       },
     );
-    this.steps = new AppSteps(app, this.fields, this.commits, hasPaste(stage.whole));
+    this.steps = new AppSteps(app, this.fields, this.commits, hasAction(stage.whole.steps, 'paste'));
   }
 
   async run(): Promise<Outcome> {
@@ -89,17 +84,15 @@ export class AppRow {
     for (const [index, step] of steps.entries()) {
       const later = [...steps.slice(index + 1), ...after];
       this.at = { step, later };
-      if (this.hasPerson) throw new Stopped();
+      if (this.hasPerson) throw new Unconfirmed();
       const turn = { step, scope, later, timeoutMs: step.timeout_ms ?? this.stage.timeoutMs ?? LIMITS.callMs };
       if (step.when !== undefined && scope.value(step.when).answer === false) {
-        this.skip(step);
+        this.log.skip(step);
       } else if (step.action === 'if') {
         const holds = await conditionsHold(step.argument, scope, (written) =>
           this.holdsNow(predicatesOf(written, scope)),
         );
-        const branch = holds ? 'then' : 'else';
-        this.branches.push(`${branch} (line ${step.line})`);
-        await this.walk(step[branch] ?? [], scope, later);
+        await this.walk(this.log.branch(step, holds), scope, later);
       } else if (step.action === 'each') {
         const { lines } = scope;
         for (const [line, own] of lines.entries())
@@ -122,7 +115,7 @@ export class AppRow {
       await this.steps.take({ ...turn, keepsEmpty, appearMs: step.optional ? (step.timeout_ms ?? 0) : timeoutMs });
     } catch (error) {
       const isMissing = step.action === 'menu' ? hasCode(error, 'target_not_found') : isAbsence(error);
-      if (step.optional && isMissing) return this.skip(step);
+      if (step.optional && isMissing) return this.log.skip(step);
       throw error;
     }
     if ((step.action === 'read' || step.action === 'copy') && !hasCommit(this.stage.steps))
@@ -143,7 +136,7 @@ export class AppRow {
     const { commits } = this;
     if (commits.isJudgedBy(step)) {
       await commits.confirm(turn);
-      if (rowVerdict({ commits: commits.evidence }).status !== 'done') throw new Stopped();
+      if (rowVerdict({ commits: commits.evidence }).status !== 'done') throw new Unconfirmed();
       return this.note(`The run stopped after the commit was confirmed, at line ${step.line}.`);
     }
     const predicates = predicatesOf(step.argument, scope);
@@ -160,7 +153,8 @@ export class AppRow {
       Object.assign(open.evidence, { sign: 'rejected', reason: error.message });
     commits.end(false);
     if (error instanceof Failure) return { ...this.outcome(error.message), rejected: true };
-    if (error instanceof Stopped) return this.outcome(commits.evidence.findLast(({ reason }) => reason)?.reason ?? '');
+    if (error instanceof Unconfirmed)
+      return this.outcome(commits.evidence.findLast(({ reason }) => reason)?.reason ?? '');
     const view = await this.app.view().catch(ignore('reading what the app says'));
     const words = view && wordsOf(view, open?.before);
     const where = step ? `Line ${step.line} of the flow, ${stepTitle(step)}: ` : '';
@@ -175,18 +169,11 @@ export class AppRow {
   }
 
   private outcome(error?: string): Outcome {
-    const { read } = this.scope;
     const { step, later } = this.at;
-    const reads = allSteps(step ? [step, ...later] : []).flatMap((one) =>
-      one.action === 'read' ? one.argument.as : [],
-    );
     return {
       ...rowVerdict({ commits: this.commits.evidence, error }),
       person: this.hasPerson || undefined,
-      read: Object.keys(read).length > 0 ? { ...read } : undefined,
-      unread: some([...new Set(reads)].filter((name) => !(name in read))),
-      branches: some(this.branches),
-      skipped: some(this.skipped),
+      ...this.log.details(this.scope, readsIn(step ? [step, ...later] : [])),
     };
   }
 
@@ -206,9 +193,5 @@ export class AppRow {
       // The journal keeps its failure, which ends the run after this row.
       ignore('noting a row')(failure);
     }
-  }
-
-  private skip(step: Step): void {
-    this.skipped.push(`${stepTitle(step)} (line ${step.line})`);
   }
 }

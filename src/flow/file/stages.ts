@@ -39,6 +39,11 @@ export function onSite(flow: Flow, name: string | undefined): Flow {
   return { ...flow, rows: undefined, signedOut: undefined, check: undefined, ...site };
 }
 
+/** The setup steps of all its sites. */
+export function setupsOf(flow: Flow): Step[] {
+  return [flow, ...Object.values(flow.sites ?? {})].flatMap(({ setup }) => setup);
+}
+
 export function stagesOf(flow: Flow): Stage[] {
   const parts = splitStages(flow.steps);
   const ids = new Set<string>();

@@ -23,7 +23,7 @@ export function fieldsOf(step: Step): WrittenField[] {
   return Array.isArray(argument) ? argument : Object.entries(argument).map(([name, value]) => ({ name, value }));
 }
 
-export function childrenOf(step: Step): Step[] {
+function childrenOf(step: Step): Step[] {
   return step.action === 'each' ? step.argument : [...(step.then ?? []), ...(step.else ?? [])];
 }
 
@@ -34,6 +34,10 @@ export function allSteps(steps: Step[]): Step[] {
 
 export function hasCommit(steps: Step[]): boolean {
   return allSteps(steps).some(({ commit }) => commit);
+}
+
+export function hasAction(steps: Step[], ...actions: Step['action'][]): boolean {
+  return allSteps(steps).some(({ action }) => actions.includes(action));
 }
 
 export function mapSteps(steps: Step[], change: (step: Step) => Step): Step[] {

@@ -119,6 +119,11 @@ export function reachedCommit({ status }: Outcome): boolean {
   return status !== 'failed' && status !== 'pending';
 }
 
+/** An outcome leaves out its empty lists and records. */
+export function unlessEmpty<T extends object>(value: T): T | undefined {
+  return Object.keys(value).length > 0 ? value : undefined;
+}
+
 function parseLine(line: string): unknown {
   try {
     return JSON.parse(line);

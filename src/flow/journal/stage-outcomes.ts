@@ -1,5 +1,5 @@
 // The outcome of a row that has several stages follows from the outcomes of those.
-import { reachedCommit, type Outcome, type StageOutcome } from './journal.js';
+import { reachedCommit, unlessEmpty, type Outcome, type StageOutcome } from './journal.js';
 
 /** The ids of a flow's stages, in order. */
 export type StageIds = readonly string[];
@@ -46,22 +46,21 @@ export function yieldOf(stages: StageOutcome[]): { read: Record<string, string>;
   };
 }
 
-/** A stage that is not done speaks for the row. Once any has stored something, the row is never `failed`. */
+/** The row takes the status of a stage that is not done. Once any stage has stored something, it is never `failed`. */
 export function joinStages(stages: StageOutcome[], ids: StageIds): Outcome {
-  const some = (list: string[]): string[] | undefined => (list.length > 0 ? list : undefined);
   const { read, files } = yieldOf(stages);
   const checks = stages.flatMap(({ check }) => check ?? []);
   const shared: Omit<Outcome, 'status'> = {
     check: checks.find((check) => check !== 'matches') ?? checks[0],
     person: stages.some(({ person }) => person) || undefined,
-    read: Object.keys(read).length > 0 ? read : undefined,
-    files: some(files),
-    branches: some(stages.flatMap(({ branches = [] }) => branches)),
-    skipped: some(stages.flatMap(({ skipped = [] }) => skipped)),
+    read: unlessEmpty(read),
+    files: unlessEmpty(files),
+    branches: unlessEmpty(stages.flatMap(({ branches = [] }) => branches)),
+    skipped: unlessEmpty(stages.flatMap(({ skipped = [] }) => skipped)),
     stages: Object.fromEntries(stages.flatMap((own, index) => (own === PENDING ? [] : [[ids[index] ?? '', own]]))),
   };
   const isOpen = ({ status, passed }: StageOutcome): boolean => status !== 'done' && !passed;
-  // One that needs a person goes before one that a further run will enter.
+  // Prefer a stage that needs a person to one that the next run will enter.
   const doubtful = stages.findIndex((own) => reachedCommit(own) && !isConfirmed(own));
   const next = stages.findIndex((own) => isOpen(own) && !isConfirmed(own));
   const at = [doubtful, next].find((index) => index >= 0) ?? stages.findIndex(isOpen);
@@ -76,15 +75,17 @@ export function joinStages(stages: StageOutcome[], ids: StageIds): Outcome {
   }
   const { status, error, existed, rejected, declined, site_down, retry_after_ms } = open;
   const isPartway = !reachedCommit(open) && stored.length > 0;
-  const cause = error
-    ? `In ${ids[at]}: ${error}`
-    : isPartway
-      ? `It has not been entered in ${ids[at]} yet.`
-      : undefined;
+  const cause = error ? `In ${ids[at]}: ${error}` : undefined;
+  const standing = `${cause ?? `It has not been entered in ${ids[at]} yet.`} It is saved in ${stored.join(' and ')}.`;
   return {
     ...shared,
-    ...{ stage: ids[at], existed, rejected, declined, site_down, retry_after_ms },
+    stage: ids[at],
+    existed,
+    rejected,
+    declined,
+    site_down,
+    retry_after_ms,
     status: isPartway ? 'incomplete' : status,
-    error: isPartway ? `${cause} It is saved in ${stored.join(' and ')}.` : cause,
+    error: isPartway ? standing : cause,
   };
 }

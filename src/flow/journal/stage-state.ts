@@ -1,5 +1,5 @@
 // The jobs of a run as one of its stages sees them, each with the outcome of that stage alone.
-import type { Outcome } from './journal.js';
+import { unlessEmpty, type Outcome } from './journal.js';
 import type { Job, RunState } from './run-state.js';
 import { joinStages, stagesIn, yieldOf } from './stage-outcomes.js';
 
@@ -41,7 +41,7 @@ export class StageState {
     // Each stage keeps only what it has read itself, as an earlier one may read its values again.
     const known = yieldOf(stages.slice(0, index)).read;
     const own = Object.entries(outcome.read ?? {}).filter(([name, value]) => known[name] !== value);
-    const read = own.length > 0 ? Object.fromEntries(own) : undefined;
+    const read = unlessEmpty(Object.fromEntries(own));
     run.record({ ...job }, joinStages(stages.with(index, { ...outcome, read }), run.stageIds));
   }
 

@@ -60,10 +60,6 @@ export class Scope {
     );
   }
 
-  get lineNumber(): number | undefined {
-    return this.line;
-  }
-
   /** Whether the template has values, and all of them are empty. */
   isBlank(template: string): boolean {
     const placeholders = placeholdersOf(template);

@@ -1,4 +1,5 @@
 // Runs a flow's setup in one tab, and checks that it has signed in.
+import { ignore } from '../../contract/debug.js';
 import type { SignInAnswer } from '../../library/tab-caller.js';
 import type { Predicate } from '../../library/predicates.js';
 import type { Tab } from '../../library/tab.js';
@@ -7,7 +8,7 @@ import type { Outcome } from '../journal/journal.js';
 import { pageWords } from '../steps/page-words.js';
 import { RunStop, type SignIn } from './sign-ins.js';
 import { isSignedOut, openChallengeIn, signInPageIn } from './signed-out.js';
-import { allSteps } from '../file/tree.js';
+import { allSteps, hasAction } from '../file/tree.js';
 
 /** How long a page gets to leave its sign-in form after the setup's last step. */
 const LEAVING_MS = 3_000;
@@ -28,10 +29,6 @@ export interface Setup {
 export function credentialsOf({ setup, steps }: Flow): SignInAnswer | undefined {
   const answers = allSteps([...setup, ...steps]).map(({ dialog }) => dialog);
   return answers.find((answer) => typeof answer === 'object' && 'username' in answer);
-}
-
-export function signedOutOf({ signedOut }: Flow): Predicate[] | undefined {
-  return signedOut as Predicate[] | undefined;
 }
 
 /** After a row has gone wrong: why the others would too, if it is a sign-in that the flow cannot do. */
@@ -61,7 +58,7 @@ function failedSignIn(sign: string, words: string): RunStop {
 
 export async function signIn(setup: Setup): Promise<SignIn> {
   const { flow, tab } = setup;
-  const signedOut = signedOutOf(flow);
+  const signedOut = flow.signedOut as Predicate[] | undefined;
   const startsSignedOut = async (): Promise<boolean> => {
     // A site may send its sign-in page with an error status.
     const failure = await setup.openStart?.().then(
@@ -82,15 +79,15 @@ export async function signIn(setup: Setup): Promise<SignIn> {
       `Sign in with "sidehand login", and give --profile. With --own-browser, sign in there. ${RESUME}`,
     );
   }
-  const mayBeSkipped =
-    setup.hasProfile && setup.openStart && !allSteps(flow.setup).some(({ action }) => action === 'read');
+  const mayBeSkipped = setup.hasProfile && setup.openStart && !hasAction(flow.setup, 'read');
   if (signedOut && mayBeSkipped && !(await startsSignedOut())) return { read: {} };
 
   const { error, read = {} } = await setup.run();
   if (error) throw new RunStop(`The setup failed. ${error}`, RESUME);
   if (!signedOut) {
     // With no expect at its end, a setup also "succeeds" with a wrong password.
-    const asksForPassword = (): Promise<unknown> => signInPageIn(tab, flow, true).catch(() => undefined);
+    const asksForPassword = (): Promise<unknown> =>
+      signInPageIn(tab, flow, true).catch(ignore('looking for a sign-in form'));
     if (flow.setup.at(-1)?.action === 'expect' || !setup.openStart || !(await asksForPassword())) return { read };
     const words = await pageWords(tab, []);
     await setup.openStart();

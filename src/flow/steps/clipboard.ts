@@ -2,15 +2,9 @@
 import { stringify } from 'csv-stringify/sync';
 import { invalidArguments } from '../../contract/errors.js';
 import { inertCell } from '../../contract/text.js';
-import type { Flow } from '../file/flow.js';
-import { allSteps } from '../file/tree.js';
 import type { Scope } from '../rows/scope.js';
 
 const COPIED = '$clipboard';
-
-export function hasPaste({ steps }: Flow): boolean {
-  return allSteps(steps).some(({ action }) => action === 'paste');
-}
 
 export function keepCopy({ read }: Scope, text: string): void {
   read[COPIED] = text;

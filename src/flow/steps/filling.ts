@@ -13,6 +13,7 @@ import type { FieldValue } from '../file/schema.js';
 import type { Scope } from '../rows/scope.js';
 import { oneDeadline, type Performer, type StepContext } from './performer.js';
 import { solePlaceholder } from '../file/template.js';
+import { fieldsOf } from '../file/tree.js';
 
 function isBlank(written: FieldValue, scope: Scope): boolean {
   const templates = [written].flat();
@@ -62,20 +63,19 @@ async function setFields(fields: Field[], context: StepContext): Promise<void> {
 }
 
 function noteValue(name: string | undefined, template: FieldValue, scope: Scope, { fields }: StepContext): void {
-  if (name === undefined || (typeof template === 'object' && !Array.isArray(template))) return;
+  const isSecret = typeof template === 'object' && !Array.isArray(template);
+  if (name === undefined || isSecret) return;
   const meant = fieldValue(template, scope);
-  const value = Array.isArray(meant) ? meant : scope.text(String(template));
-  fields.filled.push({ name, template, value, line: scope.lineNumber });
+  fields.values.push(...(Array.isArray(meant) ? meant : [scope.text(String(template))]));
 }
 
-export const fill: Performer<'fill'> = async (written, context) => {
-  const { scope, target, keepsEmpty } = context;
-  const list = Array.isArray(written) ? written : Object.entries(written).map(([name, value]) => ({ name, value }));
-  const due = list.filter(({ value }) => !(keepsEmpty && isBlank(value, scope)));
+export const fill: Performer<'fill'> = async (_, context) => {
+  const { step, scope, target, keepsEmpty } = context;
+  const due = fieldsOf(step).filter(({ value }) => !(keepsEmpty && isBlank(value, scope)));
   const fields = due.map(({ value, ...where }): Field => ({ ...target(where), value: fieldValue(value, scope) }));
   await setFields(fields, context).catch(async (error: unknown) => {
     // A page that was still loading its record may have written over them.
-    if (context.step.commit || !(error instanceof CallError) || error.code !== 'browser_input_incomplete') throw error;
+    if (step.commit || !(error instanceof CallError) || error.code !== 'browser_input_incomplete') throw error;
     const clock = oneDeadline(context.options);
     await awaitFinished(context.tab, context.options.timeoutMs);
     await setFields(fields, { ...context, options: clock() });

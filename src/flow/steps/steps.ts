@@ -8,7 +8,6 @@ import { isAbsence } from '../../library/operation.js';
 import type { Changes, SignInAnswer } from '../../library/tab-caller.js';
 import type { ActOptions, Tab } from '../../library/tab.js';
 import { askPerson } from './asking.js';
-import { hasPaste } from './clipboard.js';
 import { predicatesOf } from './conditions.js';
 import { awaitSign } from '../commit/confirmation.js';
 import { fill, lines, type } from './filling.js';
@@ -22,15 +21,13 @@ import {
   type StepPlace,
 } from './performer.js';
 import type { Flow } from '../file/flow.js';
+import { hasAction } from '../file/tree.js';
 import { readPart } from './read-part.js';
-import type { Stage } from '../file/stages.js';
 import { copy, paste } from './pasting.js';
 import { download, pdf, screenshot, table } from './saving.js';
+import { Failure } from './step-log.js';
 import { click, upload } from './switching.js';
 import { withRowValues } from './targets.js';
-
-/** A `fail` step has ended the row, in the flow's own words. */
-export class Failure extends Error {}
 
 function checkPage({ http_status: status = 200, url = '', retry_after_ms }: Answer<'browser_navigate'>): void {
   if (status >= 400)
@@ -51,7 +48,7 @@ async function finalValue(from: Description, { tab, target, options, since }: St
 
 /** Loads a page anew, whether or not the one that is open asks to stay. */
 export async function openPage(tab: Tab, url: string, timeoutMs?: number, credentials?: SignInAnswer): Promise<void> {
-  // To a URL with a #, a browser may go without loading it, and a single-page app would keep the last row's form.
+  // Going to a URL with a # may only scroll the open page, which would keep the last row's form.
   if (url.includes('#')) await tab.goto('about:blank', { timeoutMs, dialog: 'accept' });
   checkPage(await tab.goto(url, { timeoutMs, dialog: credentials ?? 'accept' }));
 }
@@ -111,12 +108,7 @@ const PERFORMERS: { [Name in LeafName]: Performer<Name> } = {
 };
 
 /** Does what the step says, and returns the tool's result where there is one. */
-function perform(
-  step: LeafStep,
-  place: StepPlace,
-  options: ActOptions,
-  flow: Flow & Partial<Pick<Stage, 'whole'>>,
-): Promise<unknown> {
+function perform(step: LeafStep, place: StepPlace, options: ActOptions, flow: Flow): Promise<unknown> {
   const target = (written: Description): Description => {
     const current = place.repairs?.targetFor(step, written) ?? written;
     const whole = descriptionIn({ ...current, within: current.within ?? step.within });
@@ -124,7 +116,7 @@ function perform(
   };
   const performer = PERFORMERS[step.action] as Performer<LeafName>;
   const keepsEmpty = (step.empty ?? flow.empty) === 'keep';
-  const pastes = step.action === 'copy' && hasPaste(flow.whole ?? flow);
+  const pastes = step.action === 'copy' && hasAction((flow.whole ?? flow).steps, 'paste');
   return performer(step.argument, {
     ...place,
     tab: place.tabs.at(-1) as Tab,
@@ -138,7 +130,7 @@ function perform(
 
 export const SKIPPED = Symbol('skipped');
 
-/** The same, and `SKIPPED` for an optional step whose element a finished page lacks. */
+/** Takes a step. Returns `SKIPPED` if it is optional, and the page lacks its element once it has finished. */
 export async function takeStep(step: LeafStep, place: StepPlace, flow: Flow, timeoutMs?: number): Promise<unknown> {
   const tab = place.tabs.at(-1) as Tab;
   const attempt = async (appearMs?: number): Promise<unknown> => {
