@@ -32,7 +32,7 @@ async function show(url: string) {
     });
     return { ...draft, flow: parse(draft.yaml) };
   }
-  return { person, tabs, listed, finish };
+  return { person, tabs, listed, finish, demonstration };
 }
 
 test('a sign-in, a detour, a rejected try and corrections leave a setup and one fill', async () => {
@@ -196,6 +196,19 @@ test('a widget before its hidden select is one field, and a message is read once
     { click: 'Keep', commit: true },
     { expect: { text_is: 'It was kept.' } },
   ]);
+});
+
+test('the page that a save led to is known, though its tab is closed at once', async () => {
+  site.route('/orders', () => '<p role=status>Saved.</p><table><thead><tr><th>Code<tbody><tr><td>K-45</table>');
+  const url = site.page('<form method=post action=/orders><button>Save</button></form>');
+  const { person, tabs, demonstration } = await show(url);
+  await person.click('button');
+  await person.at(site.url('/orders')).sees(`document.readyState === 'complete'`);
+  ok(await bench.call('browser_tabs', { action: 'close', tab_id: tabs[0] }));
+
+  const save = (await demonstration.finish()).steps.at(-1);
+  expect(save?.shown).toContainEqual({ text: 'Saved.', notice: true });
+  expect(save?.view?.tables).toEqual([{ columns: ['Code'], rows: [['K-45']] }]);
 });
 
 test('the list that a search led to is whole, though a nameless link clears that search', async () => {

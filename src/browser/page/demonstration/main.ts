@@ -110,8 +110,16 @@ new MutationObserver(flushSoon).observe(document, {
 for (const type of ['animationend', 'transitionend', 'pageshow']) addEventListener(type, flushSoon, true);
 // The window hears nothing of a style sheet's load.
 document.addEventListener('load', flushSoon, true);
-addEventListener('beforeunload', flushFields);
-addEventListener('load', noteLoaded);
+// The window may be closed before the timers fire, and the check is drafted from the last page that was seen.
+addEventListener('beforeunload', () => {
+  flushFields();
+  reportView();
+});
+addEventListener('load', () => {
+  noteLoaded();
+  reportNewText();
+  reportView();
+});
 if (document.readyState === 'complete') noteLoaded();
 
 const demonstration: DemonstrationApi = {
