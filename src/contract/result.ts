@@ -1,21 +1,14 @@
 import { z } from 'zod';
-import type { ErrorBody } from './errors.js';
+import { ERROR_CODES, type ErrorBody } from './errors.js';
 
-export const routeSchema = z.enum([
-  'trusted_input',
-  'dom',
-  'accessibility',
-  'synthetic_events',
-  'global_input',
-  'system_api',
-]);
+const routeSchema = z.enum(['trusted_input', 'dom', 'accessibility', 'synthetic_events', 'global_input', 'system_api']);
 export type Route = z.infer<typeof routeSchema>;
 
 export const effectSchema = z.enum(['confirmed', 'unverifiable', 'suspected_noop', 'partial', 'unknown', 'refused']);
 export type Effect = z.infer<typeof effectSchema>;
 
 /** A list that only grows: outside programs switch on these. */
-export const evidenceSchema = z.enum([
+const evidenceSchema = z.enum([
   'value_read_back',
   'state_changed',
   'expect_held',
@@ -42,9 +35,16 @@ export const actionFields = {
 };
 
 /** An inline picture, in base64. MCP sends it as image content, and no text form prints it. */
-export const imageSchema = z.object({ mime_type: z.enum(['image/png', 'image/jpeg']), data: z.string() });
+const imageSchema = z.object({ mime_type: z.enum(['image/png', 'image/jpeg']), data: z.string() });
 export type InlineImage = z.infer<typeof imageSchema>;
 export const imageFields = { image: imageSchema.optional() };
+
+export const errorSchema = z.object({
+  code: z.enum(ERROR_CODES),
+  message: z.string(),
+  hint: z.string(),
+  detail: z.record(z.string(), z.unknown()).optional(),
+}) satisfies z.ZodType<ErrorBody>;
 
 export type Ok<Payload> = { status: 'ok' } & Payload;
 export type Refused<Payload> = { status: 'refused'; error: ErrorBody; refusal: ErrorBody } & Partial<Payload>;

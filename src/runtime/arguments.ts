@@ -5,8 +5,17 @@ import { cut } from '../contract/text.js';
 import type { Arguments } from '../session/call.js';
 import type { Tool } from '../tools/tool.js';
 
-/** Where 0 is a number that someone may mean. In any other argument (a pid, a timeout, a limit) it is filler. */
-const ZERO_COUNTS = /^((from_|to_|delta_)?[xy][12]?|element_index|idle_hide_ms|max_image_dimension|value)$/;
+// Models often give every optional argument, with null, 0, "" or {} for those that they don't mean: filler.
+
+/** Arguments in which 0 is a real value. In any other (a pid, a timeout, a limit) it is filler. */
+const ZERO_COUNTS = new Set([
+  ...['x', 'y'].flatMap((axis) => [axis, `${axis}1`, `${axis}2`, `from_${axis}`, `to_${axis}`, `delta_${axis}`]),
+  'element_index',
+  'idle_hide_ms',
+  'max_image_dimension',
+  'value',
+]);
+/** Arguments in which "" is a real value, unless another argument is given in their place. */
 const EMPTY_COUNTS = ['text', 'value', 'prompt_text'];
 /** Beside one of these targets, the point 0,0 is filler. */
 const POINTS = [
@@ -32,13 +41,13 @@ function parseIfJson(text: string): unknown {
 
 function isFiller(key: string, value: unknown): boolean {
   if (value === null || value === undefined) return true;
-  if (value === 0) return !ZERO_COUNTS.test(key);
+  if (value === 0) return !ZERO_COUNTS.has(key);
   if (value === '') return !EMPTY_COUNTS.includes(key);
-  // An empty observe asks for a look with no arguments.
+  // In run_steps, `observe: {}` asks for a final get_window_state with its defaults.
   return typeof value === 'object' && key !== 'observe' && Object.keys(value).length === 0;
 }
 
-/** Drops what models fill in without meaning it, and parses arrays and objects that came as JSON text. */
+/** Drops filler, and parses arrays and objects that came as JSON text. */
 function withoutFiller(given: unknown, outer: z.core.$ZodType, tool: Tool): unknown {
   const schema = innerOf(outer);
   const structured = schema instanceof z.ZodArray || schema instanceof z.ZodObject || schema instanceof z.ZodRecord;
@@ -59,9 +68,9 @@ function withoutFiller(given: unknown, outer: z.core.$ZodType, tool: Tool): unkn
     if (field ? !isFiller(key, cleaned) : item !== null && item !== undefined) kept.push([key, cleaned]);
   }
   const args = Object.fromEntries(kept);
-  const standsIn =
+  const alternatives =
     tool.area === 'clipboard' ? ['ref', 'find', 'html', 'image_path', 'file_path'] : ['values', 'secret'];
-  if (standsIn.some((key) => key in args)) for (const key of EMPTY_COUNTS) if (args[key] === '') delete args[key];
+  if (alternatives.some((key) => key in args)) for (const key of EMPTY_COUNTS) if (args[key] === '') delete args[key];
   for (const { x, y, targets } of POINTS) {
     if (args[x] || args[y] || !targets.some((key) => key in args)) continue;
     for (const key of [x, y]) if (Object.hasOwn(shape, key)) delete args[key];

@@ -5,7 +5,7 @@ import { deniedByManifest, type Policy, type ProfileChoice } from '../session/po
 import { findTool, TOOLS } from './registry.js';
 import type { Tool } from '../tools/tool.js';
 
-/** With keys and clicks of its own, a caller could drive any browser to any site. */
+/** Native input bypasses a limit on origins: it could type any address into any browser. */
 function isNativeInput(tool: Tool): boolean {
   return tool.area === 'native' && tool.kind !== 'read';
 }
@@ -14,7 +14,7 @@ function listsOrigins(policy: Policy): boolean {
   return policy.manifest?.resources.browser?.origins !== undefined;
 }
 
-/** What the manifest says of tools is checked here, where the tools are known. */
+/** Validates the manifest's lists of tools. The policy cannot, as it is in a layer below the tools. */
 export function checkManifestTools(policy: Policy): void {
   const { allow, deny } = policy.manifest ?? {};
   const unknown = deny?.tools.filter((name) => !findTool(name)) ?? [];

@@ -12,9 +12,12 @@ async function firstAnswer(
 ): Promise<boolean | undefined> {
   const settled = new AbortController();
   const timer = setTimeout(() => settled.abort(), LIMITS.maxCallMs);
-  const moot = AbortSignal.any([call.deadline.signal, settled.signal]);
+  const withdrawn = AbortSignal.any([call.deadline.signal, settled.signal]);
   try {
-    return await Promise.race([host.activity.ask(label, question, moot), ...(ask ? [ask(question, moot)] : [])]);
+    return await Promise.race([
+      host.activity.ask(label, question, withdrawn),
+      ...(ask ? [ask(question, withdrawn)] : []),
+    ]);
   } finally {
     clearTimeout(timer);
     settled.abort();
@@ -26,6 +29,8 @@ export async function obtainConsent(tool: Tool, args: Arguments, context: ToolCo
   const { host, call } = context;
   const what = await tool.consent?.(args, context);
   if (what === undefined) return;
+  // Nothing would withdraw the question of a call that has ended while its target was looked up.
+  call.deadline.check();
   if (!ask && !host.activity.isAttended) {
     throw new SidehandError(
       'policy_denied',

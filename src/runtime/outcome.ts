@@ -4,8 +4,8 @@ import type { Call } from '../session/call.js';
 import { storageError } from '../session/storage-error.js';
 import type { Tool } from '../tools/tool.js';
 
-/** After these, nobody saw what the input did. */
-const OUTCOME_UNSEEN: ErrorCode[] = [
+/** Errors that interrupt a call before it has observed the effect of its input. */
+const OUTCOME_UNSEEN = new Set<ErrorCode>([
   'operation_timeout',
   'operation_cancelled',
   'session_ended',
@@ -13,7 +13,7 @@ const OUTCOME_UNSEEN: ErrorCode[] = [
   'browser_tab_crashed',
   'internal_error',
   'storage_unavailable',
-];
+]);
 
 const LONG_WAIT_MS = 500;
 const MOST_WAITS = 3;
@@ -41,6 +41,6 @@ export function errorResult(thrown: unknown, tool?: Tool, call?: Call): Result {
   if (!call?.sent && error.code !== 'expectation_failed') {
     return { status: 'refused', ...call?.findings, ...effect('refused'), error, refusal: error };
   }
-  const unseen = OUTCOME_UNSEEN.includes(error.code) || call?.findings.effect === 'unknown';
+  const unseen = OUTCOME_UNSEEN.has(error.code) || call?.findings.effect === 'unknown';
   return { status: 'failed', ...call?.findings, ...effect(unseen ? 'unknown' : 'partial'), error };
 }

@@ -1,4 +1,5 @@
-import { ignore } from '../contract/debug.js';
+import { CallLog } from '../contract/call-log.js';
+import { ignore, isDebugging } from '../contract/debug.js';
 import { Deadline, within } from '../contract/deadline.js';
 import { SidehandError } from '../contract/errors.js';
 import { LIMITS } from '../contract/limits.js';
@@ -14,20 +15,18 @@ import { secretsNamedIn } from '../session/secrets.js';
 import type { Session } from '../session/session.js';
 import type { Settings } from '../session/settings.js';
 import { sessionsOf } from '../session/sessions.js';
-import { findTool, TOOLS } from './registry.js';
-import { type ToolArguments, type ToolName, type ToolResult } from '../tools/registry.js';
+import type { ToolArguments, ToolName, ToolResult } from '../tools/registry.js';
 import type { Tool, Toolbox, ToolContext } from '../tools/tool.js';
 import { parseArguments } from './arguments.js';
 import { allowsTool, authorizeArguments, authorizeTool, checkManifestTools } from './authorize.js';
 import type { Ask, CallOptions, Dispatcher } from './client.js';
 import { obtainConsent } from './consent.js';
+import { debugText } from './debug.js';
 import { errorResult } from './outcome.js';
+import { findTool, TOOLS } from './registry.js';
 import { admit, withTakeOver } from './supervision.js';
 import { renderResult } from './text-form.js';
 import { listing, type Listing } from './tool-list.js';
-import { CallLog } from '../contract/call-log.js';
-import { isDebugging } from '../contract/debug.js';
-import { debugText } from './debug.js';
 
 /** What may be logged of a call: nothing from a page, and nothing that was typed. */
 export interface CallRecord {
@@ -49,8 +48,8 @@ interface StepOptions extends CallOptions {
   parent?: Call;
 }
 
-/** How long after its deadline a tool may take to say what it last saw, before the runtime responds in its place. */
-const LAST_WORD_MS = 250;
+/** How long past its deadline a tool may take to report what it saw, before the runtime reports a plain timeout. */
+const GRACE_MS = 250;
 /** How long an observer may hold a call up, before it and again after it. */
 const OBSERVER_MS = 10_000;
 
@@ -111,7 +110,7 @@ export class Runtime implements Dispatcher {
       // After the observer, which must not record what a person did.
       result = await withTakeOver(result, tool, sessionsOf(this.host).find(labelOf(args)));
     } catch (error) {
-      result = this.fitToShow(errorResult(error, tool));
+      result = this.sanitized(errorResult(error, tool));
     }
     if (isDebugging()) process.stderr.write(debugText(tool?.name ?? 'unknown', result, log, this.host.secrets));
     this.hooks.onCall?.({
@@ -148,28 +147,29 @@ export class Runtime implements Dispatcher {
     await this.host.release();
   }
 
-  private fitToShow(result: Result): Result {
+  /** Masks secrets and the app's link, and repairs lone surrogates, which strict JSON parsers reject. */
+  private sanitized(result: Result): Result {
     return this.host.secrets.redact(mapStrings(result, (text) => withoutAppTokens(text.toWellFormed())));
   }
 
+  /** Runs a tool, and notes it in the session's recording and history if it is one that they keep. */
   private async observed(tool: Tool, args: Arguments, options: StepOptions, log: CallLog): Promise<Result> {
-    const session = (tool.observed ?? tool.kind === 'action') ? sessionsOf(this.host).find(labelOf(args)) : undefined;
+    // An observed tool always needs its session, unless the call is cancelled already: then none must be started.
+    const isObserved = (tool.observed ?? tool.kind === 'action') && !options.signal?.aborted;
+    const session = isObserved ? sessionsOf(this.host).open(labelOf(args)) : undefined;
     if (session && secretsNamedIn(args).length > 0) session.secretEntered = true;
     const release = session?.hold();
     try {
-      const tell = session?.observer && (await unfailing(session.observer(tool.name, this.host.secrets.redact(args))));
+      const record =
+        session?.observer && (await unfailing(session.observer(tool.name, this.host.secrets.redact(args))));
       const remember = session && noteTurn(session, tool.name, args);
       const timeoutMs =
         (args.timeout_ms as number | undefined) ?? tool.timeoutMsFor?.(args) ?? tool.timeoutMs ?? LIMITS.callMs;
       const call = new Call(new Deadline(timeoutMs, options.signal, log));
-      const result = this.fitToShow(await this.run(tool, args, call, options));
+      const result = this.sanitized(await this.run(tool, args, call, options));
       this.host.activity.finish(call, result);
       remember?.(result);
-      // Starting an app may be what starts the session, and a flow needs to know how that was done.
-      const started =
-        !session && tool.area === 'native' && tool.kind === 'action' && sessionsOf(this.host).find(labelOf(args));
-      if (started) noteTurn(started, tool.name, args)?.(result);
-      if (tell) await unfailing(tell(result));
+      if (record) await unfailing(record(result));
       return result;
     } finally {
       release?.();
@@ -186,14 +186,14 @@ export class Runtime implements Dispatcher {
         await deadline.race(obtainConsent(tool, args, context, options.ask ?? this.hooks.ask));
         authorizeTool(this.host.policy, tool);
       }
-      // A batch names the secrets of its steps, which are calls of their own.
+      // Only for actions: a batch's arguments name secrets too, but its steps reserve their own codes.
       if (tool.kind === 'action') await this.host.secrets.reserveCodes(args, call);
       cleanUps.push(await admit(tool, args, context, options));
       const work = tool.run(args, context);
       options.parent?.deadline.log.delegate(tool.name, deadline.log, work);
       const payload = await deadline.race(work).catch(async (error: unknown) => {
-        const lastWord = deadline.signal.aborted ? await within(LAST_WORD_MS, work) : undefined;
-        if (lastWord) return lastWord;
+        const late = deadline.signal.aborted ? await within(GRACE_MS, work) : undefined;
+        if (late) return late;
         throw error;
       });
       return { status: 'ok', ...call.findings, ...payload };
@@ -210,7 +210,7 @@ export class Runtime implements Dispatcher {
     const { host } = this;
     const { deadline } = call;
     const asker = options.ask ?? this.hooks.ask;
-    // While a person is asked about a step, the clock of the whole stands still too.
+    // While a person is asked about a step, the deadline of the enclosing call is paused too.
     const ask: Ask | undefined = asker && ((...question) => deadline.paused(() => asker(...question)));
     let opened: Session | undefined;
     return {
@@ -223,7 +223,8 @@ export class Runtime implements Dispatcher {
         if (opened) return opened;
         // Work that outlives its call must not start a session that nothing will release.
         deadline.check();
-        const session = (opened = sessionsOf(host).open(label));
+        const session = sessionsOf(host).open(label);
+        opened = session;
         const onEnd = (): void => deadline.cancel(session.ended.reason);
         session.ended.addEventListener('abort', onEnd);
         cleanUps.push(session.hold(), () => session.ended.removeEventListener('abort', onEnd));

@@ -1,4 +1,4 @@
-// A call's part in what a person can see and stop on the watch page.
+// Shows calls in the live view, and holds them while a person has paused or taken over their session.
 import { bindingsOf } from '../browser/tab/bindings.js';
 import type { Result } from '../contract/result.js';
 import { cut, quote } from '../contract/text.js';
@@ -11,23 +11,23 @@ import type { CallOptions, Lines, Tool, ToolContext } from '../tools/tool.js';
 const SUBJECT_CHARS = 160;
 
 /** Whether a tool reaches a page or a desktop itself. The steps of a batch are calls of their own. */
-function reachesIn(tool: Tool): boolean {
+function drivesUi(tool: Tool): boolean {
   return ['browser', 'clipboard', 'native'].includes(tool.area);
 }
 
 /** What a call is about and where. It names fields, and never their values. */
 function describeCall(args: Arguments, session?: Session): { subject?: string; view?: string } {
-  const holders = (Array.isArray(args.fields) ? args.fields : [args]) as Arguments[];
-  const elements = holders.map(({ ref }) =>
+  const targets = (Array.isArray(args.fields) ? args.fields : [args]) as Arguments[];
+  const elements = targets.map(({ ref }) =>
     session && typeof ref === 'string' ? bindingsOf(session).describe(ref) : undefined,
   );
-  const names = holders.map(
-    ({ find }, index) => elements[index]?.name ?? (find as Arguments | undefined)?.name ?? find,
-  );
-  const awaited = (args.expect as Arguments[] | undefined)?.[0];
-  const subject = [names.filter((name) => typeof name === 'string').join(', '), args.url, args.message, args.action]
-    .concat(args.history, args.key, args.query, awaited?.text, awaited?.name, awaited?.url_contains)
-    .find((text): text is string => typeof text === 'string' && text !== '');
+  const names = targets
+    .map(({ find }, index) => elements[index]?.name ?? (find as Arguments | undefined)?.name ?? find)
+    .filter((name) => typeof name === 'string');
+  const { url, message, action, history, key, query } = args;
+  const { text, name, url_contains } = (args.expect as Arguments[] | undefined)?.[0] ?? {};
+  const candidates = [names.join(', '), url, message, action, history, key, query, text, name, url_contains];
+  const subject = candidates.find((one): one is string => typeof one === 'string' && one !== '');
   return { subject, view: elements[0]?.tab.id ?? (args.tab_id as string | undefined) };
 }
 
@@ -39,7 +39,7 @@ export async function admit(
   { onTakeOver }: CallOptions,
 ): Promise<() => void> {
   const { host, label, call } = context;
-  if (!reachesIn(tool)) return () => undefined;
+  if (!drivesUi(tool)) return () => undefined;
   const session = sessionsOf(host).find(label) && context.session;
   const { subject, view } = host.secrets.redact(describeCall(args, session));
   host.activity.begin(call, { session: label, tool: tool.name, subject: subject && cut(subject, SUBJECT_CHARS), view });
@@ -50,7 +50,7 @@ export async function admit(
 
 /** Adds what a person changed to the first result after they gave the session back. */
 export async function withTakeOver(result: Result, tool: Tool, session: Session | undefined): Promise<Result> {
-  const taken_over = session && reachesIn(tool) ? await session.control.takeChanges() : undefined;
+  const taken_over = session && drivesUi(tool) ? await session.control.takeChanges() : undefined;
   return session && taken_over ? { ...result, ...session.host.secrets.redact({ taken_over }) } : result;
 }
 

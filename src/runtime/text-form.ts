@@ -1,16 +1,16 @@
 import { ignore } from '../contract/debug.js';
+import type { ErrorBody } from '../contract/errors.js';
 import type { Verdict } from '../contract/evidence.js';
 import type { Result } from '../contract/result.js';
 import { rowLines } from '../flow-tools/row-result.js';
 import { findTool } from './registry.js';
 import type { Lines } from '../tools/tool.js';
 import { takeOverLines } from './supervision.js';
-import type { ErrorBody } from '../contract/errors.js';
 
-/** The action has happened by now, so a slip in wording it must not cost the caller its result. */
+/** The action has happened by now, so a bug in a tool's text form must not lose its result. */
 function detailLines(toolName: string, result: Result): Lines {
   try {
-    // Any other name is that of a flow, or of nothing.
+    // A name that is no built-in tool is a flow's, or unknown.
     return (findTool(toolName)?.text ?? rowLines)(result, renderResult);
   } catch (error) {
     ignore("writing a result's text")(error);
@@ -22,7 +22,7 @@ export function outcomeLine(result: Result): string {
   const { effect, evidence, doubts } = result as Partial<Verdict>;
   const reasons = evidence?.join(', ') ?? doubts?.join('; ');
   const outcome = effect && (effect as string) !== result.status ? `${result.status} ${effect}` : result.status;
-  // A model that reads "failed" starts again.
+  // Not "failed", which makes a model start the work again.
   if (result.status !== 'ok' && result.error.code === 'still_running') return `running: ${result.error.message}`;
   if (result.status !== 'ok') return `${outcome} ${result.error.code}: ${result.error.message}`;
   return reasons ? `${outcome}: ${reasons}` : outcome;

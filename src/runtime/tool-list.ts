@@ -49,6 +49,7 @@ export function flatSchema(schema: z.ZodObject): FlatSchema {
   return flatten(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }) as FlatSchema);
 }
 
+/** An object schema that lists only these keys, as examples. */
 const someOf = (...names: string[]): FlatSchema => ({
   type: 'object',
   properties: Object.fromEntries(names.map((name) => [name, { type: 'string' }])),
@@ -64,7 +65,7 @@ function withoutBareObjects(schema: FlatSchema): FlatSchema {
   return { type: 'string', description: description ? `${description}, as a JSON object` : 'A JSON object' };
 }
 
-/** browser_click spells a description out once, for all the arguments that take one. */
+/** browser_click lists the keys of `find` once, for all the arguments that describe an element. */
 function withShortDescriptions(schema: FlatSchema): FlatSchema {
   const { items, properties } = schema;
   if (items) return { ...schema, items: withShortDescriptions(items) };
@@ -74,18 +75,21 @@ function withShortDescriptions(schema: FlatSchema): FlatSchema {
   return { ...schema, properties: Object.fromEntries(fields) };
 }
 
-/** A tool as MCP lists it. */
-export function listing(tool: Tool): Listing {
-  const inputSchema = flatSchema(tool.coreInput ?? tool.input);
-  // The verifying tool spells predicates out once, for all the actions that take them.
-  const { expect, until } = inputSchema.properties ?? {};
+/** browser_verify lists the keys of a predicate once, for all the tools that take predicates. */
+function shortenPredicates(tool: Tool, { expect, until }: Record<string, FlatSchema> = {}): void {
   const predicates = until ?? (tool.kind === 'read' ? undefined : expect);
   if (predicates?.items) predicates.items = someOf('text');
   const tests = expect?.items?.properties ?? {};
   if (tests.any) tests.any.items = someOf('text');
   for (const rare of ['column', 'name_contains', 'nth']) delete tests[rare];
-  for (const field of tool.name === 'browser_click' ? [] : Object.values(inputSchema.properties ?? {}))
-    Object.assign(field, withShortDescriptions(field));
+}
+
+/** A tool as MCP lists it. Every agent pays for the list in tokens, so what tools share is spelled out only once. */
+export function listing(tool: Tool): Listing {
+  const inputSchema = flatSchema(tool.coreInput ?? tool.input);
+  shortenPredicates(tool, inputSchema.properties);
+  if (tool.name !== 'browser_click')
+    for (const field of Object.values(inputSchema.properties ?? {})) Object.assign(field, withShortDescriptions(field));
   const step = inputSchema.properties?.steps?.items?.properties;
   if (step?.arguments) step.arguments = { ...someOf('ref'), description: 'Any that the tool takes' };
   return {

@@ -1,19 +1,14 @@
 import { z } from 'zod';
-import { ERROR_CODES } from '../contract/errors.js';
 import { packageVersion } from '../contract/package.js';
+import { errorSchema } from '../contract/result.js';
 import type { Tool } from '../tools/tool.js';
 
-const errorSchema = z.object({
-  code: z.enum(ERROR_CODES),
-  message: z.string(),
-  hint: z.string().describe('The next step'),
-  detail: z.record(z.string(), z.unknown()).optional(),
-});
+const describedError = errorSchema.extend({ hint: z.string().describe('The next step') });
 
 const outcomeSchema = z.object({
   status: z.enum(['ok', 'refused', 'failed']),
-  error: errorSchema.optional().describe('Present unless the status is ok'),
-  refusal: errorSchema.optional().describe('The same as error, when the status is refused'),
+  error: describedError.optional().describe('Present unless the status is ok'),
+  refusal: describedError.optional().describe('The same as error, when the status is refused'),
 });
 
 const OUTCOME = { $ref: '#/components/schemas/Outcome' };

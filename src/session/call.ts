@@ -1,12 +1,21 @@
 import type { Deadline } from '../contract/deadline.js';
-import type { DeliveryMode, Route } from '../contract/result.js';
+import type { DeliveryMode, Effect, Route } from '../contract/result.js';
 
 export type Arguments = Record<string, unknown>;
 
+/**
+ * Keys that go into a call's result however it ends. Those that are read again during the call have a type, here or
+ * in browser/findings.ts.
+ */
+export interface Findings {
+  [key: string]: unknown;
+  effect?: Effect;
+  route?: Route;
+}
+
 /** One call in progress: its deadline, whether it has sent input, and what it has found so far. */
 export class Call {
-  /** Keys that go into the result however the call ends. */
-  readonly findings: Record<string, unknown> = {};
+  readonly findings: Findings = {};
   private inputSent = false;
 
   constructor(readonly deadline: Deadline) {}
@@ -15,7 +24,7 @@ export class Call {
     return this.inputSent;
   }
 
-  /** Goes just before any input. It stops a call that is out of time; after it, an error is `failed`, not `refused`. */
+  /** Call just before sending input. Throws if time is up. From here on an error is `failed`, not `refused`. */
   sending(route: Route, mode: DeliveryMode = 'background'): void {
     this.deadline.check();
     this.markSent();
@@ -31,7 +40,7 @@ export class Call {
     this.inputSent = true;
   }
 
-  report(findings: Record<string, unknown>): void {
+  report(findings: Findings): void {
     Object.assign(this.findings, findings);
   }
 }

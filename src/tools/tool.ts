@@ -47,12 +47,12 @@ export interface ToolContext {
   readonly session: Session;
   toolbox: Toolbox;
   /** Shows a hand-over in the caller's host or terminal, if it has one. True: the step is done. False: declined. */
-  invite?: (message: string, moot: AbortSignal, url: string) => Promise<boolean | undefined>;
+  invite?: Ask;
   /** Another tool, through the whole call path, in this session and under this call's cancellation. */
   invoke: (tool: string, args: unknown) => Promise<Result>;
   /** The same for work that outlives this call: in the session that `args` name, and under the same policy. */
   dispatch: (tool: string, args: unknown, options?: CallOptions) => Promise<Result>;
-  /** This call's caller, as far as it can be asked and told. */
+  /** Puts a question to the person behind this call, if there is one. */
   ask?: Ask;
   progress?: CallOptions['onProgress'];
 }
@@ -74,7 +74,7 @@ export interface Tool<
   output: Output;
   /** `read` changes nothing; `action` sends input and returns an `effect`; `control` manages Sidehand's own state. */
   kind: 'read' | 'action' | 'control';
-  /** Whether a recording hears of it. Default: only of an action. */
+  /** Whether recordings and the session's history keep its calls. Default: true for an action, else false. */
   observed?: boolean;
   /** Whether it can destroy something, for MCP's annotation. Default: true for an action, else false. */
   destructive?: boolean;

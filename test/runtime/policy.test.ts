@@ -180,3 +180,14 @@ describe('a manifest', () => {
     expect(await runtime.call('end_session', {})).toMatchObject({ status: 'ok', ended: true });
   });
 });
+
+test('a call that is cancelled before its question is put asks nobody', async () => {
+  const runtime = start({ confirm: true });
+  const cancel = new AbortController();
+  const ask = vi.fn(() => new Promise<boolean>(() => {}));
+  const calling = runtime.call('browser_prepare', {}, { ask, signal: cancel.signal });
+  cancel.abort();
+  refused(await calling, 'operation_cancelled');
+  expect([ask.mock.calls, runtime.activity.questions.size]).toEqual([[], 0]);
+  await runtime.close();
+});

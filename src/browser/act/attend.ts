@@ -21,7 +21,7 @@ export function attend<Result extends Verdict & { changes?: Changes }>(
     };
     presence.prompts.watch(tab);
     const result = await act().catch(async (error: unknown) => {
-      call.report({ changes: await withPrompts(call.findings.changes as Changes | undefined) });
+      call.report({ changes: await withPrompts(call.findings.changes) });
       throw error;
     });
     const changes = await withPrompts(result.changes);

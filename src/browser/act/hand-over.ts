@@ -31,7 +31,7 @@ async function testRound(tab: Tab, until: Predicate[], signal: AbortSignal): Pro
     return await Visit.run(tab, round, (visit) => new Expectation(visit, until).await());
   } catch (error) {
     if (hasCode(error, 'invalid_arguments')) throw error;
-    return (round.findings.expect as Verdict[] | undefined) ?? until.map(() => ({ status: 'unknown' }));
+    return round.findings.expect ?? until.map(() => ({ status: 'unknown' }));
   } finally {
     round.deadline.dispose();
   }

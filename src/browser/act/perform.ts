@@ -141,7 +141,7 @@ async function watched<Result extends Observation>(
   visit.deadline.log.note(`saw ${JSON.stringify(observation)}`);
   const underWay = action.work.length > 0 ? [`the page is still waiting for ${describeWork(action.work)}`] : [];
   const verdict = verdictOf(combine(observation, { doubts: underWay }));
-  const route = (call.findings.route as Route | undefined) ?? 'trusted_input';
+  const route = call.findings.route ?? 'trusted_input';
   return {
     route,
     delivery: { mode: request.delivery_mode ?? 'background' },

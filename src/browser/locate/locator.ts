@@ -58,7 +58,7 @@ export function reportFound({ call, tab }: Visit, argument: string, { ref, entry
   const { role, name, context, value, states, actions, visibility } = entry;
   const { main } = tab.frames;
   const frame = world.frame === main ? 'main' : world.cdp === main.cdp ? 'iframe' : 'oopif';
-  const others = ((call.findings.found ?? []) as Found[]).filter((one) => one.argument !== argument);
+  const others = (call.findings.found ?? []).filter((one) => one.argument !== argument);
   const found: Found = { argument, ref, role, name, context, value, states, actions, frame, visibility };
   call.report({ found: [...others, found] });
 }

@@ -28,6 +28,11 @@ export interface Changes {
   removed?: number;
 }
 
+/** `call.report` has the type of a page's changes under this key. A window's are never read back. */
+export function reportChanges({ call }: Caller, changes: Changes): void {
+  Object.assign(call.findings, { changes });
+}
+
 export interface Reaction extends Observation {
   /** Absent if the window has closed. */
   after?: Look;
@@ -115,7 +120,7 @@ export async function observe(
     const listed = listElements(snapshot, window, changed, CHANGES_CHARS);
     Object.assign(changes, listed, { more: changed.length - listed.elements.length || undefined });
   }
-  if (reacted) caller.call.report({ changes });
+  if (reacted) reportChanges(caller, changes);
   const doubts = [];
   if (reacted || attribution.sawChange) doubts.push('the window also changes by itself');
   if (!after?.complete || after.skippedPage) doubts.push('part of the window could not be read');

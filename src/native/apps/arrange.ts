@@ -1,6 +1,7 @@
 import { SidehandError } from '../../contract/errors.js';
 import { readUntil } from '../../contract/poll.js';
 import { bySystem, type Outcome } from '../action/action.js';
+import { reportChanges } from '../action/changes.js';
 import { front, inBackground } from '../action/focus.js';
 import { inTurn } from '../action/turns.js';
 import type { Caller } from '../caller.js';
@@ -77,7 +78,7 @@ export async function closeWindow(caller: Caller, address: WindowAddress): Promi
     return readUntil(read, ({ closed, opened }) => closed || opened.length > 0, STATE_MS, call.deadline);
   };
   const { closed, opened } = await inTurn(caller, window.id, () => inBackground(desktop, call, subject, close));
-  if (opened.length > 0) call.report({ changes: { windows_opened: opened.map(windowInfo) } });
+  if (opened.length > 0) reportChanges(caller, { windows_opened: opened.map(windowInfo) });
   return { ...bySystem(closed ? { evidence: ['state_changed'] } : { doubts: ['the window is still open'] }), closed };
 }
 

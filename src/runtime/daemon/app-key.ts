@@ -14,7 +14,7 @@ export function appKey(): string {
     mkdirSync(appFolder(), { recursive: true, mode: 0o700 });
     writeFileSync(own, randomBytes(24).toString('base64url'), { mode: 0o600 });
     try {
-      // Of two commands that start together one wins, and neither reads half a key.
+      // A link is atomic and fails if the key exists, so two commands that start together read the same, whole key.
       linkSync(own, keyFile());
     } catch (error) {
       if (!existsSync(keyFile())) throw error;

@@ -7,9 +7,9 @@ import { socketInStateFolder } from '../../session/sockets.js';
 
 /** What our own client says of itself, as percent-encoded JSON in `CALLER_HEADER`. */
 export interface Caller {
-  /** Its working folder. Believed only on the socket. */
+  /** Its working folder. Trusted only on the socket. */
   cwd?: string;
-  /** It can put a question to a person. Believed only on the socket. */
+  /** It can put a question to a person. Trusted only on the socket. */
   canAsk?: boolean;
   /** Launch flags that the daemon must have, as `describeSettings` gives them. */
   expects?: Record<string, string>;

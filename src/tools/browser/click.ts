@@ -46,16 +46,16 @@ function dragOf(
 ): DragRequest {
   const { x, y, to_x, to_y, delta_x = 0, delta_y = 0, path = [], place, hold_ms } = args;
   const offset = delta_x || delta_y ? { x: delta_x, y: delta_y } : undefined;
-  const [first, ...rest] = path;
-  const startsOnPath = first !== undefined && !source && !x && !y;
-  const endsElsewhere = !destination && !to_x && !to_y && (offset ?? (startsOnPath ? rest[0] : first)) !== undefined;
+  const startOfPath = !source && !x && !y ? path[0] : undefined;
+  const waypoints = startOfPath ? path.slice(1) : path;
+  // With no destination, the drag ends at its offset or at the end of its path.
+  const hasOwnEnd = !destination && !to_x && !to_y && (offset ?? waypoints[0]) !== undefined;
+  const names = 'destination_ref or destination, or to_x and to_y';
   return {
-    source: startsOnPath ? first : spotOf(source, x, y),
-    destination: endsElsewhere
-      ? undefined
-      : spotOf(destination, to_x, to_y, 'destination_ref or destination, or to_x and to_y'),
+    source: startOfPath ?? spotOf(source, x, y),
+    destination: hasOwnEnd ? undefined : spotOf(destination, to_x, to_y, names),
     offset,
-    path: startsOnPath ? rest : path,
+    path: waypoints,
     place,
     holdMs: hold_ms,
   };
@@ -132,18 +132,22 @@ export const browserPointer = defineTool({
       locatorOf(args, 'any', 'destination'),
     ] as const;
     return act(context, request, locators, (action, [target, destination]) => {
-      if (kind === 'scroll')
-        return scroll(
-          action,
-          !target && !x && !y ? undefined : spotOf(target, x, y),
-          { x: delta_x, y: delta_y },
-          args.input_route === 'dom_event',
-        );
-      if (kind === 'drag') return drag(action, dragOf(target, destination, args));
-      if (kind === 'select_text') return selectText(action, target, args.text);
-      const spot = spotOf(target, x, y);
-      if (kind === 'hover') return hover(action, spot, isByScript(args));
-      return click(action, spot, kind === 'right_click' ? { button: 'right' } : { count: 2 }, isByScript(args));
+      switch (kind) {
+        case 'scroll': {
+          const spot = target || x || y ? spotOf(target, x, y) : undefined;
+          return scroll(action, spot, { x: delta_x, y: delta_y }, args.input_route === 'dom_event');
+        }
+        case 'drag':
+          return drag(action, dragOf(target, destination, args));
+        case 'select_text':
+          return selectText(action, target, args.text);
+        case 'hover':
+          return hover(action, spotOf(target, x, y), isByScript(args));
+        case 'right_click':
+          return click(action, spotOf(target, x, y), { button: 'right' }, isByScript(args));
+        case 'double_click':
+          return click(action, spotOf(target, x, y), { count: 2 }, isByScript(args));
+      }
     });
   },
   text: (result) => [

@@ -66,8 +66,23 @@ async function readPng(file: string): Promise<Buffer> {
   return png;
 }
 
+/** Writes, and returns what the clipboard then holds with the keys of a confirmed action. The caller compares it. */
+async function writeAndRead(
+  { call }: ToolContext,
+  name: ClipboardName,
+  clipboard: Clipboard,
+  content: ClipboardContent,
+) {
+  const route = name === 'system' ? 'system_api' : 'dom';
+  call.sending(route);
+  await clipboard.write(content, call.deadline);
+  const verdict = verdictOf({ evidence: ['value_read_back'] });
+  const confirmed = { ...verdict, route, delivery: { mode: 'background' }, clipboard: name } as const;
+  return { held: await clipboard.read(call.deadline), confirmed };
+}
+
 function holds(held: ClipboardContent, { text, html, png, files }: ClipboardContent): boolean {
-  // An image is encoded anew on its way, so its size stands for it.
+  // The clipboard re-encodes an image, so compare only its width and height, from the PNG header.
   const size = (image: Uint8Array | undefined): string | undefined => image?.subarray(16, 24).join();
   return (
     (text === undefined || withPlainBreaks(held.text ?? '') === withPlainBreaks(text)) &&
@@ -123,10 +138,7 @@ export const clipboardWrite = defineTool({
     if (html !== undefined && text === undefined) content.text = await plainTextOf(html);
     if (Buffer.byteLength(content.text ?? '') > LIMITS.textBytes)
       throw new SidehandError('limit_exceeded', `Its text is over ${LIMITS.textBytes} bytes.`, 'Copy a smaller part.');
-    const route = name === 'system' ? ('system_api' as const) : ('dom' as const);
-    call.sending(route);
-    await clipboard.write(content, call.deadline);
-    const held = await clipboard.read(call.deadline);
+    const { held, confirmed } = await writeAndRead(context, name, clipboard, content);
     if (!holds(held, content))
       throw incomplete(
         'The clipboard does not hold what was written.',
@@ -134,10 +146,7 @@ export const clipboardWrite = defineTool({
       );
     const copied = locator === undefined ? undefined : content.text;
     return {
-      ...verdictOf({ evidence: ['value_read_back'] }),
-      route,
-      delivery: { mode: 'background' as const },
-      clipboard: name,
+      ...confirmed,
       types: typesOf(held),
       characters: content.text?.length,
       preview: copied && cut(copied, 100),
@@ -160,17 +169,13 @@ export const clipboardClear = defineTool({
   input: toolInput(shared),
   output: z.object({ clipboard: clipboardName, ...actionFields }),
   async run(args, context) {
-    const { call } = context;
     const [name, clipboard] = await clipboardFor(context, args);
-    const route = name === 'system' ? ('system_api' as const) : ('dom' as const);
-    call.sending(route);
-    // A page cannot write an item that has no form.
-    await clipboard.write(name === 'system' ? {} : { text: '' }, call.deadline);
-    const { text, ...others } = await clipboard.read(call.deadline);
+    // A page cannot write a ClipboardItem with no types, so the browser's clipboard gets empty text.
+    const { held, confirmed } = await writeAndRead(context, name, clipboard, name === 'system' ? {} : { text: '' });
+    const { text, ...others } = held;
     if (text || typesOf(others).length > 0)
       throw incomplete('The clipboard is not empty.', 'A clipboard manager may have put its content back.');
-    const verdict = verdictOf({ evidence: ['value_read_back'] });
-    return { ...verdict, route, delivery: { mode: 'background' as const }, clipboard: name };
+    return confirmed;
   },
   text: ({ clipboard }) => [clipboard && `${clipboard} clipboard: empty`],
 });
@@ -207,7 +212,7 @@ export const clipboardRead = defineTool({
     const [name, clipboard] = await clipboardFor(context, args);
     const held = await clipboard.read(context.call.deadline);
     const whole = args.include_text === false ? undefined : held.text;
-    // Asking for the text by name is how a caller gets all of it.
+    // Only an explicit include_text:true lifts the usual limit on a result.
     const text = whole && head(whole, args.include_text ? LIMITS.textBytes : LIMITS.resultChars);
     const saved = args.image_out_file === undefined ? undefined : await savePng(args.image_out_file, held.png);
     return {

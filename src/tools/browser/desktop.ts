@@ -1,7 +1,7 @@
 import type { BrowserDesktop } from '../../browser/desktop/desktop.js';
 import type { Session } from '../../session/session.js';
 
-/** The way from the browser to the native tools' desktop, which a headless browser never loads. */
+/** Gives the browser engine the native desktop, lazily: a headless browser never loads it. */
 export function desktopFor(session: Session): () => Promise<BrowserDesktop> {
   return async () => new (await import('../../native/for-browser.js')).DesktopForBrowser(session);
 }

@@ -16,14 +16,12 @@ import { pageLines } from './text.js';
 
 type DialogAddress = Address & { dialog_id?: string };
 
-/** A dialog names its tab, and so does being the only one open. */
+/** The tab with this dialog_id or, if no tab is named, the only one that has a dialog. */
 function tabFor(session: Session, { dialog_id, ...address }: DialogAddress): Tab {
   const bindings = bindingsOf(session);
   const asking = bindings.tabs().filter(({ dialog }) => dialog && (dialog_id ?? dialog.id) === dialog.id);
-  return bindings.tab(
-    address,
-    asking.length === 1 && (dialog_id ?? !address.tab_id) ? (tab) => tab === asking[0] : undefined,
-  );
+  const isImplied = asking.length === 1 && (dialog_id ?? !address.tab_id);
+  return bindings.tab(address, isImplied ? (tab) => tab === asking[0] : undefined);
 }
 
 function openDialog(tab: Tab, id: string | undefined): Dialog {

@@ -4,14 +4,14 @@ import { awaitFile, checkDestination, startByClick, startByUrl } from '../../bro
 import { downloadsOf, type Download } from '../../browser/files/downloads.js';
 import { checkedUrl } from '../../browser/act/navigate.js';
 import { invalidArguments } from '../../contract/errors.js';
+import { verdictOf } from '../../contract/evidence.js';
 import { LIMITS } from '../../contract/limits.js';
 import { cut, quote } from '../../contract/text.js';
 import { downloadsFolder } from '../../session/paths.js';
 import { defineTool, toolInput } from '../tool.js';
 import { act, locatorOf, requireOne, subjectOf, tabOf } from './locate.js';
-import { actionArguments, elementArguments, pageActionFields } from './shapes.js';
+import { actionArguments, elementArguments, pageActionFields, savedFileFields } from './shapes.js';
 import { pageLines } from './text.js';
-import { verdictOf } from '../../contract/evidence.js';
 
 const DONE = {
   ...verdictOf({ evidence: ['download_started', 'file_received'] }),
@@ -36,15 +36,7 @@ export const browserDownload = defineTool({
     name: z.string().max(255).optional(),
     ...actionArguments,
   }),
-  output: z.object({
-    download_id: z.string(),
-    bytes: z.number(),
-    path: z.string(),
-    name: z.string(),
-    sha256: z.string(),
-    mime_type: z.string(),
-    ...pageActionFields,
-  }),
+  output: z.object({ ...savedFileFields, ...pageActionFields }),
   consent: async (args, context) =>
     locatorOf(args, 'click') && `click ${await subjectOf(context, args, 'click')} to download`,
   async run(args, context) {
@@ -72,18 +64,12 @@ export const browserDownload = defineTool({
       const address = checkedUrl(host.policy, url ?? '');
       const binding = bindings.binding(args);
       const from = bindings.tabsOf(binding).find(({ id }, _, all) => id === args.tab_id || all.length === 1);
-      return {
-        ...DONE,
-        ...(await awaitFile(
-          binding.browser,
-          call,
-          await startByUrl(binding.browser, call, address, destination, from),
-        )),
-      };
+      const download = await startByUrl(binding.browser, call, address, destination, from);
+      return { ...DONE, ...(await awaitFile(binding.browser, call, download)) };
     }
     const { browser } = bindings.of(tabOf(context, args, [locator]));
     let started: Download | undefined;
-    // The tab is free again while the file arrives.
+    // Only the click holds the tab's lock, so other calls can use the tab while the file arrives.
     const performed = await act(context, args, [locator], async (action, [target]) => {
       started = await startByClick(browser, action, target, destination);
       downloadsOf(browser).markReported(started);

@@ -3,11 +3,11 @@ import { FIELD_KINDS } from '../../contract/field-kinds.js';
 import { fill } from '../../browser/controls/fill.js';
 import { LIMITS } from '../../contract/limits.js';
 import { described } from '../../contract/names.js';
-import { effectSchema } from '../../contract/result.js';
+import { effectSchema, errorSchema } from '../../contract/result.js';
 import { PARTS } from '../../language/moment.js';
 import { defineTool, textArgument, toolInput } from '../tool.js';
 import { act, requireLocator, requireOne } from './locate.js';
-import { elementArguments, errorSchema, navigatingArguments, pageActionFields, readBackFields } from './shapes.js';
+import { elementArguments, navigatingArguments, pageActionFields, readBackFields } from './shapes.js';
 import { pageLines, readBackText } from './text.js';
 
 const fieldSchema = z.object({
@@ -86,7 +86,7 @@ export const browserFill = defineTool({
       requireOne(field, ['value', 'values', 'secret'], ` for ${field.ref ?? argument}`);
       return { ...field, locator: typeof locator === 'string' ? locator : { ...locator, argument } };
     });
-    // Only the first is waited for now, as a later one may be revealed by those before it.
+    // Only the first description is resolved now, because filling one field may reveal the next.
     const first = fields.find(({ entered }) => !entered);
     const known = fields.map((field) =>
       field === first || (typeof field.locator === 'string' && !field.entered) ? field.locator : undefined,

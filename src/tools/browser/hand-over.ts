@@ -34,15 +34,17 @@ export const browserHandOver = defineTool({
     // However short the deadline, the caller gets the link.
     const url = await call.deadline.paused(async () => (await import('../../watch/server.js')).guestLink(session));
     call.report({ url });
-    const announce = invite && ((moot: AbortSignal) => invite(args.message, moot, url));
+    const announce = invite && ((withdrawn: AbortSignal) => invite(args.message, withdrawn, url));
     const ending = await handOver(tab, call, { message: args.message, until, announce });
-    // For save_flow only, and only now: what the person did is in no recording.
+    // Noted for save_flow once it has ended. The tool is not observed, so that no recording shows what the person did.
     noteTurn(session, 'browser_hand_over', args)?.({ status: 'ok' });
     const title = tab.closed ? undefined : await tab.title().catch(ignore("reading a tab's title"));
     return { url, ...ending, changes: compact(takeUpdates(tab, title)) };
   },
   text: ({ url, ended_by, ...result }) => [
-    ended_by ? (ended_by === 'until' ? 'until holds' : 'the person says that they are done') : url && `url ${url}`,
+    ended_by === 'until' && 'until holds',
+    ended_by === 'person' && 'the person says that they are done',
+    !ended_by && url && `url ${url}`,
     ...pageLines(result),
   ],
 });

@@ -75,7 +75,7 @@ async function requireUnchanged(visit: Visit, refs: string[]): Promise<void> {
   throw new SidehandError('browser_input_incomplete', message, 'Fill it again.', { changed_fields });
 }
 
-/** Takes the tab's turn, finds the elements, and performs an action on them. */
+/** Locks the tab, finds the elements, and performs an action on them. */
 export function act<const Locators extends readonly (Locator | undefined)[], Result extends Observation>(
   context: ToolContext,
   { as_left: asLeft, ...given }: Address & ActionRequest & { as_left?: AsLeft },
@@ -95,29 +95,25 @@ export function act<const Locators extends readonly (Locator | undefined)[], Res
   let earlier: Changes = {};
   return Visit.run(tab, call, (visit) =>
     withTargets(visit, locators, async (targets) => {
-      // An attempt that was refused has taken the tab's changes with it.
-      earlier = { ...earlier, ...(call.findings.changes as Changes | undefined) };
+      // This runs again if an element was replaced. Keep the changes that the refused attempt has already collected.
+      earlier = { ...earlier, ...call.findings.changes };
       const performed = await perform(visit, request, (action) => work(action, targets));
       return { ...performed, changes: compact({ ...earlier, ...performed.changes }) };
     }),
   );
 }
 
-/** Takes the tab's turn to read it, and tells what has happened since the last call. */
-export async function look<Result extends { page?: { title: string } } | object>(
+/** Locks the tab to read it, and adds what has happened in it since the last call. */
+export async function look<Result extends object>(
   { call }: ToolContext,
   tab: Tab,
   work: (visit: Visit) => Promise<Result>,
 ): Promise<Result & { changes?: Changes }> {
   try {
     const result = await Visit.run(tab, call, work);
-    return {
-      ...result,
-      changes: compact({
-        ...(result as { changes?: Changes }).changes,
-        ...takeUpdates(tab, tab.unreported.navigation && (await call.deadline.race(tab.title()))),
-      }),
-    };
+    const title = tab.unreported.navigation && (await call.deadline.race(tab.title()));
+    const { changes } = result as { changes?: Changes };
+    return { ...result, changes: compact({ ...changes, ...takeUpdates(tab, title) }) };
   } catch (error) {
     call.report({ changes: compact(takeUpdates(tab)) });
     throw error;
@@ -142,7 +138,7 @@ export function requireOne(args: Record<string, unknown>, names: string[], where
     throw invalidArguments(`Give exactly one of ${names.join(', ')}${where}.`);
 }
 
-/** What a person is asked about: the element as the caller was told of it or as it was found, and its site. */
+/** Names an action's element and its site, for the question that asks a person's consent. */
 export async function subjectOf(
   context: ToolContext,
   args: Address & Naming & { x?: number; y?: number },
@@ -151,12 +147,12 @@ export async function subjectOf(
   const { x, y } = args;
   const locator = locatorOf(args, purpose);
   const tab = tabOf(context, args, [locator]);
-  const told =
+  const entry =
     typeof locator === 'object'
       ? await Visit.run(tab, context.call, (visit) => resolveForConsent(visit, locator))
       : tab.refs.find(locator ?? '');
   const element =
-    told && `${told.role} ${quote(cut(told.name, 80))}${told.context ? ` in ${quote(told.context)}` : ''}`;
+    entry && `${entry.role} ${quote(cut(entry.name, 80))}${entry.context ? ` in ${quote(entry.context)}` : ''}`;
   const { url } = tab;
   return `${element ?? (x === undefined ? 'the focused element' : `the point ${x},${y}`)} on ${new URL(url).host || url}`;
 }

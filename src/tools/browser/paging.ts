@@ -33,7 +33,7 @@ interface WalkRequest {
   next?: Wanted | string;
 }
 
-/** Its clicks are calls of their own, so the policy holds for them. The call's `changes` say where they led. */
+/** The walker turns pages through the tools, so the policy applies. The call's `changes` say where that led. */
 export async function walkerFor({ call, invoke }: ToolContext, tab: Tab, request: WalkRequest): Promise<ListWalker> {
   const { scope, format, pages } = request;
   const next = request.next === undefined ? undefined : searchFor(request.next, 'click', 'next').wanted;

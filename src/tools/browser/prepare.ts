@@ -62,15 +62,13 @@ export const browserPrepare = defineTool({
       : `launch a browser${url ? ` and open ${url}` : ''}`,
   async run(args, { session, call, host }) {
     const url = args.url === undefined ? undefined : checkedUrl(host.policy, args.url);
-    const profile =
-      args.profile?.name && !args.profile.mode ? { ...args.profile, mode: 'isolated_named' as const } : args.profile;
-    if (profile !== args.profile && profile?.mode) host.policy.requireProfile({ ...profile, mode: profile.mode });
-    const binding = await prepare(
-      session,
-      call,
-      { ...args, profile, environment: checkedEnvironment(args) },
-      desktopFor(session),
-    );
+    let { profile } = args;
+    if (profile?.name && !profile.mode) {
+      profile = { ...profile, mode: 'isolated_named' };
+      host.policy.requireProfile({ mode: 'isolated_named', name: profile.name });
+    }
+    const environment = checkedEnvironment(args);
+    const binding = await prepare(session, call, { ...args, profile, environment }, desktopFor(session));
     const { browser } = binding;
     const bound = { prepared_pid: browser.facts.pid, target_id: binding.id, window_id: binding.windowId };
     if (url === undefined) return { ...bound, tabs: await listTabs(binding, call.deadline) };
@@ -83,16 +81,8 @@ export const browserPrepare = defineTool({
     const { page, snapshot, outline, refs, content_refs, changes } = await Visit.run(tab, call, (visit) =>
       perform(visit, request, (action) => navigate(action, { url })),
     );
-    return {
-      ...bound,
-      tabs: await listTabs(binding, call.deadline),
-      page,
-      snapshot,
-      outline,
-      refs,
-      content_refs,
-      changes,
-    };
+    const tabs = await listTabs(binding, call.deadline);
+    return { ...bound, tabs, page, snapshot, outline, refs, content_refs, changes };
   },
   text: (result) => [
     result.target_id &&

@@ -39,7 +39,7 @@ import {
 } from './shapes.js';
 import { pageLines } from './text.js';
 
-/** In a fence that the text does not contain, so that none of it can pass for a line of ours. */
+/** Wraps a page's text in a fence longer than any inside it, so that it cannot be mistaken for Sidehand's output. */
 function fenced(text: string): string {
   const longest = (text.match(/~{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = '~'.repeat(longest + 1);
@@ -62,6 +62,39 @@ const readInput = toolInput({
   ...tabArguments,
 });
 type ReadArguments = z.output<typeof readInput>;
+
+const readOutput = z.object({
+  text: z.string().optional(),
+  columns: z.array(z.string()).optional().describe('The names of the fields of records'),
+  rows: z.array(z.array(z.string())).optional(),
+  fields: z
+    .array(
+      z.object({
+        name: z.string(),
+        value: z.string().optional().describe('Left out if nothing goes by the name, or several values do'),
+        values: z.array(z.string()).optional().describe('Each of several choices'),
+        block: z.string().optional().describe('All that stands by the label, where that is more than the value'),
+        input_type: z.string().optional(),
+        candidates: z.array(z.string()).optional(),
+        page: z.number().optional().describe('Of a PDF: where the value stands'),
+        pages: z.array(z.number()).optional().describe('The same for each candidate'),
+      }),
+    )
+    .optional(),
+  language: z.string().optional().describe('With fields or pages: the language that the page states'),
+  continuation: z.string().optional(),
+  complete: z.boolean(),
+  missing: z.string().optional(),
+  more_pages: z.boolean().optional().describe('All that is missing is on pages that were not asked for'),
+  path: z.string().optional().describe('Where out_file was saved. No file is overwritten'),
+  bytes: z.number().optional(),
+  sha256: z.string().optional(),
+  redacted: z.string().optional().describe('A secret that is masked in that file'),
+  row_count: z.number().optional().describe('The rows in that file, below its header'),
+  ...foundFields,
+  changes: changesSchema.optional(),
+});
+type ReadResult = z.input<typeof readOutput>;
 
 /** `columns` are the names of the fields of records, which unlike a table's headers are no row. */
 type Read = Content & { columns?: string[]; changes?: Changes };
@@ -86,21 +119,16 @@ async function readAll(args: ReadArguments, context: ToolContext, tab: Tab): Pro
   return { ...wholeness, ...(isTable ? { content: [...headers, ...rows] } : { content: rows, columns: headers[0] }) };
 }
 
-/** It tells how to read the page's dates and numbers. */
+/** Callers need the page's language to parse its dates and numbers. */
 const languageOf = async (visit: Visit): Promise<string | undefined> =>
   (await visit.inMain((world) => visit.page(world).pageLanguage())) || undefined;
 
-function fieldsRead(fields: NamedValue[]): { fields: NamedValue[]; complete: boolean; missing?: string } {
+function fieldsRead(fields: NamedValue[]): ReadResult {
   const missing = fields.flatMap((field) => (field.value === undefined ? whyNoValue(field) : [])).join(' ');
   return { fields, complete: !missing, missing: missing || undefined };
 }
 
-function readNamed(
-  names: string[],
-  args: ReadArguments,
-  context: ToolContext,
-  tab: Tab,
-): Promise<{ fields: NamedValue[]; language?: string; complete: boolean; missing?: string }> {
+function readNamed(names: string[], args: ReadArguments, context: ToolContext, tab: Tab): Promise<ReadResult> {
   const other = (['pages', 'next', 'out_file'] as const).find((key) => args[key] !== undefined && args[key] !== '0');
   if (other) throw invalidArguments(`fields goes without ${other}.`);
   return look(context, tab, (visit) =>
@@ -119,14 +147,7 @@ function writeTo(file: string, { content, columns }: Read): Promise<SavedFile> {
   );
 }
 
-async function saveRead(
-  file: string,
-  read: Read,
-  context: ToolContext,
-): Promise<
-  Pick<SavedFile, 'path' | 'bytes' | 'sha256'> &
-    Omit<Read, 'content'> & { row_count?: number; complete: boolean; more_pages?: true }
-> {
+async function saveRead(file: string, read: Read, context: ToolContext): Promise<ReadResult> {
   const { content, columns, missing, hasMorePages: more_pages } = read;
   const masked = context.host.secrets.redact(read);
   const { path: saved, bytes, sha256 } = await writeTo(file, masked);
@@ -145,42 +166,13 @@ export const browserRead = defineTool({
   timeoutMsFor: ({ pages, next, file }) =>
     file ? LIMITS.longCallMs : pageCount(pages) || next ? PAGED_READ_MS : undefined,
   input: readInput,
-  output: z.object({
-    text: z.string().optional(),
-    columns: z.array(z.string()).optional().describe('The names of the fields of records'),
-    rows: z.array(z.array(z.string())).optional(),
-    fields: z
-      .array(
-        z.object({
-          name: z.string(),
-          value: z.string().optional().describe('Left out if nothing goes by the name, or several values do'),
-          values: z.array(z.string()).optional().describe('Each of several choices'),
-          block: z.string().optional().describe('All that stands by the label, where that is more than the value'),
-          input_type: z.string().optional(),
-          candidates: z.array(z.string()).optional(),
-          page: z.number().optional().describe('Of a PDF: where the value stands'),
-          pages: z.array(z.number()).optional().describe('The same for each candidate'),
-        }),
-      )
-      .optional(),
-    language: z.string().optional().describe('With fields or pages: the language that the page states'),
-    continuation: z.string().optional(),
-    complete: z.boolean(),
-    missing: z.string().optional(),
-    more_pages: z.boolean().optional().describe('All that is missing is on pages that were not asked for'),
-    path: z.string().optional().describe('Where out_file was saved. No file is overwritten'),
-    bytes: z.number().optional(),
-    sha256: z.string().optional(),
-    redacted: z.string().optional().describe('A secret that is masked in that file'),
-    row_count: z.number().optional().describe('The rows in that file, below its header'),
-    ...foundFields,
-    changes: changesSchema.optional(),
-  }),
+  output: readOutput,
   async run(args, context) {
     const { continuation, out_file: file } = args;
     if (args.file !== undefined && continuation === undefined) {
       const { fileContent, fileFields } = await import('./read-file.js');
-      const [source, { signal }] = [{ ...args, file: args.file }, context.call.deadline];
+      const source = { ...args, file: args.file };
+      const { signal } = context.call.deadline;
       if (args.fields?.length) return fieldsRead(await fileFields(source, args.fields, signal));
       const content = await fileContent(source, signal);
       return file === undefined ? firstPartOfFile(context.session, content) : saveRead(file, content, context);
@@ -195,28 +187,13 @@ export const browserRead = defineTool({
     const tab = bindings.locate(args, [args.scope_ref]);
     if (args.fields?.length) return readNamed(args.fields, args, context, tab);
     const language = pageCount(args.pages) ? await Visit.run(tab, context.call, languageOf) : undefined;
-    const { changes = context.call.findings.changes as Changes | undefined, ...read } = await readAll(
-      args,
-      context,
-      tab,
-    );
+    const { changes: own, ...read } = await readAll(args, context, tab);
+    const changes = own ?? context.call.findings.changes;
     if (file === undefined) return { ...firstPart(tab, read), columns: read.columns, language, changes };
     return { ...(await saveRead(file, read, context)), changes };
   },
-  text: ({
-    text,
-    columns,
-    rows = [],
-    fields = [],
-    continuation,
-    missing,
-    changes,
-    found,
-    path: saved,
-    bytes,
-    row_count,
-  }) => [
-    ...pageLines({ changes, found }),
+  text: ({ text, columns, rows = [], fields = [], continuation, missing, path: saved, bytes, row_count, ...rest }) => [
+    ...pageLines(rest),
     saved && `saved ${quote(saved)} ${bytes} bytes${row_count === undefined ? '' : `, ${row_count} rows`}`,
     text !== undefined && fenced(text),
     columns && `columns ${columns.map(quote).join(',')}`,

@@ -12,7 +12,7 @@ import { head, quote } from '../../contract/text.js';
 import { downloadsFolder } from '../../session/paths.js';
 import { defineTool, toolInput } from '../tool.js';
 import { locatorOf, look, tabOf } from './locate.js';
-import { changesSchema, elementArguments, foundFields, tabArguments } from './shapes.js';
+import { changesSchema, elementArguments, foundFields, savedFileFields, tabArguments } from './shapes.js';
 import { pageLines } from './text.js';
 
 const TITLE_CHARS = 60;
@@ -34,16 +34,7 @@ export const browserSave = defineTool({
     name: z.string().max(250).optional().describe("Default: the page's title"),
     ...tabArguments,
   }),
-  output: z.object({
-    download_id: z.string(),
-    bytes: z.number(),
-    path: z.string(),
-    name: z.string(),
-    sha256: z.string(),
-    mime_type: z.string(),
-    ...foundFields,
-    changes: changesSchema.optional(),
-  }),
+  output: z.object({ ...savedFileFields, ...foundFields, changes: changesSchema.optional() }),
   async run(args, context) {
     const { format, destination_root: given } = args;
     const { policy, secrets } = context.host;

@@ -1,6 +1,5 @@
 // The arguments and result keys that page tools share.
 import { z } from 'zod';
-import { ERROR_CODES } from '../../contract/errors.js';
 import { LIMITS } from '../../contract/limits.js';
 import { NTH, NTH_FORMS, PURPOSES } from '../../contract/names.js';
 import { actionFields } from '../../contract/result.js';
@@ -30,7 +29,7 @@ export const STATES = [
 ] as const;
 
 const nameText = z.string().max(2_000);
-/** MCP lists the first form of a union, as its schemas are flat. */
+/** The order within a union matters: the MCP list shows only its first form. */
 const descriptionKeys = {
   name: nameText.optional(),
   role: nameText.optional(),
@@ -94,13 +93,6 @@ export const navigatingArguments = {
     .optional()
     .meta({ description: 'False leaves the outline of a new page out of changes, which is faster', unlisted: true }),
 };
-
-export const errorSchema = z.object({
-  code: z.enum(ERROR_CODES),
-  message: z.string(),
-  hint: z.string(),
-  detail: z.record(z.string(), z.unknown()).optional(),
-});
 
 const refSchema = z.object({
   ref: z.string(),
@@ -212,6 +204,15 @@ export const pageActionFields = {
   changes: changesSchema.optional(),
   expect: verdictsSchema.optional(),
   focus_restored: z.boolean().optional(),
+};
+
+export const savedFileFields = {
+  download_id: z.string(),
+  bytes: z.number(),
+  path: z.string(),
+  name: z.string(),
+  sha256: z.string(),
+  mime_type: z.string(),
 };
 
 export const readBackFields = {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { cursorOf } from '../../browser/observe/continuations.js';
 import { awaitDocument, awaitFramesParsed } from '../../browser/tab/loading.js';
 import { bindingsOf } from '../../browser/tab/bindings.js';
 import { bind } from '../../browser/bind.js';
@@ -8,6 +9,7 @@ import { takeScreenshot } from '../../browser/observe/screenshot.js';
 import { takeSnapshot, type Snapshot } from '../../browser/observe/snapshot.js';
 import { listTabs } from '../../browser/act/tabs.js';
 import type { Tab } from '../../browser/tab/tab.js';
+import { SNAPSHOT_PARSE_MS } from '../../browser/timing.js';
 import { invalidArguments } from '../../contract/errors.js';
 import { resolveLeading, withTargets } from '../../browser/locate/locator.js';
 import { LIMITS } from '../../contract/limits.js';
@@ -25,8 +27,6 @@ import {
   tabsSchema,
 } from './shapes.js';
 import { pageLines, tabLines } from './text.js';
-import { cursorOf } from '../../browser/observe/continuations.js';
-import { SNAPSHOT_PARSE_MS } from '../../browser/timing.js';
 
 function asDomRefs({ refs, snapshot, ...rest }: Snapshot): Omit<Snapshot, 'content_refs'> & { truncated: boolean } {
   return {
@@ -132,11 +132,7 @@ export const getBrowserState = defineTool({
       const picture = wantsPicture
         ? await takeScreenshot(visit, { target: pictured, fullPage: screenshot_of === 'full_page' })
         : undefined;
-      return {
-        ...where,
-        ...(args.snapshot_format === 'dom_refs_v1' ? asDomRefs(snapshot) : snapshot),
-        ...picture,
-      };
+      return { ...where, ...(args.snapshot_format === 'dom_refs_v1' ? asDomRefs(snapshot) : snapshot), ...picture };
     });
   },
   text: ({ mode, target_id, binding_quality, tabs, screenshot, ...result }) => [

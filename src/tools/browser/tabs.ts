@@ -6,11 +6,11 @@ import { quietly } from '../../browser/desktop/presence.js';
 import { checkedUrl, navigate } from '../../browser/act/navigate.js';
 import { closeTab, listTabs, openTabIn, selectTab } from '../../browser/act/tabs.js';
 import { Visit } from '../../browser/tab/visit.js';
+import { verdictOf } from '../../contract/evidence.js';
 import { LIMITS } from '../../contract/limits.js';
 import { defineTool, toolInput } from '../tool.js';
 import { navigatingArguments, pageActionFields, tabsSchema } from './shapes.js';
 import { pageLines, tabLines } from './text.js';
-import { verdictOf } from '../../contract/evidence.js';
 
 export const browserTabs = defineTool({
   name: 'browser_tabs',
@@ -60,8 +60,9 @@ export const browserTabs = defineTool({
     );
     const changes = compact(takeUpdates(tab));
     const tabs = await listTabs(binding, deadline);
-    const took = args.action === 'close' ? tab.closed : tabs.some(({ tab_id, active }) => tab_id === tab.id && active);
-    const verdict = verdictOf(took ? { evidence: ['state_changed'] } : { doubts: ['the tab is as it was, so far'] });
+    const isDone =
+      args.action === 'close' ? tab.closed : tabs.some(({ tab_id, active }) => tab_id === tab.id && active);
+    const verdict = verdictOf(isDone ? { evidence: ['state_changed'] } : { doubts: ['the tab is as it was, so far'] });
     return { ...verdict, tab_id: tab.id, changes, tabs };
   },
   text: (result) => [

@@ -2,9 +2,9 @@
 import type { z } from 'zod';
 import { described } from '../../contract/names.js';
 import { cut, quote } from '../../contract/text.js';
+import type { Lines } from '../tool.js';
 import type { changesSchema, pageActionFields, readBackFields, tabsSchema } from './shapes.js';
 
-type Lines = (string | false | undefined)[];
 type PageResult = Partial<z.output<z.ZodObject<typeof pageActionFields>>>;
 
 export function tabLines(tabs: z.output<typeof tabsSchema> = []): Lines {
@@ -29,16 +29,8 @@ export function readBackText(
 }
 
 function changeLines(changes: z.output<typeof changesSchema>, hasSnapshot: boolean): Lines {
-  const {
-    navigation: page,
-    dialog,
-    tabs_opened = [],
-    tabs_closed = [],
-    downloads = [],
-    validation = [],
-    failed_requests = [],
-    gone = [],
-  } = changes;
+  const { navigation: page, dialog, tabs_opened = [], tabs_closed = [] } = changes;
+  const { downloads = [], validation = [], failed_requests = [], gone = [] } = changes;
   const trouble = page?.error ?? (page?.http_status && `HTTP ${page.http_status}`);
   return [
     page &&
@@ -75,22 +67,14 @@ function foundLine(found: PageResult['found'] = []): string | false {
   return parts.length > 0 && `found ${parts.join(', ')}`;
 }
 
-export function pageLines({
-  found,
-  changes,
-  expect = [],
-  page,
-  snapshot,
-  outline,
-  focus_restored,
-  delivery,
-}: PageResult): Lines {
+export function pageLines(result: PageResult): Lines {
+  const { found, changes, expect = [], page, snapshot, outline, focus_restored, delivery } = result;
   const verdicts = expect.map(
     ({ status, held_before, observed }) =>
       `${status}${held_before ? ' (held before)' : ''}${observed && expect.length > 1 ? ` (${observed})` : ''}`,
   );
   return [
-    // On a page that has been left, a ref is of no use.
+    // After a navigation the refs are stale, so only those that name a record are worth printing.
     foundLine(changes?.navigation ? found?.filter(({ context }) => context) : found),
     verdicts.length > 0 && `expect: ${verdicts.join(', ')}`,
     focus_restored && delivery?.mode === 'background' && 'the browser took the focus; it was given back',

@@ -7,13 +7,14 @@ import { tableHtml } from '../../browser/observe/copy.js';
 import { KEY_MS } from '../../browser/timing.js';
 import { LIMITS } from '../../contract/limits.js';
 import { defineTool, textArgument, toolInput } from '../tool.js';
-import { act, locatorOf, requireOne, subjectOf } from './locate.js';
+import { act, locatorOf, requireLocator, requireOne, subjectOf } from './locate.js';
 import { elementArguments, navigatingArguments, pageActionFields, readBackFields } from './shapes.js';
 import { pageLines, readBackText } from './text.js';
 
 const MOST_PRESSES = 10_000;
+const ACTIVATING_KEYS = new Set(['Enter', ' ']);
 
-/** The default deadline allows for the keys, as a page handles each of them. */
+/** The default deadline grows with the number of keys, as a page handles them one by one. */
 const timeForKeys = (keys: number): number => Math.min(LIMITS.callMs + keys * KEY_MS, LIMITS.maxCallMs);
 
 export const browserType = defineTool({
@@ -68,7 +69,7 @@ export const browserPress = defineTool({
   timeoutMsFor: ({ count = 0 }) => timeForKeys(count),
   output: z.object(pageActionFields),
   consent: async (args, context) =>
-    /^(Enter| )$/.test(parseChord(args.key, false).key.key)
+    ACTIVATING_KEYS.has(parseChord(args.key, false).key.key)
       ? `press ${args.key.trim() || 'Space'} on ${await subjectOf(context, args, 'any')}`
       : undefined,
   run: (args, context) =>
@@ -92,8 +93,7 @@ export const browserPaste = defineTool({
     requireOne(args, ['ref', 'find']);
     const { parse } = await import('csv-parse/sync');
     const html = tableHtml(parse(args.text, { delimiter: '\t', relax_column_count: true, relax_quotes: true }));
-    return act(context, args, [locatorOf(args, 'click')], async (action, [found]) => {
-      const target = found as NonNullable<typeof found>;
+    return act(context, args, [requireLocator(args, 'click')], async (action, [target]) => {
       await pressTarget(action, target);
       context.call.report({ taken: await action.page(target.world).pasteTable(target.id, args.text, html) });
       return action.observation(await action.settle(target.world));

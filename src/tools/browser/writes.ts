@@ -3,14 +3,13 @@ import { outsideScope } from '../../browser/errors.js';
 import type { TrackedRequest } from '../../browser/requests/request.js';
 import { bindingsOf } from '../../browser/tab/bindings.js';
 import { REPORT_MS } from '../../browser/timing.js';
+import { LIMITS } from '../../contract/limits.js';
 import { quote } from '../../contract/text.js';
 import { writeSchema } from '../../contract/writes.js';
 import { defineTool, toolInput } from '../tool.js';
 import { tabArguments } from './shapes.js';
 
-const LONGEST_WAIT_MS = 600_000;
-
-/** What the page sends by its own clock may be a long poll. */
+/** A request that the page started by itself may be a long poll, so it is awaited only if it carries input. */
 const isAwaited = ({ isOpen, cause, carriesInput }: TrackedRequest): boolean =>
   isOpen && (cause !== 'page' || carriesInput);
 
@@ -21,7 +20,7 @@ export const browserWrites = defineTool({
   area: 'browser',
   listed: 'all',
   standsFor: ['browser_verify'],
-  timeoutMs: LONGEST_WAIT_MS,
+  timeoutMs: LIMITS.maxCallMs,
   input: toolInput({
     since: z.number().optional().describe("An earlier call's mark. Without it, only a mark is returned"),
     wait_ms: z.number().min(0).optional().describe('How long to wait for their answers'),

@@ -2,8 +2,8 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { z } from 'zod';
 import { invalidArguments, SidehandError } from '../../contract/errors.js';
 import { LIMITS } from '../../contract/limits.js';
+import { errorSchema } from '../../contract/result.js';
 import type { StoredTurn } from '../../recordings/trajectory.js';
-import { errorSchema } from '../browser/shapes.js';
 import { defineTool, toolInput } from '../tool.js';
 
 const replayedSchema = z.object({
