@@ -1,9 +1,11 @@
 // The flows that a session is running. A run outlives the call that started it, and ends with the session.
 import { EventEmitter, once } from 'node:events';
 import path from 'node:path';
+import { ignore } from '../contract/debug.js';
 import { abortable, within } from '../contract/deadline.js';
 import { invalidArguments, messageOf, SidehandError } from '../contract/errors.js';
 import { cut, quote } from '../contract/text.js';
+import { noCounts } from '../flow/journal/run-state.js';
 import { withoutCopy } from '../flow/steps/clipboard.js';
 import type { Progress } from '../flow/results/progress.js';
 import { runFlow, type RunOptions, type RunSummary } from '../flow/run.js';
@@ -55,9 +57,10 @@ export class FlowRun {
     more: Partial<RunOptions> = {},
     turn: Promise<unknown> = Promise.resolve(),
   ) {
-    const { flow, rows, inputs, out, resume, workers, retry, encoding, sheet, decimal } = args;
+    const { flow, rows, inputs, out, resume, workers, retry, encoding, sheet, decimal, numbers, locale } = args;
+    const sameNamed = { flow, rows, inputs, out, resume, workers, retry, encoding, sheet, decimal, numbers, locale };
     const { session } = context;
-    const counts = { done: 0, failed: 0, mismatch: 0, unknown: 0, incomplete: 0, pending: 0 };
+    const counts = noCounts();
     const result: RunFlowResult = { run_id: newHandle('r'), state: 'running', counts, problems: [], warnings: [], out };
     this.result = result;
     const ask: Ask | undefined = context.ask && ((question, signal) => this.askWaiter(question, signal));
@@ -68,7 +71,8 @@ export class FlowRun {
       activity: context.host.activity,
     } as Client;
     const options: RunOptions = {
-      ...{ flow, rows, inputs, out, resume, workers, retry, encoding, sheet, decimal, client },
+      ...sameNamed,
+      client,
       ownBrowser: args.own_browser ?? Boolean(context.host.settings.ownBrowser),
       dryRun: args.dry_run,
       acceptChangedFlow: args.accept_changed_flow,
@@ -76,12 +80,11 @@ export class FlowRun {
       reportOnly: args.report_only,
       markDone: args.mark_done,
       hiddenRows: args.hidden_rows,
-      numbers: args.numbers,
-      locale: args.locale,
       dateOrder: args.date_order,
       signal: session.ended,
       onStart: (before) => {
-        [this.hasStarted, result.counts] = [true, before];
+        this.hasStarted = true;
+        result.counts = before;
       },
       onProgress: (progress) => this.onProgress(progress),
       onWarning: (message) => result.warnings.push(forTool(message)),
@@ -107,7 +110,7 @@ export class FlowRun {
     this.waiter = context;
     this.events.emit('waiter');
     const gone = new AbortController();
-    const changed = once(this.events, 'change', { signal: gone.signal }).catch(() => undefined);
+    const changed = once(this.events, 'change', { signal: gone.signal }).catch(ignore('waiting for a run'));
     try {
       // The deadline stands still while a person is asked.
       while (!this.ending && deadline.remaining > RETURN_MS) {

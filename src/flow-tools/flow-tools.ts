@@ -63,7 +63,7 @@ function parametersOf({ columns, groupBy, rows, documents }: Flow): Parameter[] 
 
 function inputOf(parameters: Parameter[], { key = [], groupBy }: Flow): z.ZodObject {
   const keys = (groupBy ? [groupBy] : key).map(columnKey);
-  // Workflow engines send what their own fields hold.
+  // Workflow engines send numbers and booleans as they are.
   const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
   const fields = parameters.flatMap(({ name, column, isList }) => {
     const value = (isList ? z.union([z.array(text), text]) : text).optional();
@@ -122,7 +122,9 @@ class FlowCalls {
     const { status, error = stopped, check, read, files } = row ?? { status: ok ? 'done' : 'failed' };
     const outcome: RowResult = {
       row_status: status,
-      ...{ check, read, report },
+      check,
+      read,
+      report,
       files: files?.map((file) => path.join(this.out, file)),
       ...(row ? status !== 'pending' && !run.hasTried && { repeated: true } : { counts }),
     };

@@ -17,7 +17,8 @@ export const rowOutput = z.object({
 export type RowResult = z.output<typeof rowOutput>;
 
 export function rowLines({ row_status, check, repeated, read, files, counts, hand_over }: Partial<RowResult>): Lines {
-  const readBack = check ? `, check ${check}` : row_status === 'done' ? ', not read back' : '';
+  const unchecked = row_status === 'done' ? ', not read back' : '';
+  const readBack = check ? `, check ${check}` : unchecked;
   return [
     row_status && `row_status ${row_status}${readBack}`,
     repeated && 'An earlier call took this row, so nothing was entered now.',

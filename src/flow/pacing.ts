@@ -12,10 +12,10 @@ const MOST_IN_A_ROW = 5;
 const BACK_OFF_MS = [1_000, 2_000, 4_000, 8_000, 15_000, 30_000];
 /** How long a run waits in all for a site that asks it to. */
 const MOST_WAIT_MS = 15 * 60_000;
-/** The same where each try may leave another row for a person to look up. */
+/** The same, where each further try may leave another row unknown. */
 const MOST_WAIT_IN_DOUBT_MS = 60_000;
 
-/** Is told of every try. Times are those of `Date.now()`. */
+/** Learns the outcome of every try. Times are those of `Date.now()`. */
 export class Pacing {
   /** No worker starts a row before this. */
   resumeAt = 0;

@@ -60,13 +60,15 @@ export function sameValue(wanted: Value | string, shown: Value | string, notatio
   let other = typeof shown === 'string' ? parseValue(shown, notation) : shown;
   // A text that can be read in only one way outranks the notation of its neighbours.
   if (typeof shown === 'string' && other.numbers.length + other.moments.length === 0) other = parseValue(shown);
-  const [asked, held] = [folded(one.text), folded(other.text)];
+  const asked = folded(one.text);
+  const held = folded(other.text);
   const isOnlyText = one.verbatim || one.numbers.length > 1 || one.moments.length > 1;
   if (asked === held && isOnlyText) return 'yes';
   if (isBlank(asked) || isBlank(held)) {
     const given = isBlank(asked) ? other : one;
     if (isBlank(asked) && isBlank(held)) return 'yes';
-    return given.numbers.some((digits) => Number(digits) === 0) ? 'unknown' : given.answer === false ? 'yes' : 'no';
+    if (given.numbers.some((digits) => Number(digits) === 0)) return 'unknown';
+    return given.answer === false ? 'yes' : 'no';
   }
   const isPhone = /^\+/.test(asked) && LONG_CODE.test(asked) && !/[.,]/.test(asked);
   const isCode = isPhone || [asked, held].some((text) => /^\d+e\d+$/.test(text));
@@ -79,7 +81,8 @@ export function sameValue(wanted: Value | string, shown: Value | string, notatio
     !/^\p{sc=Latin}{2}$/u.test(asked + held)
   ) {
     // A page may draw either answer as an x.
-    return held === 'x' && !notation.xIsNo ? 'unknown' : one.answer === other.answer ? 'yes' : 'no';
+    if (held === 'x' && !notation.xIsNo) return 'unknown';
+    return one.answer === other.answer ? 'yes' : 'no';
   }
   const asText = sameText(asked, held);
   // "Yesterday" and "about 1.2k" may be the value, in a notation that is not known here.

@@ -10,12 +10,15 @@ export const partsOf = (format: Format): (Part | 'dayPeriod')[] =>
 
 export const hasPart = (format: Format, part: Part | 'dayPeriod'): boolean => partsOf(format).includes(part);
 
-/** Of a format with a day and a month. */
+/** Undefined unless the format has a day and a month. */
 export function orderOf(format: Format): DateOrder | undefined {
   const parts = partsOf(format);
-  const [day, month, year] = [parts.indexOf('day'), parts.indexOf('month'), parts.indexOf('year')];
+  const day = parts.indexOf('day');
+  const month = parts.indexOf('month');
+  const year = parts.indexOf('year');
   if (day < 0 || month < 0) return undefined;
-  return day < month ? 'dmy' : year >= 0 && year < month ? 'ymd' : 'mdy';
+  if (day < month) return 'dmy';
+  return year >= 0 && year < month ? 'ymd' : 'mdy';
 }
 
 export function writeMoment(format: Format, moment: Moment): string {

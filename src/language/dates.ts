@@ -76,11 +76,10 @@ export function dateReadings(given: string, { language, lenient }: DateOptions =
   const text = plain.replace(COMPACT, '$1-$2-$3').replace(/(?<=\d)(?:st|nd|rd|th)\b/g, '');
   const time = timeIn(text);
   const isTimeFirst = time !== undefined && !/\d/.test(text.slice(0, time.start));
-  const [date, rest] = !time
-    ? [text, '']
-    : isTimeFirst
-      ? [text.slice(time.end), text.slice(0, time.start)]
-      : [text.slice(0, time.start), text.slice(time.end)];
+  const beforeTime = text.slice(0, time?.start);
+  const afterTime = time ? text.slice(time.end) : '';
+  const date = isTimeFirst ? afterTime : beforeTime;
+  const rest = isTimeFirst ? beforeTime : afterTime;
   const split = (part: string): string[] => part.match(/\d+|[\p{L}\p{M}]+|[^\d\p{L}]+/gu) ?? [];
   const pieces = split(date);
   const numbers = [...pieces.keys()].filter((index) => /^\d/.test(pieces[index] ?? ''));
@@ -111,13 +110,11 @@ export function dateReadings(given: string, { language, lenient }: DateOptions =
     const moment: Moment = { ...time?.moment };
     const format: Format = pieces.map((piece) => (isCompact && piece === '-' ? '' : piece));
     for (const [position, index] of slots.entries()) {
-      const [part, piece] = [parts[position] as Part, pieces[index] ?? ''];
+      const part = parts[position] as Part;
+      const piece = pieces[index] ?? '';
       const name = index === named ? monthNamed(piece, language) : undefined;
-      const fits = name
-        ? part === 'month'
-        : part === 'year'
-          ? (slots.length === 3 ? YEAR : LIKELY_YEAR).test(piece)
-          : piece.length <= 2;
+      const fitsAsNumber = part === 'year' ? (slots.length === 3 ? YEAR : LIKELY_YEAR).test(piece) : piece.length <= 2;
+      const fits = name ? part === 'month' : fitsAsNumber;
       if (!fits || (signed[position] ?? part) !== part) return [];
       moment[part] = name?.month ?? Number(piece);
       format[index] = { part, width: part === 'year' ? piece.length : isUnpadded ? 1 : 2, names: name?.names };

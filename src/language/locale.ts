@@ -13,6 +13,7 @@ export function localeNamed(tag: string): string | undefined {
   try {
     return Intl.NumberFormat.supportedLocalesOf(tag.replace('_', '-'))[0];
   } catch {
+    // A malformed tag throws a RangeError.
     return undefined;
   }
 }
@@ -29,7 +30,7 @@ export function plainText(text: string): string {
     .trim();
 }
 
-function remembering<Result>(compute: (key: string) => Result): (key: string) => Result {
+function memoized<Result>(compute: (key: string) => Result): (key: string) => Result {
   const results = new Map<string, Result>();
   return (key) => {
     if (!results.has(key)) results.set(key, compute(key));
@@ -37,16 +38,17 @@ function remembering<Result>(compute: (key: string) => Result): (key: string) =>
   };
 }
 
-export const decimalMarkOf = remembering((locale): DecimalMark =>
+export const decimalMarkOf = memoized((locale): DecimalMark =>
   (1.5).toLocaleString(locale).includes(',') ? 'comma' : 'point',
 );
 
 /** None for English with no region, as its regions differ. */
-export const dateOrderOf = remembering((locale): DateOrder | undefined => {
+export const dateOrderOf = memoized((locale): DateOrder | undefined => {
   if (locale === 'en') return undefined;
   const parts = new Intl.DateTimeFormat(locale, { calendar: 'gregory' }).formatToParts(0);
   const first = parts.find(({ type }) => type === 'day' || type === 'month' || type === 'year')?.type;
-  return first === 'year' ? 'ymd' : first === 'month' ? 'mdy' : 'dmy';
+  if (first === 'year') return 'ymd';
+  return first === 'month' ? 'mdy' : 'dmy';
 });
 
 function namesOf(
@@ -71,7 +73,7 @@ export interface MonthName {
 }
 
 /** Long, short, and the forms that some languages have beside a day's number. */
-const monthLists = remembering((language) => {
+const monthLists = memoized((language) => {
   const dates = Array.from({ length: 12 }, (_, month) => Date.UTC(2001, month, 15));
   const styles = [
     { month: 'long' },
@@ -82,7 +84,7 @@ const monthLists = remembering((language) => {
   return styles.map((style) => namesOf(language, 'month', style, dates));
 });
 
-const monthsByName = remembering((language) => {
+const monthsByName = memoized((language) => {
   const lists = monthLists(language);
   const cutTo = (length: number): string[] => (lists[0] ?? []).map((name) => name.slice(0, length));
   const found = new Map<string, MonthName>();
@@ -113,15 +115,11 @@ export function monthNames(language: string, style: 'long' | 'short' | 'beside a
 
 /** From Sunday on. */
 export function weekdayNames(language: string, weekday: 'long' | 'short'): string[] {
-  return namesOf(
-    language,
-    'weekday',
-    { weekday },
-    Array.from({ length: 7 }, (_, day) => Date.UTC(2001, 0, 7 + day)),
-  );
+  const week = Array.from({ length: 7 }, (_, day) => Date.UTC(2001, 0, 7 + day));
+  return namesOf(language, 'weekday', { weekday }, week);
 }
 
-const weekdayLists = remembering((language) =>
+const weekdayLists = memoized((language) =>
   (['long', 'short'] as const).map((style) => weekdayNames(language, style).map(looseKey)),
 );
 
@@ -135,11 +133,7 @@ export function weekdaysNamed(word: string, language = 'en'): number[] {
 }
 
 /** A language's words for before and after noon. */
-export const dayPeriodsOf = remembering((language) =>
-  namesOf(
-    language,
-    'dayPeriod',
-    { hour: 'numeric', hour12: true },
-    [9, 15].map((hour) => hour * 3_600_000),
-  ),
-);
+export const dayPeriodsOf = memoized((language) => {
+  const times = [9, 15].map((hour) => hour * 3_600_000);
+  return namesOf(language, 'dayPeriod', { hour: 'numeric', hour12: true }, times);
+});

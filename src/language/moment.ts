@@ -17,7 +17,7 @@ export function isValid({ year, month, day, hour = 0, minute = 0, second = 0 }: 
   return isDate && hour < 24 && minute < 60 && second < 60;
 }
 
-export function parseIso(text: string): Moment | undefined {
+function parseIso(text: string): Moment | undefined {
   const numbers = (text && ISO.exec(text)?.slice(1)) || [];
   const moment: Moment = Object.fromEntries(
     PARTS.flatMap((part, index) => (numbers[index] ? [[part, Number(numbers[index])]] : [])),
@@ -50,7 +50,8 @@ export function inCenturies(moment: Moment, thisYear = new Date().getFullYear())
 /** Whether nothing that is shown contradicts what was wanted. It may add parts, or lack some. */
 export function agrees(wanted: Moment, shown: Moment): boolean {
   return PARTS.every((part) => {
-    const [one, other] = [wanted[part], shown[part]];
+    const one = wanted[part];
+    const other = shown[part];
     if (one === undefined || other === undefined) return true;
     return part === 'year' && Math.min(one, other) < 100 ? one % 100 === other % 100 : one === other;
   });

@@ -7,7 +7,8 @@ const LAST_WORD_PART = /\p{L}+$/u;
 
 /** It can only raise a doubt. `data` are texts, such as a customer's name, whose words are not the message's own. */
 export function isNegated(phrase: string, message: string, data: string[] = []): boolean {
-  const [wanted, whole] = [foldWords(phrase), foldWords(message)];
+  const wanted = foldWords(phrase);
+  const whole = foldWords(message);
   const at = whole.indexOf(wanted);
   if (at < 0) return false;
   const own = (text: string): string =>

@@ -22,6 +22,12 @@ const PARTS =
 /** Japanese accounts write a triangle for a minus. */
 const MINUS = /[-−–▲△]/g;
 
+/** East Asian signs such as 万, with their powers of ten. */
+const MULTIPLIERS = [
+  ['tenThousand', 4],
+  ['hundredMillion', 8],
+] as const;
+
 let currencyCodes: Set<string> | undefined;
 
 const signsOfWords = new Map(
@@ -75,12 +81,9 @@ function surroundings(
       .replace(MINUS, '')
       .replace(/^\+|\+$|\.$/, '')
       .trim();
-  const [prefix, rest] = [bare(before.trim()), bare(after.trim())];
-  const power = wordsFor('tenThousand').includes(rest[0] ?? '')
-    ? 4
-    : wordsFor('hundredMillion').includes(rest[0] ?? '')
-      ? 8
-      : 0;
+  const prefix = bare(before.trim());
+  const rest = bare(after.trim());
+  const [, power = 0] = MULTIPLIERS.find(([concept]) => wordsFor(concept).includes(rest[0] ?? '')) ?? [];
   const suffix = power ? rest.slice(1).trim() : rest;
   const currency = currencyIn(prefix) ?? currencyIn(suffix);
   const [unit, other] = [prefix, suffix].filter((sign) => sign && !currencyIn(sign));

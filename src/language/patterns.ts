@@ -76,7 +76,8 @@ export function formatOfPattern(given: string, language: string): Format {
   const [, date = '', between = '', time = ''] = /^(.*?)(?:(^|,? |T)(\p{L}{1,2}:.*))?$/u.exec(given) ?? [];
   const format: Format = [];
   for (const piece of (inEnglishLetters(date, language)[0] ?? date).match(/([dmy])\1*|[^dmy]+/gi) ?? []) {
-    const [part, width] = [({ d: 'day', m: 'month', y: 'year' } as const)[piece[0]?.toLowerCase() ?? ''], piece.length];
+    const part = ({ d: 'day', m: 'month', y: 'year' } as const)[piece[0]?.toLowerCase() ?? ''];
+    const width = piece.length;
     const names = part === 'month' && width > 2 ? monthNames(language, width > 3 ? 'long' : 'short') : undefined;
     format.push(part ? { part, width, names } : piece);
   }
@@ -118,8 +119,10 @@ export interface NumberPattern {
 /** Undefined for one such as 0,000, whose mark could be either, unless `usual` settles that. */
 export function numberPatternOf(pattern: string, usual?: DecimalMark): NumberPattern | undefined {
   const [digits = ''] = /[#0?]+(?:(?:[.,]|[\s'’](?=##))[#0?]+)*/.exec(withoutLiterals(pattern)) ?? [];
-  const [marks, last = ''] = [digits.match(/[^#0?]/g) ?? [], digits.split(/[^#0?]/).at(-1)];
-  const [first, mark] = [marks[0], marks.at(-1)];
+  const marks = digits.match(/[^#0?]/g) ?? [];
+  const last = digits.split(/[^#0?]/).at(-1) ?? '';
+  const first = marks[0];
+  const mark = marks.at(-1);
   let isGrouping = mark !== '.' && mark !== ',';
   if (!isGrouping && first === mark && last.length === 3) {
     const isUsualDecimal = mark === (usual === 'comma' ? ',' : '.');
@@ -128,7 +131,9 @@ export function numberPatternOf(pattern: string, usual?: DecimalMark): NumberPat
     else if (last === '###' || usual === 'point') isGrouping = true;
     else return undefined;
   }
-  const point = !isGrouping ? mark : mark === '.' ? ',' : mark === ',' || usual !== 'comma' ? '.' : ',';
+  // With only a mark for thousands, the decimal mark is the other one. After a space it is the usual one.
+  const impliedPoint = mark === '.' || (mark !== ',' && usual === 'comma') ? ',' : '.';
+  const point = isGrouping ? impliedPoint : mark;
   const group = (first === point ? undefined : first) ?? (point === ',' ? '.' : ',');
   const english = outsideLiterals(pattern, (part) =>
     part.replace(/(?<=[#0?])(?:[.,]|[\s'’](?=##))(?=[#0?])/g, (one) => (one === point ? '.' : ',')),

@@ -19,7 +19,8 @@ const NO_HOUR = 99;
 let patterns: RegExp[] | undefined;
 
 function timePatterns(): RegExp[] {
-  const [period, hourSign] = [anyOf(...PERIODS), anyOf('hourSign')];
+  const period = anyOf(...PERIODS);
+  const hourSign = anyOf('hourSign');
   const before = String.raw`(?:(?<![a-z])(?<before>${period})(?<gap> ?))?(?<![\d:])(?<hour>\d\d?)`;
   const after = String.raw`(?:(?<space> ?)(?<after>${period}))`;
   const minutes = String.raw`(?<first>[:.])(?<minute>\d\d)(?:(?<next>\k<first>)(?<second>\d\d(?:[.,]\d+)?))?(?!\d)`;
@@ -43,7 +44,8 @@ export function hourIn(word: string, hour: number): number | undefined {
       return hour < 3 ? hour + 12 : hour;
     case 'evening':
       // After midnight, the day is in doubt.
-      return hour > 12 ? hour : hour > 4 && hour < 12 ? hour + 12 : NO_HOUR;
+      if (hour > 12) return hour;
+      return hour > 4 && hour < 12 ? hour + 12 : NO_HOUR;
     case undefined:
       return undefined;
   }
@@ -62,20 +64,9 @@ export function timeIn(text: string): FoundTime | undefined {
     const found = pattern.exec(text);
     if (!found) continue;
     const place = { start: found.index, end: found.index + found[0].length };
-    const {
-      before,
-      gap = '',
-      hour,
-      first = ':',
-      minute,
-      half,
-      next = '',
-      second,
-      last = '',
-      space = '',
-      after,
-      noon,
-    } = found.groups ?? {};
+    const { before, hour, minute, half, second, after, noon } = found.groups ?? {};
+    // The text between the parts, which the format keeps.
+    const { gap = '', first = ':', next = '', last = '', space = '' } = found.groups ?? {};
     const period = before ?? after;
     const written = Number(hour ?? (noon ? 12 : 0));
     const moment: Moment = {

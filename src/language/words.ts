@@ -39,7 +39,8 @@ const AROUND_WORDS = /^[^\p{L}\p{N}]+|[^\p{L}\p{N}\p{M}]+$/gu;
 
 /** Whether the whole text is one of the concept's words, apart from punctuation and symbols around it. */
 export function isWord(concept: Concept, text: string): boolean {
-  const [words, plain] = [wordsFor(concept), foldWords(text)];
+  const words = wordsFor(concept);
+  const plain = foldWords(text);
   return words.includes(plain) || words.includes(plain.replace(AROUND_WORDS, ''));
 }
 

@@ -71,9 +71,12 @@ function momentOf(value: Value, form: Form): string | Doubt {
 
 /** As "true" or "false", in plain digits, or in ISO form. */
 export function writtenAs(form: Form, value: Value): string | Doubt {
-  if (form !== 'answer') return value.text === '' ? '' : form === 'number' ? numberOf(value) : momentOf(value, form);
-  if (value.answer !== undefined) return String(value.answer);
-  return { message: `${quoted(value)} is neither yes nor no.`, hint: 'Write yes or no for a checkbox.' };
+  if (form === 'answer') {
+    if (value.answer !== undefined) return String(value.answer);
+    return { message: `${quoted(value)} is neither yes nor no.`, hint: 'Write yes or no for a checkbox.' };
+  }
+  if (value.text === '') return '';
+  return form === 'number' ? numberOf(value) : momentOf(value, form);
 }
 
 /** Whether it is a day and hardly anything else, as 20270304 and 10-11-12 may be. */

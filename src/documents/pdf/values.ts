@@ -10,8 +10,8 @@ export interface FoundValue {
 }
 
 /** The ways in which a value goes by a label, the plainest first. */
-const WAYS = ['direct', 'column', 'unmarked'] as const;
-type Sighting = { way: (typeof WAYS)[number]; value: string };
+const LAYOUTS = ['direct', 'column', 'unmarked'] as const;
+type Sighting = { layout: (typeof LAYOUTS)[number]; value: string };
 
 /** How far down, in font sizes, a value may stand below its label, and a wrapped line below the one before. */
 const REACH = { below: 3, wrapped: 1.45 };
@@ -39,9 +39,9 @@ class Page {
         afterColon(text, label) ?? (sameName(opening, label) ? text.slice(opening.length).trim() : undefined);
       if (rest === '') return this.around(phrase);
       // One space may be all that parts a number from the next label.
-      if (rest) return [{ way: 'direct', value: rest.replace(/(?<=\p{Nd})\s+[^\p{Nd}:：]+(：|: ).*/u, '') }];
+      if (rest) return [{ layout: 'direct', value: rest.replace(/(?<=\p{Nd})\s+[^\p{Nd}:：]+(：|: ).*/u, '') }];
       const value = unmarkedValue(text, label);
-      return value === undefined ? [] : [{ way: 'unmarked', value }];
+      return value === undefined ? [] : [{ layout: 'unmarked', value }];
     });
   }
 
@@ -87,7 +87,8 @@ class Page {
   /** Words may wrap, and a label then stands beside their first line or their middle. */
   private whole(value: Phrase, label: Phrase): string {
     if (!/\p{L}{3}|\p{Lo}/u.test(value.text)) return value.text;
-    const [above, below] = [this.wrapped(value, label, -1), this.wrapped(value, label, 1)];
+    const above = this.wrapped(value, label, -1);
+    const below = this.wrapped(value, label, 1);
     const isCentred = !above.meetsAnother && above.lines.length <= below.lines.length;
     const lines = [...(isCentred ? above.lines.toReversed() : []), value, ...below.lines];
     return lines.map(({ text }) => text).reduce(joinLines);
@@ -107,18 +108,19 @@ class Page {
   }
 
   private around(label: Phrase): Sighting[] {
-    const [right, under] = [this.beside(label) ?? this.halfAbove(label), this.next(label)];
+    const right = this.beside(label) ?? this.halfAbove(label);
+    const under = this.next(label);
     const beside = right && !this.isLabel(right) ? right : undefined;
     const below = under && !this.isLabel(under) ? under : undefined;
-    const sideways = (): Sighting[] => [{ way: 'direct', value: beside ? this.whole(beside, label) : '' }];
-    const downwards = (): Sighting[] => (below ? this.column(label, below) : [{ way: 'column', value: '' }]);
+    const sideways = (): Sighting[] => [{ layout: 'direct', value: beside ? this.whole(beside, label) : '' }];
+    const downwards = (): Sighting[] => (below ? this.column(label, below) : [{ layout: 'column', value: '' }]);
     switch (this.directionOf(label, beside, below)) {
       case 'beside':
         return sideways();
       case 'below':
         return downwards();
       default:
-        return [...sideways(), ...downwards().map(({ value }): Sighting => ({ way: 'direct', value }))];
+        return [...sideways(), ...downwards().map(({ value }): Sighting => ({ layout: 'direct', value }))];
     }
   }
 
@@ -166,10 +168,10 @@ class Page {
       const line = this.lineOf(phrase);
       return line.length >= Math.max(2, width - 1) && line.some(hasDigit) && !line.some((one) => this.isLabel(one));
     };
-    if (!this.isHeaderRow(label)) return [{ way: 'direct', value: first.text }];
+    if (!this.isHeaderRow(label)) return [{ layout: 'direct', value: first.text }];
     const cells = [first];
     for (let cell = this.next(first); cell && isRow(cell); cell = this.next(cell)) cells.push(cell);
-    return cells.map(({ text }) => ({ way: 'column', value: text }));
+    return cells.map(({ text }) => ({ layout: 'column', value: text }));
   }
 }
 
@@ -180,10 +182,10 @@ export function valuesByLabel(lines: Line[][], labels: string[]): FoundValue[][]
     const all = pages.flatMap((page, index) => page.sightings(label).map((seen) => ({ ...seen, page: index + 1 })));
     // A title such as "Invoice" has no value, which is no reason to doubt the one that has.
     const seen = all.some(({ value }) => value) ? all.filter(({ value }) => value) : all;
-    const plainest = WAYS.find((way) => seen.some((one) => one.way === way));
+    const plainest = LAYOUTS.find((layout) => seen.some((one) => one.layout === layout));
     const distinct = new Map<string, FoundValue>();
-    for (const { way, value, page } of seen)
-      if (way === plainest && !distinct.has(value)) distinct.set(value, { value, page });
+    for (const { layout, value, page } of seen)
+      if (layout === plainest && !distinct.has(value)) distinct.set(value, { value, page });
     return [...distinct.values()];
   });
 }

@@ -41,7 +41,8 @@ function eachRowOrThrow(bytes: Buffer, delimiter: string | undefined, take: (row
 
 /** Every line of a CSV or TSV file, also those above its header. */
 export function delimitedCells(text: string): string[][] {
-  const [bytes, rows] = [Buffer.from(text), [] as string[][]];
+  const bytes = Buffer.from(text);
+  const rows: string[][] = [];
   eachRowOrThrow(bytes, layoutOf(bytes, [])?.delimiter, ({ cells }) => rows.push(cells));
   return rows;
 }

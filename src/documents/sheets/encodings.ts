@@ -29,6 +29,7 @@ function firstCell(bytes: Buffer, encoding: string): string | undefined {
     const text = new TextDecoder(encoding, { fatal: true }).decode(bytes, { stream: true });
     return /[\x80-\x9f]/.test(text) ? undefined : text.split(CELL_ENDS).find((cell) => NOT_ASCII.test(cell));
   } catch {
+    // A fatal decoder throws on bytes that its encoding does not have.
     return undefined;
   }
 }

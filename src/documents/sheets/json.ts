@@ -14,7 +14,7 @@ function syntaxError(error: ParseErrorCode, line: number): Error {
 }
 
 function* spansOfLines(text: string): Generator<Span> {
-  for (let [start, line] = [0, 1]; start < text.length; line++) {
+  for (let start = 0, line = 1; start < text.length; line++) {
     const end = text.indexOf('\n', start) + 1 || text.length;
     yield [start, end, line];
     start = end;
@@ -40,7 +40,10 @@ function spansOf(text: string): Iterable<Span> {
   visit(
     text,
     {
-      ...{ onObjectBegin: begin, onArrayBegin: begin, onObjectEnd: end, onArrayEnd: end },
+      onObjectBegin: begin,
+      onArrayBegin: begin,
+      onObjectEnd: end,
+      onArrayEnd: end,
       onLiteralValue: (_value, start, length, line) =>
         void opened.at(-1)?.items?.push([start, start + length, line + 1]),
       onError: (error, _offset, _length, line) => {
@@ -75,7 +78,8 @@ export function readJson(text: string, wanted: string[]): Table {
   const places = new Map<string, number>();
   const rows = new PackedList<Row & { texts?: number[] }>();
   for (const [start, end, line] of spansOf(text)) {
-    const [source, errors]: [string, ParseError[]] = [text.slice(start, end), []];
+    const source = text.slice(start, end);
+    const errors: ParseError[] = [];
     const node = parseTree(source, errors, SYNTAX);
     if (errors[0]) throw syntaxError(errors[0].error, line);
     if (!node) continue;

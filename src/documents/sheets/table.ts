@@ -170,15 +170,13 @@ export class TableBuilder {
     const { names, body } = this;
     const kept = [...names.keys()].filter((index) => this.kept[index]);
     const totals = totalsIn(body);
-    const rows = mapList(body, (row, position): Row => {
-      return {
-        ...row,
-        cells: kept.map((index) => row.cells[index] ?? ''),
-        shown: row.shown && kept.map((index) => row.shown?.[index] ?? ''),
-        malformed: row.malformed?.filter((_, index) => this.kept[index] ?? true),
-        ...(totals.has(position) && { problem: 'It looks like a row of totals. Delete it.' }),
-      };
-    });
+    const rows = mapList(body, (row, position): Row => ({
+      ...row,
+      cells: kept.map((index) => row.cells[index] ?? ''),
+      shown: row.shown && kept.map((index) => row.shown?.[index] ?? ''),
+      malformed: row.malformed?.filter((_, index) => this.kept[index] ?? true),
+      ...(totals.has(position) && { problem: 'It looks like a row of totals. Delete it.' }),
+    }));
     return {
       columns: kept.map((index) => names[index] || `column ${index + 1}`),
       rows,

@@ -13,7 +13,7 @@ import {
   type Row,
   type Table,
 } from './table.js';
-import { Workbook } from './xlsx.js';
+import { Workbook, type Sheet } from './xlsx.js';
 
 export interface WorkbookOptions {
   sheet?: string;
@@ -40,9 +40,10 @@ function problemIn(
   names: string[],
   isUsed: (column: number) => boolean,
 ): string | undefined {
-  const [formula, long] = [uncalculated?.find(isUsed), cut?.find(isUsed)];
+  const formula = uncalculated?.find(isUsed);
   if (formula !== undefined)
     return `The formula in its ${quote(names[formula] ?? '')} was never calculated. Open the workbook in a spreadsheet program, and save it.`;
+  const long = cut?.find(isUsed);
   if (long === undefined) return undefined;
   return `Its ${quote(names[long] ?? '')} is the number ${cells[long]}, of which a spreadsheet keeps only 15 digits. Format the column as text, and type it again.`;
 }
@@ -103,22 +104,26 @@ function tableIn(
   return table;
 }
 
+const listed = (sheets: { name: string }[]): string => sheets.map(({ name }) => quote(name)).join(', ');
+
+/** The sheet of this name, or else the visible ones. Throws if there is none. */
+function sheetsOf(book: Workbook, name: string | undefined, hint: string): Sheet[] {
+  const sheets = book.sheets.filter((sheet) => (name ? columnKey(sheet.name) === columnKey(name) : !sheet.isHidden));
+  if (sheets.length === 0) throw invalidArguments(`It has no such sheet. Its sheets are ${listed(book.sheets)}.`, hint);
+  return sheets;
+}
+
 /** Without a sheet's name, it is the one visible sheet that has the flow's columns. */
 export async function readWorkbook(bytes: Buffer, wanted: string[], options: WorkbookOptions): Promise<Table> {
   const book = await Workbook.open(bytes).catch(unreadable);
-  const listed = (sheets: { name: string }[]): string => sheets.map(({ name }) => quote(name)).join(', ');
   const candidates = [];
-  for (const sheet of book.sheets) {
-    if (options.sheet ? columnKey(sheet.name) !== columnKey(options.sheet) : sheet.isHidden) continue;
+  for (const sheet of sheetsOf(book, options.sheet, 'Name one with --sheet.')) {
     const grid = await Grid.read(book, sheet).catch(unreadable);
     const top = topOf(grid);
     const header = findHeader(top, wanted);
     candidates.push({ name: sheet.name, grid, row: top[header.index], ...header });
   }
-  const [best] = candidates.sort(betterHeader);
-  if (!best) {
-    throw invalidArguments(`It has no such sheet. Its sheets are ${listed(book.sheets)}.`, 'Name one with --sheet.');
-  }
+  candidates.sort(betterHeader);
   const fitting = candidates.filter(({ matches, index, grid }) => matches === wanted.length && grid.length > index + 1);
   if (fitting.length > 1) {
     throw new ReadingDoubt(
@@ -128,18 +133,14 @@ export async function readWorkbook(bytes: Buffer, wanted: string[], options: Wor
       fitting.map(({ name }) => ({ value: name, sample: name })),
     );
   }
-  const { grid, row } = fitting[0] ?? best;
+  const { grid, row } = fitting[0] ?? (candidates[0] as (typeof candidates)[number]);
   return tableIn(grid, row, wanted, options);
 }
 
 /** Every row of each visible sheet, or of the one that is named, with all the digits that its cells hold. */
 export async function workbookCells(bytes: Buffer, name: string | undefined): Promise<string[][][]> {
   const book = await Workbook.open(bytes).catch(unreadable);
-  const sheets = book.sheets.filter((sheet) => (name ? columnKey(sheet.name) === columnKey(name) : !sheet.isHidden));
-  if (sheets.length === 0) {
-    const names = book.sheets.map((sheet) => quote(sheet.name)).join(', ');
-    throw invalidArguments(`It has no such sheet. Its sheets are ${names}.`, 'Name one of them.');
-  }
+  const sheets = sheetsOf(book, name, 'Name one of them.');
   const grids = await Promise.all(sheets.map((sheet) => Grid.read(book, sheet).catch(unreadable)));
   return grids.map((grid) =>
     Array.from(grid, ({ cells, exact }) =>

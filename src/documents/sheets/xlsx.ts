@@ -72,15 +72,18 @@ export class Workbook {
     const merged: string[] = [];
     let row: SheetRow = { line: 0, isHidden: false, cells: [] };
     let cell: Cell = { column: -1, format: 0, isFormula: false };
-    let [type, written]: (string | undefined)[] = [];
+    let type: string | undefined;
+    let written: string | undefined;
     await this.parse(part, {
       open: (tag, { r, s, t, hidden, ref = '' }) => {
         if (tag === 'row') row = { line: r ? Number(r) : row.line + 1, isHidden: isTrue(hidden), cells: [] };
         else if (tag === 'mergeCell') merged.push(ref);
         if (tag !== 'c') return;
         const column = r ? positionOf(r).column : (row.cells.at(-1)?.column ?? -1) + 1;
-        row.cells.push((cell = { column, format: this.formats[Number(s ?? 0)] ?? 0, isFormula: false }));
-        [type, written] = [t, undefined];
+        cell = { column, format: this.formats[Number(s ?? 0)] ?? 0, isFormula: false };
+        row.cells.push(cell);
+        type = t;
+        written = undefined;
       },
       close: (tag, text, parent) => {
         if (tag === 'f' && parent === 'c') cell.isFormula = true;

@@ -42,7 +42,7 @@ const LEAST_TRIES = 3;
 /** A look that fails this slowly has waited for its page already. */
 const SLOW_LOOK_MS = 8_000;
 const POLL_MS = { first: 200, most: 4_000 };
-/** A save that went astray may have hit one of this many rows before it, where each has to be looked up. */
+/** A save that left no record may have overwritten another row's. Where each costs a look-up, this many are reviewed. */
 const NEIGHBOURS = 20;
 /** Older records may have been changed for good reasons. */
 const RECENT_MS = 60 * 60_000;
@@ -58,6 +58,7 @@ export class Checker {
   private readonly enteredAgain = new Set<number>();
   private readonly startedAt = Date.now();
   private lastEntryAt = 0;
+  /** The check has found some row straight after its commit, so it is known to see new records. */
   private hasWitness = false;
   private hasFound = false;
   private doubtsInARow = 0;
@@ -77,12 +78,8 @@ export class Checker {
       if (reachedCommit(outcome) || plan.checkOnly) this.finder.twinsOf(state.job(index));
       if (!this.settling.isOpen(outcome)) continue;
       this.resumed.push(index);
-      this.waiting.set(index, {
-        index,
-        finalAt: this.settling.finalAt(outcome, this.startedAt),
-        looks: 0,
-        isEarlier: true,
-      });
+      const finalAt = this.settling.finalAt(outcome, this.startedAt);
+      this.waiting.set(index, { index, finalAt, looks: 0, isEarlier: true });
     }
   }
 
@@ -91,7 +88,7 @@ export class Checker {
     const { outcome, row } = job;
     if (row.problem) return this.plan.checkOnly ? { status: 'failed', error: row.problem } : undefined;
     const twins = this.finder.twinsOf(job);
-    // This row may overwrite their record.
+    // Read back the rows with the same key first, as this one may overwrite their record.
     await this.drain(visitor, (index) => twins.includes(index));
     const wasAbsent = outcome.check === 'missing' && !this.enteredAgain.has(job.index);
     const isForced = outcome.existed && outcome.status === 'pending';
@@ -132,11 +129,8 @@ export class Checker {
     const free = [...this.waiting.values()].filter(({ isBusy }) => !isBusy);
     const now = Date.now();
     if (!this.finder.isOneList) {
-      await this.look(
-        visitor,
-        free.filter(({ looks, finalAt }) => looks === 0 || finalAt <= now),
-        now,
-      );
+      const due = free.filter(({ looks, finalAt }) => looks === 0 || finalAt <= now);
+      await this.look(visitor, due, now);
     } else {
       const fresh = free.filter(({ looks }) => looks === 0).length;
       const isReading = free.length < this.waiting.size;
@@ -159,7 +153,7 @@ export class Checker {
     await this.look(visitor, fresh, Date.now());
   }
 
-  /** Once no row is under way. */
+  /** Gives every waiting row its verdict, once no row is under way. */
   async finish(visitor: Visitor): Promise<void> {
     if (this.plan.checkOnly) return;
     if (await this.host.rest(0)) await this.drain(visitor, () => true);
@@ -190,11 +184,8 @@ export class Checker {
     const rows = [...this.waiting.values()].filter(({ index }) => isWanted(index));
     const left = (): Waiting[] => rows.filter((row) => this.waiting.get(row.index) === row);
     for (let pauseMs = POLL_MS.first; left().length > 0; pauseMs = Math.min(2 * pauseMs, POLL_MS.most)) {
-      await this.look(
-        visitor,
-        left().filter(({ isBusy }) => !isBusy),
-        Date.now(),
-      );
+      const free = left().filter(({ isBusy }) => !isBusy);
+      await this.look(visitor, free, Date.now());
       const nextAt = left().reduce((first, { finalAt }) => Math.min(first, finalAt), Infinity);
       const restMs = Math.min(pauseMs, Math.max(POLL_MS.first, nextAt - Date.now()));
       if (left().length > 0 && !(await this.host.rest(restMs))) return;
@@ -209,11 +200,8 @@ export class Checker {
         const look = await this.finder.find(visitor, job, since);
         // These rows are looked for again after the pause.
         if (look.outage && !isLast && this.host.onOutage(look.outage.retryAfterMs)) return;
-        if (
-          look.result === 'missing'
-            ? look.at >= row.finalAt
-            : look.result !== 'matches' && look.result !== row.last?.result
-        )
+        const isNewTrouble = look.result !== 'matches' && look.result !== row.last?.result;
+        if (look.result === 'missing' ? look.at >= row.finalAt : isNewTrouble)
           await this.host.notePicture(job, visitor);
         this.take(job, row, look, isLast);
         if (!this.finder.isOneList && rows.length > 1 && !(await this.host.rest(0))) return;

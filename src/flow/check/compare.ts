@@ -23,15 +23,15 @@ export interface Comparison {
 const MOST_SAMPLES = 300;
 /** Only a text with a mark between digits tells how dates and numbers are written. */
 const TELLS_NOTATION = /\d[.,/ -]\d|^.$/u;
-/** After a date or a number, such as "(due in 3 days)". */
+/** A remark after a date or a number, such as "(due in 3 days)". */
 const REMARK = /(?<=\S)\s*[(（][^()（）]*\p{L}[^()（）]*[)）]$/u;
 const SEPARATORS = /[,;\n，；、]/;
 
 const shortly = (text: string): string => (text ? quote(cut(text, 120)) : 'nothing');
 const best = (answers: Sameness[]): Sameness =>
-  answers.includes('yes') ? 'yes' : answers.includes('unknown') ? 'unknown' : 'no';
+  (['yes', 'unknown'] as const).find((one) => answers.includes(one)) ?? 'no';
 const worst = (answers: Sameness[]): Sameness =>
-  answers.includes('no') ? 'no' : answers.includes('unknown') ? 'unknown' : 'yes';
+  (['no', 'unknown'] as const).find((one) => answers.includes(one)) ?? 'yes';
 
 export const joined = (parts: Comparison[]): Comparison => ({
   differences: parts.flatMap(({ differences }) => differences),

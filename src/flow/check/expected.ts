@@ -3,10 +3,11 @@ import { invalidArguments } from '../../contract/errors.js';
 import { bareName } from '../../contract/names.js';
 import { quote } from '../../contract/text.js';
 import { answerIn, parseValue, type Value } from '../../language/value.js';
-import { columnKey, type Check, type Flow, type Step, type StepOf } from '../file/flow.js';
+import { columnKey, type Check, type Flow, type Step } from '../file/flow.js';
 import type { Outcome } from '../journal/journal.js';
 import type { FieldValue } from '../file/schema.js';
 import type { Scope } from '../rows/scope.js';
+import { holdsInRow, type Condition } from '../steps/conditions.js';
 import { stepTitle } from '../file/step-title.js';
 import { placeholdersOf, solePlaceholder } from '../file/template.js';
 import { fieldsOf, hasCommit } from '../file/tree.js';
@@ -61,18 +62,15 @@ const isBlank = (template: Template, scope: Scope): boolean => [template].flat()
 const usesRow = (template: Template): boolean => [template].flat().some((one) => placeholdersOf(one).length > 0);
 
 function valueOf(template: Template, scope: Scope): Wanted['value'] {
-  if (typeof template === 'string' && solePlaceholder(template)?.format !== 'split') return scope.value(template);
-  const items = [template].flat().flatMap((one) => scope.text(one).split('\n'));
-  return items.filter(Boolean).map((text) => parseValue(text));
+  const value = scope.fieldValue(template);
+  return Array.isArray(value) ? value.map((text) => parseValue(text)) : value;
 }
 
 /** Undefined if only the page can tell. */
-function holdsForRow(conditions: StepOf<'if'>['argument'], scope: Scope): boolean | undefined {
-  const answers = conditions.map(({ filled, equals, absent = false }) => {
-    if (filled !== undefined) return (scope.isBlank(filled) || scope.text(filled).trim() === '') === absent;
-    return equals && (scope.text(equals[0] ?? '').trim() === scope.text(equals[1] ?? '').trim()) !== absent;
-  });
-  return answers.includes(false) ? false : answers.includes(undefined) ? undefined : true;
+function holdsForRow(conditions: Condition[], scope: Scope): boolean | undefined {
+  const answers = conditions.map((condition) => holdsInRow(condition, scope));
+  if (answers.includes(false)) return false;
+  return answers.includes(undefined) ? undefined : true;
 }
 
 /** The fields that the row's steps set, up to its last commit. The outcome tells which way each `if` went. */
@@ -182,7 +180,7 @@ export function expectedOf(flow: Flow, check: Check, scope: Scope, outcome: Part
   const filled = finalFields(filling.fields).filter(({ template }) => isKnown(template));
   const foundBy = Object.values(check.find ?? {}).map(String);
   const fields = filled.map(({ name, within, template }, index): Wanted => {
-    // Such as a search box, whose text is then a field's too.
+    // A value that a later field gets too may only have been typed into a search box here.
     const comesAgain = filled.slice(index + 1).some((later) => String(later.template) === String(template));
     const isCovered = comesAgain || foundBy.includes(String(template));
     const mayBeHidden = isCovered || !usesRow(template) || isBlank(template, scope);

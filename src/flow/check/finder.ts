@@ -15,7 +15,7 @@ import { isOneList, namesIn } from './shape.js';
 /** A finding, and when the page that gave it was asked for. */
 export type Look = Finding & { at: number };
 
-/** Reading the list takes a run this share of its time, and comes no more often than this. */
+/** The share of a run's time that may go into reading the list, and the least time between two reads. */
 const LIST_READS = { urgent: { share: 1 / 25, leastMs: 3_000 }, routine: { share: 1 / 100, leastMs: 15_000 } };
 const MOST_TWINS = 50;
 const ALL_WORKERS = 1_000;
@@ -50,7 +50,7 @@ export class Finder {
   isListDue(waiting: number, isUrgent: boolean): boolean {
     const { share, leastMs } = LIST_READS[isUrgent ? 'urgent' : 'routine'];
     const { at = 0, tookMs = 0, listing } = this.latest ?? {};
-    // Rows must not have left the pages that are read by then.
+    // If only the first pages are read, read them before newer records push the waiting rows out.
     const room =
       listing && 'content' in listing && listing.content.isEnough ? listing.content.rows.length / 2 : Infinity;
     return waiting >= room || Date.now() - at >= Math.max(leastMs, tookMs / share);

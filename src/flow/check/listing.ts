@@ -44,7 +44,7 @@ export function findingOf({ differences, doubts, isBlank }: Comparison): Finding
   };
 }
 
-/** Only a value that is plain to see counts. */
+/** The values that the record shows for `unread`. One that is cut short, masked or on several lines is left out. */
 export function readsFrom(
   unread: Expected['unread'],
   valueOf: (label: string) => string | undefined,
@@ -78,7 +78,7 @@ export class Listing {
     };
   }
 
-  /** The rows that are the record, and whether any other might be. Those spelled as the row is leave no doubt. */
+  /** The rows that are the record, and whether any other might be. If some spell the key exactly, no others count. */
   rowsOf(find: Wanted[]): { rows: string[][]; isUnsure: boolean } {
     const answers = (row: string[]): string[] =>
       find.map((wanted) => {

@@ -53,7 +53,7 @@ export class Lookup {
   private readonly comparer = new Comparer();
   private readonly onlyCreates: boolean;
   private readonly timeoutMs: number;
-  /** Of one list that has several pages, so that `open` need not page through it for each row. */
+  /** The rows on each page of a shared list. With `pageUrls`, it saves `open` from paging through it for each row. */
   private pageSize: number | undefined;
   private measured: Listing | undefined;
   private readonly pageUrls = new Map<number, string>();
@@ -231,7 +231,7 @@ export class Lookup {
   }
 }
 
-/** The link that is the record's own: on its number or on one of its values, and so never one such as Delete. */
+/** The link that opens the record. It is on its number or one of its values, and so is never one such as Delete. */
 async function linkOf(
   tab: Tab,
   within: Record<string, string>,
@@ -244,7 +244,7 @@ async function linkOf(
   const own = columns.filter(
     (column, at) => column && row[at] && (values.includes(row[at]) || (at === 0 && /\d/.test(row[at]))),
   );
-  // A link in an address leads out of the site.
+  // A link on an email address would open a mail program.
   const candidates = [...new Set([...keys, ...own])].filter((column) => !row[columnOf(columns, column)]?.includes('@'));
   for (const column of [...candidates, ...keys]) {
     const link = { role: 'link', column, within, nth: 'first' } as const;

@@ -4,8 +4,7 @@ import { LIMITS } from '../../contract/limits.js';
 import { containsName } from '../../contract/names.js';
 import { cut, quote } from '../../contract/text.js';
 import { usableLanguage } from '../../language/locale.js';
-import { hasWord } from '../../language/words.js';
-import { anyOf } from '../../language/words.js';
+import { anyOf, hasWord } from '../../language/words.js';
 import type { Tab } from '../../library/tab.js';
 import type { ToolArguments } from '../../tools/registry.js';
 import { glance } from '../steps/conditions.js';
@@ -21,7 +20,7 @@ const COUNT_OF_NONE = new RegExp(String.raw`(?:^|[\s(（]|${anyOf('outOf')})0(?:
 
 export const unreadable = (message: string): SidehandError => new SidehandError('expectation_failed', message, '');
 
-/** The tool takes a wait of 0 for none given. */
+/** Waits 1 ms by default, as the tool treats 0 as no value. */
 export const tableWith = (header: string, waitMs = 1): ToolArguments<'browser_read'>['scope'] => ({
   name: header,
   purpose: 'table',
@@ -67,10 +66,11 @@ async function readColumns(
 /** Many sites draw no table for an empty list. Any other page without one, such as an error's, proves nothing. */
 async function isEmptyList(tab: Tab, find: Wanted[]): Promise<boolean> {
   const sought = find.map(textOf).filter(Boolean);
-  const [text, { refs = [] }] = [await tab.text(), await tab.tools.call('get_browser_state', {})];
+  const text = await tab.text();
+  const { refs = [] } = await tab.tools.call('get_browser_state', {});
   if (refs.some(({ states }) => states.input_type === 'password')) return false;
   const lines = text.split('\n');
-  // A row of some other table has it, so it is the header that was not found.
+  // If some table has the value, the list is there, and only its header was not recognized.
   if (lines.some((line) => line.includes('\t') && sought.some((one) => containsName(line, one)))) return false;
   if (hasWord('noResults', text)) return true;
   const wasSearched = refs.some(({ value }) => sought.includes(value ?? ''));

@@ -20,7 +20,7 @@ const NO_WITNESS =
 
 const NOTHING_NEW = 'The check compares nothing that only this stage stores, so it cannot tell whether that was saved.';
 
-/** Of the outcome's keys, these are a verdict's to set. */
+/** Clears the keys of an outcome that a new verdict replaces. */
 const NO_VERDICT = { error: undefined, site_down: undefined, retry_after_ms: undefined, unfinished: undefined };
 
 /** With the values that a matching record has shown in place of the row's own `read` steps. */
@@ -31,7 +31,7 @@ function readsWith({ read, unread }: Partial<Outcome>, finding: Finding): Pick<O
 }
 
 export class Settling {
-  /** Of how the check finds a record. A row that it found vouches for no other check. */
+  /** A hash of how the check finds a record. That one check sees new records says nothing of another. */
   readonly id: string;
 
   constructor(
@@ -136,7 +136,9 @@ export class Settling {
     return {
       status: status === 'pending' ? 'unknown' : status,
       error: status === 'mismatch' ? entry?.error : error,
-      ...{ unfinished: isCutShort || undefined, site_down, retry_after_ms },
+      unfinished: isCutShort || undefined,
+      site_down,
+      retry_after_ms,
     };
   }
 }

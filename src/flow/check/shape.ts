@@ -17,7 +17,7 @@ export function namesIn(part: unknown): string[] {
   return typeof part === 'object' && part !== null ? Object.entries(part).flat().flatMap(namesIn) : [];
 }
 
-/** One read of its list serves many rows. */
+/** Whether the check's list is the same for every row, so that one read serves many. */
 export function isOneList({ url, steps, find, next }: Check): boolean {
   return find !== undefined && namesIn([url, steps, next]).every((name) => name === '$today');
 }
@@ -82,7 +82,7 @@ export function matchesEarlierStage(flow: Flow, { compare }: Check): boolean {
   return Object.values(compare).every((template) => before.includes(JSON.stringify(template)));
 }
 
-/** Those of all its sites. */
+/** The checks of all its sites. */
 export function checksOf(flow: Flow): Check[] {
   return [flow, ...Object.values(flow.sites ?? {})].flatMap(({ check }) => check ?? []);
 }

@@ -147,11 +147,12 @@ export async function awaitSign(
     }
   }
   if (!step.rejected || (await isUnmet(step.rejected, tab, scope, page))) return 'confirmed';
-  throw new SidehandError(
-    'expectation_failed',
-    'Both the expect and its rejected hold, so it is not known whether the commit went through.',
-    'Name in each something that only its own outcome brings.',
-  );
+  throw bothSignsHold();
+}
+
+export function bothSignsHold(): SidehandError {
+  const message = 'Both the expect and its rejected hold, so it is not known whether the commit went through.';
+  return new SidehandError('expectation_failed', message, 'Name in each something that only its own outcome brings.');
 }
 
 export interface CommitSituation {

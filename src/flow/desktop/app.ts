@@ -137,7 +137,8 @@ export class App {
 
   private forget(): void {
     this.pid = undefined;
-    this.launched = this.owesMessage = false;
+    this.launched = false;
+    this.owesMessage = false;
   }
 
   private get noteFile(): string {
@@ -210,7 +211,7 @@ export class App {
     } catch (error) {
       return ignore("reading an earlier run's note")(error);
     }
-    // A pid is used again, but not with the same window.
+    // The system reuses pids, so the note counts only if one of its windows is still there.
     const ids = (await this.windows('none')).map(({ window_id }) => window_id);
     if (!note.some((id) => ids.includes(id))) return;
     this.kept = note;

@@ -7,7 +7,7 @@ import { isNegated } from '../../language/negation.js';
 import { wasRefused } from '../../library/caller.js';
 import { inWords, type Predicate } from '../../library/predicates.js';
 import { namesIn } from '../check/shape.js';
-import { signsOf } from '../commit/confirmation.js';
+import { bothSignsHold, signsOf } from '../commit/confirmation.js';
 import { DryRunStop, type RowJournal } from '../commit/row-guard.js';
 import type { CommitEvidence } from '../commit/verdict.js';
 import type { Step, StepOf } from '../file/flow.js';
@@ -105,7 +105,8 @@ export class AppCommits {
     const { view, send, onlyShows } = await this.ready(turn, aim);
     if (onlyShows && !step.commit) {
       await send();
-      return void fields.follow(await this.app.view());
+      fields.follow(await this.app.view());
+      return;
     }
     if (rules.dryRun) throw new DryRunStop();
     this.hasValues ||= fields.held.length > 0 || step.action === 'paste';
@@ -193,16 +194,20 @@ export class AppCommits {
     const { app } = this;
     const { evidence, before } = this.open as Sent;
     const { success, rejection } = signsOf(step, scope);
-    const [isSuccess, isRejection] = [success, rejection].map((predicates) => arrivalOf(predicates, before));
-    const signsIn = (view: View): string =>
-      `${isSuccess?.(view) ? 'confirmed' : ''}${isRejection?.(view) ? 'rejected' : ''}`;
+    const isSuccess = arrivalOf(success, before);
+    const isRejection = arrivalOf(rejection, before);
+    const signsIn = (view: View): 'confirmed' | 'rejected' | 'both' | 'none' => {
+      const isRejected = isRejection(view);
+      if (isSuccess(view)) return isRejected ? 'both' : 'confirmed';
+      return isRejected ? 'rejected' : 'none';
+    };
     const endAt = performance.now() + timeoutMs;
     let view;
     let sign;
     do {
-      view = await until(app, (now) => signsIn(now) !== '', endAt - performance.now());
+      view = await until(app, (now) => signsIn(now) !== 'none', endAt - performance.now());
       sign = signsIn(view);
-      if (sign === '' || (sign === 'confirmed' && judge(view, success).witnesses.length > 0)) break;
+      if (sign === 'none' || (sign === 'confirmed' && judge(view, success).witnesses.length > 0)) break;
       // A dialog closes a moment before an error opens, and a rejected row is entered again: so look once more.
       await delay(QUIET_MS);
       view = await app.view();
@@ -210,15 +215,8 @@ export class AppCommits {
     } while (sign === undefined);
 
     evidence.words = wordsOf(view, before) || undefined;
-    if (sign === '') throw unmet(view, success);
-    if (sign !== 'confirmed' && sign !== 'rejected') {
-      const message = 'Both the expect and its rejected hold, so it is not known whether the commit went through.';
-      throw new SidehandError(
-        'expectation_failed',
-        message,
-        'Name in each something that only its own outcome brings.',
-      );
-    }
+    if (sign === 'none') throw unmet(view, success);
+    if (sign === 'both') throw bothSignsHold();
     const { witnesses } = judge(view, sign === 'confirmed' ? success : rejection);
     if (app.owesMessage && witnesses.length > 0 && !(sign === 'confirmed' && usesRow(step)))
       evidence.doubt = "An earlier commit got no answer from the app, so this message may have been that row's.";
@@ -248,7 +246,7 @@ export class AppCommits {
     if (!this.open?.confirmations) this.open = undefined;
   }
 
-  /** However the row has ended. `isWhole`: every step ran. */
+  /** Judges the inputs that no expect has judged. `isWhole`: every step ran. */
   end(isWhole: boolean): void {
     for (const { step, evidence, hadValues } of this.sent) {
       if (evidence.sign ?? step.commit) continue;

@@ -26,7 +26,7 @@ export interface HeldField extends FieldEntry {
   original: string;
 }
 
-/** A shorter text is in a window by chance. */
+/** A shorter text could be in a window by chance. */
 const DISTINCTIVE_CHARS = 3;
 const FREE_TEXT = 'If any text will do, add "free_text: true" to the step.';
 const NUMERIC = new Set(['spinbutton', 'slider']);

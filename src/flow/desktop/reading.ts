@@ -18,6 +18,7 @@ import type { Predicate } from '../../library/predicates.js';
 import { cellsOf, has, inside, linesIn, textOf, type Control } from '../../native/controls/controls.js';
 import { inPlace, isTable, locate, matchesOf } from '../../native/controls/locate.js';
 import { tableText } from '../steps/clipboard.js';
+import { quoteLines } from '../steps/page-words.js';
 import type { View } from './app.js';
 
 export interface Judgement {
@@ -29,7 +30,7 @@ export interface Judgement {
 
 const TIMES = new RegExp(String.raw`\d+(?:[:∶]\d\d)+|\d+\s*${anyOf('shortSpan')}`, 'giu');
 const MESSAGES = new Set(['text', 'status', 'alert', 'heading', 'textbox', 'tooltip']);
-const MOST_QUOTED = { lines: 8, chars: 300 };
+const VALUES_LISTED = 8;
 
 /** A clock or an age changes with no action behind it. */
 export const withoutTimes = (text: string): string => text.replace(TIMES, '');
@@ -73,7 +74,8 @@ function judgeIn(controls: Control[], predicate: Predicate): Judgement | undefin
     const hasValue = value === undefined || shown === value || (shown !== '' && sameValue(value, shown) === 'yes');
     return hasValue && (!isAboutState || has(control, state)) && (!hasText || textsOf(control).length > 0);
   });
-  return { holds: passing.length === matches.length ? true : passing.length === 0 ? false : undefined, witnesses: [] };
+  const isMixed = passing.length > 0 && passing.length < matches.length;
+  return { holds: isMixed ? undefined : passing.length > 0, witnesses: [] };
 }
 
 function judgeOne(view: View, { absent = false, any, title_contains: title, ...rest }: Predicate): Judgement {
@@ -135,11 +137,7 @@ export function wordsOf(view: View, before?: View): string {
     windows.flatMap(({ controls }) => linesIn(controls.filter(({ role }) => MESSAGES.has(role))));
   const isMessage = ({ is_dialog, controls }: View[number]): boolean =>
     is_dialog && !controls.some((control) => has(control, 'editable'));
-  const lines = before ? newLines(said(before), said(view)) : said(view.filter(isMessage));
-  return [...new Set(lines)]
-    .slice(0, MOST_QUOTED.lines)
-    .map((line) => quote(cut(line, MOST_QUOTED.chars)))
-    .join(' ');
+  return quoteLines(before ? newLines(said(before), said(view)) : said(view.filter(isMessage)));
 }
 
 function shownBy(controls: Control[], control: Control, name: string | undefined): string {
@@ -176,7 +174,7 @@ export function partIn(controls: Control[], pattern: string): string | undefined
 function onlyValue(found: string[], wanted: string): string | undefined {
   const values = [...new Set(found)];
   if (values.length <= 1) return values[0];
-  const listed = values.slice(0, MOST_QUOTED.lines).map((value) => quote(cut(value, 40)));
+  const listed = values.slice(0, VALUES_LISTED).map((value) => quote(cut(value, 40)));
   throw new SidehandError(
     'target_ambiguous',
     `${values.length} values go by ${wanted}: ${listed.join(', ')}.`,

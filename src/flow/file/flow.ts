@@ -43,9 +43,9 @@ export interface Site {
 export interface Flow extends Site {
   file: string;
   name: string;
-  /** The others than the main one, by name. */
+  /** The sites besides the main one, by name. */
   sites?: Record<string, Site>;
-  /** Of a stage: the flow that it is a part of. */
+  /** Set in a stage: the flow that it is a part of. */
   whole?: Flow;
   timeoutMs?: number;
   /** The columns that a row is known by. */
@@ -53,7 +53,7 @@ export interface Flow extends Site {
   groupBy?: string;
   /** The list on the site that the rows come from. */
   rows?: SiteRows;
-  /** The files that they come from. */
+  /** The files that the rows come from. */
   documents?: DocumentRows;
   empty?: 'keep' | 'clear';
   /** How the rows and the formats in templates are written. */
@@ -63,7 +63,7 @@ export interface Flow extends Site {
   columns: ColumnUse[];
   /** The names that `read` steps give to what they read. */
   reads: string[];
-  /** Of what the flow does. Comments, layout and deadlines don't count. */
+  /** A hash of what the flow does. Comments, layout and deadlines don't count. */
   fingerprint: string;
 }
 

@@ -78,12 +78,14 @@ function dateWriter(pattern: string, locale?: string): (value: Value) => Value {
     const isTime = /^\d\d:/.test(iso);
     if (isTime && /y|mmm/i.test(english))
       throw invalidArguments(`${quote(value.text)} is not a date.`, 'Write it as 2027-04-03.');
-    const days = Date.parse(isTime ? `2000-01-01T${iso}Z` : iso.includes('T') ? `${iso}Z` : iso) / 86_400_000;
+    const dated = isTime ? `2000-01-01T${iso}` : iso;
+    const days = Date.parse(dated.includes('T') ? `${dated}Z` : dated) / 86_400_000;
     const text = format(english, days + DAYS_FROM_1900_TO_1970, optionsWith(names || {}));
     return parseValue(text, { dateOrder: orderOf(formatOfPattern(english, 'en')) });
   };
 }
 
+/** Those that have been found valid. */
 const patterns = new Set<string>();
 
 /** Refuses what is a date or number format in no language. */
@@ -93,10 +95,11 @@ export function requirePattern(pattern: string): void {
   const english = isNumber
     ? numberPatternOf(pattern.replace(ALL_DECIMALS, '$10'), 'point')?.english
     : inEnglishLetters(pattern)[0];
-  if (english && isValidFormat(english) && isDateFormat(english) !== isNumber) return void patterns.add(pattern);
-  throw invalidArguments(
-    `${quote(pattern)} is not a date or number format, such as dd/mm/yyyy or 0.00, nor split or text.`,
-  );
+  if (!english || !isValidFormat(english) || isDateFormat(english) === isNumber)
+    throw invalidArguments(
+      `${quote(pattern)} is not a date or number format, such as dd/mm/yyyy or 0.00, nor split or text.`,
+    );
+  patterns.add(pattern);
 }
 
 const writers = new Map<string, (value: Value) => Value>();

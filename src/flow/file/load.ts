@@ -74,7 +74,7 @@ class Source {
   }
 }
 
-/** A union's own message says nothing, so this speaks for the branch that has the shape of what was written. */
+/** Zod's message for a union is only "Invalid input". This takes the issues of the branch that has the value's shape. */
 function flatten(issue: z.core.$ZodIssue, above: Path = []): z.core.$ZodIssue[] {
   const where = [...above, ...issue.path];
   const isOtherShape = (inner: z.core.$ZodIssue): boolean =>
@@ -200,7 +200,7 @@ export function loadFlow(file: string): Flow {
   mistakes.push(...found);
   if (mistakes.length > 0) throw fail();
 
-  // The other keys are left out, so that a run which stopped for want of one, such as signed_out, can be resumed with it.
+  // The fingerprint leaves out keys such as signed_out and check, so that a run can be resumed after adding one.
   const entered = { ...written, sites: sites && others.map(([name, { url, setup }]) => [name, url, setup]) };
   const meaning = JSON.stringify(entered, (key, value: unknown) =>
     typeof value === 'number' && (key === 'line' || key === 'timeout_ms') ? undefined : value,

@@ -2,6 +2,7 @@ import { appendFileSync, createReadStream, existsSync, rmSync, statSync, truncat
 import { copyFile, open, rm, writeFile, type FileHandle } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
+import { ignore } from '../../contract/debug.js';
 import { invalidArguments, messageOf, SidehandError } from '../../contract/errors.js';
 import { storageCause } from '../../session/storage-error.js';
 import { renamePatiently } from '../../session/rename.js';
@@ -15,7 +16,7 @@ export const ROW_STATUSES = ['done', 'failed', 'mismatch', 'unknown', 'incomplet
 export type RowStatus = (typeof ROW_STATUSES)[number];
 
 /** What reading a record back has shown. */
-export const CHECK_RESULTS = ['matches', 'differs', 'missing', 'duplicate', 'unreadable'] as const;
+const CHECK_RESULTS = ['matches', 'differs', 'missing', 'duplicate', 'unreadable'] as const;
 export type CheckResult = (typeof CHECK_RESULTS)[number];
 
 const texts = z.array(z.string());
@@ -124,9 +125,10 @@ export function unlessEmpty<T extends object>(value: T): T | undefined {
   return Object.keys(value).length > 0 ? value : undefined;
 }
 
-function parseLine(line: string): unknown {
+/** Undefined if the line is not JSON. */
+function parseLine(latin1: string): unknown {
   try {
-    return JSON.parse(line);
+    return JSON.parse(Buffer.from(latin1, 'latin1').toString());
   } catch {
     return undefined;
   }
@@ -134,8 +136,9 @@ function parseLine(line: string): unknown {
 
 async function* linesOf(file: string): AsyncGenerator<{ text: string; number: number; isEnded: boolean }> {
   if (!existsSync(file)) return;
-  let [rest, number] = ['', 0];
-  // As Latin-1, a character is a byte, also in half a line.
+  let rest = '';
+  let number = 0;
+  // In Latin-1 each character is one byte, so the length of a torn last line says how much to truncate.
   for await (const chunk of createReadStream(file, 'latin1')) {
     const lines = (rest + (chunk as string)).split('\n');
     rest = lines.pop() ?? '';
@@ -144,14 +147,13 @@ async function* linesOf(file: string): AsyncGenerator<{ text: string; number: nu
   if (rest) yield { text: rest, number: number + 1, isEnded: false };
 }
 
-const valueOf = (latin1: string): unknown => parseLine(Buffer.from(latin1, 'latin1').toString());
-
 /** Checks a journal. A last line that a kill cut short is removed: nothing was done on the strength of it. */
 export async function recoverJournal(file: string): Promise<History> {
   let header: Header | undefined;
-  let [hasRecords, firstLine] = [false, 0];
+  let hasRecords = false;
+  let firstLine = 0;
   for await (const { text, number, isEnded } of linesOf(file)) {
-    const value = valueOf(text);
+    const value = parseLine(text);
     if (!isEnded && value === undefined) {
       truncateSync(file, statSync(file).size - text.length);
       break;
@@ -167,8 +169,7 @@ export async function recoverJournal(file: string): Promise<History> {
     if ('version' in line) header = line;
     else hasRecords = true;
     if ('version' in line && line.restates) firstLine = number;
-    if (isEnded) continue;
-    appendFileSync(file, '\n');
+    if (!isEnded) appendFileSync(file, '\n');
   }
   return {
     header,
@@ -176,7 +177,7 @@ export async function recoverJournal(file: string): Promise<History> {
     async *records() {
       let current: Header | undefined;
       for await (const { text, number } of linesOf(file)) {
-        const line = number >= firstLine ? (valueOf(text) as Header | RowRecord | undefined) : undefined;
+        const line = number >= firstLine ? (parseLine(text) as Header | RowRecord | undefined) : undefined;
         if (line && 'version' in line) current = line;
         else if (line) yield [line, current];
       }
@@ -194,7 +195,7 @@ export class Journal {
   /** Set once a write has failed. No commit may follow. */
   failure: SidehandError | undefined;
   private size: number;
-  /** After half a line, a further one would be lost with it. */
+  /** A write failed midway. The file is truncated before the next, which would otherwise join the torn line. */
   private endsInHalfALine = false;
 
   private constructor(
@@ -211,11 +212,11 @@ export class Journal {
       if (restated) await Journal.restate(file, header, restated);
       await Journal.addTo(file, [header]);
       if (process.platform !== 'win32') {
-        // A new file is only as safe from a power cut as the folder that names it.
+        // A new file survives a power cut only once its folder has been synced too.
         const folder = await open(path.dirname(file));
         await folder.sync().finally(() => folder.close());
       }
-      await writeFile(reserveOf(file), Buffer.alloc(RESERVE_BYTES, ' ')).catch(() => undefined);
+      await writeFile(reserveOf(file), Buffer.alloc(RESERVE_BYTES, ' ')).catch(ignore('reserving disk space'));
       return new Journal(file, await open(file, 'a'));
     } catch (error) {
       throw error instanceof SidehandError ? error : unwritable(error);

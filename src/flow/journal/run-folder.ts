@@ -4,8 +4,8 @@ import path from 'node:path';
 import { reserve } from '../../browser/files/save.js';
 import { invalidArguments } from '../../contract/errors.js';
 import type { Flow } from '../file/flow.js';
-import { lockFolder } from './folder-lock.js';
 import { recoverJournal, type History } from './journal.js';
+import { lockFile } from '../../session/process-lock.js';
 import { renamePatientlySync } from '../../session/rename.js';
 
 export const RUN_FILES = {
@@ -76,7 +76,10 @@ export class RunFolder {
       if (options.resume) options.onWarning?.(`${folder} holds no run to resume, so every row is entered.`);
     }
     mkdirSync(folder, { recursive: true });
-    const unlock = await lockFolder(folder);
+    // A killed run holds no lock, so it can be resumed at once.
+    const unlock = await lockFile(path.join(folder, '.lock'), () =>
+      invalidArguments(`Another run is using ${folder}.`, 'Wait for it to end. For more speed, use --workers.'),
+    );
     try {
       const history = await recoverJournal(journal);
       checkResumable(folder, flow, history, options);
@@ -91,10 +94,11 @@ export class RunFolder {
     return path.join(this.path, RUN_FILES[name]);
   }
 
-  /** If this run is killed, old results would call rows failed that have been entered since. */
+  /** Removes the last run's results. If this run were killed, they would list rows as failed that it has entered. */
   async clearSummaries(): Promise<void> {
     const writtenAt = (file: string): number => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    // The report is written last. What is newer was edited by a person, and an early Sidehand wrote none of these.
+    // The report is written last, so a newer file has a person's edits. A journal with no identity is from a release
+    // that wrote no workbook or retry file, so those are a person's too.
     const oursUntil = this.history.header?.identity ? writtenAt(this.file('report')) || Infinity : 0;
     for (const name of ['workbook', 'retryText', 'retryWorkbook', 'results', 'report'] as const) {
       const file = this.file(name);

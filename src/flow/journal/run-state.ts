@@ -100,7 +100,7 @@ export class RunState {
     const named = [...this.settle(options.retry, 'retry'), ...this.settle(options.markDone, 'mark-done')];
     if (options.reportOnly && named.length === 0) return;
     const { header } = history;
-    // These only show that the folder is ours.
+    // A dry run or a check records no rows. It writes only a header, which marks the folder as ours.
     const isUnrecorded = options.dryRun || options.checkOnly;
     if (isUnrecorded && header) return;
     const run = { flow: flow.fingerprint, identity: jobs.identity, source: options.rows, columns: table.columns };
@@ -112,14 +112,14 @@ export class RunState {
     // Only the journal can tell later what a list on the site held.
     const listed = flow.rows ? [...this.latest.keys()].filter((index) => this.latest[index] === -1) : [];
     journal.append(moved);
-    const noted = [...named, ...listed];
-    for (const index of noted) journal.append([recordOf(this.job(index))]);
+    for (const index of [...named, ...listed]) journal.append([recordOf(this.job(index))]);
   }
 
   job(index: number): Job {
     const rows = this.jobs.rowsOf(index);
     const row = this.jobs.merged(rows);
-    const [key, place] = [this.jobs.idOf(index), this.names.placeOf(index)];
+    const key = this.jobs.idOf(index);
+    const place = this.names.placeOf(index);
     return { index, number: row.number, place, key, row, rows, outcome: this.outcomeOf(index) };
   }
 
@@ -132,12 +132,12 @@ export class RunState {
     return nextStage(this.outcomeOf(index), this.stageIds);
   }
 
-  /** The jobs that have one. */
+  /** The jobs that can be entered. */
   get open(): Uint32Array {
     return Uint32Array.from(this.latest.keys()).filter((index) => this.nextStage(index) !== undefined);
   }
 
-  /** Of these rows, then of earlier ones. */
+  /** The outcomes of this run's rows, then those of rows that only earlier runs had. */
   *allOutcomes(): Generator<Outcome> {
     for (const index of this.latest.keys()) yield this.outcomeOf(index);
     for (const { outcome } of this.earlier.values()) yield outcome;
@@ -169,11 +169,12 @@ export class RunState {
     await this.journal?.close();
   }
 
-  /** The retry file and the first file may take turns, so each is completed from what the journal has of the other. */
+  /** Applies the journal to the rows. Runs may alternate between the first file and its retry file, so it completes each. */
   private async takeUp(history: History): Promise<RowRecord[]> {
     const { flow, options } = this;
     const corrections = await this.replay(history);
-    const [isRetry, isLasting] = [this.table.enteredBefore === 0, this.isLasting(history)];
+    const isRetry = this.table.enteredBefore === 0;
+    const isLasting = this.isLasting(history);
     const carried = [...this.earlier.values()].filter(({ outcome, cells, isCarried }) => {
       if (!cells[0]?.some(Boolean) || outcome.status === 'done') return false;
       // Its first stage may have taken it off the site's list.
@@ -212,7 +213,7 @@ export class RunState {
         this.earlier.set(row, { line, number, cells, outcome, source: from, isCarried: source !== undefined });
         return;
       }
-      // Whoever asks again for what a flow only reads wants today's answer.
+      // A row that only reads is run again when it is given again, to get a fresh answer.
       if (outcome.read_only && !(flow.rows ?? flow.documents) && this.isLasting(history)) {
         this.latest[index] = this.outcomes.push({ status: 'pending', files: outcome.files });
         return;
@@ -226,7 +227,7 @@ export class RunState {
         edits ? afterEdit(outcome, { then: cells, now: cellsOf(index) }, this.stages, used) : outcome,
       );
     };
-    // A record is followed by another of its row far more often than not, and only the last one of a run counts.
+    // A row usually has several records one after another, of which only the last counts.
     let held: [RowRecord, Header | undefined] | undefined;
     for await (const next of history.records()) {
       if (held && (held[0].row !== next[0].row || held[1] !== next[1])) take(...held);

@@ -21,7 +21,7 @@ export interface Situation {
   command?: string[];
 }
 
-/** These concern one run alone. */
+/** These apply to one run only, so the next command leaves them out. */
 const ONE_OFF_FLAGS = new Set(['--resume', '--report-only', '--dry-run', '--accept-changed-flow']);
 const ONE_OFF_OPTIONS = new Set(['--retry', '--mark-done']);
 
@@ -30,7 +30,7 @@ function withoutCredentials(word: string): string {
   return word.includes('://') || /:.*@/.test(word) ? word.replace(/[^/=]*:[^/]*@|(?<=\?).*/g, '…') : word;
 }
 
-/** As one word of a command. */
+/** Quotes a word for the shell. */
 export function quoted(word: string): string {
   if (/^[\p{L}\p{N}_./:=+-]+$/u.test(word)) return word;
   // PowerShell doubles a quote, where other shells end the string around it.

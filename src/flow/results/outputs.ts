@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { reserve, safeName } from '../../browser/files/save.js';
-import type { Scope } from '../rows/scope.js';
+import { extensionOf, type Scope } from '../rows/scope.js';
 import { RUN_FILES, STAGING_FOLDER } from '../journal/run-folder.js';
 import { renamePatientlySync } from '../../session/rename.js';
 
@@ -28,8 +28,7 @@ export class Outputs {
   savedAs(template: string, scope: Scope): string | undefined {
     const own = this.inherited.map((file) => path.join(this.out, file));
     return own.findLast((file) => {
-      const extension = /\.((?:tar\.)?\w{1,10})$/.exec(file)?.[1];
-      const wanted = scope.outputName(template, extension);
+      const wanted = scope.outputName(template, extensionOf(file));
       const named = path.join(this.out, path.dirname(wanted), safeName(path.basename(wanted)));
       return named === file || named === withoutCopyNumber(file);
     });

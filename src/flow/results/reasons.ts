@@ -69,6 +69,7 @@ function unquoted(text: string): string {
     try {
       return JSON.parse(quoted) as string;
     } catch {
+      // A site's own quotes need not hold valid JSON escapes.
       return quoted;
     }
   });
@@ -115,9 +116,11 @@ function failureCause({ rejected, declined, site_down }: Partial<Outcome>, error
   if (/^The site signed the browser out|^The run stopped (on a|at an HTTP) sign-in/.test(own))
     return { code: 'signed_out' };
   if (own.includes('Nobody did the step')) return { code: 'unanswered' };
-  const [fault, option, absent] = [faultIn(own), NO_OPTION.exec(own), NOT_FOUND.exec(own)];
+  const fault = faultIn(own);
   if (fault) return { code: 'bad_cell', ...fault };
+  const option = NO_OPTION.exec(own);
   if (option) return { code: 'no_option', value: partOf(option[1]) };
+  const absent = NOT_FOUND.exec(own);
   if (absent) return { code: 'not_found', name: partOf(absent[1]) };
   // A `fail` step's message stands alone, and any other step's follows its line.
   if (rejected && !own.startsWith('Line ')) return { code: 'rejected', said: own };

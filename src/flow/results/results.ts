@@ -11,9 +11,11 @@ import { allSteps, SAVES_FILE } from '../file/tree.js';
 
 export type ResultColumn = [name: string, cell: (outcome: Outcome) => string];
 
-export function dryRunVerdict({ passed, stage = '', stages, ...row }: Outcome): string {
+function dryRunVerdict({ passed, stage = '', stages, ...row }: Outcome): string {
   const { status } = stages?.[stage] ?? row;
-  return passed ? 'passed' : status === 'pending' ? 'not tried' : status === 'failed' ? 'failed' : 'entered before';
+  if (passed) return 'passed';
+  if (status === 'pending') return 'not tried';
+  return status === 'failed' ? status : 'entered before';
 }
 
 /** What was read, then those details that this flow can have. */

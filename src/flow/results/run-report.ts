@@ -56,6 +56,8 @@ interface Ending {
   retry?: string;
 }
 
+type TableRow = NonNullable<Report['table']>['rows'][number];
+
 const badgeOf = ({ status, passed }: Outcome): Badge => (passed ? PASSED : { text: status, tone: TONES[status] });
 
 function picturesOf(image: InlineImage | undefined, caption: string): Picture[] {
@@ -134,12 +136,7 @@ function rowTable({ flow, state }: RunFacts, tally: Tally, total: number): Repor
   const details = detailColumns(flow, tally, false);
   const shown = jobsHaving(state, [['mismatch', 'unknown', 'incomplete', 'failed'], ['done'], ['pending']], MOST.rows);
   const firstCells = (cells: string[]): string[] => withoutId(state.table, cells).slice(0, MOST.columns);
-  const line = (
-    id: string,
-    at: string,
-    cells: string[],
-    outcome: Outcome,
-  ): { id: string; cells: (string | Badge)[] } => {
+  const line = (id: string, at: string, cells: string[], outcome: Outcome): TableRow => {
     const texts = [...firstCells(cells), ...details.map(([, cell]) => cell(outcome))];
     return { id, cells: [at, badgeOf(outcome), ...texts.map((text) => cut(text, 60))] };
   };
@@ -176,14 +173,20 @@ function overview({ next, tally, results, workbook, retry }: Ending): Pick<Repor
   };
 }
 
+function wordingOf({ dryRun, checkOnly }: RunFacts): { kind: string; verb: string } {
+  if (dryRun) return { kind: 'Dry run', verb: 'passed' };
+  return checkOnly ? { kind: 'Check', verb: 'match' } : { kind: 'Run', verb: 'done' };
+}
+
 export function runReport(facts: RunFacts, ending: Ending): Report {
-  const { flow, state, pool, startedAt, dryRun, checkOnly } = facts;
+  const { flow, state, pool, startedAt, dryRun } = facts;
   const { counts } = ending.tally;
   const total = state.jobs.length + state.earlier.size;
   const passed = pool?.passed ?? 0;
-  const outcome = `${dryRun ? passed : counts.done} of ${counted(total, 'row')} ${dryRun ? 'passed' : checkOnly ? 'match' : 'done'}`;
+  const { kind, verb } = wordingOf(facts);
+  const outcome = `${dryRun ? passed : counts.done} of ${counted(total, 'row')} ${verb}`;
   const effort = pool && `this run tried ${pool.finished} in ${duration(Date.now() - +startedAt)}`;
-  const occasion = `${pool ? (dryRun ? 'Dry run' : checkOnly ? 'Check' : 'Run') : 'Report'} of ${moment(startedAt)}`;
+  const occasion = `${pool ? kind : 'Report'} of ${moment(startedAt)}`;
   const totals = ROW_STATUSES.map((status) => ({
     ...badgeOf({ status }),
     count: counts[status],

@@ -1,5 +1,6 @@
 // What a run leaves behind: its results, the rows to correct, its report and its counts.
 import { rm, writeFile } from 'node:fs/promises';
+import { ignore } from '../../contract/debug.js';
 import { sheetFormatOf, writeSheet } from '../../browser/files/sheets.js';
 import { messageOf } from '../../contract/errors.js';
 import { renderReport } from '../../recordings/report.js';
@@ -66,7 +67,7 @@ export async function summarize(facts: RunFacts, folder: RunFolder, rowsFile: st
     } catch (error) {
       const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? storageCause(error) ?? messageOf(error);
       unwritten.push({ file, cause });
-      await rm(part, { force: true }).catch(() => undefined);
+      await rm(part, { force: true }).catch(ignore('removing a partial file'));
     }
     return file;
   };
@@ -83,7 +84,7 @@ export async function summarize(facts: RunFacts, folder: RunFolder, rowsFile: st
   let retry: string | undefined;
   if (counts.failed > 0 && rowsFile && !facts.checkOnly) {
     retry = folder.file(/\.xls.$/i.test(rowsFile) ? 'retryWorkbook' : 'retryText');
-    // As the rows of this run, it holds a person's corrections.
+    // If this run took its rows from the retry file, that holds a person's corrections.
     if (!isSameFile(rowsFile, retry)) await sheet(retry, retryRows(state));
   }
   const next = nextSteps({ ...facts, ...tally, hasCheck: checksOf(flow).length > 0 });
@@ -102,7 +103,14 @@ export async function summarize(facts: RunFacts, folder: RunFolder, rowsFile: st
     ...(dryRun && { passed }),
     ...(facts.checkOnly && { checkOnly: true }),
     ...(existed > 0 && { existed }),
-    ...{ notReadBack, next, savedFiles, skippedSteps, results, workbook, retry, report },
+    notReadBack,
+    next,
+    savedFiles,
+    skippedSteps,
+    results,
+    workbook,
+    retry,
+    report,
     ...(pool?.repaired && { repaired: pool.repaired }),
     ...(unwritten.length > 0 && { unwritten }),
   };

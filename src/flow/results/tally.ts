@@ -29,8 +29,15 @@ function isReadBack({ check, stages }: Outcome): boolean {
 export function tallyOf(flow: Flow, state: RunState): Tally {
   const entersRows = hasCommit(flow.steps) || checksOf(flow).length > 0;
   const tally: Tally = {
-    ...{ counts: noCounts(), partway: 0, failedPartway: 0, passed: 0, existed: 0 },
-    ...{ notReadBack: 0, savedFiles: 0, skippedSteps: 0, hasPerson: false },
+    counts: noCounts(),
+    partway: 0,
+    failedPartway: 0,
+    passed: 0,
+    existed: 0,
+    notReadBack: 0,
+    savedFiles: 0,
+    skippedSteps: 0,
+    hasPerson: false,
   };
   let job = 0;
   for (const outcome of state.allOutcomes()) {

@@ -52,7 +52,7 @@ export function editsIn(
   return changes.slice(0, CHANGES_NAMED).join(' ') || undefined;
 }
 
-/** Of the rows that failed, the one that a corrected row is most like, unless another is just as like it. */
+/** Of the rows that failed, the one that a corrected row is most like, unless two are equally like it. */
 export function originalOf(corrected: string[], failed: Map<number, string[]>): number | undefined {
   const [best, second] = [...failed]
     .map(([job, cells]) => ({ job, equal: cells.filter((cell, index) => cell === corrected[index]).length }))

@@ -30,13 +30,14 @@ async function digestOf(file: string): Promise<string> {
   return hash.digest('hex').slice(0, DIGEST_CHARS);
 }
 
-/** Through the public tool, so that the policy holds. */
+/** Reads the file through the public tool, so that the policy holds. */
 async function valuesIn(
   file: string,
   { files, read = {} }: DocumentRows,
   client: Client,
 ): Promise<{ values: string[]; pages: string; problem?: string }> {
-  const [columns, fields] = [Object.keys(read), Object.values(read)];
+  const columns = Object.keys(read);
+  const fields = Object.values(read);
   const result = await client.call('browser_read', { file, fields });
   if (result.status !== 'ok') {
     const { code, message, hint } = result.error;
@@ -72,7 +73,8 @@ export async function readDocuments(
   const firstWith = new Map<string, string>();
   for (const file of files.sort(new Intl.Collator('en', { numeric: true }).compare)) {
     const { values, pages, problem } = await valuesIn(file, documents, client);
-    const [name, digest] = [path.relative(documentsFolder(flow), file), await digestOf(file)];
+    const name = path.relative(documentsFolder(flow), file);
+    const digest = await digestOf(file);
     const first = firstWith.get(digest);
     if (first) onWarning?.(`${name} is a copy of ${first}, so it is left out.`);
     else rows.push({ line: 0, cells: [name, ...values, pages, digest], problem, origin: { file: name } });

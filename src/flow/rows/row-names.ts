@@ -41,12 +41,9 @@ export class RowNames {
     const [job, second] = open.filter(isNamed);
     if (job !== undefined && second === undefined) return job;
     const named = all.find(isNamed);
-    const cause =
-      second !== undefined
-        ? 'Several rows go by that name'
-        : named === undefined
-          ? 'No row goes by that name'
-          : `That is ${this.placeOf(named)}, which is ${statusOf(named)}`;
+    let cause = 'No row goes by that name';
+    if (second !== undefined) cause = 'Several rows go by that name';
+    else if (named !== undefined) cause = `That is ${this.placeOf(named)}, which is ${statusOf(named)}`;
     const names = open.slice(0, NAMES_LISTED).map((one) => this.nameOf(one));
     const hint = names.length > 0 ? `It can settle: ${names.join(', ')}.` : 'No row needs it.';
     throw invalidArguments(`--${how} ${quote(given)}: ${cause}.`, hint);

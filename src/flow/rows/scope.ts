@@ -34,6 +34,9 @@ function splitList(text: string): string[] {
     .filter(Boolean);
 }
 
+/** Without its dot. That of an archive such as a.tar.gz has both parts. */
+export const extensionOf = (file: string): string | undefined => /\.((?:tar\.)?\w{1,10})$/.exec(file)?.[1];
+
 export function today(): string {
   const now = new Date();
   return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
@@ -76,6 +79,13 @@ export class Scope {
     return sole ? this.valueOf(sole) : { ...this.columns.parseOther(this.text(template), true), verbatim: true };
   }
 
+  /** What a field is to be set to: one value, or the items of a list or of a `split` cell. */
+  fieldValue(template: string | string[]): Value | string[] {
+    if (typeof template === 'string' && solePlaceholder(template)?.format !== 'split') return this.value(template);
+    const items = [template].flat().flatMap((item) => this.text(item).split('\n'));
+    return items.filter(Boolean);
+  }
+
   url(template: string, base?: string): string {
     return renderUrl(template, this.lookup, base);
   }
@@ -115,7 +125,7 @@ export class Scope {
     });
   }
 
-  /** Where that is, in the output folder. */
+  /** The path of a file to save, which must be in the output folder and not one of the run's own. */
   outputFile(template: string, extension = ''): string {
     const name = this.outputName(template, extension);
     const file = path.join(this.folders.out, name);

@@ -27,7 +27,8 @@ export class TextIndex {
 
   find(text: string, occurrence = 1): number | undefined {
     const checksum = crc32(text);
-    let [low, high] = [0, this.entries.length];
+    let low = 0;
+    let high = this.entries.length;
     while (low < high) {
       const middle = (low + high) >>> 1;
       if (checksumOf(this.entries[middle] ?? 0n) < checksum) low = middle + 1;
@@ -51,7 +52,9 @@ export class TextIndex {
     const seen = new Map<string, number>();
     for (const item of items) {
       const text = this.textOf(item);
-      seen.set(text, (this.occurrences[item] = (seen.get(text) ?? 0) + 1));
+      const occurrence = (seen.get(text) ?? 0) + 1;
+      seen.set(text, occurrence);
+      this.occurrences[item] = occurrence;
     }
   }
 }

@@ -42,14 +42,10 @@ export async function signInPageIn(tab: Tab, flow: Flow, needsPassword = false):
     steps.includes(JSON.stringify(name.toLowerCase().replace(/\W+$/, ''))),
   );
   const isNamed = namesSignIn(`${origin}${pathname}${hash} ${page.title}`);
-  const looksSo =
-    passwords.length === 1
-      ? isNamed || refs.length <= MOST_CONTROLS
-      : !needsPassword &&
-        passwords.length === 0 &&
-        isNamed &&
-        !namesSignIn(flow.url) &&
-        refs.length <= 2 * MOST_CONTROLS;
+  const asksForPassword = passwords.length === 1 && (isNamed || refs.length <= MOST_CONTROLS);
+  // Some sites ask for the user name on a page of its own.
+  const asksForName = passwords.length === 0 && isNamed && !namesSignIn(flow.url) && refs.length <= 2 * MOST_CONTROLS;
+  const looksSo = asksForPassword || (asksForName && !needsPassword);
   return looksSo && fields.length <= MOST_FIELDS && !isExpected ? origin + pathname : undefined;
 }
 

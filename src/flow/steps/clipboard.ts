@@ -2,6 +2,7 @@
 import { stringify } from 'csv-stringify/sync';
 import { invalidArguments } from '../../contract/errors.js';
 import { inertCell } from '../../contract/text.js';
+import { unlessEmpty } from '../journal/journal.js';
 import type { Scope } from '../rows/scope.js';
 
 const COPIED = '$clipboard';
@@ -18,8 +19,8 @@ export function copied({ read }: Scope): string {
 
 /** What a row has read, as callers are told of it. */
 export function withoutCopy(read: Record<string, string> | undefined): Record<string, string> | undefined {
-  const named = Object.entries(read ?? {}).filter(([name]) => name !== COPIED);
-  return named.length > 0 ? Object.fromEntries(named) : undefined;
+  const { [COPIED]: _, ...named } = read ?? {};
+  return unlessEmpty(named);
 }
 
 /** As spreadsheets copy a table, with no cell that could run as a formula. */

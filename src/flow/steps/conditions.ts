@@ -13,6 +13,8 @@ import { withRowValues } from './targets.js';
 
 export const GLANCE_MS = 300;
 
+export type Condition = StepOf<'if'>['argument'][number];
+
 export function predicatesOf(written: StepOf<'expect'>['argument'], scope: Scope): Predicate[] {
   return written.map((one) => withRowValues(one as Predicate, scope));
 }
@@ -57,9 +59,17 @@ export interface ConditionOptions {
   inRow?: InRow;
 }
 
+/** Whether a `filled` or an `equals` holds. Undefined for a condition that only the page can decide. */
+export function holdsInRow({ filled, equals, absent = false }: Condition, scope: Scope): boolean | undefined {
+  if (filled !== undefined) return (scope.isBlank(filled) || scope.text(filled).trim() === '') === absent;
+  if (!equals) return undefined;
+  const [one, other] = equals.map((text) => scope.text(text).trim());
+  return (one === other) !== absent;
+}
+
 /** Judges what conditions say of the row's values, and has `areShown` judge the rest. */
 export async function conditionsHold(
-  conditions: StepOf<'if'>['argument'],
+  conditions: Condition[],
   scope: Scope,
   areShown: (predicates: StepOf<'expect'>['argument']) => Promise<boolean>,
 ): Promise<boolean> {
@@ -70,18 +80,17 @@ export async function conditionsHold(
       let holds = false;
       for (const one of any) holds ||= await conditionsHold([one], scope, areShown);
       if (holds === absent) return false;
-    } else if (filled !== undefined) {
-      if ((scope.isBlank(filled) || scope.text(filled).trim() === '') !== absent) return false;
-    } else if (equals) {
-      const [one, other] = equals.map((text) => scope.text(text).trim());
-      if ((one === other) === absent) return false;
-    } else shown.push({ ...predicate, any });
+    } else {
+      const holds = holdsInRow({ filled, equals, absent }, scope);
+      if (holds === false) return false;
+      if (holds === undefined) shown.push({ ...predicate, any });
+    }
   }
   return shown.length === 0 || areShown(shown);
 }
 
 export function conditionHolds(
-  conditions: StepOf<'if'>['argument'],
+  conditions: Condition[],
   tab: Tab,
   scope: Scope,
   options: ConditionOptions = {},

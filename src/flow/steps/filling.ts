@@ -12,7 +12,6 @@ import type { Field, Filled } from '../../library/fields.js';
 import type { FieldValue } from '../file/schema.js';
 import type { Scope } from '../rows/scope.js';
 import { oneDeadline, type Performer, type StepContext } from './performer.js';
-import { solePlaceholder } from '../file/template.js';
 import { fieldsOf } from '../file/tree.js';
 
 function isBlank(written: FieldValue, scope: Scope): boolean {
@@ -20,13 +19,11 @@ function isBlank(written: FieldValue, scope: Scope): boolean {
   return templates.length > 0 && templates.every((one) => typeof one === 'string' && scope.isBlank(one));
 }
 
+const isSecret = (written: FieldValue): written is { secret: string } =>
+  typeof written === 'object' && !Array.isArray(written);
+
 function fieldValue(written: FieldValue, scope: Scope): Field['value'] {
-  if (typeof written === 'object' && !Array.isArray(written)) return written;
-  if (typeof written === 'string' && solePlaceholder(written)?.format !== 'split') return scope.value(written);
-  return [written]
-    .flat()
-    .flatMap((item) => scope.text(item).split('\n'))
-    .filter(Boolean);
+  return isSecret(written) ? written : scope.fieldValue(written);
 }
 
 /** Whether a step that sets fields failed for the row's value, which says nothing of the next row. */
@@ -63,8 +60,7 @@ async function setFields(fields: Field[], context: StepContext): Promise<void> {
 }
 
 function noteValue(name: string | undefined, template: FieldValue, scope: Scope, { fields }: StepContext): void {
-  const isSecret = typeof template === 'object' && !Array.isArray(template);
-  if (name === undefined || isSecret) return;
+  if (name === undefined || isSecret(template)) return;
   const meant = fieldValue(template, scope);
   fields.values.push(...(Array.isArray(meant) ? meant : [scope.text(String(template))]));
 }

@@ -38,7 +38,7 @@ export async function awaitFinished(tab: Tab, timeoutMs: number | undefined, how
   await tab.tools.call('browser_settle', { timeout_ms: timeoutMs, if_busy: how !== 'quiet' });
 }
 
-/** "Not found" is an answer. So is "not allowed", to something that a page tries by itself. */
+/** A 404 counts as served. So does a 401 or 403, unless an action caused the request or it held the row's input. */
 function wasUnserved({ http_status: status = 0, refused_by, cause, carries_input }: Write): boolean {
   if (refused_by !== 'http') return refused_by !== undefined;
   return (

@@ -15,7 +15,7 @@ const valuesIn = ({ fields }: Line): string =>
 
 /** The lines of a form, as one `lines` step fills them. */
 export class FormLines {
-  /** What lines hold that have been filled and look free all the same. */
+  /** The values of lines that have been filled, but that the page still reports as free. */
   private readonly taken: string[] = [];
   private unknown: string[] = [];
 
@@ -48,17 +48,9 @@ export class FormLines {
       const message = `No line of the form has a field ${this.unknown.map(quote).join(' or ')}.`;
       throw new SidehandError('target_not_found', message, 'Use its column header or its label.');
     }
-    if (step.add)
-      throw new SidehandError(
-        'target_not_found',
-        'No free line came after add was pressed.',
-        'The form may take no more lines.',
-      );
-    throw new SidehandError(
-      'target_not_found',
-      'The form has no free line left.',
-      'Name the control that adds one, with add.',
-    );
+    const absent = (message: string, hint: string): Error => new SidehandError('target_not_found', message, hint);
+    if (step.add) throw absent('No free line came after add was pressed.', 'The form may take no more lines.');
+    throw absent('The form has no free line left.', 'Name the control that adds one, with add.');
   }
 
   async noteFilled(index: number, clock: Clock): Promise<void> {

@@ -1,4 +1,5 @@
 // What the site said about a row, in its own words.
+import { ignore } from '../../contract/debug.js';
 import { redactedIn } from '../../contract/redacted.js';
 import { cut, foldSpace, quote } from '../../contract/text.js';
 import type { Tab } from '../../library/tab.js';
@@ -14,7 +15,7 @@ export interface PageText {
 
 /** The first lines of the page. None if it cannot be read. */
 export async function pageText(tab: Tab, format: 'text' | 'messages' = 'text'): Promise<PageText> {
-  const page = await tab.tools.call('browser_read', { format, timeout_ms: READ_MS }).catch(() => undefined);
+  const page = await tab.tools.call('browser_read', { format, timeout_ms: READ_MS }).catch(ignore('reading the page'));
   const { text = '', complete = false } = page ?? {};
   return {
     lines: text.split('\n').map(foldSpace).filter(Boolean),
@@ -30,7 +31,12 @@ export async function pageWords(tab: Tab, before?: string[]): Promise<string> {
   const brought = messages.filter((line) => !known.has(line));
   const added = brought.length > 0 || !before ? [] : (await pageText(tab)).lines.filter((line) => !known.has(line));
   const [said = []] = [brought, added, messages].filter(({ length }) => length > 0);
-  return [...new Set(said)]
+  return quoteLines(said);
+}
+
+/** The first few different lines, each in quotes. */
+export function quoteLines(lines: string[]): string {
+  return [...new Set(lines)]
     .slice(0, MOST.lines)
     .map((line) => quote(cut(line, MOST.chars)))
     .join(' ');

@@ -15,13 +15,11 @@ export async function copy(from: Description, context: StepContext, value: () =>
   let text = TABLES.has(from.role ?? '') ? await table() : await value();
   // In a table's plain text, a line break inside a cell would begin a row.
   if (text.includes('\t') && from.role === undefined)
-    text = await table().catch((error: unknown) => orIfAbsent(error, text));
+    text = await table().catch((error: unknown) => {
+      if (isAbsence(error)) return text;
+      throw error;
+    });
   return pastes ? keepCopy(scope, text) : tab.tools.session.call('clipboard_write', { text });
-}
-
-function orIfAbsent(error: unknown, text: string): string {
-  if (isAbsence(error)) return text;
-  throw error;
 }
 
 /** A line replaces what a field holds, as a fill does. In an editor or a grid, it goes in at the cursor. */

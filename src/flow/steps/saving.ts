@@ -3,17 +3,17 @@ import path from 'node:path';
 import { sheetFormatOf } from '../../browser/files/sheets.js';
 import { LIMITS } from '../../contract/limits.js';
 import { redactionError } from '../../contract/redacted.js';
+import { extensionOf } from '../rows/scope.js';
 import { oneDeadline, type Performer } from './performer.js';
 
 export const download: Performer<'download'> = async ({ from, as }, { tab, scope, target, options, outputs }) => {
   // A name that cannot be used is refused before the click.
   const folder = path.dirname(scope.outputFile(as ?? 'any', 'ext'));
-  // A name with an extension of its own says what must come.
+  // If the flow's name has a fixed extension, the engine checks that the file is of that type.
   const fixed = as && scope.outputFile(as, 'ext') === scope.outputFile(as) && path.extname(scope.outputFile(as));
   const name = fixed ? path.basename(scope.outputFile(as)) : undefined;
   const file = await tab.download(target(from), { ...options, folder: outputs.stage(), name });
-  const extension = /\.((?:tar\.)?\w{1,10})$/.exec(file.name)?.[1];
-  await outputs.keep(file.path, as ? scope.outputFile(as, extension) : path.join(folder, file.name));
+  await outputs.keep(file.path, as ? scope.outputFile(as, extensionOf(file.name)) : path.join(folder, file.name));
   return file;
 };
 
@@ -23,7 +23,7 @@ export const table: Performer<'table'> = async (
 ) => {
   const wanted = scope.outputFile(as);
   const staged = path.join(outputs.stage(), `table.${sheetFormatOf(wanted) ?? 'csv'}`);
-  // The flow's deadline is for a step on one page.
+  // The flow's timeout is meant for one page, so a paged table gets the longest that a call may take.
   const paged = pages !== undefined || next !== undefined;
   const wait = paged && {
     appearMs: options.appearMs ?? options.timeoutMs ?? LIMITS.callMs,

@@ -7,7 +7,7 @@ import { isCaused, writesOf } from '../commit/writes.js';
 import { pageText } from './page-words.js';
 import type { Performer, StepContext } from './performer.js';
 
-/** The site has what a step has sent by itself, and taking the step again would send it twice. */
+/** Whether the step has sent a write. Such a field is never set again, as that would send it twice. */
 async function hasWritten({ tab, since }: StepContext): Promise<boolean> {
   return since === undefined || (await writesOf(tab, since)).writes.some(isCaused);
 }

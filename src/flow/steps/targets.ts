@@ -28,7 +28,7 @@ const WILDCARD = /(\\?\*)(?![^{]*\}\})/;
 /** A target or a predicate with the row's values in it. An empty one would widen it, unless it is a `value`. */
 export function withRowValues<Written extends Description | Predicate>(written: Written, scope: Scope): Written {
   const render = (text: string, key: string): string => {
-    // An asterisk that comes from a row is only an asterisk.
+    // An asterisk in a row's value is no wildcard.
     const parts = key === 'text_is' ? text.split(WILDCARD) : undefined;
     const rendered =
       parts?.map((part, index) => (index % 2 ? part : literalPattern(scope.text(part)))).join('') ?? scope.text(text);
@@ -63,10 +63,7 @@ export function likelyNewName({ detail }: SidehandError, flow: Flow): string | u
   const [best, next] = unused;
   if (!best) return undefined;
   const standsOut = !next || (best.likeness >= LIKELY.least && best.likeness - next.likeness >= LIKELY.lead);
-  const guesses = standsOut
-    ? [best]
-    : unused.length <= MOST_GUESSES
-      ? unused
-      : unused.filter(({ likeness }) => likeness >= LIKELY.least).slice(0, MOST_GUESSES);
+  const likely = unused.filter(({ likeness }) => unused.length <= MOST_GUESSES || likeness >= LIKELY.least);
+  const guesses = standsOut ? [best] : likely.slice(0, MOST_GUESSES);
   return guesses.length > 0 ? `It may now be called ${guesses.map(({ title }) => title).join(' or ')}.` : undefined;
 }
