@@ -52,6 +52,7 @@ test('a page has the permissions that browser_prepare named, and no others', asy
 test.each([
   ['without', '', undefined],
   ['with', 'ada:p%40ss@', basic('ada', 'p@ss')],
+  ['with a bare % in', 'ada:50%off@', basic('ada', '50%off')],
 ])('pages and downloads go through a proxy %s a password', async (_, credentials, authorization) => {
   // A plain HTTP proxy is asked for whole URLs, so a site can play one. The name resolves nowhere.
   const proxy = await startSite();

@@ -1,11 +1,11 @@
-// Chromium draws a permission bubble inside its window and tells CDP nothing. Only the page knows that it asked, so
-// these two run in the page's own world. They are sent as source, and must use nothing from outside themselves.
+// Chromium draws a permission bubble inside its window and sends no CDP event. Only the page knows that it asked, so
+// these two functions run in the page's own world. They are sent as source, and must use nothing from outside themselves.
 import type { watchPromise } from '../page/act/promises.js';
 
-/** An event on the channel has this as its detail. Nothing is kept where the page could find it. */
+/** The `detail` of an event on the channel. State is passed by event, so that nothing is kept where the page could find it. */
 interface Question {
   leave?: boolean;
-  /** Is given what was asked for, and is still unanswered. */
+  /** Is called with the permissions that were requested and are still unanswered. */
   take?: (asked: Set<string>) => void;
 }
 
@@ -53,8 +53,8 @@ export function watchAsking(channel: string, watch: typeof watchPromise): void {
         const result: unknown = Reflect.apply(target, self, args);
         // Reading the property itself would run a getter of the page's a second time.
         const video = permission === 'media' && Object.getOwnPropertyDescriptor(args[0] ?? {}, 'video');
-        const name =
-          permission !== 'media' ? permission : video && (video.get ?? video.value) ? 'camera' : 'microphone';
+        const device = video && (video.get ?? video.value) ? 'camera' : 'microphone';
+        const name = permission === 'media' ? device : permission;
         asked.add(name);
         watch(result, { settled: () => asked.delete(name) });
         return result;
@@ -62,16 +62,18 @@ export function watchAsking(channel: string, watch: typeof watchPromise): void {
       get: (target, key): unknown => (key === 'toString' ? target.toString.bind(target) : Reflect.get(target, key)),
     });
     owner[method] = noting;
-    undos.push(() => void (owner[method] === noting && (owner[method] = original)));
+    undos.push(() => {
+      if (owner[method] === noting) owner[method] = original;
+    });
   }
 }
 
-/** The permissions that the browser is now asking the person about. With `leave`, takes the watch off again. */
+/** The permissions that the browser is now asking the person about. With `leave`, it also removes the wrappers. */
 export async function takeAsked(channel: string, leave: boolean): Promise<string[]> {
   let asked = new Set<string>();
   dispatchEvent(new CustomEvent<Question>(channel, { detail: { leave, take: (given) => (asked = given) } }));
   const names = [...asked];
-  // A chooser has no state to ask for: it is open for as long as its promise is.
+  // The query rejects for a chooser, which is no permission. A chooser is open for as long as its promise is pending.
   const states = await Promise.all(
     names.map((name) =>
       navigator.permissions.query({ name: name as PermissionName }).then(

@@ -18,13 +18,13 @@ export type Release = () => Promise<void>;
 export interface BrowserSubject {
   pid: number;
   windowId?: number;
-  /** Where the person has windows in the same browser: whether one that comes forward now may be ours. */
+  /** Where the person has windows in the same browser: whether a window that comes forward now may be ours. */
   mayBeOurs?: () => Promise<boolean>;
 }
 
 export interface BrowserDesktop {
   windows(): Promise<NativeWindow[]>;
-  /** Undefined where they cost as much as the whole list. */
+  /** Undefined on platforms where the ids cost as much as `windows()`. */
   windowIds(): Promise<number[] | undefined>;
   /** The one window that the arguments name, if the caller may use it. */
   findWindow(call: Call, address: { pid?: number; window_id?: number }): Promise<NativeWindow>;

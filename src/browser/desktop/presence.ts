@@ -44,10 +44,10 @@ export class Presence {
     const release = await desktop
       .windows()
       .then(() => desktop.adopt(pid, { keepBehind: owned }))
-      .catch(() => undefined);
+      .catch(ignore('reaching the desktop'));
     if (!release) return undefined;
     let leaving: Promise<void> | undefined;
-    const leave = (): Promise<void> => (leaving ??= release().catch(() => undefined));
+    const leave = (): Promise<void> => (leaving ??= release().catch(ignore("releasing the browser's windows")));
     if (browser.alive) browser.cdp.ended.addEventListener('abort', () => void leave());
     else void leave();
     return new Presence(browser, desktop, pid, leave);
@@ -85,7 +85,7 @@ export class Presence {
     );
   }
 
-  /** The desktop may hear of a popup's window first, so the browser's events are let in before the answer. */
+  /** The desktop may report a popup's window before CDP does. A round trip lets the pending CDP events arrive first. */
   private async hasNewPopup(): Promise<boolean> {
     await within(WINDOW_QUERY_MS, userAgentOf(this.browser.cdp)).catch(ignore('asking for popups'));
     return this.browser.msSincePopup < POPUP_WINDOW_MS;
@@ -101,21 +101,17 @@ export class Presence {
     const { guest } = this.browser.facts;
     const inWindow = (windowId: number | undefined, run = () => work(windowId)): Promise<T> => {
       const mayBeOurs = async (): Promise<boolean> => windowId !== undefined || this.hasNewPopup();
-      return this.desktop.deliver(
-        call,
-        mode,
-        { pid: this.pid, windowId, mayBeOurs: guest ? mayBeOurs : undefined },
-        run,
-      );
+      const subject = { pid: this.pid, windowId, mayBeOurs: guest ? mayBeOurs : undefined };
+      return this.desktop.deliver(call, mode, subject, run);
     };
-    // An unselected tab asks for no focus, and the window that it is in must stay the person's to use.
+    // An unselected tab never takes the focus, and the person must be able to go on using its window.
     if (!tab || (guest && mode === 'background' && !(await call.deadline.race(this.windows.isApart(tab)))))
       return inWindow(undefined);
     const known = mode === 'background' ? this.windows.lastSeenIn(tab) : undefined;
     const lookup = call.deadline.race(this.windows.nativeOf(tab));
     if (known === undefined) return inWindow(await lookup);
-    // A tab seldom changes windows, so the browser is asked while the one that it was in is made ready.
-    lookup.catch(() => undefined);
+    // A tab seldom changes windows, so its last window is prepared while the browser is asked for the current one.
+    lookup.catch(ignore("looking up a tab's window"));
     return inWindow(known, () => lookup.then((now) => (now === known ? work(now) : inWindow(now))));
   }
 }

@@ -1,4 +1,5 @@
-// What the browser itself puts before the person because of a page: permission bubbles, sign-ins and choosers.
+// The browser's own UI that a page can raise: permission bubbles, sign-in prompts and file choosers.
+import { ignore } from '../../contract/debug.js';
 import { within } from '../../contract/deadline.js';
 import { readUntil } from '../../contract/poll.js';
 import { cut } from '../../contract/text.js';
@@ -41,14 +42,14 @@ export class Prompts {
     private readonly pid: number,
   ) {}
 
-  /** Goes before an action. Commands run in order, so nothing is awaited. */
+  /** Call before an action. CDP commands run in order, so nothing is awaited. */
   watch(tab: Tab): void {
     if (this.watches.has(tab)) return;
     reportFileChoosers(tab.cdp);
     this.watches.set(tab, runInEveryDocument(tab.cdp, WATCH));
   }
 
-  /** Goes after it. `uploading`: the action has answered its own chooser. */
+  /** Call after the action. `uploading`: the action has answered its own file chooser. */
   async take(visit: Visit, mark: Mark, windowId: number | undefined, uploading: boolean): Promise<BrowserUi[]> {
     const { tab, deadline } = visit;
     const [asked, open] = await Promise.all([this.asked(tab), this.newDialogs()]);
@@ -56,27 +57,26 @@ export class Prompts {
       !uploading &&
       (asked.includes('file-chooser') || tab.events.latest(mark, 'file_chooser')?.backendNodeId !== undefined);
     const patience = Math.min(NATIVE_CHOOSER_MS, deadline.remaining / 2);
-    // Among a person's other tabs, any dialog but the chooser that the page has asked for is theirs.
-    const ours = tab.browser.facts.guest && !choosing ? undefined : open;
-    const dialogs =
-      ours ?? (choosing ? await readUntil(() => this.newDialogs(), Boolean, patience, deadline) : []) ?? [];
+    // In a person's browser, any dialog but the chooser that the page asked for is the person's own.
+    let dialogs = tab.browser.facts.guest && !choosing ? [] : open;
+    if (choosing && dialogs.length === 0)
+      dialogs = await readUntil(
+        () => this.newDialogs(),
+        ({ length }) => length > 0,
+        patience,
+        deadline,
+      );
     const here = { pid: this.pid, window_id: windowId };
     // In a browser of Sidehand's own, a sign-in is a dialog of the tab instead.
     const { document } = tab.traffic;
     const signingIn = !ownsTabs(tab.browser.facts) && document.challenged && !this.reportedLoads.has(document);
     this.reportedLoads.add(document);
-    return [
-      ...asked
-        .filter((name) => name !== 'file-chooser')
-        .map((name): BrowserUi => ({ kind: 'permission', name, ...here })),
-      ...(signingIn ? [{ kind: 'sign_in' as const, ...here }] : []),
-      ...dialogs.map(({ id, pid, title }): BrowserUi => ({
-        kind: choosing ? 'file_chooser' : 'dialog',
-        name: cut(title, 200),
-        pid,
-        window_id: id,
-      })),
-    ];
+    const shown: BrowserUi[] = [];
+    for (const name of asked) if (name !== 'file-chooser') shown.push({ kind: 'permission', name, ...here });
+    if (signingIn) shown.push({ kind: 'sign_in', ...here });
+    for (const { id, pid, title } of dialogs)
+      shown.push({ kind: choosing ? 'file_chooser' : 'dialog', name: cut(title, 200), pid, window_id: id });
+    return shown;
   }
 
   /** In a person's browser, the watch ends here. */
@@ -89,20 +89,21 @@ export class Prompts {
     const blocked = tab.dialog !== undefined || tab.frames.main.progress === 'fetching';
     if (blocked && !leave) return [];
     const expression = `(${String(takeAsked)})(${CHANNEL}, ${leave})`;
-    const answer = await within(blocked ? 0 : PROMPT_QUERY_MS, evaluate(tab.cdp, expression)).catch(() => undefined);
+    const asking = within(blocked ? 0 : PROMPT_QUERY_MS, evaluate(tab.cdp, expression));
+    const answer = await asking.catch(ignore('asking a page for its prompts'));
     // This ran among the page's scripts, so only what looks like a permission's name is passed on.
     const names = Array.isArray(answer) ? (answer as unknown[]).slice(0, 8) : [];
     return names.filter((name): name is string => typeof name === 'string' && /^[a-z-]{3,16}$/.test(name));
   }
 
-  private async newDialogs(): Promise<NativeWindow[] | undefined> {
+  private async newDialogs(): Promise<NativeWindow[]> {
     const ids = await this.desktop.windowIds();
-    if (ids?.length === this.searched.size && ids.every((id) => this.searched.has(id))) return undefined;
+    if (ids?.length === this.searched.size && ids.every((id) => this.searched.has(id))) return [];
     const windows = await this.desktop.windows();
     this.searched = new Set(windows.map(({ id }) => id));
     const dialogs = windows.filter(({ ownerId }) => windows.some(({ id, pid }) => id === ownerId && pid === this.pid));
     const unreported = dialogs.filter(({ id }) => !this.reported.has(id));
     this.reported = new Set(dialogs.map(({ id }) => id));
-    return unreported.length > 0 ? unreported : undefined;
+    return unreported;
   }
 }

@@ -1,10 +1,11 @@
+import { ignore } from '../../contract/debug.js';
 import { within, type Deadline } from '../../contract/deadline.js';
 import { SidehandError } from '../../contract/errors.js';
 import { readUntil } from '../../contract/poll.js';
 import type { Browser } from '../tab/browser.js';
 import type { Tab } from '../tab/tab.js';
 import type { BrowserDesktop, NativeWindow } from './desktop.js';
-import { lookalikes, pairWindows, type CdpWindow } from './match.js';
+import { framed, pairWindows, type CdpWindow } from './match.js';
 import { WINDOW_QUERY_MS, WINDOW_RESIZE_MS } from '../timing.js';
 import { setWindowBounds, windowOf } from '../protocol/browser.js';
 import { evaluate } from '../protocol/runtime.js';
@@ -20,7 +21,7 @@ export class BrowserWindows {
   private readonly moved = new WeakSet<Tab>();
   /** Tabs that a caller opened for a native window. The browser puts them in the one that was used last. */
   private readonly guests = new WeakMap<Tab, number>();
-  /** A pair holds for as long as its windows do, however they are moved. */
+  /** From CDP's window ids to native ones. A pair holds until one of its windows closes, however they are moved. */
   private readonly natives = new Map<CdpWindow['id'], number>();
 
   constructor(
@@ -71,11 +72,12 @@ export class BrowserWindows {
     return place && this.natives.get(place.id);
   }
 
-  /** Looks at all tabs and windows anew, and returns the windows that are left without a partner. */
-  async survey(): Promise<{ owns: CdpWindow[]; natives: NativeWindow[] }> {
+  /** Pairs all windows again, and returns those of the browser that are still unpaired. */
+  async survey(): Promise<CdpWindow[]> {
+    const titleOf = (tab: Tab): Promise<string> => tab.title().catch(ignore("reading a tab's title", ''));
     const [all, ...tabs] = await Promise.all([
       this.desktop.windows(),
-      ...this.browser.tabs.map((tab) => Promise.all([this.locate(tab), tab.title().catch(() => '')])),
+      ...this.browser.tabs.map((tab) => Promise.all([this.locate(tab), titleOf(tab)])),
     ]);
     const windows = new Map<CdpWindow['id'], CdpWindow>();
     for (const [place, title] of tabs) {
@@ -84,36 +86,29 @@ export class BrowserWindows {
     for (const [own, native] of this.natives) {
       if (!windows.has(own) || !all.some(({ id }) => id === native)) this.natives.delete(own);
     }
-    const others = this.browser.facts.group?.pairedWindows;
-    const unpaired = (): { owns: CdpWindow[]; natives: NativeWindow[] } => ({
-      owns: [...windows.values()].filter(({ id }) => !this.natives.has(id)),
-      natives: all.filter(
-        ({ id, pid, ownerId }) => pid === this.pid && !ownerId && !this.isPaired(id) && !others?.has(id),
-      ),
-    });
-    const { owns, natives } = unpaired();
-    for (const [own, native] of pairWindows(owns, natives)) {
+    const inGroup = this.browser.facts.group?.pairedWindows;
+    const unpaired = (): CdpWindow[] => [...windows.values()].filter(({ id }) => !this.natives.has(id));
+    const free = all.filter(
+      ({ id, pid, ownerId }) => pid === this.pid && !ownerId && !this.isPaired(id) && !inGroup?.has(id),
+    );
+    for (const [own, native] of pairWindows(unpaired(), free)) {
       this.natives.set(own, native);
-      this.browser.facts.group?.pairedWindows.add(native);
+      inGroup?.add(native);
     }
     return unpaired();
   }
 
   /** Refuses unless it is certain which of the browser's windows this is. */
   async prove(window: NativeWindow, deadline: Deadline): Promise<void> {
-    const { owns } = await this.survey();
-    const rivals = owns.filter((own) => lookalikes(own, [window]).length > 0);
+    const rivals = (await this.survey()).filter((own) => framed(own, window));
     for (const rival of this.browser.facts.owned ? rivals : []) {
       if (!this.isPaired(window.id)) await this.nudge(rival, deadline);
     }
     if (this.isPaired(window.id)) return;
     if (rivals.length === 0) {
       const message = `Window ${window.id} is none of those that hold the browser's tabs.`;
-      throw new SidehandError(
-        'window_target_not_found',
-        message,
-        'Give a window that shows a page, once it has stopped moving.',
-      );
+      const hint = 'Give a window that shows a page, once it has stopped moving.';
+      throw new SidehandError('window_target_not_found', message, hint);
     }
     throw new SidehandError(
       'browser_binding_ambiguous',
@@ -126,22 +121,19 @@ export class BrowserWindows {
     return [...this.natives.values()].includes(windowId);
   }
 
-  /** Makes a window of Sidehand's own browser unlike the others for a moment. */
+  /** Briefly narrows a window of Sidehand's own browser, so that its frame differs from the others'. */
   private async nudge({ id: windowId, bounds: { width } }: CdpWindow, deadline: Deadline): Promise<void> {
     if (typeof windowId !== 'number' || width === undefined) return;
     const { cdp } = this.browser;
     try {
       await setWindowBounds(cdp, windowId, { width: width - 8 });
-      await readUntil(
-        () => this.survey(),
-        () => this.natives.has(windowId),
-        WINDOW_RESIZE_MS,
-        deadline,
-      );
-    } catch {
+      const isPaired = (): boolean => this.natives.has(windowId);
+      await readUntil(() => this.survey(), isPaired, WINDOW_RESIZE_MS, deadline);
+    } catch (error) {
       // A maximised window cannot be resized, and stays ambiguous.
+      ignore('resizing a window')(error);
     } finally {
-      await setWindowBounds(cdp, windowId, { width }).catch(() => undefined);
+      await setWindowBounds(cdp, windowId, { width }).catch(ignore("restoring a window's size"));
     }
   }
 
@@ -153,10 +145,10 @@ export class BrowserWindows {
     return place;
   }
 
-  /** Electron has no windows in its protocol. There, each page is one. */
+  /** Electron does not implement CDP's window commands. There, each page counts as a window. */
   private async askPage(tab: Tab): Promise<Place | undefined> {
     if (typeof this.homes.get(tab) === 'number') return undefined;
-    const frame = await within(WINDOW_QUERY_MS, evaluate(tab.cdp, OWN_FRAME)).catch(() => undefined);
+    const frame = await within(WINDOW_QUERY_MS, evaluate(tab.cdp, OWN_FRAME)).catch(ignore('asking for a frame'));
     return tab.closed ? undefined : { id: tab.id, bounds: frame ?? {} };
   }
 }

@@ -1,5 +1,5 @@
 // A confined browser, such as Ubuntu's Chromium, has a /tmp of its own and sees only part of the home folder.
-import { createReadStream, realpathSync } from 'node:fs';
+import { createReadStream, realpathSync, type Stats } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
@@ -12,7 +12,7 @@ import { stateFolder } from '../../session/settings.js';
 const WRAPPER_BYTES = 4096;
 const SNAP_COMMAND = /\/snap\/bin\/([a-z\d-]+)/;
 
-/** Executables that were seen to have another /tmp. */
+/** The executables that turned out to have a /tmp of their own. */
 const apart = new Set<string>();
 
 /** Ubuntu's chromium-browser is a script that starts the snap. */
@@ -24,7 +24,7 @@ async function snapNameOf(executable: string): Promise<string | undefined> {
   return (SNAP_COMMAND.exec(executable) ?? (script?.startsWith('#!') ? SNAP_COMMAND.exec(script) : null))?.[1];
 }
 
-/** A folder that both Sidehand and a confined browser see. Undefined for a browser that sees what Sidehand does. */
+/** A folder that both Sidehand and a confined browser can reach. Undefined for a browser that is not confined. */
 export async function sharedFolderFor(executable: string, namedProfile?: string): Promise<string | undefined> {
   if (process.platform !== 'linux') return undefined;
   const snap = await snapNameOf(executable);
@@ -39,14 +39,12 @@ export async function sharedFolderFor(executable: string, namedProfile?: string)
   );
 }
 
-/** Whether the running browser lacks this folder. If so, its later launches get a shared one. */
+/** Whether the running browser cannot see this folder. If so, its later launches get a shared one. */
 export async function turnsOutConfined(executable: string, pid: number | undefined, folder: string): Promise<boolean> {
   if (process.platform !== 'linux') return false;
-  const [root, ours, its] = await Promise.all(
-    [`/proc/${pid}/root/`, folder, `/proc/${pid}/root${realPath(folder)}`].map((file) =>
-      stat(file).catch(ignore('looking for a file')),
-    ),
-  );
+  const find = (file: string): Promise<Stats | undefined> => stat(file).catch(ignore('looking for a file'));
+  const itsRoot = `/proc/${pid}/root`;
+  const [root, ours, its] = await Promise.all([`${itsRoot}/`, folder, itsRoot + realPath(folder)].map(find));
   const lacksIt = root !== undefined && (its?.dev !== ours?.dev || its?.ino !== ours?.ino);
   if (lacksIt) apart.add(executable);
   return lacksIt;

@@ -36,7 +36,7 @@ export function downloadedBrowsersFolder(): string {
 
 export function usualPlaces(platform: NodeJS.Platform, env: NodeJS.ProcessEnv): string[] {
   if (platform === 'win32') {
-    // An MCP host passes on few variables, and Edge is under the one that it leaves out.
+    // MCP hosts pass on few variables, and often not PROGRAMFILES(X86), where Edge is installed.
     const programs = env.PROGRAMFILES ?? `${env.SYSTEMDRIVE ?? 'C:'}\\Program Files`;
     const local = env.LOCALAPPDATA ?? path.win32.join(os.homedir(), 'AppData', 'Local');
     const roots = [programs, env['PROGRAMFILES(X86)'] ?? `${programs} (x86)`, local];
@@ -85,8 +85,8 @@ function noBrowser(asked: string | undefined): SidehandError {
 }
 
 /**
- * Tries each browser until one is not kept from the work by a policy. With `anyFailure` one that does not start is passed
- * over too: that is for new profiles only, as another browser would lose a named profile's sign-ins.
+ * Tries each browser in turn until one is not blocked by a policy. With `anyFailure`, one that fails to start is skipped
+ * too. That is for new profiles only, because another browser cannot read a named profile's sign-ins.
  */
 export async function withUsableBrowser<T>(
   asked: string | undefined,

@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import { invalidArguments } from '../../contract/errors.js';
 
 const DISABLED_FEATURES = [
@@ -17,7 +18,7 @@ const DISABLED_FEATURES = [
   // It drops input for a moment after each navigation.
   'PaintHolding',
   'Prerender2',
-  // A new frame host for each document of a site makes a navigation a fifth dearer.
+  // It makes a new frame host for each document of a site, which slows navigation by a fifth.
   'RenderDocument',
   // Windows fails a connection now and then with ERR_NO_BUFFER_SPACE. https://crbug.com/572515601
   'TcpPortRandomizationWin',
@@ -32,7 +33,7 @@ const DISABLED_FEATURES = [
   'msEdgeUpdateLaunchServicesPreferredVersion',
 ];
 
-// The one spare renderer belongs to one context. With several, nearly every navigation throws it away and starts another.
+// The one spare renderer belongs to one context. With several contexts, most navigations discard it and start another.
 const SPARE_RENDERER = 'SpareRendererForSitePerProcess';
 
 const FLAGS = [
@@ -70,7 +71,7 @@ const FLAGS = [
   '--window-size=1280,900',
 ];
 
-// A desktop's pointer, so that hover menus open.
+// Reports a mouse that can hover, so that hover menus open.
 const HEADLESS_FLAGS = [
   '--headless',
   '--mute-audio',
@@ -96,17 +97,17 @@ export interface Proxy {
 
 export function parseProxy(text: string): Proxy {
   const written = text.includes('://') ? text : `http://${text}`;
-  if (!URL.canParse(written))
-    throw invalidArguments(
-      'The proxy is not [scheme://][user:password@]host:port.',
-      'Start Sidehand with another --proxy.',
-    );
+  if (!URL.canParse(written)) {
+    const hint = 'Start Sidehand with another --proxy.';
+    throw invalidArguments('The proxy is not [scheme://][user:password@]host:port.', hint);
+  }
   const { protocol, host, username, password } = new URL(written);
-  const credentials = { username: decodeURIComponent(username), password: decodeURIComponent(password) };
+  // Unlike `decodeURIComponent`, this keeps a % that starts no escape, as in a password that was typed as it is.
+  const credentials = { username: unescape(username), password: unescape(password) };
   return { server: `${protocol}//${host}`, ...(username && { credentials }) };
 }
 
-/** Sockets pass no request check, so all but the listed origins are given a proxy that serves nothing. */
+/** WebSockets and WebRTC bypass request interception, so every unlisted origin gets a proxy that refuses everything. */
 function fenceFlags(origins: readonly string[], address = 'fence.invalid'): string[] {
   const rules = origins.flatMap((origin) => {
     const { protocol, hostname, port } = new URL(origin);
@@ -131,7 +132,7 @@ export function launchFlags(options: {
   display?: string;
   proxy?: Proxy;
   origins?: readonly string[];
-  /** The host and port of the proxy that serves nothing. Default: one that does not exist. */
+  /** The host and port of the proxy that refuses everything. Default: one that does not exist. */
   fence?: string;
 }): string[] {
   const { profile, named, grouped, headless, display, proxy, origins, fence } = options;
@@ -146,7 +147,8 @@ export function launchFlags(options: {
     // Chromium refuses to start as root with its sandbox on.
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
     ...(named ? [KEEP_SESSION_COOKIES] : []),
-    // The policy refuses to have both.
-    ...(origins ? fenceFlags(origins, fence) : proxy ? [`--proxy-server=${proxy.server}`] : []),
+    // The capability policy never allows both a list of origins and a proxy.
+    ...(origins ? fenceFlags(origins, fence) : []),
+    ...(!origins && proxy ? [`--proxy-server=${proxy.server}`] : []),
   ];
 }

@@ -17,7 +17,7 @@ import type { BrowserFacts, GroupFacts } from '../tab/facts.js';
 import { BROWSER_HUNG_MS } from '../timing.js';
 import { removeFolder } from './profile.js';
 
-/** The browser makes no context, as where a policy forbids private windows. */
+/** The browser refuses to create a context, as it does where a policy forbids private windows. */
 export class NoContexts extends Error {}
 
 export class BrowserGroup implements GroupFacts {
@@ -45,7 +45,7 @@ export class BrowserGroup implements GroupFacts {
     return !this.ending && !this.ended.aborted;
   }
 
-  /** The browser is not started yet. */
+  /** Returns a `Browser` for a new context. The caller starts it. */
   async join(session: Session, environment: BrowserFacts['environment'], signal: AbortSignal): Promise<Browser> {
     this.members++;
     const opening = this.shared
@@ -55,13 +55,8 @@ export class BrowserGroup implements GroupFacts {
       const context = await abortable(abortable(opening, this.ended), signal);
       const scratch = await mkdtemp(path.join(this.facts.scratch, 'context-'));
       const release = (): Promise<void> => this.leave().then(() => removeFolder(scratch));
-      return new Browser(new Connection(context), session, {
-        ...this.facts,
-        environment,
-        scratch,
-        group: this,
-        release,
-      });
+      const facts = { ...this.facts, environment, scratch, group: this, release };
+      return new Browser(new Connection(context), session, facts);
     } catch (error) {
       opening.then((late) => late.close()).catch(ignore('closing a context'));
       await this.leave();
@@ -69,7 +64,7 @@ export class BrowserGroup implements GroupFacts {
     }
   }
 
-  /** A member that gives its browser up must not get the same hung one back. */
+  /** Ends the process for the last member, or if it is hung, so that a member who retries does not get it again. */
   private async leave(): Promise<void> {
     const responds = (): Promise<unknown> =>
       within(BROWSER_HUNG_MS, userAgentOf(this.whole.root)).catch(ignore('asking whether the browser is there'));
@@ -78,12 +73,12 @@ export class BrowserGroup implements GroupFacts {
   }
 }
 
-/** By name: the launch that is under way, or what came of it. */
+/** The groups by name. A promise is pending while its launch is under way, and gives undefined if that failed. */
 const GROUPS: Resource<Map<string, Promise<BrowserGroup | undefined>>, Host> = { create: () => new Map() };
 
 /**
- * The first to come launches the browser, and hands its group to `announce` once that is proven fit. If it fails, the
- * next one tries for itself, and so gets an error of its own.
+ * The first caller launches the browser, and passes its group to `announce` once the launch has been checked. Later callers
+ * join that group. If the launch fails, the next caller launches for itself, and so gets an error of its own.
  */
 export async function inGroup(
   host: Host,
@@ -95,7 +90,9 @@ export async function inGroup(
   },
 ): Promise<Browser> {
   const groups = host.use(GROUPS);
-  const forget = (entry: unknown): void => void (groups.get(name) === entry && groups.delete(name));
+  const forget = (entry: unknown): void => {
+    if (groups.get(name) === entry) groups.delete(name);
+  };
   for (let known = groups.get(name); known; known = groups.get(name)) {
     const group = await abortable(known, signal);
     if (group?.isOpen) return ways.join(group);

@@ -147,7 +147,7 @@ async function launchOne(
   const env = environmentOf(session);
   const proxy = settings.proxy ? parseProxy(settings.proxy) : undefined;
   const obstacles = await deadline.waitFor("the browser's policies", obstaclesOf(executable));
-  // These would do their harm unseen. The others show in a launch that fails.
+  // These policies would do harm silently. The others make the launch fail, and are looked at only then.
   const isFenced = policy.origins !== undefined;
   refuseLosses(executable, obstacles, ['profile', (isFenced || proxy !== undefined) && 'proxy', isFenced && 'fence']);
   const named = request.profile?.mode === 'isolated_named' ? namedProfileFolder(request.profile.name) : undefined;
@@ -169,14 +169,17 @@ async function launchOne(
   const child = spawn(executable, flags, {
     env: browserEnvironment(env, scratch, headless),
     stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
-    // In a process group of its own, Ctrl+C reaches Sidehand first, which closes it in good order.
+    // In a process group of its own, so that Ctrl+C reaches only Sidehand, which then closes the browser cleanly.
     detached: process.platform !== 'win32',
   });
   let log = '';
   child.stderr?.setEncoding('utf8').on('data', (chunk: string) => (log = (log + chunk).slice(-LOG_CHARS)));
   const exited = new Promise<void>((resolve) => {
     child.on('exit', () => resolve());
-    child.on('error', (error) => resolve(void (log = error.message)));
+    child.on('error', (error) => {
+      log = error.message;
+      resolve();
+    });
   });
   // Loaded while the browser starts.
   const { PipeTransport } = await import('../protocol/transport.js');
@@ -228,11 +231,10 @@ async function launchOne(
       return launchOne(executable, session, { ...request, announce: undefined }, call, desktop);
     if (error instanceof ManagedBrowserError || deadline.signal.aborted) throw error;
     refuseLosses(executable, obstacles, ['control', headless && 'headless']);
-    if (hasCode(error, 'browser_tab_not_found'))
-      throw new ManagedBrowserError(
-        executable,
-        'it lets no tab be controlled, as under the policy DeveloperToolsAvailability',
-      );
+    if (hasCode(error, 'browser_tab_not_found')) {
+      const cause = 'it lets no tab be controlled, as under the policy DeveloperToolsAvailability';
+      throw new ManagedBrowserError(executable, cause);
+    }
     throw hasCode(error, 'browser_binding_stale') ? startFailure(executable, log) : error;
   }
 }

@@ -1,18 +1,19 @@
-// The policies that a company sets for a browser, and which of them are in Sidehand's way.
-// https://chromeenterprise.google/policies/ Those that come from the cloud cannot be read, so proof.ts checks each launch.
+// The enterprise policies that are set for a browser, and which of them stop Sidehand from working.
+// See https://chromeenterprise.google/policies/. Cloud policies cannot be read, so proof.ts also checks each launch.
 import { execFile } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { ignore } from '../../contract/debug.js';
 import { SidehandError } from '../../contract/errors.js';
 import { LIMITS } from '../../contract/limits.js';
 
 type Values = Record<string, unknown>;
 
 interface Brand {
-  /** In the last parts of its executable's path. */
+  /** Matches the last parts of its executable's path. */
   sign: RegExp;
   folders: string[];
   registryKey: string;
@@ -37,7 +38,7 @@ const BRANDS: Brand[] = [
   { sign: /chrome/i, folders: ['/etc/opt/chrome'], registryKey: 'Google\\Chrome', bundle: 'com.google.Chrome' },
 ];
 
-/** What a policy takes away: the given profile, any control, a launch without a window, and so on. */
+/** What a policy takes away: the given profile, remote control, headless mode, and so on. */
 export type Loss = 'profile' | 'control' | 'headless' | 'proxy' | 'fence' | 'feature';
 
 export interface Obstacle {
@@ -57,33 +58,26 @@ const isSet = (value: unknown): boolean => value !== undefined;
 
 const NO_CONTROL = 'lets no program control a tab';
 const OWN_PROXY = 'chooses the proxy, so neither --proxy nor a list of origins can be used';
+const NO_WINDOW = 'allows no browser without a window';
+const WEBRTC_PASSES = 'lets WebRTC past a list of origins';
+const OWN_PROFILE = "would give Sidehand the person's own profile";
 
 const RULES: [policy: string, isInTheWay: (value: unknown) => boolean, loss: Loss, effect: string][] = [
-  [
-    'UserDataDir',
-    (value) => isOn(value) && process.platform !== 'linux',
-    'profile',
-    "would give Sidehand the person's own profile",
-  ],
+  ['UserDataDir', (value) => isOn(value) && process.platform !== 'linux', 'profile', OWN_PROFILE],
   ['RemoteDebuggingAllowed', isOff, 'control', NO_CONTROL],
   ['DeveloperToolsAvailability', oneOf(2), 'control', NO_CONTROL],
   ['DeveloperToolsDisabled', isOn, 'control', NO_CONTROL],
   ['DeveloperToolsAvailabilityBlocklist', isOn, 'control', 'lets no program control the pages that it lists'],
   ['IncognitoModeAvailability', oneOf(2), 'control', 'allows only private windows'],
   ['InPrivateModeAvailability', oneOf(2), 'control', 'allows only private windows'],
-  ['HeadlessMode', oneOf(2), 'headless', 'allows no browser without a window'],
-  ['HeadlessModeEnabled', isOff, 'headless', 'allows no browser without a window'],
+  ['HeadlessMode', oneOf(2), 'headless', NO_WINDOW],
+  ['HeadlessModeEnabled', isOff, 'headless', NO_WINDOW],
   ['ProxySettings', isOn, 'proxy', OWN_PROXY],
   ['ProxyMode', isOn, 'proxy', OWN_PROXY],
   ['ProxyServerMode', isSet, 'proxy', OWN_PROXY],
   ['ProxyOverrideRules', isOn, 'proxy', OWN_PROXY],
-  [
-    'WebRtcIPHandling',
-    (value) => isOn(value) && value !== 'disable_non_proxied_udp',
-    'fence',
-    'lets WebRTC past a list of origins',
-  ],
-  ['WebRtcIPHandlingUrl', isOn, 'fence', 'lets WebRTC past a list of origins'],
+  ['WebRtcIPHandling', (value) => isOn(value) && value !== 'disable_non_proxied_udp', 'fence', WEBRTC_PASSES],
+  ['WebRtcIPHandlingUrl', isOn, 'fence', WEBRTC_PASSES],
   ['BrowserSignin', oneOf(2), 'feature', 'has a person sign in to each new profile before its window opens'],
   ['URLBlocklist', isOn, 'feature', 'blocks the pages that it lists'],
   ['DownloadRestrictions', oneOf(3), 'feature', 'blocks all downloads'],
@@ -94,10 +88,8 @@ const RULES: [policy: string, isInTheWay: (value: unknown) => boolean, loss: Los
 
 /** Empty if it fails, as it does where there are no policies. */
 function outputOf(program: string, ...args: string[]): Promise<string> {
-  return promisify(execFile)(program, args, { windowsHide: true, timeout: LIMITS.callMs }).then(
-    ({ stdout }) => stdout,
-    () => '',
-  );
+  const running = promisify(execFile)(program, args, { windowsHide: true, timeout: LIMITS.callMs });
+  return running.then(({ stdout }) => stdout, ignore("reading the browser's policies", ''));
 }
 
 /** The browser takes comments and trailing commas, and skips a file that it cannot parse. */
@@ -134,15 +126,15 @@ async function sourcesOf({ folders, registryKey, bundle }: Brand): Promise<Value
       outputOf('/usr/bin/plutil', '-convert', 'json', '-o', '-', file).then(parseJson);
     return Promise.all(files.filter((file) => existsSync(file)).map(read));
   }
-  const managed = folders
-    .map((folder) => path.join(folder, 'policies', 'managed'))
-    .filter((folder) => existsSync(folder));
-  const listed = managed.map(async (folder) =>
-    (await readdir(folder).catch(() => [])).sort().map((name) => path.join(folder, name)),
-  );
-  return Promise.all(
-    (await Promise.all(listed)).flat().map((file) => readFile(file, 'utf8').then(parseJson, () => ({}))),
-  );
+  const managed = folders.map((folder) => path.join(folder, 'policies', 'managed'));
+  const sources: Values[] = [];
+  for (const folder of managed.filter((one) => existsSync(one))) {
+    for (const name of (await readdir(folder).catch(ignore('listing policy files', []))).sort())
+      sources.push(
+        await readFile(path.join(folder, name), 'utf8').then(parseJson, ignore('reading a policy file', {})),
+      );
+  }
+  return sources;
 }
 
 export async function obstaclesOf(executable: string): Promise<Obstacle[]> {
@@ -158,7 +150,7 @@ export async function obstaclesOf(executable: string): Promise<Obstacle[]> {
 export const ASK_ADMINISTRATOR =
   "Ask your administrator to change it, or use another browser: `sidehand install` downloads one. The browser's chrome://policy page lists its policies.";
 
-/** A browser that its company keeps from doing what is asked. Another may do. */
+/** A policy keeps this browser from doing what was asked. Another browser may still work. */
 export class ManagedBrowserError extends SidehandError {
   constructor(executable: string, cause: string, hint = ASK_ADMINISTRATOR) {
     super('browser_requires_setup', `${executable} cannot be used: ${cause}.`, hint);
@@ -171,9 +163,6 @@ export function refuseLosses(executable: string, obstacles: Obstacle[], losses: 
   if (found.length === 0) return;
   const causes = found.map(({ policy, effect }) => `the policy ${policy} ${effect}`).join(', and ');
   const needsWindow = found.every(({ loss }) => loss === 'headless');
-  throw new ManagedBrowserError(
-    executable,
-    causes,
-    needsWindow ? `Give headless:false. Or: ${ASK_ADMINISTRATOR}` : undefined,
-  );
+  const hint = needsWindow ? `Give headless:false. Or: ${ASK_ADMINISTRATOR}` : undefined;
+  throw new ManagedBrowserError(executable, causes, hint);
 }

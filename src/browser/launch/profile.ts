@@ -8,13 +8,16 @@ import { lockFile, type Unlock } from '../../session/process-lock.js';
 import { stateFolder } from '../../session/settings.js';
 import { renamePatiently } from '../../session/rename.js';
 
-// Hidden, so that no tool can read a profile out of the temporary folder.
+// A dot folder, which the path policy keeps tools from reading, although they may read the temporary folder.
 const SCRATCH = /^\.sidehand-(\d+)-/;
 const PROFILE_NAME = /^[A-Za-z0-9][\w-]{0,63}$/;
 
 const SAVED_TABS = ['Sessions', 'Sessions_Encrypted'];
-
 const CONTINUE_SESSION = 1;
+
+interface Preferences {
+  session?: { restore_on_startup?: number };
+}
 
 const PREFERENCES = {
   credentials_enable_service: false,
@@ -58,7 +61,7 @@ export async function removeSocketFolder(profile: string): Promise<void> {
   await rmdir(folder).catch(ignore('removing an empty folder'));
 }
 
-/** Removes what runtimes that were killed left behind. */
+/** Removes the scratch folders of Sidehand processes that were killed. */
 async function sweep(parent: string): Promise<void> {
   const abandoned = (await readdir(parent)).filter(
     (name) => SCRATCH.test(name) && !isRunning(Number(SCRATCH.exec(name)?.[1])),
@@ -93,26 +96,41 @@ export async function lockProfile(folder: string): Promise<Unlock> {
   return lockFile(`${folder}.lock`, inUse);
 }
 
-/** Turns prompts off in a profile that is new. One that was used forgets its tabs, which would come back with its cookies. */
+/** Turns prompts off in a new profile. A used one loses its saved tabs, which KEEP_SESSION_COOKIES would reopen. */
 export async function seedProfile(folder: string): Promise<void> {
   const isNew = await mkdir(path.join(folder, 'Default'), { recursive: true });
   if (isNew) await writeFile(path.join(folder, 'Default', 'Preferences'), JSON.stringify(PREFERENCES));
   else await Promise.all(SAVED_TABS.map((name) => removeFolder(path.join(folder, 'Default', name))));
 }
 
-/** Elsewhere the browser signs the setting that does it, and undoes a change from outside. */
+/**
+ * Merges the result of `change` into a profile's preferences, unless that is undefined. `change` is given undefined if
+ * the file is missing or broken.
+ */
+export async function updatePreferences(
+  profile: string,
+  change: (current: Preferences | undefined) => object | undefined,
+): Promise<void> {
+  const file = path.join(profile, 'Default', 'Preferences');
+  const current = await readFile(file, 'utf8')
+    .then((json) => JSON.parse(json) as Preferences)
+    .catch(ignore("reading a profile's preferences"));
+  const changes = change(current);
+  if (!changes) return;
+  await writeFile(`${file}.new`, JSON.stringify({ ...current, ...changes }));
+  await renamePatiently(`${file}.new`, file);
+}
+
+/** On Windows and macOS the browser signs the setting `restore_on_startup`, and undoes a change from outside. */
 export const SIGN_IN_OUTLIVES_WINDOW = process.platform === 'linux';
 
-/** The flag that keeps session cookies does not hold when a person closes the last window. This setting does. */
-export async function keepSignInsOnClose(folder: string): Promise<void> {
+/** KEEP_SESSION_COOKIES has no effect when a person closes the last window. This setting does. */
+export async function keepSignInsOnClose(profile: string): Promise<void> {
   if (!SIGN_IN_OUTLIVES_WINDOW) return;
-  const file = path.join(folder, 'Default', 'Preferences');
-  const preferences = await readFile(file, 'utf8')
-    .then((json) => JSON.parse(json) as { session?: { restore_on_startup?: number } } | null)
-    .catch(() => null);
   // The browser replaces a file that is missing or broken, and the next launch sets it.
-  if (!preferences || preferences.session?.restore_on_startup === CONTINUE_SESSION) return;
-  preferences.session = { ...preferences.session, restore_on_startup: CONTINUE_SESSION };
-  await writeFile(`${file}.new`, JSON.stringify(preferences));
-  await renamePatiently(`${file}.new`, file);
+  await updatePreferences(profile, (current) =>
+    current && current.session?.restore_on_startup !== CONTINUE_SESSION
+      ? { session: { ...current.session, restore_on_startup: CONTINUE_SESSION } }
+      : undefined,
+  );
 }

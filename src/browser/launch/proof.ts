@@ -1,4 +1,4 @@
-// A company's policy outranks a flag, and the browser says nothing of it. So what the flags ask for is checked.
+// An enterprise policy silently overrides a flag, so each launch checks that the profile and proxy flags took effect.
 import { once } from 'node:events';
 import { lstatSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
@@ -7,7 +7,7 @@ import { evaluate } from '../protocol/runtime.js';
 import type { Browser } from '../tab/browser.js';
 import { ManagedBrowserError } from './policies.js';
 
-/** A browser writes these in its profile before it answers: the first on Linux and macOS, the second on Windows. */
+/** A browser writes these in its profile before it responds: the first on Linux and macOS, the second on Windows. */
 const SIGNS_OF_USE = ['SingletonCookie', 'lockfile', 'Last Version'];
 
 /** Call before the launch. The function that it returns throws unless the browser has started in this folder. */
@@ -16,7 +16,7 @@ export function watchProfile(executable: string, profile: string): () => void {
     SIGNS_OF_USE.map((name) => lstatSync(path.join(profile, name), { throwIfNoEntry: false })?.mtimeMs);
   const before = stamps();
   return () => {
-    // That build has no profile of a person's, reads no policy, and writes none of these.
+    // The headless shell has no personal profile, reads no policies, and writes none of these files.
     if (/headless.shell/i.test(path.basename(executable))) return;
     if (stamps().some((stamp, index) => stamp !== undefined && stamp !== before[index])) return;
     throw new ManagedBrowserError(
@@ -47,7 +47,7 @@ export class Fence {
     return `127.0.0.1:${(this.server.address() as AddressInfo | null)?.port}`;
   }
 
-  /** A socket to the fence's own address arrives as CONNECT only if the fence is the proxy. */
+  /** A WebSocket to the fence's own address arrives as a CONNECT request only if the browser uses the fence as its proxy. */
   async prove(executable: string, browser: Browser): Promise<void> {
     const tab = await browser.openTab({ helper: true });
     await evaluate(tab.cdp, `new Promise((done) => (new WebSocket('ws://${this.address}').onclose = () => done()))`);

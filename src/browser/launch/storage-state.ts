@@ -5,6 +5,7 @@ import path from 'node:path';
 import type { BrowserContext } from 'playwright-core';
 import { z } from 'zod';
 import { toDotPath } from 'zod/v4/core';
+import { ignore } from '../../contract/debug.js';
 import { invalidArguments, messageOf, SidehandError } from '../../contract/errors.js';
 import { foldSpace, quote } from '../../contract/text.js';
 import type { Browser } from '../tab/browser.js';
@@ -35,7 +36,9 @@ const stateSchema = z.object({
 });
 
 async function originsOf(profile: string): Promise<Set<string>> {
-  const text = await readFile(path.join(profile, ORIGINS_FILE), 'utf8').catch(() => '');
+  const text = await readFile(path.join(profile, ORIGINS_FILE), 'utf8').catch(
+    ignore("reading a profile's origins", ''),
+  );
   return new Set(text.split('\n').filter((origin) => URL.canParse(origin)));
 }
 
@@ -53,8 +56,9 @@ export async function trackOrigins(browser: Browser, profile: string): Promise<v
     try {
       addOrigin(profile, origin);
       known.add(origin);
-    } catch {
+    } catch (error) {
       // A full disk must not stop the page from loading. The next visit tries again.
+      ignore('noting an origin')(error);
     }
   });
 }

@@ -1,13 +1,12 @@
-// Has a profile trust more certificates. The browser still checks each chain, name and date. Its flag
-// --ignore-certificate-errors-spki-list would not: it accepts any server that sends a copy of the certificate along.
+// Makes a profile trust more certificates, while the browser still checks each chain, name and date. The flag
+// --ignore-certificate-errors-spki-list is no substitute: it accepts any server that includes a copy of the certificate.
 import type { X509Certificate } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { readFile, rm, writeFile } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { removeFolder } from './profile.js';
-import { renamePatiently } from '../../session/rename.js';
+import { removeFolder, updatePreferences } from './profile.js';
 
-/** Present while a profile trusts anything on our account, so that the next launch takes that back. */
+/** Present while a profile trusts certificates that we added, so that a later launch without them removes them. */
 const MARKER = 'Sidehand Trust';
 
 /** The browser's store of certificates that its user has added, and a list of the rows in it that are ours. */
@@ -28,12 +27,6 @@ export function trustPreferences(certificates: readonly X509Certificate[]): obje
   return { certificates: { ca_certificates: authorities } };
 }
 
-async function trustAuthorities(file: string, certificates: readonly X509Certificate[]): Promise<void> {
-  const preferences = JSON.parse(await readFile(file, 'utf8').catch(() => '{}')) as object;
-  await writeFile(`${file}.part`, JSON.stringify({ ...preferences, ...trustPreferences(certificates) }));
-  await renamePatiently(`${file}.part`, file);
-}
-
 async function trustServers(file: string, certificates: readonly X509Certificate[]): Promise<void> {
   const { Database } = (await import('node-sqlite3-wasm')).default;
   // The library's own lock, which a process that was killed leaves behind.
@@ -51,12 +44,12 @@ async function trustServers(file: string, certificates: readonly X509Certificate
   }
 }
 
-/** Makes these the only certificates that a profile trusts on our account. No browser may have it open. */
+/** Replaces the certificates that we have added to a profile with these. No browser may have the profile open. */
 export async function setTrust(profile: string, certificates: readonly X509Certificate[]): Promise<void> {
   const marker = path.join(profile, MARKER);
   if (certificates.length === 0 && !existsSync(marker)) return;
   await writeFile(marker, '');
-  await trustAuthorities(path.join(profile, 'Default', 'Preferences'), certificates);
+  await updatePreferences(profile, () => trustPreferences(certificates));
   await trustServers(path.join(profile, 'Default', 'ServerCertificate'), certificates);
   if (certificates.length === 0) await rm(marker);
 }

@@ -6,14 +6,14 @@ import { renamePatiently } from '../../session/rename.js';
 import type { Session } from '../../session/session.js';
 import type { BrowserDesktop } from '../desktop/desktop.js';
 import { Presence } from '../desktop/presence.js';
-import { Downloads, type DownloadStore } from '../files/downloads.js';
+import { Downloads } from '../files/downloads.js';
 import { makeScratchFolder, removeFolder } from '../launch/profile.js';
 import { Connection } from '../protocol/connection.js';
 import { Browser } from '../tab/browser.js';
 import { connectToOwner, type JoinOptions, type Owner } from './endpoint.js';
 import { leaveBrowser } from './holder-client.js';
 
-/** The file is among the person's downloads. It gives up its name at once, as that may be the one that it is to get. */
+/** The file is in the person's downloads folder. It is renamed at once, as its name may be the one that we save it under. */
 async function takeDownload(guid: string, _size: number, filePath = ''): Promise<string> {
   const taken = path.join(path.dirname(filePath), guid);
   await renamePatiently(filePath, taken);
@@ -37,7 +37,7 @@ export async function attach<T>(
   target: Owner & JoinOptions,
   use: (browser: Browser) => T | Promise<T>,
 ): Promise<T> {
-  const transport = await connectToOwner(desktop, target, call.deadline, target);
+  const transport = await connectToOwner(desktop, target, call.deadline);
   const connection = new Connection(transport);
   const scratch = await makeScratchFolder().catch(async (error: unknown) => {
     await connection.close();
@@ -53,8 +53,7 @@ export async function attach<T>(
       await Promise.all([connection.root.ended.aborted || leaveBrowser(transport), removeFolder(scratch)]);
     },
   });
-  const store: DownloadStore = { folder: scratch, fetch: takeDownload };
-  Downloads.attach(browser, store);
+  Downloads.attach(browser, { folder: scratch, fetch: takeDownload });
   try {
     await Presence.attach(browser, desktop);
     await call.deadline.race(browser.start());

@@ -1,4 +1,4 @@
-// A profile has one download setting, whoever downloads. This keeps it for all clients, and tells each of its own files.
+// A profile has one download setting for all who use it. This owns that setting, and tells each client of its own downloads.
 import path from 'node:path';
 import { ignore } from '../../contract/debug.js';
 import { renamePatiently } from '../../session/rename.js';
@@ -20,13 +20,14 @@ export interface DownloadClient extends DownloadListener {
 }
 
 /**
- * The browser saves every file as it always does, and a client moves its own away. Only where the browser would ask
- * where to save are files diverted, while a client waits for one. A file of the person's is then given its name here.
+ * Normally the browser saves each file as usual, and a client then moves its own away. If the browser would ask where to
+ * save, files are diverted to a folder while a client waits for one. Diverted files are named by guid, so a download that
+ * the person starts meanwhile is given its real name here.
  */
 export class DownloadRouter {
   private readonly clients = new Set<DownloadClient>();
   private readonly waiting = new Set<DownloadClient>();
-  /** With no client, it is the person's. */
+  /** By guid. A download with no client is the person's. */
   private readonly underWay = new Map<string, { client?: DownloadClient; name: string; mayBeDiverted: boolean }>();
   private readonly changed = new Condition();
   /** Where files are diverted to now. */
@@ -65,7 +66,7 @@ export class DownloadRouter {
     await this.apply();
   }
 
-  /** Resolves once no file is left that may need its name. */
+  /** Resolves once no download is left that may have to be renamed. */
   async drained(): Promise<void> {
     const isDrained = (): boolean => [...this.underWay.values()].every(({ mayBeDiverted }) => !mayBeDiverted);
     await this.changed.until(isDrained, this.cdp.ended);
@@ -75,7 +76,7 @@ export class DownloadRouter {
     return routeDownloads(this.cdp, this.folder, true);
   }
 
-  /** Nothing says when the browser has chosen a file's place, so a client's keeps the diversion up until it ends. */
+  /** No event says when the browser has chosen a file's place, so diverting goes on until clients' downloads have ended. */
   private stopDiverting(): void {
     const isNeeded = this.waiting.size > 0 || [...this.underWay.values()].some(({ client }) => client);
     if (isNeeded || this.folder === undefined) return;

@@ -1,4 +1,5 @@
 // Finds the DevTools endpoint of a browser that is already running, and joins the one connection to it.
+import { ignore } from '../../contract/debug.js';
 import { within, type Deadline } from '../../contract/deadline.js';
 import { SidehandError } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
@@ -16,7 +17,7 @@ export type Owner = Pick<NativeWindow, 'pid' | 'appName'>;
 
 export interface JoinOptions {
   ownTabsOnly: boolean;
-  /** The caller has set no time of its own, so the call's clock stands still while the person is asked. */
+  /** The caller gave no timeout, so the call's deadline is paused while the person is asked. */
   isPatient?: boolean;
 }
 
@@ -35,7 +36,7 @@ function needsSetup({ appName }: Owner): SidehandError {
   );
 }
 
-/** None where no browser responds. Only the path is taken from the response, which could name any host. */
+/** Empty if no browser responds. Only the path is taken from the response, because it could name any host. */
 async function endpointAt(authority: string): Promise<Endpoint[]> {
   try {
     const response = await fetch(`http://${authority}/json/version`, {
@@ -46,19 +47,18 @@ async function endpointAt(authority: string): Promise<Endpoint[]> {
     if (response.status === 404) return [{ url: `ws://${authority}/devtools/browser`, asks: true }];
     const { webSocketDebuggerUrl } = (await response.json()) as { webSocketDebuggerUrl: string };
     return [{ url: `ws://${authority}${new URL(webSocketDebuggerUrl).pathname}`, asks: false }];
-  } catch {
-    return [];
+  } catch (error) {
+    return ignore('probing a port for DevTools', [])(error);
   }
 }
 
-/** Only ports that the process holds are tried, and the browser that responds must name that process. */
+/** Tries only the ports that the process listens on, and checks that the browser which responds is that process. */
 export async function connectToOwner(
   desktop: BrowserDesktop,
-  owner: Owner,
+  owner: Owner & JoinOptions,
   deadline: Deadline,
-  { ownTabsOnly, isPatient }: JoinOptions,
 ): Promise<Transport> {
-  const { pid } = owner;
+  const { pid, ownTabsOnly, isPatient } = owner;
   const [held, commandLine = []] = await Promise.all([desktop.listeningPorts(pid), desktop.commandLine(pid)]);
   const declared = Number(/--remote-debugging-port[= ](\d+)/.exec(commandLine.join(' '))?.[1]);
   const ports = declared > 0 ? held.filter((port) => port === declared) : held;

@@ -24,7 +24,7 @@ export class HeldBrowser {
   private constructor(
     transport: Transport,
     private readonly connection: Connection,
-    /** The person was asked, so the connection is worth keeping while nobody uses it. */
+    /** The person had to choose Allow, so the connection is kept even while nobody uses it. */
     readonly wasAllowed: boolean,
     dataFolder: string | undefined,
   ) {
@@ -36,7 +36,7 @@ export class HeldBrowser {
     });
   }
 
-  /** Waits for as long as the browser's question is open. The browser that responds must name the process. */
+  /** Waits as long as the browser's Allow prompt is open. The browser that responds must report the requested pid. */
   static async connect({ pid, endpoints, commandLine }: JoinRequest): Promise<HeldBrowser | JoinOutcome> {
     let outcome: JoinOutcome = 'unreachable';
     for (const { url, asks } of endpoints) {

@@ -1,9 +1,10 @@
-// The way to the holder, which is started when it is first needed.
+// Connects to the holder process, and starts it when it is first needed.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import net from 'node:net';
 import os from 'node:os';
 import { text } from 'node:stream/consumers';
+import { ignore } from '../../contract/debug.js';
 import { abortable, within } from '../../contract/deadline.js';
 import { SidehandError } from '../../contract/errors.js';
 import { packageFile } from '../../contract/package.js';
@@ -14,10 +15,10 @@ import { PipeTransport, type Transport } from '../protocol/transport.js';
 import { HOLDER_RESPONSE_MS } from '../timing.js';
 import { HOLDER, holderSocket, type HolderStatus, type JoinOutcome, type JoinRequest } from './messages.js';
 
-/** A holder with nothing to hold ends, and may do so just as it is reached. */
+/** An idle holder exits, and may do so just as a client connects. */
 const TRIES = 3;
 
-/** A run's workers all come at once. */
+/** Shared, because a run's workers all connect at once. */
 let starting: Promise<void> | undefined;
 
 function holderFailed(cause: string): SidehandError {
@@ -33,7 +34,7 @@ async function start(): Promise<void> {
     windowsHide: true,
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });
-  const said = child.stderr ? text(child.stderr).catch(() => '') : Promise.resolve('');
+  const said = child.stderr ? text(child.stderr).catch(ignore("reading the holder's errors", '')) : '';
   const [word] = (await Promise.race([once(child, 'message'), once(child, 'disconnect')])) as unknown[];
   if (!word) throw holderFailed(`did not start: ${cut(/^\w*Error.*/m.exec(await said)?.[0] ?? '', 300)}`);
   child.stderr?.destroy();
@@ -44,10 +45,7 @@ async function start(): Promise<void> {
 async function reach(): Promise<Transport | undefined> {
   checkOwner(holderSocket());
   const socket = net.connect(holderSocket());
-  return once(socket, 'connect').then(
-    () => new PipeTransport(socket, socket),
-    () => undefined,
-  );
+  return once(socket, 'connect').then(() => new PipeTransport(socket, socket), ignore('connecting to the holder'));
 }
 
 /** Undefined if the holder goes first. */
@@ -56,7 +54,7 @@ function ask<T>(holder: Transport, method: string, params: object = {}): Promise
   return Promise.race([holder.send(method, params) as Promise<T>, gone]);
 }
 
-/** The transport is then that browser's. If `signal` ends the wait, the browser's question stays open for the next call. */
+/** Returns a transport to that browser. If `signal` ends the wait, the Allow prompt stays open for the next call. */
 export async function joinBrowser(request: JoinRequest, signal: AbortSignal): Promise<Transport | JoinOutcome> {
   for (let tries = 0; tries < TRIES; tries++) {
     let holder = await reach();
@@ -81,7 +79,7 @@ export async function leaveBrowser(holder: Transport): Promise<void> {
   await within(HOLDER_RESPONSE_MS, ask(holder, HOLDER.leave));
 }
 
-/** What it holds, or held until now. Undefined if none runs. */
+/** The holder's status, from just before a stop. Undefined if no holder runs. */
 export async function askHolder(what: 'status' | 'stop'): Promise<HolderStatus | undefined> {
   const holder = await reach();
   return holder && within(HOLDER_RESPONSE_MS, ask<HolderStatus>(holder, HOLDER[what])).finally(() => holder.close());

@@ -14,7 +14,7 @@ interface Request {
 }
 
 export class Holder {
-  /** By pid. One whose question is still open is here too, so that a second client does not raise another. */
+  /** By pid. It includes a browser whose Allow prompt is still open, so that a second client does not raise another. */
   private readonly connecting = new Map<number, Promise<HeldBrowser | JoinOutcome>>();
   private readonly held = new Map<number, HeldBrowser>();
   /** With the pid of the browser that each has asked for. */

@@ -1,4 +1,4 @@
-// What a client and the holder say to each other beside CDP, in the same framing.
+// The messages between a client and the holder that are not CDP. They use the same framing.
 import { socketInStateFolder } from '../../session/sockets.js';
 
 export interface Endpoint {
@@ -15,7 +15,7 @@ export interface JoinRequest {
   ownTabsOnly: boolean;
 }
 
-/** `foreign`: what responds is another process. */
+/** `foreign`: the endpoint belongs to another process. */
 export type JoinOutcome = 'joined' | 'declined' | 'foreign' | 'unreachable';
 
 export interface HolderStatus {

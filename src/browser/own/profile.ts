@@ -8,7 +8,7 @@ import { downloadsFolder } from '../../session/paths.js';
 
 export interface DownloadSettings {
   folder: string;
-  /** Left to itself, the browser would not save a file without a question, or not say where it did. */
+  /** The browser would ask where to save a file, or would not report where it saved one. */
   mustDivert: boolean;
 }
 
@@ -33,12 +33,13 @@ export function usualDataFolders(): string[] {
   return [...folders.map((name) => path.join(config, name)), path.join(home, 'snap/chromium/common/chromium')];
 }
 
-/** The folder of the browser that has this port. On Linux, Chromium joins its arguments into one. */
+/** The data folder of the browser on this port. On Linux, Chromium joins its arguments with spaces, so a path's end is unknown. */
 export async function dataFolderOf(commandLine: string[], port: number): Promise<string | undefined> {
   const given = commandLine.flatMap((part) => /--user-data-dir=(.+)/.exec(part)?.[1]?.split(' ') ?? []);
   const readings = given.map((_, last) => given.slice(0, last + 1).join(' '));
   for (const folder of [...readings, ...usualDataFolders()]) {
-    const announced = await readFile(path.join(folder, 'DevToolsActivePort'), 'utf8').catch(() => '');
+    const portFile = path.join(folder, 'DevToolsActivePort');
+    const announced = await readFile(portFile, 'utf8').catch(ignore("reading a browser's port", ''));
     if (parseInt(announced) === port) return folder;
   }
   return undefined;

@@ -9,13 +9,14 @@ import { usualDataFolders } from './profile.js';
 
 const BROWSER_PROGRAM = /(^|[\\/ ])(chrome|chromium|msedge|edge|brave|vivaldi)[^\\/]*$/i;
 
-/** Needs no desktop, but Windows has no such link. */
+/** Reads each profile's SingletonLock link. That needs no desktop, but Windows has no such link. */
 async function pidsInLocks(): Promise<number[]> {
-  const holders = usualDataFolders().map((folder) => readlink(path.join(folder, 'SingletonLock')).catch(() => ''));
+  const locks = usualDataFolders().map((folder) => path.join(folder, 'SingletonLock'));
+  const holders = locks.map((lock) => readlink(lock).catch(ignore("reading a profile's lock", '')));
   return (await Promise.all(holders)).flatMap((holder) => Number(/-(\d+)$/.exec(holder)?.[1]) || []);
 }
 
-/** A browser that was given another folder is some program's, such as one that Sidehand has launched. */
+/** A browser with --user-data-dir was started by a program, such as Sidehand, and is not the person's. */
 async function pidsWithWindows(desktop: BrowserDesktop): Promise<number[]> {
   const windows = (await desktop.windows().catch(ignore('listing windows'))) ?? [];
   const found = [...new Set(windows.map(({ pid }) => pid))].map(async (pid) => {

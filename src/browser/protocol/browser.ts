@@ -43,7 +43,7 @@ export function routeDownloads(
   return browser.send('Browser.setDownloadBehavior', { behavior, downloadPath: folder, eventsEnabled });
 }
 
-/** If this command is that of `routeDownloads`: whether it asks for files. */
+/** Whether a command is `routeDownloads` with a folder. Undefined for any other command. */
 export function downloadRequestOf(method: string, params: object): boolean | undefined {
   if (method !== 'Browser.setDownloadBehavior') return undefined;
   return (params as Protocol.Browser.SetDownloadBehaviorRequest).behavior !== 'default';
@@ -54,7 +54,7 @@ export interface DownloadListener {
   progressed(progress: DownloadProgress): void;
 }
 
-/** Passes on what `onDownloads` has heard, as the events that it came in. */
+/** A listener that turns what `onDownloads` reports back into CDP events. */
 export function downloadEvents(emit: (event: CdpEvent) => void): DownloadListener {
   return {
     started: (params) => emit({ method: 'Browser.downloadWillBegin', params }),

@@ -1,5 +1,6 @@
 import { EventEmitter, setMaxListeners } from 'node:events';
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
+import { ignore } from '../../contract/debug.js';
 import { abortable } from '../../contract/deadline.js';
 import { browserGone, DocumentGone } from '../errors.js';
 import type { Transport } from './transport.js';
@@ -41,16 +42,16 @@ export class CdpSession {
     return abortable(this.transport.send(method, params ?? {}, this.id), this.ended) as Promise<Reply<Method>>;
   }
 
-  /** Calls `send` once this tick is over, or before the next command, so that commands keep their order. */
+  /** Defers `send` to the end of this tick, or to just before the next command, so that commands keep their order. */
   holdBack(send: () => void): void {
     this.release();
     this.heldBack = send;
     process.nextTick(() => this.release());
   }
 
-  /** For a command whose failure means only that its target has gone. */
+  /** Sends without waiting, for a command that fails only if its target has gone. */
   post<Method extends Command>(method: Method, ...params: Params<Method>): void {
-    this.send(method, ...params).catch(() => undefined);
+    this.send(method, ...params).catch(ignore(`sending ${method}`));
   }
 
   /** Returns the function that stops listening. */

@@ -16,7 +16,7 @@ const TAKES_CONTEXT = [
 
 export type ContextOptions = Protocol.Target.CreateBrowserContextRequest;
 
-/** Shows one browser context as if it were the whole browser, so that sessions can share a remote one unseen. */
+/** Presents one browser context as if it were the whole browser, so that sessions can share a browser in isolation. */
 export class ContextTransport extends EventEmitter {
   private constructor(
     private readonly whole: Transport,
@@ -34,12 +34,8 @@ export class ContextTransport extends EventEmitter {
   }
 
   send(method: string, params: object, sessionId?: string): Promise<unknown> {
-    const { browserContextId } = this;
-    return this.whole.send(
-      method,
-      TAKES_CONTEXT.includes(method) ? { ...params, browserContextId } : params,
-      sessionId,
-    );
+    const inContext = TAKES_CONTEXT.includes(method) ? { ...params, browserContextId: this.browserContextId } : params;
+    return this.whole.send(method, inContext, sessionId);
   }
 
   async close(): Promise<void> {
@@ -49,10 +45,7 @@ export class ContextTransport extends EventEmitter {
   private onEvent(event: CdpEvent): void {
     const isNewTab = event.method === 'Target.attachedToTarget' && event.sessionId === undefined;
     const attached = isNewTab ? (event.params as Protocol.Target.AttachedToTargetEvent) : undefined;
-    if (!attached || attached.targetInfo.browserContextId === this.browserContextId) {
-      this.emit('event', event);
-      return;
-    }
-    letGo(this.whole, attached.sessionId);
+    if (!attached || attached.targetInfo.browserContextId === this.browserContextId) this.emit('event', event);
+    else letGo(this.whole, attached.sessionId);
   }
 }

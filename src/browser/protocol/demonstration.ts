@@ -1,16 +1,17 @@
-// Hearing what a person does in a page.
+// The CDP events and commands for recording what a person does in a page.
 import type { CdpSession } from './connection.js';
-import { callFunction, evaluateHandle } from './runtime.js';
+import { onPaused } from './fetch.js';
+import { callFunction, evaluate, evaluateHandle } from './runtime.js';
 
 /** Enough of a request's body to tell a GraphQL query from a mutation. */
 const BODY_BYTES = 16_384;
 
 export interface PersonListener {
-  /** A document of the page has its world, in which it may not have spoken yet. */
+  /** The recorder's isolated world was created in a document. It may not have sent a message yet. */
   worldCreated(context: number): void;
-  /** That one, or all. */
+  /** That world was destroyed, or without a `context` all of them. */
   worldsGone(context?: number): void;
-  /** `context` stands for the document that sent it. */
+  /** `context` identifies the document that sent it. */
   message(json: string, context: number): void;
   dialogClosed(accepted: boolean, promptText?: string): void;
   /** The address bar, a bookmark, Back or Reload: no page asked for it. A script's `history.back()` looks the same. */
@@ -34,10 +35,9 @@ export async function listenToPerson(
 ): Promise<void> {
   const asked = new Set<string>();
   let isPrompt = false;
-  page.on(
-    'Runtime.bindingCalled',
-    ({ name, payload, executionContextId }) => name === channel && on.message(payload, executionContextId),
-  );
+  page.on('Runtime.bindingCalled', ({ name, payload, executionContextId }) => {
+    if (name === channel) on.message(payload, executionContextId);
+  });
   page.on('Runtime.executionContextCreated', ({ context }) => context.name === channel && on.worldCreated(context.id));
   page.on('Runtime.executionContextDestroyed', ({ executionContextId }) => on.worldsGone(executionContextId));
   page.on('Runtime.executionContextsCleared', () => on.worldsGone());
@@ -45,10 +45,9 @@ export async function listenToPerson(
   page.on('Page.javascriptDialogClosed', ({ result, userInput }) =>
     on.dialogClosed(result, isPrompt && result ? userInput : undefined),
   );
-  page.on(
-    'Page.frameRequestedNavigation',
-    ({ frameId, disposition }) => disposition === 'currentTab' && asked.add(frameId),
-  );
+  page.on('Page.frameRequestedNavigation', ({ frameId, disposition }) => {
+    if (disposition === 'currentTab') asked.add(frameId);
+  });
   page.on('Page.frameNavigated', ({ frame }) => asked.delete(frame.id));
   page.on('Page.frameStoppedLoading', ({ frameId }) => asked.delete(frameId));
   page.on('Page.frameStartedNavigating', ({ frameId, url, navigationType }) => {
@@ -70,9 +69,8 @@ export async function listenToPerson(
 
 /** Where the File that an expression gives is on the disk. */
 export async function pathOfFile(page: CdpSession, context: number, expression: string): Promise<string> {
-  return (
-    await page.send('DOM.getFileInfo', { objectId: await evaluateHandle(page, expression, { contextId: context }) })
-  ).path;
+  const objectId = await evaluateHandle(page, expression, { contextId: context });
+  return (await page.send('DOM.getFileInfo', { objectId })).path;
 }
 
 /** Calls a function in a document's world, with a node as `this`. */
@@ -118,9 +116,7 @@ export async function showOwnPage(
   channel: string,
   hear: (json: string) => void,
 ): Promise<void> {
-  const answer = { responseCode: 200, responseHeaders: [{ name: 'Content-Type', value: 'text/html' }] };
-  const body = Buffer.from(html).toString('base64');
-  page.on('Fetch.requestPaused', ({ requestId }) => page.post('Fetch.fulfillRequest', { requestId, ...answer, body }));
+  onPaused(page, (paused) => paused.serve(html));
   page.on('Runtime.bindingCalled', ({ name, payload }) => name === channel && hear(payload));
   await Promise.all([
     page.send('Fetch.enable', {}),
@@ -132,9 +128,6 @@ export async function showOwnPage(
 }
 
 /** Evaluates an expression in the page's own world, as if a click had asked for it. */
-export async function callAsPerson(page: CdpSession, expression: string): Promise<unknown> {
-  const how = { userGesture: true, awaitPromise: true, returnByValue: true };
-  const { result, exceptionDetails } = await page.send('Runtime.evaluate', { expression, ...how });
-  if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
-  return result.value;
+export function callAsPerson(page: CdpSession, expression: string): Promise<unknown> {
+  return evaluate(page, expression, { userGesture: true });
 }

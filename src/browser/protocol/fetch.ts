@@ -60,15 +60,16 @@ export class PausedRequest {
     this.cdp.post('Fetch.continueRequest', { requestId: this.event.requestId });
   }
 
-  /** Answers with an empty page, and nothing reaches the network. */
-  serveEmpty(): void {
+  /** Answers with this page, and nothing reaches the network. */
+  serve(html: string): void {
+    const { requestId } = this.event;
     const responseHeaders = [{ name: 'Content-Type', value: 'text/html' }];
-    this.cdp.post('Fetch.fulfillRequest', {
-      requestId: this.event.requestId,
-      responseCode: 200,
-      responseHeaders,
-      body: '',
-    });
+    const body = Buffer.from(html).toString('base64');
+    this.cdp.post('Fetch.fulfillRequest', { requestId, responseCode: 200, responseHeaders, body });
+  }
+
+  serveEmpty(): void {
+    this.serve('');
   }
 
   /** An aborted navigation leaves the page as it was. */
@@ -111,12 +112,10 @@ export function onPaused(
   cdp: CdpSession,
   listener: (paused: PausedRequest, stage: 'request' | 'response') => void,
 ): void {
-  cdp.on('Fetch.requestPaused', (event) =>
-    listener(
-      new PausedRequest(cdp, event),
-      event.responseStatusCode || event.responseErrorReason ? 'response' : 'request',
-    ),
-  );
+  cdp.on('Fetch.requestPaused', (event) => {
+    const stage = event.responseStatusCode || event.responseErrorReason ? 'response' : 'request';
+    listener(new PausedRequest(cdp, event), stage);
+  });
 }
 
 export function onAuthChallenge(cdp: CdpSession, listener: (challenge: AuthChallenge) => void): void {

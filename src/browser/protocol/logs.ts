@@ -35,7 +35,8 @@ async function textOf(page: CdpSession, value: Value): Promise<string> {
     .catch(ignore('reading a logged object'));
   const own = reply?.result.filter(({ enumerable }) => enumerable) ?? [];
   const parts = own.slice(0, PROPERTIES_SHOWN).map(({ name, value: inner }) => {
-    const text = inner?.type === 'string' ? JSON.stringify(inner.value) : inner ? plainText(inner) : '(getter)';
+    const plain = inner ? plainText(inner) : '(getter)';
+    const text = inner?.type === 'string' ? JSON.stringify(inner.value) : plain;
     return subtype ? text : `${name}: ${text}`;
   });
   const listed = [...parts, ...(own.length > parts.length ? ['…'] : [])].join(', ');
@@ -46,14 +47,15 @@ async function formatted(page: CdpSession, args: Value[]): Promise<string> {
   const [first = '', ...rest] = await Promise.all(args.map((value) => textOf(page, value)));
   const filled = first.replace(/%[sdifoOc]/g, (mark) => {
     const next = rest.shift();
-    return next === undefined ? mark : mark === '%c' ? '' : next;
+    if (next === undefined) return mark;
+    return mark === '%c' ? '' : next;
   });
   return [filled, ...rest].join(' ');
 }
 
 /**
- * A renderer keeps the last thousand messages of its documents, and replays them to a session that asks. So nothing
- * is listened to beforehand, which would slow a page and which it could detect. Give this a session to throw away.
+ * A renderer keeps the last thousand console messages, and replays them to a session that enables the Runtime domain.
+ * Listening from the start would slow the page, and the page could detect it. Call this with a session to throw away.
  */
 export async function storedMessages(page: CdpSession): Promise<ConsoleMessage[]> {
   const messages: (ConsoleMessage | Promise<ConsoleMessage>)[] = [];

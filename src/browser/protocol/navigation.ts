@@ -37,15 +37,13 @@ export async function followFrames(page: CdpSession, on: FrameEvents): Promise<F
   page.on('Page.frameAttached', ({ frameId, parentFrameId }) => on.attached(frameId, parentFrameId));
   // A frame that moves to another process is not removed.
   page.on('Page.frameDetached', ({ frameId, reason }) => reason === 'remove' && on.removed(frameId));
-  page.on(
-    'Page.frameRequestedNavigation',
-    ({ frameId, disposition }) => disposition === 'currentTab' && on.navigationRequested(frameId),
-  );
+  page.on('Page.frameRequestedNavigation', ({ frameId, disposition }) => {
+    if (disposition === 'currentTab') on.navigationRequested(frameId);
+  });
   page.on('Page.frameStartedNavigating', ({ frameId }) => on.navigationStarted(frameId));
-  page.on(
-    'Network.requestWillBeSent',
-    ({ type, frameId, request }) => type === 'Document' && frameId && on.documentRequested(frameId, request.url),
-  );
+  page.on('Network.requestWillBeSent', ({ type, frameId, request }) => {
+    if (type === 'Document' && frameId) on.documentRequested(frameId, request.url);
+  });
   page.on('Page.frameStartedLoading', ({ frameId }) => on.loadingStarted(frameId));
   page.on('Page.frameStoppedLoading', ({ frameId }) => on.loadingStopped(frameId));
   page.on('Page.lifecycleEvent', ({ frameId, name }) => name === 'DOMContentLoaded' && on.parsed(frameId));

@@ -1,5 +1,6 @@
 // The requests that a page makes, and how they end.
 import type { Protocol } from 'devtools-protocol';
+import { ignore } from '../../contract/debug.js';
 import { BODY_END_MS, RESPONSE_BODY_MS, SLOW_BODY_MS } from '../timing.js';
 import type { CdpSession } from './connection.js';
 
@@ -47,7 +48,7 @@ export interface RequestListener {
   committed(frameId: string, isFetched: boolean): void;
 }
 
-/** A longer answer is data, and no refusal. */
+/** A longer response is taken to be data rather than an error message, so only this much is read. */
 const BODY_BYTES = 256 * 1024;
 /** The longest answer that the browser keeps to be asked for. */
 const STORED_BYTES = 2 * 1024 * 1024;
@@ -62,34 +63,27 @@ export const hostOf = (url: string): string =>
 export function onRequests(page: CdpSession, listener: RequestListener): void {
   page.on('Network.requestWillBeSent', ({ requestId: id, request, type = '', frameId, ...event }) => {
     const { method, url, postData: body, hasPostData: hasBody = false, isSameSite } = request;
-    // A worker's script, whose end is told to the worker alone.
+    // A worker's script: only the worker's own session is told when it has loaded.
     if (!event.loaderId && type === 'Script') return;
     const isCrossSite = isSameSite !== true && hostOf(url) !== hostOf(event.documentURL);
     const headers = headersOf(request.headers);
-    listener.sent(
-      { id, method, url, type, frameId, headers, body, hasBody, isCrossSite },
-      event.redirectResponse?.status,
-    );
+    const sent = { id, method, url, type, frameId, headers, body, hasBody, isCrossSite };
+    listener.sent(sent, event.redirectResponse?.status);
   });
   page.on('Network.requestWillBeSentExtraInfo', ({ requestId }) => listener.transmitted(requestId));
-  page.on('Network.responseReceived', ({ requestId, response: { status, headers, mimeType, fromDiskCache } }) =>
-    listener.responded(requestId, {
-      status,
-      headers: headersOf(headers),
-      mimeType,
-      isFromCache: fromDiskCache === true,
-    }),
-  );
+  page.on('Network.responseReceived', ({ requestId, response }) => {
+    const { status, headers, mimeType, fromDiskCache: isFromCache = false } = response;
+    listener.responded(requestId, { status, headers: headersOf(headers), mimeType, isFromCache });
+  });
   page.on('Network.loadingFinished', ({ requestId }) => listener.ended(requestId));
   page.on('Network.loadingFailed', ({ requestId, errorText, canceled, corsErrorStatus }) => {
     const cause = corsErrorStatus?.corsError === 'LocalNetworkAccessPermissionDenied' ? LOCAL_NETWORK_DENIED : '';
     listener.ended(requestId, canceled ? undefined : errorText + cause, canceled);
   });
   page.on('Network.webSocketFrameSent', () => listener.socketMessageSent());
-  page.on(
-    'Page.navigatedWithinDocument',
-    ({ frameId, navigationType }) => navigationType === 'historyApi' && listener.historyRewritten(frameId),
-  );
+  page.on('Page.navigatedWithinDocument', ({ frameId, navigationType }) => {
+    if (navigationType === 'historyApi') listener.historyRewritten(frameId);
+  });
   page.on('Page.frameNavigated', ({ frame }) =>
     listener.committed(frame.id, frame.unreachableUrl !== undefined || frame.url.startsWith('http')),
   );
@@ -106,24 +100,23 @@ export function bypassCache(page: CdpSession, cacheDisabled: boolean): void {
 
 /** Undefined once the page has let go of it. */
 export function requestBody(page: CdpSession, requestId: string): Promise<string | undefined> {
-  return page.send('Network.getRequestPostData', { requestId }).then(
-    ({ postData }) => postData,
-    () => undefined,
-  );
+  const asking = page.send('Network.getRequestPostData', { requestId });
+  return asking.then(({ postData }) => postData, ignore("reading a request's body"));
 }
 
 /** The body of an answer that has ended. Undefined if it was too long to keep, or went with its document. */
 export function storedBody(page: CdpSession, requestId: string): Promise<string | undefined> {
-  return page.send('Network.getResponseBody', { requestId }).then(
-    ({ body, base64Encoded }) => (base64Encoded ? Buffer.from(body, 'base64').toString() : body),
-    () => undefined,
-  );
+  return page
+    .send('Network.getResponseBody', { requestId })
+    .then(
+      ({ body, base64Encoded }) => (base64Encoded ? Buffer.from(body, 'base64').toString() : body),
+      ignore("reading a response's body"),
+    );
 }
 
 /**
- * The start of the body of an answer whose headers have just come, if it can be had.
- * A body that the page does not read may never be said to have ended, so one that is late is taken as it streams in,
- * until `isWhole` or until it stops coming.
+ * The start of the body of a response whose headers have just arrived, if it is available. Chromium may never report
+ * the end of a body that the page does not read, so a late one is streamed until `isWhole` or until data stops coming.
  */
 export function responseBody(
   page: CdpSession,

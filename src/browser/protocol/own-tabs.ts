@@ -22,7 +22,7 @@ export class OwnTabs extends EventEmitter implements Transport {
   /** The open tabs' target ids, by session. */
   private readonly tabs = new Map<string, string>();
   private readonly frames = new Map<string, string>();
-  /** The browser announces a tab before it says that it is the one that was asked for. */
+  /** Tabs that attached while `createTarget` was pending. The browser announces a tab before it returns its id. */
   private undecided: Attached[] = [];
   private readonly opening = new Set<Promise<unknown>>();
   /** The windows that the client opened, which it may size. */
@@ -85,12 +85,10 @@ export class OwnTabs extends EventEmitter implements Transport {
   }
 
   private async list(params: object): Promise<Protocol.Target.GetTargetsResponse> {
-    const { targetInfos } = (await this.browser.send(
-      'Target.getTargets',
-      params,
-    )) as Protocol.Target.GetTargetsResponse;
+    const all = await this.browser.send('Target.getTargets', params);
+    const { targetInfos } = all as Protocol.Target.GetTargetsResponse;
     const pages = targetInfos.filter(({ targetId }) => this.hasTab(targetId));
-    // A place in the tab strip is known only by what it shows. The person's are left blank.
+    // A `tab` target shares no id with its page, so ours are matched by URL. The person's lose their URL and title.
     const places = targetInfos
       .filter(({ type }) => type === 'tab')
       .map((place) => (pages.some(({ url }) => url === place.url) ? place : { ...place, url: '', title: '' }));

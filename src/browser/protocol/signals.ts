@@ -1,4 +1,4 @@
-// The way by which Sidehand's code in a page speaks first. Its signals come in order with the page's other events.
+// Signals that Sidehand's code in a page sends to Node. They arrive in order with the page's other CDP events.
 import type { CdpSession } from './connection.js';
 
 const BINDING = 'sidehandSignal';

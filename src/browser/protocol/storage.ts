@@ -1,6 +1,7 @@
 // A browser's cookies, and what a page keeps in web storage.
 import type { Protocol } from 'devtools-protocol';
 import type { CdpSession, Sender } from './connection.js';
+import { onPaused } from './fetch.js';
 
 export type Cookie = Protocol.Network.Cookie;
 
@@ -16,13 +17,7 @@ export async function replaceCookies(browser: Sender, cookies: Cookie[]): Promis
 
 /** Until this session ends, every document that the tab asks for is empty, and no site hears of it. */
 export function serveEmptyDocuments(page: CdpSession): Promise<void> {
-  page.on('Fetch.requestPaused', ({ requestId }) =>
-    page.post('Fetch.fulfillRequest', {
-      requestId,
-      responseCode: 200,
-      responseHeaders: [{ name: 'content-type', value: 'text/html' }],
-      body: btoa('<link rel="icon" href="data:,">'),
-    }),
-  );
+  // The link stops the browser from asking the site for its favicon.
+  onPaused(page, (paused) => paused.serve('<link rel="icon" href="data:,">'));
   return page.send('Fetch.enable', { patterns: [{ resourceType: 'Document' }] });
 }

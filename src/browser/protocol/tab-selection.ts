@@ -1,5 +1,6 @@
 // Chromium selects a tab that a page opens, even if that page's own tab is unselected. This gives the person theirs back.
 import type { Protocol } from 'devtools-protocol';
+import { ignore } from '../../contract/debug.js';
 import { readUntil } from '../../contract/poll.js';
 import { POPUP_AFTER_INPUT_MS, POPUP_SHOWN_MS, TAB_SELECTION_FRESH_MS } from '../timing.js';
 import { isSelected } from './targets.js';
@@ -8,7 +9,7 @@ import type { Transport } from './transport.js';
 type Places = Protocol.Target.TargetInfo[];
 
 export class TabSelection {
-  /** The places in the tab strips at the client's latest input. */
+  /** The `tab` targets, which are the places in the tab strips, as they were at the client's latest input. */
   private latest: { places: Promise<Places>; at: number } | undefined;
 
   constructor(private readonly browser: Transport) {}
@@ -33,9 +34,8 @@ export class TabSelection {
   }
 
   private places(): Promise<Places> {
-    return this.browser.send('Target.getTargets', { filter: [{ type: 'tab' }] }).then(
-      (response) => (response as Protocol.Target.GetTargetsResponse).targetInfos,
-      () => [],
-    );
+    return this.browser
+      .send('Target.getTargets', { filter: [{ type: 'tab' }] })
+      .then((response) => (response as Protocol.Target.GetTargetsResponse).targetInfos, ignore('listing tabs', []));
   }
 }

@@ -29,7 +29,7 @@ export function resume(target: CdpSession): void {
   target.post('Runtime.runIfWaitingForDebugger');
 }
 
-/** For a tab that was attached by itself, and is someone else's. */
+/** Resumes and detaches from a tab that was auto-attached, and belongs to someone else. */
 export function letGo(browser: Transport, sessionId: string): void {
   void Promise.allSettled([
     browser.send('Runtime.runIfWaitingForDebugger', {}, sessionId),

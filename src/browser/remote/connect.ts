@@ -12,9 +12,8 @@ import type { LaunchRequest } from '../launch/launch.js';
 import { makeScratchFolder, removeFolder } from '../launch/profile.js';
 import { trustPreferences } from '../launch/trust.js';
 import { ContextTransport, type ContextOptions } from '../protocol/context.js';
-import { leaseEndpoint } from './endpoint.js';
 import { leaseFromGrid } from './grid.js';
-import type { Lease } from './lease.js';
+import { leaseEndpoint, type Lease } from './lease.js';
 import { remoteUrl, unreachable } from './request.js';
 import { HEARTBEAT_MS, HEARTBEAT_SILENCE_MS } from '../timing.js';
 import { userAgentOf } from '../protocol/browser.js';
@@ -37,10 +36,8 @@ function downloadFolder(lease: Lease, userAgent: string): string {
 function keepAlive(connection: Connection, lease: Lease): void {
   const beat = async (): Promise<void> => {
     void lease.renew?.();
-    const response = await within(HEARTBEAT_SILENCE_MS, userAgentOf(connection.root)).catch(
-      ignore('sending a heartbeat'),
-    );
-    if (response === undefined) await connection.close();
+    const asking = within(HEARTBEAT_SILENCE_MS, userAgentOf(connection.root));
+    if ((await asking.catch(ignore('sending a heartbeat'))) === undefined) await connection.close();
   };
   const timer = setInterval(() => void beat(), HEARTBEAT_MS).unref();
   connection.root.ended.addEventListener('abort', () => clearInterval(timer));
@@ -82,7 +79,7 @@ export async function connectRemote(session: Session, request: LaunchRequest, de
     // CDP cannot delete a file. The remote folder goes only if it turns out to be on this machine.
     undo.push(() => Promise.all([scratch, remoteFolder].map(removeFolder)));
     const browser = new Browser(connection, session, {
-      // Whatever windows it has, nobody here sees them.
+      // Any windows that it has are on another machine's screen.
       headless: true,
       owned: true,
       remote: true,

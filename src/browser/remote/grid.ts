@@ -21,11 +21,11 @@ const sessionSchema = z.object({
 });
 const refusalSchema = z.object({ value: z.object({ message: z.string() }) });
 
-/** Requests that nobody waits for. They cannot be taken out of the Grid's queue, and may yet bring a browser. */
+/** Session requests that were given up. They cannot be taken out of the Grid's queue, and may still be granted. */
 const abandoned = new Set<ClientRequest>();
 let lingering: NodeJS.Timeout | undefined;
 
-/** Keeps this process alive for a while, to hand such a browser back. Each slot that we free makes one likely. */
+/** Keeps this process alive for a while, to return a browser that is granted late. Each slot that we free may grant one. */
 function linger(): void {
   for (const { socket } of abandoned) socket?.ref();
   clearTimeout(lingering);
@@ -41,10 +41,10 @@ function leaseOf(grid: URL, response: unknown): Lease & { hasCdp: boolean } {
   const { chrome, msedge, 'se:cdp': cdp } = granted.capabilities;
   const base = Object.assign(new URL(grid), { pathname: grid.pathname.replace(/\/wd\/hub\/?$/, '') });
   const session = below(base, `session/${encodeURIComponent(granted.sessionId)}`);
-  const command = (url: URL, method: string): Promise<unknown> =>
-    requestJson(url, { method, signal: AbortSignal.timeout(GRID_COMMAND_MS) }).response.catch(
-      ignore('sending a command to the Grid'),
-    );
+  const command = (url: URL, method: string): Promise<unknown> => {
+    const { response } = requestJson(url, { method, signal: AbortSignal.timeout(GRID_COMMAND_MS) });
+    return response.catch(ignore('sending a command to the Grid'));
+  };
   return {
     hasCdp: cdp !== undefined,
     // Through the hub: the address that a node advertises is often one inside its own network.
@@ -56,7 +56,7 @@ function leaseOf(grid: URL, response: unknown): Lease & { hasCdp: boolean } {
 }
 
 export async function leaseFromGrid(grid: URL, flags: string[], deadline: Deadline, prefs: object): Promise<Lease> {
-  // That this process runs as root says nothing of the nodes, unless they are on this machine.
+  // --no-sandbox is there because this process runs as root, which says nothing of nodes on other machines.
   const args = flags.filter((flag) =>
     flag === '--no-sandbox' ? LOOPBACK.test(grid.hostname) : !DRIVERS_OWN.test(flag),
   );
@@ -64,11 +64,8 @@ export async function leaseFromGrid(grid: URL, flags: string[], deadline: Deadli
     { browserName: 'chrome', 'goog:chromeOptions': { args, prefs } },
     { browserName: 'MicrosoftEdge', 'ms:edgeOptions': { args, prefs } },
   ];
-  const { request, response } = requestJson(
-    below(grid, 'session'),
-    { method: 'POST' },
-    { capabilities: { firstMatch } },
-  );
+  const body = { capabilities: { firstMatch } };
+  const { request, response } = requestJson(below(grid, 'session'), { method: 'POST' }, body);
   const leasing = response.then((value) => leaseOf(grid, value));
   try {
     const lease = await deadline.waitFor('the Grid to have a free Chrome or Edge', leasing);

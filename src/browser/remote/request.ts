@@ -22,7 +22,7 @@ export function unreachable(flag: RemoteFlag, { hostname }: URL, error: unknown)
   );
 }
 
-/** Unlike fetch, this takes a password in the URL, and hands the request out so that it can be let go of. */
+/** Unlike `fetch`, this accepts a password in the URL, and returns the request so that its socket can be unref'd. */
 export function requestJson(
   url: URL,
   options: http.RequestOptions,
