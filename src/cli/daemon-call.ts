@@ -64,7 +64,7 @@ export async function printResult(tool: string, result: Result, flags: DaemonFla
 /** Calls a tool in the daemon, starting one if need be, prints the result and sets the exit code. */
 export async function callAndPrint(tool: string, args: unknown, flags: DaemonFlags): Promise<void> {
   const client = new DaemonClient({ socket: flags.socket, settings: settingsFrom(flags) });
-  // The daemon words the result, so that this process need not load the tools.
+  // The daemon renders the text, so that this process need not load the tools.
   const asText = !flags.json && !flags.imageOut;
   let response;
   try {

@@ -17,7 +17,7 @@ export function isShortLived(file: string): boolean {
   return SHORT_LIVED.test(file);
 }
 
-/** This very Node, by a link that upgrades keep, where there is one. */
+/** The path of the running Node, through a link that survives upgrades if there is one. */
 export function lastingNodePath(node = process.execPath): string {
   if (!isShortLived(node)) return node;
   const links = [
@@ -50,7 +50,7 @@ export function invocationOf(...args: string[]): Invocation {
   return { command: lastingNodePath(), args: [packageFile('dist/cli/main.js'), ...args] };
 }
 
-/** Their values are milliseconds by now, and a bare number would mean seconds. */
+/** These are parsed to milliseconds, so they must be converted back when passed on. */
 const DURATION_FLAGS = ['--idle-timeout', '--max-wait'];
 
 /** The flags that this command was given, as arguments for another. Paths in them are absolute by now. */

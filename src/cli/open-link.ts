@@ -14,6 +14,6 @@ export async function openLink(url: string, isAsked = false): Promise<void> {
   rmSync(file, { force: true });
   writeFileSync(file, `<!doctype html><meta http-equiv="refresh" content="0;url=${escapeHtml(url)}">`, { mode: 0o600 });
   const { default: open } = await import('open');
-  // The link has been printed too.
+  // A failure is harmless, as the link has been printed too.
   await open(file).catch(() => undefined);
 }

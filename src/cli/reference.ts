@@ -36,7 +36,7 @@ function typeOf({ type = 'any', enum: choices, items }: FlatSchema): string {
   return choices?.join(' | ') ?? type;
 }
 
-/** Their keys are those of `find` or `expect`, or of no effect. */
+/** Arguments whose keys are not listed: they repeat those of `find` or `expect`, or have no effect. */
 const NOT_SPELLED_OUT = /(\.find|^scope|^destination|^next|^until|\.any|^screenshot_of|effects)$/;
 
 /** One row for each argument, with the keys of an object or of a list's items under it. */

@@ -4,7 +4,7 @@ import { quote } from '../contract/text.js';
 import type { Desktop } from '../native/desktop.js';
 import { check, skipped, type Finding } from './finding.js';
 
-/** No platform tells of a change of focus in the same way, and a focus that is taken and given back must be seen. */
+/** Focus is polled, as the platforms share no event for it, and often enough to see it taken and given back. */
 const SAMPLE_MS = 10;
 
 function broken(message: string): SidehandError {

@@ -8,7 +8,7 @@ import { startTestSite, TITLES, type TestSite } from './site.js';
 
 // eslint-disable-next-line local/no-word-lists -- a text to type
 const NOTE = 'Grüße, 你好 & 42';
-/** A browser builds the tree of its chrome only once it is asked for it. */
+/** A browser builds the accessibility tree of its own window only when first asked for it. */
 const CHROME_MS = 10_000;
 
 interface BrowserWindow {
@@ -31,7 +31,7 @@ async function drivePage(runtime: Runtime, site: TestSite): Promise<string> {
   return 'typed and clicked, and the site received the text once';
 }
 
-/** Tabs are told by their titles, as every other label in the chrome depends on the person's language. */
+/** Finds tabs by their titles, as every other label in the browser's window depends on the person's language. */
 async function driveChrome(runtime: Runtime, site: TestSite, window: BrowserWindow): Promise<string> {
   await succeeded(runtime.call('browser_tabs', { action: 'open', url: `${site.url}second` }));
   const tabs = async () => (await succeeded(runtime.call('browser_tabs', { action: 'list' }))).tabs;

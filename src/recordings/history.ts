@@ -17,7 +17,7 @@ export interface History {
 }
 
 const MOST_TURNS = 200;
-/** A flow is no place for a longer text, and the history must stay small. */
+/** Longer arguments are not kept: they don't belong in a flow, and the history must stay small. */
 const MOST_ARGUMENT_CHARS = 100_000;
 
 const HISTORY: Resource<History, Session> = { create: () => ({ turns: [], dropped: 0 }) };
@@ -86,7 +86,7 @@ export function noteTurn(session: Session, tool: string, args: Arguments): ((res
       Object.assign(turn, { page: { tab_id: tab.id, url: tab.url, title: '' }, elements });
       outcome = watchOutcome(tab);
     } catch (error) {
-      // The call is about to say that it has no tab, or needs none.
+      // Either the call needs no tab, or it is about to report the same error.
       ignore("finding an action's tab")(error);
     }
   }

@@ -8,8 +8,8 @@ export function withoutPasswords(recorded: Turn): Turn {
   const turn = withFound(recorded);
   const { elements, arguments: args } = turn;
   const hide = ({ meaning, ...holder }: Arguments): Arguments => {
-    // What a value means is left out, as it would give a password's digits away.
-    // A ref that has gone stale may have been one of a password field.
+    // `meaning` is dropped, as the parsed value would give a password's digits away.
+    // A stale ref is treated as a password field, since it may have been one.
     const isSecret =
       typeof holder.ref === 'string'
         ? (elements[holder.ref]?.password ?? !elements[holder.ref])

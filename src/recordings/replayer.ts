@@ -21,7 +21,7 @@ interface Answer {
 const HANDLES = 'session target_id tab_id dialog_id pid window_id element_token element_index snapshot_id capture_id';
 const DESCRIPTION_KEYS = { ref: 'find', destination_ref: 'destination' };
 
-/** The one that `look` finds, once it is there. */
+/** Waits for `look` to find exactly one match. */
 async function theOne<T>(what: string, look: () => Promise<T[]>): Promise<T> {
   const hint = 'Bring the page or the app to where the recording had it.';
   const found = await keepLooking(LIMITS.callMs, async () => {

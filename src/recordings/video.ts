@@ -28,7 +28,7 @@ export class Video {
     this.ffmpeg = spawn('ffmpeg', ['-v', 'error', ...input, '-vf', FIT, '-n', file], { windowsHide: true });
     let complaint = '';
     this.ffmpeg.stderr.on('data', (data: Buffer) => (complaint ||= data.toString().split('\n')[0] ?? ''));
-    // Why it closed its input is told by how it exits.
+    // If ffmpeg closes its input, its exit status gives the reason.
     this.ffmpeg.stdin.on('error', ignore('writing to ffmpeg'));
     this.exited = once(this.ffmpeg, 'close')
       .then(
@@ -43,7 +43,7 @@ export class Video {
     if (this.ffmpeg.pid === undefined) await this.exited;
   }
 
-  /** A picture that was taken anyway, so that no action is missing from the video however quick it was. */
+  /** Adds an action's own screenshot, so that even a quick action appears in the video. */
   show(picture: Buffer): void {
     this.latest = picture;
     this.write();
@@ -60,7 +60,7 @@ export class Video {
   }
 
   private tick(): void {
-    // An encoder that falls behind loses frames, and so costs no memory.
+    // Drop frames while the encoder is behind, rather than buffer them.
     if (!this.ffmpeg.stdin.writableNeedDrain) this.write();
     if (this.capturing) return;
     this.capturing = true;

@@ -9,7 +9,10 @@ import { addDaemonFlags, callAndPrint, JSON_HINT, printResult, type DaemonFlags 
 
 const FIRST_BYTE_MS = 2000;
 
-/** A program that starts us often leaves stdin open and silent. But so does a slow pipe, whose arguments matter. */
+/**
+ * Stdin stayed silent. A parent process often leaves it so, but it may be a slow pipe, so destructive tools are
+ * refused.
+ */
 async function withoutArguments(name: string): Promise<object> {
   process.stdin.destroy();
   const { findTool } = await import('../../runtime/registry.js');

@@ -25,7 +25,7 @@ async function play(flags: LaunchFlags): Promise<void> {
     rmSync(folder, { recursive: true, force: true });
   };
   exitOnSignal(close);
-  // Until the end, so that an interrupted demo is not a passed one.
+  // Set first, so that an interrupted demo does not exit as passed.
   process.exitCode = EXIT.notOk;
   try {
     if (await runDemo(runtime, { site, folder }, console.log, { withFlow: true })) process.exitCode = EXIT.ok;

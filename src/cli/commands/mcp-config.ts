@@ -29,7 +29,7 @@ interface McpHost {
   config: (server: Server, secrets: string[]) => string;
 }
 
-/** A first start on a slow disk, and the longest call with its last word. */
+/** The host's timeouts: enough for a first start on a slow disk, and for the longest call to answer. */
 const STARTUP_SECONDS = 60;
 const CALL_SECONDS = LIMITS.maxCallMs / 1000 + 60;
 
@@ -117,7 +117,7 @@ export function define(command: Command): void {
     (name: HostName | undefined, flags: { client?: HostName; model?: string }) => {
       const host: McpHost = HOSTS[name ?? flags.client ?? 'generic'];
       const { env, secrets } = environment(host, flags.model);
-      // Apart, so that the output can be piped.
+      // To stderr, so that the settings can be piped.
       console.error(host.where);
       const server = invocationOf('mcp', ...flagsToPassOn(command, ['--client']));
       console.log(host.config({ ...server, env }, secrets));

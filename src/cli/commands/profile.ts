@@ -29,7 +29,7 @@ async function exportFile(name: string, file: string, flags: { browser?: string;
   if (file !== '-' && existsSync(file)) throw invalidArguments(`${file} exists already.`, 'Give a new file.');
   const state = await exportStorageState(name, { browser: flags.browser, indexedDB: flags.indexedDb });
   if (file === '-') return printJson(state);
-  // Whoever reads it is signed in.
+  // Private, as the file lets anyone who reads it sign in.
   writeFileSync(file, `${JSON.stringify(state, null, 2)}\n`, { flag: 'wx', mode: 0o600 });
   console.log(`Exported to ${file}. Cookies: ${state.cookies.length}. Origins with storage: ${state.origins.length}.`);
 }

@@ -24,7 +24,7 @@ export function define(command: Command): void {
   addSocketFlags(command).action(async (flags: SocketFlags) => {
     const stopped = await ifRunning(flags, (daemon) => daemon.stop());
     if (stopped) await awaitExit(flags, stopped.pid);
-    // It is one for all of this user's daemons, so stopping a named one leaves it.
+    // The connection to the person's browser is shared by all their daemons, so stopping a named one leaves it.
     const holder = flags.socket ? undefined : await askHolder('stop');
     if (flags.json) return printJson({ stopped: (stopped ?? holder) !== undefined });
     if (stopped ?? !holder) console.log(stopped ? 'The daemon has stopped.' : 'No daemon is running.');

@@ -19,7 +19,7 @@ export interface DemonstrateOptions extends BarOptions {
   /** The page to start on. */
   url: string;
   profile?: string;
-  /** Given each step, in English, as it is understood. */
+  /** Called with each step's title, in English, as it is recorded. */
   onStep?(title: string): void;
 }
 
@@ -31,9 +31,9 @@ export interface Demonstrated extends Shown {
 export interface Recording {
   /** Resolves when the person has pressed Finish, or closed the job's tabs. */
   ended: Promise<void>;
-  /** Those so far. */
+  /** The steps so far. */
   steps(): DraftStep[];
-  /** May be called sooner. The caller closes the runtime. */
+  /** May be called before `ended`. The caller closes the runtime. */
   finish(): Promise<Demonstrated>;
 }
 
@@ -61,7 +61,7 @@ export async function demonstrate(runtime: Client & { host: Host }, options: Dem
   // Without the bar a job can still be shown, and its shortcuts work.
   await within(LIMITS.callMs, bar.open(browser)).catch(ignore('opening the bar'));
   await demonstration.begin(() => tools.call('browser_navigate', { url, tab_id: tab.id }));
-  // Not sooner: a blank tab that is shown gives the focus to the address bar, where a password would be searched for.
+  // Only after navigating: a blank tab focuses the address bar, and a password typed there would go to a search engine.
   await showToPerson(browser, tab);
   return {
     ended: Promise.race([demonstration.closed, bar.finished]),

@@ -18,7 +18,7 @@ import { foldSpace } from '../../contract/text.js';
 import { HTTP_SECRET, type DraftStep, type HttpSignIn } from '../draft/step.js';
 import { Notes, type Whereabouts } from './notes.js';
 
-/** A history step this soon after a click is the page's own. */
+/** A navigation this soon after a click is taken for the page's `history.back()`, which looks like the Back button. */
 const SCRIPTED_BACK_MS = 500;
 
 /** All that a flow is drafted from. It is plain data, so that a draft can be made again with no browser. */
@@ -49,9 +49,9 @@ export class Demonstration {
   private readonly marks = new Map<Tab, Mark>();
   private readonly pages = new Set<CdpSession>();
   private documents: Listener[] = [];
-  /** Tabs whose next navigation is Sidehand's. */
+  /** Tabs that Undo is taking back, whose next navigation is no step. */
   private readonly goingBack = new Set<Tab>();
-  /** The document in each that the person last did something in. */
+  /** For each page, the context of the document that the person last acted in. */
   private readonly actedIn = new Map<CdpSession, number>();
   private readonly pending: Promise<unknown>[] = [];
   private readonly writes: TrackedRequest[] = [];
@@ -59,7 +59,7 @@ export class Demonstration {
   private hasBegun = false;
   private actedAt = -Infinity;
 
-  /** `list` is given each step as it is understood. */
+  /** `list` is called with each step's title as it is recorded. */
   constructor(
     private readonly browser: Browser,
     list: (line: string) => void,
@@ -76,7 +76,7 @@ export class Demonstration {
     );
   }
 
-  /** Opens the first page, so that it is heard from its start, and then leaves the browser to the person. */
+  /** Calls `open` to load the first page once the listeners are in place. */
   async begin(open: () => Promise<unknown>): Promise<void> {
     await Promise.all(this.pending);
     await open();
@@ -128,7 +128,7 @@ export class Demonstration {
     return step;
   }
 
-  /** A page that has gone by then has nothing more to say. */
+  /** Tracks work for `finish` to wait on. It fails if its page has closed, which is harmless. */
   private settle(work: Promise<unknown>): void {
     this.pending.push(work.catch(ignore('asking a page')));
   }
@@ -141,7 +141,7 @@ export class Demonstration {
       if (this.hasBegun && tab.dialog?.showInWindow) this.passOnSignIn(tab, tab.dialog);
       const moves = events.filter((event) => event.kind === 'navigated' || event.kind === 'url_changed');
       if (moves.some((event) => event.kind === 'navigated' && event.newDocument)) this.notes.forgetViews(tab.id);
-      // A tab that is opened at an address has begun to load before it is listened to.
+      // A tab that is opened at an address starts loading before it is listened to, so add that navigation here.
       if (this.hasBegun && !tab.opener && !this.notes.latest(tab.id) && moves.length > 0 && /^https?:/.test(tab.url))
         this.notes.add({ action: 'navigate', to: tab.url }, { tab: tab.id, url: tab.url });
       const note = this.notes.latest(tab.id);

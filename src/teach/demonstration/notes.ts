@@ -1,4 +1,4 @@
-// What the pages report of a person's work, as steps.
+// Turns the pages' reports of a person's work into steps.
 import type { FieldReading, Gesture, KeptValue, PageView, Report } from '../../browser/page/demonstration/reports.js';
 import type { TrackedRequest } from '../../browser/requests/request.js';
 import { mapStrings } from '../../contract/text.js';
@@ -23,9 +23,9 @@ export interface Note {
   id?: string;
   step: DraftStep;
   writes: TrackedRequest[];
-  /** It is a step only if something comes of it. */
+  /** It counts as a step only if it has an effect, as a click on the background seldom does. */
   idle?: boolean;
-  /** It may yet change, or turn out to be part of another. */
+  /** It may still change, or turn out to be part of setting a field. */
   open?: boolean;
   listed?: string;
 }
@@ -39,7 +39,7 @@ const MOST_SHOWN = 1_000;
 const isEntry = ({ step }: Note): boolean => step.action === 'fill' || step.action === 'upload';
 
 const isUntouched = ({ step }: Note): boolean => fieldsOf(step).some(({ untouched }) => untouched);
-/** As against pointing something out, or copying it. */
+/** Input to the page, as opposed to pointing something out or copying it. */
 const isInput = ({ step }: Note): boolean => step.action !== 'read' && step.action !== 'raw';
 
 export class Notes {
@@ -49,9 +49,9 @@ export class Notes {
   private typing: Note | undefined;
   /** Endpoints that the page posts to by itself. */
   private readonly routine = new Set<string>();
-  /** What each password field held last. It is taken out of everything else. */
+  /** The last value of each password field, which is scrubbed from all other text. */
   private readonly secretValues = new Map<string, string>();
-  /** The same, by the origin and the secret's name. */
+  /** The same values, keyed by the origin, a space and the secret's name. */
   readonly typedSecrets: Record<string, string> = {};
   /** For each tab, what each of its frames shows. */
   private readonly views = new Map<string, Map<string, PageView>>();
@@ -61,7 +61,7 @@ export class Notes {
     private readonly list: (line: string) => void,
   ) {}
 
-  /** The latest in a tab, which is what the page is then taken to answer. */
+  /** The latest input, to which the page's next changes are attributed. */
   latest(tab?: string): Note | undefined {
     return this.notes.findLast((note) => isInput(note) && (tab === undefined || note.step.tab === tab));
   }
@@ -104,7 +104,7 @@ export class Notes {
   shown(lines: ShownText[], tab: string): void {
     for (const { step } of this.answered(tab)) {
       const before = new Set(step.textBefore?.split('\n'));
-      // A message that the page before had too is news only on a page that has been loaded since.
+      // A message that was there before the step counts only if a new page shows it again.
       const news = lines.flatMap((line) =>
         !before.has(line.text) ? line : line.notice && step.ledTo ? { ...line, again: true } : [],
       );
@@ -135,7 +135,7 @@ export class Notes {
     return this.notes.filter((note) => this.counts(note)).map((note) => this.stepOf(note));
   }
 
-  /** Takes back the last step, with the fields that were only noted along with it. The first opened the site. */
+  /** Takes back the last step, with the untouched fields noted for it. The first step opened the site, and stays. */
   undo(): DraftStep | undefined {
     const last = this.notes.findLast((note) => this.counts(note) && !isUntouched(note) && !note.step.copied);
     if (!last || last === this.notes[0]) return undefined;
@@ -163,7 +163,7 @@ export class Notes {
     this.notes = this.notes.filter((note) => !which(note));
   }
 
-  /** What a click on the background or a look at the page does not cause is the late answer to the step before it. */
+  /** The notes that a tab's changes are attributed to: its last real input, and the idle gestures since. */
   private answered(tab: string): Note[] {
     const notes = this.notes.filter(({ step }) => step.tab === tab || step.openedTabs?.includes(tab));
     return notes.slice(
@@ -204,7 +204,7 @@ export class Notes {
 
   private field({ id, field, by }: Extract<Report, { report: 'field' }>, where: Whereabouts): void {
     const isPart = (note: Note): boolean => by.includes(note.id ?? '');
-    // A button that sent something has changed the field itself.
+    // If a button sent a write, the site changed the field and not the person.
     if (
       this.notes.some(
         (note) =>
@@ -259,7 +259,7 @@ export class Notes {
 
   private stepOf(note: Note): DraftStep {
     const writes = this.writesOf(note);
-    // What a picker says of its search is no answer of the site's.
+    // Look for a complaint only if something was sent: a picker's "No results" is no refusal.
     const isSent = writes.length > 0 || submits(note.step);
     const isRejected =
       (writes.length > 0 && writes.every(({ refusal }) => refusal)) ||

@@ -25,11 +25,11 @@ const NOT_TEXT = new Set(['role', 'state', 'nth', 'column']);
 
 const isEntered = ({ untouched, secret }: EnteredField): boolean => !untouched && !secret;
 
-/** Whether the field came with a record's own text in it. */
+/** Whether the field was prefilled with text, as it is when an existing record is edited. */
 const heldText = ({ kind, offered = [] }: EnteredField): boolean =>
   kind === 'text' && /\p{L}|[1-9].*\d/u.test(offered.join());
 
-/** The lines that the saved form had as it was sent, and that no page had before anything was entered in it. */
+/** The lines of text that appeared on the saved form while it was being filled in. */
 function textThatCameUp(steps: DraftStep[]): string[] {
   const sent = steps.findLastIndex(({ commit }) => commit);
   const opened = steps.findLastIndex((step, at) => at < sent && (step.ledTo ?? step.action === 'navigate'));
@@ -43,15 +43,15 @@ function textThatCameUp(steps: DraftStep[]): string[] {
 /** Turns steps with values into steps with templates. */
 export class Templater {
   readonly ties: Ties;
-  /** The column by which a record was opened. */
+  /** The column that said which record to open. */
   key: Column | undefined;
-  /** The rows' own, and what has been read so far. */
+  /** The columns of the rows, followed by the values that steps have read so far. */
   private columns: Column[];
-  /** A step has opened the row's record, so the forms from here on are its own. */
+  /** A step has opened the row's own record, so later forms edit that record. */
   private isInRecord = false;
-  /** Something from the row was sent. It may have been a search, or only a page of a new record's form. */
+  /** A form with a cell in it was submitted. That may have been a search, or the first page of a wizard. */
   private mayBeInRecord = false;
-  /** Something from the row led to another page, with no write. */
+  /** A form with a cell in it led to another page and wrote nothing. */
   private hasSearched = false;
   private hasChangedText = false;
   private editsUnknownRecord = false;
@@ -66,7 +66,7 @@ export class Templater {
     this.columns = rows.columns;
   }
 
-  /** Whether the steps filled a new form, and opened no record that was there. */
+  /** Whether the job creates records, rather than editing existing ones. */
   get makesRecords(): boolean {
     return !this.isInRecord && !this.hasSearched && !this.hasChangedText;
   }
@@ -95,10 +95,10 @@ export class Templater {
     });
   }
 
-  /** Once all steps have been seen, as a column may be used by any. */
+  /** Asks about the values and columns that were not tied. Call it after `apply`, since any step may use a column. */
   askAboutRest(steps: DraftStep[]): void {
     for (const [field, template] of this.loose) this.ties.askAboutValue(field, template);
-    // An answer to these may use a column.
+    // Answers to these questions may use up a column, so unused columns are asked about after them.
     const isWaiting = this.asker.questions.some(({ kind }) => kind === 'value_source' || kind === 'which_record');
     if (!isWaiting && !this.rows.isListed) this.ties.askAboutUnused(this.editsUnknownRecord, textThatCameUp(steps));
   }
@@ -114,7 +114,7 @@ export class Templater {
           return part === escaped || part === escaped.replaceAll('%20', '+') || part === firstCell(column);
         };
         const column = rest[at + part.length] === '=' ? undefined : this.columns.find(isCell);
-        // The /new of a form's address is not the status "new" that is entered in it.
+        // A part can equal a cell by chance, as /new in a form's address and the status "new" do.
         const isSpecific = isTelling(part) && (/[\d%@]/.test(part) || rest[at - 1] === '=');
         const isEnteredToo = this.ties.all.some((tie) => tie.column === column?.name);
         const isMeant = column && (isSpecific || !isEnteredToo || column === this.key);
@@ -123,7 +123,7 @@ export class Templater {
     );
   }
 
-  /** Text with columns in place of the cells that stand in it as whole words. A short cell counts if nothing else uses it. */
+  /** Replaces cells that occur as whole words by their columns. `takesShort` allows short cells of unused columns. */
   private text(text: string, takesShort = false): string {
     const whole = this.columns.find((column) => text !== '' && firstCell(column) === text);
     if (whole) return this.ties.use(whole);
@@ -147,7 +147,7 @@ export class Templater {
     const before = steps.slice(0, index);
     const typed = before.findLastIndex((step) => columnsOf([step]).length > 0);
     const since = before.slice(typed + 1).filter((step) => fieldsOf(step).length === 0);
-    // A list may filter as one types, or after a click or Enter.
+    // A search is typing followed by at most one click or Enter, since some lists filter as one types.
     const isSearch = typed >= 0 && since.length <= 1 && since.every((step) => !step.commit && !subjectOf(step)?.href);
     return {
       columns: this.columns,
@@ -197,21 +197,21 @@ export class Templater {
     return { ...field, target, values };
   }
 
-  /** Whether an empty cell leaves the field as it is. Undefined where it makes no difference. */
+  /** Whether an empty cell should leave the field unchanged. Undefined if it makes no difference. */
   private keeps(field: EnteredField, isUpdate: boolean): boolean | undefined {
     const column = this.columns.find(({ name }) => name === this.ties.of(field)?.column);
     if (!column) return undefined;
-    // The person showed what an empty cell means.
+    // The demonstrated row had an empty cell here, so do what the person did.
     if (!column.cells[field.row ?? 0]) return field.untouched ?? false;
     if (isUpdate) return true;
-    // On a new form it means no, so a box that comes ticked is unticked.
+    // On a new form an empty cell means "no", so a box that is ticked by default must be unticked.
     if (field.kind === 'checkbox')
       return (field.untouched ? field.values[0] === 'true' : field.values[0] === 'false') ? false : undefined;
-    // A list may have no empty option.
+    // A dropdown may have no empty option to choose.
     return this.mayBeInRecord || (isChoice(field) && column.cells.includes('')) || undefined;
   }
 
-  /** One step, or several where some of its fields keep their value for an empty cell and others lose it. */
+  /** Templates a fill. `empty: keep` applies to a whole step, so the step is split where its fields differ in that. */
   private filling(step: DraftStep & { fields: EnteredField[] }, around: Surroundings): DraftStep[] {
     const templated = step.fields.map((field) => this.field(field, step, around));
     const changesText = step.fields.some((field) => this.ties.of(field) && heldText(field));
@@ -234,7 +234,7 @@ export class Templater {
     }));
   }
 
-  /** A cell names a file from a folder that the flow looks in, or else from one that the flow spells out. */
+  /** The template for an uploaded file. It spells out the folder unless a run would look there anyway. */
   private file(file: string): { template: string; column?: Column } {
     const { folders, flowFolder } = this.rows;
     const fromFlow = (folder: string): string => {
@@ -287,7 +287,7 @@ export class Templater {
       case 'download':
         return [{ ...step, on: at(step.on), as: step.as && this.text(step.as) }];
       case 'press':
-        // A link may have the name of the field, as its label does.
+        // Add the role, since a link may have the same name as the field.
         return [
           { ...step, on: step.on && at({ ...step.on, target: { role: step.on.role, ...step.on.target } }, true) },
         ];

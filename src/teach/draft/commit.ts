@@ -1,4 +1,4 @@
-// Which steps save the row: those whose write the site took. Each gets an expect.
+// Decides which steps are commits, by the writes that the site accepted, and adds an expect after each.
 import { quote } from '../../contract/text.js';
 import { complaintIn, fixedParts, isAnnounced, likelySigns, movedOn, patternOf, proofOf } from './proof.js';
 import type { Answer, Asker } from './questions.js';
@@ -16,17 +16,17 @@ const CAN_COMMIT = new Set<DraftStep['action']>([
   'menu',
 ]);
 const TAKE_SOMETHING = new Set<DraftStep['action']>(['download', 'read', 'copy', 'raw']);
-/** With an expect that cannot hold, a row is unknown: never done by mistake, and never sent twice. */
+/** A placeholder that never matches. The row then ends as unknown, so it is neither counted as done nor sent twice. */
 const NO_PROOF = { text: 'WHAT THE SITE SHOWS ONCE THE ROW IS SAVED' };
 
 const enters = (step: DraftStep): boolean => step.action === 'upload' || fieldsOf(step).some((one) => !one.untouched);
 const figuresIn = (url: string): string[] => (URL.canParse(url) ? (new URL(url).pathname.match(/\d+/g) ?? []) : []);
 
-/** The site went on to an address with a new number, as a record gets. */
+/** Whether the step led to an address with one more number in it, which is probably a new record's id. */
 const madeRecord = (step: DraftStep): boolean =>
   movedOn(step) && figuresIn(step.ledTo ?? '').length > figuresIn(step.url).length;
 
-/** What a caller waited for, without a reference number or the like. The row's own values become columns later. */
+/** Cuts numbers that vary, such as a reference, out of an expected text. The row's own values become columns later. */
 function generalized(predicate: Predicate, values: string[]): Predicate {
   const { text } = predicate;
   if (
@@ -39,7 +39,7 @@ function generalized(predicate: Predicate, values: string[]): Predicate {
 
 export class Commits {
   private readonly entered: string[];
-  /** All that changes from row to row. */
+  /** Every value that varies from row to row: the cells, and what was entered. */
   private readonly values: string[];
 
   /** `cells` are the row's values. */
@@ -87,7 +87,7 @@ export class Commits {
     });
   }
 
-  /** A search may be sent by POST. What follows it is a choice from its results, or a form that is filled in already. */
+  /** Whether a write was only a search sent by POST: the next step picks a result, or edits a prefilled form. */
   private isSearch(step: DraftStep): boolean {
     const index = this.steps.indexOf(step);
     const next = this.steps.slice(index + 1).find((one) => one.action !== 'fill' || enters(one));
@@ -106,7 +106,7 @@ export class Commits {
     const able = this.steps.filter((step) => CAN_COMMIT.has(step.action) && !step.optional && step.commit !== false);
     const all = able.filter(({ wrote }) => wrote);
     const lastSent = all.findLast(submits);
-    // A field or an upload that is sent ahead is kept only with its form.
+    // Ignore fields and uploads that are sent ahead of their form: the site keeps them only once the form is sent.
     const sent = all.filter((step) => submits(step) || !lastSent || all.indexOf(step) > all.indexOf(lastSent));
     const writes = sent.filter(
       (step) => step === sent.at(-1) || !this.isSearch(step) || (isAnnounced(step, this.values) && movedOn(step)),
@@ -122,12 +122,12 @@ export class Commits {
     const id = this.stage > 0 ? `commit-${this.stage + 1}` : 'commit';
     const given = this.asker.answers[id];
     if (last && !given) {
-      // Where the site announces a save, a write before it that it did not announce is a page of a wizard.
+      // If the site announces saves, an earlier write with no announcement was only a page of a wizard.
       if (saved.length > 0) return writes.filter((step) => step === last || saved.includes(step));
       if (writes.length === 1 && !takes(this.steps.indexOf(last))) return [last];
     }
     const likely = (last ? writes : able.filter(submits)).toReversed();
-    // A site may save by GET, over a socket or in the browser. A job that only takes something saves nothing.
+    // With no write seen, the site may still save by GET, a socket or local storage, unless the job only reads.
     if (!last && (likely.length === 0 || takes(0))) return [];
     if (this.cells.length === 0) {
       if (!last) this.doubts.push('No step was seen to change anything on the site, so none is marked as the commit.');
@@ -144,7 +144,7 @@ export class Commits {
     if (writes.length > 0 && writes.every(({ outcome }) => outcome === 'refused')) return true;
     const message = complaintIn(shown, this.values);
     if (message === undefined) return Boolean(step.rejected) && complaintIn(shown) === undefined;
-    // A record's page may have a warning beside the word that it was saved.
+    // The new record's page may show a warning beside the success message.
     const isGood = isAnnounced({ ...step, rejected: undefined }, this.values);
     if (isGood && movedOn(step)) return false;
     if (this.cells.length === 0 || (!isGood && shown?.some(({ isError }) => isError))) return true;
@@ -165,7 +165,7 @@ export class Commits {
     if (given?.kind === 'text') return [{ text_is: given.text }];
     const sure = commit.rejected ? undefined : proofOf(commit, this.values, this.entered);
     if (sure ?? (this.cells.length === 0 || this.asker.questions.some(({ kind }) => kind === 'was_saved'))) return sure;
-    // The person may have said that what read like a refusal was none.
+    // Offer the apparent complaint too, since the person may have answered that the row was saved.
     const doubted = patternOf(complaintIn(commit.shown, this.values) ?? '', this.values);
     const texts = commit.rejected ? [] : [...(doubted ? [doubted] : []), ...likelySigns(commit, this.values)];
     const answers = texts.map((text): Answer => ({ kind: 'text', text }));

@@ -1,4 +1,4 @@
-// The one way from steps to a flow, for record, do, save_flow and recording export.
+// Drafts a flow from steps. record, do, save_flow and recording export all go through here.
 import { invalidArguments } from '../../contract/errors.js';
 import { mapStrings } from '../../contract/text.js';
 import { literal } from '../../flow/file/template.js';
@@ -25,16 +25,16 @@ import { flowText, listOf } from './write.js';
 export interface DraftedJob {
   /** With their commits marked, and their values as they were entered. */
   steps: DraftStep[];
-  /** The same as they are written. */
+  /** The same steps with templates in place of values. */
   templated: DraftStep[];
   ties: Tie[];
   groupBy?: string;
-  /** The column that tells one record from another, if one is known or likely. */
+  /** The column that identifies a record, if one is known or likely. */
   key?: string;
   rows: Rows;
   template(steps: DraftStep[]): DraftStep[];
   url(url: string): string;
-  /** The draft's own, to add to. */
+  /** `secrets` and `doubts` are the draft's own collections, which `more` may add to. */
   secrets: Map<string, string>;
   doubts: string[];
 }
@@ -42,12 +42,12 @@ export interface DraftedJob {
 export interface DraftOptions {
   /** The flow's title. */
   name: string;
-  /** The rows whose first was entered, or a way to make them from the steps of a row. Without it, values stay. */
+  /** The rows, of which the first was entered, or a function that derives them. Without rows, values stay literal. */
   rows?: Rows | ((steps: DraftStep[]) => Rows);
-  /** What the caller left out, or is unsure of. */
+  /** Notes from the caller about what it left out or is unsure of. */
   doubts?: string[];
   answers?: Answers;
-  /** What the check made of the first row, if it did not find it as it was entered. */
+  /** Set if the trial's check failed for the first row. `wasRead`: it found the record, but not as it was entered. */
   checkFailure?: { problem: string; wasRead: boolean };
   /** Gives further keys of the flow, such as its check. */
   more?: (job: DraftedJob) => Record<string, unknown>;
@@ -65,12 +65,12 @@ export interface Draft {
   secrets: Map<string, string>;
   /** The files that were uploaded. */
   files: string[];
-  /** How many records the rows are, and what was read for the first. */
+  /** The number of records in the rows, and the values that the steps read for the first. */
   records: number;
   read: Record<string, string>;
   /** The index of the second record's first row, where records have lines. */
   secondRow?: number;
-  /** How the rows write dates and numbers, where only the entered values showed it. */
+  /** The rows' notation of dates and numbers, where it was inferred from the entered values. */
   notation: NotationOptions;
   /** A commit was sent, and the site did not reject it. */
   entered: boolean;
@@ -94,14 +94,14 @@ function setupOf(setup: DraftStep[]): DraftStep[] {
   return new Templater(NO_ROWS, {}, new Asker()).apply([opening, ...steps]);
 }
 
-/** An HTTP sign-in that any step names also answers for the flow's url, whose own step is not written. */
+/** The step that opens the flow's url is not written, so an HTTP sign-in that it met moves to a step that is. */
 function keepHttpSignIn(done: DraftStep[], written: DraftStep[]): void {
   const httpSignIn = done.findLast((step) => step.httpSignIn)?.httpSignIn;
   const carrier = written.find((step) => step.httpSignIn) ?? written.find(({ dialog }) => !dialog);
   if (httpSignIn && carrier) carrier.httpSignIn ??= httpSignIn;
 }
 
-/** Each with the origin that it was entered on. */
+/** The names of the secrets that the steps use, each with the origin that it was entered on. */
 function secretsIn(steps: DraftStep[]): [string, string][] {
   return steps.flatMap((step) => {
     const typed = fieldsOf(step).flatMap(({ secret }) => secret ?? []);
@@ -117,7 +117,7 @@ function withIds(step: DraftStep, index: number): DraftStep {
   return { ...step, id, fields: step.fields.map((field, at) => ({ ...field, id: `${id}.${at + 1}` })) };
 }
 
-/** English is what many sites say of themselves wherever they are, so it does not tell the order of a date. */
+/** Many sites declare English wherever they are used, so that language is ignored for the order of dates. */
 function notationOfSite(steps: DraftStep[]): SiteNotation {
   const last = steps.findLast((step) => step.language);
   const language = last?.language && localeNamed(last.language);
@@ -131,11 +131,11 @@ function notationOfSite(steps: DraftStep[]): SiteNotation {
   };
 }
 
-/** Each of its cells is an email address or a code such as PO-700. Names and amounts may come again by chance. */
+/** Whether every cell is an email address or a code such as PO-700. Names and amounts may repeat by chance. */
 const isIdentifier = ({ cells }: Column): boolean =>
   cells.length > 1 && cells.every((cell) => /^\S+@\S+$|^(?=.*\p{L})(?=.*\d)\S{3,}$/u.test(cell));
 
-/** Those that could tell one record from another, the likeliest first. */
+/** The columns that could be the flow's key, the likeliest first. */
 function keysOf({ key, ties }: Templater, rows: Rows): Column[] {
   const typed = ties.all.filter(({ field, template }) => field.kind === 'text' && !template.includes('|'));
   const entered = typed.flatMap((tie) => rows.columns.filter(({ name }) => name === tie.column));
@@ -148,7 +148,9 @@ function withoutChecks({ check: _, sites, ...rest }: Record<string, unknown>): R
   return { ...rest, sites: sites && Object.fromEntries(each.map(([name, site]) => [name, withoutChecks(site)])) };
 }
 
-/** Whether the check stays. One that could not even find the record would leave every row in doubt. */
+/**
+ * Asks whether to keep a check that failed. If it found no record the default is no, as every row would be in doubt.
+ */
 function keepsCheck({ checkFailure }: DraftOptions, asker: Asker, doubts: string[]): boolean {
   if (!checkFailure) return true;
   const { problem, wasRead } = checkFailure;
@@ -161,7 +163,7 @@ function keepsCheck({ checkFailure }: DraftOptions, asker: Asker, doubts: string
   return keeps;
 }
 
-/** The sign-in of a further site, as that site's keys in a flow, and the steps that follow it. */
+/** Drafts the `setup` and `signed_out` of a further site. */
 export function draftSignIn(
   steps: DraftStep[],
   cells: string[] = [],
@@ -204,7 +206,7 @@ export function draftFlow(given: DraftStep[], options: DraftOptions): Draft {
   const read = Object.fromEntries(job.flatMap((step) => (step.action === 'read' ? [[step.as, step.value]] : [])));
   const cells = [...firstCells(rows), ...Object.values(read)];
   const marked = byStage(job).flatMap((stage, index) => new Commits(stage, cells, asker, doubts, index).mark());
-  // A banner that comes once is waited for once.
+  // A late banner whose answer the browser remembers is waited for in the setup, and not for each row.
   const banners = job.filter(({ timeoutMs, isRemembered }) => timeoutMs && isRemembered);
   const templater = new Templater(rows, site, asker);
   if (groupBy) templater.ties.use(groupBy);
@@ -215,7 +217,7 @@ export function draftFlow(given: DraftStep[], options: DraftOptions): Draft {
   const start = templater.url(url);
   const keys = groupBy || rows.isListed || !marked.some(({ commit }) => commit) ? [] : keysOf(templater, rows);
   const none = { kind: 'none' } as const;
-  // A record that is looked up and changed may rightly come again with other values.
+  // Assume a key only for new records: several rows may rightly update the same existing one.
   const [sureKey] = templater.makesRecords
     ? keys.filter((one) => isIdentifier(one) && templater.ties.used.has(one))
     : [];

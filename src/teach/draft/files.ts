@@ -1,4 +1,4 @@
-// Writes a drafted flow, and all that the command to run it needs.
+// Writes a drafted flow, and prepares its first run: the rows, the secrets file, the journal and the command.
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { parseDocument } from 'yaml';
@@ -13,13 +13,13 @@ import type { Draft } from './draft.js';
 import { isOpen } from './questions.js';
 import { firstRowOf } from './rows.js';
 
-/** Asked before the job is done, so that the work is not lost for want of a place to put it. */
+/** Call it before the job is shown, so that the person's work is not lost to a bad path. */
 export function requireNewFile(file: string): void {
   if (existsSync(file)) throw invalidArguments(`${file} exists already.`, 'Give a new file.');
   mkdirSync(path.dirname(file), { recursive: true });
 }
 
-/** `replaces`: it may take the place of a draft whose questions were open. */
+/** With `replaces`, an earlier draft that has open questions may be overwritten. */
 export function writeFlow(file: string, { yaml }: Draft, replaces = false): void {
   const isDraft = replaces && existsSync(file) && parseDocument(readFileSync(file, 'utf8')).has('questions');
   if (!isDraft) requireNewFile(file);
@@ -74,13 +74,13 @@ export interface NextRun {
   lines: string[];
 }
 
-/** dotenv has no escapes inside quotes, but three kinds of them. */
+/** dotenv has no escapes inside quotes, so use a kind of quote that the value lacks. */
 function inQuotes(value: string): string {
   const mark = ["'", '`', '"'].find((one) => !value.includes(one)) ?? "'";
   return mark + value + mark;
 }
 
-/** A file for the secrets that the person lacks, with all but the values that must stay secret. */
+/** Writes a secrets file for the secrets that are not set yet. User names are filled in, and passwords left empty. */
 function prepareSecrets(
   flowFile: string,
   draft: Draft,
@@ -104,7 +104,7 @@ function prepareSecrets(
   return file;
 }
 
-/** Makes ready the run of a flow that has been written. `typed` is what was typed for its secrets. */
+/** Prepares the run of a flow that has been written. `typed` has what the person typed for each secret. */
 export async function prepareRun(
   flowFile: string,
   draft: Draft,
@@ -162,7 +162,7 @@ export async function prepareRun(
       : []),
     ...(skipsFirst ? ['--resume'] : []),
   ];
-  // Its address may hold a password, which is not printed.
+  // The proxy's address may hold a password, so it is not printed.
   if (settings.proxy) lines.push('Add your --proxy to the command.');
   lines.push('To run it:', `  ${words.map(shellWord).join(' ')}`);
   return { rows, out, secrets, skipsFirst, allowDirs: folders, lines };

@@ -1,4 +1,4 @@
-// How a cell became the value that was entered: the format that writes any other cell as the person wrote this one.
+// Infers the format that turned a cell into the entered value, so that other rows are written in the same way.
 import { SidehandError } from '../../contract/errors.js';
 import { plainText } from '../../contract/names.js';
 import { formatter } from '../../flow/file/formats.js';
@@ -11,7 +11,7 @@ import { isClearlyDate, writtenAs, type Form } from '../../language/written.js';
 import type { EnteredField } from './step.js';
 import { standsIn } from './words.js';
 
-/** A cell, among those of its column. */
+/** A cell, with its column. */
 export interface Cell {
   text: string;
   /** Of the whole column. */
@@ -20,19 +20,19 @@ export interface Cell {
   parse: (text: string) => Value;
 }
 
-/** How the site writes, as far as its pages show. */
+/** The site's notation of dates and numbers, as far as its pages show it. */
 export interface SiteNotation extends Notation {
   language?: string;
 }
 
 export interface Conversion {
-  /** What follows the bar in the template, and the text around it. */
+  /** The format after the bar in `{{column | format}}`, and the fixed text around that template. */
   format?: string;
   before?: string;
   after?: string;
-  /** What the rows or the format leave open, and what was entered settles. */
+  /** Options for reading the rows that were ambiguous, and that the entered value settles. */
   notation?: NotationOptions;
-  /** The same with day and month the other way round, which fits as well. */
+  /** A conversion with day and month swapped that fits equally well. */
   rival?: Conversion;
 }
 
@@ -66,7 +66,7 @@ export function formatted(format: string, value: Value, locale?: string): string
   }
 }
 
-/** What the cell means. Where its column leaves that open, each meaning with the option that would settle it. */
+/** The readings of a cell. If it is ambiguous, each comes with the option that would select it. */
 function meaningsOf({ text, parse }: Cell): [Value, NotationOptions][] {
   const own = parse(text);
   if (own.numbers.length < 2 && own.moments.length < 2) return [[own, {}]];
@@ -87,7 +87,7 @@ function numberFormat(typed: string, mark: DecimalMark): Conversion | undefined 
   return { format: `${digits}${point}${'0'.repeat(places)}#*`, before, after };
 }
 
-/** A whole number does not show its decimal mark, so that is the site's, or else the column's. */
+/** A whole number shows no decimal mark, so take the site's, or else the column's. */
 function usualMark({ cells }: Cell, site: SiteNotation): DecimalMark {
   const shown = cells.map(numberReadings).find(({ length }) => length === 1);
   return site.decimal ?? shown?.[0]?.mark ?? 'point';
@@ -102,7 +102,7 @@ function asNumber(typed: string, value: Value, cell: Cell, site: SiteNotation): 
   return again.some((one) => isSameNumber(one.digits, digits)) ? conversion : undefined;
 }
 
-/** The codes that one piece of a written date may stand for, the likelier first. */
+/** The format codes that one piece of a written date may stand for, the likeliest first. */
 function codesFor(pieces: string[], at: number, moment: Moment, language?: string): string[] {
   const piece = pieces[at] ?? '';
   if (/^[ap]m$/i.test(piece)) return ['AM/PM'];
@@ -152,7 +152,7 @@ function asDate(field: EnteredField, typed: string, cell: Cell, site: SiteNotati
     return dateFormats(typed, value, site).map((one) => ({
       ...one,
       notation: { ...notation, ...one.notation },
-      // 04.03.2027 has its day first on any site, and 27/03/04 is seldom a year first.
+      // Prefer the usual reading: a date with dots starts with the day, and one such as 27/03/04 seldom with the year.
       likelihood:
         Number(means(parseValue(typed)) && !/^(yy\W|m+\.)/.test(one.format ?? '')) +
         Number(isDayFirst(one) === (site.dateOrder === 'dmy') && site.dateOrder !== undefined),
@@ -160,7 +160,7 @@ function asDate(field: EnteredField, typed: string, cell: Cell, site: SiteNotati
   });
   const [best, ...others] = all.toSorted((a, b) => b.likelihood - a.likelihood);
   if (!best) return undefined;
-  // A date that cannot be typed is picked from its calendar, which takes it as ISO.
+  // A field that can only be picked from a calendar takes an ISO date.
   if (field.kind === 'picked' && /d/.test(best.format ?? '') && !best.format?.includes(':'))
     return { format: 'yyyy-mm-dd', notation: { dateOrder: best.notation.dateOrder } };
   const rival = others.find(
@@ -171,7 +171,7 @@ function asDate(field: EnteredField, typed: string, cell: Cell, site: SiteNotati
   return isCopied ? { format: 'text' } : { ...best, rival };
 }
 
-/** A field of such a kind converts its cell itself. */
+/** Inputs of type date, number and the like convert a cell themselves, so they need no format. */
 function asForm(form: Form, held: string, cell: Cell): Conversion | undefined {
   const [, notation] =
     meaningsOf(cell).find(([value]) => {
@@ -182,7 +182,7 @@ function asForm(form: Form, held: string, cell: Cell): Conversion | undefined {
   return notation && { notation };
 }
 
-/** Whether the column has amounts with decimals, and no codes, which would have to stay as they are. */
+/** Whether the column holds decimal amounts. Codes such as 007 or +49 must stay as they are, so they rule it out. */
 function hasAmounts({ cells, parse }: Cell): boolean {
   const values = cells.filter(Boolean).map(parse);
   return (
@@ -191,7 +191,7 @@ function hasAmounts({ cells, parse }: Cell): boolean {
   );
 }
 
-/** For a field that the cell does not account for: amounts are still written as the site writes them. */
+/** The conversion for a field whose value differs from the cell. Amounts still get the site's notation. */
 export function plainConversion({ kind, values }: EnteredField, cell: Cell, site: SiteNotation): Conversion {
   if (kind === 'choices') return { format: 'split' };
   if (kind !== 'text' || !hasAmounts(cell)) return {};
@@ -204,7 +204,7 @@ function asText(field: EnteredField, typed: string, cell: Cell, site: SiteNotati
   const isSame = plainText(typed) === plainText(cell.text);
   const isTyped = field.kind === 'text' || field.kind === 'picked';
   if (!/\d/.test(typed) || (isSame && !isTyped)) return isSame ? {} : undefined;
-  // What was copied as it stood gets a format too, as the next file may be written in another way.
+  // An amount that was typed unchanged gets a format too, since the next file may use another notation.
   if (!isSame || hasAmounts(cell)) {
     for (const [value, notation] of meaningsOf(cell)) {
       const conversion = asNumber(typed, value, cell, site);
@@ -215,7 +215,7 @@ function asText(field: EnteredField, typed: string, cell: Cell, site: SiteNotati
   return (!isSame || hasDates() ? asDate(field, typed, cell, site) : undefined) ?? (isSame ? {} : undefined);
 }
 
-/** Undefined if the cell is not what the field was given. */
+/** Undefined if the field's value cannot have come from the cell. */
 export function conversionOf(field: EnteredField, cell: Cell, site: SiteNotation): Conversion | undefined {
   const [held = ''] = field.values;
   if (field.values.length > 1 || field.kind === 'choices') {
@@ -231,7 +231,7 @@ export function conversionOf(field: EnteredField, cell: Cell, site: SiteNotation
     const conversion = asText(field, typed.trim(), cell, site);
     if (conversion) return conversion;
   }
-  // A mask adds separators to a telephone number. In an amount they would mean something.
+  // Ignore separators that an input mask adds, as to a telephone number. In an amount they matter.
   if (bare(cell.text) && bare(cell.text) === bare(held) && !/^[-\d.,]+$/.test(held)) return {};
   // A picker finds "K-11 Borg AS" by its code or its name.
   return field.kind === 'choice' && cell.text.length > 2 && standsIn(held, cell.text) ? {} : undefined;

@@ -9,7 +9,7 @@ import { entryKind, fieldsOf, submits, type Deed, type DraftStep, type Subject }
 /** Thrown for an action that a flow has no step for. */
 export class NoStep extends Error {}
 
-/** They change where a window is or what it shows, and none of its data. */
+/** Tools that only arrange windows or scroll. They change no data, so they need no step. */
 const ONLY_ARRANGE = new Set([
   ...['set_window_frame', 'bring_to_front', 'minimize_window', 'maximize_window', 'restore_window'],
   ...['scroll', 'move_cursor', 'kill_app', 'close_window'],
@@ -41,7 +41,7 @@ function deedsOf(turn: Turn, hasCopied: boolean): Deed[] {
     case 'set_value':
       return [fill(turn, String(args.value))];
     case 'type_text':
-      // Text that was added to a field's own is written as all that the field then held.
+      // The text may have been appended, so use the field's whole value afterwards.
       return [fill(turn, native?.control?.value ?? String(args.text))];
     case 'click':
     case 'double_click': {
@@ -76,7 +76,7 @@ export function noteShown(steps: DraftStep[], lines: string[]): void {
     line.split('\t').map((text) => ({ text, notice: !line.includes('\t') || undefined })),
   );
   step.shown = [...(step.shown ?? []), ...added.filter(({ text }) => !known.has(text))];
-  // An app shows no requests. Its own word, or a new row with what was entered, suggests that this step saved.
+  // An app's writes can't be observed. Infer one from a success message, or a new table row with an entered value.
   const entered = steps
     .filter(({ tab }) => tab === step.tab)
     .flatMap(fieldsOf)

@@ -37,7 +37,7 @@ const NOTICE_ROLES = /^(alert|alertdialog|status)\b/;
 
 const isField = (role: string): boolean => kindOfRole(role) !== undefined;
 
-/** An element's context may be its row, or merely the label of the field beside it. */
+/** Whether the target needs a `within`. The recorded context may be its row, or only a neighbouring field's label. */
 function needsContext({ role, context, namesakes }: RecordedElement, labels: Set<string>): boolean {
   if (!context || namesakes?.includes(role)) return Boolean(context);
   const isLabel = /[:*]$/.test(context) || labels.has(context);
@@ -108,7 +108,7 @@ class TurnReader {
     }
   }
 
-  /** A site's stage begins at the flow's url. */
+  /** A stage on the site starts at the flow's url, so it must navigate to any other page. */
   private returnToSite(where: { tab: string; url: string }, navigates: boolean): void {
     this.steps.push({ action: 'raw', step: { site: MAIN_SITE }, title: 'go to the site', ...where });
     if (!navigates && where.url !== this.firstUrl) this.steps.push({ action: 'navigate', to: where.url, ...where });
@@ -138,7 +138,7 @@ class TurnReader {
     const { role, context, namesakes } = element;
     const name = withoutMarks(element.name);
     const within = needsContext(element, this.labels) ? context : undefined;
-    // Only what suits a step counts for it, so a field needs no role. A button and a link may share a name.
+    // A fill matches only fields, so a field needs no role. A button does, as a link may have the same name.
     const isPlain = isField(role) || role === 'generic' || namesakes?.every((other) => other === role);
     const target = { role: name && isPlain ? undefined : role, name: name || undefined, within };
     return { target, role, withins: context ? [context] : [] };
@@ -161,7 +161,7 @@ class TurnReader {
   private typing(turn: Turn): Deed[] {
     const args = turn.arguments as Entered & { mode?: string; submit?: boolean; replace?: boolean };
     const field = this.field(turn, args);
-    // Text that was added to a field's own is exported as all that the field then held.
+    // If the text was appended, use the field's whole value afterwards.
     const [readBack, [typed]] = [turn.result?.value, field.values];
     if (!args.replace && typed && typeof readBack === 'string' && readBack.includes(typed)) field.values = [readBack];
     if (field.role === 'combobox' && args.submit) field.freeText = true;
@@ -245,7 +245,9 @@ class TurnReader {
   }
 }
 
-/** A call that failed is a dead end, unless the site got something by it. Of a fill, the fields that went in count. */
+/**
+ * The usable part of a call. One that failed counts only if it wrote or navigated, or for the fields that it did fill.
+ */
 function salvaged(turn: Turn): Turn | undefined {
   const { tool, result, arguments: args } = turn;
   if (result?.status === 'ok') return turn;

@@ -41,10 +41,10 @@ export class LineItems {
     return line.filter((field) => this.rows.columns.some((column) => this.fits(field, column, row))).length;
   }
 
-  /** The row that each line came from. Undefined unless that is a row of its own for each. */
+  /** The row that each line came from. Undefined unless every line has a different row. */
   private rowsOf(lines: Lines): number[] | undefined {
     const all = [...(this.rows.columns[0]?.cells.keys() ?? [])];
-    // The lines of a record mostly follow each other. Others share a cell with the first row.
+    // A record's lines are usually consecutive rows. Also consider rows that share a cell with the first.
     const related = all.filter((row) => this.rows.columns.some(({ cells }) => cells[0] && cells[row] === cells[0]));
     const near = [...new Set([...all.slice(0, lines.length), ...related.slice(0, 200)])];
     const shared = (row: number): number => this.rows.columns.filter(({ cells }) => cells[row] === cells[0]).length;
@@ -60,7 +60,7 @@ export class LineItems {
     return taken;
   }
 
-  /** The column that says which rows belong together. Null if none is to. `others` are the fields outside the lines. */
+  /** The `group_by` column. Null if each row is a record of its own. `others` are the fields outside the lines. */
   private groupColumn(lines: Lines, rows: number[], others: EnteredField[]): Column | null | undefined {
     const isIn = (fields: EnteredField[], column: Column): boolean => fields.some((one) => this.fits(one, column, 0));
     const outside = this.rows.columns.filter((column) => isIn(others, column));
@@ -73,7 +73,7 @@ export class LineItems {
       .filter((column) => firstCell(column) && rows.every((row) => column.cells[row] === firstCell(column)))
       .filter((column) => outside.includes(column) || !isIn(lines[0] ?? [], column))
       .filter((column) => lines.length > 1 || (groups(column) < column.cells.length && isWhole(column)))
-      // Too fine a key cannot put a line on the wrong record. One that is not entered has no other purpose.
+      // Prefer the finest grouping, which can't put a line on the wrong record, then a column that no field uses.
       .sort((a, b) => groups(b) - groups(a) || Number(outside.includes(a)) - Number(outside.includes(b)));
     const [best, next] = candidates;
     if (!best && lines.length === 1) return null;
@@ -106,7 +106,7 @@ export class LineItems {
     const entered = steps.flatMap(entriesOf).filter(isLine);
     const indexes = [...new Set(entered.map(({ line }) => line?.index))];
     const lines = indexes.map((index) => entered.filter(({ line }) => line?.index === index));
-    // A field in a row that has the key is that record's own, as in a grid of stock.
+    // If the field's table row shows a cell of ours, it is an existing record in an editable grid, and no line item.
     const isOwnRow = ({ withins = [] }: EnteredField): boolean =>
       withins.some((text) => this.rows.columns.some((column) => firstCell(column) === text));
     const rows = lines.length > 0 && !entered.some(isOwnRow) ? this.rowsOf(lines) : undefined;
@@ -143,7 +143,7 @@ export class LineItems {
     };
   }
 
-  /** It stays on the page, between two lines or just before the first. */
+  /** The click that adds a line. It stays on the page, and comes between two lines or just before the first. */
   private addingClick(
     steps: DraftStep[],
     first: number,
@@ -169,7 +169,7 @@ export class LineItems {
       );
       const [, second] = starts;
       if (starts[0] !== start || second === undefined) continue;
-      // What comes before each round's fields opens its dialog, and the rest adds it.
+      // Count the steps that precede the fields in every round, such as a click that opens the dialog.
       let opening = 0;
       while (start + opening + 2 < second && isSameStep(steps[start - opening - 1], steps[second - opening - 1]))
         opening++;
@@ -180,7 +180,7 @@ export class LineItems {
       for (const one of closing) end = steps.findIndex((other, at) => at >= end && isSameStep(one, other)) + 1 || end;
       const lines = starts.map((at, index) => steps.slice(at, starts[index + 1] ?? end).flatMap(entriesOf));
       const others = [...steps.slice(0, start), ...steps.slice(end)].flatMap(entriesOf);
-      // With nothing around them, these are whole jobs.
+      // With no fields outside the rounds, each round is a whole job and not a line.
       const rows = others.length > 0 ? this.rowsOf(lines) : undefined;
       const shares = (row: number): boolean =>
         others.every((field) => this.score([field], row) >= this.score([field], 0));

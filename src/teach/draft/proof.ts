@@ -1,4 +1,4 @@
-// What shows that a commit went through: what the site then showed, with wildcards for what changes from row to row.
+// Finds the proof of a commit: what the site showed after it, with wildcards for what varies from row to row.
 import { foldSpace } from '../../contract/text.js';
 import { literalPattern } from '../../contract/whole-text.js';
 import { monthNamed, weekdaysNamed } from '../../language/locale.js';
@@ -8,11 +8,11 @@ import { isTelling, wholeWords } from './words.js';
 
 const BREAK = '\0';
 const QUOTED = /([“"«„「『‘‚])[^”"»“」』’‘]*([”"»“」』’‘])|(?<![\p{L}\p{N}])(')[^']*(')(?![\p{L}\p{N}])/gu;
-/** Addresses, and codes with digits, with the AM that goes with them. */
+/** Email addresses, and numbers, codes or times with any AM or PM after them. */
 const FIGURES = /[\w.+-]+@[\w.-]*\w|(?:[a-z\d]+[-_./:,])*[a-z]*\d[a-z\d]*(?:[-_./:,][a-z\d]+)*(?: ?[ap]\.?m\b)?/gi;
-/** It shares its message's line or not, as the box happens to be laid out. */
+/** A message's close button may or may not be on the same line of text, depending on the layout. */
 const CLOSE_BUTTON = /^\s*[×✕✖✗]\s*|\s*[×✕✖✗]\s*$/g;
-/** A shorter word may only happen to begin a weekday. */
+/** Shorter words can match the start of a weekday by chance. */
 const WEEKDAY_CHARS = 6;
 const FEWEST_LETTERS = 2;
 const MOST_OFFERED = 5;
@@ -20,7 +20,7 @@ const SUCCESS = ['successfully', 'success', 'carriedOut'] as const;
 
 const letters = (text: string): number => text.match(/\p{L}/gu)?.length ?? 0;
 
-/** With a mark in place of each of the row's values. One that says "saved" stays, or "failed" would fit there. */
+/** Replaces the row's values by BREAK. A value such as "saved" is kept, since its wildcard would match "failed" too. */
 function withoutValues(text: string, values: string[]): string {
   return values
     .map(foldSpace)
@@ -36,7 +36,7 @@ const tellsFailure = (text: string): boolean =>
 const isPassing = (text: string): boolean =>
   /(…|\.\.\.)$/.test(text) || wordsFor('working').some((word) => foldWords(text).startsWith(word));
 
-/** A month beside a number, and a weekday, are parts of a date. */
+/** Replaces the names in dates by BREAK: a month before a number, and a weekday. */
 function withoutDateNames(text: string): string {
   return text.replace(/(\p{L}{3,})(\.?,? (?=\d))?/gu, (whole, word: string, beforeNumber = '') =>
     (beforeNumber && monthNamed(word)) || (word.length >= WEEKDAY_CHARS && weekdaysNamed(word).length > 0)
@@ -45,7 +45,7 @@ function withoutDateNames(text: string): string {
   );
 }
 
-/** The text with a mark for each stretch that changes from row to row. */
+/** Replaces everything that varies from row to row by BREAK. */
 function skeleton(text: string, values: string[]): string {
   return withoutDateNames(withoutValues(text, values))
     .replace(QUOTED, `$1$3${BREAK}$2$4`)
@@ -71,12 +71,14 @@ const complains = ({ text, isError }: ShownText, values: string[]): boolean =>
   // The star of a required field is often red.
   (Boolean(isError) && !/^[*＊]|[*＊]$/.test(text)) || tellsFailure(skeleton(text, values));
 
-/** The site's complaint about a step, if it made one. A customer called "Error Ltd" among the `values` is none. */
+/**
+ * The site's error message, if any. `values` are masked first, so a customer called "Error Ltd" is not taken for one.
+ */
 export function complaintIn(shown: ShownText[] = [], values: string[] = []): string | undefined {
   return shown.find((line) => line.notice && complains(line, values))?.text;
 }
 
-/** The lines that could be the site's word that all went well, the likeliest first. */
+/** The lines that could be the site's success message, the likeliest first. */
 function goodNews({ shown = [] }: DraftStep, values: string[]): (ShownText & { score: number })[] {
   return shown
     .filter((line) => !complains(line, values) && !isPassing(line.text) && patternOf(line.text, values))
@@ -88,7 +90,7 @@ function goodNews({ shown = [] }: DraftStep, values: string[]): (ShownText & { s
     .sort((a, b) => b.score - a.score);
 }
 
-/** Whether a message box answered the step, and with no complaint. */
+/** Whether the site answered the step with a success message. */
 export function isAnnounced(step: DraftStep, values: string[] = []): boolean {
   return !step.rejected && goodNews(step, values).some(({ notice, score }) => notice && score > 2);
 }
@@ -96,7 +98,7 @@ export function isAnnounced(step: DraftStep, values: string[] = []): boolean {
 const wasRedirected = ({ writes, ledTo }: DraftStep): boolean =>
   ledTo !== undefined && (!writes || writes.some(({ redirected, url }) => redirected || pageOf(url) !== pageOf(ledTo)));
 
-/** A form that is refused comes back at its own address, or at the one that it was sent to. */
+/** Whether it led to another page. A refused form comes back at its own address or at the one that it was sent to. */
 export const movedOn = (step: DraftStep): boolean =>
   wasRedirected(step) && pageOf(step.ledTo ?? '') !== pageOf(step.url);
 
@@ -114,7 +116,7 @@ function newAddress({ url, ledTo = '' }: DraftStep, values: string[]): string | 
     .toSorted((a, b) => b.length - a.length)[0];
 }
 
-/** An outline has a message in pieces, and may cut it short. */
+/** A message from an outline may be split or cut short, so match it whole only if its full line is known. */
 function messagePredicate({ text }: ShownText, step: DraftStep, values: string[]): Predicate {
   const lines = step.textBefore === undefined ? (step.textAfter?.split(/[\n\t]/) ?? []) : [text];
   const line = lines.find((one) => foldSpace(one).includes(text));
@@ -122,21 +124,21 @@ function messagePredicate({ text }: ShownText, step: DraftStep, values: string[]
   return { text: fixedParts(text, values).toSorted((a, b) => b.length - a.length)[0] };
 }
 
-/** What is sure to tell a saved row from a refused one. `values` change from row to row, and `entered` were typed. */
+/** Predicates that surely tell a saved row from a refused one. `values` vary by row, and `entered` were typed. */
 export function proofOf(commit: DraftStep, values: string[], entered: string[]): Predicate[] | undefined {
   const { shown = [], textBefore = '' } = commit;
-  // A message box may as well hold a refusal, in words that are not known here.
+  // A message box alone is not enough, as it may hold a refusal in words that our lists lack.
   const message = goodNews(commit, values).find(
     ({ notice, score, again }) => score > 2 || (notice && !again && movedOn(commit)),
   );
   if (message?.notice) return [messagePredicate(message, commit, values)];
 
-  // "Ann exists already" has the name too, but not as a line or a cell of its own.
+  // Require the value as a whole line or cell, since a refusal such as "Ann exists already" contains it too.
   const [shownBack] = entered
     .filter((value) => isTelling(value) && !textBefore.includes(value) && shown.some(({ text }) => text === value))
     .toSorted((a, b) => b.length - a.length);
   const back = shownBack === undefined ? [] : [{ text_is: literalPattern(shownBack) }];
-  // "Created by Ann" on the record's own page has such a word, and says less than the new address does.
+  // On a record's own page, "Created by Ann" reads like success, but the new address is the better proof.
   const isPlain =
     message && (!movedOn(commit) || hasWord('successfully', message.text) || shown.length <= MOST_OFFERED);
   if (isPlain) return [messagePredicate(message, commit, values)];
@@ -148,13 +150,13 @@ export function proofOf(commit: DraftStep, values: string[], entered: string[]):
   const signs = [
     ...(address ? [{ url_contains: address }] : []),
     ...(isGone && !address ? [{ role: role ?? subjectOf(commit)?.role, name, absent: true }] : []),
-    // A list may show the record on another of its pages, but its own page always does.
+    // Expect the value only on the record's own page if possible: a list may have it on a later page.
     ...(/\d/.test(new URL(commit.ledTo ?? '', commit.url).pathname) || !(address ?? isGone) ? back : []),
   ];
   return signs.length > 0 ? signs : undefined;
 }
 
-/** What a person may choose from, where nothing is sure. */
+/** The messages to offer the person when there is no sure proof. */
 export function likelySigns(commit: DraftStep, values: string[]): string[] {
   const patterns = goodNews(commit, values).flatMap(({ text }) => patternOf(text, values) ?? []);
   return [...new Set(patterns)].slice(0, MOST_OFFERED);

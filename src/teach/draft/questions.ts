@@ -45,7 +45,7 @@ export type Question = Matter & {
   id: string;
   /** The likeliest first. */
   answers: Answer[];
-  /** What holds until it is answered, where that is safe. Without it the question is open, and the flow won't run. */
+  /** The default answer, where one is safe. Without it the question is open, and the flow won't run. */
   assumed?: Answer;
 };
 
@@ -54,7 +54,7 @@ export type Answers = Record<string, Answer>;
 
 export const isOpen = ({ assumed }: Question): boolean => assumed === undefined;
 
-/** Gives the answers that there are, and collects the questions that have none. */
+/** Returns the answers that have been given, and collects the questions that have none. */
 export class Asker {
   readonly questions: Question[] = [];
 

@@ -1,4 +1,4 @@
-// A record that was opened from a list is opened for every row by that row's key, and never by what the first showed.
+// Turns a click on one record of a list into a target that finds each row's own record by its key.
 import { plainText, type Description } from '../../contract/names.js';
 import { similarity } from '../../contract/similarity.js';
 import { literal } from '../../flow/file/template.js';
@@ -13,7 +13,7 @@ import { fixedText, isTelling, isUnspaced, standsIn, wholeWords } from './words.
 /** What is known of the job around a step. */
 export interface Surroundings {
   columns: Column[];
-  /** Those that were entered before it, as a search is, and those that are entered after it. */
+  /** The columns that were entered before the step, as in a search, and those entered after it. */
   earlier: Column[];
   later: Column[];
   /** The column that was searched for just before. */
@@ -32,7 +32,7 @@ export interface Located {
   key?: Column;
   /** The address to open in place of a click. */
   url?: string;
-  /** What shows that the right record is open, where the target alone does not make sure. */
+  /** An expect that the right record was opened, for a target that could also match another. */
   guard?: Predicate;
 }
 
@@ -52,7 +52,7 @@ const withKey = (text: string, column: Column, { use }: Surroundings): string =>
         .map(literal)
         .join(use(column));
 
-/** The cells of its row that are the first row's too, the best key first. */
+/** The cells of the element's table row that equal a cell of the first row, the best key first. */
 function rowMatches({ cells = {}, withins = [] }: Subject, { columns, earlier, later }: Surroundings): RowMatch[] {
   const headed = Object.entries(cells).map(([header, text]) => ({ header, text }));
   const texts: Omit<RowMatch, 'column'>[] = [...headed, ...withins.map((text) => ({ text }))];
@@ -63,7 +63,7 @@ function rowMatches({ cells = {}, withins = [] }: Subject, { columns, earlier, l
       const isShown = isCell(text, column) || (standsIn(text, cell) && /^[#№\s]*$/.test(text.replace(cell, '')));
       const isNamed = similarity(header ?? '', column.name) >= ALIKE;
       const wasEntered = earlier.includes(column);
-      // A value that is entered afterwards may be what the record has anyway.
+      // A column that is entered later may equal the record's old value by chance.
       const isOnlyKey = !later.includes(column);
       const isSure = wasEntered || isOnlyKey || (isUnique(column) && isTelling(cell));
       const score = 8 * +isUnique(column) + 4 * +wasEntered + 2 * +isOnlyKey + +isNamed;
@@ -73,7 +73,7 @@ function rowMatches({ cells = {}, withins = [] }: Subject, { columns, earlier, l
   return scored.sort((a, b) => b.score - a.score);
 }
 
-/** Whether every row has a control of this name, as with "Edit", and unlike a title. */
+/** Whether the control has the same name in every table row, as "Edit" has and a record's title has not. */
 function isAction({ target, role, cells = {}, column = '' }: Subject, step: DraftStep, previous?: DraftStep): boolean {
   const { name = '' } = target;
   if (role === 'button' || step.wrote || step.dialog || (hasWord('commitVerb', name) && name.length < 12)) return true;
@@ -90,18 +90,18 @@ function guardFor(column: Column, { view, shown = [] }: DraftStep, { use }: Surr
   return lines.some((line) => isCell(line, column)) ? { text_is: use(column) } : undefined;
 }
 
-/** A link whose name or address has the row's own value in it. */
+/** Locates an element whose name or address contains one of the row's cells. */
 function byName(subject: Subject, step: DraftStep, around: Surroundings): Located | undefined {
   const { target, href, column: header } = subject;
   const { name = '' } = target;
-  // The button "Open" is not the status "Open" that is entered elsewhere.
+  // A name can equal a cell by chance, as the button "Open" and the status "Open" do.
   const isChance = (column: Column): boolean =>
     subject.role === 'link' || subject.role === 'option' || subject.cells
       ? around.later.includes(column) && !around.earlier.includes(column) && !isUnique(column)
       : [...around.earlier, ...around.later].includes(column) && column !== around.searched;
   const exact = around.columns.find((column) => isCell(name, column) && !isChance(column));
   if (exact) return { target: { role: target.role, name: around.use(exact), column: header }, key: exact };
-  // A button that merely has a cell's word in it, such as "Save draft", is the same for every row.
+  // An ordinary word in a name, as in "Save draft", says nothing about the row.
   const isSpecific = (column: Column): boolean =>
     column === around.searched ||
     (isTelling(firstCell(column)) && /[\d\s@]/.test(firstCell(column))) ||
@@ -113,13 +113,13 @@ function byName(subject: Subject, step: DraftStep, around: Surroundings): Locate
     if (!/\d/.test(fixedText(url.slice(new URL(href).origin.length)))) return { target, key, url };
   }
   const whole = isTelling(firstCell(key)) ? around.text(name) : withKey(name, key, around);
-  // "Bug #12: Toner" has more that varies, and a part of a name also fits "Toner, black".
+  // In "Bug #12: Toner" the number varies too. Match a part of the name, and guard against "Toner, black".
   const guard = /\d/.test(fixedText(whole)) ? guardFor(key, step, around) : undefined;
   const named = guard ? { role: subject.role, name_contains: around.use(key) } : { role: target.role, name: whole };
   return { target: named, key, guard };
 }
 
-/** What is asked if no cell of its row is the first row's. */
+/** Asks which column names the record, when no cell of its table row equals one of the first row. */
 function byAnswer(subject: Subject, own: Description, step: DraftStep, around: Surroundings): Located | undefined {
   const { searched, columns, earlier, later } = around;
   const guard = searched && guardFor(searched, step, around);
@@ -134,7 +134,7 @@ function byAnswer(subject: Subject, own: Description, step: DraftStep, around: S
   });
   if (answer?.kind !== 'column') return undefined;
   const key = columnNamed(columns, answer.column);
-  // A search that finds several records then fails its row, as the target is no longer one.
+  // If the search finds several records, the target is ambiguous and the row fails.
   return { target: key === searched ? own : { ...own, within: around.use(key) }, key };
 }
 
@@ -148,7 +148,7 @@ export function inOwnRecord(
   const { target, inRow, role, cells, withins = [] } = subject;
   const named = isField ? undefined : byName(subject, step, around);
   const isOwn = ({ text }: RowMatch): boolean => !isField && plainText(text) === plainText(target.name ?? '');
-  // A field that its name singles out needs no help from what the fields beside it hold.
+  // A field with a unique name needs no `within`.
   const isNeeded = ({ text }: RowMatch): boolean => !isField || target.within !== undefined || withins.includes(text);
   const [best, ...others] = rowMatches(subject, around).filter(isNeeded);
   if (named && (!best || isOwn(best))) return named;
@@ -162,7 +162,7 @@ export function inOwnRecord(
     const isListed = Boolean(cells ?? (withins.length > 0 || undefined));
     return isField || !isListed || step.commit ? undefined : byAnswer(subject, own, step, around);
   }
-  // A first name alone may not tell the row.
+  // If the best column repeats, as first names do, add the others.
   const keys = [best, ...(isUnique(best.column) ? [] : others.filter(({ column }) => !column.cells.includes('')))];
   const within = best.header
     ? Object.fromEntries(

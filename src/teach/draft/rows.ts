@@ -16,7 +16,7 @@ import { fieldsOf, type DraftStep, type EnteredField } from './step.js';
 
 export interface Column {
   name: string;
-  /** Of every row, the first row's first. */
+  /** One for each row, starting with the demonstrated row. */
   cells: string[];
 }
 
@@ -25,15 +25,15 @@ export interface Rows {
   notation: NotationOptions;
   /** Where a flow looks for a file that a cell names. */
   folders: string[];
-  /** What the flow's paths start from. */
+  /** The folder that the flow's relative paths start from. */
   flowFolder?: string;
-  /** They are the rows of a list on the site, which has more columns than a job needs. */
+  /** The rows come from a list on the site, so unused columns are expected. */
   isListed?: true;
   /** Reads a cell as a run over their file would. */
   parse?: (column: string, text: string) => Value;
 }
 
-/** Enough to tell how a column writes its dates and numbers. */
+/** Enough rows to infer how a column writes its dates and numbers. */
 const ROWS_SAMPLED = 2_000;
 const MOST_LINES_SHOWN = 20;
 /** A template cannot name a column with one of these in it. */
@@ -98,7 +98,9 @@ export function rowsOfInputs(inputs: Record<string, string | number | boolean>, 
   return { columns, notation: {}, folders: [path.dirname(flowFile)], flowFolder: path.dirname(flowFile) };
 }
 
-/** The next rows that have the first row's first cell, as the lines of one record do, with the cells in which they differ. */
+/**
+ * For the person to enter: the next rows that share the first cell, as line items do, with only the cells that differ.
+ */
 export function likelyLinesOf({ columns }: Rows): Record<string, string> {
   const { cells = [] } = columns[0] ?? {};
   const count = cells.findIndex((cell) => cell !== cells[0]);

@@ -27,7 +27,9 @@ interface SessionOptions extends DraftOptions {
   expect?: string;
 }
 
-/** A message may come after its action has returned. `expect` may be a field's value, which is no text of the app's. */
+/**
+ * Reads the app once more, as its message may come late. `expect` may be in a field's value rather than in its text.
+ */
 async function noteEndInApp(
   steps: DraftStep[],
   last: DraftStep,
@@ -52,7 +54,7 @@ export async function stepsOfSession(
 ): Promise<{ steps: DraftStep[]; doubts: string[] }> {
   const { turns, dropped } = historyOf(session);
   const { since = 0, expect } = options;
-  // The text that a task was checked for is put after its last step below. The checks along the way are no steps.
+  // Drop the task's own polls for the expected text. One expect for it is added after the last step below.
   const done = turns
     .slice(Math.max(0, since - dropped))
     .filter(
@@ -68,7 +70,7 @@ export async function stepsOfSession(
   else if (last && expect !== undefined)
     steps.push({ action: 'expect', predicates: [{ text: expect }], tab: last.tab, url: last.url });
   else if (last) {
-    // An action's changes are short, and may leave out the site's message.
+    // An action's changes are abridged and may lack the site's message, so read the whole page.
     const { text } = (await invoke('browser_read', { tab_id: last.tab })) as { text?: string };
     last.textAfter = text;
     last.shown = [...(last.shown ?? []), ...(text ?? '').split(/[\n\t]/).map((line) => ({ text: foldSpace(line) }))];
@@ -101,7 +103,7 @@ export async function saveSession(
   const redraft = (): Draft => draftFlow(steps, { name: secrets.redact(options.name), rows, doubts: left, answers });
   const answered = ({ questions }: Draft): Question | undefined => questions.find(({ id }) => replies && id in replies);
   let draft = redraft();
-  // An answer may bring up the question that another one is for.
+  // Redraft after each reply, since it may raise the question that another reply is for.
   for (let question = answered(draft); question; question = answered((draft = redraft())))
     answers[question.id] = answerFrom(question, String(replies?.[question.id]));
   writeFlow(file, draft, replies !== undefined);

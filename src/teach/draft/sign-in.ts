@@ -1,4 +1,4 @@
-// Sign-ins are no part of a row's work, and what is typed in them is no part of a flow.
+// Moves sign-ins out of a row's steps, and keeps what was typed in them out of the flow.
 import { SIGN_IN_NAME } from '../../session/secrets.js';
 import { fieldsOf, pageOf, subjectOf, submits, type DraftStep, type EnteredField, type Predicate } from './step.js';
 
@@ -8,13 +8,13 @@ export interface SignIn {
   signedOut?: Predicate;
 }
 
-/** Of steps, from `start` up to `end`. */
+/** A range of steps. `end` is exclusive. */
 interface Span {
   start: number;
   end: number;
 }
 
-/** A user, a password, and perhaps a company and "remember me". More is a form that sets a password. */
+/** A sign-in has a user, a password, and perhaps a company and "remember me". A larger form sets a password. */
 const MOST_FIELDS = 4;
 
 const entered = (step: DraftStep): EnteredField[] => fieldsOf(step).filter(({ untouched }) => !untouched);
@@ -22,7 +22,7 @@ const isName = ({ secret }: EnteredField): boolean => secret?.endsWith(SIGN_IN_N
 const secretsIn = (step: DraftStep): EnteredField[] => entered(step).filter((field) => field.secret && !isName(field));
 const originOf = ({ frameUrl, url }: DraftStep): string => URL.parse(frameUrl ?? url)?.origin ?? '';
 
-/** The index of the first of the fills that end at this one. */
+/** The index at which the run of fills that ends at `index` starts. */
 function startOfForm(steps: DraftStep[], index: number): number {
   return steps.findLastIndex((step, at) => at < index && fieldsOf(step).length === 0) + 1;
 }
@@ -46,7 +46,7 @@ function signInsIn(steps: DraftStep[], cells: string[]): Span[] {
     const since = steps.slice(previous?.end ?? 0, start);
     const isFirst = !previous && countOf(fieldsIn(0, end)) <= MOST_FIELDS && !since.flatMap(entered).some(isRows);
     const userPage = steps[start - 1] && own.length === 1 ? fieldsIn(startOfForm(steps, start - 1), start) : [];
-    // A code, or another try after a slip.
+    // A one-time code or a second try continues the previous sign-in.
     const goesOn =
       previous &&
       since.flatMap(entered).length === 0 &&
@@ -64,7 +64,7 @@ function signInsIn(steps: DraftStep[], cells: string[]): Span[] {
   return spans;
 }
 
-/** What the first page of the sign-in shows, and the job's pages do not. */
+/** A predicate that holds on the sign-in's first page and not on the job's pages. */
 function signedOutSign(setup: DraftStep[], steps: DraftStep[]): Predicate | undefined {
   const isInJob = (name?: string): boolean =>
     !name || steps.some((step) => [...fieldsOf(step), subjectOf(step)].some((one) => one?.target.name === name));
@@ -84,12 +84,12 @@ function completed(all: DraftStep[], { start, end }: Span): DraftStep[] {
   const steps = all.slice(start, end);
   const name = steps.flatMap(secretsIn).at(-1)?.target.name;
   if (steps.at(-1)?.action === 'expect' || !name) return steps;
-  // In the tab where the job goes on, as a window for signing in closes itself.
+  // Wait in the tab where the job goes on, since a sign-in popup closes itself.
   const { tab, url } = all[end] as DraftStep;
   return [...steps, { action: 'expect', predicates: [{ role: 'textbox', name, absent: true }], tab, url }];
 }
 
-/** Moves the first sign-in out of the steps of each row. One on the way is done only when its form shows. */
+/** Makes a sign-in at the start the setup. A later one goes under an `if`, to run only when its form shows. */
 export function splitSignIn(all: DraftStep[], cells: string[] = []): SignIn {
   const spans = signInsIn(all, cells);
   const first = spans[0]?.start === 0 ? spans.shift() : undefined;
@@ -129,7 +129,7 @@ export interface Credentials {
   cells: string[];
 }
 
-/** Gives the person's user name, and each site's secrets, names of their own. Returns what each stands for. */
+/** Makes the user name a secret, and gives each site's secrets distinct names. `values` has what was typed for each. */
 export function withOwnSecrets(
   given: DraftStep[],
   { typed, known, cells }: Credentials,
@@ -163,7 +163,7 @@ export function withOwnSecrets(
       if (!user || !page || user.secret) continue;
       const secret = nameFor(SIGN_IN_NAME, originOf(page), signIn);
       values.set(secret, user.values[0] ?? '');
-      // A name that was corrected was entered more than once.
+      // A corrected user name was entered more than once.
       for (const one of fields.filter(({ target }) => target.name === user.target.name))
         Object.assign(one, { secret, values: [], spellings: [] });
     }

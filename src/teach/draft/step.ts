@@ -7,11 +7,11 @@ import type { Write } from '../../contract/writes.js';
 export type { ShownText, Subject };
 
 export interface EnteredField extends FieldReading {
-  /** By which a question or an edit names it. */
+  /** Questions and edits refer to the field by this. */
   id?: string;
   /** The name of the secret that stands for its value. */
   secret?: string;
-  /** In `lines`: the row that its value came from, and the columns that account for every line. */
+  /** For line items: the row that the value came from, and the columns that match this field in every line. */
   row?: number;
   fits?: string[];
 }
@@ -32,11 +32,11 @@ export type Deed =
   | { action: 'ask'; message: string; until?: Predicate[] }
   /** From here on, `value` is the column `as`. It is read from `on`, or is the `part` of a text or of the address. */
   | { action: 'read'; on?: Subject; part?: { text: string } | { url: string }; as: string; value: string }
-  /** Written as it is. */
+  /** `step` goes into the flow unchanged. */
   | { action: 'raw'; step: Record<string, unknown>; title: string }
   | { action: 'close_tab' };
 
-/** Steps in a row that share one of these are written inside an `each` or an `if`. */
+/** Consecutive steps with the same block object are written inside one `each` or `if`. */
 export type Block = { each: true } | { if: Predicate };
 
 export interface HttpSignIn {
@@ -49,12 +49,12 @@ export interface HttpSignIn {
 export const HTTP_SECRET = 'HTTP_PASSWORD';
 
 export interface Circumstances {
-  /** By which a question or an edit names it. */
+  /** Questions and edits refer to the step by this. */
   id?: string;
   tab: string;
-  /** Of the tab, as the step began. */
+  /** The tab's URL as the step began. */
   url: string;
-  /** Of the frame that its element is in. */
+  /** The URL of the frame that its element is in. */
   frameUrl?: string;
   /** The URL that it took the tab to. */
   ledTo?: string;
@@ -68,17 +68,17 @@ export interface Circumstances {
   openedTabs?: string[];
   /** The page's text as the step began, where that is known. */
   textBefore?: string;
-  /** The page's text after it, where `shown` has only pieces of lines. */
+  /** The page's whole text afterwards, for when `shown` has only fragments of lines. */
   textAfter?: string;
   /** The text that appeared after it. */
   shown?: ShownText[];
   /** What the tab showed last before the next step, and at which address. */
   view?: PageView & { url: string };
-  /** Of its page. */
+  /** The language that its page declares. */
   language?: string;
   /** On a raw step: the list that was pointed at, to be saved or to give the rows. */
   list?: KeptList & { use: 'table' | 'rows' };
-  /** On a read: it was copied, so it is needed only if it is used. */
+  /** On a read: the person only copied the value, so the step is dropped unless a later one uses it. */
   copied?: boolean;
   /** Its element is in a banner about cookies. */
   inCookieBanner?: boolean;
@@ -92,13 +92,13 @@ export interface Circumstances {
   block?: Block;
   /** On an expect: what the site shows when it refuses a row. */
   refusal?: Predicate;
-  /** Some rows have no value for it. */
+  /** An empty cell leaves the field unchanged. */
   empty?: 'keep';
 }
 
 export type DraftStep = Deed & Circumstances;
 
-/** What a value that a caller gave to a field of this kind is. A radio button that is turned on is itself the choice. */
+/** The kind of entry for a tool's kind of field. A radio button that is turned on is itself the chosen option. */
 export function entryKind(kind: FieldKind | undefined, role?: string): EnteredField['kind'] {
   switch (kind) {
     case 'toggle':

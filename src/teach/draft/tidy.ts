@@ -1,4 +1,4 @@
-// Leaves out what did not get the job done, and joins what belongs together.
+// Removes detours, failed tries and typing slips from the steps, and merges consecutive fills.
 import { hasWord, isWord } from '../../language/words.js';
 import { isAnnounced } from './proof.js';
 import {
@@ -25,7 +25,7 @@ const isEntry = (step: DraftStep): boolean => fieldsOf(step).length > 0 || step.
 const hasResult = (step: DraftStep): boolean =>
   Boolean(step.wrote ?? step.openedTabs?.length) || HAVE_RESULTS.has(step.action);
 
-/** A banner's own requests change nothing that the job is about. */
+/** Makes a click in a cookie banner optional, and disregards its writes. */
 function markCookieBanners(steps: DraftStep[]): DraftStep[] {
   return steps.map((step) => {
     const isButton = step.action === 'click' && step.on.role !== 'link';
@@ -36,7 +36,7 @@ function markCookieBanners(steps: DraftStep[]): DraftStep[] {
   });
 }
 
-/** A tab that no step opened, in which something was only looked up. */
+/** Drops the steps in a tab that the person opened only to look something up. */
 function withoutSideTabs(steps: DraftStep[]): DraftStep[] {
   const opened = new Set([steps[0]?.tab, ...steps.flatMap(({ openedTabs = [] }) => openedTabs)]);
   const matters = (tab: string): boolean =>
@@ -44,14 +44,14 @@ function withoutSideTabs(steps: DraftStep[]): DraftStep[] {
   return steps.filter(({ tab }) => matters(tab));
 }
 
-/** The steps from `start` on that went somewhere and came back with nothing done. */
+/** The number of steps from `start` that left the page and came back with nothing done. */
 function detourAt(steps: DraftStep[], start: number): number {
   const first = steps[start] as DraftStep;
   if (first.optional || (first.action !== 'navigate' && (!first.ledTo || first.ledTo === first.url))) return 0;
   for (const [index, step] of steps.slice(start).entries()) {
     if (step.tab !== first.tab || hasResult(step) || step.optional) return 0;
     if (step.ledTo !== first.url) continue;
-    // A button that leads back may bring a choice with it.
+    // Only links count as a detour, since a button that leads back may bring a choice with it.
     const onlyLooked = steps.slice(start, start + index + 1).every((one) => subjectOf(one)?.role === 'link');
     const followsEntries = steps.slice(0, start).some((one) => one.url === first.url && isEntry(one));
     return step.action === 'navigate' || (onlyLooked && !followsEntries) ? index + 1 : 0;
@@ -67,7 +67,7 @@ function withoutDetours(given: DraftStep[]): DraftStep[] {
     if (length > 0) steps.splice(index, length);
     else index++;
   }
-  // Whatever was only clicked through or typed before an address was opened led nowhere.
+  // Drop links and typing that had no result before the person opened another address.
   return steps.filter((step, index) => {
     const next = steps.findIndex(
       (later, at) => at > index && later.action === 'navigate' && typeof later.to === 'string',
@@ -120,16 +120,16 @@ function withoutRejectedTries(steps: DraftStep[]): DraftStep[] {
     const isKnown = (one: EnteredField): boolean => entered.some((field) => sameField(field, one));
     if (step.dialog === 'dismiss') return !isSameButton && corrected.length === 0;
     if (step.rejected) {
-      // A form that was only opened may look like an error too, with its red marks and its notice about required fields.
+      // A newly opened form can look rejected too, with its red marks and its notice about required fields.
       const wasThere = ({ target: { name = '' } }: Subject): boolean => step.textBefore?.includes(name) ?? true;
       const sentForm = isSameButton || Boolean(step.wrote) || isEntry(steps[index - 1] ?? step);
       return (
         !sentForm || (corrected.length > 0 ? !corrected.some((one) => wasThere(one) || isKnown(one)) : !isSameButton)
       );
     }
-    // A wizard's Next is pressed again too, but after other fields. So is a list's Add, but nothing complains.
+    // Not every repeated click is a retry: a wizard's Next follows other fields, and a list's Add writes nothing.
     const stayed = pageOf(again.url) === pageOf(step.url) || Boolean(step.ledTo);
-    // A form that comes back empty has been taken.
+    // If the form came back empty, the site accepted it.
     const cameBack = !step.writes || corrected.some(({ offered = [] }) => offered.some(Boolean));
     const isRetry =
       corrected.length > 0 && corrected.every(isKnown) && cameBack && (!step.wrote || Boolean(again.wrote));
@@ -171,9 +171,9 @@ function joinFills(steps: DraftStep[]): DraftStep[] {
 }
 
 /**
- * Leaves out a value that was typed over later, with only a look at another part of the form in between. A click that
- * comes again after the later value has added each to a list, and two parts of a form may each have a field of one name:
- * so only a slip goes, which no cell has, and only for a value that one has.
+ * Drops a value that was typed over later, after only a look at another part of the form. It must match no cell while
+ * the later value matches one, since two parts of a form may have fields of the same name. A click that is repeated
+ * after the later value has added both to a list, so both stay.
  */
 export function withoutOverwritten(steps: DraftStep[], isFromRow: (field: EnteredField) => boolean): DraftStep[] {
   const onlyLooks = (step: DraftStep): boolean =>

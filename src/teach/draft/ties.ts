@@ -1,4 +1,4 @@
-// Which column fills which field. Only what is certain is taken, and the rest is asked.
+// Ties each field to the column that fills it. Where that is uncertain, it asks.
 import { similarity } from '../../contract/similarity.js';
 import { literal } from '../../flow/file/template.js';
 import type { NotationOptions } from '../../flow/rows/columns.js';
@@ -23,7 +23,7 @@ interface Candidate {
   likeness: number;
 }
 
-/** How like a field's label a header must be to count as meant for it. */
+/** The least similarity at which a header counts as naming a field. */
 export const ALIKE = 0.5;
 const CHRISTMAS = parseValue('2027-12-25');
 
@@ -32,7 +32,7 @@ const isAnswers = ({ cells }: Column): boolean => cells.every((cell) => answerIn
 export const isChoice = ({ kind }: EnteredField): boolean => kind === 'choice' || kind === 'option';
 
 export class Ties {
-  /** What the rows and the formats leave open, and what was entered settles. */
+  /** Options for reading the rows that were ambiguous, and that the entered values settle. */
   readonly notation: NotationOptions = {};
   readonly used = new Set<Column>();
   private readonly tied = new Map<EnteredField, Tie>();
@@ -73,8 +73,8 @@ export class Ties {
 
     const named = all.filter(({ likeness }) => likeness >= ALIKE);
     for (const one of named) if (isFree(one) && !one.field.untouched) this.take(one);
-    // A field that was left alone agrees with a cell by chance, so it needs the name too. It waits for those that were
-    // entered, unless the value is as common as 1.
+    // An untouched field can equal a cell by chance, so it is tied only by name. For a common value such as 1 that
+    // happens now, and for any other after the entered fields have had their turn.
     for (const one of named) if (isFree(one) && !isTelling(firstCell(one.column))) this.take(one);
     const entered = all.filter(({ field, column }) => !field.untouched && cellIn(this.rows, column, field.row).text);
     const isTold = ({ field, column }: Candidate): boolean => field.kind !== 'checkbox' && isTelling(firstCell(column));
@@ -86,7 +86,7 @@ export class Ties {
       if (isFree(one) && !isContested) this.take(one);
     }
     for (const one of named) if (isFree(one)) this.take(one);
-    // A column serves a second field only where that has no other.
+    // A column may fill a second field if it is named for it, or is that field's only match.
     for (const one of entered) {
       const isOnly = !entered.some((other) => other !== one && other.field === one.field);
       const isMeant = one.likeness >= ALIKE && one.field.kind !== 'checkbox';
@@ -94,7 +94,7 @@ export class Ties {
     }
   }
 
-  /** About a field that no column fills. `template` is what the flow has for it. */
+  /** Asks where the value of a field that no column fills comes from. `template` is what the flow has for it. */
   askAboutValue(field: EnteredField, template: string): void {
     const value = field.values.join(', ');
     const fitting = this.candidates.filter((one) => one.field === field).map(({ column }) => column);
@@ -106,7 +106,7 @@ export class Ties {
     const spare = this.unused.filter(
       (column) => firstCell(column) && (field.kind !== 'checkbox' || new Set(column.cells).size <= 2),
     );
-    // A figure may have been worked out, or be the date.
+    // A typed number may have been calculated, or be today's date.
     const mayVary = fitting.length + longer.length + spare.length > 0 || (isTyped && /\d/.test(rest));
     if (!field.id || !mayVary || !/[\p{L}\p{N}]/u.test(rest)) return;
     const byLikeness = (columns: Column[]): Column[] =>
@@ -124,7 +124,10 @@ export class Ties {
     this.asker.ask({ id: field.id, kind: 'value_source', field: fieldLabel(field), value, answers });
   }
 
-  /** `mayNameRecord`: a record is changed, and nothing says which. `cameUp`: text that a form got as it was filled. */
+  /**
+   * Asks about unused columns. `mayNameRecord`: the job edits a record that no column names. `cameUp`: the text that
+   * appeared on the form.
+   */
   askAboutUnused(mayNameRecord: boolean, cameUp: string[]): void {
     const free = this.untouched.filter((field) => field.id && !this.tied.has(field));
     for (const column of this.unused) {
@@ -132,9 +135,9 @@ export class Ties {
         this.candidates.some((one) => one.field === field && one.column === column);
       const score = (field: EnteredField): number => likenessOf(field, column) + (agrees(field) ? ALIKE : 0);
       const fields = free.toSorted((a, b) => score(b) - score(a));
-      // It may have been picked in a way that was not recorded.
+      // The cell showed up on the form, so it may have been picked in a way that was not recorded.
       const gotThere = isTelling(firstCell(column)) && cameUp.some((line) => standsIn(line, firstCell(column)));
-      // The person saw this cell and had no use for it. An empty one showed nothing.
+      // The person saw the cell and did not enter it, so assume it is not needed. An empty cell shows no such thing.
       const isSpare =
         firstCell(column) && !mayNameRecord && !gotThere && !fields.some((field) => score(field) >= ALIKE);
       const answers = fields.map((field): Answer => ({ kind: 'field', id: field.id ?? '', label: fieldLabel(field) }));
@@ -154,7 +157,7 @@ export class Ties {
     const likeness = likenessOf(field, column);
     if (field.kind === 'checkbox' && likeness < ALIKE && !isAnswers(column)) return undefined;
     const cell = cellIn(this.rows, column, field.row);
-    // An empty cell is why a field was left with what it had.
+    // The field was left alone because its cell is empty.
     const conversion =
       field.untouched && !cell.text && likeness >= ALIKE
         ? plainConversion(field, cell, this.site)
@@ -162,7 +165,7 @@ export class Ties {
     return conversion && { field, column, conversion, likeness };
   }
 
-  /** Whether an answer settles the field. */
+  /** Applies any answer that was given about the field, and returns whether there was one. */
   private takeAnswer(field: EnteredField, columns: Column[]): boolean {
     const { answers } = this.asker;
     const answer = answers[field.id ?? ''];

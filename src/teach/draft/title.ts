@@ -8,7 +8,7 @@ export function targetTitle({ role, name_contains, name = name_contains, column,
   return [name ? quote(cut(name, 60)) : role, ...places].filter(Boolean).join(' ');
 }
 
-/** What the page calls it, with no words of ours. */
+/** The element's name as the page has it, with no English added. */
 export function labelOf({ name, name_contains, column, role }: Description): string {
   return cut(name ?? name_contains ?? column ?? role ?? '', 80);
 }

@@ -20,5 +20,5 @@ export function wholeWords(value: string): RegExp {
 
 export const standsIn = (text: string, value: string): boolean => value !== '' && wholeWords(value).test(text);
 
-/** What a template has besides its columns. */
+/** A template without its placeholders. */
 export const fixedText = (template: string): string => template.replace(/\{\{[^{}]*\}\}/g, '');

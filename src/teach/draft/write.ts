@@ -1,4 +1,4 @@
-// Steps in the words of a flow file.
+// Writes steps as the YAML of a flow file.
 import { Document, isMap, isPair, isScalar, isSeq, visit } from 'yaml';
 import { descriptionIn, type Description } from '../../contract/names.js';
 import { mapStrings } from '../../contract/text.js';
@@ -30,7 +30,7 @@ const valueOf = ({ secret, values }: EnteredField): unknown =>
 const freeTextIn = (fields: EnteredField[]): true | undefined => fields.some(({ freeText }) => freeText) || undefined;
 
 function fillOf(fields: EnteredField[]): unknown {
-  // A map would put names that are whole numbers first.
+  // An object would reorder names that are whole numbers, so those need the list form.
   const fitsMap =
     fields.every(({ target }) => isNameAlone(target) && !/^\d+$/.test(target.name ?? '')) &&
     new Set(fields.map(({ target }) => target.name)).size === fields.length;
@@ -77,14 +77,14 @@ function actionOf(step: DraftStep): Written {
   }
 }
 
-/** Each step with what leads up to it, as they go from tab to tab. */
+/** For each step, its written form after any step that switches to its tab. */
 function throughTabs(steps: DraftStep[]): Written[][] {
   let first = steps[0]?.tab;
   const [opened, visited] = [new Set<string>(), new Set([first])];
   let current = first;
   return steps.map((step, index) => {
     if (step.action === 'raw' && ('site' in step.step || 'app' in step.step)) {
-      // A site has a tab of its own, which is then the first.
+      // Each site has a tab of its own, which `tab: first` then means.
       visited.add((current = first = steps[index + 1]?.tab));
       return [step.step];
     }

@@ -32,7 +32,7 @@ export class Adding {
     private readonly recording: Recording,
   ) {}
 
-  /** Without `rows`, those beside the flow are taken, as `record` writes them. */
+  /** Without `rows`, it uses the CSV file that `record` wrote beside the flow. */
   static async start(options: LessonOptions & { url: string }): Promise<Adding> {
     const { out, settings } = options;
     requireWindow(settings);
@@ -53,7 +53,7 @@ export class Adding {
     return this.recording.ended;
   }
 
-  /** From the flow as it is now, since the person may be editing it meanwhile. */
+  /** Reads the flow afresh each time, since the person may be editing it. */
   get draft(): Addition {
     return this.draftWith(this.answers);
   }

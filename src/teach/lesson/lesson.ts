@@ -27,14 +27,14 @@ export interface LessonOptions extends NextRunOptions, Pick<DemonstrateOptions, 
   settings: Settings;
   /** Makes a Runtime: one for the recording, and one for each trial. The lesson closes them. */
   newRuntime(settings: Settings): Engine;
-  /** Given each step, in English, as it is understood. */
+  /** Called with each step's title, in English, as it is recorded. */
   onStep?(title: string): void;
 }
 
-/** A code that was typed once is not taken again. */
+/** A one-time code cannot be used again for the trial. */
 const ONE_TIME_CODE = /^\d{4,8}$/;
 
-/** Those of the options that a run takes too, as far as they are given. */
+/** The options that the flow's run needs too, without those that are undefined. */
 function readingOf(options: NextRunOptions): NextRunOptions {
   const { rows, profile, dateOrder, decimal, locale, numbers, encoding, sheet, hiddenRows } = options;
   const all = { rows, profile, dateOrder, decimal, locale, numbers, encoding, sheet, hiddenRows };
@@ -50,7 +50,7 @@ export class Lesson {
   private shown: Shown | undefined;
   private answers: Answers = {};
   private checkFailure: DraftOptions['checkFailure'];
-  /** The flow whose check has found the first row. */
+  /** The text of the flow whose check found the first row. */
   private checked: string | undefined;
   private drafted: Draft | undefined;
   /** Its flow has been written before, with open questions. */
@@ -137,7 +137,7 @@ export class Lesson {
     return this.drafted;
   }
 
-  /** Enters nothing. A failure is told in the result, and may bring up a question. */
+  /** Tries the flow without entering anything. A failure is returned, and may raise a question. */
   async trial(signal?: AbortSignal): Promise<Trial> {
     const { options, typedSecrets, runtime } = this;
     const { settings, out } = options;
@@ -159,7 +159,7 @@ export class Lesson {
     const how = { ...draft.notation, ...readingOf(options), ownBrowser: settings.ownBrowser, signal, clientFor };
     const trial = await tryDraft(draft, out, how);
     const { check, dryRun } = trial;
-    // Where the dry run failed too, the cause may be the same, such as the sign-in.
+    // Don't blame the check if the dry run failed too and nothing was compared: the sign-in may be the cause of both.
     const isChecks =
       check.result === 'failed' && (dryRun.result !== 'failed' || check.check !== undefined) && !signal?.aborted;
     this.checkFailure = isChecks
@@ -197,7 +197,7 @@ export class Lesson {
     return next;
   }
 
-  /** At any time, also to give up. */
+  /** May be called at any time, also to give up. */
   close(): Promise<void> {
     return this.runtime.close();
   }
@@ -207,7 +207,7 @@ export class Lesson {
     const { out, name = path.parse(out).name } = this.options;
     const rows = this.rows ?? (this.options.keepsValues ? undefined : (job: DraftStep[]) => rowsOfSteps(job, out));
     const { steps, doubts } = this.shown;
-    // Only of a person's steps is it known what their pages showed.
+    // Only a person's steps have page views, which draftJob needs.
     return (steps.some(({ view }) => view) ? draftJob : draftFlow)(steps, {
       name,
       doubts,

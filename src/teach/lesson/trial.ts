@@ -42,7 +42,7 @@ export async function tryDraft(
   options: TrialOptions,
 ): Promise<Trial> {
   const folder = mkdtempSync(path.join(tmpdir(), 'sidehand-trial-'));
-  // Beside the flow to be, as its paths start there.
+  // The temporary flow goes beside the real one, so that relative paths resolve in the same way.
   const flow = path.join(path.dirname(flowFile), `.${path.basename(folder)}.yaml`);
   const client = options.clientFor(folder);
   const attempt = async (only: number, how: Partial<RunOptions>): Promise<Attempt> => {
@@ -64,9 +64,9 @@ export async function tryDraft(
     const dryRun = draft.records > 1 ? await attempt(1, { dryRun: true }) : untried('no_second_row').dryRun;
     const hasCheck = /^\s*check:/m.test(draft.yaml);
     const why = !hasCheck ? 'no_check' : draft.entered ? undefined : 'not_entered';
-    // The row that was shown may have left its list by now, so it is given as it was.
+    // The shown row may have left the site's list by now, so drop `rows` and pass the row as inputs.
     if (draft.rows.isListed) writeFileSync(flow, draft.yaml.replace(/^rows:.*\n(?: .*\n)*/m, ''));
-    // What the flow reads is in no file.
+    // Values that the flow reads are not in the rows file, so they are passed as inputs too.
     const isInFile = options.rows !== undefined && !draft.rows.isListed && Object.keys(draft.read).length === 0;
     const first = isInFile ? {} : { rows: undefined, inputs: { ...firstRowOf(draft.rows), ...draft.read } };
     const check = why ? untried(why).check : await attempt(0, { ...first, checkOnly: true });

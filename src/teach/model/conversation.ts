@@ -21,9 +21,9 @@ interface Entry {
 
 /** How much may be added to a conversation before it starts afresh: some 25,000 tokens. */
 const BUDGET_CHARS = 80_000;
-/** More than a picture costs, so that no request has over the eight that Mistral takes. */
+/** The budget charged for a picture. It is high enough that no request exceeds Mistral's limit of eight. */
 const PICTURE_CHARS = 12_000;
-/** How much a summary keeps whole, newest first: of the snapshots that are not out of date, and again of other results. */
+/** How much a summary keeps unabridged, newest first: once for current snapshots, and once for other results. */
 const WHOLE_CHARS = 20_000;
 const ENTRY_CHARS = 600;
 
@@ -74,7 +74,7 @@ export class Conversation {
     return [...this.sent];
   }
 
-  /** False if there is nothing to leave out. */
+  /** Replaces the messages by a summary. False if they are one already. */
   startAfresh(): boolean {
     if (this.sent.length === 1) return false;
     const whole = this.wholeViews();

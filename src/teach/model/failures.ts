@@ -5,7 +5,7 @@ import { cut, foldSpace, quote } from '../../contract/text.js';
 import type { ModelChoice } from './providers.js';
 
 const FIRST_PAUSE_MS = 2_000;
-/** A limit that lasts longer is one for the day. */
+/** A longer pause means a daily quota, which is not worth waiting for. */
 const LONGEST_PAUSE_MS = 120_000;
 
 // Providers give these under statuses that they also use for other things, so the body must tell.
@@ -17,7 +17,7 @@ const TOO_LONG = /context.(length|window|size)|prompt is too long|input token co
 /** The conversation does not fit the model. A shorter one may. */
 export class TooLongError extends SidehandError {}
 
-/** In milliseconds. Gemini says it in the body, as a google.rpc.RetryInfo. */
+/** The pause that the provider asks for, in milliseconds. Gemini gives it in the body, as a google.rpc.RetryInfo. */
 function askedPause({ responseHeaders: headers = {}, responseBody = '' }: APICallError): number | undefined {
   const after = headers['retry-after'] ?? '';
   return [

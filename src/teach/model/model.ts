@@ -40,7 +40,7 @@ export interface Request {
 
 type Generated = Awaited<ReturnType<typeof generateText>>;
 
-/** Of a request that meets a rate limit, a server error or a lost connection. */
+/** The tries for a request that meets a rate limit, a server error or a lost connection. */
 const MOST_TRIES = 3;
 /** What providers charge for a token from their cache, against a new one. */
 const CACHED_SHARE = 0.1;
@@ -134,7 +134,7 @@ export class Model {
     const messages = conversation.messages();
     const generated = await generateText({
       model: this.model,
-      // With its own mark, the tools and the system prompt stay cached when a conversation starts afresh.
+      // A cache marker of its own keeps the tools and the system prompt cached when a conversation starts afresh.
       system: { role: 'system', content: system, providerOptions: options },
       messages: alternates ? alternating(messages) : messages,
       tools: Object.fromEntries(

@@ -8,7 +8,7 @@ import { ignore } from '../../contract/debug.js';
 
 const variable = (name: string): string => (process.env[name.toLowerCase()] || process.env[name] || '').trim();
 
-/** As curl reads NO_PROXY, less address ranges. A model on this computer never needs a proxy. */
+/** Reads NO_PROXY as curl does, except for address ranges. A model on this computer never needs a proxy. */
 function isDirect({ hostname, host }: URL): boolean {
   if (hostname === 'localhost' || hostname === '[::1]' || /^127(\.\d+){3}$/.test(hostname)) return true;
   const entries = variable('NO_PROXY')
@@ -32,7 +32,7 @@ function proxyFor(url: URL): string | undefined {
   );
 }
 
-/** Naming any authority replaces those that Node trusts by itself, so they are named too. */
+/** Passing `ca` replaces Node's default authorities, so they are listed too. */
 async function authorities(added: readonly X509Certificate[]): Promise<string[]> {
   // From Node 22.15, which can also read the system's store, where a company puts its own.
   const { getCACertificates: stored } = tls as { getCACertificates?: (store: string) => string[] };

@@ -10,10 +10,10 @@ interface Connection {
 
 /** What a provider needs that the others do not. */
 export interface Dialect {
-  /** The limit on a reply, which thinking counts against. The next is tried if a reply runs into one. None: the model's own. */
+  /** The token limits to try for a reply, in order. Thinking counts against them. Undefined: the model's own limit. */
   replyTokens: (number | undefined)[];
   options?: Record<string, Record<string, JSONValue>>;
-  /** For each tool. */
+  /** Sent with each tool. */
   strict?: false;
   /** A user's message may follow only the assistant's. */
   alternates?: boolean;
@@ -55,7 +55,7 @@ const PROVIDERS = {
   // A variable of its own, so that a key for OpenAI never goes to another company's server.
   'openai-compatible': {
     keys: ['OPENAI_COMPATIBLE_API_KEY'],
-    // A small model's server refuses a large limit, and with none the model may never stop. Mistral's needs the turns.
+    // Small servers refuse a large limit, and with none a model may never stop. Mistral needs alternating turns.
     dialect: { replyTokens: [8_192, 32_000], alternates: true },
     // The SDK keeps Gemini's thought signatures under this name, and looks for them only under "google".
     load: async (name, connection) =>

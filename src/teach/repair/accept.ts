@@ -55,7 +55,9 @@ function holdsSecret({ step, written }: Gap): boolean {
   return typeof value === 'object' && 'secret' in value;
 }
 
-/** An element of another step would be filled twice, or, if it is the commit's, send the row unguarded. */
+/**
+ * Refuses an element that another step uses: it would be filled twice, or, if it is the commit's, send the row early.
+ */
 async function refuseIfTaken(gap: Gap, element: RefEntry): Promise<void> {
   for (const step of allSteps(gap.flow.steps) as LeafStep[]) {
     for (const written of targetsOf(step).filter(

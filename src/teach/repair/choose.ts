@@ -1,4 +1,4 @@
-// Wakes a model for one step. Its call is never carried out: only the element that it names is taken from it.
+// Asks a model for one step's element. Its tool call is never run: only the element that it names is used.
 import { briefly } from '../../contract/deadline.js';
 import { messageOf, SidehandError } from '../../contract/errors.js';
 import { described, type Description, type Purpose } from '../../contract/names.js';
@@ -68,7 +68,7 @@ class Choice {
     return viewOf(this.toolbox, LOOK, asked, result);
   }
 
-  /** A model may fill the whole form again, of which one field is the answer. */
+  /** The one acceptable element in the call. A model may name every field of the form. */
   async targetIn({ args = {} }: ToolCall): Promise<Description> {
     const aims = (Array.isArray(args.fields) ? args.fields : [args]) as ({
       ref?: string;

@@ -39,9 +39,9 @@ interface Case {
   /** The model's choice, while rows are trying it. */
   trial?: Promise<Description>;
   kept?: Description;
-  /** How often the model has been woken for it. */
+  /** How often the model has been asked about it. */
   tries: number;
-  /** Why it is woken no more. */
+  /** Why the model is not asked again. */
   closed?: string;
 }
 
@@ -92,7 +92,7 @@ export class FlowRepairs implements Repairs {
         const purpose = REPAIRABLE[step.action]?.purpose;
         const wanted = error.detail?.wanted as Description;
         const written = targetsOf(step).find((one) => sameDescription(rendered(one, step, scope), wanted));
-        // A record that is missing is the row's fault, and no other may take its place.
+        // A missing record is no renamed element, and must never be replaced by another record.
         const isThereElsewhere = (error.detail?.candidates as Description[]).some(({ name }) => name === wanted.name);
         const lacksRecord =
           comesFromRow(written?.name ?? written?.name_contains) ||

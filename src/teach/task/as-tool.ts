@@ -24,7 +24,7 @@ interface Payload {
   saved?: SavedFlow;
 }
 
-/** Of the call's time, for checking the result and saving the flow once the model's has run out. */
+/** The part of the call's time that is reserved for checking the result and saving the flow. */
 const CLOSING_MS = 20_000;
 
 export async function runTaskTool(

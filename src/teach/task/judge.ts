@@ -1,4 +1,4 @@
-// The model's word is never success: only what a page or a window shows is.
+// Decides whether a task succeeded by what the page or window shows, never by what the model says.
 import type { Result } from '../../contract/result.js';
 import { foldSpace, quote } from '../../contract/text.js';
 import type { Arguments } from '../../session/call.js';

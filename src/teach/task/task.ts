@@ -167,7 +167,7 @@ class TaskRun {
     this.isAgreed = true;
   }
 
-  /** In order. Those after one that was not ok were written for a state that did not come about. */
+  /** Runs the calls in order, and skips those after a failure, since they assume that it succeeded. */
   private async carryOut(calls: ToolCall[], hasPlan: boolean): Promise<void> {
     const results: [ToolCall, View][] = [];
     let isOk = true;

@@ -14,7 +14,7 @@ import { barLanguage, TEXTS, type BarLanguage, type Hint } from './texts.js';
 import { BarWindow } from './window.js';
 
 export interface BarOptions {
-  /** By default Chinese if the system or the browser is, and else English. */
+  /** Default: Chinese if the system or the browser is set to it, and else English. */
   language?: string;
   /** What the person is to enter. */
   row?: Record<string, string>;
@@ -50,7 +50,7 @@ function detailOf(step: DraftStep): string {
   return field ? `${name}: ${field.secret ? '••••' : field.values.join(', ')}` : name;
 }
 
-/** What comes before a list of rows is only the way to it. A filter may be sent by POST, and then stays on its page. */
+/** Whether it is too late to point at a list of rows. A write that stays on its page may only be the list's filter. */
 function hasBegunJob(steps: DraftStep[]): boolean {
   const save = lastSave(steps);
   const isSaved = save !== undefined && (isAnnounced(save) || movedOn(save));
@@ -70,7 +70,7 @@ export class Bar {
   private pointing: Pointable | undefined;
   /** The document with the outline, and what is outlined there. */
   private aimed: { from: Listener; summary: string } | undefined;
-  /** The answer to the last command. It stands until there is another number of steps. */
+  /** The hint in reply to the last command. It shows until the number of steps changes. */
   private answer: { hint: Hint; steps: number } | undefined;
   private hasInvited = false;
 

@@ -1,4 +1,4 @@
-// The bar's page. Its texts come later, and only ever as text.
+// The bar's page. Its texts are set later through textContent, so nothing here needs escaping.
 import { SHORTCUTS } from '../../../browser/page/demonstration/reports.js';
 
 const ICONS: Record<(typeof SHORTCUTS)[number], string> = {

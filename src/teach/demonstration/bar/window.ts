@@ -9,7 +9,7 @@ import { packageFile } from '../../../contract/package.js';
 import { barPage } from './markup.js';
 import type { BarMessage, BarState } from './state.js';
 
-/** Nothing is fetched from there. A floating window needs a secure origin, and shows it as its title. */
+/** Served by interception. A picture-in-picture window needs a secure origin, and shows it as its title. */
 const ADDRESS = 'http://sidehand.localhost/';
 const SIZE = { width: 790, height: 122, row: 54 };
 /** The tab strip and the address bar of an ordinary window. */
@@ -37,7 +37,7 @@ export class BarWindow {
     return window;
   }
 
-  /** The browser's own. */
+  /** The browser's language. */
   async language(): Promise<string> {
     return String(await callAsPerson(this.tab.cdp, 'navigator.language'));
   }
@@ -56,7 +56,7 @@ export class BarWindow {
     if (floating) await this.fit(floating);
   }
 
-  /** The person may have closed it, and goes on without. */
+  /** Does nothing if the person has closed the bar. */
   show(state: BarState): void {
     callAsPerson(this.tab.cdp, `bar.show(${JSON.stringify(state)})`).catch(ignore('drawing the bar'));
   }

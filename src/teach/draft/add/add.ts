@@ -22,19 +22,19 @@ import { fieldsIn, rowsShown } from './shown-row.js';
 import { FlowText, type Path } from './splice.js';
 
 export interface Addition {
-  /** The flow with it. */
+  /** The flow's text with the addition. */
   text: string;
   /** What was added, and what the person should know, a sentence each. */
   notes: string[];
   questions: Question[];
-  /** With the row that was shown first. */
+  /** The rows, reordered so that the one that was shown comes first. */
   rows: Rows;
   isCheck: boolean;
 }
 
 const originOf = (url: string): string | undefined => URL.parse(url.replace(/\{\{.*/s, ''))?.origin;
 
-/** From the page that the sign-in led to. */
+/** The steps after the sign-in, starting with a navigation to the page that it led to. */
 function afterSignIn(all: DraftStep[]): DraftStep[] {
   const { setup } = splitSignIn(all);
   const last = setup.findLast((step) => all.includes(step));
@@ -76,7 +76,7 @@ class Adder {
     const start = flow.steps.indexOf(site.steps[0] as Step);
     const mayMiss = !isRefusal && !onlyCreates({ ...flow, url: site.url, steps: site.steps });
     const found = mayMiss ? missIn(flow, start, site.url, steps, rows) : undefined;
-    // A page that shows a record which was not saved just now shows that it is there.
+    // Try a check first: if the page shows the record and nothing was saved, the record is not missing.
     const isCheck = !isRefusal && !(found && hasSaved) && this.addCheck();
     const miss = isCheck ? undefined : found;
     if (miss) this.addElse(miss);
@@ -110,7 +110,7 @@ class Adder {
     const creates = lastSave(after) !== undefined;
     const otherwise = creates ? this.draftSteps(search, after) : [{ fail: `No record was found for {{${key.name}}}.` }];
     const opener = this.flow.steps[from] as Step;
-    // "Nothing found for A-7" may have the name too, on something that cannot be clicked.
+    // "Nothing found for A-7" may have the target's name too, so require a clickable role.
     const isEchoed = Object.keys(target ?? {}).join() === 'name' && search.view?.text.includes(firstCell(key));
     const clickable = ['link', 'button', 'clickable'].map((role) => ({ role, ...target }));
     const condition = isEchoed && opener.action === 'click' ? { any: clickable } : target;
@@ -137,7 +137,7 @@ class Adder {
     const draft = draftFlow(steps, { name: '', rows: this.rows, answers: this.answers });
     this.questions = draft.questions;
     this.notes.push(...draft.doubts);
-    // The site refuses a new record in the same words as a change.
+    // Reuse the flow's `rejected`: a site refuses a new record in the same words as a change.
     const refusing = allSteps(this.site.steps).findLast(({ rejected }) => rejected);
     const rejected = refusing && this.text.get([...(pathOf(refusing, this.flow.steps) ?? []), 'rejected']);
     const written = (parse(draft.yaml) as { steps: Record<string, unknown>[] }).steps;
@@ -194,7 +194,7 @@ class Adder {
       templating: { template: (others) => templater.apply(others), url: (address) => templater.url(address) },
       recordName: 'record',
     });
-    // The flow has no step that reads the record's address.
+    // A check that needs the record's address is of no use, as the existing flow does not read that.
     if (!drafted || drafted.needs) return false;
     const { skip_existing, late_ms } = (this.text.get([...site.path, 'check']) ?? {}) as Record<string, unknown>;
     this.text = this.text.withKey(site.path, 'check', { ...drafted.check, skip_existing, late_ms });

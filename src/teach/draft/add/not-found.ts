@@ -21,7 +21,7 @@ export interface Miss {
   after: DraftStep[];
 }
 
-/** The first step that only a page with the record has: one that names the row, or else the one after the search. */
+/** The index of the first step that needs the record: one that names the row, or else the one after the search. */
 function openerIn(steps: Step[], start: number, url: string): number {
   const own = [...steps.entries()].slice(start).filter(([, step]) => !step.optional);
   const end = own.findIndex(([, step]) => hasCommit([step]) || beginsStage(step));
@@ -78,7 +78,7 @@ export function missIn(flow: Flow, start: number, url: string, steps: DraftStep[
   if (!search || isListed || isThere || (!target && opener.action !== 'if')) return undefined;
   const next = flow.steps.findIndex((step, index) => index > from && beginsStage(step));
   let to = next < 0 ? flow.steps.length : next;
-  // The check reads the record's address, whichever way the row went.
+  // Keep a final read of the address outside the branch, since the check needs it either way.
   for (let last = flow.steps[to - 1]; last?.action === 'read' && last.argument.url; last = flow.steps[to - 1]) to--;
   return { from, to, target, key, search, after };
 }

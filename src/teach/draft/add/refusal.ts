@@ -29,7 +29,7 @@ export function pathOf(wanted: Step, steps: Step[], path: Path = ['steps']): Pat
   return undefined;
 }
 
-/** Each time that a commit of the flow was sent and did not go through. */
+/** Finds each time that the person sent one of the flow's commits and it did not go through. */
 export function refusalsIn(flowSteps: Step[], steps: DraftStep[], cells: string[]): Refusal[] {
   const all = allSteps(flowSteps);
   const values = [...cells, ...entriesOf(steps).flatMap((field) => field.values)];
@@ -53,7 +53,7 @@ export function refusalsIn(flowSteps: Step[], steps: DraftStep[], cells: string[
         const isSaved = wanted.some((one) => findWhole(texts, one.replace(/\{\{.*?\}\}/g, '*')));
         const marked = lines.find(({ isError }) => isError)?.text ?? complaintIn(lines, values);
         if (isSaved || (!marked && !step.rejected && (movedOn(step) || isAnnounced(step, values)))) return [];
-        // The form is still there, so what is new on it is the site's answer, in whatever words.
+        // The form is still there, so any new text on it is the refusal, whatever its wording.
         const message =
           marked ?? lines.find(({ notice }) => notice)?.text ?? (lines.length <= 3 ? texts[0] : undefined);
         return [{ expect, pattern: message && patternOf(message, values) }];

@@ -1,4 +1,4 @@
-// What an existing flow enters, and which row the person had in mind as they showed something more.
+// Which fields an existing flow fills, and which row the person used when showing an addition.
 import { plainText, sameName } from '../../../contract/names.js';
 import { columnKey, type Step } from '../../../flow/file/flow.js';
 import { solePlaceholder } from '../../../flow/file/template.js';
@@ -53,7 +53,7 @@ function likeliestRow({ columns }: Rows, steps: DraftStep[]): number | undefined
   return best > 0 ? scores.indexOf(best) : undefined;
 }
 
-/** The rows with that one first. It may be in no file, and then has what was typed into the flow's own fields. */
+/** The rows with the shown one first. If no file has it, it is made from what was typed into the flow's fields. */
 export function rowsShown(fields: FlowField[], steps: DraftStep[], given: Rows | undefined): Rows {
   const typed = new Map(
     entriesOf(steps).flatMap(({ target, values }): [string, string][] => {
@@ -67,7 +67,7 @@ export function rowsShown(fields: FlowField[], steps: DraftStep[], given: Rows |
   const isTyped =
     likeliest !== undefined &&
     (typed.size === 0 || [...typed.values()].some((one) => cellsOf(likeliest).includes(plainText(one))));
-  // A form may use only some of the columns.
+  // `isListed` turns off the questions about unused columns, as one form may need only some.
   const rows: Rows = { notation: {}, folders: [], ...given, columns: [], isListed: true };
   if (given && isTyped) {
     const first = (cells: string[]): string[] => [

@@ -6,7 +6,7 @@ export type Path = (string | number)[];
 
 const LISTS = new Set<unknown>(['steps', 'then', 'else']);
 
-/** A key with its value, or with no key the value on one line. A step is one line, and so is a short map. */
+/** The YAML of `key: value`, with each step on one line. With an empty key, the value alone on one line. */
 function partText(key: string, value: unknown): string {
   const document = new Document(key ? { [key]: value } : value, { aliasDuplicateObjects: false });
   visit(document, {
@@ -20,7 +20,7 @@ function partText(key: string, value: unknown): string {
   return document.toString({ lineWidth: 0, singleQuote: true });
 }
 
-/** Each edit gives a new one. */
+/** Immutable: each edit returns a new FlowText. */
 export class FlowText {
   private readonly document;
   private readonly newline: string;
@@ -30,7 +30,7 @@ export class FlowText {
     this.newline = text.includes('\r\n') ? '\r\n' : '\n';
   }
 
-  /** As it is written, before the loader has filled in what may be left out. */
+  /** The value as it is written, without the loader's defaults. */
   get(path: Path): unknown {
     const node: unknown = this.document.getIn(path, true);
     return isMap(node) || isSeq(node) || isScalar(node) ? node.toJS(this.document) : undefined;
@@ -55,7 +55,7 @@ export class FlowText {
     return this.spliced(start, lineEnd, `${added.trimStart()}${this.newline}${indent}# Before: ${kept}`);
   }
 
-  /** Makes the value at `path` one of several, or adds to those. */
+  /** Adds an alternative to the predicate at `path`, wrapping that in `any` if need be. */
   withAlternative(path: Path, value: unknown): FlowText {
     const any: unknown = this.document.getIn([...path, 'any'], true);
     const inline = partText('', value).trim();
@@ -118,7 +118,7 @@ export class FlowText {
     );
   }
 
-  /** A block's own range takes in the comments and empty lines after it. */
+  /** Where a node's last value ends. A block's own range also covers the comments and empty lines after it. */
   private endOf(node: Node | null | undefined): number {
     if (isSeq(node) && !node.flow) return this.endOf(node.items.at(-1) as Node);
     if (isMap(node) && !node.flow) return this.endOf((node.items.at(-1)?.value ?? node.items.at(-1)?.key) as Node);

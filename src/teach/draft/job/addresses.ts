@@ -10,7 +10,7 @@ const pathOf = (url: string): string[] =>
     .split(/[/#!]/);
 const queryOf = (url: string): [string, string][] => [...new URLSearchParams(/\?([^#]*)/.exec(url)?.[1])];
 
-/** Without an anchor, and without a message that the site put into it. */
+/** The address that a step led to, without an anchor or a flash message in its query. */
 export function plainAddress({ view, shown = [] }: DraftStep): string {
   const isMessage = (pair: string): boolean => {
     const [[, value] = ['', '']] = new URLSearchParams(pair);
@@ -29,7 +29,7 @@ export function plainAddress({ view, shown = [] }: DraftStep): string {
     .replace(/\?$/, '');
 }
 
-/** Whether opening the address that this step led to shows what the step did. `before` are the steps up to it. */
+/** Whether loading the address that the step led to shows the same page again. `before` are the steps before it. */
 export function isReloadable(step: DraftStep, before: DraftStep[]): boolean {
   const { view, ledTo, writes = [] } = step;
   if (!view || (!ledTo && step.action !== 'navigate')) return false;
@@ -39,7 +39,7 @@ export function isReloadable(step: DraftStep, before: DraftStep[]): boolean {
   const inUrl = [...queryOf(view.url).map(([, value]) => value), ...pathOf(view.url).map(decoded)]
     .join('\n')
     .toLowerCase();
-  // What a form that saves holds need not be in the address that it leads to.
+  // A search's terms must be in the address. The values of a form that saved and redirected need not be.
   const sought = writes.some(({ redirected }) => redirected) ? [] : entriesOf([...onItsPage, step]);
   return sought.every(
     ({ kind, values, spellings = [] }) =>
@@ -52,7 +52,7 @@ function decoded(piece: string): string {
 }
 
 export interface OwnPart {
-  /** As `read` takes it. */
+  /** The pattern for a `read` step's `url`. */
   pattern: string;
   value: string;
   /** The address with `placeholder` for that part. */
@@ -60,8 +60,8 @@ export interface OwnPart {
 }
 
 /**
- * The parts of an address that the site gave this record, such as its number. `common` are addresses that every row
- * has. In a list's query, most numbers are its size or its filters.
+ * The parts of an address that are particular to this record, such as its id. `common` are addresses that every row
+ * visits. In a list's query only ids count, as other numbers are page sizes or filters.
  */
 export function ownParts(url: string, common: string[], isList: boolean): OwnPart[] {
   const known = new Set(common.flatMap(pathOf));

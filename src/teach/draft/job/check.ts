@@ -15,7 +15,7 @@ export type Templating = Pick<DraftedJob, 'template' | 'url'>;
 
 export interface DraftedCheck {
   check: Record<string, unknown>;
-  /** It is the person's own look-up, which is then no part of the job. */
+  /** The check was drafted from the person's own look-up, whose steps then leave the job. */
   isLookUp: boolean;
   /** The row must read this from the address that its save leads to. */
   needs?: OwnPart;
@@ -24,7 +24,7 @@ export interface DraftedCheck {
 
 /** A page that shows the record. */
 interface Sighting {
-  /** In the trail, where 0 is the save. */
+  /** The index of its step in the trail, where 0 is the save. */
   index: number;
   find?: Shown;
   compare: Shown;
@@ -36,10 +36,10 @@ export interface CheckSource {
   entries: Entry[];
   /** The columns of the form that was saved. A check that shows none of them proves nothing. */
   saved: string[];
-  /** Addresses that every row has. */
+  /** The addresses that every row visits. */
   common: string[];
   templating: Templating;
-  /** What to call the record's own part of its address. */
+  /** The name for the value that is read from the record's address. */
   recordName: string;
 }
 
@@ -64,7 +64,7 @@ class CheckDrafter {
     this.firstLook = 1 + after.length;
   }
 
-  /** What the person looked up comes first, and then the page that shows most. */
+  /** Prefers a page that the person looked up, and then the page that shows the most values. */
   draft(): DraftedCheck | undefined {
     const rank = ({ index, compare, find, lines }: Sighting): number =>
       (index >= this.firstLook ? 1_000 : 0) + 2 * (compare.size + (lines?.size ?? 0)) + (find ? 1 : 0);
@@ -93,7 +93,9 @@ class CheckDrafter {
     );
   }
 
-  /** The step that opened the page, on which later clicks have only chosen a tab or unfolded a section. */
+  /**
+   * The index of the step that loaded the page, skipping back over clicks that only chose a tab or unfolded a section.
+   */
   private openingOf(index: number): number {
     const { action, url, view, openedTabs } = this.steps[index] as DraftStep;
     const stays =
@@ -105,7 +107,7 @@ class CheckDrafter {
     return index >= this.firstLook && index > 1 && stays && !isSearch ? this.openingOf(index - 1) : index;
   }
 
-  /** A check also reads the fields of a tab that is no longer selected. */
+  /** The page's view, with the fields of tabs that were selected earlier, since a check reads those too. */
   private pageAt(index: number): PageView {
     const views = this.steps.slice(this.openingOf(index), index + 1).flatMap(({ view }) => view ?? []);
     const last = views.pop() as PageView;
@@ -144,7 +146,7 @@ class CheckDrafter {
     return { check, isLookUp: index >= this.firstLook, needs: way.needs, doubts };
   }
 
-  /** The list in whose row the record was opened. */
+  /** The list that the record was opened from, if step `index` was a click in its row. */
   private listBefore(index: number): { find: Shown; open: unknown } | undefined {
     const [step, view] = [this.steps[index] as DraftStep, this.steps[index - 1]?.view];
     const { cells = {}, inRow } = (step.action === 'click' && step.on) || {};
@@ -152,11 +154,13 @@ class CheckDrafter {
     return find && [...find.keys()].every((header) => header in cells) ? { find, open: inRow } : undefined;
   }
 
-  /** From the last address that can be opened for any row. */
+  /**
+   * How a check gets to the page of step `given`: the last address that works for any row, and the steps from there.
+   */
   private wayTo(given: number, isList: boolean): { url?: string; steps?: unknown; needs?: OwnPart } | undefined {
     const { common, templating, recordName } = this.source;
     let end = given;
-    // The check reads every page of its list.
+    // Drop pagination clicks, since the check reads every page of its list.
     while (isList && end >= this.firstLook && turnsPage(this.steps[end] as DraftStep)) end--;
     const stepsFrom = (start: number): unknown[] | undefined => {
       const steps = this.steps.slice(start, end + 1).filter(({ action }) => action !== 'read' && action !== 'raw');
@@ -181,7 +185,7 @@ class CheckDrafter {
       const way = { url: needs?.with(`{{${recordName}}}`) ?? url, steps: stepsFrom(index + 1), needs };
       if (needs ? index === 0 && !other && end < this.firstLook : isForRow(way)) return way;
     }
-    // The look-up began with what every page has, such as a menu or a search box.
+    // No address works, so start from whatever page the row ends on: the look-up began with a menu or a search box.
     const steps = end >= this.firstLook ? stepsFrom(this.firstLook) : undefined;
     if (steps && isForRow(steps)) return { steps };
     // The list is on the form's own page.

@@ -25,7 +25,7 @@ export function entriesIn(job: DraftedJob, steps: DraftStep[]): Pick<CheckSource
         step.action === 'lines' || (!!step.block && 'each' in step.block),
       ];
       const column = columnNamed(tie?.column);
-      // What was read has no other rows to compare with.
+      // A value that was read from a page has no other rows to compare with, so assume that it is unique.
       const isOwn = column ? isUnique(column) : placeholdersOf(template).some(({ name }) => !name.startsWith('$'));
       const canFind = field.kind === 'text' && !isLine && isOwn && !template.includes('|');
       const name = tie?.column ?? label;
@@ -34,7 +34,7 @@ export function entriesIn(job: DraftedJob, steps: DraftStep[]): Pick<CheckSource
       ];
     }),
   );
-  // A search box had the key before its own field did.
+  // Keep each column's last entry: the key may have been typed into a search box before its own field.
   const entries: Entry[] = all.filter(
     (entry) => entry === all.findLast(({ column, isLine }) => column === entry.column && isLine === entry.isLine),
   );

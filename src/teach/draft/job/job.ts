@@ -18,10 +18,10 @@ import { hasOutcome, siteName, sitesOf, stagesOf } from './stages.js';
 
 interface Site {
   origin: string;
-  /** All that was done there. */
+  /** Every step on the site. */
   all: DraftStep[];
   signIn: DraftStep[];
-  /** After the sign-in. */
+  /** The steps after the sign-in. */
   steps: DraftStep[];
   trail?: Trail;
   drafted?: DraftedCheck;
@@ -30,14 +30,14 @@ interface Site {
 function siteOf(origin: string, all: DraftStep[], cells: string[]): Site {
   const { setup } = splitSignIn(all, cells);
   const signIn = setup.filter((step) => all.includes(step));
-  // A further sign-in on the way is left for the draft to find.
+  // A later sign-in stays in the steps, where draftFlow finds it.
   const steps = all.slice(signIn.length);
   const [first, last] = [steps[0], signIn.at(-1)];
   if (first && last && first.url === last.view?.url) first.url = plainAddress(last);
   return { origin, all, signIn, steps, trail: trailOf(steps, cells) };
 }
 
-/** A site where nothing was kept or saved was only a way to another, or a look aside. */
+/** The sites of the job. One where nothing was saved or read was only passed through, and does not count. */
 function sitesIn(steps: DraftStep[], originOf: (step: DraftStep) => string, cells: string[]): Site[] {
   const on = (origin: string): DraftStep[] => steps.filter((step) => originOf(step) === origin);
   const sites = [...new Set(steps.map(originOf))].map((origin) => siteOf(origin, on(origin), cells));
@@ -57,7 +57,7 @@ function jobOn({ steps, trail, drafted }: Site, recordName: string): DraftStep[]
   const needs = drafted?.needs;
   if (!needs) return kept;
   const where = { id: `${save.id}-address`, tab: save.tab, url: save.ledTo ?? save.url };
-  // A short number would be taken for the source of any quantity that equals it.
+  // A short id would be tied to any quantity that equals it, so it gets a value that nothing else has.
   const value = isTelling(needs.value) ? needs.value : `{{${recordName}}}`;
   const read: DraftStep = {
     action: 'read',
@@ -93,7 +93,7 @@ class JobDrafter {
     this.taken = [...Object.keys(cells), ...this.order.flatMap((step) => (step.action === 'read' ? step.as : []))];
   }
 
-  /** Only a first draft tells what the checks need of the steps. */
+  /** Drafts twice if there is a check, because the check decides which steps stay in the job. */
   draft(): Draft {
     const first = this.draftOnce();
     return this.sites.some(({ drafted }) => drafted) ? this.draftOnce() : first;
@@ -134,7 +134,7 @@ class JobDrafter {
         ...where,
       };
       if (!isBack) return [move, ...(opens ? rest : steps)];
-      // The site's tab is back at its url, so it needs the way to this page again.
+      // On a return, the site's tab starts at its url again, so repeat the way to this page.
       const earlier = (jobs.get(site) ?? []).slice(0, jobs.get(site)?.indexOf(first));
       const way = earlier.filter(
         ({ action }, at) => action !== 'read' && action !== 'raw' && (at > 0 || action !== 'navigate'),

@@ -16,7 +16,7 @@ function written(target: Description): unknown {
   return Object.keys(keys).join() === 'name' ? keys.name : keys;
 }
 
-/** `name` is the flow's. */
+/** Makes a `table` step of each list that was pointed at to be saved. The files are named after the flow. */
 export function withTables(steps: DraftStep[], name: string): DraftStep[] {
   let count = 0;
   return steps.map((step) => {
@@ -26,7 +26,7 @@ export function withTables(steps: DraftStep[], name: string): DraftStep[] {
   });
 }
 
-/** A column with another value in each row: a code before words, and never one that only counts the rows. */
+/** The index of the best key column: unique, a code or a link if possible, and never a row number or an amount. */
 function keyOf({ columns, rows, linked }: KeptList): number | undefined {
   const score = (at: number): number => {
     const cells = rows.map((row) => row[at] ?? '');
@@ -46,15 +46,15 @@ function keyOf({ columns, rows, linked }: KeptList): number | undefined {
 }
 
 export interface ListedJob {
-  /** From the list on. */
+  /** The steps from the list on. */
   steps: DraftStep[];
-  /** Those that lead from its address to the list. */
+  /** The steps that lead from the last reloadable address to the list. */
   way: DraftStep[];
   rows: Rows;
   keys: { rows: Record<string, unknown>; key?: string };
 }
 
-/** The index of the row that the step is in. */
+/** The index of the list's row that the element is in, or -1. */
 function rowOf({ cells, withins = [], target }: Subject, { rows, columns }: KeptList): number {
   const texts = cells ? Object.values(cells) : [...withins, target.name ?? ''].filter(Boolean);
   if (cells && !Object.keys(cells).some((header) => columns.includes(header))) return -1;
@@ -87,7 +87,7 @@ export function listedJob(steps: DraftStep[]): ListedJob | undefined {
     if (!on || rowIn(step) !== row || !within) return step;
     const name = plainText(on.target.name ?? '');
     const cells = columns[list.columns.indexOf(on.column ?? '')]?.cells ?? [];
-    // Such as Download, which other rows have too.
+    // A name that other rows have too, such as Download.
     const isCommon =
       name !== '' &&
       cells.slice(1).some((cell) => plainText(cell).includes(name)) &&

@@ -1,4 +1,4 @@
-// Tells the job from the look-up that follows it, in which the person found the saved record again.
+// Separates the job from the look-up that follows it, in which the person found the saved record again.
 import { plainText } from '../../../contract/names.js';
 import { fieldsOf, type DraftStep, type EnteredField } from '../step.js';
 
@@ -21,7 +21,7 @@ function leadingTo(steps: DraftStep[], index: number): DraftStep[] {
   return steps.slice(steps.findLastIndex(({ wrote }, at) => wrote && at < index) + 1, index + 1);
 }
 
-/** A search may be a POST. It holds only what was saved before, stays on its answer, and that shows a list. */
+/** Whether a POST was a search: it sent only values that were saved before, and its answer lists one of them. */
 function isSearch(steps: DraftStep[], index: number): boolean {
   const own = leadingTo(steps, index);
   const earlier = steps.slice(0, index + 1 - own.length);
@@ -66,7 +66,7 @@ export function showsEntries(steps: DraftStep[], save: DraftStep): boolean {
   });
 }
 
-/** It leaves a file or a value, or the site said that it had done something. */
+/** Whether the step produced a file or a value, or the site said that it had done something. */
 function hasResult({ action, dialog, shown = [] }: DraftStep): boolean {
   const leaves: DraftStep['action'][] = ['download', 'upload', 'read', 'raw', 'copy', 'ask'];
   return leaves.includes(action) || dialog !== undefined || shown.some(({ isSuccess, again }) => isSuccess && !again);
@@ -85,7 +85,7 @@ export function trailOf(steps: DraftStep[], cells: string[]): Trail | undefined 
   const save = lastSave(steps);
   const later = save ? steps.slice(steps.indexOf(save) + 1) : [];
   const saved = valuesOf(steps.slice(0, steps.length - later.length));
-  // The site may save the rest of the row in a way that is not seen as a write.
+  // Further cells entered after the last write belong to the job: the site may save them in a way that is not seen.
   const entersMore = valuesOf(later).some((value) => !saved.includes(value) && cells.map(plainText).includes(value));
   const end = entersMore ? later.length : later.findLastIndex(hasResult) + 1;
   return save && { save, after: later.slice(0, end), looks: later.slice(end) };

@@ -5,7 +5,7 @@ import { entriesOf, lastSave } from './look-up.js';
 
 const EXTENSION = /\.\p{L}[\p{L}\d]{1,4}$/u;
 
-/** A file that the browser only showed was wanted all the same, unless it was read for something still to be saved. */
+/** A click on a file that the browser displayed, such as a PDF, becomes a download, unless a save follows it. */
 export function withShownFiles(steps: DraftStep[]): DraftStep[] {
   const saved = steps.indexOf(lastSave(steps) as DraftStep);
   return steps.map((step, index) =>
@@ -16,7 +16,9 @@ export function withShownFiles(steps: DraftStep[]): DraftStep[] {
 }
 
 /**
- * A record's attachment has another name for each row, which is in no column. So its link goes by its column, or else by its extension. A record with several then fails its row. */
+ * Each record's attachment has another name, which no column has. So its link is found by its table column, or else by
+ * its extension. A record with several such links then fails its row.
+ */
 export function withOwnFiles(steps: DraftStep[], cells: string[]): DraftStep[] {
   const isCell = (text: string): boolean =>
     cells.some((cell) => cell === text || (isTelling(cell) && standsIn(text, cell)));

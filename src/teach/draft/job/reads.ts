@@ -16,7 +16,7 @@ export function freeName(wanted: string, taken: string[]): string {
   return name;
 }
 
-/** The words around a value may be the row's own. */
+/** Replaces the row's cells in the text around a read value by their columns. */
 function withColumns(pattern: string, cells: Record<string, string>): string {
   const [name, cell] =
     Object.entries(cells).find(([, text]) => text.length >= TELLING_CHARS && pattern.includes(text)) ?? [];
@@ -37,8 +37,7 @@ function isUsed(value: string, later: DraftStep[]): boolean {
 }
 
 /**
- * Leaves out a copy that was never pasted, or of what the row has anyway, and names the rest. `cells` is the first
- * row, by column.
+ * Names the read values, and drops a copy that was never pasted or that the row has anyway. `cells` is the first row.
  */
 export function withReads(steps: DraftStep[], cells: Record<string, string>, doubts: string[]): DraftStep[] {
   const names = Object.keys(cells);
@@ -60,7 +59,7 @@ export function withReads(steps: DraftStep[], cells: Record<string, string>, dou
   });
 }
 
-/** A value that the person saw on another site and typed from memory is read there, if one label has it. */
+/** Adds a read for a value that the person saw on another site and retyped, if exactly one label there has it. */
 export function withSeenValues(steps: DraftStep[], cells: string[], siteOf: (step: DraftStep) => string): DraftStep[] {
   const reads = new Map<DraftStep, DraftStep[]>();
   const known = [...cells];

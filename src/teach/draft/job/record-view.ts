@@ -1,4 +1,4 @@
-// Where a page shows the values that were entered. Pure, and by the same comparison as a flow's check.
+// Finds the entered values on a page, with the same comparison as a flow's check.
 import { sightings } from '../../../contract/labels.js';
 import { sameName, type Cells } from '../../../contract/names.js';
 import type { PageView, TableView } from '../../../browser/page/demonstration/reports.js';
@@ -10,12 +10,12 @@ import { TELLING_CHARS } from './look-up.js';
 /** A value of the first row, as a check would ask for it. */
 export interface Entry {
   column: string;
-  /** Of its field. */
+  /** The label of its field. */
   label: string;
   /** As the field held it. */
   values: string[];
   template: string;
-  /** Every row has another, so a record can be found by it. */
+  /** Its value differs in every row, so a record can be found by it. */
   isUnique: boolean;
   isLine: boolean;
 }
@@ -36,7 +36,7 @@ export class RecordFinder {
     this.comparer.language = language && usableLanguage(language);
   }
 
-  /** The first entry that is unique comes first. */
+  /** Finds the record's row in a table, by the first unique entry that singles one out. */
   inList({ tables }: PageView): { find: Shown; compare: Shown } | undefined {
     const own = this.entries.filter(({ isLine }) => !isLine);
     for (const key of own.filter(({ isUnique, values }) => isUnique && values.join())) {
@@ -56,7 +56,7 @@ export class RecordFinder {
 
   onPage({ values, text, headings }: PageView): Shown {
     const own = this.entries.filter(({ isLine }) => !isLine);
-    // A field with the name comes before a label in the text, and two values by one name are none.
+    // Prefer a field to a label in the text. A name with two different values is ambiguous, and gives none.
     const byName = (label: string): string | undefined => {
       const named = values.filter((one) => sameName(one.label, label));
       const inFields = named.filter(({ inField }) => inField);
@@ -73,14 +73,14 @@ export class RecordFinder {
     for (const entry of own.filter((one) => ![...shown.values()].includes(one))) {
       const isHeading =
         headings.some((heading) => sameName(heading, entry.values.join())) && /\p{L}/u.test(entry.values.join());
-      // The label may be that of a search box, which every page has.
+      // Use a name that the page has no value for, since the label may also be that of a search box.
       const name = [entry.label, entry.column].find((one) => one && byName(one) === undefined);
       if (isHeading && name) shown.set(name, entry);
     }
     return shown;
   }
 
-  /** The headers under which a table shows a line, all of it. */
+  /** The headers of the table row that shows most of a line item. */
   inLines({ tables }: PageView): Shown | undefined {
     const byColumn = new Map(this.entries.filter(({ isLine }) => isLine).map((entry) => [entry.column, entry]));
     const line = [...byColumn.values()];
@@ -96,7 +96,7 @@ export class RecordFinder {
     return this.matched(pairs, entries, shortest);
   }
 
-  /** By its own label first. Under another, only a value that can be nothing else's. */
+  /** Matches entries to name-value pairs by their own label, and else by a value that no other entry could have. */
   private matched(pairs: [string, string][], entries: Entry[], shortest = TELLING_CHARS): Shown {
     const shown: Shown = new Map();
     const holding = (entry: Entry): [string, string][] =>

@@ -1,10 +1,10 @@
-// A job over several sites, as one stage after another however often the person went to and fro.
+// Orders a job over several sites into stages, merging repeated visits to a site where that changes no result.
 import { plainText } from '../../../contract/names.js';
 import type { DraftStep } from '../step.js';
 import { entriesOf } from './look-up.js';
 
 export interface Stage {
-  /** The origin that the person opened. Wherever that leads, as for signing in, is the same site. */
+  /** The origin that the person opened. Origins that it leads to, as for signing in, count as the same site. */
   site: string;
   steps: DraftStep[];
 }
@@ -37,7 +37,7 @@ function usesReads(steps: DraftStep[], earlier: DraftStep[]): boolean {
   const used = entriesOf(steps).flatMap(({ values }) => values);
   const addresses = steps.map((step) => (step.action === 'navigate' ? JSON.stringify(step.to) : ''));
   const text = plainText([...used, ...addresses].join('\n'));
-  // A value that is entered in another notation cannot be told from one that is not used.
+  // A read value may have been entered in another notation, so assume that any entry uses it.
   return earlier.some((step) => step.action === 'read' && (text.includes(plainText(step.value)) || used.length > 0));
 }
 
