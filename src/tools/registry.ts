@@ -3,10 +3,14 @@ import type { Result } from '../contract/result.js';
 import { browserTools } from './browser/index.js';
 import { compatTools, withCompat } from './compat/index.js';
 import { nativeTools } from './native/index.js';
-import { recordingTools } from './recording/index.js';
-import { sessionTools } from './session/index.js';
+import { getRecordingState, startRecording, stopRecording } from './recording/recording.js';
+import { replayTrajectory } from './recording/replay.js';
+import { batch } from './session/batch.js';
+import { endSession, getSession, listSessions, startSession } from './session/sessions.js';
 import type { Tool } from './tool.js';
 
+const sessionTools = [batch, startSession, endSession, getSession, listSessions] as const;
+const recordingTools = [startRecording, stopRecording, getRecordingState, replayTrajectory] as const;
 const definitions = [...browserTools, ...sessionTools, ...nativeTools, ...recordingTools, ...compatTools] as const;
 
 /** A layer above this one adds the types of its tools here. runtime/registry.ts lists the tools themselves. */

@@ -18,6 +18,10 @@ export interface CallProgress {
   message: string;
 }
 
+export function stepProgress(done: number, total: number): CallProgress {
+  return { progress: done, total, message: `step ${done} of ${total}` };
+}
+
 export interface CallOptions {
   signal?: AbortSignal;
   /** The caller's working folder, where it is not the runtime's. */

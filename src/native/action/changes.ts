@@ -1,9 +1,10 @@
 import { readUntil } from '../../contract/poll.js';
 import type { Evidence } from '../../contract/result.js';
-import { allWindows, windowInfo, type WindowInfo } from '../apps/windows.js';
+import { allWindows, windowInfo } from '../apps/windows.js';
 import type { Caller } from '../caller.js';
 import type { DesktopWindow, TreeOptions } from '../desktop.js';
-import { listElements, look, type ElementInfo, type Look } from '../state/look.js';
+import type { Changes } from '../results.js';
+import { listElements, look, type Look } from '../state/look.js';
 import { seenBy } from '../state/seen.js';
 import { difference } from '../state/tree.js';
 import type { Observation } from '../../contract/evidence.js';
@@ -16,17 +17,6 @@ const REACTION_MS = 700;
 const WATCH_MS = 3_500;
 const MOST_SECOND_LOOKS = 3;
 const CHANGES_CHARS = 2_000;
-
-export interface Changes {
-  windows_opened?: WindowInfo[];
-  windows_closed?: number[];
-  title?: string;
-  tree_markdown?: string;
-  elements?: ElementInfo[];
-  /** Changed, and not listed for want of room. */
-  more?: number;
-  removed?: number;
-}
 
 /** `call.report` has the type of a page's changes under this key. A window's are never read back. */
 export function reportChanges({ call }: Caller, changes: Changes): void {

@@ -3,9 +3,10 @@ import { readUntil } from '../../contract/poll.js';
 import { bySystem, type Outcome } from '../action/action.js';
 import type { Caller } from '../caller.js';
 import { desktopOf } from '../platform/index.js';
+import type { WindowInfo } from '../results.js';
 import { launched } from './launch.js';
 import { identitiesOfTarget, isAllowed, namesOf, requireAllowed } from './policy.js';
-import { listWindows, mentions, type WindowFilter, type WindowInfo } from './windows.js';
+import { listWindows, mentions, type WindowFilter } from './windows.js';
 
 const QUIT_MS = 2_000;
 

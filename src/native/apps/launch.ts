@@ -8,9 +8,10 @@ import { inBackground } from '../action/focus.js';
 import type { Caller } from '../caller.js';
 import type { Desktop, DesktopWindow, LaunchTarget } from '../desktop.js';
 import { desktopOf } from '../platform/index.js';
+import type { WindowInfo } from '../results.js';
 import { checkedUrl, targetOf, type LaunchArguments } from './launch-target.js';
 import { identitiesOfTarget, namesOf, requireAllowed } from './policy.js';
-import { visibleWindows, windowInfo, type WindowInfo } from './windows.js';
+import { visibleWindows, windowInfo } from './windows.js';
 
 /** How long a program may take to show a window, and how long after it handed over to a running instance. */
 const FIRST_WINDOW_MS = 15_000;

@@ -3,25 +3,15 @@ import { cut, quote } from '../../contract/text.js';
 import type { Host } from '../../session/host.js';
 import type { Resource } from '../../session/scope.js';
 import type { Caller } from '../caller.js';
-import type { DesktopWindow, Rect, WindowState } from '../desktop.js';
+import type { DesktopWindow } from '../desktop.js';
 import { desktopOf } from '../platform/index.js';
+import type { WindowInfo } from '../results.js';
+import { seenBy, type ElementAddress } from '../state/seen.js';
 import { identitiesOfWindow, isAllowed, requireAllowed } from './policy.js';
 
 export interface WindowAddress {
   pid?: number;
   window_id?: number;
-}
-
-export interface WindowInfo {
-  pid: number;
-  window_id: number;
-  app_name: string;
-  title: string;
-  bounds: Rect;
-  z_index: number | null;
-  is_on_screen: boolean;
-  state?: WindowState;
-  owner_window_id?: number;
 }
 
 const TITLE_CHARS = 200;
@@ -100,4 +90,10 @@ export async function findWindow(caller: Caller, { pid, window_id: id }: WindowA
     'Give window_id.',
     { candidates },
   );
+}
+
+/** The window that an action's arguments mean: that of their element, or else the one that they name. */
+export function findTargetWindow(caller: Caller, args: WindowAddress & ElementAddress): Promise<DesktopWindow> {
+  const snapshot = args.element_token ? seenBy(caller.session).element(args)?.snapshot : undefined;
+  return findWindow(caller, snapshot ? { window_id: snapshot.windowId } : args);
 }

@@ -4,8 +4,9 @@ import { LIMITS } from '../../contract/limits.js';
 import { cut, quote } from '../../contract/text.js';
 import { boundBrowsers } from '../apps/windows.js';
 import type { Caller } from '../caller.js';
-import type { DesktopWindow, Rect, TreeOptions, UiNode } from '../desktop.js';
+import type { DesktopWindow, TreeOptions, UiNode } from '../desktop.js';
 import { desktopOf } from '../platform/index.js';
+import type { ElementInfo } from '../results.js';
 import { planCapture, toPicture } from './coordinates.js';
 import type { Snapshot } from './seen.js';
 import { compact, isSameElement, type TreeEntry } from './tree.js';
@@ -75,20 +76,6 @@ export async function look(caller: Caller, window: DesktopWindow, options: Parti
 /** An entry of an earlier look, as this one has it. */
 export function entryIn(found: Look | undefined, { handle }: TreeEntry): TreeEntry | undefined {
   return found?.entries.find((entry) => entry.handle === handle);
-}
-
-export interface ElementInfo {
-  element_token: string;
-  element_index: number;
-  role: string;
-  label: string;
-  value: string | null;
-  enabled: boolean;
-  frame: Rect | null;
-  focused?: boolean;
-  checked?: boolean;
-  selected?: boolean;
-  expanded?: boolean;
 }
 
 export function nameOf({ role, label }: Pick<TreeEntry, 'role' | 'label'>): string {

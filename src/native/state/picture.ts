@@ -3,19 +3,13 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { PNG } from 'pngjs';
 import { invalidArguments, messageOf } from '../../contract/errors.js';
-import type { InlineImage } from '../../contract/result.js';
 import { quote } from '../../contract/text.js';
 import type { Bitmap } from '../desktop.js';
+import type { Picture } from '../results.js';
 import type { Capture } from './seen.js';
 
 const RGB = 2;
 const UP_FILTER = 2;
-
-export interface Picture {
-  capture_id: string;
-  screenshot: { width: number; height: number; scale: number; path?: string; sha256?: string };
-  image?: InlineImage;
-}
 
 /** Cuts the capture's area out of a bitmap of its bounds, each new pixel the mean of those that it stands for. */
 function resample(source: Bitmap, { bounds, area, width, height }: Capture): Uint8Array {

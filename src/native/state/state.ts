@@ -1,13 +1,14 @@
 // What the reading tools return: a window's tree and picture, the desktop's picture, and a closer look at either.
 import { invalidArguments } from '../../contract/errors.js';
 import { LIMITS } from '../../contract/limits.js';
-import { findWindow, listWindows, windowInfo, type WindowAddress, type WindowInfo } from '../apps/windows.js';
+import { findWindow, listWindows, windowInfo, type WindowAddress } from '../apps/windows.js';
 import type { Caller } from '../caller.js';
 import type { DesktopWindow } from '../desktop.js';
 import { desktopOf } from '../platform/index.js';
+import type { WindowInfo, ElementInfo, Picture } from '../results.js';
 import { planCapture, requireUnmoved, staleCapture, toDesktop } from './coordinates.js';
-import { listElements, look, type ElementInfo } from './look.js';
-import { encodePicture, type Picture } from './picture.js';
+import { listElements, look } from './look.js';
+import { encodePicture } from './picture.js';
 import { seenBy, type Capture } from './seen.js';
 import { matching } from './tree.js';
 

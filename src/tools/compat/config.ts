@@ -12,6 +12,7 @@ import { PLATFORM } from './extension.js';
 import { EFFECTS, effectSchema, motionSchema } from './motion.js';
 
 const MOST_SIDE_PX = 16_384;
+const JSON_SCALAR = /^(\d+|true|false)$/;
 
 export const captureMode = z
   .enum(['ax', 'vision', 'som', 'screenshot'])
@@ -27,7 +28,7 @@ const ignored = 'Kept, and ignored';
 const configSchema = z.strictObject({
   capture_mode: captureMode,
   max_image_dimension: imageSide,
-  experimental_pip: z.boolean().optional().describe('Only false: use the watch page'),
+  experimental_pip: z.boolean().optional().describe('Only false: use the live view'),
   experimental_pip_geometry: z.string().max(64).optional().describe(ignored),
   'cursor.badges': z.enum(['minimal', 'verbose', 'off', 'default']).optional().describe(ignored),
   'cursor.motion': z.literal('default').optional().describe('Forgets the cursor.motion keys'),
@@ -39,7 +40,7 @@ type Config = z.output<typeof configSchema>;
 
 const stored: Resource<Config, unknown> = { create: () => ({}) };
 
-/** A named session's own settings lie over the runtime's, which are set without a label. */
+/** A named session's settings override the runtime's, which are those set with no session. */
 export function configOf({ host, label }: ToolContext): Config {
   return { ...host.peek(stored), ...sessionsOf(host).find(label)?.peek(stored) };
 }
@@ -75,7 +76,7 @@ function parseSetting(key: string, value: unknown): Config {
     );
   }
   // A command line gives every value as text.
-  const meant = typeof value === 'string' && /^(\d+|true|false)$/.test(value) ? (JSON.parse(value) as unknown) : value;
+  const meant = typeof value === 'string' && JSON_SCALAR.test(value) ? (JSON.parse(value) as unknown) : value;
   const { data, error } = configSchema.safeParse({ [key]: meant ?? (key === 'cursor.motion' ? 'default' : null) });
   if (data) return data;
   throw invalidArguments(`value does not suit ${key}: ${error.issues[0]?.message}.`);

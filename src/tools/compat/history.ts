@@ -6,7 +6,6 @@ import { z } from 'zod';
 import { ignore } from '../../contract/debug.js';
 import { invalidArguments, unsupported } from '../../contract/errors.js';
 import { cut, quote } from '../../contract/text.js';
-import { seenBy } from '../../native/state/seen.js';
 import type { Arguments } from '../../session/call.js';
 import { stateFolder } from '../../session/settings.js';
 import { count } from '../native/shapes.js';
@@ -15,7 +14,8 @@ import type { Extension } from './extension.js';
 
 const RETENTION_DAYS = 7;
 const DAY_MS = 86_400_000;
-const [DEFAULT_EVENTS, MOST_EVENTS] = [50, 200];
+const DEFAULT_EVENTS = 50;
+const MOST_EVENTS = 200;
 
 const eventSchema = z.object({
   sequence: z.number(),
@@ -32,7 +32,7 @@ let droppedEvents = 0;
 
 const folder = (): string => path.join(stateFolder(), 'history');
 const fileName = (time: number): string => `${new Date(time).toISOString().slice(0, 10)}.jsonl`;
-/** A label is the caller's own text. */
+/** Hashed, because a session's label is free text and may be private. */
 const sessionId = (label: string): string => createHash('sha256').update(label).digest('hex').slice(0, 32);
 
 /** The files of the days that are kept, oldest first. It removes the others. */
@@ -71,9 +71,8 @@ function parseEvent(line: string): HistoryEvent[] {
 }
 
 async function appOf(args: Arguments, context: ToolContext): Promise<string> {
-  const { findWindow } = await import('../../native/apps/windows.js');
-  const owner = args.element_token ? seenBy(context.session).element(args)?.snapshot : undefined;
-  return (await findWindow(context, owner ? { window_id: owner.windowId } : args)).appName;
+  const { findTargetWindow } = await import('../../native/apps/windows.js');
+  return (await findTargetWindow(context, args)).appName;
 }
 
 export function keptInHistory({ name: tool, area }: Tool): Extension {
@@ -104,6 +103,10 @@ function withEnvelope(event: HistoryEvent): HistoryEvent & Record<string, unknow
   return { ...event, type: 'cua-driver.history.action_completed.v0', data };
 }
 
+function eventLine({ sequence, time, tool, app, outcome }: HistoryEvent): string {
+  return `${sequence} ${time} ${tool} ${app ? `${quote(app)} ` : ''}${outcome}`;
+}
+
 const common = { kind: 'read', area: 'recording', listed: 'all' } as const;
 
 export const historyStatus = defineTool({
@@ -119,6 +122,7 @@ export const historyStatus = defineTool({
   }),
   async run(_args, { host }) {
     const enabled = host.settings.history === true;
+    const healthIfEnabled = droppedEvents > 0 ? 'events_dropped' : 'ready';
     return {
       supported: true,
       admitted: enabled,
@@ -128,7 +132,7 @@ export const historyStatus = defineTool({
       retention_days: RETENTION_DAYS,
       bytes_used: enabled ? Buffer.byteLength(await readAll()) : 0,
       dropped_events: droppedEvents,
-      health: enabled ? (droppedEvents > 0 ? 'events_dropped' : 'ready') : 'disabled',
+      health: enabled ? healthIfEnabled : 'disabled',
     };
   },
   text: ({ health, bytes_used: bytes }) => [health && `${health}, ${bytes} bytes`],
@@ -145,10 +149,13 @@ export const historyQuery = defineTool({
     until_sequence: count.optional().describe('The last sequence to include'),
   }),
   output: z.looseObject({ events: z.array(eventSchema), metadata_only: z.boolean() }),
-  async run(
-    { limit = DEFAULT_EVENTS, session_id: wanted, since_sequence: from = 0, until_sequence: to = Infinity },
-    { host },
-  ) {
+  async run(args, { host }) {
+    const {
+      limit = DEFAULT_EVENTS,
+      session_id: wanted,
+      since_sequence: from = 0,
+      until_sequence: to = Infinity,
+    } = args;
     if (!host.settings.history)
       throw unsupported('No history is kept.', 'The person can start Sidehand with --history.');
     if (from > to) throw invalidArguments('since_sequence is above until_sequence.');
@@ -160,11 +167,5 @@ export const historyQuery = defineTool({
       .sort((one, other) => one.sequence - other.sequence);
     return { events: events.slice(-limit).map(withEnvelope), metadata_only: true, model_context_disclosure: true };
   },
-  text: ({ events }) =>
-    events?.length === 0
-      ? ['No events.']
-      : (events ?? []).map(
-          ({ sequence, time, tool, app, outcome }) =>
-            `${sequence} ${time} ${tool} ${app ? `${quote(app)} ` : ''}${outcome}`,
-        ),
+  text: ({ events }) => [events?.length === 0 && 'No events.', ...(events ?? []).map(eventLine)],
 });

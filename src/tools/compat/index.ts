@@ -55,6 +55,8 @@ const EXTENSIONS = [
   ...windowExtensions,
 ];
 
+const SCOPED_READS = new Set(['get_window_state', 'get_desktop_state', 'verify_state']);
+
 const actionKeys: Extension = {
   keys: ({ effect, route, delivery, delivered_count }) =>
     effect && delivery
@@ -78,7 +80,7 @@ const errorCode: Extension = {
 export function withCompat(tool: Tool): Tool {
   const { name, kind, area, input, observed } = tool;
   const acts = kind === 'action' && observed !== false;
-  const isScoped = /^(get_(window|desktop)_state|verify_state)$/.test(name) || (acts && 'delivery_mode' in input.shape);
+  const isScoped = SCOPED_READS.has(name) || (acts && 'delivery_mode' in input.shape);
   const layers = [
     area === 'native' && isScoped && withinCaptureScope(name),
     ...EXTENSIONS.flatMap(([extended, parts]) => (extended === name ? [parts] : [])),

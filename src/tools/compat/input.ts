@@ -28,48 +28,47 @@ const clickFirst = {
 const pointed = [click, doubleClick, rightClick, drag, scroll, moveCursor, typeText, pressKey, hotkey];
 
 export const inputExtensions: NamedExtension[] = [
-  extension(typeText, clickFirst, {
+  extension(typeText, {
+    arguments: clickFirst,
     consent: (args, context) => (args.x === undefined ? undefined : `click and type in ${targetWords(args, context)}`),
   }),
-  extension(pressKey, clickFirst, {}),
-  extension(hotkey, clickFirst, {}),
-  extension(setValue, { value: z.union([textArgument, z.number().transform(String)]).meta({ type: 'string' }) }, {}),
-  extension(drag, pace, {
+  extension(pressKey, { arguments: clickFirst }),
+  extension(hotkey, { arguments: clickFirst }),
+  extension(setValue, {
+    arguments: { value: z.union([textArgument, z.number().transform(String)]).meta({ type: 'string' }) },
+  }),
+  extension(drag, {
+    arguments: pace,
     timeoutMs: PACED_MS,
     run(args, _context, core) {
       if (!args.steps || process.platform !== 'darwin') return core(args);
       throw invalidArguments('steps cannot be chosen on macOS.', 'Leave steps out; duration_ms sets the pace.');
     },
   }),
-  extension(
-    scroll,
-    { by: z.enum(['line', 'page']).optional().describe('page: Page Up or Page Down, in place of the wheel') },
-    {
-      async run(args, context, core) {
-        if (args.by !== 'page') return core(args);
-        const key = { up: 'PageUp', down: 'PageDown' }[args.direction as string];
-        if (!key || args.x !== undefined) {
-          throw invalidArguments('by:"page" goes only up and down, and not with x,y.', 'Use by:"line", or a token.');
-        }
-        const { pressChord } = await import('../../native/input/keyboard.js');
-        return { ...(await pressChord(context, { ...args, repeat: args.amount ?? DEFAULT_PAGES }, [key])) };
-      },
+  extension(scroll, {
+    arguments: {
+      by: z.enum(['line', 'page']).optional().describe('page: Page Up or Page Down, in place of the wheel'),
     },
-  ),
-  extension(
-    moveCursor,
-    {},
-    {
-      async run(args, { session }, core) {
-        const { x, y, pid, window_id, element_token, capture_id, scope } = args;
-        const isAimed = (pid ?? window_id ?? element_token ?? capture_id) !== undefined || scope === 'desktop';
-        if (isAimed || x === undefined || y === undefined) return core(args);
-        await session.use(agentCursor).moveTo({ x: Math.round(x), y: Math.round(y) });
-        return { effect: 'unverifiable', route: 'synthetic_events', delivery: { mode: 'background' } };
-      },
+    async run(args, context, core) {
+      if (args.by !== 'page') return core(args);
+      const key = { up: 'PageUp', down: 'PageDown' }[args.direction as string];
+      if (!key || args.x !== undefined) {
+        throw invalidArguments('by:"page" goes only up and down, and not with x,y.', 'Use by:"line", or a token.');
+      }
+      const { pressChord } = await import('../../native/input/keyboard.js');
+      return { ...(await pressChord(context, { ...args, repeat: args.amount ?? DEFAULT_PAGES }, [key])) };
     },
-  ),
-  // Last, so that it is the outermost, and those above are given what it makes of the arguments.
+  }),
+  extension(moveCursor, {
+    async run(args, { session }, core) {
+      const { x, y, pid, window_id, element_token, capture_id, scope } = args;
+      const isAimed = (pid ?? window_id ?? element_token ?? capture_id) !== undefined || scope === 'desktop';
+      if (isAimed || x === undefined || y === undefined) return core(args);
+      await session.use(agentCursor).moveTo({ x: Math.round(x), y: Math.round(y) });
+      return { effect: 'unverifiable', route: 'synthetic_events', delivery: { mode: 'background' } };
+    },
+  }),
+  // Later extensions wrap earlier ones, so those above get the arguments as this one has translated them.
   ...pointed.map(({ name }): NamedExtension => [name, targeting as Extension]),
 ];
 

@@ -16,7 +16,7 @@ const DEFAULT_TUNING = {
 const STYLES = ['signature_arc', 'spring_settle', 'magnetic', 'comet_swoop', 'adaptive', 'classic'] as const;
 const ignored = 'Kept, and ignored';
 
-/** The first form is the one that is listed, and programs were promised it. */
+/** The boolean comes first because the tool list shows only a union's first form, and a release listed it. */
 export const effectSchema = z.union([z.boolean(), z.enum(['on', 'off', 'default'])]).optional();
 
 export const motionSchema = z.strictObject({

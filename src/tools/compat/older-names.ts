@@ -1,11 +1,12 @@
 // Names from before Cua Driver had windows as targets. Each passes its call on to the tool that replaced it.
 import { z } from 'zod';
 import { desktopOf } from '../../native/platform/index.js';
+import { pictureSchema, type Picture } from '../../native/results.js';
 import { planCapture } from '../../native/state/coordinates.js';
 import { seenBy } from '../../native/state/seen.js';
 import type { Arguments } from '../../session/call.js';
 import { click, drag, moveCursor } from '../native/pointer.js';
-import { pictureLine, pictureSchema, windowArguments } from '../native/shapes.js';
+import { pictureLine, windowArguments } from '../native/shapes.js';
 import { defineTool, toolInput, type Tool, type ToolContext } from '../tool.js';
 import { imageSide } from './config.js';
 import { passOn } from './extension.js';
@@ -56,15 +57,12 @@ export const screenshot = defineTool({
   listed: 'all',
   standsFor: ['get_window_state'],
   async run({ pid, window_id, screenshot_out_file, max_image_dimension }, context) {
-    const picture = { screenshot_out_file, max_image_dimension };
     const { findWindow } = await import('../../native/apps/windows.js');
     const window = (pid ?? window_id) ? await findWindow(context, { pid, window_id }) : undefined;
     const address = window && { pid: window.pid, window_id: window.id, include_accessibility_tree: false };
-    const result = await passOn(context, address ? 'get_window_state' : 'get_desktop_state', {
-      ...address,
-      ...picture,
-    });
-    return result as z.input<typeof pictureSchema>;
+    const tool = address ? 'get_window_state' : 'get_desktop_state';
+    const result = await passOn(context, tool, { ...address, screenshot_out_file, max_image_dimension });
+    return result as Picture;
   },
   text: (picture) => [pictureLine(picture)],
 });

@@ -29,18 +29,11 @@ function stateKeys(
 
 /** The roles and labels in the window that an action names. Values are left out, as they may be anyone's secrets. */
 async function treeOf(session: Session, args: Arguments, timeoutMs: number): Promise<object | undefined> {
-  const [{ findWindow }, { look }, { seenBy }] = await Promise.all([
-    import('../../native/apps/windows.js'),
-    import('../../native/state/look.js'),
-    import('../../native/state/seen.js'),
-  ]);
+  const { findTargetWindow } = await import('../../native/apps/windows.js');
+  const { look } = await import('../../native/state/look.js');
   return briefly(async (deadline) => {
     const caller = { session, host: session.host, call: new Call(deadline) };
-    const owner = args.element_token ? seenBy(session).element(args)?.snapshot : undefined;
-    const { entries, complete } = await look(
-      caller,
-      await findWindow(caller, owner ? { window_id: owner.windowId } : args),
-    );
+    const { entries, complete } = await look(caller, await findTargetWindow(caller, args));
     const elements = entries.map(({ role, label, depth, states }) => ({ role, label, depth, ...states }));
     return session.host.secrets.redact({ elements, truncated: !complete });
   }, timeoutMs).catch(ignore("reading a window's state"));
@@ -49,9 +42,8 @@ async function treeOf(session: Session, args: Arguments, timeoutMs: number): Pro
 const stateOfRecording: Extension = { keys: (state, _args, { label }) => stateKeys(state, label) };
 
 export const recordingExtensions: NamedExtension[] = [
-  extension(
-    startRecording,
-    {
+  extension(startRecording, {
+    arguments: {
       include_accessibility_tree: z
         .boolean()
         .optional()
@@ -61,35 +53,29 @@ export const recordingExtensions: NamedExtension[] = [
         .optional()
         .describe('The time for reading each tree'),
     },
-    {
-      async run(args, context, core) {
-        const state = await core(args);
-        const { state_timeout_ms: timeoutMs, include_accessibility_tree: withTrees = timeoutMs !== undefined } = args;
-        if (withTrees)
-          latestRecorder(context)!.readState = (action) => treeOf(context.session, action, timeoutMs ?? TREE_MS);
-        return state;
-      },
+    async run(args, context, core) {
+      const state = await core(args);
+      const { state_timeout_ms: timeoutMs, include_accessibility_tree: withTrees = timeoutMs !== undefined } = args;
+      if (withTrees)
+        latestRecorder(context)!.readState = (action) => treeOf(context.session, action, timeoutMs ?? TREE_MS);
+      return state;
     },
-  ),
+  }),
   ...[startRecording, stopRecording, getRecordingState].map(({ name }): NamedExtension => [name, stateOfRecording]),
-  extension(
-    replayTrajectory,
-    {},
-    {
-      keys({ turns = [], succeeded = 0, failed = 0 }, { dir, stop_on_error = true }) {
-        const { turn, tool, error } = turns.find((one) => one.error) ?? {};
-        return {
-          directory: dir,
-          attempted: succeeded + failed,
-          stop_on_error,
-          first_failure: error && { turn, tool, error: error.message },
-          turns: turns.map((one) => ({
-            ...one,
-            ok: one.status === 'ok',
-            result_summary: one.error?.message ?? one.status,
-          })),
-        };
-      },
+  extension(replayTrajectory, {
+    keys({ turns = [], succeeded = 0, failed = 0 }, { dir, stop_on_error = true }) {
+      const { turn, tool, error } = turns.find((one) => one.error) ?? {};
+      return {
+        directory: dir,
+        attempted: succeeded + failed,
+        stop_on_error,
+        first_failure: error && { turn, tool, error: error.message },
+        turns: turns.map((one) => ({
+          ...one,
+          ok: one.status === 'ok',
+          result_summary: one.error?.message ?? one.status,
+        })),
+      };
     },
-  ),
+  }),
 ];

@@ -34,16 +34,9 @@ export const browserSelect = defineTool({
         visit.page(world).exactOption(id, label === undefined ? { value } : { label }),
       ),
     );
-    const filled = (await passOn(context, 'browser_fill', { ...address, fields: [{ ref, value: text }] })) as z.input<
-      typeof browserFill.output
-    >;
-    return {
-      ...filled,
-      ...option,
-      ref,
-      tab_id: tab.id,
-      target_id: bindingsOf(context.session).of(tab, address.target_id).id,
-    };
+    const filled = await passOn(context, 'browser_fill', { ...address, fields: [{ ref, value: text }] });
+    const target_id = bindingsOf(context.session).of(tab, address.target_id).id;
+    return { ...(filled as z.input<typeof browserFill.output>), ...option, ref, tab_id: tab.id, target_id };
   },
   text: (result, render) => browserFill.text(result, render),
 });

@@ -63,59 +63,49 @@ function lifecycleKeys(session: Session | undefined): Record<string, unknown> {
 }
 
 export const sessionExtensions: NamedExtension[] = [
-  extension(
-    startSession,
-    {
+  extension(startSession, {
+    arguments: {
       capture_scope: scopeSchema.optional().describe('Keeps the native tools to windows, or to the desktop'),
       cursor_motion: motionSchema.optional().describe('As set_agent_cursor_motion'),
       cursor_theme: themeSchema.optional().describe('As set_agent_cursor_theme'),
     },
-    {
-      async run(args, context, core) {
-        const { capture_scope: scope, cursor_motion: motion, cursor_theme: theme } = args;
-        if (theme) requireKnownTheme(theme);
-        const started = await core(args);
-        const { session } = context;
-        if (scope) session.use(captureScope).scope = scope;
-        if (motion) setMotion(session, motion);
-        if (theme) setTheme(session, theme);
-        return { ...started, ...scopeKeys(session), active: true, revived: false, cursor_motion: motion };
-      },
+    async run(args, context, core) {
+      const { capture_scope: scope, cursor_motion: motion, cursor_theme: theme } = args;
+      if (theme) requireKnownTheme(theme);
+      const started = await core(args);
+      const { session } = context;
+      if (scope) session.use(captureScope).scope = scope;
+      if (motion) setMotion(session, motion);
+      if (theme) setTheme(session, theme);
+      return { ...started, ...scopeKeys(session), active: true, revived: false, cursor_motion: motion };
     },
-  ),
-  extension(endSession, {}, { keys: () => ({ active: false }) }),
-  extension(
-    getSession,
-    {},
-    {
-      keys: (_state, _args, { host, label }) => lifecycleKeys(sessionsOf(host).find(label)),
-      forText: (state) => without(state, LIFECYCLE_KEYS),
-    },
-  ),
-  extension(
-    listSessions,
-    {
+  }),
+  extension(endSession, { keys: () => ({ active: false }) }),
+  extension(getSession, {
+    keys: (_state, _args, { host, label }) => lifecycleKeys(sessionsOf(host).find(label)),
+    forText: (state) => without(state, LIFECYCLE_KEYS),
+  }),
+  extension(listSessions, {
+    arguments: {
       limit: count.optional().describe('The most sessions to return'),
       cursor: z.string().optional().describe('The next_cursor of the page before'),
     },
-    {
-      async run(args, { host }, core) {
-        const { limit = Infinity, cursor = '0' } = args;
-        if (!/^\d+$/.test(cursor)) throw invalidArguments('cursor is not one that list_sessions returned.');
-        const { sessions } = await core(args);
-        const end = Number(cursor) + limit;
-        return {
-          sessions: sessions
-            .slice(Number(cursor), end)
-            .map((one) => ({ ...one, ...lifecycleKeys(sessionsOf(host).find(one.session)) })),
-          next_cursor: end < sessions.length ? String(end) : null,
-        };
-      },
-      forText: ({ sessions }) => ({
-        sessions: (sessions as Record<string, unknown>[] | undefined)?.map((one) => without(one, LIFECYCLE_KEYS)),
-      }),
+    async run(args, { host }, core) {
+      const { limit = Infinity, cursor = '0' } = args;
+      if (!/^\d+$/.test(cursor)) throw invalidArguments('cursor is not one that list_sessions returned.');
+      const { sessions } = await core(args);
+      const end = Number(cursor) + limit;
+      return {
+        sessions: sessions
+          .slice(Number(cursor), end)
+          .map((one) => ({ ...one, ...lifecycleKeys(sessionsOf(host).find(one.session)) })),
+        next_cursor: end < sessions.length ? String(end) : null,
+      };
     },
-  ),
+    forText: ({ sessions }) => ({
+      sessions: (sessions as Record<string, unknown>[] | undefined)?.map((one) => without(one, LIFECYCLE_KEYS)),
+    }),
+  }),
 ];
 
 export const getSessionState = defineTool({

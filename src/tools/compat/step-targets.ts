@@ -4,26 +4,29 @@ import { hasCode, SidehandError } from '../../contract/errors.js';
 import { LIMITS } from '../../contract/limits.js';
 import { readUntil } from '../../contract/poll.js';
 import { cut, foldSpace, quote } from '../../contract/text.js';
-import { type elementSchema, type windowSchema, windowArguments } from '../native/shapes.js';
+import type { ElementInfo, WindowInfo } from '../../native/results.js';
+import { windowArguments } from '../native/shapes.js';
 import type { ToolContext } from '../tool.js';
 import { passOn } from './extension.js';
 import { ariaRole } from './windows.js';
 
-type Window = z.output<typeof windowSchema>;
-type Element = z.output<typeof elementSchema>;
-
 const text = z.string().optional();
 const flag = z.boolean().optional();
 
-export const patienceSchema = z.number().min(0).max(LIMITS.callMs).optional();
+export const timeoutSchema = z.number().min(0).max(LIMITS.callMs).optional();
 export const placeSchema = z.object({ ...windowArguments, app: text, window: text });
 export const namingSchema = z.object({ role: text, name: text, nth: z.number().int().min(0).optional() });
 export const checkSchema = z
   .strictObject({
     ...placeSchema.shape,
     ...namingSchema.shape,
-    ...{ text, gone: flag, value: text, value_contains: text, enabled: flag, selected: flag },
-    timeout_ms: patienceSchema,
+    text,
+    gone: flag,
+    value: text,
+    value_contains: text,
+    enabled: flag,
+    selected: flag,
+    timeout_ms: timeoutSchema,
   })
   .refine(
     (check) => Boolean(check.role || check.name || check.text || check.app || check.window),
@@ -36,18 +39,20 @@ type Naming = z.output<typeof namingSchema> & { text?: string };
 
 const plain = (some: string | null): string => foldSpace(some ?? '').toLowerCase();
 const has = (whole: string | null, part: string): boolean => plain(whole).includes(plain(part));
-const titleOf = ({ role, label, value }: Element): string =>
+const titleOf = ({ role, label, value }: ElementInfo): string =>
   `${role} ${quote(cut(label, 60))}${value ? ` = ${quote(cut(value, 60))}` : ''}`;
-const wordsOf = (given: object): string => cut(JSON.stringify(given), 200);
+const jsonOf = (given: object): string => cut(JSON.stringify(given), 200);
 
-export const isPlaced = ({ pid, window_id, app, window }: Place): boolean => Boolean(pid || window_id || app || window);
+export const namesWindow = (place: Place): boolean =>
+  Boolean(place.pid || place.window_id || place.app || place.window);
+const namesControl = ({ role, name, text }: Naming): boolean => Boolean(role || name || text);
 
 /** One app's frontmost window that fits. Several apps are never chosen among. */
 async function windowAt(
   context: ToolContext,
   { pid, window_id: id, app, window: title = '' }: Place,
-): Promise<Window | undefined> {
-  const { windows } = (await passOn(context, 'list_windows', { pid, app })) as { windows: Window[] };
+): Promise<WindowInfo | undefined> {
+  const { windows } = (await passOn(context, 'list_windows', { pid, app })) as { windows: WindowInfo[] };
   const fitting = windows.filter((one) => (id ? one.window_id === id : one.is_on_screen) && has(one.title, title));
   const named = fitting.filter((one) => plain(one.app_name) === plain(app ?? ''));
   const found = named.length > 0 ? named : fitting;
@@ -61,7 +66,7 @@ async function windowAt(
 }
 
 /** A whole name wins over a part of one. */
-function matching(elements: Element[], { role, name, text: shown, nth }: Naming): Element[] {
+function matching(elements: ElementInfo[], { role, name, text: shown, nth }: Naming): ElementInfo[] {
   const fitting = elements.filter(
     (one) =>
       (!role || one.role === ariaRole(role)) &&
@@ -73,24 +78,20 @@ function matching(elements: Element[], { role, name, text: shown, nth }: Naming)
   return nth === undefined ? found : found.slice(nth, nth + 1);
 }
 
-interface Sight {
-  window?: Window;
-  elements: Element[];
+interface Search {
+  window?: WindowInfo;
+  elements: ElementInfo[];
   complete: boolean;
 }
 
-async function lookAt(context: ToolContext, place: Place, naming: Naming): Promise<Sight> {
+async function searchIn(context: ToolContext, place: Place, naming: Naming): Promise<Search> {
   const window = await windowAt(context, place);
-  if (!window || !(naming.role || naming.name || naming.text)) return { window, elements: [], complete: true };
-  const request = {
-    pid: window.pid,
-    window_id: window.window_id,
-    include_screenshot: false,
-    max_elements: LIMITS.maxNodes,
-  };
+  if (!window || !namesControl(naming)) return { window, elements: [], complete: true };
+  const { pid, window_id } = window;
+  const request = { pid, window_id, include_screenshot: false, max_elements: LIMITS.maxNodes };
   try {
-    const { elements, complete } = (await passOn(context, 'get_window_state', request)) as unknown as Sight;
-    // An app that exposes nothing proves no absence.
+    const { elements, complete } = (await passOn(context, 'get_window_state', request)) as unknown as Search;
+    // An empty tree means that the app exposes nothing, so it cannot prove that a control is gone.
     return { window, elements: matching(elements, naming), complete: complete && elements.length > 0 };
   } catch (error) {
     if (!hasCode(error, 'window_target_not_found')) throw error;
@@ -104,23 +105,20 @@ interface Found {
   shown: { element?: string; window: object };
 }
 
-/** What is named, once it is there. */
+/** Waits up to `ms` for the window, and for the control if one is named. */
 export async function findTarget(context: ToolContext, place: Place, naming: Naming, ms: number): Promise<Found> {
   const wantsElement = Boolean(naming.role || naming.name);
-  const isFound = (sight: Sight): boolean => (wantsElement ? sight.elements.length > 0 : sight.window !== undefined);
-  const { window, elements } = await readUntil(
-    () => lookAt(context, place, naming),
-    isFound,
-    ms,
-    context.call.deadline,
-  );
+  const isFound = (search: Search): boolean =>
+    wantsElement ? search.elements.length > 0 : search.window !== undefined;
+  const read = (): Promise<Search> => searchIn(context, place, naming);
+  const { window, elements } = await readUntil(read, isFound, ms, context.call.deadline);
   if (!window)
-    throw new SidehandError('window_target_not_found', `No window fits ${wordsOf(place)}.`, 'Call list_windows.');
+    throw new SidehandError('window_target_not_found', `No window fits ${jsonOf(place)}.`, 'Call list_windows.');
   const [element, another] = elements;
   if (wantsElement && !element)
     throw new SidehandError(
       'target_not_found',
-      `Nothing in ${quote(window.title)} fits ${wordsOf(naming)}.`,
+      `Nothing in ${quote(window.title)} fits ${jsonOf(naming)}.`,
       'Call get_window_state.',
     );
   if (another) {
@@ -134,8 +132,8 @@ export async function findTarget(context: ToolContext, place: Place, naming: Nam
   };
 }
 
-function holds(check: Check, { window, elements, complete }: Sight): boolean {
-  if (!(check.role || check.name || check.text)) return (window === undefined) === Boolean(check.gone);
+function holds(check: Check, { window, elements, complete }: Search): boolean {
+  if (!namesControl(check)) return (window === undefined) === Boolean(check.gone);
   if (check.gone) return complete && elements.length === 0;
   return elements.some(
     (one) =>
@@ -161,17 +159,22 @@ export async function requireCheck(
   defaultMs: number,
 ): Promise<Held> {
   const start = performance.now();
-  const read = (): Promise<Sight> => lookAt(context, isPlaced(check) ? check : inherited, check);
-  const sight = await readUntil(read, (one) => holds(check, one), check.timeout_ms ?? defaultMs, context.call.deadline);
-  const nothing = sight.window
-    ? `nothing${sight.complete ? '' : ', in a tree that was not read whole'}`
+  const read = (): Promise<Search> => searchIn(context, namesWindow(check) ? check : inherited, check);
+  const search = await readUntil(
+    read,
+    (one) => holds(check, one),
+    check.timeout_ms ?? defaultMs,
+    context.call.deadline,
+  );
+  const nothing = search.window
+    ? `nothing${search.complete ? '' : ', in a tree that was not read whole'}`
     : 'no such window';
-  const observed = sight.elements.slice(0, 5).map(titleOf).join(', ') || nothing;
-  if (holds(check, sight))
-    return { ok: true, check: wordsOf(check), observed, waited_ms: Math.round(performance.now() - start) };
+  const observed = search.elements.slice(0, 5).map(titleOf).join(', ') || nothing;
+  if (holds(check, search))
+    return { ok: true, check: jsonOf(check), observed, waited_ms: Math.round(performance.now() - start) };
   throw new SidehandError(
     'expectation_failed',
-    `${wordsOf(check)} does not hold. Found: ${observed}.`,
+    `${jsonOf(check)} does not hold. Found: ${observed}.`,
     'Call get_window_state.',
   );
 }

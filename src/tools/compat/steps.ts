@@ -7,16 +7,18 @@ import { deliveryModeSchema, imageFields, type Result } from '../../contract/res
 import { seenBy } from '../../native/state/seen.js';
 import type { Arguments } from '../../session/call.js';
 import { count } from '../native/shapes.js';
-import { defineTool, toolInput, type ToolContext } from '../tool.js';
+import { defineTool, stepProgress, toolInput, type ToolContext } from '../tool.js';
 import { passOn, without } from './extension.js';
 import {
   checkSchema,
   findTarget,
-  isPlaced,
+  namesWindow,
   namingSchema,
-  patienceSchema,
   placeSchema,
   requireCheck,
+  timeoutSchema,
+  type Check,
+  type Held,
   type Place,
 } from './step-targets.js';
 
@@ -40,10 +42,10 @@ const NAMING_KEYS = ['role', 'name', 'nth', 'app', 'window', 'timeout_ms'];
 const freeForm = z.record(z.string(), z.unknown());
 const stepSchema = z.strictObject({
   tool: z.enum([...ACTIONS, ...READS]).optional(),
-  args: z.looseObject({ ...placeSchema.shape, ...namingSchema.shape, timeout_ms: patienceSchema }).default({}),
+  args: z.looseObject({ ...placeSchema.shape, ...namingSchema.shape, timeout_ms: timeoutSchema }).default({}),
   wait_for: checkSchema.optional(),
   expect: z.preprocess((checks) => [checks].flat(), z.array(checkSchema).max(4)).default([]),
-  timeout_ms: patienceSchema,
+  timeout_ms: timeoutSchema,
 });
 type Step = z.output<typeof stepSchema>;
 
@@ -79,14 +81,14 @@ const input = toolInput({
 });
 type Request = z.output<typeof input>;
 
-const ranSchema = z.looseObject({
+const reportSchema = z.looseObject({
   index: z.number(),
   tool: z.string(),
   ok: z.boolean(),
   message: z.string(),
   phase: z.string().optional(),
 });
-type Ran = z.output<typeof ranSchema>;
+type StepReport = z.output<typeof reportSchema>;
 
 const withoutNulls = (given: unknown): Arguments =>
   JSON.parse(JSON.stringify(given, (_, value: unknown) => value ?? undefined)) as Arguments;
@@ -102,7 +104,7 @@ function parseStep(given: Arguments, index: number, { toolbox, label }: ToolCont
   if (!step.tool && !step.wait_for && step.expect.length === 0) throw malformed('it has no tool and no check.');
   if ((step.args.session || label) !== label) throw malformed('it names another session.');
   const tool = toolbox.tools().find(({ name }) => name === step.tool && ACTIONS.includes(name));
-  // Only what dropping filler would not mend.
+  // Custom issues are skipped, because filler such as `pid: 0` raises them and is dropped before the step runs.
   const issue = tool?.input
     .safeParse(without(step.args, NAMING_KEYS))
     .error?.issues.find(({ code }) => code !== 'custom');
@@ -111,7 +113,7 @@ function parseStep(given: Arguments, index: number, { toolbox, label }: ToolCont
 }
 
 class StepRun {
-  readonly ran: Ran[] = [];
+  readonly reports: StepReport[] = [];
   /** The window of the latest step that named one. */
   private place: Place;
 
@@ -124,92 +126,92 @@ class StepRun {
 
   async take(step: Step): Promise<void> {
     const { context } = this;
-    const ran: Ran = {
-      index: this.ran.length,
+    const report: StepReport = {
+      index: this.reports.length,
       tool: step.tool ?? (step.wait_for ? 'wait_for' : 'expect'),
       ok: false,
       message: 'The checks hold',
     };
-    this.ran.push(ran);
-    // Looking for a control by its name must not make the caller's own tokens stale.
-    const { snapshots } = seenBy(context.session);
-    const callers = [...snapshots];
+    this.reports.push(report);
+    // Searching by name takes new snapshots, which must not make the caller's own tokens stale.
+    const seen = seenBy(context.session);
+    const callersSnapshots = [...seen.snapshots];
+    const restoreSnapshots = (): void => callersSnapshots.forEach(([id, snapshot]) => seen.snapshots.set(id, snapshot));
     try {
-      const named = [step.args, step.wait_for ?? {}, ...step.expect].slice(0, step.tool ? 1 : undefined).find(isPlaced);
-      if (named) this.place = placeSchema.parse(named);
-      const { pid, windowId } = seenBy(context.session).element(step.args as object)?.snapshot ?? {};
-      if (pid) this.place = { pid, window_id: windowId };
-      ran.phase = 'wait_for';
-      if (step.wait_for)
-        ran.wait_for = await requireCheck(
-          context,
-          step.wait_for,
-          this.requirePlace(step.wait_for),
-          DEFAULT_MS.wait_for,
-        );
-      for (const [id, snapshot] of callers) snapshots.set(id, snapshot);
-      if (step.tool && READS.includes(step.tool)) ran.message = 'Reads do not run between steps';
-      else if (step.tool) await this.act(step.tool, step, ran);
-      ran.phase = 'expect';
+      this.moveTo(step);
+      report.phase = 'wait_for';
+      if (step.wait_for) report.wait_for = await this.check(step.wait_for, DEFAULT_MS.wait_for);
+      restoreSnapshots();
+      if (step.tool && READS.includes(step.tool)) report.message = 'Reads do not run between steps';
+      else if (step.tool) await this.act(step.tool, step, report);
+      report.phase = 'expect';
       const held = [];
-      for (const check of step.expect)
-        held.push(await requireCheck(context, check, this.requirePlace(check), DEFAULT_MS.expect));
-      Object.assign(ran, { ok: true, phase: undefined, expect: held.length > 0 ? held : undefined });
+      for (const check of step.expect) held.push(await this.check(check, DEFAULT_MS.expect));
+      Object.assign(report, { ok: true, phase: undefined, expect: held.length > 0 ? held : undefined });
     } catch (error) {
-      Object.assign(ran, { message: messageOf(error), code: error instanceof SidehandError ? error.code : undefined });
+      Object.assign(report, {
+        message: messageOf(error),
+        code: error instanceof SidehandError ? error.code : undefined,
+      });
       throw error;
     } finally {
-      for (const [id, snapshot] of callers) snapshots.set(id, snapshot);
+      restoreSnapshots();
     }
   }
 
   /** Never throws: the steps have happened, whatever becomes of this look. */
   async observe(tool: string, args: Arguments): Promise<Arguments> {
     try {
-      const place = isPlaced(args) ? placeSchema.parse(args) : this.requirePlace();
+      const place = namesWindow(args) ? placeSchema.parse(args) : this.requirePlace();
       const defaults = tool === 'zoom' ? {} : { include_screenshot: false, since: 'latest' };
-      const aimed = {
+      const { aim } = await findTarget(this.context, place, {}, 0);
+      const { image, ...state } = await passOn(this.context, tool, {
         ...defaults,
         ...without(args, NAMING_KEYS),
-        ...(await findTarget(this.context, place, {}, 0)).aim,
-      };
-      const { image, ...state } = await passOn(this.context, tool, aimed);
+        ...aim,
+      });
       return { image, observation: { ok: true, tool, summary: 'a whole read', state } };
     } catch (error) {
       return { observation: { ok: false, tool, error: messageOf(error) } };
     }
   }
 
+  /** Takes the window that a step names, by its token, its arguments or, if it has no tool, its checks. */
+  private moveTo({ tool, args, wait_for = {}, expect }: Step): void {
+    const named = (tool ? [args] : [args, wait_for, ...expect]).find(namesWindow);
+    if (named) this.place = placeSchema.parse(named);
+    const snapshot = seenBy(this.context.session).element(args as object)?.snapshot;
+    if (snapshot?.pid) this.place = { pid: snapshot.pid, window_id: snapshot.windowId };
+  }
+
+  private check(check: Check, defaultMs: number): Promise<Held> {
+    return requireCheck(this.context, check, this.requirePlace(check), defaultMs);
+  }
+
   private requirePlace(own: Place = {}): Place {
-    if (isPlaced(own) || isPlaced(this.place)) return this.place;
+    if (namesWindow(own) || namesWindow(this.place)) return this.place;
     throw invalidArguments('No window is named.', 'Give app, or pid and window_id.');
   }
 
-  private async act(
-    tool: string,
-    { args, timeout_ms: ms = args.timeout_ms ?? DEFAULT_MS.find }: Step,
-    ran: Ran,
-  ): Promise<void> {
+  private async act(tool: string, step: Step, report: StepReport): Promise<void> {
     const { context, request } = this;
+    const { args, timeout_ms: ms = args.timeout_ms ?? DEFAULT_MS.find } = step;
     const isAimed = args.element_token ?? args.snapshot_id ?? args.target ?? (args.scope === 'desktop' || undefined);
     if (isAimed && (args.role ?? args.name))
       throw invalidArguments('Give a role or a name, or a token or a target, and not both.');
-    ran.phase = 'find';
+    report.phase = 'find';
     const found = isAimed ? undefined : await findTarget(context, this.requirePlace(), namingSchema.parse(args), ms);
-    Object.assign(ran, { phase: 'action', target: found?.shown });
+    Object.assign(report, { phase: 'action', target: found?.shown });
     const takesMode = context.toolbox
       .tools()
       .some(({ name, input }) => name === tool && 'delivery_mode' in input.shape);
-    const given = {
-      ...(takesMode && { delivery_mode: request.delivery_mode }),
-      ...without(args, NAMING_KEYS),
-      ...found?.aim,
-    };
+    const mode = takesMode && { delivery_mode: request.delivery_mode };
+    const given = { ...mode, ...without(args, NAMING_KEYS), ...found?.aim };
     const { effect, summary, changes } = await passOn(context, tool, given).catch((error: unknown) => {
       if (!request.foreground_fallback || !takesMode || !hasCode(error, 'background_unavailable')) throw error;
       return passOn(context, tool, { ...given, delivery_mode: 'foreground' });
     });
-    Object.assign(ran, {
+    Object.assign(report, {
       effect,
       message: summary ?? effect,
       windows_opened: (changes as Arguments | undefined)?.windows_opened,
@@ -224,7 +226,7 @@ export const runSteps = defineTool({
   input,
   output: z.object({
     ok: z.boolean(),
-    steps: z.array(ranSchema),
+    steps: z.array(reportSchema),
     executed: z.number(),
     total: z.number(),
     failed_step: z.number().nullable(),
@@ -246,14 +248,10 @@ export const runSteps = defineTool({
     let failure: unknown;
     try {
       for (const step of steps) {
-        if (run.ran.length > 0 && request.delay_ms) await call.deadline.race(delay(request.delay_ms));
-        call.report({ steps: run.ran, total: steps.length });
+        if (run.reports.length > 0 && request.delay_ms) await call.deadline.race(delay(request.delay_ms));
+        call.report({ steps: run.reports, total: steps.length });
         await run.take(step);
-        context.progress?.({
-          progress: run.ran.length,
-          total: steps.length,
-          message: `step ${run.ran.length} of ${steps.length}`,
-        });
+        context.progress?.(stepProgress(run.reports.length, steps.length));
       }
     } catch (error) {
       failure = error;
@@ -262,10 +260,10 @@ export const runSteps = defineTool({
     const look = READS.includes(last)
       ? run.observe(last, args)
       : request.observe && run.observe('get_window_state', request.observe);
-    const executed = run.ran.length;
+    const executed = run.reports.length;
     const payload = {
       ok: !failure,
-      steps: run.ran,
+      steps: run.reports,
       executed,
       total: steps.length,
       failed_step: failure ? executed - 1 : null,

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { LIMITS } from '../../contract/limits.js';
 import { quote } from '../../contract/text.js';
+import { windowSchema } from '../../native/results.js';
 import { defineTool, timeoutArgument, toolInput } from '../tool.js';
-import { actionLines, actionSchema, count, windowLine, windowSchema } from './shapes.js';
+import { actionLines, actionSchema, count, windowLine } from './shapes.js';
 
 const strings = z.array(z.string()).optional();
 

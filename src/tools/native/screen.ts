@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { describeRect } from '../../native/geometry.js';
+import { pictureSchema, rectSchema, windowSchema } from '../../native/results.js';
 import { defineTool, toolInput, type ToolContext } from '../tool.js';
-import { pictureLine, pictureSchema, rectSchema, windowArguments, windowLine, windowSchema } from './shapes.js';
+import { pictureLine, windowArguments, windowLine } from './shapes.js';
 
 const common = { kind: 'read', area: 'native', listed: 'all' } as const;
 const outFile = { screenshot_out_file: z.string().optional() };

@@ -1,8 +1,9 @@
 // Arguments, result keys and lines of text that several native tools share.
 import { z } from 'zod';
-import { actionFields, deliveryModeSchema, imageFields } from '../../contract/result.js';
+import { actionFields, deliveryModeSchema } from '../../contract/result.js';
 import { cut, quote } from '../../contract/text.js';
 import { describeRect } from '../../native/geometry.js';
+import { changesSchema, type Picture, type WindowInfo } from '../../native/results.js';
 import { seenBy, type ElementAddress } from '../../native/state/seen.js';
 import type { Lines, ToolContext } from '../tool.js';
 
@@ -28,81 +29,21 @@ export const pointArguments = {
   ...scopeArgument,
 };
 
-export const rectSchema = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
-
-export const windowSchema = z.object({
-  pid: z.number(),
-  window_id: z.number(),
-  app_name: z.string(),
-  title: z.string(),
-  bounds: rectSchema,
-  z_index: z.number().nullable(),
-  is_on_screen: z.boolean(),
-  state: z.enum(['minimized', 'maximized', 'normal']).optional(),
-  owner_window_id: z.number().optional(),
-});
-
-export const elementSchema = z.object({
-  element_token: z.string(),
-  element_index: z.number(),
-  role: z.string(),
-  label: z.string(),
-  value: z.string().nullable(),
-  enabled: z.boolean(),
-  frame: rectSchema.nullable(),
-  focused: z.boolean().optional(),
-  checked: z.boolean().optional(),
-  selected: z.boolean().optional(),
-  expanded: z.boolean().optional(),
-});
-
-export const pictureSchema = z.object({
-  capture_id: z.string(),
-  screenshot: z.object({
-    width: z.number(),
-    height: z.number(),
-    scale: z.number(),
-    path: z.string().optional(),
-    sha256: z.string().optional(),
-  }),
-  ...imageFields,
-});
-
 export const actionSchema = z.object({
   ...actionFields,
   focus_restored: z.boolean().optional(),
-  changes: z
-    .object({
-      windows_opened: z.array(windowSchema).optional(),
-      windows_closed: z.array(z.number()).optional(),
-      title: z.string().optional(),
-      tree_markdown: z.string().optional(),
-      elements: z.array(elementSchema).optional(),
-      more: z.number().optional(),
-      removed: z.number().optional(),
-    })
-    .optional(),
+  changes: changesSchema.optional(),
 });
 
-export function windowLine(window: z.output<typeof windowSchema>): string {
-  const {
-    pid,
-    window_id: id,
-    app_name: app,
-    title,
-    bounds,
-    is_on_screen: shown,
-    state,
-    owner_window_id: owner,
-  } = window;
-  const notes = `${shown ? '' : ' hidden'}${state && state !== 'normal' ? ` ${state}` : ''}${owner ? ` dialog of ${owner}` : ''}`;
-  return `pid ${pid} window_id ${id} ${quote(app)} ${quote(title)} ${describeRect(bounds)}${notes}`;
+export function windowLine(window: WindowInfo): string {
+  const { pid, window_id: id, app_name: app, title, bounds, state, owner_window_id: owner } = window;
+  const notes = [!window.is_on_screen && 'hidden', state !== 'normal' && state, owner && `dialog of ${owner}`];
+  return [`pid ${pid} window_id ${id}`, quote(app), quote(title), describeRect(bounds), ...notes]
+    .filter(Boolean)
+    .join(' ');
 }
 
-export function pictureLine({
-  capture_id: id,
-  screenshot,
-}: Partial<z.output<typeof pictureSchema>>): string | undefined {
+export function pictureLine({ capture_id: id, screenshot }: Partial<Picture>): string | undefined {
   const saved = screenshot?.path ? ` saved to ${quote(screenshot.path)} sha256 ${screenshot.sha256}` : '';
   return screenshot && `Screenshot ${id} ${screenshot.width}x${screenshot.height}${saved}`;
 }

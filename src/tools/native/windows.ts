@@ -2,20 +2,17 @@ import { z } from 'zod';
 import { LIMITS } from '../../contract/limits.js';
 import type { WindowState } from '../../native/desktop.js';
 import { describeRect } from '../../native/geometry.js';
+import { elementSchema, pictureSchema, rectSchema, windowSchema, type WindowInfo } from '../../native/results.js';
 import { defineTool, timeoutArgument, toolInput } from '../tool.js';
 import {
   actionLines,
   actionSchema,
   count,
-  elementSchema,
   pictureLine,
-  pictureSchema,
-  rectSchema,
   targetWords,
   whole,
   windowArguments,
   windowLine,
-  windowSchema,
 } from './shapes.js';
 
 export const getWindowState = defineTool({
@@ -46,7 +43,7 @@ export const getWindowState = defineTool({
   paths: { screenshot_out_file: 'write' },
   run: async (args, context) => (await import('../../native/state/state.js')).windowState(context, args),
   text: (state) => [
-    state.bounds && windowLine(state as z.output<typeof windowSchema>),
+    state.bounds && windowLine(state as WindowInfo),
     state.tree_markdown,
     state.note,
     pictureLine(state),

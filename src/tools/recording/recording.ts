@@ -40,7 +40,7 @@ function stateOf(recorder: Recorder | undefined): State {
 
 function text({ recording, output_dir, turn_count, video_path, video_error, last_error }: Partial<State>): Lines {
   return [
-    recording === undefined ? undefined : recording ? 'recording' : 'not recording',
+    recording !== undefined && (recording ? 'recording' : 'not recording'),
     output_dir && `${turn_count} actions in ${quote(output_dir)}`,
     video_path && `video ${quote(video_path)}`,
     video_error && `no video: ${video_error}`,
@@ -72,7 +72,8 @@ export const startRecording = defineTool({
         'Call stop_recording first.',
       );
     }
-    const recorder = (held.latest = new Recorder(output_dir, session, sceneReaderFor(session)));
+    const recorder = new Recorder(output_dir, session, sceneReaderFor(session));
+    held.latest = recorder;
     if (record_video) await recorder.film();
     return stateOf(recorder);
   },

@@ -14,7 +14,7 @@ const replayedSchema = z.object({
 });
 type Replayed = z.output<typeof replayedSchema>;
 
-/** What went wrong when it was recorded is no part of the job, and a download_id has no counterpart. */
+/** Skips actions that failed when they were recorded, and waits for a download_id, which means nothing now. */
 function isRepeated({ result, arguments: args }: StoredTurn): boolean {
   return result?.status === 'ok' && args.download_id === undefined;
 }

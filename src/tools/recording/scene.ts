@@ -1,4 +1,4 @@
-// What an action is aimed at, seen without a call of its own, so that no ref and no token goes stale.
+// Reads an action's target for a recording. It uses no tool, because a snapshot would make refs and tokens stale.
 import { ownsTabs } from '../../browser/tab/facts.js';
 import { takeScreenshot } from '../../browser/observe/screenshot.js';
 import type { Tab } from '../../browser/tab/tab.js';
@@ -14,7 +14,7 @@ import { capturePng } from '../../browser/protocol/capture.js';
 
 const PICTURE_MS = 3_000;
 
-/** The page has to be asked where it shows secrets, which it cannot be in the middle of a call. */
+/** Masking secrets takes the tab's lock, so there is no picture while another call holds it. */
 async function maskedPictureOf(tab: Tab): Promise<Buffer | undefined> {
   if (tab.lock.isHeld) return undefined;
   const { image, screenshot } = await briefly(
@@ -34,7 +34,7 @@ async function pictureOf(tab: Tab): Promise<Buffer | undefined> {
   return picture === undefined ? undefined : Buffer.from(picture, 'base64');
 }
 
-/** What a person does in a session is theirs, and is in no picture and no video. */
+/** Nothing is pictured or filmed while a person has taken the session over. */
 async function unlessPersonTypes(session: Session, taking: Promise<Buffer | undefined>): Promise<Buffer | undefined> {
   const picture = await taking;
   return session.control.driver === 'person' ? undefined : picture;

@@ -7,15 +7,15 @@ import type { Result } from '../../contract/result.js';
 import { cut, head, quote } from '../../contract/text.js';
 import { changesSchema } from '../browser/shapes.js';
 import { pageLines } from '../browser/text.js';
-import { defineTool, toolInput } from '../tool.js';
-import { withChangesOnce, type Ran, type Tabs } from './batch-changes.js';
+import { defineTool, stepProgress, toolInput } from '../tool.js';
+import { mergeChanges, type StepResult, type Tabs } from './batch-changes.js';
 
 const stepSchema = z.strictObject({
   tool: z.string().max(64),
   arguments: z.record(z.string(), z.unknown()).optional(),
 });
 
-const ranSchema = z.object({ tool: z.string(), result: z.custom<Result>() });
+const stepResultSchema = z.object({ tool: z.string(), result: z.custom<Result>() });
 
 function checkSteps(steps: z.infer<typeof stepSchema>[], label: string): void {
   for (const [index, step] of steps.entries()) {
@@ -31,8 +31,8 @@ function checkSteps(steps: z.infer<typeof stepSchema>[], label: string): void {
   }
 }
 
-/** Once the batch has gone to another page, where a step was is of no use. The record that it acted on still is. */
-function withoutWhereabouts(result: Result): Result {
+/** For steps before a navigation: drops their url and stale refs, but for those that name the record acted on. */
+function withoutStaleRefs(result: Result): Result {
   const { found } = result as { found?: { context?: string }[] };
   return Object.assign({}, result, { found: found?.filter(({ context }) => context), url: undefined });
 }
@@ -60,7 +60,7 @@ export const batch = defineTool({
   description: 'Run several tools in order in one call. Stops at the first that is not ok.',
   input: toolInput({ steps: z.array(stepSchema).max(LIMITS.batchSteps) }),
   output: z.object({
-    steps: z.array(ranSchema).describe('The steps that ran, each with its result but for `changes`'),
+    steps: z.array(stepResultSchema).describe('The steps that ran, each with its result but for `changes`'),
     changes: changesSchema.optional().describe('What the steps have changed together'),
     completed: z.number().describe('How many were ok'),
     total: z.number(),
@@ -73,16 +73,14 @@ export const batch = defineTool({
   timeoutMs: LIMITS.maxCallMs,
   async run({ steps }, { call, invoke, label, session, progress }) {
     checkSteps(steps, label);
-    const ran: Ran[] = [];
+    const ran: StepResult[] = [];
     const startedAt = performance.now();
     const tabs: Tabs = {
-      idOf: (ref) =>
-        session.ended.aborted
-          ? undefined
-          : bindingsOf(session)
-              .tabs()
-              .find(({ refs }) => refs.find(ref))?.id,
-      async recap(tab_id) {
+      idOf(ref) {
+        const open = session.ended.aborted ? [] : bindingsOf(session).tabs();
+        return open.find(({ refs }) => refs.find(ref))?.id;
+      },
+      async changesSoFar(tab_id) {
         const result = await invoke('get_browser_state', { tab_id, changed_since: startedAt });
         return result.status === 'ok' ? ((result as { changes?: Changes }).changes ?? {}) : undefined;
       },
@@ -91,20 +89,20 @@ export const batch = defineTool({
       call.report({ steps: ran, completed: index, total: steps.length });
       const result = await invoke(tool, args);
       ran.push({ tool, result });
-      progress?.({ progress: ran.length, total: steps.length, message: `step ${ran.length} of ${steps.length}` });
+      progress?.(stepProgress(ran.length, steps.length));
       if (result.status === 'ok') continue;
       if (result.status === 'failed') call.markSent();
-      call.report(await withChangesOnce(ran, tabs));
+      call.report(await mergeChanges(ran, tabs));
       const { code, message, hint } = result.error;
       const where = `Stopped at step ${index + 1} of ${steps.length}`;
       throw new SidehandError(code, `${where}: ${cut(message, 300)}`, hint, { step: index + 1, tool });
     }
-    return { ...(await withChangesOnce(ran, tabs)), completed: ran.length, total: steps.length };
+    return { ...(await mergeChanges(ran, tabs)), completed: ran.length, total: steps.length };
   },
   text({ steps = [], total = 0, changes }, render) {
     const texts = steps.map(({ tool, result }, index) => {
       const name = /^\w+$/.test(tool) ? tool : quote(tool);
-      return `${index + 1}. ${name}: ${render(tool, changes?.navigation ? withoutWhereabouts(result) : result)}`;
+      return `${index + 1}. ${name}: ${render(tool, changes?.navigation ? withoutStaleRefs(result) : result)}`;
     });
     // The last step shows the state that the caller goes on from, so it stays whole.
     const last = texts.pop();

@@ -53,7 +53,7 @@ export const startSession = defineTool({
     const started = !sessionsOf(host).find(label);
     const { session } = context;
     const isPrivate = (): boolean => privateDesktopOf(session) !== undefined;
-    // A session whose private desktop expired, or did not start, has been able to do nothing.
+    // A session whose private desktop expired or failed to start has had every call refused, so it counts as new.
     const isFresh = started || (host.use(privateDisplays).has(label) && !isPrivate());
     if (!isFresh && desktop && (desktop === 'private') !== isPrivate()) {
       throw invalidArguments(
@@ -61,9 +61,8 @@ export const startSession = defineTool({
         'End it first, or give another session label.',
       );
     }
-    if (desktop === 'private') {
-      await startPrivateDesktop(session, call.deadline);
-    } else if (isFresh) host.use(privateDisplays).delete(label);
+    if (desktop === 'private') await startPrivateDesktop(session, call.deadline);
+    else if (isFresh) host.use(privateDisplays).delete(label);
     return {
       session: label,
       started: isFresh,
