@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { parseDuration } from '../session/duration.js';
-import { absolutePath } from '../session/real-path.js';
 import { GRANTS, PERMISSION_MODES, type Grant, type PermissionMode, type Settings } from '../session/settings.js';
+import { absolute, collectPaths } from './flag-values.js';
 
 /** What `addLaunchFlags` adds to a command's options. */
 export interface LaunchFlags {
@@ -28,13 +28,8 @@ export interface LaunchFlags {
   modelUrl?: string;
 }
 
-const absolute = (file: string): string => absolutePath(file, '.');
 /** A bare name is left to be looked up on the PATH. */
 const program = (file: string): string => (/[\\/]/.test(file) ? absolute(file) : file);
-
-function addPath(given: string, earlier: string[] = []): string[] {
-  return [...earlier, absolute(given)];
-}
 
 function addGrant(given: string, earlier: Grant[] = []): Grant[] {
   const grant = GRANTS.find((known) => known === given);
@@ -42,7 +37,7 @@ function addGrant(given: string, earlier: Grant[] = []): Grant[] {
   return [...earlier, grant];
 }
 
-function duration(text: string): number {
+function durationOrZero(text: string): number {
   const ms = parseDuration(text);
   if (ms === undefined) throw new InvalidArgumentError('Give seconds, or a time such as 90s, 5m or 8h (24d at most).');
   return ms;
@@ -65,21 +60,23 @@ function browserOptions(): Option[] {
     new Option('--headless', 'launch browsers without a window (default where there is no display)'),
     new Option('--headed', 'launch browsers with a window').conflicts('headless'),
     new Option('--proxy <url>', 'a proxy for launched browsers: [scheme://][user:password@]host:port'),
-    new Option('--trust-cert <file>', 'one more certificate or authority for browsers to trust').argParser(addPath),
+    new Option('--trust-cert <file>', 'one more certificate or authority for browsers to trust').argParser(
+      collectPaths,
+    ),
     new Option('--browser-endpoint <url>', "a remote browser's CDP URL, used instead of launching one"),
     new Option('--grid <url>', 'a Selenium Grid to take browsers from').conflicts('browserEndpoint'),
     new Option('--own-browser [pid]', 'work in new tabs of the Chrome or Edge that you are signed in to')
       .argParser(pidOrAny)
       .conflicts(['profile', 'headless', 'browser']),
     new Option('--idle-timeout <time>', 'end a session left idle this long; 0 is never (daemon: 5m)').argParser(
-      duration,
+      durationOrZero,
     ),
   ];
 }
 
 function policyOptions(): Option[] {
   return [
-    new Option('--allow-dir <folder>', 'one more folder that tools may read and write').argParser(addPath),
+    new Option('--allow-dir <folder>', 'one more folder that tools may read and write').argParser(collectPaths),
     new Option(
       '--grant <name>',
       'existing-profile: attach to a browser that you run; desktop: let --model use other apps',

@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { ignore } from '../contract/debug.js';
 import { escapeHtml } from '../contract/text.js';
 import { appFolder, hasDisplay } from '../session/settings.js';
 
@@ -15,5 +16,5 @@ export async function openLink(url: string, isAsked = false): Promise<void> {
   writeFileSync(file, `<!doctype html><meta http-equiv="refresh" content="0;url=${escapeHtml(url)}">`, { mode: 0o600 });
   const { default: open } = await import('open');
   // A failure is harmless, as the link has been printed too.
-  await open(file).catch(() => undefined);
+  await open(file).catch(ignore('opening the link'));
 }

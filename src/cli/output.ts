@@ -1,5 +1,13 @@
 export const EXIT = { ok: 0, notOk: 1, usage: 2 } as const;
 
+/** Blanks control and bidi characters, so that text from a page or a model cannot garble the terminal. */
+export function printable(text: string): string {
+  return text.replace(/(?!\n)[\p{Cc}\p{Bidi_Control}]/gu, ' ');
+}
+
+export const print = (...lines: string[]): void => console.log(printable(lines.join('\n')));
+export const warn = (message: string): void => console.error(printable(`sidehand: ${message}`));
+
 export function printJson(value: unknown): void {
   console.log(JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined));
 }

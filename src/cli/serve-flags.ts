@@ -1,7 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { socketPath } from '../runtime/daemon/protocol.js';
-import { parseDuration } from '../session/duration.js';
-import { absolutePath } from '../session/real-path.js';
+import { collectPaths, duration } from './flag-values.js';
 import { addLaunchFlags, type LaunchFlags } from './launch-flags.js';
 
 export interface McpFlags {
@@ -21,19 +20,9 @@ function port(text: string): number {
   return Number(text);
 }
 
-function duration(text: string): number {
-  const ms = parseDuration(text);
-  if (!ms) throw new InvalidArgumentError('Give seconds, or a time such as 25s or 10m.');
-  return ms;
-}
-
 export function addMcpFlags(command: Command): Command {
   return command
-    .option(
-      '--flow <file>',
-      'offer this flow as a tool of its own; may be repeated',
-      (file: string, earlier: string[] = []) => [...earlier, absolutePath(file, '.')],
-    )
+    .option('--flow <file>', 'offer this flow as a tool of its own; may be repeated', collectPaths)
     .option('--structured', "over MCP, add each result's JSON object to its text")
     .option('--claude-code-computer-use-compat', 'over MCP, also list screenshot, which then needs pid and window_id')
     .option('--max-wait <time>', 'over MCP, when a long call returns a handle to wait on (default: 55s)', duration)

@@ -3,6 +3,13 @@ import { within } from '../contract/deadline.js';
 export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const CLOSING_MS = 10_000;
 
+/** Aborts on a stop signal, which from now on no longer ends the process. */
+export function stopSignal(): AbortSignal {
+  const controller = new AbortController();
+  for (const signal of STOP_SIGNALS) process.on(signal, () => controller.abort());
+  return controller.signal;
+}
+
 /** Closes and exits on a signal. Returns a function that does the same, for the other reasons to stop. */
 export function exitOnSignal(close: () => Promise<void>): () => void {
   let stopping = false;

@@ -10,7 +10,7 @@ import type { Attempt, Trial, Untried } from '../teach/lesson/trial.js';
 import { settingsFrom, type LaunchFlags } from './launch-flags.js';
 import { EXIT } from './output.js';
 import { addReadingFlags } from './row-flags.js';
-import { STOP_SIGNALS } from './shutdown.js';
+import { stopSignal } from './shutdown.js';
 import { terminalAsk, type ReadLine } from './terminal-ask.js';
 
 type Print = (text: string) => void;
@@ -42,7 +42,10 @@ export async function interview(
     print(`\n${listed(question)}`);
     const skip = question.assumed ? `Enter for "${answerText(question, question.assumed)}"` : 'Enter to leave it open';
     const reply = await read(`Your answer (${skip}):`, stop);
-    if (reply === undefined) return void lesson.draft.questions.forEach(({ id }) => skipped.add(id));
+    if (reply === undefined) {
+      for (const { id } of lesson.draft.questions) skipped.add(id);
+      return;
+    }
     try {
       if (reply.trim()) lesson.answer(question.id, answerFrom(question, reply));
       else skipped.add(question.id);
@@ -73,15 +76,14 @@ function trialLines({ dryRun, check }: Trial): string[] {
 
 /** Asks the questions, tries the flow and writes it. An interrupt skips to the writing, so that nothing is lost. */
 export async function conclude(lesson: Lesson, file: string, print: Print, read: ReadLine | undefined): Promise<void> {
-  const stop = new AbortController();
-  for (const signal of STOP_SIGNALS) process.on(signal, () => stop.abort());
+  const stop = stopSignal();
   const skipped = new Set<string>();
-  const ask = async (): Promise<void> => read && interview(lesson, skipped, print, read, stop.signal);
+  const ask = async (): Promise<void> => read && interview(lesson, skipped, print, read, stop);
   await ask();
   let trial: Trial | undefined;
-  if (!lesson.draft.questions.some(isOpen) && !stop.signal.aborted) {
+  if (!lesson.draft.questions.some(isOpen) && !stop.aborted) {
     print('\nTrying the flow. Nothing is entered.');
-    trial = await lesson.trial(stop.signal);
+    trial = await lesson.trial(stop);
     print(trialLines(trial).join('\n'));
     await ask();
   }
@@ -93,25 +95,16 @@ export async function conclude(lesson: Lesson, file: string, print: Print, read:
   );
   const hasFailed = trial?.dryRun.result === 'failed';
   print(`\n${yaml.replace(/^#.*\n+|^questions:\n(?: .*\n)*/gm, '')}`);
-  print(
-    [
-      `Wrote ${file}.`,
-      ...(unused.length > 0 ? [`No step uses the column ${unused.join(', ')}.`] : []),
-      ...(doubts.length > 0 ? ['Unsure of:', ...doubts.map((doubt) => `  - ${doubt}`)] : []),
-      ...(hasFailed
-        ? ['Its dry run failed. Correct the second row or the flow, or show the job again, before you run it.']
-        : []),
-      ...lines,
-    ].join('\n'),
-  );
+  print(`Wrote ${file}.`);
+  if (unused.length > 0) print(`No step uses the column ${unused.join(', ')}.`);
+  if (doubts.length > 0) print(['Unsure of:', ...doubts].join('\n  - '));
+  if (hasFailed)
+    print('Its dry run failed. Correct the second row or the flow, or show the job again, before you run it.');
+  for (const line of lines) print(line);
   if (open.length > 0) {
-    const byHand = entered
-      ? ['If you correct it by hand instead, take the first row out of your rows: it has been entered.']
-      : [];
-    const command = `  sidehand answer ${shellWord(file)}`;
-    print(
-      ['It does not run while these are open:', ...open.map(listed), 'To answer them:', command, ...byHand].join('\n'),
-    );
+    print(['It does not run while these are open:', ...open.map(listed)].join('\n'));
+    print(`To answer them:\n  sidehand answer ${shellWord(file)}`);
+    if (entered) print('If you correct it by hand instead, take the first row out of your rows: it has been entered.');
   }
   if (hasFailed || open.length > 0) process.exitCode = EXIT.notOk;
 }

@@ -1,18 +1,20 @@
 import { openSync } from 'node:fs';
+import type { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
 import { ReadStream } from 'node:tty';
+import { abortable } from '../contract/deadline.js';
+import { ignore } from '../contract/debug.js';
 import type { Ask } from '../runtime/client.js';
+import { printable } from './output.js';
 
 /** The terminal itself, as stdin may be a pipe that carried the arguments. */
 const TERMINAL = process.platform === 'win32' ? '\\\\.\\CONIN$' : '/dev/tty';
 
-/** A question holds a page's words, which must not be able to move the cursor or turn the text around. */
-function plain(text: string): string {
-  return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, ' ');
-}
+const oneLine = (text: string): string => printable(text).replaceAll('\n', ' ');
+const isYes = (reply = ''): boolean => /^y(es)?$/i.test(reply.trim());
 
 export function announceHandOver(message: string, url: string): void {
-  process.stderr.write(`${process.stderr.isTTY ? '\r\x1b[K' : ''}Your turn: ${plain(message)}\nOpen ${url}\n`);
+  process.stderr.write(`${process.stderr.isTTY ? '\r\x1b[K' : ''}Your turn: ${oneLine(message)}\nOpen ${url}\n`);
 }
 
 /** Undefined if the input ends first, or the question becomes moot. */
@@ -22,7 +24,7 @@ const readLine: ReadLine = (prompt, moot) => {
   if (moot.aborted) return Promise.resolve(undefined);
   const input = new ReadStream(openSync(TERMINAL, 'r+'));
   const lines = createInterface({ input, terminal: false, signal: moot });
-  process.stderr.write(`${plain(prompt)} `);
+  process.stderr.write(`${oneLine(prompt)} `);
   return new Promise<string | undefined>((resolve) => {
     lines.once('line', resolve);
     lines.once('close', () => resolve(undefined));
@@ -31,10 +33,6 @@ const readLine: ReadLine = (prompt, moot) => {
     input.destroy();
   });
 };
-
-async function askOnce(question: string, moot: AbortSignal): Promise<boolean> {
-  return /^y(es)?$/i.test((await readLine(`${question} [y/N]`, moot))?.trim() ?? '');
-}
 
 /** Undefined where there is no terminal. */
 export const terminalLine = (): ReadLine | undefined => (process.stderr.isTTY ? readLine : undefined);
@@ -45,6 +43,23 @@ export function terminalAsk(): Ask | undefined {
   let last = Promise.resolve(false);
   return async (question, moot, url) => {
     if (url) return void announceHandOver(question, url);
-    return (last = last.then(() => askOnce(question, moot)).catch(() => false));
+    last = last.then(async () => isYes(await readLine(`${question} [y/N]`, moot))).catch(ignore('asking', false));
+    return last;
   };
 }
+
+/** Takes each answer from a line of standard input. The end of input is a no. */
+function stdinAsk(): Ask {
+  let lines: AsyncIterator<string> | undefined;
+  return async (question, moot) => {
+    console.error(`${printable(question)} [y/N]`);
+    lines ??= createInterface({ input: process.stdin })[Symbol.asyncIterator]();
+    // Between questions, a pipe that stays open must not keep the process alive.
+    const pipe = process.stdin as Partial<Socket>;
+    pipe.ref?.();
+    const next = await abortable(lines.next(), moot).finally(() => pipe.unref?.());
+    return !next.done && isYes(next.value);
+  };
+}
+
+export const askPerson = (): Ask => terminalAsk() ?? stdinAsk();

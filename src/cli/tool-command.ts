@@ -22,7 +22,7 @@ function parseValue(text: string, { type, properties }: FlatSchema): unknown {
     if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('It is not a number.');
     return Number(text);
   }
-  if (type === 'boolean' && !/^(true|false)$/.test(text)) throw new InvalidArgumentError('Give true or false.');
+  if (type === 'boolean' && text !== 'true' && text !== 'false') throw new InvalidArgumentError('Give true or false.');
   // An element may be given by its name alone.
   if (properties?.within && !/^\s*\{/.test(text)) return text;
   return parseJson(text);

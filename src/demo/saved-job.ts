@@ -8,9 +8,9 @@ const WRONG_ROW = 'Hotel in Basel,Travel,2026-11-31,142.00,no,\n';
 export async function copyDemoFiles(folder: string): Promise<{ flow: string; rows: string }> {
   for (const name of ['expenses.yaml', 'expenses.csv', 'receipts'])
     await cp(packageFile(`examples/${name}`), path.join(folder, name), { recursive: true });
-  const [flow, rows] = [path.join(folder, 'expenses.yaml'), path.join(folder, 'expenses.csv')];
+  const rows = path.join(folder, 'expenses.csv');
   await appendFile(rows, WRONG_ROW);
-  return { flow, rows };
+  return { flow: path.join(folder, 'expenses.yaml'), rows };
 }
 
 let serving: Promise<{ url: string }> | undefined;

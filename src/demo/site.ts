@@ -19,7 +19,7 @@ function textOf(form: FormData, name: string): string {
 }
 
 /** A small expenses application on loopback, which keeps everything in memory. */
-export async function startDemoSite(port = 0): Promise<DemoSite> {
+export async function startDemoSite(): Promise<DemoSite> {
   const ledger = new Ledger();
   const app = fastify({ forceCloseConnections: true, bodyLimit: 20 * 1024 * 1024 });
   app.addContentTypeParser('*', { parseAs: 'buffer' }, (request: FastifyRequest, body: Buffer) => {
@@ -70,5 +70,5 @@ export async function startDemoSite(port = 0): Promise<DemoSite> {
     return reply.code(204).send();
   });
 
-  return { url: await app.listen({ host: '127.0.0.1', port }), ledger, close: () => app.close() };
+  return { url: await app.listen({ host: '127.0.0.1', port: 0 }), ledger, close: () => app.close() };
 }

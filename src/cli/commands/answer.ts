@@ -1,11 +1,9 @@
 import type { Command } from 'commander';
 import { Lesson } from '../../teach/lesson/lesson.js';
 import { addLaunchFlags, type LaunchFlags } from '../launch-flags.js';
-import { printable } from '../printable.js';
+import { print } from '../output.js';
 import { conclude, lessonFlags } from '../teach-flags.js';
 import { terminalLine, type ReadLine } from '../terminal-ask.js';
-
-const print = (text: string): void => console.log(printable(text));
 
 /** Gives these replies, in order, and shows each as if it had been typed. */
 function replying(replies: string[]): ReadLine {

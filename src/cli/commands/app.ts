@@ -29,9 +29,10 @@ export function define(command: Command): void {
     const { url } = await daemon.jobs<{ url: string }>('link');
     if (flags.json) return printJson({ url });
     // A launcher's output goes to the desktop's log.
-    if (!flags.open) console.log(url);
-    if (!flags.open)
+    if (!flags.open) {
+      console.log(url);
       console.error('Whoever has this link can run and change your jobs. It works until Sidehand stops.');
+    }
     if (flags.open !== false) await openLink(url, flags.open);
   });
 }

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
+import { count } from '../flag-values.js';
 import { addLaunchFlags } from '../launch-flags.js';
 import { addReadingFlags } from '../row-flags.js';
-import { count, run, type Flags } from './run.js';
+import { run, type Flags } from './run.js';
 
 export function define(command: Command): void {
   command

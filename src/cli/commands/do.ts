@@ -1,4 +1,4 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
 import { SidehandError } from '../../contract/errors.js';
 import { cut } from '../../contract/text.js';
 import { requireNewFile, type NextRunOptions } from '../../teach/draft/files.js';
@@ -7,17 +7,15 @@ import { stepsOfSession } from '../../teach/draft/session-flow.js';
 import { Lesson } from '../../teach/lesson/lesson.js';
 import { chooseModel } from '../../teach/model/providers.js';
 import { Runtime } from '../../runtime/runtime.js';
-import { parseDuration } from '../../session/duration.js';
 import { sessionsOf } from '../../session/sessions.js';
 import type { Invoke } from '../../teach/task/judge.js';
 import { runTask, TASK_DEFAULTS, type TaskReport } from '../../teach/task/task.js';
-import { askPerson } from '../ask-person.js';
+import { count, duration } from '../flag-values.js';
 import { addLaunchFlags, settingsFrom, type LaunchFlags } from '../launch-flags.js';
-import { EXIT, printJson } from '../output.js';
-import { printable } from '../printable.js';
+import { EXIT, printable, printJson } from '../output.js';
 import { STOP_SIGNALS } from '../shutdown.js';
 import { addRowFlags, conclude, lessonFlags } from '../teach-flags.js';
-import { terminalLine } from '../terminal-ask.js';
+import { askPerson, terminalLine } from '../terminal-ask.js';
 
 interface Flags extends LaunchFlags, NextRunOptions {
   url?: string;
@@ -31,17 +29,6 @@ interface Flags extends LaunchFlags, NextRunOptions {
 }
 
 const SESSION = 'task';
-
-function count(given: string): number {
-  if (!/^[1-9]\d*$/.test(given)) throw new InvalidArgumentError('Give a whole number, 1 or more.');
-  return Number(given);
-}
-
-function duration(given: string): number {
-  const ms = parseDuration(given);
-  if (!ms) throw new InvalidArgumentError('Give seconds, or a time such as 90s or 5m.');
-  return ms;
-}
 
 function verdictLines({ verdict, problem, answer }: TaskReport, expected?: string): string[] {
   const verdicts = {

@@ -50,7 +50,8 @@ export function define(command: Command): void {
       const checks = await examine(flags);
       const ok = checks.every(({ status }) => status !== 'failed');
       if (!ok) process.exitCode = EXIT.notOk;
-      const [version, platform] = [packageVersion(), `${process.platform} ${os.release()} ${process.arch}`];
+      const version = packageVersion();
+      const platform = `${process.platform} ${os.release()} ${process.arch}`;
       if (flags.json) return printJson({ ok, version, node: process.version, platform, checks });
       console.log(`Sidehand ${version}, Node ${process.version}, ${platform}`);
       printFindings(checks);

@@ -7,12 +7,11 @@ import { invalidArguments, messageOf } from '../../contract/errors.js';
 import type { SavedJob } from '../../jobs/store.js';
 import type { JobDetail, JobSummary, RunRecord } from '../../jobs/views.js';
 import { DaemonClient } from '../../runtime/daemon/client.js';
-import { absolutePath } from '../../session/real-path.js';
 import { addSocketFlags, type SocketFlags } from '../daemon-call.js';
+import { absolute, collect } from '../flag-values.js';
 import { shellLine } from '../invocation.js';
 import { addLaunchFlags, settingsFrom, type LaunchFlags } from '../launch-flags.js';
-import { EXIT, printJson } from '../output.js';
-import { printable } from '../printable.js';
+import { EXIT, print, printable, printJson, warn } from '../output.js';
 import { addReadingFlags } from '../row-flags.js';
 import { STOP_SIGNALS } from '../shutdown.js';
 import { announceHandOver, terminalAsk } from '../terminal-ask.js';
@@ -27,9 +26,6 @@ type AddFlags = SocketFlags &
 
 const FOLLOW_MS = 200;
 
-const absolute = (file: string): string => absolutePath(file, '.');
-const print = (...lines: string[]): void => console.log(printable(lines.join('\n')));
-const warn = (message: string): void => console.error(printable(`sidehand: ${message}`));
 const local = (time: string): string =>
   new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
@@ -84,7 +80,14 @@ async function add(name: string, flow: string, flags: AddFlags): Promise<void> {
   if (workers && !/^[1-9]\d?$/.test(workers))
     throw invalidArguments('--workers takes a small whole number.', 'Such as 4.');
   const { canMail, ...job } = await ask(flags, 'add', {
-    ...{ name, flow: absolute(flow), rows, folder, schedule, timezone, notify, ownBrowser },
+    name,
+    flow: absolute(flow),
+    rows,
+    folder,
+    schedule,
+    timezone,
+    notify,
+    ownBrowser,
     reading: { encoding, sheet, hiddenRows, numbers, locale, dateOrder, decimal },
     run: { profile, origin, workers: workers ? Number(workers) : undefined },
     launch: { ...settingsFrom(flags), cwd: process.cwd() },
@@ -108,10 +111,10 @@ async function follow(
   job: string,
   run: string,
 ): Promise<{ record: RunRecord; attention?: string[] }> {
-  const redraw = (line: string): void => void (process.stderr.isTTY && process.stderr.write(`\r\x1b[K${line}`));
   for (let announced; ; await sleep(FOLLOW_MS)) {
     const { progress, asking, record, attention } = await ask(flags, 'follow', { job, run });
-    redraw(record ? '' : progress ? `${progress.finished}/${progress.total} rows` : 'Waiting for the run under way');
+    const line = progress ? `${progress.finished}/${progress.total} rows` : 'Waiting for the run under way';
+    if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${record ? '' : line}`);
     if (record) return { record, attention };
     if (asking && JSON.stringify(asking) !== announced) announceHandOver(asking.message, asking.url);
     announced = JSON.stringify(asking);
@@ -178,11 +181,7 @@ export function define(command: Command): void {
     .option('--folder <folder>', 'run it on each file that arrives there', absolute)
     .option('--schedule <cron>', 'such as "0 8 * * MON", for every Monday at 8')
     .option('--timezone <name>', "of the schedule, such as Europe/Berlin (default: this machine's)")
-    .option(
-      '--notify <target>',
-      'an http(s) URL, mailto:ADDRESS or desktop; may be repeated',
-      (one, all: string[] = []) => [...all, one],
-    )
+    .option('--notify <target>', 'an http(s) URL, mailto:ADDRESS or desktop; may be repeated', collect)
     .option('--workers <count>', 'how many rows are entered side by side (default: 1)')
     .option('--origin <url>', "another site in place of the flow's, such as a test system")
     .option('--profile <name>', 'a browser profile that keeps its sign-ins between runs')

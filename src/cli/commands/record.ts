@@ -1,30 +1,28 @@
+import { once } from 'node:events';
 import type { Command } from 'commander';
 import { invalidArguments } from '../../contract/errors.js';
 import type { NextRunOptions } from '../../teach/draft/files.js';
 import { Adding } from '../../teach/lesson/adding.js';
 import { Lesson } from '../../teach/lesson/lesson.js';
 import { addLaunchFlags, type LaunchFlags } from '../launch-flags.js';
-import { printable } from '../printable.js';
-import { STOP_SIGNALS } from '../shutdown.js';
+import { print } from '../output.js';
+import { stopSignal } from '../shutdown.js';
 import { addRowFlags, conclude, interview, lessonFlags } from '../teach-flags.js';
 import { terminalLine } from '../terminal-ask.js';
 
 type Flags = LaunchFlags & NextRunOptions & { out: string; add?: boolean };
 
-const print = (text: string): void => console.log(printable(text));
-
-async function add(adding: Adding, file: string, interrupted: Promise<void>): Promise<void> {
+async function add(adding: Adding, file: string, interrupted: Promise<unknown>): Promise<void> {
   try {
     print(
       'Recording. Show a row that is refused, a record that is not there, or how you look one up. Then press Finish.',
     );
     await Promise.race([adding.ended, interrupted]);
     await adding.finish();
-    const stop = new AbortController();
-    for (const signal of STOP_SIGNALS) process.on(signal, () => stop.abort());
+    const stop = stopSignal();
     const read = terminalLine();
-    if (read) await interview(adding, new Set(), print, read, stop.signal);
-    const trial = await adding.trial(stop.signal);
+    if (read) await interview(adding, new Set(), print, read, stop);
+    const trial = await adding.trial(stop);
     if (trial?.result === 'failed')
       throw invalidArguments(
         `That check does not pass, so the flow is as it was. ${trial.error}`,
@@ -32,16 +30,14 @@ async function add(adding: Adding, file: string, interrupted: Promise<void>): Pr
       );
     const { notes, isCheck } = adding.write();
     const resuming = isCheck ? [] : ['To go on with a run that has begun, add --accept-changed-flow.'];
-    print([`Added to ${file}.`, ...notes, ...resuming].join('\n'));
+    print(`Added to ${file}.`, ...notes, ...resuming);
   } finally {
     await adding.close();
   }
 }
 
 async function record(url: string, flags: Flags): Promise<void> {
-  const interrupted = new Promise<void>((resolve) =>
-    STOP_SIGNALS.forEach((signal) => process.on(signal, () => resolve())),
-  );
+  const interrupted = once(stopSignal(), 'abort');
   let count = 0;
   const options = {
     ...flags,
@@ -55,7 +51,7 @@ async function record(url: string, flags: Flags): Promise<void> {
   try {
     const cells = Object.entries(lesson.firstRow).map(([name, cell]) => `  ${name}: ${cell}`);
     if (cells.length > 0)
-      print(['Enter the first row, with any later rows that are lines of the same record:', ...cells].join('\n'));
+      print('Enter the first row, with any later rows that are lines of the same record:', ...cells);
     print('Recording. Do the job once in the browser, then press Finish in the bar, or Ctrl+C here.');
     await Promise.race([lesson.ended, interrupted]);
     await lesson.finish();

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
 import { invalidArguments } from '../../contract/errors.js';
 import { LIMITS } from '../../contract/limits.js';
 import { showProgress } from '../../flow/results/progress.js';
@@ -9,24 +9,16 @@ import { runFlow, type RunOptions } from '../../flow/run.js';
 import { summaryLines } from '../../flow/results/summary-text.js';
 import { chooseModel } from '../../teach/model/providers.js';
 import { Runtime } from '../../runtime/runtime.js';
-import { askPerson } from '../ask-person.js';
+import { collect, count } from '../flag-values.js';
 import { addLaunchFlags, settingsFrom, type LaunchFlags } from '../launch-flags.js';
 import { openLink } from '../open-link.js';
-import { EXIT, printJson } from '../output.js';
+import { EXIT, printJson, warn } from '../output.js';
 import { addReadingFlags } from '../row-flags.js';
 import { STOP_SIGNALS } from '../shutdown.js';
-import { announceHandOver, terminalAsk } from '../terminal-ask.js';
+import { announceHandOver, askPerson, terminalAsk } from '../terminal-ask.js';
 
 export type Flags = LaunchFlags &
   Omit<RunOptions, 'flow' | 'client'> & { repair?: boolean; json?: boolean; watch?: boolean };
-
-export function count(given: string): number {
-  if (!/^[1-9]\d*$/.test(given)) throw new InvalidArgumentError('Give a whole number, 1 or more.');
-  return Number(given);
-}
-
-const warn = (message: string): void => console.error(`sidehand: ${message}`);
-const collect = (given: string, earlier: string[] = []): string[] => [...earlier, given];
 
 /** The first signal lets the rows under way finish. A second ends the process at once, which the journal survives. */
 function stopOnSignal(): AbortSignal {
@@ -53,7 +45,8 @@ async function repairsFor(
     import('../../teach/model/model.js'),
     import('../../teach/repair/repair.js'),
   ]);
-  const [model, ask] = [await Model.open(choice, host.certificates), askPerson()];
+  const model = await Model.open(choice, host.certificates);
+  const ask = askPerson();
   return new FlowRepairs({
     flow,
     out: flags.out,

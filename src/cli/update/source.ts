@@ -21,7 +21,8 @@ function readJson<T>(file: string): T | undefined {
 /** `root` is the package's folder. */
 export function sourceOf(root: string): Source {
   if (existsSync(path.join(root, '.git'))) return checkout(root);
-  const [name, project] = [path.basename(root), path.dirname(path.dirname(root))];
+  const name = path.basename(root);
+  const project = path.dirname(path.dirname(root));
   const lockfile = readJson<Lockfile>(path.join(project, 'node_modules', '.package-lock.json'));
   const { resolved = '', integrity } = lockfile?.packages?.[`node_modules/${name}`] ?? {};
   const manifest = readJson<Manifest>(path.join(project, 'package.json'));
