@@ -2,10 +2,11 @@
 import type { Action } from '../act/action.js';
 import { pressKey, typeKeys } from '../act/keyboard.js';
 import { compareText } from './compare.js';
-import { readAndCompare, type Control, type Field } from './field.js';
+import { readAndCompare, wantedText, type Control, type Field } from './field.js';
 
-async function enterBoxes(action: Action, { world, plan }: Field): Promise<void> {
-  const characters = [...(plan.expected[0] ?? '')];
+async function enterBoxes(action: Action, field: Field): Promise<void> {
+  const { world, plan } = field;
+  const characters = [...wantedText(field)];
   for (const [index, box] of plan.parts.entries()) {
     const { selected } = await action.page(world).focusField(box, true, plan.parts);
     const character = characters[index];
@@ -17,5 +18,5 @@ async function enterBoxes(action: Action, { world, plan }: Field): Promise<void>
 export const boxes: Control = {
   set: enterBoxes,
   read: (action, field) =>
-    readAndCompare(action, field, ([held = '']) => compareText(field.plan.expected[0] ?? '', held), field.plan.parts),
+    readAndCompare(action, field, ([held = '']) => compareText(wantedText(field), held), field.plan.parts),
 };

@@ -4,6 +4,7 @@ import { momentsIn } from '../../language/moment.js';
 import type { Action } from '../act/action.js';
 import { pressTarget } from '../act/click.js';
 import { incomplete, unlessGone } from '../errors.js';
+import type { CellView } from '../page/controls/cell.js';
 import type { Target } from '../tab/refs.js';
 import { compareText, type Match } from './compare.js';
 import { isSame, readingsOf } from './date-format.js';
@@ -23,7 +24,7 @@ function compare({ plan: { expected: values }, meaning }: Field, held: string): 
 async function read(action: Action, field: Field): Promise<Reading | undefined> {
   const view = await action.page(field.world).viewCell(field.plan.id).catch(unlessGone);
   if (view?.cell === undefined) return undefined;
-  // What is still in its field has not been committed.
+  // While the cell's editor is open, its value has not been committed.
   const judge = ([held = '']: string[]): Match => (view.editor === undefined ? compare(field, held) : 'different');
   return readAndCompare(action, field, judge, [view.cell]);
 }
@@ -39,26 +40,23 @@ export const cellWith = (enterValues: EnterValues): Control => ({
       await page.nextFrame();
       await widget.key('Enter');
     } else await pressTarget(action, { world, id }, { count: 2 });
-    const { editor } = await widget.waitFor(
-      "the cell's field to open",
-      () => page.viewCell(id),
-      (view) => view.editor !== undefined,
-    );
+    const view = (): Promise<CellView> => page.viewCell(id);
+    const { editor } = await widget.waitFor("the cell's field to open", view, (now) => now.editor !== undefined);
     if (editor === undefined) throw incomplete('The cell opened no field to edit.', 'It may be read-only.');
-    const isOpen = async (): Promise<boolean> => (await page.viewCell(id)).editor === editor;
+    const isOpen = async (): Promise<boolean> => (await view()).editor === editor;
     try {
       await enterValues(action, { world, id: editor }, field);
     } catch (error) {
       if (!action.visit.signal.aborted && (await isOpen())) await widget.key('Escape');
       throw error;
     }
-    const { confirm } = await page.viewCell(id);
+    const { confirm } = await view();
     if (confirm !== undefined) await widget.click(confirm);
     else if (await isOpen()) await widget.enter(editor);
     if (await isOpen()) await page.leaveField(editor);
     // A grid may draw the new value only once its server has answered.
-    const look = async (): Promise<{ match?: Match; busy?: boolean }> => (await read(action, field)) ?? {};
-    await widget.waitFor('the cell to show its value', look, ({ match }) => match !== 'different');
+    const isShown = (reading?: Reading): boolean => reading?.match !== 'different';
+    await widget.waitFor('the cell to show its value', () => read(action, field), isShown);
   },
   read,
 });

@@ -4,47 +4,42 @@ import { quote } from '../../contract/text.js';
 import { momentsIn } from '../../language/moment.js';
 import { DocumentGone, incomplete, unlessGone } from '../errors.js';
 import type { Offer, Offered, Shown } from '../page/controls/choice.js';
-import { countIn, fingerprintOf, isCount, isPicked, isShownAs, othersIn, shows, type Pick } from './chosen.js';
+import type { ShownChip } from '../page/controls/tags.js';
+import {
+  countIn,
+  fingerprintOf,
+  isCount,
+  isPicked,
+  isShownAs,
+  othersIn,
+  pickOf,
+  shows,
+  type ChoiceOutcome,
+} from './chosen.js';
 import { compareText } from './compare.js';
 import { isSame, readingsOf } from './date-format.js';
 import type { Control, Field, Reading } from './field.js';
 import { OptionFinder } from './option-finder.js';
 import { backspaceAll, removeChips } from './tags.js';
 
-/** What a fill has learned of a widget, for reading it back. */
-interface Outcome {
-  picks: Pick[];
-  asList: boolean;
-  /** Text in its input that it is not known to have committed. */
-  searched?: string;
-  /** It shows its choices only in part or in other words. This is how it looked when they were seen to be made. */
-  looks?: string;
-  /** Its input has the label, and that may be no more than what was typed. */
-  inDoubt?: boolean;
-  /** It offered no such option, and has kept the text. */
-  keptText?: boolean;
-}
-
-const outcomes = new WeakMap<Field, Outcome>();
-
-/** A list of times also takes one that is typed, and shows it on its own clock. */
+/** A list of times also accepts a typed one, and may show it in another format, such as 1:30 PM for 13:30. */
 function isSameTime(wanted: string, shown: string): boolean {
   const [time] = momentsIn([wanted]) ?? [];
   return time !== undefined && time.year === undefined && readingsOf(shown, 'en').some((one) => isSame(time, one));
 }
 
 class Chooser extends OptionFinder {
-  private readonly outcome: Outcome = { picks: [], asList: this.field.several === true };
-  private readonly asked = this.field.plan.expected.filter(Boolean).map((text) => ({ label: text, asked: text }));
-  /** The picks that the list marked, or that changed what the widget shows. */
+  private readonly outcome: ChoiceOutcome = { picks: [], asList: this.field.several === true };
+  private readonly asked = this.field.plan.expected.filter(Boolean).map(pickOf);
+  /** The wanted values whose option the list marked, or whose click changed what the widget shows. */
   private readonly taken = new Set<string>();
 
   async run(): Promise<void> {
-    outcomes.set(this.field, this.outcome);
+    this.field.choice = this.outcome;
     this.field.picked = true;
     await this.page.beginChoosing(this.id);
     const before = await this.shown();
-    // Any other text may be a placeholder, which is no value to go back to.
+    // Text that is not a chip may be a placeholder, which must not be put back as a value.
     const isChip = (text: string): boolean => before.chips.some(({ texts }) => texts.includes(text));
     if (before.certain || (before.texts.length > 0 && before.texts.every(isChip))) this.field.held = before.texts;
     try {
@@ -63,13 +58,9 @@ class Chooser extends OptionFinder {
     if (outcome.keptText) return;
     await this.confirm();
     if (!(await this.page.shownChoices(this.id))) return;
-    await removeChips(
-      this,
-      async () => (await this.shown()).chips,
-      (chip) => !isCount(chip) && !isPicked(chip, outcome.picks),
-    );
+    await this.removeChips((chip) => !isCount(chip) && !isPicked(chip, outcome.picks));
     await this.close();
-    // Chips may give way to a count once the widget is left.
+    // A widget may replace its chips with a count once it loses the focus.
     if (outcome.asList) await this.leave();
     const shown = await this.shown();
     if (outcome.picks.every((pick) => shows(shown, pick, outcome.asList, outcome.searched))) return;
@@ -84,9 +75,13 @@ class Chooser extends OptionFinder {
     return shown;
   }
 
-  /** A lone `selected` may be the highlight, unless the list takes several or the widget shows it too. */
+  private removeChips(isUnwanted: (chip: ShownChip) => boolean): Promise<void> {
+    return removeChips(this, async () => (await this.shown()).chips, isUnwanted);
+  }
+
+  /** A lone `aria-selected` may be only the highlight, unless the list takes several or the widget shows that option too. */
   private isChosen({ label, mark }: Offered, offer: Offer, shown: Shown): boolean {
-    const pick = { label, asked: label };
+    const pick = pickOf(label);
     const { asList } = this.outcome;
     if (shown.certain || shows({ ...shown, typed: '' }, pick, asList)) return shows(shown, pick, asList);
     if (!mark) return false;
@@ -97,18 +92,15 @@ class Chooser extends OptionFinder {
   private async removeOthers(): Promise<void> {
     const { asked } = this;
     this.outcome.asList = true;
-    await removeChips(
-      this,
-      async () => (await this.shown()).chips,
-      (chip) => !isPicked(chip, asked),
-    );
+    await this.removeChips((chip) => !isPicked(chip, asked));
     const texts = async (): Promise<string[]> => {
       const shown = await this.shown();
       return [shown.typed, ...shown.texts].filter(Boolean);
     };
     const isWanted = (label: string): boolean => asked.some((pick) => isShownAs(label, pick));
     const tried = new Set<string>();
-    for (let offer = await this.openList(); ; offer = await this.openList()) {
+    for (;;) {
+      const offer = await this.openList();
       const shown = await this.shown();
       const other = offer.marked.find(
         (option) => !tried.has(option.label) && !isWanted(option.label) && this.isChosen(option, offer, shown),
@@ -118,10 +110,10 @@ class Chooser extends OptionFinder {
         await this.click(other.id);
         continue;
       }
-      const hasOthers =
-        asked.length === 0 || othersIn(shown, asked, true).length > 0 || countIn(shown, asked) !== undefined;
-      if (hasOthers && offer.editable && offer.search !== undefined) await backspaceAll(this, offer.search, texts);
-      else if (hasOthers) await this.unpick(othersIn(shown, asked, true).filter((label) => !tried.has(label)));
+      const others = othersIn(shown, asked, true);
+      if (asked.length > 0 && others.length === 0 && countIn(shown, asked) === undefined) return;
+      if (offer.editable && offer.search !== undefined) await backspaceAll(this, offer.search, texts);
+      else await this.unpick(others.filter((label) => !tried.has(label)));
       return;
     }
   }
@@ -143,8 +135,8 @@ class Chooser extends OptionFinder {
   private async pick(wanted: string): Promise<string> {
     const { outcome } = this;
     const first = await this.shown();
-    // A list may leave out what has been chosen.
-    const chip = first.chips.find((one) => outcome.asList && isPicked(one, [{ label: wanted, asked: wanted }]));
+    // A list may leave out the options that are chosen already.
+    const chip = first.chips.find((one) => outcome.asList && isPicked(one, [pickOf(wanted)]));
     if (chip) return this.take(wanted, wanted);
     const opened = await this.openList(wanted);
     if (opened.match && !opened.fetched && this.isChosen(opened.match, opened, first))
@@ -161,11 +153,10 @@ class Chooser extends OptionFinder {
       if (now?.texts.join() === before.texts.join() && !(outcome.asList && (await this.offer(wanted)).match?.mark))
         return match.label;
     }
-    this.taken.add(wanted);
-    return match.label;
+    return this.take(wanted, match.label);
   }
 
-  /** Where the whole label had to be typed, only the list's own reaction shows that the click chose it. */
+  /** If the whole label had to be typed, the input shows it either way. Only the list's reaction shows that it was chosen. */
   private async judgeSearch({ label }: Offered, wanted: string): Promise<void> {
     const { outcome, searched } = this;
     outcome.searched = searched;
@@ -176,9 +167,10 @@ class Chooser extends OptionFinder {
     outcome.inDoubt = !after.focused && (await this.shown()).texts.every((text) => text !== label);
   }
 
+  /** No option matches. Some widgets make a tag of the text or keep it as it is. Any other refuses the value. */
   private async withoutOption(wanted: string, { missing }: Offer, offer: Offer): Promise<string> {
     const { search, editable, enterPicksAnother } = offer;
-    const pick = { label: wanted, asked: wanted };
+    const pick = pickOf(wanted);
     if (editable && search !== undefined && this.searched === wanted) {
       const { certain, chips } = await this.shown();
       if (this.outcome.asList || (!certain && chips.length > 0)) {
@@ -188,35 +180,31 @@ class Chooser extends OptionFinder {
         if (this.makesTags) return this.take(wanted, wanted);
       } else if (!certain) {
         await this.clickAway();
-        await this.action.settleValues(this.field.world);
+        await this.settleValues();
         const shown = await this.shown();
         const isTime = isSameTime(wanted, shown.typed);
         this.outcome.keptText = !shown.certain && (shown.typed === wanted.trim() || isTime);
-        // The options of a list of times are only the round ones.
+        // A list of times offers only round ones, so any other time is a real value and not free text.
         this.field.freeText = this.outcome.keptText && !isTime;
         if (this.outcome.keptText || shows({ ...shown, typed: '' }, pick, false)) return wanted;
       }
     }
-    throw new SidehandError(missing.code, missing.message, missing.hint);
+    throw SidehandError.from(missing);
   }
 
-  /** For a widget that shows a count, or a choice in other words than its option's. */
+  /** Whether a widget holds the picks although it shows only a count, or other words than the options' labels. */
   private async holdsUnshown(before: Shown, shown: Shown): Promise<boolean> {
     const { picks, asList } = this.outcome;
-    const [only] = picks;
-    if (asList) {
-      const count = countIn(shown, picks);
+    const count = asList ? countIn(shown, picks) : undefined;
+    if (count !== undefined) {
       const unshown = picks.filter((pick) => !shows(shown, pick, true)).length;
-      const addsUp = count === undefined ? false : count === picks.length || count === unshown;
-      if (count !== undefined) return addsUp && picks.every(({ asked }) => this.taken.has(asked));
-    } else if (fingerprintOf(before) === fingerprintOf(shown)) return false;
+      return (count === picks.length || count === unshown) && picks.every(({ asked }) => this.taken.has(asked));
+    }
+    if (!asList && fingerprintOf(before) === fingerprintOf(shown)) return false;
     const { marked } = await this.openList();
     await this.close();
-    return (
-      !!only &&
-      marked.length === picks.length &&
-      picks.every((pick) => marked.some(({ label }) => isShownAs(label, pick)))
-    );
+    const isMarked = picks.every((pick) => marked.some(({ label }) => isShownAs(label, pick)));
+    return picks.length > 0 && marked.length === picks.length && isMarked;
   }
 
   private async close(): Promise<void> {
@@ -225,7 +213,7 @@ class Chooser extends OptionFinder {
     if (open && (await this.page.popupState(this.id)).open) await this.dismiss();
   }
 
-  /** Most widgets drop a search when they are left. One that keeps it gets its old text again. */
+  /** Most widgets clear a search when they lose the focus. One that keeps it has its old text typed again. */
   private async putBack(before: Shown): Promise<void> {
     const { search, editable } = await this.offer();
     // A select takes no free text, but may take the first option that a search has left.
@@ -233,12 +221,15 @@ class Chooser extends OptionFinder {
     await this.close();
     await this.leave();
     const [held] = before.certain && !this.outcome.asList ? before.texts : [];
-    // Some take the highlighted option whenever they are left.
-    if (held !== undefined && (await this.shown()).texts[0] !== held) return void (await this.pick(held));
+    // Some take the highlighted option whenever they lose the focus.
+    if (held !== undefined && (await this.shown()).texts[0] !== held) {
+      await this.pick(held);
+      return;
+    }
     if (!editable || search === undefined || !this.searched || (await this.shown()).typed !== this.searched.trim())
       return;
     await this.type(search, before.typed);
-    await this.action.settleValues(this.field.world);
+    await this.settleValues();
     await this.dismiss();
   }
 }
@@ -246,13 +237,11 @@ class Chooser extends OptionFinder {
 export function judgeChoice(field: Field, shown: Shown): Reading | undefined {
   const { masked, validation } = shown;
   const wanted = field.plan.expected.filter(Boolean);
-  const asAsked: Outcome = {
-    picks: wanted.map((text) => ({ label: text, asked: text })),
-    asList: field.several === true,
-  };
-  const { picks, asList, searched, looks, inDoubt, keptText } = outcomes.get(field) ?? asAsked;
+  const outcome: ChoiceOutcome = field.choice ?? { picks: wanted.map(pickOf), asList: field.several === true };
+  const { picks, asList, searched, looks, inDoubt, keptText } = outcome;
   if (keptText) {
-    const [text, { typed }] = [wanted[0]?.trim() ?? '', shown];
+    const text = wanted[0]?.trim() ?? '';
+    const { typed } = shown;
     const match = text !== typed && isSameTime(text, typed) ? 'reformatted' : compareText(text, typed);
     return { masked, validation, values: [typed], match };
   }
@@ -262,11 +251,10 @@ export function judgeChoice(field: Field, shown: Shown): Reading | undefined {
   const others = [...othersIn(shown, picks, asList), ...(wanted.length === 0 && shown.typed ? [shown.typed] : [])];
   const count = asList && looks === undefined ? countIn(shown, picks) : undefined;
   const isWhole = isHeld && others.length === 0 && (count === undefined || count === picks.length);
-  if (isWhole && inDoubt) return undefined;
-  const values = isWhole
-    ? picks.map(({ label }) => label)
-    : [...new Set([shown.typed, ...shown.texts])].filter(Boolean);
-  return { masked, validation, values: isWhole ? values : values.slice(0, 12), match: isWhole ? 'exact' : 'different' };
+  if (isWhole)
+    return inDoubt ? undefined : { masked, validation, values: picks.map(({ label }) => label), match: 'exact' };
+  const values = [...new Set([shown.typed, ...shown.texts])].filter(Boolean).slice(0, 12);
+  return { masked, validation, values, match: 'different' };
 }
 
 export const choice: Control = {

@@ -5,7 +5,6 @@ import type { Comparison } from '../page/controls/committed.js';
 import type { Target } from '../tab/refs.js';
 import type { Tab } from '../tab/tab.js';
 import type { Visit } from '../tab/visit.js';
-import type { World } from '../tab/world.js';
 import { judgeChoice } from './choice.js';
 import { compareText } from './compare.js';
 import { shownValue } from './enter.js';
@@ -38,7 +37,7 @@ export function noteReadBack(visit: Visit, read: ReadField): void {
   readFields.set(visit.tab, known.set(read.ref, read));
   const { plan, world, picked = false } = read.field;
   const noting = visit.page(world).noteCommitted({ id: plan.id, kind: plan.kind, parts: plan.parts, picked });
-  // A field that was not noted is later said to be gone.
+  // If this fails, the field is later reported as `gone`.
   noting.catch(ignore('noting a read-back'));
 }
 
@@ -53,7 +52,8 @@ async function isReformatted(visit: Visit, field: Field, { was, now }: Exclude<C
     const shown = await visit.page(field.world).shownChoices(field.plan.id).catch(unlessGone);
     return shown !== undefined && judgeChoice(field, shown)?.match !== 'different';
   }
-  const [before, after] = [was.values.join('\n'), now.values.join('\n')];
+  const before = was.values.join('\n');
+  const after = now.values.join('\n');
   return before === after || (isTyped(field.plan) && compareText(before, after) !== 'different');
 }
 
@@ -65,13 +65,13 @@ async function changeOf(visit: Visit, { ref, field, value }: ReadField, seen: Co
 
 /** Sends no input and moves no focus. The calls for one document travel as one message. */
 export function changedFields(visit: Visit, refs: string[]): Promise<FieldChange[]> {
-  const compare = async (world: World, id: number): Promise<Comparison> =>
-    (await visit.page(world).compareCommitted(id).catch(unlessGone)) ?? 'gone';
   return Promise.all(
     refs.map(async (ref): Promise<FieldChange> => {
       const read = readFields.get(visit.tab)?.get(ref);
       if (!read || read.field.world.ended.aborted) return { ref, state: 'gone' };
-      return changeOf(visit, read, await compare(read.field.world, read.field.plan.id));
+      const { world, plan } = read.field;
+      const seen = await visit.page(world).compareCommitted(plan.id).catch(unlessGone);
+      return changeOf(visit, read, seen ?? 'gone');
     }),
   );
 }

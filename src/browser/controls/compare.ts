@@ -38,7 +38,7 @@ export function compareText(wanted: string, held: string): Match {
   const values = meant.length > 0 ? amountsIn(held) : [];
   if (values.length === 0)
     return onlyAddsSeparators(inOneWidth(wanted), inOneWidth(held)) ? 'reformatted' : 'different';
-  // "1,234" may be a thousand times the "1.234" that was typed, so another mark counts only where it leaves no doubt.
+  // "1,234" may be a thousand times the "1.234" that was typed, so a different mark counts only if it is unambiguous.
   const isClear = values.every(({ digits }) => digits === values[0]?.digits);
   const agrees = values.some(({ digits, mark }) =>
     meant.some((one) => shortest(one.digits) === shortest(digits) && (isClear || one.mark === mark)),
@@ -59,7 +59,7 @@ export function compareChoices(wanted: string[], held: string[]): Match {
   return sorted(held) === sorted(wanted) ? 'exact' : 'different';
 }
 
-/** Whether a field says, by `now`, that it takes its text for another number than was meant: "2.125" for 2125. */
+/** Whether a field's `aria-valuenow` shows that it read its text as another number than was meant: 2125 for "2.125". */
 export function isTakenOtherwise(wanted: string, held: string, now?: string): boolean {
   if (!now || !PLAIN_NUMBER.test(wanted) || Number(now) === Number(wanted)) return false;
   return numberReadings(held).some(({ digits }) => Number(digits) === Number(now));

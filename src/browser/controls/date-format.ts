@@ -4,18 +4,20 @@ import { dateReadings, isDotted, type DateReading } from '../../language/dates.j
 import { agrees, PARTS, type Moment, type Part } from '../../language/moment.js';
 import { formatOfPattern } from '../../language/patterns.js';
 
-/** Every way to understand a field's text. Nobody who writes dates with dots puts the month first. */
+/** Every way to read a field's text, except month first with dots, which no locale uses. */
 export function readingsOf(text: string, language: string): DateReading[] {
   return dateReadings(text, { language, lenient: true }).filter(
     (one) => !(one.order === 'mdy' && isDotted(one) && hasPart(one.format, 'year')),
   );
 }
 
+const TIME_PARTS: ReadonlySet<Part> = new Set(['hour', 'minute', 'second']);
+
 /** Whether the format has a place for all of the moment, and the moment has all of the format's date. */
 export function suits(format: Format, moment: Moment): boolean {
   return PARTS.every((part) =>
     moment[part] === undefined
-      ? !hasPart(format, part) || /hour|minute|second/.test(part)
+      ? !hasPart(format, part) || TIME_PARTS.has(part)
       : hasPart(format, part) || (part === 'second' && moment.second === 0),
   );
 }
@@ -29,10 +31,12 @@ export function isSame(wanted: Moment, { moment }: DateReading, yearless = false
   );
 }
 
-const isoPattern = (moment: Moment): string =>
-  moment.year === undefined ? '' : moment.day === undefined ? 'yyyy-mm' : 'yyyy-mm-dd';
+function isoPattern({ year, day }: Moment): string {
+  if (year === undefined) return '';
+  return day === undefined ? 'yyyy-mm' : 'yyyy-mm-dd';
+}
 
-/** For a field that does not say: formats in which a day cannot be taken for a month. */
+/** For a field whose format is unknown: formats in which a day cannot be mistaken for a month. */
 export function safeFormats(moment: Moment): Format[] {
   const times = moment.hour === undefined ? [''] : [...(moment.second ? [] : ['hh:mm']), 'hh:mm:ss', 'h:mm a'];
   return times.map((time) => formatOfPattern(`${isoPattern(moment)} ${time}`.trim(), 'en'));

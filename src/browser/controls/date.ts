@@ -6,8 +6,7 @@ import type { DateReading } from '../../language/dates.js';
 import { momentsIn, monthIndex, type Moment } from '../../language/moment.js';
 import type { Value } from '../../language/value.js';
 import { doubtAsText } from '../../language/written.js';
-import type { Action } from '../act/action.js';
-import { incomplete, unavailable, unlessGone } from '../errors.js';
+import { incomplete, unavailable } from '../errors.js';
 import type { Side } from '../page/controls/calendar.js';
 import type { DateView } from '../page/controls/date.js';
 import { timeLeft } from '../tab/loading.js';
@@ -15,34 +14,33 @@ import { choice } from './choice.js';
 import { compareText, type Match } from './compare.js';
 import { BETWEEN_DATES, formatOfLanguage, formatShownBy } from './date-clues.js';
 import { isSame, readingsOf, safeFormats } from './date-format.js';
-import { readAndCompare, type Control, type Field, type Reading, type TypingMode } from './field.js';
+import { controlOf, readAndCompare, wantedText, type Reading, type Setter, type TypingMode } from './field.js';
 import { enterSegments } from './segments.js';
 import { Widget } from './widget.js';
 
-/** Further than this, a field that takes typing gets it. */
+/** If the calendar needs more turns than this, the date is typed instead, where the field allows that. */
 const FEW_TURNS = 30;
 const MOST_TURNS = 2_000;
-/** A day that cannot be a month, nor a recent year. */
+/** A day that cannot be mistaken for a month or a recent year. */
 const TELLING_DAY = 13;
 
-const pickers = new WeakMap<Field, DatePicker>();
-
-class DatePicker extends Widget {
-  /** Empty for a value that is written as the field shows it. */
+class DatePicker extends Widget implements Setter {
+  /** The dates to enter. Empty for a value that is not ISO, which is typed as it was given. */
   private moments = momentsIn(this.field.plan.expected) ?? momentsIn(this.given.split(BETWEEN_DATES)) ?? [];
+  /** The field as it was before the fill. */
   private first!: DateView;
   private format?: Format;
   private picked = false;
-  /** The page's objection before the fill, which may stay until the form is sent. */
-  private objection?: string;
-  /** The page has objected to text in a format that was only a guess. */
+  /** The validation message from before the fill, which may stay until the form is sent. */
+  private oldValidation?: string;
+  /** The page has rejected text in a format that was only a guess. */
   private rejected = false;
   private mode: TypingMode = 'insert_text';
-  /** Its calendar stayed on another month, so it has not taken the text that its input shows. */
+  /** Its calendar stayed on another month, so the picker has not accepted the text in its input. */
   private ignored = false;
 
   private get given(): string {
-    return this.field.plan.expected[0] ?? '';
+    return wantedText(this.field);
   }
 
   private get inputs(): number[] {
@@ -50,7 +48,7 @@ class DatePicker extends Widget {
     return this.moments.length > 1 && parts.length > 1 ? parts : [this.id];
   }
 
-  /** A month was asked for, which is picked from a year as a day is from a month. */
+  /** The value is a month with no day, so the calendar shows a year and its cells are months. */
   private get byMonth(): boolean {
     return this.moments.some(({ month, day }) => month !== undefined && day === undefined);
   }
@@ -70,8 +68,9 @@ class DatePicker extends Widget {
     this.format ??= formatShownBy(view, this.moments[0], shown);
   }
 
-  async run(): Promise<void> {
-    let view = (this.first = await this.page.viewDate(this.id, this.byMonth, true));
+  async set(): Promise<void> {
+    this.first = await this.page.viewDate(this.id, this.byMonth, true);
+    let view = this.first;
     if (this.moments.length === 0) {
       this.learn(view);
       if (view.writable) return this.typeAsGiven();
@@ -80,11 +79,12 @@ class DatePicker extends Widget {
         throw unavailable('The field is read-only, and its calendar needs an ISO date.', 'Write it like 2027-03-04.');
       this.moments = [reading.moment];
     }
-    this.objection = (await this.page.readField([this.id], 'date'))?.validation;
+    this.oldValidation = (await this.page.readField([this.id], 'date'))?.validation;
     if (this.readings(view.text).length === 1 && (await this.holds())) return;
     view = await this.openCalendar(view);
     this.picked = view.hasWheels && !view.writable && (await this.turnWheels(this.moments[0] ?? {}));
     if (this.picked) return this.finish();
+    // A list whose options happen to be dates.
     if (view.months.length === 0 && view.isCombobox && !view.pattern) {
       const { plan, meaning } = this.field;
       Object.assign(plan, { kind: 'choice' }, meaning && { expected: [meaning.text] });
@@ -93,26 +93,33 @@ class DatePicker extends Widget {
     this.learn(view);
     if (this.field.meaning && view.writable && !this.format && !view.picker && !this.isForDates)
       return this.typeAsWritten(this.field.meaning);
-    if (this.byMonth && !view.writable && view.months.length > 0 && (await this.pickDays(MOST_TURNS))) return;
-    if (view.months.length > 0 && this.wantsDays && this.prefersCalendar(view)) {
-      const isPicked = await this.pickDays(view.writable && !view.bySegment ? FEW_TURNS : MOST_TURNS);
+    return this.pickOrType(view);
+  }
+
+  /** Tries the calendar first where it is near or the format is unknown, then typing, and then the calendar again. */
+  private async pickOrType(view: DateView): Promise<void> {
+    const { writable } = view;
+    const hasCalendar = view.months.length > 0;
+    if (this.byMonth && !writable && hasCalendar && (await this.pickDays(MOST_TURNS))) return;
+    if (hasCalendar && this.wantsDays && this.prefersCalendar(view)) {
+      const isPicked = await this.pickDays(writable && !view.bySegment ? FEW_TURNS : MOST_TURNS);
       if (isPicked && (this.moments.length < 2 || (await this.holds()) || (await this.pickEndsApart()))) return;
-      if (view.writable && !this.format) await this.learnByPicking();
+      if (writable && !this.format) await this.learnByPicking();
     }
-    if (view.writable && (await this.typeMoments())) return;
-    if (this.wantsDays && (view.months.length > 0 || view.button !== undefined || this.rejected) && view.writable) {
+    if (writable && (await this.typeMoments())) return;
+    if (writable && this.wantsDays && (hasCalendar || view.button !== undefined || this.rejected)) {
       await this.openCalendar(await this.view(), true);
       await this.pickDays(MOST_TURNS);
     }
-    if (!this.picked) await this.dismiss();
-    if (!this.picked && this.rejected && (this.format = formatOfLanguage(view, this.moments[0])))
-      await this.typeMoments();
-    if (!this.picked && !view.writable)
-      throw incomplete(
-        view.months.length > 0
-          ? `The calendar does not go to ${quote(this.given)}.`
-          : 'The field takes no typing, and opened no calendar.',
-      );
+    if (this.picked) return;
+    await this.dismiss();
+    if (this.rejected) {
+      this.format = formatOfLanguage(view, this.moments[0]);
+      if (this.format) await this.typeMoments();
+    }
+    if (writable) return;
+    if (hasCalendar) throw incomplete(`The calendar does not go to ${quote(this.given)}.`);
+    throw incomplete('The field takes no typing, and opened no calendar.');
   }
 
   private get isForDates(): boolean {
@@ -135,11 +142,9 @@ class DatePicker extends Widget {
     if (view.months.length > 0 || view.hasWheels || !insist || (view.writable && !before.writable)) return view;
     if (view.button !== undefined && !view.picker) await this.click(view.button);
     else if (this.rejected && !view.picker) await this.key('Alt+ArrowDown');
-    return this.waitFor(
-      'the calendar to open',
-      () => this.view(),
-      ({ months, isCombobox, hasWheels }) => months.length > 0 || isCombobox || hasWheels,
-    );
+    const isOpen = ({ months, isCombobox, hasWheels }: DateView): boolean =>
+      months.length > 0 || isCombobox || hasWheels;
+    return this.waitFor('the calendar to open', () => this.view(), isOpen);
   }
 
   /** False if the calendar cannot be turned that far. */
@@ -155,10 +160,8 @@ class DatePicker extends Widget {
       if (!day) return false;
       if (day.disabled) {
         await this.dismiss();
-        throw unavailable(
-          `The calendar does not offer ${quote(this.field.plan.expected.join('/'))}.`,
-          'Choose another date.',
-        );
+        const wanted = quote(this.field.plan.expected.join('/'));
+        throw unavailable(`The calendar does not offer ${wanted}.`, 'Choose another date.');
       }
       await this.click(day.id);
     }
@@ -185,7 +188,7 @@ class DatePicker extends Widget {
     return months.length === 2 && (await this.pickDays(MOST_TURNS, true)) && this.holds();
   }
 
-  /** The text that the field writes for a known day shows its format. */
+  /** Picks a known day, because the text that the field then writes shows its format. */
   private async learnByPicking(): Promise<void> {
     const day = await this.page.dayInCalendar(this.id, false, TELLING_DAY);
     if (!day || day.disabled) return;
@@ -193,21 +196,18 @@ class DatePicker extends Widget {
     this.learn(await this.view(), { year: Math.floor(day.month / 12), month: (day.month % 12) + 1, day: TELLING_DAY });
   }
 
-  /** A mask may build its value from key events. */
+  /** Types again key by key if the text did not go in, as a mask may build its value from key events. */
   private async typeInto(input: number, text: string): Promise<void> {
     await this.type(input, text, this.mode);
     await this.settle();
-    const held = (await this.page.readField([input], 'text'))?.values[0] ?? text;
-    if (
-      compareText(text, held) !== 'different' ||
-      this.readings(held).some((one) => this.readings(text).some(({ moment }) => isSame(moment, one)))
-    )
-      return;
+    const held = (await this.textIn(input)) ?? text;
+    if (compareText(text, held) !== 'different') return;
+    if (this.readings(held).some((one) => this.readings(text).some(({ moment }) => isSame(moment, one)))) return;
     await this.type(input, text, 'keystrokes');
     await this.settle();
   }
 
-  /** Types, and commits as the picker needs. `months` are those that its calendar may go to if it has understood. */
+  /** Types and commits. A calendar that has understood the text goes to one of `months`. */
   private async commit(texts: string[], months: number[]): Promise<void> {
     const follows = (view: DateView): boolean =>
       view.months.length === 0 || months.some((month) => view.months.includes(month));
@@ -216,7 +216,7 @@ class DatePicker extends Widget {
       await this.typeInto(input, texts[index] ?? '');
       const view = await this.view();
       followed = months.length === 0 || follows(view);
-      // The ends of a range show what is typed long before they take it.
+      // A picker or a range may show typed text and not accept it until Enter.
       if ((view.picker || view.pair) && !this.awaitsOtherEnd(view)) await this.enter(input);
     }
     await this.finish();
@@ -226,13 +226,11 @@ class DatePicker extends Widget {
   }
 
   private async typeAsGiven(): Promise<void> {
-    await this.commit(
-      [this.given],
-      this.readings(this.given).map(({ moment }) => monthIndex(moment)),
-    );
+    const months = this.readings(this.given).map(({ moment }) => monthIndex(moment));
+    await this.commit([this.given], months);
   }
 
-  /** Nothing shows that the field is for dates, so it gets a cell's own text, unless that could become another day. */
+  /** Nothing shows that the field is for dates, so it gets the cell's own text, unless that could be read as another day. */
   private async typeAsWritten(cell: Value): Promise<void> {
     const { language, statesLanguage } = this.first;
     const doubt = doubtAsText(cell, statesLanguage ? language : undefined);
@@ -242,7 +240,7 @@ class DatePicker extends Widget {
     await (this.moments.length > 0 ? this.typeMoments() : this.typeAsGiven());
   }
 
-  /** True if the field then holds them. */
+  /** Types the dates in the field's format, or in each safe one until that is known. True if the field then holds them. */
   private async typeMoments(): Promise<boolean> {
     const [moment = {}] = this.moments;
     const tried = new Set<string>();
@@ -253,9 +251,9 @@ class DatePicker extends Widget {
       const between = BETWEEN_DATES.exec(this.first.text)?.[0] ?? ' - ';
       const isFirstGuess =
         !this.format && tried.size === 0 && this.inputs.length === 1 && this.field.plan.expected.length === 1;
-      const typed =
-        isFirstGuess && !this.first.picker ? [this.given] : this.inputs.length > 1 ? texts : [texts.join(between)];
-      // A picker may heed only text that follows a key.
+      const joined = this.inputs.length > 1 ? texts : [texts.join(between)];
+      const typed = isFirstGuess && !this.first.picker ? [this.given] : joined;
+      // A picker may ignore text that comes without key events, so the same text gets one more try by keys.
       if (tried.has(typed.join()) && (this.mode === 'keystrokes' || !this.picked)) break;
       if (tried.has(typed.join())) this.mode = 'keystrokes';
       tried.add(typed.join());
@@ -263,15 +261,14 @@ class DatePicker extends Widget {
       if (this.field.staysFocused || (await this.holds())) return true;
       if (this.ignored || (this.rejected && safe.length === 0)) break;
       if (this.rejected) continue;
-      // What a mask made of the text may show its format.
-      // So does the way that it rewrote a date which could be read in only one way.
+      // The way that a mask or the field rewrote the text may show its format.
       const { year, month, day } = moment;
       this.learn({ ...(await this.view()), months: [] }, day === undefined ? undefined : { year, month, day });
     }
     return false;
   }
 
-  /** A range drops its start if it is left while its end is empty, and the next field may be that end. */
+  /** A range drops its start if it loses the focus while its end is empty, and the next field to fill may be that end. */
   private awaitsOtherEnd({ pair }: DateView): boolean {
     return this.moments.length < 2 && pair?.index === 0 && pair.other === '';
   }
@@ -308,9 +305,9 @@ class DatePicker extends Widget {
   private async look(): Promise<Reading | undefined> {
     const reading = await readAndCompare(this.action, this.field, (texts) => this.compare(texts), this.inputs);
     const isGuess =
-      pickers.has(this.field) && !this.picked && (this.rejected || !this.format) && this.moments.length > 0;
-    if (!isGuess || !reading?.validation || reading.validation === this.objection || reading.match === 'different')
-      return reading;
+      this.field.setter === this && !this.picked && (this.rejected || !this.format) && this.moments.length > 0;
+    const hasNewError = reading?.validation && reading.validation !== this.oldValidation;
+    if (!isGuess || !hasNewError || reading.match === 'different') return reading;
     this.rejected = true;
     return { ...reading, match: 'different' };
   }
@@ -320,8 +317,10 @@ class DatePicker extends Widget {
   }
 
   async read(): Promise<Reading | undefined> {
-    // A field that a reload has replaced is read without having been set.
-    if (!pickers.has(this.field)) this.learn((this.first = await this.view()));
+    if (this.field.setter !== this) {
+      this.first = await this.view();
+      this.learn(this.first);
+    }
     if (this.field.staysFocused) {
       this.field.staysFocused = false;
       await this.dismiss();
@@ -329,8 +328,8 @@ class DatePicker extends Widget {
     return this.look();
   }
 
-  /** Text that is no date, or the wrong one, is not left in the field. */
-  async putBack(): Promise<boolean> {
+  /** Puts the old text back, so that a wrong date is not left in the field. */
+  async repair(): Promise<boolean> {
     const { text, writable } = await this.view();
     if (!writable || this.inputs.length > 1 || text === this.first.text) return false;
     await this.commit([this.first.text], []);
@@ -338,12 +337,4 @@ class DatePicker extends Widget {
   }
 }
 
-export const date: Control = {
-  set(action: Action, field: Field) {
-    const picker = new DatePicker(action, field);
-    pickers.set(field, picker);
-    return picker.run();
-  },
-  read: (action, field) => (pickers.get(field) ?? new DatePicker(action, field)).read().catch(unlessGone),
-  repair: async (_, field) => (await pickers.get(field)?.putBack()) ?? false,
-};
+export const date = controlOf((action, field) => new DatePicker(action, field));

@@ -2,16 +2,20 @@
 import type { Action } from '../act/action.js';
 import { insertText, pressKey, typeKeys } from '../act/keyboard.js';
 import { unlessGone } from '../errors.js';
-import type { Account } from '../page/dom/code-editor.js';
-import { readAndCompare, type Control, type Field, type Reading, type Technique, type TypingMode } from './field.js';
+import {
+  readAndCompare,
+  wantedText,
+  type Control,
+  type Field,
+  type Reading,
+  type Technique,
+  type TypingMode,
+} from './field.js';
 import { matchTyped } from './text.js';
 
 type Route = TypingMode | 'paste';
 
 const MANY_LINES = 100;
-
-/** An editor's own account of its text holds for as long as it shows the same. */
-const accounts = new WeakMap<Field, { account?: Account; shown: string }>();
 
 async function send(action: Action, { world, plan }: Field, text: string, route: Route): Promise<void> {
   const { visit } = action;
@@ -24,21 +28,17 @@ async function send(action: Action, { world, plan }: Field, text: string, route:
   await (route === 'keystrokes' ? typeKeys : insertText)(visit, text);
 }
 
-async function enterInEditor(
-  action: Action,
-  field: Field,
-  { replace, placement = {} }: Technique,
-  route: Route,
-): Promise<void> {
+async function enterInEditor(action: Action, field: Field, technique: Technique, route: Route): Promise<void> {
+  const { replace, placement = {} } = technique;
   const { visit } = action;
   const page = action.page(field.world);
-  const [text = ''] = field.plan.expected;
+  const text = wantedText(field);
   const isEmpty = text === '';
-  accounts.delete(field);
+  field.editorText = undefined;
   field.caret = await page.placeInEditor(field.plan.id, replace, placement);
   if (field.caret.rewrites) return send(action, field, field.caret.before + text + field.caret.after, 'paste');
   if (replace && field.caret.selected) {
-    // The editor's own command selects the lines that it has not drawn, too.
+    // The editor's own Select All also covers the lines that it has not rendered.
     await pressKey(visit, 'Mod+A');
     await page.nextFrame();
   }
@@ -54,29 +54,27 @@ async function read(action: Action, field: Field): Promise<Reading | undefined> 
   const reading = await readAndCompare(action, field, ([held = '']) => matchTyped(field, held));
   if (!reading) return undefined;
   const [shown = ''] = reading.values;
-  if (accounts.get(field)?.shown !== shown)
-    accounts.set(field, { shown, account: await action.page(world).accountOfEditor(plan.id).catch(unlessGone) });
-  const { account } = accounts.get(field) ?? {};
+  if (field.editorText?.shown !== shown)
+    field.editorText = { shown, account: await action.page(world).accountOfEditor(plan.id).catch(unlessGone) };
+  const { account } = field.editorText;
   if (!account) return reading;
   const { text } = account;
   if (!caret?.somewhere) return { ...reading, values: [text], match: matchTyped(field, text) };
-  // Asking for the whole text beforehand could have lost a selection, so only what was drawn is known of it.
-  const isBeforeCaret = shown !== caret.before && text.endsWith(plan.expected[0] ?? '', account.caret);
+  // Only the rendered text is known from before, as asking for all of it could have lost the selection.
+  const isBeforeCaret = shown !== caret.before && text.endsWith(wantedText(field), account.caret);
   return { ...reading, values: [text], match: isBeforeCaret ? 'exact' : reading.match };
+}
+
+/** Editors indent after a typed line break and close a typed bracket, but take a paste as it is. */
+function routesFor(text: string, mode: TypingMode | undefined): Route[] {
+  const isLines = text.includes('\n');
+  if (mode === 'keystrokes' && !isLines) return ['keystrokes'];
+  return isLines || /^[([{"'`]$/.test(text) ? ['paste', 'insert_text'] : ['insert_text', 'paste'];
 }
 
 /** Text that an editor does not take is entered once more in another way, if that loses nothing. */
 async function set(action: Action, field: Field, technique: Technique): Promise<void> {
-  const [text = ''] = field.plan.expected;
-  const isLines = text.includes('\n');
-  // Editors indent after a typed line break and close a typed bracket, and take a paste as it is.
-  const routes: Route[] =
-    technique.mode === 'keystrokes' && !isLines
-      ? ['keystrokes']
-      : isLines || /^[([{"'`]$/.test(text)
-        ? ['paste', 'insert_text']
-        : ['insert_text', 'paste'];
-  for (const [attempt, route] of routes.entries()) {
+  for (const [attempt, route] of routesFor(wantedText(field), technique.mode).entries()) {
     await enterInEditor(action, field, attempt > 0 ? { replace: true } : technique, route);
     await action.settle(field.world);
     const { before, after, somewhere } = field.caret ?? {};

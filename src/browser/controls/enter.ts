@@ -14,7 +14,7 @@ import { choice } from './choice.js';
 import { deliveredCount, withPlainBreaks, type Match } from './compare.js';
 import { date } from './date.js';
 import { editor } from './editor.js';
-import { isTyped, type Control, type Field, type Technique } from './field.js';
+import { isTyped, wantedText, type Control, type Field, type Technique } from './field.js';
 import { fillFromRight } from './from-right.js';
 import { group } from './group.js';
 import { number } from './number.js';
@@ -68,7 +68,7 @@ export interface ReadBack {
   delivered_count?: number;
 }
 
-/** Decides how the field takes the value, or refuses. With `replace`, its text is about to be entered. */
+/** Decides how the field takes the value, or refuses. With `replace`, a text field is also focused and its old value noted. */
 export async function planField(
   action: Action,
   { world, id }: Target,
@@ -92,8 +92,8 @@ export async function planField(
 
 export function refuseIfNotYet({ plan: { notYet } }: Field): void {
   if (!notYet) return;
-  const { code, message, hint } = notYet;
-  throw new SidehandError(code, message, hint, code === 'browser_action_unavailable' ? NOT_READY : undefined);
+  const detail = notYet.code === 'browser_action_unavailable' ? NOT_READY : undefined;
+  throw SidehandError.from({ ...notYet, detail });
 }
 
 /** Sends the value, and leaves the focus where it is. */
@@ -106,25 +106,19 @@ export async function enter(action: Action, field: Field, technique: Technique):
 }
 
 async function enterInCell(action: Action, editor: Target, { plan, meaning }: Field): Promise<void> {
-  const field = await planField(
-    action,
-    editor,
-    { values: plan.expected, several: plan.expected.length > 1, meaning },
-    { typing: false, replace: true },
-  );
+  const wanted = { values: plan.expected, several: plan.expected.length > 1, meaning };
+  const field = await planField(action, editor, wanted, { typing: false, replace: true });
   refuseIfNotYet(field);
   await enter(action, field, { replace: true });
   await action.settle(field.world);
 }
 
-/** Pages commit and check a value when its field is left. Commands run in order, so nothing need wait for this. */
+/** Blurs the field, which is when pages commit and validate a value. Commands run in order, so this is not awaited. */
 export function leave(action: Action, field: Field): void {
   const { world, plan, staysFocused } = field;
   if (staysFocused) return;
-  field.droppedOnLeaving = action
-    .page(world)
-    .leaveField(plan.parts.at(-1) ?? plan.id, plan.id)
-    .catch(() => false);
+  const leaving = action.page(world).leaveField(plan.parts.at(-1) ?? plan.id, plan.id);
+  field.droppedOnLeaving = leaving.catch(ignore('leaving a field', false));
 }
 
 /** Replaces the field's value, and leaves the field. */
@@ -155,16 +149,10 @@ export async function readBack(action: Action, field: Field): Promise<ReadBack |
   const { plan, secret } = field;
   const reading = await CONTROLS[plan.kind].read(action, field);
   if (!reading) return undefined;
-  const { match, masked, validation } = reading;
-  const held = reading.values.join(', ');
-  field.masked ||= masked;
-  return {
-    match,
-    value: shownValue(field, reading.values),
-    validation,
-    delivered_count:
-      match === 'different' && isTyped(plan) && !secret
-        ? deliveredCount(plan.expected[0] ?? '', held, field.caret?.before.length ?? 0)
-        : undefined,
-  };
+  const { match, values, validation } = reading;
+  field.masked ||= reading.masked;
+  const isCutShort = match === 'different' && isTyped(plan) && !secret;
+  const offset = field.caret?.before.length ?? 0;
+  const delivered_count = isCutShort ? deliveredCount(wantedText(field), values.join(', '), offset) : undefined;
+  return { match, value: shownValue(field, values), validation, delivered_count };
 }

@@ -1,6 +1,6 @@
 // One field of a fill: how it is found, entered and judged.
 import { ignore } from '../../contract/debug.js';
-import { SidehandError, type ErrorBody } from '../../contract/errors.js';
+import { hasCode, SidehandError, type ErrorBody } from '../../contract/errors.js';
 import type { FieldKind } from '../../contract/field-kinds.js';
 import { described } from '../../contract/names.js';
 import type { Effect } from '../../contract/result.js';
@@ -131,17 +131,15 @@ export class Job {
         result.value = (await readBack(action, field).catch(ignore('reading a failed field')))?.value;
       throw error;
     });
-    this.field = this.entered = field;
+    this.entered = field;
+    this.field = field;
     Object.assign(result, { status: 'ok', effect: 'unverifiable' });
     // A choice often reveals, enables or loads the fields after it.
     if (field.plan.kind !== 'select') return;
     await action.settle(field.world);
     this.causedReload ||= field.world.ended.aborted;
-    // Asked now, as the next field may bring new ones too. A page that has gone is read back in its successor.
-    field.actedAsMenu = action
-      .page(field.world)
-      .actedAsMenu(field.plan.id)
-      .catch(() => false);
+    // Asked now, because filling the next field may add fields too.
+    field.actedAsMenu = action.page(field.world).actedAsMenu(field.plan.id).catch(ignore('checking a select', false));
   }
 
   /** Notes why it could not be entered. */
@@ -173,13 +171,12 @@ export class Job {
       free_text: field.freeText || undefined,
     });
     if (match !== 'different') return;
-    const { missing } = field;
     result.free_text = undefined;
-    this.fail(
-      missing
-        ? new SidehandError(missing.code, missing.message, missing.hint)
-        : incomplete('The field does not hold the value.', 'See its `value`, and fill it again if that can help.'),
-    );
+    if (field.missing) this.fail(SidehandError.from(field.missing));
+    else
+      this.fail(
+        incomplete('The field does not hold the value.', 'See its `value`, and fill it again if that can help.'),
+      );
   }
 
   private async planInTurn(): Promise<Field> {
@@ -195,10 +192,9 @@ export class Job {
       try {
         return await this.planWhenReady(target);
       } catch (error) {
-        const isStale = error instanceof SidehandError && error.code === 'browser_ref_stale';
-        if (!isStale || timeLeft(visit) <= 0) throw error;
+        if (!hasCode(error, 'browser_ref_stale') || timeLeft(visit) <= 0) throw error;
         if (this.isByName) continue;
-        // A ref outlives its document only where this fill's own input made the page reload.
+        // A stale ref is looked for again only if this fill's own input made the page reload.
         if (!(error instanceof DocumentGone) || !visit.call.sent) throw error;
         if (!(await this.relocate())) throw error;
       }
@@ -210,9 +206,10 @@ export class Job {
     const { visit, startedAt } = action;
     const lastMoment = performance.now() + timeLeft(visit) * WAITING_SHARE;
     let giveUpAt = Math.min(lastMoment, performance.now() + DEPENDENT_FIELD_MS);
-    for (let target = found; ;) {
+    let target = found;
+    for (;;) {
       const field = await planField(action, target, this.wanted, { typing: false, follow: true, replace: true });
-      // A field may be enabled at any time. A missing option comes only while the page is fetching something.
+      // A field may be enabled at any time, but a missing option is awaited only while the page is fetching something.
       if (field.plan.notYet?.code === 'browser_action_unavailable') giveUpAt = lastMoment;
       else if (field.plan.notYet && networkWork(visit.tab, startedAt).length > 0)
         giveUpAt = Math.min(lastMoment, performance.now() + DEPENDENT_FIELD_MS);
@@ -220,7 +217,7 @@ export class Job {
         refuseIfNotYet(field);
         return field;
       }
-      // An earlier choice may have hidden it, and shown another of its name.
+      // An earlier choice may have hidden it, and shown another field with the same name.
       const other = this.isByName ? await this.relocate() : undefined;
       if (other && other.ref !== target.ref) target = other;
       else await action.page(target.world).nextMutation(Math.min(RECHECK_MS, giveUpAt - performance.now()));

@@ -1,5 +1,5 @@
 // Fills several fields: checks them all, enters each in turn, restores what a reload lost, and reads them all back.
-import { hasCode, SidehandError } from '../../contract/errors.js';
+import { hasCode, SidehandError, type ErrorCode } from '../../contract/errors.js';
 import type { Observation } from '../../contract/evidence.js';
 import type { Action } from '../act/action.js';
 import { isInterruption } from '../act/perform.js';
@@ -14,21 +14,24 @@ import { putBack } from './put-back.js';
 
 /** How often a form may reload and lose values before the fill gives up. */
 const MOST_RESTORES = 3;
+const ABOUT_THE_CALL: ReadonlySet<ErrorCode> = new Set([
+  'operation_timeout',
+  'operation_cancelled',
+  'browser_dialog_open',
+]);
 
+/** Adds the field's name to an error that is about that field. */
 function naming(job: Job, error: SidehandError, more = ''): SidehandError {
-  if (/^operation_|dialog_open/.test(error.code)) return error;
+  if (ABOUT_THE_CALL.has(error.code)) return error;
   const message = error.detail?.wanted ? error.message : `${job.label}: ${error.message}`;
   return new SidehandError(error.code, message + more, error.hint, { ...error.detail, ref: job.result.ref });
 }
 
-/** Refuses what is wrong from the start. A field that is not there yet may be one that an earlier field reveals. */
+/** Refuses before any input if a field is wrong. A field that is missing may be one that an earlier field reveals. */
 async function checkAll({ visit }: Action, jobs: Job[]): Promise<void> {
   const unfound = jobs.filter(({ target }) => !target);
-  const matches = await findEach(
-    visit,
-    unfound.map(({ description }) => description),
-    'fill',
-  );
+  const descriptions = unfound.map(({ description }) => description);
+  const matches = await findEach(visit, descriptions, 'fill');
   const plans = await Promise.allSettled(
     jobs.map(async (job) => {
       const match = matches[unfound.indexOf(job)];
@@ -78,14 +81,14 @@ async function readAll(action: Action, jobs: Job[]): Promise<void> {
   await Promise.all(jobs.map((job) => job.readBack()));
 }
 
-/** Whether the page has drawn the field anew since its value went in, and may have lost that. */
+/** Whether the page has rendered the field again since its value went in, and may have lost the value. */
 async function isRedrawn(action: Action, { field, target, result }: Job): Promise<boolean> {
   if (target?.world.ended.aborted) return true;
   if (!field || !result.error) return false;
   return (await action.page(field.world).follow(field.plan.id).catch(unlessGone)) !== field.plan.id;
 }
 
-/** Entering a value again must not repeat what it set off, such as the check of a code that submits itself. */
+/** Entering a value again must not repeat its effect, as it would for a one-time code that submits itself. */
 function mayEnterAgain(job: Job, sent: Job[]): boolean {
   if (job !== sent.at(-1)) return !job.causedReload;
   return sent.length > 1 && job.field?.plan.kind === 'text' && !job.field.secret;
@@ -100,7 +103,7 @@ async function restore(action: Action, job: Job, mayEnter: boolean): Promise<voi
   else if (mayEnter && (await readBack(action, job.field))?.match === 'different') await job.enter();
 }
 
-/** Old forms post themselves back after a change, and may return without some of their values. */
+/** Some forms post back after a change, as ASP.NET's do, and may return without some of their values. */
 async function readAfterLastReload(action: Action, jobs: Job[]): Promise<void> {
   const sent = jobs.filter((job) => job.sent);
   const repeatable = new Set(sent.filter((job) => mayEnterAgain(job, sent)));
@@ -164,12 +167,8 @@ export async function fill(
   }
   const wrong = jobs.filter(({ result }) => result.error);
   const [first] = wrong;
-  if (first?.result.error)
-    throw naming(
-      first,
-      SidehandError.from(first.result.error),
-      wrong.length > 1 ? ` ${wrong.length - 1} more failed.` : '',
-    );
+  const more = wrong.length > 1 ? ` ${wrong.length - 1} more failed.` : '';
+  if (first?.result.error) throw naming(first, SidehandError.from(first.result.error), more);
   if (due.some(({ result }) => result.free_text)) return { doubts: ['a field kept text that is none of its options'] };
   return due.every(({ result }) => result.effect === 'confirmed')
     ? { evidence: ['value_read_back'] }

@@ -2,12 +2,13 @@
 import { operate } from '../act/click.js';
 import { unlessGone } from '../errors.js';
 import { refreshInternals } from '../locate/discover.js';
-import { compareChoices } from './compare.js';
-import { readAndCompare, type Control } from './field.js';
+import type { Control } from './field.js';
+import { toggle } from './toggle.js';
 
 export const group: Control = {
   async set(action, { world, plan }) {
-    for (const pressed: number[] = []; ;) {
+    const pressed: number[] = [];
+    for (;;) {
       await action.visit.wait(refreshInternals(world));
       const id = await action.page(world).nextToToggle(plan.id, plan.parts, pressed);
       if (id === undefined) return;
@@ -16,8 +17,5 @@ export const group: Control = {
       await action.page(world).awaitDrawn(id).catch(unlessGone);
     }
   },
-  async read(action, field) {
-    await action.visit.wait(refreshInternals(field.world));
-    return readAndCompare(action, field, (held) => compareChoices(field.plan.expected, held));
-  },
+  read: (action, field) => toggle.read(action, field),
 };

@@ -5,7 +5,7 @@ import { numberReadings, shortest, type NumberReading } from '../../language/num
 import { unlessGone } from '../errors.js';
 import type { NumberView } from '../page/controls/number.js';
 import { compareText, isTakenOtherwise, type Match } from './compare.js';
-import { type Control, type Field, type Reading, type TypingMode } from './field.js';
+import { controlOf, wantedText, type Reading, type Setter, type TypingMode } from './field.js';
 import { Widget } from './widget.js';
 
 /** Such as 2.125, which is a whole number where the point groups thousands. */
@@ -21,23 +21,22 @@ function markShownBy(text: string, now?: string): DecimalMark | undefined {
   return readings.length === 1 ? readings[0]?.mark : undefined;
 }
 
-const fields = new WeakMap<Field, NumberField>();
-
-class NumberField extends Widget {
-  private readonly wanted = this.field.plan.expected[0] ?? '';
+class NumberField extends Widget implements Setter {
+  private readonly wanted = wantedText(this.field);
   private before!: NumberView;
   private mark: DecimalMark = 'point';
   /** The field was seen to use that mark. */
   private isMarkKnown = false;
   private firstRead?: Promise<Reading | undefined>;
 
-  async run(): Promise<void> {
-    const { text, now, placeholder, language } = (this.before = await this.page.viewNumber(this.id));
+  async set(): Promise<void> {
+    this.before = await this.page.viewNumber(this.id);
+    const { text, now, placeholder, language } = this.before;
     const shown = markShownBy(text, now) ?? markShownBy(placeholder);
     const usual = language === undefined ? 'point' : decimalMarkOf(language);
     this.mark = shown ?? usual;
     this.isMarkKnown = shown !== undefined;
-    if (LIKE_THOUSANDS.test(this.wanted) && !this.isMarkKnown) return void (await this.tryEach());
+    if (LIKE_THOUSANDS.test(this.wanted) && !this.isMarkKnown) return this.tryEach();
     await this.type(this.id, withMark(this.wanted, this.mark));
     this.firstRead = this.read().catch(ignore('reading a number early'));
   }
@@ -64,11 +63,11 @@ class NumberField extends Widget {
   private async commit(text: string, mode: TypingMode): Promise<string> {
     await this.type(this.id, text, mode);
     await this.page.leaveField(this.id);
-    await this.action.settleValues(this.field.world);
+    await this.settleValues();
     return (await this.page.viewNumber(this.id)).text;
   }
 
-  /** Another zero leaves a fraction as it is, and makes a whole number ten times as large: that shows which it became. */
+  /** An ambiguous 2.125 is typed as 2.1250: that is the same fraction, or ten times the integer, which shows how it was read. */
   private async tryWith(mark: DecimalMark, mode: TypingMode): Promise<boolean> {
     const text = withMark(this.wanted, mark);
     const probes = LIKE_THOUSANDS.test(this.wanted) && this.before.maxLength !== text.length;
@@ -82,15 +81,15 @@ class NumberField extends Widget {
     return (await this.read())?.match !== 'different';
   }
 
-  private async tryEach(skipsFirst = false): Promise<boolean> {
+  /** Tries both marks, inserted and then by keys. If none works, it puts the old text back. */
+  private async tryEach(skipsFirst = false): Promise<void> {
     const marks = [this.mark, otherThan(this.mark)];
     const attempts = (['insert_text', 'keystrokes'] as const).flatMap((mode) => marks.map((mark) => ({ mark, mode })));
-    for (const { mark, mode } of attempts.slice(Number(skipsFirst))) if (await this.tryWith(mark, mode)) return true;
+    for (const { mark, mode } of attempts.slice(Number(skipsFirst))) if (await this.tryWith(mark, mode)) return;
     await this.commit(this.before.text, 'insert_text');
-    return false;
   }
 
-  /** Only where the field did not take the text, or lost its mark. One that rounds or limits would do so again. */
+  /** Only where the field refused the text or dropped its decimal mark. One that rounds or clamps would do so again. */
   async repair(): Promise<boolean> {
     if (!this.firstRead) return false;
     const { text } = await this.page.viewNumber(this.id);
@@ -104,12 +103,4 @@ class NumberField extends Widget {
   }
 }
 
-export const number: Control = {
-  set(action, field) {
-    const input = new NumberField(action, field);
-    fields.set(field, input);
-    return input.run();
-  },
-  read: (action, field) => (fields.get(field) ?? new NumberField(action, field)).read(),
-  repair: async (_, field) => (await fields.get(field)?.repair()) ?? false,
-};
+export const number = controlOf((action, field) => new NumberField(action, field));

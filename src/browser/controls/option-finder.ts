@@ -15,7 +15,7 @@ const hasMatch = ({ match }: Offer): boolean => match !== undefined;
 export class OptionFinder extends Widget {
   /** The text that was last typed into the search box. */
   searched?: string;
-  /** The widget has made a tag of a text that it had no option for, so it has no late suggestions either. */
+  /** The widget has made a tag of a text that it had no option for, so later searches need not wait for suggestions. */
   makesTags = false;
 
   offer(wanted = '', under?: number): Promise<Offer> {
@@ -39,13 +39,13 @@ export class OptionFinder extends Widget {
     offer = await this.offer(wanted);
     if (isReady(offer)) return offer;
     if (!offer.open && !(await this.page.popupState(this.id)).open) {
-      await this.page.focusForKeys(await this.page.partOf(this.id)).catch(ignore('focusing a list'));
+      await this.focus().catch(ignore('focusing a list'));
       await this.key('ArrowDown');
     }
     return this.awaitOffer(wanted, isReady);
   }
 
-  /** Some widgets search on a key and not on input, so the last character is one. */
+  /** Some widgets search on key events and not on `input`, so the last character is sent as a key. */
   private async typeOn(input: number, text: string, wanted: string, enough: (offer: Offer) => boolean): Promise<Offer> {
     const { visit } = this.action;
     const characters = [...text];
@@ -53,16 +53,16 @@ export class OptionFinder extends Widget {
     if (characters.length > 0) await insertText(visit, characters.join(''));
     const before = this.searched + characters.join('');
     await typeKeys(visit, last);
-    if ((await this.page.readField([input], 'text'))?.values[0] === before) await insertText(visit, last);
+    if ((await this.textIn(input)) === before) await insertText(visit, last);
     this.searched = before + last;
     const typedAt = performance.now();
-    await this.action.settleValues(this.field.world);
+    await this.settleValues();
     return this.awaitOffer(wanted, (offer) => this.makesTags || enough(offer), typedAt);
   }
 
   /**
-   * `holdBack` leaves the last character out while the option shows without it. Where the search box also shows the
-   * value, the whole label is then there only if the widget wrote it.
+   * `holdBack` leaves the last character out if the option shows without it. In a search box that also shows the value,
+   * the whole label then proves that the widget chose the option, and is not just what was typed.
    */
   async search(input: number, text: string, wanted: string, holdBack: boolean): Promise<Offer> {
     const characters = [...text];
@@ -77,11 +77,11 @@ export class OptionFinder extends Widget {
   }
 
   async clearSearch(input: number): Promise<void> {
-    const typed = (await this.page.readField([input], 'text'))?.values[0];
+    const typed = await this.textIn(input);
     if (!this.searched || typed !== this.searched) return;
     await this.type(input, '');
     this.searched = undefined;
-    await this.action.settleValues(this.field.world);
+    await this.settleValues();
   }
 
   /** Shows each part of a list that renders only the rows in view, until `enough`. */
@@ -97,7 +97,7 @@ export class OptionFinder extends Widget {
 
   private async unfold({ id, expander, hasArrow }: Offered, wanted: string): Promise<Offer> {
     if (expander !== undefined || hasArrow) await this.click(expander ?? id);
-    // The pointer's arrival may have opened it, so that the click closed it.
+    // Hovering may have expanded it already, in which case the click collapsed it.
     if (expander !== undefined && (await this.page.isCollapsedRow(expander))) await this.click(expander);
     return this.awaitOffer(wanted, ({ count }) => count > 0, undefined, id);
   }
@@ -121,12 +121,10 @@ export class OptionFinder extends Widget {
     let left = MOST_BRANCHES;
     const explore = async (branches: Offered[], path: string[]): Promise<void> => {
       for (const branch of branches) {
-        if (left-- <= 0)
-          throw new SidehandError(
-            'target_not_found',
-            `There are too many branches to look for ${quote(wanted)} in.`,
-            'Give its path, such as "Japan / Osaka".',
-          );
+        if (left-- <= 0) {
+          const message = `There are too many branches to look for ${quote(wanted)} in.`;
+          throw new SidehandError('target_not_found', message, 'Give its path, such as "Japan / Osaka".');
+        }
         const inside = await this.unfold(branch, wanted);
         if (inside.match) paths.push([...path, branch.label, inside.match.label]);
         await explore(inside.branches, [...path, branch.label]);
@@ -135,17 +133,14 @@ export class OptionFinder extends Widget {
     await explore(top.branches, []);
     const [path] = paths;
     const candidates = paths.map((steps) => steps.join(' / '));
-    if (paths.length > 1)
-      throw new SidehandError(
-        'target_ambiguous',
-        `${quote(wanted)} is in several branches: ${candidates.map(quote).join(', ')}.`,
-        'Give its whole path.',
-        { candidates },
-      );
+    if (paths.length > 1) {
+      const message = `${quote(wanted)} is in several branches: ${candidates.map(quote).join(', ')}.`;
+      throw new SidehandError('target_ambiguous', message, 'Give its whole path.', { candidates });
+    }
     return path && this.followPath(path);
   }
 
-  /** A box that completes its text in place shows its list only when asked. This key moves no selection. */
+  /** A box that completes its text inline shows its list only on Alt+Down, which does not move the selection. */
   private async dropDown(wanted: string): Promise<Offer> {
     await this.key('Alt+ArrowDown');
     const offer = await this.offer(wanted);
@@ -158,7 +153,7 @@ export class OptionFinder extends Widget {
     const byPath = !opened.match && steps.length > 1 ? await this.followPath(steps) : undefined;
     if (byPath) return byPath;
     let offer = opened;
-    // The first page from a server may have only one of two equal labels.
+    // A list from a server is searched even if it has a match, as a second one may be on a later page.
     if (opened.search !== undefined && (!opened.match || opened.fetched)) {
       const label = opened.match?.label ?? (await this.page.labelToSearch(this.id, wanted));
       offer = await this.search(opened.search, label.split(/ [/>›»→] /).at(-1) ?? label, wanted, holdBack);

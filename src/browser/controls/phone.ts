@@ -1,21 +1,20 @@
 // A phone number whose country is picked beside it.
-import { readAndCompare, type Control, type Field } from './field.js';
+import { readAndCompare, wantedText, type Control } from './field.js';
 import { Widget } from './widget.js';
 
 const digitsOf = (text: string): string => text.replace(/\D/g, '');
-const wantedBy = ({ plan }: Field): string => plan.expected[0] ?? '';
 
 export const phone: Control = {
   async set(action, field) {
     const widget = new Widget(action, field);
-    const digits = digitsOf(wantedBy(field));
+    const digits = digitsOf(wantedText(field));
     const picker = await widget.page.callingCodeOption(widget.id, digits);
     if (picker) {
       action.visit.call.sending('dom');
       await widget.page.selectOptions(picker.select, [picker.option]);
     }
     // Other pickers follow the calling code as it is typed.
-    const text = picker ? digits.slice(picker.code.length) : wantedBy(field);
+    const text = picker ? digits.slice(picker.code.length) : wantedText(field);
     for (const mode of ['insert_text', 'keystrokes'] as const) {
       await widget.type(widget.id, text, mode);
       await widget.settle();
@@ -23,13 +22,14 @@ export const phone: Control = {
     }
   },
   async read(action, field) {
-    const wanted = digitsOf(wantedBy(field));
+    const wanted = digitsOf(wantedText(field));
     const reading = await readAndCompare(action, field, ([text = '', code = '']) => {
       const held = digitsOf(text);
-      // At home a number is dialled with a zero in front.
-      const whole = text.trim().startsWith('+') ? [held] : code ? [code + held, code + held.replace(/^0/, '')] : [];
+      // The field may show the national form, with a trunk prefix of 0.
+      const national = code ? [code + held, code + held.replace(/^0/, '')] : [];
+      const whole = text.trim().startsWith('+') ? [held] : national;
       if (!whole.includes(wanted) || !wanted.startsWith(code)) return 'different';
-      return text === wantedBy(field) ? 'exact' : 'reformatted';
+      return text === wantedText(field) ? 'exact' : 'reformatted';
     });
     const [text = '', code] = reading?.values ?? [];
     return reading && { ...reading, values: [code && !text.startsWith('+') ? `+${code} ${text}` : text] };

@@ -13,20 +13,13 @@ async function holdsOld(action: Action, { world, plan, held }: Field): Promise<b
   return JSON.stringify(await action.page(world).heldBy(plan.id, plan.kind, plan.parts)) === JSON.stringify(held);
 }
 
-async function enterOld(
-  action: Action,
-  { world, plan, held = [], several: asList }: Field,
-  mode?: TypingMode,
-): Promise<void> {
+async function enterOld(action: Action, field: Field, mode?: TypingMode): Promise<void> {
+  const { world, plan, held = [], several: asList } = field;
   const typing = AS_TEXT.has(plan.kind) || (plan.kind === 'date' && held.join('') === '');
   const several = !typing && (held.length !== 1 || asList === true);
   const target = { world, id: await action.page(world).partOf(plan.id) };
-  const old = await planField(
-    action,
-    target,
-    { values: several ? held : held.slice(0, 1), several },
-    { typing, replace: true },
-  );
+  const wanted = { values: several ? held : held.slice(0, 1), several };
+  const old = await planField(action, target, wanted, { typing, replace: true });
   refuseIfNotYet(old);
   await enter(action, old, { replace: true, mode });
   leave(action, old);
@@ -45,7 +38,7 @@ async function undo(action: Action, field: Field): Promise<void> {
     }
     return false;
   };
-  // It may have gone back further than the fill, into the person's own work.
+  // If undoing never matched, it may have gone past the fill into the person's own work, so that is redone.
   if (!(await repeat('Mod+Z'))) await repeat('Mod+Shift+Z');
   leave(action, field);
 }

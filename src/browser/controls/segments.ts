@@ -4,7 +4,7 @@ import { hourIn } from '../../language/times.js';
 import { typeKeys } from '../act/keyboard.js';
 import { unlessGone } from '../errors.js';
 import type { Segment } from '../page/controls/segments.js';
-import { readAndCompare, type Control } from './field.js';
+import { readAndCompare, wantedText, type Control } from './field.js';
 import { Widget } from './widget.js';
 
 const isAfternoon = ({ text }: Segment): boolean => /^p/i.test(text) || hourIn(text, 1) === 13;
@@ -26,7 +26,19 @@ function numberFor({ part }: Segment, moment: Moment, all: Segment[]): number | 
 
 function numberIn(segment: Segment): number | undefined {
   if (segment.part === 'dayPeriod') return /^(aa|-+|)$/i.test(segment.text) ? undefined : Number(isAfternoon(segment));
-  return /^\d+$/.test(segment.text) ? Number(segment.text) : segment.part === 'month' ? segment.now : undefined;
+  if (/^\d+$/.test(segment.text)) return Number(segment.text);
+  return segment.part === 'month' ? segment.now : undefined;
+}
+
+function holds(run: Segment[], moment: Moment): boolean {
+  const isHeld = (segment: Segment): boolean => {
+    const wanted = numberFor(segment, moment, run);
+    const held = numberIn(segment);
+    // While any segment is empty, the field has no value.
+    if (held === undefined) return false;
+    return wanted === undefined || held === wanted || (segment.text.length === 2 && held === wanted % 100);
+  };
+  return run.length > 0 && run.every(isHeld);
 }
 
 /** The year goes first and the day last, as the month decides which days there are. */
@@ -36,7 +48,8 @@ export async function enterSegments(widget: Widget, segments: Segment[], moment:
     const number = segment && numberFor(segment, moment, segments);
     if (!segment || number === undefined) continue;
     const digits = part === 'year' && /^(yy|\d\d)$/i.test(segment.text) ? number % 100 : number;
-    await typeInto(widget, segment.id, part === 'dayPeriod' ? (number ? 'p' : 'a') : String(digits).padStart(2, '0'));
+    const period = number ? 'p' : 'a';
+    await typeInto(widget, segment.id, part === 'dayPeriod' ? period : String(digits).padStart(2, '0'));
   }
   await widget.settle();
 }
@@ -51,40 +64,30 @@ export const segments: Control = {
   async set(action, field) {
     const widget = new Widget(action, field);
     const { id, expected, parts } = field.plan;
-    const [value = ''] = expected;
-    if (parts.length === 0)
-      return typeInto(
-        widget,
-        await widget.page.partOf(id),
-        /^\d/.test(value) ? value.padStart(2, '0') : value.slice(0, 1),
-      );
+    // A lone segment takes its own digits, or the first letter of AM or PM.
+    if (parts.length === 0) {
+      const value = wantedText(field);
+      const keys = /^\d/.test(value) ? value.padStart(2, '0') : value.slice(0, 1);
+      return typeInto(widget, await widget.page.partOf(id), keys);
+    }
+    const moments = momentsIn(expected);
     await widget.page.beginPopups(id);
-    const runs = runsOf(await widget.page.segmentsOf(id, false, momentsIn(expected)?.length));
-    for (const [index, moment] of (momentsIn(expected) ?? []).entries())
-      await enterSegments(widget, runs[index] ?? [], moment);
+    const runs = runsOf(await widget.page.segmentsOf(id, false, moments?.length));
+    for (const [index, moment] of moments?.entries() ?? []) await enterSegments(widget, runs[index] ?? [], moment);
     await widget.dismiss();
   },
   async read(action, field) {
     const { id, expected, parts } = field.plan;
-    const [value = ''] = expected;
+    const value = wantedText(field);
     if (parts.length === 0)
       return readAndCompare(action, field, ([held = '']) =>
         held.toLowerCase() === value.toLowerCase() || Number(held) === Number(value) ? 'exact' : 'different',
       );
+    const moments = momentsIn(expected);
     const runs = runsOf(
-      (await action.page(field.world).segmentsOf(id, false, momentsIn(expected)?.length).catch(unlessGone)) ?? [],
+      (await action.page(field.world).segmentsOf(id, false, moments?.length).catch(unlessGone)) ?? [],
     );
-    const isHeld = (moment: Moment, index: number): boolean =>
-      (runs[index] ?? []).length > 0 &&
-      (runs[index] ?? []).every((segment, _, all) => {
-        const [wanted, held] = [numberFor(segment, moment, all), numberIn(segment)];
-        // A segment that is left empty keeps the whole from being a value.
-        return (
-          held !== undefined &&
-          (wanted === undefined || held === wanted || (segment.text.length === 2 && held === wanted % 100))
-        );
-      });
-    const isWhole = (momentsIn(expected) ?? []).every(isHeld);
+    const isWhole = (moments ?? []).every((moment, index) => holds(runs[index] ?? [], moment));
     const reading = await readAndCompare(action, field, () => (isWhole ? 'exact' : 'different'), parts);
     return reading && { ...reading, values: isWhole ? expected : [reading.values.join(' ')] };
   },

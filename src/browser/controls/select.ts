@@ -1,6 +1,5 @@
 // The browser's own select.
-import { compareChoices } from './compare.js';
-import { readAndCompare, type Control } from './field.js';
+import { readChoices, type Control } from './field.js';
 
 export const select: Control = {
   async set(action, { world, plan }) {
@@ -8,8 +7,8 @@ export const select: Control = {
     await action.page(world).selectOptions(plan.id, plan.parts);
   },
   async read(action, field) {
-    const reading = await readAndCompare(action, field, (held) => compareChoices(field.plan.expected, held));
-    // Calling that a failure would invite a second try, which repeats the command.
+    const reading = await readChoices(action, field);
+    // A select that acts as a menu resets itself. Reporting a failure would invite a retry, which repeats the command.
     return reading?.match === 'different' && (await field.actedAsMenu) ? undefined : reading;
   },
 };

@@ -30,7 +30,7 @@ class Slider extends Widget {
   private readonly wanted = Number(this.field.plan.expected[0]);
   private view: SliderView = {};
 
-  /** A handle that shows no value is taken to run from 0 to 100, if it has a hundred steps. */
+  /** A handle that shows no value is assumed to run from 0 to 100. `findStep` checks that it has a hundred steps. */
   private get value(): number {
     return this.view.value ?? this.view.percent ?? NaN;
   }
@@ -52,7 +52,7 @@ class Slider extends Widget {
         const before = this.view;
         await this.press(key, 1);
         const { value, percent, span } = this.view;
-        // The number that follows a handle is known only once it has moved.
+        // The readout that belongs to a handle is known only once both have changed.
         if (before.value === undefined && value !== undefined) return this.findStep();
         const moved = this.value - (before.value ?? before.percent ?? NaN);
         if (!moved) continue;
@@ -85,7 +85,7 @@ class Slider extends Widget {
     await this.look();
   }
 
-  /** A page may commit only on release, so a range input gets its value under the pointer, or its last step by a key. */
+  /** A page may commit only on mouse release, so a range input is set while it is pressed, or takes its last step by a key. */
   private async setRange({ step, min }: NonNullable<SliderView['native']>): Promise<void> {
     const { track, offset, span = 1 } = this.view;
     const set = (value: number): Promise<void> => this.page.setValue(this.id, String(value));
@@ -119,12 +119,15 @@ class Slider extends Widget {
     const { action } = this;
     let perTrack = span;
     for (let round = 0; round < 3 && Math.abs(this.wanted - this.value) > near; round++) {
-      const [before, share, { track, offset }] = [this.value, (this.wanted - this.value) / perTrack, this.view];
+      const before = this.value;
+      const share = (this.wanted - before) / perTrack;
+      const { track, offset = 0 } = this.view;
       if (!track) return;
       const middle = await this.middle();
       const along = (part: number): Point => ({ x: middle.x + track.x * part, y: middle.y + track.y * part });
       // A press on a track's very end may miss it.
-      const [from, to] = [along((offset ?? 0) * 0.95), along((offset ?? 0) + share)];
+      const from = along(offset * 0.95);
+      const to = along(offset + share);
       await this.hold(from, to, async () => {
         for (const point of [{ x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 }, to])
           await mouseEvent(action.visit, point, { type: 'mouseMoved', button: 'left', buttons: 1, force: 0.5 });
@@ -138,15 +141,14 @@ class Slider extends Widget {
     this.view = await this.page.viewSlider(this.id);
     if (this.view.native && this.view.value !== this.wanted) await this.setRange(this.view.native);
     if (this.view.value === this.wanted) return;
-    const focus = async (): Promise<void> => this.page.focusForKeys(await this.page.partOf(this.id));
-    const keys = await focus().then(
+    const keys = await this.focus().then(
       () => this.findStep(),
       () => void this.action.visit.signal.throwIfAborted(),
     );
     const span = keys?.span ?? this.view.span;
     if (span && !this.view.native) await this.drag(span, keys ? keys.step * FEW_STEPS : 0);
     if (!keys) return this.clickSteppers(this.view.steppers ?? []);
-    await focus();
+    await this.focus();
     for (let round = 0, left = Infinity; round < MOST_ROUNDS; round++) {
       const steps = Math.round((this.wanted - this.value) / keys.step);
       if (!steps || Math.abs(steps) >= left) return;

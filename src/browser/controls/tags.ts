@@ -2,17 +2,12 @@
 import { quote } from '../../contract/text.js';
 import { typeKeys } from '../act/keyboard.js';
 import { incomplete, unlessGone } from '../errors.js';
-import { sameLabel } from '../page/controls/labels.js';
-import type { Tags } from '../page/controls/tags.js';
+import type { ShownChip as Chip } from '../page/controls/tags.js';
+import { isChipOf } from './chosen.js';
 import type { Control } from './field.js';
 import { Widget } from './widget.js';
 
 const MOST_CHIPS = 100;
-
-type Chip = Tags['chips'][number];
-
-export const isChipOf = ({ texts }: Chip, label: string): boolean =>
-  [...texts, texts.join(' ')].some((text) => sameLabel(text, label));
 
 /** Presses the remove button of each chip that `isUnwanted` picks, for as long as that works. */
 export async function removeChips(
@@ -47,7 +42,7 @@ async function add(widget: Widget, tag: string): Promise<void> {
   const { page, id } = widget;
   const isPending = async (): Promise<boolean> => (await page.shownTags(id, tag)).typed !== '';
   await widget.type(id, tag);
-  await widget.action.settleValues(widget.field.world);
+  await widget.settleValues();
   // A select that takes several choices looks the same, and makes a tag only of an option.
   const { match } = (await isPending()) ? await page.suggestionsFor(id, tag) : {};
   if (match) {

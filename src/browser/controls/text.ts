@@ -3,7 +3,7 @@ import type { Action } from '../act/action.js';
 import { insertAsTyped, pressKey, typeKeys } from '../act/keyboard.js';
 import { unlessGone } from '../errors.js';
 import { compareText, isTakenOtherwise, type Match } from './compare.js';
-import { readAndCompare, type Control, type Field, type Reading, type TypingMode } from './field.js';
+import { readAndCompare, wantedText, type Control, type Field, type Reading, type TypingMode } from './field.js';
 import { awaitsPick } from './suggestion.js';
 
 /** Masks are short. A long text that did not go in whole will not do so key by key. */
@@ -25,9 +25,12 @@ export function matchTyped({ plan, caret }: Field, shown: string): Match {
   const plain = (text: string): string => (plan.kind === 'editor' ? text.replaceAll('\u00a0', ' ') : text);
   const match = compareText(plain(before + typed + after), plain(shown));
   if (match !== 'exact' && somewhere) {
-    const [held, text] = [plain(shown), plain(typed)];
+    // The caret's place was unknown, so look for any place where the typed text accounts for the change.
+    const held = plain(shown);
+    const text = plain(typed);
     for (let at = held.indexOf(text); at >= 0 && text; at = held.indexOf(text, at + 1)) {
-      const [head, tail] = [held.slice(0, at), held.slice(at + text.length)];
+      const head = held.slice(0, at);
+      const tail = held.slice(at + text.length);
       const kept = caret?.selected ? before.startsWith(head) && before.endsWith(tail) : head + tail === plain(before);
       if (kept) return 'exact';
     }
@@ -38,7 +41,7 @@ export function matchTyped({ plan, caret }: Field, shown: string): Match {
 
 async function enterInInput(action: Action, field: Field, replace: boolean, mode?: TypingMode): Promise<void> {
   const { visit } = action;
-  const [text = ''] = field.plan.expected;
+  const text = wantedText(field);
   field.caret ??= await action.page(field.world).focusField(field.plan.id, replace);
   if (field.caret.appending) field.caret = await action.page(field.world).keepCaretAtEnd(field.plan.id);
   if (field.caret.selected && (text === '' || mode === 'keystrokes')) await pressKey(visit, 'Backspace');
@@ -49,12 +52,12 @@ async function enterInInput(action: Action, field: Field, replace: boolean, mode
   if (text !== '') await (mode === 'keystrokes' ? typeKeys : insertAsTyped)(visit, text);
 }
 
-/** A mask may build its value from key events. True if typing the text again could help, and would lose nothing. */
+/** A mask may build its value from key events, so this types by keys where that could help and loses nothing. */
 async function retypeByKeys(action: Action, field: Field): Promise<boolean> {
   const { plan, caret } = field;
-  // A text area that stays empty has passed its text on to an editor.
+  // Only inputs have masks. A textarea that stays empty has passed its text on to an editor.
   if (!plan.mayBeMasked) return false;
-  if (caret?.before !== '' || caret.after !== '' || (plan.expected[0] ?? '').length > MASKED_CHARS) return false;
+  if (caret?.before !== '' || caret.after !== '' || wantedText(field).length > MASKED_CHARS) return false;
   // Only a field that never took its text: one that the page changed afterwards would be changed again.
   if (field.firstRead && (await field.firstRead)?.match !== 'different') return false;
   const held = (await action.page(field.world).readField([plan.id], 'text'))?.values[0] ?? '';
@@ -91,11 +94,16 @@ async function read(action: Action, field: Field): Promise<Reading | undefined> 
   ]);
   if (!reading) return undefined;
   if (isUnpicked) return { ...reading, match: 'different' };
-  const [[typed = ''], [held = ''], { maxLength, now }] = [field.plan.expected, reading.values, reading];
-  if (reading.match !== 'different')
-    return field.caret?.before === '' && isTakenOtherwise(typed, held, now)
-      ? { ...reading, match: 'different' }
-      : reading;
+  const typed = wantedText(field);
+  const {
+    values: [held = ''],
+    maxLength,
+    now,
+  } = reading;
+  if (reading.match !== 'different') {
+    const isMisread = field.caret?.before === '' && isTakenOtherwise(typed, held, now);
+    return isMisread ? { ...reading, match: 'different' } : reading;
+  }
   if (held.length === maxLength && (field.caret?.before ?? '').length + typed.length > maxLength)
     return { ...reading, validation: reading.validation ?? `The field takes at most ${maxLength} characters.` };
   const tags = await consumed(action, field, held);

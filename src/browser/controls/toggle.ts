@@ -2,8 +2,7 @@
 import { operate } from '../act/click.js';
 import { unlessGone } from '../errors.js';
 import { refreshInternals } from '../locate/discover.js';
-import { compareChoices } from './compare.js';
-import { readAndCompare, type Control } from './field.js';
+import { readChoices, type Control } from './field.js';
 
 export const toggle: Control = {
   async set(action, field) {
@@ -17,6 +16,6 @@ export const toggle: Control = {
   },
   async read(action, field) {
     await action.visit.wait(refreshInternals(field.world));
-    return readAndCompare(action, field, (held) => compareChoices(field.plan.expected, held));
+    return readChoices(action, field);
   },
 };

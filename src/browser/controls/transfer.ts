@@ -2,8 +2,7 @@
 import { quote } from '../../contract/text.js';
 import { incomplete } from '../errors.js';
 import type { Move } from '../page/controls/transfer.js';
-import { compareChoices } from './compare.js';
-import { readAndCompare, type Control } from './field.js';
+import { readChoices, type Control } from './field.js';
 import { Widget } from './widget.js';
 
 const MOST_MOVES = 200;
@@ -27,7 +26,7 @@ class Transfer extends Widget {
     await this.settle();
   }
 
-  /** A click may move an item at once. Otherwise the button is most likely one that marking the item has enabled. */
+  /** A click may move the item at once. Otherwise the buttons are tried, first those that marking the item has enabled. */
   private async move(move: Move): Promise<boolean> {
     const before = await this.count();
     if (!move.marked) await this.mark(move);
@@ -45,12 +44,15 @@ class Transfer extends Widget {
   }
 
   async run(): Promise<void> {
-    for (let move = await this.next(), moves = 0; move && moves < MOST_MOVES; move = await this.next(), moves++)
+    for (let moves = 0; moves < MOST_MOVES; moves++) {
+      const move = await this.next();
+      if (!move) return;
       if (!(await this.move(move))) throw incomplete(`No button moved ${quote(move.label)} to the other list.`);
+    }
   }
 }
 
 export const transfer: Control = {
   set: (action, field) => new Transfer(action, field).run(),
-  read: (action, field) => readAndCompare(action, field, (held) => compareChoices(field.plan.expected, held)),
+  read: readChoices,
 };

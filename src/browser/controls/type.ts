@@ -49,7 +49,7 @@ async function typeInto(action: Action, target: Typed, request: TypeRequest): Pr
   const field = await planField(action, target, wanted, { typing: true, replace: placement ? undefined : replace });
   refuseIfNotYet(field);
   if (placement) await place(action, field, placement);
-  // A dialog in the middle of the keys, or ahead of Enter, leaves the job undone.
+  // A dialog that opens between the keys, or before Enter, leaves the typing unfinished, which is an error.
   action.ifInterrupted = submit || mode === 'keystrokes' ? undefined : 'doubt';
   await enter(action, field, { replace, mode, placement });
   if (!submit) action.ifInterrupted = 'doubt';
@@ -86,11 +86,8 @@ async function typeInto(action: Action, target: Typed, request: TypeRequest): Pr
 }
 
 /** For a sheet, a game or a drawing, which listens to keys with no field. The first key may open one. */
-async function typeToPage(
-  action: Action,
-  world: World,
-  { text, replace, submit, at, instead_of }: TypeRequest,
-): Promise<Observation> {
+async function typeToPage(action: Action, world: World, request: TypeRequest): Promise<Observation> {
+  const { text, replace, submit, at, instead_of } = request;
   const { visit } = action;
   if (text === undefined || replace || (at ?? instead_of) !== undefined || /\p{Cc}/u.test(text))
     throw unavailable(

@@ -27,6 +27,20 @@ export class Widget {
     await this.action.settle(this.field.world);
   }
 
+  /** Also waits for the page's debounced handling of a value. */
+  async settleValues(): Promise<void> {
+    await this.action.settleValues(this.field.world);
+  }
+
+  async focus(): Promise<void> {
+    await this.page.focusForKeys(await this.page.partOf(this.id));
+  }
+
+  /** Undefined if the input has left the page. */
+  async textIn(input: number): Promise<string | undefined> {
+    return (await this.page.readField([input], 'text'))?.values[0];
+  }
+
   async click(id: number): Promise<void> {
     const target = { world: this.field.world, id };
     this.touched = true;
@@ -69,7 +83,7 @@ export class Widget {
 
   async open(): Promise<void> {
     const state = await this.page.popupState(this.id);
-    // Until it gets its first input, the widget must be all that the caller was told.
+    // Before its first input, the widget must still match its ref. After that, its name and row may change with its value.
     const opener = state.opener ?? (await (this.touched ? this.page.partOf(this.id) : this.page.follow(this.id)));
     this.touched = true;
     await operate(this.action, { world: this.field.world, id: opener }, 'ArrowDown');
@@ -104,7 +118,7 @@ export class Widget {
     if (!(await this.page.popupState(this.id)).open) return false;
     await this.page.pressBeside(this.id);
     await this.settle();
-    // Some close only at a whole click, and then swallow it. In a dialog, that click could close the dialog.
+    // Some close only on a full click, and swallow it. In a dialog, that click could close the dialog.
     const { open, inDialog } = await this.page.popupState(this.id);
     if (open && !inDialog && (await this.page.clickOnNothing(this.id))) await this.settle();
     return true;
@@ -117,8 +131,8 @@ export class Widget {
     if (open && (expanded || !inDialog)) await this.key('Escape');
   }
 
-  /** Looks again until it sees enough, or until what was asked for at `since` has had its time to come. */
-  async waitFor<Seen extends { busy?: boolean }>(
+  /** Looks until it sees `enough`, or until the time from `since` is up. A page that is fetching gets longer. */
+  async waitFor<Seen extends object | undefined>(
     what: string,
     look: () => Promise<Seen>,
     enough: (seen: Seen) => boolean,
@@ -128,7 +142,8 @@ export class Widget {
     return visit.waitFor(what, async () => {
       for (;;) {
         const seen = await look();
-        const fetching = seen.busy === true || visit.tab.traffic.pending(startedAt).some(({ role }) => role !== 'own');
+        const isBusy = seen !== undefined && 'busy' in seen && seen.busy === true;
+        const fetching = isBusy || visit.tab.traffic.pending(startedAt).some(({ role }) => role !== 'own');
         const left = timeLeft(visit, since + (fetching ? SUGGESTION_FETCH_MS : SUGGESTION_MS) - performance.now());
         if (enough(seen) || left <= 0) return seen;
         if (await this.page.nextMutation(Math.min(left, RECHECK_MS))) await this.page.settle();

@@ -1,10 +1,11 @@
 // A code that is typed one character to a box.
 import { invalidArguments } from '../../../contract/errors.js';
 import { isTextInput } from '../dom/roles.js';
-import { descendants, hasArea, lineage } from '../dom/tree.js';
+import { descendants, hasArea } from '../dom/tree.js';
 import { idOf } from '../locate/registry.js';
 import { onlyValue, type Kind } from './kind.js';
 import { refuseLineBreaks } from './text.js';
+import { ancestors } from './widget.js';
 
 const BOX_WIDTH_PX = 72;
 
@@ -16,18 +17,14 @@ export function boxesFrom(field: Element): HTMLInputElement[] {
     (input.maxLength === 1 || (input.maxLength < 0 && input.offsetWidth <= BOX_WIDTH_PX));
   if (!isBox(field)) return [];
   let boxes: HTMLInputElement[] = [];
-  for (const around of lineage(field).slice(1, 5)) {
+  for (const around of ancestors(field, 4)) {
     const inputs = descendants(around, 'input').filter(hasArea);
     const run = inputs.slice(inputs.indexOf(field));
     const end = run.findIndex((input) => !isBox(input) || input.maxLength !== field.maxLength);
     const alike = (end < 0 ? run : run.slice(0, end)).filter(isBox);
-    // Without a stated length, narrow inputs are a code only if they share one line and one container.
-    if (
-      field.maxLength < 0 &&
-      (around.matches('tr,form,body') ||
-        alike.some((box) => box.getBoundingClientRect().top !== field.getBoundingClientRect().top))
-    )
-      break;
+    // Without a maxlength, narrow inputs are a code only if they share one line and one container.
+    const isOffLine = (box: Element): boolean => box.getBoundingClientRect().top !== field.getBoundingClientRect().top;
+    if (field.maxLength < 0 && (around.matches('tr,form,body') || alike.some(isOffLine))) break;
     boxes = alike;
     if (end >= 0) break;
   }
@@ -42,7 +39,8 @@ export const boxes: Kind = {
   },
   plan(field, values) {
     const code = onlyValue(values);
-    const [parts, { length }] = [boxesFrom(field).map(idOf), [...code]];
+    const parts = boxesFrom(field).map(idOf);
+    const { length } = [...code];
     refuseLineBreaks(field, code);
     if (length > parts.length)
       throw invalidArguments(`The code has ${length} characters, and there are ${parts.length} boxes.`);

@@ -9,7 +9,7 @@ import { isDisabled } from '../dom/roles.js';
 import { childrenOf, contains, descendants, elementAt, hasArea, isRendered, lineage, parentOf } from '../dom/tree.js';
 import { idOf } from '../locate/registry.js';
 import { dispatchPress, popupsOf } from './popup.js';
-import { BUTTONS, languageOf, points, widgetOf } from './widget.js';
+import { BUTTONS, hasWords, languageOf, looksLikeButton, widgetOf } from './widget.js';
 
 const ARROW_GLYPHS = /^[<>«»‹›←→]+$/;
 const yearThenMonthPattern = lazyPattern(
@@ -19,8 +19,9 @@ const yearThenMonthPattern = lazyPattern(
 const numberedMonthPattern = lazyPattern(() => String.raw`(?<!\d)(\d\d?)\s*(?:${anyOf('monthSign')})`, 'u');
 const YEAR = /(?<!\d)(?:1[89]|2[01])\d\d(?!\d)/;
 
-/** One month of a calendar. With `byMonth` it is a year, counted as its January, and its `days` are its months. */
+/** One month of a calendar. With `byMonth` it is a year, whose `index` is its January's and whose `days` are its months. */
 export interface Sheet {
+  /** As `monthIndex` counts. */
   index: number;
   days: Element[];
   popup: Element;
@@ -38,11 +39,12 @@ function dayNumberOf(element: Element): number | undefined {
   return isDay ? Number(own) : undefined;
 }
 
-/** Each run of numbers from 1 to the end of a month. Days of the months around it, and weeks' numbers, break the count. */
+/** Each run of numbers from 1 to the end of a month. Week numbers and the neighbouring months' days are skipped. */
 function runsIn(popup: Element): Element[][] {
   const runs: Element[][] = [[]];
   for (const element of descendants(popup, '*')) {
-    const [number, run = []] = [dayNumberOf(element), runs.at(-1)];
+    const number = dayNumberOf(element);
+    const run = runs.at(-1) ?? [];
     if (number === run.length + 1) run.push(element);
     else if (number === 1 && (run.length >= 28 || run.length < 15)) runs.push([element]);
     else if (number === run.length && number < 28) run[number - 1] = element;
@@ -71,18 +73,16 @@ function textWithFields(root: Element): string {
   return [...values, ...leadingTexts(root, 60, (inner) => inner.matches('select,[role=alert]'))].join(' ');
 }
 
+/** From the label of the 15th, which is never another month's day, or else from the nearest heading around the days. */
 function monthOf(days: Element[], popup: Element, language: string): number | undefined {
   const line = lineage(days[14] as Element);
   const labels = line.slice(0, 3).flatMap((at) => ['aria-label', 'title'].map((name) => at.getAttribute(name) ?? ''));
-  const texts = [
-    ...labels.filter((label) => /(?<!\d)15(?!\d)/.test(label)).map((label) => () => label),
-    ...line
-      .slice(1, line.indexOf(popup) + 1)
-      .filter((at) => contains(at, days[0] as Element))
-      .map((at) => () => textWithFields(at)),
-  ];
-  for (const text of texts) {
-    const month = monthIn(text(), language);
+  for (const label of labels.filter((one) => /(?<!\d)15(?!\d)/.test(one))) {
+    const month = monthIn(label, language);
+    if (month !== undefined) return month;
+  }
+  for (const around of line.slice(1, line.indexOf(popup) + 1).filter((at) => contains(at, days[0] as Element))) {
+    const month = monthIn(textWithFields(around), language);
     if (month !== undefined) return month;
   }
   return undefined;
@@ -106,17 +106,15 @@ export function sheetsIn(popups: Element[], language: string, byMonth: boolean):
   );
 }
 
-/** The buttons above the days that may turn the page. What each does is found by trying it. */
+/** The buttons above the days that may go to another month. What each does is found by trying it. */
 function arrowsOf({ popup, days }: Sheet): Element[] {
   const top = days[0]?.getBoundingClientRect().top ?? 0;
   const isArrow = (element: Element): boolean => {
-    const isButton = element.matches(BUTTONS) || (points(element) && !points(parentOf(element)));
-    if (!isButton || element.matches('select,:has(select,input)') || element.getBoundingClientRect().bottom > top)
-      return false;
+    if (!looksLikeButton(element) || element.matches('select,:has(select,input)')) return false;
+    if (element.getBoundingClientRect().bottom > top) return false;
     const text = element.textContent.trim();
     const name = element.getAttribute('aria-label') ?? element.getAttribute('title') ?? text;
-    const isIcon =
-      !/[\p{L}\p{N}]/u.test(text) && !hasWord('notTurn', name) && !parentOf(element)?.querySelector(':scope > input');
+    const isIcon = !hasWords(text) && !hasWord('notTurn', name) && !parentOf(element)?.querySelector(':scope > input');
     return element.getBoundingClientRect().width > 0 && (ARROW_GLYPHS.test(name) || hasWord('turn', name) || isIcon);
   };
   const arrows = descendants(popup, '*').filter(isArrow);
@@ -132,20 +130,19 @@ function isOver(arrow: Element, { days }: Sheet): boolean {
 
 /** Many calendars have a list or a field for the year and the month. Returns whether it changed one. */
 function jump({ popup, index }: Sheet, target: number, language: string): boolean {
-  const [year, month] = [String(Math.floor(target / 12)), (target % 12) + 1];
+  const year = Math.floor(target / 12);
+  const month = (target % 12) + 1;
   const fields = descendants(popup, 'select,input').filter(isRendered) as (HTMLSelectElement | HTMLInputElement)[];
-  const valuesFor = (field: HTMLSelectElement | HTMLInputElement): (string | undefined)[] => {
+  const valueFor = (field: HTMLSelectElement | HTMLInputElement): string | undefined => {
     if (field instanceof HTMLInputElement)
-      return [!field.readOnly && field.value === String(Math.floor(index / 12)) ? year : undefined];
+      return !field.readOnly && field.value === String(Math.floor(index / 12)) ? String(year) : undefined;
     const options = [...field.options];
     const years = options.filter(({ text }) => /^\d{4}$/.test(text.trim()));
-    const nearest = years.toSorted(
-      (a, b) => Math.abs(Number(a.text) - Number(year)) - Math.abs(Number(b.text) - Number(year)),
-    );
-    return [nearest[0]?.value, options.find(({ text }) => monthNamed(text.trim(), language)?.month === month)?.value];
+    const [nearest] = years.sort((a, b) => Math.abs(Number(a.text) - year) - Math.abs(Number(b.text) - year));
+    return (nearest ?? options.find(({ text }) => monthNamed(text.trim(), language)?.month === month))?.value;
   };
   for (const field of fields) {
-    const value = valuesFor(field).find((one) => one !== undefined);
+    const value = valueFor(field);
     if (value === undefined || value === field.value) continue;
     field.value = value;
     for (const type of ['input', 'change']) field.dispatchEvent(new Event(type, { bubbles: true }));
@@ -172,24 +169,30 @@ export async function turnCalendar(
   const language = languageOf(widget);
   const giveUpAt = performance.now() + ms;
   let popups = popupsOf(widget);
-  const look = (): Sheet[] =>
-    onSide(sheetsIn((popups = popups.every(hasArea) ? popups : popupsOf(widget)), language, byMonth), side);
-  /** While one month slides out, the next is there too. */
+  const look = (): Sheet[] => {
+    if (!popups.every(hasArea)) popups = popupsOf(widget);
+    return onSide(sheetsIn(popups, language, byMonth), side);
+  };
+  /** Waits for another month, and for the old one to have slid out. */
   const turned = async (before: Sheet[]): Promise<Sheet[]> => {
     const until = performance.now() + CALENDAR_TURN_MS;
-    for (await Promise.resolve(); ; await nextMutation(30)) {
+    // Frameworks render in a microtask.
+    await Promise.resolve();
+    for (;;) {
       const now = look();
       const hasTurned = now.length > 0 && now.length <= before.length && now[0]?.index !== before[0]?.index;
       if (hasTurned || performance.now() > until) return now;
+      await nextMutation(30);
     }
   };
-  /** How many months each arrow moves. */
+  /** How many months each arrow moves, by its place among the arrows. */
   const strides = new Map<number, number>();
   let jumps = true;
   for (let sheets = look(), turns = 0; performance.now() < giveUpAt; turns++) {
     const [sheet] = sheets;
     if (!sheet || sheets.some(({ index }) => index === target)) return sheet !== undefined;
-    if (jumps && (jumps = jump(sheet, target, language))) {
+    jumps &&= jump(sheet, target, language);
+    if (jumps) {
       sheets = await turned(sheets);
       jumps = sheets[0]?.index !== sheet.index;
       continue;
@@ -198,12 +201,11 @@ export async function turnCalendar(
     const arrows = arrowsOf(sheet).filter((arrow) => side === undefined || isOver(arrow, sheet));
     const left = (at: number): number => Math.abs(distance - (strides.get(at) ?? 0));
     const [best] = [...strides.keys()].filter((at) => left(at) < Math.abs(distance)).sort((a, b) => left(a) - left(b));
-    // Those that go forward come last, and those that go furthest are outermost.
+    // Forward arrows come last, and those that go furthest are outermost.
     const untried = [...arrows.keys()].filter((at) => !strides.has(at));
-    const next =
-      best !== undefined && (left(best) < 7 || Math.abs(strides.get(best) ?? 0) >= 12)
-        ? best
-        : ((distance > 0 ? untried.at(-1) : untried[0]) ?? best);
+    const outermost = distance > 0 ? untried.at(-1) : untried[0];
+    const isGoodEnough = best !== undefined && (left(best) < 7 || Math.abs(strides.get(best) ?? 0) >= 12);
+    const next = isGoodEnough ? best : (outermost ?? best);
     const arrow = next === undefined ? undefined : arrows[next];
     if (next === undefined || !arrow) return false;
     if (next === best && turns + Math.abs(distance / (strides.get(best) ?? 1)) > mostTurns) return false;
@@ -230,21 +232,15 @@ export function dayInCalendar(
     const hit = elementAt(left + width / 2, top + height / 2);
     return hit !== undefined && (contains(cell, hit) || lineage(cell).slice(0, 3).includes(hit));
   };
-  const sheets = onSide(sheetsIn(popupsOf(widget), languageOf(widget), byMonth), side).filter(
-    ({ index }) => index === (month ?? index),
-  );
+  const shown = onSide(sheetsIn(popupsOf(widget), languageOf(widget), byMonth), side);
+  const sheets = shown.filter(({ index }) => index === (month ?? index));
   const sheet = sheets.find(({ days }) => days[day - 1] && isInView(days[day - 1] as Element)) ?? sheets[0];
   const text = sheet?.days[day - 1];
   if (!sheet || !text) return undefined;
-  const cell =
-    lineage(text)
-      .slice(0, 3)
-      .find((at) => at.matches(`${BUTTONS},td,[role=gridcell]`) && at.textContent.length < 40) ?? text;
+  const isCell = (at: Element): boolean => at.matches(`${BUTTONS},td,[role=gridcell]`) && at.textContent.length < 40;
+  const cell = lineage(text).slice(0, 3).find(isCell) ?? text;
   const { pointerEvents, cursor } = getComputedStyle(cell);
   const disabled = isDisabled(text) || pointerEvents === 'none' || cursor === 'not-allowed';
-  return {
-    id: idOf(cell.matches(BUTTONS) || getComputedStyle(text).pointerEvents === 'none' ? cell : text),
-    month: sheet.index,
-    disabled,
-  };
+  const target = cell.matches(BUTTONS) || getComputedStyle(text).pointerEvents === 'none' ? cell : text;
+  return { id: idOf(target), month: sheet.index, disabled };
 }

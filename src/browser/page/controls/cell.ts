@@ -10,7 +10,7 @@ import { confirmIn, isNew, layerOf, notePopups } from './popup.js';
 
 const CELLS = 'td,[role=gridcell],[role=cell]';
 
-/** A grid may draw the cell, or its whole row, anew for each edit. */
+/** Where the cell is, to find it again: a grid may render it, or its whole row, again for each edit. `rest` is the row's other text. */
 let place: { cell: Element; grid: Element; row: number; column: number; rest: string } | undefined;
 let focusBefore: Element | undefined;
 
@@ -20,7 +20,8 @@ const restOf = (cells: Element[], column: number): string =>
   cells.map((cell, index) => (index === column ? '' : textOf(cell))).join('\t');
 
 function currentCell(cell: Element): Element | undefined {
-  if (cell.isConnected || place?.cell !== cell) return cell.isConnected ? cell : undefined;
+  if (cell.isConnected) return cell;
+  if (place?.cell !== cell) return undefined;
   const row = rowsOf(place.grid)[place.row];
   const cells = row ? descendants(row, CELLS) : [];
   return restOf(cells, place.column) === place.rest ? cells[place.column] : undefined;
@@ -32,7 +33,7 @@ export const cell: Kind = {
   read: (field) => [foldSpace(textOf(field))],
 };
 
-/** True if the cell is painted on a canvas, where only the keyboard can tell it from the others. */
+/** Call before opening the cell. True if it is painted on a canvas, where it can be reached only by the keyboard. */
 export function beginCell(id: number): boolean {
   const element = elementOf(id);
   const row = element.closest('tr,[role=row]');
@@ -53,7 +54,6 @@ export interface CellView {
   editor?: number;
   /** The button of a pop-up editor that commits it. */
   confirm?: number;
-  busy?: boolean;
 }
 
 /** The cell as it is now, and the field that is open in it, over it, or in a pop-up that has come since it was opened. */
@@ -61,14 +61,11 @@ export function viewCell(id: number): CellView {
   const now = currentCell(elementOf(id));
   const focused = focusedElement();
   const liesOver = (field: Element): boolean => {
-    const [inner, outer] = [field.getBoundingClientRect(), now?.getBoundingClientRect()];
-    const reaches =
-      outer &&
-      inner.left < outer.right &&
-      inner.right > outer.left &&
-      inner.top < outer.bottom + 8 &&
-      inner.bottom > outer.top;
-    return reaches === true && hasArea(parentOf(field) ?? field);
+    if (!now) return false;
+    const inner = field.getBoundingClientRect();
+    const { left, right, top, bottom } = now.getBoundingClientRect();
+    const overlaps = inner.left < right && inner.right > left && inner.top < bottom + 8 && inner.bottom > top;
+    return overlaps && hasArea(parentOf(field) ?? field);
   };
   const inside = now ? descendants(now, FIELDS).filter(hasArea) : [];
   const isOpened =
@@ -77,7 +74,7 @@ export function viewCell(id: number): CellView {
     (focused.matches(FIELDS) || isEditorsProxy(focused)) &&
     (hasArea(focused) || isEditorsProxy(focused));
   const popup = isOpened && now && isNew(focused) ? layerOf(focused, now) : undefined;
-  // A form for the whole record is no editor of the cell, and its first field may be any.
+  // A pop-up with several fields edits the whole record, and its first field need not be this cell's.
   const isOwn = popup && descendants(popup, FIELDS).filter(hasArea).length <= 1;
   const over = isOpened && (isOwn || liesOver(focused)) ? focused : undefined;
   const editor = inside.find((field) => focused && contains(field, focused)) ?? inside[0] ?? over;

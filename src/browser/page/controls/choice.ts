@@ -33,20 +33,21 @@ import { sameLabel } from './labels.js';
 import { noSuchOption, pickOption, type Option } from './options.js';
 import { notePopups, popupsOf, saysExpanded } from './popup.js';
 import { nativeOptions } from './select.js';
-import { describeChip, tagsOf } from './tags.js';
-import { boxOf, hasWords, isWritable, points, textsOf, typedIn, widgetOf } from './widget.js';
+import { describeChip, tagsOf, type ShownChip } from './tags.js';
+import { boxOf, hasWords, isWritable, hasPointerCursor, textsOf, typedIn, widgetOf } from './widget.js';
 
 const OPENS_POPUP = '[aria-haspopup]:not([aria-haspopup=false])';
 
-/** A button that only acts must not be pressed by a fill. */
+/** Whether it is known to open a list. A fill must never press a button that does something else. */
 export function opensPopup(field: Element): boolean {
   if (isWritable(field) || field.matches('a[href]:not([href="#"],[aria-haspopup])')) return false;
   if (field.matches(OPENS_POPUP) || parentOf(field)?.matches(OPENS_POPUP) || isBareSelect(field)) return true;
-  // On a phone's form, the whole row invites the tap.
+  // On a mobile form, the whole row around a read-only input may be the thing to tap.
   if (isTextInput(field)) {
     const line = lineage(field);
     return (
-      points(field) || (!field.closest('a[href],tr') && line.slice(1, line.indexOf(boxOf(field)) + 1).some(points))
+      hasPointerCursor(field) ||
+      (!field.closest('a[href],tr') && line.slice(1, line.indexOf(boxOf(field)) + 1).some(hasPointerCursor))
     );
   }
   return field.matches('button:not([role],[aria-pressed])') && labelsOf(field).length > 0;
@@ -77,7 +78,7 @@ export interface Offered {
   mark?: 'checked' | 'selected';
   /** What to click for the options under it. */
   expander?: number;
-  /** It looks as if a click on it would show more, which is enough where the caller has given a path through it. */
+  /** It has an arrow after its label. That is weak evidence of a branch, used only where the caller gave a path through it. */
   hasArrow?: boolean;
 }
 
@@ -104,7 +105,7 @@ export interface Offer {
   missing: NonNullable<FieldPlan['notYet']>;
 }
 
-/** Every label that a widget has offered. One of these in its box is a choice, and no caption. */
+/** Every label that a widget has offered. If the widget shows one of these, that is a choice and not a caption. */
 const offeredLabels = new WeakMap<Element, Set<string>>();
 let requests: PerformanceObserver | undefined;
 let fetched = false;
@@ -121,7 +122,7 @@ export function beginChoosing(id: number): void {
   requests.observe({ type: 'resource' });
 }
 
-/** A value of the hidden select stands for its label. */
+/** The label of the option that has this value in the widget's hidden select, or else the text itself. */
 export function labelToSearch(id: number, wanted: string): string {
   const select = selectBehind(widgetOf(id));
   return (select && pickOption(nativeOptions(select), wanted)?.label) ?? wanted;
@@ -153,7 +154,8 @@ export function offer(id: number, wanted: string, under?: number): Offer {
   };
   const own = inputsOf(widget).find(isWritable);
   const search = own ?? searchInPopup(widget);
-  const [focused, active] = [focusedElement(), search && referenced(search, 'aria-activedescendant')[0]];
+  const focused = focusedElement();
+  const active = search && referenced(search, 'aria-activedescendant')[0];
   const activeText = active?.textContent.trim() ?? '';
   return {
     open: all.length > 0 || saysExpanded(widget) === true,
@@ -188,21 +190,22 @@ export interface Shown extends Omit<FieldState, 'values'> {
   /** They come from a hidden select or from the options' own state, and hold no caption or placeholder. */
   certain: boolean;
   typed: string;
-  chips: { texts: string[]; remover?: number }[];
+  chips: ShownChip[];
   /** Those of `texts` that it has offered as options. */
   offered: string[];
 }
 
+/** Undefined if neither a hidden select nor the options' own state gives them. */
+function certainChoices(widget: Element, select: HTMLSelectElement | undefined): string[] | undefined {
+  if (select) return [...select.selectedOptions].filter((option) => option.value !== '').map(optionLabel);
+  if (roleOf(widget) !== 'listbox') return undefined;
+  const marked = descendants(widget, OPTIONS).filter(markOf).map(asOption);
+  return marked.map(({ title, label }) => title ?? label);
+}
+
 function shownIn(widget: Element): Shown {
   const select = selectBehind(widget);
-  const certain = select
-    ? [...select.selectedOptions].filter((option) => option.value !== '').map(optionLabel)
-    : roleOf(widget) === 'listbox'
-      ? descendants(widget, OPTIONS)
-          .filter(markOf)
-          .map(asOption)
-          .map(({ title, label }) => title ?? label)
-      : undefined;
+  const certain = certainChoices(widget, select);
   const chips = roleOf(widget) === 'listbox' ? [] : tagsOf(widget);
   const own = certain ?? textsOf(widget);
   const texts = certain ?? [...own, ...chips.flatMap((chip) => chip.texts).filter((text) => !own.includes(text))];

@@ -1,4 +1,4 @@
-// What each field held when it was last read back, so that a later change can be told.
+// What each field held when it was last read back, so that a later change can be detected.
 import { isFieldRendered, isTextInput } from '../dom/roles.js';
 import { descendants } from '../dom/tree.js';
 import { nodeOf } from '../locate/registry.js';

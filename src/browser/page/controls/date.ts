@@ -15,7 +15,7 @@ import type { Kind } from './kind.js';
 import { optionElements } from './list.js';
 import { notePopups, popupsOf } from './popup.js';
 import { wheelsIn } from './wheels.js';
-import { isWritable, languageOf, textsOf, widgetOf } from './widget.js';
+import { ancestors, isWritable, languageOf, textsOf, widgetOf } from './widget.js';
 
 const PAIR_LEVELS = 3;
 /** As a range's one input shows it. */
@@ -25,7 +25,7 @@ const ISO_RANGE = /^\d{4}-\d\d-\d\d\s*\D{1,4}\s*\d{4}-\d\d-\d\d$/;
 export function pairOf(field: Element): HTMLInputElement[] {
   const isBare = (input: Element): boolean =>
     isTextInput(input) && parseFloat(getComputedStyle(input).borderRightWidth) === 0;
-  for (const at of isBare(field) ? lineage(field).slice(1, PAIR_LEVELS + 1) : []) {
+  for (const at of isBare(field) ? ancestors(field, PAIR_LEVELS) : []) {
     const inputs = descendants(at, 'input').filter(hasArea) as HTMLInputElement[];
     const [first, second] = inputs.map((input) => input.getBoundingClientRect().top);
     if (inputs.length < 2) continue;
@@ -47,18 +47,14 @@ export const date: Kind = {
   recognizes(field, { typing, values, meaning }) {
     if (typing || !values) return false;
     const isCellForDate = meaning !== undefined && date.takes?.(field, meaning) !== undefined;
-    if (
-      !momentsIn(values) &&
-      !ISO_RANGE.test(values.join()) &&
-      !isCellForDate &&
-      !(values.length === 1 && isClearlyDate(meaning ?? parseValue(values[0] ?? '')))
-    )
-      return false;
-    if (
-      field.matches('[aria-haspopup=listbox],[aria-autocomplete=list],[aria-autocomplete=both]') &&
-      !datePatternOf(field)
-    )
-      return false;
+    const isDate =
+      momentsIn(values) !== undefined ||
+      ISO_RANGE.test(values.join()) ||
+      isCellForDate ||
+      (values.length === 1 && isClearlyDate(meaning ?? parseValue(values[0] ?? '')));
+    if (!isDate) return false;
+    const hasList = field.matches('[aria-haspopup=listbox],[aria-autocomplete=list],[aria-autocomplete=both]');
+    if (hasList && !datePatternOf(field)) return false;
     if (field instanceof HTMLInputElement) return ['text', 'search', 'tel'].includes(field.type) && !field.list;
     return !field.matches('select,[role=listbox]') && (opensPopup(field) || field.matches('[role=combobox]'));
   },
@@ -81,7 +77,7 @@ export interface DateView {
   /** The page says what its language is. */
   statesLanguage: boolean;
   writable: boolean;
-  /** It has selected one part of its text by itself, and edits it as it sees fit. */
+  /** It has selected one part of its text by itself, so it edits by segment and would garble a typed date. */
   bySegment: boolean;
   /** The months that its calendar shows. */
   months: number[];
@@ -94,13 +90,14 @@ export interface DateView {
   /** Where in a range's two inputs it is, and what the other holds. */
   pair?: { index: number; other: string };
   button?: number;
-  busy?: boolean;
 }
 
 export function viewDate(id: number, byMonth: boolean, first = false): DateView {
   const field = widgetOf(id);
   if (first) notePopups(field);
-  const [popups, language, pair] = [popupsOf(field), languageOf(field), pairOf(field)];
+  const popups = popupsOf(field);
+  const language = languageOf(field);
+  const pair = pairOf(field);
   const button = calendarButtonOf(field);
   const index = pair.indexOf(field as HTMLInputElement);
   const selected = isTextInput(field) ? (field.selectionEnd ?? 0) - (field.selectionStart ?? 0) : 0;

@@ -24,7 +24,7 @@ export const editor: Kind = {
   isLocked: (field) => isReadOnly(field) || field.getAttribute('contenteditable') === 'false',
 };
 
-/** Undefined where the text in the page is all that there is to know. */
+/** The whole text of a code editor that renders only part of it. Undefined for an editor whose DOM holds it all. */
 export async function accountOfEditor(id: number): Promise<Account | undefined> {
   const field = elementOf(id);
   return keepsOwnText(field) ? borrowAccount(field) : undefined;
@@ -39,7 +39,7 @@ function offerPaste(element: Element, forms: Record<string, string>): boolean {
   );
 }
 
-/** Offers text as a paste, which editors take as it is. False if the page left it alone. */
+/** Dispatches a paste of the text, which editors insert unchanged. False if the page did not handle it. */
 export function pasteInto(id: number, text: string): boolean {
   return offerPaste(placed(id), { 'text/plain': text });
 }
@@ -68,7 +68,7 @@ export function insertBlocks(id: number, text: string): boolean {
   try {
     return document.execCommand('insertHTML', false, lines.join(''));
   } catch {
-    // A page that demands trusted types takes no markup from a script.
+    // With Trusted Types enforced, `insertHTML` throws for a plain string.
     return false;
   }
 }

@@ -1,6 +1,6 @@
-// Gives a field the keys, and takes them away again.
-import { SidehandError } from '../../../contract/errors.js';
+// Focuses a field for typing, and blurs it again.
 import { quote } from '../../../contract/text.js';
+import { unavailable } from '../../errors.js';
 import { refuseIfDisabled, refuseIfShutOut } from '../act/aim.js';
 import { awaitEnter, guardKeys } from '../act/watch.js';
 import { nameOf } from '../dom/names.js';
@@ -46,11 +46,11 @@ export function takeFocus(element: Element): void {
   requireFocus(element);
 }
 
-/** Returns the input that then takes the keys: a field may hide itself, and show another in its place. */
+/** Returns the input that has the focus afterwards: a field may hide itself, and show another in its place. */
 export async function focusInput(field: Element): Promise<Element> {
   const place = field.getBoundingClientRect();
   askForFocus(field);
-  // Frameworks draw what follows from the focus in a microtask.
+  // Frameworks render the result of a focus in a microtask.
   for (let left = RENDER_MICROTASKS; left > 0; left--) await Promise.resolve();
   // One that has a hidden input beside it may swap the two from a timer.
   const mayHaveTwin = [field.previousElementSibling, field.nextElementSibling].some(
@@ -73,13 +73,12 @@ export async function focusInput(field: Element): Promise<Element> {
 
 function requireFocus(element: Element): void {
   if (hasFocus(element)) return;
-  const thief = focusedElement();
+  const other = focusedElement();
   const where =
-    thief && thief !== document.body
-      ? `: the page moved it to ${roleOf(thief)} ${quote(nameOf(thief, roleOf(thief)))}`
+    other && other !== document.body
+      ? `: the page moved it to ${roleOf(other)} ${quote(nameOf(other, roleOf(other)))}`
       : '';
-  throw new SidehandError(
-    'browser_action_unavailable',
+  throw unavailable(
     `The element does not keep the focus${where}.`,
     'Take a snapshot to see what the page wants first.',
   );
@@ -103,11 +102,15 @@ export function focusForEnter(id: number): void {
 
 /** The field that a fill left last, until something else is pressed or gets the focus. */
 let lastLeft: Element | undefined;
-const forgetLeft = ({ isTrusted }: Event): void => void (isTrusted && (lastLeft = undefined));
 
-/** Pages commit and check a value when its field is left. True if the field then drops its text. */
+function forgetLeft({ isTrusted }: Event): void {
+  if (isTrusted) lastLeft = undefined;
+}
+
+/** Blurs the field, which is when pages commit and validate a value. True if the field then clears its text. */
 export async function leaveField(...ids: number[]): Promise<boolean> {
-  const [focused, fields] = [focusedElement(), ids.map(widgetOf)];
+  const focused = focusedElement();
+  const fields = ids.map(widgetOf);
   const isInside = focused instanceof HTMLElement && fields.some((field) => contains(field, focused));
   const text = isInside && isTextInput(focused) ? focused.value : '';
   if (isInside) focused.blur();
@@ -117,12 +120,12 @@ export async function leaveField(...ids: number[]): Promise<boolean> {
   return text !== '' && (focused as HTMLInputElement).value === '';
 }
 
-/** A person's Enter goes to the field that they filled last, which a fill has had to leave. */
+/** Refocuses the field that a fill blurred last, so that a following Enter goes there, as a person's would. */
 export function returnToField(): void {
   if (lastLeft instanceof HTMLElement && focusedElement() === document.body) lastLeft.focus();
 }
 
-/** An id for a widget that is being set, whose name and row may change with its value. */
+/** A new id for a widget that is being set. Unlike its ref, it stays valid when the name or row changes with the value. */
 export function partOf(id: number): number {
   return idOf(widgetOf(id));
 }

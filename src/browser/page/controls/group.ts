@@ -24,7 +24,7 @@ function togglesIn(root: Element): Element[] {
   return all.filter((one) => !all.some((other) => other !== one && contains(other, one)));
 }
 
-/** Radio buttons that a script keeps in step need no name, and are then a group by their place. */
+/** Radio buttons that are driven by script may have no `name`, and are then grouped by their container. */
 function membersOf(field: Element): Element[] {
   const noted = notedMembersOf(field);
   if (noted) return noted;
@@ -33,10 +33,10 @@ function membersOf(field: Element): Element[] {
       (radio) => radio.name === field.name && radio.form === field.form,
     );
   const around = lineage(field).slice(1);
-  const root = !isRadio(field)
-    ? field
-    : (around.find((at) => at.matches('[role=radiogroup]')) ??
-      around.slice(0, NAMELESS_LEVELS).find((at) => togglesIn(at).filter(isRadio).length > 1));
+  const containerOfRadio = (): Element | undefined =>
+    around.find((at) => at.matches('[role=radiogroup]')) ??
+    around.slice(0, NAMELESS_LEVELS).find((at) => togglesIn(at).filter(isRadio).length > 1);
+  const root = isRadio(field) ? containerOfRadio() : field;
   const members = root ? togglesIn(root) : [field];
   return members.some(isRadio) ? members.filter(isRadio) : members;
 }
@@ -56,9 +56,12 @@ function asOption(element: Element): Option {
 const isOn = (member: Element): boolean => checkedState(member) === true;
 
 export const group: Kind = {
-  recognizes: (field, { typing }) =>
-    !typing &&
-    (isRadio(field) || membersOf(field).some(isRadio) || membersOf(field).length > Number(!field.matches(GROUPS))),
+  recognizes(field, { typing }) {
+    if (typing) return false;
+    if (isRadio(field)) return true;
+    const members = membersOf(field);
+    return members.some(isRadio) || members.length >= (field.matches(GROUPS) ? 1 : 2);
+  },
   plan(field, values, { meaning }) {
     const members = membersOf(field);
     const isExclusive = members.some(isRadio);
@@ -76,7 +79,6 @@ export const group: Kind = {
 export function nextToToggle(id: number, wanted: number[], pressed: number[]): number | undefined {
   const on = membersOf(elementOf(successorOf(id))).filter((member) => isOn(member) && !isRadio(member));
   const missing = wanted.filter((member) => !isOn(elementOf(member)));
-  return [...missing, ...on.map(idOf).filter((member) => !wanted.includes(member))].find(
-    (member) => !pressed.includes(member),
-  );
+  const extra = on.map(idOf).filter((member) => !wanted.includes(member));
+  return [...missing, ...extra].find((member) => !pressed.includes(member));
 }

@@ -1,5 +1,5 @@
 // What each kind of control provides in the page. The file of the same name in browser/controls sends its input.
-import { invalidArguments, SidehandError } from '../../../contract/errors.js';
+import { invalidArguments } from '../../../contract/errors.js';
 import type { Value } from '../../../language/value.js';
 import type { Form } from '../../../language/written.js';
 import type { FieldPlan } from '../types.js';
@@ -12,14 +12,14 @@ export interface Asked {
   typing: boolean;
   /** The values were given as a list, which replaces the old choices even if it has one item. */
   several?: boolean;
-  /** All that the one value can mean, if it is a flow's cell. */
+  /** The parsed cell that the one value comes from, in a flow. */
   meaning?: Value;
 }
 
 export type Parts = Partial<Pick<FieldPlan, 'parts' | 'expected' | 'notYet'>>;
 
 export interface Kind {
-  /** The form in which it gets a cell as `values`. With none, it gets the cell's text. */
+  /** The form, such as a number or a date, in which a flow's cell is written for it. With none, it gets the cell's text. */
   takes?(field: Element, cell: Value): Form | undefined;
   recognizes(field: Element, asked: Asked): boolean;
   /** Refuses values that the field cannot take. By default it is expected to read back as them. */
@@ -28,10 +28,6 @@ export interface Kind {
   read(field: Element, parts: Element[]): string[];
   /** Overrides the usual test for a read-only field. */
   isLocked?(field: Element): boolean;
-}
-
-export function unavailable(message: string, hint: string): SidehandError {
-  return new SidehandError('browser_action_unavailable', message, hint);
 }
 
 export function onlyValue(values: string[]): string {

@@ -15,7 +15,7 @@ import {
 } from '../dom/tree.js';
 import type { Option } from './options.js';
 import { controlledBy, isNew, ownersOf, popupsOf } from './popup.js';
-import { boxOf, BUTTONS, hasWords, LISTS, points } from './widget.js';
+import { boxOf, BUTTONS, hasPointerCursor, hasWords, LISTS, looksLikeButton } from './widget.js';
 
 export const OPTIONS = '[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]';
 const TOGGLES = '[role=radio],[role=checkbox],input[type=radio],input[type=checkbox]';
@@ -23,7 +23,7 @@ const ARROW_PX = 32;
 const STEPS_AT_ONCE = 20;
 const ICONS = 'svg,img,i,button,[role=img],[role=button],span:empty';
 
-/** Of those that lie in one another, the inner ones. Only the items of a tree hold others of their kind. */
+/** Drops the elements that contain others of the list. Tree items are not counted as contained, as branches nest them. */
 function innermost(elements: Element[]): Element[] {
   const all = new Set(elements);
   const wrappers = new Set(
@@ -44,11 +44,7 @@ export function rowsWithoutRole(popup: Element): Element[] {
   const isRow = (one: Element): boolean => hasArea(one) && hasWords(one.textContent) && !one.matches('[role=alert]');
   const marked = descendants(popup, '[aria-selected],li,[role=row],a[href]').filter(isRow);
   const rows = new Set(
-    marked.length > 0
-      ? marked
-      : descendants(popup, '*').filter(
-          (one) => isRow(one) && (one.matches(BUTTONS) || (points(one) && !points(parentOf(one)))),
-        ),
+    marked.length > 0 ? marked : descendants(popup, '*').filter((one) => isRow(one) && looksLikeButton(one)),
   );
   return [...rows].filter((row) => !rows.has(row.parentElement as Element));
 }
@@ -57,7 +53,7 @@ export function optionElements(widget: Element): Element[] {
   const focused = focusedElement();
   const owners = [...ownersOf(widget), ...(focused && contains(boxOf(widget), focused) ? [focused] : [])];
   const lists = [...new Set(owners.flatMap(controlledBy))];
-  // What a closed widget draws as options is its value.
+  // Elements with the option role inside a closed widget show its value, and are not on offer.
   const collapsed = widget.getAttribute('aria-expanded') === 'false';
   const own = [...new Set([...lists, ...(collapsed ? [] : [widget])].flatMap(optionsIn))];
   if (own.length > 0) return own;
@@ -95,7 +91,7 @@ export function asOption(element: Element): Option {
   return { element, label: name || texts.join(' '), value, title: titled ? texts[0] : undefined };
 }
 
-/** `checked` is a choice for certain. Some lists say `selected` of the row that is merely highlighted. */
+/** `checked` is certainly chosen. `selected` may not be, as some lists set aria-selected on the highlighted row. */
 export function markOf(option: Element): 'checked' | 'selected' | undefined {
   const [box] = isNativeToggle(option) ? [option] : descendants(option, 'input[type=checkbox]');
   if ((box as HTMLInputElement | undefined)?.checked || option.matches('[aria-checked=true]')) return 'checked';
@@ -118,19 +114,19 @@ function textBoxOf(option: Element): DOMRect {
   return range.getBoundingClientRect();
 }
 
-/** As the rows of a cascader have. A tick looks the same, so on a row with no role it is only a hint. */
+/** A cascader's rows have one. A tick looks the same, so on a row with no role it is only a hint. */
 export function hasArrowAfter(option: Element): boolean {
   const { right } = textBoxOf(option);
   const isAfter = (icon: Element): boolean => hasArea(icon) && icon.getBoundingClientRect().left >= right;
-  // A sheet shows each level of a path as a tab.
+  // A mobile sheet shows each level of a path as a tab.
   if (option.closest('[role=tabpanel]')?.closest('[role=dialog],dialog')) return true;
   return !option.matches('[role=option]') && !markOf(option) && descendants(option, ICONS).some(isAfter);
 }
 
-/** In a tree with no roles, a branch has an arrow ahead of its label that invites a click of its own. */
+/** In a tree with no roles, a branch has a separately clickable arrow before its label. */
 function arrowBefore(option: Element): Element | undefined {
   const label = option.closest('label') ?? option;
-  // Where the whole row invites a click, its arrow is the icon that is made to turn.
+  // Where the whole row is clickable, its arrow is the icon with a transition on `transform`.
   const turns = (at: Element): boolean => getComputedStyle(at).transitionProperty.includes('transform');
   const inner = descendants(label, 'svg,i').find(hasArea);
   if (inner && inner.getBoundingClientRect().right <= textBoxOf(option).left && !label.querySelector('input'))
@@ -140,7 +136,7 @@ function arrowBefore(option: Element): Element | undefined {
     .find((one) => one && !hasWords(one.textContent));
   if (!arrow || !hasArea(arrow) || arrow.clientWidth > ARROW_PX || arrow.querySelector('input')) return undefined;
   const icon = arrow.matches('svg,i') ? arrow : descendants(arrow, 'svg,i').find(hasArea);
-  return icon && points(icon) && !points(parentOf(arrow)) ? icon : undefined;
+  return icon && hasPointerCursor(icon) && !hasPointerCursor(parentOf(arrow)) ? icon : undefined;
 }
 
 /** What to click in order to see the options under this one: the arrow of a tree's item, or the item of a menu. */
@@ -150,7 +146,7 @@ export function expanderOf(option: Element, options: Element[]): Element | undef
     if (item.getAttribute('aria-expanded') !== 'false') return undefined;
     const { left } = textBoxOf(option);
     const isArrow = (icon: Element): boolean =>
-      hasArea(icon) && icon.getBoundingClientRect().right <= left && (points(icon) || icon.matches(BUTTONS));
+      hasArea(icon) && icon.getBoundingClientRect().right <= left && (hasPointerCursor(icon) || icon.matches(BUTTONS));
     return descendants(item, ICONS).find(isArrow) ?? (hasArrowAfter(option) ? option : undefined);
   }
   if (option.hasAttribute('aria-haspopup')) return option.matches('[aria-haspopup=false]') ? undefined : option;
@@ -177,22 +173,23 @@ export function optionsUnder(parent: Element, options: Element[]): Element[] {
 
 /** Scrolls a list that renders only the rows in view, until it may show `wanted` or is slow to draw. False at its end. */
 export async function scrollList(row: Element | undefined, wanted: string, fromTop: boolean): Promise<boolean> {
-  // A list with a scroll bar of its own making hides its overflow.
-  const scroller = (row ? lineage(row).slice(1, 6) : []).find(
-    (at) =>
-      at.scrollHeight > at.clientHeight + 1 && getComputedStyle(at).overflowY !== 'visible' && !at.matches('html,body'),
-  );
+  // A list with a custom scroll bar has `overflow: hidden`.
+  const scrolls = (at: Element): boolean =>
+    at.scrollHeight > at.clientHeight + 1 && getComputedStyle(at).overflowY !== 'visible' && !at.matches('html,body');
+  const scroller = row && lineage(row).slice(1, 6).find(scrolls);
   const rows = row?.parentElement;
   if (!scroller || !rows) return false;
   if (fromTop) {
     scroller.scrollTo({ top: 0, behavior: 'instant' });
     return true;
   }
-  const [sought, value] = [plainText(wanted), CSS.escape(wanted)];
+  const sought = plainText(wanted);
+  const value = CSS.escape(wanted);
   const mayShow = (text: string): boolean =>
     plainText(text).includes(sought) || rows.querySelector(`[value="${value}" i],[data-value="${value}" i]`) !== null;
   for (let steps = 0; steps < STEPS_AT_ONCE; steps++) {
-    const [top, text] = [scroller.scrollTop, rows.textContent];
+    const top = scroller.scrollTop;
+    const text = rows.textContent;
     // Rows that are drawn out of sight have been seen already.
     const drawn = rows.lastElementChild?.getBoundingClientRect().top ?? 0;
     const step = Math.max(scroller.clientHeight * 0.9, drawn - scroller.getBoundingClientRect().top);

@@ -1,8 +1,7 @@
 // Numbers with a fraction in text inputs, whose decimal mark may be a comma.
 import type { Value } from '../../../language/value.js';
 import type { Form } from '../../../language/written.js';
-import type { Kind } from './kind.js';
-import { onlyValue } from './kind.js';
+import { onlyValue, type Kind } from './kind.js';
 import { languageOf, widgetOf } from './widget.js';
 
 /** Any other text field gets a cell as it is written: "1.250" may be a version, and "1 250" a code. */

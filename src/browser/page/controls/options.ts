@@ -2,9 +2,10 @@ import { SidehandError } from '../../../contract/errors.js';
 import { containsName, plainText as plain } from '../../../contract/names.js';
 import { cut, foldSpace, quote } from '../../../contract/text.js';
 import { answerIn, type Value } from '../../../language/value.js';
+import { unavailable } from '../../errors.js';
 import { isDisabled } from '../dom/roles.js';
 import { idOf } from '../locate/registry.js';
-import { unavailable, type Parts } from './kind.js';
+import type { Parts } from './kind.js';
 import { sameLabel } from './labels.js';
 
 export interface Option {
@@ -18,15 +19,10 @@ export interface Option {
 const CANDIDATES_LISTED = 12;
 
 function listed(options: Option[]): string {
-  const names = options
-    .slice(0, CANDIDATES_LISTED)
-    .map(
-      ({ label, value }) =>
-        quote(cut(label, 60)) + (value && value !== label ? ` (value ${quote(cut(value, 40))})` : ''),
-    );
-  return (
-    names.join(', ') + (options.length > CANDIDATES_LISTED ? ` and ${options.length - CANDIDATES_LISTED} more` : '')
-  );
+  const nameOf = ({ label, value }: Option): string =>
+    quote(cut(label, 60)) + (value && value !== label ? ` (value ${quote(cut(value, 40))})` : '');
+  const more = options.length > CANDIDATES_LISTED ? ` and ${options.length - CANDIDATES_LISTED} more` : '';
+  return options.slice(0, CANDIDATES_LISTED).map(nameOf).join(', ') + more;
 }
 
 /** "4 - Sales", "[4] Sales", "4: Sales" and "4. Sales" have the code 4. */
@@ -36,13 +32,12 @@ const codeOf = (label: string): string | undefined =>
   LEADING_CODE.exec(label.normalize('NFKC'))?.slice(1).find(Boolean);
 const isFigure = (text = ''): boolean => /^\d+$/.test(text);
 
-/** Whether the text stands in the label as a word or a number of its own. "DE" is no word of "Île de France". */
+/** Whether the text is a whole word or number in the label. Upper-case text keeps its case: "DE" is not in "Île de France". */
 function mentions(label: string, wanted: string): boolean {
-  const wordsOf = (text: string): string =>
-    ` ${(/\p{Ll}/u.test(wanted) ? plain(text) : text.normalize('NFKC')).match(/\p{L}+|\d+/gu)?.join(' ')} `.replace(
-      / 0+(?=\d)/g,
-      ' ',
-    );
+  const wordsOf = (text: string): string => {
+    const words = (/\p{Ll}/u.test(wanted) ? plain(text) : text.normalize('NFKC')).match(/\p{L}+|\d+/gu);
+    return ` ${words?.join(' ')} `.replace(/ 0+(?=\d)/g, ' ');
+  };
   return /[\p{L}\d]/u.test(wanted) && wordsOf(label).includes(wordsOf(wanted));
 }
 
@@ -55,14 +50,14 @@ function ambiguous(wanted: string, matches: Option[]): SidehandError {
   );
 }
 
-/** A value is often a database's id, which nobody sees. It counts only where no label could be meant. */
+/** An option's value is often a database id that nobody sees, so it counts only where no label could be meant. */
 function byValue(options: Option[], wanted: string): Option[] {
   const exact = options.filter(({ value }) => value === wanted);
   const matches = exact.length > 0 ? exact : options.filter(({ value }) => value && plain(value) === plain(wanted));
   if (matches.length === 0 || matches.some(({ label }) => mentions(label, wanted))) return matches;
   const rivals = options.filter(({ label }) => mentions(label, wanted));
   if (rivals.length > 0) throw ambiguous(wanted, [...rivals, ...matches]);
-  // Where labels are numbered, a number is one of theirs, even if that one is missing.
+  // Where labels start with numbers, a number refers to a label and not to an id, even if no label has it.
   return isFigure(wanted) && matches.some(({ label }) => isFigure(codeOf(label) ?? label)) ? [] : matches;
 }
 
@@ -70,17 +65,15 @@ function byValue(options: Option[], wanted: string): Option[] {
 export function pickOption(options: Option[], wanted: string): Option | undefined {
   const exactly = foldSpace(wanted);
   const loosely = plain(wanted);
+  // A cascader's search lists whole paths.
+  const endsPath = ({ label, element }: Option): boolean =>
+    element.matches('[role^=menuitem],li:not([role])') && plain(label).endsWith(` / ${loosely}`);
   const strategies: (() => Option[])[] = [
     () => options.filter(({ label }) => label === exactly),
     () => options.filter(({ label }) => plain(label) === loosely),
     () => options.filter(({ title }) => title !== undefined && plain(title) === loosely),
     () => options.filter(({ label }) => sameLabel(label, wanted)),
-    // A cascader's search lists whole paths.
-    () =>
-      options.filter(
-        ({ label, element }) =>
-          element.matches('[role^=menuitem],li:not([role])') && plain(label).endsWith(` / ${loosely}`),
-      ),
+    () => options.filter(endsPath),
     () => byValue(options, wanted),
     () => options.filter(({ label }) => loosely !== '' && plain(codeOf(label) ?? '') === loosely),
   ];
@@ -95,21 +88,14 @@ export function pickOption(options: Option[], wanted: string): Option | undefine
   return undefined;
 }
 
-export function noSuchOption(
-  options: Option[],
-  wanted: string,
-): { code: 'target_not_found'; message: string; hint: string } {
+export function noSuchOption(options: Option[], wanted: string): NonNullable<Parts['notYet']> {
+  const code = 'target_not_found';
+  const missing = `There is no option ${quote(wanted)}.`;
+  if (options.length === 0)
+    return { code, message: `${missing} None is on offer.`, hint: 'Click the field, and then what it shows.' };
   const near = options.filter(({ label }) => containsName(label, wanted));
-  const offer =
-    options.length > 0
-      ? `The ${near.length > 0 ? 'nearest' : 'options'} are ${listed(near.length > 0 ? near : options)}.`
-      : 'None is on offer.';
-  return {
-    code: 'target_not_found',
-    message: `There is no option ${quote(wanted)}. ${offer}`,
-    hint:
-      options.length > 0 ? "Give an option's whole label, or its value." : 'Click the field, and then what it shows.',
-  };
+  const offer = near.length > 0 ? `The nearest are ${listed(near)}.` : `The options are ${listed(options)}.`;
+  return { code, message: `${missing} ${offer}`, hint: "Give an option's whole label, or its value." };
 }
 
 /** A cell that says yes or no picks the option that says the same in the page's words. */

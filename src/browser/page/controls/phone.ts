@@ -1,9 +1,9 @@
 // A phone number whose country is picked beside it.
 import { optionLabel } from '../dom/state.js';
-import { descendants, hasArea, lineage } from '../dom/tree.js';
+import { descendants, hasArea } from '../dom/tree.js';
 import { idOf } from '../locate/registry.js';
 import { onlyValue, type Kind } from './kind.js';
-import { widgetOf } from './widget.js';
+import { ancestors, widgetOf } from './widget.js';
 
 const PICKERS = 'select,[role=combobox],[aria-haspopup]';
 const PICKER_LEVELS = 3;
@@ -11,7 +11,7 @@ const PICKER_LEVELS = 3;
 const codeIn = (text: string): string | undefined => /\+\s?(\d{1,4})(?!\d)/.exec(text)?.[1];
 
 function pickerOf(field: Element): Element | undefined {
-  for (const at of lineage(field).slice(1, PICKER_LEVELS + 1)) {
+  for (const at of ancestors(field, PICKER_LEVELS)) {
     if (at.matches('form,body')) break;
     const pickers = descendants(at, PICKERS).filter((one) => one !== field && hasArea(one));
     const { top, bottom } = field.getBoundingClientRect();
@@ -25,13 +25,8 @@ function pickerOf(field: Element): Element | undefined {
 
 function codeShownBy(picker: Element): string | undefined {
   if (picker instanceof HTMLSelectElement) return codeIn([...picker.selectedOptions].map(optionLabel).join());
-  const texts = [
-    (picker as HTMLInputElement).value,
-    (picker as HTMLElement).innerText,
-    picker.getAttribute('aria-label'),
-    picker.getAttribute('title'),
-  ];
-  return codeIn(texts.join(' '));
+  const { value, innerText } = picker as HTMLInputElement;
+  return codeIn([value, innerText, picker.getAttribute('aria-label'), picker.getAttribute('title')].join(' '));
 }
 
 export const phone: Kind = {
@@ -49,7 +44,7 @@ export const phone: Kind = {
   },
 };
 
-/** Where the picker is a select of calling codes: the option for this number. The one that is chosen goes first. */
+/** If the picker is a select: its option with the longest calling code that fits. Of equals, the selected one wins. */
 export function callingCodeOption(
   id: number,
   digits: string,

@@ -11,24 +11,13 @@ function theOnly<Match extends { index: number }>(matches: Match[], text: string
   const [only] = matches;
   if (only && matches.length === 1) return only;
   const wanted = quote(cut(phrase, 80));
-  if (!only)
-    throw new SidehandError(
-      'target_not_found',
-      `The text has no ${wanted}.`,
-      'Read it with browser_read, and give the phrase exactly.',
-    );
-  const places = matches
-    .slice(0, SHOWN_MATCHES)
-    .map(({ index }) =>
-      quote(
-        foldSpace(text.slice(Math.max(0, index - AROUND_CHARS), index + Math.min(phrase.length, 80) + AROUND_CHARS)),
-      ),
-    );
-  throw new SidehandError(
-    'target_ambiguous',
-    `The text has ${wanted} ${matches.length} times: ${places.join(', ')}.`,
-    'Give a longer phrase.',
-  );
+  const hint = 'Read it with browser_read, and give the phrase exactly.';
+  if (!only) throw new SidehandError('target_not_found', `The text has no ${wanted}.`, hint);
+  const around = ({ index }: Match): string =>
+    text.slice(Math.max(0, index - AROUND_CHARS), index + Math.min(phrase.length, 80) + AROUND_CHARS);
+  const places = matches.slice(0, SHOWN_MATCHES).map((match) => quote(foldSpace(around(match))));
+  const message = `The text has ${wanted} ${matches.length} times: ${places.join(', ')}.`;
+  throw new SidehandError('target_ambiguous', message, 'Give a longer phrase.');
 }
 
 /** Where the phrase starts. Refuses one that is missing, or there more than once. */
@@ -75,7 +64,7 @@ function textNodesIn(root: Element): { text: string; nodes: { node: Text; start:
 /** Selects a phrase that may run over several elements. Returns the element in which it ends. */
 export function selectInPage(root: Element, phrase: string): Element | undefined {
   const { text, nodes } = textNodesIn(root);
-  // The markup has white space that does not show, and editors put marks of no width between characters.
+  // The markup has white space that does not show, and editors put zero-width characters between others.
   const pattern = [...phrase.replace(/\s+/g, ' ')]
     .map((character) => (character === ' ' ? '\\s+' : character.replace(/[\\^$.*+?()[\]{}|/]/, '\\$&')))
     .join('[\\u200b\\ufeff]*');
@@ -84,12 +73,9 @@ export function selectInPage(root: Element, phrase: string): Element | undefined
   const first = nodes.find(({ node, start }) => start + node.length > index);
   const last = nodes.findLast(({ start }) => start < end);
   if (!first || !last) return undefined;
-  getSelection()?.setBaseAndExtent(
-    first.node,
-    Math.max(0, index - first.start),
-    last.node,
-    Math.min(last.node.length, end - last.start),
-  );
+  const from = Math.max(0, index - first.start);
+  const to = Math.min(last.node.length, end - last.start);
+  getSelection()?.setBaseAndExtent(first.node, from, last.node, to);
   first.node.parentElement?.scrollIntoView({ block: 'nearest', behavior: 'instant' });
   return last.node.parentElement ?? undefined;
 }

@@ -1,5 +1,6 @@
 // Puts the caret or the selection where the caller asks, in an input, an editor or the page's own text.
 import { foldSpace } from '../../../contract/text.js';
+import { unavailable } from '../../errors.js';
 import { guardKeys, inputSent } from '../act/watch.js';
 import { refuseIfShutOut } from '../act/aim.js';
 import { accountOf, isWindowed, keepsOwnText, moveToEdge, selectInEditor } from '../dom/code-editor.js';
@@ -12,7 +13,6 @@ import { windowedIn } from '../dom/windowed.js';
 import { elementOf, idOf, placed } from '../locate/registry.js';
 import { pageRoot } from '../observe/list.js';
 import { hasFocus, takeFocus, type Caret } from './focus.js';
-import { unavailable } from './kind.js';
 import { indexOfPhrase, refuseIfPassword, selectInInput, selectInPage } from './phrase.js';
 
 /** With neither, text goes in at the caret of a field that has the focus, and else at the end. */
@@ -70,7 +70,8 @@ async function collapseTo(editor: Element, edge: 'start' | 'end'): Promise<void>
 
 async function placeByText(editor: Element, placement: Placement, isTyping: boolean): Promise<Caret> {
   const { at = 'end', instead_of } = placement;
-  const [ownsText, isProxy] = [keepsOwnText(editor), isEditorsProxy(editor)];
+  const ownsText = keepsOwnText(editor);
+  const isProxy = isEditorsProxy(editor);
   const account = ownsText ? await accountOf(editor) : undefined;
   if (instead_of !== undefined && !account && (isProxy || isWindowed(editor)))
     throw unavailable(
@@ -79,7 +80,7 @@ async function placeByText(editor: Element, placement: Placement, isTyping: bool
     );
   const text = account?.text ?? shownText(editor);
   const stretch = stretchOf(text, placement);
-  // Keys take long to reach a far line, and an editor that gives its text holds nothing but that text.
+  // Reaching a far line by keys is slow. A code editor holds plain text, so all of it can be replaced instead.
   const isFar = isTyping && instead_of !== undefined && text.slice(0, stretch[0]).split('\n').length > FAR_LINES;
   if (account && isFar && moveToEdge(editor, 'start') && moveToEdge(editor, 'end', true))
     return { ...caretAt(text, stretch), rewrites: true };
@@ -151,7 +152,7 @@ export function focusedField(): number | undefined {
   return takesText ? idOf(focused) : undefined;
 }
 
-/** Undefined for a field whose text is not to be had, or not to be told. */
+/** Undefined for a password or a terminal. */
 export function readTypedField(id: number): string | undefined {
   const field = elementOf(id);
   if (isPassword(field) || isTerminal(field)) return undefined;

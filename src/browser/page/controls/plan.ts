@@ -1,6 +1,7 @@
 // Decides how a field takes a value, from its role and behaviour, and refuses what it cannot take.
 import { invalidArguments } from '../../../contract/errors.js';
 import { writtenAs } from '../../../language/written.js';
+import { unavailable } from '../../errors.js';
 import {
   FIELDS,
   isDisabled,
@@ -25,7 +26,7 @@ import { date, pairOf } from './date.js';
 import { editor } from './editor.js';
 import type { Caret } from './focus.js';
 import { group } from './group.js';
-import { unavailable, type Asked, type Kind } from './kind.js';
+import type { Asked, Kind } from './kind.js';
 import { number } from './number.js';
 import { phone } from './phone.js';
 import { segments } from './segments.js';
@@ -46,7 +47,7 @@ export interface PlanRequest extends Asked {
   follow?: boolean;
 }
 
-/** The first that recognizes a field has it. */
+/** In order: a field is of the first kind that recognizes it. */
 const KINDS: Record<FieldKind, Kind> = {
   value,
   select,
@@ -121,13 +122,19 @@ function kindOf(
   );
 }
 
+function unusableState(field: Element, kind: Kind): string | undefined {
+  if (isDisabled(field)) return 'disabled';
+  if (kind.isLocked?.(field) ?? isReadOnly(field)) return 'read-only';
+  if (!isFieldRendered(field)) return 'hidden';
+  return isUnderIndicator(field) ? 'under a loading indicator' : undefined;
+}
+
 function obstacleTo(field: Element, kind: Kind): FieldPlan['notYet'] {
-  const locked = kind.isLocked?.(field) ?? isReadOnly(field);
-  const unseen = !isFieldRendered(field) ? 'hidden' : isUnderIndicator(field) ? 'under a loading indicator' : undefined;
-  const state = isDisabled(field) ? 'disabled' : locked ? 'read-only' : unseen;
+  const state = unusableState(field, kind);
+  if (!state) return undefined;
   const hint =
     state === 'read-only' ? 'Click it: that may open a picker, or unlock it.' : 'Do what the page needs first.';
-  return state && { code: 'browser_action_unavailable', message: `The field is ${state}.`, hint };
+  return { code: 'browser_action_unavailable', message: `The field is ${state}.`, hint };
 }
 
 export function planField({ id, follow, ...asked }: PlanRequest): FieldPlan {
@@ -135,7 +142,7 @@ export function planField({ id, follow, ...asked }: PlanRequest): FieldPlan {
   const element = exact(current);
   const field = fieldAt(element, asked.typing);
   refuseIfShutOut(field);
-  // The first of some radio buttons or checkboxes may have been found as all of them.
+  // A ref to the first of some radio buttons or checkboxes may stand for their whole group.
   const isGroup = notedMembersOf(element) !== undefined && isReportedAsContainer(current);
   const { kind, values } = kindOf(field, asked, isGroup ? ['group'] : undefined);
   const planned = KINDS[kind].plan(field, values, asked);
@@ -153,9 +160,9 @@ export function planField({ id, follow, ...asked }: PlanRequest): FieldPlan {
   };
 }
 
-/** These read as their parts. The parts of the others are options. */
+/** These kinds are read from their `parts`. For the others, `parts` are options. */
 const MADE_OF_PARTS = new Set<FieldKind>(['boxes', 'date', 'segments']);
-/** A choice notes its own old value, and the others cannot be given what they read as. */
+/** A choice records its old value itself. What the other two read as cannot be entered again. */
 const NOT_RESTORED = new Set<FieldKind>(['choice', 'segments', 'terminal']);
 
 /** Undefined if it has left the page. */

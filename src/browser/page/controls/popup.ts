@@ -16,7 +16,7 @@ import {
   floats,
 } from '../dom/tree.js';
 import { idOf } from '../locate/registry.js';
-import { boxOf, BUTTONS, frameOf, openerOf, points, widgetOf } from './widget.js';
+import { boxOf, frameOf, looksLikeButton, openerOf, widgetOf } from './widget.js';
 
 const CAPTION_CHARS = 80;
 const FADE_FRAMES = 6;
@@ -43,7 +43,7 @@ export function layersBeside(widget: Element): Element[] {
   return [...new Set(hits.flatMap((hit) => (hit && layerOf(hit, widget)) ?? []))];
 }
 
-/** From here on, what appears is the widget's. So is what already hangs from it, if it has the focus. */
+/** Takes whatever appears from now on for the widget's popup. If it has the focus, so is a layer that is beside it already. */
 export function notePopups(widget: Element): void {
   shownBefore = new WeakSet(descendants(document.documentElement, '*').filter(isShowing));
   const focused = focusedElement();
@@ -108,7 +108,7 @@ export function saysExpanded(widget: Element): boolean | undefined {
 
 export interface PopupState {
   open: boolean;
-  /** The widget says so itself. Then it takes Escape, and the dialog around it does not. */
+  /** It has aria-expanded=true, so it handles Escape itself, and a dialog around it stays open. */
   expanded: boolean;
   inDialog: boolean;
   /** The button that commits what was picked. */
@@ -117,9 +117,8 @@ export interface PopupState {
   opener?: number;
 }
 
-/** The button that commits what was picked. It may be no more than a word that invites a click. */
+/** The button that commits what was picked. It may be only a word with a pointer cursor. */
 export function confirmIn(popups: Element[]): Element | undefined {
-  const isButton = (one: Element): boolean => one.matches(BUTTONS) || (points(one) && !points(parentOf(one)));
   // Chinese buttons space out a caption of two characters.
   const captionOf = (button: Element): string => nameOf(button, 'button').replace(/(?<=\p{sc=Han}) /gu, '');
   return popups
@@ -127,7 +126,7 @@ export function confirmIn(popups: Element[]): Element | undefined {
     .findLast(
       (one) =>
         one.textContent.length < CAPTION_CHARS &&
-        isButton(one) &&
+        looksLikeButton(one) &&
         hasArea(one) &&
         !isDisabled(one) &&
         isWord('confirm', captionOf(one)),
@@ -148,7 +147,7 @@ export function popupState(id: number): PopupState {
   };
 }
 
-/** The events of a press, by script. For steps that set no value, of which there may be hundreds. */
+/** Dispatches untrusted mouse events. For steps that set no value, such as turning a calendar, which may take hundreds. */
 export function dispatchPress(element: Element, withClick: boolean): void {
   const init = { bubbles: true, cancelable: true, composed: true, view: window };
   element.dispatchEvent(new PointerEvent('pointerdown', { ...init, pointerType: 'mouse', isPrimary: true }));
@@ -158,13 +157,13 @@ export function dispatchPress(element: Element, withClick: boolean): void {
   if (withClick) element.dispatchEvent(new MouseEvent('click', init));
 }
 
-/** Popups close at a press beside their field. A real one could hit something. */
+/** Popups close on a press outside their field. It is synthetic, because a real one could hit another control. */
 export function pressBeside(id: number): void {
   const beside = parentOf(boxOf(widgetOf(id)));
   if (beside) dispatchPress(beside, false);
 }
 
-/** A click that only the document's listeners hear. False for a widget in a layer, which that might close too. */
+/** A click that only the document's listeners get. Not sent for a widget in a fixed layer, which it might close too. */
 export function clickOnNothing(id: number): boolean {
   if (lineage(widgetOf(id)).some((at) => getComputedStyle(at).position === 'fixed')) return false;
   document.documentElement.dispatchEvent(new MouseEvent('click', { bubbles: true, cancelable: true, view: window }));
@@ -173,7 +172,8 @@ export function clickOnNothing(id: number): boolean {
 
 /** The focus may have moved on to another input of the widget, or into its popup. */
 export function leaveWidget(id: number, parts: number[] = []): void {
-  const [widget, focused] = [widgetOf(id), focusedElement()];
+  const widget = widgetOf(id);
+  const focused = focusedElement();
   const places = [boxOf(widget, parts.map(widgetOf)), ...popupsOf(widget)];
   if (focused instanceof HTMLElement && places.some((place) => contains(place, focused))) focused.blur();
 }

@@ -6,11 +6,11 @@ import { partNamed } from '../../../language/patterns.js';
 import { formWith } from '../../../language/written.js';
 import { nameOf } from '../dom/names.js';
 import { isTextInput, roleOf } from '../dom/roles.js';
-import { descendants, hasArea, lineage } from '../dom/tree.js';
+import { descendants, hasArea } from '../dom/tree.js';
 import { elementOf, idOf } from '../locate/registry.js';
 import type { Kind } from './kind.js';
 import { popupsOf } from './popup.js';
-import { languageOf, typedIn, widgetOf } from './widget.js';
+import { ancestors, languageOf, typedIn, widgetOf } from './widget.js';
 
 export type SegmentPart = Part | 'dayPeriod';
 
@@ -24,6 +24,7 @@ export interface Segment {
 
 const SEGMENTS = '[role=spinbutton],input:is([type=text],[type=number],[type=tel],:not([type]))';
 const GROUP_LEVELS = 4;
+const DATE_PARTS: ReadonlySet<SegmentPart> = new Set(['year', 'month', 'day']);
 
 function partByName(segment: Element): SegmentPart | undefined {
   // A segment's name may go on with that of its field, such as "month, Start day".
@@ -32,14 +33,16 @@ function partByName(segment: Element): SegmentPart | undefined {
   return partNamed([own, typedIn(segment), segment.getAttribute('placeholder') ?? ''], languageOf(segment));
 }
 
-/** With no name, its limits and its place say what it is. */
+/** For a segment with no name: goes by its maximum and by the segments around it. */
 function partByLimit(segment: Element, before: (SegmentPart | undefined)[], all: Element[]): SegmentPart | undefined {
   const maxOf = (one?: Element): number => Number(one?.getAttribute('aria-valuemax') ?? one?.getAttribute('max'));
   const max = maxOf(segment);
   if (max === 59) return before.at(-1) === 'minute' ? 'second' : 'minute';
   if (maxOf(all[before.length + 1]) === 59 && max <= 24) return 'hour';
   if (['minute', 'second'].includes(before.at(-1) ?? '') && max <= 12) return 'dayPeriod';
-  return max === 12 ? 'month' : max >= 28 && max <= 31 ? 'day' : max > 999 ? 'year' : undefined;
+  if (max === 12) return 'month';
+  if (max >= 28 && max <= 31) return 'day';
+  return max > 999 ? 'year' : undefined;
 }
 
 function segmentsIn(root: Element): Segment[] {
@@ -47,7 +50,8 @@ function segmentsIn(root: Element): Segment[] {
   const parts: (SegmentPart | undefined)[] = [];
   for (const one of all.slice(0, 16)) parts.push(partByName(one) ?? partByLimit(one, parts, all));
   return all.flatMap((one, index) => {
-    const [part, now] = [parts[index], one.getAttribute('aria-valuenow')];
+    const part = parts[index];
+    const now = one.getAttribute('aria-valuenow');
     return part ? [{ id: idOf(one), part, text: typedIn(one), now: now ? Number(now) : undefined }] : [];
   });
 }
@@ -57,9 +61,7 @@ function segmentsAt(field: Element, dates = 1): Segment[] {
   const isEnough = (found: Segment[]): boolean => found.filter(({ part }) => part === found[0]?.part).length >= dates;
   if (!field.matches(`${SEGMENTS},textarea,select`)) return segmentsIn(field);
   if (!field.matches('[role=spinbutton],[maxlength="2"],[maxlength="4"],[type=number]')) return [];
-  const groups = lineage(field)
-    .slice(1, GROUP_LEVELS + dates * 2 - 1)
-    .filter((at) => !at.matches('form,body,main'));
+  const groups = ancestors(field, GROUP_LEVELS + (dates - 1) * 2).filter((at) => !at.matches('form,body,main'));
   const around = groups
     .map(segmentsIn)
     .filter((found) => found.length > 1 && found.some(({ id }) => id === idOf(field)));
@@ -94,7 +96,7 @@ export function segmentsOf(id: number, inPopup = false, dates = 1): Segment[] {
   if (!inPopup) return segmentsAt(field, dates);
   return popupsOf(field)
     .flatMap(segmentsIn)
-    .filter(({ part }) => !/year|month|day$/.test(part));
+    .filter(({ part }) => !DATE_PARTS.has(part));
 }
 
 /** An input's digits are selected, so that the new ones replace them. */

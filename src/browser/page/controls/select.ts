@@ -1,6 +1,7 @@
 // The browser's own select.
 import { SidehandError } from '../../../contract/errors.js';
 import { quote } from '../../../contract/text.js';
+import { unavailable } from '../../errors.js';
 import { refuseIfDisabled, refuseIfShutOut } from '../act/aim.js';
 import { FIELDS } from '../dom/roles.js';
 import { optionLabel } from '../dom/state.js';
@@ -25,10 +26,10 @@ export const select: Kind = {
 
 const countFields = (): number => [...document.querySelectorAll(FIELDS)].filter(isRendered).length;
 
-/** For a select that was on its prompt: how many fields the page had before the choice. */
+/** For a select that was on its first option: how many fields the page had before the choice. */
 const fieldsBefore = new WeakMap<Element, number>();
 
-/** It has gone back to its prompt and brought new fields, as "Add a filter" does. */
+/** Whether the select has reset itself to its first option and added fields to the page, as "Add a filter" does. */
 export function actedAsMenu(id: number): boolean {
   const select = elementOf(id) as HTMLSelectElement;
   return select.selectedIndex === 0 && countFields() > (fieldsBefore.get(select) ?? Infinity);
@@ -66,11 +67,7 @@ export function exactOption(
 ): { text: string; label: string; value: string; changed: boolean } {
   const list = exact(id);
   if (!(list instanceof HTMLSelectElement) || list.multiple)
-    throw new SidehandError(
-      'browser_action_unavailable',
-      'It is not a native select of one option.',
-      'Use browser_fill.',
-    );
+    throw unavailable('It is not a native select of one option.', 'Use browser_fill.');
   const options = nativeOptions(list);
   const [option, twin] = options.filter(({ label, value }) =>
     wanted.label === undefined ? value === wanted.value : label === wanted.label,
@@ -81,11 +78,9 @@ export function exactOption(
   const { element, label, value = '' } = option;
   const isLabelShared = options.some((other) => other !== option && other.label === label);
   const text = isLabelShared ? value : label;
-  if (twin || pickOption(options, text) !== option)
-    throw new SidehandError(
-      'target_ambiguous',
-      `${asked} does not single out an option.`,
-      "Click the option's own ref.",
-    );
+  if (twin || pickOption(options, text) !== option) {
+    const message = `${asked} does not single out an option.`;
+    throw new SidehandError('target_ambiguous', message, "Click the option's own ref.");
+  }
   return { text, label, value, changed: !(element as HTMLOptionElement).selected };
 }

@@ -3,14 +3,13 @@ import { invalidArguments } from '../../../contract/errors.js';
 import { quote } from '../../../contract/text.js';
 import { isBareHandle, trackOf } from '../dom/handle.js';
 import { isTextInput, roleOf } from '../dom/roles.js';
-import { contains, descendants, hasArea, lineage, parentOf } from '../dom/tree.js';
+import { contains, descendants, hasArea, lineage } from '../dom/tree.js';
 import { idOf } from '../locate/registry.js';
 import { onlyValue, type Kind } from './kind.js';
 import { normalValue } from './value.js';
-import { BUTTONS, hasWords, isWritable, points, typedIn, widgetOf } from './widget.js';
+import { ancestors, hasWords, isWritable, looksLikeButton, typedIn, widgetOf } from './widget.js';
 
 const READOUT_LEVELS = 3;
-
 const STEPPER_LEVELS = 3;
 
 const isRange = (field: Element): field is HTMLInputElement & { type: 'range' } =>
@@ -23,56 +22,46 @@ function limitsOf(field: Element): (number | undefined)[] {
   );
 }
 
-/** The two buttons with no words that lie with a number and nothing else. Which is which is found by trying. */
+/** The two icon buttons that share a container with this number and no other field. Which is which is found by trying. */
 function steppersOf(field: Element): Element[] {
   const isButton = (one: Element): boolean =>
-    (one.matches(BUTTONS) || (points(one) && !points(parentOf(one)))) &&
-    hasArea(one) &&
-    !contains(one, field) &&
-    !hasWords(one.textContent);
+    looksLikeButton(one) && hasArea(one) && !contains(one, field) && !hasWords(one.textContent);
   for (const at of lineage(field).slice(0, STEPPER_LEVELS + 1)) {
-    if (
-      at.matches('form,body,tr') ||
-      descendants(at, 'input,select,textarea').some((one) => one !== field && hasArea(one))
-    )
-      break;
+    if (at.matches('form,body,tr')) break;
+    if (descendants(at, 'input,select,textarea').some((one) => one !== field && hasArea(one))) break;
     const buttons = descendants(at, '*').filter(isButton);
     if (buttons.length > 1) return buttons.length === 2 ? buttons : [];
   }
   return [];
 }
 
-/** Any two icons might lie beside a read-only number, so they have to be alike. */
+/** Any two icons might be beside a read-only number. Steppers have the same tag, and flank it, are stacked, or show a plus. */
 function isStepper(field: Element): boolean {
   if (roleOf(field) === 'spinbutton' && !isTextInput(field)) return true;
   if (!isTextInput(field) || !/^-?\d+([.,]\d+)?$/.test(field.value)) return false;
   const [one, other] = steppersOf(field);
   if (!one || !other || one.localName !== other.localName) return false;
   const { left } = field.getBoundingClientRect();
-  const [first, second] = [one.getBoundingClientRect(), other.getBoundingClientRect()];
-  return (
-    first.left < left !== second.left < left ||
-    first.left === second.left ||
-    /\+/.test(one.textContent + other.textContent)
-  );
+  const first = one.getBoundingClientRect().left;
+  const second = other.getBoundingClientRect().left;
+  return first < left !== second < left || first === second || (one.textContent + other.textContent).includes('+');
 }
 
-/** The number that a handle without a role shows, in itself or near by, each with what holds it. */
+/** The numbers in or near a handle that has no role, by their elements. One of them may be its value. */
 function readoutsOf(handle: Element): Map<Element, number> {
-  const around = lineage(handle)
-    .slice(1, READOUT_LEVELS + 1)
-    .findLast((at) => !at.matches('html'));
+  const around = ancestors(handle, READOUT_LEVELS).findLast((at) => !at.matches('html'));
   const numbers = new Map<Element, number>();
   for (const element of descendants(around ?? handle, '*').slice(0, 500)) {
     const isLeaf = element.childElementCount === 0 && (hasArea(element) || element.matches('input[type=hidden]'));
-    const text = element instanceof HTMLInputElement ? element.value : isLeaf ? typedIn(element) : '';
+    if (!isLeaf) continue;
+    const text = element instanceof HTMLInputElement ? element.value : typedIn(element);
     const [, number] = /^[^\d-]{0,30}(-?\d+(?:\.\d+)?)\D{0,12}$/.exec(text.replace(/,(?=\d{3}\b)/g, '')) ?? [];
-    if (number && isLeaf) numbers.set(element, Number(number));
+    if (number) numbers.set(element, Number(number));
   }
   return numbers;
 }
 
-/** For each handle without a role: the numbers that were near it, until one is seen to follow it. */
+/** For each handle without a role: the numbers near it at first, and the one that was seen to change with it. */
 const readouts = new WeakMap<Element, { before: Map<Element, number>; found?: Element }>();
 
 function valueOf(handle: Element): number | undefined {
@@ -83,10 +72,9 @@ function valueOf(handle: Element): number | undefined {
   const numbers = readoutsOf(handle);
   const known = readouts.get(handle) ?? { before: numbers };
   readouts.set(handle, known);
-  const changed = [...numbers]
-    .filter(([element, number]) => known.before.get(element) !== number)
-    .map(([element]) => element);
-  known.found ??= [...numbers.keys()].find((element) => contains(handle, element)) ?? changed[0];
+  const elements = [...numbers.keys()];
+  const changed = elements.find((element) => known.before.get(element) !== numbers.get(element));
+  known.found ??= elements.find((element) => contains(handle, element)) ?? changed;
   return known.found && numbers.get(known.found);
 }
 
@@ -140,7 +128,8 @@ export function viewSlider(id: number): SliderView {
   const spins = roleOf(handle) === 'spinbutton' || isTextInput(handle);
   const track = isTrack ? handle : trackOf(handle, vertical);
   const box = spins ? undefined : track?.getBoundingClientRect();
-  const [value, span] = [valueOf(handle), min === undefined || max === undefined ? undefined : max - min];
+  const value = valueOf(handle);
+  const span = min === undefined || max === undefined ? undefined : max - min;
   const sign = getComputedStyle(handle).direction === 'rtl' ? -1 : 1;
   return {
     value,

@@ -6,27 +6,23 @@ import { idOf } from '../locate/registry.js';
 import { asOption, OPTIONS, optionsIn, rowsWithoutRole } from './list.js';
 import { noSuchOption, pickOption } from './options.js';
 import { layersBeside } from './popup.js';
-import { BUTTONS, points, widgetOf } from './widget.js';
+import { ancestors, BUTTONS, hasPointerCursor, widgetOf } from './widget.js';
 
 const MENUS = '[role=listbox],[role=menu]';
 const NEAR_LEVELS = 3;
 const TO_ANOTHER_PAGE = 'a[href]:not([href=""],[href^="#"],[href^="javascript:"])';
 
-/** A field with suggestions of its own switches off the browser's, or has its list or its key beside it. */
+/** A field with its own suggestions turns the browser's autocomplete off, or has a list or a hidden input beside it. */
 export function maySuggest(field: Element, text = ''): boolean {
   if (!(field instanceof HTMLInputElement) || field.type !== 'text' || field.list || text === '') return false;
   // Chrome may ignore "off", so pages also give it a word that it does not know.
   if (field.autocomplete === 'off' || (field.autocomplete === '' && field.hasAttribute('autocomplete'))) return true;
   const isPart = (one: Element | null): boolean =>
     one !== null && (one.matches(`input[type=hidden],${MENUS},ul:empty`) || (one.matches('div,ul') && floats(one)));
-  // A select that is searched draws one box around its input and its arrow.
+  // A searchable select draws one border around its input and its arrow.
   const isIcon = (one: Element): boolean => !one.textContent.trim() && one.matches('svg,i,:has(svg,i)');
-  if (
-    !field.name &&
-    [...(field.parentElement?.children ?? [])].some(isIcon) &&
-    getComputedStyle(field).borderBottomWidth === '0px'
-  )
-    return true;
+  const hasArrow = !field.name && [...(field.parentElement?.children ?? [])].some(isIcon);
+  if (hasArrow && getComputedStyle(field).borderBottomWidth === '0px') return true;
   const place = field.closest('label') ?? field;
   return [field.nextElementSibling, place.nextElementSibling, place.previousElementSibling].some(isPart);
 }
@@ -37,7 +33,6 @@ export interface Suggestions {
   match?: { id: number; label: string };
   /** Why there is no match, with what there is. */
   missing: ReturnType<typeof noSuchOption>;
-  busy?: boolean;
 }
 
 function listsUnder(field: Element): Element[] {
@@ -46,9 +41,7 @@ function listsUnder(field: Element): Element[] {
     const box = list.getBoundingClientRect();
     return hasArea(list) && Math.abs(box.top - bottom) < 40 && box.left < right && box.right > left;
   };
-  const around = lineage(field)
-    .slice(1, NEAR_LEVELS + 1)
-    .at(-1);
+  const around = ancestors(field, NEAR_LEVELS).at(-1);
   const layers = layersBeside(field);
   return layers.length > 0 || !around ? layers : descendants(around, MENUS).filter(hangsFromField);
 }
@@ -58,14 +51,15 @@ export function suggestionsFor(id: number, text: string): Suggestions {
   const isFresh = (row: Element, list: Element): boolean =>
     mutations.restyled.has(list) || lineage(row).some((at) => mutations.added.has(at));
   const isChoice = (row: Element, list: Element): boolean =>
-    list.matches(MENUS) || row.matches(`${OPTIONS},${BUTTONS},:has(a)`) || [row, ...row.children].some(points);
+    list.matches(MENUS) ||
+    row.matches(`${OPTIONS},${BUTTONS},:has(a)`) ||
+    [row, ...row.children].some(hasPointerCursor);
   const rows = listsUnder(field).flatMap((list) => {
     const marked = optionsIn(list);
-    return (marked.length > 0 ? marked : rowsWithoutRole(list))
-      .filter(
-        (row) => isFresh(row, list) && !isDisabled(row) && !row.matches(`${TO_ANOTHER_PAGE},:has(${TO_ANOTHER_PAGE})`),
-      )
-      .map((row) => ({ ...asOption(row), value: undefined, invitesClick: isChoice(row, list) }));
+    const isUsable = (row: Element): boolean =>
+      isFresh(row, list) && !isDisabled(row) && !row.matches(`${TO_ANOTHER_PAGE},:has(${TO_ANOTHER_PAGE})`);
+    const usable = (marked.length > 0 ? marked : rowsWithoutRole(list)).filter(isUsable);
+    return usable.map((row) => ({ ...asOption(row), value: undefined, invitesClick: isChoice(row, list) }));
   });
   const match = pickOption(rows, text);
   return {

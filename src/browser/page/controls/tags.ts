@@ -7,7 +7,7 @@ import { idOf } from '../locate/registry.js';
 import type { Kind } from './kind.js';
 import { isNew } from './popup.js';
 import { refuseLineBreaks } from './text.js';
-import { asChip, chipsOf, frameOf, isWritable, typedIn, widgetOf, type Chip } from './widget.js';
+import { ancestors, asChip, chipsOf, frameOf, isWritable, typedIn, widgetOf, type Chip } from './widget.js';
 
 const LOOSE_LEVELS = 4;
 
@@ -16,13 +16,11 @@ const looseLists = new WeakMap<Element, Element>();
 
 export function tagsOf(input: Element): Chip[] {
   const list = looseLists.get(input);
-  const items = [...(list?.children ?? [])].filter((item) => hasArea(item) && !contains(item, input));
-  return list
-    ? items
-        .filter((item) => !item.matches('label,button'))
-        .map(asChip)
-        .filter(({ texts }) => texts.length > 0)
-    : chipsOf(input);
+  if (!list) return chipsOf(input);
+  const items = [...list.children].filter(
+    (item) => hasArea(item) && !contains(item, input) && !item.matches('label,button'),
+  );
+  return items.map(asChip).filter(({ texts }) => texts.length > 0);
 }
 
 export const tags: Kind = {
@@ -33,13 +31,7 @@ export const tags: Kind = {
       return field.matches('[aria-multiline=false]') && (several === true || field.hasAttribute('aria-autocomplete'));
     if (!['text', 'search', 'email'].includes(field.type) || field.closest('[role=combobox],[aria-autocomplete=list]'))
       return false;
-    if (
-      values.length > 1 ||
-      lineage(field)
-        .slice(1, 3)
-        .some((at) => roleOf(at) === 'listbox')
-    )
-      return true;
+    if (values.length > 1 || ancestors(field, 2).some((at) => roleOf(at) === 'listbox')) return true;
     // Styles are slow to read, and an input that holds text or draws its own border has no chips beside it.
     if (field.value !== '' || (!several && parseFloat(getComputedStyle(field).borderBottomWidth) > 0)) return false;
     return several ? frameOf(field) !== field || looseLists.has(field) : chipsOf(field).some(({ remover }) => remover);
@@ -51,35 +43,28 @@ export const tags: Kind = {
   read: (field) => tagsOf(field).map(({ texts }) => texts.join(' ')),
 };
 
-export interface Tags {
-  chips: { texts: string[]; remover?: number }[];
-  typed: string;
+export interface ShownChip {
+  texts: string[];
+  /** Its remove button. */
+  remover?: number;
 }
 
-export const describeChip = ({ texts, remover }: Chip): Tags['chips'][number] => ({
-  texts,
-  remover: remover && idOf(remover),
-});
+export const describeChip = ({ texts, remover }: Chip): ShownChip => ({ texts, remover: remover && idOf(remover) });
 
 /** The element near the input that shows just this text, and passes `test`. */
 function showing(input: Element, text: string, test: (element: Element) => boolean): Element | undefined {
   const shows = (element: Element): boolean =>
     test(element) && hasArea(element) && !contains(element, input) && leadingTexts(element, 2).includes(text);
-  const around = lineage(input)
-    .slice(1, LOOSE_LEVELS + 1)
-    .at(-1);
+  const around = ancestors(input, LOOSE_LEVELS).at(-1);
   return around && descendants(around, ':not([role=option],[role=alert],[role=status])').find(shows);
 }
 
-/** `added` has just been entered, and shows where the tags go if that is not inside the field. */
-export function shownTags(id: number, added?: string): Tags {
+/** `added` is a tag that has just been entered. If it appears outside the field, its list is remembered. */
+export function shownTags(id: number, added?: string): { chips: ShownChip[]; typed: string } {
   const input = widgetOf(id);
   if (added && typedIn(input) === '' && !tagsOf(input).some(({ texts }) => texts.includes(added))) {
-    const tag = showing(
-      input,
-      added,
-      (element) => isNew(element) && element.childElementCount < 3 && !element.matches('ul,ol'),
-    );
+    const isTag = (one: Element): boolean => isNew(one) && one.childElementCount < 3 && !one.matches('ul,ol');
+    const tag = showing(input, added, isTag);
     const row = tag?.closest('li,[role=row]');
     const list = (row && !contains(row, input) ? row : tag)?.parentElement;
     if (list) looseLists.set(input, list);

@@ -33,7 +33,7 @@ export const text: Kind = {
 
 let selecting = new AbortController();
 
-/** A field may write its text anew a moment after it gets the focus, which drops the selection. */
+/** Selects the text, and again at the first key: a field may rewrite its value just after a focus, which drops the selection. */
 function selectUntilKey(input: HTMLInputElement | HTMLTextAreaElement): void {
   input.select();
   if (input.value === '') return;
@@ -87,7 +87,7 @@ export async function keepCaretAtEnd(id: number): Promise<Caret> {
   return placeInInput(widgetOf(id) as HTMLInputElement, false, false);
 }
 
-/** Replaces a textarea's selection. False if the text is more than it takes, which is the browser's to cut. */
+/** Replaces a textarea's selection. False if that would exceed its maxlength, in which case the browser has to cut the text. */
 export function insertLines(id: number, text: string): boolean {
   const area = placed(id) as HTMLTextAreaElement;
   const { value, selectionStart, selectionEnd, maxLength } = area;

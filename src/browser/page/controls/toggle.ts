@@ -1,17 +1,18 @@
 // Checkboxes, switches, toggle buttons and single radio buttons.
 import { invalidArguments } from '../../../contract/errors.js';
 import { quote } from '../../../contract/text.js';
+import { unavailable } from '../../errors.js';
 import { isDrawnControl } from '../dom/drawn.js';
 import { roleOf, TOGGLE_ROLES } from '../dom/roles.js';
 import { checkedState } from '../dom/state.js';
 import { elementOf } from '../locate/registry.js';
-import { onlyValue, unavailable, type Kind } from './kind.js';
+import { onlyValue, type Kind } from './kind.js';
 
 function parseToggle(value: string | undefined): boolean | undefined {
   return /^(true|false)$/i.test(value ?? '') ? value?.toLowerCase() === 'true' : undefined;
 }
 
-/** A drawn control is read by where its knob is, or by its colour, which take a moment to change. */
+/** A switch with no role is read from its knob's position or its colour, so their transitions have to end first. */
 export async function awaitDrawn(id: number): Promise<void> {
   const control = elementOf(id);
   const moving = isDrawnControl(control) ? (control.parentElement ?? control).getAnimations({ subtree: true }) : [];

@@ -65,7 +65,8 @@ export interface Move {
 export function nextMove(id: number, wanted: string[]): Move | undefined {
   const parts = partsOf(widgetOf(id));
   if (!parts) return undefined;
-  const [offered, chosen] = [itemsOf(parts.source), itemsOf(parts.chosen)];
+  const offered = itemsOf(parts.source);
+  const chosen = itemsOf(parts.chosen);
   const missing = wanted.filter((label) => !chosen.some((one) => one.label === label));
   const [added] = missing.flatMap((label) => pickOption(offered, label) ?? []);
   const { element, label } = added ?? chosen.find((one) => !wanted.includes(one.label)) ?? {};

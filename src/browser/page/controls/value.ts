@@ -50,6 +50,7 @@ export const value: Kind = {
   read: (field) => [(field as HTMLInputElement).value],
 };
 
+/** Changes a field by script, with the events that the browser sends for a person's change. */
 export function announce(field: HTMLElement, change: () => void): void {
   if (hasArea(field)) field.focus({ preventScroll: false });
   inputSent();
@@ -58,7 +59,7 @@ export function announce(field: HTMLElement, change: () => void): void {
   field.dispatchEvent(new Event('change', { bubbles: true }));
 }
 
-/** From this isolated world the setter is the browser's own, so frameworks that wrap it see a real change. */
+/** In an isolated world the `value` setter is the browser's own, so React, which wraps it, sees a real change. */
 export function setValue(id: number, value: string): void {
   const input = placed(id) as HTMLInputElement;
   announce(input, () => (input.value = value));

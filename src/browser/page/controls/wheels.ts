@@ -1,4 +1,4 @@
-// Pickers made of columns to turn or scroll, as a phone's sheets and the lists of hours and minutes are.
+// Pickers made of columns that turn or scroll, such as a mobile date sheet or lists of hours and minutes.
 import { monthNamed } from '../../../language/locale.js';
 import type { Part } from '../../../language/moment.js';
 import { contains, descendants, elementAt, hasArea, parentOf } from '../dom/tree.js';
@@ -26,7 +26,7 @@ export function turnWheelTo(id: number): boolean {
   return true;
 }
 
-/** Rows of one number each, with its unit at most, that count upwards under one another. */
+/** A column is a stack of rows that count upwards, each a month's name or a number with at most a one-letter unit. */
 function asColumn(list: Element, language: string): Column | undefined {
   const rows = [...list.children].filter((row) => row.textContent.trim() !== '');
   const numbers = rows.map(({ textContent }) => {

@@ -24,7 +24,13 @@ export function widgetOf(id: number): Element {
 }
 
 export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
-export const points = (element?: Element): boolean => !!element && getComputedStyle(element).cursor === 'pointer';
+export const hasPointerCursor = (element?: Element): boolean =>
+  !!element && getComputedStyle(element).cursor === 'pointer';
+/** `cursor` is inherited, so only the outermost element that has it is the clickable one. */
+const isClickable = (element: Element): boolean => hasPointerCursor(element) && !hasPointerCursor(parentOf(element));
+export const looksLikeButton = (element: Element): boolean => element.matches(BUTTONS) || isClickable(element);
+/** The nearest `count` ancestors, from the parent outwards. */
+export const ancestors = (element: Element, count: number): Element[] => lineage(element).slice(1, count + 1);
 export const isWritable = (element: Element): boolean =>
   isRendered(element) && (isTextInput(element) ? !element.readOnly : element.matches(':read-write[contenteditable]'));
 
@@ -60,7 +66,7 @@ function isPainted(element: Element): boolean {
   return hasEdge(style) || (!isTextInput(element) && !isClear(style.backgroundColor));
 }
 
-/** Frames and chips are also drawn by a layer that is laid over them. */
+/** Whether it has a visible edge or background, which may come from a pseudo-element or a layer over it. */
 function isDrawn(element: Element): boolean {
   if (!hasArea(element)) return false;
   const width = element.getBoundingClientRect().width;
@@ -90,19 +96,21 @@ export function frameOf(widget: Element, own: Element[] = []): Element {
 /** What to click in order to open the widget. Its own element may be a sliver, or let the pointer through. */
 export function openerOf(widget: Element): Element {
   const frame = frameOf(widget);
-  const [inner, outer] = [widget.getBoundingClientRect(), frame.getBoundingClientRect()];
+  const inner = widget.getBoundingClientRect();
+  const outer = frame.getBoundingClientRect();
   const isInside = inner.left >= outer.left - 1 && inner.right <= outer.right + 1;
   const { pointerEvents, opacity } = getComputedStyle(widget);
   if (hasArea(widget) && isInside && pointerEvents !== 'none' && (opacity !== '0' || isTextInput(widget)))
     return widget;
-  return frame === widget ? (lineage(widget).slice(1, 4).filter(hasArea).find(points) ?? widget) : frame;
+  return frame === widget ? (ancestors(widget, 3).filter(hasArea).find(hasPointerCursor) ?? widget) : frame;
 }
 
-/** As a list with no role does, from the box that it is a part of. */
+/** Whether it floats well beyond its parent, as a drop-down list with no role does. */
 function hangsOut(element: Element): boolean {
   const parent = parentOf(element);
   if (!parent || !floats(element)) return false;
-  const [own, outer] = [element.getBoundingClientRect(), parent.getBoundingClientRect()];
+  const own = element.getBoundingClientRect();
+  const outer = parent.getBoundingClientRect();
   return outer.height > 1 && (own.bottom > outer.bottom + HANGING_PX || own.top < outer.top - HANGING_PX);
 }
 
@@ -133,8 +141,8 @@ function removerIn(chip: Element): Element | undefined {
   return (
     parts.findLast((part) => part.matches(BUTTONS) && (isIcon(part) || isNamed(part))) ??
     parts.find((part) => isIcon(part) && /^[×✕✖x]$/i.test(part.textContent.trim())) ??
-    parts.find((part) => isIcon(part) && points(part) && !points(parentOf(part))) ??
-    // A chip that is a button itself, or is drawn in line with an input, ends in its cross.
+    parts.find((part) => isIcon(part) && isClickable(part)) ??
+    // In a chip that is itself a button, or that sits in line with an input, the last icon is the remove button.
     (chip.matches('a,[role=button]') || (chip.matches(':has(~ input)') && isPainted(chip))
       ? [...chip.children].slice(-1).find(isIcon)
       : undefined)
@@ -165,9 +173,6 @@ export function chipsOf(widget: Element): Chip[] {
 }
 
 export function languageOf(element: Element): string {
-  return usableLanguage(
-    lineage(element)
-      .find((at) => at.hasAttribute('lang'))
-      ?.getAttribute('lang') ?? '',
-  );
+  const owner = lineage(element).find((at) => at.hasAttribute('lang'));
+  return usableLanguage(owner?.getAttribute('lang') ?? '');
 }
