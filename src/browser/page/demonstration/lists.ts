@@ -5,7 +5,7 @@ import { bodyOf, columnHeaderOf, headOf, TABLES } from '../dom/columns.js';
 import { contains, descendants, isRendered, lineage } from '../dom/tree.js';
 import { isCaptionLine } from '../observe/box-table.js';
 import { cardsOf, fieldsOf, findCards } from '../observe/cards.js';
-import { sortRows } from '../observe/row-kinds.js';
+import { classifyRows } from '../observe/row-kinds.js';
 import { Search } from '../observe/search.js';
 import { gridOf, rowsIn } from '../observe/table.js';
 import { singlesOut, subjectOf } from './naming.js';
@@ -29,9 +29,9 @@ const atEnds = <T>(all: T[], kept?: T): T[] =>
 function listInTable(element: Element): List | undefined {
   const root = bodyOf(element);
   const rows = rowsIn(root);
-  const { headers, records } = sortRows(rows);
+  const { headers, records } = classifyRows(rows);
   const head = headOf(root);
-  const header = (head ? sortRows(rowsIn(head)).headers : headers).at(-1);
+  const header = (head ? classifyRows(rowsIn(head)).headers : headers).at(-1);
   const columns = header && gridOf(header)[0]?.map(foldSpace);
   if (!columns?.some(Boolean)) return undefined;
   // Only the whole grid knows of cells that reach down from a row above.

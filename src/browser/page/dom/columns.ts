@@ -3,7 +3,7 @@ import { foldSpace } from '../../../contract/text.js';
 import { isOrnament } from './icons.js';
 import { FIELDS } from './roles.js';
 import { visibleTextBut } from './text.js';
-import { lineage } from './tree.js';
+import { flatClosest, lineage } from './tree.js';
 
 export const TABLES = 'table:not([role=presentation],[role=none]),[role=table],[role=grid],[role=treegrid]';
 export const ROWS = 'tr,[role=row]';
@@ -12,10 +12,13 @@ export const CELLS = 'td,th,[role=cell],[role=gridcell],[role=columnheader],[rol
 /** Sortable columns show an arrow, which may be a glyph of an icon font. */
 export const SORT_MARKS = /[▲▼△▽▴▾↑↓↕⇅⇵⬆⬇\p{Co}]/gu;
 
+const COLUMN_HEADERS = 'th:not([scope^=row]),[role=columnheader]';
 const HEADER_ROWS = 4;
 const WRAPPERS = 4;
 const ALIGNED_PX = 20;
 const FLAT_PX = 4;
+
+export const leftOf = (element: Element): number => element.getBoundingClientRect().left;
 
 export const cellsOf = (row: Element): Element[] => [
   ...(row instanceof HTMLTableRowElement ? row.cells : row.querySelectorAll(CELLS)),
@@ -23,17 +26,27 @@ export const cellsOf = (row: Element): Element[] => [
 
 export function isHeaderRow(row: Element): boolean {
   if (row.parentElement?.localName === 'thead') return true;
+  if (!row.querySelector(COLUMN_HEADERS)) return false;
   const cells = cellsOf(row);
-  const isHeader = (cell: Element): boolean => cell.matches('th:not([scope^=row]),[role=columnheader]');
+  const isHeader = (cell: Element): boolean => cell.matches(COLUMN_HEADERS);
   const isBlank = (cell: Element): boolean => !cell.textContent.trim() && !cell.querySelector(FIELDS);
   return cells.some(isHeader) && cells.every((cell) => isHeader(cell) || isBlank(cell));
 }
 
+/** The rows one at a time. This is asked for each cell, so listing them all would be quadratic. */
+function* eachRow(table: Element): Generator<Element> {
+  if (table instanceof HTMLTableElement) return yield* table.rows;
+  const walker = document.createTreeWalker(table, NodeFilter.SHOW_ELEMENT);
+  for (let node; (node = walker.nextNode() as Element | null);) if (node.matches(ROWS)) yield node;
+}
+
 function headerRowsOf(table: Element): Element[] {
-  const rows = table instanceof HTMLTableElement ? table.rows : table.querySelectorAll(ROWS);
-  const found: Element[] = [];
-  for (let row; found.length < HEADER_ROWS && (row = rows[found.length]) && isHeaderRow(row);) found.push(row);
-  return found;
+  const headers: Element[] = [];
+  for (const row of eachRow(table)) {
+    if (headers.length === HEADER_ROWS || !isHeaderRow(row)) break;
+    headers.push(row);
+  }
+  return headers;
 }
 
 /** The nearest table before or after this one, if it is in the same columns. */
@@ -42,11 +55,10 @@ function tableBeside(table: Element, side: 'previousElementSibling' | 'nextEleme
     .slice(0, WRAPPERS)
     .map((at) => (at[side]?.matches('table') ? at[side] : at[side]?.querySelector('table')));
   const other = others.find(Boolean) ?? undefined;
-  const leftOf = (one: Element): number => one.getBoundingClientRect().left;
   return other && Math.abs(leftOf(other) - leftOf(table)) < ALIGNED_PX ? other : undefined;
 }
 
-/** Some keep a flat copy of the headers in the body's table, for the widths of the columns. */
+/** Some grids keep a zero-height copy of the headers in the body's table, to size its columns. */
 const showsHeaders = (table: Element): boolean => headerRowsOf(table).some((row) => row.clientHeight > FLAT_PX);
 const hasOnlyHeaders = (table: Element): boolean => showsHeaders(table) && !table.querySelector('tbody td');
 
@@ -62,8 +74,8 @@ export function bodyOf(table: Element): Element {
   return after && headOf(after) === table ? after : table;
 }
 
-/** The one of `headers` that stands over `cell`, and over no other column. Spans and hidden cells need no counting. */
-function over(cell: Element, headers: Element[]): Element | undefined {
+/** The header that is above `cell` on screen. Going by position avoids counting spans and hidden cells. */
+function headerOver(cell: Element, headers: Element[]): Element | undefined {
   const index = cell.getAttribute('aria-colindex');
   const indexed = index && headers.find((header) => header.getAttribute('aria-colindex') === index);
   if (indexed) return indexed;
@@ -75,7 +87,7 @@ function over(cell: Element, headers: Element[]): Element | undefined {
   });
 }
 
-/** A header's text without the arrows, and the rank, of a column that is sorted. */
+/** A header's text, without the arrow and the sort order number that a sorted column shows. */
 export function headerText(header: Element): string {
   const read = (element: Element): string => visibleTextBut(element, isOrnament);
   const bare = read(header);
@@ -86,7 +98,7 @@ export function headerText(header: Element): string {
 }
 
 function titleOf(header: Element | undefined): string {
-  // The label of a box that selects all rows says nothing of one row's.
+  // The label of a "select all" checkbox does not describe the checkbox of one row.
   if (!header || header.querySelector('input[type=checkbox],[role=checkbox]')) return '';
   return (
     foldSpace(headerText(header)) ||
@@ -95,9 +107,7 @@ function titleOf(header: Element | undefined): string {
   );
 }
 
-export function cellAround(element: Element): Element | undefined {
-  return lineage(element).find((at) => at.matches(CELLS));
-}
+export const cellAround = (element: Element): Element | undefined => flatClosest(element, CELLS);
 
 /** The text of the header that a table or grid has over an element. */
 export function columnHeaderOf(element: Element): string {
@@ -107,10 +117,10 @@ export function columnHeaderOf(element: Element): string {
   // One header over several cells is the table's title.
   const isTitle = (row: Element): boolean => cellsOf(row).length === 1 && cell.parentElement?.childElementCount !== 1;
   const rows = headerRowsOf(headOf(table) ?? table).filter((row) => !isTitle(row));
-  return rows.map((row) => titleOf(over(cell, cellsOf(row)))).findLast(Boolean) ?? '';
+  return rows.map((row) => titleOf(headerOver(cell, cellsOf(row)))).findLast(Boolean) ?? '';
 }
 
-/** The same for lines that are only laid out as a table, under a line of plain captions. */
+/** Like `columnHeaderOf`, for rows of plain boxes that are laid out as a table. */
 export function captionAbove(field: Element): string {
   const line = lineage(field).slice(0, WRAPPERS + 1);
   for (const [index, cell] of line.entries()) {
@@ -122,7 +132,7 @@ export function captionAbove(field: Element): string {
     above ??= row.parentElement?.previousElementSibling ?? null;
     if (!above || above.querySelector(FIELDS) || Math.abs(above.childElementCount - row.childElementCount) > 1)
       continue;
-    const title = above.childElementCount > 1 && titleOf(over(cell, [...above.children]));
+    const title = above.childElementCount > 1 && titleOf(headerOver(cell, [...above.children]));
     if (title) return title;
   }
   return '';

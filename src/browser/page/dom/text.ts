@@ -1,4 +1,14 @@
+import { foldSpace } from '../../../contract/text.js';
 import { hidesOwnText, hidesSubtree, isFadedOut, isOutOfSight, isFrame, isInline, shownChildren } from './tree.js';
+
+export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
+
+/** The lines and table cells of a visible text, without the empty ones. */
+export const linesOf = (text: string): string[] =>
+  text
+    .split(/[\n\t]/)
+    .map(foldSpace)
+    .filter(Boolean);
 
 /** Collects text as it is laid out: folded white space, line breaks between blocks, tabs between cells. */
 class TextWriter<Frame> {
@@ -53,12 +63,14 @@ class TextWriter<Frame> {
       return this.write('\n');
     }
     const isCell = style.display === 'table-cell';
-    const breaks = isInline(style) || isCell ? 0 : element.localName === 'p' && !inCell ? 2 : 1;
-    const separate = (): void => void (this.breaks = Math.max(this.breaks, isFrame(element) ? 1 : breaks));
+    const blockBreaks = element.localName === 'p' && !inCell ? 2 : 1;
+    const breaks = isCell || isInline(style) ? 0 : blockBreaks;
+    const separate = (): void => {
+      this.breaks = Math.max(this.breaks, isFrame(element) ? 1 : breaks);
+    };
     if (isCell && !isRoot && element.previousElementSibling) {
       this.gap = '';
       this.write('\t');
-      this.gap = '';
     }
     separate();
     if (visible && isFrame(element) && this.frame) this.write(this.frame(element));
@@ -79,12 +91,14 @@ export function visibleText(root: Element): string {
   return new TextWriter<never>().read(root).join('');
 }
 
-/** The same, without the parts that `skip` picks. */
+/** `visibleText` without the elements that `skip` picks. */
 export function visibleTextBut(root: Element, skip: (element: Element) => boolean): string {
   return new TextWriter<never>(undefined, undefined, skip).read(root).join('');
 }
 
-/** The same, with what `frame` returns standing where each frame is, and `known` texts for those elements' content. */
+/**
+ * `visibleText` in pieces, with `frame(element)` in place of each frame. `known` overrides the text of some elements.
+ */
 export function visibleTextAround<Frame>(
   root: Element,
   frame: (element: Element) => Frame,

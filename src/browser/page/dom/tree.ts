@@ -2,12 +2,12 @@
 import { imageOf } from './image-map.js';
 import { THROTTLED_FRAME_MS, THROTTLED_PAGE_MS } from '../../timing.js';
 
-/** Closed roots, as Node finds them over CDP. */
+/** Closed shadow roots. Script cannot reach them, so Node finds them over CDP. */
 export const closedRoots = new WeakMap<Element, ShadowRoot>();
 
 const LARGE_PAGE = 5_000;
 
-/** Whether it has so many elements that a search should not look at each. */
+/** Whether the page has so many elements that a search should not look at each. */
 export function isLargePage(): boolean {
   return document.getElementsByTagName('*')[LARGE_PAGE] !== undefined;
 }
@@ -21,6 +21,19 @@ export function childrenOf(element: Element): ArrayLike<Node> & Iterable<Node> {
   return assigned.length > 0 ? assigned : (shadowOf(element) ?? element).childNodes;
 }
 
+/** Follows sibling pointers, which is much faster on a large page than making a `NodeList` for each element. */
+export function childElements(element: Element): Element[] {
+  if (element instanceof HTMLSlotElement) return [...childrenOf(element)].filter((node) => node instanceof Element);
+  const children = [];
+  for (let child = (shadowOf(element) ?? element).firstElementChild; child; child = child.nextElementSibling)
+    children.push(child);
+  return children;
+}
+
+/** The document or shadow root of a node that is in the page. */
+export const rootOf = (node: Node): Document | ShadowRoot => node.getRootNode() as Document | ShadowRoot;
+
+/** `assignedSlot` is null for a slot in a closed shadow root. */
 function slotOf(node: Node): Element | null | undefined {
   const closed = node.parentElement && closedRoots.get(node.parentElement);
   if (!closed) return (node as Element).assignedSlot;
@@ -33,28 +46,55 @@ export function parentOf(node: Node): Element | undefined {
   );
 }
 
-/** The element, then each one around it. */
+/** The element and its ancestors, nearest first. */
 export function lineage(element: Element): Element[] {
   const line = [];
   for (let at: Element | undefined = element; at; at = parentOf(at)) line.push(at);
   return line;
 }
 
+/** Its nearest `count` ancestors. */
+export const ancestors = (element: Element, count: number): Element[] => lineage(element).slice(1, count + 1);
+
+/** Like `Element.closest`, but through shadow roots and slots. */
+export function flatClosest(element: Element | undefined, selector: string): Element | undefined {
+  let at = element;
+  while (at && !at.matches(selector)) at = parentOf(at);
+  return at;
+}
+
 export function contains(outer: Element, inner: Element): boolean {
-  return lineage(inner).includes(outer);
+  let at: Element | undefined = inner;
+  while (at && at !== outer) at = parentOf(at);
+  return at !== undefined;
+}
+
+/** The nearest ancestor of the first element that also holds the last. */
+export function parentOfAll(elements: Element[]): Element | undefined {
+  const last = elements.at(-1);
+  return last && lineage(elements[0] ?? last).find((at, level) => level > 0 && contains(at, last));
 }
 
 export const precedes = (first: Node, second: Node): boolean =>
   Boolean(first.compareDocumentPosition(second) & Node.DOCUMENT_POSITION_FOLLOWING);
 
+/** Like `querySelectorAll`, but through shadow roots and slots. */
 export function descendants(root: Element, selector: string, matches: Element[] = []): Element[] {
-  for (const child of childrenOf(root)) {
-    if (!(child instanceof Element)) continue;
+  for (const child of childElements(root)) {
     if (child.matches(selector)) matches.push(child);
     descendants(child, selector, matches);
   }
   return matches;
 }
+
+/** `querySelectorAll`, with the root itself if it matches. */
+export function queryWithSelf(root: Element, selector: string): Element[] {
+  return [...(root.matches(selector) ? [root] : []), ...root.querySelectorAll(selector)];
+}
+
+/** Whether they have the same tag and first class, as the items that one template makes do. */
+export const areAlike = (one: Element, other: Element): boolean =>
+  one.localName === other.localName && one.classList[0] === other.classList[0];
 
 export function focusedElement(): Element | undefined {
   let element = document.activeElement ?? undefined;
@@ -74,7 +114,7 @@ export function elementAt(x: number, y: number): Element | undefined {
 
 /** The elements that an attribute such as aria-controls names. */
 export function referenced(element: Element, attribute: string): Element[] {
-  const root = element.getRootNode() as Document | ShadowRoot;
+  const root = rootOf(element);
   const ids = element.getAttribute(attribute)?.split(/\s+/) ?? [];
   return ids.flatMap((id) => root.getElementById?.(id) ?? document.getElementById(id) ?? []);
 }
@@ -94,7 +134,7 @@ export function isRendered(element: Element): boolean {
   return getComputedStyle(element).display === 'contents' && parent !== undefined && isRendered(parent);
 }
 
-/** Rendered, and larger than the one pixel that pages leave of what they hide from the eye. */
+/** Rendered, and larger than the 1px box in which pages keep text for screen readers. */
 export function hasArea(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
   return width > 1 && height > 1 && isRendered(element);
@@ -102,16 +142,19 @@ export function hasArea(element: Element): boolean {
 
 export const floats = (element: Element): boolean => ['absolute', 'fixed'].includes(getComputedStyle(element).position);
 
+export const hasPointerCursor = (element: Element | null | undefined): boolean =>
+  !!element && getComputedStyle(element).cursor === 'pointer';
+
 const NEVER_SHOWN = new Set(['script', 'style', 'noscript', 'template', 'head', 'datalist', 'title', 'desc', 'defs']);
 
 const isAnimating = (element: Element): boolean =>
   element.getAnimations().some((animation) => animation.playState === 'running');
 
-/** Toasts, drawers and menus wait beyond the window's edge, where no scroll reaches, or scaled down to nothing. */
+/** Whether a closed toast, drawer or menu is fixed beyond the window's edge, or scaled down to nothing. */
 function isParked(element: Element, style: CSSStyleDeclaration): boolean {
   const fixed = style.position === 'fixed';
   if (!fixed && style.transform === 'none' && style.scale === 'none') return false;
-  // An editor may keep the field that takes its keys out there.
+  // An editor may keep the field that takes its keys off screen.
   if (!(element instanceof HTMLElement) || element.matches('input,textarea,select')) return false;
   if (element.offsetWidth === 0 || element.offsetHeight === 0) return false;
   const { left, top, right, bottom, width, height } = element.getBoundingClientRect();
@@ -128,7 +171,7 @@ export function hidesSubtree(element: Element, style: CSSStyleDeclaration): bool
   if (element === document.body || element === document.documentElement) return false;
   const { width, height } = element.getBoundingClientRect();
   const collapsed = (height === 0 && style.overflowY !== 'visible') || (width === 0 && style.overflowX !== 'visible');
-  // A fixed layer escapes the clip of the empty box that it is mounted in, and an absolute one that of a static box.
+  // `overflow` does not clip a fixed child, nor an absolute child of a static box.
   const escapes = ({ position }: CSSStyleDeclaration): boolean =>
     position === 'fixed' || (position === 'absolute' && style.position === 'static');
   return collapsed && ![...element.children].some((child) => escapes(getComputedStyle(child)));
@@ -136,7 +179,7 @@ export function hidesSubtree(element: Element, style: CSSStyleDeclaration): bool
 
 const FAR_PX = 999;
 
-/** Moved off the page or clipped to a dot, which leaves it to screen readers. */
+/** Moved off the page or clipped to a dot, so that only screen readers get it. */
 export function isOutOfSight(element: Element, style: CSSStyleDeclaration): boolean {
   if (style.position === 'static') return false;
   const isMoved = parseFloat(style.left) <= -FAR_PX || parseFloat(style.top) <= -FAR_PX;
@@ -151,7 +194,7 @@ export function isOutOfSight(element: Element, style: CSSStyleDeclaration): bool
 export const hidesOwnText = (style: CSSStyleDeclaration): boolean =>
   style.fontSize === '0px' || parseFloat(style.textIndent) <= -FAR_PX;
 
-/** Fully transparent, and not on its way in. */
+/** Fully transparent, and not fading in. */
 export function isFadedOut(element: Element, style: CSSStyleDeclaration): boolean {
   return style.opacity === '0' && !isAnimating(element);
 }
@@ -169,6 +212,8 @@ export function isInline(style: CSSStyleDeclaration): boolean {
   return /^(inline|contents|ruby|math)/.test(style.display);
 }
 
+export const pageScroller = (): Element => document.scrollingElement ?? document.documentElement;
+
 export function scrollsItself(element: Element, style: CSSStyleDeclaration): boolean {
   if (style.overflow === 'visible' || element === document.scrollingElement) return false;
   if (element === document.body && getComputedStyle(document.documentElement).overflow === 'visible') return false;
@@ -178,7 +223,7 @@ export function scrollsItself(element: Element, style: CSSStyleDeclaration): boo
   );
 }
 
-/** After the tasks that are queued now. */
+/** Resolves after the tasks that are queued now. Unlike a timer, a message is not throttled. */
 export function nextTask(): Promise<void> {
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
@@ -190,7 +235,9 @@ export function nextTask(): Promise<void> {
   });
 }
 
-/** The next frame and the tasks that it queued. A frame that is out of sight gets none, hence the timer. */
+/**
+ * Resolves after the next frame and its tasks. A hidden tab or an off-screen iframe gets no frames, hence the timer.
+ */
 export function nextFrame(): Promise<void> {
   return new Promise((resolve) => {
     requestAnimationFrame(() => resolve(nextTask()));

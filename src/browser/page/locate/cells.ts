@@ -1,15 +1,16 @@
 // Which part of a record is its cell in a named column: in a table, under a line of captions, or on a labelled card.
 import { sameName, type Cells } from '../../../contract/names.js';
 import { foldSpace } from '../../../contract/text.js';
-import { cellAround, CELLS, columnHeaderOf, isHeaderRow, SORT_MARKS } from '../dom/columns.js';
+import { memoized, sole } from '../collections.js';
+import { cellAround, cellsOf, columnHeaderOf, isHeaderRow, leftOf, ROWS, SORT_MARKS } from '../dom/columns.js';
 import { visibleText } from '../dom/text.js';
 import { contains, hasArea, isRendered, lineage } from '../dom/tree.js';
-import { MOST_FRAGMENTS, TABLE_ROWS } from './lists.js';
+import { MOST_FRAGMENTS } from './lists.js';
 import { fragmentsOf, type Fragment } from './fragments.js';
 import type { Records } from './records.js';
 
 const ACTIONS = 'button,[role=button],[aria-hidden=true]';
-/** How many boxes may be around a list's records and not around its captions. */
+/** How many wrappers may lie between a list's records and the line of its captions. */
 const WRAPPERS = 4;
 const MOST_ROWS_SPANNED = 100;
 
@@ -17,7 +18,8 @@ export const isHeader = (shown: string, header: string): boolean =>
   shown !== '' && sameName(shown.replace(SORT_MARKS, ''), header);
 
 function isUnder(cell: Element, caption: Element): boolean {
-  const [own, above] = [cell.getBoundingClientRect(), caption.getBoundingClientRect()];
+  const own = cell.getBoundingClientRect();
+  const above = caption.getBoundingClientRect();
   const shared = Math.min(own.right, above.right) - Math.max(own.left, above.left);
   return own.top >= above.bottom - 1 && shared > Math.min(own.width, above.width) / 2;
 }
@@ -25,11 +27,33 @@ function isUnder(cell: Element, caption: Element): boolean {
 /** The cells of rows above that reach down into this one. */
 function spanning(row: Element): Element[] {
   const cells: Element[] = [];
-  const hasSpans = row.parentElement?.querySelector(':scope > tr > [rowspan]');
-  let above = hasSpans ? row.previousElementSibling : null;
+  let above = row.previousElementSibling;
   for (let distance = 1; above && distance < MOST_ROWS_SPANNED; distance++, above = above.previousElementSibling)
     cells.push(...[...above.children].filter((cell) => (cell as HTMLTableCellElement).rowSpan > distance));
   return cells;
+}
+
+/** The box of the caption with this text, in a list's first line or in a line just before the list. */
+function findCaption(list: Element, header: string): Element | undefined {
+  const before = lineage(list)
+    .slice(0, WRAPPERS)
+    .map((at) => at.previousElementSibling);
+  for (const line of [list.firstElementChild, ...before].filter((one) => one !== null)) {
+    const fragments = fragmentsOf(line, MOST_FRAGMENTS);
+    const holder = fragments.find(({ text }) => isHeader(text, header))?.holder;
+    // A text that the next item has too is a card's own label.
+    if (!holder || (line.parentElement === list && line.nextElementSibling?.textContent.includes(holder.textContent)))
+      continue;
+    const hasOthers = (at: Element): boolean =>
+      fragments.some((one) => one.holder !== holder && at.contains(one.holder));
+    const isBesideOthers = (at: Element): boolean =>
+      [at.previousElementSibling, at.nextElementSibling].some(
+        (other) => other && hasOthers(other) && Math.abs(leftOf(other) - leftOf(at)) > 1,
+      );
+    const caption = lineage(holder).find((at) => contains(line, at) && at !== line && isBesideOthers(at));
+    if (caption) return caption;
+  }
+  return undefined;
 }
 
 /** `label` is set where the cell holds its own label too, as in "Status: Paid". */
@@ -38,26 +62,27 @@ interface Cell {
   label?: string;
 }
 
-/** Good only while the page cannot change. */
+/** Finds the cells of records. It caches them, so use it within one call only. */
 export class Columns {
-  private readonly cells = new Map<Element, Map<string, Cell | undefined>>();
-  private readonly captions = new Map<Element, Map<string, Element | undefined>>();
+  private readonly cellOf = memoized((item: Element) => memoized((header: string) => this.findCell(item, header)));
+  private readonly captionOver = memoized((list: Element) => memoized((header: string) => findCaption(list, header)));
+  private readonly hasRowSpans = memoized((body: Element | null) => body?.querySelector(':scope > tr > [rowspan]'));
 
   constructor(private readonly records: Records) {}
 
   /** The cell of this column that the element is or lies in. */
   cellAround(element: Element, header: string): Element | undefined {
-    const cell = this.recordsAround(element).flatMap((item) => this.cellOf(item, header) ?? [])[0]?.element;
+    const cell = this.recordsAround(element).flatMap((item) => this.cellOf(item)(header) ?? [])[0]?.element;
     return cell && contains(cell, element) ? cell : undefined;
   }
 
   /** The nearest record around the element that has these columns, if it has these values in them. */
   recordWith(element: Element, values: Cells): { item: Element; isExact: boolean } | undefined {
     const pairs = Object.entries(values);
-    const item = this.recordsAround(element).find((at) => pairs.every(([header]) => this.cellOf(at, header)));
+    const item = this.recordsAround(element).find((at) => pairs.every(([header]) => this.cellOf(at)(header)));
     if (!item || isHeaderRow(item)) return undefined;
     const matches = pairs.map(([header, value]) => {
-      const readings = this.readingsOf(this.cellOf(item, header) as Cell);
+      const readings = this.readingsOf(this.cellOf(item)(header) as Cell);
       return { holds: readings.some((text) => sameName(text, value)), isExact: readings[0] === foldSpace(value) };
     });
     return matches.every(({ holds }) => holds) ? { item, isExact: matches.every(({ isExact }) => isExact) } : undefined;
@@ -66,11 +91,11 @@ export class Columns {
   /** Nearest first. */
   private recordsAround(element: Element): Element[] {
     const item = this.records.around(element);
-    const outer = item && !item.matches(TABLE_ROWS) ? this.records.outside(item) : undefined;
-    return lineage(element).filter((at) => at === item || at === outer || at.matches(TABLE_ROWS));
+    const outer = item && !item.matches(ROWS) ? this.records.outside(item) : undefined;
+    return lineage(element).filter((at) => at === item || at === outer || at.matches(ROWS));
   }
 
-  /** All that a cell shows, the same without its buttons, and its first line, under which may be a remark. */
+  /** The ways to read a cell: whole, without its buttons, and as its first line alone, since a remark may follow. */
   private readingsOf({ element, label = '' }: Cell): string[] {
     const fragments = fragmentsOf(element, MOST_FRAGMENTS).filter(({ holder }) => isRendered(holder));
     const text = visibleText(element).trim().slice(label.length).trim();
@@ -84,65 +109,29 @@ export class Columns {
     ].map(foldSpace);
   }
 
-  private cellOf(item: Element, header: string): Cell | undefined {
-    const known = this.cells.get(item) ?? new Map<string, Cell | undefined>();
-    this.cells.set(item, known);
-    if (!known.has(header)) {
-      const isRow = item.matches(TABLE_ROWS);
-      const element = (isRow ? this.tableCell(item, header) : undefined) ?? this.cellUnderCaption(item, header);
-      known.set(header, element ? { element } : isRow ? undefined : this.labelledCell(item, header));
-    }
-    return known.get(header);
+  private findCell(item: Element, header: string): Cell | undefined {
+    const isRow = item.matches(ROWS);
+    const element = (isRow ? this.tableCell(item, header) : undefined) ?? this.cellUnderCaption(item, header);
+    if (element) return { element };
+    return isRow ? undefined : this.labelledCell(item, header);
   }
 
   private tableCell(row: Element, header: string): Element | undefined {
     const isInColumn = (cell: Element): boolean => isHeader(columnHeaderOf(cell), header) && isRendered(cell);
-    const own = [...(row instanceof HTMLTableRowElement ? row.cells : row.querySelectorAll(CELLS))];
     // A grid with pinned columns draws one row as several.
     const pinned = (): Element[] =>
       this.records.fragmentsOf(row).flatMap(({ holder }) => (contains(row, holder) ? [] : (cellAround(holder) ?? [])));
-    return own.find(isInColumn) ?? [...pinned(), ...spanning(row)].find(isInColumn);
+    const fromAbove = (): Element[] => (this.hasRowSpans(row.parentElement) ? spanning(row) : []);
+    return cellsOf(row).find(isInColumn) ?? [...pinned(), ...fromAbove()].find(isInColumn);
   }
 
   /** A list may have its captions in an ordinary first row, or in a line before it. */
   private cellUnderCaption(item: Element, header: string): Element | undefined {
-    const caption = item.parentElement && this.captionOver(item.parentElement, header);
+    const caption = item.parentElement && this.captionOver(item.parentElement)(header);
     if (!caption || contains(item, caption)) return undefined;
     let parts = [...item.children].filter(hasArea);
     while (parts.length === 1) parts = [...(parts[0] as Element).children].filter(hasArea);
-    const [cell, other] = parts.filter((part) => isUnder(part, caption));
-    return other ? undefined : cell;
-  }
-
-  private captionOver(list: Element, header: string): Element | undefined {
-    const known = this.captions.get(list) ?? new Map<string, Element | undefined>();
-    this.captions.set(list, known);
-    if (known.has(header)) return known.get(header);
-    const before = lineage(list)
-      .slice(0, WRAPPERS)
-      .map((at) => at.previousElementSibling);
-    const lines = [list.firstElementChild, ...before].filter((line) => line !== null);
-    const [caption] = lines.flatMap((line) => {
-      const fragments = fragmentsOf(line, MOST_FRAGMENTS);
-      const holder = fragments.find(({ text }) => isHeader(text, header))?.holder;
-      const hasOthers = (at: Element): boolean =>
-        fragments.some((one) => one.holder !== holder && at.contains(one.holder));
-      // A card's own label is in the next card too.
-      const isRepeated =
-        line.parentElement === list && line.nextElementSibling?.textContent.includes(holder?.textContent ?? '');
-      const isBeside = (at: Element): boolean =>
-        [at.previousElementSibling, at.nextElementSibling].some(
-          (other) =>
-            other &&
-            hasOthers(other) &&
-            Math.abs(other.getBoundingClientRect().left - at.getBoundingClientRect().left) > 1,
-        );
-      return holder && !isRepeated
-        ? (lineage(holder).find((at) => contains(line, at) && at !== line && isBeside(at)) ?? [])
-        : [];
-    });
-    known.set(header, caption);
-    return caption;
+    return sole(parts.filter((part) => isUnder(part, caption)));
   }
 
   private labelledCell(item: Element, header: string): Cell | undefined {

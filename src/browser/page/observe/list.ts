@@ -22,6 +22,9 @@ export function pageRoot(): Element {
   return document.body ?? document.documentElement ?? document.createElement('body');
 }
 
+/** The element with this id, or the whole page. */
+export const scopeRoot = (id?: number): Element => (id === undefined ? pageRoot() : placed(id));
+
 /** Widens the walk until it has found enough to fill the budget, or the whole document. */
 function walkOutward(root: Element, { budget, scope }: ListRequest, isAside?: (found: Found) => boolean): Walk {
   const forced = root.scrollHeight > innerHeight * 3 ? elementsOnTop() : undefined;
@@ -42,7 +45,7 @@ function walkOutward(root: Element, { budget, scope }: ListRequest, isAside?: (f
 
 function walkFor(request: ListRequest, from: Node | undefined, isAside?: (found: Found) => boolean): Walk {
   const { scope, query, rest, budget } = request;
-  const root = scope === undefined ? pageRoot() : placed(scope);
+  const root = scopeRoot(scope);
   if (!rest && !query) return walkOutward(root, request, isAside);
   const start = from instanceof Element ? from : from && parentOf(from);
   const isBehind = (id: number): boolean =>
@@ -160,7 +163,7 @@ export function list(request: ListRequest): Listing {
   return {
     entries: query ? entries : withoutEchoes(entries),
     omitted: { offscreen: walk.skipped + leftOut.length - inView + (withheld ? 1 : 0), budget: inView },
-    undrawn: noteUndrawn(selection.chosen, scope === undefined ? pageRoot() : placed(scope)),
+    undrawn: noteUndrawn(selection.chosen, scopeRoot(scope)),
     next: rest && next ? idOf(next.found.node) : undefined,
   };
 }

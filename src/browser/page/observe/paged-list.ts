@@ -2,21 +2,34 @@
 import { cut } from '../../../contract/text.js';
 import { cellsOf, headOf, isHeaderRow, TABLES } from '../dom/columns.js';
 import { mutations } from '../dom/mutations.js';
-import { contains, descendants, isRendered, lineage, nextFrame } from '../dom/tree.js';
+import {
+  contains,
+  descendants,
+  flatClosest,
+  isRendered,
+  lineage,
+  nextFrame,
+  pageScroller,
+  parentOf,
+  parentOfAll,
+} from '../dom/tree.js';
 import { isRoom, windowedIn, type Windowed } from '../dom/windowed.js';
 import { elementOf, idOf, nodeOf, placed } from '../locate/registry.js';
 import type { OutlineEntry } from '../types.js';
 import { cellsOfLine, isCaptionLine } from './box-table.js';
 import { cardsOf, fieldsOf, findCards, isHeadingCard, type CardShape, type Fields } from './cards.js';
 import { describeAlone } from './describe.js';
-import { pageRoot } from './list.js';
+import { pageRoot, scopeRoot } from './list.js';
 import type { PagerQuery } from './pager-links.js';
 import { pagerOf, type Turn, type Pager } from './pager.js';
-import { columnCount, isFiller, isRecordRow, sortRows } from './row-kinds.js';
+import { columnCount, isFiller, isRecordRow, classifyRows } from './row-kinds.js';
 import { sweep } from './sweep.js';
-import { gridOf, holdsPlace, notedTable, rowsIn, separateHeaders } from './table.js';
+import { gridOf, isPlaceholder, notedTable, rowsIn, separateHeaders } from './table.js';
 
-/** A list, and how it is known on its other pages: a table by its headers and its place among tables with those. */
+/**
+ * A list, and how to find it again on its other pages. A table is known by its headers, and by its index among the
+ * tables that have them.
+ */
 export type ListHandle = { id: number } & (
   { cards: CardShape } | { cards?: undefined; headers: string; ordinal: number }
 );
@@ -24,11 +37,11 @@ export type ListHandle = { id: number } & (
 export interface ListRecord {
   /** A table's are keyed by their column's number. */
   fields: Fields;
-  /** What tells it from a record with the same text, if anything does: its links and ids. */
+  /** Its links and ids, which may tell it from a record with the same text. */
   marks: string;
 }
 
-/** The items that a list had when it was read, by their number and the first and last of them. */
+/** How many items a list had when it was read, and the signatures of the first and the last. */
 export interface Extent {
   count: number;
   ends: string;
@@ -46,7 +59,7 @@ export interface ListPage {
 export interface ListState {
   /** Changes whenever the list does. */
   fingerprint: string;
-  /** Its items that show something. */
+  /** How many of its items are not blank. */
   count: number;
   /** Some of its rows are still blank. */
   hasBlanks: boolean;
@@ -72,27 +85,32 @@ const SAMPLED = 200;
 const END_ITEMS = 3;
 const TOGGLE = '[aria-expanded]:not([aria-haspopup],[role=combobox])';
 
+const MARKED = 'a[href]:not([href^="#"],[href^=javascript]),input[type=checkbox][value]';
+const MARKS = ['href', 'value', 'data-id', 'data-key', 'data-row-key'];
+/** A record's link may carry the number of the page that it is on. */
+const PAGE_PARAMETERS = /[?&](_changelist_filters|p|page|offset|next|back\w*|return\w*)=[^&]*/g;
+
 const headersOf = (table: Element): string =>
-  sortRows(rowsIn(table).slice(0, 8))
+  classifyRows(rowsIn(table).slice(0, 8))
     .headers.map((row) => row.textContent.replace(/[^\p{L}]/gu, ''))
     .join();
 const tablesWith = (headers: string): Element[] =>
   descendants(pageRoot(), TABLES).filter((table) => isRendered(table) && headersOf(table) === headers);
 
 function partsOf(root: Element, { cards }: ListHandle): { headers: Element[]; records: Element[] } {
-  if (!cards) return sortRows(rowsIn(root));
+  if (!cards) return classifyRows(rowsIn(root));
   const all = cardsOf(root, cards).filter(isRendered);
   if (cards.isFlat) return { headers: [], records: all };
   const headers = all.slice(0, 1).filter((card) => isCaptionLine(card, cards.captions));
-  if (all[0] instanceof HTMLTableRowElement) return sortRows(all);
-  if (cards.captions) return { headers, records: sortRows(all.slice(headers.length)).records };
+  if (all[0] instanceof HTMLTableRowElement) return classifyRows(all);
+  if (cards.captions) return { headers, records: classifyRows(all.slice(headers.length)).records };
   const isAside = (card: Element, index: number): boolean =>
     isHeadingCard(card, cards) || ((index < END_ITEMS || index >= all.length - END_ITEMS) && isFiller(card));
   return { headers, records: all.filter((card, index) => !isAside(card, index)) };
 }
 
 export function tableHandle(id: number): ListHandle {
-  const table = lineage(elementOf(id)).find((at) => at.matches(TABLES)) ?? elementOf(id);
+  const table = flatClosest(elementOf(id), TABLES) ?? elementOf(id);
   const headers = headersOf(table);
   return { id: idOf(table), headers, ordinal: tablesWith(headers).indexOf(table) };
 }
@@ -111,7 +129,7 @@ export const isInColumnHeader = (id: number): boolean =>
   placed(id).closest('thead,[role=columnheader],th[scope=col]') !== null;
 
 export function cardsHandle(scope?: number): ListHandle | undefined {
-  const found = findCards(scope === undefined ? pageRoot() : placed(scope));
+  const found = findCards(scopeRoot(scope));
   return found && { id: idOf(found.root), cards: found.shape };
 }
 
@@ -124,9 +142,7 @@ export function listAgain(handle: ListHandle, isSameDocument: boolean): ListHand
     return table && { ...handle, id: idOf(table) };
   }
   // A gallery that had one line of cards may have several now.
-  const cards = cardsOf(isThere ? (lineage(node)[1] ?? node) : pageRoot(), handle.cards);
-  const [first, last] = [cards[0], cards.at(-1)];
-  const root = first && last && lineage(first).find((at) => at !== first && contains(at, last));
+  const root = parentOfAll(cardsOf(isThere ? (parentOf(node) ?? node) : pageRoot(), handle.cards));
   if (isThere && (!root || contains(node, root))) return handle;
   return root && { ...handle, id: idOf(root) };
 }
@@ -138,15 +154,14 @@ function windowOf(root: Element, items: Element[]): Windowed | undefined {
 }
 
 function marksOf(item: Element): string {
-  const marked = [
-    item,
-    ...item.querySelectorAll('a[href]:not([href^="#"],[href^=javascript]),input[type=checkbox][value]'),
-  ];
-  const attributes = ['href', 'value', 'data-id', 'data-key', 'data-row-key'];
-  // A link may carry the number of the page that it is on.
-  const withoutPage = (mark: string): string =>
-    mark.replace(/[?&](_changelist_filters|p|page|offset|next|back\w*|return\w*)=[^&]*/g, '');
-  return marked.flatMap((at) => attributes.flatMap((name) => withoutPage(at.getAttribute(name) ?? '') || [])).join(' ');
+  const marks = [];
+  for (const element of [item, ...item.querySelectorAll(MARKED)]) {
+    for (const name of MARKS) {
+      const mark = element.getAttribute(name)?.replace(PAGE_PARAMETERS, '');
+      if (mark) marks.push(mark);
+    }
+  }
+  return marks.join(' ');
 }
 
 function signatureOf(item: Element | undefined): string {
@@ -161,19 +176,15 @@ const isBlank = (item: Element): boolean =>
   !item.querySelector('input:not([type=checkbox]),textarea,slot,img[alt]:not([alt=""])');
 const endsOf = (items: Element[], count: number): string => [items[0], items[count - 1]].map(signatureOf).join('\n');
 
-/** Cheap to ask for again and again. */
+/** Node polls this, so of a long list only the ends go into the fingerprint. */
 export function listState(handle: ListHandle): ListState {
   const root = elementOf(handle.id);
   const all = partsOf(root, handle).records;
   const items = all.filter((item) => !isBlank(item));
   const ends = items.length > SAMPLED ? [...items.slice(0, END_ITEMS), ...items.slice(-SAMPLED)] : items;
   const height = windowOf(root, all)?.scroller.scrollHeight;
-  const fingerprint = JSON.stringify([
-    items.length,
-    height,
-    ends.map(signatureOf),
-    handle.cards?.isFlat && root.textContent,
-  ]);
+  const flatText = handle.cards?.isFlat && root.textContent;
+  const fingerprint = JSON.stringify([items.length, height, ends.map(signatureOf), flatText]);
   const hasBlanks = all.slice(-SAMPLED).some((item) => isBlank(item) && cellsOf(item).length > 1);
   return { fingerprint, count: items.length, height, hasBlanks, quietMs: performance.now() - mutations.lastOfAnyAt };
 }
@@ -197,15 +208,16 @@ async function readCards(
       (card) => isRendered(card) && !isRoom(card) && !isCaptionLine(card, handle.cards.captions),
     );
   const isPending = (line: ListRecord[]): boolean =>
-    holdsPlace(line.flatMap(({ fields }) => fields.map(([, text]) => text)));
+    isPlaceholder(line.flatMap(({ fields }) => fields.map(([, text]) => text)));
   const { rows, complete } = await sweep({ ...windowed, drawn, read, isPending, until: performance.now() + ms });
   const missing = complete ? undefined : 'The list draws only what is in view, and was not read to its end.';
   return { headers, records: rows.flat(), missing };
 }
 
-async function readRows(root: Element, parts: ReturnType<typeof sortRows>, ms: number): Promise<Content> {
-  const [items, columns] = [new Set(parts.records), columnCount(rowsIn(root))];
+async function readRows(root: Element, parts: ReturnType<typeof classifyRows>, ms: number): Promise<Content> {
   const isWindowed = windowOf(root, parts.records) !== undefined;
+  const columns = isWindowed ? columnCount(rowsIn(root)) : 0;
+  const items = new Set(parts.records);
   const heads = new Set(parts.headers);
   const { rows, notes, isCut, missing } = await notedTable(root, ms, (row) => ({
     // A grid that scrolls draws its rows anew, and reuses their elements.
@@ -221,15 +233,16 @@ async function readRows(root: Element, parts: ReturnType<typeof sortRows>, ms: n
   const isFolded = groups.some(
     (at) => notes[at]?.expanded === 'false' && !notes[at + 1]?.isRecord && (at < notes.length - 1 || groups.length > 1),
   );
+  const folded = isFolded ? 'A group of the list is folded, so its records were not read.' : undefined;
   return {
     headers: separateHeaders(root, rows) ?? rows.filter((_, at) => notes[at]?.isHeader),
     records: notes.flatMap(({ isRecord, marks }, at) => (isRecord ? { fields: asFields(rows[at] ?? []), marks } : [])),
-    // What is not drawn of a table that was read to its end is on its other pages.
-    missing: isCut ? missing : isFolded ? 'A group of the list is folded, so its records were not read.' : undefined,
+    // Rows that `aria-rowcount` states beyond a complete read are on other pages, and not missing from this one.
+    missing: isCut ? missing : folded,
   };
 }
 
-/** What was `known` is not read again, if the list has only grown since. */
+/** Reads the list. If it has only grown since the `known` extent, reads just the new records. */
 export async function readList(handle: ListHandle, known: Extent | undefined, sweepMs: number): Promise<ListPage> {
   const root = elementOf(handle.id);
   const parts = partsOf(root, handle);
@@ -252,6 +265,12 @@ export async function readList(handle: ListHandle, known: Extent | undefined, sw
   return { headers: [], records, extent, isAddition: true };
 }
 
+/** How many rows are no records. One that is drawn in several parts counts once. */
+function countOtherRows(table: Element, records: Set<Element>): number {
+  const others = rowsIn(table).filter((row) => !records.has(row));
+  return new Set(others.map((row) => row.ariaRowIndex ?? row)).size;
+}
+
 /** `shown` is how many records the page was found to have, where it may not draw them all. */
 export function paginationOf(handle: ListHandle, query: PagerQuery, shown?: number): Pagination {
   const root = elementOf(handle.id);
@@ -261,17 +280,13 @@ export function paginationOf(handle: ListHandle, query: PagerQuery, shown?: numb
   const own = last ? [...items, ...cellsOfLine(last, handle.cards?.captions?.length)] : items;
   const list = { root, items: own, headers: head ? [head, ...headers] : headers, shown: shown ?? items.length };
   const { next, more, back, ...pager } = pagerOf(list, query);
-  const linkOf = (lead: Turn | undefined): Link | undefined => {
-    if (!lead) return undefined;
-    const { element, ...link } = lead;
+  const linkOf = (turn: Turn | undefined): Link | undefined => {
+    if (!turn) return undefined;
+    const { element, ...link } = turn;
     return { ...link, entry: describeAlone(element) };
   };
-  const others = new Set(
-    rowsIn(root)
-      .filter((row) => !items.includes(row))
-      .map((row) => row.ariaRowIndex ?? row),
-  );
-  const rowCount = Number(root.getAttribute('aria-rowcount')) - others.size;
+  const stated = Number(root.getAttribute('aria-rowcount'));
+  const rowCount = stated > 0 ? stated - countOtherRows(root, new Set(items)) : 0;
   return {
     ...pager,
     next: linkOf(next),
@@ -294,28 +309,28 @@ export function hasOtherPages(handle: ListHandle): boolean {
 function scrollersOf(element: Element): Element[] {
   const scrolls = (at: Element): boolean =>
     at.scrollHeight > at.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(at).overflowY);
-  const page = document.scrollingElement ?? document.documentElement;
+  const page = pageScroller();
   return [...lineage(element).filter(scrolls), ...(page.scrollHeight > page.clientHeight + 1 ? [page] : [])];
 }
 
-/** What a scroll may have set off. A page without scripts, or one that does not scroll, hears of none. */
-export type ScrollAnswer = 'nothing' | 'unknown' | 'timer';
+/** What a scroll may have set off. It is `nothing` on a page that has no scripts or does not scroll. */
+type ScrollAnswer = 'nothing' | 'unknown' | 'timer';
 
-/** To the list's last item and then past it, as a page may watch for either. */
+/** Scrolls to the list's last item and then past it, as a page may load more at either point. */
 export async function scrollToListEnd(handle: ListHandle): Promise<ScrollAnswer> {
   const root = elementOf(handle.id);
   const last = partsOf(root, handle).records.at(-1) ?? root;
   const scrollers = scrollersOf(last);
   if (scrollers.length === 0 || !document.querySelector('script,[onscroll]')) return 'nothing';
   const steps = [
-    // A list that is at its end already would hear of no scroll.
+    // A list that is already at its end would get no scroll event.
     () => scrollers.forEach((scroller) => scroller.scrollBy({ top: -2, behavior: 'instant' })),
     () => last.scrollIntoView({ block: 'center', behavior: 'instant' }),
     () => scrollers.forEach((scroller) => scroller.scrollTo({ top: scroller.scrollHeight, behavior: 'instant' })),
     // An IntersectionObserver is called a frame later.
     () => undefined,
   ];
-  // All worlds of a document draw their timers' ids from one counter, and each frame that is awaited here takes one.
+  // All worlds share one counter of timer ids, and each `nextFrame` takes one. Any more were taken by the page.
   const timerId = (): number => Number(setTimeout(() => undefined));
   const before = timerId();
   for (const step of steps) {
@@ -325,10 +340,10 @@ export async function scrollToListEnd(handle: ListHandle): Promise<ScrollAnswer>
   return timerId() - before > steps.length + 1 ? 'timer' : 'unknown';
 }
 
-/** Has a virtual list draw the record at this share of its length. */
+/** Scrolls a virtual list to this fraction of its length, so that it draws the record there. */
 export async function scrollListTo(handle: ListHandle, share: number): Promise<void> {
   const root = elementOf(handle.id);
-  const { scroller } = windowOf(root, partsOf(root, handle).records) ?? {};
+  const scroller = windowOf(root, partsOf(root, handle).records)?.scroller;
   if (!scroller) return;
   scroller.scrollTo({ top: scroller.scrollHeight * share - scroller.clientHeight / 2, behavior: 'instant' });
   await nextFrame();

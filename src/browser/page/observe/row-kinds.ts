@@ -1,6 +1,7 @@
 // Which rows of a list are no records: headers, headings, totals, placeholders, and rows that hold the pager.
 import { foldSpace } from '../../../contract/text.js';
 import { hasWord, isWord } from '../../../language/words.js';
+import { countsOf } from '../collections.js';
 import { cellsOf, isHeaderRow, ROWS } from '../dom/columns.js';
 import { FIELDS } from '../dom/roles.js';
 import { saysBusy } from './busy.js';
@@ -20,7 +21,7 @@ const spanOf = (cell: Element): number =>
 const textOf = (element: Element): string => foldSpace((element.shadowRoot ?? element).textContent);
 const isFilled = (cell: Element): boolean => textOf(cell) !== '' || cell.querySelector(`${FIELDS},img`) !== null;
 
-/** An item that only holds a way to more, or says that there is nothing, or nothing yet. */
+/** An item that only holds a pager or "Load more", or says "No results" or "Loading". */
 export function isFiller(item: Element): boolean {
   const text = textOf(item);
   if (text.length > SHORT_CHARS) return false;
@@ -39,20 +40,17 @@ export function isFiller(item: Element): boolean {
   return isAlone && (saysBusy(text) || (isOnly && hasWord('noResults', text)));
 }
 
-/** A heading or a note: its only words run across columns in which records have cells of their own. */
-function isAcross(row: Element, columns: number): boolean {
+/** Whether the row is a heading or a note, whose text spans columns in which records have separate cells. */
+function spansColumns(row: Element, columns: number): boolean {
   const cells = partsOf(row);
   const isMarked = HEADING_CLASS.test(row.getAttribute('class') ?? '');
   if (cells.length === 0 || (cells.length >= columns && !isMarked)) return false;
   const filled = cells.filter((cell) => textOf(cell) !== '');
-  // A grid that numbers its rows may draw one in several parts.
-  const isLone =
-    cells.length === 1 &&
-    columns > 2 &&
-    !row.hasAttribute('aria-rowindex') &&
-    !row.parentElement?.querySelector('[rowspan]');
-  if (filled.length <= 1 && (isLone || (isMarked && columns > 1))) return true;
-  return (filled.length > 0 ? filled : cells.slice(-1)).every((cell) => spanOf(cell) > 1);
+  if ((filled.length > 0 ? filled : cells.slice(-1)).every((cell) => spanOf(cell) > 1)) return true;
+  if (filled.length <= 1 && isMarked && columns > 1) return true;
+  // A record may have one cell too: where a grid draws each row in several parts, or cells above span down into it.
+  const isLone = cells.length === 1 && columns > 2 && !row.hasAttribute('aria-rowindex');
+  return isLone && !row.parentElement?.querySelector('[rowspan]');
 }
 
 /** The label of a row that is a label and one cell across the other columns. */
@@ -62,13 +60,15 @@ function labelOfWide(row: Element, columns: number): Element | undefined {
   return others.length === 0 && label && spanOf(cells.at(-1) as Element) > 1 ? label : undefined;
 }
 
-/** Such rows tell more of the record above them, if their label is a header where a record has none, or follows most records. */
+/**
+ * Drops the rows that give details of the record above them. Their label is a row header where records have none, or is
+ * repeated under most records.
+ */
 function withoutDetails(rows: Element[], columns: number): Element[] {
   const labels = rows.map((row) => labelOfWide(row, columns));
   const full = rows.filter((_, at) => !labels[at]);
   const hasRowHeaders = full[0]?.querySelector(':scope > th,[role=rowheader]') !== null;
-  const counts = new Map<string, number>();
-  for (const label of labels) if (label) counts.set(textOf(label), (counts.get(textOf(label)) ?? 0) + 1);
+  const counts = countsOf(labels.filter((label) => label !== undefined).map(textOf));
   const isDetail = (label: Element): boolean =>
     (label.matches('th,[role=rowheader]') && !hasRowHeaders) ||
     (counts.get(textOf(label)) ?? 0) >= Math.max(2, full.length / 2);
@@ -85,7 +85,10 @@ function addsUp(figures: Element[], cells: Element[], rows: Element[]): boolean 
   });
 }
 
-/** A label and figures, with two of these signs: its word, a look of its own, a label that spans, figures that add up. */
+/**
+ * Whether the row is a label and figures with two signs of a total: a word such as "Total", a style of its own, a label
+ * that spans columns, or figures that add up.
+ */
 function isTotal(row: Element, above: Element[], groupStart: number): boolean {
   const cells = partsOf(row);
   const filled = cells.filter((cell) => textOf(cell) !== '');
@@ -100,9 +103,10 @@ function isTotal(row: Element, above: Element[], groupStart: number): boolean {
   const spans = spanOf(label) > 1 && (!record || cells.length < partsOf(record).length);
   if (!record) return spans && standsOut;
   const isNamed = (standsOut || spans ? hasWord : isWord)('totalRow', textOf(label));
-  const isSum =
-    !/\d/.test(textOf(label)) && [above.slice(groupStart), above].some((rows) => addsUp(figures, cells, rows));
-  return [standsOut, spans, isNamed, isSum].filter(Boolean).length >= 2;
+  const signs = [standsOut, spans, isNamed].filter(Boolean).length;
+  // Adding up reads every row above, so it is done only where it decides.
+  if (signs !== 1) return signs > 1;
+  return !/\d/.test(textOf(label)) && [above.slice(groupStart), above].some((rows) => addsUp(figures, cells, rows));
 }
 
 /** How many cells a record has. */
@@ -110,9 +114,9 @@ export const columnCount = (rows: Element[]): number =>
   [...rows.slice(0, 20), ...rows.slice(-5)].reduce((most, row) => Math.max(most, partsOf(row).length), 0);
 
 export const isRecordRow = (row: Element, columns: number): boolean =>
-  row.parentElement?.localName !== 'tfoot' && !isHeaderRow(row) && !isAcross(row, columns);
+  row.parentElement?.localName !== 'tfoot' && !isHeaderRow(row) && !spansColumns(row, columns);
 
-/** Not a title, the heading of a group, a pager or a row of filters. */
+/** Whether a header row names the columns, and is not a title, a group's heading, a pager or a row of filters. */
 function namesColumns(row: Element, columns: number): boolean {
   const isTitle = cellsOf(row).length === 1 && columns > 1;
   const hasFilters =
@@ -122,7 +126,7 @@ function namesColumns(row: Element, columns: number): boolean {
 }
 
 /** The rows of a table that are its header, and those that are records. */
-export function sortRows(rows: Element[]): { headers: Element[]; records: Element[] } {
+export function classifyRows(rows: Element[]): { headers: Element[]; records: Element[] } {
   const columns = columnCount(rows);
   const headers: Element[] = [];
   const records: Element[] = [];
@@ -141,17 +145,15 @@ export function sortRows(rows: Element[]): { headers: Element[]; records: Elemen
     if (isAside) groupStart = records.length;
     else records.push(row);
   }
-  // Rows that all run across the columns head nothing.
-  const wide =
-    records.length > 0
-      ? []
-      : rows.filter(
-          (row) =>
-            row.matches('tbody > *') &&
-            !isHeaderRow(row) &&
-            textOf(row) &&
-            !isFiller(row) &&
-            !row.querySelector('table,[aria-expanded]'),
-        );
-  return { headers, records: wide.length > 2 ? wide : withoutDetails(records, columns) };
+  if (records.length > 0) return { headers, records: withoutDetails(records, columns) };
+  // If every row spans the columns, those rows are the records.
+  const wide = rows.filter(
+    (row) =>
+      row.matches('tbody > *') &&
+      !isHeaderRow(row) &&
+      textOf(row) &&
+      !isFiller(row) &&
+      !row.querySelector('table,[aria-expanded]'),
+  );
+  return { headers, records: wide.length > 2 ? wide : [] };
 }

@@ -3,7 +3,18 @@ import { columnHeaderOf, headerText, headOf, isHeaderRow, ROWS, TABLES } from '.
 import { CELL_ROLES, isEditorRoot, roleOf } from '../dom/roles.js';
 import { shownValueOf } from '../dom/state.js';
 import { visibleText } from '../dom/text.js';
-import { contains, descendants, isRendered, lineage, nextFrame, scrollsItself } from '../dom/tree.js';
+import {
+  ancestors,
+  contains,
+  descendants,
+  flatClosest,
+  isRendered,
+  lineage,
+  nextFrame,
+  parentOf,
+  precedes,
+  scrollsItself,
+} from '../dom/tree.js';
 import { isRoom, windowedIn, type Windowed } from '../dom/windowed.js';
 import { saysBusy } from './busy.js';
 import { sweep } from './sweep.js';
@@ -14,7 +25,7 @@ export interface WholeTable {
   missing?: string;
 }
 
-/** With what was noted of each row while it was drawn. */
+/** With a note on each row, taken while the row was drawn: a virtual grid reuses its elements. */
 export interface NotedTable<Note> extends WholeTable {
   notes: Note[];
   /** It was scrolled through, and not to its end. */
@@ -37,8 +48,8 @@ export function fieldText(element: Element): string | undefined {
   return isField ? (shownValueOf(element, roleOf(element)) ?? undefined) : undefined;
 }
 
-/** What a cell without text shows by a picture, an icon or a box that is only there to be looked at. */
-function signsIn(cell: Element): string {
+/** The value of a cell that has no text: the state of a disabled checkbox, or the names of its icons. */
+function iconText(cell: Element): string {
   const shown = (selector: string): Element[] => [...cell.querySelectorAll(selector)].filter(isRendered);
   const [box] = shown('input[type=checkbox]:disabled') as HTMLInputElement[];
   if (box) return columnHeaderOf(box) && String(box.checked);
@@ -48,37 +59,36 @@ function signsIn(cell: Element): string {
 }
 
 export function cellText(cell: Element): string {
-  const fields = [...cell.querySelectorAll(VALUE_FIELDS)].filter(isRendered).map(fieldText);
   const isHeader = cell.matches('thead :is(th,td),tr:not(:has(> td)) > th,[role=columnheader]');
-  const text = [isHeader ? headerText(cell) : visibleText(cell), ...fields].filter(Boolean).join(' ');
-  return text || (cell.childElementCount > 0 ? signsIn(cell) : '');
+  const text = isHeader ? headerText(cell) : visibleText(cell);
+  if (cell.childElementCount === 0) return text;
+  const values = [...cell.querySelectorAll(VALUE_FIELDS)].filter(isRendered).map(fieldText);
+  return [text, ...values].filter(Boolean).join(' ') || iconText(cell);
 }
-
-const nearest = (element: Element, selector: string): Element | undefined =>
-  lineage(element)
-    .slice(1)
-    .find((at) => at.matches(selector));
 
 export function rowsIn(table: Element): Element[] {
   if (table.matches(ROWS)) return [table];
   if (table instanceof HTMLTableElement && table.rows.length > 0) return [...table.rows].filter(isRendered);
-  return descendants(table, ROWS).filter((row) => isRendered(row) && nearest(row, TABLES) === table);
+  return descendants(table, ROWS).filter((row) => isRendered(row) && flatClosest(parentOf(row), TABLES) === table);
 }
 
 function cellsIn(row: Element): Element[] {
   const cells =
     row instanceof HTMLTableRowElement
       ? [...row.cells]
-      : descendants(row, '[role]').filter((cell) => CELL_ROLES.has(roleOf(cell)) && nearest(cell, ROWS) === row);
+      : descendants(row, '[role]').filter(
+          (cell) => CELL_ROLES.has(roleOf(cell)) && flatClosest(parentOf(cell), ROWS) === row,
+        );
   return cells.filter(isRendered);
 }
 
 const spanOf = (cell: Element, name: string): number =>
   Math.min(MOST_SPAN, Number(cell.getAttribute(name) ?? cell.getAttribute(`aria-${name}`) ?? 1));
 
-/** The cells that are drawn of a table or of one row. A cell that spans several places is repeated in each. */
-export function gridOf(table: Element): string[][] {
-  const rows = rowsIn(table);
+/** The drawn cells of a table or of one row. A cell that spans several rows or columns is repeated in each. */
+export const gridOf = (table: Element): string[][] => gridOfRows(rowsIn(table));
+
+function gridOfRows(rows: Element[]): string[][] {
   if (isIndexed(rows)) return asRectangle(byRowIndex(rows).map(cellsByColumn));
   const grid: string[][] = rows.map(() => []);
   let columns = 0;
@@ -89,12 +99,10 @@ export function gridOf(table: Element): string[][] {
       const width = spanOf(cell, 'colspan') || 1;
       while (grid[top]?.[left] !== undefined) left++;
       columns = Math.max(columns, left + 1);
-      // A span stops at the end of its row group, and rowspan=0 runs to there.
-      for (
-        let down = 0;
-        down < (spanOf(cell, 'rowspan') || Infinity) && rows[top + down]?.parentNode === row.parentNode;
-        down++
-      ) {
+      // A span stops at the end of its row group, and rowspan=0 runs to there:
+      // https://html.spec.whatwg.org/multipage/tables.html#attr-tdth-rowspan
+      const height = spanOf(cell, 'rowspan') || Infinity;
+      for (let down = 0; down < height && rows[top + down]?.parentNode === row.parentNode; down++) {
         for (let across = 0; across < width; across++) (grid[top + down] as string[])[left + across] = text;
       }
       left += width;
@@ -113,11 +121,8 @@ const isIndexed = (rows: Element[]): boolean =>
   );
 
 function byRowIndex(rows: Element[]): Element[][] {
-  const parts = new Map<number, Element[]>();
-  for (const row of rows) {
-    const index = Number(row.getAttribute('aria-rowindex')) - (isHeaderRow(row) ? 1e9 : 0);
-    parts.set(index, [...(parts.get(index) ?? []), row]);
-  }
+  // Headers go first, whatever their numbers.
+  const parts = Map.groupBy(rows, (row) => Number(row.getAttribute('aria-rowindex')) - (isHeaderRow(row) ? 1e9 : 0));
   return [...parts].sort(([a], [b]) => a - b).map(([, row]) => row);
 }
 
@@ -139,7 +144,8 @@ function asRectangle(rows: Cells[]): string[][] {
   return rows.map((cells) => columns.map((column) => cells[column] ?? ''));
 }
 
-export const holdsPlace = (texts: string[]): boolean => texts.every((text) => text.trim() === '' || saysBusy(text));
+/** Whether a row is blank or only says "Loading". */
+export const isPlaceholder = (texts: string[]): boolean => texts.every((text) => text.trim() === '' || saysBusy(text));
 
 /** All rows, with the columns that are drawn now. */
 async function readDown<Note>(
@@ -150,7 +156,7 @@ async function readDown<Note>(
 ): Promise<Swept<Note>> {
   type Row = Swept<Note>['rows'][number];
   const read = (parts: Element[]): Row => ({ cells: cellsByColumn(parts), note: noteOf(parts[0] as Element) });
-  const isPending = ({ cells }: Row): boolean => holdsPlace(Object.values(cells));
+  const isPending = ({ cells }: Row): boolean => isPlaceholder(Object.values(cells));
   const grouped = (rows: Element[]): Row[] => inParts(rows).map(read);
   if (!windowed) return { rows: grouped(rowsIn(table)), complete: true };
   const scrolls = (row: Element): boolean =>
@@ -159,9 +165,9 @@ async function readDown<Note>(
     row.parentElement?.localName !== 'tfoot' &&
     !isPinned(row, windowed);
   const fixed = rowsIn(table).filter((row) => !scrolls(row));
-  const isAbove = (row: Element): boolean =>
-    isHeaderRow(row) || (row.compareDocumentPosition(windowed.list) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
-  const [head, foot] = [grouped(fixed.filter(isAbove)), grouped(fixed.filter((row) => !isAbove(row)))];
+  const isAbove = (row: Element): boolean => isHeaderRow(row) || precedes(row, windowed.list);
+  const head = grouped(fixed.filter(isAbove));
+  const foot = grouped(fixed.filter((row) => !isAbove(row)));
   const drawn = (): Element[] => rowsIn(table).filter((row) => scrolls(row) && cellsIn(row).length > 0 && !isRoom(row));
   const { rows, complete } = await sweep({ ...windowed, drawn, read, isPending, until });
   return { rows: [...head, ...rows, ...(complete ? foot : [])], complete };
@@ -169,29 +175,23 @@ async function readDown<Note>(
 
 /** A row that stays in place, such as one of totals, while the others scroll under it. */
 function isPinned(row: Element, { list, scroller }: Windowed): boolean {
+  const isSticky = ({ position, top, bottom }: CSSStyleDeclaration): boolean =>
+    position === 'sticky' && (top !== 'auto' || bottom !== 'auto');
   const line = lineage(row);
-  return line
-    .slice(0, line.indexOf(scroller))
-    .some(
-      (at) =>
-        !contains(at, list) &&
-        getComputedStyle(at).position === 'sticky' &&
-        getComputedStyle(at).top + getComputedStyle(at).bottom !== 'autoauto',
-    );
+  return line.slice(0, line.indexOf(scroller)).some((at) => !contains(at, list) && isSticky(getComputedStyle(at)));
 }
 
 /** The scroller of a grid that draws only the columns near the view. */
 function sidewaysScroller(table: Element): Element | undefined {
-  const row = rowsIn(table).at(-1);
   const stated = Number(table.getAttribute('aria-colcount'));
-  if (!row || stated <= (gridOf(table)[0]?.length ?? 0) || !row.querySelector('[aria-colindex]')) return undefined;
-  return [
-    ...lineage(row).filter((at) => contains(table, at)),
-    ...descendants(table, '*'),
-    ...lineage(table).slice(1, 4),
-  ].find((at) => at.scrollWidth > at.clientWidth + 1 && scrollsItself(at, getComputedStyle(at)));
+  const row = stated === 0 ? undefined : rowsIn(table).at(-1);
+  if (!row?.querySelector('[aria-colindex]') || stated <= (gridOf(table)[0]?.length ?? 0)) return undefined;
+  return [...lineage(row).filter((at) => contains(table, at)), ...descendants(table, '*'), ...ancestors(table, 3)].find(
+    (at) => at.scrollWidth > at.clientWidth + 1 && scrollsItself(at, getComputedStyle(at)),
+  );
 }
 
+/** Scrolls sideways, and joins the columns that `read` finds at each position. */
 async function readAcross<Note>(
   table: Element,
   scroller: Element,
@@ -231,20 +231,16 @@ export async function notedTable<Note>(
   const stated = Number(table.getAttribute('aria-rowcount')) || 0;
   const read = (): Promise<Swept<Note>> => readDown(table, windowed, until, noteOf);
   const swept = sideways ? await readAcross(table, sideways, read) : windowed && (await read());
-  const rows = swept ? asRectangle(swept.rows.map(({ cells }) => cells)) : gridOf(table);
-  const notes = swept?.rows.map(({ note }) => note) ?? inParts(rowsIn(table)).map(([row]) => noteOf(row as Element));
+  const drawn = swept ? [] : rowsIn(table);
+  const rows = swept ? asRectangle(swept.rows.map(({ cells }) => cells)) : gridOfRows(drawn);
+  const notes = swept?.rows.map(({ note }) => note) ?? inParts(drawn).map(([row]) => noteOf(row as Element));
   const share = `${rows.length}${stated > rows.length ? ` of its ${stated}` : ''} rows`;
-  if (swept?.complete === false) {
-    const next =
-      performance.now() < until ? 'The page did not draw the rest.' : 'Give a longer timeout_ms for the rest.';
-    return {
-      rows,
-      notes,
-      isCut: true,
-      missing: `The grid draws only what is in view, and ${share} were read${sideways ? ', not with all columns' : ''}. ${next}`,
-    };
-  }
-  return { rows, notes, isCut: false, missing: stated > rows.length ? `The page shows ${share}.` : undefined };
+  if (swept?.complete !== false)
+    return { rows, notes, isCut: false, missing: stated > rows.length ? `The page shows ${share}.` : undefined };
+  const columns = sideways ? ', not with all columns' : '';
+  const hint = performance.now() < until ? 'The page did not draw the rest.' : 'Give a longer timeout_ms for the rest.';
+  const missing = `The grid draws only what is in view, and ${share} were read${columns}. ${hint}`;
+  return { rows, notes, isCut: true, missing };
 }
 
 export const wholeTable = (table: Element, ms: number): Promise<WholeTable> => notedTable(table, ms, () => undefined);
