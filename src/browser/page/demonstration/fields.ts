@@ -25,12 +25,23 @@ import {
 } from '../dom/roles.js';
 import { checkedState, isPassword, isReadOnly, valuesOf } from '../dom/state.js';
 import { visibleText } from '../dom/text.js';
-import { contains, descendants, hasArea, isRendered, lineage } from '../dom/tree.js';
+import {
+  ancestors,
+  contains,
+  descendants,
+  flatClosest,
+  hasArea,
+  isRendered,
+  lineage,
+  precedes,
+  rootOf,
+} from '../dom/tree.js';
 import { bestSubject, singlesOut } from './naming.js';
 import type { FieldReading, FormLine, InputType, Subject } from './reports.js';
 
 const ANY_FIELD = `${FIELDS},[role=textbox],[role=searchbox],[aria-haspopup=listbox]`;
 const RADIOS = 'input[type=radio],[role=radio]';
+const CODE_BOX = 'input[maxlength="1"]';
 const GROUPS = 'fieldset,[role=radiogroup],[role=group]';
 const SECTIONS = 'form,body,main,fieldset,table,dialog,[role=dialog]';
 const BESIDE_LEVELS = 5;
@@ -38,7 +49,7 @@ const FEWEST_BOXES = 4;
 
 const is = (kind: Kind, field: Element): boolean => kind.recognizes(field, { values: [''], typing: false });
 
-/** What only opens a popup may as well open a calendar or a dialog, which is seen once it has. */
+/** A control that only says it opens a popup may open a calendar or a dialog, which is known once it has. */
 export const isChoice = (field: Element): boolean =>
   is(select, field) ||
   (is(choice, field) &&
@@ -52,19 +63,17 @@ export const isLocked = (field: Element): boolean =>
 
 function radiosWith(radio: Element): Element[] {
   if (radio instanceof HTMLInputElement && radio.name) {
-    const all = (radio.getRootNode() as Document).querySelectorAll<HTMLInputElement>('input[type=radio]');
+    const all = rootOf(radio).querySelectorAll<HTMLInputElement>('input[type=radio]');
     return [...all].filter(({ name, form }) => name === radio.name && form === radio.form);
   }
-  return descendants(lineage(radio).find((at) => at.matches(GROUPS)) ?? radio, RADIOS).concat(radio);
+  return descendants(flatClosest(radio, GROUPS) ?? radio, RADIOS).concat(radio);
 }
 
 /** The boxes of a code that is typed one character to a box. */
 function boxesWith(field: Element): HTMLInputElement[] {
-  const around = lineage(field)
-    .slice(1, 4)
-    .map((at) => descendants(at, 'input[maxlength="1"]'));
-  const boxes = field.matches('input[maxlength="1"]') ? around.find(({ length }) => length >= FEWEST_BOXES) : undefined;
-  return (boxes ?? []) as HTMLInputElement[];
+  if (!field.matches(CODE_BOX)) return [];
+  const around = ancestors(field, 3).map((at) => descendants(at, CODE_BOX) as HTMLInputElement[]);
+  return around.find(({ length }) => length >= FEWEST_BOXES) ?? [];
 }
 
 const segmentsOf = (group: Element): Element[] => descendants(group, '[role=spinbutton]:not(input)');
@@ -109,7 +118,9 @@ const headerOver = (field: Element): string => columnHeaderOf(field) || captionA
 const lineNameOf = (field: Element): string =>
   withoutMarks(headerOver(field) || foldSpace(nameOf(field, roleOf(field)).replace(/#?\d+/g, ' ')));
 
-/** The only control that is by the lines and in none of them, and that does not send the form. */
+/**
+ * The control that may add a line: the only one near the lines that is in none of them and does not submit the form.
+ */
 function adderBy(table: Element | undefined): Subject | undefined {
   const isInLine = (control: Element): boolean => control.closest('tr,[role=row]')?.querySelector(ANY_FIELD) != null;
   for (const at of table ? lineage(table).slice(0, 3) : []) {
@@ -141,15 +152,13 @@ export function fieldBeside(element: Element): Element | undefined {
     if (at.matches(SECTIONS)) break;
     const fields = usableFieldsIn(at);
     if (fields.length > 2) break;
-    const before = fields.findLast(
-      (field) => field.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING,
-    );
+    const before = fields.findLast((field) => precedes(field, element));
     if (fields.length > 0) return before ?? fields[0];
   }
   return undefined;
 }
 
-/** The field that a press on this element works. */
+/** The field that a press on this element operates. */
 export function fieldAt(element: Element): Element | undefined {
   for (const at of lineage(element)) {
     if (isFileInput(at)) return undefined;
@@ -182,9 +191,9 @@ export function isSecret(field: Element): boolean {
   );
 }
 
-export type Holding = Pick<FieldReading, 'kind' | 'values' | 'spellings'>;
+export type FieldEntry = Pick<FieldReading, 'kind' | 'values' | 'spellings'>;
 
-export function holdingOf(field: Element): Holding {
+export function entryIn(field: Element): FieldEntry {
   const role = roleOf(field);
   if (isRadio(field)) {
     const on = radiosWith(field).find((radio) => checkedState(radio) === true);
@@ -218,18 +227,14 @@ export function holdingOf(field: Element): Holding {
     return { kind: 'choices', values: chips.map(({ texts }) => texts.join(' ')) };
   if (isChoice(field)) return { kind: 'choice', values: values.length > 0 ? values : [''] };
   const isTyped = is(valueInput, field) || field.matches('input:is([type=number],[type=range])');
-  return {
-    kind: isTyped ? ((field as HTMLInputElement).type as InputType) : isLocked(field) ? 'picked' : 'text',
-    values,
-  };
+  if (isTyped) return { kind: (field as HTMLInputElement).type as InputType, values };
+  return { kind: isLocked(field) ? 'picked' : 'text', values };
 }
 
 /** A radio button whose group has no name is itself the target, so its subject changes with its value. */
 export function fieldSubject(field: Element, withCells = true): Subject & { isOption?: boolean } {
   if (!isRadio(field)) {
-    const wrapper = lineage(field)
-      .slice(1, 4)
-      .filter((at) => at.matches('[role=combobox],[role=group]'));
+    const wrapper = ancestors(field, 3).filter((at) => at.matches('[role=combobox],[role=group]'));
     return bestSubject([field, ...wrapper, ...descendants(field, 'input').filter(isRendered)], 'fill', withCells);
   }
   const radios = radiosWith(field);

@@ -1,8 +1,8 @@
-// Presses of the mouse and of keys: which are steps, and which only work a field.
+// Presses of the mouse and of keys: which are steps of their own, and which are only part of setting a field.
 import { CONTROLS, isFileInput, isTextInput, roleOf } from '../dom/roles.js';
-import { contains, hasArea, lineage, parentOf } from '../dom/tree.js';
+import { ancestors, contains, hasArea, hasPointerCursor, lineage, parentOf } from '../dom/tree.js';
 import { fieldAt, fieldBeside, fieldSubject, isChoice, isLocked } from './fields.js';
-import { flushFields, inHand, letGo, takeInHand, untouchedAround } from './hand.js';
+import { currentEdit, endEdits, flushFields, startEdit, untouchedAround } from './field-edit.js';
 import { cookieBannerOf, newLayerOf, showingNow, storedNow, type Showing } from './layers.js';
 import { takeText } from './messages.js';
 import { bestSubject } from './naming.js';
@@ -13,12 +13,12 @@ import { reportView } from './view.js';
 const SUBMITS = ':is(button:not([type=button],[type=reset]),input[type=submit],input[type=image])';
 const EDITING_KEYS = /^([acvxyz]|Arrow\w+|Home|End|Backspace|Delete|Insert|Control|Meta|Shift|Alt)$/i;
 
-interface Made extends Gesture {
+interface SentGesture extends Gesture {
   element: Element;
   showingBefore: Showing;
 }
 
-let made: Made[] = [];
+let recent: SentGesture[] = [];
 let atLoad: Showing = new WeakSet();
 /** What was showing once the page had answered the last gesture. */
 let atRest: Showing | undefined;
@@ -26,7 +26,7 @@ let atRest: Showing | undefined;
 let answer: { id: string; stored: string } | undefined;
 let hovered: Element | undefined;
 
-export const lastGesture = (): Gesture | undefined => made.at(-1);
+export const lastGesture = (): Gesture | undefined => recent.at(-1);
 
 export function noteLoaded(): void {
   atLoad = atRest = showingNow();
@@ -42,20 +42,18 @@ export function flushBannerAnswer(): void {
   answer = undefined;
 }
 
-const points = (element?: Element): boolean => !!element && getComputedStyle(element).cursor === 'pointer';
-
 /** The control that a press is on, or the outermost part that looks like one. */
 function controlAt(element: Element): Element | undefined {
   const line = lineage(element).filter((at) => !at.matches('body,html'));
   return (
     line.find((at) => at.matches(CONTROLS)) ??
-    line.find((at) => at.hasAttribute('onclick') || (points(at) && !points(parentOf(at))))
+    line.find((at) => at.hasAttribute('onclick') || (hasPointerCursor(at) && !hasPointerCursor(parentOf(at))))
   );
 }
 
-/** An idle gesture is a step after all if it brought up what is used next. */
+/** A gesture that seemed to do nothing is a step after all if it revealed what is used next. */
 function creditLast(element: Element): void {
-  const last = made.at(-1);
+  const last = recent.at(-1);
   if (last?.idle && !last.showingBefore.has(element) && !element.matches('body,html'))
     send({ report: 'needed', id: last.id });
 }
@@ -64,7 +62,7 @@ function emit(element: Element, details: Omit<Gesture, 'report' | 'id'>): string
   const gesture: Gesture = { report: 'gesture', id: newId(), ...details };
   reportView();
   send({ ...gesture, textBefore: takeText(), language: document.documentElement.lang || undefined });
-  made = [...made.slice(-2), { ...gesture, element, showingBefore: showingNow() }];
+  recent = [...recent.slice(-2), { ...gesture, element, showingBefore: showingNow() }];
   atRest = undefined;
   return gesture.id;
 }
@@ -72,7 +70,7 @@ function emit(element: Element, details: Omit<Gesture, 'report' | 'id'>): string
 /** A menu that came up with no press was opened by the pointer. */
 function emitHoverFor(control: Element): void {
   const layer = atRest && newLayerOf(control, atRest);
-  if (!layer || !hovered || hovered === made.at(-1)?.element || contains(layer, hovered)) return;
+  if (!layer || !hovered || hovered === recent.at(-1)?.element || contains(layer, hovered)) return;
   const around = parentOf(layer);
   const opensIt =
     hovered.hasAttribute('aria-haspopup') || (around && !around.matches('body') && contains(around, hovered));
@@ -86,72 +84,59 @@ export function onHover(element: Element): void {
 
 export function onPress(element: Element, action: 'click' | 'right_click' = 'click'): void {
   flushFields();
-  if (inHand()?.isInPicker(element)) return inHand()?.pick(element);
+  if (currentEdit()?.isInPicker(element)) return currentEdit()?.pick(element);
   const banner = cookieBannerOf(element);
   const field = fieldAt(element);
   if (field && banner) return;
   creditLast(element);
   if (field) {
-    const hand = takeInHand(field);
-    hand.isUsed ||= !isTextInput(field) || isChoice(field);
+    const edit = startEdit(field);
+    edit.isUsed ||= !isTextInput(field) || isChoice(field);
     // It may open something other than a list or a calendar, and then it is a step.
     if (isLocked(field) && action === 'click')
-      hand.gestures.push(emit(field, { action, on: fieldSubject(field), idle: true, nearField: true }));
+      edit.gestures.push(emit(field, { action, on: fieldSubject(field), idle: true, nearField: true }));
     return;
   }
   const control = controlAt(element);
-  const held = inHand();
-  const isInPopup = held && newLayerOf(element, held.showingBefore, held.field) !== undefined;
-  const beside = isInPopup
-    ? held.field
-    : control?.matches(`form ${SUBMITS}`) || banner
-      ? undefined
-      : fieldBeside(control ?? element);
-  const hand = beside && takeInHand(beside);
-  if (control && !banner && !hand) emitHoverFor(control);
+  const earlier = currentEdit();
+  const isInPopup = earlier && newLayerOf(element, earlier.showingBefore, earlier.field) !== undefined;
+  const isApart = banner !== undefined || control?.matches(`form ${SUBMITS}`);
   const pressed = control ?? element;
+  const nearest = isApart || isInPopup ? undefined : fieldBeside(pressed);
+  const beside = isInPopup ? earlier.field : nearest;
+  const edit = beside && startEdit(beside);
+  if (control && !banner && !edit) emitHoverFor(control);
+  const around = control ? [] : ancestors(pressed, 2).filter((at) => !at.matches('body,html'));
   const id = emit(pressed, {
     action,
-    on: bestSubject(
-      [
-        pressed,
-        ...lineage(pressed)
-          .slice(1, 3)
-          .filter((at) => !control && !at.matches('body,html')),
-      ],
-      control ? 'click' : 'any',
-    ),
+    on: bestSubject([pressed, ...around], control ? 'click' : 'any'),
     idle: !control || isFileInput(control) || action === 'right_click',
-    nearField: Boolean(hand),
+    nearField: Boolean(edit),
     banner: banner && (atLoad.has(banner) ? 'at_load' : 'late'),
-    untouched: control && !banner && !isFileInput(control) && !hand ? untouchedAround(control) : undefined,
+    untouched: control && !banner && !isFileInput(control) && !edit ? untouchedAround(control) : undefined,
   });
   answer = banner && { id, stored: storedNow() };
-  if (hand) {
-    hand.gestures.push(id);
-    hand.isUsed = true;
-  } else if (control) letGo();
+  if (edit) {
+    edit.gestures.push(id);
+    edit.isUsed = true;
+  } else if (control) endEdits();
 }
 
-/** The person thought better of it, and let go of the button somewhere else. */
+/** A press that is released elsewhere is no click, so its gesture is withdrawn. */
 export function onRelease(element: Element, pressedAt: Gesture | undefined): void {
-  const last = made.at(-1);
+  const last = recent.at(-1);
   if (!last || last === pressedAt || last.idle || !last.element.isConnected || contains(last.element, element)) return;
-  if (
-    last.element.matches('button,a[href]') &&
-    last.showingBefore.has(element) &&
-    !last.element.matches('[aria-haspopup],[aria-expanded]')
-  ) {
-    send({ report: 'forget', ids: [last.id] });
-  }
+  // A menu's button may act on the press alone.
+  const needsRelease = last.element.matches(':is(button,a[href]):not([aria-haspopup],[aria-expanded])');
+  if (needsRelease && last.showingBefore.has(element)) send({ report: 'forget', ids: [last.id] });
 }
 
 export function onDoubleClick(element: Element): void {
-  const clicks = made.filter((one) => one.action === 'click' && contains(one.element, element)).slice(-2);
+  const clicks = recent.filter((one) => one.action === 'click' && contains(one.element, element)).slice(-2);
   const [first, second] = clicks;
   if (!first || !second) return;
   // Some people double-click everything.
-  const isPlain = /^(button|link)$/.test(roleOf(first.element));
+  const isPlain = ['button', 'link'].includes(roleOf(first.element));
   send({ report: 'forget', ids: isPlain ? [second.id] : [first.id, second.id] });
   if (!isPlain) emit(first.element, { action: 'double_click', on: first.on, idle: first.idle });
 }
@@ -159,27 +144,30 @@ export function onDoubleClick(element: Element): void {
 /** A click that no press of the mouse made: Enter or Space on a button, or Enter in a form. */
 export function onKeyboardClick(element: Element): void {
   if (fieldAt(element) || !hasArea(element)) return;
-  const last = made.at(-1);
-  const isFormsEnter = last?.key === 'Enter' && element.matches(SUBMITS) && last.element === inHand()?.field;
+  const last = recent.at(-1);
+  const isFormsEnter = last?.key === 'Enter' && element.matches(SUBMITS) && last.element === currentEdit()?.field;
   if (isFormsEnter) send({ report: 'forget', ids: [last.id] });
   onPress(element);
 }
 
 export function onKey(element: Element, { key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): void {
   flushFields();
-  const held = inHand();
-  if (held?.isInPicker(element)) return void (held.isUsed = true);
+  const earlier = currentEdit();
+  if (earlier?.isInPicker(element)) {
+    earlier.isUsed = true;
+    return;
+  }
   const field = fieldAt(element);
-  if (field && held?.field !== field) creditLast(element);
-  const hand = field && takeInHand(field);
-  if (hand && key !== 'Tab') hand.isUsed = true;
+  if (field && earlier?.field !== field) creditLast(element);
+  const edit = field && startEdit(field);
+  if (edit && key !== 'Tab') edit.isUsed = true;
   const isShortcut = ((ctrlKey || metaKey) && !altKey && !EDITING_KEYS.test(key)) || /^F\d+$/.test(key);
   const closesDialog =
     key === 'Escape' &&
     element.closest('dialog,[role$=dialog]') !== null &&
-    !hand?.gestures.length &&
+    !edit?.gestures.length &&
     !(field && isChoice(field));
-  if (!isShortcut && !closesDialog && !(key === 'Enter' && hand)) return;
+  if (!isShortcut && !closesDialog && !(key === 'Enter' && edit)) return;
   const isOneLine = field instanceof HTMLInputElement && isTextInput(field) && !isChoice(field);
   const id = emit(field ?? element, {
     action: 'press',
@@ -187,8 +175,8 @@ export function onKey(element: Element, { key, ctrlKey, metaKey, altKey, shiftKe
     // A key may be pressed on anything, so a link of the field's name would come first.
     on: field && bestSubject([field], 'any'),
     idle: !closesDialog && (isShortcut || !isOneLine),
-    nearField: Boolean(hand),
+    nearField: Boolean(edit),
     untouched: isOneLine || isShortcut ? untouchedAround(element) : undefined,
   });
-  hand?.gestures.push(id);
+  edit?.gestures.push(id);
 }

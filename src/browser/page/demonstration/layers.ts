@@ -31,11 +31,12 @@ export function isCalendar(layer: Element): boolean {
   return Array.from({ length: DAYS_IN_A_MONTH }, (_, index) => index + 1).every((day) => texts.has(day));
 }
 
-/** Changes when the page stores something. A sandboxed frame may not look. */
+/** The page's cookies and local storage, to compare with a later reading. */
 export function storedNow(): string {
   try {
     return document.cookie + JSON.stringify(localStorage);
   } catch {
+    // A sandboxed frame throws a SecurityError for both.
     return '';
   }
 }

@@ -1,14 +1,14 @@
 // The table or the cards that a part of the page belongs to, as a flow would name and read them.
 import type { Description } from '../../../contract/names.js';
 import { foldSpace } from '../../../contract/text.js';
+import { sole } from '../collections.js';
 import { bodyOf, columnHeaderOf, headOf, TABLES } from '../dom/columns.js';
 import { contains, descendants, isRendered, lineage } from '../dom/tree.js';
 import { isCaptionLine } from '../observe/box-table.js';
 import { cardsOf, fieldsOf, findCards } from '../observe/cards.js';
 import { classifyRows } from '../observe/row-kinds.js';
-import { Search } from '../observe/search.js';
 import { gridOf, rowsIn } from '../observe/table.js';
-import { singlesOut, subjectOf } from './naming.js';
+import { matchesOf, singlesOut, subjectOf } from './naming.js';
 import type { KeptList, TableView } from './reports.js';
 
 const ROWS_AT_EACH_END = 150;
@@ -76,12 +76,12 @@ export function tableViewOf(table: Element): TableView | undefined {
   return list && { columns: list.columns, rows: atEnds(list.records).map(list.cellsOf) };
 }
 
-/** By a header, which the flow's reader sees, before a name that only the markup has. */
+/** How a flow names the list: by a header, which its reader can see, or else by a name in the markup. */
 function targetOf({ root, columns }: List): Description | undefined {
   const names = columns.filter((name) => /\p{L}/u.test(name) && !/\d/.test(name));
   const isOnly = (name: string): boolean => {
-    const [match, other] = new Search({ name }).best('table').map(({ found }) => found.element);
-    return !!match && !other && (contains(root, match) || bodyOf(match) === root || listOfCards(match)?.root === root);
+    const match = sole(matchesOf({ name }, 'table'));
+    return !!match && (contains(root, match) || bodyOf(match) === root || listOfCards(match)?.root === root);
   };
   const header = names.find(isOnly);
   if (header) return { name: header };

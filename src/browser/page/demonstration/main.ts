@@ -1,4 +1,4 @@
-// A bundle of its own, which runs in each document only while a person shows a job. It listens, and changes nothing in the page.
+// The bundle that runs in each document while a person shows a job. It listens, and changes nothing in the page.
 import '../aliases.js';
 import { DEMONSTRATION_REST_MS, DEMONSTRATION_TEXT_MS } from '../../timing.js';
 import { isFileInput, isTextInput } from '../dom/roles.js';
@@ -15,7 +15,7 @@ import {
   onPress,
   onRelease,
 } from './gestures.js';
-import { flushFields, inHand, takeInHand } from './hand.js';
+import { currentEdit, flushFields, startEdit } from './field-edit.js';
 import { cookieBannerOf } from './layers.js';
 import { reportNewText } from './messages.js';
 import { listenForPointing, point, pointByKey, pointed } from './pointing.js';
@@ -62,12 +62,12 @@ function on<Type extends keyof WindowEventMap>(
 }
 
 function onInput(element: Element): void {
-  const field = inHand()?.isInPicker(element) || cookieBannerOf(element) ? undefined : fieldAt(element);
+  const field = currentEdit()?.isInPicker(element) || cookieBannerOf(element) ? undefined : fieldAt(element);
   if (!field) return;
-  const hand = takeInHand(field, true);
-  hand.isUsed = true;
-  hand.typed = field === element && isTextInput(field) ? field.value : undefined;
-  hand.flush();
+  const edit = startEdit(field, true);
+  edit.isUsed = true;
+  edit.typed = field === element && isTextInput(field) ? field.value : undefined;
+  edit.flush();
 }
 
 // First, as it keeps events from every later listener.
@@ -88,13 +88,13 @@ on('keydown', (element, event) => {
 });
 // A calendar may open as its field gets the focus.
 on('focusin', (element) => {
-  const field = isTabbing && !inHand()?.isInPicker(element) && fieldAt(element);
-  if (field) takeInHand(field);
+  const field = isTabbing && !currentEdit()?.isInPicker(element) && fieldAt(element);
+  if (field) startEdit(field);
 });
 on('input', onInput);
 on('paste', (element) => {
-  const field = inHand()?.isInPicker(element) ? undefined : fieldAt(element);
-  if (field) takeInHand(field).isPasted = true;
+  const field = currentEdit()?.isInPicker(element) ? undefined : fieldAt(element);
+  if (field) startEdit(field).isPasted = true;
 });
 on('copy', onCopy);
 on('change', (element, event) => isFileInput(element) && onFilesChosen(element, event));
@@ -108,7 +108,7 @@ new MutationObserver(flushSoon).observe(document, {
 });
 // A message that fades in, and a page that Back restores, become visible with no change to the document.
 for (const type of ['animationend', 'transitionend', 'pageshow']) addEventListener(type, flushSoon, true);
-// The window hears nothing of a style sheet's load.
+// A style sheet's load event does not reach the window: https://dom.spec.whatwg.org/#interface-document
 document.addEventListener('load', flushSoon, true);
 // The window may be closed before the timers fire, and the check is drafted from the last page that was seen.
 addEventListener('beforeunload', () => {

@@ -1,6 +1,6 @@
 // The text that a page shows, and what is new in it since the person last pressed something.
 import { foldSpace } from '../../../contract/text.js';
-import { visibleText } from '../dom/text.js';
+import { linesOf, visibleText } from '../dom/text.js';
 import { descendants, isRendered } from '../dom/tree.js';
 import type { ShownText } from './reports.js';
 import { send } from './send.js';
@@ -17,12 +17,6 @@ const NOTICE_CHARS = 400;
 const MOST_LINES = 400;
 const MOST_CHARS = 100_000;
 
-const linesOf = (text: string): string[] =>
-  text
-    .split(/[\n\t]/)
-    .map(foldSpace)
-    .filter(Boolean);
-
 let known = new Set<string>();
 
 const linesShown = (): string[] => linesOf(visibleText(document.documentElement));
@@ -32,7 +26,10 @@ const isUnstyled = (): boolean =>
   document.readyState !== 'complete' &&
   [...document.querySelectorAll<HTMLLinkElement>('link[rel=stylesheet][href]')].some(({ sheet }) => !sheet);
 
-/** From here on, only other text is new. What has not been reported yet answers the step before. */
+/**
+ * Returns the page's text, from which new text is measured from now on. Text that is still unreported belongs to the
+ * step before.
+ */
 export function takeText(): string {
   const lines = linesShown();
   reportNewText(lines);

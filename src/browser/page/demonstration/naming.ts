@@ -1,10 +1,11 @@
 // The plainest description by which the locator finds an element, and no other.
 import { withoutMarks, type Cells, type Description, type Purpose } from '../../../contract/names.js';
 import { foldSpace } from '../../../contract/text.js';
+import { sole } from '../collections.js';
 import { cellAround, cellsOf, columnHeaderOf, isHeaderRow, ROWS } from '../dom/columns.js';
 import { givenNameOf, nameOf } from '../dom/names.js';
-import { roleOf } from '../dom/roles.js';
-import { contains, descendants, isRendered, lineage } from '../dom/tree.js';
+import { HEADINGS, roleOf } from '../dom/roles.js';
+import { contains, descendants, isRendered, lineage, precedes } from '../dom/tree.js';
 import { Items } from '../locate/context.js';
 import { destinationOf } from '../locate/links.js';
 import { Records } from '../locate/records.js';
@@ -15,13 +16,13 @@ import type { Subject } from './reports.js';
 const MOST_CELLS = 8;
 const MOST_HEADINGS = 3;
 const LONGEST_WITHIN = 80;
-
 const MOST_COLUMNS = 30;
+const ROW_NUMBER = /^#?\d{1,3}\.?$/;
 
-const matchesOf = (wanted: Description, purpose: Purpose): Element[] =>
+export const matchesOf = (wanted: Description, purpose: Purpose): Element[] =>
   new Search(wanted).best(purpose).map(({ found }) => found.element);
 
-/** The locator takes links to one place for one. */
+/** The locator counts links to one address as one match. */
 function standsFor(match: Element, element: Element): boolean {
   const destination = destinationOf(element);
   return (
@@ -30,8 +31,8 @@ function standsFor(match: Element, element: Element): boolean {
 }
 
 export function singlesOut(wanted: Description, purpose: Purpose, element: Element): boolean {
-  const [only, other] = matchesOf(wanted, purpose);
-  return only !== undefined && !other && standsFor(only, element);
+  const only = sole(matchesOf(wanted, purpose));
+  return only !== undefined && standsFor(only, element);
 }
 
 /** Such as a Save above a form and another below it. */
@@ -40,7 +41,8 @@ function sendsTheSame(one: Element, other: Element): boolean {
     const { form, type, name, value } = button as HTMLButtonElement;
     return [form, type, name, value, button.getAttribute('formaction'), button.getAttribute('onclick')];
   };
-  const [own, others] = [parts(one), parts(other)];
+  const own = parts(one);
+  const others = parts(other);
   return Boolean(own[0]) && own[1] === 'submit' && own.every((part, index) => part === others[index]);
 }
 
@@ -79,15 +81,17 @@ function placeInTable(element: Element, role: string, purpose: Purpose): Partial
 function cellsAround(element: Element): string[] {
   const records = new Records();
   const item = records.around(element);
-  const pieces = item ? records.fragmentsOf(item) : [];
-  const texts = pieces.filter(({ holder, isValue }) => !isValue && !contains(element, holder)).map(({ text }) => text);
-  // A row's number says where it is today, not what it is.
-  return texts.slice(0, MOST_CELLS).sort((a, b) => Number(/^#?\d{1,3}\.?$/.test(a)) - Number(/^#?\d{1,3}\.?$/.test(b)));
+  const fragments = item ? records.fragmentsOf(item) : [];
+  const texts = fragments
+    .filter(({ holder, isValue }) => !isValue && !contains(element, holder))
+    .map(({ text }) => text);
+  // Row numbers go last: they say where a record is today, not which it is.
+  return texts.slice(0, MOST_CELLS).sort((a, b) => Number(ROW_NUMBER.test(a)) - Number(ROW_NUMBER.test(b)));
 }
 
 function namesAround(element: Element, name: string): string[] {
-  const headings = descendants(document.documentElement, 'h1,h2,h3,h4,h5,h6,[role=heading],summary').filter(
-    (heading) => isRendered(heading) && heading.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING,
+  const headings = descendants(document.documentElement, `${HEADINGS},summary`).filter(
+    (heading) => isRendered(heading) && precedes(heading, element),
   );
   return [
     ...lineage(element).slice(1).map(givenNameOf),
@@ -99,7 +103,10 @@ function namesAround(element: Element, name: string): string[] {
   ];
 }
 
-/** `withCells`: also say which cells of its row would tell it apart, as one of them may be a column's. */
+/**
+ * Describes an element. `withCells` adds the cells of its row that would tell it apart, as one may match a column of
+ * the person's data.
+ */
 export function subjectOf(element: Element, purpose: Purpose, withCells = true): Subject {
   const role = roleOf(element);
   const shown = /group$/.test(role) ? givenNameOf(element) : nameOf(element, role) || givenNameOf(element);

@@ -1,9 +1,10 @@
-// While the person points something out for the bar, their input is kept from the page. Node draws the outline.
+// While the person points at a table, a row or a value for the recording bar, their input is kept from the page. Node
+// draws the outline.
 import { cut } from '../../../contract/text.js';
 import { visibleText } from '../dom/text.js';
-import { contains, hasArea } from '../dom/tree.js';
+import { contains, hasArea, precedes } from '../dom/tree.js';
 import { fieldAt, fieldsAround, isSecret } from './fields.js';
-import { flushFields } from './hand.js';
+import { flushFields } from './field-edit.js';
 import { keptList, listAround, listsOfPage } from './lists.js';
 import { SHORTCUTS, type Pointable } from './reports.js';
 import { send } from './send.js';
@@ -50,7 +51,7 @@ function candidates(): Element[] {
   const all = [...textHolders().filter((one) => !one.closest('nav,button,label,th,dt')), ...fieldsAround(main)];
   return all
     .filter((one) => contains(main, one) && hasArea(one) && !isSecret(one) && valueAt(one))
-    .sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+    .sort((a, b) => (precedes(a, b) ? -1 : 1));
 }
 
 function moveTo(element: Element | undefined): void {
@@ -105,7 +106,10 @@ function onPointer(event: MouseEvent): void {
 function onKey(event: KeyboardEvent): void {
   if (!event.isTrusted) return;
   const { code, key, ctrlKey, shiftKey, altKey, type } = event;
-  if (type === 'keyup') return void (heldKeys.delete(code) && keepFromPage(event));
+  if (type === 'keyup') {
+    if (heldKeys.delete(code)) keepFromPage(event);
+    return;
+  }
   const command = ctrlKey && shiftKey && !altKey ? SHORTCUTS.find((_, at) => code === `Digit${at + 1}`) : undefined;
   if (!command && !wanted) return;
   heldKeys.add(code);

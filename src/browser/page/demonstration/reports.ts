@@ -1,7 +1,7 @@
 // What a page tells Node while a person works in it.
 import type { Cells, Description } from '../../../contract/names.js';
 
-/** The name of the function by which it does so, and of the world that has it. */
+/** The name of the binding that a page calls to report, and of the isolated world that has it. */
 export const CHANNEL = 'sidehandDemonstration';
 
 export interface Subject {
@@ -35,7 +35,7 @@ export interface FormLine {
 }
 
 /** `picked` is a date that cannot be typed, and `option` a radio button whose group has no name. */
-export type EntryKind = 'text' | 'choice' | 'choices' | 'checkbox' | 'option' | 'picked' | 'secret' | InputType;
+type EntryKind = 'text' | 'choice' | 'choices' | 'checkbox' | 'option' | 'picked' | 'secret' | InputType;
 export type InputType = 'number' | 'range' | 'date' | 'time' | 'month' | 'week' | 'datetime-local' | 'color';
 
 export interface FieldReading extends Subject {

@@ -5,19 +5,17 @@ import { partsOfText } from '../../../contract/part.js';
 import { foldSpace } from '../../../contract/text.js';
 import { literalPattern } from '../../../contract/whole-text.js';
 import { cellAround, columnHeaderOf, isHeaderRow, ROWS } from '../dom/columns.js';
-import { isTextInput, roleOf } from '../dom/roles.js';
-import { visibleText } from '../dom/text.js';
+import { HEADINGS, isTextInput, roleOf } from '../dom/roles.js';
+import { linesOf, visibleText } from '../dom/text.js';
 import { lineage } from '../dom/tree.js';
 import { fieldValue } from '../observe/labelled.js';
-import { Search } from '../observe/search.js';
 import { fieldAt, isSecret } from './fields.js';
 import { listAround } from './lists.js';
-import { cellsByHeader, subjectOf } from './naming.js';
+import { cellsByHeader, matchesOf, subjectOf } from './naming.js';
 import type { KeptValue } from './reports.js';
 import { send } from './send.js';
 import { labelledValues } from './view.js';
 
-const HEADINGS = 'h1,h2,h3,h4,h5,h6,[role=heading]';
 const CONTEXT_CHARS = 40;
 /** A number or a code, without the marks of the sentence around it. */
 const CODE = /[A-Za-z\d]+(?:[-_./,][A-Za-z\d]+)*/g;
@@ -55,10 +53,7 @@ function byLabel(text: string, value: string): Reading | undefined {
 
 /** The line above is a weak sign of a label, as it may be any text. */
 function byLineAbove(text: string, value: string): Reading | undefined {
-  const cells = text
-    .split(/[\n\t]/)
-    .map(foldSpace)
-    .filter(Boolean);
+  const cells = linesOf(text);
   const label = withoutMarks(cells[cells.indexOf(value) - 1] ?? '');
   const seen = label && label.length <= CONTEXT_CHARS && !/\d/.test(label) ? sightings(text, label) : [];
   return seen.length === 1 && seen[0]?.value === value ? { label, on: { target: { name: label } } } : undefined;
@@ -68,11 +63,9 @@ function byLineAbove(text: string, value: string): Reading | undefined {
 function byPattern(text: string, line: string, value: string): Reading | undefined {
   const at = line.indexOf(value);
   if (at < 0) return undefined;
-  const [start, rest] = [line.slice(0, at), line.slice(at + value.length)];
-  const cells = text
-    .split(/[\n\t]/)
-    .map(foldSpace)
-    .filter(Boolean);
+  const start = line.slice(0, at);
+  const rest = line.slice(at + value.length);
+  const cells = linesOf(text);
   const lead = start || `${cells[cells.indexOf(line) - 1] ?? ''} `;
   const before = (/\D*$/.exec(lead)?.[0] ?? '').slice(-CONTEXT_CHARS).trimStart();
   const words = /^\D*/.exec(rest)?.[0] ?? '';
@@ -87,7 +80,7 @@ function asHeading(element: Element, value: string): Reading | undefined {
   const heading = element.closest(HEADINGS);
   if (!heading || foldSpace(visibleText(heading)) !== value) return undefined;
   const role = heading.matches('[role]') ? roleOf(heading) : heading.localName;
-  const all = new Search({ role }).best('read').map(({ found }) => found.element);
+  const all = matchesOf({ role }, 'read');
   const nth = all.length > 1 ? all.indexOf(heading) + 1 : undefined;
   return nth === 0 ? undefined : { label: '', on: { target: { role, nth } } };
 }
@@ -95,10 +88,7 @@ function asHeading(element: Element, value: string): Reading | undefined {
 /** The line of the page's text that the element is in. */
 function lineOf(element: Element, value: string): string {
   const block = lineage(element).find((at) => !getComputedStyle(at).display.startsWith('inline')) ?? element;
-  const lines = visibleText(block)
-    .split(/[\n\t]/)
-    .map(foldSpace);
-  return lines.find((line) => line.includes(value)) ?? '';
+  return linesOf(visibleText(block)).find((line) => line.includes(value)) ?? '';
 }
 
 export const valueAt = (element: Element): string => foldSpace(fieldValue(element)?.value ?? visibleText(element));

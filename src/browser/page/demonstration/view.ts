@@ -4,8 +4,8 @@ import { foldSpace } from '../../../contract/text.js';
 import { DEMONSTRATION_VIEW_MS } from '../../timing.js';
 import { columnHeaderOf, TABLES } from '../dom/columns.js';
 import { nameOf } from '../dom/names.js';
-import { FIELDS, isFieldRendered, roleOf } from '../dom/roles.js';
-import { visibleText } from '../dom/text.js';
+import { FIELDS, HEADINGS, isFieldRendered, roleOf } from '../dom/roles.js';
+import { hasWords, visibleText } from '../dom/text.js';
 import { descendants, isRendered, shownChildren } from '../dom/tree.js';
 import { beside, fieldValue } from '../observe/labelled.js';
 import { isSecret } from './fields.js';
@@ -20,7 +20,7 @@ let hasChanged = true;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
 export const hasOwnText = (element: Element): boolean =>
-  [...shownChildren(element)].some((node) => node instanceof Text && /[\p{L}\p{N}]/u.test(node.data));
+  [...shownChildren(element)].some((node) => node instanceof Text && hasWords(node.data));
 
 /** The elements that show a text of their own, in the page's order. */
 export const textHolders = (): Element[] =>
@@ -68,7 +68,7 @@ export function reportView(): void {
   const view: PageView = {
     text,
     isFile: !/html/.test(document.contentType) || undefined,
-    headings: descendants(document.body, 'h1,h2,h3,h4,h5,h6,[role=heading]')
+    headings: descendants(document.body, HEADINGS)
       .filter(isRendered)
       .slice(0, MOST.headings)
       .map((heading) => foldSpace(visibleText(heading))),

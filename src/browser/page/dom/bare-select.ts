@@ -1,13 +1,12 @@
-// A select that a script draws, and that has no role.
+// A select that a script draws from plain boxes, with no role.
 import { labelBeside } from './captions.js';
 import { CONTROLS } from './roles.js';
-import { hasArea, lineage } from './tree.js';
+import { hasWords } from './text.js';
+import { ancestors, hasArea, hasPointerCursor } from './tree.js';
 
 const LEAST_WIDTH_PX = 60;
 const MOST_HEIGHT_PX = 120;
 const ARROW_PX = 32;
-
-const points = (element: Element | null): boolean => !!element && getComputedStyle(element).cursor === 'pointer';
 
 /** An icon, a glyph or a shape at the end of the box. */
 function endsInArrow(box: Element): boolean {
@@ -16,22 +15,24 @@ function endsInArrow(box: Element): boolean {
   const isAtEnd = (part: Element): boolean =>
     box.getBoundingClientRect().right - part.getBoundingClientRect().right <= ARROW_PX;
   return (
-    parts.some((part) => !/[\p{L}\p{N}]/u.test(part.textContent) && isAtEnd(part)) ||
+    parts.some((part) => !hasWords(part.textContent) && isAtEnd(part)) ||
     [box, last ?? box].some((part) => getComputedStyle(part, '::after').content !== 'none')
   );
 }
 
-/** A box of a field's size that invites a click, takes the focus or shows an arrow, and has a label or a hidden value. */
+/**
+ * A field-sized box with a pointer cursor that takes the focus or shows an arrow, and has a label or a hidden value.
+ */
 export function isBareSelect(element: Element): boolean {
-  if (!element.matches(':is(div,span):not([role],[contenteditable])') || !points(element)) return false;
+  if (!element.matches(':is(div,span):not([role],[contenteditable])') || !hasPointerCursor(element)) return false;
   const { width, height } = element.getBoundingClientRect();
   if (width < Math.max(LEAST_WIDTH_PX, height * 2) || height > MOST_HEIGHT_PX) return false;
   if (element.parentElement?.closest(CONTROLS)) return false;
   const isOwnBox = (): boolean =>
-    !points(element.parentElement) && !element.querySelector(`:is(${CONTROLS}):not(select)`);
+    !hasPointerCursor(element.parentElement) && !element.querySelector(`:is(${CONTROLS}):not(select)`);
   if (!element.matches('[tabindex="0"]') && !(isOwnBox() && endsInArrow(element))) return false;
   return element.querySelector('input[type=hidden],select') !== null || labelBeside(element) !== '';
 }
 
-/** Whether an input is the search box of one. */
-export const isInBareSelect = (input: Element): boolean => lineage(input).slice(1, 4).some(isBareSelect);
+/** Whether an input is the search box of such a select. */
+export const isInBareSelect = (input: Element): boolean => ancestors(input, 3).some(isBareSelect);

@@ -1,8 +1,8 @@
 // The texts that stand beside or above a field, with no other field in between.
 import { foldSpace } from '../../../contract/text.js';
 import { isOrnament, spokenText } from './icons.js';
-import { FIELDS, isFieldRendered, isNativeToggle } from './roles.js';
-import { visibleTextBut } from './text.js';
+import { FIELDS, HEADINGS, isFieldRendered, isNativeToggle } from './roles.js';
+import { hasWords, visibleTextBut } from './text.js';
 import { isGroupsLabel, sideOfText } from './toggle-labels.js';
 import { contains, descendants, hasArea, isInline, isRendered, lineage, precedes } from './tree.js';
 
@@ -11,15 +11,13 @@ export interface Caption {
   readings: string[];
   /** The element that it is, or the one that holds its bare text. */
   holder: Element;
-  /** What stands after it and holds the field. */
+  /** The ancestor of the field (or the field itself) that follows the caption. */
   branch: Element;
   /** Its markup or its colon says that it is a label. */
   isLabel: boolean;
 }
 
-export type FieldTest = (element: Element) => boolean;
-
-const LABELS = 'label,legend,dt,th,h1,h2,h3,h4,h5,h6,[role=heading]';
+const LABELS = `label,legend,dt,th,${HEADINGS}`;
 const HINTS = 'small,p,div,a';
 const BUTTONS = 'button,[role=button],input[type=button]';
 const NO_CAPTIONS = `${BUTTONS},[role=toolbar],[role=menubar],[role=alert],[role=tooltip],[aria-live]`;
@@ -31,7 +29,7 @@ const TOOLBAR_BUTTONS = 3;
 
 const isShownField = (field: Element): boolean => (isNativeToggle(field) ? isFieldRendered(field) : hasArea(field));
 
-export const holdsField: FieldTest = (element) =>
+const holdsField = (element: Element): boolean =>
   [...(element.matches(FIELDS) ? [element] : []), ...descendants(element, FIELDS)].some(isShownField);
 
 /** An editor's toolbar may have selects of its own. */
@@ -40,8 +38,8 @@ const isToolbar = (element: Element): boolean =>
   !element.querySelector('[contenteditable],iframe,label:not([role=toolbar] *)');
 
 const textOf = (node: Node): string => (node instanceof Element ? spokenText(node) : (node.nodeValue ?? ''));
-
-const hasWords = (node: Node): boolean => /[\p{L}\p{N}]/u.test(textOf(node));
+const shownText = (node: Node): string => (node instanceof Element ? visibleTextBut(node, isOrnament) : textOf(node));
+const isWorded = (node: Node): boolean => hasWords(textOf(node));
 const sizeOf = (element: Element): number => parseFloat(getComputedStyle(element).fontSize);
 
 /** Whether a label is followed by its own value, as in "Total 12". A hint is smaller, or on a line below. */
@@ -50,7 +48,7 @@ function hasOwnValue(label: Element, nodes: Node[]): boolean {
   const { bottom } = label.getBoundingClientRect();
   const range = document.createRange();
   const isValue = (node: Node): boolean => {
-    if (label.contains(node) || !hasWords(node) || (node instanceof Element && isOrnament(node))) return false;
+    if (label.contains(node) || !isWorded(node) || (node instanceof Element && isOrnament(node))) return false;
     if (node instanceof Element) return [...node.childNodes].some(isValue);
     range.selectNode(node);
     const isAsLarge = sizeOf(node.parentElement ?? label) >= sizeOf(label);
@@ -59,24 +57,22 @@ function hasOwnValue(label: Element, nodes: Node[]): boolean {
   return nodes.some(isValue);
 }
 
+/** The title whole, its first line, and without its hints. */
+function readingsOfTitle(title: Element): (string | undefined)[] {
+  const text = shownText(title);
+  return [text, text.match(/\S.*/)?.[0], visibleTextBut(title, (one) => isOrnament(one) || one.matches(HINTS))];
+}
+
 /** `nodes`: one block, or the inline nodes of one line. `endsInOption`: the line ends with the field's own text. */
 function captionOf(nodes: Node[], branch: Element, endsInOption: boolean): Caption | undefined {
-  const worded = nodes.filter(hasWords);
+  const worded = nodes.filter(isWorded);
   const [first] = worded;
   if (!first) return undefined;
-  const shown = (node: Node): string => (node instanceof Element ? visibleTextBut(node, isOrnament) : textOf(node));
-  const whole = foldSpace(nodes.map(shown).join(''));
+  const whole = foldSpace(nodes.map(shownText).join(''));
   const elements = worded.filter((node) => node instanceof Element);
   const labels = elements.flatMap((one) => [one, ...descendants(one, LABELS)]).filter((one) => one.matches(LABELS));
   const title = labels.at(-1) ?? (first instanceof Element ? first : undefined);
-  const parts =
-    title && (endsInOption || !hasOwnValue(title, nodes))
-      ? [
-          shown(title),
-          shown(title).match(/\S.*/)?.[0],
-          visibleTextBut(title, (one) => isOrnament(one) || one.matches(HINTS)),
-        ]
-      : [];
+  const parts = title && (endsInOption || !hasOwnValue(title, nodes)) ? readingsOfTitle(title) : [];
   const question = endsInOption ? /^[^:：?？]+[:：?？]/.exec(whole)?.[0] : undefined;
   return {
     readings: [whole, ...parts, question]
@@ -88,7 +84,10 @@ function captionOf(nodes: Node[], branch: Element, endsInOption: boolean): Capti
   };
 }
 
-/** Nearest first, as far as the first that is a label. `isField` says whether an element is or holds another field. */
+/**
+ * The captions before a field, nearest first, up to the first that is a label. `isField` says whether an element is or
+ * holds another field.
+ */
 export function captionsBefore(field: Element, isField = holdsField): Caption[] {
   const captions: Caption[] = [];
   const hasTextFirst = isNativeToggle(field) && sideOfText(field) === 'previousSibling';
@@ -96,7 +95,7 @@ export function captionsBefore(field: Element, isField = holdsField): Caption[] 
   for (const branch of lineage(field).slice(0, MOST_LEVELS)) {
     if (branch.matches(ENDS)) break;
     let line: Node[] = [];
-    /** True once no more are wanted. */
+    /** Adds the gathered line as a caption. Returns true once no more are wanted. */
     const endLine = (): boolean => {
       // The text of a label around a radio button is that button's own.
       const isOwn = isNativeToggle(field) && branch.parentElement?.matches('label:not(:has(input ~ input))');

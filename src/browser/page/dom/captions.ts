@@ -7,7 +7,7 @@ import { CONTROLS, drawnBoxOf, faceOf, FIELDS, isNativeToggle, labelsOf } from '
 import { spokenText } from './icons.js';
 import { visibleText } from './text.js';
 import { sideOfText } from './toggle-labels.js';
-import { hasArea, isRendered, lineage, referenced } from './tree.js';
+import { ancestors, areAlike, hasArea, isRendered, lineage, referenced, rootOf } from './tree.js';
 
 const ICON_GLYPHS = /\p{Co}/gu;
 const LABEL_CHARS = 60;
@@ -19,16 +19,16 @@ const LISTS = 'select[multiple],select[size],[role=listbox]';
 const NEAR_LEVELS = 3;
 const LABEL_LEVELS = 7;
 
+/** Folds white space, and drops the private-use characters of icon fonts. */
 export const tidy = (text: string | null | undefined): string => foldSpace((text ?? '').replace(ICON_GLYPHS, ''));
 
 const asCaption = (text: string): string =>
   text.length <= LABEL_CHARS && /\p{L}/u.test(text) ? text.replace(/\s*:$/, '') : '';
 
-/** Two lines of one list, as opposed to a caption's box and its field's. */
+/** Whether these are two rows of one list, and not a caption's box and its field's. */
 function areRows(level: Element, other: Element): boolean {
   return (
-    level.localName === other.localName &&
-    level.classList[0] === other.classList[0] &&
+    areAlike(level, other) &&
     !level.matches('td,th') &&
     level.childElementCount > 1 &&
     other.childElementCount > 1 &&
@@ -50,7 +50,7 @@ function textBeside(
     for (let node: Node | null = level[side]; node; node = node[side]) {
       const element = node instanceof Element ? node : undefined;
       if (element?.matches(FIELDS) && !isRendered(element)) {
-        // An editor or a picker stands where the field was that it has hidden.
+        // An editor or a picker takes the label of the hidden field that it replaces.
         const label = tidy(element.getAttribute('aria-label') ?? labelsOf(element).map(visibleText).join(' '));
         if (label) return asCaption(label);
         continue;
@@ -65,20 +65,17 @@ function textBeside(
       if (control && hasArea(control) && !level.parentElement?.contains(control)) return '';
       // In "Size: Small ( ) Large ( )", the group's label shares a text with the first button's.
       const own = (isNativeToggle(field) && side === 'previousSibling' && /[:：](.+)/.exec(text)?.[1]?.trim()) || text;
-      return depth < near || label
-        ? isNativeToggle(field) && depth === 0
-          ? own.replace(/\s*:$/, '')
-          : asCaption(own)
-        : '';
+      if (depth >= near && !label) return '';
+      return isNativeToggle(field) && depth === 0 ? own.replace(/\s*:$/, '') : asCaption(own);
     }
   }
   return '';
 }
 
-/** The same, where the page has marked the caption as a label. */
+/** Like `textBeside`, but only a `<label>` counts. */
 export const labelBeside = (field: Element): string => (isHalfOfTransfer(field) ? '' : textBeside(field, undefined, 0));
 
-/** For a control that is drawn with no role. The text on a switch or a stepper is its state, and no name. */
+/** The name of a control that is drawn with no role. The text on a switch or a stepper is its state, not its name. */
 export function drawnNameOf(control: Element, role: string): string {
   const face = faceOf(control) ?? (isDrawnControl(control) ? control : undefined);
   if (!face) return '';
@@ -89,17 +86,17 @@ export function drawnNameOf(control: Element, role: string): string {
   return before || textBeside(box, undefined, 1, 'nextSibling') || nameInColumn(control);
 }
 
-/** A list that has a box to itself, as each half of a two-list chooser does, goes by the heading of that box. */
+/** A list that is alone in a box, as each half of a transfer list is, takes the name of that box's heading. */
 function headingOver(field: Element): string {
   if (!field.matches(LISTS)) return '';
-  const box = lineage(field)
-    .slice(1, NEAR_LEVELS)
-    .find((at) => at.firstElementChild?.matches('h2,h3,h4,h5,h6,legend,[role=heading]'));
+  const box = ancestors(field, NEAR_LEVELS - 1).find((at) =>
+    at.firstElementChild?.matches('h2,h3,h4,h5,h6,legend,[role=heading]'),
+  );
   const heading = box?.querySelectorAll(LISTS).length === 1 ? box.firstElementChild : null;
   return heading ? asCaption(tidy(visibleText(heading))) : '';
 }
 
-/** An editor has its toolbar between its label and itself, and a search-select its value. */
+/** A label further up, beyond an editor's toolbar or the value that a search-select shows. */
 function labelOfWidget(field: Element): string {
   const caption = field.matches('input:not([role=combobox]),select') ? undefined : captionsBefore(field).at(-1);
   return caption?.holder.matches('label,:has(label)') ? asCaption(tidy(caption.readings[0])) : '';
@@ -115,19 +112,20 @@ function nameInColumn(field: Element): string {
   return isShared ? `${header} ${own}` : header;
 }
 
+/** A field in a shadow root takes the label of its host. */
 function hostLabelOf(field: Element): string {
   const root = field.getRootNode();
   if (!(root instanceof ShadowRoot)) return '';
   const { host } = root;
-  const labels = [...(host.getRootNode() as Document).querySelectorAll('label[for]')];
+  const labels = [...rootOf(host).querySelectorAll('label[for]')];
   return tidy(
     host.getAttribute('aria-label') ?? labels.find((label) => referenced(label, 'for')[0] === host)?.textContent,
   );
 }
 
-/** An editor in a frame of its own stands after the text area that it has hidden, and goes by that one's label. */
+/** An editor in an iframe follows the hidden text area that it replaces, and takes that one's label. */
 export function labelOfOwnFrame(): string {
-  // The parent's elements lack this document's aliases, so its members are borrowed.
+  // The parent document's elements lack this one's aliases (see aliases.ts), so they are read through our prototype.
   const holder = frameElement && Element.prototype.closest.call(frameElement, 'textarea + *');
   const area = holder && (Reflect.get(Element.prototype, 'previousElementSibling', holder) as HTMLTextAreaElement);
   return area && !area.checkVisibility() ? tidy(area.ariaLabel ?? area.labels[0]?.innerText) : '';

@@ -1,10 +1,10 @@
-// A code editor keeps its text and its selection in a model, and draws only a part. Its own commands reach the rest:
-// the keys that move the caret, and what it would copy. The keys are a script's, so the browser does nothing with them.
+// A code editor keeps its text and selection in a model, and draws only a part. We reach the rest through its own
+// commands: the keys that move the caret, and Copy. The events are synthetic, so only the editor acts on them.
 import { editorBoxOf } from './proxy.js';
 import { focusedElement, lineage, nextFrame } from './tree.js';
 import { windowedIn } from './windowed.js';
 
-/** An editor's text by its own account. */
+/** An editor's text as its model has it, which may be more than it draws. */
 export interface Account {
   text: string;
   /** Where its caret is, if it could tell. */
@@ -22,26 +22,27 @@ const KEY_CODES = {
   ArrowDown: 40,
   a: 65,
 };
+type Key = keyof typeof KEY_CODES;
+
 const LINES_BY_PAGE = 150;
 const CHARS_BY_LINE = 200;
 const MOST_ROUNDS = 40;
+const BUBBLING = { bubbles: true, cancelable: true, composed: true };
 
 const isMac = (): boolean => navigator.platform.startsWith('Mac');
 
 /** True if the editor took the key. */
-function press(editor: Element, key: keyof typeof KEY_CODES, { mod = false, shift = false } = {}): boolean {
+function press(editor: Element, key: Key, { mod = false, shift = false } = {}): boolean {
   const init = {
     key,
     code: key === 'a' ? 'KeyA' : key,
     keyCode: KEY_CODES[key],
     shiftKey: shift,
-    bubbles: true,
-    cancelable: true,
-    composed: true,
+    [isMac() ? 'metaKey' : 'ctrlKey']: mod,
+    ...BUBBLING,
   };
-  const held = { ...init, [isMac() ? 'metaKey' : 'ctrlKey']: mod };
-  const taken = !editor.dispatchEvent(new KeyboardEvent('keydown', held));
-  editor.dispatchEvent(new KeyboardEvent('keyup', held));
+  const taken = !editor.dispatchEvent(new KeyboardEvent('keydown', init));
+  editor.dispatchEvent(new KeyboardEvent('keyup', init));
   return taken;
 }
 
@@ -53,9 +54,7 @@ export function moveToEdge(editor: Element, edge: 'start' | 'end', shift = false
 /** With nothing selected, most editors copy the caret's line. The clipboard itself is not touched. */
 function copied(editor: Element): string | undefined {
   const clipboardData = new DataTransfer();
-  const taken = !editor.dispatchEvent(
-    new ClipboardEvent('copy', { clipboardData, bubbles: true, cancelable: true, composed: true }),
-  );
+  const taken = !editor.dispatchEvent(new ClipboardEvent('copy', { clipboardData, ...BUBBLING }));
   if (taken) return clipboardData.getData('text/plain').replaceAll('\r\n', '\n');
   // Others put the text into their text area, for the browser to copy.
   return editor instanceof HTMLTextAreaElement && editor.value
@@ -73,29 +72,32 @@ export function keepsOwnText(editor: Element): boolean {
   return (hasWidgets && /mono/i.test(getComputedStyle(editor).fontFamily)) || isWindowed(editor);
 }
 
-const countOf = (items: Iterable<unknown>): number => [...items].length;
+const linesIn = (text: string): number => text.split('\n').length - 1;
+const stretchOf = (text: string, one: number, other: number): string =>
+  text.slice(Math.min(one, other), Math.max(one, other));
+
+/** The key that crosses a stretch of text fastest, and how often to press it. */
+function strideOver(between: string, isForward: boolean, pageLines: number): [key: Key, times: number] {
+  const lines = linesIn(between);
+  if (lines > LINES_BY_PAGE && lines > pageLines * 2 && pageLines >= 0)
+    return [isForward ? 'PageDown' : 'PageUp', pageLines ? Math.floor((lines * 0.9) / pageLines) : 1];
+  if (lines > 0 && between.length > CHARS_BY_LINE) return [isForward ? 'ArrowDown' : 'ArrowUp', lines];
+  return [isForward ? 'ArrowRight' : 'ArrowLeft', [...new Intl.Segmenter().segment(between)].length];
+}
 
 /** Extends an empty selection at `from`, and checks by the editor's copy how far each round of keys got. */
 async function extend(editor: Element, text: string, from: number, to: number): Promise<boolean> {
   let at = from;
-  for (let round = 0, pageLines = 0; at !== to && round < MOST_ROUNDS; round++) {
-    const between = text.slice(Math.min(at, to), Math.max(at, to));
-    const lines = countOf(between.matchAll(/\n/g));
-    const [page, line, character] =
-      at < to ? (['PageDown', 'ArrowDown', 'ArrowRight'] as const) : (['PageUp', 'ArrowUp', 'ArrowLeft'] as const);
-    const [key, times] =
-      lines > LINES_BY_PAGE && lines > pageLines * 2 && pageLines >= 0
-        ? [page, pageLines ? Math.floor((lines * 0.9) / pageLines) : 1]
-        : lines > 0 && between.length > CHARS_BY_LINE
-          ? [line, lines]
-          : [character, countOf(new Intl.Segmenter().segment(between))];
+  // How many lines a page key moves: 0 until it is measured, and -1 if the key does not work.
+  let pageLines = 0;
+  for (let round = 0; at !== to && round < MOST_ROUNDS; round++) {
+    const [key, times] = strideOver(stretchOf(text, at, to), at < to, pageLines);
     for (let count = 0; count < times; count++) if (!press(editor, key, { shift: true })) break;
     await nextFrame();
     const selected = copied(editor);
     if (selected === undefined || !text.startsWith(selected, from)) return false;
     const reached = from + selected.length;
-    if (key === page)
-      pageLines = countOf(text.slice(Math.min(at, reached), Math.max(at, reached)).matchAll(/\n/g)) / times || -1;
+    if (key.startsWith('Page')) pageLines = linesIn(stretchOf(text, at, reached)) / times || -1;
     else if (reached === at) return false;
     at = reached;
   }
@@ -115,7 +117,7 @@ function selectAll(editor: Element): string | undefined {
   if (!moveToEdge(editor, 'start') || !moveToEdge(editor, 'end', true)) press(editor, 'a', { mod: true });
   const text = copied(editor);
   press(editor, 'ArrowRight');
-  // The line that an empty editor copies.
+  // An empty editor copies one line break.
   return text === '\n' ? '' : text;
 }
 
@@ -131,8 +133,9 @@ export async function accountOf(editor: Element): Promise<Account | undefined> {
     const text = selectAll(editor);
     return text === undefined ? undefined : { text };
   }
-  let [text, caret] = [head + tail, head.length];
-  // At either end of the text, one of the two is only the caret's line.
+  let text = head + tail;
+  let caret = head.length;
+  // With the caret at either end of the text, one selection was empty, and the editor copied the caret's line instead.
   if (tail.startsWith(unbroken(head)) || head.endsWith(unbroken(tail))) {
     text = selectAll(editor) ?? '';
     if (head + tail !== text) caret = head === text ? text.length : 0;
@@ -146,13 +149,13 @@ export async function accountOf(editor: Element): Promise<Account | undefined> {
   return { text, caret };
 }
 
-/** The same for any editor. It has the focus for as long as this takes, and the page is scrolled back. */
+/** Like `accountOf`, for an editor that may lack the focus. The focus and the scroll positions are put back. */
 export async function borrowAccount(editor: Element): Promise<Account | undefined> {
   const focused = focusedElement();
   const offsets = lineage(editor).map((at) => ({ at, top: at.scrollTop, left: at.scrollLeft }));
   (editor as HTMLElement).focus({ preventScroll: true });
   if (focusedElement() !== editor) return undefined;
-  // An editor hears of the focus, and puts its own selection into the page, a moment later.
+  // An editor reacts to the focus, and restores its own selection, a frame later.
   if (focused !== editor) await nextFrame();
   const account = await accountOf(editor);
   if (focused === editor) return account;

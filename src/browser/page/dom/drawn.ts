@@ -1,5 +1,5 @@
 // Controls that a page draws from plain boxes, with no role and no input. They are known by their shape.
-import { descendants, hasArea } from './tree.js';
+import { descendants, hasArea, hasPointerCursor } from './tree.js';
 
 type DrawnRole = 'switch' | 'checkbox' | 'radio' | 'spinbutton' | 'group';
 
@@ -22,12 +22,14 @@ interface Shape {
   element?: Element;
 }
 
-/** A control stays one while a press or a transition bends its shape. */
+/** The role is remembered, since a press or a transition may change the shape that gave it. */
 const known = new WeakMap<Element, DrawnRole>();
 
+/** A strong colour is mostly opaque, and either saturated or dark. */
 function colourOf(text: string): { alpha: number; isStrong: boolean } {
   const [red = 0, green = 0, blue = 0, alpha = 1] = text.match(/[\d.]+/g)?.map(Number) ?? [];
-  const [most, least] = [Math.max(red, green, blue), Math.min(red, green, blue)];
+  const most = Math.max(red, green, blue);
+  const least = Math.min(red, green, blue);
   return { alpha, isStrong: alpha > 0.5 && (most - least > 60 || most < 90) };
 }
 
@@ -39,7 +41,8 @@ function pseudoShapesOf(element: Element, left: number): Shape[] {
     .filter(({ content, display }) => content === '""' && display !== 'none')
     .map((style) => {
       const { a, b, e } = new DOMMatrix(style.transform);
-      const [width, height] = [parseFloat(style.width), parseFloat(style.height)];
+      const width = parseFloat(style.width);
+      const height = parseFloat(style.height);
       const slide = (parseFloat(style.translate) || 0) * (/^[-\d.]+%/.test(style.translate) ? width / 100 : 1);
       const start = left + (parseFloat(style.left) || 0) + parseFloat(style.marginLeft) + slide + e;
       return { style, width: width * Math.hypot(a, b), height: height * Math.hypot(a, b), centre: start + width / 2 };
@@ -107,7 +110,7 @@ function isFilled({ style, width, element }: Shape): boolean {
   );
 }
 
-/** Swatches and status lights are all filled, where a set of choices has an empty mark. */
+/** A set of choices has at least one empty mark. Colour swatches and status lights are all filled. */
 function markedRoleOf(item: Element): DrawnRole | undefined {
   const mark = markOf(item);
   if (!mark) return undefined;
@@ -115,7 +118,8 @@ function markedRoleOf(item: Element): DrawnRole | undefined {
   const marks = [mark, ...neighbours.filter((one) => !!one)];
   const hasTick = mark.element !== undefined && shapesIn(mark.element).length > 0;
   if (marks.every(isFilled) && !hasTick) return undefined;
-  return !isRound(mark) ? 'checkbox' : marks.length > 1 ? 'radio' : undefined;
+  if (!isRound(mark)) return 'checkbox';
+  return marks.length > 1 ? 'radio' : undefined;
 }
 
 const isSign = (element: Element | null, sign: RegExp): boolean =>
@@ -138,13 +142,11 @@ export interface TransferParts {
 export function transferPartsOf(box: Element): TransferParts | undefined {
   if (box.childElementCount < 3 || box.childElementCount > MOST_PARTS) return undefined;
   for (const middle of [...box.children].slice(1, -1)) {
-    const [source, chosen] = [middle.previousElementSibling, middle.nextElementSibling];
+    const { previousElementSibling: source, nextElementSibling: chosen } = middle;
     if (!source || !chosen || source.localName !== chosen.localName || source.clientHeight < LIST_PX) continue;
-    const [one, between, other] = [source, middle, chosen].map((part) => part.getBoundingClientRect()) as [
-      DOMRect,
-      DOMRect,
-      DOMRect,
-    ];
+    const one = source.getBoundingClientRect();
+    const between = middle.getBoundingClientRect();
+    const other = chosen.getBoundingClientRect();
     const isBetween = (between.x - one.x) * (other.x - between.x) > 0 && between.width < one.width;
     if (!isBetween || Math.abs(one.top - other.top) > 2 || Math.abs(one.width - other.width) > one.width / 2) continue;
     const buttons = descendants(middle, 'button,a,[role=button],input[type=button]').filter(hasArea);
@@ -157,18 +159,18 @@ export function transferPartsOf(box: Element): TransferParts | undefined {
 function roleByShape(element: HTMLElement): DrawnRole | undefined {
   if (element.childElementCount === 0 && isStepperValue(element)) return 'spinbutton';
   if (transferPartsOf(element)) return 'group';
-  // This runs for most elements of a page, and styles are slow to read. Bare text is a choice only among its like.
+  // Styles are slow to read, and this runs for most elements. Plain text is a choice only beside one of its class.
   const isLike = (other: Element | null): boolean =>
     element.className !== '' && other?.classList[0] === element.classList[0];
   const isText = element.childElementCount === 0 && element.textContent.trim() !== '';
   if (isText && !isLike(element.nextElementSibling) && !isLike(element.previousElementSibling)) return undefined;
-  if (getComputedStyle(element).cursor !== 'pointer' || element.offsetHeight > SWITCH_PX.most * 1.5) return undefined;
+  if (!hasPointerCursor(element) || element.offsetHeight > SWITCH_PX.most * 1.5) return undefined;
   if (element.closest(`${REAL_CONTROLS},label:has(input),label[for]`) || element.querySelector(REAL_CONTROLS))
     return undefined;
-  // It is the face of an input, which is the control.
+  // It only draws a hidden input, which is the real control.
   if (element.parentElement?.querySelector(':scope > input:is([type=checkbox],[type=radio])')) return undefined;
   if (looksLikeSwitch(element)) return 'switch';
-  const isOutermost = element.parentElement !== null && getComputedStyle(element.parentElement).cursor !== 'pointer';
+  const isOutermost = element.parentElement !== null && !hasPointerCursor(element.parentElement);
   return isOutermost ? markedRoleOf(element) : undefined;
 }
 

@@ -1,4 +1,4 @@
-// The geometry that lets a walk pay for what is near the viewport, not for the whole page.
+// Geometry by which a walk skips what is far from the viewport.
 import { elementAt, lineage } from './tree.js';
 import type { Box } from './box.js';
 
@@ -31,10 +31,13 @@ export function distanceFrom(view: Box, box: Box): number {
 const LONG_LIST = 200;
 const SAMPLES = 16;
 
-/** In a long list that runs down the page, the stretch of children between two heights, found by halving. */
+/**
+ * The range of a long list's children that lies between two heights, by binary search. All of them, if they are not in
+ * order down the page.
+ */
 export function stretchBetween(children: ArrayLike<Node>, top: number, bottom: number): [number, number] {
   const all: [number, number] = [0, children.length];
-  if (children.length < LONG_LIST) return all;
+  if (children.length < LONG_LIST || bottom === Infinity) return all;
   const topNear = (index: number): number => {
     for (let at = index; at < Math.min(children.length, index + 8); at++) {
       const child = children[at];
@@ -49,7 +52,8 @@ export function stretchBetween(children: ArrayLike<Node>, top: number, bottom: n
   if (!tops.every((value, sample) => value >= (tops[sample - 1] ?? -Infinity))) return all;
 
   const firstBelow = (height: number, whenUnknown: boolean): number => {
-    let [low, high] = all;
+    let low = 0;
+    let high = children.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       const value = topNear(middle);

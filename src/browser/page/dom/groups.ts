@@ -6,7 +6,7 @@ export function noteGroup(first: Element, members: Element[]): void {
   groups.set(first, members);
 }
 
-/** Undefined once the page has drawn the members anew. */
+/** Undefined once the page has replaced any of the members. */
 export function notedMembersOf(first: Element): Element[] | undefined {
   const members = groups.get(first);
   return members?.every(({ isConnected }) => isConnected) ? members : undefined;

@@ -1,14 +1,12 @@
 // A slider's handle that has no role.
-import { hasArea, lineage } from './tree.js';
+import { ancestors, hasArea } from './tree.js';
 
 const HANDLE_PX = 48;
 
 /** The long, thin box that a handle runs along. */
 export function trackOf(handle: Element, vertical: boolean): Element | undefined {
   const lengthOf = (element: Element): number => element.getBoundingClientRect()[vertical ? 'height' : 'width'];
-  return lineage(handle)
-    .slice(1, 6)
-    .find((at) => lengthOf(at) >= Math.max(lengthOf(handle) * 3, HANDLE_PX));
+  return ancestors(handle, 5).find((at) => lengthOf(at) >= Math.max(lengthOf(handle) * 3, HANDLE_PX));
 }
 
 /** It takes the focus, and a script places it at a percentage of a thin track. */

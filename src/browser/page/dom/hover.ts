@@ -1,6 +1,7 @@
 // What a page's styles show only while the pointer is over something around it.
 
 const SHOWING = ['display', 'visibility', 'opacity', 'pointer-events', 'left', 'position'];
+const HIDING_VALUES = new Set(['', 'none', 'hidden', '0']);
 
 let known: { rules: number; selector: string } | undefined;
 
@@ -19,7 +20,8 @@ function selectorsIn(rule: CSSRule): string[] {
   if (!(rule instanceof CSSStyleRule))
     return rule instanceof CSSGroupingRule ? [...rule.cssRules].flatMap(selectorsIn) : [];
   if (!rule.selectorText.includes(':hover')) return [];
-  if (!SHOWING.some((name) => !/^(|none|hidden|0)$/.test(rule.style.getPropertyValue(name)))) return [];
+  if (SHOWING.every((name) => HIDING_VALUES.has(rule.style.getPropertyValue(name)))) return [];
+  // Keeps the selectors that style a descendant of the hovered element, and makes them match without the hover.
   return rule.selectorText
     .split(/,(?![^(]*\))/)
     .filter((selector) => /[^\\]:hover\)?[^\s>]*[\s>]+[^\s+~]/.test(selector) && !/::|:not\(:hover/.test(selector))

@@ -1,7 +1,7 @@
 // What stands in a label or on a button without being part of its name: icons, and badges such as "required".
 import { foldSpace } from '../../../contract/text.js';
 import { isWord } from '../../../language/words.js';
-import { visibleTextBut } from './text.js';
+import { hasWords, visibleTextBut } from './text.js';
 
 // eslint-disable-next-line local/no-word-lists -- names of fonts
 const ICON_FONT = /^[^,]*(icon|material symbols|awesome|glyph)/i;
@@ -9,7 +9,7 @@ const LIGATURE = /^[a-z\d_-]+$/;
 const ICON_PX = 32;
 const BADGE_CHARS = 24;
 
-/** A word that its font draws as one picture. */
+/** Whether an icon font draws this word as one picture, as Material Icons does with "delete". */
 function isLigature(element: Element, text: string): boolean {
   if (!LIGATURE.test(text)) return false;
   const { fontFamily, fontSize } = getComputedStyle(element);
@@ -35,16 +35,17 @@ export function isOrnament(element: Element): boolean {
   return isLigature(element, text) || (text.length <= BADGE_CHARS && isBadge(element, text));
 }
 
-/** Only on a label: a button may well be called "Optional", and a checkbox "Approval required". */
+/** A badge such as "required", set off from its label by style. A button may well be called "Optional". */
 function isBadge(element: Element, text: string): boolean {
   if (!isWord('fieldMark', text) || element.closest('button,a,[role=button],[role=option]')) return false;
   const { parentElement: label } = element;
   if (!label || label.textContent.trim() === text) return false;
-  const [own, around] = [getComputedStyle(element), getComputedStyle(label)];
-  const isSetOff = (['color', 'backgroundColor', 'fontSize', 'position', 'display'] as const).some((property) =>
-    property === 'display' ? own.display !== 'inline' : own[property] !== around[property],
+  const own = getComputedStyle(element);
+  const around = getComputedStyle(label);
+  const differs = (['color', 'backgroundColor', 'fontSize', 'position'] as const).some(
+    (key) => own[key] !== around[key],
   );
-  return isSetOff || element.matches('[class],sup,abbr');
+  return differs || own.display !== 'inline' || element.matches('[class],sup,abbr');
 }
 
 /** The words of a label or a button, as a person would read them out. */
@@ -57,6 +58,6 @@ export function generatedText(style: CSSStyleDeclaration, withIcons: boolean): s
   const [, shown = '', alternative = ''] =
     /^(?:"((?:[^"\\]|\\.)*)"|url\(.*\))(?: \/ "(.*)")?$/.exec(style.content) ?? [];
   if (withIcons) return `"${alternative || shown}"`;
-  const isWording = /[\p{L}\p{N}]/u.test(shown) && !ICON_FONT.test(style.fontFamily) && !isWord('fieldMark', shown);
+  const isWording = hasWords(shown) && !ICON_FONT.test(style.fontFamily) && !isWord('fieldMark', shown);
   return isWording ? `"${shown}"` : 'none';
 }

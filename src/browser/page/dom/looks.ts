@@ -1,18 +1,21 @@
 // What a person takes an element for, where its role does not say.
-import { descendants, hasArea, isRendered, lineage } from './tree.js';
-import { CONTROLS, FIELDS, inputBehind, isFileInput, isNativeToggle, listeners } from './roles.js';
+import { ancestors, descendants, hasArea, hasPointerCursor, isRendered, rootOf } from './tree.js';
+import { ARIA_NAMED, CONTROLS, FIELDS, inputBehind, isFileInput, isNativeToggle, listeners } from './roles.js';
 import { isGroupsLabel } from './toggle-labels.js';
 
 const CARD_ELEMENTS = 40;
 const NAME_CHARS = 100;
 const MENU_LINES = '[role=menu] > :is([role=separator],[role=presentation],[role=none])';
 
-/** Icons and duplicates. A larger part of the page that is hidden from screen readers is still there for the eye. */
+/**
+ * Whether it is a menu's separator, or an icon or a duplicate under `aria-hidden`. A larger part of the page under
+ * `aria-hidden` is still seen and used.
+ */
 export function isDecoration(element: Element): boolean {
   if (element.hasAttribute('role') && element.matches(MENU_LINES))
     return !element.textContent.trim() && !element.querySelector(CONTROLS);
   if (element.getAttribute('aria-hidden') !== 'true') return false;
-  // Fields that are kept from the eye and from screen readers alike are bait for autofill and for robots.
+  // Fields that are hidden from sight and from screen readers alike are honeypots for autofill and robots.
   if (
     !hasArea(element) &&
     getComputedStyle(element).overflow !== 'visible' &&
@@ -29,13 +32,14 @@ export function isNamedImage(image: Element): boolean {
   return image.matches('canvas,[alt]:not([alt=""]),[aria-label],[aria-labelledby],[title]');
 }
 
+/** Whether its text is a field's name, and so needs no line of its own. */
 export function namesAField(element: Element): boolean {
   if (inputBehind(element)) return true;
   if (!(element instanceof HTMLLabelElement)) return false;
   const { control } = element;
   return (
     control !== null &&
-    !control.matches('[aria-label],[aria-labelledby]') &&
+    !control.matches(ARIA_NAMED) &&
     !(isNativeToggle(control) && isGroupsLabel(element, control)) &&
     (isRendered(control) || isNativeToggle(control))
   );
@@ -45,22 +49,23 @@ export function handlesClicks(element: Element): boolean {
   return listeners.get(element) === 'click' || element.hasAttribute('onclick');
 }
 
+/** For an element with no control's role. `startsPointer`: it has a pointer cursor, and its parent has not. */
 export function looksClickable(element: Element, startsPointer: boolean): boolean {
   if (element === document.body || element === document.documentElement) return false;
   if (inputBehind(element)) return false;
   if (element instanceof HTMLLabelElement && element.control)
     return isFileInput(element.control) && !hasArea(element.control) && !element.contains(element.control);
   if (startsPointer) return !wrapsOneControl(element) && !wrapsCombobox(element) && !isCaption(element);
-  // A panel listens in order to keep clicks from closing it.
+  // A panel with a form listens only to keep clicks inside it from closing it.
   if (listeners.get(element) === 'click' && !element.matches('[draggable=true]') && element.querySelector('form'))
     return false;
   const listens =
     listeners.has(element) ||
     element.matches('[onclick],[draggable=true],[tabindex="0"],[role=menu] > [aria-haspopup],a:not([name],[id]:empty)');
-  // A listener on a large container is there for its descendants' events.
+  // A listener on a large container is event delegation.
   if (!listens || element.getElementsByTagName('*').length > CARD_ELEMENTS || wrapsOneControl(element)) return false;
   if (!element.matches('[draggable=true],tr') && holdsOnlyControls(element)) return false;
-  // So is one around a field, and one on a caption only passes the focus on.
+  // So is one around a field. A listener on a caption only focuses its field.
   return (
     element.matches('[onclick],[draggable=true]') ||
     (element.localName !== 'label' && !isCaption(element) && descendants(element, FIELDS).length === 0)
@@ -76,15 +81,13 @@ function holdsOnlyControls(element: Element): boolean {
 }
 
 function isCaption(element: Element): boolean {
-  const root = element.getRootNode() as Document | ShadowRoot;
-  return (
-    element.id !== '' && root.querySelector(`:is(${FIELDS})[aria-labelledby~="${CSS.escape(element.id)}"]`) !== null
-  );
+  if (!element.id) return false;
+  return rootOf(element).querySelector(`:is(${FIELDS})[aria-labelledby~="${CSS.escape(element.id)}"]`) !== null;
 }
 
 function wrapsCombobox(element: Element): boolean {
   const input = element.querySelector('[role=combobox]');
-  return input !== null && !element.matches('tr,li,article') && lineage(input).slice(1, 5).includes(element);
+  return input !== null && !element.matches('tr,li,article') && ancestors(input, 4).includes(element);
 }
 
 function wrapsOneControl(element: Element): boolean {
@@ -99,21 +102,13 @@ function listensForItsParts(element: Element): boolean {
   while (box.childElementCount === 1 && box.firstElementChild) box = box.firstElementChild;
   const parts = [...box.children].filter(hasArea);
   if (parts.length < 2 || element.matches('[draggable=true]')) return false;
-  if (getComputedStyle(element).cursor === 'pointer') return parts.every((part) => part.localName === 'li');
+  if (hasPointerCursor(element)) return parts.every((part) => part.localName === 'li');
   const isAlike = parts.every((part) => part.localName === parts[0]?.localName && !part.matches('td,th'));
-  return isAlike || parts.some((part) => getComputedStyle(part).cursor === 'pointer' || listeners.has(part));
+  return isAlike || parts.some((part) => hasPointerCursor(part) || listeners.has(part));
 }
 
-/** A control whose content is more than its name can carry. */
-export function speaksForItself({
-  element,
-  role,
-  clickable,
-}: {
-  element: Element;
-  role: string;
-  clickable?: boolean;
-}): boolean {
+/** Whether a control holds more than its name can say, so that its content is listed too. */
+export function hasOwnContent(element: Element, role: string, clickable?: boolean): boolean {
   if (role === 'listbox' || role === 'combobox') return role === 'listbox';
   if (element.childElementCount === 0) return false;
   return (

@@ -3,26 +3,27 @@ import { RESTLESS_MS } from '../../timing.js';
 import { lastSeen } from './seen.js';
 import { parentOf } from './tree.js';
 
-/** A node that changes by itself this often is a clock or a ticker. */
+/** A node that changes by itself this often is "restless": a clock or a ticker. */
 const RESTLESS_TIMES = 3;
 
-/** `unknown`: an action is running whose work is not all followed. */
+/** Who made a change. It is `unknown` while an action runs whose work cannot all be followed. */
 export type Author = 'action' | 'page' | 'unknown';
 
 const ownChanges = new WeakMap<Node, { times: number; at: number }>();
 const waiters = new Set<() => void>();
 let authorOf: (records: MutationRecord[]) => Author = () => 'page';
 
-function emptyLog(): {
-  added: WeakSet<Node>;
-  touched: WeakSet<Element>;
-  restyled: WeakSet<Element>;
-  byAction: WeakSet<Element>;
-  grown: boolean;
-} {
-  const [added, touched, restyled, byAction] = [new WeakSet(), new WeakSet(), new WeakSet(), new WeakSet()];
-  return { added, touched, restyled, byAction, grown: false };
-}
+/** What has changed since the caller last looked. */
+const emptyLog = () => ({
+  added: new WeakSet<Node>(),
+  /** The changed elements and their ancestors. */
+  touched: new WeakSet<Element>(),
+  /** Those with a changed attribute. */
+  restyled: new WeakSet<Element>(),
+  byAction: new WeakSet<Element>(),
+  /** Elements were added. */
+  grown: false,
+});
 
 export const mutations = {
   /** Counts changes to the tree's shape. */
@@ -33,13 +34,9 @@ export const mutations = {
   caused: 0,
   /** When `count` last grew, or the watch began. */
   lastAt: performance.now(),
-  /** The same, with restless nodes. */
+  /** When anything last changed, restless nodes included. */
   lastOfAnyAt: performance.now(),
   lastStyleAt: -Infinity,
-  /**
-   * Since the caller last looked: new nodes, the elements on the way to any change, those with a changed attribute,
-   * those that an action changed, and whether there are new elements.
-   */
   ...emptyLog(),
 };
 
@@ -60,11 +57,16 @@ export function isRestless(node: Node, times = RESTLESS_TIMES): boolean {
   return timesChangedByPage(node) >= times;
 }
 
+function elementOf(node: Node): Element | undefined {
+  if (node instanceof Element) return node;
+  return node instanceof ShadowRoot ? node.host : parentOf(node);
+}
+
 function record(all: MutationRecord[]): void {
   const now = performance.now();
   const changed = new Set<Element>();
   for (const { type, target, addedNodes, attributeName, oldValue } of all) {
-    const element = target instanceof Element ? target : target instanceof ShadowRoot ? target.host : parentOf(target);
+    const element = elementOf(target);
     if (!element || (attributeName && oldValue === element.getAttribute(attributeName))) continue;
     changed.add(element);
     if (attributeName) mutations.restyled.add(element);
@@ -121,7 +123,9 @@ export function nextMutation(ms: number): Promise<boolean> {
       waiters.delete(onChange);
       resolve(mutations.count > before);
     };
-    const onChange = (): void => void (mutations.count > before && finish());
+    const onChange = (): void => {
+      if (mutations.count > before) finish();
+    };
     const timer = setTimeout(finish, ms);
     waiters.add(onChange);
   });

@@ -1,21 +1,34 @@
+// What an element is called. The base is the accessible name: https://www.w3.org/TR/accname-1.2/
 import { computeAccessibleName } from 'dom-accessibility-api';
+import { TOGGLE_ROLES } from '../../../contract/names.js';
 import { anyOf, lazyPattern } from '../../../language/words.js';
+import { sole } from '../collections.js';
 import { drawnNameOf, guessedNamesOf, guessFieldName, labelOfOwnFrame, tidy } from './captions.js';
 import { generatedText, isOrnament, spokenText } from './icons.js';
 import { isGroupsLabel } from './toggle-labels.js';
 import { childrenOf, isRendered, referenced, shadowOf } from './tree.js';
-import { FIELDS, internals, isNativeToggle, keysOfFace, labelsOf, selectBehind } from './roles.js';
+import { ARIA_NAMED, FIELDS, internals, isNativeToggle, keysOfFace, labelsOf, selectBehind } from './roles.js';
 import { isEditorsProxy } from './proxy.js';
-import { visibleText } from './text.js';
+import { hasWords, visibleText } from './text.js';
 
-/** As menus and tooltips put it after a command. */
+/** A keyboard shortcut, as menus and tooltips show it after a command. */
 const SHORTCUT = / \(?((Ctrl|Alt|Shift|Cmd|Meta) ?[+-].*|[⌘⌥⇧⌃].*|F\d{1,2}|Del|Esc)\)?$/;
 /** An emoji, an arrow or a plus that stands for an icon, or the dots that promise a dialog. */
 const SYMBOLS_AROUND = /^(?:[\p{So}\uFE0F«»‹›←-⇿]+ ?|[+＋<>×] )|(?: ?[\p{So}\uFE0F«»‹›←-⇿…]+| [+<>×]|\.\.\.)$/gu;
 const lineNumberPattern = lazyPattern(() => String.raw`(?<![a-z])${anyOf('formLine')} \d`, 'iu');
-const NAMED_BY_CONTENT = /^(button|link|option|menuitem\w*|tab|treeitem|checkbox|radio|switch|heading|generic)$/;
+const NAMED_BY_CONTENT = new Set([
+  ...TOGGLE_ROLES,
+  'button',
+  'link',
+  'option',
+  'menuitem',
+  'tab',
+  'treeitem',
+  'heading',
+  'generic',
+]);
 
-/** A widget that is labelled by a part of itself has its value for a name. */
+/** If a widget is labelled by a part of itself, its accessible name is only its value. */
 function isSelfLabelled(widget: Element): boolean {
   const labels = referenced(widget, 'aria-labelledby');
   return labels.length > 0 && labels.every((label) => widget.contains(label));
@@ -40,9 +53,9 @@ const withoutCaret = (element: Element, name: string): string =>
         .join(', ')
     : name;
 
-/** The first button of a group may have the group's label too, or that alone. */
+/** A group's label often points at its first button. That button's own name leaves the group's out. */
 function nameApartFromGroup(toggle: Element): string {
-  if (!isNativeToggle(toggle) || toggle.matches('[aria-label],[aria-labelledby]')) return '';
+  if (!isNativeToggle(toggle) || toggle.matches(ARIA_NAMED)) return '';
   const labels = labelsOf(toggle);
   const own = labels.filter((label) => !isGroupsLabel(label, toggle));
   return own.length === labels.length ? '' : tidy(own.map(spokenText).join(' ')) || guessFieldName(toggle);
@@ -53,19 +66,20 @@ export function nameOf(element: Element, role: string): string {
   const select = selectBehind(element);
   const keys = role === 'combobox' ? keysOfFace(element) : undefined;
   return (
-    (!element.matches('[aria-label],[aria-labelledby]') && drawnNameOf(element, role)) ||
+    (!element.matches(ARIA_NAMED) && drawnNameOf(element, role)) ||
     nameApartFromGroup(element) ||
     (select && accessibleName(select, role)) ||
     (keys && tidy(labelsOf(keys)[0]?.textContent)) ||
     (select && isSelfLabelled(element) && guessFieldName(select)) ||
     withoutCaret(element, saidOnce(element, accessibleName(element, role))) ||
     tidy(internals.get(element)?.name) ||
-    (role === 'slider' || element.matches(`${FIELDS},[role=textbox]`)
-      ? guessFieldName(element)
-      : NAMED_BY_CONTENT.test(role)
-        ? guessCaption(element)
-        : '')
+    guessName(element, role)
   );
+}
+
+function guessName(element: Element, role: string): string {
+  if (role === 'slider' || element.matches(`${FIELDS},[role=textbox]`)) return guessFieldName(element);
+  return NAMED_BY_CONTENT.has(role) ? guessCaption(element) : '';
 }
 
 /** What else a person may call a control, for when nothing has the name that they gave. */
@@ -90,13 +104,11 @@ export function givenNameOf(element: Element): string {
   return libraryName(element);
 }
 
-const HAS_WORDS = /[\p{L}\p{N}]/u;
-
-/** Icons count only where they are all that there is. */
+/** The name by `dom-accessibility-api`. Icons are left out, unless the name would have no words without them. */
 function libraryName(root: Element, withIcons = false): string {
   const hidden = !isRendered(root) || root.getAttribute('aria-hidden') === 'true';
   let hasIcons = false;
-  // The library reads nothing but `display`, `visibility` and `content`.
+  // The library reads only `display`, `visibility` and `content`, so a stand-in style can hide an icon from it.
   const styleOf = (element: Element, pseudo?: string | null): CSSStyleDeclaration => {
     const style = getComputedStyle(element, pseudo);
     const content = pseudo && style.content !== 'none' ? generatedText(style, withIcons) : undefined;
@@ -109,7 +121,7 @@ function libraryName(root: Element, withIcons = false): string {
   };
   const options = { computedStyleSupportsPseudoElements: true, getComputedStyle: styleOf, hidden };
   const name = tidy(computeAccessibleName(root, options));
-  return hasIcons && !withIcons && !HAS_WORDS.test(name) ? libraryName(root, true) : name;
+  return hasIcons && !withIcons && !hasWords(name) ? libraryName(root, true) : name;
 }
 
 function hasGeneratedText(element: Element): boolean {
@@ -119,43 +131,37 @@ function hasGeneratedText(element: Element): boolean {
   );
 }
 
+/** The text of a link or a button that holds nothing else. */
+function plainContentOf(element: Element): string {
+  const isPlain = element.childElementCount === 0 && !shadowOf(element) && !element.matches('button[id],label *');
+  return isPlain && !hasGeneratedText(element) ? tidy(element.textContent) : '';
+}
+
+/** The text of an input's one label, if that holds no other element. */
+function plainLabelOf(input: HTMLInputElement): string {
+  const label = sole(labelsOf(input));
+  if (!label || label.hasAttribute('aria-label') || [...label.children].some((child) => child !== input)) return '';
+  const textOf = (node: Node): string => (node instanceof Text ? node.data : '');
+  const parts = [...label.childNodes].map((node) => (node === input ? ' ' : textOf(node)));
+  return hasGeneratedText(label) ? '' : tidy(parts.join(''));
+}
+
+/** Most names are plain text, which is read directly: the full algorithm costs twenty times as much. */
 function accessibleName(element: Element, role: string): string {
-  const labelled = element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby');
-  if (!labelled && element instanceof HTMLAreaElement) return tidy(element.alt || element.title);
-  if (!labelled && NAMED_BY_CONTENT.test(role) && !(element instanceof HTMLInputElement)) {
-    // Most links and buttons are plain text, and the full algorithm costs twenty times as much.
-    if (
-      element.childElementCount === 0 &&
-      !shadowOf(element) &&
-      !element.matches('button[id],label *') &&
-      !hasGeneratedText(element)
-    ) {
-      const text = tidy(element.textContent);
-      if (text) return text;
-    }
-    // The library neither names these by their content nor looks into shadow roots.
+  if (element.matches(ARIA_NAMED)) return libraryName(element);
+  if (element instanceof HTMLAreaElement) return tidy(element.alt || element.title);
+  if (element instanceof HTMLInputElement) {
+    const text = role === 'button' ? '' : plainLabelOf(element);
+    if (text) return text;
+  } else if (NAMED_BY_CONTENT.has(role)) {
+    const text = plainContentOf(element);
+    if (text) return text;
+    // The library neither names a generic element by its content nor looks into shadow roots.
     if (role === 'generic' || shadowOf(element))
       return tidy(spokenText(element)) || tidy(visibleText(element)) || libraryName(element);
   }
-  const [caption, ...more] =
-    labelled || !(element instanceof HTMLInputElement) || role === 'button' ? [] : labelsOf(element);
-  // So are most labels.
-  if (
-    caption &&
-    more.length === 0 &&
-    [...caption.children].every((child) => child === element) &&
-    !hasGeneratedText(caption)
-  ) {
-    const text = tidy(
-      [...caption.childNodes].map((node) => (node instanceof Text ? node.data : node === element ? ' ' : '')).join(''),
-    );
-    if (text && !caption.hasAttribute('aria-label')) return text;
-  }
-  if (!labelled && !isRendered(element)) {
-    const label = tidy(labelsOf(element).map(spokenText).join(' '));
-    if (label) return label;
-  }
-  return libraryName(element);
+  const labels = isRendered(element) ? [] : labelsOf(element);
+  return tidy(labels.map(spokenText).join(' ')) || libraryName(element);
 }
 
 function guessCaption(element: Element): string {

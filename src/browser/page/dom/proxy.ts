@@ -1,12 +1,15 @@
-// Code editors and terminals draw their text themselves, and take keys through an element that shows none of it.
+// Code editors and terminals draw their text themselves. They take keys through a "proxy": a hidden text area, or an
+// element with an EditContext.
 import { hasWord } from '../../../language/words.js';
-import { hasArea, isRendered, lineage } from './tree.js';
+import { hasEditContext } from './roles.js';
+import { ancestors, hasArea, isRendered, lineage } from './tree.js';
 
+const PROXIES = 'textarea,[role=textbox]';
 const BOX_LEVELS = 5;
 const LOOKED_AT = 800;
 const LINE_NUMBERS = /^[\d\s]*$/;
 
-function isOutOfSight(area: HTMLTextAreaElement): boolean {
+function isHidden(area: HTMLTextAreaElement): boolean {
   const { right, bottom } = area.getBoundingClientRect();
   const wrapper = area.parentElement;
   return (
@@ -18,9 +21,13 @@ function isOutOfSight(area: HTMLTextAreaElement): boolean {
   );
 }
 
-function fills(inner: Element, box: Element): boolean {
-  const [small, large] = [inner.getBoundingClientRect(), box.getBoundingClientRect()];
-  return small.width * small.height > large.width * large.height * 0.4;
+function areaOf(element: Element): number {
+  const { width, height } = element.getBoundingClientRect();
+  return width * height;
+}
+
+function fills(inner: Element, box: Element, share = 0.4): boolean {
+  return areaOf(inner) > areaOf(box) * share;
 }
 
 const isPainted = (box: Element): boolean =>
@@ -28,19 +35,17 @@ const isPainted = (box: Element): boolean =>
 
 function invitesTyping(box: Element): boolean {
   const parts = [box, ...box.querySelectorAll('div,pre')].slice(0, LOOKED_AT);
-  return isPainted(box) || parts.some((part) => /^text$/.test(getComputedStyle(part).cursor));
+  return isPainted(box) || parts.some((part) => getComputedStyle(part).cursor === 'text');
 }
 
 /** The box in which the text is drawn, if this element takes the keys for one. */
 export function editorBoxOf(element: Element): Element | undefined {
   const isArea = element instanceof HTMLTextAreaElement;
-  const hasContext = 'editContext' in element && Boolean(element.editContext) && element.childNodes.length === 0;
+  const hasContext = hasEditContext(element) && element.childNodes.length === 0;
   if ((!isArea && !hasContext) || element.ariaHidden === 'true' || !isRendered(element)) return undefined;
   if (element instanceof HTMLCanvasElement) return element;
-  if (isArea && !isOutOfSight(element)) return undefined;
-  const box = lineage(element)
-    .slice(1, BOX_LEVELS + 1)
-    .find((at) => at.clientWidth >= 40 && at.clientHeight >= 12);
+  if (isArea && !isHidden(element)) return undefined;
+  const box = ancestors(element, BOX_LEVELS).find((at) => at.clientWidth >= 40 && at.clientHeight >= 12);
   if (!box || box.matches('body,form')) return undefined;
   // A text area as large as the box holds the text itself, under or over a styled copy.
   return hasContext || (!(hasArea(element) && fills(element, box)) && invitesTyping(box)) ? box : undefined;
@@ -48,7 +53,7 @@ export function editorBoxOf(element: Element): Element | undefined {
 
 export const isEditorsProxy = (element: Element): boolean => editorBoxOf(element) !== undefined;
 
-/** It passes each key on to a program, so it has no text to select and gives none back. */
+/** A terminal passes each key on to a program, so it has no text that could be selected or copied out. */
 export function isTerminal(element: Element): boolean {
   const box = editorBoxOf(element);
   if (!box) return false;
@@ -59,10 +64,9 @@ export function isTerminal(element: Element): boolean {
 /** The element that takes the keys for an editor at or inside this one. */
 export function proxyIn(element: Element): Element | undefined {
   if (isEditorsProxy(element)) return element;
-  const box = element.getBoundingClientRect();
-  return [...element.querySelectorAll('textarea,[role=textbox]')].find((inner) => {
-    const own = editorBoxOf(inner)?.getBoundingClientRect();
-    return own !== undefined && own.width * own.height > box.width * box.height * 0.9;
+  return [...element.querySelectorAll(PROXIES)].find((inner) => {
+    const box = editorBoxOf(inner);
+    return box !== undefined && fills(box, element, 0.9);
   });
 }
 
@@ -70,9 +74,7 @@ export function proxyIn(element: Element): Element | undefined {
 export function editorAround(lines: Element): Element | undefined {
   if (lines instanceof HTMLElement && lines.isContentEditable) return lines.closest('[contenteditable]') ?? undefined;
   const near = lineage(lines).slice(0, 8).at(-1);
-  return [...(near?.querySelectorAll('textarea,[role=textbox]') ?? [])].find((one) =>
-    editorBoxOf(one)?.contains(lines),
-  );
+  return [...(near?.querySelectorAll(PROXIES) ?? [])].find((one) => editorBoxOf(one)?.contains(lines));
 }
 
 function isInGutter(text: Text, box: Element): boolean {
@@ -99,8 +101,9 @@ export function drawnText(proxy: Element): string {
     range.selectNodeContents(node);
     const { top, bottom, height } = range.getBoundingClientRect();
     if (height === 0) continue;
-    const key =
-      [0, -1, 1].map((near) => Math.round(top / 4) + near).find((near) => lines.has(near)) ?? Math.round(top / 4);
+    // Texts whose tops are within a few pixels are on one line.
+    const band = Math.round(top / 4);
+    const key = [band, band - 1, band + 1].find((near) => lines.has(near)) ?? band;
     const line = lines.get(key) ?? {
       text: '',
       top,

@@ -2,7 +2,7 @@ import { TOGGLE_ROLES } from '../../../contract/names.js';
 import { getRole } from 'dom-accessibility-api';
 import { drawnRoleOf } from './drawn.js';
 import { isBareHandle } from './handle.js';
-import { descendants, hasArea, isFrame, isRendered, lineage } from './tree.js';
+import { ancestors, descendants, hasArea, hasPointerCursor, isFrame, isRendered, lineage } from './tree.js';
 import type { States } from '../types.js';
 
 /** What custom elements declare through ElementInternals, which only the browser can read. */
@@ -14,14 +14,12 @@ export const listeners = new WeakMap<Element, 'click' | 'drop'>();
 const words = (text: string): Set<string> => new Set(text.split(' '));
 
 export { TOGGLE_ROLES };
-export const TEXT_ROLES = words('textbox searchbox spinbutton');
 export const CONTROL_ROLES = new Set([
   ...TOGGLE_ROLES,
-  ...TEXT_ROLES,
-  ...words('button link combobox listbox option menuitem tab treeitem slider'),
+  ...words('textbox searchbox spinbutton button link combobox listbox option menuitem tab treeitem slider'),
 ]);
 export const CELL_ROLES = words('cell gridcell columnheader rowheader');
-/** Worth a line of their own around their content. */
+/** Containers that get a line of their own in an outline. */
 export const GROUP_ROLES = new Set([
   ...CELL_ROLES,
   ...words('dialog alertdialog form search navigation main banner contentinfo complementary region article'),
@@ -36,6 +34,11 @@ export const FIELDS =
   'input:not([type=hidden],[type=button],[type=submit],[type=reset],[type=image]),select,textarea,' +
   '[contenteditable=""],[contenteditable=true],[contenteditable=plaintext-only],' +
   '[role=combobox],[role=checkbox],[role=switch],[role=radio],[role=slider],[role=spinbutton],[role=listbox]';
+
+export const HEADINGS = 'h1,h2,h3,h4,h5,h6,[role=heading]';
+export const DIALOGS = 'dialog,[role=dialog],[role=alertdialog]';
+/** The attributes by which a page names an element for screen readers. */
+export const ARIA_NAMED = '[aria-label],[aria-labelledby]';
 
 /** Input types that are set whole, not typed. */
 export const VALUE_TYPES = words('date time month week datetime-local range color');
@@ -68,33 +71,42 @@ export function isTextInput(element: Element): element is HTMLInputElement | HTM
   );
 }
 
+/** https://developer.mozilla.org/en-US/docs/Web/API/EditContext_API */
+export const hasEditContext = (element: Element): boolean => 'editContext' in element && Boolean(element.editContext);
+
+const isEditable = (element: Element): boolean =>
+  (element.hasAttribute('contenteditable') && isEditorRoot(element)) || hasEditContext(element);
+
+/** Its ARIA role, or the role that a person would give it where the markup has none. */
 export function roleOf(element: Element): string {
   const tag = element.localName;
   if (isFrame(element)) return 'iframe';
   const explicit = element.hasAttribute('role');
-  const fallback = element
+  // The attribute may list several roles, of which the first known one counts.
+  const stated = element
     .getAttribute('role')
     ?.trim()
     .split(/\s+/)
     .find((one) => CONTROL_ROLES.has(one) || GROUP_ROLES.has(one));
   const role =
-    (explicit ? undefined : internals.get(element)?.role) ?? fallback ?? getRole(element) ?? MISSING_FROM_LIBRARY[tag];
+    (explicit ? undefined : internals.get(element)?.role) ?? stated ?? getRole(element) ?? MISSING_FROM_LIBRARY[tag];
   if (element instanceof HTMLInputElement && !role) return element.type === 'file' ? 'button' : 'textbox';
-  if (!CONTROL_ROLES.has(role ?? '') && element.hasAttribute('contenteditable') && isEditorRoot(element))
-    return 'textbox';
-  if (!CONTROL_ROLES.has(role ?? '') && 'editContext' in element && element.editContext) return 'textbox';
+  if (!CONTROL_ROLES.has(role ?? '') && isEditable(element)) return 'textbox';
   if (tag === 'a' && !explicit && keysOfFace(element)) return 'combobox';
   if (!role && isBareHandle(element)) return 'slider';
   if (!explicit && (!role || role === 'generic' || role === 'listitem'))
     return drawnRoleOf(element) ?? role ?? 'generic';
   if (role === 'image') return 'img';
-  if (role === 'none' || role === 'presentation')
-    return element.matches('button,a[href]') ? (tag === 'a' ? 'link' : tag) : 'generic';
+  if (role === 'none' || role === 'presentation') {
+    // What takes the focus keeps its role: https://www.w3.org/TR/wai-aria-1.2/#conflict_resolution_presentation_none
+    if (element.matches('a[href]')) return 'link';
+    return tag === 'button' ? 'button' : 'generic';
+  }
   if (explicit || !role) return role ?? 'generic';
   if (tag === 'th' && isRowHeader(element)) return 'rowheader';
   if (tag === 'td' && element.closest('table')?.matches('[role=grid],[role=treegrid]')) return 'gridcell';
   if ((tag === 'header' || tag === 'footer') && element.closest('article,aside,main,nav,section')) return 'generic';
-  if (tag === 'section' && !element.matches('[aria-label],[aria-labelledby]')) return 'generic';
+  if (tag === 'section' && !element.matches(ARIA_NAMED)) return 'generic';
   return role;
 }
 
@@ -116,7 +128,7 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
   return [...((element as HTMLInputElement).labels ?? [])];
 }
 
-/** What a page draws for a checkbox or a radio button that it has hidden, where that is not its label. */
+/** The "face" of a hidden checkbox or radio button: the box, other than its label, that the page draws in its place. */
 export function faceOf(input: Element): Element | undefined {
   if (!isNativeToggle(input) || (hasArea(input) && getComputedStyle(input).opacity !== '0')) return undefined;
   if (labelsOf(input).some(hasArea) || input.parentElement?.closest(CONTROLS)) return undefined;
@@ -125,18 +137,17 @@ export function faceOf(input: Element): Element | undefined {
     hasArea(one) &&
     !one.matches(CONTROLS) &&
     [...one.querySelectorAll(FIELDS)].every((field) => field === input) &&
-    (one instanceof HTMLLabelElement ? !one.control : getComputedStyle(one).cursor === 'pointer');
+    (one instanceof HTMLLabelElement ? !one.control : hasPointerCursor(one));
   return [input.nextElementSibling, hasArea(input) ? null : input.parentElement].find(isFace);
 }
 
 /** The input that this element is the face of. */
 export function inputBehind(face: Element): Element | undefined {
-  const [before, inside] = [face.previousElementSibling, face.firstElementChild];
-  if (before instanceof HTMLInputElement && faceOf(before) === face) return before;
-  return inside instanceof HTMLInputElement && faceOf(inside) === face ? inside : undefined;
+  const near = [face.previousElementSibling, face.firstElementChild];
+  return near.find((input): input is Element => input instanceof HTMLInputElement && faceOf(input) === face);
 }
 
-/** The canvas that paints an element which the page keeps inside it for the keyboard and for screen readers. */
+/** The canvas around an element that is its fallback content, kept for the keyboard and screen readers. */
 export function canvasBehind(element: Element): Element | undefined {
   const canvas = element.parentElement?.closest('canvas');
   return canvas && isRendered(canvas) ? canvas : undefined;
@@ -163,7 +174,7 @@ export function standInFor(select: HTMLSelectElement): Element | undefined {
   return stated ?? searchBoxBeside(select) ?? inputOfCopy(select) ?? wrapper ?? linkBefore(select);
 }
 
-/** An older picker shows a link that goes nowhere. This is the unsent input beside it that takes its keys. */
+/** Older pickers show a link that goes nowhere. This finds the nameless input beside it that takes their keys. */
 export function keysOfFace(face: Element): Element | undefined {
   if (!face.nextElementSibling || !face.matches(SCRIPTED_LINK)) return undefined;
   return face.parentElement?.querySelector(':scope > input[aria-haspopup]:not([name])') ?? undefined;
@@ -174,23 +185,26 @@ function linkBefore({ previousElementSibling: box }: HTMLSelectElement): Element
   return face && keysOfFace(face) && isRendered(face) ? face : undefined;
 }
 
-/** With no roles, the widget may follow the select, and have a copy of its options under one input. */
+/** A widget with no roles may follow the select, and hold one input and a copy of the options. */
 function inputOfCopy({ nextElementSibling: copy, options }: HTMLSelectElement): Element | undefined {
   const [input, other] = copy?.querySelectorAll(SEARCH_BOX) ?? [];
   const last = options[options.length - 1]?.text;
   return input && !other && last && isRendered(input) && copy?.textContent.includes(last) ? input : undefined;
 }
 
-/** With no roles, the widget is a small box that holds the select and an input that no form sends. */
+/** A widget with no roles may be a small box that holds the select and a nameless input. */
 function searchBoxBeside({ parentElement: box }: HTMLSelectElement): Element | undefined {
   const input = box?.querySelector(`:scope > ${SEARCH_BOX}[autocomplete]`);
   return input && box?.querySelectorAll(`${FIELDS},label`).length === 2 && isRendered(input) ? input : undefined;
 }
 
-/** A select's input takes no typing and invites a click, or has shrunk to leave its box to the value and the arrow. */
+/**
+ * Whether an input belongs to a select-only widget: it is read-only and clickable, or has shrunk to make room for the
+ * value and the arrow.
+ */
 export function isSelectOnly(input: Element): boolean {
   if (!(input instanceof HTMLInputElement) || input.type !== 'text') return false;
-  if (input.readOnly && getComputedStyle(input).cursor === 'pointer') return true;
+  if (input.readOnly && hasPointerCursor(input)) return true;
   const box = input.name === '' && input.offsetWidth <= 1 ? input.parentElement : null;
   return box !== null && box.querySelector('svg,i') !== null && box.textContent.trim() !== '' && isRendered(input);
 }
@@ -199,12 +213,9 @@ export function isSelectOnly(input: Element): boolean {
 export function drawnBoxOf(input: Element): Element | undefined {
   const isDrawn = (element: Element): boolean => parseFloat(getComputedStyle(element).borderBottomWidth) > 0;
   if (!(input.matches('input[role=combobox]') || isSelectOnly(input)) || isDrawn(input)) return undefined;
-  const box = lineage(input).slice(1, 4).find(isDrawn);
-  return box?.matches('tr,li,form,fieldset') ||
-    box?.querySelector('label') ||
-    (box?.querySelectorAll(FIELDS).length ?? 0) > 1
-    ? undefined
-    : box;
+  const box = ancestors(input, 3).find(isDrawn);
+  if (!box || box.matches('tr,li,form,fieldset') || box.querySelector('label')) return undefined;
+  return box.querySelectorAll(FIELDS).length > 1 ? undefined : box;
 }
 
 /** The hidden select that holds a widget's value. */
@@ -221,7 +232,7 @@ export function selectBehind(widget: Element): HTMLSelectElement | undefined {
   const select = near.find(
     (element): element is HTMLSelectElement => element instanceof HTMLSelectElement && standInFor(element) === widget,
   );
-  // One that only carries the chosen values to the server cannot say what they are called.
+  // A select whose options have no labels only carries the values to the server, and cannot name them.
   const isCarrier =
     select &&
     [...select.selectedOptions].some(({ value, label }) => value && !label) &&

@@ -1,2 +1,2 @@
-/** Elements that a walk found hidden, and those that it found shown: how a change of style is told from no change. */
+/** How the last reported walk found each element. It tells when a change of style has revealed or hidden one. */
 export const lastSeen = new WeakMap<Element, 'hidden' | 'shown'>();

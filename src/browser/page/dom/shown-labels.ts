@@ -4,13 +4,16 @@ import { labelBeside, tidy } from './captions.js';
 import { spokenText } from './icons.js';
 import { FIELDS, labelsOf } from './roles.js';
 import { visibleText } from './text.js';
-import { contains, lineage, referenced } from './tree.js';
+import { contains, lineage, referenced, rootOf } from './tree.js';
 
 const MAY_DIFFER = 'input,select,textarea,button,[role],[aria-haspopup]';
 
 const REQUIRED = ':required,[aria-required=true]';
 
-/** In any language, a required mark is what ends the label of each required field of a form, and of no other. */
+/**
+ * A label without its "required" mark, in any language. The mark is an ending that all required fields' labels share,
+ * and no others have.
+ */
 function withoutSharedMark(field: Element): string {
   const [label] = field.matches(REQUIRED) ? labelsOf(field) : [];
   const text = label ? spokenText(label) : '';
@@ -28,7 +31,7 @@ function withoutSharedMark(field: Element): string {
 export function shownLabelsOf(field: Element): string[] {
   if (isBareSelect(field)) return [labelBeside(field)];
   if (!field.matches(MAY_DIFFER)) return [];
-  const root = field.getRootNode() as Document | ShadowRoot;
+  const root = rootOf(field);
   const pointing = field.id ? [...root.querySelectorAll(`label[for="${CSS.escape(field.id)}"]`)] : [];
   const outer = referenced(field, 'aria-labelledby').filter((label) => !contains(field, label));
   const host = lineage(field).find((at) => at.shadowRoot === root);

@@ -22,6 +22,9 @@ import type { States } from '../types.js';
 
 export const MASK = '••••••';
 
+const ARIA_INVALID = '[aria-invalid]:not([aria-invalid=false],[aria-invalid=""])';
+/** The input types that a role describes well enough. */
+const PLAIN_TYPES = new Set(['text', 'checkbox', 'radio', 'button', 'submit', 'reset', 'image']);
 /** As programmers put it in a field's name or id, whatever the page's language. */
 const PASSWORD_IN_CODE = /pass(?!enger|port)|pwd|secret/i;
 
@@ -33,11 +36,11 @@ const passwords = new WeakSet<Element>();
 
 export function isPassword(element: Element): boolean {
   if (!(element instanceof HTMLInputElement)) return false;
-  const { type, autocomplete, name, id, placeholder, ariaLabel, labels } = element;
+  const { type, autocomplete, name, id, placeholder, ariaLabel } = element;
   // Pages also put new-password on any field for which they want no autofill.
   const isNew =
     autocomplete.endsWith('new-password') &&
-    speaksOfPassword([name, id, placeholder, ariaLabel, labels?.[0]?.textContent].join(' '));
+    speaksOfPassword([name, id, placeholder, ariaLabel, element.labels?.[0]?.textContent].join(' '));
   if (type === 'password' || autocomplete.endsWith('current-password') || isNew) passwords.add(element);
   return passwords.has(element);
 }
@@ -66,14 +69,11 @@ export function valuesOf(element: Element, role: string): string[] | undefined {
     if (element.type === 'file') return [...(element.files ?? [])].map((file) => file.name);
     if (role === 'button' || ['checkbox', 'radio'].includes(element.type)) return undefined;
     const box = element.value === '' ? drawnBoxOf(element) : undefined;
-    const hints = box ? referenced(element, 'aria-describedby') : [];
-    return box
-      ? leadingTexts(
-          box,
-          20,
-          (inner) => hints.includes(inner) || inner.matches('button,[role=button],[aria-hidden=true]'),
-        )
-      : [element.value];
+    if (!box) return [element.value];
+    const hints = referenced(element, 'aria-describedby');
+    const isNoValue = (inner: Element): boolean =>
+      hints.includes(inner) || inner.matches('button,[role=button],[aria-hidden=true]');
+    return leadingTexts(box, 20, isNoValue);
   }
   if (isEditorsProxy(element)) return [drawnText(element)];
   if (element instanceof HTMLTextAreaElement) return [element.value];
@@ -111,20 +111,16 @@ export function statesOf(element: Element, role: string, isControl: boolean): St
   if (element.getAttribute('aria-busy') === 'true') states.busy = true;
   if (role.endsWith('dialog') && element.matches(':modal,[aria-modal=true]')) states.modal = true;
   if (element instanceof HTMLCanvasElement) states.canvas = true;
-  const saysItself =
+  const statesItself =
     Object.keys(states).length > 0 ||
     element.matches('input,select,textarea,[aria-checked],[aria-selected],[aria-current]');
-  if (!saysItself && (isControl || ['row', 'listitem'].includes(role)) && looksSelected(element, role))
+  if (!statesItself && (isControl || ['row', 'listitem'].includes(role)) && looksSelected(element, role))
     states.looks_selected = true;
   if (!isControl) return states;
 
   if (TOGGLE_ROLES.has(role)) states.checked = checkedState(element);
   if (element.localName === 'summary') states.expanded = element.parentElement?.hasAttribute('open') ?? false;
-  if (
-    element instanceof HTMLInputElement &&
-    !['text', 'checkbox', 'radio', 'button', 'submit', 'reset', 'image'].includes(element.type)
-  )
-    states.input_type = element.type;
+  if (element instanceof HTMLInputElement && !PLAIN_TYPES.has(element.type)) states.input_type = element.type;
   const dateFormat = element instanceof HTMLInputElement && element.type === 'text' && dateFormatOf(element);
   if (dateFormat) states.date_format = dateFormat;
   if (isDisabled(element)) states.disabled = true;
@@ -132,26 +128,25 @@ export function statesOf(element: Element, role: string, isControl: boolean): St
   if (role === 'textbox' && (element.ariaMultiLine ?? String(!(element instanceof HTMLInputElement))) === 'true')
     states.multiline = true;
   const popup = element.ariaHasPopup;
-  // Any combobox has a list.
+  // Every combobox has a list, so that is not worth saying.
   if (popup && popup !== 'false' && !(role === 'combobox' && ['true', 'listbox'].includes(popup)))
     states.haspopup = popup === 'true' ? 'menu' : popup;
-  // A combobox that takes no typing takes choices all the same.
+  // A read-only combobox input refuses typing, but still takes a choice.
   if (isReadOnly(element) && !element.matches('input[role=combobox]:not([aria-haspopup=dialog])'))
     states.readonly = true;
   if (element.matches(':required,[aria-required=true]')) states.required = true;
-  if (element.matches(':user-invalid,[aria-invalid]:not([aria-invalid=false],[aria-invalid=""])'))
-    states.invalid = true;
+  if (element.matches(`:user-invalid,${ARIA_INVALID}`)) states.invalid = true;
   if (element.matches('[multiple],[aria-multiselectable=true]')) states.multiple = true;
   if (element.matches('[aria-current]:not([aria-current=false])')) states.current = true;
   if (element === focusedElement() && document.hasFocus()) states.focused = true;
   return states;
 }
 
-/** Why the page or the browser holds a field's value to be wrong. */
+/** The message of the page or the browser for a field whose value is invalid. */
 export function validationOf(field: Element): string | undefined {
   const flagged = lineage(field)
     .slice(0, 3)
-    .find((at) => at.matches('[aria-invalid]:not([aria-invalid=false],[aria-invalid=""])'));
+    .find((at) => at.matches(ARIA_INVALID));
   const native = (field as HTMLInputElement).validationMessage || undefined;
   if (!flagged) return native;
   const explanation = ['aria-errormessage', 'aria-describedby']

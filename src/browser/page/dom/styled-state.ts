@@ -11,6 +11,7 @@ const MARKS = [
   'boxShadow',
   'textDecorationLine',
 ] as const;
+const SELECTABLE_ROLES = new Set(['link', 'generic', 'tab', 'listitem', 'button']);
 const TALLEST_ITEM_PX = 300;
 const MOST_PEERS = 12;
 
@@ -37,18 +38,14 @@ function marksOf(holder: Element): string {
   return styles.flatMap((style) => MARKS.map((mark) => style[mark])).join();
 }
 
-/** The one of a row of like things that is drawn otherwise. */
+/** Whether it is styled unlike its siblings, as a selected tab is. */
 export function looksSelected(element: Element, role: string): boolean {
   const holder = holderOf(element);
   const isNamed = hasClass(element, SELECTED) || hasClass(holder, SELECTED);
   const neighbour = holder.nextElementSibling ?? holder.previousElementSibling;
   const classOf = (one: Element): string | null => one.getAttribute('class');
-  if (
-    !neighbour ||
-    (!isNamed &&
-      (classOf(holder) === classOf(neighbour) || !['link', 'generic', 'tab', 'listitem', 'button'].includes(role)))
-  )
-    return false;
+  if (!neighbour) return false;
+  if (!isNamed && (classOf(holder) === classOf(neighbour) || !SELECTABLE_ROLES.has(role))) return false;
   if (holder.clientHeight > TALLEST_ITEM_PX) return false;
   const siblings = holder.parentElement?.children ?? [];
   if (!isNamed && siblings.length > MOST_PEERS) return false;
@@ -59,14 +56,12 @@ export function looksSelected(element: Element, role: string): boolean {
     );
     return plain !== undefined && marksOf(plain) !== marksOf(holder);
   }
-  // Of a few buttons, the one that stands out is the main one.
+  // Among a few buttons, the one that stands out is the primary button and not a selected one.
   const [first] = peers;
   if (!first || peers.length < (role === 'button' ? 3 : 2) || !peers.every((peer) => classOf(peer) === classOf(first)))
     return false;
-  const [own, other] = [
-    getComputedStyle(holder),
-    getComputedStyle(peers.find((peer) => !peer.matches(':hover')) ?? first),
-  ];
+  const own = getComputedStyle(holder);
+  const other = getComputedStyle(peers.find((peer) => !peer.matches(':hover')) ?? first);
   const isFilled = own.backgroundColor !== other.backgroundColor && own.backgroundColor !== 'rgba(0, 0, 0, 0)';
   return !looksDisabled(element) && (isFilled || Number(own.fontWeight) > Number(other.fontWeight));
 }

@@ -1,20 +1,21 @@
 // Which of the texts around a radio button or a checkbox is its own, and which is its group's.
 import { FIELDS, isNativeToggle, labelsOf } from './roles.js';
-import { isRendered, lineage, precedes } from './tree.js';
+import { hasWords } from './text.js';
+import { isRendered, lineage, precedes, rootOf } from './tree.js';
 
 type Side = 'previousSibling' | 'nextSibling';
 
-const ROWS = 'tr,li,[role=row],form,body';
+const LINE_ENDS = 'tr,li,[role=row],form,body';
 const NEAR_LEVELS = 3;
 
-/** Those that are sent under its name. */
+/** The inputs of its type and form that share its name, itself included. */
 export function namesakesOf(toggle: HTMLInputElement): HTMLInputElement[] {
-  const root = toggle.getRootNode() as Document;
+  const root = rootOf(toggle);
   const named = toggle.name ? [...root.querySelectorAll(`input[name="${CSS.escape(toggle.name)}"]`)] : [toggle];
   return named.filter(isNativeToggle).filter(({ form, type }) => form === toggle.form && type === toggle.type);
 }
 
-/** The first or the last of those that stand with it on one line. */
+/** The first or the last input of its group on its line. */
 function endOfLine(toggle: HTMLInputElement, side: 'previousElementSibling' | 'nextElementSibling'): HTMLInputElement {
   let end = toggle;
   for (let at = toggle[side]; at && !at.matches('br,hr') && !at.querySelector(FIELDS); at = at[side]) {
@@ -28,19 +29,19 @@ function endOfLine(toggle: HTMLInputElement, side: 'previousElementSibling' | 'n
 /** The nearest text on one side, on the same line, and how many boxes out it is. */
 function nearestText(toggle: Element, side: Side): { depth: number; node?: Node } {
   for (const [depth, level] of lineage(toggle).slice(0, NEAR_LEVELS).entries()) {
-    if (level.matches(ROWS)) break;
+    if (level.matches(LINE_ENDS)) break;
     for (let node: Node | null = level[side]; node; node = node[side]) {
       const isShown = node instanceof Text || (node instanceof Element && isRendered(node));
       if (!isShown) continue;
       if (node instanceof Element && (node.matches(`br,hr,${FIELDS}`) || node.querySelector(FIELDS)))
         return { depth: Infinity };
-      if (/[\p{L}\p{N}]/u.test(node.textContent ?? '')) return { depth, node };
+      if (hasWords(node.textContent ?? '')) return { depth, node };
     }
   }
   return { depth: Infinity };
 }
 
-/** Most have their text after them. Some, and a checkbox in a column of fields, have it before. */
+/** The side on which its own text stands. That is usually after it, but before a checkbox in a column of fields. */
 export function sideOfText(toggle: HTMLInputElement): Side {
   const before = nearestText(endOfLine(toggle, 'previousElementSibling'), 'previousSibling');
   const after = nearestText(endOfLine(toggle, 'nextElementSibling'), 'nextSibling');

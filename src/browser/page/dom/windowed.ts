@@ -1,6 +1,8 @@
-// Virtual lists, grids and code editors draw only the rows near the view, and leave room for the rest.
+// Virtual lists, grids and code editors draw only the rows near the view. A "sizer", an element whose height a script
+// sets, reserves room for the rest.
+import { memoized } from '../collections.js';
 import type { Box } from './geometry.js';
-import { childrenOf, contains, descendants, isRendered, lineage } from './tree.js';
+import { ancestors, childElements, contains, descendants, isRendered, lineage, pageScroller } from './tree.js';
 
 export interface Windowed {
   /** The parent of the rows that are drawn. */
@@ -18,30 +20,29 @@ const LOWEST_ROW_PX = 12;
 const TALL_PX = 100;
 const MOST_SIZERS = 40;
 
-const elementsIn = (parent: Element): Element[] => [...childrenOf(parent)].filter((node) => node instanceof Element);
-
 function textLength(element: Element): number {
   if (!element.shadowRoot && !(element instanceof HTMLSlotElement)) return element.textContent.trim().length;
-  return elementsIn(element).reduce((sum, child) => sum + textLength(child), element.textContent.trim().length);
+  return childElements(element).reduce((sum, child) => sum + textLength(child), element.textContent.trim().length);
 }
 
 /** A CSS grid makes room for its rows by their tracks. */
 const hasTracks = (element: Element): boolean => /grid-template(-rows)?:/.test(element.getAttribute('style') ?? '');
 
-/** A row that leaves its layout to a grid around it has no box but those of its cells. */
+/** A row with `display: contents` has no box, so its first cell's is used. */
 export function boxOf(row: Element): DOMRect {
   const box = row.getBoundingClientRect();
   const hasNone = box.height === 0 && getComputedStyle(row).display === 'contents';
   return hasNone && row.firstElementChild ? boxOf(row.firstElementChild) : box;
 }
 
-/** The room that an element makes, which is larger than its box if it scrolls itself. */
+/** The room that a sizer reserves, which is larger than its box if it scrolls itself. */
 function roomOf(sizer: Element): Span {
   const box = sizer.getBoundingClientRect();
   const top = box.top - sizer.scrollTop;
   return hasTracks(sizer) ? { top, bottom: top + sizer.scrollHeight } : box;
 }
 
+/** The largest height, padding or margin in its inline style. */
 function scriptedSize(element: Element): number {
   if (hasTracks(element)) return element.scrollHeight;
   const values = [...(element.getAttribute('style') ?? '').matchAll(SIZE)].flatMap(
@@ -50,9 +51,9 @@ function scriptedSize(element: Element): number {
   return Math.max(0, ...values.map(parseFloat));
 }
 
-/** Some scroll by script, behind a scroll bar that they draw themselves. */
+/** `overflow: hidden` counts too: some lists scroll by script, behind a scroll bar that they draw themselves. */
 function scrollerOf(sizer: Element): Element {
-  const page = document.scrollingElement ?? document.documentElement;
+  const page = pageScroller();
   const clips = (at: Element): boolean =>
     at.scrollHeight > at.clientHeight + 1 &&
     at.clientHeight > 0 &&
@@ -64,7 +65,7 @@ function scrollerOf(sizer: Element): Element {
   );
 }
 
-/** The part of a scroller in which it has reason to draw rows. */
+/** The visible part of a scroller. */
 export function viewOf(scroller: Element): Span {
   if (scroller === document.scrollingElement) return { top: 0, bottom: innerHeight };
   const { top } = scroller.getBoundingClientRect();
@@ -72,7 +73,7 @@ export function viewOf(scroller: Element): Span {
 }
 
 /** An empty box that stands for the rows that are not drawn. */
-export function isRoom(element: Element): boolean {
+export function isSpacer(element: Element): boolean {
   return (
     textLength(element) === 0 &&
     element.childElementCount <= 1 &&
@@ -82,21 +83,21 @@ export function isRoom(element: Element): boolean {
 }
 
 export function rowsOf(list: Element): Element[] {
-  return elementsIn(list).filter((child) => boxOf(child).height > 0 && !isRoom(child));
+  return childElements(list).filter((child) => boxOf(child).height > 0 && !isSpacer(child));
 }
 
-/** Follows the bulk of the text down to where it is spread over rows. */
+/** Descends into the child with most of the text, until that text is spread over rows. */
 function listIn(area: Element): Element | undefined {
   for (let at: Element | undefined = area; at;) {
-    const filled: [Element, number][] = elementsIn(at)
+    const filled: { child: Element; length: number }[] = childElements(at)
       .filter((child) => child.localName !== 'style')
-      .map((child): [Element, number] => [child, textLength(child)])
-      .filter(([, length]) => length > 0)
-      .sort(([, a], [, b]) => b - a);
-    const [[largest, most] = [undefined, 0]] = filled;
-    const all = filled.reduce((sum, [, length]) => sum + length, 0);
-    const alike = filled.filter(([child]) => child.localName === largest?.localName).slice(0, 50);
-    const tops = new Set(alike.map(([child]) => boxOf(child).top));
+      .map((child) => ({ child, length: textLength(child) }))
+      .filter(({ length }) => length > 0)
+      .sort((a, b) => b.length - a.length);
+    const { child: largest, length: most = 0 } = filled[0] ?? {};
+    const all = filled.reduce((sum, { length }) => sum + length, 0);
+    const alike = filled.filter(({ child }) => child.localName === largest?.localName).slice(0, 50);
+    const tops = new Set(alike.map(({ child }) => boxOf(child).top));
     const holdsRows = largest !== undefined && most > all / 2 && largest.getBoundingClientRect().height > TALL_PX;
     if (tops.size >= FEWEST_ROWS && !holdsRows) return at;
     at = largest;
@@ -110,7 +111,7 @@ function hasUndrawnRows({ list, scroller }: Windowed, sizer: Element): boolean {
   const room = roomOf(sizer);
   const height = Math.max(LOWEST_ROW_PX, rows.map((row) => row.height).sort((a, b) => a - b)[rows.length >> 1] ?? 0);
   const view = viewOf(scroller);
-  // A list that the page's own scripts do not scroll may also leave out what is beyond the window.
+  // A list that scrolls natively may also leave out the rows that are beyond the window.
   if (getComputedStyle(scroller).overflowY !== 'hidden')
     Object.assign(view, { top: Math.max(0, view.top), bottom: Math.min(innerHeight, view.bottom) });
   let top = room.top;
@@ -134,18 +135,18 @@ export function windowedAmong(styled: Iterable<Element>): Windowed[] {
     .sort((a, b) => b.size - a.size)
     .slice(0, MOST_SIZERS);
   const found = new Map<Element, Windowed>();
-  const lists = new Map<Element, Element | undefined>();
+  const listOf = memoized(listIn);
   for (const { sizer } of sizers) {
     const scroller = scrollerOf(sizer);
-    const [room, view] = [roomOf(sizer), viewOf(scroller)];
+    const room = roomOf(sizer);
+    const view = viewOf(scroller);
     if (room.top >= Math.max(0, view.top) && room.bottom <= Math.min(innerHeight, view.bottom)) continue;
     const area = lineage(sizer)
       .slice(0, 3)
       .find((at) => textLength(at) > 0);
     if (!area || area === document.body || !contains(scroller, area) || !isRendered(area)) continue;
-    if (!lists.has(area)) lists.set(area, listIn(area));
-    const list = lists.get(area);
-    // What scrolls by itself inside the room is no row of it.
+    const list = listOf(area);
+    // A list that has a scroller of its own does not belong to this sizer.
     if (!list || found.has(list) || (list !== scroller && scrollerOf(list) !== scroller)) continue;
     const windowed = { list, area, scroller };
     if (hasUndrawnRows(windowed, sizer)) found.set(list, windowed);
@@ -157,8 +158,7 @@ export const SIZED = '[style*="px"]';
 
 /** The windowed lists at or inside an element. The room for one may be made just outside it. */
 export function windowedIn(root: Element): Windowed[] {
-  const around = lineage(root).slice(1, 5);
-  const near = around.flatMap((at) => [at, ...(at.childElementCount < 6 ? elementsIn(at) : [])]);
+  const near = ancestors(root, 4).flatMap((at) => [at, ...(at.childElementCount < 6 ? childElements(at) : [])]);
   const styled = new Set([...[root, ...near].filter((at) => at.matches(SIZED)), ...descendants(root, SIZED)]);
   return windowedAmong(styled).filter(({ list }) => contains(root, list));
 }

@@ -1,10 +1,12 @@
 // The context of an element: the few words that say which row, card, group or dialog it is in.
+import { memoized } from '../collections.js';
 import { tidy } from '../dom/captions.js';
-import { lineage, parentOf } from '../dom/tree.js';
+import { hasWords } from '../dom/text.js';
+import { ancestors, parentOf } from '../dom/tree.js';
 import { leadingTexts } from '../dom/names.js';
-import { drawnBoxOf, FIELDS, labelsOf } from '../dom/roles.js';
-import { headingAfter, HEADINGS } from './headings.js';
-import { isLayout, ROWS } from './lists.js';
+import { DIALOGS, drawnBoxOf, FIELDS, labelsOf } from '../dom/roles.js';
+import { headingAfter, SECTION_TITLES } from './headings.js';
+import { isLayout, RECORDS } from './lists.js';
 
 export interface ItemIdentity {
   item: Element;
@@ -13,7 +15,6 @@ export interface ItemIdentity {
   heading?: Element;
 }
 
-const DIALOGS = 'dialog,[role=dialog],[role=alertdialog]';
 const TITLED = `fieldset,${DIALOGS}`;
 const HEADERS = 'h2,h3,h4,h5,h6,legend,[role=heading]';
 const NOT_FIXED = `${FIELDS},button,[role=button],output,time,[role=status],[role=alert],[role=timer],[aria-live],[aria-hidden=true],[role^=menuitem],[role=tab]`;
@@ -23,6 +24,7 @@ const CONTEXT_TEXTS = 4;
 const MOST_LEVELS = 10;
 const SHAPE_LABELS = 3;
 
+/** Whether it is a part of the box in which a combobox draws its value. */
 function showsChoice(element: Element): boolean {
   const input = element.querySelector('input[role=combobox]');
   return input !== null && drawnBoxOf(input)?.contains(element) === true;
@@ -34,6 +36,7 @@ function isTitle(control: Element): boolean {
   return heading?.matches(HEADERS) === true && heading.textContent.trim() === control.textContent.trim();
 }
 
+/** An item's first texts, without those that change as it is used: values, buttons, clocks and messages. */
 export function fixedTexts(item: Element, count: number): string[] {
   if (showsChoice(item)) return [];
   return leadingTexts(
@@ -59,7 +62,7 @@ function twinOf(element: Element): Element | undefined {
 
 /** Remembers each item's texts for the length of one walk. */
 export class Items {
-  private readonly known = new Map<Element, string[] | undefined>();
+  private readonly textsOf = memoized(identifyingTexts);
 
   isItem(element: Element): boolean {
     return element !== document.body && element !== document.documentElement && !!this.textsOf(element)?.length;
@@ -69,21 +72,16 @@ export class Items {
     return { item, texts: this.textsOf(item) ?? fixedTexts(item, 1) };
   }
 
-  private textsOf(element: Element): string[] | undefined {
-    if (!this.known.has(element)) this.known.set(element, identifyingTexts(element));
-    return this.known.get(element);
-  }
-
   around(element: Element, name: string): ItemIdentity | undefined {
-    let at: Element | undefined = element.matches(ROWS) ? element : parentOf(element);
+    let at: Element | undefined = element.matches(RECORDS) ? element : parentOf(element);
     for (let level = 0; at && at !== document.body && level < MOST_LEVELS; level++, at = parentOf(at)) {
       const texts = this.textsOf(at);
       if (!texts?.length) continue;
       // A wrapper that starts with the field's own label is no record: what follows is a hint or an error.
       const isWrapper =
-        element.matches(FIELDS) && !at.matches(ROWS) && name.startsWith(texts[0]?.replace(/\s*:$/, '') ?? '');
+        element.matches(FIELDS) && !at.matches(RECORDS) && name.startsWith(texts[0]?.replace(/\s*:$/, '') ?? '');
       if (isWrapper || isLineOfForm(at, texts, element, name)) continue;
-      const heading = at.matches(`${ROWS},${DIALOGS}`) ? undefined : laterHeading(at, texts, element);
+      const heading = at.matches(`${RECORDS},${DIALOGS}`) ? undefined : laterHeading(at, texts, element);
       return heading ? { item: at, texts: fixedTexts(heading, 1), heading } : { item: at, texts };
     }
     return undefined;
@@ -92,7 +90,7 @@ export class Items {
 
 /** A box that is known by its first heading may go on with other sections. */
 function laterHeading(item: Element, texts: string[], element: Element): Element | undefined {
-  const first = item.querySelector(HEADINGS);
+  const first = item.querySelector(SECTION_TITLES);
   return first?.textContent.includes(texts.at(-1) ?? '') ? headingAfter(first, element, item) : undefined;
 }
 
@@ -104,10 +102,13 @@ function isRowOfPairs(row: Element, field: Element): boolean {
   return !!caption && row.matches('tr') && !beside.some((other) => other?.textContent.includes(caption));
 }
 
-/** It starts with another field's label, and unlike a record it shares no field with the line beside it. */
+/**
+ * Whether an item is a line of a form: it starts with a label, and unlike a record's its neighbour has no field of this
+ * name.
+ */
 function isLineOfForm(item: Element, texts: string[], field: Element, name: string): boolean {
   if (!name || isTitled(item) || !field.matches(`${FIELDS},[role=textbox]`)) return false;
-  if (item.matches(ROWS) && !isRowOfPairs(item, field)) return false;
+  if (item.matches(RECORDS) && !isRowOfPairs(item, field)) return false;
   const label = item.querySelector('label');
   return (
     label !== null && tidy(label.textContent).startsWith(texts[0] ?? '') && !twinOf(item)?.innerHTML.includes(name)
@@ -127,14 +128,14 @@ function isTitled(element: Element): boolean {
 function identifyingTexts(item: Element): string[] | undefined {
   const alike = item.matches('p,td,th,label,span,form,[role*=cell]') ? undefined : twinOf(item);
   const twin = alike && !isLayout(item) ? alike : undefined;
-  if (!twin && !item.matches(ROWS))
+  if (!twin && !item.matches(RECORDS))
     return (isTitled(item) && !item.matches('main,form')) || isLabelledShape(item) ? fixedTexts(item, 1) : undefined;
 
   // A row number, or a caption that the next row has too, does not say which record this is.
   const texts = fixedTexts(item, MOST_TEXTS);
   const twinTexts = twin ? fixedTexts(twin, MOST_TEXTS) : [];
   const distinctive = texts.findIndex(
-    (text, index) => !ORDINAL.test(text) && /[\p{L}\p{N}]/u.test(text) && text !== twinTexts[index],
+    (text, index) => !ORDINAL.test(text) && hasWords(text) && text !== twinTexts[index],
   );
   // Nor do the links that every row starts with.
   const links = new Set(distinctive > 0 ? [...item.querySelectorAll('a')].map((link) => link.textContent.trim()) : []);
@@ -146,9 +147,7 @@ function identifyingTexts(item: Element): string[] | undefined {
 
 /** The dialog, fieldset or section around an element, known by its title. */
 export function titledAround(element: Element): ItemIdentity | undefined {
-  const item = lineage(element)
-    .slice(1, MOST_LEVELS)
-    .find((at) => isTitled(at) && !at.matches('main,form,body'));
+  const item = ancestors(element, MOST_LEVELS - 1).find((at) => isTitled(at) && !at.matches('main,form,body'));
   return item && { item, texts: fixedTexts(item, 1) };
 }
 
@@ -158,6 +157,6 @@ export function stillIdentifies(identity: ItemIdentity, same = (a: string, b: st
   if (heading && !heading.isConnected) return false;
   const now = fixedTexts(item, MOST_TEXTS);
   // A title is the first text. A row's context may leave out some that come before it.
-  const places = texts.length === 1 && !item.matches(ROWS) && !twinOf(item) ? now.slice(0, 1) : now;
+  const places = texts.length === 1 && !item.matches(RECORDS) && !twinOf(item) ? now.slice(0, 1) : now;
   return texts.every((text) => places.some((shown) => same(text, shown)));
 }

@@ -4,19 +4,8 @@ import { mutations, observe } from '../dom/mutations.js';
 import { internals, listeners } from '../dom/roles.js';
 import type { States } from '../types.js';
 
-const CAN_HOST = new Set([
-  'div',
-  'span',
-  'section',
-  'article',
-  'aside',
-  'main',
-  'nav',
-  'header',
-  'footer',
-  'p',
-  'body',
-]);
+/** The usual hosts among those allowed: https://dom.spec.whatwg.org/#valid-shadow-host-name */
+const CAN_HOST = new Set('div span section article aside main nav header footer p body'.split(' '));
 const SMALL_PAGE = 400;
 const SUSPECTS_AT_ONCE = 500;
 const SLOT_ELEMENTS = 200;
@@ -43,7 +32,7 @@ function suspects(): Element[] {
       if (cleared.has(element) || found.length >= SUSPECTS_AT_ONCE) continue;
       const tag = element.localName;
       const custom = tag.includes('-') && element.matches(':defined');
-      // A closed root gives itself away by a box with nothing in it.
+      // An element that has a height and no visible content probably has a closed root.
       const hollow = !shadow && CAN_HOST.has(tag) && !element.firstElementChild && !element.textContent.trim();
       if (hollow && !(element as HTMLElement).offsetHeight) continue;
       if (!custom && !hollow && !(small && !shadow && CAN_HOST.has(tag))) continue;
@@ -56,7 +45,7 @@ function suspects(): Element[] {
   return found;
 }
 
-/** Whether there are any to take. Sending elements costs far more than asking. */
+/** Whether `takeSuspects` has any. Sending elements over CDP costs far more than this question. */
 export function findSuspects(): boolean {
   return untaken.push(...suspects()) > 0;
 }

@@ -1,9 +1,9 @@
 // Which fields the caller has worked in, so that its own edits make no ref stale.
 import { drawnBoxOf, FIELDS, isTextInput } from '../dom/roles.js';
 import { contains, focusedElement } from '../dom/tree.js';
-import { fieldValueOf, type Fragment } from './fragments.js';
+import { fieldValueOf, type Fragment, type Pair } from './fragments.js';
 
-/** What each field held as its latest input arrived, before the page had its say. */
+/** What each field held at its latest input event, before the page's own listeners could change it. */
 const entered = new WeakMap<Element, string>();
 const recent = new Set<Element>();
 const MOST_RECENT = 500;
@@ -36,7 +36,7 @@ function isReformatted(typed: string, shown: string): boolean {
 }
 
 /** Whether a field now holds what was entered into it. */
-export function holdsEntry([before, now]: [Fragment, Fragment]): boolean {
+export function holdsEntry([before, now]: Pair): boolean {
   const typed = entered.get(now.holder) ?? entered.get(before.holder);
   return typed !== undefined && isReformatted(typed, now.text);
 }

@@ -34,10 +34,12 @@ export function withoutFigures(text: string): string {
 
 export const isFigure = (text: string): boolean => withoutFigures(text) === MARK;
 
+/** Whether two texts are equal apart from their running figures. */
 export function differInFigures(before: string, now: string): boolean {
   return withoutFigures(before) === withoutFigures(now);
 }
 
+/** Whether two texts are equal apart from their digits. */
 export function differInDigits(before: string, now: string): boolean {
   return before.replace(/\d+/g, MARK) === now.replace(/\d+/g, MARK);
 }

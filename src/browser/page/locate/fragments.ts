@@ -11,19 +11,21 @@ export interface Fragment {
   isValue?: boolean;
 }
 
-export interface Alignment {
+export type Pair = [before: Fragment, now: Fragment];
+
+interface Alignment {
   /** Each fragment that was there, with the one in its place now. */
-  pairs: [Fragment, Fragment][];
+  pairs: Pair[];
   /** Those that came or went. */
   unpaired: Fragment[];
 }
 
 const NO_TEXT = new Set(['script', 'style', 'template', 'noscript', 'datalist', 'dialog']);
-/** Popups and announcements come and go, and a tree item's children are records of their own. */
+/** Left out: popups and announcements come and go, and a tree item's children are records of their own. */
 const PASSING =
   '[role=menu],[role=listbox],[role=tooltip],[role=alert],[role=status],[role=log],[role$=dialog],' +
   '[role=treeitem] [role=group]';
-/** A widget keeps a copy of its value for its form, out of everyone's sight. */
+/** The hidden input in which a widget copies its value for the form. */
 const MIRRORS = 'input[tabindex="-1"]:is([aria-hidden=true],[aria-hidden=true] *)';
 const NO_VALUE = new Set(['hidden', 'checkbox', 'radio', 'file', 'image']);
 const CAPTIONED = 'button,a,summary,input[type=button],input[type=submit],[role=button],[role=link],[role^=menuitem]';
@@ -37,7 +39,9 @@ export function fieldValueOf(element: Element): string | undefined {
   return editable === null || editable === 'false' ? undefined : element.textContent;
 }
 
-/** Hidden text counts too, so that what a style shows on hover changes nothing. At most about `limit` fragments. */
+/**
+ * The texts and values inside an element, about `limit` at most. Hidden text counts, so that a hover changes nothing.
+ */
 export function fragmentsOf(root: Element, limit: number, fragments: Fragment[] = []): Fragment[] {
   if (root instanceof HTMLInputElement && root.matches(MIRRORS)) return fragments;
   const value = fieldValueOf(root);
@@ -69,14 +73,16 @@ export function isCaption({ holder }: Fragment): boolean {
   return holder.closest(CAPTIONED) !== null;
 }
 
+/** Pairs the fragments of two readings: by position if there are as many, and else by their words. */
 export function align(before: Fragment[], now: Fragment[]): Alignment {
-  const zip = (old: Fragment[], fresh: Fragment[]): [Fragment, Fragment][] =>
+  const zip = (old: Fragment[], fresh: Fragment[]): Pair[] =>
     old.slice(0, fresh.length).map((fragment, index) => [fragment, fresh[index] as Fragment]);
   if (before.length === now.length) return { pairs: zip(before, now), unpaired: [] };
 
   const shapes = now.map(({ text }) => withoutFigures(text));
-  const pairs: [Fragment, Fragment][] = [];
-  const [removed, added]: [Fragment[], Fragment[]] = [[], []];
+  const pairs: Pair[] = [];
+  const removed: Fragment[] = [];
+  const added: Fragment[] = [];
   let next = 0;
   for (const fragment of before) {
     const shape = withoutFigures(fragment.text);

@@ -1,10 +1,10 @@
 // Which heading a field stands under.
-import { FIELDS } from '../dom/roles.js';
-import { contains, isRendered, lineage, precedes } from '../dom/tree.js';
+import { FIELDS, HEADINGS } from '../dom/roles.js';
+import { areAlike, contains, isRendered, lineage, precedes } from '../dom/tree.js';
 
-export const HEADINGS = 'h1,h2,h3,h4,h5,h6,[role=heading],summary,legend';
+export const SECTION_TITLES = `${HEADINGS},summary,legend`;
 
-/** A summary or a legend is under any heading. */
+/** A summary counts as level 6, and a legend as level 7. */
 export const levelOf = (heading: Element): number =>
   Number(heading.getAttribute('aria-level') ?? heading.localName.slice(1)) || (heading.localName === 'legend' ? 7 : 6);
 
@@ -13,26 +13,26 @@ export const levelOf = (heading: Element): number =>
  * its price, so only one that has a field before it opens a section.
  */
 export function headingAfter(heading: Element, element: Element, box: Element): Element | undefined {
-  const later = [...box.querySelectorAll(HEADINGS)].findLast(
+  const later = [...box.querySelectorAll(SECTION_TITLES)].findLast(
     (other) =>
       precedes(heading, other) && precedes(other, element) && levelOf(other) <= levelOf(heading) && isRendered(other),
   );
-  const isBetween = (field: Element): boolean =>
-    later !== undefined && precedes(heading, field) && precedes(field, later);
-  return later && [...box.querySelectorAll(FIELDS)].some(isBetween) ? later : undefined;
+  if (!later) return undefined;
+  const isBetween = (field: Element): boolean => precedes(heading, field) && precedes(field, later);
+  return [...box.querySelectorAll(FIELDS)].some(isBetween) ? later : undefined;
 }
 
 /** Where two sections have boxes that are built alike, the second starts with its box and not with its heading. */
 export function startOf(heading: Element, previous: Element): Element {
   const boxOf = (one: Element, other: Element): Element => lineage(one).findLast((at) => !contains(at, other)) ?? one;
-  const [box, before] = [boxOf(heading, previous), boxOf(previous, heading)];
-  const isAlike = box.localName === before.localName && box.classList[0] === before.classList[0];
+  const box = boxOf(heading, previous);
+  const before = boxOf(previous, heading);
   // A box that holds nothing but the first heading is a title bar, and its fields may come in the next.
-  return isAlike && before.textContent.trim() !== previous.textContent.trim() ? box : heading;
+  return areAlike(box, before) && before.textContent.trim() !== previous.textContent.trim() ? box : heading;
 }
 
 export function hasSections(box: Element): boolean {
-  const first = box.querySelector(HEADINGS);
+  const first = box.querySelector(SECTION_TITLES);
   const last = first && [...box.querySelectorAll(FIELDS)].at(-1);
   return Boolean(last && headingAfter(first, last, box));
 }

@@ -1,15 +1,15 @@
 // Whether a row, list item or card still shows the record that the caller was told of. In doubt it does not.
+import { countsOf, memoized } from '../collections.js';
 import { isRestless } from '../dom/mutations.js';
 import { contains } from '../dom/tree.js';
 import { holdsEntry, isShownBy, recentFields } from './edits.js';
 import { differInDigits, differInFigures, isFigure, withoutFigures } from './figures.js';
-import { align, isCaption, type Fragment } from './fragments.js';
+import { align, isCaption, type Fragment, type Pair } from './fragments.js';
 import { peersOf, recordFragments } from './lists.js';
 import { Records } from './records.js';
 
 /** The texts of a record and of those near it in its list. */
 type Neighbourhood = string[][];
-type Pair = [Fragment, Fragment];
 
 export interface ReportedRecord {
   item: Element;
@@ -18,7 +18,7 @@ export interface ReportedRecord {
   neighbourhood: Neighbourhood;
 }
 
-/** How many records on each side are read along with one that is told. */
+/** How many records on each side are read along with a reported one. */
 const NEIGHBOURS = 60;
 const ROW_NUMBER_BELOW = 1_000;
 
@@ -35,15 +35,17 @@ function isRunning([before, now]: Pair, fragments: Fragment[]): boolean {
 
 /** The texts that only one of these records has. */
 function uniqueTexts(records: Neighbourhood): Set<string> {
-  const counts = new Map<string, number>();
-  for (const texts of records)
-    for (const text of new Set(texts.map(withoutFigures))) counts.set(text, (counts.get(text) ?? 0) + 1);
+  const counts = countsOf(records.flatMap((texts) => [...new Set(texts.map(withoutFigures))]));
   return new Set([...counts].flatMap(([text, count]) => (count === 1 && /[\p{L}\d]/u.test(text) ? [text] : [])));
 }
 
-/** After paging or filtering, a name that is alone in the list may belong to a namesake. */
+/**
+ * Whether most of the records around it are still there. After paging or filtering, a unique name may belong to a
+ * namesake.
+ */
 function isSameList(before: Neighbourhood, now: Neighbourhood): boolean {
-  const [reported, shown] = [uniqueTexts(before), new Set(now.flat().map(withoutFigures))];
+  const reported = uniqueTexts(before);
+  const shown = new Set(now.flat().map(withoutFigures));
   const others = before.filter((texts) => texts.some((text) => reported.has(withoutFigures(text))));
   const stayed = others.filter((texts) =>
     texts.map(withoutFigures).some((text) => reported.has(text) && shown.has(text)),
@@ -66,7 +68,7 @@ function isAnchored(reported: ReportedRecord, item: Element, pairs: Pair[]): boo
     .map(recordFragments)
     .map(textsOf);
   const has = (records: Neighbourhood, text: string): boolean => records.some((texts) => texts.includes(text));
-  // "Line 3" may name a place and not a record. It proves nothing if the figures beside it came from another line.
+  // "Line 3" may name a position and not a record. It proves nothing if the values beside it came from another line.
   const swapped = changed.some(([before, now]) => has(reported.neighbourhood, now.text) && has(near, before.text));
 
   const anchors = ([before, now]: Pair): boolean => {
@@ -120,17 +122,13 @@ export function isSameRecord(reported: ReportedRecord, item = reported.item, isB
   return explained && isAnchored(reported, item, pairs);
 }
 
-/** One report: a snapshot, a search or a list of changes. It is good only while the page cannot change. */
+/** Notes the records of one report: a snapshot, a search or a list of changes. Use it within one call only. */
 export class RecordNotes extends Records {
   private readonly noted = new Map<Element, ReportedRecord>();
-  private readonly verdicts = new Map<ReportedRecord, boolean>();
   private readonly neighbourhoods = new Map<Element, Neighbourhood>();
 
   /** Whether it is the same record, once the caller has heard what changed in it. */
-  continues(reported: ReportedRecord): boolean {
-    if (!this.verdicts.has(reported)) this.verdicts.set(reported, isSameRecord(reported, reported.item, true));
-    return this.verdicts.get(reported) === true;
-  }
+  readonly continues = memoized((reported: ReportedRecord) => isSameRecord(reported, reported.item, true));
 
   /** Notes the record as it is now. Refs that were given for it stay good if it is the same one. */
   note(item: Element): ReportedRecord {

@@ -1,9 +1,9 @@
 // How lists are laid out: which elements make up one record, and which records make up its list.
+import { ROWS } from '../dom/columns.js';
 import { CONTROLS } from '../dom/roles.js';
 import { isCaption, fragmentsOf, type Fragment } from './fragments.js';
 
-export const ROWS = 'tr,li,article,[role=row],[role=listitem],[role=article],[role=option],[role=treeitem]';
-export const TABLE_ROWS = 'tr,[role=row]';
+export const RECORDS = 'tr,li,article,[role=row],[role=listitem],[role=article],[role=option],[role=treeitem]';
 /** Anything with more texts is a part of the page's layout. */
 export const MOST_FRAGMENTS = 150;
 const BARS = '[role=toolbar],[role=contentinfo]';
@@ -15,10 +15,10 @@ const WINDOWED_ROWS = 200;
 /** Cells that were found to stand for their line, each with the others of its column. */
 const columns = new WeakMap<Element, Element[]>();
 
-/** In a list that is laid out as a grid with no element for a row: the cells of this one's column that have its control. */
+/** For a CSS grid that has no elements for its rows: the cells of this one's column that hold the same control. */
 export function columnOf(cell: Element): Element[] | undefined {
   const { parentElement: list, localName } = cell;
-  if (!list?.children[3] || cell.matches(ROWS) || !getComputedStyle(list).display.endsWith('grid')) return undefined;
+  if (!list?.children[3] || cell.matches(RECORDS) || !getComputedStyle(list).display.endsWith('grid')) return undefined;
   const fragments = fragmentsOf(cell, MOST_FRAGMENTS);
   if (!cell.matches(CONTROLS) && !cell.querySelector(CONTROLS)) return undefined;
   if (!fragments.every((fragment) => fragment.isValue ?? isCaption(fragment))) return undefined;
@@ -55,7 +55,7 @@ function partsOf(item: Element): Element[] {
     return [item.previousElementSibling, item];
   const index = item.getAttribute('aria-rowindex');
   const grid = index && !item.parentElement?.children[WINDOWED_ROWS] && item.closest('[role$=grid],[role=table]');
-  if (grid) return [...grid.querySelectorAll(`[aria-rowindex="${CSS.escape(index)}"]:is(${TABLE_ROWS})`)];
+  if (grid) return [...grid.querySelectorAll(`[aria-rowindex="${CSS.escape(index)}"]:is(${ROWS})`)];
   const above = item.previousElementSibling;
   const isDetail =
     item instanceof HTMLTableRowElement && item.cells.length === 1 && (above?.childElementCount ?? 0) > 1;
@@ -68,7 +68,7 @@ export function recordFragments(item: Element): Fragment[] {
   return fragments;
 }
 
-/** The records of its list, itself included. A gallery wraps its cards in columns and lines. */
+/** The records of its list, itself included. A gallery may wrap its cards in up to two levels of rows and columns. */
 export function peersOf(item: Element): Element[] {
   const column = columns.get(item);
   if (column) return column;
@@ -84,9 +84,9 @@ export function peersOf(item: Element): Element[] {
   return [...(alike ?? [item])].filter(({ localName }) => localName === item.localName);
 }
 
-/** An app's panes and the parts of its bars are built alike, and are no records. */
+/** Whether it is a pane of an app, or a part of a toolbar. Those are built alike too, and are no records. */
 export function isLayout(element: Element): boolean {
-  if (element.matches(ROWS)) return false;
+  if (element.matches(RECORDS)) return false;
   if (element.closest(BARS)) return true;
   if (element.clientHeight < innerHeight * PANE_HEIGHT) return false;
   return (

@@ -1,10 +1,13 @@
 // Which row, list item or card an element belongs to.
+import { memoized } from '../collections.js';
+import { ROWS } from '../dom/columns.js';
 import { CONTROLS, FIELDS } from '../dom/roles.js';
 import { contains, descendants, isRendered, parentOf, shadowOf } from '../dom/tree.js';
-import { columnOf, isLayout, MOST_FRAGMENTS, recordFragments, ROWS, TABLE_ROWS } from './lists.js';
+import { columnOf, isLayout, MOST_FRAGMENTS, recordFragments, RECORDS } from './lists.js';
 import { isCaption, type Fragment } from './fragments.js';
 
 const NEVER_RECORDS = 'td,th,tbody,thead,main,[role*=cell],[role=rowgroup]';
+const ACTIONS = `:is(${CONTROLS},[onclick]):not(${FIELDS})`;
 const CARD_CLASS = /(^|[-_])(card|item|tile|record|result)$/i;
 const MOST_LEVELS = 14;
 const LONE_CARD_FRAGMENTS = 20;
@@ -34,12 +37,17 @@ function inside(item: Element, selector: string): Element[] {
   return shadowOf(item) ? descendants(item, selector) : [...item.querySelectorAll(selector)];
 }
 
-/** Reads each record once, so it is good only while the page cannot change. */
+const captionOf = (control: Element): string =>
+  control.textContent.trim() || control.getAttribute('aria-label') || control.className;
+
+/** Finds the record around an element. It caches what it reads, so use it within one call only. */
 export class Records {
   private readonly fragments = new Map<Element, Fragment[]>();
-  private readonly captions = new Map<Element, string[]>();
-  private readonly layouts = new Map<Element, boolean>();
   private readonly gridCells = new Map<Element, boolean>();
+  private readonly isLayout = memoized(isLayout);
+  private readonly captionsOf = memoized((item: Element) =>
+    this.fragmentsOf(item).length >= MOST_FRAGMENTS ? [] : inside(item, ACTIONS).map(captionOf),
+  );
 
   fragmentsOf(item: Element): Fragment[] {
     let fragments = this.fragments.get(item);
@@ -49,14 +57,15 @@ export class Records {
 
   /** The record that the element belongs to. */
   around(element: Element): Element | undefined {
-    let [likely, bare]: (Element | undefined)[] = [];
+    let likely: Element | undefined;
+    let bare: Element | undefined;
     for (const at of this.candidates(element)) {
       if (this.isGridCell(at)) return at;
       const likelihood = this.likelihood(at, element);
       if (likelihood === 'sure') return at;
       if (likelihood === 'likely') likely ??= at;
-      // An item that holds nothing else is a record, unless it is one of a record's actions.
-      else if (at.matches(ROWS) && this.fragmentsOf(at).length < MOST_FRAGMENTS) bare ??= at;
+      // A list item that holds only the element is the last resort, since it may be one of a larger record's actions.
+      else if (at.matches(RECORDS) && this.fragmentsOf(at).length < MOST_FRAGMENTS) bare ??= at;
     }
     return likely ?? bare;
   }
@@ -78,11 +87,6 @@ export class Records {
     return this.gridCells.get(at) === true && this.fragmentsOf(at).some(({ holder }) => !isIn(at, holder));
   }
 
-  private isLayout(at: Element): boolean {
-    if (!this.layouts.has(at)) this.layouts.set(at, isLayout(at));
-    return this.layouts.get(at) === true;
-  }
-
   private candidates(element: Element): Element[] {
     const found: Element[] = [];
     let at: Element | undefined = element;
@@ -92,13 +96,13 @@ export class Records {
   }
 
   private likelihood(at: Element, element: Element): Likelihood {
-    const isMarked = at.matches(ROWS);
+    const isMarked = at.matches(RECORDS);
     if (!isMarked && at.childElementCount === 0 && !shadowOf(at)) return 'no';
     const twins = twinsOf(at);
     const isCard = [...at.classList].some((name) => CARD_CLASS.test(name));
     if (!isMarked && !isCard && (twins.length === 0 || this.isLayout(at))) return 'no';
     const fragments = this.fragmentsOf(at);
-    if (at.matches(TABLE_ROWS)) {
+    if (at.matches(ROWS)) {
       const isFrame =
         (at.querySelector('tr + tr,h1') !== null || (fragments.length >= MOST_FRAGMENTS && twins.length === 0)) &&
         !this.isRepeated(at, twins);
@@ -116,22 +120,10 @@ export class Records {
     return isCard && fragments.length <= LONE_CARD_FRAGMENTS && !at.querySelector('tr,li,form,label') ? 'likely' : 'no';
   }
 
-  /** A neighbour has one of its controls too, with the same caption. */
+  /** Whether a neighbour has a control with the same caption, such as "Edit". */
   private isRepeated(item: Element, twins: Element[]): boolean {
     const own = new Set(twins.length > 0 ? this.captionsOf(item) : []);
     return own.size > 0 && twins.some((twin) => this.captionsOf(twin).some((caption) => own.has(caption)));
-  }
-
-  private captionsOf(item: Element): string[] {
-    let captions = this.captions.get(item);
-    if (captions) return captions;
-    const controls =
-      this.fragmentsOf(item).length >= MOST_FRAGMENTS ? [] : inside(item, `:is(${CONTROLS},[onclick]):not(${FIELDS})`);
-    captions = controls.map(
-      (control) => control.textContent.trim() || control.getAttribute('aria-label') || control.className,
-    );
-    this.captions.set(item, captions);
-    return captions;
   }
 
   /** The lines of a form are built alike too, but each has a label of its own. */

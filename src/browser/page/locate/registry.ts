@@ -1,6 +1,7 @@
 // What the caller was told about each element, and the check that it still holds.
 import { SidehandError } from '../../../contract/errors.js';
 import { cut, quote } from '../../../contract/text.js';
+import { sole } from '../collections.js';
 import { contains } from '../dom/tree.js';
 import { givenNameOf, leadingTexts, nameOf } from '../dom/names.js';
 import { roleOf } from '../dom/roles.js';
@@ -8,7 +9,7 @@ import { forgetRecentFields } from './edits.js';
 import { differInFigures } from './figures.js';
 import { contrast, isSameRecord, RecordNotes, type ReportedRecord } from './identity.js';
 import { fixedTexts, Items, stillIdentifies, titledAround, type ItemIdentity } from './context.js';
-import { isSameView, isWayAround, noteView, type ReportedView } from './view.js';
+import { isSameView, isNavigation, noteView, type ReportedView } from './view.js';
 
 /** Where an element's name comes from: the accessible name, the page's label for a container, or its own text. */
 export type Naming = 'control' | 'given' | 'text';
@@ -37,13 +38,15 @@ interface Reported {
   removed?: boolean;
 }
 
-/** A caller that takes no snapshots must not keep every element that it ever heard of alive. */
+/** Removed elements are let go after this many new ids, so that a caller that takes no snapshots leaks none. */
 const SWEEP_EVERY = 500;
 
 const byId = new Map<number, Reported>();
 const latestId = new WeakMap<Node, number>();
 const plainId = new WeakMap<Node, number>();
 let nextId = 1;
+
+const latestOf = (node: Node): Reported | undefined => byId.get(latestId.get(node) ?? 0);
 
 export function identifyingName(element: Element, role: string, naming: Naming): string {
   if (naming === 'control') return nameOf(element, role);
@@ -52,7 +55,7 @@ export function identifyingName(element: Element, role: string, naming: Naming):
 
 let currentNotes: { notes: RecordNotes; view: ReportedView; items: Items } | undefined;
 
-/** What is read once for all the elements that are told together. The page cannot change before the next microtask. */
+/** Caches for the elements of one report. They end with the microtask, after which the page may change. */
 function notesOfReport(): NonNullable<typeof currentNotes> {
   if (!currentNotes) queueMicrotask(() => (currentNotes = undefined));
   return (currentNotes ??= { notes: new RecordNotes(), view: noteView(), items: new Items() });
@@ -65,12 +68,12 @@ function placeOf(element: Element, { around }: Identity): Place {
   if (!item) return { view, href, section: around };
   const outer = notes.outside(item);
   const section = outer ? items.identityOf(outer) : titledAround(item);
-  // A section that opens with the list itself has no words of its own.
+  // If a section's first text is the list's first, it is a record's and does not identify the section.
   const isOwn = section && fixedTexts(item.parentElement ?? item, 1)[0] !== section.texts[0];
   return { view, href, record: notes.note(item), section: isOwn ? section : undefined };
 }
 
-/** A field that the page has rendered anew is still followed for a while, so it takes two sweeps to go. */
+/** A removed element is dropped only at its second sweep, so that `successorOf` can still follow a redrawn field. */
 function sweep(): void {
   for (const [id, reported] of byId) {
     if (reported.removed && !reported.node.isConnected) byId.delete(id);
@@ -94,7 +97,7 @@ export function idOf(node: Node): number {
 export const isReportedAsContainer = (id: number): boolean => byId.get(id)?.identity?.naming === 'given';
 
 export function reportedIdentity(node: Node): Identity | undefined {
-  return byId.get(latestId.get(node) ?? 0)?.identity;
+  return latestOf(node)?.identity;
 }
 
 /**
@@ -130,7 +133,7 @@ function isInSection({ section, record }: Place, element: Element): boolean {
 }
 
 function isInView({ view, href }: Place, element: Element, compared?: Map<ReportedView, boolean>): boolean {
-  return (isWayAround(element) && element.getAttribute('href') === href) || isSameView(view, element, compared);
+  return (isNavigation(element) && element.getAttribute('href') === href) || isSameView(view, element, compared);
 }
 
 /** Those whose refs have gone stale because the page has another address and shows something else. */
@@ -138,7 +141,7 @@ export function outdatedByAddress(elements: Element[]): Set<Element> {
   const compared = new Map<ReportedView, boolean>();
   return new Set(
     elements.filter((element) => {
-      const place = byId.get(latestId.get(element) ?? 0)?.place;
+      const place = latestOf(element)?.place;
       return place !== undefined && !isInView(place, element, compared);
     }),
   );
@@ -146,18 +149,18 @@ export function outdatedByAddress(elements: Element[]): Set<Element> {
 
 /** Whether an element that the caller knows now stands for another record, and so needs a new ref. */
 export function showsOtherRecord(element: Element, touched: { has(element: Element): boolean }): boolean {
-  const place = byId.get(latestId.get(element) ?? 0)?.place;
+  const place = latestOf(element)?.place;
   const { record, section } = place ?? {};
   const isTouched = record && (touched.has(record.item) || record.fragments.some(({ holder }) => touched.has(holder)));
   if (isTouched && !notesOfReport().notes.continues(record)) return true;
   return place !== undefined && section !== undefined && touched.has(section.item) && !isInSection(place, element);
 }
 
-/** The caller has been told all that changed among these elements: their records count as told anew. */
+/** All changes among these elements have been reported, so their records are noted as they are now. */
 export function noteChangesReported(elements: Element[]): void {
   const { notes } = notesOfReport();
   for (const element of elements) {
-    const record = byId.get(latestId.get(element) ?? 0)?.place?.record;
+    const record = latestOf(element)?.place?.record;
     if (record) notes.noteIfChanged(record);
   }
   forgetRecentFields();
@@ -208,9 +211,9 @@ export function placed(id: number): Element {
   return element;
 }
 
-/** For a guard that knows no id: whether the element is where the caller last heard of it, if it ever did. */
+/** Like `placed`, for the input guard, which has no id. True for an element that was never reported. */
 export function isInPlace(element: Element): boolean {
-  return displacement(element, byId.get(latestId.get(element) ?? 0)?.place) === undefined;
+  return displacement(element, latestOf(element)?.place) === undefined;
 }
 
 /** The element, if it is still all that the caller was told. */
@@ -259,8 +262,8 @@ export function successorOf(id: number): number {
       nameOf(element, identity.role) === identity.name &&
       isInSamePlace(element),
   );
-  const [heir] = heirs;
-  return heir && heirs.length === 1 && (!place || isSameView(place.view, heir))
+  const heir = sole(heirs);
+  return heir && (!place || isSameView(place.view, heir))
     ? report(heir, { ...identity, around: items.around(heir, identity.name) }, false)
     : id;
 }

@@ -1,5 +1,7 @@
-// An app that changes its URL may have saved a draft, or may be showing another customer with the same buttons.
+// Whether refs survive a change of URL. The app may only have saved a draft, or may show another customer with the same
+// buttons.
 import { isRestless } from '../dom/mutations.js';
+import { precedes } from '../dom/tree.js';
 import { pageOf } from './address.js';
 import { holdsEntry } from './edits.js';
 import { differInDigits } from './figures.js';
@@ -19,7 +21,7 @@ const SIDES = 'nav,aside,[role=navigation],[role=complementary]';
 
 let latest: ReportedView | undefined;
 
-/** On a long page the start and the main part, where an app says what it is showing. */
+/** The page's texts. Of a long page, those at its start and in its main part, where an app says what it shows. */
 function viewFragments(): Fragment[] {
   const fragments = document.body ? fragmentsOf(document.body, MOST_FRAGMENTS) : [];
   const main = fragments.length >= MOST_FRAGMENTS && document.querySelector('main,[role=main],h1');
@@ -31,8 +33,8 @@ export function noteView(): ReportedView {
   return (latest = latest?.page === now.page ? Object.assign(latest, now) : now);
 }
 
-/** An app's menus, tabs and side lists stay from one address to the next. A button beside them may serve the new one. */
-export function isWayAround(element: Element): boolean {
+/** An app's menus, tabs and side lists mean the same at every address. A button among them may act on the new page. */
+export function isNavigation(element: Element): boolean {
   if (element.matches(SWITCHES)) return true;
   if (element.closest(SIDES) === null) return false;
   const isItem = element.matches('li') && fragmentsOf(element, 2).length > 1;
@@ -48,7 +50,7 @@ export function isSameView(
   if (reported.page === pageOf(location.href)) return true;
   // Of a long page only a part was read, which says nothing of an element far from it.
   const last = reported.fragments.length >= MOST_FRAGMENTS ? reported.fragments.at(-1) : undefined;
-  if (last && !(element.compareDocumentPosition(last.holder) & Node.DOCUMENT_POSITION_FOLLOWING)) return false;
+  if (last && !precedes(element, last.holder)) return false;
   if (!compared.has(reported)) compared.set(reported, showsTheSame(reported));
   return compared.get(reported) === true;
 }

@@ -1,15 +1,16 @@
 // What `within` means: the name of a container or a section around an element, or any cell of its record.
 import { bareName, wordsOfName, plainText, sameName, type Cells } from '../../../contract/names.js';
 import { foldSpace } from '../../../contract/text.js';
+import { memoized } from '../collections.js';
 import { spokenText } from '../dom/icons.js';
 import { givenNameOf, leadingTexts } from '../dom/names.js';
-import { CONTROL_ROLES, FIELDS, roleOf } from '../dom/roles.js';
-import { visibleText } from '../dom/text.js';
-import { contains, descendants, isLargePage, isRendered, lineage, precedes } from '../dom/tree.js';
+import { ARIA_NAMED, CONTROL_ROLES, FIELDS, roleOf } from '../dom/roles.js';
+import { hasWords, visibleText } from '../dom/text.js';
+import { ancestors, contains, descendants, isLargePage, isRendered, lineage, precedes } from '../dom/tree.js';
 import { Columns } from './cells.js';
 import type { Fragment } from './fragments.js';
 import { Items } from './context.js';
-import { HEADINGS, headingAfter, levelOf, startOf } from './headings.js';
+import { SECTION_TITLES, headingAfter, levelOf, startOf } from './headings.js';
 import { peersOf } from './lists.js';
 import { Records } from './records.js';
 
@@ -17,7 +18,7 @@ import { Records } from './records.js';
 const RELATIONS = ['container', 'record', 'recordLoosely', 'section', 'outerSection'] as const;
 type Relation = (typeof RELATIONS)[number];
 
-const NAMED = '[aria-label],[aria-labelledby],fieldset,table,iframe[title]';
+const NAMED = `${ARIA_NAMED},fieldset,table,iframe[title]`;
 const JOINED_FRAGMENTS = 4;
 const BETWEEN_CELLS = / [|·•] /;
 
@@ -26,17 +27,17 @@ function blockTextOf(holder: Element): string {
 }
 
 /** "INV-10" in `<b>INV-10</b>01` is no cell, and neither is "Ann" in `<mark>Ann</mark> Lee`. */
-function isFragment(holder: Element, match: string): boolean {
+function isPartOfText(holder: Element, match: string): boolean {
   const has = (tags: string): boolean => holder.matches(tags) || holder.querySelector(`:scope > :is(${tags})`) !== null;
   if (!has('mark,b,em,strong')) return false;
   const whole = blockTextOf(holder);
   const at = whole.indexOf(match);
   const reach = has('mark') ? 2 : 1;
   const beside = whole.slice(Math.max(0, at - reach), at) + whole.slice(at + match.length, at + match.length + reach);
-  return at >= 0 && /[\p{L}\p{N}]/u.test(beside);
+  return at >= 0 && hasWords(beside);
 }
 
-/** What a heading is the heading of: the part of `root` up to the next one of its rank. */
+/** What stands under a heading: the part of `root` up to the next heading of its rank. */
 interface Section {
   heading: Element;
   root: Element;
@@ -45,7 +46,7 @@ interface Section {
   next?: Element;
 }
 
-/** Where a description looks. Good only while the page cannot change. */
+/** Where a description looks. It caches what it reads, so use it within one call only. */
 export interface Within {
   /** Lower is better. Undefined if the element is not within it. */
   rank(element: Element, name: string): number | undefined;
@@ -88,9 +89,14 @@ class WithinCells implements Within {
 class WithinText implements Within {
   private readonly records = new Records();
   private readonly items = new Items();
-  private readonly containers = new Map<Element, boolean>();
   private sections: Section[] | undefined;
   private readonly firstWord: string;
+
+  readonly isContainer = memoized((element: Element): boolean => {
+    if (!element.matches(NAMED)) return false;
+    const role = roleOf(element);
+    return (role === 'listbox' || !CONTROL_ROLES.has(role)) && sameName(givenNameOf(element), this.text);
+  });
 
   constructor(
     private readonly text: string,
@@ -130,45 +136,34 @@ class WithinText implements Within {
       context &&
       !(context.item === item && context.texts.length === 1) &&
       (!item || contains(context.item, item) || contains(item, context.item));
-    if (isOwn && sameName(context.texts.join(' '), this.text) && !this.isNeighbours(context.item, item))
+    if (isOwn && sameName(context.texts.join(' '), this.text) && !this.isTextOfOthers(context.item, item))
       return 'recordLoosely';
     const isUnder = ({ heading, root, end }: Section): boolean =>
       contains(root, element) && !precedes(element, heading) && !(end && precedes(end, element));
     const sections = this.sectionsFound().filter(isUnder);
     const isNearest = ({ next }: Section): boolean => !next || !precedes(next, element);
-    return sections.some(isNearest) ? 'section' : sections.length > 0 ? 'outerSection' : undefined;
+    if (sections.some(isNearest)) return 'section';
+    return sections.length > 0 ? 'outerSection' : undefined;
   }
 
   /** In a card with several sections, the headings of the others say nothing of a field. */
   private fragmentsAround(element: Element, item: Element): Fragment[] {
     const fragments = this.records.fragmentsOf(item);
-    if (!element.matches(FIELDS) || !item.querySelector(HEADINGS)) return fragments;
+    if (!element.matches(FIELDS) || !item.querySelector(SECTION_TITLES)) return fragments;
     return fragments.filter(({ holder }) => {
-      const heading = holder.closest(HEADINGS);
+      const heading = holder.closest(SECTION_TITLES);
       if (!heading || !item.contains(heading)) return true;
       return precedes(heading, element)
         ? !headingAfter(heading, element, item)
-        : heading === item.querySelector(HEADINGS);
+        : heading === item.querySelector(SECTION_TITLES);
     });
   }
 
-  /** A box around a whole list takes its first words from the first record, and not from this one. */
-  private isNeighbours(box: Element, item: Element | undefined): boolean {
+  /** Whether the box has the text only from its list's first records, and not from this one. */
+  private isTextOfOthers(box: Element, item: Element | undefined): boolean {
     if (!item || contains(item, box)) return false;
     const isFirstCell = (peer: Element): boolean => this.cellIn(this.records.fragmentsOf(peer)) !== undefined;
     return peersOf(item).slice(0, 2).some(isFirstCell);
-  }
-
-  isContainer(element: Element): boolean {
-    let named = this.containers.get(element);
-    if (named === undefined) {
-      named =
-        element.matches(NAMED) &&
-        !CONTROL_ROLES.has(roleOf(element).replace('listbox', '')) &&
-        sameName(givenNameOf(element), this.text);
-      this.containers.set(element, named);
-    }
-    return named;
   }
 
   /** The text among a record's that matches. Markup may split one, as a search does to mark what it found. */
@@ -184,12 +179,12 @@ class WithinText implements Within {
       const match = spaced ?? runs.map((run) => run.join('')).find((one) => sameName(one, this.text));
       if (match === undefined || !isRendered(holder)) continue;
       // Two cells that read 100 and 1 are not 1001.
-      if ((spaced !== undefined || blockTextOf(holder).includes(match)) && !isFragment(holder, match)) return match;
+      if ((spaced !== undefined || blockTextOf(holder).includes(match)) && !isPartOfText(holder, match)) return match;
     }
     return undefined;
   }
 
-  /** A line is within its order, but not within the line beside it. */
+  /** The matching text of the outer record: an order's line is within its order, but not within the line beside it. */
   private cellAround(item: Element): string | undefined {
     const outer = this.records.outside(item);
     const fragments = outer ? this.records.fragmentsOf(outer) : [];
@@ -201,14 +196,16 @@ class WithinText implements Within {
   private sectionsFound(): Section[] {
     if (this.sections) return this.sections;
     // The browser's own search is much faster, but does not enter shadow roots.
-    const headings = isLargePage() ? [...this.root.querySelectorAll(HEADINGS)] : descendants(this.root, HEADINGS);
+    const headings = isLargePage()
+      ? [...this.root.querySelectorAll(SECTION_TITLES)]
+      : descendants(this.root, SECTION_TITLES);
     return (this.sections = headings.flatMap((heading, index): Section[] => {
       const isNamed =
         sameName(heading.textContent, this.text) ||
         (heading.childElementCount > 0 && sameName(spokenText(heading), this.text));
       if (!isNamed || !isRendered(heading)) return [];
       const [title] = leadingTexts(heading, 1);
-      const line = lineage(heading).slice(1, 5);
+      const line = ancestors(heading, 4);
       const opened = line.filter(
         (at, level) => level === 0 || (at !== document.body && leadingTexts(at, 1)[0] === title),
       );

@@ -1,17 +1,13 @@
-// What stands beside a page's own content, and is the same on every page of its site.
+// Navigation, sidebars and other parts that are the same on every page of a site.
+import { memoized } from '../collections.js';
 import { contains, lineage } from '../dom/tree.js';
-import type { Found } from './found.js';
+import { isUnder, type Found } from './found.js';
 
 const LANDMARKS = new Set(['navigation', 'banner', 'contentinfo', 'complementary', 'search', 'toolbar']);
+const NEVER_CHROME = new Set(['alert', 'status', 'dialog', 'alertdialog', 'form', 'menu']);
 const FEWEST_LINKS = 5;
 
-export function isInLandmark(found: Found | undefined): boolean {
-  return found !== undefined && (LANDMARKS.has(found.role) || isInLandmark(found.parent));
-}
-
-export function isInMessage(found: Found | undefined): boolean {
-  return found !== undefined && (found.role === 'alert' || found.role === 'status' || isInMessage(found.parent));
-}
+export const isInLandmark = (found: Found): boolean => isUnder(found, ({ role }) => LANDMARKS.has(role));
 
 /** A narrow column of links beside a wider one. */
 function isSidebar(element: Element): boolean {
@@ -24,21 +20,18 @@ function isSidebar(element: Element): boolean {
   );
 }
 
-/** Outside the main content, all but messages, plain text and what asks for a reply. */
+/** For a find outside the main content. Controls and regions are the site's; messages, forms and plain text are not. */
 function isChrome(found: Found): boolean {
-  const roles = [];
-  for (let at: Found | undefined = found; at; at = at.parent) roles.push(at.role);
-  if (roles.some((role) => /^(alert|status|.*dialog|form|menu)$/.test(role))) return false;
-  return found.kind === 'control' || roles.includes('region');
+  if (isUnder(found, ({ role }) => NEVER_CHROME.has(role))) return false;
+  return found.kind === 'control' || isUnder(found, ({ role }) => role === 'region');
 }
 
-/** Also knows those that the page has not marked. A message outside the main content is not one. */
+/** Makes a test for finds that stand beside the page's own content, whether or not a landmark marks them. */
 export function asideTest(): (found: Found) => boolean {
   const main = document.querySelector('main,[role=main]');
-  const sidebars = new Map<Element, boolean>();
-  const isOne = (at: Element): boolean => sidebars.get(at) ?? sidebars.set(at, isSidebar(at)).get(at) === true;
+  const isKnownSidebar = memoized(isSidebar);
   return (found) =>
     isInLandmark(found) ||
     (main !== null && !contains(main, found.element) && !contains(found.element, main) && isChrome(found)) ||
-    lineage(found.element).some(isOne);
+    lineage(found.element).some(isKnownSidebar);
 }

@@ -1,15 +1,15 @@
 // Tables that are only laid out as one: lines of boxes in the same columns, under a line of captions.
 import { foldSpace } from '../../../contract/text.js';
-import { headerText } from '../dom/columns.js';
-import { childrenOf, isRendered, lineage } from '../dom/tree.js';
+import { headerText, leftOf } from '../dom/columns.js';
+import { childElements, isRendered, lineage } from '../dom/tree.js';
 
 const ALIGNED_PX = 12;
 const SAMPLED_LINES = 6;
 const WRAPPERS = 3;
 
-/** With `count`, the line has no box: it is this cell and those after it. */
+/** The cells of a line. With `count`, the line has no element of its own, and `line` is its first cell. */
 export function cellsOfLine(line: Element, count?: number): Element[] {
-  if (count === undefined) return [...childrenOf(line)].filter((node) => node instanceof Element).filter(isRendered);
+  if (count === undefined) return childElements(line).filter(isRendered);
   const cells = [];
   for (let at: Element | null = line; at && cells.length < count; at = at.nextElementSibling)
     if (isRendered(at)) cells.push(at);
@@ -17,7 +17,6 @@ export function cellsOfLine(line: Element, count?: number): Element[] {
 }
 
 const captionsOf = (cells: Element[]): string[] => cells.map((cell) => foldSpace(headerText(cell)));
-const leftOf = (cell: Element): number => cell.getBoundingClientRect().left;
 const hasFigure = (cell?: Element): boolean => /\d/.test(cell?.textContent ?? '');
 
 function areAligned(cells: Element[], others: Element[]): boolean {
@@ -39,7 +38,10 @@ function lookOf(cells: Element[]): string {
   return [fontWeight, textTransform, /head|caption/i.test(`${cell.className} ${cell.parentElement?.className}`)].join();
 }
 
-/** Captions are words. They look unlike the lines under them, or have none of the figures that those have. */
+/**
+ * Whether `head` holds the captions of these lines. Captions are words, and are styled differently or lack the lines'
+ * figures.
+ */
 function isCaptioned(head: Element[], lines: Element[][]): boolean {
   const [first] = lines;
   if (!first || !lines.every((cells) => areAligned(head, cells))) return false;
@@ -80,7 +82,8 @@ const columnsOf = (grid: Element): number => {
 
 /** The first cell of each whole line of a CSS grid, under its captions. */
 export function lineStartsIn(grid: Element): Element[] {
-  const [cells, columns] = [cellsOfLine(grid), columnsOf(grid)];
+  const cells = cellsOfLine(grid);
+  const columns = columnsOf(grid);
   const lefts = cells.map(leftOf);
   return cells.filter(
     (_, at) => at >= columns && lefts[at] === lefts[0] && lefts[at + columns - 1] === lefts[columns - 1],
@@ -90,7 +93,7 @@ export function lineStartsIn(grid: Element): Element[] {
 export function captionsInGrid(grid: Element): string[] | undefined {
   const columns = columnsOf(grid);
   const head = columns > 1 ? cellsOfLine(grid).slice(0, columns) : [];
-  // A gallery's cards have parts of their own.
+  // A child with many parts is a gallery's card, and no caption.
   if (head.length < 2 || head.some((cell) => cell.querySelectorAll('*').length > 3)) return undefined;
   const lines = lineStartsIn(grid)
     .slice(0, 3)

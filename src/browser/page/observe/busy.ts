@@ -1,7 +1,7 @@
 // Loading indicators: the signs by which a page says that more is on its way.
 import { cut, foldSpace, quote } from '../../../contract/text.js';
 import { hasWord, isWord } from '../../../language/words.js';
-import { contains, hasArea, isRendered } from '../dom/tree.js';
+import { contains, hasArea, isRendered, queryWithSelf } from '../dom/tree.js';
 
 export interface Indicator {
   element: Element;
@@ -11,7 +11,7 @@ export interface Indicator {
 const MARKED = '[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value])';
 const NAMED = '[class*=spin i],[class*=load i],[class*=skeleton i],[class*=progress i],[class*=busy i]';
 export const TRAILS_OFF = /(…|\.\.\.)\s*$/;
-const LONGEST_SAYING = 48;
+const LONGEST_TEXT = 48;
 /** How many texts are read from each end. A large page has its indicator at its start or, as a layer, at its end. */
 export const TEXTS = { glance: 100, thorough: 3_000 };
 
@@ -24,13 +24,13 @@ function isInView(element: Element): boolean {
 /** Whether the text is such as "Loading", or "Saving your changes…". */
 export function saysBusy(text: string): boolean {
   const plain = text.trim();
-  if (plain === '' || plain.length > LONGEST_SAYING) return false;
+  if (plain === '' || plain.length > LONGEST_TEXT) return false;
   return TRAILS_OFF.test(plain)
     ? hasWord('working', plain) || hasWord('maybeWorking', plain)
     : isWord('working', plain);
 }
 
-/** Something that turns for ever, or that moves for ever and is named for loading. */
+/** The target of an endless animation that rotates it, or whose class speaks of loading. */
 function spinnerOf({ effect, playState }: Animation): Element | undefined {
   if (playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target) return undefined;
   if (effect.getTiming().iterations !== Infinity) return undefined;
@@ -40,10 +40,11 @@ function spinnerOf({ effect, playState }: Animation): Element | undefined {
   return (turns && isBrisk) || target.closest(NAMED)?.matches(':not(html,body)') ? target : undefined;
 }
 
-function sayingIn(root: Element, mostTexts: number): Indicator | undefined {
+function busyTextIn(root: Element, mostTexts: number): Indicator | undefined {
   const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   const judge = (node: Node): Indicator | undefined => {
-    const [text, element] = [node.nodeValue ?? '', node.parentElement];
+    const text = node.nodeValue ?? '';
+    const element = node.parentElement;
     if (!element || !saysBusy(text)) return undefined;
     // In a record or a menu, the bare word may be a status or a name.
     const isData = !TRAILS_OFF.test(text) && element.closest('td:not(:only-child),th,li,dd,option,a,label,h1,h2,h3');
@@ -68,7 +69,7 @@ function sayingIn(root: Element, mostTexts: number): Indicator | undefined {
 
 /** An indicator that is in view, among these elements and all that they hold. */
 export function indicatorIn(roots: Element[], mostTexts = TEXTS.glance): Indicator | undefined {
-  const marked = roots.flatMap((root) => [...(root.matches(MARKED) ? [root] : []), ...root.querySelectorAll(MARKED)]);
+  const marked = roots.flatMap((root) => queryWithSelf(root, MARKED));
   const busy = marked.find(isInView);
   if (busy) return { element: busy, words: 'a part of the page that is marked as busy' };
   for (const animation of roots.length > 0 ? document.getAnimations() : []) {
@@ -77,7 +78,7 @@ export function indicatorIn(roots: Element[], mostTexts = TEXTS.glance): Indicat
       return { element, words: 'a spinner' };
   }
   for (const root of roots) {
-    const saying = sayingIn(root, mostTexts);
+    const saying = busyTextIn(root, mostTexts);
     if (saying) return saying;
   }
   return undefined;

@@ -1,19 +1,20 @@
-// What goes by a label that the page has tied to nothing: a group of choices, an editor, a widget or a frame.
+// Finds the field for a label that the page has tied to nothing: a group of choices, an editor, a widget or a frame.
+import { memoized } from '../collections.js';
 import { captionsBefore, type Caption } from '../dom/captions-before.js';
 import { isDrawnControl } from '../dom/drawn.js';
 import { noteGroup } from '../dom/groups.js';
 import { isEditorRoot, isNativeToggle, labelsOf, TOGGLE_ROLES } from '../dom/roles.js';
 import { namesakesOf } from '../dom/toggle-labels.js';
-import { contains, hasArea, lineage } from '../dom/tree.js';
-import { HEADINGS } from '../locate/headings.js';
-import type { Found } from './found.js';
+import { areAlike, contains, hasArea, lineage } from '../dom/tree.js';
+import { SECTION_TITLES } from '../locate/headings.js';
+import { isUnder, type Found } from './found.js';
 import { takesValue } from './purposes.js';
 
 export interface Captioned {
   found: Found;
   /** How many other texts stand between the label and it. */
   distance: number;
-  /** No text that may be the label's own value stands between them, so what it holds is what to read. */
+  /** The field holds the value to read: no text between the two could be the label's value instead. */
   holdsValue: boolean;
 }
 
@@ -25,12 +26,9 @@ const isEditor = ({ kind, role, element }: Found): boolean =>
 
 const isTransfer = ({ role, element }: Found): boolean => role === 'group' && isDrawnControl(element);
 
-const isAlike = (one: Element, other: Element): boolean =>
-  one.localName === other.localName && one.classList[0] === other.classList[0];
-
-/** In a list, the item above may only lack a field of its own. */
+/** In a list, the text above a field may be another item that has no field, and no caption. */
 const mayBeRecordAbove = ({ holder, branch }: Caption): boolean =>
-  holder.parentElement === branch.parentElement && isAlike(holder, branch) && !holder.matches('td,label,:has(label)');
+  holder.parentElement === branch.parentElement && areAlike(holder, branch) && !holder.matches('td,label,:has(label)');
 
 const sentName = ({ element }: Found): string => element.getAttribute('name')?.replace(/\[\d*\]$/, '') ?? '';
 
@@ -43,19 +41,17 @@ function isBreak(element: Element): boolean {
   );
 }
 
-/** Good only while the page cannot change. */
+/** Matches labels with the fields of one walk. It caches, so use it within one call only. */
 export class Captions {
   private readonly toggles: Found[];
   private readonly fields: Found[];
   /** Each field, and every element around one. */
   private readonly holders = new Set<Element>();
-  private readonly captions = new Map<Found, Caption[]>();
+  private readonly captionsOf = memoized(({ element }: Found) => captionsBefore(element, (at) => this.holders.has(at)));
 
   constructor(all: Found[]) {
-    const isInToolbar = (found?: Found): boolean =>
-      found !== undefined && (found.role === 'toolbar' || isInToolbar(found.parent));
-    const isPart = ({ parent }: Found): boolean => parent !== undefined && (isTransfer(parent) || isPart(parent));
-    const own = all.filter((found) => !found.inEditor && !isPart(found));
+    const isInToolbar = (found: Found): boolean => isUnder(found, ({ role }) => role === 'toolbar');
+    const own = all.filter((found) => !found.inEditor && !isUnder(found.parent, isTransfer));
     // An editor's Bold and Italic are no choices of the form.
     this.toggles = own.filter((found) => isToggle(found) && !(found.role === 'button' && isInToolbar(found)));
     const toggles = new Set(this.toggles);
@@ -80,31 +76,25 @@ export class Captions {
   /** The other fields, and the frames, under such a label. */
   others(isWanted: (text: string) => boolean): Captioned[] {
     return this.fields.flatMap((found): Captioned[] => {
-      const isLabelled = labelsOf(found.element).some(hasArea);
-      const { caption, distance = 0 } =
-        (isToggle(found) || isLabelled ? undefined : this.captionOf(found, isWanted)) ?? {};
+      if (isToggle(found) || labelsOf(found.element).some(hasArea)) return [];
+      const { caption, distance = 0 } = this.captionOf(found, isWanted) ?? {};
       if (!caption || (mayBeRecordAbove(caption) && !isEditor(found))) return [];
       // What a widget shows of its value or its placeholder is inside it. Any other text may be the label's own value.
       const between = this.captionsOf(found).slice(0, distance);
-      if (!isEditor(found) && between.some(({ branch }) => branch === caption.branch)) return [];
+      const mayHaveOwnValue = between.some(({ branch }) => branch === caption.branch);
+      if (mayHaveOwnValue && !isEditor(found)) return [];
       const isWidget =
         found.role === 'combobox' ? !found.element.matches('select') : !found.element.matches('input,textarea');
-      const holdsValue = isWidget && between.every(({ branch }) => branch !== caption.branch);
+      const holdsValue = isWidget && !mayHaveOwnValue;
       return isEditor(found) || this.isLabelOf(found, caption) ? [{ found, distance, holdsValue }] : [];
     });
   }
 
-  /** A heading over a plain field is its section's, and any text but a label over several fields is none's. */
+  /** A heading over a text box names its section. Only a `<label>` can name a field that shares its box with others. */
   private isLabelOf(found: Found, { holder, branch }: Caption): boolean {
     if (holder.matches('label,:has(label)')) return true;
-    if (holder.matches(HEADINGS) && found.role === 'textbox') return false;
+    if (holder.matches(SECTION_TITLES) && found.role === 'textbox') return false;
     return !this.fields.some((other) => other !== found && !other.unrendered && contains(branch, other.element));
-  }
-
-  private captionsOf(found: Found): Caption[] {
-    let captions = this.captions.get(found);
-    if (!captions) this.captions.set(found, (captions = captionsBefore(found.element, (at) => this.holders.has(at))));
-    return captions;
   }
 
   private captionOf(
@@ -118,7 +108,7 @@ export class Captions {
     return undefined;
   }
 
-  /** Undefined if it is not the first of its group. */
+  /** The group that starts with `first`. Undefined if that is a later member. */
   private membersFrom(first: Found, caption: Caption): Found[] | undefined {
     const { element } = first;
     if (isNativeToggle(element) && element.type === 'radio' && namesakesOf(element).length > 1) {
@@ -135,7 +125,7 @@ export class Captions {
     return members;
   }
 
-  /** In doubt it does not, since setting a group clears its other members. */
+  /** Whether `next` belongs to the same group. In doubt it does not, since setting a group clears its other members. */
   private continues(members: Found[], next: Found, caption: Caption): boolean {
     const [first, second] = members as [Found, Found?];
     const name = sentName(first);
@@ -143,12 +133,12 @@ export class Captions {
     if (name !== '' && second && name === sentName(second)) return false;
     const isRival = (other: Caption): boolean =>
       other.isLabel ||
-      (isAlike(other.holder, caption.holder) && other.holder.parentElement === caption.holder.parentElement);
+      (areAlike(other.holder, caption.holder) && other.holder.parentElement === caption.holder.parentElement);
     if (this.captionsOf(next).some(isRival)) return false;
     if (contains(caption.branch, next.element)) return true;
 
     const branch = lineage(next.element).find((at) => at.parentElement === caption.branch.parentElement);
-    if (!branch || !isAlike(branch, caption.branch)) return false;
+    if (!branch || !areAlike(branch, caption.branch)) return false;
     for (let at = caption.branch.nextElementSibling; at && at !== branch; at = at.nextElementSibling)
       if (isBreak(at) || (this.holders.has(at) && !members.some(({ element }) => contains(at, element)))) return false;
     // A box of several members is the whole group, unless the next box is another column of it.

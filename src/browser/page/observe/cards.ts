@@ -1,7 +1,8 @@
 // Repeated cards or list items: where they are, and the fields of one.
 import { foldSpace } from '../../../contract/text.js';
+import { countsOf } from '../collections.js';
 import { visibleText } from '../dom/text.js';
-import { childrenOf, contains, isInline, isRendered, lineage, shownChildren } from '../dom/tree.js';
+import { childElements, contains, isInline, isRendered, lineage, parentOfAll, shownChildren } from '../dom/tree.js';
 import { captionsInGrid, captionsOver, cellsOfLine, lineStartsIn } from './box-table.js';
 import { CLICKABLE, PAGER } from './surroundings.js';
 import { cellText, fieldText } from './table.js';
@@ -11,15 +12,16 @@ export type Fields = [key: string, text: string][];
 
 const NEVER_CARDS = 'script,style,option,br,td,th,dt,dd,svg,template,thead';
 const NAVIGATION = 'nav,header,footer,aside,[role=navigation],[role=menu],[role=menubar],[role=tablist]';
-const HEADINGS = 'h1,h2,h3,h4,h5,h6';
+const TITLES = 'h1,h2,h3,h4,h5,h6';
 const SAMPLE = 30;
 const PAGER_CHARS = 120;
 
-const elementsIn = (parent: Element): Element[] => [...childrenOf(parent)].filter((node) => node instanceof Element);
+/** Its first class that is the same on every card, and no state or stripe. */
 const classOf = (element: Element): string =>
   [...element.classList].find((name) => !/\d$|odd|even|active|selected|first|last/i.test(name)) ?? '';
+/** The tags and classes of its first children. */
 const buildOf = (element: Element): string =>
-  elementsIn(element)
+  childElements(element)
     .slice(0, 3)
     .map((child) => `${child.localName}.${classOf(child)}`)
     .join();
@@ -27,9 +29,7 @@ const textLength = (element: Element): number =>
   foldSpace(element.textContent + (element.shadowRoot?.textContent ?? '')).length;
 
 function commonest(values: string[]): string {
-  const counts = new Map<string, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts].sort(([, a], [, b]) => b - a)[0]?.[0] ?? '';
+  return [...countsOf(values)].sort(([, a], [, b]) => b - a)[0]?.[0] ?? '';
 }
 
 /** How the cards of one list are known, on any of its pages. */
@@ -40,7 +40,7 @@ export interface CardShape {
   build: string;
   /** The captions over their columns, if they are the lines of a table that is made of boxes. */
   captions?: string[];
-  /** Its lines have no boxes of their own. */
+  /** The list is a CSS grid of cells, with no element for a row. */
   isFlat?: boolean;
 }
 
@@ -56,11 +56,13 @@ function placeOf(parent: Element): string {
     .join('<');
 }
 
-/** The elements under a root by their place. A gallery wraps its cards in lines, and those are in one place too. */
+/**
+ * Groups the elements under a root by `CardShape.place`. Cards that a gallery wraps in several rows fall in one group.
+ */
 function byPlace(root: Element, only?: string): Map<string, Element[]> {
   const groups = new Map<string, Element[]>();
   const visit = (parent: Element): void => {
-    const children = elementsIn(parent);
+    const children = childElements(parent);
     const around = children.length > 0 ? placeOf(parent) : '';
     for (const child of children) {
       const place = `${child.localName}<${around}`;
@@ -92,13 +94,13 @@ export function cardsOf(root: Element, shape: CardShape): Element[] {
   return (byPlace(root, shape.place).get(shape.place) ?? []).filter((element) => fits(element, shape));
 }
 
-/** Among cards that have several parts, one that is only a heading, or is called one. */
+/** Whether an item is a heading between cards that have several parts. */
 export function isHeadingCard(card: Element, { build }: CardShape): boolean {
   if (card.matches('[role=heading],[role=separator]')) return true;
   if (!build.includes(',') || card.childElementCount > 1 || card.querySelector('a[href]')) return false;
   return (
     /head|group|divider|separator/i.test(card.className) ||
-    card.querySelector(HEADINGS)?.textContent.trim() === card.textContent.trim()
+    card.querySelector(TITLES)?.textContent.trim() === card.textContent.trim()
   );
 }
 
@@ -109,11 +111,11 @@ function isPager(items: Element[]): boolean {
   const box = items[0]?.closest(PAGER);
   return (
     (controls.length > 0 && areBare) ||
-    (!!box && textLength(box) < PAGER_CHARS && controls.length > 0 && !box.querySelector(HEADINGS))
+    (!!box && textLength(box) < PAGER_CHARS && controls.length > 0 && !box.querySelector(TITLES))
   );
 }
 
-/** Many parts that are built alike, with much text spread evenly among them. */
+/** Higher for many cards that are built alike, with much text spread evenly among them. */
 function scoreOf(cards: Element[], shape: CardShape): number {
   const sample = cards.slice(0, SAMPLE);
   const lengths = sample.map(textLength);
@@ -127,11 +129,12 @@ function scoreOf(cards: Element[], shape: CardShape): number {
   return (total / sample.length) * cards.length * Math.log2(cards.length + 1) * alike * evenness * weight * aside;
 }
 
-/** What repeats around a scope may be the cells or captions of one line of a table of boxes, which may be its only one. */
+/** The repeated elements may be the cells or captions of one row of a table of boxes. This finds that table's rows. */
 function linesNear([cell]: Element[]): Cards | undefined {
   const next = cell?.parentElement?.nextElementSibling;
   for (const line of [cell?.parentElement, next, next?.firstElementChild]) {
-    const [root, captions] = [line?.parentElement, line && captionsOver([line])];
+    const root = line?.parentElement;
+    const captions = line && captionsOver([line]);
     if (!line || !root || !captions) continue;
     return {
       root,
@@ -141,7 +144,7 @@ function linesNear([cell]: Element[]): Cards | undefined {
   return undefined;
 }
 
-/** A CSS grid whose children are all cells: its lines go by their first. */
+/** In a CSS grid whose children are all cells, the first cell of each row stands for that row. */
 function linesOfGrid([cell]: Element[]): Cards | undefined {
   const root = cell?.parentElement;
   const captions = root && captionsInGrid(root);
@@ -168,32 +171,22 @@ export function findCards(scope: Element): Cards | undefined {
     const mayBeCells = best.shape.build === '' || root !== scope;
     const lines = linesOfGrid(best.cards) ?? (mayBeCells ? linesNear(best.cards) : undefined);
     if (lines) return lines;
-    const [first, last] = [best.cards[0], best.cards.at(-1)] as [Element, Element];
-    const around = lineage(first).find((at) => at !== first && contains(at, last)) ?? root;
-    return { root: around, shape: { ...best.shape, captions: captionsOver(best.cards) } };
+    return { root: parentOfAll(best.cards) ?? root, shape: { ...best.shape, captions: captionsOver(best.cards) } };
   }
   return undefined;
 }
 
 function nameOfField(element: Element): string {
-  const term = element.matches('dd') && element.previousElementSibling?.matches('dt') && element.previousElementSibling;
+  const term = element.matches('dt + dd') && element.previousElementSibling;
+  const label = term && foldSpace(visibleText(term)).replace(/:$/, '');
   const given = ['itemprop', 'data-label', 'data-field'].map((name) => element.getAttribute(name)).find(Boolean);
-  const heading = element.closest(HEADINGS) && 'title';
-  return (
-    (term && foldSpace(visibleText(term)).replace(/:$/, '')) ||
-    given ||
-    classOf(element) ||
-    heading ||
-    element.localName
-  );
+  return label || given || classOf(element) || (element.closest(TITLES) ? 'title' : element.localName);
 }
 
+export const byColumn = (cells: string[]): Fields => cells.map((text, column) => [String(column), text]);
+
 export function fieldsOf(card: Element, { captions, isFlat }: CardShape): Fields {
-  if (captions)
-    return cellsOfLine(card, isFlat ? captions.length : undefined).map((cell, column) => [
-      String(column),
-      cellText(cell),
-    ]);
+  if (captions) return byColumn(cellsOfLine(card, isFlat ? captions.length : undefined).map(cellText));
   const fields: Fields = [];
   const counts = new Map<string, number>();
   const add = (name: string, text: string): void => {
@@ -217,7 +210,7 @@ export function fieldsOf(card: Element, { captions, isFlat }: CardShape): Fields
     if (/[\p{L}\d]/u.test(own)) add(name, own);
     for (const child of children) {
       const isPlain =
-        element !== card && children.length === 1 && !classOf(child) && !child.matches(`dd,[itemprop],${HEADINGS}`);
+        element !== card && children.length === 1 && !classOf(child) && !child.matches(`dd,[itemprop],${TITLES}`);
       visit(child, isPlain ? name : nameOfField(child));
     }
   };

@@ -13,14 +13,14 @@ import {
 import type { Budget, OutlineEntry, PageChanges } from '../types.js';
 import { asideTest } from './aside.js';
 import { describeAlone, Describer, layersOf } from './describe.js';
-import type { Found } from './found.js';
+import { isInMessage, type Found } from './found.js';
 import { goneOf } from './gone.js';
-import { isFresh, isInMessage, layerTest, recordsOf } from './news.js';
+import { isFresh, layerTest, recordsOf } from './news.js';
 import { adoptTwins, reordered } from './redrawn.js';
 import {
   conditionOf,
   markUpToDate,
-  order,
+  placesInWalk,
   remember,
   reported,
   takeRemoved,
@@ -47,20 +47,21 @@ export interface ChangesRequest {
 /** Lower goes first into the budget. All other changes rank by their distance from the view. */
 const RANKS = { message: -3, layer: -2, redrawn: 1e6 };
 
-const WORTH_SHOWING_AROUND = /^(.*dialog|menu|listbox|alert|status|tooltip|combobox)$/;
+/** Containers that are listed around a change inside them. */
+const SHOWN_AROUND = new Set(['dialog', 'alertdialog', 'menu', 'listbox', 'alert', 'status', 'tooltip', 'combobox']);
 
 function isRevealedByStyles({ fresh, element }: Found): boolean {
   const { added, restyled, touched } = mutations;
   return fresh && !touched.has(element) && !lineage(element).some((at) => added.has(at) || restyled.has(at));
 }
 
-/** Holds each find of one walk against what the caller was told. */
+/** Compares each find of one walk with what was last reported of it. */
 class Comparison {
   readonly emptied = new Set<Found>();
   /** What the nodes with new words said before. */
   readonly reworded = new Map<Found, Reported>();
-  /** For the words of each node that has gone, the records that they stood in. */
-  private readonly removedIn = new Map<string, (string | undefined)[]>();
+  /** The nodes that have gone, by their words. */
+  private readonly removed: Map<string, Reported[]>;
 
   constructor(
     private readonly request: ChangesRequest,
@@ -69,8 +70,7 @@ class Comparison {
     private readonly invalid: Set<Element>,
     removed: Reported[],
   ) {
-    for (const { wording, context } of removed)
-      this.removedIn.set(wording, [...(this.removedIn.get(wording) ?? []), context]);
+    this.removed = Map.groupBy(removed, ({ wording }) => wording);
   }
 
   differs(found: Found): boolean {
@@ -81,11 +81,12 @@ class Comparison {
 
   /** A new node that reads as one that has gone, in the same record. */
   isRedrawn(found: Found): boolean {
-    const contexts = reported.has(found.node) ? undefined : this.removedIn.get(wordingOf(this.describer.name(found)));
-    return contexts?.includes(found.kind === 'run' ? undefined : this.describer.context(found)) === true;
+    const twins = reported.has(found.node) ? undefined : this.removed.get(wordingOf(this.describer.name(found)));
+    const context = twins && found.kind !== 'run' ? this.describer.context(found) : undefined;
+    return twins?.some((twin) => twin.context === context) === true;
   }
 
-  /** Whether it belongs to the news of its record, though its own words are not new. */
+  /** Whether it is reported along with its changed record, though its own words may be old. */
   isInNewRecord(found: Found): boolean {
     const before = reported.get(found.node);
     return (
@@ -100,8 +101,8 @@ class Comparison {
   private isNew(found: Found): boolean {
     const { kind, role, fresh, distance } = found;
     if (!fresh && !(this.request.scrolled && distance === 0)) return false;
-    if (kind === 'group') return WORTH_SHOWING_AROUND.test(role) || role === 'heading';
-    // A control that no old ref has passed to needs a new one, though it reads as before.
+    if (kind === 'group') return SHOWN_AROUND.has(role) || role === 'heading';
+    // A redrawn control that took over no old ref needs a new one, though it reads as before.
     return kind === 'control' || !(this.isNoise(found) || this.isRedrawn(found));
   }
 
@@ -126,7 +127,7 @@ class Comparison {
   }
 }
 
-/** Pages append a menu or a dialog last, after all that they drew anew. */
+/** Moves messages, menus and dialogs to the front. Pages append them last, after all that they have redrawn. */
 function layersFirst(entries: OutlineEntry[]): OutlineEntry[] {
   const roots = new Map<number | undefined, number>();
   for (const { id, parent } of entries) roots.set(id, roots.get(parent) ?? id);
@@ -141,6 +142,28 @@ export function isMostlyNew(root: Element): boolean {
   return found.filter(({ fresh }) => fresh).length > found.length / 2;
 }
 
+/** For each member of a new or reworded record, the members to report with it. */
+function changedRecords(differing: Found[], all: Found[], comparison: Comparison): Map<Found, Found[]> {
+  const isNews = (found: Found): boolean =>
+    comparison.reworded.has(found) || (!reported.has(found.node) && !comparison.isRedrawn(found));
+  const records = new Map<Found, Found[]>();
+  for (const members of recordsOf(differing.filter(isNews), all)) {
+    const shown = members.filter((member) => comparison.isInNewRecord(member) || comparison.reworded.has(member));
+    for (const member of shown) records.set(member, shown);
+  }
+  return records;
+}
+
+/** Adds the controls in view whose refs a new address has made stale, though they look as they did. */
+function addOutdated(selection: Selection, all: Found[]): void {
+  const outdated = outdatedByAddress(all.flatMap(({ kind, element }) => (kind === 'control' ? element : [])));
+  if (outdated.size === 0) return;
+  const isAside = asideTest();
+  for (const found of all)
+    if (outdated.has(found.element) && !selection.chosen.has(found) && found.distance === 0 && !isAside(found))
+      selection.add(found, innerHeight);
+}
+
 /** `invalid`: the fields that the browser has rejected meanwhile. */
 export function changes(root: Element, request: ChangesRequest, invalid: Set<Element>): PageChanges {
   const { touched, byAction } = mutations;
@@ -151,7 +174,7 @@ export function changes(root: Element, request: ChangesRequest, invalid: Set<Ele
   );
   const forced = { has: (element: Element): boolean => touched.has(element) || paths.has(element) };
   const walk = new Walk({ root, reach: innerHeight, forced, isFresh, notesSeen: true });
-  const { inModal, occluded } = layersOf(walk.found, walk.overlaid);
+  const { inModal, occluded } = layersOf(walk);
   const describer = new Describer(occluded);
   const removed = adoptTwins(takeRemoved(), walk.found, describer);
   const targets = new Set(request.targets.map(nodeOf));
@@ -160,14 +183,8 @@ export function changes(root: Element, request: ChangesRequest, invalid: Set<Ele
   const differing = walk.found.filter(
     (found) => (comparison.differs(found) || moved.has(found) || reportedAgain.has(found.node)) && !found.shutAway,
   );
-  const isNews = (found: Found): boolean =>
-    comparison.reworded.has(found) || (!reported.has(found.node) && !comparison.isRedrawn(found));
-  // A new row is told whole, whatever its cells share with other rows.
-  const records = new Map<Found, Found[]>();
-  for (const members of new Set(recordsOf(differing.filter(isNews), walk.found).values())) {
-    const shown = members.filter((member) => comparison.isInNewRecord(member) || comparison.reworded.has(member));
-    for (const member of shown) records.set(member, shown);
-  }
+  // A new row is reported whole, even the cells that it shares with other rows.
+  const records = changedRecords(differing, walk.found, comparison);
   const wanted = new Set([...differing, ...records.keys()]);
   const changed = walk.found.filter((found) => wanted.has(found));
 
@@ -176,7 +193,7 @@ export function changes(root: Element, request: ChangesRequest, invalid: Set<Ele
     const { distance, node } = found;
     if (isInMessage(found)) return RANKS.message;
     if (!records.has(found) && comparison.isRedrawn(found)) return RANKS.redrawn + distance;
-    // Of a batch, what its last steps brought comes first.
+    // In a batch of steps, the changes of the later steps come first.
     const age = (at - (reportedAgain.get(node)?.at ?? at)) / (at - since + 1) || 0;
     return inModal(found) || isInLayer(found) ? RANKS.layer + distance / RANKS.redrawn : distance + age;
   };
@@ -186,7 +203,7 @@ export function changes(root: Element, request: ChangesRequest, invalid: Set<Ele
     // What the page changes by itself must not crowd out what the action did.
     (comparison.reworded.has(found) && !byAction.has(found.element) ? 0.5 : 0);
 
-  // A name that changed keeps its ref where the caller can follow the change. In a list it may be another record.
+  // A renamed element keeps its ref, except an untouched control in a list, which may now belong to another record.
   const renamed = (found: Found): boolean =>
     !request.scrolled &&
     (!reportedIdentity(found.node)?.around ||
@@ -196,7 +213,7 @@ export function changes(root: Element, request: ChangesRequest, invalid: Set<Ele
     request.budget,
     (found) => describer.entry(found, { renamed: renamed(found) }),
     (parent) =>
-      WORTH_SHOWING_AROUND.test(parent.role) ||
+      SHOWN_AROUND.has(parent.role) ||
       (parent.role === 'row' && (parent.fresh || request.scrolled || reportedAgain.has(parent.node))),
   );
   const ranked = changed.map((found) => ({ found, rank: rankOf(found) })).sort((a, b) => a.rank - b.rank);
@@ -205,12 +222,7 @@ export function changes(root: Element, request: ChangesRequest, invalid: Set<Ele
     for (const member of records.get(found) ?? []) selection.force(member, rank);
   }
   const more = changed.filter((found) => !selection.chosen.has(found)).length;
-  // A new path has made these refs stale, though the controls are as they were.
-  const outdated = outdatedByAddress(walk.found.flatMap(({ kind, element }) => (kind === 'control' ? element : [])));
-  const isAside = outdated.size > 0 ? asideTest() : undefined;
-  for (const found of walk.found)
-    if (outdated.has(found.element) && !selection.chosen.has(found) && found.distance === 0 && !isAside?.(found))
-      selection.add(found, innerHeight);
+  addOutdated(selection, walk.found);
   const firstMoved = changed.find((found) => moved.has(found));
   for (const [found, entry] of selection.chosen) {
     remember(found, entry, at);
@@ -219,7 +231,7 @@ export function changes(root: Element, request: ChangesRequest, invalid: Set<Ele
   }
   const revealed = changed.some(isRevealedByStyles);
   const replacements = walk.found.filter(
-    (found) => comparison.reworded.has(found) || (found.fresh && !order.places.has(found.node)),
+    (found) => comparison.reworded.has(found) || (found.fresh && !placesInWalk.has(found.node)),
   );
   const shown = removed.length > 0 ? replacements.map((found) => wordingOf(describer.name(found))) : [];
   noteChangesReported(more === 0 ? walk.found.map(({ element }) => element) : []);

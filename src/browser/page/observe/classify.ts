@@ -1,11 +1,11 @@
-// Whether an element that shows deserves a line, and of which kind.
+// Whether a visible element gets a line in an outline, and of which kind.
 import { handlesClicks, isNamedImage, looksClickable } from '../dom/looks.js';
-import { CELL_ROLES, CONTROL_ROLES, GROUP_ROLES, standInFor } from '../dom/roles.js';
+import { ARIA_NAMED, CELL_ROLES, CONTROL_ROLES, GROUP_ROLES, standInFor } from '../dom/roles.js';
 import { hasArea, scrollsItself } from '../dom/tree.js';
 import { styledPictureOf } from './clue.js';
 import type { Found } from './found.js';
 
-export type Class = Pick<Found, 'kind' | 'role' | 'clickable' | 'scrollable'>;
+type Class = Pick<Found, 'kind' | 'role' | 'clickable' | 'scrollable'>;
 
 export interface Setting {
   parent?: Found;
@@ -16,6 +16,9 @@ export interface Setting {
   /** It is a part of what an editor draws. */
   inEditor: boolean;
 }
+
+/** These stay containers even if they take clicks. */
+const NEVER_CONTROLS = new Set(['row', 'heading', 'dialog', 'alertdialog', 'form', 'table', 'list']);
 
 /** A picture that is all that a cell holds stands for a value. */
 function isStatusIcon(element: Element, parent: Found | undefined): boolean {
@@ -48,10 +51,8 @@ export function classify(
   const isPart = parent?.clickable && handlesClicks(element) && element.textContent !== parent.element.textContent;
   const clickable = (!insideControl || isPart === true) && !scrollable && looksClickable(element, startsPointer);
   const isGroup = GROUP_ROLES.has(role) && !insideControl && (role !== 'img' || isNamedImage(element));
-  if (clickable && !(isGroup && /^(row|heading|.*dialog|form|table|list)$/.test(role)))
-    return { kind: 'control', role, clickable };
+  if (clickable && !(isGroup && NEVER_CONTROLS.has(role))) return { kind: 'control', role, clickable };
   if (isStatusIcon(element, parent)) return { kind: 'group', role: 'img' };
-  if (!isGroup && !scrollable && (insideControl || !element.matches('[aria-label],[aria-labelledby]')))
-    return undefined;
+  if (!isGroup && !scrollable && (insideControl || !element.matches(ARIA_NAMED))) return undefined;
   return { kind: 'group', role, clickable, scrollable };
 }

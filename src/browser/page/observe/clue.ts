@@ -4,15 +4,17 @@ import { cut } from '../../../contract/text.js';
 const CLUE_CHARS = 40;
 const MOST_PARTS = 6;
 const PICTURES = ['background-image', 'mask-image', 'content'];
-/** One image for many icons, or none at all. */
+/** The file names of sprite sheets and spacer images. */
 const SAYS_NOTHING = /sprite|^(dot|blank|clear|spacer|pixel|transparent|empty|s|icons?)\.\w+$|icons[-_]/i;
+const TOOLTIP_ATTRIBUTE = /^data-(.*-)?(tooltip(-content)?|title|tip|color)$/;
+const VALUE_FIELDS = 'input:not([type=image],[type=button],[type=submit]),textarea,select,[contenteditable]';
 const ICON_CLASS = /icon|^(fa|bi|mdi|lucide|ic|ti|ri|ph|pi|codicon)[-_]/i;
 /** Sizes, states and layout. */
 const MODIFIER =
   /[-_](\d+x|x?[sml]|xs|sm|md|lg|xl|small|medium|large|fw|solid|regular|light|spin|only|left|right|size\w*|root|wrapper|container|button|btn|\d{2})$|^(btn|button|icon)s?$/i;
 const UTILITY =
   /^-?([mp][trblxyse]?|[wh]|size|text|bg|flex|items|justify|rounded|border|gap|inline|block|cursor|absolute|relative|d|col|float|pull|align)(-|$)|[:[/]/;
-/** Made by a build or a counter. */
+/** Names that a build tool or a counter has made up. */
 const GENERATED = /^(css|sc|jss|svelte|ng|ember|ext|mui|radix|react)[-_\d]|^[:«_]|\d{4}|\d[a-z]+\d|^.{1,2}$/i;
 
 function fileName(url: string | null | undefined): string | undefined {
@@ -27,7 +29,7 @@ export function styledPictureOf(element: Element): string | undefined {
   for (const part of [undefined, '::before', '::after']) {
     const style = getComputedStyle(element, part);
     const url = PICTURES.map((name) => /url\("(.*?)"\)/.exec(style.getPropertyValue(name))?.[1]).find(Boolean);
-    // An image that is shifted shows one icon of many.
+    // A shifted image is a sprite sheet, whose name says nothing of this icon.
     if (url) return style.backgroundPosition.includes('-') ? '' : (fileName(url) ?? '');
   }
   return undefined;
@@ -43,19 +45,13 @@ function classesOf(element: Element, isWanted: (name: string) => boolean): strin
   return all.filter((name) => !all.some((other) => other !== name && other.startsWith(name))).join(' ') || undefined;
 }
 
+const sourceOf = (part: Element): string | null =>
+  part.localName === 'use' ? (part.getAttribute('href') ?? part.getAttribute('xlink:href')) : part.getAttribute('src');
+
 /** Best first. */
 const SOURCES: ((part: Element) => string | null | undefined)[] = [
-  (part) =>
-    part.getAttribute(
-      part.getAttributeNames().find((name) => /^data-(.*-)?(tooltip(-content)?|title|tip|color)$/.test(name)) ??
-        'data-icon',
-    ),
-  (part) =>
-    fileName(
-      part.localName === 'use'
-        ? (part.getAttribute('href') ?? part.getAttribute('xlink:href'))
-        : part.getAttribute('src'),
-    ),
+  (part) => part.getAttribute(part.getAttributeNames().find((name) => TOOLTIP_ATTRIBUTE.test(name)) ?? 'data-icon'),
+  (part) => fileName(sourceOf(part)),
   styledPictureOf,
   (part) => classesOf(part, (name) => ICON_CLASS.test(name) && /[-_\d]/.test(name)),
   (part) => part.getAttribute('href')?.match(/^(?!javascript:)#?[^#?][^?]*/)?.[0],
@@ -66,11 +62,7 @@ const SOURCES: ((part: Element) => string | null | undefined)[] = [
 export function clueTo(control: Element): string | undefined {
   const parts = [control, ...control.querySelectorAll(':not(svg *),use')].slice(0, MOST_PARTS);
   // A field's classes are about its looks.
-  const sources = control.matches(
-    'input:not([type=image],[type=button],[type=submit]),textarea,select,[contenteditable]',
-  )
-    ? SOURCES.slice(0, 1)
-    : SOURCES;
+  const sources = control.matches(VALUE_FIELDS) ? SOURCES.slice(0, 1) : SOURCES;
   for (const source of sources) {
     const clue = parts.map(source).findLast(Boolean);
     if (clue) return cut(clue, CLUE_CHARS);

@@ -10,26 +10,28 @@ import { fieldText, gridOf, tableWithHeaders, VALUE_FIELDS, wholeTable, type Who
 import {
   contains,
   descendants,
+  flatClosest,
   hasArea,
   hidesOwnText,
   hidesSubtree,
-  isOutOfSight,
   isFadedOut,
   isFrame,
   isInline,
+  isOutOfSight,
   isRendered,
   lineage,
   shownChildren,
 } from '../dom/tree.js';
-import { pageRoot } from './list.js';
+import { pageRoot, scopeRoot } from './list.js';
 import { nameOf } from '../dom/names.js';
 import { isNativeToggle } from '../dom/roles.js';
 import { isPassword } from '../dom/state.js';
 import { visibleText, visibleTextAround } from '../dom/text.js';
-import { elementOf, exact, idOf, placed } from '../locate/registry.js';
+import { elementOf, exact, idOf } from '../locate/registry.js';
 import type { Pieces } from '../types.js';
 
-const KEPT_TAGS = /^(h[1-6]|p|ul|ol|li|blockquote|pre|code|strong|b|em|i|br|hr|dl|dt|dd|sub|sup)$/;
+const INLINE_TAGS = new Set(['strong', 'b', 'em', 'i', 'code', 'sub', 'sup']);
+const OTHER_TAGS = new Set('h1 h2 h3 h4 h5 h6 p ul ol li blockquote br hr dl dt dd'.split(' '));
 const MOST_PARTS = 20;
 const UNDRAWN = 'A list, grid or editor draws only what is in view, and the rest was not read.';
 
@@ -37,8 +39,6 @@ export type Form = 'text' | 'html';
 
 /** The content of elements that do not draw all of it. */
 type Known = Map<Element, string>;
-
-const rootFor = (id: number | undefined): Element => (id === undefined ? pageRoot() : placed(id));
 
 function textOf(root: Element, known?: Known): Pieces {
   const pieces: Pieces = [];
@@ -54,8 +54,8 @@ const rowsHtml = (rows: string[][]): string =>
 
 const codeHtml = (text: string): string => `<pre><code>${escapeHtml(text)}</code></pre>`;
 
-/** Scrolls through a windowed list, and notes all that it holds. Returns why not, if it could not. */
-async function learn(
+/** Scrolls through a windowed list, and puts its content in `known`. If that fails, returns why. */
+async function readWindowed(
   known: Known,
   windowed: Windowed,
   root: Element,
@@ -101,7 +101,13 @@ async function codeIn(root: Element, mayAsk: boolean): Promise<{ text: string; m
   return proxy && { text: drawnText(proxy), missing: isWindowed(proxy) ? UNDRAWN : undefined };
 }
 
-async function wholeContent(root: Element, form: Form, sweepMs: number): Promise<{ pieces: Pieces; missing?: string }> {
+/** The content of a document or an element. Virtual lists are scrolled through, if `sweepMs` gives time for that. */
+export async function contentOf(
+  id: number | undefined,
+  form: Form,
+  sweepMs: number,
+): Promise<{ pieces: Pieces; missing?: string }> {
+  const root = scopeRoot(id);
   const isPage = root === pageRoot();
   const code = isPage ? undefined : await codeIn(root, sweepMs > 0);
   if (code) return { pieces: [form === 'html' ? codeHtml(code.text) : code.text], missing: code.missing };
@@ -111,15 +117,10 @@ async function wholeContent(root: Element, form: Form, sweepMs: number): Promise
   let missing: string | undefined;
   for (const windowed of windowedIn(root)) {
     if (lineage(windowed.list).some((at) => known.has(at))) continue;
-    missing = (sweepMs > 0 ? await learn(known, windowed, root, form, until) : UNDRAWN) ?? missing;
+    missing = (sweepMs > 0 ? await readWindowed(known, windowed, root, form, until) : UNDRAWN) ?? missing;
   }
   if (value !== undefined) return { pieces: [known.get(root) ?? value], missing };
   return { pieces: form === 'text' ? textOf(root, known) : plainHtmlOf(root, known), missing };
-}
-
-/** A document or an element. What draws only its rows in view is scrolled through, if `sweepMs` gives time for that. */
-export function contentOf(id: number | undefined, form: Form, sweepMs: number): ReturnType<typeof wholeContent> {
-  return wholeContent(rootFor(id), form, sweepMs);
 }
 
 function isForLayout(table: Element): boolean {
@@ -150,16 +151,12 @@ function withoutParts(tables: Element[]): Element[] {
 
 /** The tables at, around or inside an element, and the frames that may hold more. */
 export function tablesIn(id?: number): { tables: number[]; frames: number[] } {
-  const root = rootFor(id);
+  const root = scopeRoot(id);
   const inner = root.matches(`${TABLES},${ROWS}`)
     ? [root]
     : withoutParts(descendants(root, TABLES).filter((table) => isRendered(table) && !isForLayout(table)));
-  const tables =
-    inner.length > 0
-      ? inner
-      : lineage(root)
-          .filter((at) => at.matches(TABLES))
-          .slice(0, 1);
+  const around = inner.length === 0 && flatClosest(root, TABLES);
+  const tables = around ? [around] : inner;
   const frames = (isFrame(root) ? [root] : descendants(root, 'iframe,frame,object').filter(isFrame))
     .filter(isRendered)
     .map(idOf);
@@ -179,6 +176,14 @@ export function copiesAsTable(id: number): boolean {
   return element.matches(`${TABLES},${ROWS}`);
 }
 
+function tagOf({ localName }: Element, style: CSSStyleDeclaration): string {
+  if (OTHER_TAGS.has(localName) || INLINE_TAGS.has(localName)) return localName;
+  return isInline(style) ? 'span' : 'div';
+}
+
+const imageHtml = ({ alt, src }: HTMLImageElement): string =>
+  `<img alt="${escapeHtml(alt)}" src="${escapeHtml(src.startsWith('data:') ? 'data:' : src)}">`;
+
 /** What is visible, as HTML with nothing but structure, links and images. */
 function plainHtmlOf(root: Element, known?: Known): Pieces {
   const pieces: Pieces = [''];
@@ -192,7 +197,10 @@ function plainHtmlOf(root: Element, known?: Known): Pieces {
     )
       return;
     const visible = style.visibility === 'visible';
-    if (isFrame(element)) return void (visible && pieces.push(idOf(element), ''));
+    if (isFrame(element)) {
+      if (visible) pieces.push(idOf(element), '');
+      return;
+    }
     if (element.matches(TABLES) && !element.querySelector(`${TABLES},h1,h2,form`)) {
       const caption = element.querySelector('caption');
       if (caption) visit(caption);
@@ -200,12 +208,7 @@ function plainHtmlOf(root: Element, known?: Known): Pieces {
     }
     if (known?.has(element)) return write(`<div>${known.get(element)}</div>`);
     if (element.localName === 'pre') return write(codeHtml(visibleText(element)));
-    if (element instanceof HTMLImageElement)
-      return write(
-        visible && element.alt
-          ? `<img alt="${escapeHtml(element.alt)}" src="${escapeHtml(element.src.startsWith('data:') ? 'data:' : element.src)}">`
-          : '',
-      );
+    if (element instanceof HTMLImageElement) return write(visible && element.alt ? imageHtml(element) : '');
     if (isNativeToggle(element)) return write(visible ? `<kbd>${element.checked ? '[x]' : '[ ]'}</kbd> ` : '');
     if (element.matches(VALUE_FIELDS)) return write(visible ? ` ${escapeHtml(fieldText(element) ?? '')} ` : '');
     const href =
@@ -213,9 +216,9 @@ function plainHtmlOf(root: Element, known?: Known): Pieces {
         ? ` href="${escapeHtml(element.href)}"`
         : '';
     const start = element instanceof HTMLOListElement ? ` start="${element.start}"` : '';
-    const tag = href ? 'a' : KEPT_TAGS.test(element.localName) ? element.localName : isInline(style) ? 'span' : 'div';
+    const tag = href ? 'a' : tagOf(element, style);
     // A Markdown link holds no blocks.
-    const flat = inLink && !['span', 'strong', 'b', 'em', 'i', 'code', 'sub', 'sup'].includes(tag);
+    const flat = inLink && tag !== 'span' && !INLINE_TAGS.has(tag);
     const apart = href && !isInline(style) ? ' ' : '';
     write(flat ? ' ' : `${apart}<${tag}${href}${start}>`);
     if (href && visible && !visibleText(element).trim() && !element.querySelector('img[alt]:not([alt=""])'))

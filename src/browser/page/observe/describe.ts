@@ -1,6 +1,8 @@
 // Turns what a walk found into entries, and remembers what was said of each.
 import { containsName } from '../../../contract/names.js';
 import { cut, foldSpace, quote } from '../../../contract/text.js';
+import { memoized } from '../collections.js';
+import { hasWords } from '../dom/text.js';
 import { clueTo } from './clue.js';
 import { elementAt, contains, lineage } from '../dom/tree.js';
 import { isSmallPicture, spokenText } from '../dom/icons.js';
@@ -20,7 +22,8 @@ import { checkedState, isPassword, shownValueOf, statesOf } from '../dom/state.j
 import { givenNameOf, leadingTexts } from '../dom/names.js';
 import { identifyingName, idOf, report, reportedIdentity, type Naming } from '../locate/registry.js';
 import type { Action, OutlineEntry, Visibility } from '../types.js';
-import { isRichEditor, OPTIONS_SHOWN, type Found } from './found.js';
+import { isRichEditor, isUnder, OPTIONS_SHOWN, type Found } from './found.js';
+import { Walk } from './walk.js';
 
 const NAME_CHARS = 120;
 const TEXT_CHARS = 300;
@@ -33,6 +36,17 @@ const CAPTIONED_ROLES = new Set(['button', 'link', 'menuitem', 'tab', 'option'])
 function namingOf({ kind, role }: Found): Naming {
   if (kind === 'control' || role === 'heading') return 'control';
   return kind === 'text' ? 'text' : 'given';
+}
+
+function wholeNameOf(found: Found): string {
+  const { element, kind, role, text } = found;
+  if (found.name !== undefined) return found.name;
+  if (kind === 'run') return foldSpace(text);
+  if (kind === 'text') return givenNameOf(element) || foldSpace(text);
+  const name = identifyingName(element, role, namingOf(found));
+  if (name || kind !== 'control' || CONTROL_ROLES.has(role)) return name;
+  // A clickable cell or item has no accessible name of its own.
+  return leadingTexts(element, 8, (inner) => inner.matches('[role^=menuitem]')).join(' ');
 }
 
 function actionsOf({ element, kind, role, clickable, scrollable }: Found): Action[] {
@@ -71,24 +85,10 @@ function groupOfNamesake(option: HTMLOptionElement): string | undefined {
 /** Describes the finds of one walk. */
 export class Describer {
   readonly items = new Items();
-  private readonly names = new Map<Found, string>();
+  /** The whole name: for text, the text. */
+  readonly name = memoized(wholeNameOf);
 
   constructor(private readonly occluded: (found: Found) => boolean = () => false) {}
-
-  /** The whole name: for text, the text. */
-  name(found: Found): string {
-    let name = found.name ?? this.names.get(found);
-    if (name === undefined) {
-      if (found.kind === 'run') name = foldSpace(found.text);
-      else if (found.kind === 'text') name = givenNameOf(found.element) || foldSpace(found.text);
-      else name = identifyingName(found.element, found.role, namingOf(found));
-      // A clickable cell or item has no accessible name of its own.
-      if (!name && found.kind === 'control' && !CONTROL_ROLES.has(found.role))
-        name = leadingTexts(found.element, 8, (inner) => inner.matches('[role^=menuitem]')).join(' ');
-      this.names.set(found, name);
-    }
-    return name;
-  }
 
   value(found: Found): string | null {
     if (found.kind === 'run') return null;
@@ -104,7 +104,7 @@ export class Describer {
     const { element, role } = found;
     if (!CAPTIONED_ROLES.has(role) || !element.matches('[aria-label],[aria-labelledby],button[id]')) return null;
     const text = spokenText(element);
-    const isTelling = /[\p{L}\p{N}]/u.test(text) && !containsName(this.name(found), text);
+    const isTelling = hasWords(text) && !containsName(this.name(found), text);
     return isTelling ? cut(text, SHOWN_VALUE_CHARS) : null;
   }
 
@@ -115,7 +115,7 @@ export class Describer {
     return context && !name.includes(context) ? cut(context, CONTEXT_CHARS) : undefined;
   }
 
-  /** For what has no words of its own, or has an icon that says more than they do. */
+  /** A hint at the purpose of an icon with no name, or the text of an icon that adds to a control's name. */
   clue(found: Found): string | undefined {
     const { element, kind, role } = found;
     const isIcon = kind === 'control' || role === 'img' || (kind !== 'run' && element.hasAttribute('aria-expanded'));
@@ -146,6 +146,7 @@ export class Describer {
     };
     if (kind === 'run' || kind === 'frame') return { ...entry, id: idOf(found.node) };
 
+    // Remembers a password field, so that it stays masked if the page reveals it later.
     isPassword(element);
     const naming = namingOf(found);
     const around = this.items.around(element, name);
@@ -165,7 +166,8 @@ export class Describer {
     if (found.unrendered || (found.element instanceof HTMLOptionElement && !found.element.checkVisibility()))
       return 'no_layout';
     if (this.occluded(found)) return 'page_occluded';
-    return found.distance === 0 ? 'in_viewport' : found.distance < innerHeight ? 'near_viewport' : 'offscreen';
+    if (found.distance === 0) return 'in_viewport';
+    return found.distance < innerHeight ? 'near_viewport' : 'offscreen';
   }
 }
 
@@ -182,37 +184,24 @@ export function describeAlone(element: Element): OutlineEntry {
   const role = roleOf(element);
   const isControl = CONTROL_ROLES.has(role) || reportedIdentity(element)?.naming === 'control';
   const text = isControl ? '' : leadingTexts(element, 3).join(' ');
-  return new Describer().entry({
-    node: element,
-    element,
-    kind: isControl ? 'control' : 'text',
-    role,
-    text,
-    distance: 0,
-    fresh: false,
-  });
+  const kind = isControl ? 'control' : 'text';
+  return new Describer().entry({ node: element, element, kind, role, text, distance: 0, fresh: false });
 }
 
-/** The open modal dialog among the finds, and a test for what it, or any other layer, keeps from the person. */
-export function layersOf(
-  found: Found[],
-  overlaid: boolean,
-): { inModal: (found: Found) => boolean; occluded: (found: Found) => boolean } {
+interface Layers {
+  inModal: (found: Found) => boolean;
+  /** A modal dialog or another layer covers it. */
+  occluded: (found: Found) => boolean;
+}
+
+export function layersOf({ found, overlaid }: Walk): Layers {
   const modal = found.findLast((one) => one.role.endsWith('dialog') && one.element.matches(':modal,[aria-modal=true]'));
-  const inModal = (one: Found | undefined): boolean => one !== undefined && (one === modal || inModal(one.parent));
-  const occluded = ({ element, distance }: Found): boolean => {
+  const inModal = (one: Found): boolean => modal !== undefined && isUnder(one, (at) => at === modal);
+  const isCovered = memoized(({ element, distance }: Found): boolean => {
     if (distance > 0) return modal !== undefined;
     const { left, top, width, height } = element.getBoundingClientRect();
     const onTop = elementAt(left + width / 2, top + height / 2);
     return onTop !== undefined && !contains(element, onTop) && !lineage(element).slice(0, 3).includes(onTop);
-  };
-  const known = new Map<Found, boolean>();
-  return {
-    inModal: (one) => modal !== undefined && inModal(one),
-    occluded: (one) => {
-      if ((!modal && !overlaid) || (modal && inModal(one))) return false;
-      if (!known.has(one)) known.set(one, occluded(one));
-      return known.get(one) === true;
-    },
-  };
+  });
+  return { inModal, occluded: (one) => (modal ? !inModal(one) : overlaid) && isCovered(one) };
 }

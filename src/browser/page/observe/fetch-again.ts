@@ -1,18 +1,16 @@
-/** The answer to a GET that the page has made before. Undefined if it fails, or is sent elsewhere. */
+/** Repeats a GET that the page has made, and returns its body. Undefined if it fails or is redirected. */
 export async function fetchAgain(
   url: string,
   headers: Record<string, string>,
   ms: number,
 ): Promise<string | undefined> {
   const credentials = 'authorization' in headers ? 'same-origin' : 'include';
-  const options = {
-    headers,
-    credentials,
-    cache: 'no-store',
-    redirect: 'manual',
-    signal: AbortSignal.timeout(ms),
-  } as const;
-  return fetch(url, options)
-    .then((response) => (response.ok ? response.text() : undefined))
-    .catch(() => undefined);
+  const signal = AbortSignal.timeout(ms);
+  try {
+    const response = await fetch(url, { headers, credentials, cache: 'no-store', redirect: 'manual', signal });
+    return response.ok ? await response.text() : undefined;
+  } catch {
+    // The network failed, CORS refused the request, or the time ran out.
+    return undefined;
+  }
 }

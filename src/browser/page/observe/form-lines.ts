@@ -1,14 +1,15 @@
 // The repeated lines of a form, such as an invoice's.
 import { sameName } from '../../../contract/names.js';
 import { anyOf, lazyPattern } from '../../../language/words.js';
+import { memoized } from '../collections.js';
 import { captionAbove, columnHeaderOf } from '../dom/columns.js';
 import { FIELDS, TOGGLE_ROLES } from '../dom/roles.js';
 import { contains, lineage } from '../dom/tree.js';
-import { placed } from '../locate/registry.js';
 import type { OutlineEntry } from '../types.js';
 import { Describer } from './describe.js';
-import { pageRoot } from './list.js';
-import { Walk, type Found } from './walk.js';
+import type { Found } from './found.js';
+import { scopeRoot } from './list.js';
+import { Walk } from './walk.js';
 
 export interface FormLine {
   /** It holds no item yet. */
@@ -31,7 +32,7 @@ function isBlank({ element, role }: Found, { value, states }: OutlineEntry): boo
   return !value || (role === 'combobox' && promptPattern().test(value));
 }
 
-/** A new line may come with a quantity of 1, or a rate of tax, but not with what it is for. */
+/** A new line may come with defaults, such as a quantity of 1 or a tax rate, but its first field is blank. */
 function isFree(fields: Found[], entries: OutlineEntry[]): boolean {
   const blank = fields.map((field, index) => isBlank(field, entries[index] as OutlineEntry));
   const held = entries.map(({ value }, index) => !blank[index] && !DEFAULT_NUMBER.test(value ?? ''));
@@ -41,22 +42,16 @@ function isFree(fields: Found[], entries: OutlineEntry[]): boolean {
 /** The lines that have a field for each of these column headers or labels, and the names that no field has. */
 export function formLines(columns: string[], scope?: number): { lines: FormLine[]; unknown: string[] } {
   const describer = new Describer();
-  const { found } = new Walk({ root: scope === undefined ? pageRoot() : placed(scope) });
+  const { found } = new Walk({ root: scopeRoot(scope) });
   const fields = found.filter(({ kind, element }) => kind === 'control' && element.matches(FIELDS));
-  const namesOf = new Map(
-    fields.map((field) => {
-      const name = describer.name(field);
-      const header = columnHeaderOf(field.element) || captionAbove(field.element);
-      return [
-        field,
-        [name, header, name.replace(lineNumberPattern(), ' '), name.replace(/#?\d+/g, ' ')].filter((text) =>
-          text.trim(),
-        ),
-      ];
-    }),
-  );
+  const namesOf = memoized((field: Found): string[] => {
+    const name = describer.name(field);
+    const header = columnHeaderOf(field.element) || captionAbove(field.element);
+    const unnumbered = [name.replace(lineNumberPattern(), ' '), name.replace(/#?\d+/g, ' ')];
+    return [name, header, ...unnumbered].filter((text) => text.trim());
+  });
   const byColumn = columns.map((column) => {
-    const named = fields.filter((field) => namesOf.get(field)?.some((name) => sameName(name, column)));
+    const named = fields.filter((field) => namesOf(field).some((name) => sameName(name, column)));
     // The form may have a field of the same name above its lines.
     const inTable = named.filter(({ element }) => columnHeaderOf(element));
     return inTable.length > 0 ? inTable : named;

@@ -4,12 +4,12 @@ import { foldSpace } from '../../../contract/text.js';
 import { tidy } from '../dom/captions.js';
 import { cellAround, CELLS, columnHeaderOf, isHeaderRow, ROWS, TABLES } from '../dom/columns.js';
 import { nameOf } from '../dom/names.js';
-import { CONTROLS, FIELDS, isFieldRendered, labelsOf, roleOf, TOGGLE_ROLES } from '../dom/roles.js';
+import { CONTROLS, DIALOGS, FIELDS, isFieldRendered, labelsOf, roleOf, TOGGLE_ROLES } from '../dom/roles.js';
 import { checkedState, isPassword, shownValueOf, valuesOf } from '../dom/state.js';
 import { visibleText } from '../dom/text.js';
-import { contains, descendants, hasArea, isRendered, lineage, shownChildren } from '../dom/tree.js';
+import { contains, descendants, flatClosest, hasArea, isRendered, lineage, shownChildren } from '../dom/tree.js';
 import { elementOf, placed } from '../locate/registry.js';
-import { pageRoot } from './list.js';
+import { pageRoot, scopeRoot } from './list.js';
 
 export interface Shown {
   value: string;
@@ -29,13 +29,12 @@ export interface LabelFacts {
   /** In a field on a tab that is not selected, or in a section that is shut. */
   folded: Shown[];
   headsColumn: boolean;
-  /** All that shows this text is links and buttons. */
+  /** Only links and buttons show this text. */
   isControl: boolean;
 }
 
 const LABEL_CHARS = 300;
 const ICONS = 'svg,i,img,sup,button,[aria-hidden=true]';
-const DIALOGS = 'dialog,[role=dialog],[role=alertdialog]';
 const ENDS_IN_COLON = /[:：]$/;
 
 const textOf = (element: Element): string => tidy(visibleText(element));
@@ -126,7 +125,7 @@ function besideInPair(label: Element, name: string): Shown | undefined {
     if (parts.length !== 2 || first !== at || !second) break;
     const shown = shownIn(second);
     const isInner = at.matches('p,div') && at.firstElementChild !== null && second.matches(at.localName);
-    // Two lines of one kind are two labels, or a label and a link such as "Back".
+    // Two boxes of one class are two labels, or a label and a link such as "Back".
     if (isInner && at.className === second.className) break;
     if (!isMarked && (!shown.value || startsAnother(shown.value))) break;
     const [line = ''] = shown.value.split('\n');
@@ -143,7 +142,7 @@ const isInHeaderRow = (element: Element): boolean => {
 
 export function beside(label: Element, name: string): Shown | undefined {
   if (isInHeaderRow(label)) return undefined;
-  const holder = lineage(label).find((at) => at.matches(`dt,[role=term],${CELLS}`));
+  const holder = flatClosest(label, `dt,[role=term],${CELLS}`);
   if (!holder || !sameName(textOf(holder), name))
     return label.closest(CONTROLS) ? undefined : besideInPair(label, name);
   return holder.matches(CELLS) ? besideCell(holder) : definitionsAfter(holder);
@@ -158,7 +157,7 @@ function isFolded(field: Element): boolean {
   return id !== '' && descendants(pageRoot(), `[aria-controls="${id}"],a[href="#${id}"]`).some(isRendered);
 }
 
-/** Text that is not drawn gives a field no name, so these go by the markup. */
+/** The fields on hidden tabs and in closed sections. Hidden labels give no accessible name, so the markup is read. */
 function foldedFields(root: Element): { field: Element; names: string[] }[] {
   const fields = descendants(root, FIELDS).filter((field) => !field.checkVisibility() && isFolded(field));
   return fields.map((field) => {
@@ -171,7 +170,7 @@ function foldedFields(root: Element): { field: Element; names: string[] }[] {
 
 /** `scope` may be one row of a table, whose headers are outside it. */
 export function labelFacts(names: string[], scope?: number): LabelFacts[] {
-  const root = scope === undefined ? pageRoot() : placed(scope);
+  const root = scopeRoot(scope);
   const folded = foldedFields(root);
   return names.map((name) => {
     const hidden = folded
@@ -196,7 +195,7 @@ export function labelFacts(names: string[], scope?: number): LabelFacts[] {
 
 /** Whether this text is the next label, a button or a link such as "Back", and so no value. */
 export function startsAnother(text: string, scope?: number): boolean {
-  const shown = showing(text, scope === undefined ? pageRoot() : placed(scope));
+  const shown = showing(text, scopeRoot(scope));
   const others = /\d/.test(text) ? 'dt,label,button,[role=button]' : 'dt,label,button,[role=button],a[href]';
   return shown.length > 0 && shown.every((element) => element.closest(others));
 }

@@ -1,9 +1,10 @@
 // Chooses what of a document goes into a snapshot: by nearness, by a query, or next in document order.
 import { cut } from '../../../contract/text.js';
 import { elementsOnTop } from '../dom/geometry.js';
+import { isInMessage, type Found } from './found.js';
 import { remember, startOver } from './reported.js';
 import { CONTEXT_CHARS, Describer, layersOf } from './describe.js';
-import { asideTest, isInLandmark, isInMessage } from './aside.js';
+import { asideTest, isInLandmark } from './aside.js';
 import { editorBoxOf } from '../dom/proxy.js';
 import { contains, lineage, parentOf } from '../dom/tree.js';
 import { SIZED, windowedAmong } from '../dom/windowed.js';
@@ -11,11 +12,12 @@ import { closestFirst, comparable, Query } from './query.js';
 import { idOf, forgetRemoved, nodeOf, placed } from '../locate/registry.js';
 import { prefilterFor } from './prefilter.js';
 import type { OutlineEntry, Listing, ListRequest } from '../types.js';
-import { Walk, type Found } from './walk.js';
+import { Walk } from './walk.js';
 import { Selection, withoutEchoes } from './selection.js';
 
+const LIST_ROLES = new Set(['textbox', 'table', 'grid', 'treegrid', 'list', 'listbox', 'listitem', 'tree']);
 const FAR = 1e6;
-/** Wrappers are found and then dropped. */
+/** A walk finds about this many elements for each line, since wrappers are dropped afterwards. */
 const FINDS_FOR_A_LINE = 3;
 
 export function pageRoot(): Element {
@@ -29,14 +31,8 @@ export const scopeRoot = (id?: number): Element => (id === undefined ? pageRoot(
 function walkOutward(root: Element, { budget, scope }: ListRequest, isAside?: (found: Found) => boolean): Walk {
   const forced = root.scrollHeight > innerHeight * 3 ? elementsOnTop() : undefined;
   for (let reach = innerHeight * 2; ; reach = reach > FAR ? Infinity : reach * 4 + 1) {
-    const walk = new Walk({
-      root,
-      reach,
-      forced,
-      notesSeen: true,
-      allOptions: scope !== undefined,
-      intoEditors: scope !== undefined,
-    });
+    const isScoped = scope !== undefined;
+    const walk = new Walk({ root, reach, forced, notesSeen: true, allOptions: isScoped, intoEditors: isScoped });
     const own = isAside ? walk.found.filter((found) => !isAside(found)) : walk.found;
     const chars = own.reduce((sum, found) => sum + 30 + Math.min(found.text.length, 300), 0);
     if (walk.skipped === 0 || own.length > budget.nodes || chars > budget.chars) return walk;
@@ -73,8 +69,7 @@ function noteUndrawn(chosen: Map<Found, OutlineEntry>, root: Element): boolean {
     const around = lineage(list);
     const holder = [...chosen].findLast(
       ([{ element, scrollable, role }]) =>
-        (scrollable === true || /^(textbox|table|.*grid|list.*|tree)$/.test(role)) &&
-        around.includes(editorBoxOf(element) ?? element),
+        (scrollable === true || LIST_ROLES.has(role)) && around.includes(editorBoxOf(element) ?? element),
     );
     if (holder) holder[1].note = 'draws only a part: browser_read has all';
   }
@@ -107,7 +102,7 @@ export function list(request: ListRequest): Listing {
   const from = cursor?.isConnected ? cursor : undefined;
   const isAside = brief ? asideTest() : undefined;
   const walk = walkFor(request, from, isAside);
-  const { inModal, occluded } = layersOf(walk.found, walk.overlaid);
+  const { inModal, occluded } = layersOf(walk);
   const describer = new Describer(occluded);
   const search = query ? new Query(query, describer) : undefined;
   if (!rest && !query && scope === undefined) {
@@ -116,13 +111,15 @@ export function list(request: ListRequest): Listing {
   }
 
   const rankOf = (found: Found): number | undefined => {
-    if (found.kind === 'frame') return search ? FAR : inModal(found) ? -1 : found.distance;
-    if (search) return search.rank(found);
-    // A new page's message is its news, though it may still be sliding into view.
+    if (search) return found.kind === 'frame' ? FAR : search.rank(found);
+    if (found.kind === 'frame') return inModal(found) ? -1 : found.distance;
+    // A message on a new page comes first, though it may still be sliding into view.
     if (brief && isInMessage(found)) return -0.5;
+    if (inModal(found)) return found.distance / FAR - 1;
     const detail = found.element instanceof HTMLOptionElement ? innerHeight : 0;
-    const aside = isAside && (isAside(found) || occluded(found)) ? FAR : isInLandmark(found) ? found.distance * 3 : 0;
-    return inModal(found) ? found.distance / FAR - 1 : found.distance + detail + aside + (occluded(found) ? 1 : 0);
+    const rank = found.distance + detail + (occluded(found) ? 1 : 0);
+    if (isAside && (isAside(found) || occluded(found))) return rank + FAR;
+    return isInLandmark(found) ? rank + found.distance * 3 : rank;
   };
   const shown = new Set(rest?.shown.map(nodeOf));
   const parents = new Set(walk.found.map((found) => found.parent));
@@ -148,7 +145,7 @@ export function list(request: ListRequest): Listing {
     return true;
   };
   const firstLeftOut = candidates.findIndex((candidate) => !take(candidate));
-  // A query looks into every frame, and a frame takes no match's place.
+  // A query looks into every frame, so frames are listed whatever the budget.
   const isSearched = ({ found }: { found: Found }): boolean => search !== undefined && !rest && found.kind === 'frame';
   for (const { found, rank } of candidates.filter(isSearched)) selection.force(found, rank);
   const leftOut = firstLeftOut < 0 ? [] : candidates.slice(firstLeftOut).filter((one) => !isSearched(one));

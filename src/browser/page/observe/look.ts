@@ -16,7 +16,7 @@ export class Look {
 
   constructor(options: Pick<WalkOptions, 'limit' | 'prefilter' | 'onHover'>) {
     const walk = new Walk({ root: pageRoot(), ...options, allOptions: true, keepWrappers: true, intoEditors: true });
-    this.covered = layersOf(walk.found, walk.overlaid).occluded;
+    this.covered = layersOf(walk).occluded;
     this.describer = new Describer(this.covered);
     this.found = walk.found;
     this.stopped = walk.stopped;

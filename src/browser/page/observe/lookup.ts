@@ -14,12 +14,10 @@ const FINDS_TO_SUGGEST_FROM = 3_000;
 export function search(requests: SearchRequest[]): SearchResult[] {
   let after: Search | undefined;
   return requests.map(({ wanted, purpose, isFrameNamed }) => {
-    const start =
-      (wanted.within ?? wanted.nth) === undefined &&
-      isLargePage() &&
-      new Search(wanted, { limit: FIRST_FINDS, onHover: true });
+    const mayStopEarly = (wanted.within ?? wanted.nth) === undefined && isLargePage();
+    const start = mayStopEarly && new Search(wanted, { limit: FIRST_FINDS, onHover: true });
     const early = start ? start.best(purpose) : [];
-    // Nothing further down can fit better than a perfect fit, so two of those settle it.
+    // Two perfect fits settle it as ambiguous, since nothing further down can fit better.
     const isSettled = start && (!start.look.stopped || (early.length > 1 && !early[0]?.fit.some(Boolean)));
     const own = isSettled ? start : (after = new Search(wanted, { after, onHover: true }));
     const named = isSettled ? early : own.best(purpose);
@@ -42,7 +40,7 @@ export function search(requests: SearchRequest[]): SearchResult[] {
   });
 }
 
-/** What the document has for this purpose, each with how like the description it is. */
+/** The elements that suit this purpose, each with its similarity to the description. */
 export function suggest(wanted: Description, purpose: Purpose): (Candidate & { likeness: number })[] {
   const look = new Search(
     { ...wanted, within: undefined, column: undefined },

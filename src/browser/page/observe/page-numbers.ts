@@ -2,7 +2,8 @@
 import { asksForPage } from '../../../contract/page-address.js';
 import { withLatinDigits } from '../../../language/list-position.js';
 import { hasWord } from '../../../language/words.js';
-import { contains, lineage } from '../dom/tree.js';
+import { sole } from '../collections.js';
+import { contains, lineage, precedes } from '../dom/tree.js';
 import type { Control } from './pager-control.js';
 import type { Part } from './surroundings.js';
 
@@ -46,10 +47,10 @@ function numberedIn(group: Element, parts: Part[], controls: Control[], isAfter:
     ...texts.flatMap((node) => (node instanceof Text ? { number: numberIn(node.data), node } : [])),
   ]
     .filter(({ number }) => number > 0)
-    .sort((a, b) => (a.node.compareDocumentPosition(b.node) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+    .sort((a, b) => (precedes(a.node, b.node) ? -1 : 1));
 }
 
-/** The longest run that counts up, and by one somewhere: a choice of 10, 25 or 50 rows to a page does not. */
+/** The longest rising run that has a step of one. A choice of 10, 25 or 50 rows per page has none. */
 function runIn(all: Numbered[]): Numbered[] {
   const runs: Numbered[][] = [];
   for (const one of all) {
@@ -64,12 +65,12 @@ function runIn(all: Numbered[]): Numbered[] {
   return runs.filter(counts).sort((a, b) => b.length - a.length)[0] ?? [];
 }
 
+/** The number of the current page. */
 function markedIn(run: Numbered[], group: Element): Numbered | undefined {
   const boxesOf = ({ node }: Numbered): Element[] => {
     const line = lineage(node instanceof Element ? node : (node.parentElement as Element));
     return line.slice(0, Math.max(0, line.indexOf(group)));
   };
-  const only = (found: Numbered[]): Numbered | undefined => (found.length === 1 ? found[0] : undefined);
   // Without a known mark, it is the one that looks unlike all the others.
   const looks = run.map((one) =>
     boxesOf(one)
@@ -84,15 +85,15 @@ function markedIn(run: Numbered[], group: Element): Numbered | undefined {
   );
   const oddAmong = (keys: string[]): Numbered | undefined =>
     new Set(keys).size === 2
-      ? only(run.filter((_, at) => keys.filter((key) => key === keys[at]).length === 1))
+      ? sole(run.filter((_, at) => keys.filter((key) => key === keys[at]).length === 1))
       : undefined;
   const most = Math.max(...classes.map(({ length }) => length));
   return (
-    only(run.filter((one) => boxesOf(one).some((box) => box.matches(CURRENT) || CURRENT_CLASS.test(box.className)))) ??
-    only(run.filter(({ control }) => !control?.isLive)) ??
+    sole(run.filter((one) => boxesOf(one).some((box) => box.matches(CURRENT) || CURRENT_CLASS.test(box.className)))) ??
+    sole(run.filter(({ control }) => !control?.isLive)) ??
     oddAmong(classes.map(String)) ??
     oddAmong(looks) ??
-    only(run.filter((_, at) => classes[at]?.length === most))
+    sole(run.filter((_, at) => classes[at]?.length === most))
   );
 }
 
@@ -109,7 +110,7 @@ function isOfPages(run: Numbered[], control: Control): boolean {
   return (run[0] as Numbered).number < FIRST_YEAR && isPlain && (isNamed || (isInLine && control.isAdjacent));
 }
 
-/** `unmarked` is one of a row that does not show which page this is. */
+/** `unmarked` is a link in a row of page numbers that does not show which page is the current one. */
 export function pageNumbersIn(parts: Part[], controls: Control[]): { numbers?: PageNumbers; unmarked?: Control } {
   const tried = new Set<Element>();
   let unmarked: Control | undefined;
@@ -132,9 +133,9 @@ export function pageNumbersIn(parts: Part[], controls: Control[]): { numbers?: P
   return { unmarked };
 }
 
-export interface PageSelect {
+interface PageSelect {
   element: HTMLSelectElement;
-  /** More than its place says that it is of pages. Only then has it the rest. */
+  /** Something besides its position says that it chooses pages. Only then are the other fields set. */
   isSure: boolean;
   page?: number;
   first?: string;

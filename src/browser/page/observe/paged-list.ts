@@ -13,11 +13,11 @@ import {
   parentOf,
   parentOfAll,
 } from '../dom/tree.js';
-import { isRoom, windowedIn, type Windowed } from '../dom/windowed.js';
+import { isSpacer, windowedIn, type Windowed } from '../dom/windowed.js';
 import { elementOf, idOf, nodeOf, placed } from '../locate/registry.js';
 import type { OutlineEntry } from '../types.js';
 import { cellsOfLine, isCaptionLine } from './box-table.js';
-import { cardsOf, fieldsOf, findCards, isHeadingCard, type CardShape, type Fields } from './cards.js';
+import { byColumn, cardsOf, fieldsOf, findCards, isHeadingCard, type CardShape, type Fields } from './cards.js';
 import { describeAlone } from './describe.js';
 import { pageRoot, scopeRoot } from './list.js';
 import type { PagerQuery } from './pager-links.js';
@@ -189,7 +189,6 @@ export function listState(handle: ListHandle): ListState {
   return { fingerprint, count: items.length, height, hasBlanks, quietMs: performance.now() - mutations.lastOfAnyAt };
 }
 
-const asFields = (cells: string[]): Fields => cells.map((text, column) => [String(column), text]);
 type Content = Pick<ListPage, 'headers' | 'records' | 'missing'>;
 
 async function readCards(
@@ -205,7 +204,7 @@ async function readCards(
   if (!windowed) return { headers, records: read(items) };
   const drawn = (): Element[] =>
     cardsOf(root, handle.cards).filter(
-      (card) => isRendered(card) && !isRoom(card) && !isCaptionLine(card, handle.cards.captions),
+      (card) => isRendered(card) && !isSpacer(card) && !isCaptionLine(card, handle.cards.captions),
     );
   const isPending = (line: ListRecord[]): boolean =>
     isPlaceholder(line.flatMap(({ fields }) => fields.map(([, text]) => text)));
@@ -236,7 +235,7 @@ async function readRows(root: Element, parts: ReturnType<typeof classifyRows>, m
   const folded = isFolded ? 'A group of the list is folded, so its records were not read.' : undefined;
   return {
     headers: separateHeaders(root, rows) ?? rows.filter((_, at) => notes[at]?.isHeader),
-    records: notes.flatMap(({ isRecord, marks }, at) => (isRecord ? { fields: asFields(rows[at] ?? []), marks } : [])),
+    records: notes.flatMap(({ isRecord, marks }, at) => (isRecord ? { fields: byColumn(rows[at] ?? []), marks } : [])),
     // Rows that `aria-rowcount` states beyond a complete read are on other pages, and not missing from this one.
     missing: isCut ? missing : folded,
   };
@@ -259,7 +258,7 @@ export async function readList(handle: ListHandle, known: Extent | undefined, sw
     return { ...(await content), extent, isAddition: false };
   }
   const records = items.slice(known.count).map((item) => ({
-    fields: handle.cards ? fieldsOf(item, handle.cards) : asFields(gridOf(item)[0] ?? []),
+    fields: handle.cards ? fieldsOf(item, handle.cards) : byColumn(gridOf(item)[0] ?? []),
     marks: marksOf(item),
   }));
   return { headers: [], records, extent, isAddition: true };

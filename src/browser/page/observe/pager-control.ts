@@ -1,4 +1,4 @@
-// A control near a list, with all that suggests where it leads. None of it proves that: the list's answer to a press does.
+// A control near a list, with the hints at where it leads. Only the list's response to a press proves that.
 import { bareName } from '../../../contract/names.js';
 import { stepBetween, type AddressStep } from '../../../contract/page-address.js';
 import { foldSpace } from '../../../contract/text.js';
@@ -8,7 +8,7 @@ import { visibleText } from '../dom/text.js';
 import { lineage, parentOf } from '../dom/tree.js';
 import { NATIVE, type ListInPage, type Place } from './surroundings.js';
 
-export type Direction = 'back' | 'next' | 'last' | 'more';
+type Direction = 'back' | 'next' | 'last' | 'more';
 
 export interface Control extends Place {
   element: Element;
@@ -75,6 +75,11 @@ function saysOnly(concept: Concept, name: string): boolean {
 export const directionOfName = (name: string): Direction | undefined =>
   WORDS_OF.find(([, concept]) => saysOnly(concept, name))?.[0];
 
+function directionOfRel(link: Element): Direction | undefined {
+  if (link.matches('[rel~=next]')) return 'next';
+  return link.matches('[rel~=prev],[rel~=first]') ? 'back' : undefined;
+}
+
 /** The words in a control's attributes, between spaces. */
 function codeOf(control: Element, slot: Element): string {
   const parts = [slot, control, ...[...control.querySelectorAll('*')].slice(0, 4)];
@@ -129,12 +134,7 @@ export function controlAt(element: Element, place: Place, list: ListInPage): Con
   const edges = [list.items[0], list.items.at(-1)].map((item) => item?.textContent).join(' ');
   const step = isLink ? stepBetween(location.href, element.href, list.shown, edges) : undefined;
   const address: AddressStep | undefined = step && changesSearch(step) ? { leads: 'elsewhere' } : step;
-  const byRel = element.matches('[rel~=next]')
-    ? 'next'
-    : element.matches('[rel~=prev],[rel~=first]')
-      ? 'back'
-      : undefined;
-  const named = byRel ?? names.map(directionOfName).find(Boolean);
+  const named = directionOfRel(element) ?? names.map(directionOfName).find(Boolean);
   const says = (concept: Concept): boolean => names.some((name) => hasWord(concept, name));
   const isOther = element.matches(OPENS) || (!named && says('listAction'));
   // Words that name another thing, as in "Next invoice", outweigh an arrow.

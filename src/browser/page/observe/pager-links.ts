@@ -1,17 +1,17 @@
 // Which controls lead to the next page and back: by a name, page numbers, hints, addresses, or their places alone.
-// The less speaks for a control, the more must speak for the pager around it, as a press on another may change data.
+// Pressing the wrong control may change data, so the weaker a control's own signs, the more its pager must show.
 import { sameName } from '../../../contract/names.js';
 import { hasWord, isWord } from '../../../language/words.js';
 import { FIELDS } from '../dom/roles.js';
-import { contains, isRendered } from '../dom/tree.js';
+import { contains, isRendered, precedes } from '../dom/tree.js';
 import type { PageNumbers } from './page-numbers.js';
 import type { Control } from './pager-control.js';
 import type { Statements } from './pager-text.js';
 
 export interface PagerQuery {
-  /** What the caller calls the control that leads on. */
+  /** The caller's name for the control that leads to the next page. */
   named?: string;
-  /** The name of the control that has led on before. Empty if it has none. */
+  /** The name of the control that has turned a page before. Empty if that has no name. */
   proven?: string;
 }
 
@@ -28,7 +28,7 @@ export interface Scene extends PagerQuery {
   stated?: { isFirst: boolean; isLast: boolean; isSure: boolean };
 }
 
-/** Live or not. */
+/** The controls for the next page and the way back, enabled or not. */
 export interface PagerLinks {
   next?: Control;
   back?: Control;
@@ -38,14 +38,12 @@ export interface PagerLinks {
 export const MOST_IN_GROUP = 4;
 export const ELLIPSIS = /^[.…•·]+$/;
 
-export const nameOf = ({ names }: Control): string => names[0] ?? '';
+export const mainNameOf = ({ names }: Control): string => names[0] ?? '';
 export const hasFields = (box: Element): boolean => [...box.querySelectorAll(FIELDS)].some(isRendered);
-export const follows = (one: Node, other: Node): boolean =>
-  (other.compareDocumentPosition(one) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
 const isWorded = ({ text }: Control): boolean => /\p{L}{2}/u.test(text);
 const saysBack = ({ names }: Control): boolean => names.some((name) => isWord('goBack', name));
 
-/** It could turn a page, for all that its name and address show. */
+/** Whether nothing in its name or address rules out that it turns a page. */
 export function isCandidate({ address, hint, element, text }: Control): boolean {
   const isThisPage = text === '1' || element.matches('[aria-current]:not([aria-current=false])');
   return hint !== 'more' && address?.leads !== 'elsewhere' && !isThisPage;
@@ -56,7 +54,7 @@ export function formSentBy({ element }: Control): HTMLFormElement | undefined {
   return (isField && element.type !== 'button' && element.form) || undefined;
 }
 
-/** A wizard's Next sends its form, and so may a button that changes every record. */
+/** Whether a press is safe. A button that posts a form may be a wizard's Next, or change every record. */
 export function mayPress(control: Control, { root, position }: Scene): boolean {
   const { isMarked, names, hint } = control;
   const form = formSentBy(control);
@@ -73,8 +71,8 @@ function byNumbers({ numbers, controls, root }: Scene): PagerLinks | undefined {
   const near = controls.filter(
     ({ element, isAfter, level }) => !nodes.includes(element) && isAfter === one?.isAfter && level === one.level,
   );
-  const before = near.filter(({ element }) => follows(nodes[0] as Node, element));
-  const after = near.filter(({ element }) => follows(element, nodes.at(-1) as Node));
+  const before = near.filter(({ element }) => precedes(element, nodes[0] as Node));
+  const after = near.filter(({ element }) => precedes(nodes.at(-1) as Node, element));
   const isOwn = (control: Control): boolean => contains(group, control.element) && isCandidate(control);
   const isFramed = !contains(group, root) && before.some(isOwn) && after.some(isOwn);
   const isArrow = (control: Control): boolean =>
@@ -113,10 +111,10 @@ function byHints(group: Control[], scene: Scene): PagerLinks | undefined {
     const { isNamed, isMarked, isAdjacent, isLive, address } = control;
     if (!mayPress(control, scene) || (!isNamed && !isCandidate(control))) return false;
     if (isMarked || address?.isNamed) return true;
-    // One that is off and far away proves no end.
+    // A disabled control far from the list does not prove that the list has ended.
     return isAdjacent || (isNamed && isLive) || (hasBoth && (isNamed || stated !== undefined));
   };
-  const known = proven ? group.find((control) => nameOf(control) === proven) : undefined;
+  const known = proven ? group.find((control) => mainNameOf(control) === proven) : undefined;
   const next = known ?? group.find((control) => control.hint === 'next' && holds(control));
   const isInPager = (control: Control): boolean =>
     next !== undefined || control.isMarked || control.address?.isNamed === true || stated?.isFirst === false;
@@ -128,11 +126,11 @@ function byHints(group: Control[], scene: Scene): PagerLinks | undefined {
   );
   if (!next && backs.length === 0) return undefined;
 
-  // Its partner may go by a name that means nothing here.
+  // The control for the other direction may have a name that we do not know.
   const unnamed = group.filter((control) => !control.hint && control !== next && !backs.includes(control));
   const partners =
     group.length > MOST_IN_GROUP ? [] : unnamed.filter((one) => isCandidate(one) && mayPress(one, scene));
-  const earlier = partners.filter(({ element }) => next && follows(next.element, element));
+  const earlier = partners.filter(({ element }) => next && precedes(element, next.element));
   const isAfterFirst = known !== undefined || stated?.isFirst === false;
   const back =
     backs.find((control) => control.isLive && control !== next) ??
@@ -141,7 +139,7 @@ function byHints(group: Control[], scene: Scene): PagerLinks | undefined {
     );
   const later = partners.find(
     ({ element, isMarked }) =>
-      backs.every((one) => follows(element, one.element)) && (isMarked || stated?.isLast === false),
+      backs.every((one) => precedes(one.element, element)) && (isMarked || stated?.isLast === false),
   );
   return { next: next ?? byAddresses(group, scene)?.next ?? later, back: back ?? backs[0], isGuess: !next };
 }
@@ -170,7 +168,7 @@ function byPlaces(all: Control[], scene: Scene): PagerLinks | undefined {
   const [backs, nexts] = [group.slice(0, half), group.slice(half)];
   const isOff = (controls: Control[]): boolean => controls.every(({ isLive }) => !isLive);
   const areIcons = !group.some(isWorded);
-  // Where rows can be chosen or changed, a button that is off may wait for that.
+  // Where rows can be selected or edited, a disabled button may be waiting for that.
   const isAtEnd = first.isAfter && all.length === group.length && isOff(backs) !== isOff(nexts) && !hasFields(root);
   const isStated = stated !== undefined && (stated.isSure || areIcons) && !(stated.isFirst && stated.isLast);
   if (!(first.isMarked || isAtEnd || isStated || (proven === '' && areIcons))) return undefined;

@@ -1,4 +1,4 @@
-// What the text beside a list says of the place in it, and of its length.
+// What the text beside a list states of the position in it and of its length, as in "21–40 of 312".
 import { foldSpace } from '../../../contract/text.js';
 import { positionIn, type Position } from '../../../language/list-position.js';
 import { hasWord } from '../../../language/words.js';

@@ -1,21 +1,21 @@
 // How a list is paged: what leads on and back, what the page says of the place in it, and what is left unexplained.
 import { cut, foldSpace } from '../../../contract/text.js';
 import { isWord } from '../../../language/words.js';
+import { sole } from '../collections.js';
 import { VALUE_FIELDS } from './table.js';
-import { contains, hasArea } from '../dom/tree.js';
+import { contains, hasArea, precedes } from '../dom/tree.js';
 import { pageNumbersIn, pageSelectIn } from './page-numbers.js';
 import { controlAt, type Control } from './pager-control.js';
 import {
   controlNamed,
   ELLIPSIS,
-  follows,
   formSentBy,
   hasFields,
   isCandidate,
   linksIn,
   mayPress,
   MOST_IN_GROUP,
-  nameOf,
+  mainNameOf,
   type PagerLinks,
   type PagerQuery,
   type Scene,
@@ -90,17 +90,10 @@ function moreIn(scene: Scene, links: PagerLinks | undefined): Control | undefine
   const hinted = (links ? inList : after.filter(isSaid)).find(({ hint }) => hint === 'more');
   if (hinted) return hinted;
 
-  const sole = (among: Control[]): Control | undefined => (among.length === 1 ? among[0] : undefined);
-  // A row that is one control, under records that cannot be edited there, stands for the rest of them.
+  // A row that holds just one control means "Load more", unless the table is editable, where it may add a line.
   const inRow = sole(inList.filter(({ element }) => element.closest('tr,[role=row]')));
-  if (
-    inRow &&
-    inRow !== links?.next &&
-    inRow !== links?.back &&
-    isCandidate(inRow) &&
-    !root.querySelector(VALUE_FIELDS)
-  )
-    return inRow;
+  const turnsPage = inRow === links?.next || inRow === links?.back;
+  if (inRow && !turnsPage && isCandidate(inRow) && !root.querySelector(VALUE_FIELDS)) return inRow;
   const only = links ? undefined : sole(after.filter((one) => one.isAdjacent && one.isLive && isCandidate(one)));
   const saysMore = stated?.isSure ? !stated.isLast : (position.count?.value ?? 0) > shown;
   return saysMore || (only?.isOfPaging && !stated) ? only : undefined;
@@ -116,14 +109,14 @@ function unexplainedIn(scene: Scene, links: PagerLinks | undefined): Control | u
     if (links && (hint === 'back' || address?.leads === 'back' || address?.leads === 'unclear')) return false;
     if (numbers)
       return (
-        contains(numbers.group, element) && follows(element, numbers.nodes.at(-1) as Node) && !/\d/.test(control.text)
+        contains(numbers.group, element) && precedes(numbers.nodes.at(-1) as Node, element) && !/\d/.test(control.text)
       );
     if (!isMarked && names.some((name) => isWord('goBack', name))) return group.length === 1 && address !== undefined;
     // A form that has fields explains its own buttons.
     const form = formSentBy(control);
     if (form && !isMarked && hasFields(form)) return false;
     if (isMarked || (isAdjacent && isAfter)) return group.length <= MOST_IN_GROUP || address !== undefined;
-    // Above a list stand its tools, which are seldom just two.
+    // Controls above a list are usually its toolbar, which seldom has just two.
     if (address) return isAdjacent && address.leads !== 'unclear' && group.length <= 2;
     return isAdjacent && group.length === 2 && !hasFields(root);
   };
@@ -140,16 +133,8 @@ export function pagerOf(list: ListInPage, query: PagerQuery): Pager {
   const isStated = (numbers ?? position.range) !== undefined || position.fraction?.isPlain || position.count?.isPlain;
   const controls = all.filter((control) => !control.isOther && (isStated || !stepsDates(control)));
   const stated = statedIn(position);
-  const scene = {
-    ...query,
-    root: list.root,
-    shown: list.shown,
-    controls,
-    groups: inGroups(controls),
-    numbers,
-    position,
-    stated,
-  };
+  const { root, shown } = list;
+  const scene = { ...query, root, shown, controls, groups: inGroups(controls), numbers, position, stated };
 
   const named = query.named === undefined ? undefined : controlNamed(all, query.named);
   const links = linksIn(scene, named);
@@ -160,15 +145,15 @@ export function pagerOf(list: ListInPage, query: PagerQuery): Pager {
   const control = isSettled ? undefined : (unmarked ?? unexplainedIn(scene, links));
   const { note, ...statements } = position;
   const remark = isPaged || more ? undefined : (note ?? select?.element.selectedOptions[0]?.label);
-  const unexplained = control ? cut(nameOf(control), NAME_CHARS) : remark;
+  const unexplained = control ? cut(mainNameOf(control), NAME_CHARS) : remark;
 
   const turnOf = (one: Control | undefined, isGuess = links?.isGuess === true): Turn | undefined =>
-    one?.isLive ? { element: one.element, name: nameOf(one), isGuess } : undefined;
+    one?.isLive ? { element: one.element, name: mainNameOf(one), isGuess } : undefined;
   const optionOf = (option?: string): Turn | undefined =>
     select && option !== undefined ? { element: select.element, name: '', isGuess: false, option } : undefined;
   // Some pagers go round from the first page to the last.
   const isFirst = numbers ? numbers.current === 1 : stated?.isSure === true && stated.isFirst;
-  // All that is left of a pager on a list's only page may be its number, or the number of records.
+  // On a list's only page, the pager may show just the page's number or the count of records.
   const hasRemains = parts.some(
     ({ node, isMarked }) => isMarked && node instanceof Element && hasArea(node) && /\d/.test(node.textContent),
   );
@@ -185,7 +170,7 @@ export function pagerOf(list: ListInPage, query: PagerQuery): Pager {
       numbers && Math.max(...numbers.links.keys()) < numbers.current && !ELLIPSIS.test(links?.next?.text ?? ''),
     unexplained,
     others: controls.flatMap((one) =>
-      one.isAdjacent && one !== links?.next && one !== more ? cut(nameOf(one), NAME_CHARS) : [],
+      one.isAdjacent && one !== links?.next && one !== more ? cut(mainNameOf(one), NAME_CHARS) : [],
     ),
     key: [links?.next, links?.back].find((one) => one?.address?.key)?.address?.key,
   };

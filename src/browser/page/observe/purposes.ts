@@ -13,23 +13,8 @@ export const takesValue = hasRole('textbox', 'searchbox', 'combobox', 'listbox',
 export const isTable = hasRole('table', 'grid', 'treegrid');
 export const isCell = hasRole('cell', 'gridcell');
 export const isContainer = hasRole(
-  'form',
-  'dialog',
-  'alertdialog',
-  'group',
-  'radiogroup',
-  'region',
-  'table',
-  'grid',
-  'treegrid',
-  'list',
-  'article',
-  'navigation',
-  'tabpanel',
-  'toolbar',
-  'menu',
-  'search',
-  'main',
+  ...'form dialog alertdialog group radiogroup region table grid treegrid'.split(' '),
+  ...'list article navigation tabpanel toolbar menu search main'.split(' '),
 );
 const isField: Test = (found) => takesValue(found) || TOGGLE_ROLES.has(found.role) || isEditorRoot(found.element);
 export const canClick: Test = ({ kind, clickable }) => kind === 'control' || clickable === true;

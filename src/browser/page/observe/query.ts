@@ -1,6 +1,7 @@
 // Which finds a query matches, how closely, and by which cells of their rows.
 import { unpadded } from '../../../contract/names.js';
 import { foldSpace } from '../../../contract/text.js';
+import { memoized } from '../collections.js';
 import { ROWS } from '../dom/columns.js';
 import { isPassword } from '../dom/state.js';
 import { contains } from '../dom/tree.js';
@@ -21,16 +22,17 @@ export function comparable(text: string): string {
   return foldSpace(text).normalize('NFC').toLowerCase();
 }
 
-/** In a larger box, such as a section, the rest says nothing about each thing in it. */
+/**
+ * The texts of a row or a card. Of a larger box, such as a section, only the first text describes all that is in it.
+ */
 function textsOf(item: Element): string[] {
   const { elements, texts } = item.matches(ROWS) && !item.querySelector('table') ? ROW : CARD;
   if (item.getElementsByTagName('*')[elements]) return fixedTexts(item, 1).map(comparable);
   const fields = item.matches(ROWS)
     ? [...item.querySelectorAll<HTMLInputElement>('input[type=text],input:not([type])')]
     : [];
-  return [...fixedTexts(item, texts), ...fields.filter((field) => !isPassword(field)).map(({ value }) => value)].map(
-    comparable,
-  );
+  const values = fields.filter((field) => !isPassword(field)).map(({ value }) => value);
+  return [...fixedTexts(item, texts), ...values].map(comparable);
 }
 
 /** The text of a row or card by which a query finds everything in it. */
@@ -60,7 +62,7 @@ const phraseOf = (words: Word[]): string => words.map(({ text }) => text).join('
 export class Query {
   private readonly words: Word[];
   /** Undefined for a box of several sections, in which only its own heading says anything of a find. */
-  private readonly rows = new Map<Element, string[] | undefined>();
+  private readonly textsOfRow = memoized((item: Element) => (hasSections(item) ? undefined : textsOf(item)));
   /** For a find that matched through its row. */
   private readonly borrowed = new Map<Found, { item: Element; words: Word[]; phrase: string }>();
 
@@ -72,38 +74,35 @@ export class Query {
     this.words = texts.map((text) => ({ text, matches: matcherFor(text) }));
   }
 
-  /** Undefined is no match. */
+  /** How well a find matches, by `RANKS`. Undefined if it does not. */
   rank(found: Found): number | undefined {
     const { describer } = this;
     const name = comparable(describer.name(found));
     const tight = unpadded(name);
-    const own = `${name}${tight === name ? '' : ` ${tight}`} ${comparable(describer.value(found) || (describer.clue(found) ?? ''))}`;
+    const value = comparable(describer.value(found) || (describer.clue(found) ?? ''));
+    const own = [...new Set([name, tight]), value].join(' ');
     const words = this.words.filter(({ text }) => !isCalled(found, text));
     const missing = words.filter(({ matches }) => !matches(own));
     const isContent = found.kind !== 'control';
     if (missing.length === 0) {
       const phrases = [phraseOf(words), phraseOf(this.words)];
-      const rank =
-        phrases.includes(name) || phrases.includes(tight)
-          ? RANKS.name
-          : phrases.some((one) => startsAWord(own, one))
-            ? RANKS.inName
-            : RANKS.wordsInName;
-      return rank + (isContent ? 1 : 0);
+      const penalty = isContent ? 1 : 0;
+      if (phrases.includes(name) || phrases.includes(tight)) return RANKS.name + penalty;
+      return (phrases.some((one) => startsAWord(own, one)) ? RANKS.inName : RANKS.wordsInName) + penalty;
     }
     // The rest of a matching row comes along, so that its buttons are found by any of its cells.
     const isAskedFor = words.length < this.words.length && ['row', 'listitem', 'article'].includes(found.role);
     if ((found.kind === 'group' && !isAskedFor) || found.role === 'option') return undefined;
     const { item, texts: title = [] } = describer.items.around(found.element, name) ?? {};
     if (!item || (found.kind === 'group' && item !== found.element)) return undefined;
-    if (!this.rows.has(item)) this.rows.set(item, hasSections(item) ? undefined : textsOf(item));
-    const texts = this.rows.get(item) ?? title.map(comparable);
+    const texts = this.textsOfRow(item) ?? title.map(comparable);
     const row = texts.join(' ');
     if (!missing.every(({ matches }) => matches(row))) return undefined;
     // "Delete Customer 17" is a name, and then a phrase of its row.
     const phrase = foldSpace(name ? ` ${phraseOf(words)} `.replace(` ${name} `, ' ') : phraseOf(words));
-    const rank = texts.includes(phrase) ? RANKS.cell : row.includes(phrase) ? RANKS.inRow : RANKS.wordsInRow;
-    // Text does not borrow words from the prose around it.
+    const rankInRow = row.includes(phrase) ? RANKS.inRow : RANKS.wordsInRow;
+    const rank = texts.includes(phrase) ? RANKS.cell : rankInRow;
+    // A long text does not match by words that are scattered through the prose around it.
     if (isContent && rank === RANKS.wordsInRow && name.length > CELL_CHARS) return undefined;
     this.borrowed.set(found, { item, words: missing, phrase });
     return rank + (isContent ? 0.25 : 0);
@@ -121,7 +120,8 @@ export class Query {
     const { item, words = [], phrase = '' } = this.borrowed.get(found) ?? {};
     if (!item) return [];
     const isInside = (one: Found | undefined): boolean => one !== undefined && contains(item, one.element);
-    let [start, end] = [all.indexOf(found), all.indexOf(found)];
+    let start = all.indexOf(found);
+    let end = start;
     while (isInside(all[start - 1])) start--;
     while (isInside(all[end])) end++;
     const cells = all.slice(start, end).filter((one) => one !== found && one.kind !== 'group' && one.role !== 'option');
@@ -134,15 +134,12 @@ export class Query {
 
 /** Puts the closer matches first among their siblings. The cells of a row keep their order. */
 export function closestFirst(chosen: Found[], rankOf: (found: Found) => number | undefined): Found[] {
-  const children = new Map<Found | undefined, Found[]>();
-  for (const found of chosen) children.set(found.parent, [...(children.get(found.parent) ?? []), found]);
+  const children = Map.groupBy(chosen, ({ parent }) => parent);
   const bands = new Map<Found, number>();
   for (const found of chosen.toReversed()) {
     const own = found.kind === 'frame' ? RANKS.inName : (rankOf(found) ?? Infinity);
-    bands.set(
-      found,
-      Math.min(Math.floor(own / BAND), ...(children.get(found) ?? []).map((child) => bands.get(child) ?? Infinity)),
-    );
+    const inner = (children.get(found) ?? []).map((child) => bands.get(child) ?? Infinity);
+    bands.set(found, Math.min(Math.floor(own / BAND), ...inner));
   }
   const under = (parent?: Found): Found[] => {
     const own = children.get(parent) ?? [];

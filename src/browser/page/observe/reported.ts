@@ -1,4 +1,4 @@
-// What the caller was last told of each node, from which changes are measured.
+// What was last reported of each node. Changes are measured from this.
 import { forgetMutations } from '../dom/mutations.js';
 import { lastSeen } from '../dom/seen.js';
 import { isRendered } from '../dom/tree.js';
@@ -7,8 +7,9 @@ import type { Found } from './found.js';
 
 export interface Reported extends Pick<OutlineEntry, 'role' | 'name' | 'kind' | 'context'> {
   node: Node;
-  /** The start of its text, and apart from that its value, states and clue. */
+  /** The start of its name or text. */
   wording: string;
+  /** Its value, states and clue, as JSON. */
   condition: string;
   filled: boolean;
   parent?: Node;
@@ -20,7 +21,7 @@ const WORDING_CHARS = 100;
 
 export const reported = new Map<Node, Reported>();
 /** Each node's place in the latest walk. */
-export const order = { places: new WeakMap<Node, number>() };
+export let placesInWalk = new WeakMap<Node, number>();
 
 export const wordingOf = (name: string): string => name.slice(0, WORDING_CHARS);
 
@@ -36,7 +37,7 @@ export function remember({ node, parent }: Found, entry: OutlineEntry, at = repo
 
 /** The caller now knows the page as this walk found it. */
 export function markUpToDate(found: Found[]): void {
-  order.places = new WeakMap(found.map(({ node }, place) => [node, place]));
+  placesInWalk = new WeakMap(found.map(({ node }, place) => [node, place]));
   forgetMutations();
 }
 
@@ -45,7 +46,7 @@ export function startOver(found: Found[]): void {
   markUpToDate(found);
 }
 
-/** Those that have left the page, or been hidden. */
+/** Forgets and returns the reported nodes that have left the page or been hidden. */
 export function takeRemoved(): Reported[] {
   const isGone = ({ node }: Reported): boolean => {
     if (!node.isConnected) return true;

@@ -4,18 +4,17 @@ import {
   containsName,
   indexOfNth,
   sameName,
-  textsOfWithin,
-  wordsOfName,
   type Description,
   type Purpose,
 } from '../../../contract/names.js';
 import { cut, foldSpace } from '../../../contract/text.js';
+import { sole } from '../collections.js';
 import { isHeaderRow } from '../dom/columns.js';
 import { otherNamesOf } from '../dom/names.js';
-import { CELL_ROLES, CONTROL_ROLES, FIELDS, GROUP_ROLES, isNativeToggle, roleOf, TOGGLE_ROLES } from '../dom/roles.js';
+import { FIELDS, isNativeToggle, TOGGLE_ROLES } from '../dom/roles.js';
 import { shownLabelsOf } from '../dom/shown-labels.js';
 import { visibleText } from '../dom/text.js';
-import { hasArea, isFrame, isLargePage, shadowOf } from '../dom/tree.js';
+import { hasArea } from '../dom/tree.js';
 import { Columns, isHeader } from '../locate/cells.js';
 import { destinationOf } from '../locate/links.js';
 import { compareFits, type Candidate, type Fit, type FrameToSearch } from '../locate/matches.js';
@@ -26,48 +25,45 @@ import type { Captioned } from './captioned.js';
 import type { Describer } from './describe.js';
 import { findCards } from './cards.js';
 import { pageRoot } from './list.js';
-import { prefilterFor, type Prefilter } from './prefilter.js';
+import { prefilterForSearch } from './prefilter.js';
 import { isCell, isTable, SUITS, takesValue } from './purposes.js';
-import type { Found } from './found.js';
+import { containerFind, type Found } from './found.js';
 import { Look } from './look.js';
 
-/** Any element that has the name itself, in any frame, fits better. */
+/** Penalties, added to the first number of a `Fit`. An element that has the name itself, in any frame, has none. */
 const BY_OTHER_NAME = 100;
-/** Then what has it for a label that is tied to nothing, the nearest label first. */
+/** The name is that of a label which is tied to nothing. The nearest label wins. */
 const BY_CAPTION = 200;
 /** A radio button's or a checkbox's other names include its group's. */
 const AS_MEMBER = 250;
 /** A cell that shows the name is more likely a field's label than a field. */
 const AS_EDITABLE_CELL = 300;
-/** The page's own Save is meant before that word in a document which is being edited. */
+/** The page's own Save button wins over the same word inside an editor. */
 const IN_EDITOR = 10;
 /** A control in a cell fits better than the cell. */
 const AS_CELL = 50;
 /** On a large page, a search first looks at this many finds, which often settles it. */
 export const FIRST_FINDS = 600;
 const CAPTIONED_FOR = new Set<Purpose>(['fill', 'read', 'click', 'any']);
-const PLAIN_TAGS = new Set(['div', 'span', 'td', 'tr', 'b', 'i', 'svg', 'path']);
-
-/** The letters and digits that the markup of a match must have. */
-function wordsOf(name = ''): string {
-  const written = name.toLowerCase();
-  const words = wordsOfName(bareName(name));
-  return words.filter((word) => written.includes(word)).join(' ');
-}
-
-/** Whether a record of a long list has no element of this role, as far as its markup says. */
-function lacksRole(record: Element, role: string): boolean {
-  const mayHave = (element: Element): boolean => {
-    if (shadowOf(element) || isFrame(element)) return true;
-    const isPlain = PLAIN_TAGS.has(element.localName) && !element.matches('[role],[contenteditable]');
-    return !isPlain && roleOf(element) === role;
-  };
-  return !mayHave(record) && ![...record.querySelectorAll('*')].some(mayHave);
-}
 
 interface Match {
   found: Found;
   fit: Fit;
+}
+
+/** A control that shows wins over one that shows on hover, unless it shows only because the pointer is on its row. */
+function demoteHoverOnly(matches: Match[]): void {
+  const waiting = matches.filter(({ found }) => found.onHover);
+  const isPointedAt = ({ element }: Found): boolean => new Records().around(element)?.matches(':hover') === true;
+  if (waiting.length === 0 || matches.some(({ found }) => !found.onHover && isPointedAt(found))) return;
+  for (const { fit } of waiting) fit[1] = 1;
+}
+
+/** A field that a widget has hidden, and the widget's own input, are one match. */
+function hasStandIn({ element }: Found, matches: Match[]): boolean {
+  if (matches.length !== 2 || !element.matches('input,select') || isNativeToggle(element) || hasArea(element))
+    return false;
+  return matches.some(({ found }) => hasArea(found.element) && element.parentElement?.contains(found.element));
 }
 
 interface SearchOptions {
@@ -76,11 +72,11 @@ interface SearchOptions {
   onHover?: boolean;
   /** Looks at every record of a long list. */
   unfiltered?: boolean;
-  /** Another search's, whose walk serves this one too unless either leaves records out. */
+  /** An earlier search. Its walk is reused, unless either search leaves records out. */
   after?: Search;
 }
 
-/** Good only while the page cannot change. */
+/** One description against one document. It caches what it reads, so use it within one call only. */
 export class Search {
   readonly describer: Describer;
   readonly found: Found[];
@@ -98,10 +94,11 @@ export class Search {
     { limit, onHover, unfiltered, after }: SearchOptions = {},
   ) {
     this.within = wanted.within === undefined ? undefined : withinFor(wanted.within, pageRoot());
-    const prefilter = unfiltered ? undefined : this.prefilter();
+    const prefilter = unfiltered ? undefined : prefilterForSearch(wanted, this.within);
     this.isWhole = !prefilter && limit === undefined;
     this.look = this.isWhole && after?.isWhole ? after.look : new Look({ limit, prefilter, onHover });
-    ({ describer: this.describer, found: this.found } = this.look);
+    this.describer = this.look.describer;
+    this.found = this.look.found;
   }
 
   get frames(): FrameToSearch[] {
@@ -149,7 +146,7 @@ export class Search {
       const within = suitability < 0 ? undefined : this.rankWithin(found);
       if (within === undefined && (this.isByPlace || suitability < 0)) return [];
       const spelling = name === undefined || this.describer.name(found) === foldSpace(name) ? 0 : 1;
-      // What was told with no name or no context had none.
+      // An element that was reported with no name or no context must still have none.
       const misfit = purpose === 'told' ? Number(this.candidate(found).context !== this.wanted.within) : suitability;
       return [{ found, fit: [misfit, Number(!found.onHover && this.look.covered(found)), within ?? 0, spelling] }];
     };
@@ -173,33 +170,19 @@ export class Search {
     }
     if (hasNoneBefore(BY_CAPTION))
       for (const { found, distance } of this.captioned(purpose)) matches.push(...fitting(found, BY_CAPTION + distance));
-    // What shows comes first, unless it shows only because the pointer happens to be on its row.
-    const waiting = matches.filter(({ found }) => found.onHover);
-    const isPointedAt = ({ element }: Found): boolean => new Records().around(element)?.matches(':hover') === true;
-    if (waiting.length > 0 && !matches.some(({ found }) => !found.onHover && isPointedAt(found)))
-      for (const { fit } of waiting) fit[1] = 1;
+    demoteHoverOnly(matches);
     const bestFit = matches.map(({ fit }) => fit).sort(compareFits)[0];
     const best = matches.filter(({ fit }) => bestFit && compareFits(fit, bestFit) === 0);
-    // A cell and the text in it, or a card and its link, are one thing.
+    // A cell and the text in it, or a card and its link, are one match.
     const around = new Set(this.isByName ? best.map(({ found }) => found.parent) : []);
-    // So are a field that a widget has hidden, and the widget's own input.
-    const hasStandIn = ({ element }: Found): boolean =>
-      best.length === 2 &&
-      element.matches('input,select') &&
-      !hasArea(element) &&
-      best.some(({ found }) => hasArea(found.element) && element.parentElement?.contains(found.element));
-    return this.withoutTwins(
-      best.filter(
-        ({ found }) =>
-          !around.has(found) && !(purpose === 'fill' && !isNativeToggle(found.element) && hasStandIn(found)),
-      ),
-    );
+    const distinct = best.filter(({ found }) => !around.has(found) && !(purpose === 'fill' && hasStandIn(found, best)));
+    return this.withoutTwins(distinct);
   }
 
   /** The document's one field, if it has just one. */
   soleField(): Match[] {
-    const [found, other] = this.found.filter((one) => takesValue(one) && !one.inEditor && !one.unrendered);
-    return found && !other && this.isInPlace(found) ? [{ found, fit: [BY_CAPTION, 0, 0, 0] }] : [];
+    const found = sole(this.found.filter((one) => takesValue(one) && !one.inEditor && !one.unrendered));
+    return found && this.isInPlace(found) ? [{ found, fit: [BY_CAPTION, 0, 0, 0] }] : [];
   }
 
   candidate(found: Found): Candidate {
@@ -232,8 +215,12 @@ export class Search {
     return [...kept.values()];
   }
 
+  /** Lower is better, and -1 is no match. */
   private suitability(found: Found, purpose: Purpose, wantsTable: boolean): number {
-    if (this.wanted.role !== undefined) return this.hasRole(found) ? 0 : wantsTable && isTable(found) ? 1 : -1;
+    if (this.wanted.role !== undefined) {
+      if (this.hasRole(found)) return 0;
+      return wantsTable && isTable(found) ? 1 : -1;
+    }
     const rank = SUITS[purpose].findIndex((suits) => suits(found));
     if (rank >= 0 && SUITS[purpose][rank] === isCell) return AS_EDITABLE_CELL;
     return rank >= 0 && found.inEditor ? rank + IN_EDITOR : rank;
@@ -246,7 +233,7 @@ export class Search {
     const isWanted = (text: string): boolean => this.isWanted(text);
     const { captions } = this.look;
     const others = captions.others(isWanted);
-    // Buttons that can be pressed in, between a label and its editor, are that editor's toolbar.
+    // Toggle buttons between a label and its editor are that editor's toolbar, and no group.
     const all = others.length > 0 || purpose === 'click' ? others : captions.groups(isWanted);
     for (const { found } of all) if (found.kind === 'frame' && purpose === 'fill') this.namedFrames.add(found);
     return all.filter(
@@ -280,8 +267,7 @@ export class Search {
     for (const found of this.found) {
       const cell = this.rankWithin(found) === undefined ? undefined : this.columns.cellAround(found.element, column);
       if (!cell || cells.has(cell)) continue;
-      const own: Found = { ...found, node: cell, element: cell, kind: 'group', role: roleOf(cell) };
-      cells.set(cell, found.element === cell && found.kind !== 'run' ? found : own);
+      cells.set(cell, found.element === cell && found.kind !== 'run' ? found : containerFind(found, cell));
     }
     return [...cells.values()];
   }
@@ -291,24 +277,24 @@ export class Search {
     const items = new Map<Element, Found>();
     for (const found of this.found) {
       const item = this.within?.recordOf(found.element);
-      if (item && !items.has(item))
-        items.set(item, { ...found, node: item, element: item, kind: 'group', role: roleOf(item) });
+      if (item && !items.has(item)) items.set(item, containerFind(found, item));
     }
     return [...items.values()].map((found) => ({ found, fit: [0, 0, 0, 0] }));
   }
 
   private tablesByHeader(): Found[] {
     const { name } = this.wanted;
+    if (name === undefined) return [];
     const tables = new Set<Found>();
-    for (const found of name === undefined ? [] : this.found) {
+    for (const found of this.found) {
       const { role, element } = found;
       const isTopCell = role === 'cell' && (element.parentElement as HTMLTableRowElement | null)?.rowIndex === 0;
-      if (!(role === 'columnheader' || isTopCell) || !isHeader(visibleText(element), name ?? '')) continue;
+      if (!(role === 'columnheader' || isTopCell) || !isHeader(visibleText(element), name)) continue;
       let table = found.parent;
       while (table && !isTable(table)) table = table.parent;
       if (table) tables.add(table);
     }
-    if (tables.size > 0 || name === undefined) return [...tables];
+    if (tables.size > 0) return [...tables];
     // A table that is made of boxes has no element of its own to stand for it, so its caption does.
     const isCaption = ({ element, kind }: Found): boolean =>
       kind !== 'group' &&
@@ -316,19 +302,5 @@ export class Search {
       isHeader(visibleText(element), name) &&
       !!findCards(element)?.shape.captions?.some((caption) => isHeader(caption, name));
     return this.found.filter(isCaption);
-  }
-
-  private prefilter(): Prefilter | undefined {
-    const { name = this.wanted.name_contains, within } = this.wanted;
-    const byName = prefilterFor(wordsOf(name));
-    const byBoth =
-      within === undefined ? byName : prefilterFor([name, ...textsOfWithin(within)].map(wordsOf).join(' '));
-    const role = this.wanted.role?.toLowerCase() ?? '';
-    // A table is also found by a header, and rows and cells are in every record.
-    const isRare =
-      (CONTROL_ROLES.has(role) || GROUP_ROLES.has(role)) && !CELL_ROLES.has(role) && !/row|table|grid|img/.test(role);
-    const byRole = isRare && !byBoth && isLargePage();
-    if (byRole) return () => (record) => lacksRole(record, role);
-    return byBoth && ((list) => (this.within?.surrounds(list) ? byName : byBoth)?.(list));
   }
 }

@@ -1,7 +1,7 @@
 import { withoutMarks } from '../../../contract/names.js';
 import { entryCost } from './cost.js';
 import type { Budget, OutlineEntry } from '../types.js';
-import type { Found } from './walk.js';
+import type { Found } from './found.js';
 
 /** Takes finds, each with the containers around it, for as long as they fit a budget. */
 export class Selection {
@@ -46,21 +46,15 @@ export class Selection {
 /** Leaves out plain text that only repeats the name of the field beside it or of the group around it. */
 export function withoutEchoes(entries: OutlineEntry[]): OutlineEntry[] {
   const parents = new Set(entries.map((entry) => entry.parent));
-  return entries.filter((entry, index) => {
-    if (
-      !['generic', 'paragraph'].includes(entry.role) ||
-      entry.actions.length > 0 ||
-      entry.value ||
-      parents.has(entry.id)
-    )
-      return true;
-    const isField = (other: OutlineEntry): boolean => other.value !== null || 'checked' in other.states;
-    const named = [entries[index - 1], entries[index + 1]].filter(
-      (other) => other && (other.id === entry.parent || (other.kind === 'control' && isField(other))),
-    );
-    return !named.some(
-      (other) =>
-        other && [other.name, other.value].map((text) => withoutMarks(text ?? '')).includes(withoutMarks(entry.name)),
-    );
-  });
+  const isField = ({ kind, value, states }: OutlineEntry): boolean =>
+    kind === 'control' && (value !== null || 'checked' in states);
+  const isPlainText = ({ id, role, actions, value }: OutlineEntry): boolean =>
+    ['generic', 'paragraph'].includes(role) && actions.length === 0 && !value && !parents.has(id);
+  const echoes = (entry: OutlineEntry, other: OutlineEntry | undefined): boolean =>
+    other !== undefined &&
+    (other.id === entry.parent || isField(other)) &&
+    [other.name, other.value].some((text) => withoutMarks(text ?? '') === withoutMarks(entry.name));
+  return entries.filter(
+    (entry, at) => !(isPlainText(entry) && (echoes(entry, entries[at - 1]) || echoes(entry, entries[at + 1]))),
+  );
 }

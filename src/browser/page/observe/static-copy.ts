@@ -8,6 +8,7 @@ export function staticCopy(source: Document, only?: Element): string {
     try {
       return read();
     } catch {
+      // A cross-origin sheet or image throws a SecurityError, and a malformed URL a TypeError.
       return undefined;
     }
   };
@@ -71,19 +72,7 @@ export function staticCopy(source: Document, only?: Element): string {
     if (node.nodeType !== Node.ELEMENT_NODE) return '';
     const element = node as Element;
     const tag = element.localName === 'canvas' ? 'img' : element.localName;
-    const isLeftOut = [
-      'head',
-      'script',
-      'noscript',
-      'style',
-      'link',
-      'meta',
-      'base',
-      'template',
-      'source',
-      'object',
-      'embed',
-    ].includes(tag);
+    const isLeftOut = 'head script noscript style link meta base template source object embed'.split(' ').includes(tag);
     // Hidden fields hold a form's tokens.
     if (isLeftOut || element.matches('input[type=hidden]')) return '';
     const start = `<${tag}${attributesOf(element)}>`;

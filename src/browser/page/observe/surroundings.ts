@@ -1,6 +1,6 @@
-// What stands around a list and may be its own, in the order of the page.
+// The elements and texts around a list that may belong to its pager.
 import { isHeaderRow, ROWS, TABLES } from '../dom/columns.js';
-import { childrenOf, contains, hasArea, isRendered, lineage } from '../dom/tree.js';
+import { childrenOf, contains, hasArea, hasPointerCursor, isRendered, lineage } from '../dom/tree.js';
 
 export interface ListInPage {
   root: Element;
@@ -31,10 +31,10 @@ export const NATIVE = 'a[href],button,input:is([type=button],[type=submit],[type
 export const CLICKABLE = `${NATIVE},a,[role=button],[role=link],[onclick]`;
 export const PAGER =
   '[class*=pagin i],[class*=pager i],[class*=paging i],[class~=pages],[class~=page-item],[id*=pagin i],[id*=pager i],[aria-label*=pagin i]';
-const DIALOGS = 'dialog,[role=dialog]';
-const NEVER_PAGERS = `script,style,svg,[role=tablist],[role=menu],[role=listbox],[class*=carousel i],${DIALOGS}`;
-const HEADINGS = 'h1,h2,h3,h4';
-const APART = `${HEADINGS},aside,body > footer,[role=contentinfo]`;
+const WINDOWS = 'dialog,[role=dialog]';
+const NEVER_PAGERS = `script,style,svg,[role=tablist],[role=menu],[role=listbox],[class*=carousel i],${WINDOWS}`;
+const TITLES = 'h1,h2,h3,h4';
+const APART = `${TITLES},aside,body > footer,[role=contentinfo]`;
 const LEVELS = 16;
 const ADJACENT_CHARS = 150;
 const ADJACENT_PX = 200;
@@ -44,9 +44,7 @@ function isControl(element: Element, isMarked: boolean): boolean {
   if (element.textContent.length > CONTROL_CHARS || element.querySelector(`${NATIVE},input,select`)) return false;
   if (element.matches(CLICKABLE)) return true;
   if (element.matches('input,select,label') || element.querySelectorAll('li,a').length > 1) return false;
-  return (
-    getComputedStyle(element).cursor === 'pointer' || (isMarked && element.matches('[class*=next i],[class*=prev i]'))
-  );
+  return hasPointerCursor(element) || (isMarked && element.matches('[class*=next i],[class*=prev i]'));
 }
 
 class Survey {
@@ -61,7 +59,7 @@ class Survey {
   private side: 'before' | 'within' | 'after' | 'beyond' = 'before';
   private chars = 0;
   private listAt = 0;
-  /** What follows another list at this level is that one's, up to the next heading. */
+  /** The level of another list before this one. What follows that list is its own, up to the next heading. */
   private othersLevel: number | undefined;
 
   constructor(private readonly list: ListInPage) {
@@ -75,7 +73,7 @@ class Survey {
   }
 
   run(): Part[] {
-    this.visitHolder(this.around.find((at) => at === document.body || at.matches(DIALOGS)) ?? this.around.at(-1));
+    this.visitHolder(this.around.find((at) => at === document.body || at.matches(WINDOWS)) ?? this.around.at(-1));
     return this.parts
       .map(({ from, to, ...part }) => {
         const between = part.isAfter ? from - this.listAt : this.listAt - to;
@@ -87,7 +85,11 @@ class Survey {
   private visitHolder(holder: Element | undefined): void {
     const level = Math.max(0, holder ? this.around.indexOf(holder) : 0);
     for (const node of holder ? childrenOf(holder) : []) {
-      if (node === this.first) [this.side, this.listAt, this.othersLevel] = ['within', this.chars, undefined];
+      if (node === this.first) {
+        this.side = 'within';
+        this.listAt = this.chars;
+        this.othersLevel = undefined;
+      }
       if (node === this.last) this.side = 'after';
       else if (node instanceof Element && this.holders.has(node)) this.visitHolder(node);
       else if (this.side === 'before' || this.side === 'after') this.visitNeighbour(node, level);
@@ -97,15 +99,18 @@ class Survey {
   private visitNeighbour(node: Node, level: number): void {
     if (!(node instanceof Element)) return node instanceof Text ? this.add(node, level, false, false) : undefined;
     const holdsOther = [node, ...node.querySelectorAll(TABLES)].some((table) => this.isOtherList(table));
-    if (holdsOther && this.side === 'after') this.side = 'beyond';
-    else if (holdsOther) [this.parts, this.othersLevel] = [[], node.matches(TABLES) ? level : undefined];
-    else this.visit(node, level, false, false);
+    if (!holdsOther) this.visit(node, level, false, false);
+    else if (this.side === 'after') this.side = 'beyond';
+    else {
+      this.parts = [];
+      this.othersLevel = node.matches(TABLES) ? level : undefined;
+    }
   }
 
   private visit(element: Element, level: number, inPager: boolean, inControl: boolean): void {
     if (this.headers.has(element) || element.matches(NEVER_PAGERS) || !isRendered(element)) return;
-    if (element.matches(HEADINGS)) this.othersLevel = undefined;
-    // A heading before a list is its title.
+    if (element.matches(TITLES)) this.othersLevel = undefined;
+    // A heading or a footer after the list sets what follows it apart. One before the list is its title.
     if (element.matches(APART) && this.side === 'after') this.chars += ADJACENT_CHARS;
     const isMarked = inPager || element.matches(PAGER);
     const takesClicks = !inControl && isControl(element, isMarked) && hasArea(element);
@@ -123,7 +128,7 @@ class Survey {
     this.parts.push({ node, level, isAfter: this.side === 'after', isMarked, isControl, from, to: this.chars });
   }
 
-  /** A grid may be made of several tables, of which some lie over it. */
+  /** A table that overlaps the list is a part of the same grid, and no other list. */
   private isOtherList(table: Element): boolean {
     const [header, ...rows] = table.matches(TABLES) ? table.querySelectorAll(ROWS) : [];
     if (!header || !isHeaderRow(header) || rows.every(isHeaderRow) || !hasArea(table)) return false;

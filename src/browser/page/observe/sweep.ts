@@ -3,17 +3,17 @@ import { ROWS_DRAW_MS, ROWS_LOAD_MS } from '../../timing.js';
 import { nextFrame } from '../dom/tree.js';
 import { boxOf, viewOf, type Span, type Windowed } from '../dom/windowed.js';
 
-export interface Sweep<Row> extends Pick<Windowed, 'scroller' | 'area'> {
+interface Sweep<Row> extends Pick<Windowed, 'scroller' | 'area'> {
   /** The elements that are drawn now. Those at one height make one row. */
   drawn: () => Element[];
   read: (elements: Element[]) => Row;
-  /** Whether a row only holds the place of one that is on its way. */
+  /** Whether a row is a placeholder for one that is loading. */
   isPending?: (row: Row) => boolean;
   /** When to give up, by `performance.now()`. */
   until: number;
 }
 
-export interface Swept<Row> {
+interface Swept<Row> {
   /** From the first on, with none left out and none twice. */
   rows: Row[];
   complete: boolean;
@@ -64,11 +64,8 @@ class Sweeper<Row> {
     const { drawn, read, isPending } = this.options;
     const { origin } = this;
     const boxes = drawn().map((element) => ({ element, box: boxOf(element) }));
-    const byTop = new Map<number, typeof boxes>();
-    for (const one of boxes.sort((a, b) => a.box.top - b.box.top || a.box.left - b.box.left)) {
-      const top = Math.round(one.box.top - origin);
-      byTop.set(top, [...(byTop.get(top) ?? []), one]);
-    }
+    boxes.sort((a, b) => a.box.top - b.box.top || a.box.left - b.box.left);
+    const byTop = Map.groupBy(boxes, ({ box }) => Math.round(box.top - origin));
     return [...byTop].map(([top, parts]) => {
       const elements = parts.map(({ element }) => element);
       const row = read(elements);
@@ -135,7 +132,7 @@ class Sweeper<Row> {
     return end - bottom >= (bottom - top) * 0.9;
   }
 
-  /** Room beyond the view that stays empty is for rows that did not come. */
+  /** If there is empty room beyond the view, some rows never loaded. */
   private isAtEnd(): boolean {
     const last = this.lines.at(-1);
     const { scrollTop, clientHeight, scrollHeight } = this.options.scroller;

@@ -15,7 +15,7 @@ import {
   precedes,
   scrollsItself,
 } from '../dom/tree.js';
-import { isRoom, windowedIn, type Windowed } from '../dom/windowed.js';
+import { isSpacer, windowedIn, type Windowed } from '../dom/windowed.js';
 import { saysBusy } from './busy.js';
 import { sweep } from './sweep.js';
 
@@ -168,7 +168,8 @@ async function readDown<Note>(
   const isAbove = (row: Element): boolean => isHeaderRow(row) || precedes(row, windowed.list);
   const head = grouped(fixed.filter(isAbove));
   const foot = grouped(fixed.filter((row) => !isAbove(row)));
-  const drawn = (): Element[] => rowsIn(table).filter((row) => scrolls(row) && cellsIn(row).length > 0 && !isRoom(row));
+  const drawn = (): Element[] =>
+    rowsIn(table).filter((row) => scrolls(row) && cellsIn(row).length > 0 && !isSpacer(row));
   const { rows, complete } = await sweep({ ...windowed, drawn, read, isPending, until });
   return { rows: [...head, ...rows, ...(complete ? foot : [])], complete };
 }

@@ -1,4 +1,4 @@
-// Controls that do not show, and that people use all the same.
+// Controls that are hidden, and that people still use: through a label, a drawn stand-in or a hover.
 import {
   CONTROLS,
   faceOf,
@@ -9,7 +9,7 @@ import {
   labelsOf,
   standInFor,
 } from '../dom/roles.js';
-import { hasArea, isRendered, lineage } from '../dom/tree.js';
+import { hasArea, isRendered, lineage, queryWithSelf } from '../dom/tree.js';
 
 /** An input that is worked through its label or a button. */
 export function isStyledInput(element: Element): boolean {
@@ -29,7 +29,7 @@ export function isSeeThroughInput(element: Element): boolean {
   return (isNamed || isSelectOnly(element)) && isRendered(element);
 }
 
-/** For a field that is moved off the page: with no label, it is there to catch the browser's autofill. */
+/** For a field that is moved off the page. With no label, it is a honeypot for the browser's autofill. */
 export function isBait(element: Element): boolean {
   if (!isTextInput(element) || element.matches('[role],[aria-label],[aria-labelledby],[placeholder]')) return false;
   const { right, bottom } = element.getBoundingClientRect();
@@ -47,7 +47,5 @@ export function showsOnHover(control: Element, onHover: string): boolean {
 
 export function controlsShownOnHover(hidden: Element, onHover: string): Element[] {
   if (!hidden.matches(onHover)) return [];
-  return [hidden, ...hidden.querySelectorAll(CONTROLS)].filter(
-    (one) => one.matches(CONTROLS) && showsOnHover(one, onHover),
-  );
+  return queryWithSelf(hidden, CONTROLS).filter((control) => showsOnHover(control, onHover));
 }

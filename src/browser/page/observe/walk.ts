@@ -1,20 +1,17 @@
-// One pass over the rendered tree, which finds what deserves a line. Names come later, and only for what is shown.
+// One pass over the rendered tree, which finds what gets a line in an outline. Names are computed later, on demand.
 import { distanceFrom, overlap, stretchBetween, viewportBox, type Box } from '../dom/geometry.js';
 import { shownOnHover } from '../dom/hover.js';
 import { areasOf } from '../dom/image-map.js';
-import { isDecoration, namesAField, speaksForItself } from '../dom/looks.js';
-import { givenNameOf, nameOf } from '../dom/names.js';
+import { hasOwnContent, isDecoration, namesAField } from '../dom/looks.js';
 import { editorBoxOf } from '../dom/proxy.js';
-import { CELL_ROLES, CONTROL_ROLES, roleOf } from '../dom/roles.js';
+import { CONTROL_ROLES, roleOf } from '../dom/roles.js';
 import { lastSeen } from '../dom/seen.js';
 import { hasArea, hidesOwnText, hidesSubtree, isFadedOut, isInline, isOutOfSight, shownChildren } from '../dom/tree.js';
 import { classify } from './classify.js';
-import { keepGaps } from './gaps.js';
+import { simplify } from './simplify.js';
 import { controlsShownOnHover, isBait, isSeeThroughInput, isStyledInput, showsOnHover } from './unseen.js';
 import type { Prefilter } from './prefilter.js';
 import { isRichEditor, OPTIONS_SHOWN, type Found } from './found.js';
-
-export type { Found };
 
 export interface WalkOptions {
   root: Element;
@@ -41,19 +38,21 @@ export interface WalkOptions {
   intoEditors?: boolean;
 }
 
+/** What an element inherits from those around it. */
 interface Surroundings {
   parent?: Found;
   block: Block;
+  /** The part of the viewport that the boxes around it do not clip. */
   view: Box;
   /** How far `view` itself is from the viewport. */
   viewDistance: number;
   pointer: boolean;
-  /** Text here is someone's name already. */
+  /** Text here is already part of a control's or a heading's name, and gets no line. */
   muted: boolean;
   /** Text here is a link's, and also part of the sentence around it. */
   inLink: boolean;
   fresh: boolean;
-  /** It is off the page, and as near as the place that it was taken from. */
+  /** It is moved off the page, and takes the distance of the block that it is in. */
   away: boolean;
   inEditor: boolean;
   /** It is in a fixed layer, with nothing in between that scrolls. */
@@ -72,8 +71,6 @@ interface Block {
 
 const FRESH_BEYOND_REACH = 200;
 const PREFILTERED_LIST = 50;
-const SHOWN_WHEN_EMPTY = new Set(['img', 'heading', 'progressbar', 'meter', 'dialog', 'alertdialog']);
-const MERE_WRAPPERS = new Set([...CELL_ROLES, 'listitem', 'paragraph', 'definition', 'term', 'list', 'figure', 'form']);
 
 export class Walk {
   readonly found: Found[] = [];
@@ -161,8 +158,9 @@ export class Walk {
       inEditor: at.inEditor,
     };
     const isListed = style.visibility === 'visible' && !(at.away && isBait(element));
-    const sort = isListed ? classify(element, role, style, setting) : undefined;
-    const found = sort && Object.assign(this.add(element, sort.kind, sort.role, distance, at), sort);
+    const classified = isListed ? classify(element, role, style, setting) : undefined;
+    const found =
+      classified && Object.assign(this.add(element, classified.kind, classified.role, distance, at), classified);
     if (style.visibility !== 'visible') this.visitInvisible(element, role, at);
 
     const inSentence = inline && (!found || (found.kind === 'control' && (role === 'link' || role === 'generic')));
@@ -176,7 +174,10 @@ export class Walk {
       at.inLink = false;
     }
     if (found) at.parent = found;
-    if (found?.kind === 'control' && !speaksForItself(found)) at.muted = !(at.inLink = inSentence && !at.muted);
+    if (found?.kind === 'control' && !hasOwnContent(element, found.role, found.clickable)) {
+      at.inLink = inSentence && !at.muted;
+      at.muted = !at.inLink;
+    }
     if (role === 'heading' || namesAField(element)) at.muted = true;
     if (style.overflow !== 'visible' && !inline && element !== document.body && element !== document.documentElement) {
       at.view = distance > 0 ? rect : overlap(at.view, rect);
@@ -192,7 +193,7 @@ export class Walk {
       this.visitChildren(element, style, { ...at, block, muted: false, inLink: false });
     }
     if (shown) for (const area of areasOf(element)) this.add(area, 'control', 'link', distance, at);
-    if (found?.kind === 'group') this.simplify(found, start);
+    if (found?.kind === 'group') simplify(found, this.found.slice(start), this.options.keepWrappers);
   }
 
   private isOutOfReach(element: Element, rect: DOMRect, distance: number, at: Surroundings): boolean {
@@ -206,13 +207,10 @@ export class Walk {
   private visitChildren(element: Element, style: CSSStyleDeclaration, at: Surroundings): void {
     const children = shownChildren(element);
     const { startAt, forced, limit = Infinity } = this.options;
-    let [first, end] =
-      this.reach === Infinity
-        ? [0, children.length]
-        : stretchBetween(children, at.view.top - this.reach, at.view.bottom + this.reach);
+    const [nearest, end] = stretchBetween(children, at.view.top - this.reach, at.view.bottom + this.reach);
     const onPath = startAt?.[startAt.indexOf(element) - 1];
-    if (onPath && !isInline(getComputedStyle(onPath)))
-      first = Math.max(0, Array.prototype.indexOf.call(children, onPath));
+    const startsOnPath = onPath && !isInline(getComputedStyle(onPath));
+    const first = startsOnPath ? Math.max(0, Array.prototype.indexOf.call(children, onPath)) : nearest;
     const cutShort = !onPath && end - first < children.length;
     if (cutShort) this.skipped += children.length - (end - first);
     if (first > 0) endRun(at.block);
@@ -222,7 +220,7 @@ export class Walk {
     let visible: boolean | undefined;
     const ruledOut = children.length > PREFILTERED_LIST ? this.options.prefilter?.(element) : undefined;
     for (let index = first; index < children.length; index++) {
-      if (index === end) index = end = tail;
+      if (index === end) index = tail;
       const child = children[index];
       if (child instanceof Element) {
         if (this.found.length >= limit && !at.block.run) this.stopped = true;
@@ -230,15 +228,14 @@ export class Walk {
         if (ruledOut && isBlock(child) && ruledOut(child)) endRun(at.block);
         else this.visit(child, at);
         if (this.editorBoxes.has(element)) at.muted = at.inEditor = true;
-      } else if (
-        child instanceof Text &&
-        !at.muted &&
-        (visible ??= style.visibility === 'visible' && !hidesOwnText(style))
-      )
-        this.addText(child, at);
+      } else if (child instanceof Text && !at.muted) {
+        visible ??= style.visibility === 'visible' && !hidesOwnText(style);
+        if (visible) this.addText(child, at);
+      }
     }
   }
 
+  /** Adds to the block's run of text, or starts one. A run is dropped unless it has more than links and separators. */
   private addText(node: Text, at: Surroundings): void {
     const { block } = at;
     const blank = !/\S/.test(node.data);
@@ -261,32 +258,6 @@ export class Walk {
     if (at.inLink || !/[^\s|·•,/]/.test(node.data)) return;
     block.run.dropped = false;
     if (block.run.kind === 'group') block.run.kind = 'text';
-  }
-
-  /** A container that adds nothing to its one child gives way to it; one around a single text takes that text. */
-  private simplify(group: Found, start: number): void {
-    group.text = '';
-    if (group.role === 'row') keepGaps(group, this.found.slice(start));
-    const inside: Found[] = [];
-    for (let index = start; index < this.found.length && inside.length < 2; index++) {
-      const found = this.found[index];
-      if (found && !found.dropped) inside.push(found);
-    }
-    const [only] = inside;
-    const labelled = group.element.hasAttribute('aria-label');
-    if (group.scrollable || inside.length > 1) return;
-    const isKeptCell = this.options.keepWrappers && CELL_ROLES.has(group.role);
-    if (!only) group.dropped = !SHOWN_WHEN_EMPTY.has(group.role) && !group.clickable && !labelled && !isKeptCell;
-    else if (
-      only.kind === 'text' &&
-      (only.element === group.element || !only.element.matches('[aria-label],[aria-labelledby]')) &&
-      ['generic', 'paragraph'].includes(only.role) &&
-      !/^(row|table|.*dialog|form|main)$/.test(group.role)
-    ) {
-      Object.assign(group, { kind: 'text', text: only.text, fresh: only.fresh });
-      only.dropped = true;
-    } else if (!this.options.keepWrappers)
-      group.dropped = labelled ? repeatsName(group, only) : MERE_WRAPPERS.has(group.role);
   }
 
   private addOptions(select: HTMLSelectElement, distance: number, at: Surroundings): void {
@@ -332,12 +303,6 @@ export class Walk {
 
 const isBeyondWindow = ({ top, left, bottom, right }: Box): boolean =>
   top >= innerHeight - 1 || left >= innerWidth - 1 || bottom <= 1 || right <= 1;
-
-/** A component may carry the same label as the control that it is made of. */
-const repeatsName = (wrapper: Found, only: Found): boolean =>
-  wrapper.role === 'generic' &&
-  only.kind === 'control' &&
-  givenNameOf(wrapper.element) === nameOf(only.element, only.role);
 
 function isBlock(element: Element): boolean {
   const style = getComputedStyle(element);

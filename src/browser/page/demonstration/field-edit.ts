@@ -1,24 +1,31 @@
-// The field that the person is working on. What they meant is what it comes to hold, however they got there.
+// Follows the field that the person is editing. Only its final value is recorded, and not the keys and clicks.
 import { foldSpace } from '../../../contract/text.js';
 import { leadingTexts } from '../dom/names.js';
 import { visibleText } from '../dom/text.js';
-import { descendants, lineage } from '../dom/tree.js';
-import { fieldSubject, fieldsAround, holdingOf, isChoice, isLocked, lineOf, type Holding } from './fields.js';
+import { descendants, flatClosest } from '../dom/tree.js';
+import { fieldSubject, fieldsAround, entryIn, isChoice, isLocked, lineOf, type FieldEntry } from './fields.js';
 import { hasOptions, isCalendar, newLayerOf, showingNow, type Showing } from './layers.js';
 import type { FieldReading } from './reports.js';
 import { newId, send } from './send.js';
 
 const MOST_UNTOUCHED = 60;
 
-const keyOf = ({ values }: Pick<Holding, 'values'>): string => values.join('\n');
+const keyOf = ({ values }: Pick<FieldEntry, 'values'>): string => values.join('\n');
+
+/** An option's text, without a description on a second line. */
+function titleOf(option: Element): string | undefined {
+  const text = visibleText(option);
+  const [title, description] = leadingTexts(option, 2);
+  return description && text.includes('\n') ? title : foldSpace(text);
+}
 
 /** Fields that the person has changed, each with its id and what the page had offered. */
 const changed = new WeakMap<Element, { id: string; offered: string[] }>();
 
-class Hand {
+class FieldEdit {
   /** Gestures that may yet turn out to be part of setting it. */
   gestures: string[] = [];
-  /** The person has done more than pass through, so a change is theirs and not the page's. */
+  /** The person has done more than tab through it, so a change is theirs and not the page's. */
   isUsed = false;
   typed: string | undefined;
   isPasted = false;
@@ -36,9 +43,9 @@ class Hand {
     readonly field: Element,
     isChanged: boolean,
   ) {
-    this.last = isChanged ? undefined : keyOf(holdingOf(field));
-    this.offered = changed.get(field)?.offered ?? (isChanged ? [''] : holdingOf(field).values);
-    // Now, as a field that is open may have another name, and hide the fields that share its own.
+    this.last = isChanged ? undefined : keyOf(entryIn(field));
+    this.offered = changed.get(field)?.offered ?? (isChanged ? [''] : entryIn(field).values);
+    // Named now: once it is open, a field may have another name, and may hide others that share its name.
     this.subject = fieldSubject(field);
   }
 
@@ -55,23 +62,19 @@ class Hand {
   pick(element: Element): void {
     this.isUsed = true;
     this.typed = undefined;
-    const option = lineage(element).find((at) => at.matches('[role=option]'));
-    this.picked =
-      option &&
-      (leadingTexts(option, 2).length > 1 && /\n/.test(visibleText(option))
-        ? leadingTexts(option, 1)[0]
-        : foldSpace(visibleText(option)));
-    const holding = holdingOf(this.field);
+    const option = flatClosest(element, '[role=option]');
+    this.picked = option && titleOf(option);
+    const entry = entryIn(this.field);
     // The page may leave before the field shows it.
-    if (this.picked && holding.kind === 'choice' && isChoice(this.field))
+    if (this.picked && entry.kind === 'choice' && isChoice(this.field))
       this.report({ kind: 'choice', values: [this.picked] });
-    this.last = this.picked ? keyOf(holding) : undefined;
+    this.last = this.picked ? keyOf(entry) : undefined;
   }
 
   flush(): void {
     if (!this.field.isConnected) return;
-    const holding = holdingOf(this.field);
-    const key = keyOf(holding);
+    const entry = entryIn(this.field);
+    const key = keyOf(entry);
     const wasUnlisted = this.typed !== undefined && this.isUnlisted(this.typed);
     for (const option of wasUnlisted ? descendants(document.body, '[role=option]') : [])
       this.options.add(foldSpace(option.textContent).toLowerCase());
@@ -82,7 +85,7 @@ class Hand {
     const isReset = key === '' || isAsOffered;
     // A button or Enter that empties the field has used its value.
     if (isReset && !this.picker && this.gestures.length > 0) this.gestures = [];
-    else if (!(isReset && this.picked)) this.report(holding, isAsOffered && !this.picker);
+    else if (!(isReset && this.picked)) this.report(entry, isAsOffered && !this.picker);
   }
 
   /** A picker's text counts as an option once it has been offered as one. */
@@ -90,13 +93,13 @@ class Hand {
     return text !== '' && isChoice(this.field) && !this.options.has(foldSpace(text).toLowerCase());
   }
 
-  private report(holding: Holding, untouched?: boolean): void {
+  private report(entry: FieldEntry, untouched?: boolean): void {
     const id = changed.get(this.field)?.id ?? newId();
     changed.set(this.field, { id, offered: this.offered });
     if (this.subject.isOption) this.subject = fieldSubject(this.field);
-    const spellings = [...(holding.spellings ?? []), this.typed, this.picked].filter((one) => one !== undefined);
-    const field = readingOf(this.subject, { ...holding, spellings });
-    const freeText = (this.typed === keyOf(holding) && this.isUnlisted(this.typed)) || undefined;
+    const spellings = [...(entry.spellings ?? []), this.typed, this.picked].filter((one) => one !== undefined);
+    const field = readingOf(this.subject, { ...entry, spellings });
+    const freeText = (this.typed === keyOf(entry) && this.isUnlisted(this.typed)) || undefined;
     const facts = {
       untouched,
       offered: this.offered,
@@ -109,32 +112,34 @@ class Hand {
   }
 }
 
-function readingOf({ isOption, ...subject }: ReturnType<typeof fieldSubject>, holding: Holding): FieldReading {
-  return { ...subject, ...holding, kind: isOption ? 'option' : holding.kind };
+function readingOf({ isOption, ...subject }: ReturnType<typeof fieldSubject>, entry: FieldEntry): FieldReading {
+  return { ...subject, ...entry, kind: isOption ? 'option' : entry.kind };
 }
 
-let hand: Hand | undefined;
+let current: FieldEdit | undefined;
 /** A list may commit or drop its text after the person has moved on. */
-let earlierChoices: Hand[] = [];
+let earlierChoices: FieldEdit[] = [];
 let hasEntered = false;
 
-export const inHand = (): Hand | undefined => hand;
+export const currentEdit = (): FieldEdit | undefined => current;
 
 export function flushFields(): void {
-  for (const one of [...earlierChoices, hand]) one?.flush();
+  for (const one of [...earlierChoices, current]) one?.flush();
 }
 
-export function takeInHand(field: Element, isChanged = false): Hand {
-  if (hand?.field === field) return hand;
+export function startEdit(field: Element, isChanged = false): FieldEdit {
+  if (current?.field === field) return current;
   flushFields();
-  if (hand && isChoice(hand.field) && hand.gestures.length === 0) earlierChoices.push(hand);
+  if (current && isChoice(current.field) && current.gestures.length === 0) earlierChoices.push(current);
   earlierChoices = earlierChoices.filter((one) => one.field !== field);
-  return (hand = new Hand(field, isChanged));
+  current = new FieldEdit(field, isChanged);
+  return current;
 }
 
-/** What a button does to the fields is not the person's entry. */
-export function letGo(): void {
-  [hand, earlierChoices] = [undefined, []];
+/** Stops following the fields, since what a button does to them is not the person's entry. */
+export function endEdits(): void {
+  current = undefined;
+  earlierChoices = [];
 }
 
 /** The fields of a form that has been typed in, which were left as they were. A later row may have values for them. */
@@ -144,6 +149,6 @@ export function untouchedAround(element: Element): FieldReading[] {
   return fieldsAround(element)
     .filter((field) => !changed.has(field) && !isLocked(field))
     .slice(0, MOST_UNTOUCHED)
-    .map((field) => ({ ...readingOf(fieldSubject(field, false), holdingOf(field)), untouched: true }))
+    .map((field) => ({ ...readingOf(fieldSubject(field, false), entryIn(field)), untouched: true }))
     .filter(({ unsure, kind }) => !unsure && kind !== 'secret');
 }
