@@ -1,32 +1,29 @@
-// The page's calls: the shape of each one's argument, and what it does.
+// The calls that the page makes: each one's argument and what it does. The page takes their types from here.
 import { readdir, stat } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { z } from 'zod';
 import { ignore } from '../contract/debug.js';
-import { packageVersion } from '../contract/package.js';
+import { noCounts } from '../flow/journal/run-state.js';
 import { ROW_EXTENSIONS } from '../jobs/arrivals.js';
 import { detailOf, summaryOf } from '../jobs/describe.js';
 import { Inbox } from '../jobs/inbox.js';
-import type { Jobs } from '../jobs/jobs.js';
+import type { Jobs, JobsSetUp } from '../jobs/jobs.js';
+import { hasKeychain } from '../jobs/keychain.js';
+import { canMail, mailServer, sendNotice, setMailServer } from '../jobs/notices.js';
 import { busyWith, errorOf, JobError } from '../jobs/problem.js';
 import type { Runner } from '../jobs/runner.js';
 import { timesAfter } from '../jobs/schedule.js';
-import { readingSchema } from '../jobs/share.js';
-import { noCounts } from '../jobs/sheet.js';
 import { editFlow } from '../jobs/steps.js';
+import { readingSchema } from '../jobs/views.js';
 import { knownFolder } from '../session/known-folders.js';
 import { absolutePath } from '../session/real-path.js';
-import type { Settings } from '../session/settings.js';
-import type { Answer, ApiArguments, ApiName, ApiResult, Preview } from './api.js';
+import type { Answer, AppState, Preview, StepEdit } from './api.js';
 import { canTeach, type Teacher } from './teacher.js';
 import type { Uploads } from './uploads.js';
 
 /** What only the layers above can do. */
-export interface AppSetUp {
-  settings: Settings;
-  /** Serves the demo's site, and gives its address. */
-  demoSite(): Promise<string>;
+export interface AppSetUp extends JobsSetUp {
   /** Copies the demo's flow, rows and receipts into a folder. */
   demoFiles(folder: string): Promise<{ flow: string; rows: string }>;
   autostart: { isEnabled(): boolean; set(isEnabled: boolean): void };
@@ -38,24 +35,21 @@ export interface Parts extends AppSetUp {
   uploads: Uploads;
 }
 
-export interface Call<Arguments, Result> {
-  takes: z.ZodType<Arguments>;
-  run(args: Arguments): Result | Promise<Result>;
-}
+type Calls = ReturnType<typeof callsOf>;
+export type ApiName = keyof Calls;
+export type ApiArguments<Name extends ApiName> = Parameters<Calls[Name]>[0];
+export type ApiResult<Name extends ApiName> = Awaited<ReturnType<Calls[Name]>>;
 
-type Calls = {
-  [Name in ApiName]: Call<
-    ApiArguments<Name>,
-    Record<string, never> extends ApiResult<Name> ? ApiResult<Name> | void : ApiResult<Name>
-  >;
-};
+interface Listing {
+  path: string;
+  parent?: string;
+  entries: { name: string; path: string; isFolder: boolean }[];
+}
 
 const MOST = { rows: 500, items: 200, entries: 1_000 };
 
 const text = z.string().max(100_000);
 const count = z.int().nonnegative();
-const nothing = z.object({});
-const ofJob = z.object({ job: text });
 const keep = z.enum(['keychain', 'memory']);
 const orNone = text
   .trim()
@@ -70,8 +64,31 @@ const answer = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('format'), format: text }),
   z.object({ kind: z.enum(['today', 'yes', 'none']) }),
 ]) satisfies z.ZodType<Answer>;
+const edit = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('column'), id: text, column: text.trim().min(1) }),
+  z.object({ kind: z.literal('text'), id: text, text }),
+  z.object({ kind: z.literal('remove'), id: text }),
+  z.object({ kind: z.literal('key'), columns: z.array(text).max(10) }),
+]) satisfies z.ZodType<StepEdit>;
+const settings = z.object({ name: text, schedule: orNone, timezone: orNone, rows: place, folder: place, notify: z.array(text.trim()).max(20), ownBrowser: z.boolean() });
 
-async function listFolder(given = knownFolder('Documents')): Promise<ApiResult<'folder.list'>> {
+/** A function that checks its argument against `shape`, and then passes it to `run`. */
+function call<Shape extends z.ZodRawShape, Result>(
+  shape: Shape,
+  run: (args: z.output<z.ZodObject<Shape>>) => Result,
+): (args: z.input<z.ZodObject<Shape>>) => Result {
+  const schema = z.object(shape);
+  return (args) => run(schema.parse(args));
+}
+
+function requireIdle(runner: Runner): Runner {
+  if (runner.current) throw busyWith('This job is running.');
+  return runner;
+}
+
+const previewOf = async ({ job }: Runner): Promise<Preview> => (await job.sheet).preview();
+
+async function listFolder(given = knownFolder('Documents')): Promise<Listing> {
   const folder = absolutePath(given, os.homedir());
   const found = await readdir(folder, { withFileTypes: true }).catch(ignore('listing a folder'));
   if (!found && given === knownFolder('Documents')) return listFolder(os.homedir());
@@ -89,221 +106,135 @@ async function listFolder(given = knownFolder('Documents')): Promise<ApiResult<'
   return { path: folder, parent: parent === folder ? undefined : parent, entries: entries.slice(0, MOST.entries) };
 }
 
-export function callsOf(parts: Parts): Calls {
-  const { jobs, teacher, uploads, autostart, settings } = parts;
-  const idle = (name: string): Runner => {
-    const runner = jobs.find(name);
-    if (runner.current) throw busyWith('This job is running.');
-    return runner;
-  };
-  const previewOf = async ({ job }: Runner): Promise<Preview> => (await job.sheet).preview();
-  // Both ask another program, which is too slow for each look at the state.
+// eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- `Calls` is inferred from this.
+export function callsOf(parts: Parts) {
+  const { jobs, teacher, uploads, autostart } = parts;
+  // The page names a job and an upload by their ids. A call gets the job's runner and the upload's path.
+  const job = text.transform((id) => jobs.find(id));
+  const idleJob = job.transform(requireIdle);
+  const upload = text.transform((id) => uploads.fileOf(id));
+  // Finding these out takes another program, which is too slow for each `state` call.
   let startsAtLogin: boolean | undefined;
-  let hasKeychain = true;
-  void jobs.keychain.isAvailable().then((isAvailable) => (hasKeychain = isAvailable));
+  let keychain = true;
+  void hasKeychain().then((isThere) => (keychain = isThere));
 
   return {
-    state: {
-      takes: nothing,
-      run: () => ({
-        jobs: jobs.all.map(summaryOf),
-        teaching: teacher.view,
-        can: { teach: canTeach(settings), keychain: hasKeychain, mail: jobs.notices.canMail },
-        startsAtLogin: (startsAtLogin ??= autostart.isEnabled()),
-        timezone: Intl.DateTimeFormat().resolvedOptions().timeZone,
-        version: packageVersion(),
-      }),
-    },
-    'demo.add': {
-      takes: nothing,
-      run: async () => ({ job: (await jobs.demo((folder) => parts.demoFiles(folder))).job.id }),
-    },
+    /** The page asks for this twice a second. */
+    state: call({}, (): AppState => ({
+      jobs: jobs.all.map(summaryOf),
+      teaching: teacher.view,
+      can: { teach: canTeach(parts.settings), keychain, mail: canMail() },
+      startsAtLogin: (startsAtLogin ??= autostart.isEnabled()),
+      timezone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+    })),
+    'demo.add': call({}, async () => ({ job: (await jobs.demo((folder) => parts.demoFiles(folder))).job.id })),
 
-    'teach.start': {
-      takes: z.object({
+    /** If it gives `choices`, nothing has started: call again with those settled in `reading`. */
+    'teach.start': call(
+      {
         url: text,
         name: text.optional(),
-        upload: text.optional(),
+        upload: upload.optional(),
         reading: readingSchema.optional(),
         ownBrowser: z.boolean().optional(),
         language: text.optional(),
-      }),
-      run: async ({ upload, ...start }) => ({
-        choices: await teacher.start({ ...start, rows: upload && uploads.fileOf(upload) }),
-      }),
-    },
-    'teach.finish': { takes: nothing, run: () => teacher.finish() },
-    'teach.answer': { takes: z.object({ id: text, answer }), run: (args) => teacher.answer(args.id, args.answer) },
-    'teach.proceed': { takes: nothing, run: () => teacher.proceed() },
-    'teach.close': {
-      takes: z.object({ keepSecrets: keep.optional() }),
-      run: ({ keepSecrets }) => teacher.close(keepSecrets),
-    },
+      },
+      async ({ upload: rows, ...start }) => ({ choices: await teacher.start({ ...start, rows }) }),
+    ),
+    'teach.finish': call({}, () => teacher.finish()),
+    'teach.answer': call({ id: text, answer }, (args) => teacher.answer(args.id, args.answer)),
+    /** Takes the suggested answers for the questions that are left. */
+    'teach.proceed': call({}, () => teacher.proceed()),
+    /** Cancels the teaching, or puts an ended one away. */
+    'teach.close': call({ keepSecrets: keep.optional() }, ({ keepSecrets }) => teacher.close(keepSecrets)),
 
-    'job.get': { takes: ofJob, run: ({ job }) => detailOf(jobs.find(job)) },
-    'job.set': {
-      takes: ofJob.extend(
-        z
-          .object({
-            name: text,
-            schedule: orNone,
-            timezone: orNone,
-            rows: place,
-            folder: place,
-            notify: z.array(text.trim()).max(20),
-            ownBrowser: z.boolean(),
-          })
-          .partial().shape,
-      ),
-      run: async ({ job, ...changes }) => {
-        const runner = jobs.find(job);
-        await jobs.change(runner, changes);
-        return detailOf(runner);
-      },
-    },
-    'job.edit': {
-      takes: ofJob.extend({
-        stepsVersion: text,
-        edit: z.discriminatedUnion('kind', [
-          z.object({ kind: z.literal('column'), id: text, column: text.trim().min(1) }),
-          z.object({ kind: z.literal('text'), id: text, text }),
-          z.object({ kind: z.literal('remove'), id: text }),
-          z.object({ kind: z.literal('key'), columns: z.array(text).max(10) }),
-        ]),
-      }),
-      run: ({ job, stepsVersion, edit }) => {
-        const runner = idle(job);
-        const { ledger, saved } = runner.job;
-        // Under another key, the journal keeps only the rows that reached the site.
-        if (
-          edit.kind === 'key' &&
-          [...ledger.open.values()].some(
-            ({ id, outcome }) => outcome.status === 'failed' && !saved.notes[id]?.dismissed,
-          )
-        )
-          throw new JobError(
-            'busy',
-            'Rows that were not entered are still in the inbox.',
-            'Correct or dismiss them first.',
-          );
-        editFlow(runner.job.flow, stepsVersion, edit);
-        return detailOf(runner);
-      },
-    },
-    'job.secret': {
-      takes: ofJob.extend({ name: text, value: text, keep: keep.optional() }),
-      run: async ({ job, name, value, keep: where = 'keychain' }) => {
-        await jobs.find(job).job.setSecret(name, value, where);
-        return detailOf(jobs.find(job));
-      },
-    },
-    'job.remove': { takes: ofJob, run: ({ job }) => jobs.remove(jobs.find(job)) },
-    'job.import': {
-      takes: z.object({ upload: text }),
-      run: async ({ upload }) => detailOf(await jobs.import(uploads.fileOf(upload))),
-    },
-    'job.accept': { takes: ofJob, run: ({ job }) => detailOf(jobs.accept(jobs.find(job))) },
+    'job.get': call({ job }, ({ job: runner }) => detailOf(runner)),
+    'job.set': call({ job, ...settings.partial().shape }, ({ job: runner, ...changes }) => jobs.change(runner, changes)),
+    'job.edit': call({ job: idleJob, stepsVersion: text, edit }, ({ job: runner, stepsVersion, edit }) => {
+      // When the key changes, the journal keeps only the rows that reached the site, so failed ones would be lost.
+      if (edit.kind === 'key' && runner.job.openEntries.some(({ outcome }) => outcome.status === 'failed'))
+        throw new JobError('busy', 'Rows that were not entered are still in the inbox.', 'Correct or dismiss them first.');
+      editFlow(runner.job.flow, stepsVersion, edit);
+      return detailOf(runner);
+    }),
+    /** An empty value forgets the secret. */
+    'job.secret': call({ job, name: text, value: text, keep: keep.default('keychain') }, ({ job: runner, name, value, keep }) =>
+      runner.job.setSecret(name, value, keep),
+    ),
+    'job.remove': call({ job }, async ({ job: runner }) => ({ kept: await jobs.remove(runner) })),
+    'job.import': call({ upload }, async ({ upload: file }) => detailOf(await jobs.import(file))),
+    'job.accept': call({ job }, ({ job: runner }) => jobs.accept(runner)),
 
-    'rows.drop': {
-      takes: ofJob.extend({ upload: text }),
-      run: ({ job, upload }) => {
-        const runner = idle(job);
-        if (runner.job.takes === 'site' || runner.job.takes === 'documents')
-          throw new JobError('bad_file', 'This job finds its own rows.');
-        runner.job.drop(uploads.fileOf(upload));
-        return previewOf(runner);
-      },
-    },
-    'rows.preview': { takes: ofJob, run: ({ job }) => previewOf(jobs.find(job)) },
-    'rows.choose': {
-      takes: ofJob.extend({ reading: readingSchema }),
-      run: ({ job: name, reading }) => {
-        const runner = idle(name);
-        const { saved } = runner.job;
-        saved.reading = { ...saved.reading, ...reading, columns: { ...saved.reading.columns, ...reading.columns } };
-        runner.job.save();
-        return previewOf(runner);
-      },
-    },
-    'rows.page': {
-      takes: ofJob.extend({
-        offset: count,
-        limit: count,
-        filter: z.enum(['all', 'bad', 'attention', 'done', 'pending']).optional(),
-      }),
-      run: async ({ job, offset, limit, filter = 'all' }) =>
-        (await jobs.find(job).job.sheet).page(offset, Math.min(limit, MOST.rows), filter),
-    },
+    /** Makes an upload the job's file. */
+    'rows.drop': call({ job: idleJob, upload }, ({ job: runner, upload: file }) => {
+      if (runner.job.takes === 'site' || runner.job.takes === 'documents')
+        throw new JobError('bad_file', 'This job finds its own rows.');
+      runner.job.drop(file);
+      return previewOf(runner);
+    }),
+    'rows.preview': call({ job }, ({ job: runner }) => previewOf(runner)),
+    'rows.choose': call({ job: idleJob, reading: readingSchema }, ({ job: runner, reading }) => {
+      const { saved } = runner.job;
+      saved.reading = { ...saved.reading, ...reading, columns: { ...saved.reading.columns, ...reading.columns } };
+      runner.job.save();
+      return previewOf(runner);
+    }),
+    'rows.page': call(
+      { job, offset: count, limit: count, filter: z.enum(['all', 'bad', 'attention', 'done', 'pending']).default('all') },
+      async ({ job: runner, offset, limit, filter }) => (await runner.job.sheet).page(offset, Math.min(limit, MOST.rows), filter),
+    ),
 
-    'run.start': {
-      takes: ofJob.extend({ trial: z.boolean().optional() }),
-      run: async ({ job: name, trial }) => {
-        const { job } = idle(name);
-        if (job.blocked) throw errorOf(job.blocked);
-        const file = job.takes === 'file' ? (job.saved.file ?? job.saved.rows ?? undefined) : undefined;
-        if (job.takes === 'file' && (!file || file === job.saved.file)) {
-          const { ready, problem } = await (await job.sheet).preview();
-          if (!ready)
-            throw errorOf(problem ?? { code: 'needs_choice', detail: 'Say first how the file is to be read.' });
-        }
-        idle(name).start({ trigger: 'person', file, trial });
-      },
-    },
-    'run.stop': { takes: ofJob, run: ({ job }) => jobs.find(job).stop() },
+    /** `trial` enters only the first row that is new and has no fault. */
+    'run.start': call({ job: idleJob, trial: z.boolean().optional() }, async ({ job: runner, trial }) => {
+      const { saved, takes } = runner.job;
+      runner.job.requireReady();
+      const file = takes === 'file' ? (saved.file ?? saved.rows ?? undefined) : undefined;
+      if (takes === 'file' && (!file || file === saved.file)) {
+        const { ready, problem } = await previewOf(runner);
+        if (!ready) throw errorOf(problem ?? { code: 'needs_choice', detail: 'Say first how the file is to be read.' });
+      }
+      // The job may have been started or removed while its file was read.
+      requireIdle(jobs.find(runner.job.id)).start({ trigger: 'person', file, trial });
+    }),
+    /** The rows under way are finished first. */
+    'run.stop': call({ job }, ({ job: runner }) => runner.stop()),
 
-    'inbox.list': {
-      takes: z.object({ job: text, offset: count, limit: count }).partial(),
-      run: ({ job, offset = 0, limit = MOST.items }) => {
-        const all = (job ? [jobs.find(job)] : jobs.all).flatMap((runner) => new Inbox(runner).items);
+    /** Questions first. Without `job`, it lists the items of all jobs. */
+    'inbox.list': call(
+      { job: job.optional(), offset: count.default(0), limit: count.default(MOST.items) },
+      ({ job: only, offset, limit }) => {
+        const all = (only ? [only] : jobs.all).flatMap((runner) => new Inbox(runner).items);
         all.sort((one, other) => Number(other.isQuestion) - Number(one.isQuestion));
-        return {
-          total: all.length,
-          items: all.slice(offset, offset + Math.min(limit, MOST.items)).map((item) => item.make()),
-        };
+        const page = all.slice(offset, offset + Math.min(limit, MOST.items));
+        return { total: all.length, items: page.map((item) => item.make()) };
       },
-    },
-    'inbox.settle': {
-      takes: ofJob.extend({
-        id: text,
-        action: z.enum(['retry', 'mark_done', 'check', 'dismiss']),
-        cells: z.array(z.array(text)).optional(),
-      }),
-      run: ({ job, id, action, cells }) => new Inbox(jobs.find(job)).settle(id, action, cells),
-    },
-    'inbox.answer': {
-      takes: ofJob.extend({ id: text, agreed: z.boolean() }),
-      run: ({ job, id, agreed }) => new Inbox(jobs.find(job)).answer(id, agreed),
-    },
+    ),
+    /** `cells` are the edited ones, with `retry`. */
+    'inbox.settle': call(
+      { job, id: text, action: z.enum(['retry', 'mark_done', 'check', 'dismiss']), cells: z.array(z.array(text)).optional() },
+      ({ job: runner, id, action, cells }) => new Inbox(runner).settle(id, action, cells),
+    ),
+    'inbox.answer': call({ job, id: text, agreed: z.boolean() }, ({ job: runner, id, agreed }) =>
+      new Inbox(runner).answer(id, agreed),
+    ),
 
-    'schedule.preview': {
-      takes: z.object({ schedule: text, timezone: text.optional() }),
-      run: (timetable) => ({ times: timesAfter(timetable, new Date(), 3).map((time) => time.toISOString()) }),
-    },
-    'folder.list': { takes: z.object({ path: text.optional() }), run: (args) => listFolder(args.path || undefined) },
-    'notice.test': {
-      takes: ofJob,
-      run: ({ job }) => {
-        const { name, notify } = jobs.find(job).job.saved;
-        return jobs.notices.send(notify, { job: name, ok: true, counts: noCounts(), event: 'test' });
-      },
-    },
-    'mail.get': { takes: nothing, run: () => ({ server: jobs.notices.mailServer }) },
-    'mail.set': {
-      takes: z.object({
-        host: text.trim().min(1),
-        port: z.int().min(1).max(65_535),
-        user: text.optional(),
-        from: text.trim().min(1),
-        password: text.optional(),
-      }),
-      run: (server) => jobs.notices.setMailServer(server),
-    },
-    'login.set': {
-      takes: z.object({ startsAtLogin: z.boolean() }),
-      run: (args) => {
-        startsAtLogin = undefined;
-        autostart.set(args.startsAtLogin);
-      },
-    },
+    'schedule.preview': call({ schedule: text, timezone: text.optional() }, (timetable) => ({
+      times: timesAfter(timetable, new Date(), 3).map((time) => time.toISOString()),
+    })),
+    /** For picking a folder or a file of rows. Without `path`, it lists the person's documents. */
+    'folder.list': call({ path: text.optional() }, (args) => listFolder(args.path || undefined)),
+    'notice.test': call({ job }, ({ job: runner }) => {
+      const { name, notify } = runner.job.saved;
+      return sendNotice(notify, { job: name, ok: true, counts: noCounts(), event: 'test' });
+    }),
+    'mail.get': call({}, () => ({ server: mailServer() })),
+    'mail.set': call(
+      { host: text.trim().min(1), port: z.int().min(1).max(65_535), user: text.optional(), from: text.trim().min(1), password: text.optional() },
+      setMailServer,
+    ),
+    'login.set': call({ startsAtLogin: z.boolean() }, (args) => {
+      startsAtLogin = undefined;
+      autostart.set(args.startsAtLogin);
+    }),
   };
 }

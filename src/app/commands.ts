@@ -1,6 +1,7 @@
 // What `sidehand job` asks of the daemon. Its requests are from the person's own command, so their shapes are trusted.
 import { detailOf, summaryOf } from '../jobs/describe.js';
 import type { Jobs } from '../jobs/jobs.js';
+import { canMail } from '../jobs/notices.js';
 import { errorOf, JobError } from '../jobs/problem.js';
 import { exported } from '../jobs/share.js';
 import { newJob, type SavedJob } from '../jobs/store.js';
@@ -11,7 +12,7 @@ import type { Settings } from '../session/settings.js';
 
 type Named = { job: string };
 
-export interface RunNews {
+interface RunStatus {
   /** Undefined while it waits for an earlier run of its job. */
   progress?: RunProgress;
   asking?: JobRun['asking'];
@@ -21,8 +22,8 @@ export interface RunNews {
 }
 
 const ROWS_NAMED = 20;
-/** For a command that was killed before it had heard the end. */
-const NEWS_KEPT_MS = 60_000;
+/** How long a run's result is kept for its command to fetch. */
+const RESULT_KEPT_MS = 60_000;
 
 export class Commands {
   private readonly runs = new Map<string, { run: JobRun; record?: RunRecord; error?: unknown }>();
@@ -39,7 +40,7 @@ export class Commands {
         if (problem) throw errorOf(problem);
       },
     );
-    return { ...(await detailOf(runner)), canMail: this.jobs.notices.canMail };
+    return { ...(await detailOf(runner)), canMail: canMail() };
   }
 
   list(): { jobs: JobSummary[]; damaged: string[] } {
@@ -53,16 +54,16 @@ export class Commands {
   /** With a folder and no `rows`, there is a run for each file in it. */
   async start({ job: name, rows }: Named & { rows?: string }): Promise<{ runs: string[] }> {
     const runner = this.jobs.find(name);
-    const { blocked, saved, takes } = runner.job;
-    if (blocked) throw errorOf(blocked);
+    const { saved, takes } = runner.job;
+    runner.job.requireReady();
     const inFolder = !rows && saved.folder ? await runner.filesInFolder(saved.folder) : undefined;
     if (takes === 'file' && !(rows ?? saved.rows ?? saved.folder ?? saved.file))
       throw new JobError('needs_rows', 'This job needs a file of rows.', 'Give --rows FILE.');
     const runs = (inFolder?.map(({ file }) => file) ?? [rows]).map((file) => {
       const { run, ended } = runner.start({ trigger: 'command', file });
-      const end = (news: { record?: RunRecord; error?: unknown }): void => {
-        this.runs.set(run.id, { run, ...news });
-        setTimeout(() => this.runs.delete(run.id), NEWS_KEPT_MS).unref();
+      const end = (result: { record?: RunRecord; error?: unknown }): void => {
+        this.runs.set(run.id, { run, ...result });
+        setTimeout(() => this.runs.delete(run.id), RESULT_KEPT_MS).unref();
       };
       this.runs.set(run.id, { run });
       ended.then(
@@ -74,7 +75,7 @@ export class Commands {
     return { runs };
   }
 
-  follow({ job, run: id }: Named & { run: string }): RunNews {
+  follow({ job, run: id }: Named & { run: string }): RunStatus {
     const runner = this.jobs.find(job);
     const { run, record, error } = this.runs.get(id) ?? {};
     if (error) throw error as Error;
@@ -85,7 +86,8 @@ export class Commands {
     const attention = items.flatMap((item) => {
       if (item.kind !== 'row') return [];
       const { file, line, label } = item.row;
-      return `${file ? `${line ? `line ${line} of ` : ''}${file}` : label || 'its row'}, ${item.status}: ${item.reason.detail}`;
+      const place = file && line ? `line ${line} of ${file}` : file || label || 'its row';
+      return `${place}, ${item.status}: ${item.reason.detail}`;
     });
     return { record, attention };
   }
@@ -110,7 +112,8 @@ export class Commands {
     return this.jobs.find(job).job.setSecret(name, value, 'keychain');
   }
 
-  remove({ job }: Named): Promise<void> {
-    return this.jobs.remove(this.jobs.find(job));
+  /** `kept` is the folder in which the files that it saved stay. */
+  async remove({ job }: Named): Promise<{ kept?: string }> {
+    return { kept: await this.jobs.remove(this.jobs.find(job)) };
   }
 }

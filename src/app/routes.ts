@@ -1,7 +1,8 @@
-// Answers the requests under the app's link. The watch server has checked that link, the Host and the Origin.
+// Answers the requests under the app's link. src/watch/server.ts has checked that link, the Host and the Origin.
 import { createReadStream, statSync } from 'node:fs';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import path from 'node:path';
+import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
 import { safeName } from '../browser/files/save.js';
@@ -13,18 +14,15 @@ import { exported } from '../jobs/share.js';
 import type { Host } from '../session/host.js';
 import { partsBelow, realPath } from '../session/real-path.js';
 import type { AppApi } from '../watch/state.js';
-import type { Refusal } from './api.js';
-import { callsOf, type Call, type Parts } from './calls.js';
+import type { Problem, Refusal } from './api.js';
+import { callsOf, type Parts } from './calls.js';
+import { upTo } from './uploads.js';
 
 const noSuchRoute = (): JobError => new JobError('file_missing', 'There is no such page or file.');
 
 async function jsonIn(request: IncomingMessage): Promise<unknown> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of request as AsyncIterable<Buffer>)
-    if ((bytes += chunk.length) <= LIMITS.httpBodyBytes) chunks.push(chunk);
-  if (bytes > LIMITS.httpBodyBytes) throw new JobError('file_too_large', 'The request is too large.');
-  return JSON.parse(Buffer.concat(chunks).toString() || '{}');
+  const body = await text(upTo(LIMITS.httpBodyBytes, request, 'The request is too large.'));
+  return JSON.parse(body || '{}');
 }
 
 /** A site's file, or a report with a site's words in it, must never run as a page under the app's link. */
@@ -39,8 +37,13 @@ function asAttachment(name: string): Record<string, string> {
   };
 }
 
+function statusOf(error: unknown, { code }: Problem): number {
+  if (code === 'no_such_job' || code === 'file_missing') return 404;
+  return [SidehandError, z.ZodError, SyntaxError, URIError].some((kind) => error instanceof kind) ? 400 : 500;
+}
+
 export class Routes implements AppApi {
-  private readonly calls: Map<string, Call<unknown, unknown>>;
+  private readonly calls: Map<string, (args: never) => unknown>;
 
   constructor(private readonly parts: Parts) {
     this.calls = new Map(Object.entries(callsOf(parts)));
@@ -61,10 +64,8 @@ export class Routes implements AppApi {
         : this.get(request, response, route);
     work.catch((error: unknown) => {
       if (response.headersSent) return void response.destroy();
-      const isMalformed = error instanceof z.ZodError || error instanceof SyntaxError || error instanceof URIError;
       const problem = problemOf(error instanceof z.ZodError ? new Error(z.prettifyError(error)) : error);
-      const isAbsent = problem.code === 'no_such_job' || problem.code === 'file_missing';
-      reply(isAbsent ? 404 : isMalformed || error instanceof SidehandError ? 400 : 500, { problem } satisfies Refusal);
+      reply(statusOf(error, problem), { problem } satisfies Refusal);
     });
   }
 
@@ -75,7 +76,8 @@ export class Routes implements AppApi {
     }
     const call = this.calls.get(route);
     if (!call) throw noSuchRoute();
-    return call.run(call.takes.parse(await jsonIn(request)));
+    // Each call parses its own argument.
+    return call((await jsonIn(request)) as never);
   }
 
   private async get({ method }: IncomingMessage, response: ServerResponse, route: string): Promise<void> {
@@ -86,7 +88,7 @@ export class Routes implements AppApi {
       const body = exported(job);
       return void response.writeHead(200, asAttachment(safeName(`${job.saved.name}.sidehand.json`))).end(body);
     }
-    const { root, out, runs, pictures } = job.places;
+    const { root, out, runs, pictures } = job.paths;
     const file = rest.join().includes('\0') ? root : realPath(path.join(root, ...rest));
     const folder = [out, runs, pictures].find((one) => partsBelow(realPath(one), file));
     if (!folder || !statSync(file, { throwIfNoEntry: false })?.isFile()) throw noSuchRoute();

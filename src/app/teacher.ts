@@ -4,33 +4,44 @@ import path from 'node:path';
 import { quote } from '../contract/text.js';
 import { columnKey } from '../documents/sheets/table.js';
 import { newJobId, type Jobs } from '../jobs/jobs.js';
-import { busyWith, JobError, outdated, problemOf } from '../jobs/problem.js';
+import { busyWith, errorOf, JobError, outdated, problemOf } from '../jobs/problem.js';
 import { readChosen } from '../jobs/reading.js';
-import { newJob, placesOf } from '../jobs/store.js';
+import { newJob, pathsOf } from '../jobs/store.js';
 import { Runtime } from '../runtime/runtime.js';
 import { hasDisplay, type Settings } from '../session/settings.js';
 import type { OutlinedStep } from '../teach/draft/outline.js';
 import { isOpen } from '../teach/draft/questions.js';
 import { Lesson } from '../teach/lesson/lesson.js';
-import type { Answer, ApiArguments, Choice, ProblemCode, Reading, StepView, Teaching, ValueView } from './api.js';
+import type { Answer, Choice, ProblemCode, Reading, StepView, Teaching, ValueView } from './api.js';
 
-type Start = Omit<ApiArguments<'teach.start'>, 'upload'> & { rows?: string };
+interface Start {
+  url: string;
+  name?: string;
+  /** Without a file of rows, one is made from what the person types. */
+  rows?: string;
+  reading?: Reading;
+  ownBrowser?: boolean;
+  language?: string;
+}
 
 export const canTeach = ({ browserEndpoint, grid, headless }: Settings): boolean =>
   Boolean(browserEndpoint ?? grid) || (hasDisplay() && !headless);
 
-/** As a person types it into a browser, where the scheme is left out. */
+/** Completes an address as a browser does. Without a scheme, a local host gets http and any other https. */
 export function addressOf(typed: string): string {
   const given = typed.trim();
   const isLocal = /^(localhost|[\d.]+|\[[\da-f:]+\]|[^./]+)(:\d+)?([/?#]|$)/i.test(given);
-  const address = /^[a-z][\w+.-]*:(?!\d+([/?#]|$))/i.test(given) ? given : `${isLocal ? 'http' : 'https'}://${given}`;
+  const hasScheme = /^[a-z][\w+.-]*:(?!\d+([/?#]|$))/i.test(given);
+  const address = hasScheme ? given : `${isLocal ? 'http' : 'https'}://${given}`;
   if (URL.canParse(address) && /^https?:$/.test(new URL(address).protocol)) return new URL(address).href;
   throw new JobError('bad_address', `${quote(typed)} is not the address of a site.`, 'Copy it from your browser.');
 }
 
 function viewOf({ id, action, label, fields, commit }: OutlinedStep): StepView {
-  const valueOf = ({ secret, column, value }: OutlinedStep['fields'][number]): ValueView =>
-    secret ? { kind: 'secret', name: secret } : column ? { kind: 'column', column } : { kind: 'text', text: value };
+  const valueOf = ({ secret, column, value }: OutlinedStep['fields'][number]): ValueView => {
+    if (secret) return { kind: 'secret', name: secret };
+    return column ? { kind: 'column', column } : { kind: 'text', text: value };
+  };
   const views = fields.map((field) => ({ id: field.id, name: field.label, value: valueOf(field) }));
   return { id, action, target: label, fields: views, commit, optional: false, absent: false };
 }
@@ -43,6 +54,7 @@ async function choicesFor(rows: string, reading: Reading): Promise<Choice[]> {
   return [...choices, ...further.filter(({ setting }) => !choices.some((one) => one.setting === setting))];
 }
 
+/** One teaching, until the person puts it away. */
 class Session {
   readonly id = newJobId();
   readonly giveUp = new AbortController();
@@ -69,7 +81,7 @@ export class Teacher {
     const { start, phase, ending, lesson, isFinished } = this.session;
     const draft = isFinished ? lesson?.draft : undefined;
     return {
-      ...{ name: start.name, url: start.url, phase, ...ending },
+      name: start.name, phase, ...ending,
       firstRow: Object.entries(lesson?.firstRow ?? {}).map(([column, value]) => ({ column, value })),
       recorded: (draft?.steps ?? lesson?.recorded ?? []).map(viewOf),
       questions: phase === 'asking' ? (draft?.questions ?? []) : [],
@@ -83,14 +95,18 @@ export class Teacher {
     const url = addressOf(given.url);
     if (!given.ownBrowser && !canTeach(this.settings))
       throw new JobError('no_display', 'Teaching needs a window that you can work in.', 'Start Sidehand on a desktop.');
-    const choices = given.rows ? await choicesFor(given.rows, given.reading ?? {}).catch(refusedAs('bad_file')) : [];
+    const refuse = (error: unknown): never => {
+      throw errorOf(problemOf(error, 'bad_file'));
+    };
+    const choices = given.rows ? await choicesFor(given.rows, given.reading ?? {}).catch(refuse) : [];
     if (choices.some(({ chosen }) => !chosen)) return choices;
     if (this.session?.phase === 'ended') await this.close();
     if (this.session) throw busyWith('Another job is being taught.');
     const reading = Object.fromEntries(choices.map(({ setting, chosen }) => [setting, chosen])) as Reading;
     const name = this.jobs.freeName(given.name?.trim() || new URL(url).hostname);
-    const session = (this.session = new Session({ ...given, url, name, reading }));
-    this.carryOn(session, () => this.open(session), 'other');
+    const session = new Session({ ...given, url, name, reading });
+    this.session = session;
+    this.enqueue(session, () => this.open(session));
     return undefined;
   }
 
@@ -98,28 +114,26 @@ export class Teacher {
     if (session?.phase !== 'recording' || !session.lesson) return;
     const { lesson } = session;
     session.phase = 'trying';
-    this.carryOn(
-      session,
-      async () => {
-        await lesson.finish();
-        session.isFinished = true;
-      },
-      'nothing_recorded',
-    );
-    this.carryOn(session, () => this.askOrSave(session, lesson), 'other');
+    const stopRecording = async (): Promise<void> => {
+      await lesson.finish();
+      session.isFinished = true;
+    };
+    this.enqueue(session, stopRecording, 'nothing_recorded');
+    this.enqueue(session, () => this.askOrSave(session, lesson));
   }
 
   answer(id: string, answer: Answer): void {
-    const { session, lesson } = this.asking();
+    const { lesson } = this.asking();
     if (!lesson.draft.questions.some((question) => question.id === id)) throw outdated('That question');
-    if (lesson.answer(id, answer).questions.length === 0) this.proceed(session, lesson);
+    if (lesson.answer(id, answer).questions.length === 0) this.proceed();
   }
 
-  proceed(session = this.asking().session, lesson = this.asking().lesson): void {
+  proceed(): void {
+    const { session, lesson } = this.asking();
     if (lesson.draft.questions.some(isOpen))
       throw new JobError('needs_choice', 'A question is still open.', 'Answer it first.');
     session.phase = 'trying';
-    this.carryOn(session, () => this.tryAndSave(session, lesson), 'other');
+    this.enqueue(session, () => this.tryAndSave(session, lesson));
   }
 
   async close(keepSecrets?: 'keychain' | 'memory'): Promise<void> {
@@ -144,7 +158,8 @@ export class Teacher {
     return { session, lesson: session.lesson };
   }
 
-  private carryOn(session: Session, work: () => Promise<void>, otherwise: ProblemCode): void {
+  /** Does `work` after what is under way. An error ends the teaching, and becomes its problem. */
+  private enqueue(session: Session, work: () => Promise<void>, otherwise?: ProblemCode): void {
     session.work = session.work
       .then(() => (session.phase === 'ended' || session.giveUp.signal.aborted ? undefined : work()))
       .catch(async (error: unknown) => {
@@ -156,29 +171,28 @@ export class Teacher {
 
   private async discard({ id, lesson, ending }: Session): Promise<void> {
     await lesson?.close();
-    if (!ending.job) rmSync(placesOf(id).root, { recursive: true, force: true });
+    if (!ending.job) rmSync(pathsOf(id).root, { recursive: true, force: true });
   }
 
   private async open(session: Session): Promise<void> {
     const { start } = session;
-    const places = placesOf(session.id);
-    mkdirSync(places.rows, { recursive: true, mode: 0o700 });
-    const rows = start.rows && path.join(places.rows, path.basename(start.rows));
+    const paths = pathsOf(session.id);
+    mkdirSync(paths.rows, { recursive: true, mode: 0o700 });
+    const rows = start.rows && path.join(paths.rows, path.basename(start.rows));
     if (rows) copyFileSync(start.rows as string, rows);
-    const job = { places: [places.files], isConfined: false, secrets: {} };
+    const job = { places: [paths.files], isConfined: false, secrets: {} };
     const lesson = await Lesson.start({
-      ...{
         ...start.reading,
         url: start.url,
         name: start.name,
         language: start.language,
         rows,
-        out: path.join(places.files, 'flow.yaml'),
-      },
+        out: path.join(paths.files, 'flow.yaml'),
       settings: { ...this.settings, flows: undefined, idleMs: undefined, ownBrowser: start.ownBrowser, job },
       newRuntime: (settings) => new Runtime(settings),
     });
-    Object.assign(session, { lesson, phase: 'recording' });
+    session.lesson = lesson;
+    session.phase = 'recording';
     void lesson.ended.then(() => this.finish(session));
   }
 
@@ -191,19 +205,22 @@ export class Teacher {
     const asked = lesson.draft.questions.map(({ id }) => id);
     session.ending.trial = await lesson.trial(session.giveUp.signal);
     if (session.giveUp.signal.aborted) return;
-    if (lesson.draft.questions.some(({ id }) => !asked.includes(id))) return void (session.phase = 'asking');
+    if (lesson.draft.questions.some(({ id }) => !asked.includes(id))) {
+      session.phase = 'asking';
+      return;
+    }
 
     const { start, id } = session;
-    const places = placesOf(id);
-    // A job knows its rows in its own way, and its secrets are in the keychain.
-    const scratch = path.join(places.root, 'lesson');
+    const paths = pathsOf(id);
+    // The lesson also writes a journal and a secrets file. Delete both: a job has its own journal, and uses the keychain.
+    const scratch = path.join(paths.root, 'lesson');
     const { rows, secrets, skipsFirst, allowDirs } = await lesson.write(scratch);
     rmSync(scratch, { recursive: true, force: true });
     if (secrets && secrets !== this.settings.secretsFile) rmSync(secrets, { force: true });
     const { draft } = lesson;
     const { job } = await this.jobs.add(
       {
-        ...newJob(this.jobs.freeName(start.name), path.join(places.files, 'flow.yaml')),
+        ...newJob(this.jobs.freeName(start.name), path.join(paths.files, 'flow.yaml')),
         ownBrowser: start.ownBrowser ?? false,
         notify: ['desktop'],
         reading: { ...draft.notation, ...start.reading },
@@ -218,10 +235,3 @@ export class Teacher {
     session.phase = 'ended';
   }
 }
-
-const refusedAs =
-  (code: ProblemCode) =>
-  (error: unknown): never => {
-    const problem = problemOf(error, code);
-    throw new JobError(problem.code, problem.detail);
-  };

@@ -11,6 +11,16 @@ import { appFolder } from '../session/settings.js';
 const MOST_MEGABYTES = 32;
 const KEPT = 8;
 
+/** A request's body. The excess is read before this throws, as a browser shows no answer until it has sent everything. */
+export async function* upTo(mostBytes: number, request: IncomingMessage, refusal: string, hint?: string): AsyncGenerator<Buffer> {
+  let bytes = 0;
+  for await (const chunk of request as AsyncIterable<Buffer>) {
+    bytes += chunk.length;
+    if (bytes <= mostBytes) yield chunk;
+  }
+  if (bytes > mostBytes) throw new JobError('file_too_large', refusal, hint);
+}
+
 export class Uploads {
   private readonly folder = path.join(appFolder(), 'uploads');
   private readonly ids: string[] = [];
@@ -23,19 +33,10 @@ export class Uploads {
     const id = randomUUID();
     const folder = path.join(this.folder, id);
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    let bytes = 0;
-    // The rest is read and dropped, as a browser shows no answer that comes before it has sent all.
-    const limited = async function* (chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-      for await (const chunk of chunks) if ((bytes += chunk.length) <= MOST_MEGABYTES * 2 ** 20) yield chunk;
-      if (bytes > MOST_MEGABYTES * 2 ** 20)
-        throw new JobError('file_too_large', `The file is over ${MOST_MEGABYTES} MB.`, 'Split it into several files.');
-    };
+    const refusal = `The file is over ${MOST_MEGABYTES} MB.`;
+    const body = upTo(MOST_MEGABYTES * 2 ** 20, request, refusal, 'Split it into several files.');
     try {
-      await pipeline(
-        request,
-        limited,
-        createWriteStream(path.join(folder, safeName(path.basename(name) || 'rows.csv'))),
-      );
+      await pipeline(body, createWriteStream(path.join(folder, safeName(path.basename(name) || 'rows.csv'))));
     } catch (error) {
       this.remove(id);
       throw error;

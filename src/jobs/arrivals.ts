@@ -1,4 +1,4 @@
-// Files that arrive in a folder. It is listed now and then, as a share or a synced folder sends no events.
+// Files that arrive in a folder. The folder is polled, because network shares and synced folders send no events.
 import { execFile } from 'node:child_process';
 import { constants } from 'node:fs';
 import { open, readdir, readFile, readlink, realpath, stat } from 'node:fs/promises';
@@ -7,16 +7,16 @@ import { ignore } from '../contract/debug.js';
 
 export interface Arrival {
   file: string;
-  /** Its size and time, which change with its content. */
+  /** `SIZE@MTIME`, which changes when the file is written. */
   stamp: string;
 }
 
 export const ROW_EXTENSIONS = ['.csv', '.tsv', '.xlsx', '.xlsm', '.xls', '.ods', '.json', '.jsonl', '.ndjson'];
 const LINE_EXTENSIONS = ['.csv', '.tsv'];
-/** Firefox keeps an empty file under the final name beside these. */
+/** A download in progress. Firefox also creates the file under its final name at the start. */
 const PARTIAL_ENDINGS = ['.part', '.crdownload', '.download', '.partial', '.filepart', '.tmp'];
-/** How long a file must have stood still, and how long if its last line has no end. */
-const STILL_MS = { whole: 2_500, openLine: 12_000 };
+/** How long a file must stay unchanged to count as complete. It takes longer if its last line has no line break. */
+const UNCHANGED_MS = { usual: 2_500, openLine: 12_000 };
 /** libuv's UV_FS_O_EXLOCK: on Windows, share the file with nobody. */
 const UNSHARED = 0x10000000;
 
@@ -25,7 +25,7 @@ export async function stampOf(file: string): Promise<string | undefined> {
   return found?.isFile() && found.size > 0 ? `${found.size}@${found.mtimeMs}` : undefined;
 }
 
-/** The oldest first. Not Excel's `~$` files, hidden ones, or downloads under way. */
+/** Oldest first. Leaves out Excel's `~$` lock files, hidden files and downloads in progress. */
 export async function filesIn(folder: string, extensions: string[]): Promise<Arrival[]> {
   const names = new Set(await readdir(folder));
   const isWanted = (name: string): boolean =>
@@ -44,8 +44,8 @@ async function isWrittenOnLinux(file: string): Promise<boolean> {
     const descriptors = (await readdir(`/proc/${pid}/fd`).catch(unseen)) ?? [];
     const targets = await Promise.all(descriptors.map((fd) => readlink(`/proc/${pid}/fd/${fd}`).catch(unseen)));
     for (const fd of descriptors.filter((_, index) => targets[index] === file)) {
-      const [, flags = '0'] =
-        /^flags:\s*(\d+)/m.exec((await readFile(`/proc/${pid}/fdinfo/${fd}`, 'utf8').catch(unseen)) ?? '') ?? [];
+      const info = await readFile(`/proc/${pid}/fdinfo/${fd}`, 'utf8').catch(unseen);
+      const [, flags = '0'] = /^flags:\s*(\d+)/m.exec(info ?? '') ?? [];
       if (parseInt(flags, 8) & (constants.O_WRONLY | constants.O_RDWR)) return true;
     }
   }
@@ -64,8 +64,9 @@ async function isBeingWritten(given: string): Promise<boolean> {
         (error: NodeJS.ErrnoException) => error.code === 'EBUSY',
       );
     default:
+      // lsof exits with an error when nothing has the file open, so only its output counts.
       return new Promise((resolve) =>
-        execFile('/usr/sbin/lsof', ['-Fa', '--', file], { timeout: 10_000 }, (_none, found) =>
+        execFile('/usr/sbin/lsof', ['-Fa', '--', file], { timeout: 10_000 }, (_error, found) =>
           resolve(/^a[wu]/m.test(found)),
         ),
       );
@@ -78,21 +79,26 @@ async function endsInOpenLine({ file, stamp }: Arrival): Promise<boolean> {
   const { buffer } = await handle
     .read(Buffer.alloc(2), 0, 2, Math.max(0, parseInt(stamp) - 2))
     .finally(() => handle.close());
+  // In UTF-16 a zero byte follows the line break.
   return !/[\r\n]\0?$/.test(buffer.toString('latin1'));
 }
 
-/** Tells, over repeated looks, when a file is whole. A copy keeps its old time, so the file's own says nothing. */
-export class Stillness {
+/** Tells when a file has been written completely, by polling it. Its mtime won't do: a copy keeps the original's. */
+export class WriteWatcher {
   private readonly since = new Map<string, { stamp: string; at: number }>();
 
-  /** `patienceMs`: after standing still for so long, it counts as whole although a program has it open. */
-  async isWhole(arrival: Arrival, patienceMs = Infinity, now = performance.now()): Promise<boolean> {
+  /** Once it has been unchanged for `patienceMs`, it counts as complete even if a program has it open. */
+  async isComplete(arrival: Arrival, patienceMs = Infinity, now = performance.now()): Promise<boolean> {
     const { file, stamp } = arrival;
     const seen = this.since.get(file);
-    if (seen?.stamp !== stamp) this.since.set(file, { stamp, at: now });
-    if (seen?.stamp !== stamp || now - seen.at < STILL_MS.whole) return false;
-    if (now - seen.at < STILL_MS.openLine && (await endsInOpenLine(arrival))) return false;
-    return now - seen.at > patienceMs || !(await isBeingWritten(file));
+    if (seen?.stamp !== stamp) {
+      this.since.set(file, { stamp, at: now });
+      return false;
+    }
+    const unchangedMs = now - seen.at;
+    if (unchangedMs < UNCHANGED_MS.usual) return false;
+    if (unchangedMs < UNCHANGED_MS.openLine && (await endsInOpenLine(arrival))) return false;
+    return unchangedMs > patienceMs || !(await isBeingWritten(file));
   }
 
   keepOnly(files: string[]): void {

@@ -1,5 +1,5 @@
-// What each cell will be taken for, and which will not do. Only a page knows its fields, so without a format in the
-// steps a column is judged by what most of its cells are.
+// For the preview of a file: how each cell will be read, and which cells are faulty. No page is open yet to say what
+// kind of field a column goes to, so a column whose steps give no format is judged by what most of its cells are.
 import path from 'node:path';
 import { messageOf } from '../contract/errors.js';
 import { mapStrings } from '../contract/text.js';
@@ -15,16 +15,17 @@ import { isClearlyDate, writtenAs } from '../language/written.js';
 import type { CellView } from './views.js';
 
 /** `detail` says what the fault is, in English. */
-export type JudgedCell = CellView & { detail?: string };
-type Judge = (text: string, row: Row) => Omit<JudgedCell, 'text'>;
+type JudgedCell = CellView & { detail?: string };
+type Verdict = Omit<JudgedCell, 'text'>;
+type Judge = (text: string, row: Row) => Verdict;
 
 const PLAIN_AMOUNT = /^-?(0|[1-9]\d*)\.\d\d?$/;
-const SAMPLED = 200;
-const REMEMBERED = 20_000;
+const SAMPLE_SIZE = 200;
+const MOST_CACHED = 20_000;
 
-const faulty = (detail: string): ReturnType<Judge> => ({ fault: faultIn(detail)?.fault ?? 'other', detail });
+const faulty = (detail: string): Verdict => ({ fault: faultIn(detail)?.fault ?? 'other', detail });
 
-function attempt(work: () => string | undefined): ReturnType<Judge> {
+function attempt(work: () => string | undefined): Verdict {
   try {
     return { entered: work() };
   } catch (error) {
@@ -34,12 +35,15 @@ function attempt(work: () => string | undefined): ReturnType<Judge> {
 
 function byMajority(columns: Columns, name: string): Judge | undefined {
   const sample = [];
-  for (const text of columns.valuesOf(name)) if (text && sample.push(columns.parse(name, text)) === SAMPLED) break;
+  for (const text of columns.valuesOf(name)) {
+    if (text) sample.push(columns.parse(name, text));
+    if (sample.length === SAMPLE_SIZE) break;
+  }
   const numbers = sample.filter(({ numbers: readings, unit }) => readings.length > 0 && !unit);
-  const kind =
-    2 * sample.filter(isClearlyDate).length > sample.length ? 'date' : 2 * numbers.length > sample.length && 'number';
-  if (!kind) return undefined;
-  // Whole numbers may be codes, among which 12A is as good as 12.
+  const areDates = 2 * sample.filter(isClearlyDate).length > sample.length;
+  if (!areDates && 2 * numbers.length <= sample.length) return undefined;
+  const kind = areDates ? 'date' : 'number';
+  // A column of whole numbers may hold codes, so a cell such as 12A is no fault there.
   const areAmounts = numbers.some(({ numbers: [digits = ''] }) => digits.includes('.'));
   return (text) => {
     if (kind === 'number' && (/^\d+$/.test(text) || (!areAmounts && /^\D*\d[^.,]*$/.test(text)))) return {};
@@ -51,7 +55,7 @@ function byMajority(columns: Columns, name: string): Judge | undefined {
 
 export class CellJudges {
   private readonly judges: (Judge | undefined)[];
-  private readonly verdicts: Map<string, ReturnType<Judge>>[];
+  private readonly verdicts: Map<string, Verdict>[];
 
   constructor(flow: Flow, columns: Columns, file: string) {
     const formats = new Map<string, string | undefined>();
@@ -68,7 +72,8 @@ export class CellJudges {
     }
     const folders = { inputs: [...[file, flow.file].map((one) => path.dirname(one)), process.cwd()], out: '' };
     this.judges = columns.table.columns.map((name): Judge | undefined => {
-      const [format, upload] = [formats.get(columnKey(name)), uploads.get(columnKey(name))];
+      const format = formats.get(columnKey(name));
+      const upload = uploads.get(columnKey(name));
       if (upload) {
         return (_text, row) => {
           const job = { row: { ...row, number: 0 }, rows: [] };
@@ -80,15 +85,16 @@ export class CellJudges {
         return (text) => attempt(() => formatter(format, columns.options.locale)(columns.parse(name, text)).text);
       return formats.has(columnKey(name)) && !format ? byMajority(columns, name) : undefined;
     });
-    this.verdicts = this.judges.map(() => new Map<string, ReturnType<Judge>>());
+    this.verdicts = this.judges.map(() => new Map<string, Verdict>());
   }
 
   judged(row: Row): JudgedCell[] {
     return row.cells.map((text, column) => {
-      const [judge, known] = [this.judges[column], this.verdicts[column]];
+      const judge = this.judges[column];
+      const known = this.verdicts[column];
       if (!judge || !text) return { text };
       const verdict = known?.get(text) ?? judge(text, row);
-      if (known && known.size < REMEMBERED) known.set(text, verdict);
+      if (known && known.size < MOST_CACHED) known.set(text, verdict);
       return { text, ...verdict, entered: verdict.entered === text ? undefined : verdict.entered };
     });
   }

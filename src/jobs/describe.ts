@@ -1,21 +1,22 @@
 // A job as the app and `sidehand job list` show it.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { ignore } from '../contract/debug.js';
 import { columnKey } from '../flow/file/flow.js';
 import { Inbox } from './inbox.js';
 import { ID_COLUMN } from './ledger.js';
 import { reachOf } from './reach.js';
 import type { Runner } from './runner.js';
 import { flowText, stepViews, versionOf } from './steps.js';
-import type { JobDetail, JobSummary, SecretView } from './views.js';
-import { readsBack } from './work.js';
+import { settingsOf } from './store.js';
+import type { JobDetail, JobSummary } from './views.js';
 
-/** A job whose flow or secrets file has a mistake is still listed, with that as what blocks it. */
+/** A job whose flow or secrets file has a mistake is still listed. Its `blocked` names the mistake. */
 function unlessBroken<T>(read: () => T): T | undefined {
   try {
     return read();
-  } catch {
-    return undefined;
+  } catch (error) {
+    return ignore('describing a job')(error);
   }
 }
 
@@ -40,7 +41,6 @@ export function summaryOf(runner: Runner): JobSummary {
 
 export async function detailOf(runner: Runner): Promise<JobDetail> {
   const { job } = runner;
-  const { name, schedule, timezone, rows, folder, notify, ownBrowser } = job.saved;
   // A folder's file is often moved away after its run.
   const file = job.saved.file && existsSync(job.saved.file) ? job.saved.file : undefined;
   const flow = unlessBroken(() => job.flow);
@@ -52,18 +52,18 @@ export async function detailOf(runner: Runner): Promise<JobDetail> {
   ];
   return {
     ...summaryOf(runner),
-    settings: { name, schedule, timezone, rows, folder, notify, ownBrowser },
+    settings: settingsOf(job.saved),
     takes: flow ? job.takes : 'none',
     setup: flow ? stepViews(flow, flow.setup, ['setup']) : [],
     steps: flow ? stepViews(flow, flow.steps, ['steps']) : [],
     stepsVersion: flow ? versionOf(flowText(flow.file)) : '',
     key: flow?.key ?? [],
-    readsBack: flow !== undefined && readsBack(job),
+    readsBack: flow !== undefined && job.readsBack,
     columns: columns.filter((one, at) => one !== ID_COLUMN && columns.map(columnKey).indexOf(columnKey(one)) === at),
-    secrets: unlessBroken((): SecretView[] => job.secrets) ?? [],
+    secrets: unlessBroken(() => job.secrets) ?? [],
     reach: flow ? reachOf(flow, job.saved) : { sites: [], apps: [], files: [], secrets: [], permissions: [] },
     history: job.history.runs,
     file: file && path.basename(file),
-    out: job.places.out,
+    out: job.paths.out,
   };
 }

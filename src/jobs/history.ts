@@ -1,8 +1,8 @@
-// A job's past runs. The latest keep a copy of their results, as the next run writes those anew.
+// A job's past runs. The latest ones keep a copy of their results, because each run overwrites the originals.
 import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { RUN_FILES } from '../flow/journal/run-folder.js';
-import { readJson, writeJson, type Places, type SavedRun } from './store.js';
+import { readJson, writeJson, type JobPaths, type SavedRun } from './store.js';
 import type { Download, RunRecord } from './views.js';
 
 const KEPT = { runs: 100, withFiles: 10 };
@@ -15,51 +15,51 @@ export class History {
   /** Newest first. */
   runs: SavedRun[];
 
-  constructor(private readonly places: Places) {
-    this.runs = readJson(places.history) ?? [];
+  constructor(private readonly paths: JobPaths) {
+    this.runs = readJson(paths.history) ?? [];
   }
 
-  /** Runs that stopped while nobody watched, and that no later run has made up for. */
-  get troubled(): SavedRun[] {
+  /** Unattended runs that stopped early, unless a later run has gone through the same rows. */
+  get unfinished(): SavedRun[] {
     return this.runs.filter((run, index) => {
       if (!run.problem || run.problem.code === 'stopped' || run.dismissed || !isUnattended(run)) return false;
-      const isOfItsRows = (later: SavedRun): boolean =>
+      const hasSameRows = (later: SavedRun): boolean =>
         later.trigger !== 'inbox' && !later.trial && (run.trigger !== 'folder' || later.file === run.file);
-      return !this.runs.slice(0, index).some(isOfItsRows);
+      return !this.runs.slice(0, index).some(hasSameRows);
     });
   }
 
   /** Copies the results that a run has just written. */
   keepResults(id: string): Download[] {
-    const folder = path.join(this.places.runs, id);
+    const folder = path.join(this.paths.runs, id);
     mkdirSync(folder, { recursive: true });
     return (['workbook', 'results', 'report'] as const).flatMap((kind) => {
       const name = RUN_FILES[kind];
-      if (!existsSync(path.join(this.places.out, name))) return [];
-      copyFileSync(path.join(this.places.out, name), path.join(folder, name));
+      if (!existsSync(path.join(this.paths.out, name))) return [];
+      copyFileSync(path.join(this.paths.out, name), path.join(folder, name));
       return { kind, name, path: `runs/${id}/${name}` };
     });
   }
 
-  /** A row's status has changed without a run of its own. */
+  /** For when a row's status changes outside a listed run, as when it is marked as done. */
   refreshResults(): void {
     const latest = this.runs.find(({ downloads }) => downloads.length > 0);
     if (latest) this.keepResults(latest.id);
   }
 
-  /** Of scheduled runs in a row that found nothing to do, the last stands for all. */
+  /** Of consecutive scheduled runs that found nothing to do, only the last is kept. */
   add(run: RunRecord): void {
     if (isIdle(run) && this.runs[0] && isIdle(this.runs[0])) this.runs.shift();
     this.runs = [run, ...this.runs].slice(0, KEPT.runs);
     const withFiles = this.runs.filter(({ downloads }) => downloads.length > 0);
     for (const old of withFiles.splice(KEPT.withFiles)) old.downloads = [];
-    for (const id of existsSync(this.places.runs) ? readdirSync(this.places.runs) : [])
+    for (const id of existsSync(this.paths.runs) ? readdirSync(this.paths.runs) : [])
       if (!withFiles.some((kept) => kept.id === id))
-        rmSync(path.join(this.places.runs, id), { recursive: true, force: true });
+        rmSync(path.join(this.paths.runs, id), { recursive: true, force: true });
     this.save();
   }
 
   save(): void {
-    writeJson(this.places.history, this.runs);
+    writeJson(this.paths.history, this.runs);
   }
 }

@@ -1,30 +1,23 @@
-// What of a job needs a person. Rows come from its journal, so they outlast a restart or a kill.
-import { createHash, randomUUID } from 'node:crypto';
-import { rmSync } from 'node:fs';
+// A job's questions, unfinished runs and rows that need a person. The rows come from its journal, so they survive a kill.
+import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { quote } from '../contract/text.js';
 import { columnKey } from '../flow/file/flow.js';
 import { reasonOf } from '../flow/results/reasons.js';
 import { sessionsOf } from '../session/sessions.js';
 import { ID_COLUMN, labelOf, type Entry } from './ledger.js';
-import { errorOf, JobError, outdated } from './problem.js';
+import { JobError, outdated } from './problem.js';
 import type { Runner } from './runner.js';
+import type { SavedRun } from './store.js';
 import type { CellFault, InboxItem, RowAction } from './views.js';
-import { readsBack } from './work.js';
 
 interface Question {
   item: InboxItem;
   answer(agreed: boolean): void;
 }
 
+/** Faults that are found while a whole file is read, and that a retry of the row alone would miss. */
 const SEEN_ONLY_IN_FILE = new Set<CellFault>(['wrong_cell_count', 'digits_lost', 'spreadsheet_error', 'totals_row']);
-
-const questionIds = new WeakMap<object, string>();
-
-function idOfQuestion(question: object): string {
-  if (!questionIds.has(question)) questionIds.set(question, randomUUID());
-  return questionIds.get(question) as string;
-}
 
 const withoutId = (cells: string[], { columns }: Entry): string[] => cells.filter((_, at) => columns[at] !== ID_COLUMN);
 
@@ -32,18 +25,18 @@ export class Inbox {
   constructor(private readonly runner: Runner) {}
 
   get size(): number {
-    return this.questions.length + this.runner.job.history.troubled.length + this.entries.length;
+    return this.questions.length + this.runner.job.history.unfinished.length + this.runner.job.openEntries.length;
   }
 
   /** Questions first. A row's item is made only when it is asked for, as there may be thousands. */
   get items(): { isQuestion: boolean; make(): InboxItem }[] {
     return [
       ...this.questions.map(({ item }) => ({ isQuestion: true, make: () => item })),
-      ...this.runner.job.history.troubled.map((run) => ({
+      ...this.runner.job.history.unfinished.map((run) => ({
         isQuestion: false,
         make: (): InboxItem => ({ ...this.about(run.id), kind: 'run', run }),
       })),
-      ...this.entries.map((entry) => ({ isQuestion: false, make: () => this.itemOf(entry) })),
+      ...this.runner.job.openEntries.map((entry) => ({ isQuestion: false, make: () => this.itemOf(entry) })),
     ];
   }
 
@@ -56,18 +49,12 @@ export class Inbox {
 
   settle(id: string, action: RowAction, edited?: string[][]): void {
     const { job } = this.runner;
-    const run = job.history.troubled.find((one) => one.id === id);
-    if (run && (action === 'dismiss' || action === 'retry')) {
-      if (action === 'retry' && job.blocked) throw errorOf(job.blocked);
-      if (action === 'retry') this.runner.repeat(run);
-      run.dismissed = true;
-      job.revision++;
-      return job.history.save();
-    }
+    const run = job.history.unfinished.find((one) => one.id === id);
+    if (run && (action === 'dismiss' || action === 'retry')) return this.settleRun(run, action);
     const entry = job.ledger.open.get(id.slice(0, id.lastIndexOf(':')));
     if (!entry || this.idOf(entry) !== id || this.queued(entry) || !this.actionsFor(entry).includes(action))
       throw outdated('That row');
-    if (action !== 'dismiss' && job.blocked) throw errorOf(job.blocked);
+    if (action !== 'dismiss') job.requireReady();
     if (action === 'retry' || action === 'check') this.requireColumns(entry);
     const cells = action === 'retry' ? this.corrected(entry, edited) : entry.cells;
     const { original, settled = 0 } = job.saved.notes[entry.id] ?? {};
@@ -78,16 +65,19 @@ export class Inbox {
       dismissed: action === 'dismiss' || undefined,
     };
     job.save();
-    if (action === 'dismiss' || action === 'mark_done')
-      rmSync(path.join(job.places.root, job.pictureOf(entry.id)), { force: true });
+    if (action === 'dismiss' || action === 'mark_done') job.removePicture(entry.id);
     if (action !== 'dismiss') this.runner.settle({ entry, action, cells });
   }
 
-  private get entries(): Entry[] {
-    const { ledger, saved } = this.runner.job;
-    return [...ledger.open.values()].filter(
-      ({ id, outcome }) => outcome.status !== 'failed' || !saved.notes[id]?.dismissed,
-    );
+  private settleRun(run: SavedRun, action: 'dismiss' | 'retry'): void {
+    const { job } = this.runner;
+    if (action === 'retry') {
+      job.requireReady();
+      this.runner.repeat(run);
+    }
+    run.dismissed = true;
+    job.revision++;
+    job.history.save();
   }
 
   private get questions(): Question[] {
@@ -95,8 +85,8 @@ export class Inbox {
     const host = run?.host;
     if (!run || !host) return [];
     const itemOf = (question: object, asks: 'hand_over' | 'confirm', text: string, session: string): InboxItem => ({
-      ...this.about(idOfQuestion(question)),
-      ...{ kind: 'question', asks, session, text: host.secrets.redact(text), row: run.rowIn(session) },
+      ...this.about(run.idOfQuestion(question)),
+      kind: 'question', asks, text: host.secrets.redact(text), row: run.rowIn(session),
     });
     const handOvers = sessionsOf(host)
       .list()
@@ -117,11 +107,13 @@ export class Inbox {
     return { id, job: job.id, jobName: job.saved.name };
   }
 
+  /** Changes with the row's state, so that an action cannot land on a state that the person has not seen. */
   private idOf({ id, outcome, cells }: Entry): string {
     const state = JSON.stringify([outcome.status, cells, this.runner.job.saved.notes[id]?.settled]);
     return `${id}:${createHash('sha256').update(state).digest('hex').slice(0, 12)}`;
   }
 
+  /** The cells with which the row is waiting for a run, if it is. */
   private queued({ id }: Entry): string[][] | undefined {
     return this.runner.queue.flatMap(({ request }) => request.settlements ?? []).find(({ entry }) => entry.id === id)
       ?.cells;
@@ -134,7 +126,7 @@ export class Inbox {
   private actionsFor({ outcome: { status, stages, check } }: Entry): RowAction[] {
     if (status === 'failed') return ['retry', 'dismiss'];
     if (status === 'incomplete') return stages ? ['retry', 'mark_done'] : ['mark_done'];
-    const mayLook = this.hasFlow && readsBack(this.runner.job) && (status === 'unknown' || check !== undefined);
+    const mayLook = this.hasFlow && this.runner.job.readsBack && (status === 'unknown' || check !== undefined);
     return [...(mayLook ? (['check'] as const) : []), 'mark_done', 'retry'];
   }
 
@@ -166,7 +158,7 @@ export class Inbox {
     };
   }
 
-  /** Its steps may have been edited since, and would enter nothing for a column that the row lacks. */
+  /** The steps may have been edited since the row came, and would leave a field empty for a column that it lacks. */
   private requireColumns({ columns }: Entry): void {
     const lacking = this.runner.job.flow.columns.find(({ name }) => !columns.map(columnKey).includes(columnKey(name)));
     if (lacking)
@@ -177,7 +169,7 @@ export class Inbox {
       );
   }
 
-  /** The entry's own cells, if nothing was edited. */
+  /** Returns `entry.cells` itself if nothing was edited. */
   private corrected(entry: Entry, edited = entry.cells.map((row) => withoutId(row, entry))): string[][] {
     const { columns, outcome } = entry;
     const width = withoutId(columns, entry).length;
@@ -189,7 +181,6 @@ export class Inbox {
     const isEdited = JSON.stringify(cells) !== JSON.stringify(entry.cells);
     if (isEdited && !this.isEditable(entry)) throw new JobError('other', 'This row cannot be edited.');
     if (isEdited) return cells;
-    // Alone, such a row no longer shows what is wrong with it.
     const reason = reasonOf(outcome);
     if (reason.code === 'bad_cell' && SEEN_ONLY_IN_FILE.has(reason.fault))
       throw new JobError('bad_file', reason.detail, 'Correct the row first.');

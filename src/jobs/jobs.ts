@@ -1,4 +1,4 @@
-// The saved jobs of one state folder. One daemon at a time has them, so that no schedule runs twice.
+// The saved jobs of one state folder. Only one daemon at a time may open them, so that no schedule runs twice.
 import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
@@ -6,27 +6,31 @@ import { Mutex, Semaphore } from 'async-mutex';
 import { messageOf, SidehandError } from '../contract/errors.js';
 import { foldSpace, quote } from '../contract/text.js';
 import { loadFlow } from '../flow/file/load.js';
+import { RUN_FILES, STAGING_FOLDER } from '../flow/journal/run-folder.js';
 import { lockFile, type Unlock } from '../session/process-lock.js';
 import { partsBelow, realPath } from '../session/real-path.js';
 import type { Settings } from '../session/settings.js';
-import { Job, type JobContext } from './job.js';
-import { Keychain } from './keychain.js';
-import { Notices, requireTarget } from './notices.js';
+import { Job } from './job.js';
+import { requireTarget } from './notices.js';
 import { busyWith, JobError } from './problem.js';
 import { Runner, type RunnerContext } from './runner.js';
 import { timesAfter } from './schedule.js';
 import { readShared } from './share.js';
-import { jobsFolder, newJob, placesOf, readJson, writeWhole, type SavedJob } from './store.js';
+import { jobsFolder, newJob, pathsOf, readJson, settingsOf, writeAtomically, type SavedJob } from './store.js';
 import type { JobSettings } from './views.js';
 
 export interface JobsSetUp {
+  /** The daemon's launch flags. */
   settings: Settings;
+  /** Serves the demo's site, and gives its address. */
   demoSite(): Promise<string>;
 }
 
-const LOOK_MS = 1_000;
-const UNATTENDED_RUNS = 3;
+const POLL_MS = 1_000;
+const MOST_UNATTENDED_RUNS = 3;
 const LONGEST_NAME = 100;
+/** What a run writes into its folder for Sidehand itself. */
+const OWN_FILES = new Set([...Object.values(RUN_FILES), STAGING_FOLDER, '.lock']);
 
 const sameName = (one: string, other: string): boolean => one.toLowerCase() === other.toLowerCase();
 const complain = (what: string) => (error: unknown) => console.error(`sidehand: ${what}: ${messageOf(error)}`);
@@ -34,12 +38,10 @@ const complain = (what: string) => (error: unknown) => console.error(`sidehand: 
 export const newJobId = (): string => randomBytes(6).toString('hex');
 
 export class Jobs {
-  readonly keychain = new Keychain();
-  readonly notices = new Notices(this.keychain);
   private readonly runners = new Map<string, Runner>();
   /** By id: why a job's folder could not be opened. */
   readonly damaged = new Map<string, string>();
-  private readonly context: JobContext & RunnerContext;
+  private readonly context: JobsSetUp & RunnerContext;
   private readonly demoTurns = new Mutex();
   private timer: NodeJS.Timeout | undefined;
 
@@ -47,8 +49,7 @@ export class Jobs {
     setUp: JobsSetUp,
     private readonly unlock: Unlock,
   ) {
-    const { keychain, notices } = this;
-    this.context = { ...setUp, keychain, notices, unattended: new Semaphore(UNATTENDED_RUNS), exclusive: new Map() };
+    this.context = { ...setUp, unattended: new Semaphore(MOST_UNATTENDED_RUNS), exclusive: new Map() };
   }
 
   static async open(setUp: JobsSetUp): Promise<Jobs> {
@@ -62,15 +63,18 @@ export class Jobs {
     const jobs = new Jobs(setUp, await lockFile(path.join(jobsFolder(), 'lock'), inUse, 3_000));
     for (const id of readdirSync(jobsFolder()).filter((name) => /^[\da-f]{12}$/.test(name))) {
       try {
-        const saved = readJson<SavedJob>(placesOf(id).job);
-        if (saved && saved.version !== 1) throw new Error(`${placesOf(id).job} is of a newer Sidehand.`);
-        if (saved) await (await jobs.take(id, saved)).recover();
+        const saved = readJson<SavedJob>(pathsOf(id).job);
+        if (!saved) continue;
+        if (saved.version !== 1) throw new Error(`${pathsOf(id).job} is of a newer Sidehand.`);
+        const runner = await jobs.newRunner(id, saved);
+        jobs.runners.set(id, runner);
+        await runner.recover();
       } catch (error) {
         jobs.damaged.set(id, messageOf(error));
         complain('A job cannot be opened')(error);
       }
     }
-    jobs.timer = setInterval(() => jobs.look(), LOOK_MS).unref();
+    jobs.timer = setInterval(() => jobs.poll(), POLL_MS).unref();
     return jobs;
   }
 
@@ -90,7 +94,7 @@ export class Jobs {
     );
   }
 
-  /** The name, or the first like it that no job has. */
+  /** The name itself if it is free, or else with the lowest number that makes it so. */
   freeName(wanted: string): string {
     const stem = foldSpace(wanted.replace(/[\p{Cc}\p{Bidi_Control}]/gu, ' ')).slice(0, LONGEST_NAME - 4) || 'Job';
     for (let count = 1; ; count++) {
@@ -99,19 +103,17 @@ export class Jobs {
     }
   }
 
-  /** Nothing is kept of a job that is refused. `prepare` goes before it can be run. */
+  /** Nothing is kept of a job that is refused. `prepare` is awaited before the job can run. */
   async add(saved: SavedJob, id = newJobId(), prepare?: (job: Job) => Promise<void>): Promise<Runner> {
-    const runner = new Runner(
-      await Job.open(id, { ...saved, folder: null, schedule: null }, this.context),
-      this.context,
-    );
+    // The folder and the schedule are set by `change`, which notes the files and the time from which they count.
+    const runner = await this.newRunner(id, { ...saved, folder: null, schedule: null });
     try {
-      void [runner.job.flow, runner.job.secrets];
+      // Throws if the flow or the secrets file has a mistake.
+      void runner.job.secrets;
       await prepare?.(runner.job);
-      const { name, schedule, timezone, rows, folder, notify, ownBrowser } = saved;
-      await this.change(runner, { name, schedule, timezone, rows, folder, notify, ownBrowser });
+      await this.change(runner, settingsOf(saved));
     } catch (error) {
-      rmSync(placesOf(id).root, { recursive: true, force: true });
+      rmSync(pathsOf(id).root, { recursive: true, force: true });
       throw error;
     }
     this.runners.set(id, runner);
@@ -121,19 +123,18 @@ export class Jobs {
   async import(file: string, { name, launch = {} }: { name?: string; launch?: Settings } = {}): Promise<Runner> {
     const shared = readShared(file);
     const id = newJobId();
-    const flow = path.join(placesOf(id).files, 'flow.yaml');
-    writeWhole(flow, shared.flow);
+    const flow = path.join(pathsOf(id).files, 'flow.yaml');
+    writeAtomically(flow, shared.flow);
     const { schedule, timezone, reading, secret_sites: secretSites } = shared;
     const job = newJob(name ?? this.freeName(shared.name), flow);
     return this.add({ ...job, schedule, timezone, reading, secretSites, launch, imported: { accepted: false } }, id);
   }
 
-  accept(runner: Runner): Runner {
-    const { job } = runner;
-    if (job.saved.imported?.accepted !== false) return runner;
-    Object.assign(job.saved, { imported: { accepted: true }, scheduledThrough: new Date().toISOString() });
+  accept({ job }: Runner): void {
+    if (job.saved.imported?.accepted !== false) return;
+    job.saved.imported.accepted = true;
+    job.saved.scheduledThrough = new Date().toISOString();
     job.save();
-    return runner;
   }
 
   /** The demo's job, which is added if there is none. */
@@ -142,7 +143,7 @@ export class Jobs {
       const known = this.all.find(({ job }) => job.saved.isDemo);
       if (known) return known;
       const id = newJobId();
-      const [{ flow, rows }, origin] = await Promise.all([copyFiles(placesOf(id).files), this.context.demoSite()]);
+      const [{ flow, rows }, origin] = await Promise.all([copyFiles(pathsOf(id).files), this.context.demoSite()]);
       return this.add(
         { ...newJob(this.freeName(loadFlow(flow).name), flow), isDemo: true, file: rows, run: { origin } },
         id,
@@ -155,8 +156,8 @@ export class Jobs {
     const { saved } = job;
     const next = { ...saved, ...changes, name: foldSpace(changes.name ?? saved.name) };
     const { name, schedule, timezone, rows, folder } = next;
-    if (changes.schedule || (schedule && changes.timezone))
-      timesAfter({ schedule: schedule as string, timezone }, new Date());
+    // Throws if the schedule is not valid.
+    if (schedule && (changes.schedule || changes.timezone)) timesAfter({ schedule, timezone }, new Date());
     next.notify.forEach(requireTarget);
     if (next.ownBrowser && saved.run.profile)
       throw new JobError('other', 'A job uses a profile or your own browser, not both.');
@@ -172,13 +173,20 @@ export class Jobs {
     job.save();
   }
 
-  /** Its journal goes with it. A flow or rows outside its own folder stay. */
-  async remove(runner: Runner): Promise<void> {
+  /** Files that its runs saved are the person's, so they stay. Returns their folder, if there are any. */
+  async remove(runner: Runner): Promise<string | undefined> {
     if (runner.current) throw busyWith('This job is running.');
     this.runners.delete(runner.job.id);
     await runner.close();
     await runner.job.forgetSecrets();
-    rmSync(runner.job.places.root, { recursive: true, force: true, maxRetries: 5 });
+    const { root, out } = runner.job.paths;
+    const listed = (folder: string): string[] =>
+      existsSync(folder) ? readdirSync(folder).map((name) => path.join(folder, name)) : [];
+    const saved = listed(out).filter((file) => !OWN_FILES.has(path.basename(file)));
+    const kept = new Set([out, ...saved]);
+    const removed = saved.length > 0 ? [...listed(root), ...listed(out)].filter((file) => !kept.has(file)) : [root];
+    for (const file of removed) rmSync(file, { recursive: true, force: true, maxRetries: 5 });
+    return saved.length > 0 ? out : undefined;
   }
 
   async close(): Promise<void> {
@@ -187,15 +195,13 @@ export class Jobs {
     this.unlock();
   }
 
-  private async take(id: string, saved: SavedJob): Promise<Runner> {
-    const runner = new Runner(await Job.open(id, saved, this.context), this.context);
-    this.runners.set(id, runner);
-    return runner;
+  private async newRunner(id: string, saved: SavedJob): Promise<Runner> {
+    return new Runner(await Job.open(id, saved, this.context.settings), this.context);
   }
 
-  private look(): void {
+  private poll(): void {
     for (const runner of this.runners.values())
-      runner.look().catch(complain('A schedule or a folder cannot be followed'));
+      runner.poll().catch(complain('A schedule or a folder cannot be followed'));
   }
 
   private requireName(name: string, own: Job): void {
@@ -209,7 +215,7 @@ export class Jobs {
       );
   }
 
-  /** What lies in a folder when it is chosen has not arrived, and may long have been entered by hand. */
+  /** Files that are in a folder when it is chosen are never run, as they may have been entered by hand long ago. */
   private async alreadyIn(runner: Runner, folder: string): Promise<SavedJob['seen']> {
     if (!path.isAbsolute(folder) || !statSync(folder, { throwIfNoEntry: false })?.isDirectory())
       throw new JobError('bad_folder', `There is no folder ${folder}.`, 'Make it first.');

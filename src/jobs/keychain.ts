@@ -1,4 +1,4 @@
-// Passwords, in the system's keychain. Without one they are kept in memory if the person says so, and never in a file.
+// The system's keychain, which is the only place where a job's password is ever stored.
 import type { AsyncEntry } from '@napi-rs/keyring';
 import { within } from '../contract/deadline.js';
 import { ignore } from '../contract/debug.js';
@@ -6,18 +6,16 @@ import { messageOf } from '../contract/errors.js';
 import { JobError } from './problem.js';
 
 const SERVICE = 'Sidehand';
-/** A locked keychain asks its owner, who may be away. */
+/** A locked keychain shows a prompt, and its owner may be away. */
 const ANSWER_MS = 60_000;
 
 async function withEntry<T>(account: string, use: (entry: AsyncEntry) => Promise<T>): Promise<T> {
   try {
     const { AsyncEntry } = await import('@napi-rs/keyring');
-    // Left to itself, the library falls back on the kernel's keyring, which a restart empties.
+    // By default the library falls back on the kernel's keyring, which a restart empties.
     const entry = new AsyncEntry(SERVICE, account, { linux: { store: 'secret-service' } });
-    const answer = await within(
-      ANSWER_MS,
-      use(entry).then((value) => ({ value })),
-    );
+    const asked = use(entry).then((value) => ({ value }));
+    const answer = await within(ANSWER_MS, asked);
     if (answer) return answer.value;
     throw new Error('it did not answer, and may be locked');
   } catch (error) {
@@ -29,32 +27,18 @@ async function withEntry<T>(account: string, use: (entry: AsyncEntry) => Promise
   }
 }
 
-export class Keychain {
-  private readonly inMemory = new Map<string, string>();
+export async function getPassword(account: string): Promise<string | undefined> {
+  return (await withEntry(account, (entry) => entry.getPassword())) ?? undefined;
+}
 
-  isAvailable(): Promise<boolean> {
-    return withEntry('probe', (entry) => entry.getPassword()).then(
-      () => true,
-      () => false,
-    );
-  }
+export async function setPassword(account: string, value: string): Promise<void> {
+  await withEntry(account, (entry) => entry.setPassword(value));
+}
 
-  isInMemory(account: string): boolean {
-    return this.inMemory.has(account);
-  }
+export async function deletePassword(account: string): Promise<void> {
+  await withEntry(account, (entry) => entry.deletePassword()).catch(ignore('deleting a password'));
+}
 
-  async get(account: string): Promise<string | undefined> {
-    return this.inMemory.get(account) ?? (await withEntry(account, (entry) => entry.getPassword())) ?? undefined;
-  }
-
-  async set(account: string, value: string, keep: 'keychain' | 'memory'): Promise<void> {
-    if (keep === 'memory') return void this.inMemory.set(account, value);
-    await withEntry(account, (entry) => entry.setPassword(value));
-    this.inMemory.delete(account);
-  }
-
-  async forget(account: string, isStored: boolean): Promise<void> {
-    this.inMemory.delete(account);
-    if (isStored) await withEntry(account, (entry) => entry.deletePassword()).catch(ignore('forgetting a password'));
-  }
+export function hasKeychain(): Promise<boolean> {
+  return getPassword('probe').then(() => true, ignore('looking for a keychain', false));
 }

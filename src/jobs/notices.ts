@@ -1,10 +1,11 @@
-// Tells a person, or their program, of a run. No notice holds a row's cells or the app's link.
+// Notices of a run, by desktop, mail or webhook. No notice holds a row's cells or the app's link.
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { within } from '../contract/deadline.js';
 import { messageOf } from '../contract/errors.js';
 import { foldSpace, quote } from '../contract/text.js';
 import { NOTICES } from '../language/notices.js';
-import type { Keychain } from './keychain.js';
+import { deletePassword, getPassword, setPassword } from './keychain.js';
 import { JobError } from './problem.js';
 import { jobsFolder, readJson, writeJson } from './store.js';
 import type { Counts, MailServer, ProblemCode } from './views.js';
@@ -21,7 +22,9 @@ export interface Notice {
 }
 
 const SEND_MS = 15_000;
-const WEBHOOK_PAUSES_MS = [1_000, 5_000];
+const WEBHOOK_RETRIES_MS = [1_000, 5_000];
+/** On macOS and Windows the notifier answers only once the notice is dismissed. It reports a failure well before this. */
+const DESKTOP_FAILURE_MS = 2_000;
 const MAIL_ACCOUNT = 'mail';
 
 function textOf({ event, counts, problem }: Notice): string {
@@ -54,87 +57,79 @@ async function post(target: string, notice: Notice): Promise<void> {
     headers.authorization = `Basic ${Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString('base64')}`;
   url.username = url.password = '';
   const request = { method: 'POST', headers, body: JSON.stringify(notice), redirect: 'manual' } as const;
-  for (const pauseMs of [...(notice.event === 'test' ? [] : WEBHOOK_PAUSES_MS), undefined]) {
-    const answer = await fetch(url, { ...request, signal: AbortSignal.timeout(SEND_MS) }).catch(
-      (error: Error) => error,
-    );
-    if (!(answer instanceof Error)) await answer.body?.cancel();
-    if (!(answer instanceof Error) && answer.ok) return;
-    const cause =
-      answer instanceof Error ? messageOf(answer.cause ?? answer) : `it answered with HTTP ${answer.status}`;
-    if (pauseMs === undefined || (!(answer instanceof Error) && answer.status < 500)) throw new Error(cause);
-    await sleep(pauseMs, undefined, { ref: false });
+  const retries = notice.event === 'test' ? [] : [...WEBHOOK_RETRIES_MS];
+  for (;;) {
+    let isTemporary = true;
+    try {
+      const answer = await fetch(url, { ...request, signal: AbortSignal.timeout(SEND_MS) });
+      await answer.body?.cancel();
+      if (answer.ok) return;
+      isTemporary = answer.status >= 500;
+      throw new Error(`it answered with HTTP ${answer.status}`);
+    } catch (error) {
+      // A network error of fetch says only "fetch failed", and has the reason as its cause.
+      if (!isTemporary || retries.length === 0) throw (error as Error).cause ?? error;
+      await sleep(retries.shift(), undefined, { ref: false });
+    }
   }
 }
 
 async function showOnDesktop(title: string, message: string): Promise<void> {
   const { default: notifier } = await import('node-notifier');
-  await new Promise<void>((resolve, reject) => {
-    // Some systems answer only once the notice has gone again. A failure comes at once.
-    setTimeout(resolve, 2_000).unref();
-    notifier.notify({ title, message }, (error) => (error ? reject(new Error(foldSpace(String(error)))) : resolve()));
-  });
+  const answered = new Promise<Error | null>((resolve) => notifier.notify({ title, message }, resolve));
+  const error = await within(DESKTOP_FAILURE_MS, answered);
+  if (error) throw new Error(foldSpace(String(error)));
 }
 
-export class Notices {
-  constructor(private readonly keychain: Keychain) {}
+const mailFile = (): string => path.join(jobsFolder(), 'mail.json');
 
-  private get mailFile(): string {
-    return path.join(jobsFolder(), 'mail.json');
-  }
+export const mailServer = (): MailServer | undefined => readJson(mailFile());
 
-  get mailServer(): MailServer | undefined {
-    return readJson(this.mailFile);
-  }
+export const canMail = (): boolean => Boolean(process.env.SIDEHAND_SMTP_URL || mailServer());
 
-  get canMail(): boolean {
-    return Boolean(process.env.SIDEHAND_SMTP_URL || this.mailServer);
-  }
+export async function setMailServer({ password, ...server }: MailServer & { password?: string }): Promise<void> {
+  const old = mailServer();
+  if (password) await setPassword(MAIL_ACCOUNT, password);
+  // One server's password must not be sent to another.
+  else if (old && (old.host !== server.host || old.user !== server.user)) await deletePassword(MAIL_ACCOUNT);
+  writeJson(mailFile(), server);
+}
 
-  async setMailServer({ password, ...server }: MailServer & { password?: string }): Promise<void> {
-    const { host, user } = this.mailServer ?? {};
-    if (password) await this.keychain.set(MAIL_ACCOUNT, password, 'keychain');
-    // One server's password must not be sent to another.
-    else if (user && (host !== server.host || user !== server.user)) await this.keychain.forget(MAIL_ACCOUNT, true);
-    writeJson(this.mailFile, server);
-  }
+async function mail(to: string[], subject: string, text: string): Promise<void> {
+  const { createTransport } = await import('nodemailer');
+  const server = mailServer();
+  const { SIDEHAND_SMTP_URL: url, SIDEHAND_MAIL_FROM: sender = to[0] } = process.env;
+  if (!server && !url) throw new Error('no mail server is set. Give one in the app, or in SIDEHAND_SMTP_URL');
+  const transport = server
+    ? createTransport({
+        host: server.host,
+        port: server.port,
+        secure: server.port === 465,
+        requireTLS: Boolean(server.user),
+        auth: server.user ? { user: server.user, pass: await getPassword(MAIL_ACCOUNT) } : undefined,
+        connectionTimeout: SEND_MS,
+        socketTimeout: SEND_MS,
+      })
+    : createTransport(url);
+  await transport.sendMail({ from: server?.from ?? sender, to, subject, text }).finally(() => transport.close());
+}
 
-  /** Tries every target, and then throws for those that failed. */
-  async send(targets: string[], notice: Notice): Promise<void> {
-    const [title, text] = [`Sidehand: ${foldSpace(notice.job)}`, textOf(notice)];
-    const failures = await Promise.all(
-      targets.map(async (target) => {
-        const url = target === 'desktop' ? undefined : new URL(target);
-        try {
-          if (!url) await showOnDesktop(title, text);
-          else if (url.protocol === 'mailto:') await this.mail(addressesIn(target), title, text);
-          else await post(target, notice);
-          return [];
-        } catch (error) {
-          // A webhook's path is often its password.
-          return `The notice to ${url ? url.host || url.pathname : 'the desktop'} failed: ${messageOf(error).replace(/\.$/, '')}.`;
-        }
-      }),
-    );
-    if (failures.flat().length > 0) throw new JobError('notice_failed', failures.flat().join(' '));
-  }
-
-  private async mail(to: string[], subject: string, text: string): Promise<void> {
-    const { createTransport } = await import('nodemailer');
-    const { mailServer: server } = this;
-    const { SIDEHAND_SMTP_URL: url, SIDEHAND_MAIL_FROM: sender = to[0] } = process.env;
-    if (!server && !url) throw new Error('no mail server is set. Give one in the app, or in SIDEHAND_SMTP_URL');
-    const transport = server
-      ? createTransport({
-          host: server.host,
-          port: server.port,
-          secure: server.port === 465,
-          requireTLS: Boolean(server.user),
-          auth: server.user ? { user: server.user, pass: await this.keychain.get(MAIL_ACCOUNT) } : undefined,
-          connectionTimeout: SEND_MS,
-          socketTimeout: SEND_MS,
-        })
-      : createTransport(url);
-    await transport.sendMail({ from: server?.from ?? sender, to, subject, text }).finally(() => transport.close());
-  }
+/** Tries every target, and then throws for those that failed. */
+export async function sendNotice(targets: string[], notice: Notice): Promise<void> {
+  const title = `Sidehand: ${foldSpace(notice.job)}`;
+  const text = textOf(notice);
+  const failureOf = async (target: string): Promise<string | undefined> => {
+    const url = target === 'desktop' ? undefined : new URL(target);
+    try {
+      if (!url) await showOnDesktop(title, text);
+      else if (url.protocol === 'mailto:') await mail(addressesIn(target), title, text);
+      else await post(target, notice);
+      return undefined;
+    } catch (error) {
+      // Name only a webhook's host, as its path is often a secret.
+      return `The notice to ${url ? url.host || url.pathname : 'the desktop'} failed: ${messageOf(error).replace(/\.$/, '')}.`;
+    }
+  };
+  const failures = (await Promise.all(targets.map(failureOf))).filter(Boolean);
+  if (failures.length > 0) throw new JobError('notice_failed', failures.join(' '));
 }

@@ -19,7 +19,7 @@ export const outdated = (what: string): JobError =>
 
 export const busyWith = (message: string): JobError => new JobError('busy', message, 'Wait for it to end, or stop it.');
 
-/** A run gives the reason why it stopped as a sentence. */
+/** A run says why it stopped only as an English sentence. */
 const STOPS: [ProblemCode, RegExp][] = [
   ['unanswered', /Nobody did the step/],
   ['too_many_failures', /^The run stopped after \d+ rows? /],

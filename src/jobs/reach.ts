@@ -10,12 +10,14 @@ import type { Reach } from './views.js';
 
 const distinct = (texts: string[]): string[] => [...new Set(texts)];
 
-/** No argument may pass for several, or for a line of its own. */
+/** Quotes a program's argument, so that it cannot be mistaken for several arguments or for another line. */
 const asWord = (text: string): string =>
   /^[^\s"\p{C}]+$/u.test(text) ? text : quote(text).replace(/\p{Cf}/gu, '\uFFFD');
 
 function originOf(template: string, base?: string): string[] {
-  const [url, from] = [template, base].map((one) => one && render(one, () => '1')) as [string, string?];
+  // Any value will do for a placeholder.
+  const url = render(template, () => '1');
+  const from = base && render(base, () => '1');
   const { origin } = URL.canParse(url, from) ? new URL(url, from) : { origin: 'null' };
   return origin === 'null' ? [] : [origin];
 }
@@ -35,7 +37,7 @@ function partsOf(flow: Flow): { site: Site; steps: Step[] }[] {
 const opened = (step: Step, { url }: Site): string[] =>
   step.action === 'navigate' && typeof step.argument === 'string' ? originOf(step.argument, url) : [];
 
-/** By a secret's name: the sites at which the flow is when it enters it, and any that the job has been told of. */
+/** By a secret's name: the sites that the flow is on when it enters the secret. The job's `secretSites` override them. */
 export function secretSitesOf(flow: Flow, { secretSites }: Pick<SavedJob, 'secretSites'>): Map<string, string[]> {
   const found = new Map<string, string[]>();
   for (const { site, steps } of partsOf(flow)) {

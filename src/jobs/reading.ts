@@ -13,7 +13,7 @@ import { isoOf } from '../language/moment.js';
 import { parseValue, type Value } from '../language/value.js';
 import { isClearlyDate } from '../language/written.js';
 import { ID_COLUMN, type Entry } from './ledger.js';
-import type { Layout, SavedJob } from './store.js';
+import type { Layout } from './store.js';
 import type { Choice, Preview, Reading } from './views.js';
 
 export interface FileReading extends Pick<Preview, 'choices' | 'matches' | 'fileColumns'> {
@@ -23,23 +23,28 @@ export interface FileReading extends Pick<Preview, 'choices' | 'matches' | 'file
   doubt?: ReadingDoubt;
 }
 
-/** Once an encoding has been chosen, its samples are not worth a pass over the whole file. */
+/** Once an encoding has been chosen, the samples are taken from only this much of the file. */
 const SAMPLE_BYTES = 2 ** 18;
+/** The similarity from which a column's name is offered as a match. */
 const LIKELY = 0.5;
-/** Such as 03/04/2027, but not 04/04/2027 or 25/12/2027; and such as 1,234. */
-const OPEN_DATE = /^0?(1[0-2]|[1-9])([./-])(?!0?\1\2)0?(1[0-2]|[1-9])\2\d\d/;
-const OPEN_NUMBER = /^\D*[1-9]\d{0,2}[.,]\d{3}\D*$/;
+/** Such as 03/04/2027, but not 04/04/2027 or 25/12/2027. */
+const AMBIGUOUS_DATE = /^0?(1[0-2]|[1-9])([./-])(?!0?\1\2)0?(1[0-2]|[1-9])\2\d\d/;
+/** Such as 1,234. */
+const AMBIGUOUS_NUMBER = /^\D*[1-9]\d{0,2}[.,]\d{3}\D*$/;
 const MOST_TRIED = 200;
 /** Up to this many rows are held unpacked, as a preview goes over them several times. */
 const MOST_UNPACKED = 250_000;
 
-/** What was chosen for one file is used only where another raises the same doubt: UTF-8 is never read as GBK. */
+const sole = <T>(all: T[]): T | undefined => (new Set(all).size === 1 ? all[0] : undefined);
+
+/** A remembered choice applies only to a file that raises the same doubt. So a UTF-8 file is never read as GBK. */
 export async function readChosen(
   file: string,
   wanted: string[],
   reading: Reading,
 ): Promise<Pick<FileReading, 'table' | 'choices' | 'doubt'>> {
-  const [options, choices]: [SheetOptions, Choice[]] = [{}, []];
+  const options: SheetOptions = {};
+  const choices: Choice[] = [];
   for (;;) {
     try {
       return { table: await readTable(file, wanted, options), choices };
@@ -53,11 +58,11 @@ export async function readChosen(
       const chosen = fits ? given : undefined;
       if (!chosen && doubt.options.length === 0) throw doubt;
       const values = [...new Set([chosen ?? [], doubt.options.map(({ value }) => value)].flat())];
-      const samples = setting === 'encoding' && values.length === doubt.options.length && values.length > 1;
+      const wantsSamples = setting === 'encoding' && values.length === doubt.options.length && values.length > 1;
       choices.push({
         setting,
         chosen,
-        options: samples
+        options: wantsSamples
           ? tellingSamples(readInputFile(file).subarray(0, chosen ? SAMPLE_BYTES : undefined), values)
           : doubt.options,
       });
@@ -96,10 +101,11 @@ function inFlowsNames(table: Table, sources: Map<string, number>, used: string[]
 function kindOf(cell = ''): 'date' | 'number' | 'email' | undefined {
   const value = parseValue(cell);
   if (isClearlyDate(value)) return 'date';
-  return value.numbers.length > 0 && !value.unit ? 'number' : /^\S+@\S+$/.test(cell) ? 'email' : undefined;
+  if (value.numbers.length > 0 && !value.unit) return 'number';
+  return /^\S+@\S+$/.test(cell) ? 'email' : undefined;
 }
 
-/** `last`: a row that the job has had, which shows what kind of value a column that is named otherwise holds. */
+/** `last` is a row from the journal. The kinds of its values help to guess which column has been renamed. */
 export async function readFor(flow: Flow, file: string, reading: Reading, last?: Entry): Promise<FileReading> {
   const used = wantedBy(flow);
   const placeIn = (table: Table | undefined, name = ''): number =>
@@ -131,37 +137,35 @@ export async function readFor(flow: Flow, file: string, reading: Reading, last?:
   return { table: inFlowsNames(table, sources, used), choices: read.choices, matches, fileColumns };
 }
 
-/** The first cell of these columns that stays open to two readings of a kind. */
-function firstDoubtful(
+/** The first cell of these columns that can be read in two ways. `mayBe` saves parsing most cells. */
+function firstAmbiguous(
   columns: Columns,
   used: string[],
   mayBe: RegExp,
-  isOpen: (value: Value) => boolean,
+  isAmbiguous: (value: Value) => boolean,
 ): string | undefined {
   for (const name of used) {
     const tried = new Set<string>();
     for (const text of columns.valuesOf(name)) {
       if (!mayBe.test(text) || tried.has(text)) continue;
-      if (isOpen(columns.parse(name, text))) return text;
-      // A column's notation settles all of its cells, or none.
+      if (isAmbiguous(columns.parse(name, text))) return text;
+      // If this many were clear, the column's notation is known, and the rest are clear too.
       if (tried.add(text).size === MOST_TRIED) break;
     }
   }
   return undefined;
 }
 
-const sole = <T>(all: T[]): T | undefined => (new Set(all).size === 1 ? all[0] : undefined);
-
-/** How its dates and numbers are read. What is remembered yields to a file that shows otherwise. */
+/** How its dates and numbers are read. A remembered choice is dropped if the file's own cells contradict it. */
 export function notationFor(
   table: Table,
   used: string[],
-  { dateOrder, decimal, locale }: SavedJob['reading'],
+  { dateOrder, decimal, locale }: Reading,
 ): { columns: Columns; layout: Layout; choices: Choice[] } {
   const unaided = new Columns(table, { locale });
   const doubtful = {
-    dateOrder: firstDoubtful(unaided, used, OPEN_DATE, (value) => value.moments.length > 1 && isClearlyDate(value)),
-    decimal: firstDoubtful(unaided, used, OPEN_NUMBER, ({ numbers }) => numbers.length > 1),
+    dateOrder: firstAmbiguous(unaided, used, AMBIGUOUS_DATE, (value) => value.moments.length > 1 && isClearlyDate(value)),
+    decimal: firstAmbiguous(unaided, used, AMBIGUOUS_NUMBER, ({ numbers }) => numbers.length > 1),
   };
   const evidence = used.flatMap((name) => unaided.indexOf(name) ?? []).map((index) => unaided.evidenceOf(index));
   const shown = {
@@ -189,9 +193,9 @@ export function notationFor(
   };
   offer('dateOrder', ['dmy', 'mdy', 'ymd'], (cell, order) => {
     const [moment, other] = parseValue(cell, { dateOrder: order as Reading['dateOrder'] }).moments;
-    return moment && !other
-      ? isoOf({ ...moment, year: (moment.year ?? 0) < 100 ? 2000 + (moment.year ?? 0) : moment.year })
-      : undefined;
+    if (!moment || other) return undefined;
+    const { year = 0 } = moment;
+    return isoOf({ ...moment, year: year < 100 ? 2000 + year : year });
   });
   offer(
     'decimal',

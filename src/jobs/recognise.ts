@@ -12,13 +12,14 @@ import { parseValue, type Value } from '../language/value.js';
 import { ID_COLUMN, type Entry } from './ledger.js';
 import type { Layout, RowNote } from './store.js';
 
-export interface Past {
+interface Past {
   entries: Iterable<Entry>;
   layouts: Layout[];
   notes: Record<string, RowNote>;
 }
 
-export interface Today {
+/** The file that has come now. */
+interface Today {
   columns: Columns;
   /** Its place among the job's layouts. */
   layout: number;
@@ -35,9 +36,11 @@ interface Known {
   cells: (string | undefined)[];
   /** Before it was corrected. */
   original?: (string | undefined)[];
+  /** One of today's rows has been matched with it. */
   isTaken?: boolean;
 }
 
+/** A corrected row is a candidate twice: with its cells from before the correction, and from after it. */
 type Candidate = [known: Known, cells: Known['cells']];
 
 /** Looking for a correction costs a pass over the new rows for each failed one. */
@@ -48,21 +51,24 @@ export const newRowId = (layout: number): string => `r${layout}-${randomUUID().s
 export const layoutOf = (id: string, layouts: Layout[]): Layout | undefined =>
   layouts[Number(/^r(\d+)-/.exec(id)?.[1])];
 
-const trimmed = (digits: string): string => (digits.includes('.') ? digits.replace(/\.?0+$/, '') : digits);
+const withoutTrailingZeros = (digits: string): string => (digits.includes('.') ? digits.replace(/\.?0+$/, '') : digits);
+/** 03/04/2027 and 3/4/27 give the same. */
 const unpadded = (date: string): string => date.replace(/\d+/g, (part) => String(Number(part) % 100));
+/** An ISO date without its century, and without a time of midnight. */
 const timeless = (iso: string): string => iso.replace(/T00:00(:00)?$/, '').replace(/^\d\d(?=\d\d-\d\d-)/, '');
 
+/** Two cells are the same value if they have one of these in common. */
 function meaningsOf({ text, numbers, moments, answer, unit = '', currency = '' }: Value): string[] {
   return [
     text,
-    ...numbers.map((digits) => `#${trimmed(digits).replace(/^0+(?=\d)/, '')}${unit}${currency}`),
+    ...numbers.map((digits) => `#${withoutTrailingZeros(digits).replace(/^0+(?=\d)/, '')}${unit}${currency}`),
     ...moments.map((moment) => `@${timeless(isoOf(moment))}`),
     ...(answer === undefined ? [] : [`?${answer}${text.toLowerCase()}`]),
   ];
 }
 
-/** The same for every way of writing one date or number, and for few others. */
-function outlineOf(text: string): string {
+/** A hash key: all ways of writing one date or number share it, and few other values do. */
+function looseKeyOf(text: string): string {
   if (!/\d/.test(text)) return text.toLowerCase();
   const { moments, numbers } = parseValue(text);
   const [{ year = 0, month = 0, day = 0 } = {}] = moments;
@@ -71,6 +77,7 @@ function outlineOf(text: string): string {
 }
 
 class Recogniser {
+  /** By the index of today's row. */
   readonly found = new Map<number, Candidate>();
   private readonly table: Table;
   private readonly keys: string[];
@@ -89,12 +96,9 @@ class Recogniser {
     this.used = current.used.map((key) => this.keys.indexOf(key));
     const places = new Map<string[], number[]>();
     const inOurs = (columns: string[], cells: string[]): Known['cells'] => {
-      if (!places.has(columns))
-        places.set(
-          columns,
-          this.keys.map((key) => columns.map(columnKey).indexOf(key)),
-        );
-      return places.get(columns)?.map((place) => cells[place]) ?? [];
+      const found = places.get(columns) ?? this.keys.map((key) => columns.map(columnKey).indexOf(key));
+      places.set(columns, found);
+      return found.map((place) => cells[place]);
     };
     for (const entry of entries) {
       const { original } = notes[entry.id] ?? {};
@@ -117,7 +121,7 @@ class Recogniser {
       for (const cells of [known.original, known.cells]) if (cells) this.add([known, cells]);
   }
 
-  /** `formOf` gives what two cells that may be the same have in common. */
+  /** Matches the rows that are still unmatched. Only rows whose cells have the same `formOf` are compared. */
   match(
     formOf: (cell: string) => string,
     isSame: (row: Row, candidate: Candidate, column: number) => boolean,
@@ -130,13 +134,14 @@ class Recogniser {
       for (const candidate of candidates) {
         if (candidate[0].isTaken) continue;
         const key = keyOf(candidate[1]);
-        if (!byKey.get(key)?.push(candidate)) byKey.set(key, [candidate]);
+        if (!byKey.has(key)) byKey.set(key, []);
+        byKey.get(key)?.push(candidate);
       }
       for (let index = 0; byKey.size > 0 && index < this.table.rows.length; index++) {
         if (this.found.has(index)) continue;
         const row = rows.at(index) as Row;
         const alike = byKey.get(keyOf(row.cells)) ?? [];
-        // A column that the flow has come to use tells rows apart, unless it was empty then.
+        // Also compare the columns that the flow has begun to use since, unless the recorded cell is empty.
         const at = alike.findLastIndex((candidate) => {
           const compared = [...columns, ...this.used.filter((column) => candidate[1][column])];
           return !candidate[0].isTaken && compared.every((column) => isSame(row, candidate, column));
@@ -147,18 +152,19 @@ class Recogniser {
   }
 
   meansTheSame = ({ cells }: Row, [{ layout }, recorded]: Candidate, column: number): boolean => {
-    const [now = '', then = ''] = [cells[column], recorded[column]];
+    const now = cells[column] ?? '';
+    const then = recorded[column] ?? '';
     if (now === then) return true;
     const own = this.today.columns.parse(this.keys[column] ?? '', now);
     const inItsNotation = parseValue(then, layout);
     const value = inItsNotation.numbers.length + inItsNotation.moments.length > 0 ? inItsNotation : parseValue(then);
-    // Nothing says that 03/04 and 04/03 are one day in two notations.
-    const isOpen = [own, value].some(({ moments }) => moments.length > 1);
-    if (isOpen && now.replace(/\d/g, '') === then.replace(/\d/g, '')) return unpadded(now) === unpadded(then);
+    // Two ambiguous dates in one format, such as 03/04 and 04/03, are different days although their meanings overlap.
+    const isAmbiguous = [own, value].some(({ moments }) => moments.length > 1);
+    if (isAmbiguous && now.replace(/\d/g, '') === then.replace(/\d/g, '')) return unpadded(now) === unpadded(then);
     return meaningsOf(value).some((meaning) => meaningsOf(own).includes(meaning));
   };
 
-  /** A file that comes again without its failed row, and with a new one that is much like it, has it corrected. */
+  /** Ids by row. If a file comes again without a failed row, a new row with half its cells is its correction. */
   matchCorrections(): Map<number, string> {
     const { rows } = this.table;
     const sources = new Set([...this.found.values()].map(([{ entry }]) => entry.source));
@@ -179,7 +185,7 @@ class Recogniser {
     return corrected;
   }
 
-  /** By row: why it looks like an edit of one that was entered, which the file no longer has as it was. */
+  /** Messages by row, for new rows that look like an edit of an entered row that is no longer in the file. */
   findEdits(foundBy: string[]): Map<number, string> {
     const places = foundBy.map((name) => this.keys.indexOf(columnKey(name)));
     const nameOf = (cells: Known['cells']): string => places.map((place) => cells[place]?.toLowerCase()).join('\0');
@@ -204,15 +210,16 @@ class Recogniser {
     this.found.set(index, candidate);
   }
 
-  /** A row is known by what was entered of it. If some of those columns are gone, it is by all that are left. */
+  /** A row is looked up by the columns that were entered. If the file now lacks one, it is by all that both have. */
   private add(candidate: Candidate): void {
     const [{ layout }, cells] = candidate;
     const entered = layout.used.map((key) => this.keys.indexOf(key));
     const isWhole = entered.every((column) => cells[column] !== undefined);
     const columns = isWhole ? entered : [...cells.keys()].filter((column) => cells[column] !== undefined);
     const name = columns.join();
-    if (columns.length > 0 && !this.groups.get(name)?.candidates.push(candidate))
-      this.groups.set(name, { columns, candidates: [candidate] });
+    if (columns.length === 0) return;
+    if (!this.groups.has(name)) this.groups.set(name, { columns, candidates: [] });
+    this.groups.get(name)?.candidates.push(candidate);
   }
 }
 
@@ -224,13 +231,9 @@ export function recognised(today: Today, past: Past): Table {
     cells[column] === recorded[column];
   recogniser.match(String, isEqual);
   // A workbook's row may have been entered with the digits that its sheet shows.
-  if (table.numbers === 'typed')
-    recogniser.match(
-      String,
-      isEqual,
-      mapList(table.rows, (row) => ({ ...row, cells: row.shown ?? row.cells })),
-    );
-  recogniser.match(outlineOf, recogniser.meansTheSame);
+  const asShown = (row: Row): Row => ({ ...row, cells: row.shown ?? row.cells });
+  if (table.numbers === 'typed') recogniser.match(String, isEqual, mapList(table.rows, asShown));
+  recogniser.match(looseKeyOf, recogniser.meansTheSame);
   const corrected = today.hasKey ? undefined : recogniser.matchCorrections();
   const edits = today.foundBy && recogniser.findEdits(today.foundBy);
   const ids = Array.from(
@@ -245,7 +248,7 @@ export function recognised(today: Today, past: Past): Table {
         known.cells[column] === known.original?.[column] ? cell : (known.cells[column] ?? cell);
       return { line: row.line, cells: [...row.cells.map(edited), id] };
     }
-    // With a key, other text for the same value would count as a change after the row was entered.
+    // Keep the recorded text of an equal value. With a key, a run would take other text for an edit of an entered row.
     const isKept = known && today.hasKey && reachedCommit(known.entry.outcome);
     const asRecorded = (cell: string, column: number): string =>
       isKept && recogniser.meansTheSame(row, [known, known.cells], column) ? (known.cells[column] ?? cell) : cell;

@@ -4,49 +4,49 @@ import { Mutex, type Semaphore } from 'async-mutex';
 import { within } from '../contract/deadline.js';
 import { ignore } from '../contract/debug.js';
 import { messageOf } from '../contract/errors.js';
-import { filesIn, ROW_EXTENSIONS, stampOf, Stillness, type Arrival } from './arrivals.js';
+import { noCounts } from '../flow/journal/run-state.js';
+import { filesIn, ROW_EXTENSIONS, stampOf, WriteWatcher, type Arrival } from './arrivals.js';
 import { isUnattended } from './history.js';
 import type { Job } from './job.js';
-import type { Notice, Notices } from './notices.js';
+import { sendNotice, type Notice } from './notices.js';
 import { problemOf } from './problem.js';
 import { reachOf } from './reach.js';
 import { JobRun } from './run.js';
 import { dueAt, nextTime } from './schedule.js';
-import { noCounts } from './sheet.js';
 import type { Problem, RunRecord, Trigger } from './views.js';
-import type { RunRequest, Settlement } from './work.js';
+import type { RunRequest, Settlement } from './plan.js';
 
 export interface RunnerContext {
-  notices: Notices;
-  /** Limits the runs that start by themselves, as all do when a machine wakes. */
+  /** Limits the runs that start by themselves: when a machine wakes, every job may be due at once. */
   unattended: Semaphore;
-  /** By what only one run at a time can use: the desktop, or a profile. */
+  /** Locks for what only one run at a time can use: the desktop, and each profile. */
   exclusive: Map<string, Mutex>;
-  /** Serves the demo's site, and gives its address. */
   demoSite(): Promise<string>;
 }
 
 /** How long a row under way gets to finish when the daemon stops. */
 const CLOSING_MS = 6_000;
-/** A scheduled run waits this long for its file to be whole, and then says so. */
-const WHOLE_MS = 10 * 60_000;
-/** A spreadsheet keeps the file that it shows open to write. */
+/** A scheduled run waits this long for its file to be written completely, and then fails. */
+const WRITING_MS = 10 * 60_000;
+/** A spreadsheet program keeps its file open for writing. If it is unchanged for this long, it is run all the same. */
 const LEFT_OPEN_MS = 60_000;
 /** A run waits this long for its notices, so that a command's end mostly comes after them. */
 const NOTICE_MS = 3_000;
-/** A share may be away for a moment. */
+/** A network share may be unreachable for a while, so a missing folder is reported only after this long. */
 const FOLDER_GONE_MS = 5 * 60_000;
 
 export class Runner {
   /** The first is under way, or about to be. */
   readonly queue: JobRun[] = [];
   private readonly turns = new Mutex();
-  private readonly stillness = new Stillness();
-  /** The runs of whose questions a notice has gone out. */
-  private readonly announced = new WeakSet<JobRun>();
+  private readonly writeWatcher = new WriteWatcher();
+  /** The last run that sent a notice of a question. Each run sends only one. */
+  private announced: JobRun | undefined;
+  /** A scheduled run that waits for the current run to end, or for its file. */
   private due: (RunRequest & { since: number }) | undefined;
+  /** Infinity once it has been reported. */
   private folderGoneSince: number | undefined;
-  private isLooking = false;
+  private isPolling = false;
   private isClosed = false;
 
   constructor(
@@ -83,7 +83,7 @@ export class Runner {
     else this.start({ trigger: 'inbox', settlements: [settlement] });
   }
 
-  /** Runs again what a run that nobody watched could not finish. */
+  /** Repeats an unattended run that stopped early. */
   repeat({ file }: RunRecord): void {
     const { folder } = this.job.saved;
     if (folder && !file) this.folderGoneSince = undefined;
@@ -91,13 +91,13 @@ export class Runner {
   }
 
   stop(): void {
-    if (this.due) this.passTime(new Date());
+    if (this.due) this.advanceSchedule(new Date());
     this.due = undefined;
     for (const run of this.queue) if (run === this.current || run.trigger !== 'inbox') run.stopping.abort();
     this.job.revision++;
   }
 
-  /** A run that this cuts off is taken up like one that was killed. */
+  /** A run that this cuts off is resumed at the next start, as after a kill. */
   async close(): Promise<void> {
     this.isClosed = true;
     for (const run of this.queue) run.stopping.abort();
@@ -106,7 +106,7 @@ export class Runner {
     await within(CLOSING_MS / 3, this.turns.waitForUnlock());
   }
 
-  /** Notes a run that was cut off, and has the schedule's next look take it up. A folder's file is simply still new. */
+  /** Adds a killed run to the history. A scheduled one becomes due again, and a folder's file still counts as new. */
   async recover(): Promise<void> {
     const { job } = this;
     const { file } = job.saved;
@@ -119,14 +119,14 @@ export class Runner {
   }
 
   /** Called about once a second. */
-  async look(now = new Date()): Promise<void> {
-    if (this.isLooking || this.isClosed || this.job.saved.imported?.accepted === false) return;
-    this.isLooking = true;
+  async poll(): Promise<void> {
+    if (this.isPolling || this.isClosed || this.job.saved.imported?.accepted === false) return;
+    this.isPolling = true;
     try {
-      await this.lookAtClock(now);
-      if (this.job.saved.folder && !this.current) await this.lookInFolder(this.job.saved.folder);
+      await this.pollSchedule(new Date());
+      if (this.job.saved.folder && !this.current) await this.pollFolder(this.job.saved.folder);
     } finally {
-      this.isLooking = false;
+      this.isPolling = false;
     }
   }
 
@@ -136,46 +136,55 @@ export class Runner {
     return filesIn(folder, pattern ? [/^\.\w+$/.test(extension) ? extension : '.pdf'] : ROW_EXTENSIONS);
   }
 
-  private async lookAtClock(now: Date): Promise<void> {
+  private async pollSchedule(now: Date): Promise<void> {
     const { saved } = this.job;
     const { schedule, timezone, rows, folder } = saved;
-    if (!schedule) return void (this.due = undefined);
+    if (!schedule) {
+      this.due = undefined;
+      return;
+    }
     const before = new Date(saved.scheduledThrough ?? now);
     const { through, run } = dueAt({ schedule, timezone }, before, now);
     if (run) this.due ??= { trigger: run, since: performance.now() };
-    else if (through !== before || !saved.scheduledThrough) this.passTime(through);
+    else if (through !== before || !saved.scheduledThrough) this.advanceSchedule(through);
     if (!this.due || this.current) return;
-    const stamp = rows && (await stampOf(rows));
-    const isWhole =
-      !rows || !stamp || (await this.stillness.isWhole({ file: rows, stamp }, LEFT_OPEN_MS).catch(() => true));
-    if (!this.due || this.current || this.isClosed || (!isWhole && performance.now() - this.due.since < WHOLE_MS))
-      return;
+    const isComplete = !rows || (await this.isComplete(rows));
+    // The job may have been stopped, started or closed meanwhile.
+    if (!this.due || this.current || this.isClosed) return;
+    if (!isComplete && performance.now() - this.due.since < WRITING_MS) return;
     const { since, ...request } = this.due;
     this.due = undefined;
     // The files of a folder are run as they come. The schedule tries again those whose run did not finish.
     if (folder) saved.seen = Object.fromEntries(Object.entries(saved.seen).filter(([, { problem }]) => !problem));
-    // Noted together with the time, so that a stop cannot lose a run that still waits for its turn.
-    else if (isWhole) saved.running = { ...this.start(request).run.heading, row: request.row };
+    // Saved in one write with the schedule's time, so that a kill cannot lose a run that still waits for its turn.
+    else if (isComplete) saved.running = { ...this.start(request).run.heading, row: request.row };
     else
       void this.conclude(
         emptyRecord({ code: 'bad_file', detail: `A program is still writing ${rows}.` }, request.trigger),
       );
-    this.passTime(through);
+    this.advanceSchedule(through);
   }
 
-  private passTime(through: Date): void {
+  /** A file that is missing or unreadable counts as complete, so that its run starts and reports that. */
+  private async isComplete(file: string): Promise<boolean> {
+    const stamp = await stampOf(file);
+    return !stamp || this.writeWatcher.isComplete({ file, stamp }, LEFT_OPEN_MS).catch(ignore('looking at the rows', true));
+  }
+
+  private advanceSchedule(through: Date): void {
     this.job.saved.scheduledThrough = through.toISOString();
     this.job.save();
   }
 
-  private async lookInFolder(folder: string): Promise<void> {
+  private async pollFolder(folder: string): Promise<void> {
     const { saved } = this.job;
     let files;
     try {
       files = await this.filesInFolder(folder);
       this.folderGoneSince = undefined;
     } catch (error) {
-      if (performance.now() - (this.folderGoneSince ??= performance.now()) < FOLDER_GONE_MS) return;
+      this.folderGoneSince ??= performance.now();
+      if (performance.now() - this.folderGoneSince < FOLDER_GONE_MS) return;
       this.folderGoneSince = Infinity;
       return this.conclude(
         emptyRecord({ code: 'bad_folder', detail: `${folder} cannot be read: ${messageOf(error)}` }),
@@ -186,15 +195,16 @@ export class Runner {
       const wasBlocked = seen?.problem === 'needs_password' || seen?.problem === 'bad_flow';
       return seen?.stamp !== stamp || (wasBlocked && !this.job.blocked);
     });
-    this.stillness.keepOnly(fresh.map(({ file }) => file));
-    const areWhole = await Promise.all(
-      fresh.map((one) => this.stillness.isWhole(one).catch(ignore('looking at a new file'))),
+    this.writeWatcher.keepOnly(fresh.map(({ file }) => file));
+    const areComplete = await Promise.all(
+      fresh.map((one) => this.writeWatcher.isComplete(one).catch(ignore('looking at a new file'))),
     );
-    const next = fresh[areWhole.indexOf(true)];
+    const next = fresh[areComplete.indexOf(true)];
     if (!next || this.isClosed || saved.folder !== folder) return;
     const names = new Set(files.map(({ file }) => path.basename(file)));
     const isBlocked = this.job.blocked !== undefined;
     const record = await this.start({ trigger: 'folder', ...next }).ended.catch(ignore('noting a run'));
+    // A file is run again once its job has a password. If the keychain has only lost it, that would repeat for ever.
     const problem = record && (isBlocked || record.problem?.code !== 'needs_password') ? record.problem?.code : 'other';
     if (this.isClosed) return;
     const stillThere = Object.entries(saved.seen).filter(([name]) => names.has(name));
@@ -206,7 +216,10 @@ export class Runner {
     const { job, context } = this;
     const releases: (() => void)[] = [];
     try {
-      if (isUnattended(run)) releases.push((await context.unattended.acquire())[1]);
+      if (isUnattended(run)) {
+        const [, release] = await context.unattended.acquire();
+        releases.push(release);
+      }
       for (const name of this.exclusives()) {
         if (!context.exclusive.has(name)) context.exclusive.set(name, new Mutex());
         releases.push(await (context.exclusive.get(name) as Mutex).acquire());
@@ -239,7 +252,7 @@ export class Runner {
     return [...(usesDesktop ? ['desktop'] : []), ...(profile ? [`profile ${profile}`] : [])];
   }
 
-  /** A webhook hears of every run. A person hears of a trouble, and of the same one only once. */
+  /** Records a run and sends its notices. A webhook hears of every run. A person hears only of trouble, and of the same trouble only once. */
   private async conclude(record: RunRecord): Promise<void> {
     const { job } = this;
     const { saved, history } = job;
@@ -252,14 +265,13 @@ export class Runner {
       trouble !== undefined && trouble !== saved.told && trigger !== 'person' && problem?.code !== 'stopped';
     if (isReported) saved.told = trouble;
     saved.running = undefined;
-    // Marking a row as done is no run to a person.
+    // Marking a row as done takes a run, but the person would not expect it in the history.
     if (trigger !== 'inbox' || !ok || record.entered > 0) history.add(record);
     else history.refreshResults();
     job.save();
     if (!isReported) return;
     const targets = saved.notify.filter((target) => isNews || /^https?:/i.test(target));
-    await this.context.notices
-      .send(targets, { job: saved.name, ok, counts, event: 'run', file, problem: problem?.code })
+    await sendNotice(targets, { job: saved.name, ok, counts, event: 'run', file, problem: problem?.code })
       .catch((error: unknown) => {
         if (this.isClosed) return;
         record.notice_problem = problemOf(error);
@@ -272,10 +284,10 @@ export class Runner {
   private onAsk(run: JobRun): void {
     const { saved } = this.job;
     this.job.revision++;
-    if (!isUnattended(run) || this.announced.has(run)) return;
-    this.announced.add(run);
+    if (!isUnattended(run) || this.announced === run) return;
+    this.announced = run;
     const notice: Notice = { job: saved.name, ok: false, counts: noCounts(), event: 'question' };
-    this.context.notices.send(saved.notify, notice).catch(ignore('telling of a question'));
+    sendNotice(saved.notify, notice).catch(ignore('telling of a question'));
   }
 }
 

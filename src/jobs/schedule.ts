@@ -1,4 +1,4 @@
-// When a job is due. Timers stand still while a machine sleeps, so the clock is read again and again.
+// When a job is due. Timers stop while a machine sleeps, so the runner polls the clock instead.
 import { Cron } from 'croner';
 import { messageOf } from '../contract/errors.js';
 import { quote } from '../contract/text.js';
@@ -12,10 +12,10 @@ export interface Timetable {
 
 /** A run that starts later than this after its time is a catch-up. */
 const ON_TIME_MS = 90_000;
-/** A clock that goes back further than this was wrong, and the times between have not been had. */
+/** A clock that goes back by more than this has been corrected, so the schedule starts again from the new time. */
 const CORRECTION_MS = 3 * 3_600_000;
 
-/** The next times after one. Throws if there is none. */
+/** Throws if the schedule is not valid, or has no time after `after`. */
 export function timesAfter({ schedule, timezone }: Timetable, after: Date, count = 1): Date[] {
   const refuse = (cause: string): JobError =>
     new JobError('bad_schedule', `The schedule ${quote(schedule)} ${cause}.`, 'Every Monday at 8 is "0 8 * * MON".');

@@ -8,24 +8,12 @@ import { parseOrigin } from '../session/origins.js';
 import type { Job } from './job.js';
 import { JobError } from './problem.js';
 import { documentOf, flowText } from './steps.js';
+import { readingSchema } from './views.js';
 
 const MOST_BYTES = 2 ** 20;
-/** The fixed start of a path that leads out of the flow's folder. It names its owner, and an import cannot reach it. */
+/** The fixed start of a path that leads out of the flow's folder. It may hold a user's name, and an import cannot use it. */
 const OUTER_FOLDER = /^(?:\.\.|~|[a-z]:|)[\\/](?:[^{*]*[\\/])?/i;
 const word = z.string().max(500);
-
-export const readingSchema = z
-  .object({
-    encoding: word,
-    sheet: word,
-    dateOrder: z.enum(['dmy', 'mdy', 'ymd']),
-    decimal: z.enum(['point', 'comma']),
-    numbers: z.enum(['shown', 'exact']),
-    hiddenRows: z.enum(['skip', 'include']),
-    locale: word,
-    columns: z.record(word, word),
-  })
-  .partial();
 
 const sharedSchema = z.object({
   sidehand_job: z.literal(1),
@@ -39,7 +27,7 @@ const sharedSchema = z.object({
     .record(word, z.array(word.refine((site) => parseOrigin(site) === site && !site.includes('*'))))
     .default({}),
 });
-export type SharedJob = z.infer<typeof sharedSchema>;
+type SharedJob = z.infer<typeof sharedSchema>;
 
 /** Comments may quote the row that the job was taught with, and a flow written by hand may hold a password. */
 function withoutPrivate(document: Document): string {
@@ -50,8 +38,8 @@ function withoutPrivate(document: Document): string {
     if (!names.has(given)) names.set(given, `SHARED_PASSWORD${names.size > 0 ? `_${names.size + 1}` : ''}`);
     pair.value = document.createNode({ secret: names.get(given) }, { flow: true });
   };
-  const isPassword = (name: unknown): boolean =>
-    hasWord('password', String(isMap(name) ? name.get('name') : isScalar(name) ? name.value : name));
+  // A field is given by its name, or by a map that has one.
+  const isPassword = (field: unknown): boolean => hasWord('password', String(isMap(field) ? field.get('name') : field));
   visit(document, {
     Node: (_key, node) => {
       node.comment = node.commentBefore = undefined;
@@ -78,7 +66,7 @@ export function exported({ saved, flow }: Job): string {
   const { name, schedule, timezone, reading, secretSites } = saved;
   const shared: SharedJob = {
     sidehand_job: 1,
-    ...{ name, schedule, timezone, reading },
+    name, schedule, timezone, reading,
     secret_sites: secretSites,
     flow: withoutPrivate(documentOf(flowText(flow.file))),
   };

@@ -1,13 +1,14 @@
 // A file of rows as its job sees it: read, matched with the journal, and judged cell by cell.
+// An `index` here is a place in `RunState.jobs`, where a group of rows counts as one.
 import path from 'node:path';
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { quote } from '../contract/text.js';
 import type { Row, Table } from '../documents/sheets/table.js';
 import { namesIn, onlyCreates } from '../flow/check/shape.js';
 import { columnKey, type Flow } from '../flow/file/flow.js';
-import { ROW_STATUSES } from '../flow/journal/journal.js';
+import type { Outcome } from '../flow/journal/journal.js';
 import type { RunFolder } from '../flow/journal/run-folder.js';
-import { RunState } from '../flow/journal/run-state.js';
+import { noCounts, RunState } from '../flow/journal/run-state.js';
 import { reasonOf } from '../flow/results/reasons.js';
 import type { NotationOptions } from '../flow/rows/columns.js';
 import { columnsFor } from '../flow/rows/doubts.js';
@@ -24,12 +25,13 @@ import type { Counts, Preview, Problem, RowFilter, RowView } from './views.js';
 export interface SheetOwner {
   saved: SavedJob;
   ledger: Ledger;
-  /** Its number among the job's layouts, which have it from now on. */
+  isDismissed(id: string, outcome: Outcome): boolean;
+  /** Its place among the job's layouts. A new one is added. */
   layoutNumber(layout: Layout): number;
 }
 
 /** The rows of a sheet that could be read. */
-export interface SheetRows {
+interface SheetRows {
   table: Table;
   notation: NotationOptions;
   state: RunState;
@@ -37,13 +39,11 @@ export interface SheetRows {
 
 const ROWS_AT_A_TIME = 2_000;
 
-export const noCounts = (): Counts => Object.fromEntries(ROW_STATUSES.map((status) => [status, 0])) as Counts;
+/** A run also takes up unfinished rows of earlier files, which come after the table's own. */
+export const isOwnRow = (table: Table, state: RunState, index: number): boolean =>
+  (state.jobs.rowIndexes(index)[0] ?? 0) < table.rows.length;
 
-/** Whether a job of a run is one of the table's own, and not one that the journal carried along. */
-export const isAmong = (table: Table, state: RunState, job: number): boolean =>
-  (state.jobs.rowIndexes(job)[0] ?? 0) < table.rows.length;
-
-/** With `skip_existing`, the check itself looks before a row is entered. */
+/** The columns by which the check finds a record. Not needed with `skip_existing`, which looks before it enters a row. */
 function foundBy(flow: Flow): string[] | undefined {
   const { find, skip_existing: looksFirst } = flow.check ?? {};
   const names = namesIn(find ?? {});
@@ -53,15 +53,15 @@ function foundBy(flow: Flow): string[] | undefined {
 
 export class Sheet {
   rows: SheetRows | undefined;
-  /** Why it cannot be run. A date order or decimal mark that is open fails only the rows that need it. */
+  /** Why it cannot be run. An unsettled date order or decimal mark is none: it fails only the rows that need it. */
   problem: Problem | undefined;
-  /** By job: those under way. */
+  /** By index: the rows under way. */
   readonly active = new Map<number, () => 'working' | 'waiting'>();
-  /** While it is, a row that waits to be read back is not in doubt yet. */
+  /** During a run, a row that has yet to be read back shows as working, and not as unknown. */
   isRunning = false;
   private reading: FileReading = { choices: [], matches: [], fileColumns: [] };
   private judges: CellJudges | undefined;
-  private jobOfRow = new Uint32Array();
+  private indexOfRow = new Uint32Array();
   private bad: Promise<Uint8Array> | undefined;
 
   private constructor(
@@ -70,7 +70,7 @@ export class Sheet {
     private readonly owner: SheetOwner,
   ) {}
 
-  /** What is wrong with the file is its `problem`. */
+  /** Never throws: what is wrong with the file becomes its `problem`. */
   static async read(file: string, flow: Flow, owner: SheetOwner): Promise<Sheet> {
     const sheet = new Sheet(file, flow, owner);
     await sheet.load().catch((error: unknown) => {
@@ -83,12 +83,8 @@ export class Sheet {
   private async load(): Promise<void> {
     const { flow, file, owner } = this;
     const { saved, ledger } = owner;
-    const {
-      table: own,
-      doubt,
-      matches,
-      fileColumns,
-    } = (this.reading = await readFor(flow, file, saved.reading, ledger.last));
+    this.reading = await readFor(flow, file, saved.reading, ledger.last);
+    const { table: own, doubt, matches, fileColumns } = this.reading;
     if (!own) throw doubt as Error;
     const lacking = matches.filter(({ chosen }) => !chosen).map(({ column }) => quote(column));
     if (lacking.length > 0) {
@@ -108,9 +104,9 @@ export class Sheet {
     // What a run would refuse before its first row is refused here.
     columnsFor(flow, table, notation);
     this.judges = new CellJudges(flow, columns, file);
-    this.jobOfRow = new Uint32Array(table.rows.length);
-    for (let job = 0; job < state.jobs.length; job++)
-      for (const row of state.jobs.rowIndexes(job)) this.jobOfRow[row] = job;
+    this.indexOfRow = new Uint32Array(table.rows.length);
+    for (let index = 0; index < state.jobs.length; index++)
+      for (const row of state.jobs.rowIndexes(index)) this.indexOfRow[row] = index;
     this.rows = { table, notation, state };
   }
 
@@ -124,24 +120,24 @@ export class Sheet {
     return this.reading.table?.columns ?? [];
   }
 
-  /** Whether a person has said that this job of the run is to be left out. */
-  isSkipped(job: number): boolean {
-    const { state } = this.rows ?? {};
-    if (state?.outcomeOf(job).status !== 'failed') return false;
-    return this.owner.saved.notes[state.jobs.rowsOf(job)[0]?.cells.at(-1) ?? '']?.dismissed === true;
+  isSkipped(index: number): boolean {
+    const { state } = this.rows as SheetRows;
+    const outcome = state.outcomeOf(index);
+    // The status is tested first, as unpacking every row of a large file is slow.
+    return outcome.status === 'failed' && this.owner.isDismissed(state.jobs.rowsOf(index)[0]?.cells.at(-1) ?? '', outcome);
   }
 
-  async hasFault(): Promise<(job: number) => boolean> {
+  async hasFault(): Promise<(index: number) => boolean> {
     const bad = await (this.bad ??= this.findFaults());
-    return (job) => this.rows?.state.jobs.rowIndexes(job).some((row) => bad[row]) ?? false;
+    return (index) => this.rows?.state.jobs.rowIndexes(index).some((row) => bad[row]) ?? false;
   }
 
   /** Of its own rows, a group counting as one. */
   get counts(): Counts {
     const counts = noCounts();
     const { table, state } = this.rows ?? {};
-    for (let job = 0; table && state && job < state.jobs.length; job++)
-      if (isAmong(table, state, job) && !this.isSkipped(job)) counts[state.outcomeOf(job).status]++;
+    for (let index = 0; table && state && index < state.jobs.length; index++)
+      if (isOwnRow(table, state, index) && !this.isSkipped(index)) counts[state.outcomeOf(index).status]++;
     return counts;
   }
 
@@ -155,32 +151,32 @@ export class Sheet {
       file: path.basename(this.file),
       ready: !problem && choices.every(({ chosen }) => chosen),
       problem: problem?.code === 'needs_choice' ? undefined : problem,
-      ...{ choices, matches, fileColumns, total, counts, already },
+      choices, matches, fileColumns, total, counts, already,
       columns: (this.rows?.table.columns.slice(0, -1) ?? []).map((name) => ({
         name,
         used: used.includes(columnKey(name)),
       })),
       fresh: counts.pending + counts.failed,
-      bad: (await this.indexesOf('bad')).length,
+      bad: (await this.rowsMatching('bad')).length,
     };
   }
 
   async page(offset: number, limit: number, filter: RowFilter): Promise<{ total: number; rows: RowView[] }> {
-    const indexes = await this.indexesOf(filter);
+    const rows = await this.rowsMatching(filter);
     return {
-      total: indexes.length,
-      rows: Array.from(indexes.subarray(offset, offset + limit), (row) => this.viewOf(row)),
+      total: rows.length,
+      rows: Array.from(rows.subarray(offset, offset + limit), (row) => this.viewOf(row)),
     };
   }
 
-  private async indexesOf(filter: RowFilter): Promise<Uint32Array> {
-    const all = this.jobOfRow.map((_, row) => row);
+  private async rowsMatching(filter: RowFilter): Promise<Uint32Array> {
+    const all = this.indexOfRow.map((_, row) => row);
     if (filter === 'all') return all;
     const bad = filter === 'bad' && (await (this.bad ??= this.findFaults()));
     return all.filter((row) => {
       if (bad && !bad[row]) return false;
-      const job = this.jobOfRow[row] as number;
-      const status = this.isSkipped(job) ? 'skipped' : this.rows?.state.outcomeOf(job).status;
+      const index = this.indexOfRow[row] as number;
+      const status = this.isSkipped(index) ? 'skipped' : this.rows?.state.outcomeOf(index).status;
       if (bad) return status === 'pending' || status === 'failed';
       return filter === 'attention'
         ? status !== 'done' && status !== 'pending' && status !== 'skipped'
@@ -189,11 +185,11 @@ export class Sheet {
   }
 
   private async findFaults(): Promise<Uint8Array> {
-    const bad = new Uint8Array(this.jobOfRow.length);
+    const bad = new Uint8Array(this.indexOfRow.length);
     const { table, state } = this.rows ?? {};
-    for (let job = 0; table && state && job < state.jobs.length; job++) {
-      if (job % ROWS_AT_A_TIME === 0) await breathe();
-      const rows = state.jobs.rowsOf(job);
+    for (let index = 0; table && state && index < state.jobs.length; index++) {
+      if (index % ROWS_AT_A_TIME === 0) await yieldToOthers();
+      const rows = state.jobs.rowsOf(index);
       const isBroken = state.jobs.merged(rows).problem !== undefined;
       for (const row of rows)
         bad[row.number - 1] = Number(isBroken || this.judges?.judged(row).some(({ fault }) => fault));
@@ -201,25 +197,27 @@ export class Sheet {
     return bad;
   }
 
-  private viewOf(index: number): RowView {
+  private viewOf(position: number): RowView {
     const { table, state } = this.rows as SheetRows;
-    const [row, job] = [table.rows.at(index) as Row, this.jobOfRow[index] as number];
-    const outcome = state.outcomeOf(job);
+    const row = table.rows.at(position) as Row;
+    const index = this.indexOfRow[position] as number;
+    const outcome = state.outcomeOf(index);
     const judged = this.judges?.judged(row).slice(0, -1) ?? [];
     const isCorrected = this.owner.saved.notes[row.cells.at(-1) ?? '']?.original !== undefined;
-    const inFile = isCorrected ? this.reading.table?.rows.at(index)?.cells : undefined;
+    const inFile = isCorrected ? this.reading.table?.rows.at(position)?.cells : undefined;
     const view: RowView = {
       line: row.line,
       cells: judged.map(({ detail, ...cell }, at) =>
         inFile && inFile[at] !== cell.text ? { ...cell, inFile: inFile[at] } : cell,
       ),
-      status: this.active.get(job)?.() ?? (this.isSkipped(job) ? 'skipped' : outcome.status),
+      status: this.active.get(index)?.() ?? (this.isSkipped(index) ? 'skipped' : outcome.status),
     };
     if (view.status === 'unknown' && this.isRunning && outcome.entry && !outcome.check) view.status = 'working';
     if (view.status === 'working' || view.status === 'waiting') return view;
     if (outcome.status === 'done') return { ...view, checked: outcome.check === 'matches' };
     if (outcome.status !== 'pending') return { ...view, reason: reasonOf(outcome) };
-    const { problem } = state.jobs.merged(state.jobs.rowsOf(job));
+    // It has not been tried yet. Say why it is going to fail, if it is.
+    const { problem } = state.jobs.merged(state.jobs.rowsOf(index));
     const { fault, text: value, detail = '' } = judged.find((cell) => cell.fault) ?? {};
     if (!problem) return fault ? { ...view, reason: { code: 'bad_cell', fault, value, detail } } : view;
     const reason = reasonOf({ status: 'failed', error: problem });

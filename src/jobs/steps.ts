@@ -29,15 +29,14 @@ function valueView(value: FieldValue, { reads }: Flow): ValueView {
   return placeholdersOf(text).length > 0 ? { kind: 'template', text } : { kind: 'text', text: render(text, () => '') };
 }
 
+/** The members that can name a step's argument, best first. */
+const NAMING_KEYS = ['from', 'to', 'into', 'key', 'text_is', 'text', 'name', 'name_contains', 'column', 'filled', 'equals', 'any', 'url_contains', 'title_contains', 'history', 'role'];
+
 /** What a person would call an element, a predicate or an address. */
 function nameOf(part: unknown): string | undefined {
   if (Array.isArray(part)) return part.map(nameOf).filter(Boolean).join(', ');
   if (typeof part !== 'object' || part === null) return part as string | undefined;
-  const { from, to, into, key, text_is, text, name, name_contains, column, filled, equals, any, ...rest } =
-    part as Parts;
-  const { url_contains, title_contains, history, role } = rest;
-  const named = [from, to, into, key, text_is, text, name, name_contains, column, filled, equals, any];
-  return nameOf([...named, url_contains, title_contains, history, role].find((one) => one !== undefined));
+  return nameOf(NAMING_KEYS.map((key) => (part as Parts)[key]).find((name) => name !== undefined));
 }
 
 function fieldsOf(step: Step): [name: string, value: FieldValue, path: Path][] {
@@ -69,7 +68,7 @@ export function stepViews(flow: Flow, steps: Step[], above: Path): StepView[] {
     const isNamed = action !== 'each' && action !== 'fill' && action !== 'lines';
     const within = step.within ?? (isNamed ? parts.within : undefined);
     return {
-      ...{ id: idOf(path), action, fields, commit, optional, when: step.when },
+      id: idOf(path), action, fields, commit, optional, when: step.when,
       target: isNamed ? nameOf(argument) : undefined,
       within: nameOf(within && typeof within === 'object' ? Object.values(within) : within),
       as: isNamed ? (parts.as as string | undefined) : undefined,
@@ -86,7 +85,7 @@ export function stepViews(flow: Flow, steps: Step[], above: Path): StepView[] {
 const flattened = (views: StepView[]): StepView[] =>
   views.flatMap((view) => [view, ...flattened([...(view.then ?? []), ...(view.else ?? [])])]);
 
-/** The path as the document has it, where a key such as 2024 is a number. */
+/** The path with the keys that the YAML has: it holds a key such as 2024 as a number. */
 function inDocument(document: Document, path: Path): unknown[] {
   const found: unknown[] = [];
   for (const part of path) {
@@ -97,7 +96,7 @@ function inDocument(document: Document, path: Path): unknown[] {
   return found;
 }
 
-/** Sets a value. A format, and a file's folder, belong to the field, so another column keeps them. */
+/** The field's new value. When only the column changes, the format and any text around it (a file's folder) stay. */
 function templateFor(edit: StepEdit & { kind: 'column' | 'text' }, before: ValueView): string {
   if (edit.kind === 'text') return literal(edit.text);
   if (/[{}|]/.test(edit.column))
@@ -107,8 +106,8 @@ function templateFor(edit: StepEdit & { kind: 'column' | 'text' }, before: Value
   return `{{${edit.column}${before.kind === 'column' && before.format ? ` | ${before.format}` : ''}}}`;
 }
 
-/** What the check says of a field follows the field, or each row would be a mismatch. */
-function followInCheck(document: Document, before: unknown, after: string | undefined): void {
+/** Makes the same change in the flow's check. Otherwise it would expect the old value, and each row would be a mismatch. */
+function updateCheck(document: Document, before: unknown, after: string | undefined): void {
   for (const part of ['compare', 'find', 'lines']) {
     const values = document.getIn(['check', part], true);
     if (!isMap(values) || typeof before !== 'string') continue;
@@ -125,7 +124,7 @@ function followInCheck(document: Document, before: unknown, after: string | unde
   }
 }
 
-/** With whatever it leaves empty: a fill with no field, an `else` with no step. */
+/** Also removes what this leaves empty: a fill with no field, an `else` with no step. */
 function remove(document: Document, path: unknown[]): void {
   document.deleteIn(path);
   const above = path.slice(0, -1);
@@ -136,10 +135,11 @@ function remove(document: Document, path: unknown[]): void {
 }
 
 function apply(document: Document, flow: Flow, edit: StepEdit): void {
-  if (edit.kind === 'key')
-    return edit.columns.length > 0
-      ? document.set('key', document.createNode(edit.columns, { flow: true }))
-      : void document.delete('key');
+  if (edit.kind === 'key') {
+    if (edit.columns.length > 0) document.set('key', document.createNode(edit.columns, { flow: true }));
+    else document.delete('key');
+    return;
+  }
   const steps = flattened([...stepViews(flow, flow.setup, ['setup']), ...stepViews(flow, flow.steps, ['steps'])]);
   const step = steps.find(({ id, fields }) => id === edit.id || fields.some((field) => field.id === edit.id));
   const field = step?.fields.find(({ id }) => id === edit.id);
@@ -149,9 +149,10 @@ function apply(document: Document, flow: Flow, edit: StepEdit): void {
     .flatMap(({ fields }) => fields)
     .filter((other) => (field ? other !== field : !step.fields.includes(other)));
   const after = field && edit.kind !== 'remove' ? templateFor(edit, field.value) : undefined;
+  // The check stays as it is for a value that another field still enters.
   for (const { id, value } of field ? [field] : step.fields)
     if (!others.some((other) => JSON.stringify(other.value) === JSON.stringify(value)))
-      followInCheck(document, document.getIn(pathOf(id)), after);
+      updateCheck(document, document.getIn(pathOf(id)), after);
   const path = pathOf(edit.id);
   if (after !== undefined) return document.setIn(path, document.createNode(after));
   if (step.commit && !field)
@@ -183,7 +184,7 @@ export function editFlow(flow: Flow, stepsVersion: string, edit: StepEdit): void
   }
 }
 
-/** Written again, each number stays as it was typed: a flow takes 00123 and 1.50 as text. */
+/** Parses a flow so that writing it back keeps each number as it was typed. A flow takes 00123 and 1.50 as text. */
 export function documentOf(text: string): Document {
   const document = parseDocument(text, { merge: true });
   visit(document, {

@@ -1,4 +1,4 @@
-// What is kept of a job, in a folder of its own in Sidehand's state.
+// What is stored of a job, in its own folder under Sidehand's state folder.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { DateOrder, DecimalMark } from '../language/locale.js';
@@ -27,14 +27,14 @@ export interface RowNote {
 export interface SavedJob extends JobSettings {
   version: 1;
   flow: string;
-  reading: Reading & { locale?: string };
-  /** The launch flags of its runs, over the daemon's own. */
+  reading: Reading;
+  /** The launch flags of its runs, which override the daemon's. */
   launch: Settings;
   run: { workers?: number; profile?: string; origin?: string };
   /** An imported job is confined to its folder, and runs only once it is accepted. */
   imported?: { accepted: boolean };
   isDemo?: boolean;
-  /** By name: where a secret is entered, if that is not plain from the flow, as after a redirect to sign in. */
+  /** By name: the sites where a secret is entered, if the flow doesn't show them, as after a redirect to sign in. */
   secretSites: Record<string, string[]>;
   /** By name: the secrets in the keychain, with the sites that they were given for. */
   inKeychain: Record<string, string[]>;
@@ -46,9 +46,9 @@ export interface SavedJob extends JobSettings {
   scheduledThrough?: string;
   /** By name: the size and time of each file in the folder that has had its run. */
   seen: Record<string, { stamp: string; problem?: ProblemCode }>;
-  /** Set while a run lasts, so that one which was killed is known. */
+  /** Set during a run. If it is there at start-up, that run was killed. */
   running?: { id: string; trigger: Trigger; file?: string; started_at: string; row?: string };
-  /** What the last notice was about, so that one trouble is told once. */
+  /** What the last notice was about, so that a person is not told the same thing twice. */
   told?: string;
 }
 
@@ -57,9 +57,9 @@ export type SavedRun = RunRecord & { dismissed?: boolean };
 export const jobsFolder = (): string => path.join(stateFolder(), 'jobs');
 
 /** `files` is all that an imported job may read. `out` has the journal, and `runs` the results of single runs. */
-export type Places = Record<'root' | 'job' | 'history' | 'files' | 'rows' | 'out' | 'runs' | 'pictures', string>;
+export type JobPaths = Record<'root' | 'job' | 'history' | 'files' | 'rows' | 'out' | 'runs' | 'pictures', string>;
 
-export function placesOf(id: string): Places {
+export function pathsOf(id: string): JobPaths {
   const root = path.join(jobsFolder(), id);
   const at = (name: string): string => path.join(root, name);
   return {
@@ -96,6 +96,10 @@ export function newJob(name: string, flow: string): SavedJob {
   };
 }
 
+export function settingsOf({ name, schedule, timezone, rows, folder, notify, ownBrowser }: JobSettings): JobSettings {
+  return { name, schedule, timezone, rows, folder, notify, ownBrowser };
+}
+
 export function readJson<T>(file: string): T | undefined {
   try {
     return existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as T) : undefined;
@@ -104,11 +108,10 @@ export function readJson<T>(file: string): T | undefined {
   }
 }
 
-/** Whole or not at all, also after a power cut. */
-export function writeWhole(file: string, content: string): void {
+export function writeAtomically(file: string, content: string): void {
   mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
   writeFileSync(`${file}.part`, content, { mode: 0o600, flush: true });
   renamePatientlySync(`${file}.part`, file);
 }
 
-export const writeJson = (file: string, value: unknown): void => writeWhole(file, JSON.stringify(value, null, 2));
+export const writeJson = (file: string, value: unknown): void => writeAtomically(file, JSON.stringify(value, null, 2));

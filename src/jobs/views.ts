@@ -1,4 +1,5 @@
-// A job as the app and the commands show it. Types only, so that the page can import them. Times are ISO strings.
+// A job as the app and the commands show it. The page imports only the types. Times are ISO strings.
+import { z } from 'zod';
 import type { RowStatus } from '../flow/journal/journal.js';
 import type { Counts } from '../flow/journal/run-state.js';
 import type { CellFault, Difference, Reason } from '../flow/results/reasons.js';
@@ -88,8 +89,8 @@ export interface RunProgress {
   total: number;
   troubled: number;
   left_ms?: number;
-  /** The rows under way, each with its session in the live view. */
-  working: { line: number; label: string; session: string }[];
+  /** The rows under way. */
+  working: RowPlace[];
 }
 
 export interface JobSummary {
@@ -200,21 +201,27 @@ export interface JobDetail extends JobSummary {
   out: string;
 }
 
+const shortText = z.string().max(500);
+
 /** How a job's files are read. It is remembered. */
-export interface Reading {
-  encoding?: string;
-  sheet?: string;
-  dateOrder?: 'dmy' | 'mdy' | 'ymd';
-  decimal?: 'point' | 'comma';
-  numbers?: 'shown' | 'exact';
-  hiddenRows?: 'skip' | 'include';
-  /** For a column of the steps, the file's column that stands for it. */
-  columns?: Record<string, string>;
-}
+export const readingSchema = z
+  .object({
+    encoding: shortText,
+    sheet: shortText,
+    dateOrder: z.enum(['dmy', 'mdy', 'ymd']),
+    decimal: z.enum(['point', 'comma']),
+    numbers: z.enum(['shown', 'exact']),
+    hiddenRows: z.enum(['skip', 'include']),
+    locale: shortText,
+    /** For a column of the steps, the file's column that stands for it. */
+    columns: z.record(shortText, shortText),
+  })
+  .partial();
+export type Reading = z.infer<typeof readingSchema>;
 
 /** Something to pick: `rows.choose` takes `{ [setting]: value }`. */
 export interface Choice {
-  setting: Exclude<keyof Reading, 'columns'>;
+  setting: Exclude<keyof Reading, 'columns' | 'locale'>;
   /** The cell that raises the question, as it is written. */
   cell?: string;
   /** `sample` is how it then reads: text, an ISO date, or plain digits with a point. */
@@ -306,8 +313,8 @@ export type InboxItem = InboxEntry &
         /** For `api/files/JOB/PATH`. */
         picture?: string;
       }
-    /** `hand_over`: do it in the live view of `session`, then answer. `confirm`: yes or no. With no `row`, it is about signing in. */
-    | { kind: 'question'; asks: 'hand_over' | 'confirm'; text: string; row?: RowPlace; session: string }
+    /** `hand_over`: do it in the live view, then answer. `confirm`: yes or no. With no `row`, it is about signing in. */
+    | { kind: 'question'; asks: 'hand_over' | 'confirm'; text: string; row?: RowPlace}
     /** A run that nobody watched could not start, or stopped early. It takes `retry` or `dismiss`. */
     | { kind: 'run'; run: RunRecord }
   );

@@ -1,4 +1,5 @@
 import type { WebSocket } from 'ws';
+import { ignore } from '../contract/debug.js';
 import type { LiveFrame, LiveStream, LiveView } from '../session/live-view.js';
 
 /** Sends one view's frames to one page, each when the last has been drawn. A slow page skips frames, and never lags. */
@@ -18,7 +19,7 @@ export class Feed {
       this.sendNext();
     };
     // A tab may close just as it is chosen.
-    this.stream = view.open(onFrame).catch(() => undefined);
+    this.stream = view.open(onFrame).catch(ignore('opening a live view'));
   }
 
   drawn(): void {
@@ -34,7 +35,8 @@ export class Feed {
   private sendNext(): void {
     if (!this.waiting || this.isDrawing || this.closed) return;
     const { picture, width, height } = this.waiting;
-    [this.waiting, this.isDrawing] = [undefined, true];
+    this.waiting = undefined;
+    this.isDrawing = true;
     this.socket.send(Buffer.concat([new Uint8Array(Float32Array.of(this.serial, width, height).buffer), picture]));
   }
 }

@@ -5,6 +5,7 @@ import { readFile } from 'node:fs/promises';
 import http, { type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { WebSocketServer, type WebSocket } from 'ws';
+import { ignore } from '../contract/debug.js';
 import { LIMITS } from '../contract/limits.js';
 import { packageFile } from '../contract/package.js';
 import type { Host } from '../session/host.js';
@@ -30,7 +31,7 @@ const HEADERS = {
   'cache-control': 'no-store',
 };
 
-/** Tokens are looked up by their hash, so the time that a lookup takes says nothing of them. */
+/** Tokens are looked up by their hash, so that the time of a lookup cannot be used to guess one. */
 function digest(token: string): string {
   return createHash('sha256').update(token).digest('hex');
 }
@@ -41,7 +42,8 @@ const VIEWERS: Resource<Set<Viewer>, Host> = {
 };
 
 function view(socket: WebSocket, host: Host, access: Access): void {
-  const [viewers, viewer] = [host.use(VIEWERS), new Viewer(socket, host, access)];
+  const viewers = host.use(VIEWERS);
+  const viewer = new Viewer(socket, host, access);
   viewers.add(viewer);
   socket.on('close', () => viewers.delete(viewer));
 }
@@ -100,7 +102,7 @@ class WatchServer {
       void response.writeHead(status, { ...HEADERS, 'content-type': `${type}; charset=utf-8` }).end(body);
     const { access, file } = this.route(request);
     if (!access) return reply(403, 'text/plain', 'This link is not valid, or its session has ended.\n');
-    // A link loses its last slash easily, as it is copied.
+    // A copied link often lacks its last slash, without which the page's relative paths would not work.
     if (file === undefined) return void response.writeHead(308, { location: `${request.url?.split('?')[0]}/` }).end();
     if (file.startsWith(API)) {
       if (access.role === 'guest' || !access.api) return reply(403, 'text/plain', 'This link does not open the app.\n');
@@ -108,7 +110,7 @@ class WatchServer {
       return access.api.serve(request, response, file.slice(API.length));
     }
     const known = FILES.get(file);
-    const body = known && (await readFile(packageFile(`dist/app/page/${known.name}`)).catch(() => undefined));
+    const body = known && (await readFile(packageFile(`dist/app/page/${known.name}`)).catch(ignore('reading the page')));
     return known && body ? reply(200, known.type, body) : reply(404, 'text/plain', 'There is no such page.\n');
   }
 }

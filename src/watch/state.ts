@@ -1,6 +1,7 @@
-// What one watch page is told of the runtime.
+// What one live view is told of the runtime.
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { within } from '../contract/deadline.js';
+import { ignore } from '../contract/debug.js';
 import type { Host } from '../session/host.js';
 import type { Session } from '../session/session.js';
 import { sessionsOf } from '../session/sessions.js';
@@ -30,7 +31,7 @@ async function sessionState(session: Session): Promise<SessionState> {
   const { label, control, host } = session;
   const views = await Promise.all(
     viewsOf(session).map(async (view) => {
-      const facts = await within(DESCRIBE_MS, view.describe()).catch(() => undefined);
+      const facts = await within(DESCRIBE_MS, view.describe()).catch(ignore('describing a tab'));
       return { id: view.id, title: '', ...facts };
     }),
   );

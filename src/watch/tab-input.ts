@@ -9,19 +9,21 @@ import type { Frame } from '../browser/tab/frames.js';
 import type { Tab } from '../browser/tab/tab.js';
 import type { World } from '../browser/tab/world.js';
 import { within } from '../contract/deadline.js';
+import { ignore } from '../contract/debug.js';
 import type { PersonInput, Popup } from '../session/live-view.js';
 
 type Of<Kind> = Extract<PersonInput, { kind: Kind }>;
 
 const BUTTONS = ['left', 'middle', 'right'] as const;
 const POINTER_TYPES = { down: 'mousePressed', move: 'mouseMoved', up: 'mouseReleased' } as const;
-/** On macOS these are the menu's work, which key events never reach. */
+/** On macOS the application menu handles these shortcuts. CDP's key events don't reach it, so each names its command. */
 const MAC_COMMANDS: Record<string, string> = { a: 'selectAll', c: 'copy', x: 'cut', z: 'undo', Z: 'redo' };
 /** How long a press waits to hear whether it opens a popup. */
 const LOOK_MS = 1_000;
 
 function mouseInput({ phase, x, y, button, buttons, clicks, modifiers }: Of<'pointer'>): MouseInput {
-  const pressed = phase === 'move' ? (buttons & 1 ? 'left' : 'none') : (BUTTONS[button] ?? 'none');
+  const held = buttons & 1 ? 'left' : 'none';
+  const pressed = phase === 'move' ? held : (BUTTONS[button] ?? 'none');
   return {
     type: POINTER_TYPES[phase],
     x,
@@ -35,11 +37,12 @@ function mouseInput({ phase, x, y, button, buttons, clicks, modifiers }: Of<'poi
 
 function keyInput({ phase, key, code, keyCode, modifiers }: Of<'key'>, isMac: boolean): KeyInput {
   const isShortcut = modifiers.includes('Control') || modifiers.includes('Meta');
-  const character = key === 'Enter' ? '\r' : [...key].length === 1 ? key : undefined;
-  const text = phase === 'down' && !isShortcut ? character : undefined;
+  const character = key === 'Enter' ? '\r' : key;
+  const text = phase === 'down' && !isShortcut && [...character].length === 1 ? character : undefined;
+  const downType = text ? 'keyDown' : 'rawKeyDown';
   const command = isMac && isShortcut && phase === 'down' ? MAC_COMMANDS[key] : undefined;
   return {
-    type: phase === 'up' ? 'keyUp' : text ? 'keyDown' : 'rawKeyDown',
+    type: phase === 'up' ? 'keyUp' : downType,
     modifiers: modifierMask(modifiers.map((held) => (isMac && held === 'Control' ? 'Meta' : held))),
     windowsVirtualKeyCode: keyCode,
     key,
@@ -75,15 +78,15 @@ export class TabInput {
     private readonly cdp: CdpSession,
   ) {}
 
-  /** Resolves once the input is on its way: the reply would wait for any dialog that it opens. */
+  /** Does not wait for the browser's reply, which comes only after any dialog that the input opens has been closed. */
   async send(input: PersonInput): Promise<Popup | void> {
     const mayOpen = input.kind === 'pointer' || (input.kind === 'key' && opensPopup(input));
     if (mayOpen && input.phase === 'down' && !this.tab.dialog) {
       const point = input.kind === 'pointer' ? { x: input.x, y: input.y } : undefined;
-      this.opened = await within(LOOK_MS, this.popupAt(this.tab.frames.main, point)).catch(() => undefined);
+      this.opened = await within(LOOK_MS, this.popupAt(this.tab.frames.main, point)).catch(ignore('looking for a popup'));
       if (this.opened) return this.opened.popup;
     }
-    this.deliver(input).catch(() => undefined);
+    this.deliver(input).catch(ignore("sending a person's input"));
   }
 
   private async deliver(input: PersonInput): Promise<unknown> {
@@ -91,14 +94,10 @@ export class TabInput {
     switch (input.kind) {
       case 'pointer':
         return sendMouse(cdp, mouseInput(input));
-      case 'wheel':
-        return sendMouse(cdp, {
-          type: 'mouseWheel',
-          x: input.x,
-          y: input.y,
-          deltaX: input.deltaX,
-          deltaY: input.deltaY,
-        });
+      case 'wheel': {
+        const { kind, ...wheel } = input;
+        return sendMouse(cdp, { type: 'mouseWheel', ...wheel });
+      }
       case 'key':
         return sendKey(cdp, keyInput(input, process.platform === 'darwin' && !tab.browser.facts.remote));
       case 'text':

@@ -4,6 +4,7 @@ import { attachAside, startScreencast } from '../browser/protocol/screencast.js'
 import { bindingsOf } from '../browser/tab/bindings.js';
 import type { Tab } from '../browser/tab/tab.js';
 import type { World } from '../browser/tab/world.js';
+import { ignore } from '../contract/debug.js';
 import { cut } from '../contract/text.js';
 import {
   LIVE_VIEWS,
@@ -30,7 +31,7 @@ function linesOnlyIn(one: Map<World, Contents>, other: Map<World, Contents>): st
   return listed([...one.values()].flatMap(({ lines }) => lines.filter((line) => !others.has(line))));
 }
 
-/** A tab as the watch page shows it. It takes no turn at the tab, so it holds no call up and makes no ref stale. */
+/** A tab in the live view. It does not take the tab's lock, so it delays no call and makes no ref stale. */
 class TabView implements LiveView {
   constructor(private readonly tab: Tab) {}
 
@@ -64,7 +65,7 @@ class TabView implements LiveView {
     startScreencast(side.cdp, FRAME_SIDE_PX, (picture, width, height) => {
       latest = { picture, width, height };
       show();
-      if (measuredFor !== tab.frames.main.documents) measure().catch(() => undefined);
+      if (measuredFor !== tab.frames.main.documents) measure().catch(ignore('measuring the zoom'));
       measuredFor = tab.frames.main.documents;
     });
     const input = new TabInput(tab, side.cdp);

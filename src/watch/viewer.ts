@@ -1,4 +1,5 @@
 import type { WebSocket } from 'ws';
+import { ignore } from '../contract/debug.js';
 import type { Host } from '../session/host.js';
 import type { PersonInput } from '../session/live-view.js';
 import type { Session } from '../session/session.js';
@@ -16,8 +17,8 @@ const REFRESH_MS = 500;
 function parse(data: Buffer): PageMessage | undefined {
   try {
     return pageMessageSchema.parse(JSON.parse(data.toString()));
-  } catch {
-    return undefined;
+  } catch (error) {
+    return ignore('reading a message of the live view')(error);
   }
 }
 
@@ -26,7 +27,7 @@ function isDeliberate(input: PersonInput): boolean {
   return !('phase' in input) || input.phase === 'down';
 }
 
-/** One open watch page. Every message is checked against what its link allows. */
+/** One open live view. Every message is checked against what its link allows. */
 export class Viewer {
   private shownLabel: string | undefined;
   private shown: { session: Session; feed: Feed } | undefined;
@@ -121,9 +122,9 @@ export class Viewer {
     }
   }
 
-  /** What a person typed goes in before their "Done" counts. */
+  /** Keeps messages in order, so that a person's input reaches the tab before their "Done" is acted on. */
   private inTurn(work: () => void | Promise<void>): void {
-    this.inputs = this.inputs.then(work).catch(() => undefined);
+    this.inputs = this.inputs.then(work).catch(ignore("passing on a person's input"));
   }
 
   private show({ serial, session: label, view: id }: Extract<PageMessage, { type: 'show' }>): void {

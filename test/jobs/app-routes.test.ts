@@ -25,7 +25,7 @@ beforeAll(async () => {
 afterAll(() => user.dispose());
 
 test("every route takes the app's link, Host and Origin alone", async () => {
-  const names = Object.keys(callsOf({ jobs: { keychain: { isAvailable: async () => true } } } as any));
+  const names = Object.keys(callsOf({} as any));
   const { url: watch } = await user.json(['watch']);
   const routes = [
     ...[...names, 'upload'].map((name) => [name, { job: job.id }]),

@@ -1,5 +1,5 @@
 // Saved jobs through the commands, the app's routes and the real daemon, judged by what the site has stored.
-import { closeSync, openSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { drawPdfs, grid } from '../documents/pdfs.js';
@@ -249,4 +249,8 @@ test("documents that arrive, and a site's own list, are rows too", LONG, async (
   site.records.push({ name: 'Bob', limit: '2' });
   const { downloads, ...run } = await user.json(['job', 'run', 'Listed']);
   expect([run, downloads.at(-1)]).toMatchObject([{ ok: true, entered: 1, already: 1 }, { name: 'Bob.png' }]);
+
+  // What a job has saved is the person's own.
+  const { kept } = await user.json(['job', 'remove', 'Listed']);
+  expect([readdirSync(path.dirname(kept)), readdirSync(kept)]).toEqual([['out'], ['Ada.png', 'Bob.png']]);
 });

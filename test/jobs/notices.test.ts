@@ -4,9 +4,8 @@ import { readFileSync } from 'node:fs';
 import net, { type AddressInfo } from 'node:net';
 import { createInterface } from 'node:readline';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
-import { Keychain } from '../../src/jobs/keychain.js';
-import { Notices } from '../../src/jobs/notices.js';
-import { noCounts } from '../../src/jobs/sheet.js';
+import { noCounts } from '../../src/flow/journal/run-state.js';
+import { sendNotice, setMailServer } from '../../src/jobs/notices.js';
 import { newUser } from '../support/cli.js';
 import { startSite } from './office.js';
 
@@ -19,16 +18,17 @@ const notice = {
 
 afterEach(() => void vi.unstubAllEnvs());
 
-function notices() {
+function userWithNoMail() {
   const user = newUser();
   vi.stubEnv('SIDEHAND_HOME', user.state);
   vi.stubEnv('SIDEHAND_SMTP_URL', '');
-  return { user, sender: new Notices(new Keychain()) };
+  return user;
 }
 
 test('a mail goes to its address alone, and a target that fails keeps no other from its notice', async () => {
-  const [{ sender }, site, lines] = [notices(), await startSite(), [] as string[]];
-  await expect(sender.send(['mailto:me@example.com', `${site.url}/hook`], notice)).rejects.toThrow(
+  userWithNoMail();
+  const [site, lines] = [await startSite(), [] as string[]];
+  await expect(sendNotice(['mailto:me@example.com', `${site.url}/hook`], notice)).rejects.toThrow(
     'no mail server is set',
   );
   expect(site.notices).toEqual([notice]);
@@ -43,21 +43,21 @@ test('a mail goes to its address alone, and a target that fails keeps no other f
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close());
-  await sender.setMailServer({
+  await setMailServer({
     host: '127.0.0.1',
     port: (server.address() as AddressInfo).port,
     from: 'jobs@example.com',
   });
-  await sender.send(['mailto:me@example.com'], notice);
+  await sendNotice(['mailto:me@example.com'], notice);
   expect(lines.filter((line) => /^(RCPT|Bcc)/.test(line))).toEqual(['RCPT TO:<me@example.com>']);
   expect(lines.join('\n')).toMatch(/2 rows need attention/);
 });
 
 test.runIf(process.platform === 'linux')("a job's name reaches the desktop as text", async () => {
-  const { user, sender } = notices();
+  const user = userWithNoMail();
   user.file('notify-send', `#!/bin/sh\nprintf '%s\\n' "$@" > "$0.log"\n`, 0o755);
   vi.stubEnv('PATH', `${user.work}:${process.env.PATH}`);
-  await sender.send(['desktop'], notice);
+  await sendNotice(['desktop'], notice);
   await vi.waitFor(() =>
     expect(readFileSync(`${user.work}/notify-send.log`, 'utf8')).toContain('Sidehand: Q1 "$(id)" Bcc'),
   );

@@ -13,7 +13,7 @@ import { loadFlow } from '../../src/flow/file/load.js';
 import { reasonOf } from '../../src/flow/results/reasons.js';
 import { editsIn } from '../../src/flow/rows/changed-rows.js';
 import { Columns } from '../../src/flow/rows/columns.js';
-import { Stillness, stampOf } from '../../src/jobs/arrivals.js';
+import { WriteWatcher, stampOf } from '../../src/jobs/arrivals.js';
 import { History } from '../../src/jobs/history.js';
 import { ID_COLUMN } from '../../src/jobs/ledger.js';
 import { reachOf, secretSitesOf } from '../../src/jobs/reach.js';
@@ -221,10 +221,10 @@ check:
 });
 
 test('a file whose last line has no end must stand still for longer', async () => {
-  const [file, stillness] = [saved('open.csv', 'name,sum\nAda,12'), new Stillness()];
+  const [file, writeWatcher] = [saved('open.csv', 'name,sum\nAda,12'), new WriteWatcher()];
   const looks = [];
   for (const at of [0, 5_000, 13_000])
-    looks.push(await stillness.isWhole({ file, stamp: (await stampOf(file))! }, Infinity, at));
+    looks.push(await writeWatcher.isComplete({ file, stamp: (await stampOf(file))! }, Infinity, at));
   expect(looks).toEqual([false, false, true]);
 });
 

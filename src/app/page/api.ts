@@ -7,7 +7,8 @@ import {
   type UseMutationResult,
   type UseQueryResult,
 } from '@tanstack/react-query';
-import type { ApiArguments, ApiName, ApiResult, AppState, Problem, Refusal, Upload } from '../api.js';
+import type { AppState, Problem, Refusal, Upload } from '../api.js';
+import type { ApiArguments, ApiName, ApiResult } from '../calls.js';
 
 const POLL_MS = 500;
 

@@ -209,11 +209,11 @@ export function define(command: Command): void {
     async (job: string, flags: SocketFlags) => offer(await ask(flags, 'get', { job }), flags, true),
   );
   sub('secret <name> <secret>', "Put a password from standard input into the system's keychain").action(secret);
-  sub('remove <name>', 'Remove a job, with its journal, results and passwords').action(
+  sub('remove <name>', 'Remove a job, with its journal, results and passwords. Files that it saved stay').action(
     async (job: string, flags: SocketFlags) => {
-      await ask(flags, 'remove', { job });
-      if (flags.json) printJson({ removed: job });
-      else print(`Removed ${job}.`);
+      const { kept } = await ask(flags, 'remove', { job });
+      if (flags.json) printJson({ removed: job, kept });
+      else print(`Removed ${job}.${kept ? ` The files that it saved stay in ${kept}` : ''}`);
     },
   );
 }
