@@ -70,7 +70,15 @@ const edit = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('remove'), id: text }),
   z.object({ kind: z.literal('key'), columns: z.array(text).max(10) }),
 ]) satisfies z.ZodType<StepEdit>;
-const settings = z.object({ name: text, schedule: orNone, timezone: orNone, rows: place, folder: place, notify: z.array(text.trim()).max(20), ownBrowser: z.boolean() });
+const settings = z.object({
+  name: text,
+  schedule: orNone,
+  timezone: orNone,
+  rows: place,
+  folder: place,
+  notify: z.array(text.trim()).max(20),
+  ownBrowser: z.boolean(),
+});
 
 /** A function that checks its argument against `shape`, and then passes it to `run`. */
 function call<Shape extends z.ZodRawShape, Result>(
@@ -149,17 +157,24 @@ export function callsOf(parts: Parts) {
     'teach.close': call({ keepSecrets: keep.optional() }, ({ keepSecrets }) => teacher.close(keepSecrets)),
 
     'job.get': call({ job }, ({ job: runner }) => detailOf(runner)),
-    'job.set': call({ job, ...settings.partial().shape }, ({ job: runner, ...changes }) => jobs.change(runner, changes)),
+    'job.set': call({ job, ...settings.partial().shape }, ({ job: runner, ...changes }) =>
+      jobs.change(runner, changes),
+    ),
     'job.edit': call({ job: idleJob, stepsVersion: text, edit }, ({ job: runner, stepsVersion, edit }) => {
       // When the key changes, the journal keeps only the rows that reached the site, so failed ones would be lost.
       if (edit.kind === 'key' && runner.job.openEntries.some(({ outcome }) => outcome.status === 'failed'))
-        throw new JobError('busy', 'Rows that were not entered are still in the inbox.', 'Correct or dismiss them first.');
+        throw new JobError(
+          'busy',
+          'Rows that were not entered are still in the inbox.',
+          'Correct or dismiss them first.',
+        );
       editFlow(runner.job.flow, stepsVersion, edit);
       return detailOf(runner);
     }),
     /** An empty value forgets the secret. */
-    'job.secret': call({ job, name: text, value: text, keep: keep.default('keychain') }, ({ job: runner, name, value, keep }) =>
-      runner.job.setSecret(name, value, keep),
+    'job.secret': call(
+      { job, name: text, value: text, keep: keep.default('keychain') },
+      ({ job: runner, name, value, keep }) => runner.job.setSecret(name, value, keep),
     ),
     'job.remove': call({ job }, async ({ job: runner }) => ({ kept: await jobs.remove(runner) })),
     'job.import': call({ upload }, async ({ upload: file }) => detailOf(await jobs.import(file))),
@@ -180,8 +195,14 @@ export function callsOf(parts: Parts) {
       return previewOf(runner);
     }),
     'rows.page': call(
-      { job, offset: count, limit: count, filter: z.enum(['all', 'bad', 'attention', 'done', 'pending']).default('all') },
-      async ({ job: runner, offset, limit, filter }) => (await runner.job.sheet).page(offset, Math.min(limit, MOST.rows), filter),
+      {
+        job,
+        offset: count,
+        limit: count,
+        filter: z.enum(['all', 'bad', 'attention', 'done', 'pending']).default('all'),
+      },
+      async ({ job: runner, offset, limit, filter }) =>
+        (await runner.job.sheet).page(offset, Math.min(limit, MOST.rows), filter),
     ),
 
     /** `trial` enters only the first row that is new and has no fault. */
@@ -211,7 +232,12 @@ export function callsOf(parts: Parts) {
     ),
     /** `cells` are the edited ones, with `retry`. */
     'inbox.settle': call(
-      { job, id: text, action: z.enum(['retry', 'mark_done', 'check', 'dismiss']), cells: z.array(z.array(text)).optional() },
+      {
+        job,
+        id: text,
+        action: z.enum(['retry', 'mark_done', 'check', 'dismiss']),
+        cells: z.array(z.array(text)).optional(),
+      },
       ({ job: runner, id, action, cells }) => new Inbox(runner).settle(id, action, cells),
     ),
     'inbox.answer': call({ job, id: text, agreed: z.boolean() }, ({ job: runner, id, agreed }) =>
@@ -229,7 +255,13 @@ export function callsOf(parts: Parts) {
     }),
     'mail.get': call({}, () => ({ server: mailServer() })),
     'mail.set': call(
-      { host: text.trim().min(1), port: z.int().min(1).max(65_535), user: text.optional(), from: text.trim().min(1), password: text.optional() },
+      {
+        host: text.trim().min(1),
+        port: z.int().min(1).max(65_535),
+        user: text.optional(),
+        from: text.trim().min(1),
+        password: text.optional(),
+      },
       setMailServer,
     ),
     'login.set': call({ startsAtLogin: z.boolean() }, (args) => {

@@ -81,7 +81,9 @@ export class Teacher {
     const { start, phase, ending, lesson, isFinished } = this.session;
     const draft = isFinished ? lesson?.draft : undefined;
     return {
-      name: start.name, phase, ...ending,
+      name: start.name,
+      phase,
+      ...ending,
       firstRow: Object.entries(lesson?.firstRow ?? {}).map(([column, value]) => ({ column, value })),
       recorded: (draft?.steps ?? lesson?.recorded ?? []).map(viewOf),
       questions: phase === 'asking' ? (draft?.questions ?? []) : [],
@@ -182,12 +184,12 @@ export class Teacher {
     if (rows) copyFileSync(start.rows as string, rows);
     const job = { places: [paths.files], isConfined: false, secrets: {} };
     const lesson = await Lesson.start({
-        ...start.reading,
-        url: start.url,
-        name: start.name,
-        language: start.language,
-        rows,
-        out: path.join(paths.files, 'flow.yaml'),
+      ...start.reading,
+      url: start.url,
+      name: start.name,
+      language: start.language,
+      rows,
+      out: path.join(paths.files, 'flow.yaml'),
       settings: { ...this.settings, flows: undefined, idleMs: undefined, ownBrowser: start.ownBrowser, job },
       newRuntime: (settings) => new Runtime(settings),
     });

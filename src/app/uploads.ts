@@ -12,7 +12,12 @@ const MOST_MEGABYTES = 32;
 const KEPT = 8;
 
 /** A request's body. The excess is read before this throws, as a browser shows no answer until it has sent everything. */
-export async function* upTo(mostBytes: number, request: IncomingMessage, refusal: string, hint?: string): AsyncGenerator<Buffer> {
+export async function* upTo(
+  mostBytes: number,
+  request: IncomingMessage,
+  refusal: string,
+  hint?: string,
+): AsyncGenerator<Buffer> {
   let bytes = 0;
   for await (const chunk of request as AsyncIterable<Buffer>) {
     bytes += chunk.length;

@@ -86,7 +86,10 @@ export class Inbox {
     if (!run || !host) return [];
     const itemOf = (question: object, asks: 'hand_over' | 'confirm', text: string, session: string): InboxItem => ({
       ...this.about(run.idOfQuestion(question)),
-      kind: 'question', asks, text: host.secrets.redact(text), row: run.rowIn(session),
+      kind: 'question',
+      asks,
+      text: host.secrets.redact(text),
+      row: run.rowIn(session),
     });
     const handOvers = sessionsOf(host)
       .list()

@@ -59,7 +59,10 @@ const indexesOf = (state: RunState): number[] => Array.from({ length: state.jobs
 /** A run takes a file named like its own retry file for one, and would guess at corrections in it. So it gets another name. */
 export const nameForRun = (file: string): string => (isRetryFile(file) ? file.replace(/(?=\.\w+$)/, ' (rows)') : file);
 
-async function ofFile(job: Job, { file = job.saved.rows ?? job.saved.file, trial, stamp }: RunRequest): Promise<RunPlan> {
+async function ofFile(
+  job: Job,
+  { file = job.saved.rows ?? job.saved.file, trial, stamp }: RunRequest,
+): Promise<RunPlan> {
   if (!file) throw new JobError('needs_rows', 'This job needs a file of rows.', 'Drop one on it, or give --rows.');
   const sheet = await job.sheetToRun(file);
   if (stamp && stamp !== (await stampOf(file)))

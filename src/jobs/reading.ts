@@ -164,7 +164,12 @@ export function notationFor(
 ): { columns: Columns; layout: Layout; choices: Choice[] } {
   const unaided = new Columns(table, { locale });
   const doubtful = {
-    dateOrder: firstAmbiguous(unaided, used, AMBIGUOUS_DATE, (value) => value.moments.length > 1 && isClearlyDate(value)),
+    dateOrder: firstAmbiguous(
+      unaided,
+      used,
+      AMBIGUOUS_DATE,
+      (value) => value.moments.length > 1 && isClearlyDate(value),
+    ),
     decimal: firstAmbiguous(unaided, used, AMBIGUOUS_NUMBER, ({ numbers }) => numbers.length > 1),
   };
   const evidence = used.flatMap((name) => unaided.indexOf(name) ?? []).map((index) => unaided.evidenceOf(index));

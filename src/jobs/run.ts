@@ -77,7 +77,9 @@ export class JobRun {
     const phase = finished > 0 || this.rows.size > 0 ? 'running' : 'starting';
     return {
       ...this.heading,
-      finished, total, troubled,
+      finished,
+      total,
+      troubled,
       phase: this.stopping.signal.aborted ? 'stopping' : phase,
       left_ms: finished > 0 && !isWaiting ? Math.round(((total - finished) * elapsedMs) / finished) : undefined,
       working: working.map(([, { line, label }]) => ({ line, label })),
@@ -133,7 +135,15 @@ export class JobRun {
     const options: RunOptions = {
       ...saved.run,
       ...(plan.sheet ? {} : { dateOrder, decimal, locale }),
-flow: saved.flow, out: paths.out, client, ownBrowser: saved.ownBrowser, signal: this.stopping.signal, resume: true, acceptChangedFlow: true, lasting: true, ownRowsOnly: job.takes === 'file',
+      flow: saved.flow,
+      out: paths.out,
+      client,
+      ownBrowser: saved.ownBrowser,
+      signal: this.stopping.signal,
+      resume: true,
+      acceptChangedFlow: true,
+      lasting: true,
+      ownRowsOnly: job.takes === 'file',
     };
     mkdirSync(paths.out, { recursive: true });
     this.hasWritten = true;

@@ -168,7 +168,9 @@ export class Runner {
   /** A file that is missing or unreadable counts as complete, so that its run starts and reports that. */
   private async isComplete(file: string): Promise<boolean> {
     const stamp = await stampOf(file);
-    return !stamp || this.writeWatcher.isComplete({ file, stamp }, LEFT_OPEN_MS).catch(ignore('looking at the rows', true));
+    return (
+      !stamp || this.writeWatcher.isComplete({ file, stamp }, LEFT_OPEN_MS).catch(ignore('looking at the rows', true))
+    );
   }
 
   private advanceSchedule(through: Date): void {
@@ -271,14 +273,15 @@ export class Runner {
     job.save();
     if (!isReported) return;
     const targets = saved.notify.filter((target) => isNews || /^https?:/i.test(target));
-    await sendNotice(targets, { job: saved.name, ok, counts, event: 'run', file, problem: problem?.code })
-      .catch((error: unknown) => {
+    await sendNotice(targets, { job: saved.name, ok, counts, event: 'run', file, problem: problem?.code }).catch(
+      (error: unknown) => {
         if (this.isClosed) return;
         record.notice_problem = problemOf(error);
         saved.told = undefined;
         history.save();
         job.save();
-      });
+      },
+    );
   }
 
   private onAsk(run: JobRun): void {

@@ -66,7 +66,10 @@ export function exported({ saved, flow }: Job): string {
   const { name, schedule, timezone, reading, secretSites } = saved;
   const shared: SharedJob = {
     sidehand_job: 1,
-    name, schedule, timezone, reading,
+    name,
+    schedule,
+    timezone,
+    reading,
     secret_sites: secretSites,
     flow: withoutPrivate(documentOf(flowText(flow.file))),
   };

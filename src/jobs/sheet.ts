@@ -124,7 +124,9 @@ export class Sheet {
     const { state } = this.rows as SheetRows;
     const outcome = state.outcomeOf(index);
     // The status is tested first, as unpacking every row of a large file is slow.
-    return outcome.status === 'failed' && this.owner.isDismissed(state.jobs.rowsOf(index)[0]?.cells.at(-1) ?? '', outcome);
+    return (
+      outcome.status === 'failed' && this.owner.isDismissed(state.jobs.rowsOf(index)[0]?.cells.at(-1) ?? '', outcome)
+    );
   }
 
   async hasFault(): Promise<(index: number) => boolean> {
@@ -151,7 +153,12 @@ export class Sheet {
       file: path.basename(this.file),
       ready: !problem && choices.every(({ chosen }) => chosen),
       problem: problem?.code === 'needs_choice' ? undefined : problem,
-      choices, matches, fileColumns, total, counts, already,
+      choices,
+      matches,
+      fileColumns,
+      total,
+      counts,
+      already,
       columns: (this.rows?.table.columns.slice(0, -1) ?? []).map((name) => ({
         name,
         used: used.includes(columnKey(name)),

@@ -30,7 +30,24 @@ function valueView(value: FieldValue, { reads }: Flow): ValueView {
 }
 
 /** The members that can name a step's argument, best first. */
-const NAMING_KEYS = ['from', 'to', 'into', 'key', 'text_is', 'text', 'name', 'name_contains', 'column', 'filled', 'equals', 'any', 'url_contains', 'title_contains', 'history', 'role'];
+const NAMING_KEYS = [
+  'from',
+  'to',
+  'into',
+  'key',
+  'text_is',
+  'text',
+  'name',
+  'name_contains',
+  'column',
+  'filled',
+  'equals',
+  'any',
+  'url_contains',
+  'title_contains',
+  'history',
+  'role',
+];
 
 /** What a person would call an element, a predicate or an address. */
 function nameOf(part: unknown): string | undefined {
@@ -68,7 +85,12 @@ export function stepViews(flow: Flow, steps: Step[], above: Path): StepView[] {
     const isNamed = action !== 'each' && action !== 'fill' && action !== 'lines';
     const within = step.within ?? (isNamed ? parts.within : undefined);
     return {
-      id: idOf(path), action, fields, commit, optional, when: step.when,
+      id: idOf(path),
+      action,
+      fields,
+      commit,
+      optional,
+      when: step.when,
       target: isNamed ? nameOf(argument) : undefined,
       within: nameOf(within && typeof within === 'object' ? Object.values(within) : within),
       as: isNamed ? (parts.as as string | undefined) : undefined,

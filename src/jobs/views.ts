@@ -314,7 +314,7 @@ export type InboxItem = InboxEntry &
         picture?: string;
       }
     /** `hand_over`: do it in the live view, then answer. `confirm`: yes or no. With no `row`, it is about signing in. */
-    | { kind: 'question'; asks: 'hand_over' | 'confirm'; text: string; row?: RowPlace}
+    | { kind: 'question'; asks: 'hand_over' | 'confirm'; text: string; row?: RowPlace }
     /** A run that nobody watched could not start, or stopped early. It takes `retry` or `dismiss`. */
     | { kind: 'run'; run: RunRecord }
   );

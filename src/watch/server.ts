@@ -110,7 +110,8 @@ class WatchServer {
       return access.api.serve(request, response, file.slice(API.length));
     }
     const known = FILES.get(file);
-    const body = known && (await readFile(packageFile(`dist/app/page/${known.name}`)).catch(ignore('reading the page')));
+    const body =
+      known && (await readFile(packageFile(`dist/app/page/${known.name}`)).catch(ignore('reading the page')));
     return known && body ? reply(200, known.type, body) : reply(404, 'text/plain', 'There is no such page.\n');
   }
 }

@@ -83,7 +83,9 @@ export class TabInput {
     const mayOpen = input.kind === 'pointer' || (input.kind === 'key' && opensPopup(input));
     if (mayOpen && input.phase === 'down' && !this.tab.dialog) {
       const point = input.kind === 'pointer' ? { x: input.x, y: input.y } : undefined;
-      this.opened = await within(LOOK_MS, this.popupAt(this.tab.frames.main, point)).catch(ignore('looking for a popup'));
+      this.opened = await within(LOOK_MS, this.popupAt(this.tab.frames.main, point)).catch(
+        ignore('looking for a popup'),
+      );
       if (this.opened) return this.opened.popup;
     }
     this.deliver(input).catch(ignore("sending a person's input"));

@@ -1,5 +1,5 @@
 // React puts every value in as text, so nothing from a file or a site can become markup here.
-import { Button, createTheme, MantineProvider, Modal } from '@mantine/core';
+import { Button, createTheme, MantineProvider, Modal, TextInput } from '@mantine/core';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { Component, type ReactNode } from 'react';
 import { createRoot } from 'react-dom/client';
@@ -8,14 +8,15 @@ import { common } from './messages/common.js';
 import { locale } from './messages/language.js';
 import { Shell } from './shell.js';
 import { IconAlertTriangle } from './ui/icons.js';
-import { Notice } from './ui/parts.js';
+import { EmptyState } from './ui/parts.js';
 
-// The page may make no style element, so the theme's colours are in styles/theme.css, and modals lock no scrolling.
+// The content security policy forbids style elements, so the theme's colours are in styles/theme.css, and modals lock no scrolling.
 const theme = createTheme({
   primaryColor: 'indigo',
   defaultRadius: 'md',
   respectReducedMotion: true,
   components: {
+    TextInput: TextInput.extend({ defaultProps: { withAsterisk: false } }),
     Modal: Modal.extend({
       defaultProps: {
         centered: true,
@@ -39,12 +40,18 @@ class Boundary extends Component<{ children: ReactNode }, { isBroken: boolean }>
     if (!this.state.isBroken) return this.props.children;
     const reload = <Button onClick={() => location.reload()}>{common.reload}</Button>;
     return (
-      <Notice icon={IconAlertTriangle} tone="bad" title={common.broken} detail={common.brokenDetail} actions={reload} />
+      <EmptyState
+        icon={IconAlertTriangle}
+        tone="bad"
+        title={common.broken}
+        detail={common.brokenDetail}
+        actions={reload}
+      />
     );
   }
 }
 
-/** The first click of two may have put the next question, or the next row's button, under the pointer. */
+/** The first click of a double-click may put the next question's button under the pointer. The second must not press it. */
 function ignoreSecondClick(event: MouseEvent): void {
   if (event.detail < 2 || !(event.target instanceof Element) || !event.target.closest('.mantine-Button-root')) return;
   event.preventDefault();

@@ -12,6 +12,7 @@ export function useRoute(): (string | undefined)[] {
   try {
     return hash.split('/').slice(1).filter(Boolean).map(decodeURIComponent);
   } catch {
+    // A hash that was edited by hand may not decode.
     return [];
   }
 }

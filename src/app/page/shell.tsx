@@ -6,7 +6,7 @@ import type { AppState } from '../api.js';
 import { useAppState } from './api.js';
 import { Home } from './home/home.js';
 import { Inbox } from './inbox/inbox.js';
-import { Following } from './job/following.js';
+import { ActiveRun } from './job/active-run.js';
 import { JobPage } from './job/job-page.js';
 import { useLive, type Link } from './live/connection.js';
 import { GuestPage, LivePage, RunCard } from './live/live-page.js';
@@ -23,8 +23,8 @@ import {
   IconPlugConnectedX,
   type Icon,
 } from './ui/icons.js';
-import { Busy, Notice, Page, Pill, type Tone } from './ui/parts.js';
-import { Trouble } from './ui/trouble.js';
+import { Loading, EmptyState, Page, Pill, type Tone } from './ui/parts.js';
+import { ErrorBanner } from './ui/errors.js';
 
 const LINK_TONES: Record<Link, Tone> = { connecting: 'idle', open: 'good', lost: 'bad', stopped: 'idle' };
 
@@ -65,7 +65,7 @@ function Screen({ app, state }: { app: AppState; state: WatchState }): ReactNode
         <LivePage
           state={state}
           jobs={app.jobs.flatMap((job) =>
-            job.running ? <Following key={job.running.id} job={job} run={job.running} title={job.name} /> : [],
+            job.running ? <ActiveRun key={job.running.id} job={job} run={job.running} title={job.name} /> : [],
           )}
         />
       );
@@ -74,13 +74,13 @@ function Screen({ app, state }: { app: AppState; state: WatchState }): ReactNode
   }
 }
 
-/** A run's own link outlives its process, and goes on showing how it ended. */
+/** The page of `run --watch` stays open after its process has ended, and shows how the run went. */
 function Ended({ link, state }: { link: Link; state: WatchState | undefined }): ReactNode {
   if (link === 'lost')
-    return <Notice icon={IconPlugConnectedX} tone="bad" title={common.link.lost} detail={common.lostDetail} />;
+    return <EmptyState icon={IconPlugConnectedX} tone="bad" title={common.link.lost} detail={common.lostDetail} />;
   const runs = state?.runs.filter(({ ending }) => ending !== undefined) ?? [];
   if (!state || state.hasJobs || runs.length === 0)
-    return <Notice icon={IconCircleCheck} title={common.stopped} detail={common.stoppedDetail} />;
+    return <EmptyState icon={IconCircleCheck} title={common.stopped} detail={common.stoppedDetail} />;
   return (
     <Page title={common.runEnded} detail={common.stoppedDetail}>
       {runs.map((run) => (
@@ -96,7 +96,7 @@ export function Shell(): ReactNode {
   const { data: app, error } = useAppState(isOpen && state?.hasJobs === true);
   useDocumentTitle(isOpen && askingIn(state) + attentionIn(app) > 0 ? `● ${common.needsYou} – Sidehand` : 'Sidehand');
 
-  // The link that was followed is gone with its screen, and would take the keyboard's place with it.
+  // Following a link removes it from the page, and the keyboard focus with it. Move the focus to the new screen.
   const main = useRef<HTMLElement>(null);
   const screen = useRoute().slice(0, 2).join('/');
   const shown = useRef(screen);
@@ -110,7 +110,8 @@ export function Shell(): ReactNode {
   const content = (state: WatchState): ReactNode => {
     if (state.role === 'guest') return <GuestPage state={state} />;
     if (!state.hasJobs) return <LivePage state={state} />;
-    return app ? <Screen app={app} state={state} /> : error ? <Trouble error={error} /> : <Busy />;
+    if (app) return <Screen app={app} state={state} />;
+    return error ? <ErrorBanner error={error} /> : <Loading />;
   };
   return (
     <div className={`shell ${state?.hasJobs ? 'with-sidebar' : ''}`}>
@@ -129,7 +130,11 @@ export function Shell(): ReactNode {
       </header>
       <main ref={main} tabIndex={-1}>
         <Questions />
-        {link === 'connecting' ? <Busy>{common.link.connecting}</Busy> : !isOpen && <Ended link={link} state={state} />}
+        {link === 'connecting' ? (
+          <Loading>{common.link.connecting}</Loading>
+        ) : (
+          !isOpen && <Ended link={link} state={state} />
+        )}
         {/* It stays while the link is lost, with whatever was being typed. */}
         {state && link !== 'stopped' && <div hidden={!isOpen}>{content(state)}</div>}
       </main>

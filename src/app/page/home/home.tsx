@@ -20,9 +20,9 @@ import {
   IconPlus,
   IconShieldCheck,
 } from '../ui/icons.js';
-import { Banner, Busy, Page } from '../ui/parts.js';
+import { Banner, Loading, Page, Tile } from '../ui/parts.js';
 import { RunProgress } from '../ui/progress.js';
-import { Trouble } from '../ui/trouble.js';
+import { ErrorBanner } from '../ui/errors.js';
 
 function JobCard({ job }: { job: JobSummary }): ReactNode {
   const { id, name, site, running, last_run, next_run, folder } = job;
@@ -30,9 +30,7 @@ function JobCard({ job }: { job: JobSummary }): ReactNode {
   const target = useDrop(running ? undefined : (file) => drop.mutate(file, { onSuccess: () => go('job', id) }));
   return (
     <li className="card job-card" {...target}>
-      <span className="tile accent">
-        <IconBriefcase size={20} stroke={1.7} aria-hidden />
-      </span>
+      <Tile icon={IconBriefcase} tone="accent" />
       <div className="grow">
         <h2>
           <a href={href('job', id)}>{name}</a>
@@ -54,8 +52,8 @@ function JobCard({ job }: { job: JobSummary }): ReactNode {
       </div>
       <JobStatus job={job} />
       {running && <RunProgress finished={running.finished} total={running.total} leftMs={running.left_ms} />}
-      {drop.isPending && <Busy />}
-      <Trouble error={drop.error} />
+      {drop.isPending && <Loading />}
+      <ErrorBanner error={drop.error} />
     </li>
   );
 }
@@ -79,7 +77,7 @@ export function Home({ app: { jobs, teaching } }: { app: AppState }): ReactNode 
           }
         />
       )}
-      <Trouble error={demo.error ?? importing.error} />
+      <ErrorBanner error={demo.error ?? importing.error} />
     </>
   );
   if (jobs.length === 0) {
@@ -92,9 +90,7 @@ export function Home({ app: { jobs, teaching } }: { app: AppState }): ReactNode 
         {notices}
         <div className="pair">
           <section className="card">
-            <span className="tile large accent">
-              <IconHandClick size={26} stroke={1.6} aria-hidden />
-            </span>
+            <Tile icon={IconHandClick} tone="accent" isLarge />
             <h2>{home.teachTitle}</h2>
             <p className="soft grow">{home.teachDetail}</p>
             <Button component="a" href={href('teach')} size="md">
@@ -102,9 +98,7 @@ export function Home({ app: { jobs, teaching } }: { app: AppState }): ReactNode 
             </Button>
           </section>
           <section className="card">
-            <span className="tile large good">
-              <IconPlayerPlay size={26} stroke={1.6} aria-hidden />
-            </span>
+            <Tile icon={IconPlayerPlay} tone="good" isLarge />
             <h2>{home.demoTitle}</h2>
             <p className="soft grow">{home.demoDetail}</p>
             <Button variant="default" size="md" loading={demo.isPending} onClick={tryDemo}>

@@ -6,31 +6,29 @@ import { outcomeOf, RunLine } from '../job/history.js';
 import { Answers } from '../live/requests.js';
 import { common } from '../messages/common.js';
 import { inbox as words } from '../messages/inbox.js';
-import { count, dateTime } from '../messages/language.js';
+import { count, dateTime, dotted } from '../messages/language.js';
 import { live } from '../messages/live.js';
 import { plainQuestion } from '../messages/reasons.js';
 import { go, href } from '../routes.js';
 import { IconCircleCheck } from '../ui/icons.js';
-import { Busy, Card, Notice, Page, Pill } from '../ui/parts.js';
-import { ProblemBanner, Trouble } from '../ui/trouble.js';
+import { Card, Chips, Loading, EmptyState, Page, Pill } from '../ui/parts.js';
+import { ProblemBanner, ErrorBanner } from '../ui/errors.js';
 import { RowItem, titleOf } from './row-item.js';
 
 const PAGE_ITEMS = 20;
 
-function QuestionItem({
-  item: { id, job, jobName, row, asks, text },
-}: {
-  item: Extract<InboxItem, { kind: 'question' }>;
-}): ReactNode {
+type ItemOf<Kind> = Extract<InboxItem, { kind: Kind }>;
+
+function QuestionItem({ item: { id, job, jobName, row, asks, text } }: { item: ItemOf<'question'> }): ReactNode {
   const answer = useAction((agreed: boolean) => call('inbox.answer', { job, id, agreed }));
   return (
     <Card
       title={row ? titleOf(row) : words.signingIn}
-      detail={[jobName, row?.file].filter(Boolean).join(' · ')}
+      detail={dotted(jobName, row?.file)}
       actions={<Pill tone="warn">{common.needsYou}</Pill>}
     >
       <p className="strong reason">{asks === 'confirm' ? plainQuestion(text) : text}</p>
-      <Trouble error={answer.error} />
+      <ErrorBanner error={answer.error} />
       <div className="actions">
         {asks === 'confirm' ? (
           <Answers yes={live.allow} no={live.deny} onAnswer={answer.mutate} />
@@ -47,15 +45,12 @@ function QuestionItem({
   );
 }
 
-function RunItem({ item: { id, job, jobName, run } }: { item: Extract<InboxItem, { kind: 'run' }> }): ReactNode {
+function RunItem({ item: { id, job, jobName, run } }: { item: ItemOf<'run'> }): ReactNode {
   const settle = useAction((action: RowAction) => call('inbox.settle', { job, id, action }));
   return (
-    <Card
-      title={words.runStopped}
-      detail={[jobName, dateTime(run.started_at), run.file, outcomeOf(run)].filter(Boolean).join(' · ')}
-    >
+    <Card title={words.runStopped} detail={dotted(jobName, dateTime(run.started_at), run.file, outcomeOf(run))}>
       {run.problem && <ProblemBanner problem={run.problem} tone="warn" />}
-      <Trouble error={settle.error} />
+      <ErrorBanner error={settle.error} />
       <div className="actions">
         <Button disabled={settle.isPending} onClick={() => settle.mutate('retry')}>
           {words.retry}
@@ -93,26 +88,21 @@ export function Inbox({ jobs, only }: { jobs: JobSummary[]; only?: string }): Re
     scrollTo(0, 0);
   };
   const waiting = jobs.filter(({ id, attention }) => attention > 0 || id === only);
+  const chips = [
+    { value: '', label: words.allJobs },
+    ...waiting.map(({ id, name, attention }) => ({ value: id, label: name, badge: count(attention) })),
+  ];
   const hasRun = jobs.filter(({ id, last_run }) => last_run && id === (only ?? id));
   return (
     <Page title={common.inbox} detail={words.intro}>
       {jobs.length > 1 && (waiting.length > 1 || only) && (
-        <div className="chips" role="group" aria-label={words.whichJob}>
-          <button className="chip" aria-pressed={!only} onClick={() => go('inbox')}>
-            {words.allJobs}
-          </button>
-          {waiting.map(({ id, name, attention }) => (
-            <button key={id} className="chip" aria-pressed={id === only} onClick={() => go('inbox', id)}>
-              <span className="clipped">{name}</span> <span className="soft">{count(attention)}</span>
-            </button>
-          ))}
-        </div>
+        <Chips label={words.whichJob} options={chips} chosen={only ?? ''} onChoose={(id) => go('inbox', id)} />
       )}
-      <Trouble error={error} />
-      {!data && !error && <Busy />}
+      <ErrorBanner error={error} />
+      {!data && !error && <Loading />}
       {data?.total === 0 && (
         <Card>
-          <Notice icon={IconCircleCheck} tone="good" title={words.empty} detail={words.emptyDetail} />
+          <EmptyState icon={IconCircleCheck} tone="good" title={words.empty} detail={words.emptyDetail} />
         </Card>
       )}
       {data?.items.map((item) => (

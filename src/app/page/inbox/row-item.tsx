@@ -1,22 +1,23 @@
 // A row that is not done: why, what the site showed, and what a person can do about it.
 import { Button, Modal, Textarea } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
-import { useState, type ReactNode } from 'react';
+import { useState, type KeyboardEvent, type ReactNode } from 'react';
 import type { Difference, InboxItem, RowAction, RowPlace } from '../../api.js';
 import { call, fileUrl, useAction } from '../api.js';
 import { common } from '../messages/common.js';
 import { inbox as words } from '../messages/inbox.js';
+import { dotted } from '../messages/language.js';
 import { plainReason } from '../messages/reasons.js';
 import { run } from '../messages/run.js';
-import { ConfirmButton } from '../ui/confirm.js';
+import { ConfirmButton } from '../ui/modals.js';
 import { Form } from '../ui/form.js';
 import { Card, Pill } from '../ui/parts.js';
 import { StatusPill } from '../ui/progress.js';
-import { reasonText, Trouble } from '../ui/trouble.js';
+import { reasonText, ErrorBanner } from '../ui/errors.js';
 
 type Item = Extract<InboxItem, { kind: 'row' }>;
 
-export const titleOf = ({ line, label }: RowPlace): string => [run.row(line), label].filter(Boolean).join(' · ');
+export const titleOf = ({ line, label }: RowPlace): string => dotted(run.row(line), label);
 
 function Differences({ differences, other }: { differences: Difference[]; other: string }): ReactNode {
   return (
@@ -56,15 +57,20 @@ function Picture({ url }: { url: string }): ReactNode {
   );
 }
 
-function Cells({
-  item: { columns, editable, queued, reason, status },
-  cells,
-  onChange,
-}: {
+interface CellsProps {
   item: Item;
   cells: string[][];
   onChange: (cells: string[][]) => void;
-}): ReactNode {
+}
+
+/** Enter submits, as in a one-line field. Shift+Enter makes a line break. */
+function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
+  if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+  event.preventDefault();
+  event.currentTarget.form?.querySelector<HTMLElement>('[type=submit]')?.click();
+}
+
+function Cells({ item: { columns, editable, queued, reason, status }, cells, onChange }: CellsProps): ReactNode {
   const blamed = 'value' in reason ? reason.value : undefined;
   const said = ('said' in reason && reason.said?.toLowerCase()) || '';
   const groups = cells.map((texts, line) => (
@@ -84,19 +90,8 @@ function Cells({
             variant={editable ? 'default' : 'filled'}
             error={(Boolean(blamed) && texts[at] === blamed) || said.includes(`${column.toLowerCase()}:`)}
             value={texts[at] ?? ''}
-            onChange={({ target }) =>
-              onChange(
-                cells.with(
-                  line,
-                  columns.map((_, column) => (column === at ? target.value : (texts[column] ?? ''))),
-                ),
-              )
-            }
-            onKeyDown={(event) => {
-              if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
-              event.preventDefault();
-              event.currentTarget.form?.querySelector<HTMLElement>('[type=submit]')?.click();
-            }}
+            onChange={({ target }) => onChange(cells.with(line, texts.with(at, target.value)))}
+            onKeyDown={submitOnEnter}
           />
         ))}
       </div>
@@ -123,22 +118,22 @@ export function RowItem({ item }: { item: Item }): ReactNode {
     disabled: queued || settle.isPending,
     loading: settle.isPending && settle.variables === action,
   });
-  // It stored nothing, but the site has an earlier version of it.
+  // This version of the row was not sent, but the site has an earlier one.
   const isEditOfEntered = status === 'failed' && reason.code === 'changed';
   const isSafeToRetry = status === 'failed' && !isEditOfEntered;
-  const advice = isEditOfEntered ? words.changed : reason.code === 'duplicate' ? words.duplicate : words.advice[status];
+  let advice = words.advice[status];
+  if (isEditOfEntered) advice = words.changed;
+  else if (reason.code === 'duplicate') advice = words.duplicate;
   const button = (action: RowAction): ReactNode => {
-    if (action !== 'retry') {
+    if (action !== 'retry' || status === 'incomplete') {
       return (
-        <Button key={action} variant="default" {...state(action)} onClick={() => settle.mutate(action)}>
-          {words.actions[action]}
-        </Button>
-      );
-    }
-    if (status === 'incomplete') {
-      return (
-        <Button key={action} {...state(action)} onClick={() => settle.mutate(action)}>
-          {words.finish}
+        <Button
+          key={action}
+          variant={action === 'retry' ? 'filled' : 'default'}
+          {...state(action)}
+          onClick={() => settle.mutate(action)}
+        >
+          {action === 'retry' ? words.finish : words.actions[action]}
         </Button>
       );
     }
@@ -160,12 +155,13 @@ export function RowItem({ item }: { item: Item }): ReactNode {
     );
   };
   const differences = 'differences' in reason ? reason.differences : [];
-  const [why, whole] = [reasonText(reason), plainReason(reason.detail)];
+  const why = reasonText(reason);
+  const whole = plainReason(reason.detail);
   const hasMore = !['rejected', 'step_failed', 'differs', 'changed'].includes(reason.code) && whole !== why;
   return (
     <Card
       title={titleOf(row)}
-      detail={[jobName, row.file].filter(Boolean).join(' · ')}
+      detail={dotted(jobName, row.file)}
       actions={
         queued ? (
           <Pill tone="accent" isLive>
@@ -192,7 +188,7 @@ export function RowItem({ item }: { item: Item }): ReactNode {
               <p className="soft reason">{whole}</p>
             </details>
           )}
-          <Trouble error={settle.error} />
+          <ErrorBanner error={settle.error} />
           <div className="actions">{actions.map(button)}</div>
         </Form>
         {picture && reason.code !== 'bad_cell' && <Picture url={fileUrl(job, picture)} />}

@@ -1,27 +1,26 @@
-// What runs have come to.
+// The outcome of runs.
 import { Button, Menu } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { JobDetail, JobSummary, RunRecord } from '../../api.js';
+import type { Counts, JobDetail, JobSummary, RunRecord } from '../../api.js';
 import { fileUrl } from '../api.js';
-import { dateTime } from '../messages/language.js';
+import { dateTime, dotted } from '../messages/language.js';
 import { problems } from '../messages/problems.js';
 import { plainReason } from '../messages/reasons.js';
 import { run as words } from '../messages/run.js';
 import { href } from '../routes.js';
 import { IconAlertTriangle, IconCheck, IconDownload, IconHistory } from '../ui/icons.js';
-import { Banner, Card, Notice } from '../ui/parts.js';
-import { ProblemBanner } from '../ui/trouble.js';
+import { Banner, Card, EmptyState, Tile } from '../ui/parts.js';
+import { ProblemBanner } from '../ui/errors.js';
 
-const troubledIn = ({ counts }: RunRecord): number =>
+export const troubledIn = (counts: Counts): number =>
   counts.failed + counts.mismatch + counts.unknown + counts.incomplete;
 
 export function outcomeOf({ entered, not_read_back, in_doubt = 0, ok }: RunRecord): string {
   const done = entered > 0 && (not_read_back === 0 ? words.enteredAndChecked(entered) : words.entered(entered));
-  const parts = [done, in_doubt > 0 && words.inDoubt(in_doubt)].filter(Boolean);
-  return parts.join(' · ') || (ok ? words.nothingToEnter : words.noneEntered);
+  return dotted(done, in_doubt > 0 && words.inDoubt(in_doubt)) || (ok ? words.nothingToEnter : words.noneEntered);
 }
 
-export function Downloads({ job, run: { downloads } }: { job: string; run: RunRecord }): ReactNode {
+function Downloads({ job, run: { downloads } }: { job: string; run: RunRecord }): ReactNode {
   if (downloads.length === 0) return null;
   return (
     <Menu position="bottom-end" shadow="md" withInitialFocusPlaceholder={false}>
@@ -57,40 +56,34 @@ export function LastRun({ job: { id, attention }, run }: { job: JobSummary; run:
       )}
     </>
   );
-  const tone = attention > 0 || run.problem ? 'warn' : run.ok ? 'good' : 'idle';
+  const calmTone = run.ok ? 'good' : 'idle';
+  const tone = attention > 0 || run.problem ? 'warn' : calmTone;
   return (
     <>
       {run.problem && <ProblemBanner problem={run.problem} tone={run.problem.code === 'stopped' ? 'idle' : 'bad'} />}
       <Banner role="status" tone={tone} title={outcomeOf(run)} actions={actions}>
         <p>{notes.filter(Boolean).join(' ')}</p>
-        <p className="soft small">{[dateTime(run.started_at), run.file].filter(Boolean).join(' · ')}</p>
+        <p className="soft small">{dotted(dateTime(run.started_at), run.file)}</p>
       </Banner>
     </>
   );
 }
 
 export function RunLine({ job, run, title }: { job: string; run: RunRecord; title?: string }): ReactNode {
-  const about = [
-    title && outcomeOf(run),
-    dateTime(run.started_at),
-    run.trial ? words.trial : words.triggers[run.trigger],
-    run.file,
-  ];
-  const troubled = troubledIn(run);
-  const troubles = [
+  const trigger = run.trial ? words.trial : words.triggers[run.trigger];
+  const troubled = troubledIn(run.counts);
+  const troubles = dotted(
     troubled > 0 && words.notDone(troubled),
     ...[run.problem, run.notice_problem].map((one) => one && problems.codes[one.code]),
-  ].filter(Boolean);
+  );
   return (
     <li>
-      <span className={`tile ${run.ok ? 'good' : 'warn'}`}>
-        {run.ok ? <IconCheck size={20} aria-hidden /> : <IconAlertTriangle size={20} aria-hidden />}
-      </span>
+      <Tile icon={run.ok ? IconCheck : IconAlertTriangle} tone={run.ok ? 'good' : 'warn'} />
       <div className="grow">
         <p className="strong">{title ?? outcomeOf(run)}</p>
-        <p className="soft small">{about.filter(Boolean).join(' · ')}</p>
+        <p className="soft small">{dotted(title && outcomeOf(run), dateTime(run.started_at), trigger, run.file)}</p>
         {run.already > 0 && <p className="soft small">{words.leftAlone(run.already)}</p>}
-        {troubles.length > 0 && <p className="toned warn small">{troubles.join(' · ')}</p>}
+        {troubles && <p className="toned warn small">{troubles}</p>}
         {run.notice_problem && <p className="soft small">{plainReason(run.notice_problem.detail)}</p>}
       </div>
       <Downloads job={job} run={run} />
@@ -102,7 +95,7 @@ export function History({ job }: { job: JobDetail }): ReactNode {
   return (
     <Card>
       {job.history.length === 0 ? (
-        <Notice icon={IconHistory} title={words.noHistory} detail={words.noHistoryDetail} />
+        <EmptyState icon={IconHistory} title={words.noHistory} detail={words.noHistoryDetail} />
       ) : (
         <ol className="lines-list">
           {job.history.map((run) => (

@@ -8,8 +8,8 @@ import { dateTime } from '../messages/language.js';
 import { problems } from '../messages/problems.js';
 import { href } from '../routes.js';
 import { IconBriefcase } from '../ui/icons.js';
-import { Busy, Notice, Page } from '../ui/parts.js';
-import { Trouble } from '../ui/trouble.js';
+import { Loading, EmptyState, Page } from '../ui/parts.js';
+import { ErrorBanner } from '../ui/errors.js';
 import { History } from './history.js';
 import { hostOf, JobStatus } from './job-status.js';
 import { Notices } from './notices.js';
@@ -44,7 +44,7 @@ function TabContent({ app, job, tab }: { app: AppState; job: JobDetail; tab: Tab
 
 function KnownJob({ app, summary, tab }: { app: AppState; summary: JobSummary; tab: Tab }): ReactNode {
   const { data, error } = useCall('job.get', { job: summary.id }, summary.revision);
-  // The summary is the newer of the two, and a key that it lacks no longer holds.
+  // The summary is newer than the detail. JSON leaves out what is undefined, so those members are cleared first.
   const job = data && { ...data, running: undefined, blocked: undefined, ...summary };
   const isUnreviewed = summary.blocked?.code === 'needs_acceptance';
   const detail = (
@@ -77,8 +77,9 @@ function KnownJob({ app, summary, tab }: { app: AppState; summary: JobSummary; t
           ))}
         </nav>
       )}
-      <Trouble error={error} />
-      {!job ? !error && <Busy /> : isUnreviewed ? <Review job={job} /> : <TabContent app={app} job={job} tab={tab} />}
+      <ErrorBanner error={error} />
+      {!job && !error && <Loading />}
+      {job && (isUnreviewed ? <Review job={job} /> : <TabContent app={app} job={job} tab={tab} />)}
     </Page>
   );
 }
@@ -91,5 +92,5 @@ export function JobPage({ app, id, tab }: { app: AppState; id?: string; tab?: st
       {words.allJobs}
     </Button>
   );
-  return <Notice icon={IconBriefcase} title={problems.codes.no_such_job} actions={back} />;
+  return <EmptyState icon={IconBriefcase} title={problems.codes.no_such_job} actions={back} />;
 }

@@ -5,7 +5,7 @@ import { Pill } from '../ui/parts.js';
 
 export const hostOf = (site: string): string => site.replace(/^https?:\/\//, '');
 
-/** The one thing to know of a job. */
+/** The most important fact about a job's state. */
 export function JobStatus({ job: { running, blocked, attention, last_run } }: { job: JobSummary }): ReactNode {
   if (blocked?.code === 'needs_acceptance') return <Pill tone="warn">{home.review}</Pill>;
   if (running)

@@ -1,5 +1,5 @@
-import { Button, Checkbox, Modal, PasswordInput, TextInput } from '@mantine/core';
-import { useDisclosure } from '@mantine/hooks';
+import { Button, Checkbox, PasswordInput, TextInput } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { useState, type ChangeEvent, type ReactNode } from 'react';
 import type { AppState, JobDetail, MailServer } from '../../api.js';
 import { call, useAction, useCall } from '../api.js';
@@ -7,8 +7,9 @@ import { common } from '../messages/common.js';
 import { job as jobWords } from '../messages/job.js';
 import { schedule as words } from '../messages/schedule.js';
 import { Form, Succeeded } from '../ui/form.js';
-import { Banner, Busy, Card } from '../ui/parts.js';
-import { Trouble } from '../ui/trouble.js';
+import { ModalButton } from '../ui/modals.js';
+import { Banner, Loading, Card } from '../ui/parts.js';
+import { ErrorBanner } from '../ui/errors.js';
 
 const MAILTO = 'mailto:';
 const SUBMISSION_PORT = 587;
@@ -24,7 +25,6 @@ function MailServerForm({ server, onSaved }: { server: MailServer | undefined; o
   });
   const bound = (key: keyof typeof typed): object => ({
     value: typed[key],
-    withAsterisk: false,
     onChange: ({ target }: ChangeEvent<HTMLInputElement>) => setTyped({ ...typed, [key]: target.value }),
   });
   const save = useAction(() =>
@@ -47,7 +47,7 @@ function MailServerForm({ server, onSaved }: { server: MailServer | undefined; o
         visibilityToggleButtonProps={{ 'aria-label': jobWords.reveal }}
         {...bound('password')}
       />
-      <Trouble error={save.error} />
+      <ErrorBanner error={save.error} />
       <div className="actions end">
         <Button type="submit" loading={save.isPending}>
           {common.save}
@@ -59,23 +59,17 @@ function MailServerForm({ server, onSaved }: { server: MailServer | undefined; o
 
 function MailServerDialog({ onSaved }: { onSaved: () => void }): ReactNode {
   const { data, error } = useCall('mail.get', {});
-  return data ? (
-    <MailServerForm server={data.server} onSaved={onSaved} />
-  ) : error ? (
-    <Trouble error={error} />
-  ) : (
-    <Busy />
-  );
+  if (data) return <MailServerForm server={data.server} onSaved={onSaved} />;
+  return error ? <ErrorBanner error={error} /> : <Loading />;
 }
 
 export function Notices({ app, job }: { app: AppState; job: JobDetail }): ReactNode {
   const { notify } = job.settings;
-  const [desktop, setDesktop] = useState(notify.includes('desktop'));
-  const [mail, setMail] = useState(
+  const [desktop, setDesktop] = useInputState(notify.includes('desktop'));
+  const [mail, setMail] = useInputState(
     notify.flatMap((to) => (to.startsWith(MAILTO) ? to.slice(MAILTO.length) : [])).join(', '),
   );
-  const [hooks, setHooks] = useState(notify.filter((to) => to !== 'desktop' && !to.startsWith(MAILTO)).join(' '));
-  const [isOpen, { open, close }] = useDisclosure();
+  const [hooks, setHooks] = useInputState(notify.filter((to) => to !== 'desktop' && !to.startsWith(MAILTO)).join(' '));
   const addresses = mail.split(/[\s,;，；]+/).filter(Boolean);
   const wanted = [
     ...(desktop ? ['desktop'] : []),
@@ -87,28 +81,28 @@ export function Notices({ app, job }: { app: AppState; job: JobDetail }): ReactN
     if (test) await call('notice.test', { job: job.id });
   });
   const serverButton = (
-    <Button variant="default" onClick={open}>
+    <ModalButton title={words.mailServerTitle} content={(close) => <MailServerDialog onSaved={close} />}>
       {words.mailServer}
-    </Button>
+    </ModalButton>
   );
   return (
     <Card title={words.notices}>
       <Form onSubmit={() => save.mutate({ notify: wanted })}>
-        <Checkbox label={words.desktop} checked={desktop} onChange={({ target }) => setDesktop(target.checked)} />
+        <Checkbox label={words.desktop} checked={desktop} onChange={setDesktop} />
         <div className="fields">
           <TextInput
             label={words.mail}
             description={words.several}
             placeholder="name@example.com"
             value={mail}
-            onChange={({ target }) => setMail(target.value)}
+            onChange={setMail}
           />
           <TextInput
             label={words.webhook}
             description={words.webhookDetail}
             placeholder="https://"
             value={hooks}
-            onChange={({ target }) => setHooks(target.value)}
+            onChange={setHooks}
           />
         </div>
         {addresses.length > 0 && !app.can.mail && (
@@ -116,7 +110,7 @@ export function Notices({ app, job }: { app: AppState; job: JobDetail }): ReactN
             {words.needsServer}
           </Banner>
         )}
-        <Trouble error={save.error} />
+        <ErrorBanner error={save.error} />
         <div className="actions">
           <Button type="submit" loading={save.isPending && !save.variables.test}>
             {words.saveNotices}
@@ -135,9 +129,6 @@ export function Notices({ app, job }: { app: AppState; job: JobDetail }): ReactN
           </Succeeded>
         </div>
       </Form>
-      <Modal opened={isOpen} onClose={close} title={words.mailServerTitle}>
-        <MailServerDialog onSaved={close} />
-      </Modal>
     </Card>
   );
 }

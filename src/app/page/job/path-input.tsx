@@ -1,17 +1,20 @@
 // A browser never tells a page where a file is, so the server lists this computer's folders.
-import { Button, Modal, TextInput } from '@mantine/core';
-import { useDisclosure } from '@mantine/hooks';
+import { Button, TextInput } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { useCall } from '../api.js';
 import { schedule as words } from '../messages/schedule.js';
 import { IconArrowLeft, IconFileSpreadsheet, IconFolder, type Icon } from '../ui/icons.js';
-import { Busy } from '../ui/parts.js';
-import { Trouble } from '../ui/trouble.js';
+import { ModalButton } from '../ui/modals.js';
+import { Loading } from '../ui/parts.js';
+import { ErrorBanner } from '../ui/errors.js';
 
-function Browser({ wantsFolder, onPick }: { wantsFolder: boolean; onPick: (path: string) => void }): ReactNode {
+function FolderBrowser({ wantsFolder, onPick }: { wantsFolder: boolean; onPick: (path: string) => void }): ReactNode {
   const [trail, setTrail] = useState<string[]>([]);
   const { data, error, isPlaceholderData } = useCall('folder.list', { path: trail.at(-1) });
-  const enter = (path: string | undefined): void => void (path && !isPlaceholderData && setTrail([...trail, path]));
+  const enter = (path: string | undefined): void => {
+    if (path && !isPlaceholderData) setTrail([...trail, path]);
+  };
+  // The second click of a double-click would land on an entry of the folder that the first has opened.
   const entry = (Picture: Icon, name: string, onClick: () => void): ReactNode => (
     <li key={name}>
       <button type="button" onClick={({ detail }) => detail < 2 && onClick()}>
@@ -22,8 +25,8 @@ function Browser({ wantsFolder, onPick }: { wantsFolder: boolean; onPick: (path:
   const entries = data?.entries.filter(({ isFolder }) => isFolder || !wantsFolder) ?? [];
   return (
     <div className="stack">
-      <Trouble error={error} />
-      {data ? <code>{data.path}</code> : !error && <Busy />}
+      <ErrorBanner error={error} />
+      {data ? <code>{data.path}</code> : !error && <Loading />}
       <ul className="folder">
         {error && trail.length > 0 && entry(IconArrowLeft, words.up, () => setTrail(trail.slice(0, -1)))}
         {data?.parent && entry(IconArrowLeft, words.up, () => enter(data.parent))}
@@ -43,19 +46,19 @@ function Browser({ wantsFolder, onPick }: { wantsFolder: boolean; onPick: (path:
   );
 }
 
-export function PathInput({
-  wantsFolder = false,
-  value,
-  onChange,
-}: {
+interface PathInputProps {
   wantsFolder?: boolean;
   value: string;
   onChange: (path: string) => void;
-}): ReactNode {
-  const [isOpen, { open, close }] = useDisclosure();
-  const pick = (path: string): void => {
-    onChange(path);
-    close();
+}
+
+export function PathInput({ wantsFolder = false, value, onChange }: PathInputProps): ReactNode {
+  const browser = (close: () => void): ReactNode => {
+    const pick = (path: string): void => {
+      onChange(path);
+      close();
+    };
+    return <FolderBrowser wantsFolder={wantsFolder} onPick={pick} />;
   };
   return (
     <div className="row bottom nowrap">
@@ -64,16 +67,12 @@ export function PathInput({
         label={wantsFolder ? words.folder : words.file}
         description={wantsFolder ? words.folderDetail : words.fileDetail}
         required={wantsFolder}
-        withAsterisk={false}
         value={value}
         onChange={({ target }) => onChange(target.value)}
       />
-      <Button variant="default" onClick={open}>
+      <ModalButton title={wantsFolder ? words.pickFolder : words.pickFile} content={browser}>
         {words.browse}
-      </Button>
-      <Modal opened={isOpen} onClose={close} title={wantsFolder ? words.pickFolder : words.pickFile}>
-        <Browser wantsFolder={wantsFolder} onPick={pick} />
-      </Modal>
+      </ModalButton>
     </div>
   );
 }

@@ -72,7 +72,8 @@ export function ReadingForm({ choices, matches = [], fileColumns = [], isBusy, o
         />
       )),
   ];
-  const [open, settled] = [fields(false), fields(true)];
+  const open = fields(false);
+  const settled = fields(true);
   return (
     <Form onSubmit={() => onChoose({ ...settings, ...(matches.length > 0 && { columns }) })}>
       {open.length > 0 ? open : settled}

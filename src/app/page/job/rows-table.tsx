@@ -7,9 +7,10 @@ import { call } from '../api.js';
 import { count } from '../messages/language.js';
 import { problems } from '../messages/problems.js';
 import { run as words } from '../messages/run.js';
-import { Pill } from '../ui/parts.js';
+import { Chips, Pill } from '../ui/parts.js';
 import { StatusPill } from '../ui/progress.js';
-import { reasonText, Trouble } from '../ui/trouble.js';
+import { reasonText, ErrorBanner } from '../ui/errors.js';
+import { troubledIn } from './history.js';
 import { spelledDate } from './reading.js';
 
 const ROW_PX = 48;
@@ -17,8 +18,8 @@ const ROW_PX = 48;
 const PAGE_ROWS = 100;
 const WIDTHS_PX = { line: 72, status: 156, reason: 280, leastCell: 96, mostCell: 260, character: 7.4, padding: 26 };
 
-/** Before a run, a bad cell says itself what is wrong with it. */
-const isExplained = ({ status, reason, cells }: RowView): boolean =>
+/** Before a run, a faulty cell has its own note, so its row needs nothing in the column of reasons. */
+const needsReason = ({ status, reason, cells }: RowView): boolean =>
   reason !== undefined && (status !== 'pending' || !cells.some(({ fault }) => fault));
 
 /** By the longest text of each column among these rows. A Chinese character takes the room of two letters. */
@@ -34,22 +35,17 @@ function widthsOf(columns: Preview['columns'], rows: RowView[]): number[] {
   });
 }
 
-function Cell({
-  cell: { text, entered, kind, fault, inFile },
-  isUsed,
-}: {
-  cell: CellView;
-  isUsed: boolean;
-}): ReactNode {
-  const shown = fault ? text : kind === 'date' ? spelledDate(entered ?? text, 'medium') : (entered ?? text);
-  const note = fault
-    ? problems.faults[fault]
-    : inFile !== undefined
-      ? words.corrected(inFile)
-      : entered !== undefined && text !== shown && text;
+function Cell({ cell, isUsed }: { cell: CellView; isUsed: boolean }): ReactNode {
+  const { text, entered = text, kind, fault, inFile } = cell;
+  const shown = fault ? text : entered;
+  const spelled = kind === 'date' && !fault ? spelledDate(shown, 'medium') : shown;
+  let note = entered !== text && spelled !== text && text;
+  if (fault) note = problems.faults[fault];
+  else if (inFile !== undefined) note = words.corrected(inFile);
+  const usualClass = isUsed ? undefined : 'soft';
   return (
-    <td className={fault ? 'faulty' : isUsed ? undefined : 'soft'} title={text}>
-      <div className={note ? 'clipped' : 'two-lines'}>{shown}</div>
+    <td className={fault ? 'faulty' : usualClass} title={text}>
+      <div className={note ? 'clipped' : 'two-lines'}>{spelled}</div>
       {note && (
         <div className="clipped note" title={note}>
           {note}
@@ -57,6 +53,11 @@ function Cell({
       )}
     </td>
   );
+}
+
+function RowStatus({ row: { status, reason, checked } }: { row: RowView }): ReactNode {
+  if (status === 'pending' && reason) return <Pill tone="bad">{words.badRow}</Pill>;
+  return checked ? <Pill tone="good">{words.checked}</Pill> : <StatusPill status={status} />;
 }
 
 interface RowProps {
@@ -76,19 +77,13 @@ const Row = memo(function Row({ row, index, columns, hasReasons }: RowProps): Re
       </tr>
     );
   }
-  const { line, status, checked, reason, cells } = row;
+  const { line, reason, cells } = row;
   const why = reason && reasonText(reason);
   return (
     <tr aria-rowindex={index + 2}>
       <th scope="row">{count(line)}</th>
       <td>
-        {status === 'pending' && reason ? (
-          <Pill tone="bad">{words.badRow}</Pill>
-        ) : checked ? (
-          <Pill tone="good">{words.checked}</Pill>
-        ) : (
-          <StatusPill status={status} />
-        )}
+        <RowStatus row={row} />
       </td>
       {hasReasons && (
         <td title={why}>
@@ -111,13 +106,8 @@ interface RowsProps {
   followed?: number;
 }
 
-function Table({
-  job,
-  preview: { columns },
-  revision,
-  followed,
-  filter,
-}: RowsProps & { filter: RowFilter }): ReactNode {
+function Table({ job, preview, revision, followed, filter }: RowsProps & { filter: RowFilter }): ReactNode {
+  const { columns } = preview;
   const scroller = useRef<HTMLDivElement>(null);
   const [offset, setOffset] = useState(0);
   const { data, error } = useQuery({
@@ -135,13 +125,13 @@ function Table({
   });
   // Once there, the column stays, so that the others don't move as the rows scroll.
   const [hasReasons, setHasReasons] = useState(false);
-  if (!hasReasons && data?.rows.some(isExplained)) setHasReasons(true);
+  if (!hasReasons && data?.rows.some(needsReason)) setHasReasons(true);
   const [widths, setWidths] = useState<number[]>([]);
   if (data && widths.length !== columns.length) setWidths(widthsOf(columns, data.rows));
   const isTouched = useRef(false);
   const touch = (): void => void (isTouched.current = true);
   useEffect(() => {
-    // Lines count from the header, and a cell may span several, so the nearest row in hand says where it is.
+    // A line number is not a row's index: a file has a header, and a cell may span lines. Count from a loaded row.
     const known = data?.rows[0];
     if (followed === undefined || !known || filter !== 'all' || isTouched.current) return;
     virtual.scrollToIndex(Math.max(0, Math.min(total - 1, data.offset + followed - known.line)), { align: 'center' });
@@ -180,13 +170,19 @@ function Table({
         <tbody>
           <tr aria-hidden style={{ height: items[0]?.start ?? 0 }} />
           {items.map(({ index }) => (
-            <Row key={index} row={data?.rows[index - data.offset]} {...{ index, columns, hasReasons }} />
+            <Row
+              key={index}
+              row={data?.rows[index - data.offset]}
+              index={index}
+              columns={columns}
+              hasReasons={hasReasons}
+            />
           ))}
           <tr aria-hidden style={{ height: virtual.getTotalSize() - (items.at(-1)?.end ?? 0) }} />
         </tbody>
       </table>
       {data?.total === 0 && <p className="soft none">{words.noRows}</p>}
-      <Trouble error={error} />
+      <ErrorBanner error={error} />
     </div>
   );
 }
@@ -194,22 +190,15 @@ function Table({
 export function Rows(props: RowsProps): ReactNode {
   const { total, bad, counts } = props.preview;
   const [filter, setFilter] = useState<RowFilter>('all');
-  const attention = counts.failed + counts.mismatch + counts.unknown + counts.incomplete;
+  const attention = troubledIn(counts);
   const sizes: Record<RowFilter, number> = { all: total, pending: counts.pending, done: counts.done, attention, bad };
   const offered = (Object.keys(sizes) as RowFilter[]).filter(
     (name) => name === 'all' || name === filter || (sizes[name] > 0 && sizes[name] < total),
   );
+  const options = offered.map((name) => ({ value: name, label: words.filters[name], badge: count(sizes[name]) }));
   return (
     <>
-      {offered.length > 1 && (
-        <div className="chips" role="group" aria-label={words.filter}>
-          {offered.map((name) => (
-            <button key={name} className="chip" aria-pressed={name === filter} onClick={() => setFilter(name)}>
-              {words.filters[name]} <span className="soft">{count(sizes[name])}</span>
-            </button>
-          ))}
-        </div>
-      )}
+      {options.length > 1 && <Chips label={words.filter} options={options} chosen={filter} onChoose={setFilter} />}
       <Table key={filter} {...props} filter={filter} />
     </>
   );

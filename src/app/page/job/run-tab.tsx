@@ -4,16 +4,25 @@ import type { ReactNode } from 'react';
 import type { AppState, JobDetail, Preview, Reading } from '../../api.js';
 import { call, upload, useAction, useCall } from '../api.js';
 import { common } from '../messages/common.js';
+import { dotted } from '../messages/language.js';
 import { run as words } from '../messages/run.js';
 import { ChooseFile, DropZone, SPREADSHEETS, useDrop } from '../ui/files.js';
 import { IconFileSpreadsheet, IconPlayerPlay } from '../ui/icons.js';
-import { Banner, Busy, Card } from '../ui/parts.js';
-import { ProblemBanner, Trouble } from '../ui/trouble.js';
-import { Following } from './following.js';
+import { Banner, Loading, Card } from '../ui/parts.js';
+import { ProblemBanner, ErrorBanner } from '../ui/errors.js';
+import { ActiveRun } from './active-run.js';
 import { LastRun } from './history.js';
 import { ReadingForm } from './reading.js';
 import { Rows } from './rows-table.js';
 import { SignIn } from './sign-in.js';
+
+function startLabel(preview: Preview | undefined): string {
+  if (!preview) return words.runNow;
+  if (preview.counts.pending === 0) return words.retryAll(preview.fresh);
+  const good = preview.fresh - preview.bad;
+  if (good <= 0) return words.runNow;
+  return preview.bad > 0 ? words.enterGood(good) : words.enterAll(good);
+}
 
 /** Without `preview`, the job finds its own rows. */
 function StartButtons({ job, preview }: { job: JobDetail; preview?: Preview }): ReactNode {
@@ -39,19 +48,10 @@ function StartButtons({ job, preview }: { job: JobDetail; preview?: Preview }): 
     <>
       <div className="actions">
         {canTry && button(true, words.tryOne)}
-        {button(
-          false,
-          isRetry
-            ? words.retryAll(preview.fresh)
-            : !rows || rows < 0
-              ? words.runNow
-              : preview?.bad
-                ? words.enterGood(rows)
-                : words.enterAll(rows),
-        )}
+        {button(false, startLabel(preview))}
         {isNew && <span className="soft small grow">{words.tryFirst}</span>}
       </div>
-      <Trouble error={start.error} />
+      <ErrorBanner error={start.error} />
     </>
   );
 }
@@ -63,7 +63,7 @@ function ReadingQuestions({ job, preview }: { job: string; preview: Preview }): 
   const form = (
     <>
       <ReadingForm {...preview} isBusy={choose.isPending} onChoose={choose.mutate} />
-      <Trouble error={choose.error} />
+      <ErrorBanner error={choose.error} />
     </>
   );
   return asked.some(({ chosen }) => chosen === undefined) ? (
@@ -87,12 +87,12 @@ function FileCard({ job, onFile }: { job: JobDetail; onFile: (file: File) => voi
   const revision = [job.revision, running?.finished, running?.working];
   const { data: preview, error } = useCall('rows.preview', { job: id }, revision);
   const { ready, total = 0, fresh = 0, already = 0, bad = 0, problem } = preview ?? {};
-  const sizes = [
+  const sizes = dotted(
     common.rows(total),
     fresh > 0 && fresh < total && words.fresh(fresh),
     already > 0 && words.already(already),
     bad > 0 && words.bad(bad),
-  ];
+  );
   const title = (
     <>
       <IconFileSpreadsheet size={19} stroke={1.7} aria-hidden /> {preview?.file ?? job.file}
@@ -104,19 +104,15 @@ function FileCard({ job, onFile }: { job: JobDetail; onFile: (file: File) => voi
     </ChooseFile>
   );
   return (
-    <Card title={title} detail={ready && !running && sizes.filter(Boolean).join(' · ')} actions={another}>
-      <Trouble error={error} />
+    <Card title={title} detail={ready && !running && sizes} actions={another}>
+      <ErrorBanner error={error} />
       {problem && problem.code !== 'needs_choice' && <ProblemBanner problem={problem} />}
-      {!preview && !error && <Busy>{words.reading}</Busy>}
+      {!preview && !error && <Loading>{words.reading}</Loading>}
       {preview && !running && (
         <>
           {ready && bad > 0 && preview.counts.pending > 0 && <Banner tone="warn">{words.badDetail(bad)}</Banner>}
-          {ready &&
-            (fresh > 0 ? (
-              <StartButtons job={job} preview={preview} />
-            ) : (
-              bad === 0 && <p className="soft">{words.nothingNew}</p>
-            ))}
+          {ready && fresh > 0 && <StartButtons job={job} preview={preview} />}
+          {ready && fresh === 0 && bad === 0 && <p className="soft">{words.nothingNew}</p>}
           <ReadingQuestions job={id} preview={preview} />
         </>
       )}
@@ -134,32 +130,39 @@ export function RunTab({ app, job }: { app: AppState; job: JobDetail }): ReactNo
   const needsSignIn = blocked?.code === 'needs_password' || last_run?.problem?.code === 'sign_in_failed';
   const isAskedBelow = needsSignIn || blocked?.code === 'needs_rows' || blocked?.code === 'needs_choice';
   const isOfThisFile = !file || !last_run?.file || last_run.file === file || job.attention > 0;
-  return (
-    <div className="stack run-tab" {...target}>
-      {running ? (
-        <Following key={running.id} job={job} run={running} />
-      ) : (
-        last_run && isOfThisFile && <LastRun job={job} run={last_run} />
-      )}
-      {blocked && !isAskedBelow && <ProblemBanner problem={blocked} />}
-      {needsSignIn && !running && <SignIn app={app} job={job} />}
-      <Trouble error={drop.error} />
-      {takes !== 'file' ? (
+  const rows = (): ReactNode => {
+    if (takes !== 'file')
+      return (
         !running && (
           <Card title={words.takes[takes]}>
             <StartButtons job={job} />
           </Card>
         )
-      ) : drop.isPending ? (
-        // The last file's rows and buttons must not stand for the new one's.
+      );
+    // Hide the last file's rows and buttons, so that they are not taken for the new one's.
+    if (drop.isPending)
+      return (
         <Card>
-          <Busy>{words.reading}</Busy>
+          <Loading>{words.reading}</Loading>
         </Card>
-      ) : file ? (
-        <FileCard key={file} job={job} onFile={drop.mutate} />
+      );
+    return file ? (
+      <FileCard key={file} job={job} onFile={drop.mutate} />
+    ) : (
+      !running && <DropZone onFile={drop.mutate} />
+    );
+  };
+  return (
+    <div className="stack run-tab" {...target}>
+      {running ? (
+        <ActiveRun key={running.id} job={job} run={running} />
       ) : (
-        !running && <DropZone onFile={drop.mutate} />
+        last_run && isOfThisFile && <LastRun job={job} run={last_run} />
       )}
+      {blocked && !isAskedBelow && <ProblemBanner problem={blocked} />}
+      {needsSignIn && !running && <SignIn app={app} job={job} />}
+      <ErrorBanner error={drop.error} />
+      {rows()}
     </div>
   );
 }

@@ -8,7 +8,7 @@ import { Form, Succeeded } from '../ui/form.js';
 import { IconCalendarRepeat } from '../ui/icons.js';
 import { Options } from '../ui/options.js';
 import { Banner, Card } from '../ui/parts.js';
-import { ProblemBanner, Trouble } from '../ui/trouble.js';
+import { ProblemBanner, ErrorBanner } from '../ui/errors.js';
 import { PathInput } from './path-input.js';
 import { cronOf, DAYS_OF_MONTH, timesOf, USUAL_TIMES, type Times } from './times.js';
 
@@ -20,7 +20,7 @@ const dayName = (day: number): string => new Date(2023, 0, 1 + day).toLocaleDate
 
 function NextRuns({ schedule, timezone }: { schedule: string; timezone: string }): ReactNode {
   const { data, error } = useCall('schedule.preview', { schedule, timezone });
-  if (error) return <Trouble error={error} />;
+  if (error) return <ErrorBanner error={error} />;
   return (
     <Banner tone="idle" icon={IconCalendarRepeat} title={words.next(timezone.replaceAll('_', ' '))}>
       <p>{data?.times.map((time) => dateTime(time, timezone)).join('  ·  ')}</p>
@@ -80,7 +80,8 @@ function TimesFields({ times, onChange }: { times: Times; onChange: (times: Time
 
 export function Schedule({ app, job }: { app: AppState; job: JobDetail }): ReactNode {
   const { settings } = job;
-  const [mode, setMode] = useState<Mode>(settings.schedule ? 'times' : settings.folder ? 'folder' : 'hand');
+  const unscheduled = settings.folder ? 'folder' : 'hand';
+  const [mode, setMode] = useState<Mode>(settings.schedule ? 'times' : unscheduled);
   const [times, setTimes] = useState(settings.schedule ? timesOf(settings.schedule) : USUAL_TIMES);
   const [rows, setRows] = useState(settings.rows ?? '');
   const [folder, setFolder] = useState(settings.folder ?? '');
@@ -124,7 +125,7 @@ export function Schedule({ app, job }: { app: AppState; job: JobDetail }): React
             {job.blocked?.code === 'needs_password' && <ProblemBanner tone="warn" problem={job.blocked} />}
           </>
         )}
-        <Trouble error={save.error ?? atLogin.error} />
+        <ErrorBanner error={save.error ?? atLogin.error} />
         <div className="actions">
           <Button type="submit" disabled={mode === 'times' && !cron} loading={save.isPending}>
             {words.save}

@@ -1,14 +1,15 @@
 import { Button, TextInput } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import { useInputState } from '@mantine/hooks';
+import type { ReactNode } from 'react';
 import type { AppState, JobDetail } from '../../api.js';
 import { call, useAction } from '../api.js';
 import { common } from '../messages/common.js';
 import { job as words } from '../messages/job.js';
 import { go } from '../routes.js';
-import { ConfirmButton } from '../ui/confirm.js';
+import { ConfirmButton } from '../ui/modals.js';
 import { Form, Succeeded } from '../ui/form.js';
 import { Card } from '../ui/parts.js';
-import { Trouble } from '../ui/trouble.js';
+import { ErrorBanner } from '../ui/errors.js';
 import { SignIn } from './sign-in.js';
 
 export function RemoveButton({ job }: { job: JobDetail }): ReactNode {
@@ -17,40 +18,33 @@ export function RemoveButton({ job }: { job: JobDetail }): ReactNode {
     <>
       <ConfirmButton
         title={words.removeTitle(job.name)}
-        detail={words.removeDetail}
+        detail={`${words.removeDetail} ${words.filesStay(job.out)}`}
         loading={remove.isPending}
         onConfirm={() => remove.mutate()}
       >
         {words.remove}
       </ConfirmButton>
-      <Trouble error={remove.error} />
+      <ErrorBanner error={remove.error} />
     </>
   );
 }
 
 export function Settings({ app, job }: { app: AppState; job: JobDetail }): ReactNode {
-  const [name, setName] = useState(job.name);
+  const [name, setName] = useInputState(job.name);
   const rename = useAction(() => call('job.set', { job: job.id, name: name.trim() }));
   return (
     <>
       <Card label={words.name}>
         <Form onSubmit={() => rename.mutate()}>
           <div className="row bottom">
-            <TextInput
-              className="field"
-              label={words.name}
-              required
-              withAsterisk={false}
-              value={name}
-              onChange={({ target }) => setName(target.value)}
-            />
+            <TextInput className="field" label={words.name} required value={name} onChange={setName} />
             <Button type="submit" variant="default" loading={rename.isPending}>
               {common.save}
             </Button>
             <Succeeded when={rename.isSuccess && name.trim() === job.name} />
           </div>
         </Form>
-        <Trouble error={rename.error} />
+        <ErrorBanner error={rename.error} />
         <p className="soft">
           {words.folder} <code>{job.out}</code>
         </p>

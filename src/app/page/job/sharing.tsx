@@ -1,43 +1,40 @@
-import { Button, Modal } from '@mantine/core';
-import { useDisclosure } from '@mantine/hooks';
+import { Button } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { JobDetail, JobSummary, Reach } from '../../api.js';
 import { call, exportUrl, useAction } from '../api.js';
 import { job as words } from '../messages/job.js';
 import { IconDownload, IconShare2 } from '../ui/icons.js';
+import { ModalButton } from '../ui/modals.js';
 import { Card } from '../ui/parts.js';
-import { Trouble } from '../ui/trouble.js';
+import { ErrorBanner } from '../ui/errors.js';
 import { hostOf } from './job-status.js';
 import { RemoveButton } from './settings.js';
 import { labelOf } from './sign-in.js';
 import { Steps } from './steps.js';
 
 export function ShareButton({ job }: { job: JobSummary }): ReactNode {
-  const [isOpen, { open, close }] = useDisclosure();
-  return (
+  const content = (close: () => void): ReactNode => (
     <>
-      <Button variant="default" leftSection={<IconShare2 size={17} aria-hidden />} onClick={open}>
-        {words.share}
-      </Button>
-      <Modal opened={isOpen} onClose={close} title={words.shareTitle}>
-        <div className="stack">
-          <p>{words.shareDetail}</p>
-          <p className="soft">{words.shareFixed}</p>
-          <div className="actions end">
-            <Button
-              component="a"
-              href={exportUrl(job.id)}
-              download
-              data-autofocus
-              leftSection={<IconDownload size={17} aria-hidden />}
-              onClick={close}
-            >
-              {words.export}
-            </Button>
-          </div>
-        </div>
-      </Modal>
+      <p>{words.shareDetail}</p>
+      <p className="soft">{words.shareFixed}</p>
+      <div className="actions end">
+        <Button
+          component="a"
+          href={exportUrl(job.id)}
+          download
+          data-autofocus
+          leftSection={<IconDownload size={17} aria-hidden />}
+          onClick={close}
+        >
+          {words.export}
+        </Button>
+      </div>
     </>
+  );
+  return (
+    <ModalButton leftSection={<IconShare2 size={17} aria-hidden />} title={words.shareTitle} content={content}>
+      {words.share}
+    </ModalButton>
   );
 }
 
@@ -65,7 +62,7 @@ export function Review({ job }: { job: JobDetail }): ReactNode {
             </div>
           ))}
         </dl>
-        <Trouble error={accept.error} />
+        <ErrorBanner error={accept.error} />
         <div className="actions">
           <Button loading={accept.isPending} onClick={() => accept.mutate()}>
             {words.accept}

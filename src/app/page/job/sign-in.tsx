@@ -6,13 +6,13 @@ import { job as words } from '../messages/job.js';
 import { listed } from '../messages/language.js';
 import { Form } from '../ui/form.js';
 import { Card } from '../ui/parts.js';
-import { Trouble } from '../ui/trouble.js';
+import { ErrorBanner } from '../ui/errors.js';
 import { hostOf } from './job-status.js';
 
 const fieldsIn = (steps: StepView[]): StepView['fields'] =>
   steps.flatMap((step) => [...step.fields, ...fieldsIn([...(step.then ?? []), ...(step.else ?? [])])]);
 
-/** "Password", unless the job has several. Then each goes by what its site calls the field. */
+/** "Password" or "User name". If the job has several, each is labelled as its field is on the site. */
 export function labelOf({ name, isUserName }: SecretView, { secrets, setup, steps }: JobDetail): string {
   if (secrets.filter((other) => other.isUserName === isUserName).length === 1)
     return isUserName ? words.userName : words.password;
@@ -48,9 +48,9 @@ export function SignIn({ app, job }: { app: AppState; job: JobDetail }): ReactNo
       <PasswordInput key={name} {...props} visibilityToggleButtonProps={{ 'aria-label': words.reveal, tabIndex: 0 }} />
     );
   };
-  const detail = secrets.length === 0 ? words.noSignIn : app.can.keychain ? words.signInDetail : words.noKeychain;
+  const storage = app.can.keychain ? words.signInDetail : words.noKeychain;
   return (
-    <Card title={words.signIn} detail={detail}>
+    <Card title={words.signIn} detail={secrets.length === 0 ? words.noSignIn : storage}>
       {secrets.length > 0 && (
         <Form onSubmit={() => save.mutate(given)}>
           <div className="fields">{secrets.toSorted((a, b) => +b.isUserName - +a.isUserName).map(field)}</div>
@@ -72,7 +72,7 @@ export function SignIn({ app, job }: { app: AppState; job: JobDetail }): ReactNo
         checked={isOwn}
         onChange={({ target }) => setOwn.mutate(target.checked)}
       />
-      <Trouble error={save.error ?? setOwn.error} />
+      <ErrorBanner error={save.error ?? setOwn.error} />
     </Card>
   );
 }

@@ -1,5 +1,6 @@
 // A job's steps in plain words, and the changes that a person can make to them.
 import { Button, Modal, NativeSelect, TextInput } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
 import type { JobDetail, StepEdit, StepView, ValueView } from '../../api.js';
 import { call, Refused, useAction } from '../api.js';
@@ -7,12 +8,12 @@ import { common } from '../messages/common.js';
 import { steps as words } from '../messages/steps.js';
 import { teach } from '../messages/teach.js';
 import { href } from '../routes.js';
-import { ConfirmButton } from '../ui/confirm.js';
+import { ConfirmButton } from '../ui/modals.js';
 import { Form, Succeeded } from '../ui/form.js';
 import { IconTrash } from '../ui/icons.js';
 import { Options } from '../ui/options.js';
 import { Banner, Card, Pill } from '../ui/parts.js';
-import { Trouble } from '../ui/trouble.js';
+import { ErrorBanner } from '../ui/errors.js';
 import { hostOf } from './job-status.js';
 
 type Field = StepView['fields'][number];
@@ -28,11 +29,8 @@ const quoted = (text: string | undefined): string => (text ? `“${withColumns(t
 
 function wordsFor({ action, target, within, as, absent }: StepView): string {
   const it = quoted(action === 'expect' ? target?.replaceAll('*', '…') : target);
-  const wording = absent
-    ? action === 'if'
-      ? words.ifAbsent
-      : words.expectAbsent
-    : (words.actions[action] ?? words.other);
+  const whenAbsent = action === 'if' ? words.ifAbsent : words.expectAbsent;
+  const wording = absent ? whenAbsent : (words.actions[action] ?? words.other);
   const step = wording(it, quoted(as)).trim();
   return within ? words.within(step, quoted(within)) : step;
 }
@@ -113,43 +111,34 @@ export function StepList({ steps, editing }: { steps: StepView[]; editing?: Edit
   return <ol className="steps">{steps.map(item)}</ol>;
 }
 
-function FieldEditor({
-  field: { id, value },
-  columns,
-  isBusy,
-  onEdit,
-}: {
+interface FieldEditorProps {
   field: Field;
   columns: string[];
   isBusy: boolean;
   onEdit: (edit: StepEdit) => void;
-}): ReactNode {
+}
+
+function FieldEditor({ field: { id, value }, columns, isBusy, onEdit }: FieldEditorProps): ReactNode {
   const [kind, setKind] = useState(value.kind === 'text' || columns.length === 0 ? 'text' : 'column');
-  const [column, setColumn] = useState(value.kind === 'column' ? value.column : (columns[0] ?? ''));
-  const [text, setText] = useState(value.kind === 'text' ? value.text : '');
+  const [column, setColumn] = useInputState(value.kind === 'column' ? value.column : (columns[0] ?? ''));
+  const [text, setText] = useInputState(value.kind === 'text' ? value.text : '');
   const options = [
     ...(columns.length > 0 ? [{ value: 'column', label: words.fromColumn }] : []),
     { value: 'text', label: words.fixed },
     { value: 'remove', label: words.leave },
   ];
   return (
-    <Form
-      onSubmit={() =>
-        onEdit(kind === 'column' ? { kind, id, column } : kind === 'text' ? { kind, id, text } : { kind: 'remove', id })
-      }
-    >
+    <Form onSubmit={() => onEdit({ kind, id, column, text } as StepEdit)}>
       <Options legend={words.source} isColumn options={options} value={kind} onChange={setKind} />
       {kind === 'column' && (
         <NativeSelect
           label={words.columnLabel}
           data={[...new Set([...columns, column])]}
           value={column}
-          onChange={({ target }) => setColumn(target.value)}
+          onChange={setColumn}
         />
       )}
-      {kind === 'text' && (
-        <TextInput label={words.valueLabel} value={text} onChange={({ target }) => setText(target.value)} />
-      )}
+      {kind === 'text' && <TextInput label={words.valueLabel} value={text} onChange={setText} />}
       <div className="actions end">
         <Button type="submit" loading={isBusy}>
           {common.save}
@@ -168,7 +157,7 @@ function KeyCard({ job: { id, key, columns, stepsVersion } }: { job: JobDetail }
     ...(key.length > 1 || key.some((name) => !columns.includes(name)) ? [key] : []),
     ...columns.map((name) => [name]),
   ];
-  const [picked, pick] = useState(JSON.stringify(key));
+  const [picked, pick] = useInputState(JSON.stringify(key));
   return (
     <Card title={teach.questions.key_column} detail={teach.keyDetail}>
       <Form onSubmit={() => edit.mutate(JSON.parse(picked) as string[])}>
@@ -178,7 +167,7 @@ function KeyCard({ job: { id, key, columns, stepsVersion } }: { job: JobDetail }
             aria-label={teach.questions.key_column}
             data={keys.map((names) => ({ value: JSON.stringify(names), label: names.join(' + ') || words.noKey }))}
             value={picked}
-            onChange={({ target }) => pick(target.value)}
+            onChange={pick}
           />
           <Button type="submit" variant="default" loading={edit.isPending}>
             {words.useKey}
@@ -191,30 +180,27 @@ function KeyCard({ job: { id, key, columns, stepsVersion } }: { job: JobDetail }
           {words.keyLater}
         </Banner>
       ) : (
-        <Trouble error={edit.error} />
+        <ErrorBanner error={edit.error} />
       )}
     </Card>
   );
 }
 
 export function Steps({ job, isEditable }: { job: JobDetail; isEditable?: boolean }): ReactNode {
-  // With the version of the steps that it was chosen from.
+  // The version is kept with the field, so that the edit is refused if the steps change while the dialog is open.
   const [chosen, choose] = useState<{ field: Field; stepsVersion: string }>();
   const [isOpen, setOpen] = useState(false);
   const edit = useAction((args: { edit: StepEdit; stepsVersion: string }) =>
     call('job.edit', { job: job.id, ...args }),
   );
   const { stepsVersion } = job;
-  const editing: Editing | undefined = isEditable
-    ? {
-        change: (field) => {
-          edit.reset();
-          choose({ field, stepsVersion });
-          setOpen(true);
-        },
-        remove: (id) => edit.mutate({ edit: { kind: 'remove', id }, stepsVersion }),
-      }
-    : undefined;
+  const change = (field: Field): void => {
+    edit.reset();
+    choose({ field, stepsVersion });
+    setOpen(true);
+  };
+  const remove = (id: string): void => edit.mutate({ edit: { kind: 'remove', id }, stepsVersion });
+  const editing = isEditable ? { change, remove } : undefined;
   const toRun = isEditable && job.history.length === 0 && (
     <Button component="a" href={href('job', job.id)}>
       {words.toRun}
@@ -222,7 +208,7 @@ export function Steps({ job, isEditable }: { job: JobDetail; isEditable?: boolea
   );
   return (
     <>
-      {!isOpen && <Trouble error={edit.error} />}
+      {!isOpen && <ErrorBanner error={edit.error} />}
       {job.setup.length > 0 && (
         <Card title={words.setup} detail={words.setupDetail}>
           <StepList steps={job.setup} editing={editing} />
@@ -240,7 +226,7 @@ export function Steps({ job, isEditable }: { job: JobDetail; isEditable?: boolea
       <Modal opened={isOpen} onClose={() => setOpen(false)} title={chosen && words.changeTitle(chosen.field.name)}>
         {chosen && (
           <div className="stack">
-            <Trouble error={edit.error} />
+            <ErrorBanner error={edit.error} />
             <FieldEditor
               key={chosen.field.id}
               field={chosen.field}

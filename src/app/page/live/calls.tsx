@@ -22,10 +22,11 @@ const words = (name: string): string => name.replaceAll('_', ' ');
 
 function verdictOf({ tool, outcome }: CallEntry): Verdict {
   if (!outcome) return 'running';
-  // A good row looks for the site's refusal too, and does not find it.
+  // A flow also looks for the site's refusal after each good row. Not finding it is no failure.
   if (tool === 'browser_verify' && outcome.code === 'expectation_failed') return 'absent';
   if (outcome.status !== 'ok') return outcome.status;
-  return outcome.effect === undefined ? 'ok' : outcome.effect === 'confirmed' ? 'confirmed' : 'unsure';
+  if (outcome.effect === undefined) return 'ok';
+  return outcome.effect === 'confirmed' ? 'confirmed' : 'unsure';
 }
 
 function Call({ call, onPoint }: { call: CallEntry; onPoint: (id?: number) => void }): ReactNode {

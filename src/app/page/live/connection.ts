@@ -67,7 +67,8 @@ export class Connection {
   private connect(): void {
     if (this.socket || this.listeners.size === 0 || this.live.link === 'stopped') return;
     const url = new URL(this.job === undefined ? 'live' : `live?job=${encodeURIComponent(this.job)}`, location.href);
-    const socket = (this.socket = new WebSocket(url.href.replace(/^http/, 'ws')));
+    const socket = new WebSocket(url.href.replace(/^http/, 'ws'));
+    this.socket = socket;
     socket.binaryType = 'arraybuffer';
     socket.onmessage = ({ data }: MessageEvent<string | ArrayBuffer>) =>
       typeof data === 'string' ? this.receive(JSON.parse(data) as ServerMessage) : void this.draw(data);

@@ -5,7 +5,7 @@ const IS_MAC = /Mac/.test(navigator.userAgent);
 const LINE_PX = 40;
 
 function modifiersOf(event: MouseEvent | KeyboardEvent): ModifierKey[] {
-  // With AltGr, or a Mac's Option key, the character is the point and the modifiers are not.
+  // AltGr and a Mac's Option key type characters. Passing them on as modifiers would turn those into shortcuts.
   const isCharacter =
     event instanceof KeyboardEvent &&
     event.key.length === 1 &&
@@ -19,9 +19,9 @@ function modifiersOf(event: MouseEvent | KeyboardEvent): ModifierKey[] {
   return (Object.keys(held) as ModifierKey[]).filter((name) => held[name]);
 }
 
-export interface InputSurface {
+interface InputSurface {
   canvas: HTMLCanvasElement;
-  /** Lies unseen over the picture, and takes keys, pastes and composed text. */
+  /** An invisible field over the picture, which receives keys, pastes and text from an input method. */
   keys: HTMLTextAreaElement;
   /** Scrolls a picture that is larger than its place. */
   viewport: HTMLElement;
@@ -45,35 +45,29 @@ export function captureInput({ canvas, keys, viewport, width, height, send, leav
     send({ kind: 'pointer', phase, ...pointOf(event), button, buttons, clicks, modifiers: modifiersOf(event) });
   };
   let isPressed = false;
-  canvas.addEventListener(
-    'mousedown',
-    (event) => {
-      event.preventDefault();
-      keys.focus({ preventScroll: true });
-      isPressed = true;
-      sendPointer('down', event);
-    },
-    options,
-  );
-  // A drag goes on outside the picture.
-  addEventListener(
-    'mousemove',
-    (event) => (isPressed || event.target === canvas) && sendPointer('move', event),
-    options,
-  );
-  addEventListener(
-    'mouseup',
-    (event) => {
-      if (isPressed) sendPointer('up', event);
-      isPressed = false;
-    },
-    options,
-  );
+  const onDown = (event: MouseEvent): void => {
+    event.preventDefault();
+    keys.focus({ preventScroll: true });
+    isPressed = true;
+    sendPointer('down', event);
+  };
+  const onMove = (event: MouseEvent): void => {
+    if (isPressed || event.target === canvas) sendPointer('move', event);
+  };
+  const onUp = (event: MouseEvent): void => {
+    if (isPressed) sendPointer('up', event);
+    isPressed = false;
+  };
+  canvas.addEventListener('mousedown', onDown, options);
+  // On the window, as a drag may go on outside the picture.
+  addEventListener('mousemove', onMove, options);
+  addEventListener('mouseup', onUp, options);
   canvas.addEventListener('contextmenu', (event) => event.preventDefault(), options);
   const onWheel = (event: WheelEvent): void => {
     event.preventDefault();
     const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : LINE_PX;
-    const [deltaX, deltaY] = [event.deltaX * unit, event.deltaY * unit];
+    const deltaX = event.deltaX * unit;
+    const deltaY = event.deltaY * unit;
     const { scrollLeft, scrollTop } = viewport;
     viewport.scrollBy(deltaX, deltaY);
     // The site scrolls once the picture has come to its edge.
@@ -87,7 +81,7 @@ export function captureInput({ canvas, keys, viewport, width, height, send, leav
     const { key, code, keyCode } = event;
     const modifiers = modifiersOf(event);
     const isPaste = (modifiers.includes('Control') && code === 'KeyV') || (event.shiftKey && key === 'Insert');
-    // These end as text in the field.
+    // These put text into the field, which `sendText` passes on.
     if (isPaste || event.isComposing || ['Dead', 'Process', 'Unidentified'].includes(key)) return;
     event.preventDefault();
     if (event.type === 'keydown') {

@@ -6,7 +6,7 @@ import type { WatchState } from '../../../watch/messages.js';
 import { common } from '../messages/common.js';
 import { live } from '../messages/live.js';
 import { IconCircleCheck, IconDeviceDesktop } from '../ui/icons.js';
-import { Card, Notice, Page, Pill } from '../ui/parts.js';
+import { Card, EmptyState, Page, Pill } from '../ui/parts.js';
 import { Reason, RunProgress, StatusPill, type RowStatus } from '../ui/progress.js';
 import { useLive } from './connection.js';
 import { Sessions } from './sessions.js';
@@ -24,19 +24,24 @@ export function RunCard({ run, state }: { run: RunEntry; state: WatchState }): R
       if (driver !== 'person')
         connection.send({ type: 'drive', session: label, driver: isWorking ? 'paused' : 'agent' });
   };
-  const isWhole = finished === total;
-  const status =
-    ending !== undefined ? (
-      <Pill tone={isWhole && troubled === 0 ? 'good' : 'warn'}>{isWhole ? live.finished : live.endedEarly}</Pill>
-    ) : sessions.some(({ request }) => request) ? (
-      <Pill tone="warn">{common.needsYou}</Pill>
-    ) : sessions.length > 0 && !isWorking ? (
-      <Pill tone="idle">{live.driver.paused}</Pill>
-    ) : (
+  const isComplete = finished === total;
+  const status = (): ReactNode => {
+    if (ending !== undefined)
+      return (
+        <Pill tone={isComplete && troubled === 0 ? 'good' : 'warn'}>
+          {isComplete ? live.finished : live.endedEarly}
+        </Pill>
+      );
+    if (sessions.some(({ request }) => request)) return <Pill tone="warn">{common.needsYou}</Pill>;
+    if (sessions.length > 0 && !isWorking) return <Pill tone="idle">{live.driver.paused}</Pill>;
+    return (
       <Pill tone="accent" isLive>
         {live.running}
       </Pill>
     );
+  };
+  const canEstimate = ending === undefined && finished >= ROWS_FOR_ESTIMATE;
+  const leftMs = canEstimate ? ((Date.now() - startedAt) * (total - finished)) / finished : undefined;
   const pauseAll = sessions.length > 1 && (
     <Button size="xs" variant="default" onClick={toggle}>
       {isWorking ? live.pauseAll : live.resumeAll}
@@ -48,23 +53,15 @@ export function RunCard({ run, state }: { run: RunEntry; state: WatchState }): R
       title={name}
       actions={
         <>
-          {status}
+          {status()}
           {pauseAll}
         </>
       }
     >
-      <RunProgress
-        finished={finished}
-        total={total}
-        leftMs={
-          ending === undefined && finished >= ROWS_FOR_ESTIMATE
-            ? ((Date.now() - startedAt) * (total - finished)) / finished
-            : undefined
-        }
-      >
+      <RunProgress finished={finished} total={total} leftMs={leftMs}>
         {troubled > 0 && <span className="toned bad">{live.notDone(troubled)}</span>}
       </RunProgress>
-      {!isWhole && <Reason text={ending} />}
+      {!isComplete && <Reason text={ending} />}
       {problems.length > 0 && (
         <ul className="problems" tabIndex={0} aria-label={live.notDone(troubled)}>
           {problems.map(({ place, status, error }) => (
@@ -95,7 +92,7 @@ export function LivePage({ state, jobs = [] }: { state: WatchState; jobs?: React
       <Sessions state={state} sessions={state.sessions}>
         {runs.length + jobs.length === 0 && (
           <Card>
-            <Notice icon={IconDeviceDesktop} title={live.idle} detail={live.idleDetail} />
+            <EmptyState icon={IconDeviceDesktop} title={live.idle} detail={live.idleDetail} />
           </Card>
         )}
       </Sessions>
@@ -112,9 +109,9 @@ export function GuestPage({ state }: { state: WatchState }): ReactNode {
       <h1 className="unseen">{common.live}</h1>
       <Sessions state={state} sessions={state.sessions}>
         {wasAsked ? (
-          <Notice icon={IconCircleCheck} tone="good" title={live.givenBack} detail={live.givenBackDetail} />
+          <EmptyState icon={IconCircleCheck} tone="good" title={live.givenBack} detail={live.givenBackDetail} />
         ) : (
-          <Notice icon={IconDeviceDesktop} title={live.notAsked} detail={live.notAskedDetail} />
+          <EmptyState icon={IconDeviceDesktop} title={live.notAsked} detail={live.notAskedDetail} />
         )}
       </Sessions>
     </div>

@@ -1,9 +1,9 @@
 // What a browser draws in windows of its own, which its picture does not show: dialogs, lists and calendars.
 import { Button, FocusTrap, TextInput } from '@mantine/core';
 import { DatePicker } from '@mantine/dates';
-import { useClickOutside } from '@mantine/hooks';
+import { useClickOutside, useInputState } from '@mantine/hooks';
 import 'dayjs/locale/zh-cn.js';
-import { useState, type KeyboardEvent, type ReactNode, type SubmitEvent } from 'react';
+import type { KeyboardEvent, ReactNode, SubmitEvent } from 'react';
 import type { PersonInput, Popup, ViewFacts } from '../../../session/live-view.js';
 import { common } from '../messages/common.js';
 import { live } from '../messages/live.js';
@@ -90,11 +90,9 @@ function OptionList({ popup: { options }, close }: PopupProps<Extract<Popup, { o
   );
 }
 
-function ValuePicker({
-  popup: { type, min, max, ...field },
-  close,
-}: PopupProps<Extract<Popup, { type: string }>>): ReactNode {
-  const [value, setValue] = useState(field.value);
+function ValuePicker({ popup, close }: PopupProps<Extract<Popup, { type: string }>>): ReactNode {
+  const { type, min, max } = popup;
+  const [value, setValue] = useInputState(popup.value);
   const dayOf = (text: string): string | undefined => text.split('T')[0] || undefined;
   const pickDay = (day: string | null): void => {
     if (type === 'date') close(day ?? undefined);
@@ -115,7 +113,7 @@ function ValuePicker({
           max={max}
           step="any"
           value={value}
-          onChange={({ target }) => setValue(target.value)}
+          onChange={setValue}
         />
         <Button type="submit">{common.ok}</Button>
       </div>

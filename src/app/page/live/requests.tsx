@@ -3,26 +3,24 @@ import { Button } from '@mantine/core';
 import { useTimeout } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
 import type { SessionState } from '../../../watch/messages.js';
+import { dotted } from '../messages/language.js';
 import { live } from '../messages/live.js';
 import { plainQuestion, plainReason } from '../messages/reasons.js';
 import { IconHandStop, IconShieldCheck } from '../ui/icons.js';
 import { Banner } from '../ui/parts.js';
 import { useLive, type Connection } from './connection.js';
 
-/** A click that comes sooner was meant for what stood here before, as with a browser's own permission prompts. */
+/** The buttons are disabled for this long, as in a browser's own prompts: an earlier click was meant for something else. */
 const READING_MS = 600;
 
-export function Answers({
-  yes,
-  no,
-  isQuiet,
-  onAnswer,
-}: {
+interface AnswersProps {
   yes: string;
   no: string;
   isQuiet?: boolean;
   onAnswer: (isYes: boolean) => void;
-}): ReactNode {
+}
+
+export function Answers({ yes, no, isQuiet, onAnswer }: AnswersProps): ReactNode {
   const [isRead, setRead] = useState(false);
   useTimeout(() => setRead(true), READING_MS, { autoInvoke: true });
   return (
@@ -41,7 +39,7 @@ export function Answers({
 function placeOf({ job, live: { state } }: Connection, label: string): string | undefined {
   const run = state?.runs.findLast(({ sessions }) => sessions.includes(label));
   const row = run?.rows[label];
-  return run && [job === undefined && run.name, row && plainReason(row)].filter(Boolean).join(' · ');
+  return run && dotted(job === undefined && run.name, row && plainReason(row));
 }
 
 /** One at a time, so that none is answered unseen. */
@@ -51,7 +49,7 @@ export function Questions(): ReactNode {
   if (!question) return null;
   const { id, session, text } = question;
   const answer = (agreed: boolean): void => connection.send({ type: 'answer', id, agreed });
-  const about = [placeOf(connection, session) ?? session, more.length > 0 && live.moreQuestions(more.length)];
+  const about = dotted(placeOf(connection, session) ?? session, more.length > 0 && live.moreQuestions(more.length));
   return (
     <Banner
       key={id}
@@ -62,7 +60,7 @@ export function Questions(): ReactNode {
       actions={<Answers yes={live.allow} no={live.deny} onAnswer={answer} />}
     >
       <p>{plainQuestion(text)}</p>
-      <p className="soft small">{about.filter(Boolean).join(' · ')}</p>
+      <p className="soft small">{about}</p>
     </Banner>
   );
 }

@@ -7,7 +7,7 @@ import type { SessionState, WatchState } from '../../../watch/messages.js';
 import { common } from '../messages/common.js';
 import { live } from '../messages/live.js';
 import { IconArrowLeft, IconRefresh, IconZoomIn, IconZoomOut, type Icon } from '../ui/icons.js';
-import { Pill, type Tone } from '../ui/parts.js';
+import { Chips, Pill, type Tone } from '../ui/parts.js';
 import { Calls } from './calls.js';
 import { useLive } from './connection.js';
 import { HandOver } from './requests.js';
@@ -17,13 +17,8 @@ import { Stage } from './stage.js';
 const RECENT_MS = 5_000;
 const DRIVER_TONES: Record<Driver, Tone> = { agent: 'good', paused: 'idle', person: 'accent' };
 
-export function DriverPill({
-  state,
-  session: { label, driver, request },
-}: {
-  state: WatchState;
-  session: SessionState;
-}): ReactNode {
+export function DriverPill({ state, session }: { state: WatchState; session: SessionState }): ReactNode {
+  const { label, driver, request } = session;
   const isAsking = request !== undefined || state.questions.some(({ session }) => session === label);
   if (isAsking && driver !== 'person') return <Pill tone="warn">{common.needsYou}</Pill>;
   return <Pill tone={DRIVER_TONES[driver]}>{live.driver[driver]}</Pill>;
@@ -53,16 +48,9 @@ function DriverButtons({ session: { label, driver, views } }: { session: Session
   );
 }
 
-function ToolButton({
-  icon: Picture,
-  label,
-  ...rest
-}: {
-  icon: Icon;
-  label: string;
-  disabled?: boolean;
-  onClick: () => void;
-}): ReactNode {
+type ToolButtonProps = { icon: Icon; label: string; disabled?: boolean; onClick: () => void };
+
+function ToolButton({ icon: Picture, label, ...rest }: ToolButtonProps): ReactNode {
   return (
     <ActionIcon variant="subtle" color="gray" aria-label={label} title={label} {...rest}>
       <Picture size={17} aria-hidden />
@@ -70,7 +58,7 @@ function ToolButton({
   );
 }
 
-/** The view that the person chose, else the one where the work is. A popup that opens under their hands is chosen. */
+/** The view that the person chose, else the one where the work is. A popup that they open themselves becomes their choice. */
 function useView(session: SessionState | undefined): [SessionState['views'][number] | undefined, (id: string) => void] {
   const { views = [], activeView, takesInput } = session ?? {};
   const [chosen, choose] = useState<string>();
@@ -80,7 +68,9 @@ function useView(session: SessionState | undefined): [SessionState['views'][numb
     known.current = views;
     if (opened && takesInput) choose(opened.id);
   }, [views, takesInput]);
-  useEffect(() => void (takesInput || choose(undefined)), [takesInput]);
+  useEffect(() => {
+    if (!takesInput) choose(undefined);
+  }, [takesInput]);
   return [views.find(({ id }) => id === chosen) ?? views.find(({ id }) => id === activeView) ?? views.at(-1), choose];
 }
 
@@ -100,6 +90,7 @@ export function SessionView({ label }: { label: string }): ReactNode {
   const marked = calls.filter((call) => call.view === view?.id && call.marks.length > 0);
   const pointed = marked.find(({ id }) => id === pointedAt);
   const recent = marked.find(({ startedAt, outcome }) => Date.now() - startedAt - (outcome?.ms ?? 0) < RECENT_MS);
+  const tabs = session?.views.map(({ id, title, url }) => ({ value: id, label: title || url })) ?? [];
   const go = (to: 'back' | 'reload') => (): void => connection.send({ type: 'input', input: { kind: 'history', to } });
   return (
     <>
@@ -114,15 +105,7 @@ export function SessionView({ label }: { label: string }): ReactNode {
             {state.role === 'owner' && !session.request && <DriverButtons session={session} />}
           </header>
         )}
-        {session && session.views.length > 1 && (
-          <div className="chips" role="group" aria-label={live.tabs}>
-            {session.views.map(({ id, title, url }) => (
-              <button key={id} className="chip" aria-pressed={id === view?.id} onClick={() => chooseView(id)}>
-                <span className="clipped">{title || url}</span>
-              </button>
-            ))}
-          </div>
-        )}
+        {tabs.length > 1 && <Chips label={live.tabs} options={tabs} chosen={view?.id} onChoose={chooseView} />}
         {view && (
           <div className="address">
             {view.url !== undefined && (
@@ -152,7 +135,10 @@ export function SessionView({ label }: { label: string }): ReactNode {
           </div>
         )}
         <Stage
-          {...{ label, session, view, isFullSize }}
+          label={label}
+          session={session}
+          view={view}
+          isFullSize={isFullSize}
           marked={pointed ?? recent}
           isPointedAt={pointed !== undefined}
         />

@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { SessionState, WatchState } from '../../../watch/messages.js';
 import { live } from '../messages/live.js';
+import { Chips } from '../ui/parts.js';
 import { DriverPill, SessionView } from './session-view.js';
 
 /** A run's sessions have labels that mean nothing to a person. */
@@ -21,7 +22,7 @@ interface SessionsProps {
   children?: ReactNode;
 }
 
-/** Shows one of these sessions. It goes where the person is needed, but never away from one that they are working in. */
+/** Shows one of these sessions. It switches to one that needs the person, unless they are working in the current one. */
 export function Sessions({ state, sessions, children }: SessionsProps): ReactNode {
   const [chosen, choose] = useState<string>();
   const [wereAsking, setAsking] = useState<string[]>([]);
@@ -36,23 +37,14 @@ export function Sessions({ state, sessions, children }: SessionsProps): ReactNod
   // The last picture of an agent's session stays. A run has its results to show instead.
   const isKept = state.role === 'owner' && !state.runs.some((run) => chosen && run.sessions.includes(chosen));
   if (chosen === undefined || (!shown && !isKept)) return children;
+  const options = sessions.map((session) => ({
+    value: session.label,
+    label: nameOf(state, session.label),
+    badge: <DriverPill state={state} session={session} />,
+  }));
   return (
     <>
-      {sessions.length > 1 && (
-        <div className="chips" role="group" aria-label={live.browsers}>
-          {sessions.map((session) => (
-            <button
-              key={session.label}
-              className="chip"
-              aria-pressed={session === shown}
-              onClick={() => choose(session.label)}
-            >
-              <span className="clipped">{nameOf(state, session.label)}</span>
-              <DriverPill state={state} session={session} />
-            </button>
-          ))}
-        </div>
-      )}
+      {options.length > 1 && <Chips label={live.browsers} options={options} chosen={chosen} onChoose={choose} />}
       <SessionView key={chosen} label={chosen} />
     </>
   );

@@ -5,7 +5,7 @@ import type { CallEntry } from '../../../session/activity.js';
 import type { PersonInput, Popup } from '../../../session/live-view.js';
 import type { SessionState } from '../../../watch/messages.js';
 import { live } from '../messages/live.js';
-import { Busy, Notice } from '../ui/parts.js';
+import { Loading, EmptyState } from '../ui/parts.js';
 import { useLive } from './connection.js';
 import { captureInput } from './input.js';
 import { FieldPopup, SiteDialog } from './overlays.js';
@@ -21,6 +21,7 @@ interface StageProps {
   isPointedAt: boolean;
 }
 
+/** Moves the keyboard focus out of the tab, to the button that gives the tab back. */
 const leave = (): void => [...document.querySelectorAll<HTMLElement>('[data-home]')].at(-1)?.focus();
 
 export function Stage({ label, session, view, isFullSize, marked, isPointedAt }: StageProps): ReactNode {
@@ -79,6 +80,20 @@ export function Stage({ label, session, view, isFullSize, marked, isPointedAt }:
     const box = canvas.current?.getBoundingClientRect() ?? new DOMRect();
     return { x: box.left + (x * box.width) / width, y: box.top + (y * box.height) / height };
   };
+  const veil = (): ReactNode => {
+    if (view?.dialog)
+      return <SiteDialog key={view.dialog.message} dialog={view.dialog} send={takesInput ? backToTab : undefined} />;
+    if (session && hasPicture) return null;
+    return (
+      <div className="veil solid">
+        {session ? (
+          <Loading>{view ? live.noPicture : live.noTab}</Loading>
+        ) : (
+          <EmptyState title={live.ended} detail={live.endedDetail} />
+        )}
+      </div>
+    );
+  };
   const size = { '--width': `${width}px`, '--ratio': width / height } as CSSProperties;
   return (
     <div className={`stage ${takesInput ? 'yours' : ''}`}>
@@ -109,19 +124,7 @@ export function Stage({ label, session, view, isFullSize, marked, isPointedAt }:
         spellCheck={false}
         autoCapitalize="off"
       />
-      {!session ? (
-        <div className="veil solid">
-          <Notice title={live.ended} detail={live.endedDetail} />
-        </div>
-      ) : view?.dialog ? (
-        <SiteDialog key={view.dialog.message} dialog={view.dialog} send={takesInput ? backToTab : undefined} />
-      ) : (
-        !hasPicture && (
-          <div className="veil solid">
-            <Busy>{view ? live.noPicture : live.noTab}</Busy>
-          </div>
-        )
-      )}
+      {veil()}
       {popup && (
         <FieldPopup
           popup={popup}

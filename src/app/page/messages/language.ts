@@ -35,17 +35,21 @@ export const dateTime = (at: number | string, timeZone?: string): string =>
     timeZone,
   });
 
+const UNITS = Object.entries({ hour: 3_600, minute: 60 });
+
 /** In its largest unit, such as `3 minutes`. */
 export function duration(ms: number): string {
   const seconds = Math.max(1, ms / 1_000);
-  const [unit, amount] =
-    seconds < 90 ? ['second', seconds] : seconds < 5_400 ? ['minute', seconds / 60] : ['hour', seconds / 3_600];
-  return amount.toLocaleString(locale, {
+  const [unit, size] = UNITS.find(([, size]) => seconds >= 1.5 * size) ?? ['second', 1];
+  return (seconds / size).toLocaleString(locale, {
     style: 'unit',
     unit,
     unitDisplay: 'long',
     maximumFractionDigits: unit === 'hour' ? 1 : 0,
   });
 }
+
+/** Those that are given, on one line. */
+export const dotted = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' · ');
 
 export const listed = (items: string[]): string => new Intl.ListFormat(locale).format(items);

@@ -41,6 +41,7 @@ function unquoted(quotation: string): string {
   try {
     return JSON.parse(quotation) as string;
   } catch {
+    // It was not quoted as JSON.
     return quotation.slice(1, -1);
   }
 }

@@ -1,13 +1,15 @@
 // One of the recorder's questions, with its likely answers.
 import { Button, TextInput } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
 import type { Answer, Question } from '../../api.js';
 import { call, useAction } from '../api.js';
+import { dotted } from '../messages/language.js';
 import { plainReason } from '../messages/reasons.js';
 import { teach as words } from '../messages/teach.js';
 import { Form } from '../ui/form.js';
 import { Options, type Option } from '../ui/options.js';
-import { Trouble } from '../ui/trouble.js';
+import { ErrorBanner } from '../ui/errors.js';
 
 const TYPED = 'typed';
 
@@ -55,7 +57,7 @@ function labelOf(answer: Answer, question: Question): string {
   }
 }
 
-/** With nobody to ask, a job goes without a key. That is no advice to a person who can name one. */
+/** The recorder assumes "no key" only because it needs a default. That is not suggested to a person. */
 export const suggestionFor = ({ kind, assumed }: Question): Answer | undefined =>
   kind === 'key_column' ? undefined : assumed;
 
@@ -65,18 +67,16 @@ export function QuestionForm({ question, children }: { question: Question; child
   const assumed = suggestionFor(question);
   const suggested = answers.findIndex((one) => JSON.stringify(one) === JSON.stringify(assumed));
   const [picked, pick] = useState(suggested < 0 ? undefined : String(suggested));
-  const [text, setText] = useState('');
+  const [text, setText] = useInputState('');
   const send = useAction((answer: Answer) => call('teach.answer', { id, answer }));
   const options = answers.map((answer, index): Option => {
-    const details = [
-      answer.kind === 'column' && answer.sample && words.sample(answer.sample),
-      index === suggested && words.suggested,
-    ];
-    return { value: String(index), label: labelOf(answer, question), detail: details.filter(Boolean).join(' · ') };
+    const sample = answer.kind === 'column' && answer.sample && words.sample(answer.sample);
+    const detail = dotted(sample, index === suggested && words.suggested);
+    return { value: String(index), label: labelOf(answer, question), detail };
   });
   if (question.kind === 'success_sign') options.push({ value: TYPED, label: words.otherText });
-  const answer: Answer | undefined =
-    picked === TYPED ? (text.trim() ? { kind: 'text', text: text.trim() } : undefined) : answers[Number(picked)];
+  const typed: Answer | undefined = text.trim() ? { kind: 'text', text: text.trim() } : undefined;
+  const answer = picked === TYPED ? typed : answers[Number(picked)];
   return (
     <Form onSubmit={() => answer && send.mutate(answer)}>
       <Options
@@ -92,14 +92,9 @@ export function QuestionForm({ question, children }: { question: Question; child
         onChange={pick}
       />
       {picked === TYPED && (
-        <TextInput
-          label={words.otherTextLabel}
-          description={words.otherTextDetail}
-          value={text}
-          onChange={({ target }) => setText(target.value)}
-        />
+        <TextInput label={words.otherTextLabel} description={words.otherTextDetail} value={text} onChange={setText} />
       )}
-      <Trouble error={send.error} />
+      <ErrorBanner error={send.error} />
       <div className="actions">
         <Button type="submit" disabled={!answer} loading={send.isPending}>
           {words.next}

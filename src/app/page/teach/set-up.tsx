@@ -1,4 +1,5 @@
 import { Button, Checkbox, TextInput } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
 import type { AppState, Reading } from '../../api.js';
 import { call, upload, useAction } from '../api.js';
@@ -10,13 +11,13 @@ import { teach as words } from '../messages/teach.js';
 import { DropZone, useDrop } from '../ui/files.js';
 import { Form } from '../ui/form.js';
 import { Card } from '../ui/parts.js';
-import { ProblemBanner, Trouble } from '../ui/trouble.js';
+import { ProblemBanner, ErrorBanner } from '../ui/errors.js';
 
 export function SetUp({ app }: { app: AppState }): ReactNode {
-  const [url, setUrl] = useState('');
-  const [name, setName] = useState('');
+  const [url, setUrl] = useInputState('');
+  const [name, setName] = useInputState('');
   const [file, setFile] = useState<File>();
-  const [ownBrowser, setOwnBrowser] = useState(false);
+  const [ownBrowser, setOwnBrowser] = useInputState(false);
   const start = useAction(async (reading: Reading) =>
     call('teach.start', {
       url: url.trim(),
@@ -44,16 +45,10 @@ export function SetUp({ app }: { app: AppState }): ReactNode {
             placeholder="https://"
             inputMode="url"
             required
-            withAsterisk={false}
             value={url}
-            onChange={({ target }) => setUrl(target.value)}
+            onChange={setUrl}
           />
-          <TextInput
-            label={words.name}
-            placeholder={words.namePlaceholder}
-            value={name}
-            onChange={({ target }) => setName(target.value)}
-          />
+          <TextInput label={words.name} placeholder={words.namePlaceholder} value={name} onChange={setName} />
           <fieldset className="stack tight">
             <legend>{words.sheet}</legend>
             <p className="soft small">{words.sheetDetail}</p>
@@ -63,9 +58,9 @@ export function SetUp({ app }: { app: AppState }): ReactNode {
             label={job.ownBrowser}
             description={ownBrowser && job.ownBrowserDetail}
             checked={ownBrowser}
-            onChange={({ target }) => setOwnBrowser(target.checked)}
+            onChange={setOwnBrowser}
           />
-          <Trouble error={start.error} />
+          <ErrorBanner error={start.error} />
           {!choices && (
             <div className="actions">
               <Button

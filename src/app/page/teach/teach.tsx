@@ -1,16 +1,18 @@
 // Teaching a job, from its address to its trial.
 import { Button, Checkbox, CopyButton } from '@mantine/core';
-import { useState, type ReactNode } from 'react';
+import { useInputState } from '@mantine/hooks';
+import type { ReactNode } from 'react';
 import type { AppState, StepView, Teaching, Trial } from '../../api.js';
 import { call, useAction } from '../api.js';
 import { StepList } from '../job/steps.js';
 import { job as jobWords } from '../messages/job.js';
+import { dotted } from '../messages/language.js';
 import { plainReason } from '../messages/reasons.js';
 import { teach as words } from '../messages/teach.js';
 import { go, href } from '../routes.js';
-import { ConfirmButton } from '../ui/confirm.js';
-import { Banner, Busy, Card, Page } from '../ui/parts.js';
-import { ProblemBanner, Trouble } from '../ui/trouble.js';
+import { ConfirmButton } from '../ui/modals.js';
+import { Banner, Loading, Card, Page } from '../ui/parts.js';
+import { ProblemBanner, ErrorBanner } from '../ui/errors.js';
 import { QuestionForm, suggestionFor } from './question.js';
 import { SetUp } from './set-up.js';
 
@@ -29,7 +31,7 @@ function GiveUp(): ReactNode {
       >
         {words.giveUp}
       </ConfirmButton>
-      <Trouble error={close.error} />
+      <ErrorBanner error={close.error} />
     </>
   );
 }
@@ -81,7 +83,7 @@ function Recording({ teaching: { firstRow, recorded } }: { teaching: Teaching })
             </ul>
           </>
         )}
-        <Trouble error={finish.error} />
+        <ErrorBanner error={finish.error} />
         <div className="actions">
           <Button size="md" loading={finish.isPending} onClick={() => finish.mutate()}>
             {words.finish}
@@ -102,7 +104,7 @@ function Recording({ teaching: { firstRow, recorded } }: { teaching: Teaching })
 function Asking({ teaching: { questions } }: { teaching: Teaching }): ReactNode {
   const proceed = useAction(() => call('teach.proceed', {}));
   const [question] = questions;
-  if (!question) return <Busy />;
+  if (!question) return <Loading />;
   return (
     <Card title={words.asking} detail={words.left(questions.length)}>
       <QuestionForm key={question.id} question={question}>
@@ -112,7 +114,7 @@ function Asking({ teaching: { questions } }: { teaching: Teaching }): ReactNode 
           </Button>
         )}
       </QuestionForm>
-      <Trouble error={proceed.error} />
+      <ErrorBanner error={proceed.error} />
     </Card>
   );
 }
@@ -127,27 +129,17 @@ function Attempt({ trial, part }: { trial: Trial; part: 'dryRun' | 'check' }): R
   return (
     <Banner tone="warn" title={words[part].failed}>
       <p>{plainReason(attempt.error)}</p>
-      {attempt.row && (
-        <p>
-          {Object.entries(attempt.row)
-            .map(([name, cell]) => `${name}: ${cell}`)
-            .join(' · ')}
-        </p>
-      )}
+      {attempt.row && <p>{dotted(...Object.entries(attempt.row).map(([name, cell]) => `${name}: ${cell}`))}</p>}
       {part === 'dryRun' && <p className="soft">{words.afterFailure}</p>}
     </Banner>
   );
 }
 
-function Ended({
-  app,
-  teaching: { name, job, problem, trial, notes, typedSecrets },
-}: {
-  app: AppState;
-  teaching: Teaching;
-}): ReactNode {
-  const [keeps, setKeeps] = useState(true);
-  const keepSecrets = job && keeps && typedSecrets.length > 0 ? (app.can.keychain ? 'keychain' : 'memory') : undefined;
+function Ended({ app, teaching }: { app: AppState; teaching: Teaching }): ReactNode {
+  const { name, job, problem, trial, notes, typedSecrets } = teaching;
+  const [keeps, setKeeps] = useInputState(true);
+  const storage = app.can.keychain ? 'keychain' : 'memory';
+  const keepSecrets = job && keeps && typedSecrets.length > 0 ? storage : undefined;
   const close = useAction(() => call('teach.close', { keepSecrets }).then(() => job && go('job', job, 'steps')));
   return (
     <Card title={job && (trial?.ok === false ? words.doubtful(name) : words.ready(name))}>
@@ -168,10 +160,10 @@ function Ended({
           label={words.keep}
           description={app.can.keychain ? jobWords.signInDetail : jobWords.noKeychain}
           checked={keeps}
-          onChange={({ target }) => setKeeps(target.checked)}
+          onChange={setKeeps}
         />
       )}
-      <Trouble error={close.error} />
+      <ErrorBanner error={close.error} />
       <div className="actions">
         <Button size="md" loading={close.isPending} onClick={() => close.mutate()}>
           {job ? words.toSteps : words.again}
@@ -187,7 +179,7 @@ function Phase({ app, teaching }: { app: AppState; teaching: Teaching }): ReactN
     case 'trying':
       return (
         <Card>
-          <Busy>{words[teaching.phase]}</Busy>
+          <Loading>{words[teaching.phase]}</Loading>
         </Card>
       );
     case 'recording':
@@ -199,9 +191,14 @@ function Phase({ app, teaching }: { app: AppState; teaching: Teaching }): ReactN
   }
 }
 
+function stageOf(teaching: Teaching | undefined): number {
+  if (!teaching) return 0;
+  return STAGE_OF[teaching.problem && !teaching.job ? 'recording' : teaching.phase];
+}
+
 export function Teach({ app }: { app: AppState }): ReactNode {
   const { teaching } = app;
-  const stage = !teaching ? 0 : teaching.problem && !teaching.job ? 1 : STAGE_OF[teaching.phase];
+  const stage = stageOf(teaching);
   return (
     <div className="narrow">
       <Page

@@ -3,6 +3,7 @@ import { Button, FileButton, type ButtonProps } from '@mantine/core';
 import { useRef, useState, type DragEvent, type HTMLAttributes, type ReactNode } from 'react';
 import { run } from '../messages/run.js';
 import { IconFileSpreadsheet } from './icons.js';
+import { Tile } from './parts.js';
 
 export const SPREADSHEETS = '.xlsx,.xlsm,.csv,.tsv,.txt,.json,.jsonl';
 
@@ -23,11 +24,9 @@ export function useDrop(onFile: OnFile | undefined): HTMLAttributes<HTMLElement>
   };
 }
 
-export function ChooseFile({
-  onFile,
-  accept,
-  ...button
-}: ButtonProps & { onFile: OnFile; accept?: string }): ReactNode {
+type ChooseFileProps = ButtonProps & { onFile: OnFile; accept?: string };
+
+export function ChooseFile({ onFile, accept, ...button }: ChooseFileProps): ReactNode {
   const reset = useRef<() => void>(null);
   const take = (file: File | null): void => {
     if (file) onFile(file);
@@ -41,13 +40,11 @@ export function ChooseFile({
   );
 }
 
-/** Only the look of a target: whatever holds it takes the drop. */
+/** Looks like a drop target, but handles no drop: an element around it does, with `useDrop`. */
 export function DropZone({ onFile, chosen }: { onFile: OnFile; chosen?: string }): ReactNode {
   return (
     <div className={`drop-zone ${chosen ? 'filled' : ''}`}>
-      <span className={`tile large ${chosen ? 'good' : 'accent'}`}>
-        <IconFileSpreadsheet size={26} stroke={1.6} aria-hidden />
-      </span>
+      <Tile icon={IconFileSpreadsheet} tone={chosen ? 'good' : 'accent'} isLarge />
       <div>
         <p className="strong">{chosen ?? run.drop}</p>
         {!chosen && <p className="soft small">{run.dropDetail}</p>}

@@ -8,7 +8,7 @@ export function Form({ onSubmit, children }: { onSubmit: () => void; children: R
       className="stack"
       onSubmit={(event) => {
         event.preventDefault();
-        // React hands a modal's events on to the form that opened it.
+        // React bubbles events through portals, so a form in a modal would also submit the form that opened it.
         event.stopPropagation();
         onSubmit();
       }}

@@ -6,6 +6,8 @@ import { IconAlertTriangle, IconArrowLeft, IconCircleCheck, IconInfoCircle, type
 
 export type Tone = 'good' | 'bad' | 'warn' | 'idle' | 'accent';
 
+type Link = { href: string; label: string };
+
 interface Headed {
   title: ReactNode;
   detail?: ReactNode;
@@ -13,13 +15,7 @@ interface Headed {
   children?: ReactNode;
 }
 
-export function Page({
-  title,
-  detail,
-  actions,
-  back,
-  children,
-}: Headed & { back?: { href: string; label: string } }): ReactNode {
+export function Page({ title, detail, actions, back, children }: Headed & { back?: Link }): ReactNode {
   return (
     <div className="page">
       <header className="page-head">
@@ -57,21 +53,20 @@ export function Card({ title, detail, actions, label, children }: Partial<Headed
   );
 }
 
-/** Stands where there is nothing to show, and says why. */
-export function Notice({
-  icon: Picture,
-  tone = 'idle',
-  title,
-  detail,
-  actions,
-}: Headed & { icon?: Icon; tone?: Tone }): ReactNode {
+export function Tile({ icon: Picture, tone, isLarge }: { icon: Icon; tone: Tone; isLarge?: boolean }): ReactNode {
+  return (
+    <span className={`tile ${tone} ${isLarge ? 'large' : ''}`}>
+      <Picture size={isLarge ? 26 : 20} stroke={1.7} aria-hidden />
+    </span>
+  );
+}
+
+type Toned = { icon?: Icon; tone?: Tone };
+
+export function EmptyState({ icon, tone = 'idle', title, detail, actions }: Headed & Toned): ReactNode {
   return (
     <div className="notice">
-      {Picture && (
-        <span className={`tile large ${tone}`}>
-          <Picture size={26} stroke={1.6} aria-hidden />
-        </span>
-      )}
+      {icon && <Tile icon={icon} tone={tone} isLarge />}
       <h2>{title}</h2>
       {detail && <p className="soft">{detail}</p>}
       {actions && <div className="actions">{actions}</div>}
@@ -79,7 +74,7 @@ export function Notice({
   );
 }
 
-export function Busy({ children = common.loading }: { children?: ReactNode }): ReactNode {
+export function Loading({ children = common.loading }: { children?: ReactNode }): ReactNode {
   return (
     <div className="notice busy" role="status">
       <Loader size="sm" aria-hidden />
@@ -92,6 +87,26 @@ export function Pill({ tone, isLive, children }: { tone: Tone; isLive?: boolean;
   return <span className={`pill ${tone} ${isLive ? 'pulsing' : ''}`}>{children}</span>;
 }
 
+interface ChipsProps<Value> {
+  label: string;
+  options: { value: Value; label: ReactNode; badge?: ReactNode }[];
+  chosen: Value | undefined;
+  onChoose: (value: Value) => void;
+}
+
+/** A row of buttons, of which one is pressed. */
+export function Chips<Value extends string>({ label, options, chosen, onChoose }: ChipsProps<Value>): ReactNode {
+  return (
+    <div className="chips" role="group" aria-label={label}>
+      {options.map(({ value, label, badge }) => (
+        <button key={value} className="chip" aria-pressed={value === chosen} onClick={() => onChoose(value)}>
+          <span className="clipped">{label}</span> {badge !== undefined && <span className="soft">{badge}</span>}
+        </button>
+      ))}
+    </div>
+  );
+}
+
 const BANNER_ICONS: Record<Tone, Icon> = {
   good: IconCircleCheck,
   bad: IconAlertTriangle,
@@ -100,14 +115,9 @@ const BANNER_ICONS: Record<Tone, Icon> = {
   accent: IconInfoCircle,
 };
 
-export function Banner({
-  tone,
-  icon,
-  title,
-  actions,
-  role,
-  children,
-}: Partial<Headed> & { tone: Tone; icon?: Icon; role?: 'alert' | 'status' }): ReactNode {
+type BannerProps = Partial<Headed> & { tone: Tone; icon?: Icon; role?: 'alert' | 'status' };
+
+export function Banner({ tone, icon, title, actions, role, children }: BannerProps): ReactNode {
   const Picture = icon ?? BANNER_ICONS[tone];
   return (
     <div className={`banner ${tone}`} role={role}>

@@ -7,7 +7,7 @@ import { Pill, type Tone } from './parts.js';
 
 export type RowStatus = keyof typeof common.status;
 
-export const STATUS_TONES: Record<RowStatus, Tone> = {
+const STATUS_TONES: Record<RowStatus, Tone> = {
   done: 'good',
   failed: 'bad',
   pending: 'idle',

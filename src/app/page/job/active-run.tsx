@@ -6,12 +6,13 @@ import { call, useAction } from '../api.js';
 import { Connection, ConnectionContext, useLive } from '../live/connection.js';
 import { Questions } from '../live/requests.js';
 import { Sessions } from '../live/sessions.js';
+import { dotted } from '../messages/language.js';
 import { run as words } from '../messages/run.js';
 import { href } from '../routes.js';
 import { IconPlayerStop } from '../ui/icons.js';
 import { Card } from '../ui/parts.js';
 import { RunProgress } from '../ui/progress.js';
-import { Trouble } from '../ui/trouble.js';
+import { ErrorBanner } from '../ui/errors.js';
 
 function LiveTab(): ReactNode {
   const { state } = useLive();
@@ -24,7 +25,7 @@ function LiveTab(): ReactNode {
 }
 
 /** Give it the run's id as its key. */
-export function Following({ job, run, title }: { job: JobSummary; run: Run; title?: string }): ReactNode {
+export function ActiveRun({ job, run, title }: { job: JobSummary; run: Run; title?: string }): ReactNode {
   const [connection] = useState(() => new Connection(job.id));
   const stop = useAction(() => call('run.stop', { job: job.id }));
   const now = run.working.map(({ line, label }) => `${words.row(line)} (${label})`).join(', ');
@@ -40,9 +41,7 @@ export function Following({ job, run, title }: { job: JobSummary; run: Run; titl
   );
   const detail = (
     <p className="clipped">
-      {[title && words.phases[run.phase], run.file ?? words.triggers[run.trigger], now && words.working(now)]
-        .filter(Boolean)
-        .join(' · ')}
+      {dotted(title && words.phases[run.phase], run.file ?? words.triggers[run.trigger], now && words.working(now))}
     </p>
   );
   return (
@@ -53,7 +52,7 @@ export function Following({ job, run, title }: { job: JobSummary; run: Run; titl
             {run.troubled > 0 && <a href={href('inbox', job.id)}>{words.notDone(run.troubled)}</a>}
           </RunProgress>
         )}
-        <Trouble error={stop.error} />
+        <ErrorBanner error={stop.error} />
       </Card>
       <ConnectionContext value={connection}>
         <div className="stack following">

@@ -6,7 +6,7 @@ import { problems } from '../messages/problems.js';
 import { plainReason } from '../messages/reasons.js';
 import { Banner, type Tone } from './parts.js';
 
-/** Their own words say too little to act on. */
+/** The translation of these codes says too little to act on, so the detail is shown too. */
 const VAGUE = new Set<ProblemCode>([
   'bad_file',
   'bad_flow',
@@ -20,21 +20,19 @@ const VAGUE = new Set<ProblemCode>([
 export function ProblemBanner({
   problem: { code, detail },
   tone = 'bad',
-  actions,
 }: {
   problem: Problem;
   tone?: Tone;
-  actions?: ReactNode;
 }): ReactNode {
   return (
-    <Banner tone={tone} role="alert" title={problems.codes[code]} actions={actions}>
+    <Banner tone={tone} role="alert" title={problems.codes[code]}>
       {VAGUE.has(code) && <span className="reason">{plainReason(detail)}</span>}
     </Banner>
   );
 }
 
 /** Why what the person just did has not worked. */
-export function Trouble({ error }: { error: Error | null | undefined }): ReactNode {
+export function ErrorBanner({ error }: { error: Error | null | undefined }): ReactNode {
   if (error instanceof Refused) return <ProblemBanner problem={error.problem} />;
   return (
     error && (
