@@ -155,6 +155,12 @@ test('a question names its row, holds up no other, and takes one answer', LONG, 
   await app.call('inbox.answer', { job: 'Asks', id: questions[0].id, agreed: false });
   await app.ended('Asks');
   expect(site.names()).toEqual(['Try', 'Bob', 'Cy']);
+
+  await app.call('run.start', { job: 'Asks' });
+  await soon(async () => (await app.inbox())[0]?.kind === 'question');
+  await app.call('run.stop', { job: 'Asks' });
+  expect((await app.ended('Asks')).last_run.problem.code).toBe('stopped');
+  expect(await app.inbox()).toMatchObject([{ row: { label: 'Ada, 1' }, reason: { code: 'stopped' } }]);
 });
 
 test('an export has no secret, and an import waits for acceptance and keeps to its folder', LONG, async () => {

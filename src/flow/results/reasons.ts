@@ -1,5 +1,6 @@
 // Why a row is not done, as a code with its parts, so that it can be worded in any language.
 // A journal keeps only the English sentence, also one of an earlier release, so the parts are read from that.
+import { cancelled } from '../../contract/errors.js';
 import type { Outcome } from '../journal/journal.js';
 
 /** What is wrong with a cell or a row, before any site has seen it. */
@@ -30,7 +31,7 @@ type Cause =
   | { code: 'not_found'; name?: string } // a field or button that a step names
   | { code: 'no_option'; value?: string }
   | { code: 'step_failed'; said?: string }
-  | { code: 'site_down' | 'signed_out' | 'declined' | 'unanswered' }
+  | { code: 'site_down' | 'signed_out' | 'declined' | 'unanswered' | 'stopped' }
   | { code: 'differs'; differences: Difference[] }
   | { code: 'changed'; differences: Difference[] } // the file now has `row`, but `site` was entered
   | { code: 'missing' | 'duplicate' | 'unreadable' }
@@ -116,6 +117,7 @@ function failureCause({ rejected, declined, site_down }: Partial<Outcome>, error
   if (/^The site signed the browser out|^The run stopped (on a|at an HTTP) sign-in/.test(own))
     return { code: 'signed_out' };
   if (own.includes('Nobody did the step')) return { code: 'unanswered' };
+  if (own.includes(cancelled().message)) return { code: 'stopped' };
   const fault = faultIn(own);
   if (fault) return { code: 'bad_cell', ...fault };
   const option = NO_OPTION.exec(own);

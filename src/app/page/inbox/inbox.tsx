@@ -1,6 +1,6 @@
 import { Button } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import type { InboxItem, JobSummary, RowAction } from '../../api.js';
+import type { InboxItem, JobSummary, ProblemCode, RowAction } from '../../api.js';
 import { call, useAction, useCall } from '../api.js';
 import { outcomeOf, RunLine } from '../job/history.js';
 import { Answers } from '../live/requests.js';
@@ -16,6 +16,14 @@ import { ProblemBanner, ErrorBanner } from '../ui/errors.js';
 import { RowItem, titleOf } from './row-item.js';
 
 const PAGE_ITEMS = 20;
+/** Trying again cannot help until the person has put these right in the job. */
+const FIXED_IN_JOB = new Set<ProblemCode | undefined>([
+  'needs_choice',
+  'needs_password',
+  'needs_rows',
+  'sign_in_failed',
+  'bad_flow',
+]);
 
 type ItemOf<Kind> = Extract<InboxItem, { kind: Kind }>;
 
@@ -47,15 +55,20 @@ function QuestionItem({ item: { id, job, jobName, row, asks, text } }: { item: I
 
 function RunItem({ item: { id, job, jobName, run } }: { item: ItemOf<'run'> }): ReactNode {
   const settle = useAction((action: RowAction) => call('inbox.settle', { job, id, action }));
+  const needsFix = FIXED_IN_JOB.has(run.problem?.code);
   return (
     <Card title={words.runStopped} detail={dotted(jobName, dateTime(run.started_at), run.file, outcomeOf(run))}>
       {run.problem && <ProblemBanner problem={run.problem} tone="warn" />}
       <ErrorBanner error={settle.error} />
       <div className="actions">
-        <Button disabled={settle.isPending} onClick={() => settle.mutate('retry')}>
+        <Button
+          variant={needsFix ? 'default' : 'filled'}
+          disabled={settle.isPending}
+          onClick={() => settle.mutate('retry')}
+        >
           {words.retry}
         </Button>
-        <Button variant="default" component="a" href={href('job', job)}>
+        <Button variant={needsFix ? 'filled' : 'default'} component="a" href={href('job', job)}>
           {words.openJob}
         </Button>
         <Button variant="default" disabled={settle.isPending} onClick={() => settle.mutate('dismiss')}>
@@ -123,7 +136,8 @@ export function Inbox({ jobs, only }: { jobs: JobSummary[]; only?: string }): Re
         <Card title={words.results}>
           <ul className="lines-list">
             {hasRun.map(
-              ({ id, name, last_run }) => last_run && <RunLine key={id} job={id} run={last_run} title={name} />,
+              ({ id, name, last_run, attention }) =>
+                last_run && <RunLine key={id} job={id} run={last_run} title={name} isCleared={attention === 0} />,
             )}
           </ul>
         </Card>

@@ -2,7 +2,7 @@
 import { Button, Modal, Textarea } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { useState, type KeyboardEvent, type ReactNode } from 'react';
-import type { Difference, InboxItem, RowAction, RowPlace } from '../../api.js';
+import type { Difference, InboxItem, Reason, RowAction, RowPlace } from '../../api.js';
 import { call, fileUrl, useAction } from '../api.js';
 import { common } from '../messages/common.js';
 import { inbox as words } from '../messages/inbox.js';
@@ -16,6 +16,9 @@ import { StatusPill } from '../ui/progress.js';
 import { reasonText, ErrorBanner } from '../ui/errors.js';
 
 type Item = Extract<InboxItem, { kind: 'row' }>;
+
+/** The engine's own account adds nothing to the sentence that is shown for these. */
+const SELF_EXPLAINING = new Set<Reason['code']>(['rejected', 'step_failed', 'stopped', 'differs', 'changed']);
 
 export const titleOf = ({ line, label }: RowPlace): string => dotted(run.row(line), label);
 
@@ -157,7 +160,7 @@ export function RowItem({ item }: { item: Item }): ReactNode {
   const differences = 'differences' in reason ? reason.differences : [];
   const why = reasonText(reason);
   const whole = plainReason(reason.detail);
-  const hasMore = !['rejected', 'step_failed', 'differs', 'changed'].includes(reason.code) && whole !== why;
+  const hasMore = !SELF_EXPLAINING.has(reason.code) && whole !== why;
   return (
     <Card
       title={titleOf(row)}

@@ -69,20 +69,31 @@ export function LastRun({ job: { id, attention }, run }: { job: JobSummary; run:
   );
 }
 
-export function RunLine({ job, run, title }: { job: string; run: RunRecord; title?: string }): ReactNode {
+interface RunLineProps {
+  job: string;
+  run: RunRecord;
+  title?: string;
+  /** The job has nothing left in the inbox. */
+  isCleared?: boolean;
+}
+
+export function RunLine({ job, run, title, isCleared }: RunLineProps): ReactNode {
   const trigger = run.trial ? words.trial : words.triggers[run.trigger];
   const troubled = troubledIn(run.counts);
+  const isDealtWith = isCleared && troubled > 0 && !run.problem;
+  const isFine = run.ok || isDealtWith;
   const troubles = dotted(
-    troubled > 0 && words.notDone(troubled),
+    troubled > 0 && !isDealtWith && words.notDone(troubled),
     ...[run.problem, run.notice_problem].map((one) => one && problems.codes[one.code]),
   );
   return (
     <li>
-      <Tile icon={run.ok ? IconCheck : IconAlertTriangle} tone={run.ok ? 'good' : 'warn'} />
+      <Tile icon={isFine ? IconCheck : IconAlertTriangle} tone={isFine ? 'good' : 'warn'} />
       <div className="grow">
         <p className="strong">{title ?? outcomeOf(run)}</p>
         <p className="soft small">{dotted(title && outcomeOf(run), dateTime(run.started_at), trigger, run.file)}</p>
         {run.already > 0 && <p className="soft small">{words.leftAlone(run.already)}</p>}
+        {isDealtWith && <p className="soft small">{words.dealtWith}</p>}
         {troubles && <p className="toned warn small">{troubles}</p>}
         {run.notice_problem && <p className="soft small">{plainReason(run.notice_problem.detail)}</p>}
       </div>

@@ -43,6 +43,9 @@ function MailServerForm({ server, onSaved }: { server: MailServer | undefined; o
       <TextInput label={jobWords.userName} autoComplete="off" {...bound('user')} />
       <PasswordInput
         label={jobWords.password}
+        placeholder={
+          server?.user && server.user === typed.user && server.host === typed.host ? words.samePassword : undefined
+        }
         autoComplete="off"
         visibilityToggleButtonProps={{ 'aria-label': jobWords.reveal }}
         {...bound('password')}
@@ -80,6 +83,7 @@ export function Notices({ app, job }: { app: AppState; job: JobDetail }): ReactN
     await call('job.set', { job: job.id, notify });
     if (test) await call('notice.test', { job: job.id });
   });
+  const needsServer = addresses.length > 0 && !app.can.mail;
   const serverButton = (
     <ModalButton title={words.mailServerTitle} content={(close) => <MailServerDialog onSaved={close} />}>
       {words.mailServer}
@@ -105,7 +109,7 @@ export function Notices({ app, job }: { app: AppState; job: JobDetail }): ReactN
             onChange={setHooks}
           />
         </div>
-        {addresses.length > 0 && !app.can.mail && (
+        {needsServer && (
           <Banner tone="warn" actions={serverButton}>
             {words.needsServer}
           </Banner>
@@ -117,7 +121,7 @@ export function Notices({ app, job }: { app: AppState; job: JobDetail }): ReactN
           </Button>
           <Button
             variant="default"
-            disabled={wanted.length === 0}
+            disabled={wanted.length === 0 || needsServer}
             loading={save.isPending && save.variables.test}
             onClick={() => save.mutate({ notify: wanted, test: true })}
           >

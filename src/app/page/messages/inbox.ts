@@ -15,7 +15,8 @@ export const inbox = catalogue({
       failed:
         'Nothing was saved for this row. Sidehand remembers what you correct here, and leaves your own file as it is.',
       mismatch: 'Put it right on the site and check again, or mark it as done to leave the site as it is.',
-      unknown: 'It may or may not be on the site. Look it up there, then say what you found.',
+      unknown:
+        'It may or may not be on the site. Look it up there. Mark it as done if it is there, or else enter it again.',
       incomplete: 'Finish it on the site, then mark it as done.',
     },
     retry: 'Try again',
@@ -43,9 +44,10 @@ export const inbox = catalogue({
     changed:
       'This looks like a row that was entered before, with other values. It was not sent again. Change the record on the site yourself, or add it if it really is another one.',
     duplicate:
-      'Sidehand sent this row, and that may have made the second record. Delete one on the site, then check again.',
+      'Sidehand sent this row, and that may have made the second record. Delete one on the site and check again, or mark it as done if you want both.',
     addAnyway: 'Add as a second record',
-    addAnywayDetail: 'The site keeps the earlier record, and gets this one as well.',
+    addAnywayDetail:
+      'The site keeps the earlier record, and gets this one as well. The check cannot tell the two apart, so it will ask you about them once more.',
   },
   zh: {
     intro: '这里是需要人来处理的事，其他行不会因此等待。',
@@ -60,7 +62,7 @@ export const inbox = catalogue({
     advice: {
       failed: '这一行没有保存任何内容。Sidehand 会记住你在这里的修改，不会改动你自己的文件。',
       mismatch: '可以在网站上改正后重新核对，也可以标记为已完成，保持网站现状。',
-      unknown: '网站上可能有也可能没有这条记录。请先去查一下，再选择怎么处理。',
+      unknown: '网站上可能有也可能没有这条记录。请先去查一下：如果有，就标记为已完成；如果没有，就重新录入。',
       incomplete: '请在网站上把它做完，然后标记为已完成。',
     },
     retry: '重试',
@@ -87,8 +89,9 @@ export const inbox = catalogue({
     openJob: '打开任务',
     changed:
       '这一行像是之前录入过的记录，但内容有变化，因此没有再次发送。请自己到网站上修改；如果它确实是另一条记录，可以新增。',
-    duplicate: 'Sidehand 发送了这一行，重复的记录可能由此产生。请在网站上删除一条，再重新核对。',
+    duplicate:
+      'Sidehand 发送了这一行，重复的记录可能由此产生。请在网站上删除一条，再重新核对；如果两条都要保留，就标记为已完成。',
     addAnyway: '作为第二条记录新增',
-    addAnywayDetail: '网站会保留之前的记录，并新增这一条。',
+    addAnywayDetail: '网站会保留之前的记录，并新增这一条。核对时无法区分这两条，所以会再请你确认一次。',
   },
 });

@@ -81,9 +81,9 @@ export const run = catalogue({
     notReadBack: (rows: number) =>
       `The site confirmed ${rows === 1 ? 'it' : 'them'}, but ${plural(rows, 'row')} ${rows === 1 ? 'was' : 'were'} not looked up afterwards.`,
     leftAlone: (rows: number) => `${plural(rows, 'row')} had been entered before.`,
-    needYou: (items: number) =>
-      `Apart from that, ${plural(items, 'item')} in the inbox ${items === 1 ? 'needs' : 'need'} you.`,
+    needYou: (items: number) => `${plural(items, 'item')} in the inbox ${items === 1 ? 'needs' : 'need'} you.`,
     notDone: (rows: number) => `${plural(rows, 'row')} not done`,
+    dealtWith: 'What it left undone has been dealt with.',
     toInbox: 'Open the inbox',
     download: 'Download results',
     downloads: { results: 'Results (CSV)', workbook: 'Results (Excel)', report: 'Report' } satisfies Record<
@@ -175,8 +175,9 @@ export const run = catalogue({
     trialOk: '请到网站上看一看。如果没问题，就可以录入其余的行。',
     notReadBack: (rows) => `网站已确认保存，但其中 ${count(rows)} 行没有再回查。`,
     leftAlone: (rows) => `有 ${count(rows)} 行之前已经录入过。`,
-    needYou: (items) => `另有 ${count(items)} 项需要你处理。`,
+    needYou: (items) => `有 ${count(items)} 项需要你处理。`,
     notDone: (rows) => `${count(rows)} 行未完成`,
+    dealtWith: '未完成的行都已处理。',
     toInbox: '去处理',
     download: '下载结果',
     downloads: { results: '结果（CSV）', workbook: '结果（Excel）', report: '报告' },

@@ -54,6 +54,7 @@ export const schedule = catalogue({
     host: 'Server (SMTP)',
     port: 'Port',
     from: 'Send from',
+    samePassword: 'Leave empty to keep it',
     forgetsPassword:
       'Your password is not saved on this computer. After a restart, this job can’t run until you give it again.',
   },
@@ -98,6 +99,7 @@ export const schedule = catalogue({
     host: '服务器（SMTP）',
     port: '端口',
     from: '发件地址',
+    samePassword: '留空则保持不变',
     forgetsPassword: '你的密码没有保存在这台电脑上。重启之后，需要重新输入密码，这个任务才能运行。',
   },
 });
