@@ -13,7 +13,12 @@ const INLINED = [
   '@modelcontextprotocol/server',
   'async-mutex',
   'commander',
+  'csv-stringify',
+  'entities',
   'env-paths',
+  'sanitize-filename',
+  'which',
+  'yaml',
   'zod',
 ];
 

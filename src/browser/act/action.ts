@@ -135,9 +135,9 @@ export class Action {
     if (!this.visit.call.sent) await this.options.beforeInput?.(this.visit);
   }
 
-  /** Waits until nothing more happens. `patient`: a page that has not reacted gets as long as it may need to. */
-  settle(world?: World, patient = false): Promise<Settled> {
-    return this.settleWith(world, patient ? 'reaction' : undefined);
+  /** Waits until nothing more happens. */
+  settle(world?: World, patience?: Patience): Promise<Settled> {
+    return this.settleWith(world, patience);
   }
 
   /** Also waits for the checks that the page has put off. For values, ahead of their last reading. */

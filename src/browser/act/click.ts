@@ -2,6 +2,7 @@ import type { Observation } from '../../contract/evidence.js';
 import { hasCode } from '../../contract/errors.js';
 import type { Action, Settled } from './action.js';
 import { incomplete, unlessGone } from '../errors.js';
+import type { Patience } from '../page/act/settle.js';
 import type { Point } from '../page/types.js';
 import type { Target } from '../tab/refs.js';
 import { aimAt, worldAt } from './aim.js';
@@ -17,7 +18,7 @@ export async function pressTarget(
   action: Action,
   target: Target,
   press: Press = {},
-  patient = false,
+  patience: Patience = 'input',
 ): Promise<Settled> {
   const { call } = action.visit;
   const { sent } = call;
@@ -26,7 +27,7 @@ export async function pressTarget(
     const point = await aimAt(action, target, true);
     await action.ready();
     await pressAt(action.visit, point, press);
-    const report = await action.settle(target.world, patient);
+    const report = await action.settle(target.world, patience);
     if (report.missed && report.received && press.count === 2)
       throw incomplete('The element changed after the first click, so the second was held back.');
     if (!report.missed || report.received) return report;
@@ -85,13 +86,13 @@ export async function click(
     await action.direct(world);
     await action.ready();
     await pressAt(visit, spot, press);
-    return action.observation(await action.settle(world, true));
+    return action.observation(await action.settle(world, 'reaction'));
   }
   const page = action.page(spot.world);
   action.targets.push(spot);
   const chosen = spot.role === 'option' && (await chooseOption(action, spot, (press.modifiers?.length ?? 0) > 0));
   if (chosen) return chosen;
-  if (!byScript) return action.observation(await pressTarget(action, spot, press, true));
+  if (!byScript) return action.observation(await pressTarget(action, spot, press, 'reaction'));
   await Promise.all([page.checkPressable(spot.id), action.direct(spot.world)]);
   await action.ready();
   visit.call.sending('dom');
@@ -101,5 +102,5 @@ export async function click(
     press.button === 'right' ? 'contextmenu' : press.count === 2 ? 'dblclick' : 'click',
     { altKey: held('Alt'), ctrlKey: held('Control'), metaKey: held('Meta'), shiftKey: held('Shift') },
   );
-  return action.observation(await action.settle(spot.world, true));
+  return action.observation(await action.settle(spot.world, 'reaction'));
 }

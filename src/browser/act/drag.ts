@@ -176,7 +176,7 @@ export async function drag(action: Action, request: DragRequest): Promise<Observ
     drags.stop();
   }
   await page.dragOutcome(true).catch(unlessGone);
-  const seen = action.observation({ ...(await action.settle(home, true)), received: true });
+  const seen = action.observation({ ...(await action.settle(home, 'reaction')), received: true });
   const outcome = await page.dragOutcome(false).catch(unlessGone);
   visit.call.report({ order: outcome?.order });
   return outcome ? judge(seen, outcome, place) : seen;

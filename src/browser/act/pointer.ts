@@ -13,7 +13,7 @@ export async function hover(action: Action, spot: Spot, byScript: boolean): Prom
     action.visit.call.report({ route: 'dom' });
     await page.clickByScript(spot.id, 'mouseover');
   } else await Promise.all([page.inputSent(), mouseEvent(action.visit, point, { type: 'mouseMoved' })]);
-  return action.observation({ ...(await action.settle(world, true)), received: true });
+  return action.observation({ ...(await action.settle(world, 'reaction')), received: true });
 }
 
 export async function scroll(

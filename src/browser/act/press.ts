@@ -25,7 +25,7 @@ export async function press(action: Action, key: string, target?: Target, count 
   await page.noteFocus();
   await action.ready();
   await repeatKey(visit, chord, count);
-  const report = await action.settle(world, true);
+  const report = await action.settle(world, 'reaction');
   if (report.missed && !report.received)
     throw incomplete('The page moved the focus elsewhere, so the key was held back.');
   return action.observation(report);

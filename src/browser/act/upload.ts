@@ -111,7 +111,7 @@ async function giveToPicker(action: Action, picker: Picker | undefined, given: L
   await checkRules(action, rules, given);
   action.ifInterrupted = 'doubt';
   const received = await picker.give(given);
-  await action.settle(picker.world, true);
+  await action.settle(picker.world, 'reaction');
   return received;
 }
 
@@ -152,7 +152,7 @@ async function drop(action: Action, target: Target, { files, folder }: LocalFile
   action.ifInterrupted = 'doubt';
   visit.call.sending(sent ? 'synthetic_events' : 'trusted_input');
   await drag('drop');
-  const { files: seen, dropTaken } = await action.settle(target.world, true);
+  const { files: seen, dropTaken } = await action.settle(target.world, 'reaction');
   return target.world.ended.aborted ? undefined : dropTaken ? seen : [];
 }
 

@@ -199,7 +199,7 @@ class DatePicker extends Widget implements Setter {
   /** Types again key by key if the text did not go in, as a mask may build its value from key events. */
   private async typeInto(input: number, text: string): Promise<void> {
     await this.type(input, text, this.mode);
-    await this.settle();
+    await this.settle('input');
     const held = (await this.textIn(input)) ?? text;
     if (compareText(text, held) !== 'different') return;
     if (this.readings(held).some((one) => this.readings(text).some(({ moment }) => isSame(moment, one)))) return;

@@ -22,8 +22,6 @@ export interface FieldRequest {
   values?: string[];
   secret?: string;
   meaning?: Omit<Value, 'text'>;
-  /** An earlier call entered it. It is entered again only if a reload in this call loses it. */
-  entered?: boolean;
 }
 
 export interface FieldResult extends Partial<Omit<ReadBack, 'match'>> {
@@ -55,8 +53,8 @@ export class Job {
   entered: Field | undefined;
   /** The field to read it back from: that one, or the one in its place after a reload. */
   field: Field | undefined;
-  /** Input was sent for it, in this call or an earlier one. */
-  sent: boolean;
+  /** Input was sent for it. */
+  sent = false;
   /** The page reloaded in reply to its value. */
   causedReload = false;
 
@@ -64,17 +62,17 @@ export class Job {
     private readonly action: Action,
     readonly request: FieldRequest,
   ) {
-    const { locator, value, values, secret, meaning, entered = false } = request;
+    const { locator, value, values, secret, meaning } = request;
     this.wanted = {
       values: values ?? (value === undefined ? undefined : [value]),
       several: values !== undefined,
       secret,
       meaning: meaning && value !== undefined ? { ...meaning, text: withPlainBreaks(value) } : undefined,
     };
-    this.sent = entered;
     this.result = {
       ...(typeof locator === 'string' ? { ref: locator } : { name: locator.wanted.name }),
-      ...(entered ? { status: 'ok', effect: 'unverifiable' } : { status: 'refused', effect: 'refused' }),
+      status: 'refused',
+      effect: 'refused',
     };
   }
 
@@ -136,7 +134,7 @@ export class Job {
     Object.assign(result, { status: 'ok', effect: 'unverifiable' });
     // A choice often reveals, enables or loads the fields after it.
     if (field.plan.kind !== 'select') return;
-    await action.settle(field.world);
+    await action.settle(field.world, 'input');
     this.causedReload ||= field.world.ended.aborted;
     // Asked now, because filling the next field may add fields too.
     field.actedAsMenu = action.page(field.world).actedAsMenu(field.plan.id).catch(ignore('checking a select', false));

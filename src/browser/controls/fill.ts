@@ -110,7 +110,7 @@ async function readAfterLastReload(action: Action, jobs: Job[]): Promise<void> {
   for (let round = 0; ; round++) {
     await readAll(action, jobs);
     const redrawn = await Promise.all(sent.map((job) => isRedrawn(action, job)));
-    // Fields of an earlier call are looked at only after a reload.
+    // A field that one reload took away may come back with the next.
     const reloaded = sent.some(({ target }) => target?.world.ended.aborted);
     const lost = sent.filter((job, index) => redrawn[index] || (reloaded && !job.target));
     if (lost.length === 0) return;
@@ -150,11 +150,10 @@ export async function fill(
   const { visit } = action;
   const jobs = requests.map((request) => new Job(action, request));
   for (const [index, target] of targets.entries()) if (target) jobs[index]?.aimAt(target);
-  const due = jobs.filter(({ sent }) => !sent);
-  await checkAll(action, due);
+  await checkAll(action, jobs);
   visit.call.report({ fields: jobs.map(({ result }) => result) });
   try {
-    await enterAll(action, due);
+    await enterAll(action, jobs);
     await readAfterLastReload(action, jobs);
     if (await repairAll(action, jobs)) await readAll(action, jobs);
     await putBackFailed(action, jobs);
@@ -169,8 +168,8 @@ export async function fill(
   const [first] = wrong;
   const more = wrong.length > 1 ? ` ${wrong.length - 1} more failed.` : '';
   if (first?.result.error) throw naming(first, SidehandError.from(first.result.error), more);
-  if (due.some(({ result }) => result.free_text)) return { doubts: ['a field kept text that is none of its options'] };
-  return due.every(({ result }) => result.effect === 'confirmed')
+  if (jobs.some(({ result }) => result.free_text)) return { doubts: ['a field kept text that is none of its options'] };
+  return jobs.every(({ result }) => result.effect === 'confirmed')
     ? { evidence: ['value_read_back'] }
     : { doubts: ['a field could not be read back'] };
 }

@@ -26,7 +26,7 @@ async function pressEnter(action: Action, { world, plan }: Field): Promise<void>
   const { visit } = action;
   await action.page(world).focusForEnter(plan.parts.at(-1) ?? plan.id);
   await pressKey(visit, 'Enter');
-  const report = await action.settle(world, true).catch(unlessGone);
+  const report = await action.settle(world, 'reaction').catch(unlessGone);
   if (report?.missed && !report.received)
     throw incomplete('The text is in, but the page moved the focus away, so Enter was held back.');
   if (report?.reacted === false && plan.kind !== 'terminal') visit.call.report({ submit_ignored: true });
@@ -112,7 +112,7 @@ async function typeToPage(action: Action, world: World, request: TypeRequest): P
   action.ifInterrupted = 'doubt';
   if (submit) {
     await pressKey(visit, 'Enter');
-    await action.settle(world, true);
+    await action.settle(world, 'reaction');
   }
   return held === undefined ? { doubts: ['no field has the focus'] } : { evidence: ['value_read_back'] };
 }

@@ -4,6 +4,7 @@ import { PARTS, type Moment } from '../../language/moment.js';
 import type { Action } from '../act/action.js';
 import { operate, pressTarget } from '../act/click.js';
 import { insertAsTyped, pressKey, typeKeys } from '../act/keyboard.js';
+import type { Patience } from '../page/act/settle.js';
 import { timeLeft } from '../tab/loading.js';
 import type { Page } from '../tab/visit.js';
 import { RECHECK_MS, SUGGESTION_FETCH_MS, SUGGESTION_MS } from '../timing.js';
@@ -23,8 +24,8 @@ export class Widget {
     this.id = field.plan.id;
   }
 
-  async settle(): Promise<void> {
-    await this.action.settle(this.field.world);
+  async settle(patience?: Patience): Promise<void> {
+    await this.action.settle(this.field.world, patience);
   }
 
   /** Also waits for the page's debounced handling of a value. */
@@ -109,7 +110,7 @@ export class Widget {
 
   async leave(): Promise<void> {
     await this.page.leaveWidget(this.id, this.field.plan.parts);
-    await this.settle();
+    await this.settle('input');
   }
 
   /** Leaves the widget as a click elsewhere does. False if that had no popup to close. */

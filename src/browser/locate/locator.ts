@@ -15,6 +15,8 @@ export interface Search {
   argument: string;
   wanted: Wanted;
   purpose: Purpose;
+  /** It is not waited for, as input to an earlier element may reveal it. */
+  isLater?: boolean;
 }
 
 /** A ref, or a description. */
@@ -101,16 +103,35 @@ export async function resolveForConsent(visit: Visit, { argument, wanted, purpos
   return located;
 }
 
+const isSearch = (locator: Locator | undefined): locator is Search => typeof locator === 'object';
+
+/** The elements, less those of `isLater` that are not there yet. These share one walk of the page with the others. */
+async function resolveAll(visit: Visit, locators: readonly (Locator | undefined)[]): Promise<(Resolved | undefined)[]> {
+  const searches = locators.filter(isSearch);
+  const wanted = searches.map(({ wanted, purpose }) => ({ purpose, ...wanted }));
+  const matches = searches.some(({ isLater }) => isLater) ? await findEach(visit, wanted, 'any') : [];
+  const isReady = searches.every(({ isLater }, index) => isLater || isLocated(matches[index]));
+  const targets: (Resolved | undefined)[] = [];
+  for (const locator of locators) {
+    const match = isReady && isSearch(locator) ? matches[searches.indexOf(locator)] : undefined;
+    if (isSearch(locator) && isLocated(match)) {
+      reportFound(visit, locator.argument, match);
+      targets.push(match);
+    } else if (locator === undefined || (isSearch(locator) && locator.isLater)) targets.push(undefined);
+    else targets.push(await resolve(visit, locator));
+  }
+  return targets;
+}
+
 /** Runs `work` on the elements. One that the page replaces before any input is sent is found again. */
 export async function withTargets<const Locators extends readonly (Locator | undefined)[], T>(
   visit: Visit,
   locators: Locators,
   work: (targets: Targets<Locators>) => Promise<T>,
 ): Promise<T> {
-  const searches = locators.some((locator) => typeof locator === 'object');
+  const searches = locators.some(isSearch);
   for (let last = '', repeats = 0; ;) {
-    const targets: (Resolved | undefined)[] = [];
-    for (const locator of locators) targets.push(locator === undefined ? undefined : await resolve(visit, locator));
+    const targets = await resolveAll(visit, locators);
     try {
       return await work(targets as Targets<Locators>);
     } catch (error) {

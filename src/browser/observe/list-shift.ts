@@ -1,6 +1,6 @@
 // Whether a list moved while it was read. A record that is removed from a page already read pulls one from the next
 // page into it, and nothing on the later pages shows that. So each page is looked at again once the last has come.
-import { decodeHTML } from 'entities';
+import { decodeHTML } from 'entities/decode';
 import type { TrackedRequest } from '../requests/request.js';
 import type { Pagination } from '../page/observe/paged-list.js';
 import { timeLeft } from '../tab/loading.js';

@@ -1,5 +1,6 @@
 // A value in a spreadsheet's date or number format, such as dd/mm/yyyy, TT.MM.JJJJ or #.##0,00.
-import { addLocale, format, isDateFormat, isPercentFormat, isValidFormat } from 'numfmt';
+import { createRequire } from 'node:module';
+import type * as Numfmt from 'numfmt';
 import { invalidArguments } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
 import { orderOf } from '../../language/date-format.js';
@@ -15,6 +16,10 @@ const MOST_DIGITS = 15;
 const ALL_DECIMALS = /([.,])(0*)#\*$/;
 const DAYS_FROM_1900_TO_1970 = 25_569;
 
+let library: typeof Numfmt | undefined;
+/** Loaded on first use: it takes 35 ms to set itself up, and most flows have no format. */
+const numfmt = (): typeof Numfmt => (library ??= createRequire(import.meta.url)('numfmt') as typeof Numfmt);
+
 /** The value in that form. Throws if it has none, or more than one. */
 export function requireForm(form: Form, value: Value): string {
   const written = writtenAs(form, value);
@@ -23,8 +28,8 @@ export function requireForm(form: Form, value: Value): string {
 }
 
 /** numfmt takes names and marks only from a locale that is registered, so one is written anew for each use. */
-function optionsWith(settings: Record<string, string | string[]>): Parameters<typeof format>[2] {
-  addLocale(settings, 'zz');
+function optionsWith(settings: Record<string, string | string[]>): Parameters<typeof Numfmt.format>[2] {
+  numfmt().addLocale(settings, 'zz');
   return { locale: 'zz', leap1900: false, nbsp: false };
 }
 
@@ -44,7 +49,7 @@ function numberWriter(pattern: string, locale?: string): (value: Value) => Value
   }
   const { english, decimal, group } = found;
   return (value) => {
-    const isPercent = value.unit === '%' && isPercentFormat(english);
+    const isPercent = value.unit === '%' && numfmt().isPercentFormat(english);
     const digits = isPercent
       ? shifted(requireForm('number', { ...value, unit: undefined }), -2)
       : requireForm('number', value);
@@ -52,7 +57,11 @@ function numberWriter(pattern: string, locale?: string): (value: Value) => Value
     if (kept.replace(/^-?0*/, '').length > MOST_DIGITS)
       throw invalidArguments(`${quote(value.text)} has more digits than a format keeps.`, 'Leave out the format.');
     const exact = least === undefined ? english : widened(english, least, digits);
-    const text = format(exact, Number(digits), optionsWith({ decimal: decimal === 'comma' ? ',' : '.', group }));
+    const text = numfmt().format(
+      exact,
+      Number(digits),
+      optionsWith({ decimal: decimal === 'comma' ? ',' : '.', group }),
+    );
     return parseValue(text, { decimal });
   };
 }
@@ -80,7 +89,7 @@ function dateWriter(pattern: string, locale?: string): (value: Value) => Value {
       throw invalidArguments(`${quote(value.text)} is not a date.`, 'Write it as 2027-04-03.');
     const dated = isTime ? `2000-01-01T${iso}` : iso;
     const days = Date.parse(dated.includes('T') ? `${dated}Z` : dated) / 86_400_000;
-    const text = format(english, days + DAYS_FROM_1900_TO_1970, optionsWith(names || {}));
+    const text = numfmt().format(english, days + DAYS_FROM_1900_TO_1970, optionsWith(names || {}));
     return parseValue(text, { dateOrder: orderOf(formatOfPattern(english, 'en')) });
   };
 }
@@ -95,7 +104,7 @@ export function requirePattern(pattern: string): void {
   const english = isNumber
     ? numberPatternOf(pattern.replace(ALL_DECIMALS, '$10'), 'point')?.english
     : inEnglishLetters(pattern)[0];
-  if (!english || !isValidFormat(english) || isDateFormat(english) === isNumber)
+  if (!english || !numfmt().isValidFormat(english) || numfmt().isDateFormat(english) === isNumber)
     throw invalidArguments(
       `${quote(pattern)} is not a date or number format, such as dd/mm/yyyy or 0.00, nor split or text.`,
     );

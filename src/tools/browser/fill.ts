@@ -71,7 +71,6 @@ export const browserFill = defineTool({
           values: z.array(z.string()).max(1_000).optional(),
           secret: z.string().optional(),
           meaning: meaningSchema.optional().meta({ unlisted: true }),
-          entered: z.boolean().optional().meta({ unlisted: true }),
         }),
       )
       .min(1)
@@ -84,14 +83,13 @@ export const browserFill = defineTool({
       const argument = `fields[${index}]`;
       const locator = requireLocator(field, 'fill', ` in ${argument}`);
       requireOne(field, ['value', 'values', 'secret'], ` for ${field.ref ?? argument}`);
-      return { ...field, locator: typeof locator === 'string' ? locator : { ...locator, argument } };
+      return {
+        ...field,
+        locator: typeof locator === 'string' ? locator : { ...locator, argument, isLater: index > 0 },
+      };
     });
-    // Only the first description is resolved now, because filling one field may reveal the next.
-    const first = fields.find(({ entered }) => !entered);
-    const known = fields.map((field) =>
-      field === first || (typeof field.locator === 'string' && !field.entered) ? field.locator : undefined,
-    );
-    return act(context, { ...args, valuesReported: true }, known, (action, targets) => {
+    const locators = fields.map(({ locator }) => locator);
+    return act(context, { ...args, valuesReported: true }, locators, (action, targets) => {
       action.visit.tab.traffic.noteEntered(args.fields.flatMap(({ value, values }) => values ?? value));
       return fill(action, fields, targets);
     });

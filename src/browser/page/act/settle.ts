@@ -17,8 +17,11 @@ import { canFollow, endIdCheck, nextTaskEvent, openTasks, timersDue, timeToWait,
 import { isBackdrop } from './dialogs.js';
 import type { Trace } from './trace.js';
 
-/** `reaction`: until the outcome shows, or none can. `checks`: also for a value's debounced checks. */
-export type Patience = 'reaction' | 'checks';
+/**
+ * How long to wait after input. `input`: until its own tasks have run. `checks`: also for a value's debounced checks.
+ * `reaction`: until the outcome shows, or none can. With none, the wait takes at least a frame, as a scroll needs.
+ */
+export type Patience = 'input' | 'checks' | 'reaction';
 
 export interface SettleRequest {
   patience?: Patience;
@@ -78,7 +81,9 @@ export async function settleAfter(trace: Trace, request: SettleRequest): Promise
   // Nothing is left that a frame could bring, but for events that the input itself has queued.
   if (request.patience && isFollowed(trace) && !trace.needsFrame) {
     await nextTask();
-    if (!(await moreTasksRun()) && !trace.needsFrame) return;
+    // Styles alone may open or close a widget's popup as the focus moves.
+    const isMoving = request.patience === 'input' && transitions(trace.olderAnimations, SHORT_ANIMATION_MS).length > 0;
+    if (!isMoving && !(await moreTasksRun()) && !trace.needsFrame) return;
   }
   const count = (): number => (isFollowed(trace) ? mutations.caused : mutations.count);
   const giveUpAt = Math.min(endsAt, performance.now() + LONGEST_SETTLE_MS);
