@@ -18,7 +18,10 @@ interface Answer {
   elements?: { element_token: string; role: string; label: string }[];
 }
 
-const HANDLES = 'session target_id tab_id dialog_id pid window_id element_token element_index snapshot_id capture_id';
+/** Arguments whose values mean nothing in another session. */
+const HANDLES = new Set(
+  'session target_id tab_id dialog_id pid window_id element_token element_index snapshot_id capture_id'.split(' '),
+);
 const DESCRIPTION_KEYS = { ref: 'find', destination_ref: 'destination' };
 
 /** Waits for `look` to find exactly one match. */
@@ -63,9 +66,7 @@ export class Replayer {
 
   async repeat(turn: Turn): Promise<void> {
     const { tool, page, result } = turn;
-    const args = Object.fromEntries(
-      Object.entries(turn.arguments).filter(([key]) => !HANDLES.split(' ').includes(key)),
-    );
+    const args = Object.fromEntries(Object.entries(turn.arguments).filter(([key]) => !HANDLES.has(key)));
     if (tool === 'browser_tabs' && !page && (await this.liveTabs()).length === 0)
       await this.call('browser_prepare', {});
     const answer = await this.call(tool, await (page ? this.onPage(turn, page, args) : this.onDesktop(turn, args)));

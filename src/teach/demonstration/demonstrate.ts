@@ -11,9 +11,9 @@ import type { Host } from '../../session/host.js';
 import { sessionsOf } from '../../session/sessions.js';
 import { hasDisplay, type Settings } from '../../session/settings.js';
 import type { Client } from '../../tools/client.js';
-import type { DraftStep } from '../draft/step.js';
+import type { DraftStep, Shown } from '../draft/step.js';
 import { Bar, type BarOptions } from './bar/bar.js';
-import { Demonstration, type Shown } from './demonstration.js';
+import { Demonstration } from './demonstration.js';
 
 export interface DemonstrateOptions extends BarOptions {
   /** The page to start on. */

@@ -15,17 +15,11 @@ import { within } from '../../contract/deadline.js';
 import { ignore } from '../../contract/debug.js';
 import { packageFile } from '../../contract/package.js';
 import { foldSpace } from '../../contract/text.js';
-import { HTTP_SECRET, type DraftStep, type HttpSignIn } from '../draft/step.js';
-import { Notes, type Whereabouts } from './notes.js';
+import { HTTP_SECRET, type DraftStep, type HttpSignIn, type Shown } from '../draft/step.js';
+import { Notes } from './notes.js';
 
 /** A navigation this soon after a click is taken for the page's `history.back()`, which looks like the Back button. */
 const SCRIPTED_BACK_MS = 500;
-
-/** All that a flow is drafted from. It is plain data, so that a draft can be made again with no browser. */
-export interface Shown {
-  steps: DraftStep[];
-  doubts: string[];
-}
 
 /** A document of a tab, in which the page code listens. */
 export interface Listener {
@@ -70,10 +64,7 @@ export class Demonstration {
       return browser.tabs.length === 0;
     };
     const ended = AbortSignal.any([browser.cdp.ended, this.stop.signal]);
-    this.closed = browser.changed.until(isOver, ended).then(
-      () => undefined,
-      () => undefined,
-    );
+    this.closed = browser.changed.until(isOver, ended).then(() => undefined, ignore('following the person'));
   }
 
   /** Calls `open` to load the first page once the listeners are in place. */
@@ -159,15 +150,15 @@ export class Demonstration {
   }
 
   private passOnSignIn(tab: Tab, dialog: Dialog): void {
-    const httpSignIn = (this.httpSignIn = { origin: dialog.url, username: 'YOUR USER NAME', secret: HTTP_SECRET });
+    // The user name is filled in when a request goes out with it.
+    this.httpSignIn = { origin: dialog.url, username: 'YOUR USER NAME', secret: HTTP_SECRET };
     const step = this.notes.latest(tab.id)?.step;
-    if (step) step.httpSignIn = httpSignIn;
+    if (step) step.httpSignIn = this.httpSignIn;
     dialog.showInWindow?.();
   }
 
   private listen(tab: Tab, page: CdpSession): void {
     this.pages.add(page);
-    const place = (frameUrl?: string): Whereabouts => ({ tab: tab.id, url: tab.url, frameUrl });
     if (page === tab.cdp) tab.traffic.onPossibleWrite = (write) => this.onWrite(tab, write);
     const listening = listenToPerson(page, CHANNEL, this.source, {
       worldCreated: (context) => {
@@ -178,39 +169,14 @@ export class Demonstration {
       worldsGone: (context) => {
         this.documents = this.documents.filter((one) => one.page !== page || (context ?? one.context) !== one.context);
       },
-      message: (json, context) => {
-        const report = JSON.parse(json) as (Report | PointingReport) & { frameUrl: string };
-        this.catchUp();
-        if (report.report === 'command' || report.report === 'pointing' || report.report === 'pointed')
-          return this.onPointing?.(report, { tab, page, context });
-        if (report.report !== 'shown' && report.report !== 'view') {
-          this.actedAt = performance.now();
-          this.actedIn.set(page, context);
-        }
-        if (report.report === 'field' && report.field.kind !== 'secret') tab.traffic.noteEntered(report.field.values);
-        const where = place(URL.canParse(report.frameUrl) ? report.frameUrl : undefined);
-        queueMicrotask(() => this.onReport?.());
-        if (report.report !== 'upload') return this.notes.take(report, where);
-        const files = [...report.names];
-        this.notes.add({ action: 'upload', on: report.on, files }, where);
-        for (const index of files.keys()) {
-          this.settle(
-            pathOfFile(page, context, `demonstration.chosenFiles[${index}]`).then((file) => (files[index] = file)),
-          );
-        }
-      },
+      message: (json, context) => this.onMessage(json, { tab, page, context }),
       dialogClosed: (accepted, text) => {
         this.actedAt = performance.now();
         const step = this.notes.latest(tab.id)?.step;
-        if (step)
-          step.dialog =
-            typeof step.dialog === 'object'
-              ? step.dialog
-              : text !== undefined
-                ? { accept: text }
-                : accepted
-                  ? 'accept'
-                  : 'dismiss';
+        // The text that was given to a prompt outlasts a confirm that follows it.
+        if (!step || typeof step.dialog === 'object') return;
+        if (text !== undefined) step.dialog = { accept: text };
+        else step.dialog = accepted ? 'accept' : 'dismiss';
       },
       ownNavigation: (frameId, url) => {
         this.catchUp();
@@ -218,15 +184,40 @@ export class Demonstration {
           performance.now() - this.actedAt < SCRIPTED_BACK_MS && this.notes.latest()?.step.action === 'click';
         const isFirstOfPopup = tab.opener && tab.frames.main.documents === 0;
         if (frameId !== tab.targetId || isScripted || isFirstOfPopup || !/^https?:/.test(url)) return;
-        if (!this.goingBack.has(tab)) this.notes.add({ action: 'navigate', to: url }, place());
+        if (!this.goingBack.has(tab)) this.notes.add({ action: 'navigate', to: url }, { tab: tab.id, url: tab.url });
       },
-      signedInAs: (username) => void Object.assign(this.httpSignIn ?? {}, { username }),
+      signedInAs: (username) => {
+        if (this.httpSignIn) this.httpSignIn.username = username;
+      },
       chooserOpened: (node) => {
         const context = this.actedIn.get(page);
         if (context) this.settle(callOnNode(page, context, node, 'function () { demonstration.chooserOpened(this) }'));
       },
     });
     this.settle(listening);
+  }
+
+  private onMessage(json: string, from: Listener): void {
+    const { tab, page, context } = from;
+    const report = JSON.parse(json) as (Report | PointingReport) & { frameUrl: string };
+    this.catchUp();
+    if (report.report === 'command' || report.report === 'pointing' || report.report === 'pointed')
+      return this.onPointing?.(report, from);
+    if (report.report !== 'shown' && report.report !== 'view') {
+      this.actedAt = performance.now();
+      this.actedIn.set(page, context);
+    }
+    if (report.report === 'field' && report.field.kind !== 'secret') tab.traffic.noteEntered(report.field.values);
+    const where = { tab: tab.id, url: tab.url, frameUrl: URL.canParse(report.frameUrl) ? report.frameUrl : undefined };
+    queueMicrotask(() => this.onReport?.());
+    if (report.report !== 'upload') return this.notes.take(report, where);
+    // A page knows only the names of its files. Their paths take their places as the browser gives them.
+    const files = [...report.names];
+    this.notes.add({ action: 'upload', on: report.on, files }, where);
+    for (const index of files.keys()) {
+      const asked = pathOfFile(page, context, `demonstration.chosenFiles[${index}]`);
+      this.settle(asked.then((file) => (files[index] = file)));
+    }
   }
 
   private onWrite(tab: Tab, write: TrackedRequest): void {

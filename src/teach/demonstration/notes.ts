@@ -5,6 +5,7 @@ import { mapStrings } from '../../contract/text.js';
 import { complaintIn } from '../draft/proof.js';
 import { secretNameFor } from '../draft/sign-in.js';
 import {
+  entriesOf,
   fieldsOf,
   subjectOf,
   submits,
@@ -87,9 +88,12 @@ export class Notes {
       case 'forget':
         return this.remove(({ id = '' }) => report.ids.includes(id));
       case 'needed':
-        return void Object.assign(this.notes.find(({ id }) => id === report.id) ?? {}, { idle: false });
-      case 'remembered':
-        return void Object.assign(this.notes.find(({ id }) => id === report.id)?.step ?? {}, { isRemembered: true });
+      case 'remembered': {
+        const note = this.notes.find(({ id }) => id === report.id);
+        if (note && report.report === 'needed') note.idle = false;
+        else if (note) note.step.isRemembered = true;
+        return;
+      }
       case 'unsupported':
         return void this.doubts.push(report.what);
       case 'shown':
@@ -97,7 +101,7 @@ export class Notes {
       case 'view':
         return this.view(report.frame, report.view, where);
       case 'copied':
-        return void this.keep(report.value, where, true);
+        return this.keep(report.value, where, true);
     }
   }
 
@@ -105,9 +109,10 @@ export class Notes {
     for (const { step } of this.answered(tab)) {
       const before = new Set(step.textBefore?.split('\n'));
       // A message that was there before the step counts only if a new page shows it again.
-      const news = lines.flatMap((line) =>
-        !before.has(line.text) ? line : line.notice && step.ledTo ? { ...line, again: true } : [],
-      );
+      const news = lines.flatMap((line) => {
+        if (!before.has(line.text)) return line;
+        return line.notice && step.ledTo ? { ...line, again: true } : [];
+      });
       if (step.tab === tab) step.shown = [...(step.shown ?? []), ...news].slice(0, MOST_SHOWN);
     }
   }
@@ -166,12 +171,8 @@ export class Notes {
   /** The notes that a tab's changes are attributed to: its last real input, and the idle gestures since. */
   private answered(tab: string): Note[] {
     const notes = this.notes.filter(({ step }) => step.tab === tab || step.openedTabs?.includes(tab));
-    return notes.slice(
-      Math.max(
-        0,
-        notes.findLastIndex((note) => !note.idle && isInput(note)),
-      ),
-    );
+    const last = notes.findLastIndex((note) => !note.idle && isInput(note));
+    return notes.slice(Math.max(0, last));
   }
 
   private view(frame: string, view: PageView, { tab, url }: Whereabouts): void {
@@ -205,16 +206,8 @@ export class Notes {
   private field({ id, field, by }: Extract<Report, { report: 'field' }>, where: Whereabouts): void {
     const isPart = (note: Note): boolean => by.includes(note.id ?? '');
     // If a button sent a write, the site changed the field and not the person.
-    if (
-      this.notes.some(
-        (note) =>
-          isPart(note) &&
-          !note.idle &&
-          note.step.action === 'click' &&
-          note.step.on.role === 'button' &&
-          this.writesOf(note).length > 0,
-      )
-    )
+    const isButton = ({ step }: Note): boolean => step.action === 'click' && step.on.role === 'button';
+    if (this.notes.some((note) => isPart(note) && !note.idle && isButton(note) && this.writesOf(note).length > 0))
       return;
     this.remove(isPart);
     const fields = [this.withoutSecret(id, field, where)];
@@ -237,9 +230,7 @@ export class Notes {
 
   /** A few digits in a field called "Code", as the first entry after a password was sent. */
   private isCodeAfterPassword(id: string, { target, values: [value = ''] }: FieldReading): boolean {
-    const previous = this.notes.findLast(
-      (note) => note.id !== id && fieldsOf(note.step).some(({ untouched }) => !untouched),
-    );
+    const previous = this.notes.findLast((note) => note.id !== id && entriesOf(note.step).length > 0);
     const isAlone =
       this.notes.slice(this.notes.indexOf(previous as Note)).filter(({ step }) => step.action !== 'fill').length === 1;
     const followsPassword = previous !== undefined && isAlone && fieldsOf(previous.step).some(({ secret }) => secret);
@@ -288,7 +279,8 @@ export class Notes {
       const isSettled = all || (note !== this.typing && (index < lastSure || (index === lastSure && !note.open)));
       if (!isSettled || !this.counts(note) || isUntouched(note)) continue;
       const line = this.scrubbed({ to: titleOf(note.step) }).to;
-      if (note.listed !== line) this.list((note.listed = line));
+      if (note.listed !== line) this.list(line);
+      note.listed = line;
     }
   }
 }

@@ -18,9 +18,6 @@ import {
 import { isChoice, Ties } from './ties.js';
 import { isTelling, standsIn, wholeWords } from './words.js';
 
-export type { Rows };
-export type { Tie } from './ties.js';
-
 const NOT_TEXT = new Set(['role', 'state', 'nth', 'column']);
 
 const isEntered = ({ untouched, secret }: EnteredField): boolean => !untouched && !secret;
@@ -74,9 +71,10 @@ export class Templater {
   /** `url` is where the steps start. */
   apply(steps: DraftStep[], url?: string): DraftStep[] {
     let known = this.columns;
-    const columnsAt = steps.map(
-      (step) => (known = step.action === 'read' ? [...known, { name: step.as, cells: [step.value] }] : known),
-    );
+    const columnsAt = steps.map((step) => {
+      if (step.action === 'read') known = [...known, { name: step.as, cells: [step.value] }];
+      return known;
+    });
     this.ties.match(
       steps.flatMap((step, index) =>
         fieldsOf(step)
@@ -205,8 +203,8 @@ export class Templater {
     if (!column.cells[field.row ?? 0]) return field.untouched ?? false;
     if (isUpdate) return true;
     // On a new form an empty cell means "no", so a box that is ticked by default must be unticked.
-    if (field.kind === 'checkbox')
-      return (field.untouched ? field.values[0] === 'true' : field.values[0] === 'false') ? false : undefined;
+    const wasTicked = field.values[0] === (field.untouched ? 'true' : 'false');
+    if (field.kind === 'checkbox') return wasTicked ? false : undefined;
     // A dropdown may have no empty option to choose.
     return this.mayBeInRecord || (isChoice(field) && column.cells.includes('')) || undefined;
   }
@@ -219,8 +217,10 @@ export class Templater {
     this.editsUnknownRecord ||= changesText && !this.isInRecord && !this.mayBeInRecord;
     const runs: { keeps?: boolean; fields: EnteredField[] }[] = [];
     for (const [index, field] of step.fields.entries()) {
-      const [own, keeps, last] = [templated[index], this.keeps(field, this.isInRecord || changesText), runs.at(-1)];
+      const own = templated[index];
       if (!own) continue;
+      const keeps = this.keeps(field, this.isInRecord || changesText);
+      const last = runs.at(-1);
       if (last && (step.action === 'lines' || (keeps ?? last.keeps) === (last.keeps ?? keeps))) {
         last.fields.push(own);
         last.keeps ??= keeps;

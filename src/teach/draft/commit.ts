@@ -1,9 +1,10 @@
 // Decides which steps are commits, by the writes that the site accepted, and adds an expect after each.
 import { quote } from '../../contract/text.js';
 import { complaintIn, fixedParts, isAnnounced, likelySigns, movedOn, patternOf, proofOf } from './proof.js';
-import type { Answer, Asker } from './questions.js';
-import { fieldsOf, subjectOf, submits, type DraftStep, type Predicate } from './step.js';
+import { NONE, YES, type Answer, type Asker } from './questions.js';
+import { entriesOf, fieldsOf, subjectOf, submits, type DraftStep, type Predicate } from './step.js';
 import { stepLabel, titleOf } from './title.js';
+import { longestOf } from './words.js';
 
 const CAN_COMMIT = new Set<DraftStep['action']>([
   'click',
@@ -19,8 +20,8 @@ const TAKE_SOMETHING = new Set<DraftStep['action']>(['download', 'read', 'copy',
 /** A placeholder that never matches. The row then ends as unknown, so it is neither counted as done nor sent twice. */
 const NO_PROOF = { text: 'WHAT THE SITE SHOWS ONCE THE ROW IS SAVED' };
 
-const enters = (step: DraftStep): boolean => step.action === 'upload' || fieldsOf(step).some((one) => !one.untouched);
-const figuresIn = (url: string): string[] => (URL.canParse(url) ? (new URL(url).pathname.match(/\d+/g) ?? []) : []);
+const enters = (step: DraftStep): boolean => step.action === 'upload' || entriesOf(step).length > 0;
+const figuresIn = (url: string): string[] => URL.parse(url)?.pathname.match(/\d+/g) ?? [];
 
 /** Whether the step led to an address with one more number in it, which is probably a new record's id. */
 const madeRecord = (step: DraftStep): boolean =>
@@ -29,12 +30,9 @@ const madeRecord = (step: DraftStep): boolean =>
 /** Cuts numbers that vary, such as a reference, out of an expected text. The row's own values become columns later. */
 function generalized(predicate: Predicate, values: string[]): Predicate {
   const { text } = predicate;
-  if (
-    typeof text !== 'string' ||
-    !/\d/.test(values.reduce((rest, value) => (value ? rest.replaceAll(value, '') : rest), text))
-  )
-    return predicate;
-  return { ...predicate, text: fixedParts(text, values).toSorted((a, b) => b.length - a.length)[0] ?? text };
+  if (typeof text !== 'string') return predicate;
+  const withoutValues = values.reduce((rest, value) => rest.replaceAll(value, ''), text);
+  return /\d/.test(withoutValues) ? { ...predicate, text: longestOf(fixedParts(text, values)) ?? text } : predicate;
 }
 
 export class Commits {
@@ -48,12 +46,9 @@ export class Commits {
     private readonly cells: string[],
     private readonly asker: Asker,
     private readonly doubts: string[],
-    private readonly stage = 0,
+    private readonly stage: number,
   ) {
-    this.entered = steps
-      .flatMap(fieldsOf)
-      .filter(({ kind, untouched }) => kind !== 'checkbox' && !untouched)
-      .flatMap(({ values }) => values);
+    this.entered = entriesOf(steps).flatMap(({ kind, values }) => (kind === 'checkbox' ? [] : values));
     this.values = [...cells, ...this.entered];
   }
 
@@ -92,7 +87,7 @@ export class Commits {
     const index = this.steps.indexOf(step);
     const next = this.steps.slice(index + 1).find((one) => one.action !== 'fill' || enters(one));
     const typed = this.steps.slice(0, index).findLast(enters);
-    if (!next || !typed || fieldsOf(typed).filter(({ untouched }) => !untouched).length > 2) return false;
+    if (!next || !typed || entriesOf(typed).length > 2) return false;
     if (isAnnounced(step, this.values) && !this.steps.slice(index + 1).some(({ wrote }) => wrote)) return false;
     const { cells, withins = [] } = subjectOf(next) ?? {};
     return (
@@ -134,7 +129,7 @@ export class Commits {
       return last ? [last] : [];
     }
     const answers: Answer[] = likely.map((step) => ({ kind: 'step', id: step.id ?? '', label: stepLabel(step) }));
-    const answer = this.asker.ask({ id, kind: 'saving_step', answers: [...answers, { kind: 'none' }] });
+    const answer = this.asker.ask({ id, kind: 'saving_step', answers: [...answers, NONE] });
     if (!answer) return [];
     return able.filter((step) => saved.includes(step) || (answer.kind === 'step' && answer.id === step.id));
   }
@@ -148,16 +143,9 @@ export class Commits {
     const isGood = isAnnounced({ ...step, rejected: undefined }, this.values);
     if (isGood && movedOn(step)) return false;
     if (this.cells.length === 0 || (!isGood && shown?.some(({ isError }) => isError))) return true;
-    const [yes, no] = [{ kind: 'yes' }, { kind: 'none' }] as const;
-    const answers = isGood ? [yes, no] : [no, yes];
-    const answer = this.asker.ask({
-      id: `${step.id}:saved`,
-      kind: 'was_saved',
-      step: stepLabel(step),
-      message,
-      answers,
-    });
-    return answer?.kind !== 'yes';
+    const answers = isGood ? [YES, NONE] : [NONE, YES];
+    const id = `${step.id}:saved`;
+    return this.asker.ask({ id, kind: 'was_saved', step: stepLabel(step), message, answers })?.kind !== 'yes';
   }
 
   private proof(commit: DraftStep, id: string): Predicate[] | undefined {

@@ -10,11 +10,11 @@ import { Commits } from './commit.js';
 import { conversionOf, type SiteNotation } from './formats.js';
 import { LineItems } from './lines.js';
 import { outlineOf, type OutlinedStep } from './outline.js';
-import { Asker, isOpen, type Answers, type Question } from './questions.js';
+import { Asker, isOpen, NONE, YES, type Answers, type Question } from './questions.js';
 import { oneRound } from './rounds.js';
-import { cellIn, columnAnswer, columnNamed, firstCell, isUnique, type Column, type Rows } from './rows.js';
+import { cellIn, columnAnswer, columnNamed, firstCell, firstCells, isUnique, type Column, type Rows } from './rows.js';
 import { splitSignIn } from './sign-in.js';
-import { byStage, fieldsOf, type DraftStep, type EnteredField } from './step.js';
+import { addressOpenedBy, byStage, fieldsOf, type DraftStep, type EnteredField } from './step.js';
 import { tidy, withoutOverwritten } from './tidy.js';
 import type { Tie } from './ties.js';
 import { titleOf } from './title.js';
@@ -28,7 +28,6 @@ export interface DraftedJob {
   /** The same steps with templates in place of values. */
   templated: DraftStep[];
   ties: Tie[];
-  groupBy?: string;
   /** The column that identifies a record, if one is known or likely. */
   key?: string;
   rows: Rows;
@@ -78,13 +77,11 @@ export interface Draft {
 
 const NO_ROWS: Rows = { columns: [], notation: {}, folders: [] };
 
-const firstCells = ({ columns }: Rows): string[] => columns.map(firstCell);
-
 /** The address that the steps start at, and the steps from there on. */
 function fromStart(steps: DraftStep[]): [string, DraftStep[]] {
   const [first, ...rest] = steps as [DraftStep, ...DraftStep[]];
-  const opensIt = first.action === 'navigate' && typeof first.to === 'string' && rest.length > 0;
-  return opensIt ? [first.to as string, rest] : [first.url, steps];
+  const opened = rest.length > 0 ? addressOpenedBy(first) : undefined;
+  return opened === undefined ? [first.url, steps] : [opened, rest];
 }
 
 function setupOf(setup: DraftStep[]): DraftStep[] {
@@ -123,7 +120,8 @@ function notationOfSite(steps: DraftStep[]): SiteNotation {
   const language = last?.language && localeNamed(last.language);
   const typed = steps.flatMap(fieldsOf).flatMap(({ kind, values }) => (kind === 'text' ? values : []));
   const texts = [...typed, ...steps.flatMap(({ textBefore }) => textBefore?.split('\n') ?? [])];
-  const [byTyping, byPages] = [notationShownBy(typed), notationShownBy(texts, language)];
+  const byTyping = notationShownBy(typed);
+  const byPages = notationShownBy(texts, language);
   return {
     language,
     decimal: byTyping.decimal ?? byPages.decimal ?? notationShownBy([], language).decimal,
@@ -143,6 +141,13 @@ function keysOf({ key, ties }: Templater, rows: Rows): Column[] {
   return [...new Set(likely)].filter((column) => rows.columns.includes(column) && isUnique(column));
 }
 
+/** Assumes a key only for new records: several rows may rightly update the same existing one. */
+function keyQuestion(keys: Column[], { makesRecords, ties }: Templater): Question {
+  const sure = keys.find((column) => makesRecords && isIdentifier(column) && ties.used.has(column));
+  const answers = [...keys.map(columnAnswer), NONE];
+  return { id: 'key', kind: 'key_column', answers, assumed: sure ? columnAnswer(sure) : NONE };
+}
+
 function withoutChecks({ check: _, sites, ...rest }: Record<string, unknown>): Record<string, unknown> {
   const each = Object.entries((sites ?? {}) as Record<string, Record<string, unknown>>);
   return { ...rest, sites: sites && Object.fromEntries(each.map(([name, site]) => [name, withoutChecks(site)])) };
@@ -154,35 +159,30 @@ function withoutChecks({ check: _, sites, ...rest }: Record<string, unknown>): R
 function keepsCheck({ checkFailure }: DraftOptions, asker: Asker, doubts: string[]): boolean {
   if (!checkFailure) return true;
   const { problem, wasRead } = checkFailure;
-  const [yes, no] = [{ kind: 'yes' }, { kind: 'none' }] as const;
-  const answers = wasRead ? [yes, no] : [no, yes];
+  const answers = wasRead ? [YES, NONE] : [NONE, YES];
   const keeps = asker.ask({ id: 'check', kind: 'keep_check', problem, answers, assumed: answers[0] })?.kind === 'yes';
-  doubts.push(
-    `${keeps ? 'The check did not pass for the first row' : 'The flow has no check, as it did not work for the first row'}: ${problem}`,
-  );
+  const doubt = keeps ? 'The check did not pass' : 'The flow has no check, as it did not work';
+  doubts.push(`${doubt} for the first row: ${problem}`);
   return keeps;
 }
 
 /** Drafts the `setup` and `signed_out` of a further site. */
 export function draftSignIn(
   steps: DraftStep[],
-  cells: string[] = [],
-): { keys: Record<string, unknown>; secrets: [string, string][]; rest: DraftStep[] } {
+  cells: string[],
+): { keys: Record<string, unknown>; secrets: [string, string][] } {
   const signIn = splitSignIn(tidy(steps), cells);
   const setup = setupOf(signIn.setup);
   const keys = {
     signed_out: mapStrings(signIn.signedOut, literal),
     setup: setup.length > 0 ? listOf(setup) : undefined,
   };
-  return { keys, secrets: secretsIn(setup), rest: signIn.steps };
+  return { keys, secrets: secretsIn(setup) };
 }
 
-/** The same steps, rows and answers always give the same draft. */
-export function draftFlow(given: DraftStep[], options: DraftOptions): Draft {
-  const asker = new Asker(options.answers);
-  const doubts = [...(options.doubts ?? [])];
+/** Reduces what was done to the sign-in, and the steps of one record from the address where they start. */
+function jobIn(done: DraftStep[], rows: Rows, asker: Asker, doubts: string[]) {
   const isKept = ({ id = '' }: DraftStep): boolean => asker.answers[id]?.kind !== 'none';
-  const done = given.map(withIds);
   const tidied = byStage(done).flatMap(tidy).filter(isKept);
   if (!tidied.some(({ action }) => action !== 'navigate' && action !== 'expect')) {
     throw invalidArguments(
@@ -190,17 +190,23 @@ export function draftFlow(given: DraftStep[], options: DraftOptions): Draft {
       'Do the job once first.',
     );
   }
-  const known = typeof options.rows === 'object' ? options.rows : NO_ROWS;
-  const signIn = splitSignIn(tidied, firstCells(known));
+  const signIn = splitSignIn(tidied, firstCells(rows));
   const site = notationOfSite(signIn.steps);
   const isFromRow = (field: EnteredField): boolean =>
-    known.columns.some((column) => conversionOf(field, cellIn(known, column), site));
-  const { steps: folded, groupBy } = new LineItems(known, site, asker, doubts).fold(signIn.steps);
-  const [url, job] = fromStart(
-    byStage(withoutOverwritten(folded.filter(isKept), isFromRow)).flatMap((stage) =>
-      oneRound(stage, firstCells(known), doubts),
-    ),
-  );
+    rows.columns.some((column) => conversionOf(field, cellIn(rows, column), site));
+  const { steps: folded, groupBy } = new LineItems(rows, site, asker, doubts).fold(signIn.steps);
+  const stages = byStage(withoutOverwritten(folded.filter(isKept), isFromRow));
+  const [url, job] = fromStart(stages.flatMap((stage) => oneRound(stage, firstCells(rows), doubts)));
+  return { signIn, site, groupBy, url, job };
+}
+
+/** The same steps, rows and answers always give the same draft. */
+export function draftFlow(given: DraftStep[], options: DraftOptions): Draft {
+  const asker = new Asker(options.answers);
+  const doubts = [...(options.doubts ?? [])];
+  const done = given.map(withIds);
+  const known = typeof options.rows === 'object' ? options.rows : NO_ROWS;
+  const { signIn, site, groupBy, url, job } = jobIn(done, known, asker, doubts);
   const rows = typeof options.rows === 'function' ? options.rows(job) : known;
 
   const read = Object.fromEntries(job.flatMap((step) => (step.action === 'read' ? [[step.as, step.value]] : [])));
@@ -215,29 +221,15 @@ export function draftFlow(given: DraftStep[], options: DraftOptions): Draft {
     url,
   );
   const start = templater.url(url);
+
   const keys = groupBy || rows.isListed || !marked.some(({ commit }) => commit) ? [] : keysOf(templater, rows);
-  const none = { kind: 'none' } as const;
-  // Assume a key only for new records: several rows may rightly update the same existing one.
-  const [sureKey] = templater.makesRecords
-    ? keys.filter((one) => isIdentifier(one) && templater.ties.used.has(one))
-    : [];
-  const assumed = sureKey ? columnAnswer(sureKey) : none;
-  const keyAnswer = asker.answers.key ?? assumed;
-  const key = keyAnswer.kind === 'column' ? columnNamed(rows.columns, keyAnswer.column) : undefined;
+  const whichKey = keyQuestion(keys, templater);
+  const keyAnswer = asker.answers.key ?? whichKey.assumed;
+  const key = keyAnswer?.kind === 'column' ? columnNamed(rows.columns, keyAnswer.column) : undefined;
   if (key) templater.ties.use(key);
-  if (rows.columns.length > 0)
-    templater.askAboutRest([
-      ...done.slice(
-        0,
-        Math.max(
-          0,
-          done.findIndex(({ id }) => id === job[0]?.id),
-        ),
-      ),
-      ...marked,
-    ]);
-  if (keys.length > 0)
-    asker.ask({ id: 'key', kind: 'key_column', answers: [...keys.map(columnAnswer), none], assumed });
+  const jobStart = done.findIndex(({ id }) => id === job[0]?.id);
+  if (rows.columns.length > 0) templater.askAboutRest([...done.slice(0, Math.max(0, jobStart)), ...marked]);
+  if (keys.length > 0) asker.ask(whichKey);
   const questions = [...asker.questions];
 
   const setup = setupOf([...signIn.setup, ...banners]);
@@ -246,9 +238,13 @@ export function draftFlow(given: DraftStep[], options: DraftOptions): Draft {
   keepHttpSignIn(done, [...setup, ...steps]);
   const secrets = new Map(secretsIn([...setup, ...steps]));
   const more = options.more?.({
-    ...{ steps: marked, templated: steps, ties: templater.ties.all, rows, secrets, doubts },
+    steps: marked,
+    templated: steps,
+    ties: templater.ties.all,
+    rows,
+    secrets,
+    doubts,
     key: (key ?? groupBy ?? keys[0])?.name,
-    groupBy: groupBy?.name,
     template: (others) => templater.apply(others),
     url: (address) => templater.url(address),
   });

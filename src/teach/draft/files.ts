@@ -1,5 +1,5 @@
 // Writes a drafted flow, and prepares its first run: the rows, the secrets file, the journal and the command.
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { parseDocument } from 'yaml';
 import { writeSheet } from '../../browser/files/sheets.js';
@@ -9,9 +9,11 @@ import type { RowOptions } from '../../flow/rows/read.js';
 import { markEntered } from '../../flow/run.js';
 import type { Host } from '../../session/host.js';
 import { SIGN_IN_NAME } from '../../session/secrets.js';
+import type { Settings } from '../../session/settings.js';
 import type { Draft } from './draft.js';
 import { isOpen } from './questions.js';
 import { firstRowOf } from './rows.js';
+import { unusedName } from './words.js';
 
 /** Call it before the job is shown, so that the person's work is not lost to a bad path. */
 export function requireNewFile(file: string): void {
@@ -30,11 +32,7 @@ export const stemOf = (flowFile: string): string => flowFile.replace(/\.(ya?ml|j
 
 /** A free name beside the flow, such as orders-run or orders-2.csv. */
 function besideFlow(flowFile: string, ending: string): string {
-  const stem = stemOf(flowFile);
-  for (let count = 1; ; count++) {
-    const name = `${stem}${count > 1 ? `-${count}` : ''}${ending}`;
-    if (!statSync(name, { throwIfNoEntry: false })) return name;
-  }
+  return unusedName(stemOf(flowFile), (stem) => existsSync(stem + ending), '-') + ending;
 }
 
 export function shellWord(word: string): string {
@@ -46,6 +44,7 @@ function isAllowed({ policy }: Host, file: string): boolean {
   try {
     return Boolean(policy.paths.resolve(file, 'read'));
   } catch {
+    // The policy throws for a path that it does not allow.
     return false;
   }
 }
@@ -104,6 +103,35 @@ function prepareSecrets(
   return file;
 }
 
+/** The flags that repeat the lesson's options and settings. `folders` must be allowed as well. */
+function runFlags(
+  options: NextRunOptions & { out: string; secrets?: string },
+  settings: Settings,
+  folders: string[],
+): string[] {
+  const flags = {
+    '--rows': options.rows,
+    '--out': options.out,
+    '--secrets': options.secrets,
+    '--profile': options.profile,
+    '--date-order': options.dateOrder,
+    '--decimal': options.decimal,
+    '--locale': options.locale,
+    '--numbers': options.numbers,
+    '--encoding': options.encoding,
+    '--sheet': options.sheet,
+    '--hidden-rows': options.hiddenRows,
+    '--browser': settings.browser,
+    '--capability-manifest': settings.capabilityManifest,
+    '--allow-dir': [...new Set([...(settings.allowDirs ?? []), ...folders.map((one) => path.relative('.', one))])],
+    '--trust-cert': settings.trustCerts,
+  };
+  const words = Object.entries(flags).flatMap(([flag, values = []]) => [values].flat().flatMap((one) => [flag, one]));
+  if (settings.ownBrowser) words.push('--own-browser');
+  if (typeof settings.ownBrowser === 'number') words.push(String(settings.ownBrowser));
+  return words;
+}
+
 /** Prepares the run of a flow that has been written. `typed` has what the person typed for each secret. */
 export async function prepareRun(
   flowFile: string,
@@ -113,13 +141,13 @@ export async function prepareRun(
   typed = new Map<string, string>(),
 ): Promise<NextRun> {
   const lines: string[] = [];
-  const { settings } = host;
   const secrets = prepareSecrets(flowFile, draft, host, typed, lines);
   let { rows } = options;
   if (draft.questions.some(isOpen)) return { rows, out: '', secrets, skipsFirst: false, allowDirs: [], lines };
   if (!rows && draft.rows.columns.length > 0 && !draft.rows.isListed) {
     const row = firstRowOf(draft.rows);
-    await writeSheet((rows = besideFlow(flowFile, '.csv')), 'csv', [Object.keys(row), Object.values(row)]);
+    rows = besideFlow(flowFile, '.csv');
+    await writeSheet(rows, 'csv', [Object.keys(row), Object.values(row)]);
     lines.push(`Add your rows to ${rows}, below the one that is there.`);
   }
   const out = options.run ?? besideFlow(flowFile, '-run');
@@ -131,39 +159,11 @@ export async function prepareRun(
     lines.push(`The first row is noted as done in ${out}, so it is not entered again.`);
   }
   const folders = draft.files.filter((file) => !isAllowed(host, file)).map((file) => path.dirname(file));
-  const { dateOrder, decimal, locale, numbers, encoding, sheet, hiddenRows, profile } = {
-    ...draft.notation,
-    ...options,
-  };
-  const flags = {
-    rows,
-    out,
-    secrets,
-    profile,
-    'date-order': dateOrder,
-    decimal,
-    locale,
-    numbers,
-    encoding,
-    sheet,
-    'hidden-rows': hiddenRows,
-    browser: settings.browser,
-    'capability-manifest': settings.capabilityManifest,
-  };
-  const words = [
-    ...['sidehand', 'run', flowFile],
-    ...Object.entries(flags).flatMap(([flag, value]) => (value === undefined ? [] : [`--${flag}`, value])),
-    ...[...new Set([...(settings.allowDirs ?? []), ...folders.map((folder) => path.relative('.', folder))])].flatMap(
-      (folder) => ['--allow-dir', folder],
-    ),
-    ...(settings.trustCerts ?? []).flatMap((file) => ['--trust-cert', file]),
-    ...(settings.ownBrowser
-      ? ['--own-browser', ...(settings.ownBrowser === true ? [] : [String(settings.ownBrowser)])]
-      : []),
-    ...(skipsFirst ? ['--resume'] : []),
-  ];
+  const words = ['sidehand', 'run', flowFile];
+  words.push(...runFlags({ ...draft.notation, ...options, rows, out, secrets }, host.settings, folders));
+  if (skipsFirst) words.push('--resume');
   // The proxy's address may hold a password, so it is not printed.
-  if (settings.proxy) lines.push('Add your --proxy to the command.');
+  if (host.settings.proxy) lines.push('Add your --proxy to the command.');
   lines.push('To run it:', `  ${words.map(shellWord).join(' ')}`);
   return { rows, out, secrets, skipsFirst, allowDirs: folders, lines };
 }

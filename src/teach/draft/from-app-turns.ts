@@ -11,8 +11,15 @@ export class NoStep extends Error {}
 
 /** Tools that only arrange windows or scroll. They change no data, so they need no step. */
 const ONLY_ARRANGE = new Set([
-  ...['set_window_frame', 'bring_to_front', 'minimize_window', 'maximize_window', 'restore_window'],
-  ...['scroll', 'move_cursor', 'kill_app', 'close_window'],
+  'set_window_frame',
+  'bring_to_front',
+  'minimize_window',
+  'maximize_window',
+  'restore_window',
+  'scroll',
+  'move_cursor',
+  'kill_app',
+  'close_window',
 ]);
 const APP_TAB = 'app:';
 
@@ -102,10 +109,8 @@ export class AppTurns {
     if (ONLY_ARRANGE.has(tool)) return;
     if (!native) throw new NoStep('it was not aimed at a window');
     const tab = `${APP_TAB}${native.pid}`;
-    const deeds = deedsOf(
-      turn,
-      steps.some(({ action }) => action === 'copy'),
-    );
+    const hasCopied = steps.some(({ action }) => action === 'copy');
+    const deeds = deedsOf(turn, hasCopied);
     if (steps.at(-1)?.tab === tab) noteShown(steps, native.before);
     else {
       const app = this.launches.get(native.pid) ?? { name: native.app_name };

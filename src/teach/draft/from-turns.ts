@@ -14,6 +14,7 @@ import {
   type DraftStep,
   type EnteredField,
   type Predicate,
+  type Shown,
   type ShownText,
   type Subject,
 } from './step.js';
@@ -33,7 +34,9 @@ interface Entered extends Aim {
   secret?: string;
 }
 
-const NOTICE_ROLES = /^(alert|alertdialog|status)\b/;
+/** Lines of an outline, by the role that they start with. */
+const NOTICE_LINE = /^\s*(alert|alertdialog|status)\b/;
+const CONTROL_LINE = /^\s*(button|link|textbox|combobox|option|columnheader|checkbox|radio)\b/;
 
 const isField = (role: string): boolean => kindOfRole(role) !== undefined;
 
@@ -49,12 +52,8 @@ function shownIn(outline: unknown): ShownText[] {
   let noticeDepth = Infinity;
   return (typeof outline === 'string' ? outline : '').split('\n').flatMap((line) => {
     const depth = line.search(/\S/);
-    if (depth <= noticeDepth) noticeDepth = NOTICE_ROLES.test(line.trimStart()) ? depth : Infinity;
-    if (
-      /^\s*(button|link|textbox|combobox|option|columnheader|checkbox|radio)\b/.test(line) &&
-      noticeDepth === Infinity
-    )
-      return [];
+    if (depth <= noticeDepth) noticeDepth = NOTICE_LINE.test(line) ? depth : Infinity;
+    if (CONTROL_LINE.test(line) && noticeDepth === Infinity) return [];
     const quoted = line.replace(/ in "(?:[^"\\]|\\.)*"$/, '').match(/"(?:[^"\\]|\\.)*"/g) ?? [];
     return quoted.map((text) => ({
       text: (JSON.parse(text) as string).replace(/\s*\S*…$/, ''),
@@ -162,7 +161,8 @@ class TurnReader {
     const args = turn.arguments as Entered & { mode?: string; submit?: boolean; replace?: boolean };
     const field = this.field(turn, args);
     // If the text was appended, use the field's whole value afterwards.
-    const [readBack, [typed]] = [turn.result?.value, field.values];
+    const readBack = turn.result?.value;
+    const [typed] = field.values;
     if (!args.replace && typed && typeof readBack === 'string' && readBack.includes(typed)) field.values = [readBack];
     if (field.role === 'combobox' && args.submit) field.freeText = true;
     const entry: Deed =
@@ -186,29 +186,19 @@ class TurnReader {
     const on = (): Subject => this.subject(turn, args);
     if (Object.keys(args).length === 0) throw new NoStep('its text is too long for a flow');
     switch (tool) {
-      case 'browser_navigate':
-        return [
-          {
-            action: 'navigate',
-            to: (args.url as string | undefined) ?? {
-              history: String(args.history),
-              ...(args.resubmit === true && { resubmit: true }),
-            },
-          },
-        ];
+      case 'browser_navigate': {
+        const inHistory = { history: String(args.history), ...(args.resubmit === true && { resubmit: true as const }) };
+        return [{ action: 'navigate', to: (args.url as string | undefined) ?? inHistory }];
+      }
       case 'browser_click':
         return this.clicking(turn);
       case 'browser_type':
         return this.typing(turn);
-      case 'browser_fill':
-        return [
-          {
-            action: 'fill',
-            fields: (args.fields as Entered[]).map((one, index) =>
-              this.field(turn, one, (turn.result?.fields as Filled[] | undefined)?.[index]),
-            ),
-          },
-        ];
+      case 'browser_fill': {
+        const results = turn.result?.fields as Filled[] | undefined;
+        const fields = (args.fields as Entered[]).map((one, index) => this.field(turn, one, results?.[index]));
+        return [{ action: 'fill', fields }];
+      }
       case 'browser_press':
         return Array.from({ length: Number(args.count ?? 1) }, () => ({
           action: 'press',
@@ -260,16 +250,12 @@ function salvaged(turn: Turn): Turn | undefined {
       arguments: { ...rest, fields: (args.fields as Entered[]).filter((_, index) => results[index]?.status === 'ok') },
     };
   }
-  return tool !== 'browser_verify' &&
-    (turn.wrote || turn.led_to) &&
-    result?.status === 'failed' &&
-    tool !== 'browser_navigate'
-    ? { ...turn, arguments: rest }
-    : undefined;
+  if (tool === 'browser_verify' || tool === 'browser_navigate' || result?.status !== 'failed') return undefined;
+  return turn.wrote || turn.led_to ? { ...turn, arguments: rest } : undefined;
 }
 
 /** The steps, and a line about each action that is left out although it may have mattered. */
-export function stepsOfTurns(turns: (Turn & { number?: number })[]): { steps: DraftStep[]; doubts: string[] } {
+export function stepsOfTurns(turns: (Turn & { number?: number })[]): Shown {
   const reader = new TurnReader(turns);
   const doubts: string[] = [];
   for (const [index, turn] of turns.entries()) {

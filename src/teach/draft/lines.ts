@@ -1,9 +1,18 @@
 // Line items: several lines of one form that came from several rows become `group_by`, with `lines` or `each`.
 import { hasWord } from '../../language/words.js';
 import { conversionOf, type SiteNotation } from './formats.js';
-import type { Asker } from './questions.js';
+import { NONE, type Asker } from './questions.js';
 import { cellIn, columnAnswer, columnNamed, firstCell, type Column, type Rows } from './rows.js';
-import { fieldsOf, sameTarget, subjectOf, type Block, type DraftStep, type EnteredField } from './step.js';
+import {
+  entriesOf,
+  fieldsOf,
+  sameTarget,
+  subjectOf,
+  type Block,
+  type DraftStep,
+  type EnteredField,
+  type Subject,
+} from './step.js';
 
 export interface Grouped {
   steps: DraftStep[];
@@ -15,8 +24,7 @@ type Lines = EnteredField[][];
 
 const EACH: Block = { each: true };
 
-const entriesOf = (step: DraftStep): EnteredField[] =>
-  fieldsOf(step).filter(({ untouched, secret }) => !untouched && !secret);
+const plainEntries = (step: DraftStep): EnteredField[] => entriesOf(step).filter(({ secret }) => !secret);
 const isSameStep = (one?: DraftStep, other?: DraftStep): boolean =>
   !!one && one.action === other?.action && sameTarget(subjectOf(one)?.target, subjectOf(other)?.target);
 const rowsWithFirst = ({ cells }: Column): number[] => [...cells.keys()].filter((row) => cells[row] === cells[0]);
@@ -78,18 +86,12 @@ export class LineItems {
     const [best, next] = candidates;
     if (!best && lines.length === 1) return null;
     const isSure = best && lines.length > 1 && (!next || outside.includes(next) || groups(next) < groups(best));
-    const id = 'group';
+    const answers = (best ? candidates : this.rows.columns).map(columnAnswer);
+    if (lines.length === 1) answers.push(NONE);
     const answer =
-      isSure && !this.asker.answers[id]
+      isSure && !this.asker.answers.group
         ? columnAnswer(best)
-        : this.asker.ask({
-            id,
-            kind: 'group_column',
-            answers: [
-              ...(best ? candidates : this.rows.columns).map(columnAnswer),
-              ...(lines.length === 1 ? [{ kind: 'none' } as const] : []),
-            ],
-          });
+        : this.asker.ask({ id: 'group', kind: 'group_column', answers });
     if (answer?.kind === 'none') return null;
     const column = answer?.kind === 'column' ? columnNamed(this.rows.columns, answer.column) : best;
     if (column && rowsWithFirst(column).length > lines.length) {
@@ -101,16 +103,16 @@ export class LineItems {
 
   /** A form with a line for each item. */
   private ofTable(steps: DraftStep[]): Grouped | undefined {
-    const group = steps.flatMap(entriesOf).find(({ line }) => line)?.line?.group;
+    const group = steps.flatMap(plainEntries).find(({ line }) => line)?.line?.group;
     const isLine = ({ line }: EnteredField): boolean => group !== undefined && line?.group === group;
-    const entered = steps.flatMap(entriesOf).filter(isLine);
+    const entered = steps.flatMap(plainEntries).filter(isLine);
     const indexes = [...new Set(entered.map(({ line }) => line?.index))];
     const lines = indexes.map((index) => entered.filter(({ line }) => line?.index === index));
     // If the field's table row shows a cell of ours, it is an existing record in an editable grid, and no line item.
     const isOwnRow = ({ withins = [] }: EnteredField): boolean =>
       withins.some((text) => this.rows.columns.some((column) => firstCell(column) === text));
     const rows = lines.length > 0 && !entered.some(isOwnRow) ? this.rowsOf(lines) : undefined;
-    const others = steps.flatMap(entriesOf).filter((field) => !isLine(field));
+    const others = steps.flatMap(plainEntries).filter((field) => !isLine(field));
     const groupBy = rows && this.groupColumn(lines, rows, others);
     if (!rows || groupBy === null) return undefined;
 
@@ -126,9 +128,9 @@ export class LineItems {
       const { field, row } = samples[0] ?? { field: offered.find(({ line }) => line?.name === name) as EnteredField };
       return { ...field, target: { name }, row, fits: fits.map((column) => column.name) };
     });
-    const hasLines = (step: DraftStep): boolean => entriesOf(step).some(isLine);
-    const [first, last] = [steps.findIndex(hasLines), steps.findLastIndex(hasLines)];
-    const adding = this.addingClick(steps, first, last, entered[0]?.line?.add);
+    const hasLines = (step: DraftStep): boolean => plainEntries(step).some(isLine);
+    const first = steps.findIndex(hasLines);
+    const adding = this.addingClick(steps, first, steps.findLastIndex(hasLines), entered[0]?.line?.add);
     const add = (adding && subjectOf(adding)) ?? entered[0]?.line?.add;
     if (!add) this.doubts.push('No line was added, so a record can have only as many lines as the form comes with.');
     return {
@@ -144,16 +146,11 @@ export class LineItems {
   }
 
   /** The click that adds a line. It stays on the page, and comes between two lines or just before the first. */
-  private addingClick(
-    steps: DraftStep[],
-    first: number,
-    last: number,
-    seen?: { target: object },
-  ): DraftStep | undefined {
+  private addingClick(steps: DraftStep[], first: number, last: number, seen?: Subject): DraftStep | undefined {
     const stays = (step: DraftStep): boolean =>
       step.action === 'click' && (step.ledTo ?? step.url).split('#')[0] === step.url.split('#')[0];
     const between = steps.slice(first, last).findLast(stays);
-    const before = steps.slice(0, first).findLast((step) => entriesOf(step).length > 0 || step.action !== 'fill');
+    const before = steps.slice(0, first).findLast((step) => plainEntries(step).length > 0 || step.action !== 'fill');
     const target = before && stays(before) ? subjectOf(before)?.target : undefined;
     const isRepeated = steps.filter((step) => isSameStep(step, before)).length > 1;
     const adds = target && (isRepeated || sameTarget(target, seen?.target) || hasWord('commitVerb', target.name ?? ''));
@@ -163,9 +160,10 @@ export class LineItems {
   /** The same fields, filled and added for one item after another, as in a dialog. */
   private ofRounds(steps: DraftStep[]): Grouped | undefined {
     for (const [start, step] of steps.entries()) {
-      const [lead] = entriesOf(step);
+      const [lead] = plainEntries(step);
       const starts = [...steps.keys()].filter(
-        (index) => lead && entriesOf(steps[index] as DraftStep).some(({ target }) => sameTarget(target, lead.target)),
+        (index) =>
+          lead && plainEntries(steps[index] as DraftStep).some(({ target }) => sameTarget(target, lead.target)),
       );
       const [, second] = starts;
       if (starts[0] !== start || second === undefined) continue;
@@ -178,8 +176,8 @@ export class LineItems {
       const closing = body.slice(opening).filter((one) => fieldsOf(one).length === 0);
       let end = lastStart + 1;
       for (const one of closing) end = steps.findIndex((other, at) => at >= end && isSameStep(one, other)) + 1 || end;
-      const lines = starts.map((at, index) => steps.slice(at, starts[index + 1] ?? end).flatMap(entriesOf));
-      const others = [...steps.slice(0, start), ...steps.slice(end)].flatMap(entriesOf);
+      const lines = starts.map((at, index) => steps.slice(at, starts[index + 1] ?? end).flatMap(plainEntries));
+      const others = [...steps.slice(0, start), ...steps.slice(end)].flatMap(plainEntries);
       // With no fields outside the rounds, each round is a whole job and not a line.
       const rows = others.length > 0 ? this.rowsOf(lines) : undefined;
       const shares = (row: number): boolean =>

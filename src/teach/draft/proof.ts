@@ -4,7 +4,7 @@ import { literalPattern } from '../../contract/whole-text.js';
 import { monthNamed, weekdaysNamed } from '../../language/locale.js';
 import { foldWords, hasWord, isWord, wordsFor } from '../../language/words.js';
 import { pageOf, subjectOf, type DraftStep, type Predicate, type ShownText } from './step.js';
-import { isTelling, wholeWords } from './words.js';
+import { isTelling, longestOf, wholeWords } from './words.js';
 
 const BREAK = '\0';
 const QUOTED = /([“"«„「『‘‚])[^”"»“」』’‘]*([”"»“」』’‘])|(?<![\p{L}\p{N}])(')[^']*(')(?![\p{L}\p{N}])/gu;
@@ -85,7 +85,8 @@ function goodNews({ shown = [] }: DraftStep, values: string[]): (ShownText & { s
     .map((line) => {
       const own = skeleton(line.text, values);
       const wording = 4 * +tellsSuccess(own) + +hasWord('successfully', own);
-      return { ...line, score: wording + (line.isSuccess ? 6 : line.notice ? 2 : 0) - (line.again ? 1 : 0) };
+      const markup = Math.max(line.isSuccess ? 6 : 0, line.notice ? 2 : 0);
+      return { ...line, score: wording + markup - (line.again ? 1 : 0) };
     })
     .sort((a, b) => b.score - a.score);
 }
@@ -108,12 +109,11 @@ function newAddress({ url, ledTo = '' }: DraftStep, values: string[]): string | 
   const varies = (segment: string): boolean =>
     /\d|%/.test(segment) ||
     values.some((value) => value && segment.toLowerCase() === value.toLowerCase().replace(/\W+/g, '-'));
-  return pageOf(ledTo)
+  const parts = pageOf(ledTo)
     .slice(new URL(ledTo).origin.length)
     .replace(/[^/]+/g, (segment) => (varies(segment) ? BREAK : segment))
-    .split(BREAK)
-    .filter((part) => letters(part) >= FEWEST_LETTERS && !url.includes(part))
-    .toSorted((a, b) => b.length - a.length)[0];
+    .split(BREAK);
+  return longestOf(parts.filter((part) => letters(part) >= FEWEST_LETTERS && !url.includes(part)));
 }
 
 /** A message from an outline may be split or cut short, so match it whole only if its full line is known. */
@@ -121,7 +121,7 @@ function messagePredicate({ text }: ShownText, step: DraftStep, values: string[]
   const lines = step.textBefore === undefined ? (step.textAfter?.split(/[\n\t]/) ?? []) : [text];
   const line = lines.find((one) => foldSpace(one).includes(text));
   if (line !== undefined) return { text_is: patternOf(line, values) };
-  return { text: fixedParts(text, values).toSorted((a, b) => b.length - a.length)[0] };
+  return { text: longestOf(fixedParts(text, values)) };
 }
 
 /** Predicates that surely tell a saved row from a refused one. `values` vary by row, and `entered` were typed. */
@@ -134,9 +134,11 @@ export function proofOf(commit: DraftStep, values: string[], entered: string[]):
   if (message?.notice) return [messagePredicate(message, commit, values)];
 
   // Require the value as a whole line or cell, since a refusal such as "Ann exists already" contains it too.
-  const [shownBack] = entered
-    .filter((value) => isTelling(value) && !textBefore.includes(value) && shown.some(({ text }) => text === value))
-    .toSorted((a, b) => b.length - a.length);
+  const shownBack = longestOf(
+    entered.filter(
+      (value) => isTelling(value) && !textBefore.includes(value) && shown.some(({ text }) => text === value),
+    ),
+  );
   const back = shownBack === undefined ? [] : [{ text_is: literalPattern(shownBack) }];
   // On a record's own page, "Created by Ann" reads like success, but the new address is the better proof.
   const isPlain =

@@ -17,6 +17,9 @@ export type Answer =
   /** No, none of these, or leave it out. */
   | { kind: 'none' };
 
+export const YES: Answer = { kind: 'yes' };
+export const NONE: Answer = { kind: 'none' };
+
 /** `field`, `step` and `link` are what the page calls them. */
 export type Matter =
   /** Where does the value that was entered in this field come from? column, constant, today or none. */

@@ -157,9 +157,10 @@ export function inOwnRecord(
   const asWritten = { role: target.role, name: target.name && literal(target.name), column: target.column };
   const nameless = inRow ? { ...inRow, column: inRow.column && literal(inRow.column) } : { role };
   const isExact = named && !named.url && !named.guard && !/\d/.test(fixedText(named.target.name ?? ''));
-  const own = isExact ? named.target : keepsName && !named ? asWritten : nameless;
+  const fallback = keepsName && !named ? asWritten : nameless;
+  const own = isExact ? named.target : fallback;
   if (!best) {
-    const isListed = Boolean(cells ?? (withins.length > 0 || undefined));
+    const isListed = Boolean(cells) || withins.length > 0;
     return isField || !isListed || step.commit ? undefined : byAnswer(subject, own, step, around);
   }
   // If the best column repeats, as first names do, add the others.

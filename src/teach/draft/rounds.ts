@@ -1,7 +1,4 @@
-import { fieldsOf, sameTarget, subjectOf, submits, type DraftStep } from './step.js';
-
-const entriesIn = (steps: DraftStep[]): ReturnType<typeof fieldsOf> =>
-  steps.flatMap(fieldsOf).filter(({ untouched }) => !untouched);
+import { entriesOf, sameTarget, subjectOf, submits, type DraftStep } from './step.js';
 
 /** A job that was done for several rows is cut down to one: the first that has the most of `cells`. */
 export function oneRound(steps: DraftStep[], cells: string[], doubts: string[]): DraftStep[] {
@@ -13,7 +10,7 @@ export function oneRound(steps: DraftStep[], cells: string[], doubts: string[]):
   );
   const rounds = ends.map((end, index) => {
     const all = steps.slice((ends[index - 1] ?? -1) + 1, end + 1);
-    const start = all.findIndex((step) => entriesIn([step]).length > 0);
+    const start = all.findIndex((step) => entriesOf(step).length > 0);
     const expects = steps.slice(end + 1).findIndex(({ action }) => action !== 'expect');
     return {
       way: all.slice(0, start),
@@ -21,14 +18,14 @@ export function oneRound(steps: DraftStep[], cells: string[], doubts: string[]):
     };
   });
   const [first] = rounds;
-  const firstFields = entriesIn(first?.work ?? []);
+  const firstFields = entriesOf(first?.work ?? []);
   // The pages of a wizard end with the same button too, but have other fields.
   const repeatsFirst = (work: DraftStep[]): boolean =>
-    entriesIn(work).some(({ target }) => sameTarget(target, firstFields[0]?.target));
+    entriesOf(work).some(({ target }) => sameTarget(target, firstFields[0]?.target));
   if (!first || rounds.length < 2 || !rounds.every(({ work }) => repeatsFirst(work))) return steps;
 
   const score = (work: DraftStep[]): number =>
-    entriesIn(work).filter(({ values }) => cells.includes(values[0] ?? '')).length;
+    entriesOf(work).filter(({ values }) => cells.includes(values[0] ?? '')).length;
   const [best = first] = rounds.toSorted((a, b) => score(b.work) - score(a.work));
   doubts.push(
     `The job was done ${rounds.length} times, and the flow does it once. Take the other rows that were entered out of your rows.`,

@@ -12,7 +12,8 @@ import { usableLanguage } from '../../language/locale.js';
 import type { Value } from '../../language/value.js';
 import type { Cell } from './formats.js';
 import type { Answer } from './questions.js';
-import { fieldsOf, type DraftStep, type EnteredField } from './step.js';
+import { entriesOf, type DraftStep, type EnteredField } from './step.js';
+import { unusedName } from './words.js';
 
 export interface Column {
   name: string;
@@ -37,9 +38,10 @@ export interface Rows {
 const ROWS_SAMPLED = 2_000;
 const MOST_LINES_SHOWN = 20;
 /** A template cannot name a column with one of these in it. */
-const UNWRITABLE = /[{}|]/;
+export const UNWRITABLE = /[{}|]/;
 
 export const firstCell = ({ cells }: Column): string => cells[0] ?? '';
+export const firstCells = ({ columns }: Rows): string[] => columns.map(firstCell);
 export const isUnique = ({ cells }: Column): boolean => !cells.includes('') && new Set(cells).size === cells.length;
 export const columnAnswer = (column: Column): Answer => ({
   kind: 'column',
@@ -48,8 +50,12 @@ export const columnAnswer = (column: Column): Answer => ({
 });
 export const today = (): Column => ({ name: '$today', cells: [todaysDate()] });
 
+export function findColumn(columns: Column[], name = ''): Column | undefined {
+  return columns.find((column) => columnKey(column.name) === columnKey(name));
+}
+
 export function columnNamed(columns: Column[], name: string): Column {
-  const column = columns.find((one) => columnKey(one.name) === columnKey(name));
+  const column = findColumn(columns, name);
   if (column) return column;
   const names = columns.map((one) => quote(one.name)).join(', ');
   throw invalidArguments(`There is no column ${quote(name)}.`, `The columns are ${names}.`);
@@ -117,7 +123,8 @@ export function firstRowOf({ columns }: Rows): Record<string, string> {
 }
 
 function cellOf({ kind, values }: EnteredField): string {
-  return kind === 'checkbox' ? (values[0] === 'true' ? 'yes' : 'no') : values.join(', ');
+  if (kind !== 'checkbox') return values.join(', ');
+  return values[0] === 'true' ? 'yes' : 'no';
 }
 
 /** A column for each field that was filled and each file that was uploaded, named after its label. */
@@ -129,15 +136,11 @@ export function rowsOfSteps(steps: DraftStep[], flowFile: string): Rows {
       withoutMarks(label)
         .replace(/[{}|]/g, '')
         .replace(/^[\s*$]+|[\s:*]+$/g, '') || 'Value';
-    const isTaken = (name: string): boolean => columns.some((column) => columnKey(column.name) === columnKey(name));
-    let name = base;
-    for (let count = 2; isTaken(name); count++) name = `${base} ${count}`;
-    columns.push({ name, cells: [cell] });
+    columns.push({ name: unusedName(base, (name) => findColumn(columns, name) !== undefined), cells: [cell] });
   };
   for (const step of steps) {
-    for (const field of fieldsOf(step).filter(({ secret, untouched }) => !secret && !untouched)) {
+    for (const field of entriesOf(step).filter(({ secret }) => !secret))
       add(field.kind === 'option' ? 'Option' : (field.target.name ?? ''), cellOf(field));
-    }
     if (typeof step.dialog === 'object') add('Answer', step.dialog.accept);
     if (step.action !== 'upload') continue;
     for (const file of step.files)

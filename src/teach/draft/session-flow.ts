@@ -6,13 +6,13 @@ import type { AppWindow } from '../../native/state/app-state.js';
 import { historyOf } from '../../recordings/history.js';
 import type { Arguments } from '../../session/call.js';
 import type { Session } from '../../session/session.js';
-import { draftFlow, type Draft, type DraftOptions } from './draft.js';
+import { draftFlow, type Draft } from './draft.js';
 import { writeFlow } from './files.js';
 import { isInApp, noteShown, pidOf } from './from-app-turns.js';
 import { stepsOfTurns } from './from-turns.js';
 import { isOpen, type Answers, type Question } from './questions.js';
 import { rowsOfInputs } from './rows.js';
-import type { DraftStep } from './step.js';
+import type { DraftStep, Shown } from './step.js';
 import { answerFrom, questionLine } from './wording.js';
 
 interface Source {
@@ -20,7 +20,7 @@ interface Source {
   invoke: (tool: string, args: Arguments) => Promise<Result>;
 }
 
-interface SessionOptions extends DraftOptions {
+interface SessionOptions {
   /** How many of the session's turns came before the job. */
   since?: number;
   /** The text that the job was checked for. */
@@ -48,10 +48,7 @@ async function noteEndInApp(
 }
 
 /** What a session has done, as steps. */
-export async function stepsOfSession(
-  { session, invoke }: Source,
-  options: Pick<SessionOptions, 'since' | 'expect'>,
-): Promise<{ steps: DraftStep[]; doubts: string[] }> {
+export async function stepsOfSession({ session, invoke }: Source, options: SessionOptions): Promise<Shown> {
   const { turns, dropped } = historyOf(session);
   const { since = 0, expect } = options;
   // Drop the task's own polls for the expected text. One expect for it is added after the last step below.
@@ -87,15 +84,15 @@ export interface SavedFlow {
   questions: { id: string; text: string; open: boolean }[];
 }
 
-export async function saveSession(
-  source: Source,
-  file: string,
-  {
-    inputs,
-    replies,
-    ...options
-  }: SessionOptions & { inputs?: Parameters<typeof rowsOfInputs>[0]; replies?: Record<string, string | number> },
-): Promise<SavedFlow> {
+interface SaveOptions extends SessionOptions {
+  name: string;
+  inputs?: Parameters<typeof rowsOfInputs>[0];
+  /** By the id of a question. */
+  replies?: Record<string, string | number>;
+}
+
+export async function saveSession(source: Source, file: string, options: SaveOptions): Promise<SavedFlow> {
+  const { inputs, replies } = options;
   const { secrets } = source.session.host;
   const rows = inputs && rowsOfInputs(inputs, file);
   const { steps, doubts: left } = await stepsOfSession(source, options);
@@ -104,8 +101,10 @@ export async function saveSession(
   const answered = ({ questions }: Draft): Question | undefined => questions.find(({ id }) => replies && id in replies);
   let draft = redraft();
   // Redraft after each reply, since it may raise the question that another reply is for.
-  for (let question = answered(draft); question; question = answered((draft = redraft())))
+  for (let question = answered(draft); question; question = answered(draft)) {
     answers[question.id] = answerFrom(question, String(replies?.[question.id]));
+    draft = redraft();
+  }
   writeFlow(file, draft, replies !== undefined);
   const { yaml, doubts } = draft;
   return {

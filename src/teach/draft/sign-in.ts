@@ -1,6 +1,16 @@
 // Moves sign-ins out of a row's steps, and keeps what was typed in them out of the flow.
 import { SIGN_IN_NAME } from '../../session/secrets.js';
-import { fieldsOf, pageOf, subjectOf, submits, type DraftStep, type EnteredField, type Predicate } from './step.js';
+import {
+  entriesOf,
+  fieldsOf,
+  originOf,
+  pageOf,
+  subjectOf,
+  submits,
+  type DraftStep,
+  type EnteredField,
+  type Predicate,
+} from './step.js';
 
 export interface SignIn {
   setup: DraftStep[];
@@ -17,10 +27,10 @@ interface Span {
 /** A sign-in has a user, a password, and perhaps a company and "remember me". A larger form sets a password. */
 const MOST_FIELDS = 4;
 
-const entered = (step: DraftStep): EnteredField[] => fieldsOf(step).filter(({ untouched }) => !untouched);
 const isName = ({ secret }: EnteredField): boolean => secret?.endsWith(SIGN_IN_NAME) ?? false;
-const secretsIn = (step: DraftStep): EnteredField[] => entered(step).filter((field) => field.secret && !isName(field));
-const originOf = ({ frameUrl, url }: DraftStep): string => URL.parse(frameUrl ?? url)?.origin ?? '';
+const secretsIn = (step: DraftStep): EnteredField[] =>
+  entriesOf(step).filter((field) => field.secret && !isName(field));
+const frameOriginOf = ({ frameUrl, url }: DraftStep): string => originOf(frameUrl ?? url);
 
 /** The index at which the run of fills that ends at `index` starts. */
 function startOfForm(steps: DraftStep[], index: number): number {
@@ -30,7 +40,7 @@ function startOfForm(steps: DraftStep[], index: number): number {
 /** Each sign-in, which may take several pages: a user, a password, a code. `cells` are the row's values. */
 function signInsIn(steps: DraftStep[], cells: string[]): Span[] {
   const spans: Span[] = [];
-  const fieldsIn = (start: number, end: number): EnteredField[] => steps.slice(start, end).flatMap(entered);
+  const fieldsIn = (start: number, end: number): EnteredField[] => entriesOf(steps.slice(start, end));
   const countOf = (fields: EnteredField[]): number => new Set(fields.map(({ target }) => target.name)).size;
   const isRows = ({ values: [value] }: EnteredField): boolean => Boolean(value && cells.includes(value));
   for (const [index, step] of steps.entries()) {
@@ -44,13 +54,13 @@ function signInsIn(steps: DraftStep[], cells: string[]): Span[] {
     let start = startOfForm(steps, index);
     const own = fieldsIn(start, end);
     const since = steps.slice(previous?.end ?? 0, start);
-    const isFirst = !previous && countOf(fieldsIn(0, end)) <= MOST_FIELDS && !since.flatMap(entered).some(isRows);
+    const isFirst = !previous && countOf(fieldsIn(0, end)) <= MOST_FIELDS && !entriesOf(since).some(isRows);
     const userPage = steps[start - 1] && own.length === 1 ? fieldsIn(startOfForm(steps, start - 1), start) : [];
     // A one-time code or a second try continues the previous sign-in.
     const goesOn =
       previous &&
-      since.flatMap(entered).length === 0 &&
-      originOf(step) === originOf(steps[previous.end - 1] as DraftStep);
+      entriesOf(since).length === 0 &&
+      frameOriginOf(step) === frameOriginOf(steps[previous.end - 1] as DraftStep);
     const setsPassword =
       countOf(own.filter((field) => field.secret && !isName(field))) > 1 || countOf(own) > MOST_FIELDS;
     if (end >= steps.length || (!isFirst && (setsPassword || own.some(isRows)))) continue;
@@ -68,14 +78,14 @@ function signInsIn(steps: DraftStep[], cells: string[]): Span[] {
 function signedOutSign(setup: DraftStep[], steps: DraftStep[]): Predicate | undefined {
   const isInJob = (name?: string): boolean =>
     !name || steps.some((step) => [...fieldsOf(step), subjectOf(step)].some((one) => one?.target.name === name));
-  const first = setup.find((step) => entered(step).length > 0) as DraftStep;
+  const first = setup.find((step) => entriesOf(step).length > 0) as DraftStep;
   const [password] = secretsIn(first);
   if (password && !isInJob(password.target.name)) return { role: 'textbox', name: password.target.name };
   const path = pageOf(first.url).slice(new URL(first.url).origin.length);
   if (path.length > 1 && !steps.some(({ url, ledTo }) => url.includes(path) || ledTo?.includes(path)))
     return { url_contains: path };
   const button = setup.slice(setup.indexOf(first)).find((step) => step.action === 'click' && !step.optional);
-  const sign = [button && subjectOf(button), ...entered(first)].find((one) => !isInJob(one?.target.name));
+  const sign = [button && subjectOf(button), ...entriesOf(first)].find((one) => !isInJob(one?.target.name));
   return sign && { role: sign.role, name: sign.target.name };
 }
 
@@ -95,7 +105,7 @@ export function splitSignIn(all: DraftStep[], cells: string[] = []): SignIn {
   const first = spans[0]?.start === 0 ? spans.shift() : undefined;
   const steps = [...all];
   for (const span of spans.toReversed()) {
-    const [field] = all.slice(span.start).flatMap(entered);
+    const [field] = entriesOf(all.slice(span.start));
     const block = { if: { role: 'textbox', name: field?.target.name } };
     const guarded = completed(all, span).map((step) => ({
       ...step,
@@ -148,7 +158,7 @@ export function withOwnSecrets(
     return name;
   };
   for (const [index, step] of steps.entries()) {
-    const origin = originOf(step);
+    const origin = frameOriginOf(step);
     const signIn = spans.findIndex(({ start, end }) => start <= index && index < end);
     if (step.httpSignIn) step.httpSignIn.secret = nameFor(step.httpSignIn.secret, step.httpSignIn.origin, -1);
     for (const field of secretsIn(step)) {
@@ -157,11 +167,11 @@ export function withOwnSecrets(
       field.secret = nameFor(field.secret ?? '', origin, signIn);
       if (value !== undefined) values.set(field.secret, value);
       const before = signIn < 0 ? [] : steps.slice(spans[signIn]?.start, index + 1);
-      const fields = before.flatMap(entered).filter((one) => one.kind === 'text' && !(one.secret && !isName(one)));
+      const fields = entriesOf(before).filter((one) => one.kind === 'text' && !(one.secret && !isName(one)));
       const user = fields.at(-1);
-      const page = before.findLast((one) => user && entered(one).includes(user));
+      const page = before.findLast((one) => user && entriesOf(one).includes(user));
       if (!user || !page || user.secret) continue;
-      const secret = nameFor(SIGN_IN_NAME, originOf(page), signIn);
+      const secret = nameFor(SIGN_IN_NAME, frameOriginOf(page), signIn);
       values.set(secret, user.values[0] ?? '');
       // A corrected user name was entered more than once.
       for (const one of fields.filter(({ target }) => target.name === user.target.name))

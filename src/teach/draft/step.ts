@@ -98,6 +98,12 @@ export interface Circumstances {
 
 export type DraftStep = Deed & Circumstances;
 
+/** All that a flow is drafted from. It is plain data with no secret's value, so it can be stored and drafted again. */
+export interface Shown {
+  steps: DraftStep[];
+  doubts: string[];
+}
+
 /** The kind of entry for a tool's kind of field. A radio button that is turned on is itself the chosen option. */
 export function entryKind(kind: FieldKind | undefined, role?: string): EnteredField['kind'] {
   switch (kind) {
@@ -119,6 +125,17 @@ export function fieldsOf(step: DraftStep): EnteredField[] {
   return 'fields' in step ? step.fields : step.action === 'type' ? [step.field] : [];
 }
 
+/** The fields that were set, without those that were left as the page offered them. */
+export function entriesOf(steps: DraftStep | DraftStep[]): EnteredField[] {
+  const fields = [steps].flat().flatMap(fieldsOf);
+  return fields.filter(({ untouched }) => !untouched);
+}
+
+/** Undefined unless the step opens an address, as opposed to going back or forward. */
+export function addressOpenedBy(step: DraftStep | undefined): string | undefined {
+  return step?.action === 'navigate' && typeof step.to === 'string' ? step.to : undefined;
+}
+
 export function subjectOf(step: DraftStep): Subject | undefined {
   return 'on' in step ? step.on : undefined;
 }
@@ -132,11 +149,13 @@ export function sameField(one: EnteredField, other: EnteredField): boolean {
   return (['group', 'index', 'name'] as const).every((key) => one.line?.[key] === other.line?.[key]);
 }
 
+export function beginsStage(step: DraftStep): boolean {
+  return step.action === 'raw' && ('site' in step.step || 'app' in step.step);
+}
+
 /** The steps of each site, which begin with the step that goes there. */
 export function byStage(steps: DraftStep[]): DraftStep[][] {
-  const starts = [...steps.entries()].flatMap(([index, step]) =>
-    index === 0 || (step.action === 'raw' && ('site' in step.step || 'app' in step.step)) ? index : [],
-  );
+  const starts = steps.flatMap((step, index) => (index === 0 || beginsStage(step) ? index : []));
   return starts.map((start, index) => steps.slice(start, starts[index + 1]));
 }
 
@@ -148,6 +167,8 @@ export function submits(step: DraftStep): boolean {
     (step.action === 'press' && /Enter$|^(ctrl|cmd|mod)\+s$/i.test(step.key))
   );
 }
+
+export const originOf = (url = ''): string => URL.parse(url)?.origin ?? '';
 
 /** A URL without its query, but with a route in its fragment. */
 export function pageOf(url: string): string {

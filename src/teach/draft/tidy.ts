@@ -2,6 +2,8 @@
 import { hasWord, isWord } from '../../language/words.js';
 import { isAnnounced } from './proof.js';
 import {
+  addressOpenedBy,
+  entriesOf,
   fieldsOf,
   pageOf,
   sameField,
@@ -16,6 +18,7 @@ import {
 /** How long a flow waits for a banner that came after its page had loaded. */
 const LATE_BANNER_MS = 3_000;
 
+const TAB_KEYS = new Set(['Tab', 'Shift+Tab']);
 const HAVE_RESULTS = new Set<DraftStep['action']>(['download', 'copy', 'read', 'raw', 'ask']);
 
 const nameOf = (step: DraftStep): string => subjectOf(step)?.target.name ?? '';
@@ -69,9 +72,7 @@ function withoutDetours(given: DraftStep[]): DraftStep[] {
   }
   // Drop links and typing that had no result before the person opened another address.
   return steps.filter((step, index) => {
-    const next = steps.findIndex(
-      (later, at) => at > index && later.action === 'navigate' && typeof later.to === 'string',
-    );
+    const next = steps.findIndex((later, at) => at > index && addressOpenedBy(later) !== undefined);
     const isIdle = (one: DraftStep): boolean =>
       one.tab === steps[next]?.tab &&
       !hasResult(one) &&
@@ -91,15 +92,14 @@ function withoutStepsBack(steps: DraftStep[]): DraftStep[] {
     if (!isClick(step) || !isWord('stepBack', nameOf(step))) continue;
     const forth = steps.findLastIndex((one, at) => at < back && !isEntry(one));
     const again = steps.findIndex((one, at) => at > back && !isEntry(one));
-    const [first, second] = [steps[forth], steps[again]];
+    const first = steps[forth];
+    const second = steps[again];
     if (!first || !second || !isClick(first) || isAnnounced(first)) continue;
     if (!sameTarget(subjectOf(first)?.target, subjectOf(second)?.target)) continue;
-    const [before, onLaterPage, corrections] = [
-      steps.slice(0, forth),
-      steps.slice(forth + 1, back),
-      steps.slice(back + 1, again),
-    ];
-    return withoutStepsBack([...before, ...corrections, second, ...onLaterPage, ...steps.slice(again + 1)]);
+    const onLaterPage = steps.slice(forth + 1, back);
+    const corrections = steps.slice(back + 1, again);
+    const reordered = [...steps.slice(0, forth), ...corrections, second, ...onLaterPage, ...steps.slice(again + 1)];
+    return withoutStepsBack(reordered);
   }
   return steps;
 }
@@ -112,10 +112,7 @@ function withoutRejectedTries(steps: DraftStep[]): DraftStep[] {
     const again = later.find((one) => !isEntry(one) && one.action !== 'expect');
     if (!again || !submits(again) || again.tab !== step.tab) return true;
     const isSameButton = sameTarget(subjectOf(again)?.target, subjectOf(step)?.target);
-    const corrected = later
-      .slice(0, later.indexOf(again))
-      .flatMap(fieldsOf)
-      .filter(({ untouched }) => !untouched);
+    const corrected = entriesOf(later.slice(0, later.indexOf(again)));
     const entered = steps.slice(0, index).flatMap(fieldsOf);
     const isKnown = (one: EnteredField): boolean => entered.some((field) => sameField(field, one));
     if (step.dialog === 'dismiss') return !isSameButton && corrected.length === 0;
@@ -123,9 +120,8 @@ function withoutRejectedTries(steps: DraftStep[]): DraftStep[] {
       // A newly opened form can look rejected too, with its red marks and its notice about required fields.
       const wasThere = ({ target: { name = '' } }: Subject): boolean => step.textBefore?.includes(name) ?? true;
       const sentForm = isSameButton || Boolean(step.wrote) || isEntry(steps[index - 1] ?? step);
-      return (
-        !sentForm || (corrected.length > 0 ? !corrected.some((one) => wasThere(one) || isKnown(one)) : !isSameButton)
-      );
+      if (!sentForm) return true;
+      return corrected.length > 0 ? !corrected.some((one) => wasThere(one) || isKnown(one)) : !isSameButton;
     }
     // Not every repeated click is a retry: a wizard's Next follows other fields, and a list's Add writes nothing.
     const stayed = pageOf(again.url) === pageOf(step.url) || Boolean(step.ledTo);
@@ -182,9 +178,7 @@ export function withoutOverwritten(steps: DraftStep[], isFromRow: (field: Entere
     if (step.action !== 'fill' || step.wrote) return [step];
     const later = steps.slice(index + 1);
     const isOverwritten = (field: EnteredField): boolean => {
-      const at = later.findIndex((one) =>
-        fieldsOf(one).some((other) => !other.untouched && sameField(other, field) && isFromRow(other)),
-      );
+      const at = later.findIndex((one) => entriesOf(one).some((other) => sameField(other, field) && isFromRow(other)));
       const between = later.slice(0, Math.max(0, at));
       const next = subjectOf(later.slice(at).find((one) => !isEntry(one)) ?? step)?.target;
       const addsIt = between.some((one) => one.action === 'click' && (one.on.cells ?? sameTarget(one.on.target, next)));
@@ -200,7 +194,7 @@ export function tidy(given: DraftStep[]): DraftStep[] {
   const endsJob = signOut > 0 && !given.slice(signOut).some(isEntry);
   const steps = markCookieBanners(withoutSideTabs(endsJob ? given.slice(0, signOut) : given));
   const needed = steps.filter(
-    (step) => step.action !== 'press' || !/^(Shift\+)?Tab$/.test(step.key) || step.wrote || !steps.some(isEntry),
+    (step) => step.action !== 'press' || !TAB_KEYS.has(step.key) || step.wrote || !steps.some(isEntry),
   );
   return joinFills(withoutRejectedTries(withoutStepsBack(withoutDetours(needed))));
 }

@@ -4,7 +4,7 @@ import { literal } from '../../flow/file/template.js';
 import type { NotationOptions } from '../../flow/rows/columns.js';
 import { answerIn, parseValue } from '../../language/value.js';
 import { conversionOf, formatted, plainConversion, type Conversion, type SiteNotation } from './formats.js';
-import type { Answer, Asker } from './questions.js';
+import { NONE, type Answer, type Asker } from './questions.js';
 import { cellIn, columnAnswer, columnNamed, firstCell, today, type Column, type Rows } from './rows.js';
 import type { EnteredField } from './step.js';
 import { fieldLabel } from './title.js';
@@ -118,7 +118,7 @@ export class Ties {
       ...(isToday ? [{ kind: 'today' } as const] : []),
       ...likely.map(columnAnswer),
       { kind: 'constant' },
-      { kind: 'none' },
+      NONE,
       ...others.map(columnAnswer),
     ];
     this.asker.ask({ id: field.id, kind: 'value_source', field: fieldLabel(field), value, answers });
@@ -146,8 +146,8 @@ export class Ties {
         kind: 'unused_column',
         column: column.name,
         sample: column.cells.find(Boolean) ?? '',
-        answers: isSpare ? [{ kind: 'none' }, ...answers] : [...answers, { kind: 'none' }],
-        assumed: isSpare ? { kind: 'none' } : undefined,
+        answers: isSpare ? [NONE, ...answers] : [...answers, NONE],
+        assumed: isSpare ? NONE : undefined,
       });
     }
   }
@@ -174,7 +174,8 @@ export class Ties {
       return given?.kind === 'field' && given.id === field.id;
     });
     const named = answer?.kind === 'column' ? columnNamed(columns, answer.column) : undefined;
-    const column = answer ? (answer.kind === 'today' ? today() : named) : sentHere;
+    const answered = answer?.kind === 'today' ? today() : named;
+    const column = answer ? answered : sentHere;
     if (!column) return answer !== undefined;
     const cell = cellIn(this.rows, column, field.row);
     const conversion = conversionOf(field, cell, this.site) ?? plainConversion(field, cell, this.site);

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { textsOfWithin, type Description } from '../../contract/names.js';
 import { cut, quote } from '../../contract/text.js';
-import { fieldsOf, subjectOf, type DraftStep, type EnteredField } from './step.js';
+import { entriesOf, fieldsOf, subjectOf, type DraftStep, type EnteredField } from './step.js';
 
 export function targetTitle({ role, name_contains, name = name_contains, column, within }: Description): string {
   const places = [column ?? [], textsOfWithin(within)].flat().map((place) => `in ${quote(cut(place, 60))}`);
@@ -24,11 +24,12 @@ export function stepLabel(step: DraftStep): string {
   }
   if (step.action === 'press') return step.key;
   if (step.action === 'menu') return step.path.join(' > ');
-  return labelOf((subjectOf(step) ?? fieldsOf(step).findLast(({ untouched }) => !untouched))?.target ?? {});
+  return labelOf((subjectOf(step) ?? entriesOf(step).at(-1))?.target ?? {});
 }
 
 function fieldTitle({ target, values, secret }: EnteredField): string {
-  return `${targetTitle(target)} with ${secret ? `the secret ${secret}` : values.map((value) => quote(cut(value, 60))).join(', ') || '""'}`;
+  const quoted = values.map((value) => quote(cut(value, 60))).join(', ') || '""';
+  return `${targetTitle(target)} with ${secret ? `the secret ${secret}` : quoted}`;
 }
 
 /** A step on one line, for a person. */

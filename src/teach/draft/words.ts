@@ -1,11 +1,11 @@
-// Finds a value inside a longer text.
+// Small helpers for values in text.
 
 /** Scripts that are written without spaces between words. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}`;
 const IS_UNSPACED = new RegExp(`[${UNSPACED}]`, 'u');
 const WORD_CHARACTER = String.raw`(?![${UNSPACED}])[\p{L}\p{N}]`;
 /** A shorter value turns up inside other text by chance. */
-const SHORTEST_TELLING = 3;
+export const SHORTEST_TELLING = 3;
 
 export const isUnspaced = (text: string): boolean => IS_UNSPACED.test(text);
 
@@ -19,6 +19,15 @@ export function wholeWords(value: string): RegExp {
 }
 
 export const standsIn = (text: string, value: string): boolean => value !== '' && wholeWords(value).test(text);
+
+export const longestOf = (texts: string[]): string | undefined => texts.toSorted((a, b) => b.length - a.length)[0];
+
+/** `base`, or else the first of `base 2`, `base 3`… that is not taken. */
+export function unusedName(base: string, isTaken: (name: string) => boolean, separator = ' '): string {
+  let name = base;
+  for (let count = 2; isTaken(name); count++) name = `${base}${separator}${count}`;
+  return name;
+}
 
 /** A template without its placeholders. */
 export const fixedText = (template: string): string => template.replace(/\{\{[^{}]*\}\}/g, '');

@@ -4,7 +4,7 @@ import { descriptionIn, type Description } from '../../contract/names.js';
 import { mapStrings } from '../../contract/text.js';
 import { FLOW_VERSION } from '../../flow/file/schema.js';
 import { literal } from '../../flow/file/template.js';
-import { pageOf, type DraftStep, type EnteredField, type Predicate } from './step.js';
+import { beginsStage, pageOf, type DraftStep, type EnteredField, type Predicate } from './step.js';
 
 type Written = Record<string, unknown>;
 
@@ -24,18 +24,22 @@ const targetOf = (target: Description): unknown => (isNameAlone(target) ? target
 const oneOrAll = (predicates: Predicate[]): unknown => (predicates.length === 1 ? predicates[0] : predicates);
 const dialogOf = ({ dialog, httpSignIn }: DraftStep): unknown =>
   dialog ?? (httpSignIn && { username: literal(httpSignIn.username), password: { secret: httpSignIn.secret } });
-const valueOf = ({ secret, values }: EnteredField): unknown =>
-  secret ? { secret } : values.length > 1 ? values : (values[0] ?? '');
-
 const freeTextIn = (fields: EnteredField[]): true | undefined => fields.some(({ freeText }) => freeText) || undefined;
+
+function valueOf({ secret, values }: EnteredField): unknown {
+  if (secret) return { secret };
+  return values.length > 1 ? values : (values[0] ?? '');
+}
+
+const valuesByName = (fields: EnteredField[]): unknown =>
+  Object.fromEntries(fields.map((field) => [field.target.name, valueOf(field)]));
 
 function fillOf(fields: EnteredField[]): unknown {
   // An object would reorder names that are whole numbers, so those need the list form.
   const fitsMap =
     fields.every(({ target }) => isNameAlone(target) && !/^\d+$/.test(target.name ?? '')) &&
     new Set(fields.map(({ target }) => target.name)).size === fields.length;
-  if (fitsMap) return Object.fromEntries(fields.map((field) => [field.target.name, valueOf(field)]));
-  return fields.map((field) => ({ ...field.target, value: valueOf(field) }));
+  return fitsMap ? valuesByName(fields) : fields.map((field) => ({ ...field.target, value: valueOf(field) }));
 }
 
 function actionOf(step: DraftStep): Written {
@@ -46,7 +50,7 @@ function actionOf(step: DraftStep): Written {
       return { fill: fillOf(step.fields), free_text: freeTextIn(step.fields) };
     case 'lines':
       return {
-        lines: Object.fromEntries(step.fields.map((field) => [field.target.name, valueOf(field)])),
+        lines: valuesByName(step.fields),
         add: step.add && mapStrings(targetOf(step.add.target), literal),
         free_text: freeTextIn(step.fields),
       };
@@ -80,22 +84,27 @@ function actionOf(step: DraftStep): Written {
 /** For each step, its written form after any step that switches to its tab. */
 function throughTabs(steps: DraftStep[]): Written[][] {
   let first = steps[0]?.tab;
-  const [opened, visited] = [new Set<string>(), new Set([first])];
   let current = first;
+  const opened = new Set<string>();
+  const visited = new Set([first]);
+  const switchTo = ({ tab, url, action }: DraftStep): Written[] => {
+    if (tab === current) return [];
+    if (tab === first) return [{ tab: 'first' }];
+    if (visited.has(tab)) return [{ tab: { url_contains: literal(pageOf(url)) } }];
+    if (opened.has(tab)) return [{ tab: 'opened' }];
+    return action === 'navigate' ? [] : [{ navigate: literal(url) }];
+  };
   return steps.map((step, index) => {
-    if (step.action === 'raw' && ('site' in step.step || 'app' in step.step)) {
+    if (beginsStage(step)) {
       // Each site has a tab of its own, which `tab: first` then means.
-      visited.add((current = first = steps[index + 1]?.tab));
-      return [step.step];
+      first = steps[index + 1]?.tab;
+      current = first;
+      visited.add(first);
+      return [actionOf(step)];
     }
-    const { tab, url, action, commit, optional, timeoutMs, empty, openedTabs = [] } = step;
+    const { tab, action, commit, optional, timeoutMs, empty, openedTabs = [] } = step;
     if (action === 'close_tab' && (tab !== current || tab === first)) return [];
-    let move: Written[] = [];
-    if (tab === current) move = [];
-    else if (tab === first) move = [{ tab: 'first' }];
-    else if (visited.has(tab)) move = [{ tab: { url_contains: literal(pageOf(url)) } }];
-    else if (opened.has(tab)) move = [{ tab: 'opened' }];
-    else if (action !== 'navigate') move = [{ navigate: literal(url) }];
+    const move = switchTo(step);
     visited.add(tab);
     current = action === 'close_tab' ? undefined : tab;
     for (const id of openedTabs) opened.add(id);
@@ -141,9 +150,9 @@ export function flowText({ name, url, signedOut, setup, steps, top, more }: Flow
   const document = new Document(flow, { aliasDuplicateObjects: false });
   visit(document, {
     Collection(_key, node, around) {
-      const [key, outerKey] = [keyOf(around.at(-1)), keyOf(around.at(-2))];
+      const key = keyOf(around.at(-1));
       const isList = LISTS.has(key) && isSeq(node);
-      const isStep = isSeq(around.at(-1)) && LISTS.has(outerKey);
+      const isStep = isSeq(around.at(-1)) && LISTS.has(keyOf(around.at(-2)));
       // A form has a line for each field, and any other step is one line.
       const isListed =
         (key === 'fill' || key === 'lines' || key === 'compare') && node.items.length > (isSeq(node) ? 1 : 2);

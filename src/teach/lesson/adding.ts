@@ -14,11 +14,9 @@ import { stemOf } from '../draft/files.js';
 import { isOpen, type Answer, type Answers } from '../draft/questions.js';
 import { rowsInFile, type Rows } from '../draft/rows.js';
 import { withOwnSecrets } from '../draft/sign-in.js';
-import { fieldsOf, type DraftStep } from '../draft/step.js';
+import { fieldsOf, originOf, type DraftStep } from '../draft/step.js';
 import type { LessonOptions } from './lesson.js';
-import { tryDraft, type Attempt } from './trial.js';
-
-type Engine = ReturnType<LessonOptions['newRuntime']>;
+import { tryDraft, type Attempt, type Engine } from './trial.js';
 
 export class Adding {
   private steps: DraftStep[] = [];
@@ -61,7 +59,9 @@ export class Adding {
   async finish(): Promise<void> {
     const { steps, secretValues: typed } = await this.recording.finish();
     await this.close();
-    ({ steps: this.steps, values: this.typedSecrets } = withOwnSecrets(steps, { typed, known: [], cells: [] }));
+    const own = withOwnSecrets(steps, { typed, known: [], cells: [] });
+    this.steps = own.steps;
+    this.typedSecrets = own.values;
   }
 
   answer(id: string, answer: Answer): void {
@@ -72,31 +72,23 @@ export class Adding {
 
   /** Runs a check that was added on the row that was shown. Undefined if there is none, or a secret is lacking. */
   async trial(signal?: AbortSignal): Promise<Attempt | undefined> {
-    const { out, settings, profile } = this.options;
+    const { out, settings, newRuntime, profile } = this.options;
     const { text, rows, isCheck } = this.draft;
     const flow = loadFlow(out);
     const typed = this.steps.flatMap((step) =>
       fieldsOf(step).map((field) => ({ ...field, url: step.frameUrl ?? step.url })),
     );
-    const secrets = fieldsIn([flow, ...Object.values(flow.sites ?? {})].flatMap(({ setup }) => setup))
-      .filter(({ secret }) => secret && !this.runtime.host.secrets.isSet(secret))
-      .map(({ label, secret: name = '' }) => {
-        const field = typed.find(({ target, secret }) => secret && sameName(target.name ?? '', label));
-        return { name, value: this.typedSecrets.get(field?.secret ?? ''), origin: URL.parse(field?.url ?? '')?.origin };
-      });
-    if (!isCheck || flow.rows || secrets.some(({ value }) => value === undefined)) return undefined;
-    const clientFor = (folder: string): Engine => {
-      const allowDirs = [...(settings.allowDirs ?? []), folder];
-      const client = this.options.newRuntime({
-        ...settings,
-        headless: settings.ownBrowser ? undefined : true,
-        allowDirs,
-      });
-      for (const { name, value = '', origin = '' } of secrets) client.host.secrets.add(name, value, origin);
-      return client;
-    };
-    const how = { ...rows.notation, profile, ownBrowser: settings.ownBrowser, signal, clientFor };
-    return (await tryDraft({ yaml: text, rows, records: 1, entered: true, read: {} }, out, how)).check;
+    const lacking = fieldsIn([flow, ...Object.values(flow.sites ?? {})].flatMap(({ setup }) => setup)).filter(
+      ({ secret }) => secret && !this.runtime.host.secrets.isSet(secret),
+    );
+    const secrets = lacking.flatMap(({ label, secret: name = '' }) => {
+      const field = typed.find(({ target, secret }) => secret && sameName(target.name ?? '', label));
+      const value = this.typedSecrets.get(field?.secret ?? '');
+      return value === undefined ? [] : { name, value, origin: originOf(field?.url) };
+    });
+    if (!isCheck || flow.rows || secrets.length < lacking.length) return undefined;
+    const how = { ...rows.notation, profile, settings, newRuntime, secrets, signal };
+    return (await tryDraft({ yaml: text, rows, records: 1, entered: true, read: {}, files: [] }, out, how)).check;
   }
 
   /** The flow is replaced only by one that loads. */

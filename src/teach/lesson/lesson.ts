@@ -1,8 +1,6 @@
 // One job that is taught by showing it, from the open browser to the written flow. `record` and the app both use it.
 import path from 'node:path';
-import type { Host } from '../../session/host.js';
 import type { Settings } from '../../session/settings.js';
-import type { Client } from '../../tools/client.js';
 import { demonstrate, requireWindow, type DemonstrateOptions, type Recording } from '../demonstration/demonstrate.js';
 import { draftFlow, type Draft, type DraftOptions } from '../draft/draft.js';
 import { prepareRun, requireNewFile, writeFlow, type NextRun, type NextRunOptions } from '../draft/files.js';
@@ -11,11 +9,9 @@ import { outlineOf, type OutlinedStep } from '../draft/outline.js';
 import { isOpen, type Answer, type Answers } from '../draft/questions.js';
 import { firstRowOf, likelyLinesOf, rowsInFile, rowsOfSteps, type Rows } from '../draft/rows.js';
 import { withOwnSecrets } from '../draft/sign-in.js';
-import type { DraftStep } from '../draft/step.js';
-import { tryDraft, untried, type Trial } from './trial.js';
-import { dropUnfinished, keepUnfinished, readUnfinished, type Shown } from './unfinished.js';
-
-type Engine = Client & { host: Host };
+import type { DraftStep, Shown } from '../draft/step.js';
+import { tryDraft, untried, type Engine, type Trial, type TrialOptions } from './trial.js';
+import { dropUnfinished, keepUnfinished, readUnfinished } from './unfinished.js';
 
 export interface LessonOptions extends NextRunOptions, Pick<DemonstrateOptions, 'language' | 'onInvite'> {
   /** The flow to write, a new file. */
@@ -26,7 +22,7 @@ export interface LessonOptions extends NextRunOptions, Pick<DemonstrateOptions, 
   keepsValues?: boolean;
   settings: Settings;
   /** Makes a Runtime: one for the recording, and one for each trial. The lesson closes them. */
-  newRuntime(settings: Settings): Engine;
+  newRuntime: TrialOptions['newRuntime'];
   /** Called with each step's title, in English, as it is recorded. */
   onStep?(title: string): void;
 }
@@ -140,7 +136,7 @@ export class Lesson {
   /** Tries the flow without entering anything. A failure is returned, and may raise a question. */
   async trial(signal?: AbortSignal): Promise<Trial> {
     const { options, typedSecrets, runtime } = this;
-    const { settings, out } = options;
+    const { settings, newRuntime, out } = options;
     const draft = this.draftWith(this.answers);
     if (draft.questions.some(isOpen)) return untried('open_questions');
     const isSpent = (name: string): boolean =>
@@ -149,14 +145,8 @@ export class Lesson {
       !runtime.host.secrets.isSet(name) && (!typedSecrets.has(name) || isSpent(name));
     if ([...draft.secrets.keys()].some(isLacking) || draft.steps.some(({ action }) => action === 'ask'))
       return untried('needs_person');
-    const clientFor = (folder: string): Client => {
-      const allowDirs = [...(settings.allowDirs ?? []), folder, ...draft.files.map((file) => path.dirname(file))];
-      const client = options.newRuntime({ ...settings, headless: settings.ownBrowser ? undefined : true, allowDirs });
-      for (const [name, value] of typedSecrets)
-        if (!client.host.secrets.isSet(name)) client.host.secrets.add(name, value, draft.secrets.get(name) ?? '');
-      return client;
-    };
-    const how = { ...draft.notation, ...readingOf(options), ownBrowser: settings.ownBrowser, signal, clientFor };
+    const secrets = [...typedSecrets].map(([name, value]) => ({ name, value, origin: draft.secrets.get(name) ?? '' }));
+    const how = { ...draft.notation, ...readingOf(options), settings, newRuntime, secrets, signal };
     const trial = await tryDraft(draft, out, how);
     const { check, dryRun } = trial;
     // Don't blame the check if the dry run failed too and nothing was compared: the sign-in may be the cause of both.
@@ -175,14 +165,8 @@ export class Lesson {
     const { draft, options, shown, answers } = this;
     const { out, name } = options;
     writeFlow(out, draft, this.isResumed);
-    const isChecked = this.checked === draft.yaml;
-    const next = await prepareRun(
-      out,
-      draft,
-      this.runtime.host,
-      { ...readingOf(options), run, isChecked },
-      this.typedSecrets,
-    );
+    const runOptions = { ...readingOf(options), run, isChecked: this.checked === draft.yaml };
+    const next = await prepareRun(out, draft, this.runtime.host, runOptions, this.typedSecrets);
     if (shown && draft.questions.some(isOpen)) {
       const [rows, secretsFile] = [next.rows, next.secrets].map((file) => file && path.resolve(file));
       keepUnfinished(out, {
@@ -208,13 +192,8 @@ export class Lesson {
     const rows = this.rows ?? (this.options.keepsValues ? undefined : (job: DraftStep[]) => rowsOfSteps(job, out));
     const { steps, doubts } = this.shown;
     // Only a person's steps have page views, which draftJob needs.
-    return (steps.some(({ view }) => view) ? draftJob : draftFlow)(steps, {
-      name,
-      doubts,
-      rows,
-      answers,
-      checkFailure,
-    });
+    const draft = steps.some(({ view }) => view) ? draftJob : draftFlow;
+    return draft(steps, { name, doubts, rows, answers, checkFailure });
   }
 
   private async record(url: string): Promise<void> {

@@ -5,6 +5,8 @@ import path from 'node:path';
 import { SidehandError } from '../../contract/errors.js';
 import type { CheckResult, Outcome } from '../../flow/journal/journal.js';
 import { runFlow, type RunOptions } from '../../flow/run.js';
+import type { Host } from '../../session/host.js';
+import type { Settings } from '../../session/settings.js';
 import type { Client } from '../../tools/client.js';
 import type { Draft } from '../draft/draft.js';
 import { firstRowOf } from '../draft/rows.js';
@@ -31,24 +33,38 @@ export const untried = (why: Untried): Trial => ({
   check: { result: 'untried', why },
 });
 
+export type Engine = Client & { host: Host };
+
 export interface TrialOptions extends Omit<RunOptions, 'flow' | 'out' | 'client'> {
-  /** Makes the client, which may also write in that folder. */
-  clientFor(folder: string): Client;
+  settings: Settings;
+  newRuntime(this: void, settings: Settings): Engine;
+  /** What the person typed, for the secrets that are not set. */
+  secrets: { name: string; value: string; origin: string }[];
+}
+
+/** A runtime without a window, which may also use `folders`. */
+function runtimeFor({ settings, newRuntime, secrets }: TrialOptions, folders: string[]): Engine {
+  const allowDirs = [...(settings.allowDirs ?? []), ...folders];
+  const runtime = newRuntime({ ...settings, headless: settings.ownBrowser ? undefined : true, allowDirs });
+  for (const { name, value, origin } of secrets)
+    if (!runtime.host.secrets.isSet(name)) runtime.host.secrets.add(name, value, origin);
+  return runtime;
 }
 
 export async function tryDraft(
-  draft: Pick<Draft, 'yaml' | 'rows' | 'records' | 'entered' | 'read' | 'secondRow'>,
+  draft: Pick<Draft, 'yaml' | 'rows' | 'records' | 'entered' | 'read' | 'secondRow' | 'files'>,
   flowFile: string,
   options: TrialOptions,
 ): Promise<Trial> {
   const folder = mkdtempSync(path.join(tmpdir(), 'sidehand-trial-'));
   // The temporary flow goes beside the real one, so that relative paths resolve in the same way.
   const flow = path.join(path.dirname(flowFile), `.${path.basename(folder)}.yaml`);
-  const client = options.clientFor(folder);
+  const client = runtimeFor(options, [folder, ...draft.files.map((file) => path.dirname(file))]);
+  const { ownBrowser } = options.settings;
   const attempt = async (only: number, how: Partial<RunOptions>): Promise<Attempt> => {
     const out = path.join(folder, String(only));
     try {
-      const summary = await runFlow({ ...options, ...how, only, flow, out, client });
+      const summary = await runFlow({ ...options, ...how, only, flow, out, client, ownBrowser });
       const { passed, status, error = summary.stopped ?? '', check }: Partial<Outcome> = summary.row ?? {};
       if (passed ?? status === 'done') return { result: 'passed' };
       const index = only && (draft.secondRow ?? only);
@@ -62,14 +78,15 @@ export async function tryDraft(
   try {
     writeFileSync(flow, draft.yaml, { flag: 'wx' });
     const dryRun = draft.records > 1 ? await attempt(1, { dryRun: true }) : untried('no_second_row').dryRun;
-    const hasCheck = /^\s*check:/m.test(draft.yaml);
-    const why = !hasCheck ? 'no_check' : draft.entered ? undefined : 'not_entered';
     // The shown row may have left the site's list by now, so drop `rows` and pass the row as inputs.
     if (draft.rows.isListed) writeFileSync(flow, draft.yaml.replace(/^rows:.*\n(?: .*\n)*/m, ''));
     // Values that the flow reads are not in the rows file, so they are passed as inputs too.
     const isInFile = options.rows !== undefined && !draft.rows.isListed && Object.keys(draft.read).length === 0;
     const first = isInFile ? {} : { rows: undefined, inputs: { ...firstRowOf(draft.rows), ...draft.read } };
-    const check = why ? untried(why).check : await attempt(0, { ...first, checkOnly: true });
+    let check: Attempt;
+    if (!/^\s*check:/m.test(draft.yaml)) check = { result: 'untried', why: 'no_check' };
+    else if (!draft.entered) check = { result: 'untried', why: 'not_entered' };
+    else check = await attempt(0, { ...first, checkOnly: true });
     return { ok: dryRun.result !== 'failed' && check.result !== 'failed', dryRun, check };
   } finally {
     rmSync(flow, { force: true });

@@ -3,15 +3,9 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { invalidArguments } from '../../contract/errors.js';
 import { stemOf, type NextRunOptions } from '../draft/files.js';
 import type { Answers } from '../draft/questions.js';
-import type { DraftStep } from '../draft/step.js';
+import type { Shown } from '../draft/step.js';
 
 const VERSION = 1;
-
-/** What was done. It has no secret's value. */
-export interface Shown {
-  steps: DraftStep[];
-  doubts: string[];
-}
 
 export interface Unfinished {
   /** The flow as it was written. */

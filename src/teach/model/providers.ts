@@ -110,7 +110,7 @@ export function modelVariables(model: string): { key?: string; others: string[] 
 export function chooseModel({ model = '', modelUrl }: ModelOptions): ModelChoice {
   const { providerName, provider, name } = parseModel(model);
   const fromVariable = modelUrl === undefined ? valueOf(provider.urlVariable) : undefined;
-  const urlSource = fromVariable ? provider.urlVariable : modelUrl === undefined ? undefined : '--model-url';
+  const urlSource = modelUrl === undefined ? fromVariable && provider.urlVariable : '--model-url';
   // Anthropic's own programs take it without the version, which the SDK here needs.
   const gateway = providerName === 'anthropic' ? fromVariable?.replace(/(\/v1)?\/*$/, '/v1') : fromVariable;
   const baseURL = modelUrl ?? gateway ?? provider.url ?? '';

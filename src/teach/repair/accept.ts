@@ -1,4 +1,5 @@
 // Which elements may stand in for a missing target, and the plainest way to write one.
+import { ignore } from '../../contract/debug.js';
 import {
   described,
   descriptionIn,
@@ -14,7 +15,7 @@ import type { LeafStep } from '../../flow/steps/performer.js';
 import type { Scope } from '../../flow/rows/scope.js';
 import { targetsOf } from '../../flow/steps/targets.js';
 import { literal, placeholdersOf } from '../../flow/file/template.js';
-import { allSteps } from '../../flow/file/tree.js';
+import { allSteps, fieldsOf } from '../../flow/file/tree.js';
 import { Operation, type RefEntry } from '../../library/operation.js';
 import type { Tab } from '../../library/tab.js';
 import { noRepair } from './choose.js';
@@ -44,14 +45,13 @@ export function rendered(written: Description, step: LeafStep, scope: Scope): De
 async function finds({ tab, step, scope, purpose }: Gap, target: Description, element: RefEntry): Promise<boolean> {
   const found = await new Operation(tab.tools, {})
     .locateNow(rendered(target, step, scope), purpose)
-    .catch(() => undefined);
+    .catch(ignore('trying a target'));
   return found?.ref === element.ref;
 }
 
 function holdsSecret({ step, written }: Gap): boolean {
   if (step.action !== 'fill') return false;
-  const values = Array.isArray(step.argument) ? step.argument.map(({ value }) => value) : Object.values(step.argument);
-  const value = values[targetsOf(step).findIndex((target) => sameDescription(target, written))];
+  const value = fieldsOf(step).find((field) => sameDescription(descriptionIn(field), written))?.value;
   return typeof value === 'object' && 'secret' in value;
 }
 

@@ -44,6 +44,12 @@ export interface Question {
   accept(element: RefEntry): Promise<Description>;
 }
 
+/** How a tool call names an element. */
+interface Aim {
+  ref?: string;
+  find?: string | Description;
+}
+
 export function noRepair(reason: string): SidehandError {
   return new SidehandError('model_failed', reason, 'Correct the flow by hand.');
 }
@@ -70,27 +76,19 @@ class Choice {
 
   /** The one acceptable element in the call. A model may name every field of the form. */
   async targetIn({ args = {} }: ToolCall): Promise<Description> {
-    const aims = (Array.isArray(args.fields) ? args.fields : [args]) as ({
-      ref?: string;
-      find?: string | Description;
-    } | null)[];
+    const aims = (Array.isArray(args.fields) ? args.fields : [args]) as (Aim | null)[];
     const outcomes = [];
-    for (const aim of aims)
-      outcomes.push(
-        await this.elementOf(aim ?? {})
-          .then((element) => this.question.accept(element))
-          .catch(messageOf),
-      );
+    for (const aim of aims) {
+      const target = this.elementOf(aim ?? {}).then((element) => this.question.accept(element));
+      outcomes.push(await target.catch(messageOf));
+    }
     const [only, other] = outcomes.filter((outcome) => typeof outcome === 'object');
-    if (only && !other) return only;
-    throw noRepair(
-      other
-        ? 'The call named several elements.'
-        : outcomes.filter((one) => typeof one === 'string').join(' ') || 'The call named no element.',
-    );
+    if (other) throw noRepair('The call named several elements.');
+    if (only) return only;
+    throw noRepair(outcomes.filter((one) => typeof one === 'string').join(' ') || 'The call named no element.');
   }
 
-  private async elementOf({ ref, find }: { ref?: string; find?: string | Description }): Promise<RefEntry> {
+  private async elementOf({ ref, find }: Aim): Promise<RefEntry> {
     const wanted = typeof find === 'string' ? { name: find } : find;
     const element = ref
       ? this.seen.get(ref)
@@ -128,7 +126,8 @@ export function chooseTarget(model: Model, toolbox: Toolbox, question: Question)
         else {
           const target = await choice.targetIn(call).catch(messageOf);
           if (typeof target === 'object') return target;
-          results.push([call, { text: `refused: ${(problem = target)}` }]);
+          problem = target;
+          results.push([call, { text: `refused: ${problem}` }]);
         }
       }
       conversation.report(results);

@@ -12,6 +12,7 @@ import {
   type Pair,
 } from 'yaml';
 import type { Description } from '../../contract/names.js';
+import { fieldsOf } from '../../flow/file/tree.js';
 import type { LeafStep } from '../../flow/steps/performer.js';
 import { targetsOf } from '../../flow/steps/targets.js';
 import { sameDescription } from './accept.js';
@@ -28,6 +29,9 @@ interface Splice {
   text: string;
 }
 
+/** The keys under which a step's argument may hold its target. */
+const TARGET_KEYS = ['from', 'to', 'into', 'on'];
+
 /** Quoted, so that it means the same inside braces as outside. */
 const inline = (value: unknown): string =>
   stringify(value, {
@@ -42,7 +46,7 @@ function nameNode({ action }: LeafStep, argument: unknown, index: number): unkno
   const inner = (node: unknown, key: string): unknown => (isMap(node) ? node.get(key, true) : undefined);
   if (action === 'fill')
     return isSeq(argument) ? inner(argument.items[index], 'name') : isMap(argument) && argument.items[index]?.key;
-  const target = ['from', 'to', 'into', 'on'].map((key) => inner(argument, key)).find(Boolean) ?? argument;
+  const target = TARGET_KEYS.map((key) => inner(argument, key)).find(Boolean) ?? argument;
   return isMap(target) ? inner(target, 'name') : target;
 }
 
@@ -50,23 +54,15 @@ function changedArgument(step: LeafStep, changes: Change[]): unknown {
   const changed = (target: Description): Description =>
     changes.find(({ before }) => sameDescription(before, target))?.after ?? target;
   const targets = targetsOf(step).map(changed);
-  if (step.action === 'fill') {
-    const values = Array.isArray(step.argument)
-      ? step.argument.map(({ value }) => value)
-      : Object.values(step.argument);
-    return targets.map((target, index) => ({ ...target, value: values[index] }));
-  }
-  const key = ['from', 'to', 'into', 'on'].find((one) => one in (step.argument as object));
+  if (step.action === 'fill') return fieldsOf(step).map(({ value }, index) => ({ ...targets[index], value }));
+  const key = TARGET_KEYS.find((one) => one in (step.argument as object));
   return key ? { ...(step.argument as object), [key]: targets[0] } : targets[0];
 }
 
 function splicesFor(source: string, { key, value }: Pair, step: LeafStep, changes: Change[]): Splice[] {
   const byName = changes.flatMap(({ before, after }) => {
-    const node = nameNode(
-      step,
-      value,
-      targetsOf(step).findIndex((target) => sameDescription(target, before)),
-    );
+    const index = targetsOf(step).findIndex((target) => sameDescription(target, before));
+    const node = nameNode(step, value, index);
     const isRenamed =
       sameDescription({ ...before, name: after.name }, after) && isScalar(node) && node.value === before.name;
     return isRenamed && node.range ? [{ from: node.range[0], to: node.range[1], text: inline(after.name) }] : [];

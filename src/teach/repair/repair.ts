@@ -101,17 +101,11 @@ export class FlowRepairs implements Repairs {
         const own = this.find(step, written) ?? this.open(step, written);
         if (trying.has(own)) throw error;
         try {
-          trying.set(
-            own,
-            own.kept ?? (await this.trialFor(own, { flow, step, written, purpose, tab, scope, current })),
-          );
+          const gap = { flow, step, written, purpose, tab, scope, current };
+          trying.set(own, own.kept ?? (await this.trialFor(own, gap)));
         } catch (cause) {
-          throw new SidehandError(
-            error.code,
-            `${error.message} It was not repaired: ${messageOf(cause)}`,
-            error.hint,
-            error.detail,
-          );
+          const message = `${error.message} It was not repaired: ${messageOf(cause)}`;
+          throw new SidehandError(error.code, message, error.hint, error.detail);
         }
       },
       end: (outcome) => this.judge(trying, outcome),
@@ -148,17 +142,13 @@ export class FlowRepairs implements Repairs {
       roles.set(found, element.role);
       return found;
     };
-    const target = await chooseTarget(this.options.model, this.options.toolbox, {
-      step,
-      missing: written,
-      others,
-      tab,
-      accept,
-    });
+    const { model, toolbox } = this.options;
+    const target = await chooseTarget(model, toolbox, { step, missing: written, others, tab, accept });
     if (isHarmless(step, roles.get(target))) return target;
     const change = `Line ${step.line}${step.commit ? ', the commit,' : ''} no longer finds ${described(written)}. Use ${described(target)} instead?`;
     if (await this.options.ask(change)) return target;
-    throw noRepair((own.closed = `${described(target)} may submit the row, so it needs a person's yes.`));
+    own.closed = `${described(target)} may submit the row, so it needs a person's yes.`;
+    throw noRepair(own.closed);
   }
 
   private async judge(tried: Map<Case, Description>, outcome: Outcome): Promise<void> {
@@ -176,10 +166,9 @@ export class FlowRepairs implements Repairs {
   }
 
   private async save(): Promise<void> {
-    const file = await (this.file ??= reserve(
-      path.resolve(this.options.out),
-      `${path.parse(this.options.flow).name}.repaired.yaml`,
-    ));
+    const { out, flow } = this.options;
+    this.file ??= reserve(path.resolve(out), `${path.parse(flow).name}.repaired.yaml`);
+    const file = await this.file;
     const changes = this.cases.flatMap(({ step, before, kept }): Change[] =>
       kept ? [{ step, before, after: kept }] : [],
     );

@@ -31,7 +31,7 @@ export async function runTaskTool(
   { task, url, expect, max_steps, save }: Request,
   context: ToolContext,
 ): Promise<Payload> {
-  const { host, call, invoke, toolbox } = context;
+  const { host, call, session, invoke, toolbox } = context;
   if (!host.settings.model)
     throw unsupported(
       'Sidehand was started without a model.',
@@ -39,12 +39,17 @@ export async function runTaskTool(
     );
   if (save) requireNewFile(save);
   const model = await Model.open(chooseModel(host.settings), host.certificates);
-  const { session } = context;
   const { turns, dropped } = historyOf(session);
   const since = dropped + turns.length;
   let taken = 0;
   const { verdict, problem, answer, steps } = await runTask({
-    ...{ task, url, expect, model, session, invoke, toolbox },
+    task,
+    url,
+    expect,
+    model,
+    session,
+    invoke,
+    toolbox,
     maxSteps: max_steps,
     onStep: (message) => context.progress?.({ progress: ++taken, message }),
     timeoutMs: Math.round(call.deadline.remaining) - CLOSING_MS,

@@ -13,13 +13,21 @@ const HARMLESS_ROLES = new Set(
 );
 export const isHarmlessClick = (role = ''): boolean => HARMLESS_ROLES.has(role);
 export const isHarmlessKey = (key: string): boolean => /^(Shift\+)?(Tab|Escape|Arrow\w+|Page\w+|Home|End)$/i.test(key);
-const NEVER_COMMIT = ['browser_fill', 'browser_tabs', 'browser_download', 'browser_save', 'scroll'];
+const HARMLESS_POINTER_ACTIONS = new Set<unknown>(['hover', 'scroll', 'select_text']);
+const NEVER_COMMIT = [
+  'browser_fill',
+  'browser_set_input_files',
+  'browser_tabs',
+  'browser_download',
+  'browser_save',
+  'scroll',
+];
 
 function elementOf(session: Session, { ref, find }: Arguments): Description | undefined {
   if (typeof ref !== 'string' || !ref)
     return typeof find === 'string' ? { name: find } : ((find as Description | null) ?? undefined);
-  const told = bindingsOf(session).describe(ref);
-  return told ? { role: told.role, name: told.name, within: told.context } : { role: cut(ref, 40) };
+  const element = bindingsOf(session).describe(ref);
+  return element ? { role: element.role, name: element.name, within: element.context } : { role: cut(ref, 40) };
 }
 
 /** Without the values, which may be passwords that the task spelled out. */
@@ -54,11 +62,9 @@ export function mayCommit(session: Session, tool: Tool, args: Arguments): boolea
     case 'browser_press':
       return !isHarmlessKey(String(args.key));
     case 'browser_pointer':
-      return !/^(hover|scroll|select_text)$/.test(String(args.action));
+      return !HARMLESS_POINTER_ACTIONS.has(args.action);
     case 'browser_dialog':
       return args.action === 'accept';
-    case 'browser_set_input_files':
-      return false;
     case 'browser_click':
       return !isHarmlessClick(elementOf(session, args)?.role);
     default:

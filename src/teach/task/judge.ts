@@ -27,18 +27,20 @@ export class Judge {
       const isOther = this.window?.window_id !== window_id;
       this.window = { pid, window_id };
       this.wasMissing = (this.wasMissing && !isOther) || !this.isIn(result);
-    } else if (typeof tab === 'string') [this.tab, this.window] = [tab, undefined];
+    } else if (typeof tab === 'string') this.turnTo(tab);
     if (!this.wasMissing && !this.window && this.tab) this.wasMissing = await this.holdsInPage(true, ABSENCE_MS);
   }
 
   /** The task has moved to this tab. */
   turnTo(tab: string): void {
-    [this.tab, this.window] = [tab, undefined];
+    this.tab = tab;
+    this.window = undefined;
   }
 
   /** Why the task is not verified, if it is not. */
   async objection(): Promise<string | undefined> {
-    const [place, text] = [this.window ? 'window' : 'page', quote(this.expected)];
+    const place = this.window ? 'window' : 'page';
+    const text = quote(this.expected);
     const holds = this.window
       ? this.isIn(await this.invoke('get_window_state', { ...this.window, include_screenshot: false }))
       : await this.holdsInPage(false, APPEARANCE_MS);

@@ -48,12 +48,6 @@ export interface TaskReport {
 const MOST_MALFORMED = 3;
 const MOST_REPEATS = 4;
 
-const stopped = (
-  code: 'limit_exceeded' | 'policy_denied' | 'model_failed',
-  message: string,
-  hint: string,
-): SidehandError => new SidehandError(code, message, hint);
-
 class TaskRun {
   readonly steps: string[] = [];
   private readonly conversation = new Conversation();
@@ -118,12 +112,7 @@ class TaskRun {
         'Give a url. For a task in another app, start with --grant desktop.',
       );
     }
-    const [tool, args] =
-      listed.status !== 'ok'
-        ? ['browser_prepare', { url, allow_launch: true }]
-        : url
-          ? ['browser_navigate', { url, tab_id, include_snapshot: true }]
-          : ['get_browser_state', { tab_id }];
+    const [tool, args] = firstCall(listed.status === 'ok', url, tab_id);
     const result = await invoke(tool, args);
     if (result.status !== 'ok') throw SidehandError.from(result.error);
     return { tool, result: { tab_id, ...result } };
@@ -132,7 +121,7 @@ class TaskRun {
   private async nextReply(): Promise<Reply> {
     const { model, toolbox, maxTokens } = this.options;
     if (model.spent >= maxTokens) {
-      throw stopped(
+      throw new SidehandError(
         'limit_exceeded',
         `The model has used up its ${maxTokens} tokens.`,
         'Allow more with --max-tokens, or give a smaller task.',
@@ -149,7 +138,7 @@ class TaskRun {
 
   private noteMalformed(problem: string): string {
     if (++this.malformed < MOST_MALFORMED) return problem;
-    throw stopped(
+    throw new SidehandError(
       'model_failed',
       `The model gave ${MOST_MALFORMED} unusable replies in a row. The last: ${problem}`,
       'Use a model that can call tools.',
@@ -159,7 +148,7 @@ class TaskRun {
   private async agree(question: string, refusal: string): Promise<void> {
     const { ask } = this.options;
     if (!ask || (await this.deadline.paused(() => ask(question, this.deadline.signal)))) return;
-    throw stopped('policy_denied', refusal, 'Answer y at the question, or give --yes to be asked nothing.');
+    throw new SidehandError('policy_denied', refusal, 'Answer y at the question, or give --yes to be asked nothing.');
   }
 
   private async agreeOnPlan(): Promise<void> {
@@ -200,7 +189,7 @@ class TaskRun {
       return { view: { text: `refused: ${this.noteMalformed(problem)}` }, ok: false };
     }
     if (this.steps.length >= maxSteps) {
-      throw stopped(
+      throw new SidehandError(
         'limit_exceeded',
         `The model has used up its ${maxSteps} steps.`,
         'Allow more with --max-steps, or give a smaller task.',
@@ -232,7 +221,7 @@ class TaskRun {
     if (!args.include_screenshot || (tool.area === 'native' && session.secretEntered)) view.images = undefined;
     const times = this.circles.timesSeen(name, args, view.text);
     if (times >= MOST_REPEATS)
-      throw stopped(
+      throw new SidehandError(
         'model_failed',
         `The model was going round in circles, at ${title}.`,
         'Describe the task in more detail, or use another model.',
@@ -240,6 +229,12 @@ class TaskRun {
     if (times > 1) view.text += `\n${GOING_IN_CIRCLES}`;
     return { view, ok: result.status === 'ok' };
   }
+}
+
+/** The call that shows the model its first page. */
+function firstCall(hasBrowser: boolean, url?: string, tab_id?: string): [tool: string, args: Arguments] {
+  if (!hasBrowser) return ['browser_prepare', { url, allow_launch: true }];
+  return url ? ['browser_navigate', { url, tab_id, include_snapshot: true }] : ['get_browser_state', { tab_id }];
 }
 
 /** A batch is taken step by step, so that each is asked about and counted. */

@@ -6,7 +6,7 @@ import { ignore } from '../../../contract/debug.js';
 import { cut } from '../../../contract/text.js';
 import { lastSave, showsEntries } from '../../draft/job/look-up.js';
 import { isAnnounced, movedOn } from '../../draft/proof.js';
-import { fieldsOf, subjectOf, type DraftStep } from '../../draft/step.js';
+import { addressOpenedBy, fieldsOf, subjectOf, type DraftStep } from '../../draft/step.js';
 import { targetTitle } from '../../draft/title.js';
 import type { Demonstration, Listener } from '../demonstration.js';
 import type { BarState } from './state.js';
@@ -44,7 +44,7 @@ function detailOf(step: DraftStep): string {
   if (step.list) return step.list.columns.filter(Boolean).join(' · ');
   if (step.action === 'read') return [step.as, step.value].filter(Boolean).join(': ');
   if (step.action === 'press') return step.key;
-  if (step.action === 'navigate') return typeof step.to === 'string' ? step.to : '';
+  if (step.action === 'navigate') return addressOpenedBy(step) ?? '';
   const field = fieldsOf(step).at(-1);
   const name = targetTitle((field ?? subjectOf(step))?.target ?? {});
   return field ? `${name}: ${field.secret ? '••••' : field.values.join(', ')}` : name;
@@ -158,7 +158,8 @@ export class Bar {
       const title = `${use === 'table' ? 'take' : 'for each row of'} the table with ${targetTitle(list.target)}`;
       notes.add({ action: 'raw', step: {}, title, list: { ...list, use } }, where);
     }
-    this.say(value ? 'tookValue' : pointing === 'table' ? 'tookTable' : 'tookRow');
+    const tookList = pointing === 'table' ? 'tookTable' : 'tookRow';
+    this.say(value ? 'tookValue' : tookList);
   }
 
   private say(hint: Hint | undefined): void {

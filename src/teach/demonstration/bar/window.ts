@@ -47,7 +47,7 @@ export class BarWindow {
     const { browser, tab } = this;
     const floats = await callAsPerson(tab.cdp, `bar.float(${SIZE.width}, ${this.height})`).then(
       () => true,
-      () => false,
+      ignore('floating the bar', false),
     );
     const floating = browser.tabs.find(({ opener }) => opener === tab);
     floating?.markAsHelper();

@@ -13,7 +13,7 @@ import { draftCheck } from '../job/check.js';
 import { lastSave, trailOf } from '../job/look-up.js';
 import type { Entry } from '../job/record-view.js';
 import { Asker, type Answers, type Question } from '../questions.js';
-import { firstCell, isUnique, type Column, type Rows } from '../rows.js';
+import { findColumn, firstCell, firstCells, isUnique, type Column, type Rows } from '../rows.js';
 import { splitSignIn } from '../sign-in.js';
 import type { DraftStep } from '../step.js';
 import { missIn, type Miss } from './not-found.js';
@@ -32,7 +32,7 @@ export interface Addition {
   isCheck: boolean;
 }
 
-const originOf = (url: string): string | undefined => URL.parse(url.replace(/\{\{.*/s, ''))?.origin;
+const fixedOriginOf = (url: string): string | undefined => URL.parse(url.replace(/\{\{.*/s, ''))?.origin;
 
 /** The steps after the sign-in, starting with a navigation to the page that it led to. */
 function afterSignIn(all: DraftStep[]): DraftStep[] {
@@ -61,9 +61,9 @@ class Adder {
   ) {
     this.text = new FlowText(source);
     this.steps = afterSignIn(shown.map((step, index) => ({ ...step, id: `step-${index + 1}` })));
-    const origin = originOf(this.steps.at(-1)?.url ?? '');
+    const origin = fixedOriginOf(this.steps.at(-1)?.url ?? '');
     const [name = MAIN_SITE, { url } = flow] =
-      Object.entries(flow.sites ?? {}).find(([, site]) => originOf(site.url) === origin) ?? [];
+      Object.entries(flow.sites ?? {}).find(([, site]) => fixedOriginOf(site.url) === origin) ?? [];
     const steps = checkedStage(splitStages(flow.steps), name)?.steps ?? [];
     this.site = { path: name === MAIN_SITE ? [] : ['sites', name], url, steps };
     this.rows = rowsShown(fieldsIn(steps), this.steps, rows);
@@ -93,7 +93,7 @@ class Adder {
   }
 
   private addRefusals(): boolean {
-    const refusals = refusalsIn(this.flow.steps, this.steps, this.rows.columns.map(firstCell));
+    const refusals = refusalsIn(this.flow.steps, this.steps, firstCells(this.rows));
     for (const { expect, pattern } of refusals) {
       const added = pattern && withRefusal(this.text, pathOf(expect, this.flow.steps) ?? [], pattern);
       this.text = added || this.text;
@@ -129,9 +129,9 @@ class Adder {
 
   private draftSteps(search: DraftStep, after: DraftStep[]): unknown[] {
     const { tab, url: searchedAt, ledTo: url = searchedAt } = search;
-    const looks = trailOf(after, this.rows.columns.map(firstCell))?.looks ?? [];
+    const looks = trailOf(after, firstCells(this.rows))?.looks ?? [];
     const steps = [
-      { action: 'navigate', to: originOf(url) ?? url, id: 'start', tab, url } as const,
+      { action: 'navigate', to: fixedOriginOf(url) ?? url, id: 'start', tab, url } as const,
       ...after.filter((step) => !looks.includes(step)),
     ];
     const draft = draftFlow(steps, { name: '', rows: this.rows, answers: this.answers });
@@ -146,8 +146,7 @@ class Adder {
 
   private entries(): { entries: Entry[]; saved: string[] } {
     const { steps } = this.site;
-    const columnNamed = (name = ''): Column | undefined =>
-      this.rows.columns.find((column) => columnKey(column.name) === columnKey(name));
+    const columnNamed = (name?: string): Column | undefined => findColumn(this.rows.columns, name);
     const keys = (this.flow.key ?? []).map(columnKey);
     const commit = steps.findLastIndex((step) => hasCommit([step]));
     const all = fieldsIn(steps.slice(0, commit + 1)).flatMap(({ label, template, step }) => {
@@ -183,7 +182,7 @@ class Adder {
   private addCheck(): boolean {
     const { steps, site } = this;
     const [{ tab, url }] = steps as [DraftStep];
-    const shown = trailOf(steps, this.rows.columns.map(firstCell));
+    const shown = trailOf(steps, firstCells(this.rows));
     const language = steps.find((step) => step.language)?.language;
     const save = shown?.save ?? { action: 'close_tab', tab, url, language };
     const templater = new Templater(this.rows, {}, new Asker());

@@ -1,12 +1,11 @@
 // A record that is not there becomes an `else`: what the person then did, or a clear failure of the row.
 import { descriptionIn, plainText, sameName, type Description } from '../../../contract/names.js';
 import { namesIn } from '../../../flow/check/shape.js';
-import { columnKey, type Flow, type Step } from '../../../flow/file/flow.js';
+import type { Flow, Step } from '../../../flow/file/flow.js';
 import { beginsStage, hasCommit, MAY_SUBMIT } from '../../../flow/file/tree.js';
 import { targetsOf } from '../../../flow/steps/targets.js';
-import { entriesOf } from '../job/look-up.js';
-import { firstCell, type Column, type Rows } from '../rows.js';
-import { subjectOf, submits, type DraftStep } from '../step.js';
+import { findColumn, firstCell, type Column, type Rows } from '../rows.js';
+import { entriesOf, subjectOf, submits, type DraftStep } from '../step.js';
 import { fieldsIn } from './shown-row.js';
 
 export interface Miss {
@@ -34,8 +33,25 @@ function openerIn(steps: Step[], start: number, url: string): number {
       !step.commit &&
       namesIn(fieldsIn(steps.slice(start, index)).map(({ template }) => template)).length > 0,
   );
-  const next = namesIn(url).length > 0 ? before[0] : sends < 0 ? undefined : before[sends + 1];
+  const afterSearch = sends < 0 ? undefined : before[sends + 1];
+  const next = namesIn(url).length > 0 ? before[0] : afterSearch;
   return (before.find(([, step]) => namesRow(step)) ?? next)?.[0] ?? -1;
+}
+
+/** The index of the step at which the person had searched for `key`, as the flow does with `flowSteps`. */
+function searchIn(steps: DraftStep[], flowSteps: Step[], key: string): number {
+  if (fieldsIn(flowSteps).length === 0) {
+    const encoded = encodeURIComponent(key);
+    const spellings = [encoded, encoded.replaceAll('%20', '+')];
+    const inAddress = steps.findIndex(({ view }) => spellings.some((one) => view?.url.includes(one)));
+    // A list that is not searched is on the first page.
+    return Math.max(0, inAddress);
+  }
+  const typed = steps.findIndex((step) =>
+    entriesOf(step).some(({ values }) => plainText(values.join()) === plainText(key)),
+  );
+  const isSent = flowSteps.some(({ action }) => MAY_SUBMIT.includes(action));
+  return isSent && typed >= 0 ? steps.findIndex((step, index) => index > typed && submits(step)) : typed;
 }
 
 /** `start` is the index of the first step on the site, whose address is `url`. */
@@ -48,31 +64,16 @@ export function missIn(flow: Flow, start: number, url: string, steps: DraftStep[
     fieldsIn(flow.steps.slice(start, from)).map(({ template }) => template),
     opener.action === 'fill' ? [] : opener.argument,
   ]);
-  const key = sought
-    .map((name) => rows.columns.find((column) => columnKey(column.name) === columnKey(name)))
-    .find(Boolean);
+  const key = sought.map((name) => findColumn(rows.columns, name)).find(Boolean);
   if (!key) return undefined;
   const cell = plainText(firstCell(key));
-  const typed = steps.findIndex((step) => entriesOf([step]).some(({ values }) => plainText(values.join()) === cell));
-  const isSearched = fieldsIn(flow.steps.slice(start, from)).length > 0;
-  const isSent = flow.steps.slice(start, from).some(({ action }) => MAY_SUBMIT.includes(action));
-  const inAddress = steps.findIndex(
-    ({ view }) =>
-      view?.url.includes(encodeURIComponent(firstCell(key)).replaceAll('%20', '+')) ||
-      view?.url.includes(encodeURIComponent(firstCell(key))),
-  );
-  // A list that is not searched is on the first page.
-  const at = !isSearched
-    ? Math.max(0, inAddress)
-    : isSent && typed >= 0
-      ? steps.findIndex((step, index) => index > typed && submits(step))
-      : typed;
+  const at = searchIn(steps, flow.steps.slice(start, from), firstCell(key));
   const search = steps[at];
   const isListed = search?.view?.tables.some((table) => table.rows.flat().some((text) => plainText(text) === cell));
   const [target] = targetsOf(opener).map((one) => descriptionIn({ within: opener.within, ...one }));
   const after = steps.slice(at + 1);
   const isThere = after.slice(0, 2).some((step) => {
-    const names = [subjectOf(step), ...entriesOf([step])].map((one) => one?.target.name ?? '');
+    const names = [subjectOf(step), ...entriesOf(step)].map((one) => one?.target.name ?? '');
     return names.some((name) => plainText(name).includes(cell) || (name !== '' && sameName(name, target?.name ?? '')));
   });
   if (!search || isListed || isThere || (!target && opener.action !== 'if')) return undefined;

@@ -7,9 +7,8 @@ import type { Step } from '../../../flow/file/flow.js';
 import { literal } from '../../../flow/file/template.js';
 import { allSteps, confirmationsIn } from '../../../flow/file/tree.js';
 import { targetsOf } from '../../../flow/steps/targets.js';
-import { entriesOf } from '../job/look-up.js';
 import { complaintIn, isAnnounced, movedOn, patternOf } from '../proof.js';
-import { subjectOf, submits, type DraftStep } from '../step.js';
+import { entriesOf, subjectOf, submits, type DraftStep } from '../step.js';
 import type { FlowText, Path } from './splice.js';
 
 export interface Refusal {
@@ -39,12 +38,8 @@ export function refusalsIn(flowSteps: Step[], steps: DraftStep[], cells: string[
     const named = commits.filter((commit) => targetsOf(commit).some((target) => sameName(target.name ?? '', name)));
     const { shown = [], writes = [] } = step;
     // Enter in a field, or a Save of another name, sends the same form.
-    const meant =
-      named.length > 0
-        ? named
-        : writes.some(({ carries_input }) => carries_input) && commits.length === 1
-          ? commits
-          : [];
+    const isOnlyForm = commits.length === 1 && writes.some(({ carries_input }) => carries_input);
+    const meant = named.length === 0 && isOnlyForm ? commits : named;
     return meant.flatMap((commit) =>
       confirmationsIn(all.slice(all.indexOf(commit) + 1)).flatMap((expect): Refusal[] => {
         const lines = shown.filter(({ again }) => !again);

@@ -1,11 +1,10 @@
 // Which fields an existing flow fills, and which row the person used when showing an addition.
 import { plainText, sameName } from '../../../contract/names.js';
-import { columnKey, type Step } from '../../../flow/file/flow.js';
+import type { Step } from '../../../flow/file/flow.js';
 import { solePlaceholder } from '../../../flow/file/template.js';
-import { allSteps } from '../../../flow/file/tree.js';
-import { entriesOf } from '../job/look-up.js';
-import type { Rows } from '../rows.js';
-import type { DraftStep } from '../step.js';
+import { allSteps, fieldsOf } from '../../../flow/file/tree.js';
+import { findColumn, type Rows } from '../rows.js';
+import { entriesOf, type DraftStep } from '../step.js';
 import { isTelling } from '../words.js';
 
 export interface FlowField {
@@ -15,16 +14,9 @@ export interface FlowField {
   step: Step;
 }
 
-function valuesSetBy(step: Step): { name?: string; value: unknown }[] {
-  if (step.action === 'type') return [{ ...step.argument.into, value: step.argument.text }];
-  if (step.action !== 'fill' && step.action !== 'lines') return [];
-  const { argument } = step;
-  return Array.isArray(argument) ? argument : Object.entries(argument).map(([name, value]) => ({ name, value }));
-}
-
 export function fieldsIn(steps: Step[]): FlowField[] {
   return allSteps(steps).flatMap((step) =>
-    valuesSetBy(step).map(({ name: label = '', value }) =>
+    fieldsOf(step).map(({ name: label = '', value }) =>
       typeof value === 'string'
         ? { label, template: value, step }
         : { label, secret: (value as FlowField).secret, step },
@@ -76,8 +68,7 @@ export function rowsShown(fields: FlowField[], steps: DraftStep[], given: Rows |
     ];
     return { ...rows, columns: given.columns.map(({ name, cells }) => ({ name, cells: first(cells) })) };
   }
-  const others = (name: string): string[] =>
-    given?.columns.find((column) => columnKey(column.name) === columnKey(name))?.cells ?? [];
+  const others = (name: string): string[] => findColumn(given?.columns ?? [], name)?.cells ?? [];
   return {
     ...rows,
     parse: undefined,

@@ -66,7 +66,8 @@ export class FlowText {
       return this.spliced(this.lineEnd(end), this.lineEnd(end), `${this.newline}${indent}- ${inline}`);
     }
     const map = this.collection(path, isMap) as YAMLMap;
-    const [start, end] = [startOf(map), this.endOf(map)];
+    const start = startOf(map);
+    const end = this.endOf(map);
     const old = this.text.slice(start, end);
     if (map.flow)
       return this.spliced(start, end, `{ ${this.isJson ? '"any"' : 'any'}: [${old}, ${this.inline(value)}] }`);
@@ -82,7 +83,8 @@ export class FlowText {
   /** Puts the steps `from` up to `to` of the list at `path` under an `if`. */
   withBranch(path: Path, from: number, to: number, condition: unknown, otherwise: unknown[]): FlowText {
     const list = this.collection(path, isSeq) as YAMLSeq<Node>;
-    const [start, end] = [startOf(list.items[from]), this.endOf(list.items[to - 1])];
+    const start = startOf(list.items[from]);
+    const end = this.endOf(list.items[to - 1]);
     if (list.flow) {
       const parts = [`"if": ${JSON.stringify(condition)}`, `"then": [${this.text.slice(start, end)}]`];
       return this.spliced(start, end, `{ ${parts.join(', ')}, "else": ${JSON.stringify(otherwise)} }`);

@@ -1,7 +1,6 @@
 // Which addresses a flow can open again for another row.
 import { literalPattern } from '../../../contract/whole-text.js';
-import { entriesOf } from './look-up.js';
-import type { DraftStep } from '../step.js';
+import { entriesOf, type DraftStep } from '../step.js';
 
 const withoutOrigin = (url: string): string => url.replace(/^\w+:\/\/[^/]*/, '');
 const pathOf = (url: string): string[] =>
@@ -16,16 +15,14 @@ export function plainAddress({ view, shown = [] }: DraftStep): string {
     const [[, value] = ['', '']] = new URLSearchParams(pair);
     return /\s/.test(value.trim()) && shown.some(({ text, notice }) => notice && value.includes(text));
   };
+  const withoutMessages = (query: string): string =>
+    query
+      .split('&')
+      .filter((pair) => !isMessage(pair))
+      .join('&');
   return (view?.url ?? '')
     .replace(/#(?![!/]).*/, '')
-    .replace(
-      /\?([^#]*)/,
-      (_, query: string) =>
-        `?${query
-          .split('&')
-          .filter((pair) => !isMessage(pair))
-          .join('&')}`,
-    )
+    .replace(/(?<=\?)[^#]*/, withoutMessages)
     .replace(/\?$/, '');
 }
 

@@ -4,12 +4,12 @@ import { mapStrings, quote } from '../../../contract/text.js';
 import { literal } from '../../../flow/file/template.js';
 import { isWord } from '../../../language/words.js';
 import type { DraftedJob } from '../draft.js';
-import { pageOf, subjectOf, type DraftStep } from '../step.js';
+import { entriesOf, pageOf, subjectOf, type DraftStep } from '../step.js';
 import { tidy } from '../tidy.js';
 import { listOf } from '../write.js';
 import { isReloadable, ownParts, plainAddress, type OwnPart } from './addresses.js';
-import { entriesOf, type Trail } from './look-up.js';
-import { asCells, RecordFinder, type Entry, type Shown } from './record-view.js';
+import type { Trail } from './look-up.js';
+import { RecordFinder, type Entry, type Matches } from './record-view.js';
 
 export type Templating = Pick<DraftedJob, 'template' | 'url'>;
 
@@ -26,9 +26,9 @@ export interface DraftedCheck {
 interface Sighting {
   /** The index of its step in the trail, where 0 is the save. */
   index: number;
-  find?: Shown;
-  compare: Shown;
-  lines?: Shown;
+  find?: Matches;
+  compare: Matches;
+  lines?: Matches;
 }
 
 export interface CheckSource {
@@ -43,8 +43,9 @@ export interface CheckSource {
   recordName: string;
 }
 
-const keyed = (cells: Record<string, string>): Record<string, string> =>
-  Object.fromEntries(Object.entries(cells).map(([name, template]) => [literal(name), template]));
+/** As a check writes them: each header or label, with the template for its value. */
+const asCells = (matches: Matches): Record<string, string> =>
+  Object.fromEntries([...matches].map(([name, { template }]) => [literal(name), template]));
 
 function turnsPage(step: DraftStep): boolean {
   const name = subjectOf(step)?.target.name ?? '';
@@ -78,8 +79,8 @@ class CheckDrafter {
 
   private sightingsAt(index: number): Sighting[] {
     const step = this.steps[index] as DraftStep;
-    if (!step.view || (step.action === 'fill' && !this.finder.inList(step.view))) return [];
-    const inList = this.finder.inList(step.view);
+    const inList = step.view && this.finder.inList(step.view);
+    if (!step.view || (step.action === 'fill' && !inList)) return [];
     const sought = entriesOf(this.steps.slice(this.firstLook, index + 1)).map(({ target }) => target.name);
     // A search box holds the key whether or not there is such a record.
     const onPage = new Map([...this.finder.onPage(this.pageAt(index))].filter(([name]) => !sought.includes(name)));
@@ -97,12 +98,9 @@ class CheckDrafter {
    * The index of the step that loaded the page, skipping back over clicks that only chose a tab or unfolded a section.
    */
   private openingOf(index: number): number {
-    const { action, url, view, openedTabs } = this.steps[index] as DraftStep;
-    const stays =
-      action === 'click' &&
-      !openedTabs &&
-      pageOf(view?.url ?? '') === pageOf(url) &&
-      !subjectOf(this.steps[index] as DraftStep)?.cells;
+    const step = this.steps[index] as DraftStep;
+    const isSamePage = !step.openedTabs && pageOf(step.view?.url ?? '') === pageOf(step.url);
+    const stays = step.action === 'click' && isSamePage && !step.on.cells;
     const isSearch = this.steps[index - 1]?.action === 'fill';
     return index >= this.firstLook && index > 1 && stays && !isSearch ? this.openingOf(index - 1) : index;
   }
@@ -138,17 +136,18 @@ class CheckDrafter {
     const check = {
       url: way.url,
       steps: way.steps,
-      find: finding && keyed(asCells(finding)),
+      find: finding && asCells(finding),
       open: list && further.length > 0 ? [list.open, ...further] : list?.open,
-      compare: keyed(asCells(compare)),
-      lines: hasLines ? (lines ? keyed(asCells(lines)) : false) : undefined,
+      compare: asCells(compare),
+      lines: hasLines ? lines !== undefined && asCells(lines) : undefined,
     };
     return { check, isLookUp: index >= this.firstLook, needs: way.needs, doubts };
   }
 
   /** The list that the record was opened from, if step `index` was a click in its row. */
-  private listBefore(index: number): { find: Shown; open: unknown } | undefined {
-    const [step, view] = [this.steps[index] as DraftStep, this.steps[index - 1]?.view];
+  private listBefore(index: number): { find: Matches; open: unknown } | undefined {
+    const step = this.steps[index] as DraftStep;
+    const view = this.steps[index - 1]?.view;
     const { cells = {}, inRow } = (step.action === 'click' && step.on) || {};
     const find = index >= this.firstLook && view && inRow ? this.finder.inList(view)?.find : undefined;
     return find && [...find.keys()].every((header) => header in cells) ? { find, open: inRow } : undefined;
@@ -165,12 +164,9 @@ class CheckDrafter {
     const stepsFrom = (start: number): unknown[] | undefined => {
       const steps = this.steps.slice(start, end + 1).filter(({ action }) => action !== 'read' && action !== 'raw');
       const entered = steps.flatMap((step): DraftStep[] => {
-        const fields = entriesOf([step]);
-        return step.action !== 'fill'
-          ? [{ ...step, wrote: undefined }]
-          : fields.length > 0
-            ? [{ ...step, fields }]
-            : [];
+        if (step.action !== 'fill') return [{ ...step, wrote: undefined }];
+        const fields = entriesOf(step);
+        return fields.length > 0 ? [{ ...step, fields }] : [];
       });
       return entered.length > 0 ? listOf(templating.template(tidy(entered))) : undefined;
     };

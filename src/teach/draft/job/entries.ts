@@ -1,7 +1,7 @@
 // The values that a drafted job entered on one site, as its check would ask for them.
 import { placeholdersOf } from '../../../flow/file/template.js';
 import type { DraftedJob } from '../draft.js';
-import { firstCell, isUnique } from '../rows.js';
+import { firstCell, isUnique, type Column } from '../rows.js';
 import { fieldsOf, subjectOf, type DraftStep, type EnteredField } from '../step.js';
 import type { CheckSource } from './check.js';
 import type { Entry } from './record-view.js';
@@ -12,18 +12,15 @@ const isOf = (field: EnteredField, steps: DraftStep[]): boolean =>
 /** `steps` are the site's, up to its save. */
 export function entriesIn(job: DraftedJob, steps: DraftStep[]): Pick<CheckSource, 'entries' | 'saved' | 'common'> {
   const asEntered = new Map(job.steps.flatMap(fieldsOf).map((field) => [field.id, field]));
-  const columnNamed = (name?: string): DraftedJob['rows']['columns'][number] | undefined =>
-    job.rows.columns.find((column) => column.name === name);
+  const columnNamed = (name?: string): Column | undefined => job.rows.columns.find((column) => column.name === name);
   const all = job.templated.flatMap((step) =>
     fieldsOf(step).flatMap((written): (Entry & { field: EnteredField })[] => {
       const field = asEntered.get(written.id);
       const [template = '', other] = written.kind === 'option' ? [written.target.name] : written.values;
       if (!field || field.secret || other !== undefined || !isOf(field, steps)) return [];
       const tie = job.ties.find((one) => one.field.id === field.id);
-      const [label, isLine] = [
-        field.target.name ?? '',
-        step.action === 'lines' || (!!step.block && 'each' in step.block),
-      ];
+      const label = field.target.name ?? '';
+      const isLine = step.action === 'lines' || (!!step.block && 'each' in step.block);
       const column = columnNamed(tie?.column);
       // A value that was read from a page has no other rows to compare with, so assume that it is unique.
       const isOwn = column ? isUnique(column) : placeholdersOf(template).some(({ name }) => !name.startsWith('$'));

@@ -1,9 +1,9 @@
 // A whole job, as a person showed it: on several sites, for each row of a list, and with the look-up that checks it.
 import { MAIN_SITE } from '../../../flow/file/flow.js';
 import { draftFlow, draftSignIn, type Draft, type DraftedJob, type DraftOptions } from '../draft.js';
-import { firstCell, firstRowOf } from '../rows.js';
+import { firstCells, firstRowOf } from '../rows.js';
 import { splitSignIn } from '../sign-in.js';
-import type { DraftStep } from '../step.js';
+import { addressOpenedBy, type DraftStep } from '../step.js';
 import { titleOf } from '../title.js';
 import { isTelling } from '../words.js';
 import { listOf } from '../write.js';
@@ -32,15 +32,16 @@ function siteOf(origin: string, all: DraftStep[], cells: string[]): Site {
   const signIn = setup.filter((step) => all.includes(step));
   // A later sign-in stays in the steps, where draftFlow finds it.
   const steps = all.slice(signIn.length);
-  const [first, last] = [steps[0], signIn.at(-1)];
+  const [first] = steps;
+  const last = signIn.at(-1);
   if (first && last && first.url === last.view?.url) first.url = plainAddress(last);
   return { origin, all, signIn, steps, trail: trailOf(steps, cells) };
 }
 
 /** The sites of the job. One where nothing was saved or read was only passed through, and does not count. */
-function sitesIn(steps: DraftStep[], originOf: (step: DraftStep) => string, cells: string[]): Site[] {
-  const on = (origin: string): DraftStep[] => steps.filter((step) => originOf(step) === origin);
-  const sites = [...new Set(steps.map(originOf))].map((origin) => siteOf(origin, on(origin), cells));
+function sitesIn(steps: DraftStep[], siteOfStep: (step: DraftStep) => string, cells: string[]): Site[] {
+  const on = (origin: string): DraftStep[] => steps.filter((step) => siteOfStep(step) === origin);
+  const sites = [...new Set(steps.map(siteOfStep))].map((origin) => siteOf(origin, on(origin), cells));
   const needed = sites.filter((site) => hasOutcome(site.steps));
   return needed.length > 1 ? needed : [siteOf('', steps, cells)];
 }
@@ -59,14 +60,18 @@ function jobOn({ steps, trail, drafted }: Site, recordName: string): DraftStep[]
   const where = { id: `${save.id}-address`, tab: save.tab, url: save.ledTo ?? save.url };
   // A short id would be tied to any quantity that equals it, so it gets a value that nothing else has.
   const value = isTelling(needs.value) ? needs.value : `{{${recordName}}}`;
-  const read: DraftStep = {
-    action: 'read',
-    part: { url: needs.pattern },
-    as: recordName,
-    value,
-    ...where,
-  };
+  const read: DraftStep = { action: 'read', part: { url: needs.pattern }, as: recordName, value, ...where };
   return kept.flatMap((step) => (step === save ? [step, read] : step));
+}
+
+/** The steps that lead back to the page of `first`, since a site's tab starts at its url again on each visit. */
+function wayBackTo(first: DraftStep, job: DraftStep[]): DraftStep[] {
+  const way = job
+    .slice(0, job.indexOf(first))
+    .filter(({ action }, at) => action !== 'read' && action !== 'raw' && (at > 0 || action !== 'navigate'));
+  const { id, tab, url } = first;
+  if (way.some(({ wrote }) => wrote)) return [{ action: 'navigate', to: url, id: `${id}-back`, tab, url }];
+  return way.map((step) => ({ ...step, id: `${step.id}-again` }));
 }
 
 class JobDrafter {
@@ -84,12 +89,12 @@ class JobDrafter {
     const row = typeof options.rows === 'object' ? firstRowOf(options.rows) : {};
     const named = given.map((step, index) => ({ ...step, id: step.id ?? `step-${index + 1}` }));
     const origins = sitesOf(named);
-    const originOf = ({ id = '' }: DraftStep): string => origins.get(/^step-\d+/.exec(id)?.[0] ?? id) ?? '';
+    const siteOfStep = ({ id = '' }: DraftStep): string => origins.get(/^step-\d+/.exec(id)?.[0] ?? id) ?? '';
     const listed = listedJob(named)?.rows;
     const cells = listed ? firstRowOf(listed) : row;
-    const seen = withSeenValues(withShownFiles(named), Object.values(cells), originOf);
+    const seen = withSeenValues(withShownFiles(named), Object.values(cells), siteOfStep);
     this.order = withOwnFiles(withTables(withReads(seen, cells, this.doubts), options.name), Object.values(cells));
-    this.sites = sitesIn(this.order, originOf, Object.values(cells));
+    this.sites = sitesIn(this.order, siteOfStep, Object.values(cells));
     this.taken = [...Object.keys(cells), ...this.order.flatMap((step) => (step.action === 'read' ? step.as : []))];
   }
 
@@ -120,29 +125,22 @@ class JobDrafter {
     const staged = stages.flatMap(({ steps }, index): DraftStep[] => {
       const [first, ...rest] = steps as [DraftStep, ...DraftStep[]];
       const site = owner(first);
-      const opens = first.action === 'navigate' && typeof first.to === 'string' ? first.to : undefined;
+      const opens = addressOpenedBy(first);
       const isBack = starts.has(site);
       if (!isBack) starts.set(site, opens ?? first.url);
       if (index === 0) return steps;
       const name = names.get(site) ?? '';
-      const where = { tab: first.tab, url: first.url };
+      const { id, tab, url } = first;
       const move: DraftStep = {
         action: 'raw',
         step: { site: name },
         title: `go to ${name}`,
-        id: `${first.id}-site`,
-        ...where,
+        id: `${id}-site`,
+        tab,
+        url,
       };
       if (!isBack) return [move, ...(opens ? rest : steps)];
-      // On a return, the site's tab starts at its url again, so repeat the way to this page.
-      const earlier = (jobs.get(site) ?? []).slice(0, jobs.get(site)?.indexOf(first));
-      const way = earlier.filter(
-        ({ action }, at) => action !== 'read' && action !== 'raw' && (at > 0 || action !== 'navigate'),
-      );
-      const again = way.some(({ wrote }) => wrote)
-        ? [{ action: 'navigate', to: first.url, id: `${first.id}-back`, ...where } as const]
-        : way.map((step) => ({ ...step, id: `${step.id}-again` }));
-      return [move, ...(opens ? [] : again), ...steps];
+      return [move, ...(opens ? [] : wayBackTo(first, jobs.get(site) ?? [])), ...steps];
     });
 
     const listed = listedJob(staged);
@@ -153,17 +151,7 @@ class JobDrafter {
       more: (job) => {
         const others = this.sites
           .filter((site) => site !== main)
-          .map((site) => {
-            const name = names.get(site) ?? '';
-            const signIn = draftSignIn(site.all, job.rows.columns.map(firstCell));
-            for (const [secret, origin] of signIn.secrets) job.secrets.set(secret, origin);
-            const keys = {
-              url: job.url(starts.get(site) ?? ''),
-              ...signIn.keys,
-              check: this.checkOn(site, job),
-            };
-            return [name, keys] as const;
-          });
+          .map((site) => [names.get(site) ?? '', this.keysOf(site, starts.get(site) ?? '', job)] as const);
         const way = listed?.way.length ? { steps: listOf(job.template(listed.way)) } : {};
         return {
           ...(listed && { rows: { ...listed.keys.rows, ...way }, ...(listed.keys.key && { key: listed.keys.key }) }),
@@ -176,6 +164,13 @@ class JobDrafter {
       site.drafted?.needs ? [[this.recordName(site), site.drafted.needs.value]] : [],
     );
     return { ...draft, read: { ...draft.read, ...(Object.fromEntries(records) as Draft['read']) } };
+  }
+
+  /** A further site's entry under the flow's `sites`. */
+  private keysOf(site: Site, start: string, job: DraftedJob): Record<string, unknown> {
+    const signIn = draftSignIn(site.all, firstCells(job.rows));
+    for (const [secret, origin] of signIn.secrets) job.secrets.set(secret, origin);
+    return { url: job.url(start), ...signIn.keys, check: this.checkOn(site, job) };
   }
 
   private checkOn(site: Site, job: DraftedJob): unknown {

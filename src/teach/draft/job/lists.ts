@@ -4,12 +4,9 @@ import type { KeptList } from '../../../browser/page/demonstration/reports.js';
 import { descriptionIn, plainText, type Description } from '../../../contract/names.js';
 import { foldSpace, mapStrings } from '../../../contract/text.js';
 import { literal } from '../../../flow/file/template.js';
-import type { Rows } from '../rows.js';
+import { UNWRITABLE, type Rows } from '../rows.js';
 import { subjectOf, type DraftStep, type Subject } from '../step.js';
 import { isReloadable, plainAddress } from './addresses.js';
-
-/** A template cannot name a column with one of these in it. */
-const UNWRITABLE = /[{}|]/;
 
 function written(target: Description): unknown {
   const keys = mapStrings(descriptionIn(target), literal);
@@ -18,10 +15,11 @@ function written(target: Description): unknown {
 
 /** Makes a `table` step of each list that was pointed at to be saved. The files are named after the flow. */
 export function withTables(steps: DraftStep[], name: string): DraftStep[] {
+  const stem = literal(name.replace(/[\\/:*?"<>|]/g, ' ').trim() || 'table');
   let count = 0;
   return steps.map((step) => {
     if (step.action !== 'raw' || step.list?.use !== 'table') return step;
-    const as = `${literal(name.replace(/[\\/:*?"<>|]/g, ' ').trim() || 'table')}${++count > 1 ? ` ${count}` : ''}.xlsx`;
+    const as = ++count > 1 ? `${stem} ${count}.xlsx` : `${stem}.xlsx`;
     return { ...step, step: { table: { from: written(step.list.target), pages: 'all', as } } };
   });
 }
@@ -70,7 +68,8 @@ export function listedJob(steps: DraftStep[]): ListedJob | undefined {
   const at = steps.findIndex(({ list }) => list?.use === 'rows');
   const { list, tab = '', url = '' } = steps[at] ?? {};
   if (!list) return undefined;
-  const [before, later] = [steps.slice(0, at), steps.slice(at + 1)];
+  const before = steps.slice(0, at);
+  const later = steps.slice(at + 1);
   const rowIn = (step: DraftStep): number => {
     const on = step.url === url ? subjectOf(step) : undefined;
     return on ? rowOf(on, list) : -1;

@@ -1,14 +1,10 @@
 // Separates the job from the look-up that follows it, in which the person found the saved record again.
 import { plainText } from '../../../contract/names.js';
-import { fieldsOf, type DraftStep, type EnteredField } from '../step.js';
+import { entriesOf, type DraftStep } from '../step.js';
+import { SHORTEST_TELLING } from '../words.js';
 
-/** A shorter value is on most pages by chance. */
-export const TELLING_CHARS = 3;
 /** The share of the entered values that a page must show for the bar to take it for the record. */
 const MOST_OF_THEM = 0.6;
-
-export const entriesOf = (steps: DraftStep[]): EnteredField[] =>
-  steps.flatMap(fieldsOf).filter(({ untouched }) => !untouched);
 
 const valuesOf = (steps: DraftStep[]): string[] =>
   entriesOf(steps)
@@ -58,7 +54,7 @@ export function lastSave(steps: DraftStep[]): DraftStep | undefined {
 /** Whether a page since the save has shown most of what was entered for it. */
 export function showsEntries(steps: DraftStep[], save: DraftStep): boolean {
   const index = steps.indexOf(save);
-  const entered = valuesOf(leadingTo(steps, index)).filter(({ length }) => length >= TELLING_CHARS);
+  const entered = valuesOf(leadingTo(steps, index)).filter(({ length }) => length >= SHORTEST_TELLING);
   return steps.slice(index).some(({ view, ledTo }) => {
     const inFields = ledTo ? (view?.values ?? []).map(({ value }) => value) : [];
     const text = plainText([view?.text, ...inFields].join('\n'));

@@ -1,7 +1,7 @@
 // The files that a job takes from a site.
-import type { DraftStep } from '../step.js';
+import { entriesOf, type DraftStep } from '../step.js';
 import { isTelling, standsIn } from '../words.js';
-import { entriesOf, lastSave } from './look-up.js';
+import { lastSave } from './look-up.js';
 
 const EXTENSION = /\.\p{L}[\p{L}\d]{1,4}$/u;
 

@@ -5,34 +5,27 @@ import { columnKey } from '../../../flow/file/flow.js';
 import { literal } from '../../../flow/file/template.js';
 import { RESERVED_COLUMNS } from '../../../flow/file/validate.js';
 import { sameValue } from '../../../language/compare.js';
-import { fieldsOf, type DraftStep } from '../step.js';
-import { entriesOf, TELLING_CHARS } from './look-up.js';
+import { addressOpenedBy, entriesOf, fieldsOf, type DraftStep } from '../step.js';
+import { SHORTEST_TELLING, unusedName } from '../words.js';
 
 export function freeName(wanted: string, taken: string[]): string {
   const base = wanted.replace(/[{}|$]/g, '').trim() || 'value';
   const keys = [...taken, ...RESERVED_COLUMNS].map(columnKey);
-  let name = base;
-  for (let count = 2; keys.includes(columnKey(name)); count++) name = `${base} ${count}`;
-  return name;
+  return unusedName(base, (name) => keys.includes(columnKey(name)));
 }
 
 /** Replaces the row's cells in the text around a read value by their columns. */
 function withColumns(pattern: string, cells: Record<string, string>): string {
   const [name, cell] =
-    Object.entries(cells).find(([, text]) => text.length >= TELLING_CHARS && pattern.includes(text)) ?? [];
-  return cell
-    ? pattern
-        .split(cell)
-        .map((part) => withColumns(part, cells))
-        .join(`{{${name}}}`)
-    : literal(pattern);
+    Object.entries(cells).find(([, text]) => text.length >= SHORTEST_TELLING && pattern.includes(text)) ?? [];
+  if (!cell) return literal(pattern);
+  const parts = pattern.split(cell).map((part) => withColumns(part, cells));
+  return parts.join(`{{${name}}}`);
 }
 
 function isUsed(value: string, later: DraftStep[]): boolean {
-  const texts = later.flatMap((step) => [
-    ...entriesOf([step]).flatMap(({ values, spellings = [] }) => [...values, ...spellings]),
-    ...(step.action === 'navigate' && typeof step.to === 'string' ? [step.to] : []),
-  ]);
+  const texts = entriesOf(later).flatMap(({ values, spellings = [] }) => [...values, ...spellings]);
+  texts.push(...later.flatMap((step) => addressOpenedBy(step) ?? []));
   return texts.some((text) => plainText(text).includes(plainText(value)) || sameValue(value, text) === 'yes');
 }
 
@@ -71,7 +64,7 @@ export function withSeenValues(steps: DraftStep[], cells: string[], siteOf: (ste
       const labelsIn = ({ view }: DraftStep): string[] =>
         (view?.values ?? []).filter((one) => !one.inField && one.value === value).map(({ label }) => label);
       const seen = steps.slice(0, index).findLast((one) => siteOf(one) !== siteOf(step) && labelsIn(one).length > 0);
-      const [label, other] = new Set(seen && isNew && value.length >= TELLING_CHARS ? labelsIn(seen) : []);
+      const [label, other] = new Set(seen && isNew && value.length >= SHORTEST_TELLING ? labelsIn(seen) : []);
       known.push(value);
       if (!seen?.view || !label || other) continue;
       const where = { id: `${seen.id}-read-${known.length}`, tab: seen.tab, url: seen.view.url, view: seen.view };

@@ -1,11 +1,11 @@
 // Finds the entered values on a page, with the same comparison as a flow's check.
 import { sightings } from '../../../contract/labels.js';
-import { sameName, type Cells } from '../../../contract/names.js';
+import { sameName } from '../../../contract/names.js';
 import type { PageView, TableView } from '../../../browser/page/demonstration/reports.js';
 import { Comparer } from '../../../flow/check/compare.js';
 import { usableLanguage } from '../../../language/locale.js';
 import { notationOfPage, parseValue } from '../../../language/value.js';
-import { TELLING_CHARS } from './look-up.js';
+import { SHORTEST_TELLING } from '../words.js';
 
 /** A value of the first row, as a check would ask for it. */
 export interface Entry {
@@ -21,23 +21,20 @@ export interface Entry {
 }
 
 /** Entries, by the header or label that the page has for them. */
-export type Shown = Map<string, Entry>;
-
-export const asCells = (shown: Shown): Cells =>
-  Object.fromEntries([...shown].map(([name, { template }]) => [name, template]));
+export type Matches = Map<string, Entry>;
 
 export class RecordFinder {
   private readonly comparer = new Comparer();
 
   constructor(
-    readonly entries: Entry[],
+    private readonly entries: Entry[],
     language: string | undefined,
   ) {
     this.comparer.language = language && usableLanguage(language);
   }
 
   /** Finds the record's row in a table, by the first unique entry that singles one out. */
-  inList({ tables }: PageView): { find: Shown; compare: Shown } | undefined {
+  inList({ tables }: PageView): { find: Matches; compare: Matches } | undefined {
     const own = this.entries.filter(({ isLine }) => !isLine);
     for (const key of own.filter(({ isUnique, values }) => isUnique && values.join())) {
       for (const table of tables) {
@@ -54,7 +51,7 @@ export class RecordFinder {
     return undefined;
   }
 
-  onPage({ values, text, headings }: PageView): Shown {
+  onPage({ values, text, headings }: PageView): Matches {
     const own = this.entries.filter(({ isLine }) => !isLine);
     // Prefer a field to a label in the text. A name with two different values is ambiguous, and gives none.
     const byName = (label: string): string | undefined => {
@@ -81,7 +78,7 @@ export class RecordFinder {
   }
 
   /** The headers of the table row that shows most of a line item. */
-  inLines({ tables }: PageView): Shown | undefined {
+  inLines({ tables }: PageView): Matches | undefined {
     const byColumn = new Map(this.entries.filter(({ isLine }) => isLine).map((entry) => [entry.column, entry]));
     const line = [...byColumn.values()];
     const all = tables.flatMap((table) => table.rows.map((row) => this.inRow(table, row, line, 1)));
@@ -89,7 +86,7 @@ export class RecordFinder {
     return best && best.size >= Math.min(2, line.length) && line.length > 0 ? best : undefined;
   }
 
-  private inRow({ columns, rows }: TableView, row: string[], entries: Entry[], shortest?: number): Shown {
+  private inRow({ columns, rows }: TableView, row: string[], entries: Entry[], shortest?: number): Matches {
     for (const [at, name] of columns.entries()) this.comparer.note(name, rows[0]?.[at] ?? '');
     const isUsable = (name: string): boolean => name !== '' && columns.indexOf(name) === columns.lastIndexOf(name);
     const pairs = columns.map((name, at): [string, string] => [name, row[at] ?? '']).filter(([name]) => isUsable(name));
@@ -97,19 +94,22 @@ export class RecordFinder {
   }
 
   /** Matches entries to name-value pairs by their own label, and else by a value that no other entry could have. */
-  private matched(pairs: [string, string][], entries: Entry[], shortest = TELLING_CHARS): Shown {
-    const shown: Shown = new Map();
+  private matched(pairs: [string, string][], entries: Entry[], shortest = SHORTEST_TELLING): Matches {
+    const shown: Matches = new Map();
     const holding = (entry: Entry): [string, string][] =>
       pairs.filter(([name, text]) => this.isSame(entry, name, text));
     const rest = entries.filter((entry) => {
       const [name] = holding(entry).find(([one]) => sameName(one, entry.label) || sameName(one, entry.column)) ?? [];
-      return name === undefined || shown.has(name) || !shown.set(name, entry);
+      if (name === undefined || shown.has(name)) return true;
+      shown.set(name, entry);
+      return false;
     });
     for (const entry of rest) {
       const text = entry.values.join();
       const [[name] = [], other] = holding(entry).filter(([one]) => !shown.has(one));
       const isTelling =
-        (text.length >= shortest || /[^\0-\u2e7f]{2}/.test(text) || entry.isUnique) && !/^(true|false|)$/.test(text);
+        (text.length >= shortest || /[^\0-\u2e7f]{2}/.test(text) || entry.isUnique) &&
+        !['true', 'false', ''].includes(text);
       const hasRival = entries.some(
         (one) => one !== entry && (one.values.join() === text || sameName(one.label, name ?? '')),
       );

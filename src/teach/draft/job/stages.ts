@@ -1,15 +1,13 @@
 // Orders a job over several sites into stages, merging repeated visits to a site where that changes no result.
 import { plainText } from '../../../contract/names.js';
-import type { DraftStep } from '../step.js';
-import { entriesOf } from './look-up.js';
+import { addressOpenedBy, entriesOf, originOf, type DraftStep } from '../step.js';
+import { unusedName } from '../words.js';
 
 export interface Stage {
   /** The origin that the person opened. Origins that it leads to, as for signing in, count as the same site. */
   site: string;
   steps: DraftStep[];
 }
-
-const originOf = (url: string): string => (URL.canParse(url) ? new URL(url).origin : '');
 
 /** The site of each step, by its id. A tab belongs to the last address that was opened in it, or else to its opener. */
 export function sitesOf(steps: DraftStep[]): Map<string | undefined, string> {
@@ -18,11 +16,11 @@ export function sitesOf(steps: DraftStep[]): Map<string | undefined, string> {
   /** Each origin that a site has led to. */
   const reached = new Map<string, string>();
   for (const step of steps) {
-    const opened = step.action === 'navigate' && typeof step.to === 'string' ? originOf(step.to) : undefined;
-    const origin = opened ?? originOf(step.url);
+    const opened = addressOpenedBy(step);
+    const origin = originOf(opened ?? step.url);
     const site = (opened === undefined ? ofTab.get(step.tab) : undefined) ?? reached.get(origin) ?? origin;
     for (const tab of [step.tab, ...(step.openedTabs ?? [])]) ofTab.set(tab, site);
-    for (const one of [origin, originOf(step.ledTo ?? '')]) if (one && !reached.has(one)) reached.set(one, site);
+    for (const one of [origin, originOf(step.ledTo)]) if (one && !reached.has(one)) reached.set(one, site);
     sites.set(step.id, site);
   }
   return sites;
@@ -71,7 +69,5 @@ export function stagesOf(steps: DraftStep[], siteOf: (step: DraftStep) => string
 export function siteName(origin: string, taken: string[]): string {
   const labels = new URL(origin).hostname.split('.').filter((label) => /^[a-z]/.test(label) && label !== 'www');
   const base = (labels[0] === 'localhost' ? undefined : labels[0]?.replaceAll('-', '_')) ?? 'second';
-  let name = base;
-  for (let count = 2; taken.includes(name); count++) name = `${base}_${count}`;
-  return name;
+  return unusedName(base, (name) => taken.includes(name), '_');
 }
