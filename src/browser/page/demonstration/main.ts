@@ -113,6 +113,7 @@ document.addEventListener('load', flushSoon, true);
 // The window may be closed before the timers fire, and the check is drafted from the last page that was seen.
 addEventListener('beforeunload', () => {
   flushFields();
+  if (document.readyState !== 'complete') reportNewText();
   reportView();
 });
 addEventListener('load', () => {
