@@ -42,25 +42,19 @@ export interface TrialOptions extends Omit<RunOptions, 'flow' | 'out' | 'client'
   secrets: { name: string; value: string; origin: string }[];
 }
 
-/** A runtime without a window, which may also use `folders`. */
-function runtimeFor({ settings, newRuntime, secrets }: TrialOptions, folders: string[]): Engine {
-  const allowDirs = [...(settings.allowDirs ?? []), ...folders];
-  const runtime = newRuntime({ ...settings, headless: settings.ownBrowser ? undefined : true, allowDirs });
-  for (const { name, value, origin } of secrets)
-    if (!runtime.host.secrets.isSet(name)) runtime.host.secrets.add(name, value, origin);
-  return runtime;
-}
-
 export async function tryDraft(
   draft: Pick<Draft, 'yaml' | 'rows' | 'records' | 'entered' | 'read' | 'secondRow' | 'files'>,
   flowFile: string,
-  options: TrialOptions,
+  { settings, newRuntime, secrets, ...options }: TrialOptions,
 ): Promise<Trial> {
   const folder = mkdtempSync(path.join(tmpdir(), 'sidehand-trial-'));
   // The temporary flow goes beside the real one, so that relative paths resolve in the same way.
   const flow = path.join(path.dirname(flowFile), `.${path.basename(folder)}.yaml`);
-  const client = runtimeFor(options, [folder, ...draft.files.map((file) => path.dirname(file))]);
-  const { ownBrowser } = options.settings;
+  const { ownBrowser } = settings;
+  const allowDirs = [...(settings.allowDirs ?? []), folder, ...draft.files.map((file) => path.dirname(file))];
+  const client = newRuntime({ ...settings, headless: ownBrowser ? undefined : true, allowDirs });
+  for (const { name, value, origin } of secrets)
+    if (!client.host.secrets.isSet(name)) client.host.secrets.add(name, value, origin);
   const attempt = async (only: number, how: Partial<RunOptions>): Promise<Attempt> => {
     const out = path.join(folder, String(only));
     try {
