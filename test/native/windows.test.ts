@@ -1,7 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import { beforeAll, expect, test, vi } from 'vitest';
+import { desktopOf } from '../../src/native/platform/index.js';
 import { useDesktop } from '../support/desktop-bench.js';
 import { PATIENT } from '../support/desktop.js';
 import { refused, failed } from '../support/results.js';
@@ -115,4 +117,20 @@ test('a file opens in its default app, which kill_app ends', async () => {
 test('bring_to_front takes the focus and leaves it there', async () => {
   await bench.ok('bring_to_front', editor);
   expect(await bench.desktop.activeWindow()).toBe(editor.window_id);
+});
+
+test("a window that opens while this process is stalled still goes behind the person's", async () => {
+  await bench.desktop.activate(person.window_id);
+  const { focus } = await desktopOf(bench.runtime.host);
+  const stopGuarding = await focus.guardNewWindows(
+    (pid) => pid === app.pid,
+    () => {},
+  );
+  const app = bench.desktop.spawn('mousepad', ['--disable-server', bench.file('stalled.txt')]);
+  // Synchronous, so that no event is read until the window is on the screen.
+  execFileSync('xdotool', ['search', '--sync', '--onlyvisible', '--name', 'stalled.txt'], { timeout: PATIENT.timeout });
+  await stopGuarding();
+  const [nearest, next] = (await bench.ok('list_windows')).windows;
+  expect([nearest.pid, next.pid]).toEqual([person.pid, app.pid]);
+  await vi.waitFor(async () => expect(await bench.desktop.activeWindow()).toBe(person.window_id), PATIENT);
 });

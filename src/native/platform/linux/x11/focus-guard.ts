@@ -5,7 +5,7 @@ import type { XConnection } from './connection.js';
 import { x11, type XEvent } from './protocol.js';
 import { placeBelow } from './restack.js';
 import type { FocusBlocks } from './focus-block.js';
-import { activeWindow, frameOf, pidOf, stackingOrder } from './windows.js';
+import { activeWindow, frameOf, isViewable, pidOf, stackingOrder } from './windows.js';
 
 const ANY_KEY = 0;
 const ANY_MODIFIER = 0x8000;
@@ -32,8 +32,9 @@ interface Watcher {
 interface Candidate {
   /** Where the person was working when it came up. */
   userWindow: Promise<number | undefined>;
+  /** Set if it was created during a watch. */
   unblock?: Promise<Release | undefined>;
-  /** Set once it is on the screen; settles when it is let go. */
+  /** Set once it is on the screen. Settles when the guard stops tracking it. */
   opening?: Promise<void>;
 }
 
@@ -64,7 +65,7 @@ export class FocusGuard {
     this.watchers.add(watcher);
     await this.userWindow;
     return async () => {
-      await this.x.sync().catch(ignore('flushing requests'));
+      await this.awaitMapping().catch(ignore('waiting for new windows to be mapped'));
       await Promise.all([...this.candidates.values()].map(async ({ opening }) => opening));
       this.watchers.delete(watcher);
       if (this.watchers.size === 0) await Promise.all([...this.candidates.keys()].map((id) => this.untrack(id)));
@@ -86,6 +87,15 @@ export class FocusGuard {
     };
   }
 
+  /**
+   * Openbox lists a new window in _NET_CLIENT_LIST_STACKING before it maps and raises it (client_manage, in client.c).
+   * A caller that has seen the window in that list must not go on before its MapNotify has arrived.
+   */
+  private async awaitMapping(): Promise<void> {
+    const listed = (await stackingOrder(this.x)).map((id) => this.candidates.get(id));
+    if (listed.some((candidate) => candidate?.unblock && !candidate.opening)) await managerCaughtUp(this.x);
+  }
+
   private async onEvent(event: XEvent): Promise<void> {
     const { name, wid } = event;
     if (name === 'KeyPress') return this.onCaughtKey(wid);
@@ -103,7 +113,7 @@ export class FocusGuard {
     const earlier = this.userWindow;
     this.userWindow = activeWindow(this.x).then(
       (active) => (active === undefined || this.candidates.has(active) ? earlier : active),
-      () => undefined,
+      ignore('reading the active window'),
     );
   }
 
@@ -115,14 +125,18 @@ export class FocusGuard {
     return candidate;
   }
 
-  private onCreated(id: number): void {
-    // Where the app leaves the block alone, as Chromium does, the focus never moves at all.
+  private async onCreated(id: number): Promise<void> {
+    // Block it too: if the app does not overwrite the input hints, as Chromium does not, the focus never moves at all.
     const candidate = this.track(id);
-    const expire = (): void => void (this.candidates.get(id) === candidate && !candidate.opening && this.untrack(id));
+    const expire = (): void => {
+      if (this.candidates.get(id) === candidate && !candidate.opening) void this.untrack(id);
+    };
     candidate.unblock = this.watchersOf(id).then(
       (watchers) => (watchers.length > 0 ? this.blocks.hold(id) : void setTimeout(expire, UNCLAIMED_MS).unref()),
-      () => undefined,
+      ignore("finding a new window's owner"),
     );
+    // On a busy machine the window may be mapped before `track` has asked for its events, and no MapNotify comes.
+    if (await isViewable(this.x, id)) await this.open(id);
   }
 
   private async onActivation({ wid, data }: XEvent): Promise<void> {
