@@ -1,8 +1,10 @@
+import { ignore } from './debug.js';
+
 /** Text, or a function for text that depends on how things stand when it is read. */
 export type Description = string | (() => string);
 
 export interface Step {
-  /** A `wait` is for something that a caller would know, and a `command` is one exchange with the page. */
+  /** A `wait` is described in the caller's terms. A `command` is one round trip to the page. */
   kind: 'wait' | 'command' | 'note';
   /** For a wait, it completes "waiting for …". */
   what: string;
@@ -22,7 +24,7 @@ export class CallLog {
   readonly startedAt = performance.now();
   /** The first thousand, in order. */
   readonly steps: Step[] = [];
-  /** Asked at a timeout why the call gets no further. It returns a sentence. */
+  /** Called at a timeout, for a sentence on why the call is stuck. */
   diagnose: (() => string | undefined) | undefined;
 
   private readonly open = new Map<Step, Description>();
@@ -59,7 +61,7 @@ export class CallLog {
   /** `work` is a call of its own, within this one. */
   delegate(tool: string, inner: CallLog, work: Promise<unknown>): void {
     const what = (): string => (inner.waitingFor ? `${inner.waitingFor}, in ${tool}` : tool);
-    this.run('command', tool, what, work).catch(() => undefined);
+    this.run('command', tool, what, work).catch(ignore('logging a step that failed'));
   }
 
   private add(step: Step): void {

@@ -1,4 +1,4 @@
-// The one place that decides whether an action worked. Techniques say what they saw, and never name an effect.
+// The one place that decides whether an action worked. Other code reports what it observed, and never an effect.
 import type { Effect, Evidence } from './result.js';
 
 /** What was seen of an action whose input was delivered. */
@@ -9,7 +9,7 @@ export interface Observation {
   doubts?: string[];
   /** The target was not seen to get the input, so whatever followed may be another element's doing. */
   targetMissed?: boolean;
-  /** What keeps it from `confirmed` whatever else was seen, such as a write that was refused or is unanswered. */
+  /** Rules out `confirmed` whatever else was seen: a write that was refused or is unanswered, say. */
   objections?: string[];
   /** The errors that the page's handlers threw. What such a handler drew may be only the first half of its work. */
   errors?: string[];
@@ -44,11 +44,11 @@ export function verdictOf(observation: Observation): Verdict {
     ...objections,
   ];
   if (against.length > 0) return { effect: 'unverifiable', doubts: [...against, ...thrown] };
-  // A request that succeeded may only have reported the click, so it supports other evidence and is none alone.
+  // A successful request may be only analytics for the click, so it never confirms an action by itself.
   const isShown = evidence.some((one) => one !== 'request_succeeded');
   if (isShown && !(thrown.length > 0 && evidence.every((one) => INCONCLUSIVE.has(one))))
     return { effect: 'confirmed', evidence: [...new Set(evidence)] };
-  // Of two that say the same, the one with the particulars is kept.
+  // Drop a reason if another repeats it with details after a colon.
   const reasons = [...new Set([...thrown, ...doubts])].filter(
     (one) => !doubts.some((other) => other.startsWith(`${one}:`)),
   );

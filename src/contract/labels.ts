@@ -43,21 +43,25 @@ export function unmarkedValue(cell: string, label: string): string | undefined {
   return afterSpace(cell, label) ?? inSentence(cell, label);
 }
 
-/** The values that stand by this label, in the plainest of the ways that the text has. */
+/** The values of this label: those beside it, or else those below it, or else those that follow it with no colon. */
 export function sightings(text: string, label: string, { headsColumn = false, isControl = false } = {}): Sighting[] {
   const lines = text
     .split('\n')
     .filter((line) => line.trim())
     .map((line) => line.split('\t').flatMap((cell) => cell.split(BETWEEN).map((part) => part.trim())));
-  const [beside, below, unmarked]: [Sighting[], Sighting[], Sighting[]] = [[], [], []];
+  const beside: Sighting[] = [];
+  const below: Sighting[] = [];
+  const unmarked: Sighting[] = [];
   for (const [row, cells] of lines.entries()) {
     for (const [column, cell] of cells.entries()) {
       if (!sameName(cell, label)) {
-        const [marked, bare] = [afterColon(cell, label), unmarkedValue(cell, label)];
+        const marked = afterColon(cell, label);
+        const bare = unmarkedValue(cell, label);
         if (marked !== undefined) beside.push({ value: marked, inline: true });
         else if (bare !== undefined) unmarked.push({ value: bare });
       } else if (ENDS_IN_COLON.test(cell) || !(isControl || (headsColumn && cells.length > 1))) {
-        const [next, under = ''] = [cells[column + 1], lines[row + 1]?.[0]];
+        const next = cells[column + 1];
+        const under = lines[row + 1]?.[0] ?? '';
         if (next !== undefined) beside.push({ value: ENDS_IN_COLON.test(next) ? '' : next });
         else if (cells.length === 1) below.push({ value: /^\D+[:：](\s|$)/.test(under) ? '' : under, below: true });
       }

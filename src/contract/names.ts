@@ -36,7 +36,7 @@ export function namesElement({ role, name, name_contains, column }: Description)
 
 /** The texts that `within` looks for. */
 export function textsOfWithin(within: Description['within']): string[] {
-  return typeof within === 'object' ? Object.values(within) : within === undefined ? [] : [within];
+  return typeof within === 'string' ? [within] : Object.values(within ?? {});
 }
 
 export const NTH = /^(first|last|[1-9]\d*)$/;
@@ -44,7 +44,8 @@ export const NTH_FORMS = 'expected first, last, or a number from 1';
 
 /** The index that `nth` picks among so many. It may be out of their range. */
 export function indexOfNth(nth: string | number, count: number): number {
-  return nth === 'first' ? 0 : nth === 'last' ? count - 1 : Number(nth) - 1;
+  if (nth === 'first') return 0;
+  return nth === 'last' ? count - 1 : Number(nth) - 1;
 }
 
 /** What an element is wanted for. A heading and a button may share a name, but only one of them can be clicked.
@@ -63,7 +64,7 @@ export const PURPOSES = [
 ] as const;
 export type Purpose = (typeof PURPOSES)[number];
 
-/** Shorter names are never cut, so their ellipsis is the page's own. */
+/** Results never shorten a name below this length, so an ellipsis in a shorter one is the page's own. */
 const CUT_NAME_CHARS = 50;
 
 /** Without differences of case, spacing and typography: word processors curl quotes and lengthen dashes. */
@@ -84,7 +85,7 @@ export function withoutMarks(label: string): string {
     const words = (before ?? after ?? '').replace(SIGNS_AROUND, '');
     return words === '' || isWord('fieldMark', words) ? '' : mark;
   });
-  return bare === '' ? label : bare === label ? bare : withoutMarks(bare);
+  return bare === '' || bare === label ? label : withoutMarks(bare);
 }
 
 const UNSPACED = '[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}ー]';

@@ -1,4 +1,4 @@
-// What a link's address says of paging: whether it counts on from this page's, counts back, or holds a cursor.
+// Pagination in URLs: whether a link leads to the next page of a list, to an earlier one, or holds a cursor.
 import { isWord } from '../language/words.js';
 
 export interface AddressStep {
@@ -25,7 +25,7 @@ const DATE = /^\d{4}-\d\d(-\d\d)?$/;
 
 function kindOf(key: string): KeyKind | undefined {
   const plain = key.toLowerCase().replace(/[^\p{L}]/gu, '');
-  if (/perpage$/.test(plain)) return undefined;
+  if (plain.endsWith('perpage')) return undefined;
   return isWord('page', plain) ? 'page' : KEY_KINDS.find(([, pattern]) => pattern.test(plain))?.[0];
 }
 
@@ -40,11 +40,15 @@ function partsOf(address: string): { path: string; values: Map<string, string> }
     if (value) values.set(key, values.has(key) ? `${values.get(key)},${value}` : value);
   const path = (url.pathname + (route.includes('/') ? route : '')).replace(
     /(?:[-_/](page|p|seite|pagina))?[-_/]?(\d{1,6})(?=\/?$|\.\w+$)/,
-    (_, word: string | undefined, digits: string) => (values.set(word ? '/page' : '/', digits), ''),
+    (_, word: string | undefined, digits: string) => {
+      values.set(word ? '/page' : '/', digits);
+      return '';
+    },
   );
   return { path: url.origin + path.replace(/\/(index\.\w+)?$/, ''), values };
 }
 
+/** Where a change in a numeric parameter leads. `shown` is the number of records on this page. */
 function counted(key: string, from: string | undefined, to: string | undefined, shown: number): AddressStep['leads'] {
   const kind = kindOf(key);
   const step = numberIn(to ?? '0') - numberIn(from ?? '0');
@@ -59,14 +63,17 @@ function counted(key: string, from: string | undefined, to: string | undefined, 
 
 /** `edges` is the text of the page's first and last records, from which a cursor is often made. */
 export function stepBetween(here: string, there: string, shown: number, edges = ''): AddressStep {
-  const [from, to] = [partsOf(here), partsOf(there)];
+  const from = partsOf(here);
+  const to = partsOf(there);
   if (from.path !== to.path) return { leads: 'elsewhere' };
   const changed = [...new Set([...from.values.keys(), ...to.values.keys()])].filter(
     (key) => from.values.get(key) !== to.values.get(key),
   );
   const key = changed.find((one) => kindOf(one) && to.values.has(one)) ?? changed.find(kindOf) ?? changed[0];
   if (key === undefined) return { leads: 'nowhere' };
-  const [kind, was, value] = [kindOf(key), from.values.get(key), to.values.get(key)];
+  const kind = kindOf(key);
+  const was = from.values.get(key);
+  const value = to.values.get(key);
   const step = { key, isNamed: kind !== undefined };
   const others = changed.filter((one) => one !== key && !kindOf(one));
   const isBackward = others.some((one) => kindOf(to.values.get(one) ?? '') === 'before');
@@ -83,7 +90,8 @@ export function stepBetween(here: string, there: string, shown: number, edges = 
     );
     return { ...step, leads: !kind && isCounting ? 'unclear' : 'elsewhere' };
   }
-  if (value === undefined) return { ...step, leads: others.length > 0 ? 'elsewhere' : kind ? 'back' : 'cursor' };
+  if (value === undefined && others.length > 0) return { ...step, leads: 'elsewhere' };
+  if (value === undefined) return { ...step, leads: kind ? 'back' : 'cursor' };
   if (kind === 'after') return { ...step, leads: 'on' };
   const isToken = (value.length >= 6 && /\d|[a-z][A-Z]/.test(value) && !DATE.test(value)) || edges.includes(value);
   if (kind === 'cursor' || kind === 'offset' || (isToken && others.length === 0)) return { ...step, leads: 'cursor' };

@@ -1,9 +1,8 @@
 // The pattern by which `read` takes a part of a text or an address: the first `*` stands for that part.
-
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+import { escapeRegExp } from './text.js';
 
 function fixedParts(pattern: string): string[] {
-  return pattern.split(/(?<!\\)\*/).map((part) => escaped(part.replaceAll('\\*', '*')));
+  return pattern.split(/(?<!\\)\*/).map((part) => escapeRegExp(part.replaceAll('\\*', '*')));
 }
 
 export const hasPart = (pattern: string): boolean => fixedParts(pattern).length > 1;

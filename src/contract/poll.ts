@@ -1,4 +1,4 @@
-// Waiting for what gives no signal: other processes act in their own time, and no page says "this will never appear".
+// Polling, for state that has no change event: that of other processes, or of a page as seen through the tools.
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Deadline } from './deadline.js';
 import { hasCode } from './errors.js';

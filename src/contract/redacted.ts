@@ -1,4 +1,4 @@
-// Text in which a secret has been replaced by its name. It may be shown, and is never data.
+// Text in which a secret has been replaced by its name. It may be shown, but never entered or saved.
 import { SidehandError } from './errors.js';
 
 const MARKER = /\[secret:([^\]\s]+)\]/;

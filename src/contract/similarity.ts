@@ -18,7 +18,8 @@ export function similarity(one: string, other: string): number {
   const [fewer, more] = [wordsOf(one), wordsOf(other)].sort((a, b) => a.length - b.length) as [string[], string[]];
   if (fewer.length === 0) return 0;
   if (fewer.join('') === more.join('')) return 1;
-  const [a, b] = [letterPairs(fewer.join('')), letterPairs(more.join(''))];
+  const a = letterPairs(fewer.join(''));
+  const b = letterPairs(more.join(''));
   const byLetters = (2 * [...a].filter((pair) => b.has(pair)).length) / (a.size + b.size || 1);
   const isPart = fewer.every((word) => more.includes(word));
   return Math.min(0.99, Math.max(byLetters, isPart ? 0.5 + (0.4 * fewer.length) / more.length : 0));

@@ -22,12 +22,17 @@ export function quote(text: string): string {
   );
 }
 
+/** For a pattern with or without the `u` flag, outside a character class. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+}
+
 export function escapeHtml(text: string): string {
   return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 const SIGNED_NUMBER = /^[+-]\p{Sc}?\d[\d.,]*(e[+-]?\d+)?%?$/iu;
-/** With only a space between two of its numbers, it is no formula. +49-30-1234 is one. */
+/** A space between two numbers makes it invalid as a formula. +49-30-1234 is a valid one, so it does not match. */
 const SPACED_PHONE_NUMBER = /^\+(?=.*[\d)] +[\d(])[\d ()./-]+$/;
 
 /** A spreadsheet cell that cannot run as a formula. Signed numbers stay numbers. */

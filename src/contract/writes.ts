@@ -20,11 +20,11 @@ export const writeSchema = z.object({
 
 export type Write = z.output<typeof writeSchema>;
 
-/** A server gives these before it acts. A 5xx or a timeout may come after it has. */
+/** Statuses that a server returns instead of storing anything. A 5xx or a timeout may come after it has. */
 const REFUSALS = {
-  /** Of what was sent, or of its rate. */
+  /** The data was refused, or came too fast. */
   rejection: new Set([400, 409, 422, 429]),
-  /** Of the request as such. Some applications also give these from a step that follows their save. */
+  /** The request itself was refused. Some applications also return these from a step that follows their save. */
   denial: new Set([401, 403, 404, 405, 406, 410, 411, 412, 413, 414, 415, 419, 423, 428, 431]),
 };
 

@@ -62,7 +62,7 @@ export const agentCursor: Resource<AgentCursor, Session> = {
   release: (cursor) => cursor.setEnabled(false),
 };
 
-/** Marks the point on the watch page, and moves the session's cursor there. A failure to draw does not stop the action. */
+/** Marks the point in the live view, and moves the session's cursor there. A failure to draw does not stop the action. */
 export async function showAgentAt({ host, session, call }: Caller, point: Point | undefined): Promise<void> {
   if (!point) return;
   for (const view of session.peek(LIVE_VIEWS) ?? []) host.activity.mark(call, view.id, point);

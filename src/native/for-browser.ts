@@ -1,4 +1,4 @@
-// The desktop as the browser engine asks for it. The two do not import each other: the tools check that they fit.
+// Implements the browser engine's BrowserDesktop. Neither folder imports the other: tools/browser/desktop.ts joins them.
 import { SidehandError } from '../contract/errors.js';
 import type { DeliveryMode } from '../contract/result.js';
 import type { Call } from '../session/call.js';
@@ -61,13 +61,8 @@ export class DesktopForBrowser {
   async adopt(pid: number, { keepBehind }: { keepBehind: boolean }): Promise<Release> {
     const { session } = this;
     const { focus } = await desktopOf(session);
-    const stopWatching = keepBehind
-      ? await focus.guardNewWindows?.(
-          (other) => other === pid,
-          () => undefined,
-          true,
-        )
-      : undefined;
+    const isOurs = (other: number): boolean => other === pid;
+    const stopWatching = keepBehind ? await focus.guardNewWindows?.(isOurs, () => undefined, true) : undefined;
     const binding = { pid };
     const bound = session.host.use(boundBrowsers).add(binding);
     return async () => {

@@ -1,4 +1,4 @@
-import type { Point, Rect } from './desktop.js';
+import type { Gesture, Point, Rect } from './desktop.js';
 
 export function contains(rect: Rect, { x, y }: Point): boolean {
   return x >= rect.x && y >= rect.y && x < rect.x + rect.width && y < rect.y + rect.height;
@@ -6,6 +6,11 @@ export function contains(rect: Rect, { x, y }: Point): boolean {
 
 export function centreOf(rect: Rect): Point {
   return { x: Math.floor(rect.x + rect.width / 2), y: Math.floor(rect.y + rect.height / 2) };
+}
+
+/** Undefined for a gesture of the keyboard. */
+export function pointOf(gesture: Gesture): Point | undefined {
+  return 'at' in gesture ? gesture.at : undefined;
 }
 
 export function sameRect(a: Rect, b: Rect, tolerance = 0): boolean {

@@ -1,4 +1,4 @@
-// A private desktop as the watch page shows it. Nobody else has its keyboard and mouse, so a person there may use them.
+// A private desktop as the live view shows it. Nobody else has its keyboard and mouse, so a person there may use them.
 import { setTimeout as delay } from 'node:timers/promises';
 import { ignore } from '../contract/debug.js';
 import { briefly } from '../contract/deadline.js';
@@ -9,7 +9,7 @@ import { parseChord } from './input/keys.js';
 import { planCapture } from './state/coordinates.js';
 import { encodePng } from './state/picture.js';
 
-/** X tells of changes only per window, so the screen is compared this often. */
+/** X reports damage only per window, so the whole screen is polled this often. */
 const FRAME_GAP_MS = 400;
 const PIXELS_PER_NOTCH = 100;
 const BUTTONS: Button[] = ['left', 'middle', 'right'];
@@ -26,13 +26,10 @@ function gestureOf(input: PersonInput): Gesture | undefined {
   if (input.kind === 'pointer')
     return { kind: 'hold', phase: input.phase, at, from: at, button: BUTTONS[input.button] ?? 'left' };
   const { deltaX, deltaY } = input;
-  const direction = Math.abs(deltaX) > Math.abs(deltaY) ? (deltaX < 0 ? 'left' : 'right') : deltaY < 0 ? 'up' : 'down';
-  return {
-    kind: 'scroll',
-    at,
-    direction,
-    notches: Math.min(10, Math.ceil(Math.hypot(deltaX, deltaY) / PIXELS_PER_NOTCH)),
-  };
+  const horizontal = deltaX < 0 ? 'left' : 'right';
+  const vertical = deltaY < 0 ? 'up' : 'down';
+  const notches = Math.min(10, Math.ceil(Math.hypot(deltaX, deltaY) / PIXELS_PER_NOTCH));
+  return { kind: 'scroll', at, direction: Math.abs(deltaX) > Math.abs(deltaY) ? horizontal : vertical, notches };
 }
 
 export class DesktopView implements LiveView {
@@ -64,7 +61,8 @@ export class DesktopView implements LiveView {
     for (let last: Bitmap | undefined; ; await delay(FRAME_GAP_MS, undefined, { signal })) {
       const now = await briefly((deadline) => this.desktop.screen.capture(undefined, deadline));
       if (last && Buffer.compare(now.data, last.data) === 0) continue;
-      const { width, height } = (last = now);
+      last = now;
+      const { width, height } = now;
       onFrame({ picture: encodePng(now, planCapture(undefined, { x: 0, y: 0, width, height })), width, height });
     }
   }

@@ -4,7 +4,7 @@ import type { Arguments } from '../session/call.js';
 import type { Tool, ToolContext } from '../tools/tool.js';
 import type { Ask } from './client.js';
 
-/** Asks on the watch page too. Whichever is answered first counts, and the other is taken back. */
+/** Asks in the live view too. Whichever is answered first counts, and the other is taken back. */
 async function firstAnswer(
   question: string,
   { host, call, label }: ToolContext,

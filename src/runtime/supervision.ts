@@ -31,7 +31,7 @@ function describeCall(args: Arguments, session?: Session): { subject?: string; v
   return { subject, view: elements[0]?.tab.id ?? (args.tab_id as string | undefined) };
 }
 
-/** Lists a call on the watch page, and holds it while a person has its session. Returns what to call at its end. */
+/** Lists a call in the live view, and holds it while a person has its session. Returns what to call at its end. */
 export async function admit(
   tool: Tool,
   args: Arguments,

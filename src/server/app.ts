@@ -26,7 +26,7 @@ export function createApp(): FastifyInstance {
     return503OnClosing: false,
     frameworkErrors: (error, _request, reply) => void refuseRequest(error, reply),
   });
-  // `curl -d` calls its JSON a form.
+  // Any content type is read as JSON, because `curl -d` labels its body as a form.
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', { parseAs: 'buffer' }, (_request: unknown, body: Buffer) =>
     Promise.resolve(body).then(parseJsonArguments),

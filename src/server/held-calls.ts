@@ -33,7 +33,7 @@ export class HeldCall {
   /** The latest turn that no request was waiting for. */
   private missed: Turn | undefined;
   readonly ended: Promise<void>;
-  /** How far it last said that it had come, and who hears of the next step. */
+  /** Its latest progress, and the listener for the next. */
   progress: CallProgress | undefined;
   onProgress: CallOptions['onProgress'];
 
@@ -42,7 +42,7 @@ export class HeldCall {
     work: Work,
     private readonly open: OpenQuestions,
   ) {
-    const ask: Ask = (question, moot, url) => this.ask({ question, url }, moot);
+    const ask: Ask = (question, withdrawn, url) => this.ask({ question, url }, withdrawn);
     const onProgress = (progress: CallProgress): void => {
       this.progress = progress;
       this.onProgress?.(progress);
@@ -53,10 +53,10 @@ export class HeldCall {
   }
 
   /**
-   * The call's next turn, or undefined if `patience` runs out or a later request takes this one's place.
+   * The call's next turn, or undefined if `timeout` runs out or a later request takes this one's place.
    * A request cancels the call only while it is the one that waits.
    */
-  next(signal: AbortSignal, patience?: AbortSignal): Promise<Turn | undefined> {
+  next(signal: AbortSignal, timeout?: AbortSignal): Promise<Turn | undefined> {
     this.reply?.();
     return new Promise((resolve) => {
       const cancel = (): void => this.controller.abort();
@@ -64,16 +64,16 @@ export class HeldCall {
       const reply = (turn?: Turn): void => {
         this.reply = undefined;
         signal.removeEventListener('abort', cancel);
-        patience?.removeEventListener('abort', giveUp);
+        timeout?.removeEventListener('abort', giveUp);
         resolve(turn);
       };
       const { missed } = this;
       this.missed = undefined;
       if (signal.aborted) cancel();
-      if (missed || patience?.aborted) return resolve(missed);
+      if (missed || timeout?.aborted) return resolve(missed);
       this.reply = reply;
       signal.addEventListener('abort', cancel);
-      patience?.addEventListener('abort', giveUp);
+      timeout?.addEventListener('abort', giveUp);
     });
   }
 
@@ -82,8 +82,8 @@ export class HeldCall {
     else this.missed = turn;
   }
 
-  /** A question that no longer matters can still be answered: that fetches what the call has done since. */
-  private ask(asked: Omit<Question, 'question_id'>, moot: AbortSignal): Promise<Answer> {
+  /** A withdrawn question stays open, because answering it is how the caller fetches the call's next turn. */
+  private ask(asked: Omit<Question, 'question_id'>, withdrawn: AbortSignal): Promise<Answer> {
     return new Promise((resolve) => {
       const turn = { ...asked, question_id: randomUUID() };
       const timer = setTimeout(() => settle(asked.url ? undefined : false), QUESTION_MS).unref();
@@ -93,11 +93,11 @@ export class HeldCall {
       };
       const settle = (agreed: Answer): void => {
         clearTimeout(timer);
-        moot.removeEventListener('abort', withdraw);
+        withdrawn.removeEventListener('abort', withdraw);
         this.open.delete(turn.question_id);
         resolve(agreed);
       };
-      moot.addEventListener('abort', withdraw);
+      withdrawn.addEventListener('abort', withdraw);
       this.open.set(turn.question_id, { call: this, settle });
       this.deliver(turn);
     });

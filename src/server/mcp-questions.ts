@@ -3,11 +3,13 @@ import {
   CLIENT_CAPABILITIES_META_KEY,
   inputRequired,
   type ClientCapabilities,
+  type ElicitRequestFormParams,
   type ElicitResult,
   type InputRequiredResult,
   type Server,
   type ServerContext,
 } from '@modelcontextprotocol/server';
+import { ignore } from '../contract/debug.js';
 import type { Question } from '../runtime/daemon/protocol.js';
 import { QUESTION_MS } from './held-calls.js';
 
@@ -28,10 +30,7 @@ export function elicitationModes(server: Server, { mcpReq }: ServerContext): Mod
   return { url, form, inResult: declared !== undefined };
 }
 
-function formFor({ question, url }: Question): {
-  message: string;
-  requestedSchema: { type: 'object'; properties: Record<string, never> };
-} {
+function formFor({ question, url }: Question): Pick<ElicitRequestFormParams, 'message' | 'requestedSchema'> {
   const message = url ? `${question}\n\nOpen ${url} to do it, and accept here when you are done.` : question;
   return { message, requestedSchema: { type: 'object', properties: {} } };
 }
@@ -63,17 +62,18 @@ export async function askInRequest(
   const { question: message, url, question_id: elicitationId } = asked;
   const isLink = url !== undefined && opensLinks;
   const params = isLink ? { mode: 'url', message, url, elicitationId } : { mode: 'form', ...formFor(asked) };
-  const moot = new AbortController();
-  void ended.then(() => moot.abort());
+  const withdrawn = new AbortController();
+  void ended.then(() => withdrawn.abort());
   try {
     // Not elicitInput, which refuses a host that declares the bare `elicitation: {}` of 2025-06-18.
     const result = await server.request(
       { method: 'elicitation/create', params },
-      { timeout: QUESTION_MS, signal: moot.signal },
+      { timeout: QUESTION_MS, signal: withdrawn.signal },
     );
     return meaningOf({ [isLink ? 'link' : 'consent']: result });
-  } catch {
+  } catch (error) {
     // A host that cannot show it gives no answer, and only a yes is consent.
+    ignore('asking through the MCP host')(error);
     return undefined;
   }
 }

@@ -1,6 +1,7 @@
-// Calls that outlast an MCP host's patience: their progress, and the handle with which to go on waiting.
+// Calls that outlast an MCP host's request timeout: their progress, and the handle with which to go on waiting.
 import { isDeepStrictEqual } from 'node:util';
 import type { ServerContext } from '@modelcontextprotocol/server';
+import { ignore } from '../contract/debug.js';
 import { invalidArguments, SidehandError } from '../contract/errors.js';
 import type { Result } from '../contract/result.js';
 import { cut, quote } from '../contract/text.js';
@@ -14,7 +15,7 @@ import type { HeldCall } from './held-calls.js';
 /** Below the minute after which many hosts give a call up, and above the time after which a flow returns its counts. */
 export const MAX_WAIT_MS = 55_000;
 const HEARTBEAT_MS = 15_000;
-/** MCP has `progress` grow with every notification, also when a call has come no further. */
+/** MCP requires `progress` to grow with every notification, even if the call has come no further. */
 const HEARTBEAT_STEP = 0.001;
 /** How long a result that nobody has fetched is kept. */
 const RESULT_MS = 600_000;
@@ -36,7 +37,7 @@ export function sendProgress(call: HeldCall, { mcpReq }: ServerContext, maxWait:
     sent = Math.max(report.progress, sent + HEARTBEAT_STEP);
     const params = { progressToken, ...report, progress: sent };
     // The host has gone if this fails, and that cancels the call.
-    mcpReq.notify({ method: 'notifications/progress', params }).catch(() => undefined);
+    mcpReq.notify({ method: 'notifications/progress', params }).catch(ignore('sending progress'));
   };
   const heartbeat = setInterval(
     () => send(call.progress ?? { progress: 0, message: 'running' }),
@@ -49,9 +50,9 @@ export function sendProgress(call: HeldCall, { mcpReq }: ServerContext, maxWait:
   };
 }
 
-interface Request {
+export interface Request {
   name: string;
-  arguments?: object;
+  arguments?: Record<string, unknown>;
 }
 
 /** The calls that have returned a handle, until their result is fetched. */

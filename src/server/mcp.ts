@@ -13,7 +13,7 @@ import { renderResult } from '../runtime/text-form.js';
 import { listing, listedTools } from '../runtime/tool-list.js';
 import { HeldCalls, lostResult, noSuchQuestion, type HeldCall } from './held-calls.js';
 import { answerIn, askInResult, askInRequest, elicitationModes } from './mcp-questions.js';
-import { KEEP_WAITING, LongCalls, MAX_WAIT_MS, sendProgress } from './mcp-waiting.js';
+import { KEEP_WAITING, LongCalls, MAX_WAIT_MS, sendProgress, type Request } from './mcp-waiting.js';
 
 export interface McpOptions {
   structured?: boolean;
@@ -41,11 +41,6 @@ function takeImages(result: Result, images: InlineImage[]): Result {
   return Object.assign(rest, { steps });
 }
 
-interface Request {
-  name: string;
-  arguments?: Record<string, unknown>;
-}
-
 /** The calls of all of a factory's connections. */
 class McpCalls {
   private readonly held = new HeldCalls();
@@ -56,7 +51,7 @@ class McpCalls {
     private readonly flags: McpOptions,
   ) {}
 
-  /** Never rejects: the call may have done its work, and a host takes a bare error for leave to try again. */
+  /** Never rejects: the call may have done its work, and a host may retry after a protocol error. */
   async respond(
     request: Request,
     server: Server,
@@ -83,9 +78,10 @@ class McpCalls {
     return (
       this.long.repeatedBy(request) ??
       this.held.begin(name, (options) => {
-        const askForLinks: Ask = async (question, moot, url) => (url ? options.ask(question, moot, url) : false);
-        const ask = modes.form ? options.ask : modes.url ? askForLinks : undefined;
-        return this.dispatcher.dispatch(name, args, { ...options, ask });
+        const askForLinks: Ask = async (question, withdrawn, url) =>
+          url ? options.ask(question, withdrawn, url) : false;
+        const ask = modes.form ? options.ask : askForLinks;
+        return this.dispatcher.dispatch(name, args, { ...options, ask: modes.form || modes.url ? ask : undefined });
       })
     );
   }
@@ -97,12 +93,12 @@ class McpCalls {
     context: ServerContext,
   ): Promise<CallToolResult | InputRequiredResult> {
     const { maxWait = MAX_WAIT_MS } = this.flags;
-    const patience = new AbortController();
-    const timer = setTimeout(() => patience.abort(), maxWait);
+    const timeout = new AbortController();
+    const timer = setTimeout(() => timeout.abort(), maxWait);
     const stopProgress = sendProgress(call, context, maxWait);
     try {
       for (;;) {
-        const turn = await call.next(context.mcpReq.signal, patience.signal);
+        const turn = await call.next(context.mcpReq.signal, timeout.signal);
         if (!turn) return this.present(call.tool, this.long.keep(call, request));
         if ('done' in turn) {
           this.long.forget(call);

@@ -24,7 +24,7 @@ function isListening(socket: string): Promise<boolean> {
       probe.destroy();
       resolve(true);
     });
-    // Any other error, such as a full queue, leaves it open that the owner lives.
+    // After any other error, such as a full queue, the owner may still be alive.
     probe.once('error', (error: NodeJS.ErrnoException) =>
       resolve(!['ECONNREFUSED', 'ENOENT'].includes(error.code ?? '')),
     );
@@ -47,7 +47,7 @@ export async function claimSocket(socket: string, listen: () => Promise<unknown>
     .catch(ignore("writing the daemon's pid"));
 }
 
-/** The file outlives a daemon that was killed, so taking it is several steps, and a lock keeps two from both finding it dead. */
+/** A killed daemon leaves its socket file behind. The lock keeps two new daemons from both replacing it. */
 async function claimFile(socket: string, listen: () => Promise<unknown>): Promise<void> {
   if (Buffer.byteLength(socket) > LONGEST_SOCKET_PATH) {
     throw invalidArguments(`A socket's path has at most ${LONGEST_SOCKET_PATH} bytes.`, 'Give a shorter --socket.');

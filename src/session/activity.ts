@@ -1,4 +1,4 @@
-// What is going on in a runtime, as the watch page shows it. All of it is bounded, and none of it is what was typed.
+// What is going on in a runtime, as the live view shows it. Every list is bounded, and holds no typed text.
 import { EventEmitter, once } from 'node:events';
 import type { Result } from '../contract/result.js';
 import { cut } from '../contract/text.js';
@@ -73,7 +73,7 @@ export class Activity {
   readonly calls: CallEntry[] = [];
   runs: RunEntry[] = [];
   readonly questions = new Set<OpenQuestion>();
-  /** Watch pages that are open with the owner's link. */
+  /** Live views that are open with the owner's link. */
   private owners = 0;
   private expectedUntil = 0;
   private nextId = 1;
@@ -154,7 +154,7 @@ export class Activity {
   }
 
   /** Puts a question on the owner's page. It counts as a no once the signal aborts. */
-  ask(session: string, text: string, moot: AbortSignal): Promise<boolean> {
+  ask(session: string, text: string, withdrawn: AbortSignal): Promise<boolean> {
     return new Promise((resolve) => {
       const answer = (agreed: boolean): void => {
         this.questions.delete(question);
@@ -162,7 +162,7 @@ export class Activity {
         resolve(agreed);
       };
       const question = { id: this.nextId++, session, text, answer };
-      moot.addEventListener('abort', () => answer(false), { once: true });
+      withdrawn.addEventListener('abort', () => answer(false), { once: true });
       this.questions.add(question);
       this.changed();
     });

@@ -1,6 +1,6 @@
-// Who drives a session: its caller, nobody, or a person on the watch page.
+// Who drives a session: its caller, nobody, or a person in the live view.
 import { ignore } from '../contract/debug.js';
-import { within } from '../contract/deadline.js';
+import { within, type Deadline } from '../contract/deadline.js';
 import { SidehandError } from '../contract/errors.js';
 import type { Activity } from './activity.js';
 import type { Call } from './call.js';
@@ -30,7 +30,7 @@ function paused(message: string, hint: string, driver: Driver = 'agent'): Sideha
 
 export class Control {
   driver: Driver = 'agent';
-  /** It stays, with its answer, until the caller has heard that or has gone on without it. */
+  /** Kept after it is answered, until the caller has fetched the answer or has made another action. */
   handOver: HandOver | undefined;
 
   /** The message of the last hand-over, if a person ended it before its `until` held. */
@@ -88,7 +88,7 @@ export class Control {
     this.setHandOver(undefined);
   }
 
-  /** Goes just before each press or key of a person. In a hand-over, the first one takes the session. */
+  /** Call just before each click or key of a person. In a hand-over, the first one takes the session over. */
   async noteInput(view: LiveView): Promise<void> {
     this.inputs++;
     if (this.driver !== 'person') this.setDriver('person');
@@ -99,7 +99,10 @@ export class Control {
     await Promise.all([this.touched.get(view.id), this.onTakeOver?.()]);
   }
 
-  /** Holds a call for as long as its deadline, and returns the function to call at its end. Its own clock starts afterwards. */
+  /**
+   * While a person has the session, holds a call for up to its timeout, with its deadline paused.
+   * Returns the function to call when the call ends.
+   */
   async admit({ deadline }: Call, acts: boolean): Promise<() => void> {
     if (this.driver !== 'agent') await this.awaitTurn(deadline, acts);
     if (!acts) return () => undefined;
@@ -108,7 +111,7 @@ export class Control {
     return () => void this.actionsRunning--;
   }
 
-  /** What a person has changed, told once, and only when they have given the session back. */
+  /** What a person has changed. It is returned once, after they have given the session back. */
   async takeChanges(): Promise<TakeOver | undefined> {
     if (this.driver !== 'agent' || this.touched.size === 0) return undefined;
     const touched = [...this.touched];
@@ -123,11 +126,11 @@ export class Control {
     );
   }
 
-  private async awaitTurn(deadline: Call['deadline'], acts: boolean): Promise<void> {
+  private async awaitTurn(deadline: Deadline, acts: boolean): Promise<void> {
     const { inputs } = this;
-    const patience = AbortSignal.timeout(Math.ceil(deadline.remaining));
+    const timeout = AbortSignal.timeout(Math.ceil(deadline.remaining));
     await deadline.paused(() =>
-      this.activity.until(() => this.driver === 'agent', patience).catch(ignore('waiting for a person')),
+      this.activity.until(() => this.driver === 'agent', timeout).catch(ignore('waiting for a person')),
     );
     if (this.driver !== 'agent') {
       throw paused(

@@ -5,8 +5,8 @@ import type { Resource } from './scope.js';
 import type { Session } from './session.js';
 
 /**
- * By label, the environment of each private desktop. One that expired stays as undefined, or the next call under its
- * label would start a session on the person's screen.
+ * By session label, the environment of each private desktop. An expired one stays in the map as undefined, so that
+ * the next call with its label is refused rather than run on the person's screen.
  */
 export const privateDisplays: Resource<Map<string, NodeJS.ProcessEnv | undefined>, Host> = { create: () => new Map() };
 

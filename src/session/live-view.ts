@@ -1,4 +1,4 @@
-// Something with a live picture, which the watch page can show and a person can work in: a tab, or a desktop.
+// Something with a live picture, which the live view can show and a person can work in: a tab, or a desktop.
 import type { Resource, Scope } from './scope.js';
 
 export interface LiveFrame {
@@ -11,7 +11,7 @@ export interface LiveFrame {
 
 export type ModifierKey = 'Alt' | 'Control' | 'Meta' | 'Shift';
 
-/** What a person does on the watch page. It must never be logged or recorded. */
+/** What a person does in the live view. It must never be logged or recorded. */
 export type PersonInput =
   | {
       kind: 'pointer';

@@ -4,6 +4,7 @@ import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type * as OtpAuth from 'otpauth';
+import { ignore } from '../contract/debug.js';
 import type { Call } from './call.js';
 import { requireParser } from './launch-file.js';
 import { stateFolder } from './settings.js';
@@ -16,7 +17,7 @@ export function isOtpUri(value: string): boolean {
   return /^\s*otpauth:/i.test(value);
 }
 
-/** Only what makes the codes. Sites write the rest more loosely than the library reads it, and authenticator apps take that. */
+/** Rewrites a URI with only the parameters that codes depend on. Sites issue URIs that `otpauth` rejects and apps accept. */
 function essentials(uri: string): string {
   const [, type = '', query = ''] = /^otpauth:\/\/(\w+)[^]*?\?([^]*)$/i.exec(uri.trim()) ?? [];
   const given = new Map(
@@ -40,7 +41,8 @@ function parseTotp(uri: string): OtpAuth.TOTP | undefined {
   try {
     const parsed = URI.parse(essentials(uri));
     return parsed instanceof TOTP ? parsed : undefined;
-  } catch {
+  } catch (error) {
+    ignore('parsing an otpauth URI')(error);
     return undefined;
   }
 }

@@ -111,7 +111,7 @@ export class PathPolicy {
     return file;
   }
 
-  /** Hosts often start a server in the home folder or the root, which says nothing of what the person means to share. */
+  /** The working folder counts unless it is the home folder or above: MCP hosts often start a server there by default. */
   private foldersFor(cwd: string): string[] {
     const counts = !partsBelow(cwd, realPath(os.homedir())) && cwd !== path.parse(cwd).root;
     return [...new Set([...(counts ? [cwd] : []), ...this.folders])];

@@ -14,6 +14,7 @@ function isLink(file: string): boolean {
   try {
     return lstatSync(file).isSymbolicLink();
   } catch {
+    // It does not exist, or a folder above it is a file or cannot be read.
     return false;
   }
 }

@@ -1,4 +1,4 @@
-import { escapeHtml, mapStrings } from '../contract/text.js';
+import { escapeHtml, escapeRegExp, mapStrings } from '../contract/text.js';
 
 /** Keys whose values are Sidehand's own words, the caller's labels or a picture, and never a page's text. */
 const OWN_KEYS =
@@ -10,7 +10,7 @@ const REF = /\bp\d{6,}:\d+\b/g;
 
 /** A secret shorter than this occurs in other words by chance, so it counts only as a word by itself. */
 const DISTINCTIVE_LENGTH = 6;
-/** The least of a secret that is taken for a piece of it, where text was cut. */
+/** Where text was cut short, this many characters from a secret's start count as the secret. */
 const PIECE_LENGTH = 4;
 const LONGEST_PATTERN = 200;
 const WORD_CHARACTER = /[\p{Script=Latin}\p{N}]/u;
@@ -31,10 +31,6 @@ type Span = [start: number, end: number];
 type Found = { start: number; end: number; label: string };
 
 const anyCase = (hex: string): string => hex.replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
-
-function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-}
 
 /** A character reference. In a frame's `srcdoc` its own ampersand is escaped, once for each frame around it. */
 function references(unit: string): string {
@@ -60,10 +56,10 @@ class Finder {
   private readonly isShort: boolean;
   private readonly units: RegExp[];
   private readonly opening: RegExp;
-  /** Unlike the units one by one, it can go back, as it must where the secret itself holds something like `%25`. */
+  /** The whole secret as one pattern, which can backtrack. That is needed if the secret itself holds, say, `%25`. */
   private readonly entire: RegExp | undefined;
 
-  /** A one-time code is only digits, which other numbers hold by chance, so it counts only whole and by itself. */
+  /** A one-time code's digits may occur in other numbers, so it matches only whole and as a word by itself. */
   constructor(
     private readonly value: string,
     private readonly isCode = false,

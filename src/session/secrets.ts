@@ -15,7 +15,7 @@ interface Secret {
   codes?: OneTimeCodes;
 }
 
-/** Who signs in is personal, so it is not in a flow. It is not hidden, as pages show it and it may be any word. */
+/** The user name is kept with the secrets so that flows can be shared. It is not masked, as it may be any word. */
 export const SIGN_IN_NAME = 'SIGN_IN_NAME';
 const ORIGINS_SUFFIX = '_ORIGINS';
 /** dotenv ends a bare value at any `#`, so `pa#ss` would be typed as `pa` and `#ss` would not be hidden. */

@@ -53,6 +53,7 @@ class Sessions {
   }
 }
 
+/** Not a field of Host, which Session imports, and not a resource of it, as it must stay closed after a release. */
 const byHost = new WeakMap<Host, Sessions>();
 
 export function sessionsOf(host: Host): Sessions {

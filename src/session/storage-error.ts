@@ -30,16 +30,18 @@ export function storageCause(thrown: unknown): string | undefined {
   return CAUSES[code === 'ENOENT' && syscall === 'mkdir' && file ? (whyUnwritable(file) ?? '') : code];
 }
 
-/** An error of the file system that a person can put right, with the setting that moves the file elsewhere. */
+function variableThatMoves(file: string): string | undefined {
+  if (partsBelow(stateFolder(), file) ?? partsBelow(file, stateFolder())) return 'SIDEHAND_HOME';
+  return partsBelow(os.tmpdir(), file)?.[0]?.startsWith('.sidehand') ? 'TMPDIR' : undefined;
+}
+
+/** A file system error that a person can fix, with a hint. Undefined for any other error. */
 export function storageError(thrown: unknown): SidehandError | undefined {
   const cause = storageCause(thrown);
   if (!cause) return undefined;
   const { code, path: file } = thrown as NodeJS.ErrnoException;
   const isFull = code === 'ENOSPC' || code === 'EDQUOT';
-  const isState = file && (partsBelow(stateFolder(), file) ?? partsBelow(file, stateFolder()));
-  const setting = isState
-    ? 'SIDEHAND_HOME'
-    : file && partsBelow(os.tmpdir(), file)?.[0]?.startsWith('.sidehand') && 'TMPDIR';
+  const setting = file && variableThatMoves(file);
   const otherwise = setting ? `set ${setting} to a folder that Sidehand can write to` : 'use another folder';
   const hint = `${isFull ? 'Free some space' : 'Make it writable'}, or ${otherwise}.`;
   return new SidehandError('storage_unavailable', `Cannot use ${file ?? 'a file'}: ${cause}.`, hint);

@@ -1,5 +1,6 @@
 // The course of every action on a window: find it, revalidate the element, send, and look at what happened.
 import { invalidArguments, SidehandError } from '../../contract/errors.js';
+import { verdictOf, type Observation, type Verdict } from '../../contract/evidence.js';
 import { readUntil } from '../../contract/poll.js';
 import type { DeliveryMode, Route } from '../../contract/result.js';
 import { quote } from '../../contract/text.js';
@@ -7,18 +8,17 @@ import { showAgentAt } from '../agent-cursor.js';
 import { allWindows, findWindow, type WindowAddress } from '../apps/windows.js';
 import type { Caller } from '../caller.js';
 import type { Desktop, DesktopWindow, Gesture, Release, UiAction } from '../desktop.js';
-import { centreOf, contains } from '../geometry.js';
+import { centreOf, contains, pointOf } from '../geometry.js';
 import { desktopOf } from '../platform/index.js';
+import { activityOf, partsOf } from '../state/activity.js';
 import { entryIn, FEW_ITEMS, look, nameOf, type Look } from '../state/look.js';
 import { seenBy, staleElement, type ElementAddress } from '../state/seen.js';
 import { isSameElement, tidy, type TreeEntry } from '../state/tree.js';
+import { Attribution } from './attribution.js';
 import { observe, type Before, type Reaction, type Watch } from './changes.js';
-import { inBackground, inForeground } from './focus.js';
+import { inBackground, inForeground, subjectOf } from './focus.js';
 import { noteAction } from './last-action.js';
 import { inTurn } from './turns.js';
-import { verdictOf, type Observation, type Verdict } from '../../contract/evidence.js';
-import { activityOf, partsOf } from '../state/activity.js';
-import { Attribution } from './attribution.js';
 
 /** A form may enable its button a moment after the field has been filled. */
 const ENABLING_MS = 700;
@@ -37,7 +37,7 @@ export interface Outcome extends Verdict {
   delivery: { mode: DeliveryMode };
 }
 
-/** The outcome of asking the system, which sends an app no input. */
+/** The outcome of a request to the system or the window manager, rather than of input to an app. */
 export function bySystem(observation: Observation, mode: DeliveryMode = 'background'): Outcome {
   return { ...verdictOf(observation), route: 'system_api', delivery: { mode } };
 }
@@ -54,7 +54,7 @@ export function backgroundUnavailable(cause: string, otherWay = ''): SidehandErr
 export class Action {
   /** The addressed element, as it is now. */
   element: TreeEntry | undefined;
-  /** How the latest input went. */
+  /** The route of the latest input. */
   route: Route = 'accessibility';
   /** The window as it was last seen. */
   after: Look | undefined;
@@ -70,12 +70,8 @@ export class Action {
     target: TreeEntry | undefined,
   ) {
     const { entries } = before.look;
-    this.attribution = new Attribution(
-      activityOf(caller.session, window.id),
-      partsOf(window.title, entries),
-      entries,
-      target,
-    );
+    const activity = activityOf(caller.session, window.id);
+    this.attribution = new Attribution(activity, partsOf(window.title, entries), entries, target);
   }
 
   /** The entry as it is now; undefined if it has gone. */
@@ -93,7 +89,7 @@ export class Action {
     const isSettled = (entry?: TreeEntry): boolean => entry?.states.enabled !== false;
     const read =
       inTree || !complete ? await readUntil(reread, isSettled, ENABLING_MS, this.caller.call.deadline) : undefined;
-    // Some things about an element are known only from what is within and around it.
+    // The tree's entry has what a single read lacks: what comes from the element's children and its row.
     const now =
       read && inTree ? { ...inTree, actions: read.actions, states: { ...inTree.states, ...read.states } } : read;
     if (!now || (reported.states.showing && !now.states.showing))
@@ -107,17 +103,16 @@ export class Action {
     return this.mode === 'background' ? this.desktop.input.backgroundObstacle(this.window, gesture) : undefined;
   }
 
-  /** Everything that sends, and the look at its outcome, goes inside this. */
+  /** Runs `work`, which sends the input and observes its effect, while the focus is guarded or borrowed. */
   async deliver(work: () => Promise<Observation>): Promise<Outcome> {
     const { caller, desktop, window, mode } = this;
-    const subject = { windowId: window.id, isOurs: (pid: number) => pid === window.pid };
     const observation = await (mode === 'background'
-      ? inBackground(desktop, caller.call, subject, () => work().finally(() => void this.stopEmulating?.()))
+      ? inBackground(desktop, caller.call, subjectOf(window), () => work().finally(() => void this.stopEmulating?.()))
       : inTurn(caller, 'foreground', () => inForeground(desktop, caller.call, window, work)));
     return { ...verdictOf(observation), route: this.route, delivery: { mode } };
   }
 
-  /** From here to the end of the delivery the app acts as if focused. False where the platform cannot make it. */
+  /** Makes the app act as if focused until `deliver` ends. False if the platform cannot do that. */
   async holdKeyboard(): Promise<boolean> {
     if (this.mode === 'foreground') return true;
     this.stopEmulating ??= await this.desktop.focus.emulate?.(this.window, this.caller.call.deadline);
@@ -126,17 +121,20 @@ export class Action {
 
   async perform(entry: TreeEntry, action: UiAction): Promise<void> {
     await showAgentAt(this.caller, entry.states.showing && entry.frame ? centreOf(entry.frame) : undefined);
-    this.caller.call.sending((this.route = 'accessibility'), this.mode);
+    this.route = 'accessibility';
+    this.caller.call.sending(this.route, this.mode);
     await this.desktop.accessibility.perform(this.window, entry.handle, action, this.caller.call.deadline);
   }
 
   async send(gesture: Gesture): Promise<void> {
     const { caller, desktop, window, mode } = this;
-    await showAgentAt(caller, 'at' in gesture ? gesture.at : undefined);
+    await showAgentAt(caller, pointOf(gesture));
     if (mode === 'foreground') await this.requireInFront(gesture);
+    // The person's pointer is put back afterwards, except after a hover.
     const pointer =
       mode === 'foreground' && 'at' in gesture && gesture.kind !== 'move' && (await desktop.screen.cursor());
-    caller.call.sending((this.route = mode === 'background' ? 'synthetic_events' : 'global_input'), mode);
+    this.route = mode === 'background' ? 'synthetic_events' : 'global_input';
+    caller.call.sending(this.route, mode);
     try {
       await desktop.input.send(window, gesture, mode, caller.call.deadline);
     } finally {
@@ -169,6 +167,7 @@ function requireUnblocked(window: DesktopWindow, windows: DesktopWindow[]): void
   throw unavailable(`The window is blocked by its dialog ${quote(dialog.title)}.`, hint);
 }
 
+/** Finds and locks the window, reads it, revalidates the element, and then runs `work`. */
 export async function act<T>(caller: Caller, request: ActionRequest, work: (action: Action) => Promise<T>): Promise<T> {
   const seen = seenBy(caller.session);
   const addressed = seen.element(request);
@@ -187,20 +186,15 @@ export async function act<T>(caller: Caller, request: ActionRequest, work: (acti
     const [window, windows] = await Promise.all([findWindow(caller, { window_id: id }), allWindows(caller)]);
     requireUnblocked(window, windows);
     const { entry } = addressed ?? {};
+    // Long lists are slow to read, so they are read whole only if the target may be in one.
     const mayBeInList = entry
       ? entry.context !== undefined || entry.states.selected !== undefined || LISTS.has(entry.role)
       : 'x' in request;
     const options = mayBeInList ? { offscreen: entry?.states.showing === false } : { maxItems: FEW_ITEMS };
     const before = { look: await look(caller, window, options), options, windows };
-    const action = new Action(
-      caller,
-      await desktopOf(caller.session),
-      window,
-      request.delivery_mode ?? 'background',
-      before,
-      addressed?.entry,
-    );
-    if (addressed) action.element = await action.revalidate(addressed.entry);
+    const desktop = await desktopOf(caller.session);
+    const action = new Action(caller, desktop, window, request.delivery_mode ?? 'background', before, entry);
+    if (entry) action.element = await action.revalidate(entry);
     return work(action).finally(() =>
       noteAction(caller.session, {
         window,
@@ -221,7 +215,7 @@ export function actOnDesktop(caller: Caller, request: ActionRequest, gestures: I
     const { input } = await desktopOf(caller.session);
     await allWindows(caller);
     for (const gesture of gestures) {
-      await showAgentAt(caller, 'at' in gesture ? gesture.at : undefined);
+      await showAgentAt(caller, pointOf(gesture));
       caller.call.sending('global_input', 'foreground');
       await input.send(undefined, gesture, 'foreground', caller.call.deadline);
     }

@@ -1,14 +1,14 @@
+import type { Observation } from '../../contract/evidence.js';
 import { readUntil } from '../../contract/poll.js';
 import type { Evidence } from '../../contract/result.js';
 import { allWindows, windowInfo } from '../apps/windows.js';
 import type { Caller } from '../caller.js';
 import type { DesktopWindow, TreeOptions } from '../desktop.js';
 import type { Changes } from '../results.js';
+import { partsOf } from '../state/activity.js';
 import { listElements, look, type Look } from '../state/look.js';
 import { seenBy } from '../state/seen.js';
 import { difference } from '../state/tree.js';
-import type { Observation } from '../../contract/evidence.js';
-import { partsOf } from '../state/activity.js';
 import type { Attribution } from './attribution.js';
 
 /** How long an app has to show a reaction. */
@@ -37,7 +37,7 @@ export interface Watch {
 
 export interface Before {
   look: Look;
-  /** Later looks are made alike, or they would differ by what they leave out. */
+  /** Later reads use the same options, or what they leave out would count as a change. */
   options: Partial<TreeOptions>;
   windows: DesktopWindow[];
 }
@@ -47,7 +47,7 @@ async function sample(caller: Caller, subject: DesktopWindow, before: Before) {
   const missingFrom = (all: DesktopWindow[]) => (window: DesktopWindow) => !all.some(({ id }) => id === window.id);
   const windows = (await allWindows(caller)).filter(isRelated);
   const window = windows.find(({ id }) => id === subject.id);
-  // An app that quits drops the questions that were put to it.
+  // An app that quits fails the accessibility requests that are pending, which is no error here.
   const after = await (window &&
     look(caller, window, before.options).catch(async (error: unknown) => {
       if (caller.call.deadline.signal.aborted || !missingFrom(await allWindows(caller))(subject)) throw error;
@@ -60,10 +60,12 @@ async function sample(caller: Caller, subject: DesktopWindow, before: Before) {
   const title = window?.title === subject.title ? undefined : window?.title;
   const windowsChanged = closed.length > 0 || window?.onScreen !== subject.onScreen;
   const reacted = opened.length + changed.length + removed > 0 || title !== undefined || windowsChanged;
-  const ofWindows: Evidence[] = opened.length > 0 ? ['dialog_opened'] : windowsChanged ? ['state_changed'] : [];
+  const windowEvidence: Evidence[] = [];
+  if (opened.length > 0) windowEvidence.push('dialog_opened');
+  else if (windowsChanged) windowEvidence.push('state_changed');
   // Where the tree cannot be read, only the title can be seen to change.
   const parts = window && partsOf(window.title, readable ? after.entries : before.look.entries);
-  return { window, after, opened, closed, changed, removed, title, reacted, ofWindows, parts };
+  return { window, after, opened, closed, changed, removed, title, reacted, windowEvidence, parts };
 }
 
 type Sample = Awaited<ReturnType<typeof sample>>;
@@ -83,7 +85,7 @@ export async function observe(
     if (now.parts) attribution.note(now.parts);
     return now;
   };
-  const evidenceIn = ({ ofWindows }: Sample): Evidence[] => [...ofWindows, ...attribution.evidence];
+  const evidenceIn = ({ windowEvidence }: Sample): Evidence[] => [...windowEvidence, ...attribution.evidence];
   const hasEvidence = (now: Sample): boolean => evidenceIn(now).length > 0;
   const hasReacted = (now: Sample): boolean =>
     done && now.after ? done(now.after) || now.opened.length > 0 : hasEvidence(now);
@@ -114,5 +116,5 @@ export async function observe(
   const doubts = [];
   if (reacted || attribution.sawChange) doubts.push('the window also changes by itself');
   if (!after?.complete || after.skippedPage) doubts.push('part of the window could not be read');
-  return { after, evidence: [...evidence, ...last.ofWindows], doubts };
+  return { after, evidence: [...evidence, ...last.windowEvidence], doubts };
 }

@@ -10,12 +10,17 @@ const ACTIVATION_MS = 2_000;
 /** A dialog may open well after the action that asked for it has been answered. */
 const LATE_WINDOW_MS = 3_000;
 
+/** The app, and the window of it, that must not take the focus. */
 export interface Subject {
   /** Absent for an app that has no window yet. */
   windowId?: number;
   isOurs: (pid: number) => boolean | Promise<boolean>;
   /** The work is done in a page that the window shows. */
   inPage?: boolean;
+}
+
+export function subjectOf({ id, pid }: DesktopWindow): Subject {
+  return { windowId: id, isOurs: (other) => other === pid };
 }
 
 async function activate(desktop: Desktop, windowId: number, deadline?: Deadline): Promise<boolean> {
@@ -27,7 +32,7 @@ async function activate(desktop: Desktop, windowId: number, deadline?: Deadline)
   return readUntil(attempt, Boolean, ACTIVATION_MS, deadline);
 }
 
-export async function front(desktop: Desktop, window: DesktopWindow, deadline: Deadline): Promise<void> {
+export async function raiseAndFocus(desktop: Desktop, window: DesktopWindow, deadline: Deadline): Promise<void> {
   await desktop.focus.activate(window.id);
   if (await activate(desktop, window.id, deadline)) return;
   throw new SidehandError(
@@ -37,7 +42,7 @@ export async function front(desktop: Desktop, window: DesktopWindow, deadline: D
   );
 }
 
-/** The action is over by now, so a desktop that will not give the focus back must not hide its outcome. */
+/** Never throws: the action has happened, and its result must not be lost because the focus could not be restored. */
 async function giveBack(desktop: Desktop, call: Call, userWindow: number): Promise<void> {
   call.report({ focus_restored: await activate(desktop, userWindow).catch(ignore('giving the focus back', false)) });
 }
@@ -64,8 +69,8 @@ export async function inBackground<T>(
 ): Promise<T> {
   const { focus } = desktop;
   const { windowId, isOurs, inPage } = subject;
-  const sayTaken = (): void => call.report({ focus_restored: true });
-  const [userWindow, stopWatching] = await Promise.all([focus.active(), focus.guardNewWindows?.(isOurs, sayTaken)]);
+  const reportTaken = (): void => call.report({ focus_restored: true });
+  const [userWindow, stopWatching] = await Promise.all([focus.active(), focus.guardNewWindows?.(isOurs, reportTaken)]);
   const block = (id: number): Promise<Release> =>
     (inPage ? focus.blockForPage?.(id) : undefined) ?? focus.blockActivation(id);
   const unblock = windowId === undefined || windowId === userWindow ? undefined : await block(windowId);
@@ -83,7 +88,7 @@ export async function inBackground<T>(
   }
 }
 
-/** Fronts the window, runs `work`, and puts focus and stacking back. */
+/** Brings the window to the front, runs `work`, and puts focus and stacking back. */
 export async function inForeground<T>(
   desktop: Desktop,
   call: Call,
@@ -93,7 +98,7 @@ export async function inForeground<T>(
   const [userWindow, before] = await Promise.all([desktop.focus.active(), desktop.windows.list()]);
   const above = before.find(({ zIndex }) => window.zIndex !== null && zIndex === window.zIndex + 1);
   try {
-    await front(desktop, window, call.deadline);
+    await raiseAndFocus(desktop, window, call.deadline);
     return await work();
   } finally {
     const stillOpen = (await desktop.windows.list()).some(({ id }) => id === userWindow);

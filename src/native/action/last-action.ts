@@ -32,7 +32,7 @@ export function noteAction(session: Session, action: ActionInWindow | undefined)
   if (!session.ended.aborted) session.use(lastAction).action = action;
 }
 
-/** A long list is in the middle of a window, and messages are above or below it. */
+/** Keeps the first and last lines: messages are at a window's top or bottom, with any long list between. */
 function ends(lines: string[]): string[] {
   return lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES / 2), ...lines.slice(-MOST_LINES / 2)] : lines;
 }
@@ -43,10 +43,8 @@ export function describeLastAction(session: Session, tool: string): DescribedAct
   const [controls = [], later = []] = [before, after].map((root) => (root ? controlsOf(root, String) : []));
   const isTyping = tool === 'set_value' || tool === 'type_text';
   const editable = controls.filter((one) => has(one, 'editable'));
-  const implied =
-    tool === 'type_text'
-      ? (editable.find((one) => has(one, 'focused')) ?? (editable[1] ? undefined : editable[0]))
-      : undefined;
+  const focused = editable.find((one) => has(one, 'focused')) ?? (editable.length === 1 ? editable[0] : undefined);
+  const implied = tool === 'type_text' ? focused : undefined;
   const found = handle === undefined ? implied : controls.find(({ id }) => id === handle);
   const control = found && {
     target: describeControl(controls, found, isTyping ? 'fill' : 'click'),

@@ -2,7 +2,7 @@ import { SidehandError } from '../../contract/errors.js';
 import { readUntil } from '../../contract/poll.js';
 import { bySystem, type Outcome } from '../action/action.js';
 import { reportChanges } from '../action/changes.js';
-import { front, inBackground } from '../action/focus.js';
+import { inBackground, raiseAndFocus, subjectOf } from '../action/focus.js';
 import { inTurn } from '../action/turns.js';
 import type { Caller } from '../caller.js';
 import type { DesktopWindow, Rect, WindowState } from '../desktop.js';
@@ -17,12 +17,8 @@ const STATE_MS = 3_000;
 export async function setWindowFrame(caller: Caller, request: WindowAddress & Partial<Rect>): Promise<Outcome> {
   const { call } = caller;
   const window = await findWindow(caller, request);
-  const {
-    x = window.bounds.x,
-    y = window.bounds.y,
-    width = window.bounds.width,
-    height = window.bounds.height,
-  } = request;
+  const { bounds: old } = window;
+  const { x = old.x, y = old.y, width = old.width, height = old.height } = request;
   const wanted = { x, y, width, height };
   return inTurn(caller, window.id, async () => {
     const { windows } = await desktopOf(caller.session);
@@ -50,9 +46,8 @@ export async function setWindowState(caller: Caller, address: WindowAddress, sta
     await desktop.windows.setState(window, state);
     return readUntil(read, (now) => (now?.state ?? state) === state, STATE_MS, call.deadline);
   };
-  const subject = { windowId: window.id, isOurs: (pid: number) => pid === window.pid };
   const now = await inTurn(caller, window.id, () =>
-    state === 'minimized' ? change() : inBackground(desktop, call, subject, change),
+    state === 'minimized' ? change() : inBackground(desktop, call, subjectOf(window), change),
   );
   call.report({ window: now && windowInfo(now) });
   if (!now?.state) return bySystem({ doubts: ["the window's state cannot be read"] });
@@ -61,13 +56,15 @@ export async function setWindowState(caller: Caller, address: WindowAddress, sta
   throw new SidehandError('expectation_failed', `The window is ${now.state}, not ${state}.`, hint);
 }
 
+/** An app may open a dialog about unsaved work instead of closing. */
+type Closing = { closed: boolean; opened: DesktopWindow[] };
+
 export async function closeWindow(caller: Caller, address: WindowAddress): Promise<Outcome & { closed: boolean }> {
   const { call } = caller;
   const [window, desktop] = await Promise.all([findWindow(caller, address), desktopOf(caller.session)]);
-  const subject = { windowId: window.id, isOurs: (pid: number) => pid === window.pid };
-  const close = async (): Promise<{ closed: boolean; opened: DesktopWindow[] }> => {
+  const close = async (): Promise<Closing> => {
     const known = new Set((await allWindows(caller)).map(({ id }) => id));
-    const read = async (): Promise<{ closed: boolean; opened: DesktopWindow[] }> => {
+    const read = async (): Promise<Closing> => {
       const now = await allWindows(caller);
       const opened = now.filter(({ id, pid }) => pid === window.pid && !known.has(id));
       return { closed: !now.some(({ id }) => id === window.id), opened };
@@ -77,7 +74,9 @@ export async function closeWindow(caller: Caller, address: WindowAddress): Promi
     call.markSent();
     return readUntil(read, ({ closed, opened }) => closed || opened.length > 0, STATE_MS, call.deadline);
   };
-  const { closed, opened } = await inTurn(caller, window.id, () => inBackground(desktop, call, subject, close));
+  const { closed, opened } = await inTurn(caller, window.id, () =>
+    inBackground(desktop, call, subjectOf(window), close),
+  );
   if (opened.length > 0) reportChanges(caller, { windows_opened: opened.map(windowInfo) });
   return { ...bySystem(closed ? { evidence: ['state_changed'] } : { doubts: ['the window is still open'] }), closed };
 }
@@ -87,7 +86,7 @@ export async function bringToFront(caller: Caller, request: WindowAddress): Prom
   return inTurn(caller, 'foreground', async () => {
     const desktop = await desktopOf(caller.session);
     caller.call.sending('system_api', 'foreground');
-    await front(desktop, window, caller.call.deadline);
+    await raiseAndFocus(desktop, window, caller.call.deadline);
     return { ...bySystem({ evidence: ['state_changed'] }, 'foreground'), window_id: window.id };
   });
 }

@@ -17,7 +17,7 @@ import { visibleWindows, windowInfo } from './windows.js';
 const FIRST_WINDOW_MS = 15_000;
 const HAND_OVER_MS = 1_500;
 
-/** What this runtime started, by pid. The program tells the process from a later one with the same pid. */
+/** What this runtime started, by pid. `program` tells the process apart from a later one that reuses its pid. */
 export const launched: Resource<Map<number, { program?: string; identities: AppIdentity[] }>, Host> = {
   create: () => new Map(),
 };
@@ -88,12 +88,8 @@ export async function launchApp(caller: Caller, request: LaunchArguments): Promi
       readUntil(async () => (await appeared(false)).length > 0 || hasEnded(), Boolean, patience, call.deadline),
     );
     const handedOver = await hasEnded();
-    return readUntil(
-      () => appeared(handedOver),
-      (found) => found.length > 0,
-      handedOver ? HAND_OVER_MS : 0,
-      call.deadline,
-    );
+    const read = (): Promise<DesktopWindow[]> => appeared(handedOver);
+    return readUntil(read, (found) => found.length > 0, handedOver ? HAND_OVER_MS : 0, call.deadline);
   });
 
   const own = child && (await desktop.processes.commandLine(child)) ? child : undefined;

@@ -73,11 +73,8 @@ export async function openApp(caller: Caller, request: OpenRequest): Promise<Ope
     if (target instanceof SidehandError) throw target;
     refuseIfShown(running, request);
     const program = target.kind === 'path' ? { path: target.path } : { name };
-    const { pid, windows, reused } = await launchApp(caller, {
-      ...program,
-      args,
-      creates_new_application_instance: true,
-    });
+    const newCopy = { ...program, args, creates_new_application_instance: true };
+    const { pid, windows, reused } = await launchApp(caller, newCopy);
     launched = !reused;
     const isOwn = (window: DesktopWindow): boolean =>
       reused ? windows.some(({ window_id }) => window_id === window.id) : window.pid === pid;
@@ -98,9 +95,9 @@ export async function openApp(caller: Caller, request: OpenRequest): Promise<Ope
         : 'shows no window';
     throw new SidehandError('window_target_not_found', `${name} ${cause}.`, 'Start it by hand, and see what it says.');
   }
-  // All that a copy shows as it starts is its own, as a splash screen is.
-  const isWhole = launched && title === undefined;
-  if (fitting.length > 1 && !isWhole) {
+  // A copy that was just started may show several windows, such as a splash screen. None of them is the person's.
+  const ownsAllWindows = launched && title === undefined;
+  if (fitting.length > 1 && !ownsAllWindows) {
     const message = `${name} has ${fitting.length} windows: ${titlesOf(fitting)}.`;
     throw new SidehandError(
       'ambiguous_window_target',
@@ -108,7 +105,9 @@ export async function openApp(caller: Caller, request: OpenRequest): Promise<Ope
       'Give a part of its title as window, or close the others.',
     );
   }
-  const others = isWhole ? [] : (await mainWindows()).filter(({ pid, id }) => pid === window.pid && id !== window.id);
+  const others = ownsAllWindows
+    ? []
+    : (await mainWindows()).filter(({ pid, id }) => pid === window.pid && id !== window.id);
   return {
     ...bySystem({ evidence: ['value_read_back'] }),
     pid: window.pid,

@@ -1,4 +1,4 @@
-// Puts windows and programs to the capability manifest under each name that it might know them by.
+// Checks windows and programs against the capability manifest, under every name that it might list them by.
 import which from 'which';
 import type { Host } from '../../session/host.js';
 import type { AppIdentity, AppUse } from '../../session/policy.js';

@@ -52,7 +52,11 @@ function statesOf({ states, actions }: UiNode): string[] {
     expanded,
     collapsed: expanded === false,
     clickable: actions.some((kind) => kind === 'press' || kind === 'select' || kind === 'expand'),
-    ...{ selected, focused, editable, multiline, password },
+    selected,
+    focused,
+    editable,
+    multiline,
+    password,
   };
   return Object.entries(all).flatMap(([name, holds]) => (holds ? name : []));
 }
@@ -172,8 +176,8 @@ export function linesIn(controls: Control[]): string[] {
     if (control.parent === undefined || role === 'img') continue;
     const isField = control.value !== undefined || role === 'combobox';
     const isOutput = role === 'terminal' || (role === 'textbox' && !has(control, 'editable'));
-    const text = isOutput ? value : isField ? '' : name;
-    if (text === '') continue;
+    const text = isOutput ? value : name;
+    if (text === '' || (isField && !isOutput)) continue;
     if (control.row !== undefined && control.row === row) lines.push(`${lines.pop()}\t${text}`);
     else lines.push(...text.split('\n'));
     row = control.row;

@@ -68,12 +68,10 @@ function suits(control: Control, purpose: ControlPurpose): boolean {
 export function inPlace(controls: Control[], { within, column }: Description): Control[] {
   const rowsWith = (text: string, header?: string): Set<number | undefined> => {
     const cells = controls.filter((one) => header === undefined || sameName(one.column ?? '', header));
-    const rowOf = (one: Control): number | undefined =>
-      one.role === 'listitem' || one.role === 'treeitem'
-        ? controls.indexOf(one)
-        : one.role === 'columnheader'
-          ? undefined
-          : one.row;
+    const rowOf = (one: Control): number | undefined => {
+      if (one.role === 'listitem' || one.role === 'treeitem') return controls.indexOf(one);
+      return one.role === 'columnheader' ? undefined : one.row;
+    };
     const rows = new Set(cells.filter((one) => sameName(one.value ?? one.name, text)).map(rowOf));
     rows.delete(undefined);
     return rows;
@@ -99,16 +97,10 @@ export function matchesOf(controls: Control[], wanted: Description, purpose: Con
   let found = suited;
   if (name !== undefined) {
     const own = namedAs(suited, name, (one) => one.name);
-    // A text that stands by a label is that label's value, and no second element of its name.
+    // A text beside a label is that label's value, so it matches the label's name only when reading.
     const labelled = purpose === 'read' ? placed : suited.filter((one) => one.role !== 'text');
-    found = [
-      ...own,
-      ...namedAs(
-        labelled.filter((one) => !own.includes(one) && (own.length === 0 || one.name === '')),
-        name,
-        (one) => one.label ?? '',
-      ),
-    ];
+    const others = labelled.filter((one) => !own.includes(one) && (own.length === 0 || one.name === ''));
+    found = [...own, ...namedAs(others, name, (one) => one.label ?? '')];
   }
   if (part !== undefined) {
     const pool = name === undefined && purpose === 'read' ? placed.filter((one) => one.parent !== undefined) : found;
@@ -172,7 +164,8 @@ export function describeControl(controls: Control[], control: Control, purpose: 
     ...cells.map((cell) => (cell.column ? { [cell.column]: cell.name } : cell.name)),
     ...control.within.toReversed(),
   ];
-  const plain: Description[] = name ? [{ name }, { role, name }] : column ? [] : [{ role }];
+  const unnamed: Description[] = column ? [] : [{ role }];
+  const plain: Description[] = name ? [{ name }, { role, name }] : unnamed;
   const keys: Description[] = [...plain, ...(column ? [{ column }] : [])];
   const all = [...plain, ...withins.flatMap((within) => keys.map((key) => ({ ...key, within })))];
   const isExact = (wanted: Description): boolean => {

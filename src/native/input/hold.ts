@@ -76,11 +76,8 @@ export function dragHeld(
   request: PointRequest & { steps?: number; duration_ms?: number },
 ): Promise<Outcome> {
   return whileHeld(caller, request, (action, last, to) => {
-    const moves = dragPath({ at: last.at, to, steps: request.steps }).map((at): Hold => ({
-      ...last,
-      phase: 'move',
-      at,
-    }));
+    const points = dragPath({ at: last.at, to, steps: request.steps });
+    const moves = points.map((at): Hold => ({ ...last, phase: 'move', at }));
     return send(action, moves, request.duration_ms);
   });
 }

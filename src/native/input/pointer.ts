@@ -13,8 +13,8 @@ type PointerGesture = Extract<Gesture, { at: Point }>;
 
 const DEFAULT_NOTCHES = 3;
 
-/** What a plain click on the element comes to, where accessibility can do it. */
-function meaningOfClick({ actions, states }: TreeEntry, count: number): UiAction['kind'] | undefined {
+/** The accessibility action that does what a plain click on the element would, if it has one. */
+function actionForClick({ actions, states }: TreeEntry, count: number): UiAction['kind'] | undefined {
   // A double click opens what a single one selects.
   if (count > 1) return actions.includes('select') ? actions.find((kind) => kind === 'press') : undefined;
   if (states.editable) return actions.find((kind) => kind === 'focus');
@@ -27,12 +27,12 @@ async function judgeClick(action: Action, element: TreeEntry | undefined, count:
   const { checked, selected } = element?.states ?? {};
   if (!element || count > 1 || (checked === undefined && selected === undefined)) return action.observe();
   const now = (after?: Look): TreeEntry | undefined => entryIn(after, element);
-  const took = (after?: Look): boolean =>
+  const hasNewState = (after?: Look): boolean =>
     checked === undefined
       ? now(after)?.states.selected === true
       : now(after)?.states.checked === (element.role.endsWith('radio') || !checked);
-  const reaction = await action.observe({ done: (look) => took(look) || !now(look) });
-  if (took(reaction.after)) return { evidence: ['state_changed'] };
+  const reaction = await action.observe({ done: (look) => hasNewState(look) || !now(look) });
+  if (hasNewState(reaction.after)) return { evidence: ['state_changed'] };
   if (!now(reaction.after)) return { evidence: reaction.after ? ['content_changed'] : reaction.evidence };
   return { doubts: reaction.doubts };
 }
@@ -69,7 +69,7 @@ export async function click(caller: Caller, request: ClickRequest): Promise<Outc
     if (action.mode === 'background' && (element ?? under)?.states.grabsKeyboard) {
       throw backgroundUnavailable("what it opens would hold the person's keyboard", 'Use invoke_menu or set_value');
     }
-    const kind = element && button === 'left' && modifiers.length === 0 ? meaningOfClick(element, count) : undefined;
+    const kind = element && button === 'left' && modifiers.length === 0 ? actionForClick(element, count) : undefined;
     if (!kind && obstacle) throw backgroundUnavailable(obstacle);
     const gesture = kind ? undefined : gestureAt(at ?? pointOn(action, element!));
     return action.deliver(async () => {

@@ -149,7 +149,7 @@ async function planText(
   };
 }
 
-/** A chooser that saves shows its field for a path from the start, and one that opens when it is pressed. */
+/** GTK's Save dialog always shows a field for a path. Its Open dialog shows one only after a `press`. */
 function setPath(action: Action, chooser: TreeEntry, file: string): Promise<Outcome> {
   const fieldIn = ({ entries }: Look): TreeEntry | undefined =>
     entries.find((entry) => entry.states.editable && !/search/i.test(entry.label) && isInside(entry, chooser));

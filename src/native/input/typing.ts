@@ -19,8 +19,13 @@ const VALUE_CHARS = 2_000;
 export const READ_BACK: Observation = { evidence: ['value_read_back'] };
 export const UNREADABLE: Observation = { doubts: ['the value cannot be read back'] };
 
+/** Splits text into runs of at most `length` units, never within a surrogate pair. */
 function* runsOf(text: string, length: number): Generator<string> {
-  for (let at = 0, run; at < text.length; at += run.length) yield (run = head(text.slice(at, at + length + 1), length));
+  for (let at = 0; at < text.length;) {
+    const run = head(text.slice(at, at + length + 1), length);
+    yield run;
+    at += run.length;
+  }
 }
 
 /** Line ends become line feeds. Any other control character would be a command, not text. */
@@ -54,7 +59,8 @@ async function sendInRuns({ caller }: Action, text: string, length: number, send
     await send(run);
     slowest = Math.max(slowest, performance.now() - start);
     sent += run.length;
-    call.report({ delivered_count: (count += [...run].length) });
+    count += [...run].length;
+    call.report({ delivered_count: count });
   }
   return text.slice(0, sent);
 }
@@ -63,7 +69,7 @@ export function sendKeys(action: Action, text: string): Promise<string> {
   return sendInRuns(action, text, KEYS_PER_RUN, (run) => action.send({ kind: 'text', text: run }));
 }
 
-/** What it shows that the field holds the text that it was sent. */
+/** The evidence in a field's holding the text that it was sent. Some fields prove nothing by that. */
 export function readBackOf({ route }: Action, { states }: TreeEntry): Observation {
   if (states.password) return UNREADABLE;
   return states.echoesValue && route === 'accessibility'
@@ -141,7 +147,7 @@ export async function typeText(caller: Caller, request: PointRequest & { text: s
     if (obstacle && !field)
       throw backgroundUnavailable(obstacle, action.before.look.obstacle ? '' : "Give a field's element_token");
     if (field) requireTypable(field, text);
-    // Text for a point, or unaddressed text in the foreground, is asked for as keys.
+    // A caller that gives a point, or no target in the foreground, means key presses rather than an insertion.
     const asKeys = point ? !obstacle : !action.element && action.mode === 'foreground';
     if (field?.actions.includes('insert_text') && !asKeys) {
       const insert = (run: string): Promise<void> => action.perform(field, { kind: 'insert_text', text: run });

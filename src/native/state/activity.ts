@@ -6,9 +6,9 @@ import { appearance, type TreeEntry } from './tree.js';
 
 /** Longer than a clock's tick. */
 const STILL_MS = 1_200;
-/** A part that has been still for this long starts afresh. */
+/** After this long without a change, a part's earlier changes are forgotten. */
 const FORGET_MS = 10_000;
-/** One change that no action explains may be a late result. */
+/** Two, because a single change that no action explains may be an action's late result. */
 const RESTLESS_CHANGES = 2;
 const MOST_WINDOWS = 32;
 
@@ -33,7 +33,8 @@ export class Activity {
   private lookedAt = 0;
 
   note(parts: Parts): void {
-    const now = (this.lookedAt = performance.now());
+    const now = performance.now();
+    this.lookedAt = now;
     this.history = new Map(
       [...parts].map(([part, looks]) => {
         const known = this.history.get(part);

@@ -7,7 +7,7 @@ import type { DesktopWindow } from '../desktop.js';
 import { FEW_ITEMS, look } from './look.js';
 import { seenBy } from './seen.js';
 
-/** A list is read whole, so that what it lacks is known. */
+/** High, because only a list that was read whole proves that a record is not in it. */
 const MOST_NODES = 8 * LIMITS.maxNodes;
 
 export interface AppWindow {
@@ -44,13 +44,8 @@ export async function appState(caller: Caller, request: AppStateRequest): Promis
         modal && onScreen && (ownerId === undefined ? id !== window.id && !window.modal : ownerId === window.id),
     );
     const { id, title } = window;
-    const outline = {
-      window_id: id,
-      pid: window.pid,
-      title,
-      is_dialog: window.ownerId !== undefined || window.modal === true,
-      blocked,
-    };
+    const is_dialog = window.ownerId !== undefined || window.modal === true;
+    const outline = { window_id: id, pid: window.pid, title, is_dialog, blocked };
     if (read === 'none' || (read !== 'all' && blocked)) return { ...outline, complete: false, controls: [] };
     try {
       const { root, entries, complete, note } = await look(caller, window, {
@@ -64,7 +59,7 @@ export async function appState(caller: Caller, request: AppStateRequest): Promis
       const controls = root ? controlsOf({ ...root, label: title }, (handle) => tokens.get(handle)) : [];
       return { ...outline, complete, note, controls };
     } catch (error) {
-      // A window that closes drops the questions that were put to it.
+      // A window that closes fails the accessibility requests that are pending, which is no error here.
       if (caller.call.deadline.signal.aborted || (await allWindows(caller)).some((one) => one.id === id)) throw error;
       return undefined;
     }

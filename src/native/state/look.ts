@@ -1,4 +1,4 @@
-// Reading a window, and telling the caller of what was read.
+// Reads a window's accessibility tree (a "look"), and lists its elements for the caller.
 import { hasCode, type SidehandError } from '../../contract/errors.js';
 import { LIMITS } from '../../contract/limits.js';
 import { cut, quote } from '../../contract/text.js';
@@ -7,10 +7,10 @@ import type { Caller } from '../caller.js';
 import type { DesktopWindow, TreeOptions, UiNode } from '../desktop.js';
 import { desktopOf } from '../platform/index.js';
 import type { ElementInfo } from '../results.js';
+import { activityOf, partsOf } from './activity.js';
 import { planCapture, toPicture } from './coordinates.js';
 import type { Snapshot } from './seen.js';
 import { compact, isSameElement, type TreeEntry } from './tree.js';
-import { activityOf, partsOf } from './activity.js';
 
 const LABEL_CHARS = 200;
 const VALUE_CHARS = 2_000;
@@ -46,26 +46,16 @@ async function read(
       accessibility.tree(window, { maxNodes, hidden, offscreen, maxItems, webContent }, call.deadline),
     );
     const entries = compact(root);
-    return {
-      root,
-      entries,
-      complete,
-      note,
-      skippedPage: !webContent && entries.some(({ role }) => role === 'document'),
-    };
+    const skippedPage = !webContent && entries.some(({ role }) => role === 'document');
+    return { root, entries, complete, note, skippedPage };
   } catch (error) {
     if (!hasCode(error, 'tool_unsupported', 'ambiguous_window_target')) throw error;
-    return {
-      entries: [],
-      complete: false,
-      skippedPage: false,
-      note: `${error.message} ${error.hint}`,
-      obstacle: error,
-    };
+    const note = `${error.message} ${error.hint}`;
+    return { entries: [], complete: false, skippedPage: false, note, obstacle: error };
   }
 }
 
-/** Each look at what a window shows adds to what is known of its own activity. */
+/** Reads a window. A read of only what is showing also records which parts change by themselves. */
 export async function look(caller: Caller, window: DesktopWindow, options: Partial<TreeOptions> = {}): Promise<Look> {
   const found = await read(caller, window, options);
   if (!options.hidden && !options.offscreen)
@@ -96,7 +86,7 @@ function lineOf(entry: TreeEntry, token: string, indent: number): string {
   return words.filter(Boolean).join(' ');
 }
 
-/** Gives entries their tokens in a snapshot, as many as fit in `maxChars`. One that was told before keeps its token. */
+/** Gives entries their tokens in a snapshot, as many as fit in `maxChars`. One that was listed before keeps its token. */
 export function listElements(
   snapshot: Snapshot,
   window: DesktopWindow,
@@ -116,7 +106,8 @@ export function listElements(
     const token = `${snapshot.id}:${index}`;
     indents.set(entry, (indents.get(entry.parent) ?? -1) + 1);
     const line = lineOf(entry, token, indents.get(entry)!);
-    if ((chars += line.length + 1) > maxChars) break;
+    chars += line.length + 1;
+    if (chars > maxChars) break;
     snapshot.entries[index] = entry;
     lines.push(line);
     const { enabled, focused, checked, selected, expanded } = entry.states;
@@ -127,7 +118,11 @@ export function listElements(
       label: cut(entry.label, LABEL_CHARS),
       value: entry.value === undefined ? null : cut(entry.value, VALUE_CHARS),
       frame: entry.frame ? toPicture(picture, entry.frame) : null,
-      ...{ enabled, focused: focused || undefined, checked, selected, expanded },
+      enabled,
+      focused: focused || undefined,
+      checked,
+      selected,
+      expanded,
     });
   }
   return { tree_markdown: lines.join('\n'), elements };

@@ -56,12 +56,8 @@ export async function windowState(caller: Caller, request: StateRequest): Promis
   seen.addCapture(capture);
   const snapshot = seen.newSnapshot(window, request.max_image_dimension);
   const wanted = (query ? matching(found.entries, query) : found.entries).filter(({ depth }) => depth < deepest);
-  const listed = listElements(
-    snapshot,
-    window,
-    wanted.slice(0, most ?? LIMITS.nodes),
-    most ? Infinity : LIMITS.resultChars,
-  );
+  const maxChars = most ? Infinity : LIMITS.resultChars;
+  const listed = listElements(snapshot, window, wanted.slice(0, most ?? LIMITS.nodes), maxChars);
   const omitted = wanted.length - listed.elements.length;
   const notes = [
     found.note,

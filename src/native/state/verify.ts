@@ -60,15 +60,11 @@ function judgeElement(predicate: ElementPredicate, found: Look | undefined): Ver
     (value === undefined || value === (now ?? label));
   const passing = matches.filter(holds).length;
   if (exists && passing > 0 && passing < matches.length) {
-    return {
-      status: 'unknown',
-      observed: `${matches.length} elements match, and only ${passing} of them passes: narrow the selector`,
-    };
+    const observed = `${matches.length} elements match, and only ${passing} of them passes: narrow the selector`;
+    return { status: 'unknown', observed };
   }
-  return verdict(
-    exists && passing > 0,
-    `${nameOf(first)}${first.value === undefined ? '' : ` = ${quote(cut(first.value, 200))}`}`,
-  );
+  const shown = first.value === undefined ? '' : ` = ${quote(cut(first.value, 200))}`;
+  return verdict(exists && passing > 0, nameOf(first) + shown);
 }
 
 function requireMeaningful({ element, window }: VerifyRequest['expect'][number]): void {

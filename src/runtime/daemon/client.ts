@@ -85,7 +85,7 @@ export class DaemonClient implements Dispatcher {
     return this.manage('/v1/status');
   }
 
-  /** Has the daemon serve its watch page, and returns the owner's link. Only over the socket. */
+  /** Has the daemon serve its live view, and returns the owner's link. Only over the socket. */
   watch(): Promise<{ url: string }> {
     return this.manage('/v1/watch', {});
   }

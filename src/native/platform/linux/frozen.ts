@@ -1,6 +1,6 @@
 import { SidehandError } from '../../../contract/errors.js';
 
-/** How long an app may take over one question before it counts as frozen. */
+/** How long an app may take to answer one request before it counts as frozen. */
 export const APP_PATIENCE_MS = 5_000;
 
 export function notResponding(pid: number): SidehandError {

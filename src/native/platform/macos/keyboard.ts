@@ -1,4 +1,4 @@
-// xa11y takes a character for the place that it has on a US keyboard. On a French one, its Cmd+A is Cmd+Q.
+// xa11y sends a character as the key at its position on a US keyboard. On a French one, its Cmd+A is Cmd+Q.
 import { unsupported } from '../../../contract/errors.js';
 import { quote } from '../../../contract/text.js';
 import type { Gesture } from '../../desktop.js';
@@ -38,9 +38,6 @@ export function wheelDeltas(
   platform: NodeJS.Platform,
 ): [number, number] {
   const forth = platform === 'darwin' ? -notches : notches;
-  const deltas = { left: [-forth, 0], right: [forth, 0], up: [0, -forth], down: [0, forth] } satisfies Record<
-    string,
-    [number, number]
-  >;
-  return deltas[direction];
+  const signed = direction === 'left' || direction === 'up' ? -forth : forth;
+  return direction === 'left' || direction === 'right' ? [signed, 0] : [0, signed];
 }

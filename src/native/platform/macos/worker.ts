@@ -20,7 +20,7 @@ function rectOf(area: Screenshots.Window | Screenshots.Monitor): Rect {
   return { x: area.x(), y: area.y(), width: area.width(), height: area.height() };
 }
 
-/** Nearest first. Each getter but `id` reads the window server's whole list again, so the others are never asked. */
+/** Nearest first. Filters by `id`, because every other getter reads the window server's whole list again. */
 function windowsAmong(ids: number[]): Screenshots.Window[] {
   return screenshots()
     .Window.all()

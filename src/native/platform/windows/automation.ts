@@ -13,7 +13,7 @@ function withWindowsLineEnds(action: UiAction): UiAction {
   return 'text' in action ? { ...action, text: action.text.replace(/\r?\n/g, '\r\n') } : action;
 }
 
-/** UI Automation, with a name for each way in which it gives nothing. */
+/** UI Automation, with an error or a note for each known case in which it silently returns nothing. */
 export class UiAutomation extends Xa11yAccessibility {
   constructor(private readonly focus: WindowsFocus) {
     // The pid is the frame's, which for a UWP app is not the app's.
@@ -39,7 +39,7 @@ export class UiAutomation extends Xa11yAccessibility {
     const inBackground = user32.GetForegroundWindow() !== window.id;
     const wouldFront = inBackground && action.kind !== 'focus' && toolkitOf(window.id)?.frontsItself;
     // Disabling a window closes its menus, and with them the item that was to be pressed.
-    const isInMenu = wouldFront && /^menu/.test((await this.read(window, handle, deadline))?.role ?? '');
+    const isInMenu = wouldFront && (await this.read(window, handle, deadline))?.role.startsWith('menu');
     const release = wouldFront && !isInMenu ? await this.focus.restrain(window.id, 'disabled') : undefined;
     try {
       await super.perform(window, handle, withWindowsLineEnds(action), deadline);

@@ -1,7 +1,7 @@
 import type { Clipboard } from '../../../contract/clipboard.js';
 import { briefly } from '../../../contract/deadline.js';
 import { LIMITS } from '../../../contract/limits.js';
-import type { Desktop, Input, Processes, Screen } from '../../desktop.js';
+import type { Capability, Desktop, Input, Processes, Screen } from '../../desktop.js';
 import { describeRect } from '../../geometry.js';
 import { capability } from '../capability.js';
 import { Child } from '../child/child.js';
@@ -17,7 +17,7 @@ import { drawingTrap, integrityTrap } from './traps.js';
 import { closeWindow, listDisplays, listWindows, placeBelow, screenBounds, setFrame, setState } from './window-list.js';
 import type { Win32Worker } from './worker.js';
 
-/** Win32 returns at once; a Desktop promises, and rejects where Win32 throws. */
+/** Wraps a synchronous Win32 call for the Desktop interface, whose methods return promises and never throw. */
 function promised<Args extends unknown[], T>(work: (...args: Args) => T): (...args: Args) => Promise<T> {
   return (...args) => new Promise((resolve) => resolve(work(...args)));
 }
@@ -93,10 +93,11 @@ export function createDesktop(): Desktop {
     read: (deadline) => clipboardWorker.call('readClipboard', [], deadline),
     write: (content, deadline) => clipboardWorker.call('writeClipboard', [content], deadline),
   };
-  const onDesktop = (attempt: () => string | Promise<string>) => () => {
-    requireDesktop();
-    return attempt();
-  };
+  const onDesktop = (name: Capability['name'], attempt: () => string | Promise<string>): Promise<Capability> =>
+    capability(name, () => {
+      requireDesktop();
+      return attempt();
+    });
   return {
     windows: {
       list: promised(listWindows),
@@ -113,18 +114,9 @@ export function createDesktop(): Desktop {
     clipboard,
     probe: (deadline) =>
       Promise.all([
-        capability(
-          'display',
-          onDesktop(() => `Windows desktop, ${describeRect(screenBounds())}`),
-        ),
-        capability(
-          'accessibility',
-          onDesktop(async () => `UI Automation, ${await accessibility.countApps(deadline)} apps`),
-        ),
-        capability(
-          'input',
-          onDesktop(() => 'posted messages in the background, SendInput in the foreground'),
-        ),
+        onDesktop('display', () => `Windows desktop, ${describeRect(screenBounds())}`),
+        onDesktop('accessibility', async () => `UI Automation, ${await accessibility.countApps(deadline)} apps`),
+        onDesktop('input', () => 'posted messages in the background, SendInput in the foreground'),
         capability('capture', () => screen.capture(undefined, deadline).then(() => 'PrintWindow and GDI')),
         capability('clipboard', () => clipboard.read(deadline).then(() => 'text, HTML, images and files')),
       ]),

@@ -37,7 +37,7 @@ async function packagedApps(): Promise<InstalledApp[]> {
     systemFile('WindowsPowerShell', 'v1.0', 'powershell.exe'),
     ['-NoProfile', '-NonInteractive', '-Command', LIST_PACKAGED],
     { windowsHide: true, timeout: 8_000 },
-  ).catch(() => ({ stdout: '' }));
+  ).catch(ignore('listing Store apps', { stdout: '' }));
   return [...stdout.matchAll(/^(.+)\t(.+!.+)$/gm)].map(([, name = '', aumid = '']) => ({
     name,
     aliases: [aumid],
@@ -45,9 +45,9 @@ async function packagedApps(): Promise<InstalledApp[]> {
   }));
 }
 
-/** One app to a name; the others of that name lend it their aliases. */
+/** Of several apps with one name the first is kept, with the aliases of all. */
 export async function installedApps(): Promise<InstalledApp[]> {
-  // An MCP host passes on few variables.
+  // An MCP host passes on few environment variables, and ProgramData may not be one.
   const { APPDATA, ProgramData = path.join(path.parse(systemFile()).root, 'ProgramData') } = process.env;
   const found = await Promise.all([shortcutsUnder(APPDATA), shortcutsUnder(ProgramData), packagedApps()]);
   const byName = new Map<string, InstalledApp>();

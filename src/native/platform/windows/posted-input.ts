@@ -3,7 +3,7 @@ import type { Deadline } from '../../../contract/deadline.js';
 import { SidehandError } from '../../../contract/errors.js';
 import { readUntil } from '../../../contract/poll.js';
 import type { Button, Gesture, Point } from '../../desktop.js';
-import { contains, dragPath } from '../../geometry.js';
+import { contains, dragPath, pointOf } from '../../geometry.js';
 import { paced } from '../../pacing.js';
 import { C } from './constants.js';
 import { classOf, descendantsOf } from './hwnd.js';
@@ -71,7 +71,7 @@ function keyMessages(key: string): Message[] {
   ];
 }
 
-/** Characters alone: the one that an app makes of a posted Enter would queue behind the rest of the text. */
+/** WM_CHAR only. The WM_CHAR that an app derives from a posted Enter key would queue behind the rest of the text. */
 function textMessages(text: string): Message[] {
   return unitsOf(text).map((unit) => [C.WM_CHAR, unit, 1]);
 }
@@ -122,7 +122,7 @@ export class PostedInput {
     }
     if (!user32.IsWindowEnabled(window)) return 'the window is waiting for one of its dialogs';
     // While a button is down, all goes to the control in which it was pressed.
-    const start = gesture.kind === 'hold' ? gesture.from : 'at' in gesture ? gesture.at : undefined;
+    const start = gesture.kind === 'hold' ? gesture.from : pointOf(gesture);
     const control = start ? controlAt(window, start) : this.keyboardControl(window);
     const ignoring = [window, control ?? window]
       .map(toolkitOf)

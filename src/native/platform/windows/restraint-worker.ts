@@ -27,7 +27,7 @@ interface Held {
   hwnd: Hwnd;
   restraint: Restraint;
   holders: number;
-  /** False while the window has it of its own accord, and then it is not ours to undo. */
+  /** Stays false if the app had set this state itself, so that it is not undone. */
   applied: boolean;
   turn: Mutex;
 }

@@ -1,4 +1,4 @@
-// xa11y's elements are snapshots with no public identity, so telling which is which is done here, and errs on refusing.
+// xa11y's elements are snapshots with no public identity, so they are matched here. In doubt there is no match.
 import type { Element } from '@crowecawcaw/xa11y';
 import { SidehandError, unsupported } from '../../../contract/errors.js';
 import { quote } from '../../../contract/text.js';

@@ -50,7 +50,7 @@ export class AtspiAccessibility implements Accessibility {
   tree(window: DesktopWindow, options: TreeOptions, deadline: Deadline): Promise<UiTree> {
     return this.ask(window, deadline, async (app) => {
       const { source, frame, topLevels } = await this.locate(app, window);
-      // Chromium fills in its tree only once it has been asked something that a screen reader would ask.
+      // Chromium builds its tree only once a client looks like a screen reader, as one that calls GetAttributes does.
       if (app.toolkit === 'chromium') await app.connection.optional(frame.address, 'Accessible', 'GetAttributes');
       const walk = new Walk(source, options, deadline);
       const [root, popups] = await Promise.all([
@@ -76,7 +76,7 @@ export class AtspiAccessibility implements Accessibility {
       const { source } = await this.locate(app, window);
       const states = await statesOf(source, address);
       const element = states && (await readElement(source, address, states));
-      // A walk takes any action for a press; here it is worth the questions to be sure.
+      // To save requests, a walk assumes that any action is a press. Before acting, check the actions' names.
       if (element?.actions.includes('press') && (await pressIndex(app.connection, address)) < 0) {
         element.actions = element.actions.filter((kind) => kind !== 'press');
         // In Qt, that is an item that opens a menu.
@@ -94,7 +94,7 @@ export class AtspiAccessibility implements Accessibility {
     return this.ask(window, deadline, async (app) => {
       const guarded = app.prompt ? app.prompt.since + PROMPT_GUARD_MS - performance.now() : 0;
       if (guarded > 0 && action.kind === 'press') await delay(guarded, undefined, { signal: deadline.signal });
-      // GTK 3 runs a modal dialog inside the request that opened it, and hears no more on that connection until it closes.
+      // GTK 3 runs a modal dialog inside the request that opened it, and blocks that connection until it closes.
       const spare =
         app.toolkit === 'gtk3' && action.kind === 'press' && (await (await this.bus.get()).direct(app.name));
       try {

@@ -38,7 +38,8 @@ async function insertText(bus: AtspiBus, toolkit: Toolkit, address: Address, tex
     at = Math.min(start, end);
   }
   // GTK counts the length in bytes and positions in characters. Qt counts UTF-16 units, and pads to a greater length.
-  const [length, advance] = toolkit === 'qt' ? [text.length, text.length] : [Buffer.byteLength(text), [...text].length];
+  const length = toolkit === 'qt' ? text.length : Buffer.byteLength(text);
+  const advance = toolkit === 'qt' ? text.length : [...text].length;
   await bus.call(address, 'EditableText', 'InsertText', 'isi', at, text, length);
   await bus.optional(address, 'Text', 'SetCaretOffset', 'i', at + advance);
 }

@@ -73,7 +73,7 @@ export class AtspiBus {
     if (!address?.startsWith('unix:')) return undefined;
     const connection = new AtspiBus(await connect(address, true));
     // A sandboxed app names a socket that only it can see.
-    const works = await connection.call([app, ROOT_PATH], 'Accessible', 'GetRole').then(Boolean, () => false);
+    const works = await connection.call([app, ROOT_PATH], 'Accessible', 'GetRole').catch(ignore('trying a direct bus'));
     if (!works) connection.close();
     return works ? connection : undefined;
   }

@@ -77,7 +77,7 @@ export async function pressIndex(bus: AtspiBus, address: Address): Promise<numbe
 }
 
 function tidyName(name: string, role: string, toolkit: Toolkit): string {
-  // A figure that changes by itself would make the tab's token stale.
+  // Chromium appends the tab's memory use, which changes by itself and would make its token stale.
   if (toolkit === 'chromium' && role === 'tab') return name.replace(/ - [^-]+ - [\d.,]+\s[KMG]B$/, '');
   // Qt names a control after its tooltip, markup and all.
   if (toolkit === 'qt' && /^<\w/.test(name)) return name.replace(/<[^>]*>/g, ' ');
@@ -87,13 +87,14 @@ function tidyName(name: string, role: string, toolkit: Toolkit): string {
   return isClassName ? '' : name.replace(/^(.+) \1$/, '$1');
 }
 
-async function borrowedName(bus: AtspiBus, address: Address): Promise<string> {
+/** For a control with no name: that of the label that is related to it, or else its description. */
+async function fallbackName(bus: AtspiBus, address: Address): Promise<string> {
   const relations = await bus.optional<[number, Address[]][]>(address, 'Accessible', 'GetRelationSet');
   const label = relations?.find(([kind]) => kind === LABELLED_BY)?.[1][0];
   return (await bus.property<string>(label ?? address, 'Accessible', label ? 'Name' : 'Description')) ?? '';
 }
 
-/** GTK 3 and Qt name a combo box after what it shows, or after the icon of that. It is no label. */
+/** GTK 3 and Qt name a combo box after its selected item or that item's icon, so the name is its value. */
 async function readChoice(bus: AtspiBus, address: Address, element: UiElement): Promise<void> {
   const selected = await bus.optional<Address>(address, 'Selection', 'GetSelectedChild', 'i', 0);
   const chosen = selected && (await bus.property<string>(selected, 'Accessible', 'Name'));
@@ -163,7 +164,7 @@ export async function readElement(source: Source, address: Address, states: Stat
   if (FIELD.has(role)) element.value = await valueOf(bus, address, has);
   if (role === 'combobox' && (toolkit === 'gtk3' || toolkit === 'qt')) await readChoice(bus, address, element);
   if (!element.label && (FIELD.has(role) || has('Action'))) {
-    element.label = tidyName(await borrowedName(bus, address), role, toolkit);
+    element.label = tidyName(await fallbackName(bus, address), role, toolkit);
   }
   const writable = element.states.editable === true && has('EditableText');
   const offered: Partial<Record<UiAction['kind'], boolean>> = {

@@ -106,7 +106,7 @@ export async function matchTopLevel(
   }
   if (likeliest.length === 0) throw noTree(toolkit);
   if (likeliest.length === 1) return likeliest[0]!;
-  // A window may go by the name of its dialog. It is then the one that no other window's title claims.
+  // A top-level may be named after its dialog. Rule out those whose name matches the title of another window.
   const others = (await listWindows(x)).filter(({ id, pid, title }) => pid === window.pid && id !== window.id && title);
   const [match, another] = likeliest.filter(({ name }) => !others.some(({ title }) => name.startsWith(title)));
   if (match && !another) return match;

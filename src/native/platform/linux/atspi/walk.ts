@@ -36,7 +36,10 @@ export class Walk {
   async node(address: Address, source = this.source, isWanted = false): Promise<UiNode | undefined> {
     this.deadline.check();
     if (this.seen.has(handleOf(address))) return undefined;
-    if (this.seen.size >= this.options.maxNodes) return void (this.complete = false);
+    if (this.seen.size >= this.options.maxNodes) {
+      this.complete = false;
+      return undefined;
+    }
     this.seen.add(handleOf(address));
     const states = await statesOf(source, address);
     if (!states || !(states.showing || isWanted || this.options.hidden)) return undefined;
@@ -61,7 +64,7 @@ export class Walk {
     const node = { ...element, children: inRows(element.handle, children, width) };
     const field = node.role === 'combobox' && node.children.find(({ role }) => role === 'textbox');
     if (field) node.value = field.value;
-    // All that tells GTK 4's menu button is the button within it.
+    // GTK 4's menu button can be recognized only by the second button inside it.
     const inner =
       source.toolkit === 'gtk4' && node.role === 'button' && node.children.find(({ role }) => role === 'button');
     if (inner) node.states.grabsKeyboard = inner.states.grabsKeyboard = true;

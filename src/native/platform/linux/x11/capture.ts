@@ -4,14 +4,12 @@ import { SidehandError, unsupported } from '../../../../contract/errors.js';
 import type { Bitmap, DesktopWindow, Rect } from '../../../desktop.js';
 import { contains, intersection } from '../../../geometry.js';
 import { fromBgrx } from '../../pixels.js';
-import { caughtUp } from './catch-up.js';
+import { caughtUp, nextPaint, paintingEnded } from './catch-up.js';
 import { XConnection, type DisplayAccess } from './connection.js';
 import { boundsOf, frameOf, isViewable } from './windows.js';
 
 const ALL_PLANES = 0xffffffff;
 const FIRST_PAINT_MS = 1_000;
-const PAINT_GAP_MS = 60;
-const MOST_PAINTS = 8;
 
 async function readPixels(x: XConnection, drawable: number, { width, height }: Rect): Promise<Bitmap> {
   const { data } = await x.request('GetImage', 2, drawable, 0, 0, width, height, ALL_PLANES);
@@ -35,12 +33,11 @@ async function isInFullView(x: XConnection, { id, bounds }: DesktopWindow): Prom
   const covers = async (other: number): Promise<boolean> =>
     (await isViewable(x, other)) && intersection(await boundsOf(x, other), bounds) !== undefined;
   const above = children.slice(children.indexOf(frame) + 1);
-  return !(
-    await Promise.all(above.map((other) => covers(other).catch(ignore('looking at a window above', false))))
-  ).includes(true);
+  const covering = await Promise.all(above.map((id) => covers(id).catch(ignore('looking at a window above', false))));
+  return !covering.includes(true);
 }
 
-/** So has every window under a compositor, and any that is translucent. */
+/** Every window under a compositor has its own pixel buffer, and so has one with an alpha channel. */
 async function hasOwnBuffer(x: XConnection, id: number): Promise<boolean> {
   const compositor = await x.request('GetSelectionOwner', await x.atom(`_NET_WM_CM_S${x.display.client.screenNum}`));
   return compositor !== 0 || (await x.request('GetGeometry', id)).depth === 32;
@@ -51,21 +48,14 @@ async function captureCovered(access: DisplayAccess, window: DesktopWindow, dead
   const x = await XConnection.open(access);
   try {
     const [composite, damage] = await Promise.all([x.extension('composite'), x.extension('damage'), x.watchRoot()]);
-    const painted = (ms: number): Promise<unknown> =>
-      x.eventAfter(
-        () => undefined,
-        (event) => event.name === 'DamageNotify',
-        ms,
-        deadline.signal,
-      );
     const buffered = await hasOwnBuffer(x, window.id);
     damage.Create(x.newId(), window.id, 0);
     composite.RedirectWindow(window.id, 0);
     await x.sync();
-    let painting = !buffered && (await painted(FIRST_PAINT_MS));
+    const painting = !buffered && (await nextPaint(x, FIRST_PAINT_MS, deadline.signal));
     // Without a repaint the buffer holds whatever covered the window, and a frozen app is the likely cause.
     if (painting === undefined) await caughtUp(x, window, deadline);
-    for (let paints = 0; painting && paints < MOST_PAINTS; paints++) painting = await painted(PAINT_GAP_MS);
+    if (painting) await paintingEnded(x, deadline.signal);
     const pixmap = x.newId();
     composite.NameWindowPixmap(window.id, pixmap);
     return await readPixels(x, pixmap, window.bounds);

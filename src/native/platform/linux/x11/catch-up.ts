@@ -4,10 +4,12 @@ import type { Deadline } from '../../../../contract/deadline.js';
 import type { DesktopWindow } from '../../../desktop.js';
 import { APP_PATIENCE_MS, notResponding } from '../frozen.js';
 import type { XConnection } from './connection.js';
-import { x11 } from './protocol.js';
+import { x11, type XEvent } from './protocol.js';
 import { stackingOrder } from './windows.js';
 
 const MANAGER_PATIENCE_MS = 500;
+const PAINT_GAP_MS = 60;
+const MOST_PAINTS = 8;
 
 /**
  * Whether the app has, within `ms`, taken every event sent to it so far. Undefined if it does not support
@@ -49,4 +51,15 @@ export async function managerCaughtUp(x: XConnection): Promise<void> {
     MANAGER_PATIENCE_MS,
   );
   x.post('DestroyWindow', probe);
+}
+
+/** For a connection that watches a window with the DAMAGE extension. Undefined if nothing is painted within `ms`. */
+export function nextPaint(x: XConnection, ms: number, signal?: AbortSignal): Promise<XEvent | undefined> {
+  const isPaint = ({ name }: XEvent): boolean => name === 'DamageNotify';
+  return x.eventAfter(() => undefined, isPaint, ms, signal);
+}
+
+/** Waits for a gap between paints. An animation has none, so their number is limited. */
+export async function paintingEnded(x: XConnection, signal?: AbortSignal): Promise<void> {
+  for (let paints = 0; paints < MOST_PAINTS; paints++) if (!(await nextPaint(x, PAINT_GAP_MS, signal))) return;
 }

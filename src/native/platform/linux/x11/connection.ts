@@ -52,7 +52,7 @@ export class XConnection {
     const name = displayName(access.env);
     const auth = access.cookie && { auth: { name: 'MIT-MAGIC-COOKIE-1', data: access.cookie.toString('latin1') } };
     const connecting = new Promise<Display>((resolve, reject) => {
-      // The listener stays on: a window that vanishes under a request is an error with no one to tell.
+      // The error listener stays, because a request to a window that has closed emits an error, which would end the process.
       x11
         .createClient({ display: name, shm: false, ...auth }, (error, display) =>
           error ? reject(error) : resolve(display),
@@ -109,7 +109,7 @@ export class XConnection {
     await this.request('GetInputFocus');
   }
 
-  /** The server's clock, which it tells only in events. */
+  /** The server's time. X gives it only in events, so this changes a property to cause one. */
   async now(): Promise<number> {
     const id = await this.createWindow();
     const event = await this.eventAfter(

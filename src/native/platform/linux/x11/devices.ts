@@ -1,6 +1,7 @@
 // The two ways to deliver input: events addressed to one window, and the server's own test keyboard and mouse.
 import { ignore } from '../../../../contract/debug.js';
 import type { Button, DesktopWindow, Gesture, Modifier, Point } from '../../../desktop.js';
+import { pointOf } from '../../../geometry.js';
 import type { XConnection } from './connection.js';
 import type { Keymap } from './keymap.js';
 import type { Extensions } from './protocol.js';
@@ -38,7 +39,7 @@ async function windowAt(x: XConnection, id: number, at: Point): Promise<{ id: nu
 export async function syntheticDevice(x: XConnection, window: DesktopWindow, gesture: Gesture): Promise<Device> {
   const hold = gesture.kind === 'hold' ? gesture : undefined;
   // While a button is down, all goes to the window in which it was pressed.
-  const start = hold?.from ?? ('at' in gesture ? gesture.at : undefined);
+  const start = hold?.from ?? pointOf(gesture);
   const isHeld = hold !== undefined && hold.phase !== 'down';
   const { id, origin } = start ? await windowAt(x, window.id, start) : { id: window.id, origin: window.bounds };
   // Apps tell a double click from two clicks by the time.

@@ -64,7 +64,7 @@ export async function removeBlock(x: XConnection, id: number, pid: number): Prom
   await managerCaughtUp(x);
 }
 
-/** A shell that sleeps on a pipe, and runs the clean-up if the pipe closes without a word: that is, if we die. */
+/** A shell that reads a pipe. If the pipe closes with no line written, this process has died, and it undoes the blocks. */
 function startWatchdog(env: NodeJS.ProcessEnv): ChildProcess {
   const cleanUp = [
     process.execPath,

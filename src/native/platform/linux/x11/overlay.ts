@@ -1,7 +1,7 @@
 import { Mutex } from 'async-mutex';
 import type { Overlay, Point } from '../../../desktop.js';
 import { arrowRows, intersection } from '../../../geometry.js';
-import { ping } from './catch-up.js';
+import { paintingEnded, ping } from './catch-up.js';
 import type { XConnection } from './connection.js';
 import { listWindows } from './windows.js';
 
@@ -12,8 +12,6 @@ const BOUNDING_SHAPE = 0;
 const INPUT_SHAPE = 2;
 const ABOVE = 0;
 const REPAINT_MS = 1_000;
-const PAINT_GAP_MS = 60;
-const MOST_PAINTS = 8;
 
 /** The agent cursors of one display: shaped windows that the window manager ignores and clicks pass through. */
 export class Overlays {
@@ -74,14 +72,7 @@ export class Overlays {
     const damage = await x.extension('damage');
     const watch = x.newId();
     damage.Create(watch, x.root, 0);
-    for (let paints = 0; paints < MOST_PAINTS; paints++) {
-      const painted = await x.eventAfter(
-        () => undefined,
-        ({ name }) => name === 'DamageNotify',
-        PAINT_GAP_MS,
-      );
-      if (!painted) break;
-    }
+    await paintingEnded(x);
     damage.Destroy(watch);
   }
 }

@@ -1,4 +1,5 @@
-// The X clipboard is a conversation: its owner keeps the content, and hands over one form of it at each request.
+// X stores no clipboard: the selection's owner keeps the content, and converts it to one target at each request.
+// See the ICCCM, section 2: https://tronche.com/gui/x/icccm/sec-2.html
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { ignore } from '../../../../contract/debug.js';
 import type { ClipboardContent } from '../../../../contract/clipboard.js';
@@ -30,7 +31,7 @@ function toTargets({ text, html, png, files }: ClipboardContent): Map<string, Bu
   return targets;
 }
 
-/** Takes the clipboard and returns requests for it. `onLost` is called when someone else copies. */
+/** Becomes the clipboard's owner, and answers requests for it. `onLost` is called when someone else copies. */
 export async function ownClipboard(x: XConnection, content: ClipboardContent, onLost: () => void): Promise<void> {
   const [owner, clipboard, list, incremental, atomType] = await Promise.all([
     x.createWindow(),

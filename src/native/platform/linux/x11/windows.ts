@@ -26,7 +26,7 @@ export async function managerName(x: XConnection): Promise<string> {
   return id ? (await x.property(id, '_NET_WM_NAME')).data.toString() : '';
 }
 
-/** The server's word comes first: an app in a sandbox states a pid that means nothing outside it. */
+/** Asks the X-Resource extension first, because a sandboxed app's _NET_WM_PID is from its own pid namespace. */
 export async function pidOf(x: XConnection, id: number): Promise<number> {
   const known = await x
     .extension('res')
@@ -77,6 +77,7 @@ async function describe(x: XConnection, id: number, zIndex: number): Promise<Des
     x.property(id, 'WM_CLASS'),
     x.numbers(id, 'WM_TRANSIENT_FOR'),
   ]);
+  const size = tall && wide ? 'maximized' : 'normal';
   return {
     id,
     pid,
@@ -85,7 +86,7 @@ async function describe(x: XConnection, id: number, zIndex: number): Promise<Des
     bounds,
     zIndex,
     onScreen: viewable && !hidden,
-    state: hidden ? 'minimized' : tall && wide ? 'maximized' : 'normal',
+    state: hidden ? 'minimized' : size,
     ...(ownerId && ownerId !== x.root && { ownerId, modal }),
   };
 }
