@@ -144,7 +144,8 @@ export async function runFlow(options: RunOptions): Promise<RunSummary> {
     if (pool) {
       if (flow.steps.some(({ action }) => action === 'app'))
         plan.apps = new (await import('./desktop/apps.js')).Apps(plan.client, plan.dryRun, options.onWarning);
-      for (const warning of warningsAbout(flow, plan.columns, folder.history.hasRecords)) options.onWarning?.(warning);
+      const entersEveryRow = !folder.history.hasRecords && !options.checkOnly;
+      for (const warning of warningsAbout(flow, plan.columns, entersEveryRow)) options.onWarning?.(warning);
       options.onStart?.(state.counts);
       await pool.run(reader).finally(() => plan.apps?.close());
     }

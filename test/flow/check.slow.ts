@@ -184,6 +184,15 @@ test('sidehand check enters nothing, and its exit code says whether every row ma
   expect([(await check(1)).code, site.saves.length, loadsOf('/list')]).toEqual([0, 0, 2]);
 });
 
+test("a check that is given a run's results does not warn that it will enter them", async () => {
+  const { site } = serve([]);
+  const flow = site.flowWith(CHECKS['one list']);
+  const { out } = await run(flow, csvOf(customers(1)));
+  const results = readFileSync(path.join(out, 'results.csv'), 'utf8');
+  const { ok, warnings } = await run(flow, results, { checkOnly: true });
+  expect([ok, warnings, site.saves.length]).toEqual([true, [], 1]);
+});
+
 test('run_flow has the check, and can run it alone', async () => {
   const { site } = serve([]);
   const args = { flow: bench.file('flow.yaml', site.flowWith(CHECKS['a search'])), inputs: { ...customer(1) } };
