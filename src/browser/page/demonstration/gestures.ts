@@ -20,7 +20,7 @@ interface SentGesture extends Gesture {
 
 let recent: SentGesture[] = [];
 let atLoad: Showing = new WeakSet();
-/** What was showing once the page had answered the last gesture. */
+/** What was showing once the page had finished reacting to the last gesture. */
 let atRest: Showing | undefined;
 /** The last press in a cookie banner, and what the page had stored before it. */
 let answer: { id: string; stored: string } | undefined;
@@ -92,7 +92,7 @@ export function onPress(element: Element, action: 'click' | 'right_click' = 'cli
   if (field) {
     const edit = startEdit(field);
     edit.isUsed ||= !isTextInput(field) || isChoice(field);
-    // It may open something other than a list or a calendar, and then it is a step.
+    // A read-only field may open something other than a list or a calendar, and then the click is a step.
     if (isLocked(field) && action === 'click')
       edit.gestures.push(emit(field, { action, on: fieldSubject(field), idle: true, nearField: true }));
     return;
@@ -172,7 +172,7 @@ export function onKey(element: Element, { key, ctrlKey, metaKey, altKey, shiftKe
   const id = emit(field ?? element, {
     action: 'press',
     key: [(ctrlKey || metaKey) && 'Mod', altKey && 'Alt', shiftKey && 'Shift', key].filter(Boolean).join('+'),
-    // A key may be pressed on anything, so a link of the field's name would come first.
+    // A key can go to any element, so the field's name must single it out among all of them, links included.
     on: field && bestSubject([field], 'any'),
     idle: !closesDialog && (isShortcut || !isOneLine),
     nearField: Boolean(edit),

@@ -35,7 +35,7 @@ export function singlesOut(wanted: Description, purpose: Purpose, element: Eleme
   return only !== undefined && standsFor(only, element);
 }
 
-/** Such as a Save above a form and another below it. */
+/** Whether two buttons submit the same thing, as a Save above a form and another below it do. */
 function sendsTheSame(one: Element, other: Element): boolean {
   const parts = (button: Element): unknown[] => {
     const { form, type, name, value } = button as HTMLButtonElement;

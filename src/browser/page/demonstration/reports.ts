@@ -18,7 +18,7 @@ export interface Subject {
   inRow?: Description;
   /** Where it leads, if it is a link. */
   href?: string;
-  /** Nothing but its place among its like singles it out, if even that. */
+  /** At best, only its position among similar elements singles it out. */
   unsure?: boolean;
 }
 
@@ -118,7 +118,7 @@ export interface Gesture {
   action: 'click' | 'double_click' | 'right_click' | 'hover' | 'press';
   key?: string;
   on?: Subject;
-  /** It counts only if something comes of it, as a click on the background does not. */
+  /** It is a step only if it turns out to have an effect. A click on the background usually has none. */
   idle?: boolean;
   /** It may turn out to be part of setting a field. */
   nearField?: boolean;

@@ -25,7 +25,10 @@ export function onFilesChosen(input: HTMLInputElement, event: Event): void {
   if (on) report(on, [...(input.files ?? [])]);
 }
 
-/** The click that opened it is no step. Its input may be outside the document, where no other listener hears it. */
+/**
+ * Withdraws the click that opened a file chooser. The input may be outside the document, so it gets a listener of its
+ * own.
+ */
 export function chooserOpened(input: HTMLInputElement): void {
   const opener = lastGesture();
   if (opener?.action === 'click') send({ report: 'forget', ids: [opener.id] });

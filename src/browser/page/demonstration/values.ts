@@ -59,7 +59,7 @@ function byLineAbove(text: string, value: string): Reading | undefined {
   return seen.length === 1 && seen[0]?.value === value ? { label, on: { target: { name: label } } } : undefined;
 }
 
-/** By the words before it and what follows it, as far as they have no digits. */
+/** A pattern made of the words before and after the value, as far as they have no digits. */
 function byPattern(text: string, line: string, value: string): Reading | undefined {
   const at = line.indexOf(value);
   if (at < 0) return undefined;

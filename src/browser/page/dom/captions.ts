@@ -43,7 +43,7 @@ function textBeside(
   near = NEAR_LEVELS,
   side: 'nextSibling' | 'previousSibling' = isNativeToggle(field) ? sideOfText(field) : 'previousSibling',
 ): string {
-  // What a select shows inside its own box is its value.
+  // The text inside a combobox's own box is its value, so the search starts outside that box.
   const start = drawnBoxOf(field) ?? field;
   for (const [depth, level] of lineage(start).slice(0, LABEL_LEVELS).entries()) {
     if (level === within || level.matches(`${RECORDS},form,body`)) break;

@@ -75,7 +75,7 @@ function knobOffsetOf(track: Element): number | undefined {
       shape.width <= Math.min(shape.height * 1.7, width * 0.75) &&
       isRound(shape) &&
       colourOf(shape.style.backgroundColor).alpha > 0.5 &&
-      // A chip has its picture or its cross in line with its text.
+      // On a track with text, the knob is positioned absolutely. That tells it from a chip's icon or cross.
       (!hasCaption || (shape.style.position === 'absolute' && !shape.element?.firstElementChild)),
   );
   const offset = knob ? knob.centre - width / 2 : 0;

@@ -1,4 +1,4 @@
-// States that a page shows by styling alone. They are a person's impression, so nothing is refused because of them.
+// States that a page shows by styling alone. They are guesses, so they are reported and never cause a refusal.
 
 const DISABLED = /(?<!not?[-_])(^|[-_])disabled($|_)|[a-z]Disabled$/;
 const SELECTED = /(?<!not?[-_])(^|[-_])(selected|active|current|checked)($|_)|[a-z](Selected|Active)$/;
@@ -18,7 +18,7 @@ const MOST_PEERS = 12;
 const hasClass = (element: Element, pattern: RegExp): boolean =>
   element.hasAttribute('class') && [...element.classList].some((name) => pattern.test(name));
 
-/** The state may be set on the item that holds nothing but the control. */
+/** The element that carries the state: a list item that holds nothing but this control, or else the control. */
 function holderOf(element: Element): Element {
   const parent = element.parentElement;
   if (!parent?.matches('li')) return element;

@@ -77,7 +77,7 @@ export class Items {
     for (let level = 0; at && at !== document.body && level < MOST_LEVELS; level++, at = parentOf(at)) {
       const texts = this.textsOf(at);
       if (!texts?.length) continue;
-      // A wrapper that starts with the field's own label is no record: what follows is a hint or an error.
+      // A wrapper that starts with the field's own label is no record. Its other texts are hints or errors.
       const isWrapper =
         element.matches(FIELDS) && !at.matches(RECORDS) && name.startsWith(texts[0]?.replace(/\s*:$/, '') ?? '');
       if (isWrapper || isLineOfForm(at, texts, element, name)) continue;
@@ -88,7 +88,7 @@ export class Items {
   }
 }
 
-/** A box that is known by its first heading may go on with other sections. */
+/** If a box is identified by its first heading and has more sections, the heading of the element's own section. */
 function laterHeading(item: Element, texts: string[], element: Element): Element | undefined {
   const first = item.querySelector(SECTION_TITLES);
   return first?.textContent.includes(texts.at(-1) ?? '') ? headingAfter(first, element, item) : undefined;

@@ -22,7 +22,7 @@ export function headingAfter(heading: Element, element: Element, box: Element): 
   return [...box.querySelectorAll(FIELDS)].some(isBetween) ? later : undefined;
 }
 
-/** Where two sections have boxes that are built alike, the second starts with its box and not with its heading. */
+/** Where a section starts: at its box, if that is built like the previous section's, and else at its heading. */
 export function startOf(heading: Element, previous: Element): Element {
   const boxOf = (one: Element, other: Element): Element => lineage(one).findLast((at) => !contains(at, other)) ?? one;
   const box = boxOf(heading, previous);

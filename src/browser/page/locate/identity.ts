@@ -27,6 +27,7 @@ const latest = new WeakMap<Element, ReportedRecord>();
 const textsOf = (fragments: Fragment[]): string[] => fragments.map(({ text }) => text);
 const hasChanged = ([before, now]: Pair): boolean => before.text !== now.text;
 
+/** Whether only a clock, a price or a count has changed. */
 function isRunning([before, now]: Pair, fragments: Fragment[]): boolean {
   if (isRestless(now.holder) && differInDigits(before.text, now.text)) return true;
   // A whole number that leads its row is its id.
@@ -54,7 +55,7 @@ function isSameList(before: Neighbourhood, now: Neighbourhood): boolean {
   return others.length <= 2 || stayed.length > Math.max(2, others.length / 3) || stayed.length >= others.length - 1;
 }
 
-/** Whether a text that no other record has, or had, is still in its place. */
+/** Whether the record still has an "anchor": a text in the same place that no other record has, or had. */
 function isAnchored(reported: ReportedRecord, item: Element, pairs: Pair[]): boolean {
   const changed = pairs.filter((pair) => hasChanged(pair) && !holdsEntry(pair));
   const isOtherId = (pair: Pair): boolean =>
@@ -91,7 +92,7 @@ function isAnchored(reported: ReportedRecord, item: Element, pairs: Pair[]): boo
   return pairs.some(anchors) && isSameList(reported.neighbourhood, near);
 }
 
-/** What a page does to the line that is being edited: it fills in blanks and works out totals. */
+/** Whether a change can follow from the caller's edit of this line: the page fills in blanks and works out totals. */
 function followsFromEdit([before, now]: Pair, fields: Element[]): boolean {
   if (fields.some((field) => isShownBy(field, now))) return true;
   if (fields.includes(now.holder)) return false;

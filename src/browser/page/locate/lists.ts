@@ -12,7 +12,7 @@ const PANE_HEIGHT = 0.75;
 const LONG_LIST = 50;
 const WINDOWED_ROWS = 200;
 
-/** Cells that were found to stand for their line, each with the others of its column. */
+/** The cells that `columnOf` found to stand for their grid rows, each with the others of its column. */
 const columns = new WeakMap<Element, Element[]>();
 
 /** For a CSS grid that has no elements for its rows: the cells of this one's column that hold the same control. */

@@ -18,7 +18,7 @@ type Likelihood = 'sure' | 'likely' | 'no';
 const childTags = (element: Element): string =>
   [0, 1, 2].map((index) => element.children[index]?.localName ?? '').join();
 
-/** Its neighbours of the same build. Striped lists alternate their classes, and cards have optional parts. */
+/** Its neighbours with the same structure. Striped lists alternate their classes, and cards have optional parts. */
 function twinsOf(element: Element): Element[] {
   const { nextElementSibling: next, previousElementSibling: previous, localName, classList } = element;
   return [next, previous, next?.nextElementSibling, previous?.previousElementSibling].filter(
@@ -126,7 +126,7 @@ export class Records {
     return own.size > 0 && twins.some((twin) => this.captionsOf(twin).some((caption) => own.has(caption)));
   }
 
-  /** The lines of a form are built alike too, but each has a label of its own. */
+  /** Whether it is a part of a form. Those are built alike as records are, but each has a label of its own. */
   private isFormSection(item: Element, twins: Element[]): boolean {
     const labelOf = (at: Element): string | undefined => {
       const [first] = this.fragmentsOf(at).filter(({ isValue }) => !isValue);
@@ -134,7 +134,7 @@ export class Records {
         first?.holder.closest('label') && at.querySelector(`:is(${FIELDS}):not([type=checkbox],[type=radio])`);
       return hasField ? first?.text : undefined;
     };
-    // So are the pages of a form with tabs, of which one shows.
+    // The tabs of a form are built alike too, and only one of them shows.
     if (twins.length > 0 && !twins.some(isRendered) && item.querySelector('label')) return true;
     const label = labelOf(item);
     return label !== undefined && !this.isRepeated(item, twins) && twins.every((twin) => labelOf(twin) !== label);

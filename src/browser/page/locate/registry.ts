@@ -1,4 +1,4 @@
-// What the caller was told about each element, and the check that it still holds.
+// The elements behind refs: what was reported of each, and the check that this still holds.
 import { SidehandError } from '../../../contract/errors.js';
 import { cut, quote } from '../../../contract/text.js';
 import { sole } from '../collections.js';
@@ -87,7 +87,7 @@ function register(reported: Reported): number {
   return nextId++;
 }
 
-/** An id for the engine's own use within a call, which promises nothing about the node. */
+/** An id for the engine's own use within a call. Unlike a ref's, it is never checked for staleness. */
 export function idOf(node: Node): number {
   let id = plainId.get(node);
   if (id === undefined || !byId.has(id)) plainId.set(node, (id = register({ node })));
@@ -182,7 +182,7 @@ function stale(reason: string): SidehandError {
   );
 }
 
-/** The element, whatever has become of it. */
+/** The element with this id, with no check that it is unchanged or still in the page. */
 export function elementOf(id: number): Element {
   const node = nodeOf(id);
   if (!(node instanceof Element)) throw stale('its element has left the page');

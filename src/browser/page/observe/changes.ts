@@ -34,7 +34,7 @@ export interface ChangesRequest {
   budget: Budget;
   /** The elements that were acted on. */
   targets: number[];
-  /** Their new values are in the result already. */
+  /** The targets' new values are in the result already. */
   valuesReported: boolean;
   /** The page was scrolled on purpose, so what came into view is reported. */
   scrolled: boolean;
@@ -94,6 +94,7 @@ class Comparison {
     );
   }
 
+  /** A clock or a ticker that no action has changed. */
   private isNoise({ element }: Found): boolean {
     return isRestless(element) && !mutations.byAction.has(element);
   }

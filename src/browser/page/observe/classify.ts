@@ -7,7 +7,8 @@ import type { Found } from './found.js';
 
 type Class = Pick<Found, 'kind' | 'role' | 'clickable' | 'scrollable'>;
 
-export interface Setting {
+/** What the walk knows of the element's surroundings. */
+interface Setting {
   parent?: Found;
   /** Its text is part of the name of a control around it. */
   isInName: boolean;
@@ -47,7 +48,7 @@ export function classify(
 
   const scrollable = scrollsItself(element, style);
   const insideControl = parent?.kind === 'control' && isInName;
-  // A card with no role may hold a button with none.
+  // A clickable card with no role may hold a button that has no role either.
   const isPart = parent?.clickable && handlesClicks(element) && element.textContent !== parent.element.textContent;
   const clickable = (!insideControl || isPart === true) && !scrollable && looksClickable(element, startsPointer);
   const isGroup = GROUP_ROLES.has(role) && !insideControl && (role !== 'img' || isNamedImage(element));

@@ -37,7 +37,7 @@ const UNDRAWN = 'A list, grid or editor draws only what is in view, and the rest
 
 export type Form = 'text' | 'html';
 
-/** The content of elements that do not draw all of it. */
+/** The whole content of elements that draw only a part of it. */
 type Known = Map<Element, string>;
 
 function textOf(root: Element, known?: Known): Pieces {
@@ -234,7 +234,7 @@ function plainHtmlOf(root: Element, known?: Known): Pieces {
   return pieces;
 }
 
-/** Whether the page shows this in the letter case that its styles give it. */
+/** Whether the page shows this text, with `text-transform` applied. */
 export function drawsText(text: string): boolean {
   return foldSpace(document.body?.innerText ?? '').includes(text);
 }

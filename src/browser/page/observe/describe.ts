@@ -74,7 +74,7 @@ function noteOn(found: Found): string | undefined {
   return scrollable ? 'scrolls' : undefined;
 }
 
-/** Options of one label can be told apart only by their groups. */
+/** Options that share a label can be told apart only by their `<optgroup>`. */
 function groupOfNamesake(option: HTMLOptionElement): string | undefined {
   const group = option.closest('optgroup');
   const others = group ? [...(group.closest('select')?.options ?? [])] : [];
@@ -126,7 +126,10 @@ export class Describer {
     return icon && said && !containsName(name, said) && isSmallPicture(icon) ? cut(said, CONTEXT_CHARS) : undefined;
   }
 
-  /** `renamed`: the caller is told of this as a change, so a new name keeps its id. `near`: text to keep in a cut. */
+  /**
+   * With `renamed`, the entry is reported as a change, so it keeps its id under a new name. A long text is cut around
+   * `near`.
+   */
   entry(found: Found, { renamed = false, near = '' } = {}): OutlineEntry {
     const { element, kind, role } = found;
     const name = this.name(found);

@@ -17,7 +17,7 @@ export interface Shown {
   values?: string[];
   /** The block of lines that `value` is the first of. */
   block?: string;
-  /** An input of such a type as `number` or `date` holds its value in one notation, whatever it shows. */
+  /** The input's type. One such as `number` or `date` has its value in a fixed notation, whatever it displays. */
   input_type?: string;
 }
 
@@ -185,7 +185,7 @@ export function labelFacts(names: string[], scope?: number): LabelFacts[] {
     return {
       beside: labels.flatMap((label) => beside(label, name) ?? []),
       under: cells.map(shownIn),
-      // A form keeps empty lines for more.
+      // A form may have spare empty lines, which count only if all are empty.
       folded: hidden.some(({ value }) => value) ? hidden.filter(({ value }) => value) : hidden,
       headsColumn: headers.length > 0,
       isControl: labels.length > 0 && labels.every((label) => label.closest(CONTROLS)),

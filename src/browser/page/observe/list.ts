@@ -76,7 +76,7 @@ function noteUndrawn(chosen: Map<Found, OutlineEntry>, root: Element): boolean {
   return lists.length > 0;
 }
 
-/** Matches that read alike, with no row or card to tell them apart, say which heading they come after. */
+/** Gives each match that reads like another, and has no row or card, the heading above it as its context. */
 function placeNamesakes(chosen: Map<Found, OutlineEntry>, all: Found[], describer: Describer): void {
   const unplaced = [...chosen.values()].filter(({ kind, context }) => kind === 'control' && !context);
   const hasNamesake = (entry: OutlineEntry): boolean =>
@@ -126,7 +126,7 @@ export function list(request: ListRequest): Listing {
   const ranked = walk.found
     .slice(Math.max(0, from ? walk.found.findIndex((found) => found.node === from) : 0))
     .filter((found) => found.kind === 'frame' || !shown.has(found.node))
-    // A container comes in with its content, unless it is what was asked for.
+    // A container is listed along with its content. By itself it is a candidate only for a query, or if it is empty.
     .filter((found) => found.kind !== 'group' || search !== undefined || !parents.has(found))
     .flatMap((found) => {
       const rank = rankOf(found);

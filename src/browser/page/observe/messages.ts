@@ -5,7 +5,7 @@ import { nameOf } from '../dom/names.js';
 import { FIELDS, roleOf } from '../dom/roles.js';
 import { validationOf } from '../dom/state.js';
 import { visibleText } from '../dom/text.js';
-import { contains, descendants, hasArea, lineage } from '../dom/tree.js';
+import { ancestors, descendants, hasArea, lineage } from '../dom/tree.js';
 import { pageRoot } from './list.js';
 
 const WORDS = ['error', 'invalid', 'danger', 'warning', 'alert', 'flash', 'toast', 'snackbar', 'validation', 'notice'];
@@ -16,9 +16,9 @@ const LONGEST_CHARS = 1_000;
 
 const labelOf = (field: Element): string => withoutMarks(nameOf(field, roleOf(field)));
 
-/** The field that a message stands with, if it stands with just one. */
+/** The field beside a message, if there is just one. */
 function fieldBeside(message: Element): Element | undefined {
-  for (const at of lineage(message).slice(1, LEVELS_TO_FIELD + 1)) {
+  for (const at of ancestors(message, LEVELS_TO_FIELD)) {
     const [field, other] = descendants(at, FIELDS).filter(hasArea);
     if (field) return other || at.matches('form,body') ? undefined : field;
   }
@@ -30,7 +30,8 @@ export function messages(): string[] {
   const marked = descendants(root, MARKED).filter(
     (element) => !element.matches(NO_MESSAGES) && !element.querySelector(FIELDS) && hasArea(element),
   );
-  const outermost = marked.filter((element) => !marked.some((other) => other !== element && contains(other, element)));
+  const all = new Set(marked);
+  const outermost = marked.filter((element) => !lineage(element).some((at) => at !== element && all.has(at)));
   const said = outermost.map((element) => ({ field: fieldBeside(element), text: foldSpace(visibleText(element)) }));
   for (const field of descendants(root, '[aria-invalid=true]').filter(hasArea)) {
     const text = validationOf(field) ?? '';

@@ -39,7 +39,7 @@ function numberedIn(group: Element, parts: Part[], controls: Control[], isAfter:
   const holders = [group, ...inside].filter((node) => !own.some(({ element }) => element.contains(node)));
   const texts = holders.flatMap((node) => {
     if (node instanceof Text) return node;
-    // A group that also holds the list has text on both sides of it, which is among the parts.
+    // If the group holds the list too, its texts on this side of the list are among the parts already.
     return node === group && !parts.some((part) => part.node === group) ? [] : [...node.childNodes];
   });
   return [
@@ -97,7 +97,7 @@ function markedIn(run: Numbered[], group: Element): Numbered | undefined {
   );
 }
 
-/** Years, the days of a calendar, the steps of a form and the choices of a filter count up too. */
+/** Whether the numbers are pages. Years, the days of a calendar, a form's steps and a filter's choices count up too. */
 function isOfPages(run: Numbered[], control: Control): boolean {
   if (control.isMarked) return true;
   const links = run.flatMap((one) => one.control ?? []);

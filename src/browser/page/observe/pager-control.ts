@@ -12,7 +12,7 @@ type Direction = 'back' | 'next' | 'last' | 'more';
 
 export interface Control extends Place {
   element: Element;
-  /** The box that it shares with its neighbours. */
+  /** The parent that it shares with the other controls of its pager. */
   group: Element;
   /** What it shows, and all that it is called. */
   text: string;
@@ -23,7 +23,7 @@ export interface Control extends Place {
   hint?: Direction;
   /** The hint comes from `rel` or from words, and so holds at any distance. */
   isNamed: boolean;
-  /** Its box or its code says that it pages, though not which way. */
+  /** Its pager's box or its attributes say that it turns pages, though not which way. */
   isOfPaging: boolean;
   /** It is known to do something else. */
   isOther: boolean;
@@ -38,7 +38,7 @@ const ARROWS: [Direction, RegExp][] = [
   ['next', /^[›»>→▶►▸❯⟩〉⇒]+$/],
   ['back', /^(\|?[‹«<←◀◄◂❮⟨〈⇐]+|⏮|⇤)$/],
 ];
-/** Names in code: of classes, handlers, icons and pictures. */
+/** Patterns for the names of classes, handlers, icons and pictures. */
 const CODE_NAMES: [Direction, RegExp][] = [
   ['more', / (load|show|fetch) ?more | more (row|link|btn|button|results) /],
   [
@@ -120,7 +120,7 @@ function slotOf(control: Element, list: Element): Element {
   return lineage(control).find((at) => !isOnlyChild(at)) ?? control;
 }
 
-/** A parameter that the person types, as into a search box, is no cursor. */
+/** A parameter that a text field sets, such as a search term, is no page cursor. */
 const changesSearch = ({ leads, key = '', isNamed }: AddressStep): boolean =>
   leads === 'cursor' && !isNamed && [...document.getElementsByName(key)].some(isTextInput);
 

@@ -19,7 +19,7 @@ export interface PagerQuery {
 export interface Scene extends PagerQuery {
   root: Element;
   shown: number;
-  /** Without those that are known to do something else. */
+  /** The controls that may belong to a pager. */
   controls: Control[];
   groups: Control[][];
   numbers?: PageNumbers;
@@ -64,6 +64,7 @@ export function mayPress(control: Control, { root, position }: Scene): boolean {
   return (hint !== undefined && isBacked) || names.some((name) => hasWord('page', name));
 }
 
+/** The links to the neighbouring page numbers, or else the arrows on either side of the numbers. */
 function byNumbers({ numbers, controls, root }: Scene): PagerLinks | undefined {
   if (!numbers) return undefined;
   const { group, nodes, current, links } = numbers;
@@ -87,8 +88,9 @@ function byNumbers({ numbers, controls, root }: Scene): PagerLinks | undefined {
   return { next, back: lowest < current ? links.get(lowest) : arrow };
 }
 
+/** Links whose URLs differ from this page's in a page number, an offset or a cursor. */
 function byAddresses(group: Control[], { stated }: Scene): PagerLinks | undefined {
-  // Tabs and filters mark the one that is chosen, and show the value that they set.
+  // Tabs and filters are no pager. They mark the chosen link, and each link shows the value that it sets.
   const chosen = ':is(.active,.selected,[aria-current])';
   const isChoice = group[0]?.group.querySelector(`:scope > ${chosen},:scope > * > ${chosen}`);
   const links = group.filter(({ address, isMarked, isAdjacent, isAfter, text }) => {
@@ -104,6 +106,7 @@ function byAddresses(group: Control[], { stated }: Scene): PagerLinks | undefine
   return (next ?? back) && { next, back: back === next ? undefined : back, isGuess: !on?.address?.isNamed };
 }
 
+/** Controls whose `rel`, words, arrows or class names give a direction. */
 function byHints(group: Control[], scene: Scene): PagerLinks | undefined {
   const { stated, proven } = scene;
   const hasBoth = group.some(({ hint }) => hint === 'next') && group.some(({ hint }) => hint === 'back');
@@ -144,7 +147,9 @@ function byHints(group: Control[], scene: Scene): PagerLinks | undefined {
   return { next: next ?? byAddresses(group, scene)?.next ?? later, back: back ?? backs[0], isGuess: !next };
 }
 
-/** Controls whose names and code say nothing: two or four alike, or the one that is left of them on the last page. */
+/**
+ * Guesses by position alone, for controls with no hints: two or four alike, or the one that is left on the last page.
+ */
 function byPlaces(all: Control[], scene: Scene): PagerLinks | undefined {
   const { stated, root, proven, position, shown } = scene;
   const group = all.filter(isCandidate);
@@ -165,7 +170,8 @@ function byPlaces(all: Control[], scene: Scene): PagerLinks | undefined {
       : undefined;
   }
 
-  const [backs, nexts] = [group.slice(0, half), group.slice(half)];
+  const backs = group.slice(0, half);
+  const nexts = group.slice(half);
   const isOff = (controls: Control[]): boolean => controls.every(({ isLive }) => !isLive);
   const areIcons = !group.some(isWorded);
   // Where rows can be selected or edited, a disabled button may be waiting for that.
@@ -179,10 +185,11 @@ function byPlaces(all: Control[], scene: Scene): PagerLinks | undefined {
 function amongGroups(scene: Scene): PagerLinks | undefined {
   for (const read of [byHints, byAddresses, byPlaces]) {
     const found = scene.groups.flatMap((group) => read(group, scene) ?? []);
-    // The nearest is the list's own. Another pair may step from one record to the next.
+    // The nearest pair is the list's own. Another may step from one record to the next.
     if (found[0]?.next && found[0].back) return found[0];
     // Previous and Next may be in boxes of their own.
-    const [onward, backward] = [found.find(({ next }) => next), found.find(({ back }) => back?.isLive) ?? found[0]];
+    const onward = found.find(({ next }) => next);
+    const backward = found.find(({ back }) => back?.isLive) ?? found[0];
     const next = onward?.next ?? scene.groups.map((group) => byAddresses(group, scene)?.next).find(Boolean);
     if (backward) return { next, back: backward.back, isGuess: onward ? onward.isGuess : true };
   }

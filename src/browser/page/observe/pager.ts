@@ -34,7 +34,7 @@ export interface Turn {
 
 export interface Pager extends Omit<Statements, 'note'> {
   next?: Turn;
-  /** It adds to the list, and replaces nothing. */
+  /** A "Load more" control, which adds to the list. */
   more?: Turn;
   /** To the first page, or towards it. */
   back?: Turn;
@@ -42,7 +42,7 @@ export interface Pager extends Omit<Statements, 'note'> {
   isBackOff: boolean;
   /** It has the control that the caller named. */
   hasNamed: boolean;
-  /** The page has controls for paging, live or not. */
+  /** The page has controls for paging, enabled or not. */
   exists: boolean;
   /** The marked page number, and whether none is higher. */
   page?: number;
@@ -64,7 +64,7 @@ function statedIn({ range, fraction }: Statements): Scene['stated'] {
   );
 }
 
-/** Arrows around "March 2027" lead to other lists. */
+/** Arrows around "March 2027" change the period, and so the list. They turn no page. */
 function stepsDates({ group, isMarked, address, text }: Control): boolean {
   const caption = foldSpace(group.textContent);
   return !isMarked && !address?.isNamed && !/\p{L}/u.test(text) && caption.length < NAME_CHARS && YEAR.test(caption);
@@ -99,7 +99,7 @@ function moreIn(scene: Scene, links: PagerLinks | undefined): Control | undefine
   return saysMore || (only?.isOfPaging && !stated) ? only : undefined;
 }
 
-/** A live control that stands where one for the next page would, and that nothing explains. */
+/** An enabled control that stands where a Next would, and whose purpose is unknown. The list may then have more. */
 function unexplainedIn(scene: Scene, links: PagerLinks | undefined): Control | undefined {
   const { groups, numbers, root } = scene;
   const isUnexplained = (control: Control, group: Control[]): boolean => {
@@ -112,7 +112,7 @@ function unexplainedIn(scene: Scene, links: PagerLinks | undefined): Control | u
         contains(numbers.group, element) && precedes(numbers.nodes.at(-1) as Node, element) && !/\d/.test(control.text)
       );
     if (!isMarked && names.some((name) => isWord('goBack', name))) return group.length === 1 && address !== undefined;
-    // A form that has fields explains its own buttons.
+    // The buttons of a form with fields are there to submit it.
     const form = formSentBy(control);
     if (form && !isMarked && hasFields(form)) return false;
     if (isMarked || (isAdjacent && isAfter)) return group.length <= MOST_IN_GROUP || address !== undefined;

@@ -13,7 +13,7 @@ export interface Contents {
   fields: { id: number; name: string; value: string }[];
 }
 
-/** The browser gives these a picker in a window of its own. */
+/** The browser opens the pickers of these in a window of its own, which the watch page cannot show. */
 const PICKED_TYPES = new Set(['date', 'datetime-local', 'month', 'week', 'time', 'color']);
 const FIELDS = 'input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])';
 

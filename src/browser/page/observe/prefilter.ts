@@ -34,7 +34,7 @@ function stylesMayWrite(root: Node, pieces: string[]): boolean {
   }
 }
 
-/** What holds for all the lists of one document or shadow root. */
+/** The labels and styles of one document or shadow root, which can put words into any of its records. */
 class Scope {
   private readonly labels = new Map<string, string>();
   private readonly styled: boolean;
@@ -84,7 +84,7 @@ export function prefilterFor(query: string): Prefilter | undefined {
   return (list) => {
     const [first, second] = shadowOf(list) ? [] : list.children;
     if (!first) return undefined;
-    // A record with no text of its own is found by that of the item around the list.
+    // A query also matches a record by the text of the item around its list.
     const around = lineage(list)
       .filter((at) => items.isItem(at))
       .map(rowText)

@@ -30,7 +30,7 @@ const isLabelledText: Test = ({ kind, element }) =>
   kind === 'text' && element.matches('[aria-label],[aria-labelledby],[title]');
 const anything: Test = () => true;
 
-/** For each purpose, the kinds of element that serve it, best first. */
+/** For each purpose, tests for the kinds of element that serve it, best first. */
 export const SUITS: Record<Purpose, Test[]> = {
   any: [isControl, anything],
   click: [isButtonLike, canClick],

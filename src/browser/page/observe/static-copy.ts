@@ -1,6 +1,9 @@
 // A document as one HTML file that runs no script. It imports nothing, as its source also runs among a page's own scripts.
 
-/** With the values of its fields, its styles and the pictures that can be read. With `only`, no content but that element. */
+/**
+ * Copies a document with its fields' values, its styles and its readable pictures. `only` limits the content to one
+ * element.
+ */
 export function staticCopy(source: Document, only?: Element): string {
   const escaped = (text: string): string => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
   /** What another site served cannot be read, and stays a link. */

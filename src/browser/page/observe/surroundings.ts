@@ -13,11 +13,11 @@ export interface ListInPage {
 
 export interface Place {
   isAfter: boolean;
-  /** How many boxes around the list it is outside of. */
+  /** How many levels above the list's root its branch starts. */
   level: number;
   /** Little or nothing stands between it and the list. */
   isAdjacent: boolean;
-  /** It is in a box that the page's code calls a pager. */
+  /** It is in a box whose class, id or label says "pager" or the like. */
   isMarked: boolean;
 }
 
@@ -47,6 +47,7 @@ function isControl(element: Element, isMarked: boolean): boolean {
   return hasPointerCursor(element) || (isMarked && element.matches('[class*=next i],[class*=prev i]'));
 }
 
+/** Walks the page in order around a list, and counts the text in between to tell what is adjacent to it. */
 class Survey {
   /** `from` and `to` are the amounts of plain text before its start and its end. */
   private parts: (Omit<Part, 'isAdjacent'> & { from: number; to: number })[] = [];

@@ -14,7 +14,7 @@ interface Sweep<Row> extends Pick<Windowed, 'scroller' | 'area'> {
 }
 
 interface Swept<Row> {
-  /** From the first on, with none left out and none twice. */
+  /** The rows from the first on, with no gaps and no repeats. */
   rows: Row[];
   complete: boolean;
 }
@@ -82,7 +82,7 @@ class Sweeper<Row> {
     });
   }
 
-  /** What is drawn after the last row that was taken. Rows are measured as they are drawn, so it may have moved. */
+  /** The drawn rows after the last one taken. That one may have moved, since lists measure rows as they draw them. */
   private following(lines: Line<Row>[]): Line<Row>[] | undefined {
     const last = this.lines.at(-1);
     if (!last) return lines;
@@ -111,7 +111,7 @@ class Sweeper<Row> {
         this.awaitsPending = waited < ROWS_LOAD_MS;
         continue;
       }
-      // A row that has the focus stays drawn however far away it is, so only rows that touch are known to follow.
+      // A list keeps the focused row drawn however far away it is, so only adjoining rows are known to come next.
       const last = this.lines.at(-1);
       const inView = first !== undefined && first.top < scroller.scrollTop + scroller.clientHeight;
       const isNext = last ? first && touches(last, first) : isSteady && first && first.top - scroller.scrollTop < 100;

@@ -20,13 +20,13 @@ export interface WalkOptions {
   /** Entered however far away they are. */
   forced?: { has(element: Element): boolean };
   isFresh?: (node: Node) => boolean;
-  /** The lineage of an element to start at. */
+  /** An element to start at, and its ancestors. */
   startAt?: Element[];
   /** Stops once this many were found. */
   limit?: number;
   /** Rules out records of long lists. */
   prefilter?: Prefilter;
-  /** The caller is told what this finds, so later changes are measured from it. */
+  /** The result is reported, so later changes are measured from what this walk sees. */
   notesSeen?: boolean;
   /** Also finds the controls that styles show only on hover. */
   onHover?: boolean;
@@ -120,7 +120,7 @@ export class Walk {
   }
 
   private visit(element: Element, outer: Surroundings): void {
-    // It is listed with its image.
+    // An `<area>` is listed with its image.
     if (element instanceof HTMLAreaElement) return;
     if (this.addEditor(element, outer)) return;
     const style = getComputedStyle(element);
@@ -200,7 +200,7 @@ export class Walk {
     if (distance <= this.reach || element === this.options.root) return false;
     if (at.fresh && this.freshBeyondReach++ < FRESH_BEYOND_REACH) return false;
     if (this.options.forced?.has(element)) return false;
-    // Content may overflow a box that has itself scrolled away.
+    // A box above the view may have content that overflows into it.
     return rect.top > at.view.bottom || rect.top + element.scrollHeight < at.view.top - this.reach;
   }
 
