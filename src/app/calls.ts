@@ -68,6 +68,7 @@ const edit = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('column'), id: text, column: text.trim().min(1) }),
   z.object({ kind: z.literal('text'), id: text, text }),
   z.object({ kind: z.literal('remove'), id: text }),
+  z.object({ kind: z.literal('look_first'), isOn: z.boolean() }),
   z.object({ kind: z.literal('key'), columns: z.array(text).max(10) }),
 ]) satisfies z.ZodType<StepEdit>;
 const settings = z.object({

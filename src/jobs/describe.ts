@@ -59,6 +59,7 @@ export async function detailOf(runner: Runner): Promise<JobDetail> {
     stepsVersion: flow ? versionOf(flowText(flow.file)) : '',
     key: flow?.key ?? [],
     readsBack: flow !== undefined && job.readsBack,
+    looksFirst: flow?.check && flow.check.skip_existing === true,
     columns: columns.filter((one, at) => one !== ID_COLUMN && columns.map(columnKey).indexOf(columnKey(one)) === at),
     secrets: unlessBroken(() => job.secrets) ?? [],
     reach: flow ? reachOf(flow, job.saved) : { sites: [], apps: [], files: [], secrets: [], permissions: [] },

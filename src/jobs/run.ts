@@ -23,13 +23,15 @@ import { nameForRun, planRun, type RunRequest, type RunPlan } from './plan.js';
 const SPARE_WORKERS = 4;
 const MOST_DOWNLOADS = 200;
 const MOST_PICTURES = 100;
+/** The first rows include starting a browser and signing in, so they say little of the rest. */
+const ROWS_FOR_ESTIMATE = 3;
 const STOPPED: Problem = { code: 'stopped', detail: 'The run was stopped.' };
 
 export class JobRun {
   readonly id = randomUUID().slice(0, 13);
   readonly stopping = new AbortController();
-  /** The last hand-over, with the link at which a person with no app does it. */
-  asking: { message: string; url: string } | undefined;
+  /** The last question. A hand-over has a link, at which a person with no app does it. */
+  asking: { message: string; url?: string } | undefined;
   /** It has opened the journal. */
   hasWritten = false;
   private startedAt = new Date();
@@ -81,7 +83,10 @@ export class JobRun {
       total,
       troubled,
       phase: this.stopping.signal.aborted ? 'stopping' : phase,
-      left_ms: finished > 0 && !isWaiting ? Math.round(((total - finished) * elapsedMs) / finished) : undefined,
+      left_ms:
+        finished >= ROWS_FOR_ESTIMATE && !isWaiting
+          ? Math.round(((total - finished) * elapsedMs) / finished)
+          : undefined,
       working: working.map(([, { line, label }]) => ({ line, label })),
     };
   }
@@ -127,6 +132,7 @@ export class JobRun {
     const given = flow.documents && request.file ? [request.file] : [];
     const client = new Runtime(await job.settingsFor(given));
     this.runtime = client;
+    if (client.host.settings.confirm) this.attend(client.host, onAsk);
     const plan = await planRun(job, request, client);
     this.plan = plan;
     if (plan.sheet?.rows) this.begin(plan.sheet.rows.state);
@@ -171,6 +177,17 @@ export class JobRun {
     const [unwritten] = summary.unwritten ?? [];
     if (unwritten) return { code: 'other', detail: `${unwritten.file} could not be written: ${unwritten.cause}.` };
     return summary.stopped ? problemOfStop(summary.stopped) : undefined;
+  }
+
+  /** A request for permission is refused unless somebody can be asked. For a job, the inbox is always there. */
+  private attend({ activity }: Host, onAsk: () => void): void {
+    activity.attend();
+    activity.onChange(() => {
+      const [question] = activity.questions;
+      if (!question) return;
+      this.asking = { message: question.text };
+      onAsk();
+    });
   }
 
   /** A run of rows from the inbox leaves results of only those rows. This writes the whole file's again. */

@@ -19,7 +19,7 @@ import { JobError, problemOf } from './problem.js';
 import { notationFor, readFor, type FileReading } from './reading.js';
 import { recognised } from './recognise.js';
 import type { Layout, SavedJob } from './store.js';
-import type { Counts, Preview, Problem, RowFilter, RowView } from './views.js';
+import type { Counts, Preview, Problem, RowFilter, RowStatus, RowView } from './views.js';
 
 /** What a sheet needs of its job. */
 export interface SheetOwner {
@@ -57,7 +57,6 @@ export class Sheet {
   problem: Problem | undefined;
   /** By index: the rows under way. */
   readonly active = new Map<number, () => 'working' | 'waiting'>();
-  /** During a run, a row that has yet to be read back shows as working, and not as unknown. */
   isRunning = false;
   private reading: FileReading = { choices: [], matches: [], fileColumns: [] };
   private judges: CellJudges | undefined;
@@ -139,7 +138,7 @@ export class Sheet {
     const counts = noCounts();
     const { table, state } = this.rows ?? {};
     for (let index = 0; table && state && index < state.jobs.length; index++)
-      if (isOwnRow(table, state, index) && !this.isSkipped(index)) counts[state.outcomeOf(index).status]++;
+      if (isOwnRow(table, state, index) && !this.isSkipped(index)) counts[this.statusOf(index)]++;
     return counts;
   }
 
@@ -176,6 +175,13 @@ export class Sheet {
     };
   }
 
+  /** During a run, a row that is saved and has yet to be read back is `unknown` in the journal, but needs nobody. */
+  private statusOf(index: number): RowStatus {
+    const { status, entry, check } = (this.rows as SheetRows).state.outcomeOf(index);
+    const isUnderWay = this.isRunning && status === 'unknown' && (this.active.has(index) || (entry && !check));
+    return isUnderWay ? 'pending' : status;
+  }
+
   private async rowsMatching(filter: RowFilter): Promise<Uint32Array> {
     const all = this.indexOfRow.map((_, row) => row);
     if (filter === 'all') return all;
@@ -183,7 +189,7 @@ export class Sheet {
     return all.filter((row) => {
       if (bad && !bad[row]) return false;
       const index = this.indexOfRow[row] as number;
-      const status = this.isSkipped(index) ? 'skipped' : this.rows?.state.outcomeOf(index).status;
+      const status = this.isSkipped(index) ? 'skipped' : this.statusOf(index);
       if (bad) return status === 'pending' || status === 'failed';
       return filter === 'attention'
         ? status !== 'done' && status !== 'pending' && status !== 'skipped'
@@ -210,8 +216,8 @@ export class Sheet {
     const index = this.indexOfRow[position] as number;
     const outcome = state.outcomeOf(index);
     const judged = this.judges?.judged(row).slice(0, -1) ?? [];
-    const isCorrected = this.owner.saved.notes[row.cells.at(-1) ?? '']?.original !== undefined;
-    const inFile = isCorrected ? this.reading.table?.rows.at(position)?.cells : undefined;
+    const note = this.owner.saved.notes[row.cells.at(-1) ?? ''];
+    const inFile = note?.original ? this.reading.table?.rows.at(position)?.cells : undefined;
     const view: RowView = {
       line: row.line,
       cells: judged.map(({ detail, ...cell }, at) =>
@@ -219,9 +225,9 @@ export class Sheet {
       ),
       status: this.active.get(index)?.() ?? (this.isSkipped(index) ? 'skipped' : outcome.status),
     };
-    if (view.status === 'unknown' && this.isRunning && outcome.entry && !outcome.check) view.status = 'working';
+    if (view.status === 'unknown' && this.statusOf(index) === 'pending') view.status = 'working';
     if (view.status === 'working' || view.status === 'waiting') return view;
-    if (outcome.status === 'done') return { ...view, checked: outcome.check === 'matches' };
+    if (outcome.status === 'done') return { ...view, checked: outcome.check === 'matches', marked: note?.markedDone };
     if (outcome.status !== 'pending') return { ...view, reason: reasonOf(outcome) };
     // It has not been tried yet. Say why it is going to fail, if it is.
     const { problem } = state.jobs.merged(state.jobs.rowsOf(index));

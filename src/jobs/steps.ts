@@ -157,6 +157,7 @@ function remove(document: Document, path: unknown[]): void {
 }
 
 function apply(document: Document, flow: Flow, edit: StepEdit): void {
+  if (edit.kind === 'look_first') return document.setIn(['check', 'skip_existing'], edit.isOn);
   if (edit.kind === 'key') {
     if (edit.columns.length > 0) document.set('key', document.createNode(edit.columns, { flow: true }));
     else document.delete('key');

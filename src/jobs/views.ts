@@ -144,6 +144,7 @@ export type StepEdit =
   | { kind: 'column'; id: string; column: string }
   | { kind: 'text'; id: string; text: string }
   | { kind: 'remove'; id: string }
+  | { kind: 'look_first'; isOn: boolean }
   /** The columns that tell one record from another. None, if empty. */
   | { kind: 'key'; columns: string[] };
 
@@ -188,6 +189,8 @@ export interface JobDetail extends JobSummary {
   /** To give with an edit, so that it cannot land on steps that have changed since. */
   stepsVersion: string;
   readsBack: boolean;
+  /** The check's `skip_existing`. Left out if the flow has no check. */
+  looksFirst?: boolean;
   key: string[];
   /** Those that its steps use, then the others of its latest file. */
   columns: string[];
@@ -267,6 +270,8 @@ export interface RowView {
   status: RowStatus | 'working' | 'waiting' | 'skipped';
   /** With `done`: the record was found on the site. */
   checked?: boolean;
+  /** With `done`: only a person has said so. */
+  marked?: boolean;
   /** With `pending`: why it is going to fail. */
   reason?: Reason;
 }

@@ -306,6 +306,8 @@ R-8;Flo;10/04/2027;80;Parking;
       return transfer;
     }, 'reference,employee,date,amount,note,approve\nI-1,Ada,2027-06-01,5,,yes\n');
     await page.getByText('Drop a spreadsheet here').dispatchEvent('drop', { dataTransfer: dropped });
+    await Promise.all([page.waitForResponse(/job\.edit/), page.getByLabel('Look each row up first').click()]);
+    await eventually(() => page.getByLabel('Look each row up first').isChecked());
     await press('Enter 1 row');
     await sees('1 row entered and checked');
     expect(references('I-')).toEqual(['I-1']);

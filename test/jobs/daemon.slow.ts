@@ -61,6 +61,8 @@ test('a file that comes again enters only its new rows, and the inbox settles th
   };
   expect(await setKey(['name'])).toMatchObject({ key: ['name'] });
   expect(await job('run', 'Customers')).toContain('0 entered, 3 entered before');
+  const shown = await app.call('rows.page', { job: held.job, offset: 0, limit: 3 });
+  expect(shown.rows.map(({ marked }) => marked)).toEqual([undefined, undefined, true]);
 
   // In another order, saved by a spreadsheet in Germany, with Bob still uncorrected, and after an edit of the flow.
   writeFileSync(flow, flowOn(site.url).replace('steps:', "steps:\n  - fill: { Name: '{{title}}' }"));
@@ -161,6 +163,38 @@ test('a question names its row, holds up no other, and takes one answer', LONG, 
   await app.call('run.stop', { job: 'Asks' });
   expect((await app.ended('Asks')).last_run.problem.code).toBe('stopped');
   expect(await app.inbox()).toMatchObject([{ row: { label: 'Ada, 1' }, reason: { code: 'stopped' } }]);
+});
+
+test('a job that looks first leaves out a record that somebody else has entered', LONG, async () => {
+  const { user, site, job, openApp } = await office();
+  site.records.push({ name: 'Ada', limit: '1' });
+  const rows = user.file('rows.csv', 'name,limit\nAda,1\nBob,2\n');
+  await job('add', 'Shared', user.file('flow.yaml', flowOn(site.url, { after: CHECK })), '--rows', rows);
+  const app = await openApp();
+  const { stepsVersion } = await app.call('job.get', { job: 'Shared' });
+  const edit = { kind: 'look_first', isOn: true };
+  expect(await app.call('job.edit', { job: 'Shared', stepsVersion, edit })).toMatchObject({ looksFirst: true });
+  let whileSaving;
+  site.onSave = async () => (whileSaving = await app.call('rows.preview', { job: 'Shared' }));
+  await job('run', 'Shared');
+  expect(site.names()).toEqual(['Ada', 'Bob']);
+  // A row that is being saved needs nobody's attention.
+  expect(whileSaving).toMatchObject({ counts: { pending: 1, unknown: 0 } });
+});
+
+test('under --confirm, a job asks for permission in the inbox', LONG, async () => {
+  const { user, site, job, openApp } = await office();
+  const rows = user.file('rows.csv', 'name,limit\nAda,1\n');
+  await job('add', 'Careful', user.file('flow.yaml', flowOn(site.url)), '--rows', rows, '--confirm');
+  const app = await openApp();
+  await app.call('run.start', { job: 'Careful' });
+  for (const about of ['launch a browser', 'click']) {
+    const { id, text } = await soon(async () => (await app.inbox())[0]);
+    expect([text, site.names()]).toEqual([expect.stringContaining(about), []]);
+    await app.call('inbox.answer', { job: 'Careful', id, agreed: true });
+  }
+  await app.ended('Careful');
+  expect(site.names()).toEqual(['Ada']);
 });
 
 test('an export has no secret, and an import waits for acceptance and keeps to its folder', LONG, async () => {

@@ -1,5 +1,4 @@
 // The frame around every screen, and which screen a link and a route lead to.
-import { useDocumentTitle } from '@mantine/hooks';
 import { useEffect, useRef, type ReactNode } from 'react';
 import type { WatchState } from '../../watch/messages.js';
 import type { AppState } from '../api.js';
@@ -94,11 +93,17 @@ export function Shell(): ReactNode {
   const { link, state } = useLive();
   const isOpen = link === 'open';
   const { data: app, error } = useAppState(isOpen && state?.hasJobs === true);
-  useDocumentTitle(isOpen && askingIn(state) + attentionIn(app) > 0 ? `● ${common.needsYou} – Sidehand` : 'Sidehand');
+  const route = useRoute();
+  const title = isOpen && askingIn(state) + attentionIn(app) > 0 ? `● ${common.needsYou} – Sidehand` : 'Sidehand';
+  // On Back, Chrome shows the title that the history entry had, until the document's title next changes.
+  useEffect(() => {
+    document.title = '';
+    document.title = title;
+  }, [title, route.join('/')]);
 
   // Following a link removes it from the page, and the keyboard focus with it. Move the focus to the new screen.
   const main = useRef<HTMLElement>(null);
-  const screen = useRoute().slice(0, 2).join('/');
+  const screen = route.slice(0, 2).join('/');
   const shown = useRef(screen);
   useEffect(() => {
     if (shown.current === screen) return;

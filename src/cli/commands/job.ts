@@ -116,7 +116,8 @@ async function follow(
     const line = progress ? `${progress.finished}/${progress.total} rows` : 'Waiting for the run under way';
     if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${record ? '' : line}`);
     if (record) return { record, attention };
-    if (asking && JSON.stringify(asking) !== announced) announceHandOver(asking.message, asking.url);
+    if (asking && JSON.stringify(asking) !== announced)
+      announceHandOver(asking.message, asking.url ?? 'the inbox, with: sidehand app');
     announced = JSON.stringify(asking);
   }
 }

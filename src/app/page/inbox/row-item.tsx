@@ -126,6 +126,7 @@ export function RowItem({ item }: { item: Item }): ReactNode {
   const isSafeToRetry = status === 'failed' && !isEditOfEntered;
   let advice = words.advice[status];
   if (isEditOfEntered) advice = words.changed;
+  else if (reason.code === 'changed') advice = words.changedWithKey;
   else if (reason.code === 'duplicate') advice = words.duplicate;
   const button = (action: RowAction): ReactNode => {
     if (action !== 'retry' || status === 'incomplete') {

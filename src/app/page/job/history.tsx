@@ -57,7 +57,7 @@ export function LastRun({ job: { id, attention }, run }: { job: JobSummary; run:
     </>
   );
   const calmTone = run.ok ? 'good' : 'idle';
-  const tone = attention > 0 || run.problem ? 'warn' : calmTone;
+  const tone = attention > 0 || (run.problem && run.problem.code !== 'stopped') ? 'warn' : calmTone;
   return (
     <>
       {run.problem && <ProblemBanner problem={run.problem} tone={run.problem.code === 'stopped' ? 'idle' : 'bad'} />}
@@ -95,6 +95,7 @@ export function RunLine({ job, run, title, isCleared }: RunLineProps): ReactNode
         {run.already > 0 && <p className="soft small">{words.leftAlone(run.already)}</p>}
         {isDealtWith && <p className="soft small">{words.dealtWith}</p>}
         {troubles && <p className="toned warn small">{troubles}</p>}
+        {run.problem?.code === 'other' && <p className="soft small">{plainReason(run.problem.detail)}</p>}
         {run.notice_problem && <p className="soft small">{plainReason(run.notice_problem.detail)}</p>}
       </div>
       <Downloads job={job} run={run} />
@@ -110,7 +111,7 @@ export function History({ job }: { job: JobDetail }): ReactNode {
       ) : (
         <ol className="lines-list">
           {job.history.map((run) => (
-            <RunLine key={run.id} job={job.id} run={run} />
+            <RunLine key={run.id} job={job.id} run={run} isCleared={job.attention === 0} />
           ))}
         </ol>
       )}

@@ -55,8 +55,9 @@ function Cell({ cell, isUsed }: { cell: CellView; isUsed: boolean }): ReactNode 
   );
 }
 
-function RowStatus({ row: { status, reason, checked } }: { row: RowView }): ReactNode {
+function RowStatus({ row: { status, reason, checked, marked } }: { row: RowView }): ReactNode {
   if (status === 'pending' && reason) return <Pill tone="bad">{words.badRow}</Pill>;
+  if (marked && !checked) return <Pill tone="idle">{words.marked}</Pill>;
   return checked ? <Pill tone="good">{words.checked}</Pill> : <StatusPill status={status} />;
 }
 

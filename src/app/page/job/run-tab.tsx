@@ -15,6 +15,7 @@ import { LastRun } from './history.js';
 import { ReadingForm } from './reading.js';
 import { Rows } from './rows-table.js';
 import { SignIn } from './sign-in.js';
+import { LookFirst } from './steps.js';
 
 function startLabel(preview: Preview | undefined): string {
   if (!preview) return words.runNow;
@@ -51,6 +52,7 @@ function StartButtons({ job, preview }: { job: JobDetail; preview?: Preview }): 
         {button(false, startLabel(preview))}
         {isNew && <span className="soft small grow">{words.tryFirst}</span>}
       </div>
+      {!isRetry && <LookFirst job={job} />}
       <ErrorBanner error={start.error} />
     </>
   );

@@ -1,5 +1,5 @@
 // A job's steps in plain words, and the changes that a person can make to them.
-import { Button, Modal, NativeSelect, TextInput } from '@mantine/core';
+import { Button, Checkbox, Modal, NativeSelect, TextInput } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
 import type { JobDetail, StepEdit, StepView, ValueView } from '../../api.js';
@@ -148,6 +148,24 @@ function FieldEditor({ field: { id, value }, columns, isBusy, onEdit }: FieldEdi
   );
 }
 
+export function LookFirst({ job: { id, looksFirst, stepsVersion } }: { job: JobDetail }): ReactNode {
+  const edit = useAction((isOn: boolean) =>
+    call('job.edit', { job: id, stepsVersion, edit: { kind: 'look_first', isOn } }),
+  );
+  if (looksFirst === undefined) return null;
+  return (
+    <>
+      <Checkbox
+        label={words.lookFirst}
+        description={words.lookFirstDetail}
+        checked={edit.isPending ? edit.variables : looksFirst}
+        onChange={({ target }) => edit.isPending || edit.mutate(target.checked)}
+      />
+      <ErrorBanner error={edit.error} />
+    </>
+  );
+}
+
 function KeyCard({ job: { id, key, columns, stepsVersion } }: { job: JobDetail }): ReactNode {
   const edit = useAction((columns: string[]) =>
     call('job.edit', { job: id, stepsVersion, edit: { kind: 'key', columns } }),
@@ -221,6 +239,7 @@ export function Steps({ job, isEditable }: { job: JobDetail; isEditable?: boolea
       >
         <StepList steps={job.steps} editing={editing} />
         <Banner tone={job.readsBack ? 'good' : 'idle'}>{job.readsBack ? words.readsBack : words.noReadBack}</Banner>
+        {isEditable && <LookFirst job={job} />}
       </Card>
       {isEditable && job.takes === 'file' && <KeyCard job={job} />}
       <Modal opened={isOpen} onClose={() => setOpen(false)} title={chosen && words.changeTitle(chosen.field.name)}>

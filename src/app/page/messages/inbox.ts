@@ -43,6 +43,8 @@ export const inbox = catalogue({
     openJob: 'Open the job',
     changed:
       'This looks like a row that was entered before, with other values. It was not sent again. Change the record on the site yourself, or add it if it really is another one.',
+    changedWithKey:
+      'This row was entered before, with other values. It was not sent again. Change the record on the site yourself, then mark it as done: Sidehand then takes the site to have the new values.',
     duplicate:
       'Sidehand sent this row, and that may have made the second record. Delete one on the site and check again, or mark it as done if you want both.',
     addAnyway: 'Add as a second record',
@@ -89,6 +91,8 @@ export const inbox = catalogue({
     openJob: '打开任务',
     changed:
       '这一行像是之前录入过的记录，但内容有变化，因此没有再次发送。请自己到网站上修改；如果它确实是另一条记录，可以新增。',
+    changedWithKey:
+      '这一行之前录入过，但内容有变化，因此没有再次发送。请自己到网站上修改，再标记为已完成；之后 Sidehand 会认为网站上已是新的内容。',
     duplicate:
       'Sidehand 发送了这一行，重复的记录可能由此产生。请在网站上删除一条，再重新核对；如果两条都要保留，就标记为已完成。',
     addAnyway: '作为第二条记录新增',

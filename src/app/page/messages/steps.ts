@@ -81,6 +81,9 @@ export const steps = catalogue({
     start: (site: string) => `Starts on ${site}.`,
     readsBack: 'Afterwards Sidehand looks the record up on the site, and compares it with the row.',
     noReadBack: 'This job trusts the site’s own message. It doesn’t look the record up afterwards.',
+    lookFirst: 'Look each row up first, and leave it out if the site has it',
+    lookFirstDetail:
+      'Without this, a record that somebody else has entered is entered again. With it, each row takes longer.',
     change: (field: string) => `Change ${field}`,
     changeTitle: (field: string) => `What goes into “${field}”?`,
     source: 'Take it from',
@@ -147,6 +150,8 @@ export const steps = catalogue({
     start: (site) => `从 ${site} 开始。`,
     readsBack: '之后 Sidehand 会在网站上查找这条记录，并与表格比对。',
     noReadBack: '这个任务以网站自己的提示为准，之后不会再回查记录。',
+    lookFirst: '录入前先查找，网站上已有的就不再录入',
+    lookFirstDetail: '不勾选时，别人已录入的记录会被再录入一次；勾选后每一行会多花一些时间。',
     change: (field) => `更改 ${field}`,
     changeTitle: (field) => `“${field}”应该填什么？`,
     source: '内容来自',
