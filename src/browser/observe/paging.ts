@@ -5,6 +5,7 @@ import type { Wanted } from '../locate/find.js';
 import type { Link, ListPage, Pagination } from '../page/observe/paged-list.js';
 import type { Tab } from '../tab/tab.js';
 import { signsOfEnd, wholenessOf, type Doubt, type Ending, type Proof, type Wholeness } from './list-end.js';
+import type { ShownPage } from './last-page.js';
 import { StatedLength } from './list-length.js';
 import { findShift, haveSameRecords, sourceOf, type Batch, type Source } from './list-shift.js';
 import { OpenList, Stopped, TIME_RAN_OUT, type Arrival, type Inputs, type List } from './open-list.js';
@@ -88,9 +89,9 @@ export class ListWalker {
     return { ...read, ...wholenessOf(proofs, [...doubts, ...ofLength].map(asked)) };
   }
 
-  /** Goes on from this page until one shows the record. `indexIn` finds it among the rows of a page. */
-  async seek(indexIn: (shown: Records) => number): Promise<boolean> {
-    let found: number | undefined;
+  /** Goes on from this page until one shows the record, and returns that one. `indexIn` finds it among a page's rows. */
+  async seek(indexIn: (shown: Records) => number): Promise<ShownPage | undefined> {
+    let found: { records: Records; share: number } | undefined;
     let headers: string[][] = [];
     const isFound = (page: ListPage): boolean => {
       const own = new RecordSet(this.hasColumns);
@@ -98,7 +99,7 @@ export class ListWalker {
       own.add({ ...page, headers }, false);
       const shown = own.finish();
       const index = indexIn(shown);
-      if (index >= 0) found = (index + 0.5) / shown.rows.length;
+      if (index >= 0) found = { records: shown, share: (index + 0.5) / shown.rows.length };
       return index >= 0;
     };
     try {
@@ -108,14 +109,14 @@ export class ListWalker {
       if (!(error instanceof Stopped)) throw error;
       this.noteStop(error.message);
     }
-    const share = found;
-    if (share !== undefined) {
-      await this.list.run((page, handle) => page.scrollListTo(handle, share));
-      return true;
+    if (found) {
+      const { records, share } = found;
+      const handle = await this.list.run((page, own) => page.scrollListTo(own, share).then(() => own));
+      return { world: this.list.world, handle, records, fingerprint: this.list.state.fingerprint };
     }
     const { missing } = wholenessOf(this.proofs, this.doubts);
     if (missing) throw new SidehandError('target_not_found', `The record was not found. ${missing}`, 'Try again.');
-    return false;
+    return undefined;
   }
 
   private noteStop(cause: string): void {

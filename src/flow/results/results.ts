@@ -92,10 +92,7 @@ export function* resultRows(state: RunState, details: ResultColumn[]): Generator
 /** The rows that are still to be entered. A malformed one stays as it was, so that it is refused until it is corrected. */
 export function* retryRows(state: RunState): Generator<string[]> {
   const columns = withoutId(state.table, state.table.columns);
-  yield headerOf(
-    state.table,
-    VERDICT.map(([name]) => name),
-  );
+  yield headerOf(state.table, ['status', 'error']);
   for (const { cells, malformed, outcome } of rowsWithOutcomes(state)) {
     if (reachedCommit(outcome)) continue;
     if (!malformed) yield [...cells, outcome.status, outcome.error ?? ''];

@@ -3,10 +3,12 @@ import { z } from 'zod';
 import { reportFound, withTargets } from '../../browser/locate/locator.js';
 import { distinctHeaders } from '../../browser/files/sheets.js';
 import { findFormLines } from '../../browser/observe/form-lines.js';
+import { isStillShown, rememberPage } from '../../browser/observe/last-page.js';
 import type { Records } from '../../browser/observe/record-set.js';
 import { awaitSettled } from '../../browser/observe/settled.js';
 import { changedFields } from '../../browser/controls/committed.js';
 import { workUnderWay } from '../../browser/tab/activity.js';
+import { Visit } from '../../browser/tab/visit.js';
 import { PAGED_READ_MS } from '../../browser/timing.js';
 import { LIMITS } from '../../contract/limits.js';
 import { plainText } from '../../contract/names.js';
@@ -147,8 +149,13 @@ export const browserFindRecord = defineTool({
       );
       return rows.findIndex((row) => wanted.every(([at, text]) => (row[at] ?? '').normalize().trim() === text));
     };
+    const scopeKey = JSON.stringify(scope ?? null);
+    if (await Visit.run(tab, context.call, (visit) => isStillShown(visit, scopeKey, indexIn)))
+      return { shown: true, url: tab.url };
     const walker = await walkerFor(context, tab, { scope, pages: Infinity, next: args.next });
-    return { shown: await walker.seek(indexIn), url: tab.url };
+    const page = await walker.seek(indexIn);
+    if (page) rememberPage(tab, scopeKey, page);
+    return { shown: page !== undefined, url: tab.url };
   },
   text: (result) => [result.shown !== undefined && (result.shown ? 'shown' : 'not in the list'), ...pageLines(result)],
 });
