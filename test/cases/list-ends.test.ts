@@ -260,7 +260,9 @@ test('several tables are listed with their refs', async () => {
 });
 
 test('a record that was on the page a moment ago is not found once the list has changed', async () => {
-  const page = await bench.openUnseen(`<button onclick="document.querySelector('tr:last-child td').textContent = 'A-3'">Rename</button><h1>Open items</h1>${TABLE}`);
+  const page = await bench.openUnseen(
+    `<button onclick="document.querySelector('tr:last-child td').textContent = 'A-3'">Rename</button><h1>Open items</h1>${TABLE}`,
+  );
   const isShown = async (text: string) =>
     ok(await page.call('browser_find_record', { cells: [{ column: 'Code', text }] })).shown;
   expect([await isShown('A-1'), await isShown('A-2')]).toEqual([true, true]);

@@ -20,7 +20,11 @@ export function rememberPage(tab: Tab, scope: string, page: ShownPage): void {
 }
 
 /** Whether that page has the record, is unchanged, and has no work under way. Otherwise the list has to be read. */
-export async function isStillShown(visit: Visit, scope: string, indexIn: (records: Records) => number): Promise<boolean> {
+export async function isStillShown(
+  visit: Visit,
+  scope: string,
+  indexIn: (records: Records) => number,
+): Promise<boolean> {
   const last = lastPages.get(visit.tab);
   if (last?.scope !== scope || indexIn(last.records) < 0) return false;
   const { world, handle, fingerprint } = last;
@@ -28,9 +32,15 @@ export async function isStillShown(visit: Visit, scope: string, indexIn: (record
   if (world !== main.knownWorld || main.progress !== 'idle') return false;
   const page = visit.page(world);
   try {
-    const [now, state, work] = await Promise.all([page.listAgain(handle, true), page.listState(handle), workUnderWay(visit)]);
+    const [now, state, work] = await Promise.all([
+      page.listAgain(handle, true),
+      page.listState(handle),
+      workUnderWay(visit),
+    ]);
     // A virtual list may have to be scrolled to the record.
-    return now?.id === handle.id && state.fingerprint === fingerprint && state.height === undefined && work.length === 0;
+    return (
+      now?.id === handle.id && state.fingerprint === fingerprint && state.height === undefined && work.length === 0
+    );
   } catch (error) {
     if (!visit.signal.aborted && (error instanceof DocumentGone || hasCode(error, 'browser_ref_stale'))) return false;
     throw error;

@@ -23,6 +23,9 @@ export interface WorkbookOptions {
   numbers?: 'shown' | 'exact';
 }
 
+/** A sheet that may hold the rows, with its header. */
+type Candidate = ReturnType<typeof findHeader> & { name: string; grid: Grid; row?: Row };
+
 const LINES_NAMED = 10;
 
 function unreadable(error: unknown): never {
@@ -116,7 +119,7 @@ function sheetsOf(book: Workbook, name: string | undefined, hint: string): Sheet
 /** Without a sheet's name, it is the one visible sheet that has the flow's columns. */
 export async function readWorkbook(bytes: Buffer, wanted: string[], options: WorkbookOptions): Promise<Table> {
   const book = await Workbook.open(bytes).catch(unreadable);
-  const candidates = [];
+  const candidates: Candidate[] = [];
   for (const sheet of sheetsOf(book, options.sheet, 'Name one with --sheet.')) {
     const grid = await Grid.read(book, sheet).catch(unreadable);
     const top = topOf(grid);
@@ -133,7 +136,7 @@ export async function readWorkbook(bytes: Buffer, wanted: string[], options: Wor
       fitting.map(({ name }) => ({ value: name, sample: name })),
     );
   }
-  const { grid, row } = fitting[0] ?? (candidates[0] as (typeof candidates)[number]);
+  const { grid, row } = fitting[0] ?? (candidates[0] as Candidate);
   return tableIn(grid, row, wanted, options);
 }
 
