@@ -39,7 +39,10 @@ export const controlsPage = () =>
   const seen = { clicks: 0, texts: [] };
   add.onclick = (event) => { if (event.isTrusted) count.value = ++seen.clicks; };
   message.oninput = () => { if (message.value) seen.texts.push(message.value); };
-  report.onclick = () => fetch('', { method: 'POST', body: new URLSearchParams({ seen: JSON.stringify(seen) }) });
+  report.onclick = async () => {
+    await fetch('', { method: 'POST', body: new URLSearchParams({ seen: JSON.stringify(seen) }) });
+    count.value = 'Reported';
+  };
 </script>`,
   );
 
