@@ -60,3 +60,37 @@ export function ordersPage(elements) {
   );
   return page('Orders', `<table>${rows.join('')}</table>`);
 }
+
+const repeat = (count, make) => Array.from({ length: count }, (_, index) => make(index)).join('');
+
+/** One control of each common kind. */
+export const kindsPage = () =>
+  page(
+    'Kinds',
+    `<label>Text <input></label> <label>Number <input type="number"></label>
+<label>Select <select><option></option><option>One</option><option>Two</option></select></label>
+<label>Checkbox <input type="checkbox"></label> <label>Date <input type="date"></label>
+<label>Date as text <input placeholder="dd.mm.yyyy"></label> <label>Slider <input type="range"></label>
+<div role="textbox" aria-label="Editor" contenteditable style="border: 1px solid; min-height: 2em"></div>`,
+  );
+
+export const fieldsPage = (count) =>
+  page(
+    'Fields',
+    repeat(count, (index) => `<label>Field ${index} <input></label>`),
+  );
+
+export const framesPage = (count) =>
+  page(
+    'Frames',
+    repeat(count, (index) => `<iframe height="60" src="/framed?count=${index}"></iframe>`),
+  );
+
+export const framedPage = (index) => `<!doctype html><button onclick="this.after('Done')">Go ${index}</button>`;
+
+export const ledgerPage = (count) =>
+  page(
+    'Ledger',
+    `<table><tr><th>Code</th><th>Name</th><th>Sum</th></tr>
+${repeat(count, (index) => `<tr><td>C-${index}</td><td>Name ${index * 7}</td><td>${index}.50</td></tr>`)}</table>`,
+  );

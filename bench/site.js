@@ -7,7 +7,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lookup } from 'mime-types';
 import { WebSocketServer } from 'ws';
-import { controlsPage, customersPage, formPage, ordersPage, savedPage } from './pages.js';
+import * as pages from './pages.js';
 
 export const PYTHON_DOCS = '/usr/share/doc/python3.11-doc/html';
 const POST_MS = 20_000;
@@ -19,12 +19,22 @@ const PROBE = `<script>{
 }</script>`;
 const probed = new Map();
 
+/** Each is given the address's `count`. */
+const GENERATED = {
+  '/form': pages.formPage,
+  '/controls': pages.controlsPage,
+  '/kinds': pages.kindsPage,
+  '/fields': pages.fieldsPage,
+  '/frames': pages.framesPage,
+  '/framed': pages.framedPage,
+  '/ledger': pages.ledgerPage,
+};
+
 function pageAt({ pathname, searchParams }) {
   if (probed.has(pathname)) return probed.get(pathname).html;
   if (pathname.startsWith('/poll/')) return 'ok';
-  if (pathname === '/form') return formPage();
-  if (pathname === '/controls') return controlsPage();
-  if (pathname === '/orders') return ordersPage(Number(searchParams.get('elements')));
+  if (pathname in GENERATED) return GENERATED[pathname](Number(searchParams.get('count')));
+  if (pathname === '/orders') return pages.ordersPage(Number(searchParams.get('elements')));
   return readFile(path.join(PYTHON_DOCS, pathname));
 }
 
@@ -36,10 +46,10 @@ export async function startSite() {
     response.setHeader('content-type', lookup(url.pathname) || 'text/html');
     if (url.searchParams.has('delay')) await sleep(Number(url.searchParams.get('delay')));
     try {
-      if (url.pathname === '/customers') return response.end(customersPage(posts));
+      if (url.pathname === '/customers') return response.end(pages.customersPage(posts));
       if (request.method !== 'POST') return response.end(await pageAt(url));
       posts.push(Object.fromEntries(new URLSearchParams(await text(request))));
-      response.end(savedPage());
+      response.end(pages.savedPage());
       events.emit('post');
     } catch {
       response.writeHead(404).end();

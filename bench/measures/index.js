@@ -7,6 +7,7 @@ import { continuations, scale, table } from './scale.js';
 import { cli, memory } from './service.js';
 import { actions, form, large, snapshot, start, tools } from './side-by-side.js';
 import { watch } from './watch.js';
+import { growth, ways } from './wide.js';
 
 export const MEASURES = {
   start,
@@ -20,6 +21,8 @@ export const MEASURES = {
   scale,
   table,
   continuations,
+  growth,
+  ways,
   chrome,
   accessibility,
   cli,

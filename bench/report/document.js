@@ -7,6 +7,7 @@ import { OUTCOMES } from '../measures/live.js';
 import { OFFICE_JOBS } from '../measures/office.js';
 import { PHASES } from '../measures/profile.js';
 import { SIZES, TABLE_ROWS } from '../measures/scale.js';
+import { FEATURES, GROWING, WAYS } from '../measures/wide.js';
 import { chartOf } from './chart.js';
 import { COMPARED, figureOf, format, ratioOf } from './figures.js';
 
@@ -41,6 +42,11 @@ function blocksOf(results) {
       (script / ours).toFixed(2),
       (script / limit).toFixed(2),
     ];
+  };
+  const grown = (title, id, driver) => {
+    const { size } = GROWING[id];
+    const [small, large] = [size, size * 10].map((count) => figure(`growth-${id}-${count}`, driver));
+    return [title, ...[size, small, large, large / small].map(format)];
   };
   const agents = results.drivers.filter(({ isFloor }) => !isFloor);
   const versions = results.drivers.flatMap(({ name, version }) => (version ? `${name} ${version}` : []));
@@ -78,6 +84,18 @@ function blocksOf(results) {
       whole('stdtypes.html', 'stdtypes'),
       ...SIZES.slice(1, 3).map((size) => whole(`Table of ${format(size)} elements`, size)),
     ),
+    growth: table(
+      ['', 'Size', 'ms', 'At ten times the size, ms', 'Ratio'],
+      ...Object.entries(GROWING).map(([id, { title }]) => grown(title, id)),
+      grown('The fields with bare CDP', 'fields', 'cdp'),
+    ),
+    ways: table(
+      ['ms', ...Object.values(WAYS)],
+      ...Object.entries(FEATURES).map(([id, { title }]) => [
+        title,
+        ...Object.keys(WAYS).map((way) => cell(`way-${id}-${way}`)),
+      ]),
+    ),
     native: table(
       ['', 'ms'],
       ["The chrome's tree, Sidehand", cell('chrome')],
@@ -108,7 +126,7 @@ function blocksOf(results) {
       ['', 'Figure'],
       ['`sidehand call get_browser_state`, with the daemon running', `${cell('cli')} ms`],
       ["Of that, Node's own start (`node -e ''`)", `${cell('cli-node')} ms`],
-      ["The watch page's lag behind the tab, on loopback", `${cell('watch-lag')} ms`],
+      ["The live view's lag behind the tab, on loopback", `${cell('watch-lag')} ms`],
       ["The runtime's resident memory, 1 session", `${cell('memory-1')} MB`],
       ["The runtime's resident memory, 10 sessions", `${cell('memory-10')} MB`],
     ),
