@@ -124,3 +124,15 @@ test("a step stays in its own row of the site's list", async () => {
   - { download: { from: { name: Download, within: '{{title}}' } }, optional: true }`);
   expect(rows.map(({ status, files }) => `${status} ${files}`)).toEqual(['done ', 'done b.txt', 'done c.txt']);
 });
+
+test('the first page of a list is not taken for all of it', async () => {
+  const url = bench.site.page(`<table><tr><th>Code<th>Title<tr><td>A<td>Lease<tr><td>B<td>Deed</table>
+    <nav><b aria-current="page">1</b> <a href="?page=2">2</a> <a href="?page=2" rel="next">Next</a></nav>`);
+  const saving = (more: string) => `version: 1\nurl: ${url}\nsteps: [table: { from: Code, as: all.csv${more} }]`;
+  const [refused] = (await run(saving(''))).rows;
+  expect(refused).toMatchObject({ status: 'failed', files: '', error: expect.stringContaining('"pages: all"') });
+  expect((await run(saving(', pages: 1'))).rows).toMatchObject([{ status: 'done', files: 'all.csv' }]);
+  const listed = (more: string) => `version: 1\nurl: ${url}\nrows: { table: Code${more} }\nsteps: [expect: { text: Deed }]`;
+  await expect(run(listed(''))).rejects.toThrow('seems to have other pages');
+  expect((await run(listed(', pages: 1'))).rows).toMatchObject([{ status: 'done' }, { status: 'done' }]);
+});

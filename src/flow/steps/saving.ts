@@ -4,6 +4,7 @@ import { sheetFormatOf } from '../../browser/files/sheets.js';
 import { LIMITS } from '../../contract/limits.js';
 import { redactionError } from '../../contract/redacted.js';
 import { extensionOf } from '../rows/scope.js';
+import { requireNoOtherPages } from './first-page.js';
 import { oneDeadline, type Performer } from './performer.js';
 
 export const download: Performer<'download'> = async ({ from, as }, { tab, scope, target, options, outputs }) => {
@@ -31,6 +32,7 @@ export const table: Performer<'table'> = async (
   };
   const saved = await tab.saveRecords(staged, target(from), { ...options, ...wait, pages, next: next && target(next) });
   if (saved.redacted) throw redactionError(saved.redacted);
+  requireNoOtherPages({ pages, next }, saved.complete);
   await outputs.keep(staged, wanted);
 };
 

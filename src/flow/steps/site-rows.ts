@@ -8,6 +8,7 @@ import { Operation } from '../../library/operation.js';
 import type { Tab } from '../../library/tab.js';
 import { columnKey, type Flow, type SiteRows, type Step } from '../file/flow.js';
 import { identityOf } from '../rows/jobs.js';
+import { requireNoOtherPages } from './first-page.js';
 import type { InRow } from './performer.js';
 import { requireColumns, wantedBy } from '../rows/read.js';
 import { TableBuilder, type Table } from '../../documents/sheets/table.js';
@@ -31,7 +32,8 @@ const LEAVE_THE_PAGE_ALONE: Step['action'][] = [
 
 export async function readSiteRows(tab: Tab, flow: Flow, { table, pages, next }: SiteRows): Promise<Table> {
   const wait = { appearMs: flow.timeoutMs ?? LIMITS.callMs, timeoutMs: LIMITS.maxCallMs };
-  const { columns, rows } = await tab.records(table, { pages, next, ...wait });
+  const { columns, rows, complete } = await tab.records(table, { pages, next, ...wait });
+  requireNoOtherPages({ pages, next }, complete);
   const builder = new TableBuilder({ line: 1, cells: distinctHeaders(columns) }, wantedBy(flow));
   for (const [index, cells] of rows.entries()) builder.add({ line: index + 2, cells });
   const read = builder.finish('unsure');
