@@ -1,4 +1,5 @@
 // A browser's own clipboard, reached from a page of Sidehand's, so that no site gains a right to it.
+import { ignore } from '../contract/debug.js';
 import type { Clipboard } from '../contract/clipboard.js';
 import type { Deadline } from '../contract/deadline.js';
 import type { Browser } from './tab/browser.js';
@@ -54,10 +55,7 @@ async function inPage(browser: Browser, deadline: Deadline, code: string, argume
     throw unavailable(`The browser's clipboard refused: ${error.thrown}`, 'Check the content, and try again.');
   } finally {
     if (keptPages.get(browser) !== opening)
-      opening.then(
-        (tab) => tab.destroy(),
-        () => undefined,
-      );
+      opening.then((tab) => tab.destroy(), ignore("opening the clipboard's page"));
   }
 }
 

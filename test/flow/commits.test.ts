@@ -132,7 +132,8 @@ test('the first page of a list is not taken for all of it', async () => {
   const [refused] = (await run(saving(''))).rows;
   expect(refused).toMatchObject({ status: 'failed', files: '', error: expect.stringContaining('"pages: all"') });
   expect((await run(saving(', pages: 1'))).rows).toMatchObject([{ status: 'done', files: 'all.csv' }]);
-  const listed = (more: string) => `version: 1\nurl: ${url}\nrows: { table: Code${more} }\nsteps: [expect: { text: Deed }]`;
+  const listed = (more: string) =>
+    `version: 1\nurl: ${url}\nrows: { table: Code${more} }\nsteps: [expect: { text: Deed }]`;
   await expect(run(listed(''))).rejects.toThrow('seems to have other pages');
   expect((await run(listed(', pages: 1'))).rows).toMatchObject([{ status: 'done' }, { status: 'done' }]);
 });

@@ -292,7 +292,7 @@ export class Action {
     );
     if (!all.unexplained && !this.consequences.unexplained && !hasUnwatchedFrames) return all;
     if (!world || all.evidence.length + all.doubts.length > 0) return { ...all, unexplained: true };
-    const heard = await visit.wait(mayHaveBeenHeard(world).catch(() => true));
+    const heard = await visit.wait(mayHaveBeenHeard(world).catch(ignore("looking for the page's listeners", true)));
     return { ...all, unexplained: heard };
   }
 

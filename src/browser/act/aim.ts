@@ -112,7 +112,12 @@ export async function worldAt(action: Action, point: Point): Promise<World> {
       );
     }
     const frame = holder === undefined ? undefined : await visit.frameIn(world, holder);
-    const inner = frame && (await visit.inFrame(frame, async (framed) => (await action.page(framed).title(), framed)));
+    // Any call shows whether the frame responds.
+    const responding = async (framed: World): Promise<World> => {
+      await action.page(framed).title();
+      return framed;
+    };
+    const inner = frame && (await visit.inFrame(frame, responding));
     return inner ?? world;
   });
 }

@@ -40,12 +40,12 @@ export async function checkDestination({ folder, name }: Destination): Promise<v
   if (found && !found.isDirectory()) throw invalidArguments('destination_root is a file, not a folder.');
 }
 
-/** A page that is loading or has gone shows none yet. */
+/** The addresses of the files that the tab displays. Empty while its page is loading. */
 async function filesShownIn({ cdp }: Tab): Promise<string[]> {
   return (
     (await within(
       FRAME_RESPONSE_MS,
-      evaluate(cdp, `(${String(shownFiles)})()`).catch(() => []) as Promise<string[]>,
+      evaluate(cdp, `(${String(shownFiles)})()`).catch(ignore('looking for a shown file', [])) as Promise<string[]>,
     )) ?? []
   );
 }
@@ -53,7 +53,7 @@ async function filesShownIn({ cdp }: Tab): Promise<string[]> {
 /** True if it is now being saved. */
 async function saveShownFile({ cdp }: Tab, source: string): Promise<boolean> {
   const saving = evaluate(cdp, `(${String(saveShown)})(${JSON.stringify(source)})`, { userGesture: true });
-  return (await saving.catch(() => false)) === true;
+  return (await saving.catch(ignore('saving a shown file'))) === true;
 }
 
 /**

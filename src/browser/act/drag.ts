@@ -68,7 +68,7 @@ class Grip {
     for (let step = 1; step <= steps; step++) await this.jumpTo(between(from, to, step / steps));
   }
 
-  /** Lists ignore the pointer while their items make room, so they hear of it once more when those are at rest. */
+  /** Sortable lists ignore the pointer while their items animate, so the move is sent again afterwards. */
   async rest(): Promise<void> {
     await this.action.settleValues(this.world);
     await this.jumpTo(this.at);
@@ -87,7 +87,7 @@ async function carry(action: Action, world: World, grip: Grip, end: Point, reque
   const page = action.page(world);
   const first = path[0] ?? end;
   const from = grip.at;
-  // Some take the first move past their threshold only as the start.
+  // Some libraries use the first move past their threshold only to start the drag.
   for (const px of [START_PX / 2, START_PX])
     await grip.jumpTo(between(from, first, Math.min(1, px / (distance(from, first) || 1))));
   await page.nextFrame();

@@ -152,7 +152,7 @@ export class Expectation {
         if (holds === undefined)
           return { status: 'unknown', observed: observed ?? 'part of the page could not be read' };
         if (holds === absent) return { status: 'unsatisfied', observed: absent ? 'it is there' : observed };
-        // What only a whole reading shows may well have been so before.
+        // The look before the action did not scroll through lists, so this may have held then too.
         const before = this.before[index]?.status;
         return {
           status: 'satisfied',
@@ -230,13 +230,13 @@ export class Expectation {
 
   private async search(world: World, test: ElementTest): Promise<Finding> {
     const { visit } = this;
-    // A frame that takes long is taken for a frozen one.
+    // A frame that takes too long to respond would be treated as frozen.
     const sweepMs = world.frame.parent ? Math.min(this.sweepMs, SWEEP_AFTER_MS) : this.sweepMs;
     const own = await visit.wait(withDiscovery(world, () => visit.page(world).testElement(test, sweepMs)));
     if (own.holds) return own;
     const inner = await Promise.all(
       own.frames.map(async ({ id, within }): Promise<Finding> => {
-        // All of a frame is within what its holder is within.
+        // If the <iframe> is inside the wanted section, so is everything in its document.
         const rest = within === undefined ? test : { ...test, within: undefined, column: undefined };
         const frame = await visit.frameIn(world, id);
         return (

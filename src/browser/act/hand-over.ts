@@ -1,4 +1,5 @@
 // Waits while a person does a step in a tab.
+import { ignore } from '../../contract/debug.js';
 import { Deadline } from '../../contract/deadline.js';
 import { hasCode, SidehandError } from '../../contract/errors.js';
 import { readUntil } from '../../contract/poll.js';
@@ -24,7 +25,7 @@ export interface HandOverEnding {
 
 const allHold = (verdicts?: Verdict[]): boolean => verdicts?.every(({ status }) => status === 'satisfied') === true;
 
-/** A dialog or a page on its way only means that it does not hold yet. */
+/** An open dialog or a page that is still loading is no error here: the condition just does not hold yet. */
 async function testRound(tab: Tab, until: Predicate[], signal: AbortSignal): Promise<Verdict[] | undefined> {
   const round = new Call(new Deadline(HAND_OVER_ROUND_MS, signal));
   try {
@@ -58,7 +59,7 @@ async function firstEnding(
     const hear = (done?: boolean): void => {
       if (done !== undefined && !signal.aborted) control.answerHandOver(done ? 'done' : 'declined');
     };
-    announce(signal).then(hear, () => undefined);
+    announce(signal).then(hear, ignore('announcing a hand-over'));
   }
   const isOver = (verdicts?: Verdict[]): boolean => allHold(verdicts) || signal.aborted || tab.closed;
   const closing = (): Promise<never> =>

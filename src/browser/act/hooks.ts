@@ -1,4 +1,4 @@
-// The two things that an action needs from among the page's own scripts.
+// What an action runs in the page's main world: the hooks, and a search for listeners.
 import { ignore } from '../../contract/debug.js';
 import { listenerTypesOn } from '../protocol/dom.js';
 import { HOOKS_SOURCE } from '../tab/page-code.js';
@@ -6,7 +6,7 @@ import type { World } from '../tab/world.js';
 
 const installed = new WeakMap<World, Promise<unknown>>();
 
-/** Once for each document, which may have had them from its start. Where it fails, the page reports that it cannot follow causes. */
+/** Installs the hooks once for each document. If that fails, the page code reports that it cannot follow causes. */
 export function ensureHooks(world: World): Promise<unknown> {
   const installing =
     installed.get(world) ?? world.callInPagesOwnWorld(HOOKS_SOURCE, []).catch(ignore('installing the hooks'));
@@ -14,7 +14,7 @@ export function ensureHooks(world: World): Promise<unknown> {
   return installing;
 }
 
-/** Is sent as source. Undefined where the path leads into a shadow root, which may be closed. */
+/** The event path of the last input. Undefined if it may enter a shadow root. Sent to the page as source. */
 function pathOfInput(): EventTarget[] | undefined {
   const elements = [...document.querySelectorAll(':hover,:focus-within')];
   const leadsFurther = elements.some((element) => element.shadowRoot !== null || element.localName.includes('-'));

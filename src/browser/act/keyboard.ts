@@ -47,7 +47,7 @@ export async function insertText(visit: Visit, text: string): Promise<void> {
   await sendText(visit, text);
 }
 
-/** Text at once, and the release of its last key: older pages hear of text by that event alone. */
+/** Inserts the text, then sends `keyup` for its last character, as older pages listen for nothing else. */
 export async function insertAsTyped(visit: Visit, text: string): Promise<void> {
   const last = /[^\p{Cc}]$/u.exec(text.slice(-2))?.[0];
   await Promise.all([insertText(visit, text), last && keyEvent(visit, false, keyForCharacter(last), [])]);

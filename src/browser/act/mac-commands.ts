@@ -1,4 +1,5 @@
-// On macOS the menu and the text system turn these chords into editing commands. Key events over CDP reach neither.
+// On macOS, Cocoa turns these chords into editing commands. Key events sent over CDP bypass Cocoa, so they must name
+// the command: https://chromedevtools.github.io/devtools-protocol/tot/Input/#method-dispatchKeyEvent
 import type { Modifier } from './keys.js';
 
 const COMMANDS: Record<string, string | undefined> = {

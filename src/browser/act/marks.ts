@@ -1,4 +1,4 @@
-// Where an action's input landed, for the watch page.
+// Where an action's input landed, for the live view.
 import { ignore } from '../../contract/debug.js';
 import type { Point } from '../page/types.js';
 import { frameOwner } from '../protocol/dom.js';

@@ -24,7 +24,7 @@ export async function listTabs(binding: Binding, deadline: Deadline): Promise<Ta
   if (binding.scoped && presence) await deadline.race(presence.windows.survey());
   const { pages, selected: inFront } = await deadline.race(listPages(cdp));
   const tabs = bindingsOf(session).tabsOf(binding);
-  // The browser says which places in its tab strips are selected, and a place is known only by what it shows.
+  // CDP reports the selected tabs as `tab` targets, which can be matched to pages only by what they show.
   const infoOf = ({ targetId }: Tab): TargetInfo | undefined => pages.find((info) => info.targetId === targetId);
   const likeliestFirst = tabs.toSorted((a, b) => Number(b === selected) - Number(a === selected));
   const active = inFront.map(({ url, title }) =>

@@ -1,4 +1,5 @@
 // Finds the one element that fits a description, across a tab's frames, waiting for it to appear.
+import { ignore } from '../../contract/debug.js';
 import { SidehandError } from '../../contract/errors.js';
 import { described, descriptionIn, indexOfNth, type Description, type Purpose } from '../../contract/names.js';
 import { cut } from '../../contract/text.js';
@@ -46,7 +47,7 @@ async function searchFrom(
   const inFrames = await Promise.all(
     [...frameIds].map(async (id) => {
       const holders = results.map(({ frames }) => frames.find((one) => one.id === id));
-      // All of a frame is within what its holder is within.
+      // If the <iframe> is inside the wanted section, so is everything in its document.
       const rest = requests.map(({ wanted, purpose }, index) => ({
         wanted: holders[index]?.within === undefined ? wanted : { ...wanted, within: undefined, column: undefined },
         purpose,
@@ -93,12 +94,7 @@ function ambiguous({ tab: { refs } }: Visit, wanted: Description, matches: Match
 
 async function notFound(visit: Visit, wanted: Description, purpose: Purpose, worlds: World[]): Promise<SidehandError> {
   const suggested = await Promise.all(
-    worlds.map((world) =>
-      visit
-        .page(world)
-        .suggest(wanted, purpose)
-        .catch(() => []),
-    ),
+    worlds.map((world) => visit.page(world).suggest(wanted, purpose).catch(ignore('looking for similar names', []))),
   );
   const candidates = suggested
     .flat()

@@ -42,7 +42,7 @@ export class Habits {
     if (action === 'none yet' && !carriesInput) remember(this.beforeActions, shape);
     request.isRoutine = !carriesInput && this.beforeActions.has(shape);
     if (kind === 'read') return;
-    // The page calls a request its own when it has lost the thread from the input, as it may in a framework's scheduler.
+    // The page code reports a request as unrelated if it lost track of the input, as it can in a framework's scheduler.
     if (action !== 'running') remember(this.betweenActions, shape);
     else if (!this.betweenActions.has(shape)) request.role = undefined;
   }

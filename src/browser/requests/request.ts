@@ -118,7 +118,7 @@ export class TrackedRequest {
   get kind(): RequestKind {
     if (this.isBeacon) return 'beacon';
     if (this.intent === 'read' || this.isCacheOnly) return 'read';
-    // A guess never hides a refusal.
+    // A POST that was only guessed to be a read counts as a write once it is refused.
     const seemsRead = this.intent === 'lookup' || (this.intent === 'query' && this.isList);
     return seemsRead && !this.refusal ? 'read' : 'write';
   }

@@ -1,3 +1,4 @@
+import { ignore } from '../../contract/debug.js';
 import type { Session } from '../../session/session.js';
 import type { CdpSession, Connection } from '../protocol/connection.js';
 import { Requests } from './interception.js';
@@ -49,7 +50,7 @@ export class Browser implements TabHost {
   ) {
     this.cdp = connection.root;
     this.requests = new Requests(this);
-    this.cdp.ended.addEventListener('abort', () => void this.close().catch(() => undefined));
+    this.cdp.ended.addEventListener('abort', () => void this.close().catch(ignore('closing a browser that has gone')));
   }
 
   get alive(): boolean {

@@ -1,3 +1,4 @@
+import { ignore } from '../../contract/debug.js';
 import { newHandle } from '../../session/handles.js';
 import type { OutlineEntry } from '../page/types.js';
 import type { Frame } from './frames.js';
@@ -74,7 +75,7 @@ export class Refs {
       };
       const ids = [...numbers.keys()];
       if (world.ended.aborted) drop(ids);
-      else world.call('forgottenAmong', ids).then(drop, () => undefined);
+      else world.call('forgottenAmong', ids).then(drop, ignore('pruning refs'));
     }
   }
 

@@ -29,7 +29,7 @@ function stayUnselected(): void {
   };
   addEventListener('click', openLinkLast, true);
 
-  // The page's listeners still run, for an event whose cancelling asks nobody.
+  // The page's listeners still run, but on an event whose cancellation opens no dialog.
   addEventListener(
     'beforeunload',
     (event) => {

@@ -248,7 +248,7 @@ export class Traffic {
       isBackend: sent.isCrossSite && this.habits.isBackend(url),
       entered: this.habits.entered,
       storedBody: () => storedBody(cdp, id),
-      // What a person types can be anywhere in an answer.
+      // A secret that a person typed may be anywhere in an answer.
       censor: (words) => (isPersons ? '' : cut(this.session.host.secrets.redact(words), MESSAGE_CHARS)) || undefined,
     });
     if (sent.hasBody && sent.body === undefined) void requestBody(cdp, id).then((body) => request.takeBody(body));

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { ignore } from '../../contract/debug.js';
 import { abortable, within, type Deadline } from '../../contract/deadline.js';
 import type { Call } from '../../session/call.js';
 import { type Command, type Params, type Reply, type CdpSession } from '../protocol/connection.js';
@@ -193,7 +194,7 @@ export class Visit {
     this.probed.add(dialog);
     within(SHARED_PROCESS_MS, ping(this.tab.cdp)).then(
       (response) => void (response ?? this.controller.abort(dialogOpen(dialog, id))),
-      () => undefined,
+      ignore('pinging a tab'),
     );
   }
 }

@@ -251,11 +251,12 @@ function isStillPlaced(id: number): boolean {
   try {
     return placed(id).isConnected;
   } catch {
+    // `placed` throws for a stale element.
     return false;
   }
 }
 
-/** For an element that is kept from the pointer: the nearest thing around it that is not. */
+/** For an element that the pointer cannot reach: its nearest ancestor that the pointer can. */
 export function holderToHover(id: number): number | undefined {
   const element = elementOf(id);
   const isKept = (at: Element): boolean => {

@@ -3,7 +3,7 @@
 import { CALLBACK_MS, FOLLOW_MS, PENDING_TASK_MS, SIDE_LOAD_MS } from '../../timing.js';
 import type { HookMessage, TaskKind, Sign } from './hooks.js';
 
-/** `incidental`: set off by the focus or the pointer moving on the way. `reply`: a message on a line that others use too. */
+/** `incidental`: caused by the focus or the pointer moving. `reply`: a message on a shared channel, such as a WebSocket. */
 export type CauseKind = 'direct' | 'incidental' | 'reply';
 
 /** One action, as its causes report to it. */
@@ -109,7 +109,7 @@ export function newCause(follower: Follower, kind: CauseKind): Cause {
   return { follower, kind, inputAt: performance.now(), changed: false, idleRuns: 0, lateRuns: 0 };
 }
 
-/** What the running script owes to an action, if anything. */
+/** The action that caused the running script, if any did. */
 export function currentCause(): Cause | undefined {
   const { event } = window;
   if (!ownCause() && event?.isTrusted && !(event.target instanceof Node))
@@ -217,7 +217,7 @@ function hear(message: HookMessage): boolean {
     case 'awaited':
     case 'done': {
       const task = pendingTasks.get(message.id);
-      // The outcome's own listeners may still be to come, and a line stays open for more replies.
+      // The page's own listeners may not have run yet, and a channel can bring further replies.
       if (task && task.kind !== 'timer' && task.kind !== 'frame') task.isDone = message.type === 'done';
       else pendingTasks.delete(message.id);
       wake();
@@ -264,7 +264,10 @@ export function stopFollowing(): void {
 
 export const canFollow = (): boolean => hooksAreOn;
 
-/** A timer may be cleared unseen. Timers run in the order that they fall due, so one that ours overtakes has gone. */
+/**
+ * A timer may be cleared without our hearing of it. Timers fire in order, so one that a later timer of ours overtakes
+ * was cleared. https://html.spec.whatwg.org/multipage/timers-and-user-prompts.html#run-steps-after-a-timeout
+ */
 function dropClearedTimers(): void {
   const dueBy = performance.now() - CALLBACK_MS;
   const isOverdue = ({ kind, dueAt }: PendingTask): boolean => kind === 'timer' && dueAt < dueBy;

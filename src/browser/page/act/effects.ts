@@ -135,7 +135,7 @@ export class Effects {
     if (!target || this.isInTarget(holder)) return false;
     const gone = came.some(isDrawn) ? [] : went.filter((node) => node instanceof Element);
     if (gone.length > 0) return gone.every((element) => isDismissal(element, target));
-    // An opener may turn its arrow round, but new words are news.
+    // A button that closes a popup may only flip its arrow, but a change in its text counts.
     return !/[\p{L}\p{N}]/u.test(is.replace(/<[^>]*>/g, '')) && isDismissal(holder, target);
   }
 
@@ -159,7 +159,7 @@ export class Effects {
     const changed = this.attributes.get(control);
     const switched = changed?.get('class')?.split(' ') ?? [];
     if (switched.some((name) => BUSY_CLASS.test(name) && control.classList.contains(name))) return true;
-    // A command that opens a dialog ends in an ellipsis too, but has not just come to.
+    // "Save as…" ends in an ellipsis too, but it did so before the click.
     const isReworded = changed?.has('value') === true || [...this.added].some((one) => contains(control, one));
     const label = control instanceof HTMLInputElement ? control.value : control.textContent;
     return (isReworded && TRAILS_OFF.test(label)) || indicatorIn([control]) !== undefined;

@@ -18,7 +18,7 @@ export abstract class Guard {
   received = false;
   /** The target got the start of a press. */
   pressed = false;
-  /** It got all of the button's going down. */
+  /** The target got both `pointerdown` and `mousedown`. */
   wentDown = false;
   /** Input was stopped. */
   missed = false;

@@ -43,6 +43,7 @@ export function restyles(element: Element, marks: string[], undo: (copy: Element
         if (draws || cssRules.length > 0) selectors.push(selectorText.replace(/::?(before|after)\b|::[\w-]+/g, ''));
       }
     } catch {
+      // The rules of another origin's style sheet cannot be read.
       sawAll = false;
     }
   }
