@@ -266,7 +266,7 @@ export class JobRun {
         if (reachedCommit(outcome) && !outcome.existed && this.wasOpen.has(index)) totals.in_doubt++;
         continue;
       }
-      totals[this.wasDone[index] ? 'already' : 'entered']++;
+      totals[this.wasDone[index] || outcome.existed ? 'already' : 'entered']++;
       if (this.wasDone[index]) continue;
       if (!outcome.check && !outcome.read_only) totals.not_read_back++;
       for (const name of saved.length < MOST_DOWNLOADS ? (outcome.files ?? []) : [])

@@ -176,7 +176,7 @@ test('a job that looks first leaves out a record that somebody else has entered'
   expect(await app.call('job.edit', { job: 'Shared', stepsVersion, edit })).toMatchObject({ looksFirst: true });
   let whileSaving;
   site.onSave = async () => (whileSaving = await app.call('rows.preview', { job: 'Shared' }));
-  await job('run', 'Shared');
+  expect(await job('run', 'Shared')).toContain('1 entered, 1 entered before');
   expect(site.names()).toEqual(['Ada', 'Bob']);
   // A row that is being saved needs nobody's attention.
   expect(whileSaving).toMatchObject({ counts: { pending: 1, unknown: 0 } });
