@@ -40,8 +40,8 @@ export class Runner {
   readonly queue: JobRun[] = [];
   private readonly turns = new Mutex();
   private readonly writeWatcher = new WriteWatcher();
-  /** The last run that sent a notice of a question. Each run sends only one. */
-  private announced: JobRun | undefined;
+  /** The id of the last run that sent a notice of a question. Each run sends only one. */
+  private announced: string | undefined;
   /** A scheduled run that waits for the current run to end, or for its file. */
   private due: (RunRequest & { since: number }) | undefined;
   /** Infinity once it has been reported. */
@@ -287,8 +287,8 @@ export class Runner {
   private onAsk(run: JobRun): void {
     const { saved } = this.job;
     this.job.revision++;
-    if (!isUnattended(run) || this.announced === run) return;
-    this.announced = run;
+    if (!isUnattended(run) || this.announced === run.id) return;
+    this.announced = run.id;
     const notice: Notice = { job: saved.name, ok: false, counts: noCounts(), event: 'question' };
     sendNotice(saved.notify, notice).catch(ignore('telling of a question'));
   }
