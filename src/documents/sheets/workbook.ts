@@ -126,7 +126,7 @@ export async function readWorkbook(bytes: Buffer, wanted: string[], options: Wor
     const header = findHeader(top, wanted);
     candidates.push({ name: sheet.name, grid, row: top[header.index], ...header });
   }
-  candidates.sort(betterHeader);
+  const [best] = candidates.sort(betterHeader) as [Candidate];
   const fitting = candidates.filter(({ matches, index, grid }) => matches === wanted.length && grid.length > index + 1);
   if (fitting.length > 1) {
     throw new ReadingDoubt(
@@ -136,7 +136,7 @@ export async function readWorkbook(bytes: Buffer, wanted: string[], options: Wor
       fitting.map(({ name }) => ({ value: name, sample: name })),
     );
   }
-  const { grid, row } = fitting[0] ?? (candidates[0] as Candidate);
+  const { grid, row } = fitting[0] ?? best;
   return tableIn(grid, row, wanted, options);
 }
 
