@@ -1,4 +1,4 @@
-// How far the watch page lags: from a change in the tab until a second browser has it in the live picture.
+// How far the live view lags: from a change in the tab until a second browser has it in the live picture.
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { chromium } from 'playwright-core';
@@ -6,7 +6,7 @@ import { CHROMIUM } from '../drivers/common.js';
 import { sidehand, SIDEHAND_CLI } from '../drivers/sidehand.js';
 import { formPage } from '../pages.js';
 
-/** Runs in the watch page: the time of the first animation frame in which the picture's corner is this dark or light. */
+/** Runs in the live view: the time of the first animation frame in which the picture's corner is this dark or light. */
 function whenCornerIs(dark) {
   const context = document.querySelector('canvas').getContext('2d');
   return new Promise(function look(resolve) {

@@ -36,7 +36,7 @@ export interface PoolOptions extends PacingOptions {
   repairs?: Repairs;
   onProgress?(progress: Progress): void;
   onWarning?: (message: string) => void;
-  /** Where the watch page learns of the run. Default: that of the client, if it is a runtime in this process. */
+  /** Where the live view learns of the run. Default: that of the client, if it is a runtime in this process. */
   activity?: Activity;
 }
 

@@ -17,7 +17,7 @@ import { sessionsOf } from '../../session/sessions.js';
 
 const SESSION = 'login';
 
-/** Where there is no window, the person signs in on the watch page. */
+/** Where there is no window, the person signs in in the live view. */
 async function doneOnPage(runtime: Runtime, signal: AbortSignal): Promise<void> {
   const ask = async (message: string, _moot: AbortSignal, url = ''): Promise<undefined> => {
     announceHandOver(message, url);

@@ -39,7 +39,7 @@ const refusalOf = <T>(look: object): T => look as T;
 export class CommitGate implements Client {
   /** Whether any input may have reached the page since `guard` began. A refusal means that none did. */
   sent = false;
-  /** What people have changed on the watch page. Whoever heeds it removes it. */
+  /** What people have changed in the live view. Whoever heeds it removes it. */
   readonly takeOvers: TakeOver = [];
   onTakeOver: CallOptions['onTakeOver'];
   private current: Guard | undefined;

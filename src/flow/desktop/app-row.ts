@@ -72,7 +72,7 @@ export class AppRow {
     return { ...this.outcome(), read_only: this.commits.evidence.length === 0 || undefined };
   }
 
-  /** A person has taken the desktop over on the watch page. What they do there cannot be seen. */
+  /** A person has taken the desktop over in the live view. What they do there cannot be seen. */
   async notePerson(): Promise<void> {
     if (this.hasPerson || !this.at.step) return;
     this.hasPerson = true;

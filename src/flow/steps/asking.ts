@@ -1,4 +1,4 @@
-// A flow's dealings with a person: its `ask` steps, and the pauses that they make on the watch page.
+// A flow's dealings with a person: its `ask` steps, and the pauses that they make in the live view.
 import { hasCode } from '../../contract/errors.js';
 import { LIMITS } from '../../contract/limits.js';
 import type { Predicate } from '../../library/predicates.js';
