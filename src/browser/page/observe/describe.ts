@@ -197,7 +197,7 @@ interface Layers {
   occluded: (found: Found) => boolean;
 }
 
-export function layersOf({ found, overlaid }: Walk): Layers {
+export function layersOf({ found, overlaid }: { found: Found[]; overlaid: boolean }): Layers {
   const modal = found.findLast((one) => one.role.endsWith('dialog') && one.element.matches(':modal,[aria-modal=true]'));
   const inModal = (one: Found): boolean => modal !== undefined && isUnder(one, (at) => at === modal);
   const isCovered = memoized(({ element, distance }: Found): boolean => {
