@@ -23,7 +23,6 @@ import { givenNameOf, leadingTexts } from '../dom/names.js';
 import { identifyingName, idOf, report, reportedIdentity, type Naming } from '../locate/registry.js';
 import type { Action, OutlineEntry, Visibility } from '../types.js';
 import { isRichEditor, isUnder, OPTIONS_SHOWN, type Found } from './found.js';
-import { Walk } from './walk.js';
 
 const NAME_CHARS = 120;
 const TEXT_CHARS = 300;
