@@ -35,6 +35,12 @@ describe('records', () => {
     ]);
   });
 
+  test('are none in an empty table whose rows all look clickable', async () => {
+    const { rows, complete } = await read(`<style>tbody tr { cursor: pointer }</style>
+      <table><thead><tr><th>Code<th>Sum<tbody><tr><td colspan="2">Ei vastaavia tietueita</table>`);
+    expect([rows, complete]).toEqual([[ROWS[0]], true]);
+  });
+
   test('may look like a total, or have a cell that spans', async () => {
     const { rows } = await read(`<table><tr><th>Name<th>A<th>B<tr><td>Shell<td>1<td>1<tr><td>Aral<td colspan="2">closed
       <tr><td>Total<td>7<td>9</table>`);

@@ -8,6 +8,7 @@ import { allSteps } from '../../src/flow/file/tree.js';
 import { parseValue } from '../../src/language/value.js';
 import { draftFlow } from '../../src/teach/draft/draft.js';
 import { stepsOfTurns } from '../../src/teach/draft/from-turns.js';
+import { complaintIn } from '../../src/teach/draft/proof.js';
 import { isOpen } from '../../src/teach/draft/questions.js';
 import { rowsInFile, rowsOfSteps } from '../../src/teach/draft/rows.js';
 import { withOwnSecrets } from '../../src/teach/draft/sign-in.js';
@@ -218,6 +219,11 @@ describe('questions', () => {
 });
 
 describe('the commit and its proof', () => {
+  test("an empty list's status is no complaint, unless it is shown as an error", () => {
+    const line = { text: 'Keine Daten vorhanden', notice: true };
+    expect([complaintIn([line]), complaintIn([{ ...line, isError: true }])]).toEqual([undefined, line.text]);
+  });
+
   const expected = (outcome: object, name = 'Ann') =>
     draft([fill('Name', name), click('Save', outcome)], { name: [name] });
 

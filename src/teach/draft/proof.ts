@@ -75,7 +75,9 @@ const complains = ({ text, isError }: ShownText, values: string[]): boolean =>
  * The site's error message, if any. `values` are masked first, so a customer called "Error Ltd" is not taken for one.
  */
 export function complaintIn(shown: ShownText[] = [], values: string[] = []): string | undefined {
-  return shown.find((line) => line.notice && complains(line, values))?.text;
+  // An empty list announces "No data" as a status, which reads like a failure.
+  const isOfEmptyList = ({ text, isError }: ShownText): boolean => !isError && hasWord('noResults', text);
+  return shown.find((line) => line.notice && complains(line, values) && !isOfEmptyList(line))?.text;
 }
 
 /** The lines that could be the site's success message, the likeliest first. */
