@@ -94,13 +94,18 @@ describe('the clipboard, against xclip', () => {
   const paste = (type: string) =>
     execFileSync('xclip', ['-selection', 'clipboard', '-o', '-t', type], { stdio: 'pipe', timeout: 5_000 });
   const read = () => rig.desktop.clipboard.read(soon());
-  /** What Sidehand reads of it. Wine may miss a copy that comes just after its own, so xclip keeps offering it. */
+  /**
+   * What Sidehand reads of xclip's copy. Wine imports one as it loses the X selection, and gives up for good if a
+   * reader has the clipboard open just then. So each further offer begins by giving Wine the selection again.
+   */
   function copied(type: string, content: string | Buffer) {
     const file = path.join(rig.folder, 'copied');
     writeFileSync(file, content);
     let offeredAt = 0;
-    return () => {
+    return async () => {
       if (Date.now() - offeredAt > 2_000) {
+        await rig.desktop.clipboard.write({ text: 'before' }, soon());
+        await eventually(() => String(paste('UTF8_STRING'))).toBe('before');
         wine.x.spawn('xclip', ['-selection', 'clipboard', '-quiet', '-t', type, file]);
         offeredAt = Date.now();
       }
