@@ -735,7 +735,6 @@ class Field(TypedDict):
     values: NotRequired[list[str]]
     secret: NotRequired[str]
     meaning: NotRequired[Meaning]
-    entered: NotRequired[bool]
 
 
 class BrowserFillArguments(TypedDict):
