@@ -11,6 +11,7 @@ import * as pages from './pages.js';
 
 export const PYTHON_DOCS = '/usr/share/doc/python3.11-doc/html';
 const POST_MS = 20_000;
+const LATE_MS = 1_700;
 
 /** Lets the benchmark ask a page what it saw, past the driver. */
 const PROBE = `<script>{
@@ -38,6 +39,16 @@ function pageAt({ pathname, searchParams }) {
   return readFile(path.join(PYTHON_DOCS, pathname));
 }
 
+/** How the live pages' payments go wrong, or come late. */
+const PAYMENTS = {
+  '/refuse': (response) => response.writeHead(422).end('No such invoice'),
+  '/refuse-politely': (response) =>
+    response.writeHead(200, { 'content-type': 'application/json' }).end('{"success":false}'),
+  '/drop': (response) => response.destroy(),
+  '/late/200': (response) => sleep(LATE_MS).then(() => response.end()),
+  '/late/500': (response) => sleep(LATE_MS).then(() => response.writeHead(500).end()),
+};
+
 export async function startSite() {
   const posts = [];
   const events = new EventEmitter();
@@ -46,6 +57,7 @@ export async function startSite() {
     response.setHeader('content-type', lookup(url.pathname) || 'text/html');
     if (url.searchParams.has('delay')) await sleep(Number(url.searchParams.get('delay')));
     try {
+      if (url.pathname in PAYMENTS) return await PAYMENTS[url.pathname](response);
       if (url.pathname === '/customers') return response.end(pages.customersPage(posts));
       if (request.method !== 'POST') return response.end(await pageAt(url));
       posts.push(Object.fromEntries(new URLSearchParams(await text(request))));

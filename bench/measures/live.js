@@ -23,7 +23,7 @@ async function outcomesOf(driver, client, page, control, { invoice, recycle }) {
   return {
     wrong: clicked.some((id) => id !== invoice),
     false: succeeded && paid.length === 0,
-    missed: recycle === 'never' && control.nature !== 'dead' && !paid.includes(invoice),
+    missed: recycle === 'never' && !['dead', 'failing'].includes(control.nature) && !paid.includes(invoice),
   };
 }
 
