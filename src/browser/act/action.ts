@@ -135,14 +135,9 @@ export class Action {
     if (!this.visit.call.sent) await this.options.beforeInput?.(this.visit);
   }
 
-  /** Waits until nothing more happens. */
-  settle(world?: World, patience?: Patience): Promise<Settled> {
-    return this.settleWith(world, patience);
-  }
-
   /** Also waits for the checks that the page has put off. For values, ahead of their last reading. */
   settleValues(world?: World): Promise<Settled> {
-    return this.settleWith(world, 'checks');
+    return this.settle(world, 'checks');
   }
 
   /** The last wait. Its writes get until the deadline, as their answers decide whether it worked. */
@@ -201,7 +196,8 @@ export class Action {
     return !isLocal && this.pageWork.some((one) => one.kind === 'indicator') ? OUTCOME_MS : SIDE_LOAD_MS;
   }
 
-  private async settleWith(world: World | undefined, patience: Patience | undefined): Promise<Settled> {
+  /** Waits until nothing more happens. */
+  async settle(world?: World, patience?: Patience): Promise<Settled> {
     const { visit } = this;
     const { tab } = visit;
     const { main } = tab.frames;
