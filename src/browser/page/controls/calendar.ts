@@ -6,10 +6,11 @@ import { CALENDAR_TURN_MS } from '../../timing.js';
 import { nextMutation } from '../dom/mutations.js';
 import { leadingTexts } from '../dom/names.js';
 import { isDisabled } from '../dom/roles.js';
+import { hasWords } from '../dom/text.js';
 import { childrenOf, contains, descendants, elementAt, hasArea, isRendered, lineage, parentOf } from '../dom/tree.js';
 import { idOf } from '../locate/registry.js';
 import { dispatchPress, popupsOf } from './popup.js';
-import { BUTTONS, hasWords, languageOf, looksLikeButton, widgetOf } from './widget.js';
+import { BUTTONS, languageOf, looksLikeButton, widgetOf } from './widget.js';
 
 const ARROW_GLYPHS = /^[<>«»‹›←→]+$/;
 const yearThenMonthPattern = lazyPattern(

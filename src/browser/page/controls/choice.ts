@@ -4,6 +4,7 @@ import { hasWord } from '../../../language/words.js';
 import { isBareSelect, isInBareSelect } from '../dom/bare-select.js';
 import { isDisabled, isSelectOnly, isTextInput, keysOfFace, labelsOf, roleOf, selectBehind } from '../dom/roles.js';
 import { optionLabel, validationOf } from '../dom/state.js';
+import { hasWords } from '../dom/text.js';
 import {
   contains,
   descendants,
@@ -34,7 +35,7 @@ import { noSuchOption, pickOption, type Option } from './options.js';
 import { notePopups, popupsOf, saysExpanded } from './popup.js';
 import { nativeOptions } from './select.js';
 import { describeChip, tagsOf, type ShownChip } from './tags.js';
-import { boxOf, hasWords, isWritable, hasPointerCursor, textsOf, typedIn, widgetOf } from './widget.js';
+import { boxOf, isWritable, hasPointerCursor, textsOf, typedIn, widgetOf } from './widget.js';
 
 const OPENS_POPUP = '[aria-haspopup]:not([aria-haspopup=false])';
 

@@ -2,6 +2,7 @@
 import { plainText } from '../../../contract/names.js';
 import { leadingTexts, nameOf } from '../dom/names.js';
 import { faceOf, isNativeToggle, labelsOf } from '../dom/roles.js';
+import { hasWords } from '../dom/text.js';
 import {
   contains,
   descendants,
@@ -15,7 +16,7 @@ import {
 } from '../dom/tree.js';
 import type { Option } from './options.js';
 import { controlledBy, isNew, ownersOf, popupsOf } from './popup.js';
-import { boxOf, BUTTONS, hasPointerCursor, hasWords, LISTS, looksLikeButton } from './widget.js';
+import { boxOf, BUTTONS, hasPointerCursor, LISTS, looksLikeButton } from './widget.js';
 
 export const OPTIONS = '[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]';
 const TOGGLES = '[role=radio],[role=checkbox],input[type=radio],input[type=checkbox]';

@@ -4,13 +4,14 @@ import { transferPartsOf, type TransferParts } from '../dom/drawn.js';
 import { nameOf } from '../dom/names.js';
 import { isDisabled, roleOf } from '../dom/roles.js';
 import { looksDisabled } from '../dom/styled-state.js';
+import { hasWords } from '../dom/text.js';
 import { descendants, lineage } from '../dom/tree.js';
 import { idOf } from '../locate/registry.js';
 import type { Kind } from './kind.js';
 import { asOption, markOf, optionsIn, rowsWithoutRole, togglesIn } from './list.js';
 import { pickOption, planOptions, type Option } from './options.js';
 import { nativeOptions } from './select.js';
-import { hasWords, widgetOf } from './widget.js';
+import { widgetOf } from './widget.js';
 
 const WRAPPER_LEVELS = 6;
 

@@ -3,6 +3,7 @@ import { usableLanguage } from '../../../language/locale.js';
 import { hasWord } from '../../../language/words.js';
 import { leadingTexts } from '../dom/names.js';
 import { FIELDS, isTextInput } from '../dom/roles.js';
+import { hasWords } from '../dom/text.js';
 import { childrenOf, contains, descendants, floats, hasArea, isRendered, lineage, parentOf } from '../dom/tree.js';
 import { elementOf, successorOf } from '../locate/registry.js';
 
@@ -23,7 +24,6 @@ export function widgetOf(id: number): Element {
   return twin && hasArea(twin) ? twin : elementOf(successorOf(id));
 }
 
-export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
 export const hasPointerCursor = (element?: Element): boolean =>
   !!element && getComputedStyle(element).cursor === 'pointer';
 /** `cursor` is inherited, so only the outermost element that has it is the clickable one. */
