@@ -1,11 +1,10 @@
 // A code that is typed one character to a box.
 import { invalidArguments } from '../../../contract/errors.js';
 import { isTextInput } from '../dom/roles.js';
-import { descendants, hasArea } from '../dom/tree.js';
+import { ancestors, descendants, hasArea } from '../dom/tree.js';
 import { idOf } from '../locate/registry.js';
 import { onlyValue, type Kind } from './kind.js';
 import { refuseLineBreaks } from './text.js';
-import { ancestors } from './widget.js';
 
 const BOX_WIDTH_PX = 72;
 

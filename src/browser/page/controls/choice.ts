@@ -10,6 +10,7 @@ import {
   descendants,
   focusedElement,
   hasArea,
+  hasPointerCursor,
   isRendered,
   lineage,
   parentOf,
@@ -35,7 +36,7 @@ import { noSuchOption, pickOption, type Option } from './options.js';
 import { notePopups, popupsOf, saysExpanded } from './popup.js';
 import { nativeOptions } from './select.js';
 import { describeChip, tagsOf, type ShownChip } from './tags.js';
-import { boxOf, isWritable, hasPointerCursor, textsOf, typedIn, widgetOf } from './widget.js';
+import { boxOf, isWritable, textsOf, typedIn, widgetOf } from './widget.js';
 
 const OPENS_POPUP = '[aria-haspopup]:not([aria-haspopup=false])';
 

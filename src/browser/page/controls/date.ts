@@ -7,7 +7,7 @@ import { parseValue } from '../../../language/value.js';
 import { formWith, isClearlyDate } from '../../../language/written.js';
 import { calendarButtonOf, dateFormatOf, datePatternOf } from '../dom/date-hint.js';
 import { isTextInput } from '../dom/roles.js';
-import { descendants, hasArea, lineage } from '../dom/tree.js';
+import { ancestors, descendants, hasArea, lineage } from '../dom/tree.js';
 import { idOf } from '../locate/registry.js';
 import { sheetsIn } from './calendar.js';
 import { opensPopup } from './choice.js';
@@ -15,7 +15,7 @@ import type { Kind } from './kind.js';
 import { optionElements } from './list.js';
 import { notePopups, popupsOf } from './popup.js';
 import { wheelsIn } from './wheels.js';
-import { ancestors, isWritable, languageOf, textsOf, widgetOf } from './widget.js';
+import { isWritable, languageOf, textsOf, widgetOf } from './widget.js';
 
 const PAIR_LEVELS = 3;
 /** As a range's one input shows it. */

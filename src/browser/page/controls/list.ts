@@ -8,6 +8,7 @@ import {
   descendants,
   focusedElement,
   hasArea,
+  hasPointerCursor,
   isRendered,
   lineage,
   nextFrame,
@@ -16,7 +17,7 @@ import {
 } from '../dom/tree.js';
 import type { Option } from './options.js';
 import { controlledBy, isNew, ownersOf, popupsOf } from './popup.js';
-import { boxOf, BUTTONS, hasPointerCursor, LISTS, looksLikeButton } from './widget.js';
+import { boxOf, BUTTONS, LISTS, looksLikeButton } from './widget.js';
 
 export const OPTIONS = '[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]';
 const TOGGLES = '[role=radio],[role=checkbox],input[type=radio],input[type=checkbox]';

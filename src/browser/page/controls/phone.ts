@@ -1,9 +1,9 @@
 // A phone number whose country is picked beside it.
 import { optionLabel } from '../dom/state.js';
-import { descendants, hasArea } from '../dom/tree.js';
+import { ancestors, descendants, hasArea } from '../dom/tree.js';
 import { idOf } from '../locate/registry.js';
 import { onlyValue, type Kind } from './kind.js';
-import { ancestors, widgetOf } from './widget.js';
+import { widgetOf } from './widget.js';
 
 const PICKERS = 'select,[role=combobox],[aria-haspopup]';
 const PICKER_LEVELS = 3;

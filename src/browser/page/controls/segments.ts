@@ -6,11 +6,11 @@ import { partNamed } from '../../../language/patterns.js';
 import { formWith } from '../../../language/written.js';
 import { nameOf } from '../dom/names.js';
 import { isTextInput, roleOf } from '../dom/roles.js';
-import { descendants, hasArea } from '../dom/tree.js';
+import { ancestors, descendants, hasArea } from '../dom/tree.js';
 import { elementOf, idOf } from '../locate/registry.js';
 import type { Kind } from './kind.js';
 import { popupsOf } from './popup.js';
-import { ancestors, languageOf, typedIn, widgetOf } from './widget.js';
+import { languageOf, typedIn, widgetOf } from './widget.js';
 
 export type SegmentPart = Part | 'dayPeriod';
 

@@ -4,11 +4,11 @@ import { quote } from '../../../contract/text.js';
 import { isBareHandle, trackOf } from '../dom/handle.js';
 import { isTextInput, roleOf } from '../dom/roles.js';
 import { hasWords } from '../dom/text.js';
-import { contains, descendants, hasArea, lineage } from '../dom/tree.js';
+import { ancestors, contains, descendants, hasArea, lineage } from '../dom/tree.js';
 import { idOf } from '../locate/registry.js';
 import { onlyValue, type Kind } from './kind.js';
 import { normalValue } from './value.js';
-import { ancestors, isWritable, looksLikeButton, typedIn, widgetOf } from './widget.js';
+import { isWritable, looksLikeButton, typedIn, widgetOf } from './widget.js';
 
 const READOUT_LEVELS = 3;
 const STEPPER_LEVELS = 3;

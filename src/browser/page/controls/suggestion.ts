@@ -1,12 +1,12 @@
 // Suggestions under a text input that does not say that it has any.
 import { mutations } from '../dom/mutations.js';
 import { isDisabled } from '../dom/roles.js';
-import { descendants, hasArea, lineage, floats } from '../dom/tree.js';
+import { ancestors, descendants, floats, hasArea, hasPointerCursor, lineage } from '../dom/tree.js';
 import { idOf } from '../locate/registry.js';
 import { asOption, OPTIONS, optionsIn, rowsWithoutRole } from './list.js';
 import { noSuchOption, pickOption } from './options.js';
 import { layersBeside } from './popup.js';
-import { ancestors, BUTTONS, hasPointerCursor, widgetOf } from './widget.js';
+import { BUTTONS, widgetOf } from './widget.js';
 
 const MENUS = '[role=listbox],[role=menu]';
 const NEAR_LEVELS = 3;

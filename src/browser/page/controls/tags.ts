@@ -2,12 +2,12 @@
 import { isTextInput, roleOf } from '../dom/roles.js';
 import { leadingTexts } from '../dom/names.js';
 import { mutations } from '../dom/mutations.js';
-import { contains, descendants, hasArea, lineage } from '../dom/tree.js';
+import { ancestors, contains, descendants, hasArea, lineage } from '../dom/tree.js';
 import { idOf } from '../locate/registry.js';
 import type { Kind } from './kind.js';
 import { isNew } from './popup.js';
 import { refuseLineBreaks } from './text.js';
-import { ancestors, asChip, chipsOf, frameOf, isWritable, typedIn, widgetOf, type Chip } from './widget.js';
+import { asChip, chipsOf, frameOf, isWritable, typedIn, widgetOf, type Chip } from './widget.js';
 
 const LOOSE_LEVELS = 4;
 

@@ -4,7 +4,18 @@ import { hasWord } from '../../../language/words.js';
 import { leadingTexts } from '../dom/names.js';
 import { FIELDS, isTextInput } from '../dom/roles.js';
 import { hasWords } from '../dom/text.js';
-import { childrenOf, contains, descendants, floats, hasArea, isRendered, lineage, parentOf } from '../dom/tree.js';
+import {
+  ancestors,
+  childrenOf,
+  contains,
+  descendants,
+  floats,
+  hasArea,
+  hasPointerCursor,
+  isRendered,
+  lineage,
+  parentOf,
+} from '../dom/tree.js';
 import { elementOf, successorOf } from '../locate/registry.js';
 
 export const LISTS = '[role=listbox],[role=menu],[role=tree],[role=grid]';
@@ -24,13 +35,9 @@ export function widgetOf(id: number): Element {
   return twin && hasArea(twin) ? twin : elementOf(successorOf(id));
 }
 
-export const hasPointerCursor = (element?: Element): boolean =>
-  !!element && getComputedStyle(element).cursor === 'pointer';
 /** `cursor` is inherited, so only the outermost element that has it is the clickable one. */
 const isClickable = (element: Element): boolean => hasPointerCursor(element) && !hasPointerCursor(parentOf(element));
 export const looksLikeButton = (element: Element): boolean => element.matches(BUTTONS) || isClickable(element);
-/** The nearest `count` ancestors, from the parent outwards. */
-export const ancestors = (element: Element, count: number): Element[] => lineage(element).slice(1, count + 1);
 export const isWritable = (element: Element): boolean =>
   isRendered(element) && (isTextInput(element) ? !element.readOnly : element.matches(':read-write[contenteditable]'));
 
