@@ -231,7 +231,7 @@ export class Teacher {
         file: rows,
       },
       id,
-      (taught) => (skipsFirst ? taught.noteFirstAsTaught() : Promise.resolve()),
+      (taught) => (skipsFirst ? taught.noteFirstAsTaught(lesson.checked) : Promise.resolve()),
     );
     session.ending.job = job.id;
     session.phase = 'ended';

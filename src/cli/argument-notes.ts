@@ -122,6 +122,7 @@ const FOR_ONE_TOOL: Record<string, Notes> = {
     dialog_id: 'Refuse if another dialog is the open one',
     prompt_text: "A prompt's text, or the password of an HTTP sign-in",
     username: 'For an HTTP sign-in',
+    username_secret: 'The name of a secret, in place of `username`',
     secret: 'The name of a secret, in place of `prompt_text`',
   },
   browser_set_input_files: {

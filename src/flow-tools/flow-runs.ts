@@ -175,6 +175,7 @@ export async function awaitRun(args: RunFlowArguments, context: ToolContext): Pr
   const { counts, passed, ok, stopped, results, retry, report, unwritten = [], ...tally } = run.ending.summary;
   Object.assign(result, { counts, passed, results, retry, report, hand_over: undefined });
   if (tally.notReadBack > 0) result.not_read_back = tally.notReadBack;
+  Object.assign(result, { not_compared: tally.notCompared, marked_done: tally.marked });
   Object.assign(result, { saved_files: tally.savedFiles || undefined, skipped_steps: tally.skippedSteps || undefined });
   if (ok) return result;
   call.report(result);

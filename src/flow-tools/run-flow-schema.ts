@@ -62,6 +62,8 @@ export const output = z.object({
   read: z.record(z.string(), z.string()).optional().describe('What a run of one row read'),
   files: z.array(z.string()).optional().describe('What a run of one row saved, in out'),
   not_read_back: z.number().optional().describe('Rows that are done with no check that found them on the site'),
+  not_compared: z.array(z.string()).optional().describe('Fields of done rows that the check left out'),
+  marked_done: z.number().optional().describe('Rows that are done by mark_done'),
   saved_files: z.number().optional(),
   skipped_steps: z.number().optional().describe('Steps that optional or when left out'),
   warnings: z.array(z.string()),

@@ -14,10 +14,12 @@ function countsLine({ state, counts, passed }: Partial<RunFlowResult>): string |
 
 function runLines(result: Partial<RunFlowResult>): Lines {
   const { not_read_back, saved_files, skipped_steps, hand_over, read, files, results, retry, report } = result;
-  const { problems = [], warnings = [] } = result;
+  const { not_compared, marked_done, problems = [], warnings = [] } = result;
   return [
     countsLine(result),
     not_read_back !== undefined && `${not_read_back} of the done rows not read back`,
+    marked_done !== undefined && `${marked_done} of the done rows only marked as done`,
+    not_compared && `the check did not compare ${not_compared.map(quote).join(', ')}`,
     saved_files !== undefined && `${saved_files} file(s) saved`,
     skipped_steps !== undefined && `${skipped_steps} step(s) skipped`,
     result.state === 'running' && `go on waiting with run_id ${result.run_id}`,

@@ -323,7 +323,7 @@ export class WorkerPool {
     counts[outcome.status]++;
     if (outcome.passed) this.passed++;
     const turn = this.turns[index] ?? -1;
-    const wasOnlyRead = outcome.status === 'mismatch' && (this.plan.checkOnly || outcome.existed === true);
+    const wasOnlyRead = outcome.existed === true || (outcome.status === 'mismatch' && this.plan.checkOnly);
     // What an earlier run did is no reason to stop this one.
     if (turn >= 0) pacing.afterRow(outcome, job.row.problem !== undefined || wasOnlyRead, turn);
     if (pacing.stop && this.hasWork) this.halt(pacing.stop);

@@ -15,6 +15,7 @@ import { WorkerPool, type PoolOptions } from './pool.js';
 import { documentsFolder, readDocuments } from './rows/documents.js';
 import { readRows, type RowOptions } from './rows/read.js';
 import type { Table } from '../documents/sheets/table.js';
+import type { Outcome } from './journal/journal.js';
 import { isSameFile, RUN_FILES, RunFolder, type ResumeOptions } from './journal/run-folder.js';
 import { RunState, type Counts, type StateOptions } from './journal/run-state.js';
 import { SignIns } from './sign-in/sign-ins.js';
@@ -162,9 +163,12 @@ export async function runFlow(options: RunOptions): Promise<RunSummary> {
   }
 }
 
+/** What a check has found of a row. */
+export type Checked = Pick<Outcome, 'check' | 'uncompared'>;
+
 /** Notes the first row as done without running it: a person or a model entered it while the flow was being taught. */
 export async function markEntered(
-  options: Pick<RunOptions, 'flow' | 'rows' | 'table' | 'out' | keyof RowOptions> & { isChecked?: boolean },
+  options: Pick<RunOptions, 'flow' | 'rows' | 'table' | 'out' | keyof RowOptions> & { checked?: Checked },
 ): Promise<void> {
   const flow = loadFlow(options.flow);
   // The row is on the site, so no doubt about its digits may keep it from being noted.
@@ -174,7 +178,7 @@ export async function markEntered(
   const folder = await RunFolder.open(path.resolve(options.out), flow, options);
   try {
     await state.resume(folder);
-    state.record(state.job(0), { status: 'done', taught: true, check: options.isChecked ? 'matches' : undefined });
+    state.record(state.job(0), { status: 'done', taught: true, ...options.checked });
     await state.flush();
   } finally {
     await state.close().finally(() => folder.close());

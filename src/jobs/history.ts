@@ -1,6 +1,7 @@
 // A job's past runs. The latest ones keep a copy of their results, because each run overwrites the originals.
-import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { withSemicolons } from '../browser/files/sheets.js';
 import { RUN_FILES } from '../flow/journal/run-folder.js';
 import { readJson, writeJson, type JobPaths, type SavedRun } from './store.js';
 import type { Download, RunRecord } from './views.js';
@@ -29,22 +30,25 @@ export class History {
     });
   }
 
-  /** Copies the results that a run has just written. */
-  keepResults(id: string): Download[] {
+  /** Copies the results that a run has just written. `delimiter` is that of its file of rows. */
+  keepResults(id: string, delimiter: string | undefined): Download[] {
     const folder = path.join(this.paths.runs, id);
     mkdirSync(folder, { recursive: true });
     return (['workbook', 'results', 'report'] as const).flatMap((kind) => {
       const name = RUN_FILES[kind];
-      if (!existsSync(path.join(this.paths.out, name))) return [];
-      copyFileSync(path.join(this.paths.out, name), path.join(folder, name));
+      const [original, copy] = [path.join(this.paths.out, name), path.join(folder, name)];
+      if (!existsSync(original)) return [];
+      // An Excel that saves with semicolons opens a file with commas as one column.
+      if (kind === 'results' && delimiter === ';') writeFileSync(copy, withSemicolons(readFileSync(original, 'utf8')));
+      else copyFileSync(original, copy);
       return { kind, name, path: `runs/${id}/${name}` };
     });
   }
 
   /** For when a row's status changes outside a listed run, as when it is marked as done. */
-  refreshResults(): void {
+  refreshResults(delimiter: string | undefined): void {
     const latest = this.runs.find(({ downloads }) => downloads.length > 0);
-    if (latest) this.keepResults(latest.id);
+    if (latest) this.keepResults(latest.id, delimiter);
   }
 
   /** Of consecutive scheduled runs that found nothing to do, only the last is kept. */

@@ -63,7 +63,6 @@ export class Inbox {
       original: original ?? first,
       settled: settled + 1,
       dismissed: action === 'dismiss' || undefined,
-      markedDone: action === 'mark_done' || undefined,
     };
     job.save();
     if (action === 'dismiss' || action === 'mark_done') job.removePicture(entry.id);

@@ -9,7 +9,7 @@ import { loadFlow } from '../flow/file/load.js';
 import { withOrigin } from '../flow/file/origin.js';
 import type { Outcome } from '../flow/journal/journal.js';
 import { RUN_FILES } from '../flow/journal/run-folder.js';
-import { markEntered } from '../flow/run.js';
+import { markEntered, type Checked } from '../flow/run.js';
 import { explained } from '../flow/steps/explain.js';
 import { renamePatientlySync } from '../session/rename.js';
 import { Secrets, SIGN_IN_NAME } from '../session/secrets.js';
@@ -209,10 +209,10 @@ export class Job implements SheetOwner {
   }
 
   /** Records that the person entered the file's first row themselves, while teaching. */
-  async noteFirstAsTaught(): Promise<void> {
+  async noteFirstAsTaught(checked?: Checked): Promise<void> {
     const { rows, problem, file } = await this.sheet;
     if (!rows) throw errorOf(problem as Problem);
-    await markEntered({ flow: this.saved.flow, table: rows.table, rows: file, out: this.paths.out });
+    await markEntered({ flow: this.saved.flow, table: rows.table, rows: file, out: this.paths.out, checked });
     await this.afterRun(true);
   }
 

@@ -200,7 +200,7 @@ class Recogniser {
       const changed = this.used.filter((column) => then[column] !== undefined && then[column] !== row.cells[column]);
       const named = changed.map((column): [number, string] => [column, this.table.columns[column] ?? '']);
       const told = 2 * changed.length <= this.used.length && editsIn([then as string[]], [row.cells], named);
-      if (told) edits.set(index, `It was changed after it was entered. ${told} Entering it would add a second record.`);
+      if (told) edits.set(index, `It was changed after it was done. ${told} Entering it would add a second record.`);
     }
     return edits;
   }

@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { InlineImage } from '../contract/result.js';
 import type { Flow } from '../flow/file/flow.js';
-import { reachedCommit } from '../flow/journal/journal.js';
+import { reachedCommit, unlessEmpty } from '../flow/journal/journal.js';
 import { noCounts, type Job as RowJob, type RunState } from '../flow/journal/run-state.js';
 import type { Progress } from '../flow/results/progress.js';
 import { runFlow, type RunOptions } from '../flow/run.js';
@@ -34,6 +34,8 @@ export class JobRun {
   asking: { message: string; url?: string } | undefined;
   /** It has opened the journal. */
   hasWritten = false;
+  /** Of the file whose rows are in its results. */
+  delimiter: string | undefined;
   private startedAt = new Date();
   private runtime: Runtime | undefined;
   private state: RunState | undefined;
@@ -136,6 +138,7 @@ export class JobRun {
     const plan = await planRun(job, request, client);
     this.plan = plan;
     if (plan.sheet?.rows) this.begin(plan.sheet.rows.state);
+    this.delimiter = plan.sheet?.rows?.table.delimiter;
     if (plan.isIdle) return undefined;
     const { dateOrder, decimal, locale } = saved.reading;
     const options: RunOptions = {
@@ -196,6 +199,7 @@ export class JobRun {
     if (job.takes !== 'file' || !job.saved.file) return;
     await job.afterRun(true);
     const { rows, file } = await job.sheet;
+    this.delimiter = rows?.table.delimiter;
     if (rows)
       await runFlow({ ...options, ...rows.notation, table: rows.table, rows: nameForRun(file), reportOnly: true });
   }
@@ -253,7 +257,8 @@ export class JobRun {
   private recordOf(problem: Problem | undefined): RunRecord {
     const { state, plan, request, concluded } = this;
     const record = { ...this.heading, ended_at: new Date().toISOString(), problem, trial: request.trial };
-    const totals = { counts: noCounts(), entered: 0, already: 0, not_read_back: 0, in_doubt: 0 };
+    const totals = { counts: noCounts(), entered: 0, already: 0, not_read_back: 0, in_doubt: 0, marked: 0 };
+    const notCompared = new Set<string>();
     const saved: Download[] = [];
     let isDone = true;
     for (let index = 0; state && index < state.jobs.length; index++) {
@@ -267,12 +272,15 @@ export class JobRun {
         continue;
       }
       totals[this.wasDone[index] || outcome.existed ? 'already' : 'entered']++;
+      if (outcome.marked && this.wasDone[index]) totals.marked++;
       if (this.wasDone[index]) continue;
+      for (const field of outcome.uncompared ?? []) notCompared.add(field);
       if (!outcome.check && !outcome.read_only) totals.not_read_back++;
       for (const name of saved.length < MOST_DOWNLOADS ? (outcome.files ?? []) : [])
         saved.push({ kind: 'saved', name, path: `out/${name}` });
     }
     const hasTried = !request.trial || concluded.size > 0 || (plan?.isIdle ?? false);
-    return { ...record, ...totals, ok: isDone && hasTried && !problem, downloads: saved };
+    const not_compared = unlessEmpty([...notCompared]);
+    return { ...record, ...totals, not_compared, ok: isDone && hasTried && !problem, downloads: saved };
   }
 }

@@ -237,8 +237,8 @@ export class Runner {
       const record = await run.perform(() => this.onAsk(run));
       await job.afterRun(run.hasWritten);
       if (this.isClosed && !record.ok) return record;
-      if (run.hasWritten) record.downloads.unshift(...job.history.keepResults(run.id));
-      await within(NOTICE_MS, this.conclude(record));
+      if (run.hasWritten) record.downloads.unshift(...job.history.keepResults(run.id, run.delimiter));
+      await within(NOTICE_MS, this.conclude(record, run));
       return record;
     } finally {
       for (const release of releases) release();
@@ -255,7 +255,7 @@ export class Runner {
   }
 
   /** Records a run and sends its notices. A webhook hears of every run. A person hears only of trouble, and of the same trouble only once. */
-  private async conclude(record: RunRecord): Promise<void> {
+  private async conclude(record: RunRecord, run?: JobRun): Promise<void> {
     const { job } = this;
     const { saved, history } = job;
     const { ok, counts, file, problem, trigger } = record;
@@ -269,7 +269,7 @@ export class Runner {
     saved.running = undefined;
     // Marking a row as done takes a run, but the person would not expect it in the history.
     if (trigger !== 'inbox' || !ok || record.entered > 0) history.add(record);
-    else history.refreshResults();
+    else if (run?.hasWritten) history.refreshResults(run.delimiter);
     job.save();
     if (!isReported) return;
     const targets = saved.notify.filter((target) => isNews || /^https?:/i.test(target));

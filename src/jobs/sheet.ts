@@ -227,7 +227,10 @@ export class Sheet {
     };
     if (view.status === 'unknown' && this.statusOf(index) === 'pending') view.status = 'working';
     if (view.status === 'working' || view.status === 'waiting') return view;
-    if (outcome.status === 'done') return { ...view, checked: outcome.check === 'matches', marked: note?.markedDone };
+    if (outcome.status === 'done') {
+      const { check, uncompared, existed, marked, taught } = outcome;
+      return { ...view, checked: check === 'matches', uncompared, existed, marked, taught };
+    }
     if (outcome.status !== 'pending') return { ...view, reason: reasonOf(outcome) };
     // It has not been tried yet. Say why it is going to fail, if it is.
     const { problem } = state.jobs.merged(state.jobs.rowsOf(index));

@@ -157,7 +157,11 @@ function remove(document: Document, path: unknown[]): void {
 }
 
 function apply(document: Document, flow: Flow, edit: StepEdit): void {
-  if (edit.kind === 'look_first') return document.setIn(['check', 'skip_existing'], edit.isOn);
+  if (edit.kind === 'look_first') {
+    // Whoever ticks this does not see `compare`, and has not chosen to leave any field out.
+    if (edit.isOn && flow.check?.compare) document.setIn(['check', 'compare_existing'], 'all');
+    return document.setIn(['check', 'skip_existing'], edit.isOn);
+  }
   if (edit.kind === 'key') {
     if (edit.columns.length > 0) document.set('key', document.createNode(edit.columns, { flow: true }));
     else document.delete('key');

@@ -20,7 +20,6 @@ export interface RowNote {
   /** The row as its file has it, before it was corrected. */
   original?: { columns: string[]; cells: string[][] };
   dismissed?: boolean;
-  markedDone?: boolean;
   /** How many times they have settled it. */
   settled: number;
 }

@@ -57,11 +57,15 @@ export interface RunRecord {
   ok: boolean;
   /** Of the rows of its file, also those that an earlier run entered. */
   counts: Counts;
-  /** Rows that this run got done, and rows that it left alone because they had been entered before. */
+  /** Rows that this run got done, and rows that it left alone because they were done before. */
   entered: number;
   already: number;
   /** Of `entered`: those that no check has found on the site. */
   not_read_back: number;
+  /** Of `already`: those that a person has marked as done. */
+  marked?: number;
+  /** The fields that the check left out, of the rows that this run got done or found on the site. */
+  not_compared?: string[];
   /** Rows that this run sent and that are not done: the site has them, or may have. */
   in_doubt?: number;
   /** It was to try one row only. */
@@ -270,8 +274,12 @@ export interface RowView {
   status: RowStatus | 'working' | 'waiting' | 'skipped';
   /** With `done`: the record was found on the site. */
   checked?: boolean;
-  /** With `done`: only a person has said so. */
+  /** With `checked`: the fields that were not compared. */
+  uncompared?: string[];
+  /** With `done`: the site had the record already; only a person has said so; it was entered while teaching. */
+  existed?: boolean;
   marked?: boolean;
+  taught?: boolean;
   /** With `pending`: why it is going to fail. */
   reason?: Reason;
 }

@@ -2,7 +2,7 @@ import { hasCode, SidehandError } from '../contract/errors.js';
 import type { ToolArguments, ToolName, ToolPayload } from '../tools/registry.js';
 import { CallError, wasRefused, type Answer, type Caller } from './caller.js';
 
-export type SignInAnswer = { username: string; password: string | { secret: string } };
+export type SignInAnswer = Record<'username' | 'password', string | { secret: string }>;
 export type DialogAnswer = 'accept' | 'dismiss' | { accept: string } | SignInAnswer;
 export type Changes = NonNullable<ToolPayload<'browser_click'>['changes']>;
 
@@ -96,7 +96,8 @@ export class TabCaller {
       return changes.dialog?.kind === 'sign_in' ? this.signIn({ username, password }) : changes;
     }
     const given = typeof password === 'string' ? { prompt_text: password } : password;
-    const changes = changesIn(await this.noted('browser_dialog', { action: 'accept', username, ...given }));
+    const user = typeof username === 'string' ? { username } : { username_secret: username.secret };
+    const changes = changesIn(await this.noted('browser_dialog', { action: 'accept', ...user, ...given }));
     if (changes.dialog?.kind !== 'sign_in') return changes;
     throw new SidehandError(
       'policy_denied',

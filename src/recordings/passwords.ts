@@ -14,7 +14,7 @@ export function withoutPasswords(recorded: Turn): Turn {
       typeof holder.ref === 'string'
         ? (elements[holder.ref]?.password ?? !elements[holder.ref])
         : (elements.element?.password ?? turn.native?.control?.password);
-    if (!isSecret && holder.username === undefined) return holder;
+    if (!isSecret && (holder.username ?? holder.username_secret) === undefined) return holder;
     return mapStrings(holder, (text, key) => (['text', 'value', 'prompt_text'].includes(key) ? WITHHELD : text));
   };
   const { expect } = args;

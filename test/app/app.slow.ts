@@ -142,6 +142,7 @@ describe.runIf(process.platform === 'linux')('the app', { timeout: 180_000 }, as
     await follow('Go on to run it');
     await press('Enter all 2 rows');
     await sees('2 rows entered');
+    await row('T-1').getByText('Entered by you').waitFor();
     expect(stored('T-').map(({ reference, employee, amount, note }) => [reference, employee, +amount, note])).toEqual([
       ['T-1', 'Ada', 12.5, 'By hand'],
       ['T-2', 'Linus', 20, '{{Edited}}'],

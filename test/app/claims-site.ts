@@ -80,5 +80,6 @@ check:
     return release;
   }
   const stored = (prefix: string) => claims.filter(({ reference }) => reference.startsWith(prefix));
-  return { site, flow, hold, stored };
+  const add = (claim: Record<string, string>) => claims.push(claim);
+  return { site, flow, hold, add, stored };
 }

@@ -150,6 +150,54 @@ test.each(['one list', 'a search', "the record's page"])('skip_existing by %s se
   expect(site.records).toHaveLength(3);
 });
 
+describe('where compare leaves fields out', () => {
+  const PARTIAL = "{ url: /names, find: { Code: '{{code}}' }, compare: { Name: '{{name}}' } KEYS }";
+  const IN_FULL = 'skip_existing: true, compare_existing: all';
+
+  test('the results, the summary and the report name them', async () => {
+    const { site, rows } = serve([undefined, undefined]);
+    site.records.push({ ...customer(1), limit: '5' });
+    const result = await run(site.flowWith(PARTIAL, 'skip_existing: true'), rows);
+    expect(result.rows).toMatchObject(Array(2).fill({ status: 'done', check: 'matches', not_compared: 'Limit; Seit' }));
+    expect(result.text).toContain('The check did not compare "Limit", "Seit"');
+    expect(readFileSync(result.report, 'utf8')).toContain('The check did not compare');
+  });
+
+  test('compare_existing opens a record that was there, also on --resume', async () => {
+    const { site, rows } = serve([undefined, undefined, undefined]);
+    site.records.push(customer(1), { ...customer(2), limit: '5' });
+    const flow = site.flowWith(PARTIAL, IN_FULL);
+    const { out, rows: first } = await run(flow, rows);
+    expect(first).toMatchObject([
+      { status: 'done', not_compared: '' },
+      { status: 'mismatch', error: expect.stringContaining('Limit: the row has') },
+      { status: 'done', not_compared: 'Limit; Seit' },
+    ]);
+    expect((await run(flow, rows, { out, resume: true })).counts.mismatch).toBe(1);
+    site.records[1] = customer(2);
+    expect((await run(flow, rows, { out, resume: true })).ok).toBe(true);
+    expect(site.saves.map(({ code }) => code)).toEqual(['K-0003']);
+  });
+
+  test.each([
+    ['has no link', 'K-0001'],
+    ['has an icon on its page too', '<a href="/icon">K-0001</a>'],
+  ])('one that %s is unknown until a person marks it', async (_, cell) => {
+    const { site } = serve([]);
+    const icon = '<svg width="9" height="9"><circle r="9"/></svg>';
+    bench.site.route('/icon', () => `<dl><dt>Limit<dd>${icon}<dt>Seit<dd>2027-03-02</dl>`);
+    bench.site.route('/names', () => `<table><tr><th>Code<th>Name<th>Limit<tr><td>${cell}<td>A<td>${icon}</table>`);
+    const [flow, rows] = [site.flowWith(PARTIAL, IN_FULL), 'code,name,limit,since\nK-0001,A,no,2027-03-02'];
+    const { out, rows: first } = await run(flow, rows);
+    expect(first).toMatchObject([{ status: 'unknown', error: expect.stringContaining(`has the row's "Limit"`) }]);
+    expect((await run(flow, rows, { out, resume: true })).rows).toEqual(first);
+    const marked = await run(flow, rows, { out, resume: true, markDone: ['K-0001'] });
+    expect(marked.rows).toMatchObject([{ status: 'done', check: '', person: 'marked it as done' }]);
+    expect([marked.text, site.saves]).toEqual([expect.stringContaining('marked so by a person'), []]);
+    expect(readFileSync(marked.report, 'utf8')).toContain('marked as done');
+  });
+});
+
 test("a record's page may have its name as a heading, and say in words that there is none", async () => {
   const { site } = serve([]);
   const url = bench.site.route('/card', ({ query }) =>

@@ -52,6 +52,18 @@ describe('left out, compare is what the row filled', () => {
   });
 });
 
+test.each([
+  ["compare: { Other name: '{{a}}' }", 'B Fixed File'],
+  ["compare: { A: '{{a}}', B: '{{b}}', Fixed: x, File: '{{code}}.pdf' }", ''],
+  ['open: true', 'File'],
+])('a check with %s leaves out %j', (keys, labels) => {
+  const steps = `- fill: { Code: '{{code}}', A: '{{a}}', B: '{{b}}', Fixed: x }
+- { fill: { Never: '{{b}}' }, when: '{{none}}' }
+- upload: { to: File, files: '{{code}}.pdf' }`;
+  const { leftOut } = expected(load(steps + SAVE, `${FIND}, ${keys}`), [{ code: 'K', a: '1', b: '2', none: '' }]);
+  expect(leftOut.join(' ')).toBe(labels);
+});
+
 describe('a list', () => {
   function judge(steps: string, records: Record<string, string>[], table: string[], more = {}, top = '') {
     const [columns, ...rows] = table.map((line) => line.split('|'));

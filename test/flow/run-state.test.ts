@@ -145,7 +145,7 @@ describe('with a key', () => {
   test('other cells may change and rows may leave, but a row that changed too late is not done', async () => {
     expect(await afterRun('c,9 a,9', {}, keyed)).toEqual([
       'c,9,done',
-      'a,9,mismatch,It was changed after it was entered. "note" was entered as "1", and is now "9".',
+      'a,9,mismatch,It was changed after it was done. "note" was "1", and is now "9".',
       'b,2,unknown',
     ]);
     expect(await afterRun('a,1 b,2 c,9', {}, keyed)).toEqual(['a,1,done', 'b,2,unknown', 'c,9,done']);
@@ -187,7 +187,7 @@ describe('with group_by', () => {
     await begin('a,1 a,2 b,1 c,1', flow);
     expect(await afterRun('a,2 a,1 b,1 c,1', {}, flow)).toContain('a,1,done');
     const [first] = await afterRun('a,1 a,2 a,3 b,1 c,1', {}, flow);
-    expect(first).toBe('a,1,mismatch,It was changed after it was entered. It had 2 lines, and now has 3.');
+    expect(first).toBe('a,1,mismatch,It was changed after it was done. It had 2 lines, and now has 3.');
   });
 
   test('outside each, a column must not differ, and no row is without a group', async () => {

@@ -106,14 +106,15 @@ describe('nothing is submitted', () => {
     expect(rows[0]).toMatchObject({ status: 'failed', error: expect.stringContaining('disabled') });
   });
 
-  test('by a commit that is covered, which is told without refs or tools', async () => {
-    const url = site.page(
-      '<button>Go</button><div role="dialog" aria-label="Cookies" style="position:fixed;inset:0">Hi</div>',
-    );
+  test.each([
+    ['dialog "Cookies" text="Hi"', '<div role="dialog" aria-label="Cookies" style="position:fixed;inset:0">Hi</div>'],
+    ['a layer with no text', '<div style="position:fixed;inset:0"></div>'],
+  ])('by a commit that is covered by %s, which is told without refs or tools', async (told, cover) => {
+    const url = site.page(`<button>Go</button>${cover}`);
     const { rows } = await run(
       flowOf('- { click: Go, commit: true, timeout_ms: 3000 }\n- expect: { text: Saved }', url),
     );
-    expect(rows[0].error).toBe('Line 4 of the flow, click "Go": The element is covered by dialog "Cookies" text="Hi".');
+    expect(rows[0].error).toBe(`Line 4 of the flow, click "Go": The element is covered by ${told}.`);
   });
 
   test('with a file that a row points to outside its folder', async () => {

@@ -60,14 +60,14 @@ test('a file that comes again enters only its new rows, and the inbox settles th
     return app.call('job.edit', { job: held.job, stepsVersion, edit: { kind: 'key', columns } });
   };
   expect(await setKey(['name'])).toMatchObject({ key: ['name'] });
-  expect(await job('run', 'Customers')).toContain('0 entered, 3 entered before');
+  expect(await job('run', 'Customers')).toContain('0 entered, 2 entered before, 1 marked as done');
   const shown = await app.call('rows.page', { job: held.job, offset: 0, limit: 3 });
   expect(shown.rows.map(({ marked }) => marked)).toEqual([undefined, undefined, true]);
 
   // In another order, saved by a spreadsheet in Germany, with Bob still uncorrected, and after an edit of the flow.
   writeFileSync(flow, flowOn(site.url).replace('steps:', "steps:\n  - fill: { Name: '{{title}}' }"));
   writeFileSync(rows, 'limit;title;name\n13;Mr;Cy\n7,25;Ms;Di\n9000;Mr;Bob\n10,5;Dr;Ada\n');
-  expect(await job('run', 'Customers')).toContain('1 entered (1 not read back), 3 entered before');
+  expect(await job('run', 'Customers')).toContain('1 entered (1 not read back), 2 entered before, 1 marked as done');
   expect(site.records.map(({ name, limit }) => `${name} ${limit}`)).toEqual([
     'Ada 10.50',
     'Cy 31',

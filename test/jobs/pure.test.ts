@@ -155,7 +155,7 @@ test('a reason has the parts of the sentence that a run wrote', () => {
       { field: '名称', row: '', site: '张' },
     ],
   });
-  const error = `It was changed after it was entered. ${editsIn([['1']], [['2']], [[0, 'sum']])}`;
+  const error = `It was changed after it was done. ${editsIn([['1']], [['2']], [[0, 'sum']])}`;
   expect(reasonOf({ status: 'mismatch', error })).toMatchObject({
     code: 'changed',
     differences: [{ field: 'sum', row: '2', site: '1' }],

@@ -128,8 +128,17 @@ describe('the check', () => {
       ...ENTRY,
       save('/parcels/2041', labelled({ Code: 'A-17', Town: 'Osl', Depot: 'Oslo' })),
     );
-    expect(check.compare).toEqual({ Code: '{{code}}' });
+    expect([check.compare, check.compare_existing]).toEqual([{ Code: '{{code}}' }, 'all']);
     expect(doubts.join()).toContain('leaves out "town"');
+  });
+
+  test('does not take an empty cell, which may hold an icon, for a no', () => {
+    const list = table(['Code', 'Town', 'Urgent'], ['A-17', 'Oslo', '']);
+    const urgent = { name: 'urgent', cells: ['no', 'yes'] };
+    const steps = shown(open('/new'), fill({ Code: 'A-17', Town: 'Oslo', Urgent: 'no' }), save('/parcels', list));
+    const { yaml } = draftJob(steps, { name: 'job', rows: { ...rows, columns: [...rows.columns, urgent] } });
+    const { check } = parse(yaml);
+    expect([check.compare, check.compare_existing]).toEqual([COMPARED, 'all']);
   });
 });
 

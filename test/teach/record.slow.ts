@@ -268,7 +268,7 @@ describe.runIf(process.platform === 'linux')('sidehand record', { timeout: 400_0
     await person.sees(`document.querySelector('[role=status]')`);
     const { yaml, nextCommand } = await finish();
 
-    expect(yaml).toContain('dialog: { username: bo, password: { secret: HTTP_PASSWORD } }');
+    expect(yaml).toContain('dialog: { username: { secret: HTTP_SIGN_IN_NAME }, password: { secret: HTTP_PASSWORD } }');
     setPassword(user, 'open-sesame');
     expect(await user.run(nextCommand)).toMatchObject({ code: 0 });
     expect(names).toEqual(['Ann', 'Cy']);

@@ -54,9 +54,13 @@ function refusalFor(action: Action, aim: Exclude<Aim, { point: Point }>, world: 
     );
   const { role, name } = aim.cover;
   const ref = action.visit.tab.refs.refFor(world, aim.cover);
+  // A backdrop has no role, name or text, and a flow's message leaves the ref out.
+  const isBare = lineText(aim.cover, undefined, false) === '';
   return new SidehandError(
     'browser_target_covered',
-    `The element is covered by ${lineText(aim.cover, ref, false)}.`,
+    isBare
+      ? `The element is covered by a layer with no text ${ref}.`
+      : `The element is covered by ${lineText(aim.cover, ref, false)}.`,
     `Deal with the cover first: get_browser_state with scope_ref ${ref} shows it.`,
     { cover: { ref, role, name }, ...(!aim.byDialog && NOT_READY) },
   );

@@ -45,6 +45,11 @@ async function* csvOf(rows: Rows): AsyncGenerator<string> {
   }
 }
 
+/** A CSV text that `writeSheet` wrote, with semicolons between its cells. A cell that holds one is quoted already. */
+export function withSemicolons(csv: string): string {
+  return csv.replace(/"[^"]*"|,/g, (found) => (found === ',' ? ';' : found));
+}
+
 /** Headers that can be the keys of an object: none is empty, and none comes twice. */
 export function distinctHeaders(headers: string[]): string[] {
   const taken = new Set<string>();

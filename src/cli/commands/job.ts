@@ -37,13 +37,16 @@ function ask<Name extends keyof Commands>(
   return new DaemonClient({ socket }).jobs(command, args);
 }
 
-function outcomeOf({ counts, entered, already, not_read_back: unread, in_doubt: sent = 0 }: RunRecord): string {
+function outcomeOf(run: RunRecord): string {
+  const { counts, entered, already, marked = 0, not_compared, not_read_back: unread, in_doubt: sent = 0 } = run;
   const others = Object.entries(counts).filter(([status, count]) => status !== 'done' && count > 0);
   return [
     `${entered} entered${unread > 0 ? ` (${unread} not read back)` : ''}`,
     ...(sent > 0 ? [`${sent} more sent to the site`] : []),
-    ...(already > 0 ? [`${already} entered before`] : []),
+    ...(already > marked ? [`${already - marked} entered before`] : []),
+    ...(marked > 0 ? [`${marked} marked as done`] : []),
     ...others.map(([status, count]) => `${count} ${status}`),
+    ...(not_compared ? [`not compared: ${not_compared.join('; ')}`] : []),
   ].join(', ');
 }
 

@@ -53,5 +53,6 @@ export function readDelimited(text: string, wanted: string[]): Table {
   const best = layoutOf(bytes, wanted);
   const builder = new TableBuilder(best?.row, wanted);
   eachRowOrThrow(bytes, best?.delimiter, (row) => row.line > (best?.row?.line ?? 0) && builder.add(row));
-  return builder.finish(best?.delimiter === ',' && best.width > 1 ? 'point-unless-shown' : 'unsure');
+  const delimiter = best && best.width > 1 ? best.delimiter : undefined;
+  return { ...builder.finish(delimiter === ',' ? 'point-unless-shown' : 'unsure'), delimiter };
 }

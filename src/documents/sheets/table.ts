@@ -22,6 +22,8 @@ export interface Table {
   rows: List<Row>;
   /** What 1.234 means. Commas between cells come with decimal points, and any other separator leaves it `unsure`. */
   numbers: 'typed' | 'point-unless-shown' | 'unsure';
+  /** What stands between the cells of a text file. */
+  delimiter?: string;
   /** Each row has another author, so none shows how the others write dates and numbers. */
   isMixed?: boolean;
   /** Where the file is one that a run wrote: how many of its rows that run had entered. */

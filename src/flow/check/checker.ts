@@ -8,7 +8,7 @@ import type { RunPlan } from '../plan.js';
 import { Finder, type Look } from './finder.js';
 import type { Visitor } from './lookup.js';
 import { readsIn } from './shape.js';
-import { Settling } from './settling.js';
+import { checkIn, Settling, wasSent } from './settling.js';
 
 /** What the checker needs of the run. */
 export interface CheckHost {
@@ -95,12 +95,13 @@ export class Checker {
     if (!this.plan.checkOnly && !wasAbsent && (!this.check.skip_existing || isForced)) return undefined;
     // A record that is there already is not entered, so it has to give what the steps would have read.
     if (!this.plan.checkOnly) job.outcome = { ...outcome, unread: readsIn(this.plan.flow.steps) };
-    let look = await this.finder.find(visitor, job, twins.length > 0 ? this.lastEntryAt : 0);
-    if (look.result === 'unreadable' && !look.isLasting && look.at < this.lastEntryAt)
-      look = await this.finder.find(visitor, job, Date.now());
+    const isUnsent = !this.plan.checkOnly && !wasSent(outcome);
+    const find = (since: number): Promise<Look> => this.finder.find(visitor, job, since, isUnsent);
+    let look = await find(twins.length > 0 ? this.lastEntryAt : 0);
+    if (look.result === 'unreadable' && !look.isLasting && look.at < this.lastEntryAt) look = await find(Date.now());
     while (look.outage && this.host.onOutage(look.outage.retryAfterMs) && (await this.host.rest(0)))
-      look = await this.finder.find(visitor, job, Date.now());
-    if (this.plan.checkOnly) return { ...withCheck({ status: 'done' }, look), check: look.result };
+      look = await find(Date.now());
+    if (this.plan.checkOnly) return { ...withCheck({ status: 'done' }, look), ...checkIn(look) };
     return this.settling.beforeEntry(job.outcome, look);
   }
 
@@ -268,7 +269,7 @@ export class Checker {
       seesOlder ||= look.result === 'matches';
       if (!isGone && look.result !== 'differs' && look.result !== 'duplicate') continue;
       const message = `It was right when it was first read back. ${look.message}`;
-      state.record(job, { ...job.outcome, ...withCheck({ status: 'done' }, { ...look, message }), check: look.result });
+      state.record(job, { ...job.outcome, ...withCheck({ status: 'done' }, { ...look, message }), ...checkIn(look) });
       this.host.conclude(job);
     }
   }

@@ -16,6 +16,8 @@ export interface Shown {
 export interface Comparison {
   differences: string[];
   doubts: string[];
+  /** The fields that the site need not show, and does not. */
+  uncompared?: string[];
   /** The page has none of the fields, so it may not be the record's. */
   isBlank?: boolean;
 }
@@ -36,6 +38,7 @@ const worst = (answers: Sameness[]): Sameness =>
 export const joined = (parts: Comparison[]): Comparison => ({
   differences: parts.flatMap(({ differences }) => differences),
   doubts: parts.flatMap(({ doubts }) => doubts),
+  uncompared: parts.flatMap(({ uncompared = [] }) => uncompared),
 });
 
 /** A header may have a second line, such as a filter or the rank of its sorting. */
@@ -83,6 +86,11 @@ export class Comparer {
     return value.length === 0 && shown.value === '' ? 'yes' : best([asSet(parts), asSet(items ?? parts)]);
   }
 
+  /** Whether a text shows the value. An empty cell passes for "no", but may hold an icon that says either. */
+  shows(wanted: Wanted, text: string): boolean {
+    return (text !== '' || textOf(wanted) === '') && this.same(wanted, { value: text }) === 'yes';
+  }
+
   /** `shownAs` gives what the site has by a field's name, or a sentence that says why it has nothing. */
   fields(fields: Wanted[], shownAs: (field: Wanted) => Shown | string): Comparison {
     const comparison: Comparison = { differences: [], doubts: [] };
@@ -90,10 +98,12 @@ export class Comparer {
       const shown = shownAs(field);
       if (typeof shown === 'string') {
         if (!field.mayBeHidden) comparison.doubts.push(shown);
+        else if (!field.isCovered) (comparison.uncompared ??= []).push(field.name);
         continue;
       }
       this.note(field.name, shown.value);
-      const sameness = this.same(field, shown);
+      const isIcon = field.mayBeIcon && shown.value === '' && [field.value].flat()[0]?.answer !== undefined;
+      const sameness = isIcon ? 'unknown' : this.same(field, shown);
       const both = `${field.name}: the row has ${shortly(textOf(field))}, the site ${shortly(shown.value)}`;
       if (sameness === 'no') comparison.differences.push(`${both}.`);
       if (sameness === 'unknown') comparison.doubts.push(`${both}, which may or may not be the same.`);

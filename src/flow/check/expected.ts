@@ -11,7 +11,7 @@ import { holdsInRow, type Condition } from '../steps/conditions.js';
 import { stepTitle } from '../file/step-title.js';
 import { placeholdersOf, solePlaceholder } from '../file/template.js';
 import { fieldsOf, hasCommit } from '../file/tree.js';
-import { namesIn, readsAfterCommit, readsOf } from './shape.js';
+import { leftOutOf, namesIn, readsAfterCommit, readsOf } from './shape.js';
 
 export interface Wanted {
   /** A column header or a label. */
@@ -22,6 +22,10 @@ export interface Wanted {
   value: Value | Value[];
   /** The site need not show it: it is empty, the same in every row, or shown under another name. */
   mayBeHidden?: boolean;
+  /** Its value is compared elsewhere, so nothing is left out if it is hidden here. */
+  isCovered?: boolean;
+  /** The site is not known to show it as text, so an empty value may be an icon for yes or no. */
+  mayBeIcon?: boolean;
 }
 
 export interface Expected {
@@ -30,6 +34,8 @@ export interface Expected {
   lines: Wanted[][];
   /** The flow's author chose the fields, so a list that lacks the lines is enough. */
   isChosen: boolean;
+  /** The labels of the fields that the row set, and that are not among these. */
+  leftOut: string[];
   /** What the row was stopped from reading after its commit, and its record may show: each name with its label. */
   unread: [as: string, label: string][];
 }
@@ -44,6 +50,8 @@ interface Filled {
   isKept: boolean;
   /** It is in a branch that the row may not have taken. */
   isUnsure: boolean;
+  /** No page shows its value as the row has it. */
+  isUpload?: boolean;
 }
 
 interface Filling {
@@ -99,6 +107,10 @@ function fillingOf(flow: Flow, rowScope: Scope, { branches = [], skipped = [] }:
           filling.lines.push(line);
           if (step.action === 'each') walk(step.argument, own, line.fields, isUnsure);
         }
+      } else if (step.action === 'upload') {
+        const { to, files: template } = step.argument;
+        const name = scope.text(to.name ?? step.action);
+        into.push({ name, template, isKept: isBlank(template, scope), isUnsure, isUpload: true });
       } else into.push(...filledBy(step, scope, isUnsure));
       if (step.commit) committed = { fields: filling.fields.length, lines: filling.lines.length };
     }
@@ -110,7 +122,7 @@ function fillingOf(flow: Flow, rowScope: Scope, { branches = [], skipped = [] }:
 /** The last value of each field. One that two branches set differently is not known. */
 function finalFields(fields: Filled[]): Filled[] {
   const last = new Map<string, Filled | undefined>();
-  for (const field of fields.filter(({ isKept }) => !isKept)) {
+  for (const field of fields.filter(({ isKept, isUpload }) => !isKept && !isUpload)) {
     const key = JSON.stringify([bareName(field.name), field.within]);
     const isOpen = field.isUnsure && last.has(key) && String(last.get(key)?.template) !== String(field.template);
     last.set(key, isOpen ? undefined : field);
@@ -131,6 +143,19 @@ function linesOf({ lines }: Filling, check: Check, rowScope: Scope): Wanted[][] 
       return [];
     return [fields.map(({ name, template }) => ({ name, value: valueOf(template, scope) }))];
   });
+}
+
+function leftOutBy(check: Check, { fields, lines }: Filling): string[] {
+  const unnamed = [
+    ...(check.compare ? finalFields(fields) : []),
+    ...(check.lines === undefined ? [] : lines.flatMap((line) => finalFields(line.fields))),
+  ].filter(({ name, template }) => leftOutOf(check, name, template).length > 0);
+  // A file may be named after a column that is compared, which says nothing of the file.
+  const compared = Object.values(check.compare ?? {}).map(String);
+  const uploads = [...fields, ...lines.flatMap((line) => line.fields)].filter(
+    ({ isUpload, isKept, template }) => isUpload && !isKept && !compared.includes(String(template)),
+  );
+  return [...new Set([...unnamed, ...uploads].map(({ name }) => name))];
 }
 
 /** A name in this part of the flow that the row's steps were to read, and have not. */
@@ -170,12 +195,14 @@ export function expectedOf(flow: Flow, check: Check, scope: Scope, outcome: Part
   });
   const filling = fillingOf(flow, scope, outcome);
   const lines = linesOf(filling, check, scope);
+  const leftOut = leftOutBy(check, filling);
   if (check.compare) {
-    const kept = new Set(filling.fields.filter(({ isKept }) => isKept).map(({ template }) => String(template)));
+    const keptFields = filling.fields.filter(({ isKept, isUpload }) => isKept && !isUpload);
+    const kept = new Set(keptFields.map(({ template }) => String(template)));
     const isKept = (template: Template): boolean =>
       kept.has(String(template)) || (flow.empty === 'keep' && isBlank(template, scope));
     const fields = Object.entries(check.compare).filter(([, template]) => isKnown(template) && !isKept(template));
-    return { find, fields: fields.map(wanted), lines, isChosen: true, unread: left };
+    return { find, fields: fields.map(wanted), lines, isChosen: true, leftOut, unread: left };
   }
   const filled = finalFields(filling.fields).filter(({ template }) => isKnown(template));
   const foundBy = Object.values(check.find ?? {}).map(String);
@@ -184,7 +211,7 @@ export function expectedOf(flow: Flow, check: Check, scope: Scope, outcome: Part
     const comesAgain = filled.slice(index + 1).some((later) => String(later.template) === String(template));
     const isCovered = comesAgain || foundBy.includes(String(template));
     const mayBeHidden = isCovered || !usesRow(template) || isBlank(template, scope);
-    return { name, within, value: valueOf(template, scope), mayBeHidden };
+    return { name, within, value: valueOf(template, scope), mayBeHidden, isCovered };
   });
-  return { find, fields, lines, isChosen: false, unread: left };
+  return { find, fields, lines, isChosen: false, leftOut, unread: left };
 }

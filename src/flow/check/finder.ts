@@ -2,11 +2,12 @@
 import { Mutex, Semaphore } from 'async-mutex';
 import { explained } from '../steps/explain.js';
 import type { Check } from '../file/flow.js';
-import { reachedCommit } from '../journal/journal.js';
+import { reachedCommit, unlessEmpty } from '../journal/journal.js';
 import type { Job } from '../journal/run-state.js';
 import type { StageState } from '../journal/stage-state.js';
 import { Scope } from '../rows/scope.js';
 import type { RunPlan } from '../plan.js';
+import { ExistingRecords } from './existing.js';
 import { expectedOf, textOf, unreadIn, type Expected } from './expected.js';
 import type { Finding, Listing } from './listing.js';
 import { failedLook, Lookup, type Sought, type Visitor } from './lookup.js';
@@ -26,6 +27,7 @@ const isBroken = ({ content }: Listing): boolean => content.missing !== undefine
 export class Finder {
   readonly isOneList: boolean;
   private readonly lookup: Lookup;
+  private readonly existing: ExistingRecords | undefined;
   /** The rows by the values that they are looked up with. Most have these to themselves. */
   private readonly byKey = new Map<string, number[]>();
   private readonly keyTemplates: string[];
@@ -43,6 +45,7 @@ export class Finder {
   ) {
     this.isOneList = isOneList(check);
     this.lookup = new Lookup(plan.flow, check);
+    this.existing = check.compare_existing && new ExistingRecords(plan.flow, check);
     this.keyTemplates = [...new Set(namesIn([check.url, check.steps, check.find]))].map((name) => `{{${name}}}`);
   }
 
@@ -71,18 +74,26 @@ export class Finder {
     return rows.filter((index) => index !== job.index);
   }
 
-  /** One list is read again only if it was last read before `since`. */
-  async find(visitor: Visitor, job: Job, since: number): Promise<Look> {
+  /** One list is read again only if it was last read before `since`. `isUnsent`: any record is somebody else's. */
+  async find(visitor: Visitor, job: Job, since: number, isUnsent = job.outcome.existed): Promise<Look> {
     let at = Date.now();
     try {
       const sought = this.sought(job);
-      if (!this.isOneList) return { ...(await this.lookup.find(visitor, sought)), at };
+      const judge = async (listing?: Listing): Promise<Finding> => {
+        const finding = await this.lookup.find(visitor, sought, listing);
+        if (finding.result !== 'matches') return finding;
+        const uncompared = unlessEmpty([...new Set([...sought.expected.leftOut, ...(finding.uncompared ?? [])])]);
+        const match = { ...finding, uncompared };
+        if (!isUnsent || !this.existing) return match;
+        return this.existing.compareRest(visitor, sought, job.outcome, match, listing);
+      };
+      if (!this.isOneList) return { ...(await judge()), at };
       const latest = await this.reading.runExclusive(async () =>
         this.latest && this.latest.at >= since ? this.latest : this.readList(visitor, sought),
       );
       at = latest.at;
       const { listing } = latest;
-      return { ...('content' in listing ? await this.lookup.find(visitor, sought, listing) : listing), at };
+      return { ...('content' in listing ? await judge(listing) : listing), at };
     } catch (error) {
       return { ...failedLook(error), isLasting: true, at };
     }

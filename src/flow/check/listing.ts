@@ -13,6 +13,10 @@ export interface Finding extends Pick<CheckEvidence, 'result' | 'message'> {
   isLasting?: boolean;
   /** With `unreadable`: the site was down. */
   outage?: Outage;
+  /** With `unreadable`: the record is there, and matches as far as it could be compared. */
+  isFound?: boolean;
+  /** With `matches`: the fields that the row set and that were not compared. */
+  uncompared?: string[];
   /** With `matches`: what the record shows of the values that the row was stopped from reading. */
   read?: Record<string, string>;
 }
@@ -34,9 +38,9 @@ export interface ListContent {
   isEnough?: boolean;
 }
 
-export function findingOf({ differences, doubts, isBlank }: Comparison): Finding {
+export function findingOf({ differences, doubts, uncompared, isBlank }: Comparison): Finding {
   if (differences.length > 0) return { result: 'differs', message: differences.join(' ') };
-  if (doubts.length === 0) return { result: 'matches' };
+  if (doubts.length === 0) return { result: 'matches', uncompared };
   return {
     result: 'unreadable',
     message: `It could not be compared. ${[...new Set(doubts)].join(' ')}`,
@@ -128,7 +132,7 @@ export class Listing {
     const each = cells.map((shownAs) => this.comparer.fields(fields, ({ name }) => shownAs(name)));
     if (listsLines) return findingOf(joined([...each.slice(0, 1), this.comparer.lines(lines, cells, onlyCreates)]));
     const equal = each.filter(({ differences }) => differences.length === 0);
-    const [comparison = { differences: [], doubts: [] }] = equal.length > 0 ? equal : each;
+    const comparison: Comparison = equal[0] ?? each[0] ?? { differences: [], doubts: [] };
     const due = onlyCreates ? tally.equal : 1;
     if (equal.length > 0 && equal.length !== due) {
       const message = `The site has ${counted(equal.length, 'such record')}, for ${counted(due, 'row')} with these values.`;
@@ -137,6 +141,7 @@ export class Listing {
     if (equal.length === 0 && onlyCreates && found.rows.length < tally.found)
       return { result: 'missing', message: `The site has only other rows' records with ${keyText(expected)}.` };
     if (lines.length > 0 && !isChosen) comparison.doubts.push('The list does not show the lines.');
+    else (comparison.uncompared ??= []).push(...lines.flat().map(({ name }) => name));
     if (comparison.doubts.length > 0 && !isChosen)
       comparison.doubts.push('Give the check "open: true", or name with compare what the list shows.');
     return {

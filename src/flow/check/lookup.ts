@@ -34,6 +34,7 @@ export interface Sought {
 
 /** The row is on the page by then, so what opens it need not be waited for. */
 const APPEAR_MS = 1_000;
+const NO_LINK = 'The list has no link that opens the record.';
 const GONE = new Set([404, 410]);
 /** A search may be a POST, but never one of these. */
 const CHANGING_METHODS = new Set(['PUT', 'PATCH', 'DELETE']);
@@ -58,9 +59,11 @@ export class Lookup {
   private measured: Listing | undefined;
   private readonly pageUrls = new Map<number, string>();
 
+  /** `needsLink`: the flow does not say how a record opens, so a click on a mere cell may leave the list in view. */
   constructor(
     flow: Flow,
     private readonly check: Check,
+    private readonly needsLink = false,
   ) {
     this.onlyCreates = onlyCreates(flow);
     this.timeoutMs = flow.timeoutMs ?? LIMITS.callMs;
@@ -208,10 +211,23 @@ export class Lookup {
 
     const within = Object.fromEntries(expected.find.map(({ name }, index) => [name, cells[index]?.text ?? '']));
     const [open, ...further] = [this.check.open].flat() as [Description | boolean, ...Description[]];
-    const target =
+    // What the list shows counts too, where the record's page lacks it.
+    const inList = listing.cellsOf(row);
+    const fields = expected.fields.map((field) => {
+      const shown = inList(field.name);
+      const isSeen = typeof shown !== 'string' && this.comparer.shows(field, shown.value);
+      return isSeen ? { ...field, mayBeHidden: true, isCovered: true } : field;
+    });
+    const link =
       typeof open === 'object'
         ? { within, ...withRowValues(open, scope) }
         : await linkOf(tab, within, listing, row, expected);
+    if (!link && this.needsLink) {
+      const comparison = this.comparer.fields(fields, ({ name }) => inList(name));
+      if (comparison.doubts.length + expected.lines.length > 0) comparison.doubts.push(NO_LINK);
+      return findingOf(comparison);
+    }
+    const target = link ?? { column: Object.keys(within)[0], within };
     const { changes } = await tab.click(target, { timeoutMs: this.timeoutMs, appearMs: APPEAR_MS });
     const record = changes?.tabs_opened?.length ? await tab.other('opened') : tab;
     await awaitFinished(record, this.timeoutMs, 'quiet');
@@ -219,13 +235,6 @@ export class Lookup {
       await record.click(withRowValues(one, scope), { timeoutMs: this.timeoutMs });
       await awaitFinished(record, this.timeoutMs, 'quiet');
     }
-    // What the list shows counts too, where the record's page lacks it.
-    const inList = listing.cellsOf(row);
-    const fields = expected.fields.map((field) => {
-      const shown = inList(field.name);
-      const isSeen = typeof shown !== 'string' && this.comparer.same(field, shown) === 'yes';
-      return isSeen ? { ...field, mayBeHidden: true } : field;
-    });
     const finding = await this.recordIn(record, { ...sought, expected: { ...expected, fields } });
     return { ...finding, read: { ...listing.readsIn(row, expected), ...finding.read } };
   }
@@ -238,7 +247,7 @@ async function linkOf(
   { content: { columns } }: Listing,
   row: string[],
   { fields }: Expected,
-): Promise<Description> {
+): Promise<Description | undefined> {
   const keys = Object.keys(within);
   const values = fields.map(textOf);
   const own = columns.filter(
@@ -255,5 +264,5 @@ async function linkOf(
       if (!isAbsence(error)) throw error;
     }
   }
-  return { column: keys[0], within };
+  return undefined;
 }

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { LIMITS } from '../../contract/limits.js';
 import { quote } from '../../contract/text.js';
 import type { Check, Flow } from '../file/flow.js';
-import { reachedCommit, type Outcome } from '../journal/journal.js';
+import { reachedCommit, unlessEmpty, type Outcome } from '../journal/journal.js';
 import { withCheck, type RowVerdict } from '../commit/verdict.js';
 import type { Finding } from './listing.js';
 import { endsWithCommit, hasOneCommit, matchesEarlierStage, onlyCreates } from './shape.js';
@@ -28,6 +28,23 @@ function readsWith({ read, unread }: Partial<Outcome>, finding: Finding): Pick<O
   const shown = finding.result === 'matches' ? (finding.read ?? {}) : {};
   if (Object.keys(shown).length === 0) return { read, unread };
   return { read: { ...read, ...shown }, unread: unread?.filter((name) => !(name in shown)) };
+}
+
+/** What an outcome keeps of a finding. */
+export function checkIn({ result, uncompared }: Finding): Pick<Outcome, 'check' | 'uncompared'> {
+  return { check: result, uncompared: uncompared && unlessEmpty(uncompared) };
+}
+
+/** Whether a row that is to be entered has had a commit before, which may have arrived after all. */
+export const wasSent = ({ check, existed }: Outcome): boolean => check === 'missing' && !existed;
+
+/** The outcome of a row that was not sent, because the site has a record for it. */
+function ofExisting({ unread }: Outcome, finding: Finding): Outcome {
+  const { result, message } = finding;
+  const found = { ...checkIn(finding), existed: true, ...readsWith({ unread }, finding) };
+  if (result === 'matches') return { status: 'done', ...found };
+  const status = result === 'unreadable' ? 'unknown' : 'mismatch';
+  return { status, error: `It was not entered, as the site has it. ${message}`, ...found };
 }
 
 export class Settling {
@@ -62,9 +79,9 @@ export class Settling {
   }
 
   /** When not finding the record starts to mean something. A journal of an earlier release has no times. */
-  finalAt({ status, entry, answered, rejected }: Outcome, runStartedAt: number): number {
+  finalAt({ status, entry, answered, rejected, existed }: Outcome, runStartedAt: number): number {
     // A site that has objected to a field is not still saving the record.
-    if (status === 'mismatch' || (status === 'unknown' && rejected && answered)) return 0;
+    if (existed || status === 'mismatch' || (status === 'unknown' && rejected && answered)) return 0;
     const timeoutMs = this.flow.timeoutMs ?? LIMITS.callMs;
     const isOver = answered || (entry?.status ?? status) !== 'unknown';
     const usualMs = isOver ? Math.max(LATE_MS.answered, timeoutMs) : Math.max(LATE_MS.unanswered, 3 * timeoutMs);
@@ -86,6 +103,7 @@ export class Settling {
     const { result, isAbsent } = finding;
     if (outcome.existed && result === 'missing') return { status: 'failed', error: finding.message, check: result };
     if (outcome.status === 'mismatch' && result === 'unreadable') return outcome;
+    if (outcome.existed) return ofExisting(outcome, finding);
     const before = this.stepsVerdict(outcome);
     const blindness = result === 'matches' && before.status === 'unknown' && this.whyMatchProvesNothing();
     if (blindness) return this.settled(outcome, { result: 'unreadable', message: blindness }, { isOver, hasWitness });
@@ -95,29 +113,30 @@ export class Settling {
     const verdict = withCheck(before, { result, message, provesAbsence: mayBeAbsent && hasWitness });
     const entry = outcome.entry ?? { status: outcome.status, error: outcome.error, at: Date.now() };
     const rejected = result === 'matches' ? undefined : outcome.rejected;
-    return { ...outcome, ...NO_VERDICT, ...verdict, rejected, check: result, entry, ...readsWith(outcome, finding) };
+    return {
+      ...outcome,
+      ...NO_VERDICT,
+      ...verdict,
+      rejected,
+      ...checkIn(finding),
+      entry,
+      ...readsWith(outcome, finding),
+    };
   }
 
   /** The outcome of a row that was looked for before it was entered, or undefined if it is to be entered. */
   beforeEntry(outcome: Outcome, finding: Finding): Outcome | undefined {
     const { result, message } = finding;
-    // Its earlier commit may have arrived after all.
-    const wasSent = outcome.check === 'missing' && !outcome.existed;
     if (result === 'missing') return undefined;
-    if (result === 'unreadable') {
+    if (result === 'unreadable' && !finding.isFound) {
       const error = `It was not entered, as the site may have it. ${message}`;
-      return wasSent ? { ...outcome, error } : { status: 'failed', error, check: result, files: outcome.files };
+      return wasSent(outcome)
+        ? { ...outcome, error }
+        : { status: 'failed', error, check: result, files: outcome.files };
     }
     if (result === 'differs' && !onlyCreates(this.flow)) return undefined;
-    if (wasSent) return this.settled(outcome, finding, { isOver: true, hasWitness: true });
-    if (result === 'matches')
-      return { status: 'done', check: result, existed: true, ...readsWith({ unread: outcome.unread }, finding) };
-    return {
-      status: 'mismatch',
-      error: `It was not entered, as the site has it. ${message}`,
-      check: result,
-      existed: true,
-    };
+    if (wasSent(outcome)) return this.settled(outcome, finding, { isOver: true, hasWitness: true });
+    return ofExisting(outcome, finding);
   }
 
   private whyMatchProvesNothing(): string | undefined {

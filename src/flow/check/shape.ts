@@ -1,6 +1,6 @@
 // What the steps of a flow and its check say of all their rows.
 import { invalidArguments } from '../../contract/errors.js';
-import type { Description } from '../../contract/names.js';
+import { sameName, type Description } from '../../contract/names.js';
 import { columnKey, type Check, type Flow, type Step } from '../file/flow.js';
 import type { ActionName } from '../file/schema.js';
 import { placeholdersOf } from '../file/template.js';
@@ -15,6 +15,18 @@ const SET_FIELDS = new Set<ActionName>(['fill', 'type', 'lines', 'each', 'upload
 export function namesIn(part: unknown): string[] {
   if (typeof part === 'string') return placeholdersOf(part).map(({ name }) => name);
   return typeof part === 'object' && part !== null ? Object.entries(part).flat().flatMap(namesIn) : [];
+}
+
+/** The names in its templates that are a row's own, and not such as `$today`. */
+export const columnsIn = (part: unknown): string[] => namesIn(part).filter((name) => !name.startsWith('$'));
+
+/** What a check with a `compare` leaves out of a field that the flow sets: its columns, or else the field itself. */
+export function leftOutOf({ url, steps, find, compare, lines }: Check, name: string, value: unknown): string[] {
+  const compared = columnsIn([url, steps, find, compare, lines]).map(columnKey);
+  const columns = columnsIn(value);
+  if (columns.length > 0) return columns.filter((column) => !compared.includes(columnKey(column)));
+  const fields = Object.entries({ ...find, ...compare, ...(lines || {}) });
+  return fields.some(([label, shown]) => sameName(label, name) || shown === value) ? [] : [name];
 }
 
 /** Whether the check's list is the same for every row, so that one read serves many. */

@@ -1,9 +1,9 @@
 // Finds the changes that a flow makes to an existing record and that its check would not notice.
 // A new record proves its commit by being there. An old one matches in every field that the row left as it was.
-import { sameName, TOGGLE_ROLES, type Description } from '../../contract/names.js';
+import { TOGGLE_ROLES, type Description } from '../../contract/names.js';
 import { columnKey, type Check, type Flow, type Step } from '../file/flow.js';
 import { allSteps, fieldsOf, type WrittenField } from '../file/tree.js';
-import { identifyingKeys, looksLikeSearch, namesIn } from './shape.js';
+import { columnsIn, identifyingKeys, leftOutOf, looksLikeSearch } from './shape.js';
 
 const MAY_OPEN = new Set<Step['action']>(['click', 'double_click', 'right_click', 'press', 'tab']);
 /** A click on one of these sets a field or shows another part of the same form. */
@@ -13,8 +13,6 @@ const PARTS_OF_FORM = new Set([...TOGGLE_ROLES, 'option', 'tab']);
 interface Change extends WrittenField {
   step: Step;
 }
-
-const columnsIn = (part: unknown): string[] => namesIn(part).filter((name) => !name.startsWith('$'));
 
 function changesBy(step: Step): Change[] {
   if (step.action === 'upload') return [{ ...step.argument.to, value: step.argument.files, step }];
@@ -62,19 +60,14 @@ function changesToExisting(flow: Flow): Change[] {
 
 /** The columns, or else the fields, that an update sets and that its check leaves out. */
 export function uncomparedInUpdate(flow: Flow, check: Check): string[] {
-  const { url, steps, find, open, compare, lines } = check;
+  const { find, open, compare, lines } = check;
   const changes = changesToExisting(flow);
   // Without `compare`, every field but an upload is compared.
   if (!compare && changes.some(({ step }) => step.action !== 'upload')) return [];
-  const comparedColumns = columnsIn([url, steps, find, compare, lines]).map(columnKey);
-  const comparedFields = Object.entries({ ...find, ...compare });
   const comparesLines = lines === undefined && (Boolean(open) || !find);
   const inLines = allSteps(allSteps(flow.steps).filter(({ action }) => action === 'lines' || action === 'each'));
-  const uncompared = changes.flatMap(({ step, name = '', value }) => {
-    if (comparesLines && inLines.includes(step)) return [];
-    const columns = columnsIn(value);
-    if (columns.length > 0) return columns.filter((column) => !comparedColumns.includes(columnKey(column)));
-    return comparedFields.some(([label, shown]) => sameName(label, name) || shown === value) ? [] : name || step.action;
-  });
+  const uncompared = changes.flatMap(({ step, name = step.action, value }) =>
+    comparesLines && inLines.includes(step) ? [] : leftOutOf(check, name, value),
+  );
   return [...new Set(uncompared)];
 }

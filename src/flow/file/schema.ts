@@ -157,7 +157,7 @@ const options = {
     .union([
       z.enum(['accept', 'dismiss']),
       z.strictObject({ accept: text }),
-      z.strictObject({ username: text, password: z.union([text, secret]) }),
+      z.strictObject({ username: z.union([text, secret]), password: z.union([text, secret]) }),
     ])
     .describe('The answer to a dialog or an HTTP sign-in that this step opens'),
   optional: flag.describe('Skip this step if its element is not there'),
@@ -204,6 +204,10 @@ const check = z.strictObject({
     .describe("The columns of the record's lines, where they are not the form's, or false to leave them out"),
   late_ms: milliseconds.optional().describe('How long after its commit a record may still turn up'),
   skip_existing: flag.optional().describe('Look before entering, and send nothing for a record that already matches'),
+  compare_existing: z
+    .literal('all')
+    .optional()
+    .describe('With skip_existing: such a record must also be seen to match in the fields that compare leaves out'),
 });
 export type WrittenCheck = z.output<typeof check>;
 

@@ -26,6 +26,8 @@ const stageOutcomeSchema = z.object({
   error: z.string().optional(),
   /** Left out if the record has not been read back. */
   check: z.enum(CHECK_RESULTS).optional(),
+  /** With `matches`: the fields that the row set and the check did not compare. */
+  uncompared: texts.optional(),
   /** With a check: the verdict of the row's steps, which each reading back starts from, and when they ended. */
   entry: z.object({ status: z.enum(ROW_STATUSES), error: z.string().optional(), at: z.number() }).optional(),
   /** The id of a check that found it straight after its commit. */
@@ -49,6 +51,8 @@ const stageOutcomeSchema = z.object({
   read_only: z.boolean().optional(),
   /** A person worked in its tab. */
   person: z.boolean().optional(),
+  /** With `done`: a person marked it so, in place of the verdict that it had. */
+  marked: z.boolean().optional(),
   /** A person said no to one of its steps. */
   declined: z.boolean().optional(),
   read: z.record(z.string(), z.string()).optional(),

@@ -13,7 +13,9 @@ const idsOf = (stages: Stage[]): string[] => stages.map(({ id }) => id);
 
 /** Settles the stage that the row's status is about. The row can then go on from there. */
 export function settled(outcome: Outcome, how: Settlement, stages: Stage[]): Outcome {
-  const verdict = { status: how === 'retry' ? 'pending' : 'done', error: undefined, check: undefined } as const;
+  const marked = how === 'mark-done' || undefined;
+  const cleared = { error: undefined, check: undefined, uncompared: undefined };
+  const verdict = { status: marked ? 'done' : 'pending', marked, ...cleared } as const;
   const all = stagesIn(outcome, idsOf(stages));
   const at = stages.findIndex(({ id }) => id === outcome.stage);
   const [stage, own] = [stages[at], all?.[at]];
@@ -46,7 +48,7 @@ export function afterEdit(
     const isSaved = own.status === 'done' || (own.status === 'unknown' && own.entry?.status === 'done');
     const edits = isSaved && editsIn(cells.then, cells.now, used);
     if (!edits) return own;
-    return { ...own, status: 'mismatch', check: undefined, error: `It was changed after it was entered. ${edits}` };
+    return { ...own, status: 'mismatch', check: undefined, error: `It was changed after it was done. ${edits}` };
   };
   const all = stagesIn(outcome, idsOf(stages));
   if (!all) return judged(outcome, columns);

@@ -52,6 +52,8 @@ export function joinStages(stages: StageOutcome[], ids: StageIds): Outcome {
   const checks = stages.flatMap(({ check }) => check ?? []);
   const shared: Omit<Outcome, 'status'> = {
     check: checks.find((check) => check !== 'matches') ?? checks[0],
+    uncompared: unlessEmpty([...new Set(stages.flatMap(({ uncompared = [] }) => uncompared))]),
+    marked: stages.some(({ marked }) => marked) || undefined,
     person: stages.some(({ person }) => person) || undefined,
     read: unlessEmpty(read),
     files: unlessEmpty(files),

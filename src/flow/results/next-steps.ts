@@ -1,4 +1,5 @@
 // What a person has to do after a run, for the summary and the report.
+import { quote } from '../../contract/text.js';
 import { counted } from '../../recordings/report.js';
 import type { Counts } from '../journal/run-state.js';
 
@@ -75,7 +76,7 @@ export function nextSteps(situation: Situation): NextStep[] {
   }
   const lookUp = hasCheck ? '--resume looks for it again, or look it up yourself' : 'look it up on the site';
   const doubts = [
-    unknown > 0 && `${have(unknown)} unknown. Such a row may have been saved, so it is not repeated: ${lookUp}.`,
+    unknown > 0 && `${have(unknown)} unknown. The site may have such a row, so it is not repeated: ${lookUp}.`,
     mismatch > 0 &&
       `${have(mismatch)} not on the site as in your rows. Correct the site or the row${hasCheck ? ', and --resume checks again' : ''}.`,
     incomplete > 0 && `${have(incomplete)} saved, with later steps left. Do those by hand.`,
@@ -87,7 +88,14 @@ export function nextSteps(situation: Situation): NextStep[] {
   return steps;
 }
 
-export function notReadBackNote(rows: number): string | false {
-  const which = rows === 1 ? '1 row that is done was' : `${rows} rows that are done were`;
-  return rows > 0 && `${which} not read back from the site. A check in the flow does that.`;
+/** What `done` does not vouch for. */
+export function caveats(done: { notReadBack: number; marked?: number; notCompared?: Iterable<string> }): string[] {
+  const { notReadBack, marked = 0, notCompared = [] } = done;
+  const which = (rows: number): string => (rows === 1 ? '1 row that is done was' : `${rows} rows that are done were`);
+  const fields = [...notCompared].map(quote).join(', ');
+  return [
+    notReadBack > 0 && `${which(notReadBack)} not read back from the site. A check in the flow does that.`,
+    marked > 0 && `${which(marked)} marked so by a person. The site may have other values than the results show.`,
+    fields !== '' && `The check did not compare ${fields}, so the site may have other values there.`,
+  ].filter((text) => text !== false);
 }

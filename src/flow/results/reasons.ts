@@ -33,8 +33,9 @@ type Cause =
   | { code: 'step_failed'; said?: string }
   | { code: 'site_down' | 'signed_out' | 'declined' | 'unanswered' | 'stopped' }
   | { code: 'differs'; differences: Difference[] }
-  | { code: 'changed'; differences: Difference[] } // the file now has `row`, but `site` was entered
+  | { code: 'changed'; differences: Difference[] } // the file now has `row`, but had `site` when the row was done
   | { code: 'missing' | 'duplicate' | 'unreadable' }
+  | { code: 'existing' } // the site had the record already, and not all of it could be compared
   | { code: 'interrupted' | 'unconfirmed' } // it may or may not be on the site
   | { code: 'incomplete' }; // it is on the site, but later steps were left out
 
@@ -61,7 +62,7 @@ const FAULTS: [CellFault, RegExp][] = [
 ];
 const DIFFERENCE = pattern(String.raw`([^"]+?): the row has (Q|nothing), the site (Q|nothing)\. ?`, 'g');
 const LEAD_IN = /^It was (right when it was first read back|not entered, as the site has it)\. /;
-const EDIT = pattern(String.raw`(Q) was entered as (Q), and is now (Q)\.`, 'g');
+const EDIT = pattern(String.raw`(Q) was (Q), and is now (Q)\.`, 'g');
 const NO_OPTION = pattern('(?:has|is) no option (Q)');
 const NOT_FOUND = pattern('Nothing matches [^"]*(Q)?');
 
@@ -138,6 +139,7 @@ export function reasonOf(outcome: Pick<Outcome, 'status'> & Partial<Outcome>): R
     case 'incomplete':
       return { code: 'incomplete', detail };
     case 'unknown':
+      if (outcome.existed) return { code: 'existing', detail };
       if (check === 'unreadable' || outcome.entry?.status === 'done') return { code: 'unreadable', detail };
       return { code: /The run stopped (during|after) the commit/.test(error) ? 'interrupted' : 'unconfirmed', detail };
     default:

@@ -6,7 +6,7 @@ import { AS_WRITTEN, INPUT_PREFIX } from '../rows/own-file.js';
 import type { Row, Table } from '../../documents/sheets/table.js';
 import type { RunState } from '../journal/run-state.js';
 import { splitStages } from '../file/stages.js';
-import type { Tally } from './tally.js';
+import { uncomparedIn, type Tally } from './tally.js';
 import { allSteps, SAVES_FILE } from '../file/tree.js';
 
 export type ResultColumn = [name: string, cell: (outcome: Outcome) => string];
@@ -18,13 +18,21 @@ function dryRunVerdict({ passed, stage = '', stages, ...row }: Outcome): string 
   return status === 'failed' ? status : 'entered before';
 }
 
+/** What a person has had to do with a row. */
+function personIn({ status, marked, taught, person }: Outcome): string {
+  if (marked && status === 'done') return 'marked it as done';
+  if (taught) return 'entered it while teaching';
+  return person ? 'took part' : '';
+}
+
 /** What was read, then those details that this flow can have. */
-export function detailColumns(flow: Flow, { hasPerson }: Tally, dryRun: boolean): ResultColumn[] {
+export function detailColumns(flow: Flow, { hasPerson, notCompared }: Tally, dryRun: boolean): ResultColumn[] {
   const has = (test: (step: Step) => unknown): boolean => allSteps(flow.steps).some(test);
   const details: (ResultColumn | false)[] = [
     splitStages(flow.steps).length > 1 && ['stage', ({ stage = '' }) => stage],
     checksOf(flow).length > 0 && ['check', ({ check = '' }) => check],
-    hasPerson && ['person', ({ person }) => (person ? 'took part' : '')],
+    notCompared.size > 0 && ['not_compared', (outcome) => uncomparedIn(outcome).join('; ')],
+    hasPerson && ['person', personIn],
     dryRun && ['dry_run', dryRunVerdict],
     has(({ action }) => action === 'if') && ['branch', ({ branches = [] }) => branches.join('; ')],
     has(({ optional, when }) => optional || when) && ['skipped', ({ skipped = [] }) => skipped.join('; ')],

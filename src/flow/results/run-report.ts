@@ -14,7 +14,7 @@ import {
 import type { Columns } from '../rows/columns.js';
 import type { Flow } from '../file/flow.js';
 import { ROW_STATUSES, type Outcome, type RowStatus } from '../journal/journal.js';
-import { notReadBackNote, quoted, type NextStep } from './next-steps.js';
+import { caveats, quoted, type NextStep } from './next-steps.js';
 import type { WorkerPool } from '../pool.js';
 import { detailColumns, withoutId } from './results.js';
 import type { RunState } from '../journal/run-state.js';
@@ -31,6 +31,7 @@ const TONES: Record<RowStatus, Tone> = {
   pending: 'idle',
 };
 const PASSED: Badge = { text: 'passed', tone: 'good' };
+const MARKED: Badge = { text: 'marked as done', tone: 'idle' };
 /** These keep the report's size from following the number of rows. */
 const MOST = { cards: 200, factsInCard: 20, rows: 1_000, columns: 5 };
 
@@ -58,7 +59,10 @@ interface Ending {
 
 type TableRow = NonNullable<Report['table']>['rows'][number];
 
-const badgeOf = ({ status, passed }: Outcome): Badge => (passed ? PASSED : { text: status, tone: TONES[status] });
+function badgeOf({ status, passed, marked }: Outcome): Badge {
+  if (passed) return PASSED;
+  return marked && status === 'done' ? MARKED : { text: status, tone: TONES[status] };
+}
 
 function picturesOf(image: InlineImage | undefined, caption: string): Picture[] {
   return image ? [{ caption, image }] : [];
@@ -68,6 +72,8 @@ function adviceFor(outcome: Outcome, name: string, state: RunState): string {
   const [markDone, retry] = ['--mark-done', '--retry'].map((option) => `${option} ${quoted(name)}`);
   if (isPartway(outcome, state))
     return `--resume goes on in ${outcome.stage}, and repeats nothing that is saved. If you do that part by hand, add ${markDone}.`;
+  if (outcome.existed && outcome.status === 'unknown')
+    return `Compare the site's record with the row, then resume with ${markDone} if it is right.`;
   switch (outcome.status) {
     case 'incomplete':
       return `It was saved, and is never repeated. Do its remaining steps by hand, then resume with ${markDone}.`;
@@ -161,14 +167,13 @@ function rowTable({ flow, state }: RunFacts, tally: Tally, total: number): Repor
 }
 
 function overview({ next, tally, results, workbook, retry }: Ending): Pick<Report, 'notes' | 'files'> {
-  const note = notReadBackNote(tally.notReadBack);
   const files: [string | undefined, string][] = [
     [workbook, 'Every row with its status and the reason'],
     [results, 'The same, as text'],
     [retry, 'The rows that are not entered. You may correct them here, and resume with this file as --rows'],
   ];
   return {
-    notes: [...next, ...(note ? [{ text: note }] : [])],
+    notes: [...next, ...caveats(tally).map((text) => ({ text }))],
     files: files.flatMap(([file, content]) => (file ? [[path.basename(file), content]] : [])),
   };
 }

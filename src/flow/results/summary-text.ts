@@ -1,10 +1,10 @@
 import { counted } from '../../recordings/report.js';
-import { notReadBackNote } from './next-steps.js';
+import { caveats } from './next-steps.js';
 import type { RunSummary } from './summary.js';
 
 /** The counts, the way on, and where the results are. */
 export function summaryLines(summary: RunSummary): string[] {
-  const { counts, stopped, passed, notReadBack, next, savedFiles, skippedSteps, repaired, unwritten = [] } = summary;
+  const { counts, stopped, passed, next, savedFiles, skippedSteps, repaired, unwritten = [] } = summary;
   const isDry = passed !== undefined;
   const { pending, ...others } = counts;
   const tally = Object.entries(isDry ? { ...others, ready: passed, 'not tried': pending - passed } : counts)
@@ -22,7 +22,7 @@ export function summaryLines(summary: RunSummary): string[] {
     stopped,
     [`${title}${tally.join(', ')}`, ...extras].filter(Boolean).join('; '),
     Object.values(counts).every((rows) => rows === 0) && 'There were no rows to enter.',
-    !isDry && notReadBackNote(notReadBack),
+    ...(isDry ? [] : caveats(summary)),
     ...next.flatMap(({ text, command }) => [text, command && `  ${command}`]),
     ...unwritten.map(({ file, cause }) => `${file} could not be written: ${cause}.`),
     unwritten.length > 0 &&

@@ -31,6 +31,10 @@ export interface RunSummary {
   checkOnly?: true;
   /** Rows that are done because the site had them already. */
   existed?: number;
+  /** Rows that are done because a person marked them so. */
+  marked?: number;
+  /** The fields that rows which are done have set, and that their check did not compare. */
+  notCompared?: string[];
   /** Rows that are done on the page's word, with no `check` that found them on the site. */
   notReadBack: number;
   /** What is left for a person to do. */
@@ -77,7 +81,7 @@ export async function summarize(facts: RunFacts, folder: RunFolder, rowsFile: st
     );
 
   const tally = tallyOf(flow, state);
-  const { counts, passed, existed, notReadBack, savedFiles, skippedSteps } = tally;
+  const { counts, passed, existed, marked, notCompared, notReadBack, savedFiles, skippedSteps } = tally;
   const details = detailColumns(flow, tally, dryRun);
   const results = await sheet(folder.file('results'), resultRows(state, details));
   const workbook = await sheet(folder.file('workbook'), resultRows(state, details));
@@ -103,6 +107,8 @@ export async function summarize(facts: RunFacts, folder: RunFolder, rowsFile: st
     ...(dryRun && { passed }),
     ...(facts.checkOnly && { checkOnly: true }),
     ...(existed > 0 && { existed }),
+    ...(marked > 0 && { marked }),
+    ...(notCompared.size > 0 && { notCompared: [...notCompared] }),
     notReadBack,
     next,
     savedFiles,

@@ -14,7 +14,10 @@ export interface Tally {
   failedPartway: number;
   passed: number;
   existed: number;
+  marked: number;
   notReadBack: number;
+  /** The fields that some row's check has left out. */
+  notCompared: Set<string>;
   savedFiles: number;
   skippedSteps: number;
   hasPerson: boolean;
@@ -26,6 +29,11 @@ function isReadBack({ check, stages }: Outcome): boolean {
   return stages ? Object.values(stages).every((own) => own.check ?? !mayHaveStored(own)) : check !== undefined;
 }
 
+/** The fields of a row that is done which its check has left out. */
+export function uncomparedIn({ status, uncompared = [] }: Outcome): string[] {
+  return status === 'done' ? uncompared : [];
+}
+
 export function tallyOf(flow: Flow, state: RunState): Tally {
   const entersRows = hasCommit(flow.steps) || checksOf(flow).length > 0;
   const tally: Tally = {
@@ -34,7 +42,9 @@ export function tallyOf(flow: Flow, state: RunState): Tally {
     failedPartway: 0,
     passed: 0,
     existed: 0,
+    marked: 0,
     notReadBack: 0,
+    notCompared: new Set(),
     savedFiles: 0,
     skippedSteps: 0,
     hasPerson: false,
@@ -45,11 +55,13 @@ export function tallyOf(flow: Flow, state: RunState): Tally {
     tally.counts[status]++;
     tally.savedFiles += files.length;
     tally.skippedSteps += skipped.length;
-    tally.hasPerson ||= outcome.person === true;
+    tally.hasPerson ||= Boolean(outcome.person ?? outcome.marked ?? outcome.taught);
+    for (const field of uncomparedIn(outcome)) tally.notCompared.add(field);
     if (outcome.passed) tally.passed++;
     if (status === 'done') {
       if (outcome.existed) tally.existed++;
-      if (entersRows && !isReadBack(outcome)) tally.notReadBack++;
+      if (outcome.marked) tally.marked++;
+      else if (entersRows && !isReadBack(outcome)) tally.notReadBack++;
     } else if (isPartway(outcome, state)) {
       tally.partway++;
       if (stages?.[stage]?.status === 'failed') tally.failedPartway++;

@@ -44,10 +44,7 @@ export function editsIn(
   const changes = added.flatMap((cells, row) =>
     columns
       .filter(([index]) => gone[row]?.[index] !== cells[index])
-      .map(
-        ([index, name]) =>
-          `${quote(name)} was entered as ${shown(gone[row]?.[index])}, and is now ${shown(cells[index])}.`,
-      ),
+      .map(([index, name]) => `${quote(name)} was ${shown(gone[row]?.[index])}, and is now ${shown(cells[index])}.`),
   );
   return changes.slice(0, CHANGES_NAMED).join(' ') || undefined;
 }

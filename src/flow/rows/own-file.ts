@@ -8,7 +8,17 @@ import type { Row, Table } from '../../documents/sheets/table.js';
 export const INPUT_PREFIX = 'input_';
 /** Holds a row whose cells don't fit the header. */
 export const AS_WRITTEN = 'as_written';
-const DETAIL_COLUMNS = ['stage', 'check', 'person', 'dry_run', 'branch', 'skipped', 'files', AS_WRITTEN];
+const DETAIL_COLUMNS = [
+  'stage',
+  'check',
+  'not_compared',
+  'person',
+  'dry_run',
+  'branch',
+  'skipped',
+  'files',
+  AS_WRITTEN,
+];
 const STILL_MALFORMED = 'Its cells do not fit the header. Put each value under its column';
 
 const statusIn = (cell: string | undefined): RowStatus | undefined =>

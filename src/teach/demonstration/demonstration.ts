@@ -151,7 +151,7 @@ export class Demonstration {
 
   private passOnSignIn(tab: Tab, dialog: Dialog): void {
     // The user name is filled in when a request goes out with it.
-    this.httpSignIn = { origin: dialog.url, username: 'YOUR USER NAME', secret: HTTP_SECRET };
+    this.httpSignIn = { origin: dialog.url, secret: HTTP_SECRET };
     const step = this.notes.latest(tab.id)?.step;
     if (step) step.httpSignIn = this.httpSignIn;
     dialog.showInWindow?.();

@@ -103,7 +103,8 @@ function secretsIn(steps: DraftStep[]): [string, string][] {
   return steps.flatMap((step) => {
     const typed = fieldsOf(step).flatMap(({ secret }) => secret ?? []);
     const all = typed.map((secret): [string, string] => [secret, new URL(step.frameUrl ?? step.url).origin]);
-    return step.httpSignIn ? [...all, [step.httpSignIn.secret, step.httpSignIn.origin]] : all;
+    const { userSecret, secret, origin = '' } = step.httpSignIn ?? {};
+    return [...all, ...[userSecret, secret].flatMap((name): [string, string][] => (name ? [[name, origin]] : []))];
   });
 }
 

@@ -6,7 +6,7 @@ import { writeSheet } from '../../browser/files/sheets.js';
 import { invalidArguments } from '../../contract/errors.js';
 import type { NotationOptions } from '../../flow/rows/columns.js';
 import type { RowOptions } from '../../flow/rows/read.js';
-import { markEntered } from '../../flow/run.js';
+import { markEntered, type Checked } from '../../flow/run.js';
 import type { Host } from '../../session/host.js';
 import { SIGN_IN_NAME } from '../../session/secrets.js';
 import type { Settings } from '../../session/settings.js';
@@ -55,8 +55,8 @@ export interface NextRunOptions extends RowOptions, NotationOptions {
   profile?: string;
   /** The run's folder. Default: a new one beside the flow. */
   run?: string;
-  /** The check has found the first row on the site. */
-  isChecked?: boolean;
+  /** Set if the check has found the first row on the site. */
+  checked?: Checked;
 }
 
 export interface NextRun {

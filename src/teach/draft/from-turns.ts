@@ -82,10 +82,14 @@ class TurnReader {
     const isOpening = tool === 'browser_tabs' && args.action === 'open';
     const where = { tab: (isOpening ? result?.tab_id : page?.tab_id) ?? '', url: page?.url ?? String(args.url) };
     if (page && isInApp(this.steps.at(-1))) this.returnToSite(where, tool === 'browser_navigate');
-    if (tool === 'browser_dialog' && args.username) {
-      const { username, secret = HTTP_SECRET } = args as { username: string; secret?: string };
+    if (tool === 'browser_dialog' && (args.username ?? args.username_secret)) {
+      const {
+        username,
+        username_secret: userSecret,
+        secret = HTTP_SECRET,
+      } = args as Record<string, string | undefined>;
       const to = turn.led_to ?? result?.changes?.navigation?.url ?? where.url;
-      const httpSignIn = { username, secret, origin: new URL(to).origin };
+      const httpSignIn = { username, userSecret, secret, origin: new URL(to).origin };
       const opener = this.steps.at(-1);
       if (opener) Object.assign(opener, { httpSignIn, ledTo: to });
       else this.steps.push({ action: 'navigate', to, httpSignIn, ...where });

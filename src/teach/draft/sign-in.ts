@@ -160,7 +160,12 @@ export function withOwnSecrets(
   for (const [index, step] of steps.entries()) {
     const origin = frameOriginOf(step);
     const signIn = spans.findIndex(({ start, end }) => start <= index && index < end);
-    if (step.httpSignIn) step.httpSignIn.secret = nameFor(step.httpSignIn.secret, step.httpSignIn.origin, -1);
+    if (step.httpSignIn) {
+      const { origin: site, username, secret } = step.httpSignIn;
+      const userSecret = nameFor(`HTTP_${SIGN_IN_NAME}`, site, -1);
+      step.httpSignIn = { origin: site, userSecret, secret: nameFor(secret, site, -1) };
+      if (username) values.set(userSecret, username);
+    }
     for (const field of secretsIn(step)) {
       const value = typed[`${origin} ${field.secret}`];
       if (known.includes(field.secret ?? '') && value === undefined) continue;

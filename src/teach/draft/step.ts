@@ -41,7 +41,9 @@ export type Block = { each: true } | { if: Predicate };
 
 export interface HttpSignIn {
   origin: string;
-  username: string;
+  /** Undefined if it was not seen, or `userSecret` stands for it. */
+  username?: string;
+  userSecret?: string;
   /** The name of the secret that stands for the password. */
   secret: string;
 }

@@ -22,8 +22,11 @@ export interface FlowParts {
 const isNameAlone = (target: Description): boolean => Object.keys(descriptionIn(target)).every((key) => key === 'name');
 const targetOf = (target: Description): unknown => (isNameAlone(target) ? target.name : target);
 const oneOrAll = (predicates: Predicate[]): unknown => (predicates.length === 1 ? predicates[0] : predicates);
-const dialogOf = ({ dialog, httpSignIn }: DraftStep): unknown =>
-  dialog ?? (httpSignIn && { username: literal(httpSignIn.username), password: { secret: httpSignIn.secret } });
+function dialogOf({ dialog, httpSignIn }: DraftStep): unknown {
+  if (dialog !== undefined || !httpSignIn) return dialog;
+  const { username = '', userSecret, secret } = httpSignIn;
+  return { username: userSecret ? { secret: userSecret } : literal(username), password: { secret } };
+}
 const freeTextIn = (fields: EnteredField[]): true | undefined => fields.some(({ freeText }) => freeText) || undefined;
 
 function valueOf({ secret, values }: EnteredField): unknown {

@@ -1,5 +1,6 @@
 // One job that is taught by showing it, from the open browser to the written flow. `record` and the app both use it.
 import path from 'node:path';
+import type { Checked } from '../../flow/run.js';
 import type { Settings } from '../../session/settings.js';
 import { demonstrate, requireWindow, type DemonstrateOptions, type Recording } from '../demonstration/demonstrate.js';
 import { draftFlow, type Draft, type DraftOptions } from '../draft/draft.js';
@@ -46,8 +47,8 @@ export class Lesson {
   private shown: Shown | undefined;
   private answers: Answers = {};
   private checkFailure: DraftOptions['checkFailure'];
-  /** The text of the flow whose check found the first row. */
-  private checked: string | undefined;
+  /** The text of the flow whose check found the first row, and the fields that it left out. */
+  private found: { yaml: string; uncompared?: string[] } | undefined;
   private drafted: Draft | undefined;
   /** Its flow has been written before, with open questions. */
   private isResumed = false;
@@ -106,6 +107,12 @@ export class Lesson {
     return (this.drafted ??= this.draftWith(this.answers, this.checkFailure));
   }
 
+  /** Set if the check of the flow as it stands has found the first row. */
+  get checked(): Checked | undefined {
+    const { found } = this;
+    return found?.yaml === this.draft.yaml ? { check: 'matches', uncompared: found.uncompared } : undefined;
+  }
+
   /** Ends the recording and closes its browser. Throws if nothing was done. */
   async finish(): Promise<Draft> {
     const { recording, rows, runtime } = this;
@@ -155,7 +162,7 @@ export class Lesson {
     this.checkFailure = isChecks
       ? { problem: check.error, wasRead: check.check === 'differs' || check.check === 'duplicate' }
       : undefined;
-    this.checked = check.result === 'passed' ? draft.yaml : undefined;
+    this.found = check.result === 'passed' ? { yaml: draft.yaml, uncompared: check.uncompared } : undefined;
     this.drafted = undefined;
     return trial;
   }
@@ -165,7 +172,7 @@ export class Lesson {
     const { draft, options, shown, answers } = this;
     const { out, name } = options;
     writeFlow(out, draft, this.isResumed);
-    const runOptions = { ...readingOf(options), run, isChecked: this.checked === draft.yaml };
+    const runOptions = { ...readingOf(options), run, checked: this.checked };
     const next = await prepareRun(out, draft, this.runtime.host, runOptions, this.typedSecrets);
     if (shown && draft.questions.some(isOpen)) {
       const [rows, secretsFile] = [next.rows, next.secrets].map((file) => file && path.resolve(file));

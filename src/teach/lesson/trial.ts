@@ -15,7 +15,7 @@ import { firstRowOf } from '../draft/rows.js';
 export type Untried = 'open_questions' | 'needs_person' | 'no_second_row' | 'no_check' | 'not_entered';
 
 export type Attempt =
-  | { result: 'passed' }
+  | { result: 'passed'; uncompared?: string[] }
   /** `error` is in the words of a run's results. `row` has the cells that were tried. */
   | { result: 'failed'; error: string; check?: CheckResult; row?: Record<string, string> }
   | { result: 'untried'; why: Untried };
@@ -59,8 +59,8 @@ export async function tryDraft(
     const out = path.join(folder, String(only));
     try {
       const summary = await runFlow({ ...options, ...how, only, flow, out, client, ownBrowser });
-      const { passed, status, error = summary.stopped ?? '', check }: Partial<Outcome> = summary.row ?? {};
-      if (passed ?? status === 'done') return { result: 'passed' };
+      const { passed, status, error = summary.stopped ?? '', check, uncompared }: Partial<Outcome> = summary.row ?? {};
+      if (passed ?? status === 'done') return { result: 'passed', uncompared };
       const index = only && (draft.secondRow ?? only);
       const row = Object.fromEntries(draft.rows.columns.map(({ name, cells }) => [name, cells[index] ?? '']));
       return { result: 'failed', error, check, row };

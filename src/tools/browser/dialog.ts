@@ -44,6 +44,7 @@ export const browserDialog = defineTool({
     dialog_id: z.string().optional(),
     prompt_text: textArgument.optional(),
     username: z.string().optional(),
+    username_secret: z.string().optional(),
     secret: z.string().optional(),
     delivery_mode: deliveryModeSchema.optional(),
     ...navigatingArguments,
@@ -59,14 +60,14 @@ export const browserDialog = defineTool({
     if (args.action === 'inspect') return { present: tab.dialog !== undefined, ...(tab.dialog && factsOf(tab.dialog)) };
     const dialog = openDialog(tab, args.dialog_id);
     const accept = args.action === 'accept';
-    if (accept && dialog.kind === 'sign_in' && args.username === undefined)
+    if (accept && dialog.kind === 'sign_in' && (args.username ?? args.username_secret) === undefined)
       throw invalidArguments('A sign-in needs username, and prompt_text or secret.');
-    const text =
-      accept && args.secret !== undefined
-        ? await host.secrets.reveal(args.secret, new URL(dialog.url).origin, call)
-        : args.prompt_text;
+    const revealed = async (secret: string | undefined): Promise<string | undefined> =>
+      accept && secret !== undefined ? host.secrets.reveal(secret, new URL(dialog.url).origin, call) : undefined;
+    const username = (await revealed(args.username_secret)) ?? args.username;
+    const text = (await revealed(args.secret)) ?? args.prompt_text;
     const request = { ...args, blind: true, continues: true, ifInterrupted: 'judge' } as const;
-    const answer = { accept, text, username: args.username };
+    const answer = { accept, text, username };
     return Visit.run(
       tab,
       call,

@@ -127,7 +127,7 @@ export function RowItem({ item }: { item: Item }): ReactNode {
   let advice = words.advice[status];
   if (isEditOfEntered) advice = words.changed;
   else if (reason.code === 'changed') advice = words.changedWithKey;
-  else if (reason.code === 'duplicate') advice = words.duplicate;
+  else if (reason.code === 'duplicate' || reason.code === 'existing') advice = words[reason.code];
   const button = (action: RowAction): ReactNode => {
     if (action !== 'retry' || status === 'incomplete') {
       return (

@@ -15,8 +15,9 @@ import { ProblemBanner } from '../ui/errors.js';
 export const troubledIn = (counts: Counts): number =>
   counts.failed + counts.mismatch + counts.unknown + counts.incomplete;
 
-export function outcomeOf({ entered, not_read_back, in_doubt = 0, ok }: RunRecord): string {
-  const done = entered > 0 && (not_read_back === 0 ? words.enteredAndChecked(entered) : words.entered(entered));
+export function outcomeOf({ entered, not_read_back, not_compared, in_doubt = 0, ok }: RunRecord): string {
+  const checked = not_compared ? words.enteredAndPartlyChecked : words.enteredAndChecked;
+  const done = entered > 0 && (not_read_back === 0 ? checked(entered) : words.entered(entered));
   return dotted(done, in_doubt > 0 && words.inDoubt(in_doubt)) || (ok ? words.nothingToEnter : words.noneEntered);
 }
 
@@ -44,6 +45,7 @@ export function LastRun({ job: { id, attention }, run }: { job: JobSummary; run:
   const notes = [
     run.trial && run.entered > 0 && words.trialOk,
     run.not_read_back > 0 && words.notReadBack(run.not_read_back),
+    run.not_compared && words.notCompared(run.not_compared),
     attention > 0 && words.needYou(attention),
   ];
   const actions = (
@@ -81,6 +83,7 @@ export function RunLine({ job, run, title, isCleared }: RunLineProps): ReactNode
   const trigger = run.trial ? words.trial : words.triggers[run.trigger];
   const troubled = troubledIn(run.counts);
   const isDealtWith = isCleared && troubled > 0 && !run.problem;
+  const { already, marked = 0, not_compared } = run;
   const isFine = run.ok || isDealtWith;
   const troubles = dotted(
     troubled > 0 && !isDealtWith && words.notDone(troubled),
@@ -92,7 +95,9 @@ export function RunLine({ job, run, title, isCleared }: RunLineProps): ReactNode
       <div className="grow">
         <p className="strong">{title ?? outcomeOf(run)}</p>
         <p className="soft small">{dotted(title && outcomeOf(run), dateTime(run.started_at), trigger, run.file)}</p>
-        {run.already > 0 && <p className="soft small">{words.leftAlone(run.already)}</p>}
+        {not_compared && <p className="soft small">{words.notCompared(not_compared)}</p>}
+        {already > marked && <p className="soft small">{words.leftAlone(already - marked)}</p>}
+        {marked > 0 && <p className="soft small">{words.markedBefore(marked)}</p>}
         {isDealtWith && <p className="soft small">{words.dealtWith}</p>}
         {troubles && <p className="toned warn small">{troubles}</p>}
         {run.problem?.code === 'other' && <p className="soft small">{plainReason(run.problem.detail)}</p>}

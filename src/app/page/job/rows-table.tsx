@@ -16,11 +16,11 @@ import { spelledDate } from './reading.js';
 const ROW_PX = 48;
 /** Three of these are fetched at once: the one in sight, and its neighbours. */
 const PAGE_ROWS = 100;
-const WIDTHS_PX = { line: 72, status: 156, reason: 280, leastCell: 96, mostCell: 260, character: 7.4, padding: 26 };
+const WIDTHS_PX = { line: 72, status: 184, reason: 280, leastCell: 96, mostCell: 260, character: 7.4, padding: 26 };
 
 /** Before a run, a faulty cell has its own note, so its row needs nothing in the column of reasons. */
-const needsReason = ({ status, reason, cells }: RowView): boolean =>
-  reason !== undefined && (status !== 'pending' || !cells.some(({ fault }) => fault));
+const needsReason = ({ status, reason, uncompared, cells }: RowView): boolean =>
+  (reason ?? uncompared) !== undefined && (status !== 'pending' || !cells.some(({ fault }) => fault));
 
 /** By the longest text of each column among these rows. A Chinese character takes the room of two letters. */
 function widthsOf(columns: Preview['columns'], rows: RowView[]): number[] {
@@ -55,10 +55,13 @@ function Cell({ cell, isUsed }: { cell: CellView; isUsed: boolean }): ReactNode 
   );
 }
 
-function RowStatus({ row: { status, reason, checked, marked } }: { row: RowView }): ReactNode {
+function RowStatus({ row }: { row: RowView }): ReactNode {
+  const { status, reason, checked, uncompared, existed, marked, taught } = row;
   if (status === 'pending' && reason) return <Pill tone="bad">{words.badRow}</Pill>;
-  if (marked && !checked) return <Pill tone="idle">{words.marked}</Pill>;
-  return checked ? <Pill tone="good">{words.checked}</Pill> : <StatusPill status={status} />;
+  if (marked) return <Pill tone="idle">{words.marked}</Pill>;
+  if (taught || existed) return <Pill tone="good">{taught ? words.taught : words.existed}</Pill>;
+  if (!checked) return <StatusPill status={status} />;
+  return <Pill tone="good">{uncompared ? words.partlyChecked : words.checked}</Pill>;
 }
 
 interface RowProps {
@@ -78,8 +81,8 @@ const Row = memo(function Row({ row, index, columns, hasReasons }: RowProps): Re
       </tr>
     );
   }
-  const { line, reason, cells } = row;
-  const why = reason && reasonText(reason);
+  const { line, reason, uncompared, cells } = row;
+  const why = reason ? reasonText(reason) : uncompared && words.uncompared(uncompared);
   return (
     <tr aria-rowindex={index + 2}>
       <th scope="row">{count(line)}</th>

@@ -32,7 +32,7 @@ export const inbox = catalogue({
     field: 'Field',
     inFile: 'In your file',
     onSite: 'On the site',
-    asEntered: 'As it was entered',
+    asEntered: 'When it was done',
     nothing: '(empty)',
     cells: 'The row',
     item: (number: number) => `Item ${number}`,
@@ -42,11 +42,12 @@ export const inbox = catalogue({
     runStopped: 'A run did not finish',
     openJob: 'Open the job',
     changed:
-      'This looks like a row that was entered before, with other values. It was not sent again. Change the record on the site yourself, or add it if it really is another one.',
+      'This looks like a row that was done before, with other values. It was not sent again. Change the record on the site yourself, or add it if it really is another one.',
     changedWithKey:
-      'This row was entered before, with other values. It was not sent again. Change the record on the site yourself, then mark it as done: Sidehand then takes the site to have the new values.',
+      'This row was done before, with other values. It was not sent again. Change the record on the site yourself, then mark it as done: Sidehand then takes the site to have the new values.',
     duplicate:
       'Sidehand sent this row, and that may have made the second record. Delete one on the site and check again, or mark it as done if you want both.',
+    existing: 'Nothing was sent. Compare the record on the site with the row, and mark it as done if it is right.',
     addAnyway: 'Add as a second record',
     addAnywayDetail:
       'The site keeps the earlier record, and gets this one as well. The check cannot tell the two apart, so it will ask you about them once more.',
@@ -80,7 +81,7 @@ export const inbox = catalogue({
     field: '字段',
     inFile: '你的文件中',
     onSite: '网站上',
-    asEntered: '录入时',
+    asEntered: '完成时',
     nothing: '（空）',
     cells: '这一行的内容',
     item: (number) => `第 ${number} 项明细`,
@@ -90,11 +91,12 @@ export const inbox = catalogue({
     runStopped: '有一次运行没有完成',
     openJob: '打开任务',
     changed:
-      '这一行像是之前录入过的记录，但内容有变化，因此没有再次发送。请自己到网站上修改；如果它确实是另一条记录，可以新增。',
+      '这一行像是之前完成过的记录，但内容有变化，因此没有再次发送。请自己到网站上修改；如果它确实是另一条记录，可以新增。',
     changedWithKey:
-      '这一行之前录入过，但内容有变化，因此没有再次发送。请自己到网站上修改，再标记为已完成；之后 Sidehand 会认为网站上已是新的内容。',
+      '这一行之前已完成，但内容有变化，因此没有再次发送。请自己到网站上修改，再标记为已完成；之后 Sidehand 会认为网站上已是新的内容。',
     duplicate:
       'Sidehand 发送了这一行，重复的记录可能由此产生。请在网站上删除一条，再重新核对；如果两条都要保留，就标记为已完成。',
+    existing: '没有发送任何内容。请把网站上的记录与这一行比对一下，如果一致，就标记为已完成。',
     addAnyway: '作为第二条记录新增',
     addAnywayDetail: '网站会保留之前的记录，并新增这一条。核对时无法区分这两条，所以会再请你确认一次。',
   },

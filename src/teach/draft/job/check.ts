@@ -140,6 +140,8 @@ class CheckDrafter {
       open: list && further.length > 0 ? [list.open, ...further] : list?.open,
       compare: asCells(compare),
       lines: hasLines ? lines !== undefined && asCells(lines) : undefined,
+      // Nobody chose to leave these out, so they must not pass unseen in a record that somebody else has entered.
+      compare_existing: this.source.entries.every(({ column }) => seen.includes(column)) ? undefined : 'all',
     };
     return { check, isLookUp: index >= this.firstLook, needs: way.needs, doubts };
   }

@@ -123,7 +123,7 @@ export class RecordFinder {
   private isSame({ values }: Entry, name: string, text: string): boolean {
     const [value = ''] = values;
     const wanted = values.length > 1 ? values.map((one) => parseValue(one)) : this.valueOf(value);
-    return this.comparer.same({ name, value: wanted }, { value: text }) === 'yes';
+    return this.comparer.shows({ name, value: wanted }, text);
   }
 
   private valueOf(text: string): ReturnType<typeof parseValue> {
