@@ -9,7 +9,7 @@ export const run = catalogue({
     otherFile: 'Choose another file',
     reading: 'Reading the file…',
     fresh: (rows: number) => `${count(rows)} to enter`,
-    already: (rows: number) => `${count(rows)} not to enter again`,
+    already: (rows: number) => `${count(rows)} won’t be entered again`,
     bad: (rows: number) => `${count(rows)} with a bad cell`,
     tryOne: 'Try one row',
     enterAll: (rows: number) => (rows === 1 ? 'Enter 1 row' : `Enter all ${count(rows)} rows`),
