@@ -78,7 +78,8 @@ describe.runIf(process.platform === 'linux')('the app', { timeout: 180_000 }, as
     await page.getByRole('table').waitFor();
     await lookAtBoth('demo', '先试一行');
     await press('Try one row');
-    await sees('1 row entered and checked');
+    await sees('1 row entered and partly checked');
+    await sees('The check did not compare “Receipt”');
     const demo = await page.getByRole('link', { name: /^127/ }).getAttribute('href');
     const listed = await (await fetch(demo!)).text();
     expect([/Train to Z/, /three people/].map((claim) => listed.split(claim).length - 1)).toEqual([1, 0]);

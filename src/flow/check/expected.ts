@@ -1,6 +1,6 @@
 // What the site should show of a row. It follows from the flow and the row, so it is known before a run and after one.
 import { invalidArguments } from '../../contract/errors.js';
-import { bareName } from '../../contract/names.js';
+import { bareName, sameName } from '../../contract/names.js';
 import { quote } from '../../contract/text.js';
 import { answerIn, parseValue, type Value } from '../../language/value.js';
 import { columnKey, type Check, type Flow, type Step } from '../file/flow.js';
@@ -151,9 +151,12 @@ function leftOutBy(check: Check, { fields, lines }: Filling): string[] {
     ...(check.lines === undefined ? [] : lines.flatMap((line) => finalFields(line.fields))),
   ].filter(({ name, template }) => leftOutOf(check, name, template).length > 0);
   // A file may be named after a column that is compared, which says nothing of the file.
-  const compared = Object.values(check.compare ?? {}).map(String);
+  const isCompared = ({ name, template }: Filled): boolean =>
+    Object.entries(check.compare ?? {}).some(
+      ([label, shown]) => sameName(label, name) || String(shown) === String(template),
+    );
   const uploads = [...fields, ...lines.flatMap((line) => line.fields)].filter(
-    ({ isUpload, isKept, template }) => isUpload && !isKept && !compared.includes(String(template)),
+    (field) => field.isUpload && !field.isKept && !isCompared(field),
   );
   return [...new Set([...unnamed, ...uploads].map(({ name }) => name))];
 }
