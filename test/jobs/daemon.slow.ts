@@ -74,7 +74,7 @@ test('a file that comes again enters only its new rows, and the inbox settles th
     'Bob 900',
     'Di 7,25',
   ]);
-  expect(await resultsOf(await app.ended(rejected.job))).toContain('Ms,Di');
+  expect(await resultsOf(await app.ended(rejected.job))).toContain('Ms;Di');
 
   await job('remove', 'Customers');
   expect(await user.json(['job', 'list'])).toEqual([]);
