@@ -195,8 +195,9 @@ class Adder {
     });
     // A check that needs the record's address is of no use, as the existing flow does not read that.
     if (!drafted || drafted.needs) return false;
-    const { skip_existing, late_ms } = (this.text.get([...site.path, 'check']) ?? {}) as Record<string, unknown>;
-    this.text = this.text.withKey(site.path, 'check', { ...drafted.check, skip_existing, late_ms });
+    const before = (this.text.get([...site.path, 'check']) ?? {}) as Record<string, unknown>;
+    const { skip_existing, compare_existing = drafted.check.compare_existing, late_ms } = before;
+    this.text = this.text.withKey(site.path, 'check', { ...drafted.check, skip_existing, compare_existing, late_ms });
     this.notes.push('Every row is now read back the way that you showed.', ...drafted.doubts);
     return true;
   }
