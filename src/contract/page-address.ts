@@ -109,6 +109,16 @@ function pagingKeys(address: string, also?: string): string[] {
 
 export const asksForPage = (address: string): boolean => pagingKeys(address).length > 0;
 
+/** Whether an address names a page after the first. Without a pager, ?p=7 or /page/7 is as likely a record's id. */
+export function namesLaterPage(address: string, hasPager: boolean): boolean {
+  return [...partsOf(address).values].some(([key, value]) => {
+    const kind = kindOf(key);
+    if (kind === 'page') return numberIn(value) > 1 && (hasPager || !/^(\w|\/page)$/.test(key));
+    // Some lists count their records from 1.
+    return kind === 'offset' ? numberIn(value) > 1 : kind === 'cursor' && value.length > 2;
+  });
+}
+
 /** The same address without its page, offset or cursor. Undefined if it has none. */
 export function firstPageOf(address: string, also?: string): string | undefined {
   const keys = pagingKeys(address, also);

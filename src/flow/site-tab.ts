@@ -108,7 +108,7 @@ export class SiteTab implements Visitor {
     });
   }
 
-  async readList(list: SiteRows): Promise<Table> {
+  async readList(list: SiteRows): Promise<Table | undefined> {
     const { flow } = this;
     const { columns, folders } = this.plan;
     await this.ready();

@@ -67,7 +67,7 @@ export class Worker implements TabHost {
     return tab;
   }
 
-  readList(list: SiteRows): Promise<Table> {
+  readList(list: SiteRows): Promise<Table | undefined> {
     return this.site().readList(list);
   }
 

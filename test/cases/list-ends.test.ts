@@ -41,6 +41,37 @@ describe('records', () => {
     expect([rows, complete]).toEqual([[ROWS[0]], true]);
   });
 
+  test('are not the toolbar or the menu of an empty table', async () => {
+    const tools = ['New invoice', 'Export', 'Print'].map(
+      (name) => `<button class="tool"><span>${name}</span></button>`,
+    );
+    const around = `<nav><ul><li><a href="/home">Home</a><li><a href="/a">Invoices</a></ul></nav><div>${tools.join('')}</div>`;
+    const empty = `${around}<table><thead><tr><th>Code<th>Sum<tbody></table>`;
+    expect(await read(empty, { format: 'records' })).toMatchObject({ columns: ROWS[0], rows: [], complete: true });
+    const cards = `${empty}<ul><li>Call Ada<li>Call Bob</ul>`;
+    expect((await read(cards, { format: 'records' })).rows).toEqual([['Call Ada'], ['Call Bob']]);
+  });
+
+  test.each(['table', 'records'])('of a table that is still empty are waited for, as %s', async (format) => {
+    const page = await bench.openUnseen('<table><thead><tr><th>Code<th>Sum<tbody id="body"></table><script></script>');
+    await page.evaluate(`body.className = 'new'; setTimeout(() => (body.innerHTML = '<tr><td>A-1<td>10'), 300)`);
+    expect(ok(await page.call('browser_read', { format })).rows.at(-1)).toEqual(ROWS[1]);
+  });
+
+  test.each([
+    ['counts none', '<p class="paginator">0 invoices</p>', true],
+    ['has no results', '<p>No results</p>', true],
+    ['says nothing', '<h1>Welcome</h1><p>0 messages</p>', undefined],
+    ['has records under other headers', `${TABLE}<p>No results</p>`, undefined],
+    ['is loading', '<p class="paginator">0 invoices</p><p>Loading…</p>', undefined],
+    ['lost a request', `<p>No results</p><script>fetch('/lost')</script>`, undefined],
+  ])('of a table that is not there, on a page that %s, are none only on its word', async (_, source, isEmpty) => {
+    site.route('/lost', (_, response) => void response.writeHead(503).end());
+    const page = await bench.openUnseen(source);
+    const result = await page.call('browser_read', { pages: 1, scope: { name: 'Number', wait_ms: 1 } });
+    expect(refused(result, 'target_not_found').detail.is_empty).toBe(isEmpty);
+  });
+
   test('may look like a total, or have a cell that spans', async () => {
     const { rows } = await read(`<table><tr><th>Name<th>A<th>B<tr><td>Shell<td>1<td>1<tr><td>Aral<td colspan="2">closed
       <tr><td>Total<td>7<td>9</table>`);
@@ -188,6 +219,41 @@ describe('a list with no pager', () => {
     expect(await read(empty)).toMatchObject({ complete: true, rows: ROWS.slice(0, 1) });
     const broken = site.route('/records', (_, response) => void response.writeHead(503).end());
     expect(await read(`${empty}<script>fetch('${broken}')</script>`)).toMatchObject({ complete: false });
+  });
+});
+
+describe('a read of one page', () => {
+  const LONG = `<style>tr { height: 40px }</style><table><thead><tr><th>Code<th>Sum<tbody id="body"></table><p id="end"></p>
+    <script>const add = () => { for (let left = 30; left-- && body.rows.length < 60; ) body.insertRow().innerHTML = '<td>A-' + body.rows.length + '<td>1' };
+    add();</script>`;
+  const LOADERS = {
+    'a listener': 'onscroll = () => scrollY > 300 && setTimeout(add, 200)',
+    'an observer': 'new IntersectionObserver(([one]) => one.isIntersecting && add()).observe(end)',
+    'a clock': 'setInterval(() => scrollY > 300 && add(), 200)',
+  };
+
+  test.each([
+    ['a listener', 'records'],
+    ['an observer', 'table'],
+    ['a clock', 'records'],
+  ] as const)('is not all of a list that loads more by %s, as %s', async (by, format) => {
+    const page = await bench.openUnseen(`${LONG}<script>${LOADERS[by]}</script>`);
+    expect(await page.call('browser_read', { format })).toMatchObject({ complete: false, more_pages: true });
+    expect(await page.evaluate('scrollY')).toBe(0);
+  });
+
+  test('is all of a long list on a page that never rests', async () => {
+    const url = site.route('/pulse', () => 'ok');
+    const source = `${LONG}<script>setInterval(() => fetch('${url}').then(() => (body.rows[0].cells[1].textContent = Date.now())), 100)</script>`;
+    const { complete, rows } = await read(source, { format: 'table' });
+    expect([complete, rows.length]).toEqual([true, 31]);
+  });
+
+  test('is not all of a list whose address names a later page', async () => {
+    const url = site.route('/last', () => TABLE);
+    for (const format of ['table', 'records'])
+      expect(await read(`${url}?page=3`, { format })).toMatchObject({ complete: false, more_pages: true });
+    expect(await read(`${url}?p=3`, { format: 'table' })).toMatchObject({ complete: true });
   });
 });
 

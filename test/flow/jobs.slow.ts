@@ -123,6 +123,16 @@ test("each attachment of a paged list is downloaded, and next week's run takes o
   const second = await run('download-attachments.yaml', 'attachments', '--resume');
   expect([second.code, second.output]).toEqual([0, expect.stringMatching(/2\/2 rows[^]*9 done; 8 files saved/)]);
   expect(saved(second.out)).toEqual(files([1, 2, 3, 5, 6, 7, 8, 9]));
+
+  const listed = second.rows();
+  office.clear();
+  const third = await run('download-attachments.yaml', 'attachments', '--resume');
+  expect([third.code, new Set(third.rows())], third.output).toEqual([0, new Set(listed)]);
+});
+
+test('a list that is empty, and so has no table, gives no rows', async () => {
+  const { code, output } = await run('download-attachments.yaml', 'no-attachments');
+  expect([code, output]).toEqual([0, expect.stringMatching(/no rows/i)]);
 });
 
 test('a paged table of 300 records becomes a workbook of text cells', async () => {

@@ -42,6 +42,12 @@ export interface Ending {
   failures: { status?: number }[];
 }
 
+/** Whether only a scroll can show that this page of a list has no more than the `shown` records. */
+export function mayBeEndless({ exists, range, more }: Pagination, shown: number): boolean {
+  const isPartDrawn = range !== undefined && range.to - range.from + 1 > shown;
+  return !exists || isPartDrawn || more?.isGuess === true;
+}
+
 /** Nothing new came after the last of these pages. Is that a proof of the end, or a doubt? */
 export function signsOfEnd(
   pages: { rows: unknown[]; pagination: Pagination }[],

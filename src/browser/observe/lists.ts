@@ -1,7 +1,8 @@
 // Finds the table or the cards that a read refers to.
-import { SidehandError } from '../../contract/errors.js';
+import { hasCode, SidehandError } from '../../contract/errors.js';
 import { quote } from '../../contract/text.js';
 import { discoverHosts } from '../locate/discover.js';
+import { workUnderWay } from '../tab/activity.js';
 import type { Target } from '../tab/refs.js';
 import type { Visit } from '../tab/visit.js';
 import type { World } from '../tab/world.js';
@@ -45,7 +46,7 @@ async function findTable(visit: Visit, world: World, id?: number): Promise<Targe
 async function listOf(visit: Visit, table: Target | undefined, world: World, id?: number): Promise<List | undefined> {
   if (table) return { world: table.world, handle: await visit.page(table.world).tableHandle(table.id) };
   await visit.wait(discoverHosts(world));
-  const handle = await visit.page(world).cardsHandle(id);
+  const handle = await visit.page(world).recordsHandle(id);
   return handle && { world, handle };
 }
 
@@ -72,4 +73,18 @@ export function findList(visit: Visit, scope: Target | undefined, format?: 'tabl
     if (list) return list;
     throw new SidehandError('target_not_found', 'There are no repeated cards or list items there.', 'Read it as text.');
   });
+}
+
+/** Many sites draw nothing for an empty list. If the page is at rest and says so, the error gets `is_empty`. */
+export async function explainAbsence(visit: Visit, error: unknown): Promise<never> {
+  const { traffic, frames } = visit.tab;
+  if (!hasCode(error, 'target_not_found') || frames.main.progress !== 'idle') throw error;
+  const [words, work] = await Promise.all([
+    visit.inMain((world) => visit.page(world).wordsOfEmptyList()),
+    workUnderWay(visit),
+  ]);
+  const hasFailed = (traffic.document.status ?? 200) >= 400 || traffic.failedReadsSince(0).length > 0;
+  if (words === undefined || work.length > 0 || hasFailed) throw error;
+  const message = `${error.message} The page says that its list is empty: ${quote(words)}.`;
+  throw new SidehandError(error.code, message, error.hint, { ...error.detail, is_empty: true });
 }

@@ -3,7 +3,8 @@ import { hasCode, messageOf } from '../../contract/errors.js';
 import { asksForPage } from '../../contract/page-address.js';
 import type { Call } from '../../session/call.js';
 import { DocumentGone } from '../errors.js';
-import type { ListHandle, ListState } from '../page/observe/paged-list.js';
+import type { ListHandle } from '../page/observe/list-parts.js';
+import type { ListState } from '../page/observe/paged-list.js';
 import { refusalInBody } from '../requests/answer.js';
 import type { TrackedRequest } from '../requests/request.js';
 import { hasSignInForm } from '../requests/sign-in-page.js';
@@ -34,7 +35,16 @@ export const TIME_RAN_OUT = 'The time ran out. Give a longer timeout_ms.';
 /** What a click, scroll or load did to the list. `failed`: it is unchanged, and a request for more was refused. */
 export type Arrival = 'changed' | 'empty' | 'same' | 'failed';
 
+interface Signs {
+  /** By default, any change of the list counts. */
+  hasChanged?: (state: ListState) => boolean;
+  /** The work that is still under way will bring no records. */
+  isUnrelated?: (work: Work[]) => boolean;
+}
+
 const MOST_ANSWERS = 4;
+/** A virtual list that grows by less than this has only measured its rows again. */
+const ROW_PX = 12;
 
 const isData = ({ type, kind }: TrackedRequest): boolean => (type === 'XHR' || type === 'Fetch') && kind !== 'beacon';
 const NETWORK_WORK: ReadonlySet<Work['kind']> = new Set(['document', 'frame', 'read', 'write']);
@@ -82,9 +92,11 @@ export class OpenList {
     return this.tab.traffic.requestsSince(0).findLast(({ type }) => type === 'Document')?.startedAt ?? this.openedAt;
   }
 
-  /** Waits until the list is drawn. */
+  /** Waits until the list is drawn. A page may draw its headers, and put off asking for the records. */
   awaitFirst(): Promise<Arrival> {
-    return this.awaitChange(-Infinity, () => 0);
+    return this.awaitChange(-Infinity, (state) =>
+      state?.isBare && (state.quietMs ?? 0) < DEBOUNCE_MS ? DEBOUNCE_MS : 0,
+    );
   }
 
   /** Whether the list has changed by itself, or is about to. */
@@ -109,18 +121,32 @@ export class OpenList {
   async scroll(): Promise<Arrival> {
     const since = performance.now();
     const { height } = this.state;
-    const answer = await this.run((page, handle) => page.scrollToListEnd(handle));
-    // A page may poll its scroll position on a timer, or ask for more over a WebSocket.
-    const isSlow = this.hasGrownByScroll || this.tab.traffic.latest.socketMessage > since;
-    const patience = {
-      nothing: 0,
-      unknown: isSlow ? LIST_END_MS : DEBOUNCE_MS,
-      timer: isSlow ? NEXT_PAGE_MS : LIST_END_MS,
-    };
+    const patience = await this.scrollToEnd(true);
     // Any scroll changes the rows of a virtual list, so only a greater height means more records.
-    const hasGrown = height === undefined ? undefined : (state: ListState): boolean => (state.height ?? 0) > height;
-    const arrival = await this.awaitChange(since, () => patience[answer], hasGrown);
+    const hasChanged = height === undefined ? undefined : (state: ListState): boolean => (state.height ?? 0) > height;
+    const arrival = await this.awaitChange(since, patience, { hasChanged });
     this.hasGrownByScroll ||= arrival === 'changed';
+    return arrival;
+  }
+
+  /** Whether a scroll brings more records than were read. The page is left scrolled as it was. */
+  async tryScroll(): Promise<Arrival> {
+    const { isInView, isNearBottom, heightRead } = await this.run((page, handle) => page.listEnd(handle));
+    if (isInView && !isNearBottom && this.pendingRequests.length === 0) return 'same';
+    const { world, state, tab } = this;
+    const hasChanged = ({ count, height = 0 }: ListState): boolean =>
+      heightRead === undefined ? count > state.count : height > heightRead + ROW_PX;
+    const earlier = await Visit.run(tab, this.call, (visit) => workUnderWay(visit, { world }));
+    const since = performance.now();
+    const patience = await this.scrollToEnd(isNearBottom && !isInView);
+    const dueBy = performance.now() + patience();
+    // A page that polls, ticks or always shows a spinner never comes to rest.
+    const isUnrelated = (work: Work[]): boolean =>
+      performance.now() > dueBy + SIDE_LOAD_MS &&
+      tab.traffic.pending(since).every(({ startedAt }) => startedAt > dueBy) &&
+      work.every(({ kind, what }) => kind !== 'indicator' || earlier.some((one) => one.what === what));
+    const arrival = await this.awaitChange(since, patience, { hasChanged, isUnrelated });
+    await this.run((page) => page.scrollBack());
     return arrival;
   }
 
@@ -130,6 +156,21 @@ export class OpenList {
       if (!done) throw new Stopped('The list left the page.');
       return done.value;
     });
+  }
+
+  /** Returns how long an idle page then gets. `mayBePolled`: it may look at its scroll position on a timer. */
+  private async scrollToEnd(mayBePolled: boolean): Promise<() => number> {
+    const { traffic } = this.tab;
+    const since = performance.now();
+    const answer = await this.run((page, handle) => page.scrollToListEnd(handle));
+    // A page may ask for more over a WebSocket.
+    const isSlow = this.hasGrownByScroll || traffic.latest.socketMessage > since;
+    return () => {
+      if (answer === 'nothing') return 0;
+      if (answer === 'timer') return isSlow ? NEXT_PAGE_MS : LIST_END_MS;
+      if (isSlow) return LIST_END_MS;
+      return mayBePolled || traffic.requestsSince(since).some(isData) ? DEBOUNCE_MS : 0;
+    };
   }
 
   private asksForRecords(request: TrackedRequest): boolean {
@@ -151,8 +192,8 @@ export class OpenList {
    */
   private awaitChange(
     since: number,
-    patience: () => number,
-    hasChanged?: (state: ListState) => boolean,
+    patience: (state?: ListState) => number,
+    { hasChanged, isUnrelated }: Signs = {},
   ): Promise<Arrival> {
     const { traffic } = this.tab;
     const before = this.state;
@@ -190,11 +231,12 @@ export class OpenList {
         } else {
           const hasFailed = this.hasFailed(since, state);
           // A response may be rendered a moment after it arrives, and a page may clear its list before it asks for more.
-          const expected = since > 0 && state?.fingerprint !== before.fingerprint ? LIST_END_MS : patience();
-          const isIdle = work.length === 0 || (hasFailed && !isFetching);
+          const expected = since > 0 && state?.fingerprint !== before.fingerprint ? LIST_END_MS : patience(state);
+          const isLeftOver = awaited.length === 0 && isUnrelated?.(work) === true;
+          const isIdle = work.length === 0 || isLeftOver || (hasFailed && !isFetching);
           const isOver =
             isIdle && now - startedAt >= expected && (hasFailed || now - busyAt > Math.min(expected, DEBOUNCE_MS));
-          if ((isOver && (isSteady || !state)) || (!isComing && now - startedAt > SLOW_PAGE_MS)) {
+          if (isLeftOver || (isOver && (isSteady || !state)) || (!isComing && now - startedAt > SLOW_PAGE_MS)) {
             const { status = 200 } = traffic.document;
             if (status >= 400) throw new Stopped(`The site returned HTTP ${status} for the next.`);
             if (!state) throw new Stopped('The page after it does not show the list.');

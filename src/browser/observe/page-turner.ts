@@ -1,6 +1,6 @@
 // Looks at a list's pager, and uses it.
 import { hasCode, SidehandError } from '../../contract/errors.js';
-import { firstPageOf } from '../../contract/page-address.js';
+import { firstPageOf, namesLaterPage } from '../../contract/page-address.js';
 import { quote } from '../../contract/text.js';
 import { findNow, type Wanted } from '../locate/find.js';
 import type { Link, ListPage, Pagination } from '../page/observe/paged-list.js';
@@ -14,6 +14,17 @@ const MOST_PRESSES = 3;
 const leftAt = new WeakMap<Tab, { fingerprint: string; address: string; firstAddress: string }>();
 
 const statesFirst = ({ page, range }: Pagination): boolean => page === 1 || range?.from === 1;
+
+function leftHere(tab: Tab, fingerprint: string): { firstAddress: string } | undefined {
+  const left = leftAt.get(tab);
+  return left?.fingerprint === fingerprint && left.address === tab.url ? left : undefined;
+}
+
+/** Whether its address, or an earlier read, shows that a page with no way back is not the first. */
+export function isLaterPage(tab: Tab, fingerprint: string, pagination: Pagination): boolean {
+  if (statesFirst(pagination) || pagination.isBackOff) return false;
+  return leftHere(tab, fingerprint) !== undefined || namesLaterPage(pagination.address, pagination.exists);
+}
 
 export class PageTurner {
   /** The name of the control that has turned a page. Empty if its name changes, as a page number does. */
@@ -94,8 +105,8 @@ export class PageTurner {
     }
     if (pagination.back && !pagination.range && !pagination.page) throw new Stopped('Its first page did not come.');
     if (statesFirst(pagination) || pagination.isBackOff) return undefined;
-    const left = leftAt.get(this.tab);
-    const isWhereLeft = left?.fingerprint === this.list.state.fingerprint && left.address === this.tab.url;
+    const left = leftHere(this.tab, this.list.state.fingerprint);
+    const isWhereLeft = left !== undefined;
     const first = isWhereLeft ? left.firstAddress : firstPageOf(pagination.address, pagination.key);
     if (first === undefined) return undefined;
     if (this.list.world.frame.parent) {

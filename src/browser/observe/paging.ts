@@ -4,12 +4,20 @@ import type { Call } from '../../session/call.js';
 import type { Wanted } from '../locate/find.js';
 import type { Link, ListPage, Pagination } from '../page/observe/paged-list.js';
 import type { Tab } from '../tab/tab.js';
-import { signsOfEnd, wholenessOf, type Doubt, type Ending, type Proof, type Wholeness } from './list-end.js';
+import {
+  mayBeEndless,
+  signsOfEnd,
+  wholenessOf,
+  type Doubt,
+  type Ending,
+  type Proof,
+  type Wholeness,
+} from './list-end.js';
 import type { ShownPage } from './last-page.js';
 import { StatedLength } from './list-length.js';
 import { findShift, haveSameRecords, sourceOf, type Batch, type Source } from './list-shift.js';
 import { OpenList, Stopped, TIME_RAN_OUT, type Arrival, type Inputs, type List } from './open-list.js';
-import { PageTurner } from './page-turner.js';
+import { isLaterPage, PageTurner } from './page-turner.js';
 import { sweepTime } from './content.js';
 import { RecordSet, type Records } from './record-set.js';
 
@@ -64,8 +72,9 @@ export class ListWalker {
       const startedAt = wantsAll ? await this.turner.rewind() : undefined;
       await this.walk(() => false);
       const [first] = this.batches;
+      const isLater = first && !wantsAll && isLaterPage(this.tab, first.fingerprint, first.pagination);
       const wasPassed = !startedAt || this.batches.some(({ rows }) => haveSameRecords(startedAt, rows));
-      if (first && (!isFirstPage(first, wantsAll) || (!wasPassed && proofs.length > 0)))
+      if (first && (isLater || !isFirstPage(first, wantsAll) || (!wasPassed && proofs.length > 0)))
         doubts.push({ kind: wantsAll ? 'not_from_start' : 'more_pages' });
       if (hasSeenEnd() && this.batches.length > 1) {
         const shift = await findShift(this.list, this.turner, this.batches);
@@ -186,10 +195,10 @@ export class ListWalker {
 
   /** The ways to get more records from this page, in the order in which to try them. */
   private movesFrom(pagination: Pagination): Move[] {
-    const { more, exists, range } = pagination;
-    const isPartDrawn = range !== undefined && range.to - range.from + 1 > this.shown;
-    const mayGrow = (!exists || isPartDrawn || more?.isGuess === true) && !this.stated.isReached(this.records.length);
-    const scrolls = mayGrow && this.request.pages > 1 && this.list.state.height === undefined;
+    const { more } = pagination;
+    const mayGrow = mayBeEndless(pagination, this.shown) && !this.stated.isReached(this.records.length);
+    // A virtual list has been extended already, unless one page was asked for.
+    const scrolls = mayGrow && (this.list.state.height === undefined || this.request.pages === 1);
     // A scroll does no harm, so it is tried before a control that is only a guess.
     const order: Move[] =
       more?.isGuess && !this.turner.hasLedOn(more) ? ['scroll', 'more', 'next'] : ['more', 'scroll', 'next'];
@@ -216,12 +225,11 @@ export class ListWalker {
     // The browser drops a response body when its document goes, so it is read before the page is turned.
     const source = (): Promise<Source | undefined> => sourceOf(this.tab.traffic, batch.rows, taken);
     if (more ?? next) batch.source = await source();
+    const scroll = (): Promise<Arrival> => (this.request.pages === 1 ? this.list.tryScroll() : this.list.scroll());
     let outcome: { move?: Move; arrival: Arrival } = { arrival: 'same' };
     for (const move of moves) {
       const arrival =
-        move === 'scroll'
-          ? await this.list.scroll()
-          : await this.turner.follow(pagination, move, this.batches.length === 1);
+        move === 'scroll' ? await scroll() : await this.turner.follow(pagination, move, this.batches.length === 1);
       if (arrival === 'changed' && hasEnough) {
         this.doubts.push({ kind: 'more_pages' });
         return undefined;

@@ -5,9 +5,10 @@ import { newHandle } from '../../session/handles.js';
 import type { Session } from '../../session/session.js';
 import { staleRef } from '../errors.js';
 import type { Target } from '../tab/refs.js';
-import { wholenessOf, type Wholeness } from './list-end.js';
+import type { Wholeness } from './list-end.js';
 import { findTableOrLines } from './lists.js';
 import { RecordSet } from './record-set.js';
+import type { ListAsRead } from './rest-of-table.js';
 import type { Tab } from '../tab/tab.js';
 import type { Visit } from '../tab/visit.js';
 import type { World } from '../tab/world.js';
@@ -18,6 +19,9 @@ import type { Mark } from '../tab/event-log.js';
 export interface Content extends Wholeness {
   content: string | string[][];
 }
+
+/** With `asRead`, it is a table that may have more records than it shows. */
+type PlainContent = Content & { asRead?: ListAsRead };
 
 interface Reading extends Content {
   /** Where each continuation starts. */
@@ -37,7 +41,7 @@ export interface ReadPage {
 
 const PAGE_CHARS = LIMITS.resultChars - 500;
 
-async function contentIn(visit: Visit, format: PlainFormat, world: World, id?: number): Promise<Content> {
+async function contentIn(visit: Visit, format: PlainFormat, world: World, id?: number): Promise<PlainContent> {
   if (format === 'messages') return { content: (await visit.page(world).messages()).join('\n') };
   if (format !== 'table') {
     const form = format === 'markdown' ? 'html' : 'text';
@@ -50,13 +54,15 @@ async function contentIn(visit: Visit, format: PlainFormat, world: World, id?: n
     const lines = await page.readList(list.handle, undefined, sweepTime(visit));
     return { rows: [...lines.headers, ...new RecordSet(true).rowsOf(lines)], missing: lines.missing };
   };
+  // The state comes first, so that records which arrive during the read count as more.
+  const state = await page.listState(list.handle);
   const { rows, missing } = await (table ? page.readTable(table.id, sweepTime(visit)) : asLines());
   // A single row that is read by itself is complete, even if its table has other pages.
-  const isPaged = !missing && (!table || table.id === list.handle.id) && (await page.hasOtherPages(list.handle));
-  return { content: rows, missing, ...(isPaged && wholenessOf([], [{ kind: 'more_pages' }])) };
+  if (missing || (table && table.id !== list.handle.id)) return { content: rows, missing };
+  return { content: rows, asRead: { list, state, pagination: await page.paginationOf(list.handle, {}) } };
 }
 
-export function contentOf(visit: Visit, format: PlainFormat, scope: Target | undefined): Promise<Content> {
+export function contentOf(visit: Visit, format: PlainFormat, scope: Target | undefined): Promise<PlainContent> {
   return inScope(visit, scope, (world) => contentIn(visit, format, world, scope?.id));
 }
 

@@ -30,9 +30,15 @@ const LEAVE_THE_PAGE_ALONE: Step['action'][] = [
   'screenshot',
 ];
 
-export async function readSiteRows(tab: Tab, flow: Flow, { table, pages, next }: SiteRows): Promise<Table> {
+/** Undefined if the list is empty, and so shows no columns. */
+export async function readSiteRows(tab: Tab, flow: Flow, { table, pages, next }: SiteRows): Promise<Table | undefined> {
   const wait = { appearMs: flow.timeoutMs ?? LIMITS.callMs, timeoutMs: LIMITS.maxCallMs };
-  const { columns, rows, complete } = await tab.records(table, { pages, next, ...wait });
+  const list = await tab.records(table, { pages, next, ...wait }).catch((error: unknown) => {
+    // No table has come in all that time, and the page says that the list is empty.
+    if (!hasCode(error, 'target_not_found') || error.detail?.is_empty !== true) throw error;
+  });
+  if (!list) return undefined;
+  const { columns, rows, complete } = list;
   requireNoOtherPages({ pages, next }, complete);
   const builder = new TableBuilder({ line: 1, cells: distinctHeaders(columns) }, wantedBy(flow));
   for (const [index, cells] of rows.entries()) builder.add({ line: index + 2, cells });

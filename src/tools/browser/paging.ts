@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { Wanted } from '../../browser/locate/find.js';
 import { withTargets, type Locator } from '../../browser/locate/locator.js';
-import { findList } from '../../browser/observe/lists.js';
+import { explainAbsence, findList } from '../../browser/observe/lists.js';
 import type { Inputs } from '../../browser/observe/open-list.js';
 import { ListWalker } from '../../browser/observe/paging.js';
 import type { Changes } from '../../browser/observe/updates.js';
@@ -33,13 +33,8 @@ interface WalkRequest {
   next?: Wanted | string;
 }
 
-/** The walker turns pages through the tools, so the policy applies. The call's `changes` say where that led. */
-export async function walkerFor({ call, invoke }: ToolContext, tab: Tab, request: WalkRequest): Promise<ListWalker> {
-  const { scope, format, pages } = request;
-  const next = request.next === undefined ? undefined : searchFor(request.next, 'click', 'next').wanted;
-  const list = await Visit.run(tab, call, (visit) =>
-    withTargets(visit, [scope], ([target]) => findList(visit, target, format)),
-  );
+/** Pages are turned through the tools, so the policy applies. The call's `changes` say where that led. */
+export function inputsFor({ call, invoke }: ToolContext, tab: Tab): Inputs {
   const send = async (tool: string, args: object): Promise<{ effect?: string }> => {
     const timeout_ms = Math.max(1, Math.min(LIMITS.longCallMs, call.deadline.remaining));
     const result = await invoke(tool, { ...args, new_page_outline: false, timeout_ms });
@@ -48,7 +43,7 @@ export async function walkerFor({ call, invoke }: ToolContext, tab: Tab, request
     if (result.status !== 'ok') throw SidehandError.from(result.error);
     return result as { effect?: string };
   };
-  const inputs: Inputs = {
+  return {
     async press(ref, value) {
       const { effect } = await (value === undefined
         ? send('browser_click', { ref })
@@ -57,5 +52,16 @@ export async function walkerFor({ call, invoke }: ToolContext, tab: Tab, request
     },
     open: async (url) => void (await send('browser_navigate', { url, tab_id: tab.id })),
   };
-  return new ListWalker(tab, call, list, { pages, next, inputs });
+}
+
+export async function walkerFor(context: ToolContext, tab: Tab, request: WalkRequest): Promise<ListWalker> {
+  const { call } = context;
+  const { scope, format, pages } = request;
+  const next = request.next === undefined ? undefined : searchFor(request.next, 'click', 'next').wanted;
+  const list = await Visit.run(tab, call, (visit) =>
+    withTargets(visit, [scope], ([target]) => findList(visit, target, format)).catch((error: unknown) =>
+      explainAbsence(visit, error),
+    ),
+  );
+  return new ListWalker(tab, call, list, { pages, next, inputs: inputsFor(context, tab) });
 }

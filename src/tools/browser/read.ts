@@ -17,6 +17,7 @@ import {
   type Content,
   type PlainFormat,
 } from '../../browser/observe/read.js';
+import { restOfTable } from '../../browser/observe/rest-of-table.js';
 import type { Changes } from '../../browser/observe/updates.js';
 import type { Tab } from '../../browser/tab/tab.js';
 import { Visit } from '../../browser/tab/visit.js';
@@ -27,7 +28,7 @@ import { withTargets } from '../../browser/locate/locator.js';
 import { quote } from '../../contract/text.js';
 import { redactedIn } from '../../contract/redacted.js';
 import { defineTool, toolInput, type ToolContext } from '../tool.js';
-import { nextArgument, pageCount, pagesArgument, walkerFor } from './paging.js';
+import { inputsFor, nextArgument, pageCount, pagesArgument, walkerFor } from './paging.js';
 import { locatorOf, look } from './locate.js';
 import {
   changesSchema,
@@ -110,12 +111,18 @@ async function readAll(args: ReadArguments, context: ToolContext, tab: Tab): Pro
   // One page of a table is shown as it stands, with its headings and its footer. A file gets only records.
   if (!asRows || (format === 'table' && !pages && file === undefined)) {
     const plain = (format ?? 'text') as PlainFormat;
-    return look(context, tab, (visit) => withTargets(visit, [scope], ([target]) => contentOf(visit, plain, target)));
+    const { asRead, ...read } = await look(context, tab, (visit) =>
+      withTargets(visit, [scope], ([target]) => contentOf(visit, plain, target)),
+    );
+    const rest = asRead && (await restOfTable(tab, context.call, asRead, inputsFor(context, tab)));
+    if (rest !== 'filled') return { ...read, ...rest };
+    const again = await readAll(args, context, tab);
+    return { ...again, changes: read.changes ?? again.changes };
   }
   const listFormat = format === 'table' || format === 'records' ? format : undefined;
   const walker = await walkerFor(context, tab, { scope, format: listFormat, pages: pages ?? 1, next });
   const { headers, rows, ...wholeness } = await walker.read();
-  const isTable = walker.isTable || format === 'table';
+  const isTable = format ? format === 'table' : walker.isTable;
   return { ...wholeness, ...(isTable ? { content: [...headers, ...rows] } : { content: rows, columns: headers[0] }) };
 }
 

@@ -11,7 +11,7 @@ import { cellText, fieldText } from './table.js';
 export type Fields = [key: string, text: string][];
 
 const NEVER_CARDS = 'script,style,option,br,td,th,dt,dd,svg,template,thead';
-const NAVIGATION = 'nav,header,footer,aside,[role=navigation],[role=menu],[role=menubar],[role=tablist]';
+export const NAVIGATION = 'nav,header,footer,aside,[role=navigation],[role=menu],[role=menubar],[role=tablist]';
 const TITLES = 'h1,h2,h3,h4,h5,h6';
 const SAMPLE = 30;
 const PAGER_CHARS = 120;
@@ -44,7 +44,7 @@ export interface CardShape {
   isFlat?: boolean;
 }
 
-interface Cards {
+export interface Cards {
   root: Element;
   shape: CardShape;
 }
@@ -154,7 +154,7 @@ function linesOfGrid([cell]: Element[]): Cards | undefined {
 }
 
 /** The main list of cards inside an element, or else the one that the element is a part of. */
-export function findCards(scope: Element): Cards | undefined {
+export function findCards(scope: Element, mayBeList?: (cards: Element[]) => boolean): Cards | undefined {
   for (const root of lineage(scope)) {
     const lists = [...byPlace(root)].flatMap(([place, all]) => {
       const shown = all.length > SAMPLE * 10 ? all : all.filter(isRendered);
@@ -166,7 +166,10 @@ export function findCards(scope: Element): Cards | undefined {
       const holdsScope = root === scope || cards.some((card) => contains(card, scope));
       return (isRepeated || isMarked) && holdsScope ? { shape, cards, score: scoreOf(cards, shape) } : [];
     });
-    const [best] = lists.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
+    const best = lists
+      .filter(({ score }) => score > 0)
+      .sort((a, b) => b.score - a.score)
+      .find(({ cards }) => mayBeList?.(cards) ?? true);
     if (!best) continue;
     const mayBeCells = best.shape.build === '' || root !== scope;
     const lines = linesOfGrid(best.cards) ?? (mayBeCells ? linesNear(best.cards) : undefined);

@@ -2,37 +2,21 @@
 import { cut } from '../../../contract/text.js';
 import { cellsOf, headOf, isHeaderRow, TABLES } from '../dom/columns.js';
 import { mutations } from '../dom/mutations.js';
-import {
-  contains,
-  descendants,
-  flatClosest,
-  isRendered,
-  lineage,
-  nextFrame,
-  pageScroller,
-  parentOf,
-  parentOfAll,
-} from '../dom/tree.js';
-import { isSpacer, windowedIn, type Windowed } from '../dom/windowed.js';
+import { contains, descendants, flatClosest, isRendered, parentOf, parentOfAll } from '../dom/tree.js';
+import { isSpacer } from '../dom/windowed.js';
 import { elementOf, idOf, nodeOf, placed } from '../locate/registry.js';
 import type { OutlineEntry } from '../types.js';
 import { cellsOfLine, isCaptionLine } from './box-table.js';
-import { byColumn, cardsOf, fieldsOf, findCards, isHeadingCard, type CardShape, type Fields } from './cards.js';
+import { byColumn, cardsOf, fieldsOf, type CardShape, type Fields } from './cards.js';
 import { describeAlone } from './describe.js';
+import { findRecords } from './empty-list.js';
+import { END_ITEMS, partsOf, SAMPLED, windowOf, type ListHandle } from './list-parts.js';
 import { pageRoot, scopeRoot } from './list.js';
 import type { PagerQuery } from './pager-links.js';
 import { pagerOf, type Turn, type Pager } from './pager.js';
-import { columnCount, isFiller, isRecordRow, classifyRows } from './row-kinds.js';
+import { columnCount, isNotice, isRecordRow, classifyRows } from './row-kinds.js';
 import { sweep } from './sweep.js';
 import { gridOf, isPlaceholder, notedTable, rowsIn, separateHeaders } from './table.js';
-
-/**
- * A list, and how to find it again on its other pages. A table is known by its headers, and by its index among the
- * tables that have them.
- */
-export type ListHandle = { id: number } & (
-  { cards: CardShape } | { cards?: undefined; headers: string; ordinal: number }
-);
 
 export interface ListRecord {
   /** A table's are keyed by their column's number. */
@@ -63,6 +47,8 @@ export interface ListState {
   count: number;
   /** Some of its rows are still blank. */
   hasBlanks: boolean;
+  /** It has no records and no notice of that, so a script may be about to fill it. */
+  isBare?: boolean;
   /** The height of a list that draws only what is in view. */
   height?: number;
   /** How long the document has not changed at all. */
@@ -81,8 +67,6 @@ export interface Pagination extends Omit<Pager, 'next' | 'more' | 'back'> {
   rowCount?: number;
 }
 
-const SAMPLED = 200;
-const END_ITEMS = 3;
 const TOGGLE = '[aria-expanded]:not([aria-haspopup],[role=combobox])';
 
 const MARKED = 'a[href]:not([href^="#"],[href^=javascript]),input[type=checkbox][value]';
@@ -96,18 +80,6 @@ const headersOf = (table: Element): string =>
     .join();
 const tablesWith = (headers: string): Element[] =>
   descendants(pageRoot(), TABLES).filter((table) => isRendered(table) && headersOf(table) === headers);
-
-function partsOf(root: Element, { cards }: ListHandle): { headers: Element[]; records: Element[] } {
-  if (!cards) return classifyRows(rowsIn(root));
-  const all = cardsOf(root, cards).filter(isRendered);
-  if (cards.isFlat) return { headers: [], records: all };
-  const headers = all.slice(0, 1).filter((card) => isCaptionLine(card, cards.captions));
-  if (all[0] instanceof HTMLTableRowElement) return classifyRows(all);
-  if (cards.captions) return { headers, records: classifyRows(all.slice(headers.length)).records };
-  const isAside = (card: Element, index: number): boolean =>
-    isHeadingCard(card, cards) || ((index < END_ITEMS || index >= all.length - END_ITEMS) && isFiller(card));
-  return { headers, records: all.filter((card, index) => !isAside(card, index)) };
-}
 
 export function tableHandle(id: number): ListHandle {
   const table = flatClosest(elementOf(id), TABLES) ?? elementOf(id);
@@ -128,9 +100,10 @@ export function describeTable(id: number): { entry: OutlineEntry; start: string 
 export const isInColumnHeader = (id: number): boolean =>
   placed(id).closest('thead,[role=columnheader],th[scope=col]') !== null;
 
-export function cardsHandle(scope?: number): ListHandle | undefined {
-  const found = findCards(scopeRoot(scope));
-  return found && { id: idOf(found.root), cards: found.shape };
+/** The main list of cards. A table with too few records to repeat is taken over the controls around it. */
+export function recordsHandle(scope?: number): ListHandle | undefined {
+  const found = findRecords(scopeRoot(scope));
+  return found instanceof Element ? tableHandle(idOf(found)) : found && { id: idOf(found.root), cards: found.shape };
 }
 
 /** The list as it is now: the page may have drawn it anew, or be another document. */
@@ -145,12 +118,6 @@ export function listAgain(handle: ListHandle, isSameDocument: boolean): ListHand
   const root = parentOfAll(cardsOf(isThere ? (parentOf(node) ?? node) : pageRoot(), handle.cards));
   if (isThere && (!root || contains(node, root))) return handle;
   return root && { ...handle, id: idOf(root) };
-}
-
-function windowOf(root: Element, items: Element[]): Windowed | undefined {
-  const [first] = items;
-  if (!first || items.length >= SAMPLED) return undefined;
-  return windowedIn(root).find(({ list }) => contains(list, first) && list !== first);
 }
 
 function marksOf(item: Element): string {
@@ -174,6 +141,7 @@ const isBlank = (item: Element): boolean =>
   !item.shadowRoot &&
   !item.textContent.trim() &&
   !item.querySelector('input:not([type=checkbox]),textarea,slot,img[alt]:not([alt=""])');
+const noticesIn = (root: Element): Element[] => rowsIn(root).filter((row) => isNotice(row));
 const endsOf = (items: Element[], count: number): string => [items[0], items[count - 1]].map(signatureOf).join('\n');
 
 /** Node polls this, so of a long list only the ends go into the fingerprint. */
@@ -186,7 +154,9 @@ export function listState(handle: ListHandle): ListState {
   const flatText = handle.cards?.isFlat && root.textContent;
   const fingerprint = JSON.stringify([items.length, height, ends.map(signatureOf), flatText]);
   const hasBlanks = all.slice(-SAMPLED).some((item) => isBlank(item) && cellsOf(item).length > 1);
-  return { fingerprint, count: items.length, height, hasBlanks, quietMs: performance.now() - mutations.lastOfAnyAt };
+  const isBare = items.length === 0 && document.scripts.length > 0 && noticesIn(root).length === 0;
+  const quietMs = performance.now() - mutations.lastOfAnyAt;
+  return { fingerprint, count: items.length, height, hasBlanks, isBare, quietMs };
 }
 
 type Content = Pick<ListPage, 'headers' | 'records' | 'missing'>;
@@ -277,7 +247,14 @@ export function paginationOf(handle: ListHandle, query: PagerQuery, shown?: numb
   const head = handle.cards ? undefined : headOf(root);
   const last = handle.cards?.isFlat && items.at(-1);
   const own = last ? [...items, ...cellsOfLine(last, handle.cards?.captions?.length)] : items;
-  const list = { root, items: own, headers: head ? [head, ...headers] : headers, shown: shown ?? items.length };
+  const notices = items.length > 0 ? [] : noticesIn(root);
+  const list = {
+    root,
+    items: own,
+    headers: head ? [head, ...headers] : headers,
+    notices,
+    shown: shown ?? items.length,
+  };
   const { next, more, back, ...pager } = pagerOf(list, query);
   const linkOf = (turn: Turn | undefined): Link | undefined => {
     if (!turn) return undefined;
@@ -295,56 +272,4 @@ export function paginationOf(handle: ListHandle, query: PagerQuery, shown?: numb
     heading: document.querySelector('h1')?.textContent ?? '',
     rowCount: rowCount > 0 ? rowCount : undefined,
   };
-}
-
-/** Whether the page shows, without a scroll or a press, that the list has records which are not on it. */
-export function hasOtherPages(handle: ListHandle): boolean {
-  const { next, more, back, range } = paginationOf(handle, {});
-  return (
-    (next ?? more ?? back) !== undefined || (range !== undefined && (range.from > 1 || range.to < (range.total ?? 0)))
-  );
-}
-
-function scrollersOf(element: Element): Element[] {
-  const scrolls = (at: Element): boolean =>
-    at.scrollHeight > at.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(at).overflowY);
-  const page = pageScroller();
-  return [...lineage(element).filter(scrolls), ...(page.scrollHeight > page.clientHeight + 1 ? [page] : [])];
-}
-
-/** What a scroll may have set off. It is `nothing` on a page that has no scripts or does not scroll. */
-type ScrollAnswer = 'nothing' | 'unknown' | 'timer';
-
-/** Scrolls to the list's last item and then past it, as a page may load more at either point. */
-export async function scrollToListEnd(handle: ListHandle): Promise<ScrollAnswer> {
-  const root = elementOf(handle.id);
-  const last = partsOf(root, handle).records.at(-1) ?? root;
-  const scrollers = scrollersOf(last);
-  if (scrollers.length === 0 || !document.querySelector('script,[onscroll]')) return 'nothing';
-  const steps = [
-    // A list that is already at its end would get no scroll event.
-    () => scrollers.forEach((scroller) => scroller.scrollBy({ top: -2, behavior: 'instant' })),
-    () => last.scrollIntoView({ block: 'center', behavior: 'instant' }),
-    () => scrollers.forEach((scroller) => scroller.scrollTo({ top: scroller.scrollHeight, behavior: 'instant' })),
-    // An IntersectionObserver is called a frame later.
-    () => undefined,
-  ];
-  // All worlds share one counter of timer ids, and each `nextFrame` takes one. Any more were taken by the page.
-  const timerId = (): number => Number(setTimeout(() => undefined));
-  const before = timerId();
-  for (const step of steps) {
-    step();
-    await nextFrame();
-  }
-  return timerId() - before > steps.length + 1 ? 'timer' : 'unknown';
-}
-
-/** Scrolls a virtual list to this fraction of its length, so that it draws the record there. */
-export async function scrollListTo(handle: ListHandle, share: number): Promise<void> {
-  const root = elementOf(handle.id);
-  const scroller = windowOf(root, partsOf(root, handle).records)?.scroller;
-  if (!scroller) return;
-  scroller.scrollTo({ top: scroller.scrollHeight * share - scroller.clientHeight / 2, behavior: 'instant' });
-  await nextFrame();
-  await nextFrame();
 }

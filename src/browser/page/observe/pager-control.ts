@@ -98,6 +98,9 @@ function codeOf(control: Element, slot: Element): string {
   return isMirrored ? words.replace(/ (left|right)(?= )/g, '') : words;
 }
 
+export const directionOfCode = (control: Element, slot: Element, code = codeOf(control, slot)): Direction | undefined =>
+  CODE_NAMES.find(([, pattern]) => pattern.test(code))?.[0];
+
 function isOff(control: Element, slot: Element): boolean {
   const line = lineage(control);
   const isMarked = line
@@ -142,9 +145,7 @@ export function controlAt(element: Element, place: Place, list: ListInPage): Con
   const arrow = ARROWS.find(([, pattern]) => pattern.test(text.replace(/ /g, '')))?.[0];
   const code = codeOf(element, slot);
   const loadsMore = says('moreRecords') && !address ? 'more' : undefined;
-  const suggested = isOfOther
-    ? undefined
-    : (arrow ?? CODE_NAMES.find(([, pattern]) => pattern.test(code))?.[0] ?? loadsMore);
+  const suggested = isOfOther ? undefined : (arrow ?? directionOfCode(element, slot, code) ?? loadsMore);
   return {
     ...place,
     element,

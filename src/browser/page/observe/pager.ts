@@ -21,7 +21,7 @@ import {
   type Scene,
 } from './pager-links.js';
 import { statementsIn, YEAR, type Statements } from './pager-text.js';
-import { CLICKABLE, surroundingsOf, type ListInPage } from './surroundings.js';
+import { surroundingsOf, type ListInPage } from './surroundings.js';
 
 export interface Turn {
   element: Element;
@@ -123,15 +123,6 @@ function unexplainedIn(scene: Scene, links: PagerLinks | undefined): Control | u
   return groups.flatMap((group) => group.filter((control) => isUnexplained(control, group)))[0];
 }
 
-/**
- * The row of plain text that an empty table shows in place of records. It has a pointer cursor if the table gives all
- * its rows one, and would then pass for "Load more".
- */
-function isPlaceholderRow({ element, level, hint }: Control, { shown }: ListInPage): boolean {
-  const isPlain = element.matches('tr,td') && !element.matches(CLICKABLE) && !element.querySelector('td > *');
-  return shown === 0 && level === 0 && hint === undefined && isPlain && !element.closest('[aria-expanded]');
-}
-
 export function pagerOf(list: ListInPage, query: PagerQuery): Pager {
   const parts = surroundingsOf(list);
   const all = parts.flatMap(({ node, isControl, ...place }) =>
@@ -140,9 +131,7 @@ export function pagerOf(list: ListInPage, query: PagerQuery): Pager {
   const { numbers, unmarked } = pageNumbersIn(parts, all);
   const position = statementsIn(parts, all, numbers?.nodes ?? [], list.shown);
   const isStated = (numbers ?? position.range) !== undefined || position.fraction?.isPlain || position.count?.isPlain;
-  const controls = all.filter(
-    (control) => !control.isOther && !isPlaceholderRow(control, list) && (isStated || !stepsDates(control)),
-  );
+  const controls = all.filter((control) => !control.isOther && (isStated || !stepsDates(control)));
   const stated = statedIn(position);
   const { root, shown } = list;
   const scene = { ...query, root, shown, controls, groups: inGroups(controls), numbers, position, stated };

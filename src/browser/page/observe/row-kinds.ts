@@ -4,8 +4,9 @@ import { hasWord, isWord } from '../../../language/words.js';
 import { countsOf } from '../collections.js';
 import { cellsOf, isHeaderRow, ROWS } from '../dom/columns.js';
 import { FIELDS } from '../dom/roles.js';
+import { isRendered, queryWithSelf } from '../dom/tree.js';
 import { saysBusy } from './busy.js';
-import { directionOfName } from './pager-control.js';
+import { directionOfCode, directionOfName } from './pager-control.js';
 import { CLICKABLE, PAGER } from './surroundings.js';
 
 const SHORT_CHARS = 120;
@@ -21,23 +22,42 @@ const spanOf = (cell: Element): number =>
 const textOf = (element: Element): string => foldSpace((element.shadowRoot ?? element).textContent);
 const isFilled = (cell: Element): boolean => textOf(cell) !== '' || cell.querySelector(`${FIELDS},img`) !== null;
 
-/** An item that only holds a pager or "Load more", or says "No results" or "Loading". */
-export function isFiller(item: Element): boolean {
-  const text = textOf(item);
-  if (text.length > SHORT_CHARS) return false;
-  if (
-    item.matches(`${PAGER},[role=separator],[role=heading]`) ||
-    item.querySelector(`:scope > * > :is(${PAGER}):only-child`)
-  )
-    return true;
+function holdsPager(item: Element, text: string): boolean {
+  if (item.matches(PAGER) || item.querySelector(`:scope > * > :is(${PAGER}):only-child`)) return true;
   const control = item.matches(CLICKABLE) ? item : item.querySelector(CLICKABLE);
-  if (control && textOf(control) === text && directionOfName(text)) return true;
-  const isAlone = [...item.children].filter(isFilled).length <= 1;
+  return !!control && textOf(control) === text && directionOfName(text) !== undefined;
+}
+
+/** A table's only row, whose plain text spans its columns. It says that there are no records, in whatever words. */
+function standsForNone(row: Element, text: string): boolean {
+  const [cell, other] = row instanceof HTMLTableRowElement ? row.cells : [];
+  if (!cell || other || cell.childElementCount > 0 || isHeaderRow(row) || row.closest('[aria-expanded]')) return false;
+  const rows = [...(row.closest('table')?.rows ?? [])];
+  const isOnly = rows.every((one) => one === row || isHeaderRow(one) || one.closest('tfoot') || !isRendered(one));
+  const leadsOn =
+    row.matches(CLICKABLE) || cell.matches(CLICKABLE) || directionOfName(text) || directionOfCode(cell, row);
+  return isOnly && !leadsOn && (spanOf(cell) > 1 || spansColumns(row, columnCount(rows)));
+}
+
+/** An item that only says "No results" or "Loading". It is no control, even where every row has a pointer cursor. */
+export function isNotice(item: Element, text = textOf(item)): boolean {
+  if (standsForNone(item, text)) return true;
+  if (text.length > SHORT_CHARS || [...item.children].filter(isFilled).length > 1) return false;
+  if (saysBusy(text)) return true;
   const before = item.previousElementSibling;
   const isUnlike =
     !before || before.className !== item.className || before.childElementCount !== item.childElementCount;
-  const isOnly = !control && !item.nextElementSibling && (isUnlike || isHeaderRow(before));
-  return isAlone && (saysBusy(text) || (isOnly && hasWord('noResults', text)));
+  const isOnly = !item.nextElementSibling && (isUnlike || isHeaderRow(before));
+  return isOnly && queryWithSelf(item, CLICKABLE).length === 0 && hasWord('noResults', text);
+}
+
+/** An item that only holds a pager or "Load more", separates others, or is a notice. */
+export function isFiller(item: Element): boolean {
+  const text = textOf(item);
+  const isShort = text.length <= SHORT_CHARS;
+  return (
+    (isShort && (item.matches('[role=separator],[role=heading]') || holdsPager(item, text))) || isNotice(item, text)
+  );
 }
 
 /** Whether the row is a heading or a note, whose text spans columns in which records have separate cells. */

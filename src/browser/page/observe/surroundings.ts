@@ -7,6 +7,8 @@ export interface ListInPage {
   /** Its records, and the rows of its header. */
   items: Element[];
   headers: Element[];
+  /** What it shows in place of records. */
+  notices: Element[];
   /** How many records the page has, drawn or not. */
   shown: number;
 }
@@ -55,7 +57,7 @@ class Survey {
   private readonly first: Element;
   private readonly last: Element;
   private readonly holders: Set<Element>;
-  private readonly headers: Set<Element>;
+  private readonly skipped: Set<Element>;
   private readonly box: DOMRect;
   private side: 'before' | 'within' | 'after' | 'beyond' = 'before';
   private chars = 0;
@@ -64,12 +66,12 @@ class Survey {
   private othersLevel: number | undefined;
 
   constructor(private readonly list: ListInPage) {
-    const { root, items, headers } = list;
+    const { root, items, headers, notices } = list;
     this.around = lineage(root).slice(0, LEVELS);
     this.first = items[0] ?? headers.at(-1) ?? root;
     this.last = items.at(-1) ?? this.first;
     this.holders = new Set([this.first, this.last].flatMap((edge) => lineage(edge).slice(1)));
-    this.headers = new Set(headers);
+    this.skipped = new Set([...headers, ...notices]);
     this.box = root.getBoundingClientRect();
   }
 
@@ -109,7 +111,7 @@ class Survey {
   }
 
   private visit(element: Element, level: number, inPager: boolean, inControl: boolean): void {
-    if (this.headers.has(element) || element.matches(NEVER_PAGERS) || !isRendered(element)) return;
+    if (this.skipped.has(element) || element.matches(NEVER_PAGERS) || !isRendered(element)) return;
     if (element.matches(TITLES)) this.othersLevel = undefined;
     // A heading or a footer after the list sets what follows it apart. One before the list is its title.
     if (element.matches(APART) && this.side === 'after') this.chars += ADJACENT_CHARS;

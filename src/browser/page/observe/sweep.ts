@@ -26,6 +26,9 @@ interface Line<Row> extends Span {
   pending: boolean;
 }
 
+/** The height of each scroller when it was last read to its end. It grows if the list then loads more. */
+export const sweptHeights = new WeakMap<Element, number>();
+
 class Sweeper<Row> {
   readonly lines: Line<Row>[] = [];
   /** Rows that never fill are taken as they are, and not waited for again. */
@@ -148,6 +151,7 @@ export async function sweep<Row>(options: Sweep<Row>): Promise<Swept<Row>> {
   const sweeper = new Sweeper(options);
   try {
     const complete = await sweeper.run();
+    sweptHeights.set(options.scroller, options.scroller.scrollHeight);
     return { rows: sweeper.lines.map(({ row }) => row), complete };
   } finally {
     options.scroller.scrollTo({ top: scrollTop, behavior: 'instant' });
