@@ -1,6 +1,7 @@
 // Writes a value in the form that a field takes, or says what stands against that.
 import { dateReadings, isDotted, type DateReading } from './dates.js';
 import { agrees, inCenturies, isoOf, type Moment } from './moment.js';
+import { numberReadings } from './numbers.js';
 import { notationOfPage, parseValue, type Value } from './value.js';
 
 /** `moment` is whatever parts of a date and time the value has. The four before it are HTML's input types. */
@@ -15,7 +16,7 @@ const quoted = ({ text }: Value): string => JSON.stringify(text.slice(0, 80));
 
 function numberOf(value: Value): string | Doubt {
   const [digits, other] = value.numbers;
-  if (digits === undefined && parseValue(value.text).numbers.length > 0)
+  if (digits === undefined && numberReadings(value.text).length > 0)
     return {
       message: `${quoted(value)} is not a number with the decimal mark that was given.`,
       hint: 'Correct it, or --decimal.',

@@ -2,7 +2,8 @@
 import { ignore } from '../../contract/debug.js';
 import { SidehandError } from '../../contract/errors.js';
 import { cut } from '../../contract/text.js';
-import type { Value } from '../../language/value.js';
+import { parseValue, type Value } from '../../language/value.js';
+import { isClearlyDate } from '../../language/written.js';
 import type { Action } from '../act/action.js';
 import { markElement } from '../act/marks.js';
 import { NOT_READY } from '../errors.js';
@@ -76,7 +77,8 @@ export async function planField(
   { replace, ...options }: { typing: boolean; follow?: boolean; replace?: boolean },
 ): Promise<Field> {
   const page = action.page(world);
-  const request = { id, values: values?.map(withPlainBreaks), several, meaning, ...options };
+  const isDate = values?.length === 1 && isClearlyDate(meaning ?? parseValue(values[0] ?? ''));
+  const request = { id, values: values?.map(withPlainBreaks), several, meaning, isDate, ...options };
   if (secret !== undefined) {
     const { origin } = await page.planField(request);
     const { tab, call } = action.visit;

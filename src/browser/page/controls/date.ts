@@ -3,7 +3,6 @@ import { invalidArguments } from '../../../contract/errors.js';
 import { partsOf } from '../../../language/date-format.js';
 import { momentsIn } from '../../../language/moment.js';
 import { formatOfPattern } from '../../../language/patterns.js';
-import { parseValue } from '../../../language/value.js';
 import { formWith, isClearlyDate } from '../../../language/written.js';
 import { calendarButtonOf, dateFormatOf, datePatternOf } from '../dom/date-hint.js';
 import { isTextInput } from '../dom/roles.js';
@@ -44,15 +43,10 @@ export const date: Kind = {
     const isForDates = field instanceof HTMLInputElement && (field.readOnly || dateFormatOf(field) !== undefined);
     return isForDates || isClearlyDate(cell) ? 'moment' : undefined;
   },
-  recognizes(field, { typing, values, meaning }) {
+  recognizes(field, { typing, values, meaning, isDate }) {
     if (typing || !values) return false;
     const isCellForDate = meaning !== undefined && date.takes?.(field, meaning) !== undefined;
-    const isDate =
-      momentsIn(values) !== undefined ||
-      ISO_RANGE.test(values.join()) ||
-      isCellForDate ||
-      (values.length === 1 && isClearlyDate(meaning ?? parseValue(values[0] ?? '')));
-    if (!isDate) return false;
+    if (!(isDate || isCellForDate || momentsIn(values) || ISO_RANGE.test(values.join()))) return false;
     const hasList = field.matches('[aria-haspopup=listbox],[aria-autocomplete=list],[aria-autocomplete=both]');
     if (hasList && !datePatternOf(field)) return false;
     if (field instanceof HTMLInputElement) return ['text', 'search', 'tel'].includes(field.type) && !field.list;

@@ -14,6 +14,8 @@ export interface Asked {
   several?: boolean;
   /** The parsed cell that the one value comes from, in a flow. */
   meaning?: Value;
+  /** The one value is clearly a date. Node decides that, as each document would have to load the names of the months. */
+  isDate?: boolean;
 }
 
 export type Parts = Partial<Pick<FieldPlan, 'parts' | 'expected' | 'notYet'>>;
