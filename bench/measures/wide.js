@@ -179,7 +179,8 @@ export async function growth(bench) {
     await call('browser_prepare', {});
     for (const [id, { size, where, run, shows }] of Object.entries(GROWING)) {
       await bench.interleave([size, size * 10], 2, async (count, round) => {
-        await call('browser_navigate', { url: bench.site.url(`${where}?count=${count}`) });
+        // An outline would read all of the small page ahead of the clock, and only a part of the large one.
+        await call('browser_navigate', { url: bench.site.url(`${where}?count=${count}`), new_page_outline: false });
         assert.match(await bench.time(`growth-${id}-${count}`, sidehand, round, () => run(call, count, folder)), shows);
       });
     }

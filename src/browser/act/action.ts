@@ -73,7 +73,8 @@ export class Action {
     this.mark = tab.events.mark();
     this.consequences = new Consequences(tab, this.mark, this.startedAt);
     tab.traffic.beginAction();
-    for (const world of tab.frames.worlds) this.page(world);
+    // Documents that are about to be left need no watching.
+    if (!options.blind || options.continues) for (const world of tab.frames.worlds) this.page(world);
   }
 
   /** The tab's document was replaced. */

@@ -69,8 +69,11 @@ class DatePicker extends Widget implements Setter {
   }
 
   async set(): Promise<void> {
-    this.first = await this.page.viewDate(this.id, this.byMonth, true);
-    let view = this.first;
+    const [first, before] = await Promise.all([
+      this.page.viewDate(this.id, this.byMonth, true),
+      this.page.readField([this.id], 'date'),
+    ]);
+    let view = (this.first = first);
     if (this.moments.length === 0) {
       this.learn(view);
       if (view.writable) return this.typeAsGiven();
@@ -79,7 +82,7 @@ class DatePicker extends Widget implements Setter {
         throw unavailable('The field is read-only, and its calendar needs an ISO date.', 'Write it like 2027-03-04.');
       this.moments = [reading.moment];
     }
-    this.oldValidation = (await this.page.readField([this.id], 'date'))?.validation;
+    this.oldValidation = before?.validation;
     if (this.readings(view.text).length === 1 && (await this.holds())) return;
     view = await this.openCalendar(view);
     this.picked = view.hasWheels && !view.writable && (await this.turnWheels(this.moments[0] ?? {}));
@@ -274,9 +277,10 @@ class DatePicker extends Widget implements Setter {
   }
 
   private async finish(): Promise<void> {
-    this.field.staysFocused = this.awaitsOtherEnd(await this.view());
+    const [view, popup] = await Promise.all([this.view(), this.page.popupState(this.id)]);
+    this.field.staysFocused = this.awaitsOtherEnd(view);
     if (this.field.staysFocused) return;
-    await this.confirm();
+    await this.confirm(popup);
     await this.dismiss();
   }
 

@@ -5,6 +5,7 @@ import type { Action } from '../act/action.js';
 import { operate, pressTarget } from '../act/click.js';
 import { insertAsTyped, pressKey, typeKeys } from '../act/keyboard.js';
 import type { Patience } from '../page/act/settle.js';
+import type { PopupState } from '../page/controls/popup.js';
 import { timeLeft } from '../tab/loading.js';
 import type { Page } from '../tab/visit.js';
 import { RECHECK_MS, SUGGESTION_FETCH_MS, SUGGESTION_MS } from '../timing.js';
@@ -103,8 +104,8 @@ export class Widget {
   }
 
   /** Presses the popup's own OK, if it is open and has one. */
-  async confirm(): Promise<void> {
-    const { open, confirm } = await this.page.popupState(this.id);
+  async confirm(popup?: PopupState): Promise<void> {
+    const { open, confirm } = popup ?? (await this.page.popupState(this.id));
     if (open && confirm !== undefined) await this.click(confirm);
   }
 

@@ -4,6 +4,7 @@ import { KEY_RELEASE_MS } from '../../timing.js';
 import { nameOf } from '../dom/names.js';
 import { isDisabled } from '../dom/roles.js';
 import {
+  childElements,
   contains,
   descendants,
   elementAt,
@@ -85,15 +86,15 @@ export function popupsOf(widget: Element): Element[] {
     return top < frame.top - GAP_PX || bottom > frame.bottom + GAP_PX || left > frame.right || right < frame.left;
   };
   const layers = new Set<Element>();
-  const covered = new Set<Element | undefined>();
-  for (const element of descendants(document.documentElement, '*')) {
-    if (covered.has(parentOf(element))) covered.add(element);
-    if (covered.has(element) || !isNew(element) || !isShowing(element) || !hasArea(element)) continue;
-    const layer = isOutside(element) ? layerOf(element, widget) : undefined;
-    if (!layer) continue;
-    layers.add(layer);
-    covered.add(element);
-  }
+  const visit = (element: Element): void => {
+    const wasHidden = isNew(element);
+    const hasAppeared = wasHidden && isShowing(element);
+    const layer = hasAppeared && hasArea(element) && isOutside(element) && layerOf(element, widget);
+    if (layer) layers.add(layer);
+    else if (!wasHidden || hasAppeared || !element.firstChild || getComputedStyle(element).display !== 'none')
+      childElements(element).forEach(visit);
+  };
+  childElements(document.documentElement).forEach(visit);
   const named = ownersOf(widget).flatMap(controlledBy).filter(hasArea).filter(isShowing);
   return [...layers, ...new Set(named.filter((one) => ![...layers].some((layer) => contains(layer, one))))];
 }
