@@ -1,4 +1,5 @@
 import { checkedFlow, flow, longFlow, slowSite } from './flow.js';
+import { flowWays } from './flow-ways.js';
 import { live } from './live.js';
 import { accessibility, chrome } from './native.js';
 import { office } from './office.js';
@@ -23,6 +24,7 @@ export const MEASURES = {
   continuations,
   growth,
   ways,
+  'flow-ways': flowWays,
   chrome,
   accessibility,
   cli,

@@ -1,58 +1,13 @@
 // Each feature through each way in, and how the cost of some grows with the page. All headless.
 import assert from 'node:assert/strict';
-import { execFile, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
 import { mkdtempSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { createInterface } from 'node:readline';
-import { promisify } from 'node:util';
-import { Sidehand } from '../../dist/index.js';
 import { bareCdp } from '../drivers/bare-cdp.js';
-import { CHROMIUM } from '../drivers/common.js';
-import { startMcp } from '../drivers/mcp.js';
-import { sidehand, SIDEHAND_CLI } from '../drivers/sidehand.js';
+import { sidehand } from '../drivers/sidehand.js';
+import { library, withWays } from '../drivers/ways.js';
 
 const timeout_ms = 300_000;
-const flagsFor = (folder) => ['--headless', '--browser', CHROMIUM, '--allow-dir', folder];
-
-function library(folder) {
-  const runtime = new Sidehand({ headless: true, browser: CHROMIUM, allowDirs: [folder] });
-  async function call(tool, args) {
-    const result = await runtime.call(tool, args);
-    assert.equal(result.status, 'ok', result.error?.message);
-    return JSON.stringify(result);
-  }
-  return { call, close: () => runtime.close() };
-}
-
-/** The two ways into one daemon. Each has a session of its own. */
-async function daemon(folder, given) {
-  const env = { ...given, SIDEHAND_TOKEN: randomUUID() };
-  const child = spawn(process.execPath, [SIDEHAND_CLI, 'serve', '--port', '0', ...flagsFor(folder)], { env });
-  let origin;
-  for await (const line of createInterface(child.stderr)) if ((origin = /http:\/\/[\d.:]+/.exec(line)?.[0])) break;
-  assert.ok(origin, 'The daemon did not start.');
-  child.stderr.resume();
-  async function overHttp(tool, args) {
-    const response = await fetch(`${origin}/v1/tools/${tool}`, {
-      method: 'POST',
-      headers: { authorization: `Bearer ${env.SIDEHAND_TOKEN}`, accept: 'text/plain' },
-      body: JSON.stringify({ ...args, session: 'http' }),
-    });
-    const text = await response.text();
-    assert.equal(response.headers.get('sidehand-status'), 'ok', text);
-    return text;
-  }
-  const command = async (...args) =>
-    (await promisify(execFile)(process.execPath, [SIDEHAND_CLI, ...args], { env })).stdout;
-  return {
-    http: { call: overHttp, close: () => Promise.all([once(child, 'exit'), command('stop')]) },
-    command: { call: (tool, args) => command('call', tool, JSON.stringify(args)) },
-  };
-}
-
-export const WAYS = { library: 'Library', mcp: 'MCP', http: 'HTTP', command: '`sidehand call`' };
 
 const fill = (find, value) => ({
   title: `Fill: ${find.toLowerCase()}`,
@@ -97,12 +52,7 @@ export const FEATURES = {
 export async function ways(bench) {
   const env = await bench.desktopOf(sidehand);
   const folder = mkdtempSync(path.join(env.HOME, 'ways-'));
-  const clients = {
-    library: library(folder),
-    mcp: await startMcp([SIDEHAND_CLI, 'mcp', ...flagsFor(folder)], env),
-    ...(await daemon(folder, env)),
-  };
-  try {
+  await withWays(folder, env, async (clients) => {
     for (const { call } of Object.values(clients))
       await call('browser_prepare', { url: bench.site.url('/ledger?count=100') });
     await clients.library.call('browser_save', { format: 'pdf', destination_root: folder, name: 'ledger.pdf' });
@@ -112,9 +62,7 @@ export async function ways(bench) {
         assert.match(await bench.time(`way-${id}-${way}`, sidehand, round, () => call(tool, args(folder))), shows);
       });
     }
-  } finally {
-    for (const { close } of Object.values(clients)) await close?.();
-  }
+  });
 }
 
 /** Each is timed at `size` and at ten times that, on a page that has just been loaded. */

@@ -118,6 +118,11 @@ test.each(['csv', 'xlsx', 'json'] as const)('a %s file of ours reads back as it 
   expect((await tableOf(flow, file)).rows.map(({ cells }) => cells[0])).toEqual(values);
 });
 
+test('a cell too long for a workbook is an error that names its row', async () => {
+  const writing = writeSheet(write('long.xlsx', ''), 'xlsx', [['note'], ['short'], ['x'.repeat(40_000)]]);
+  await expect(writing).rejects.toMatchObject({ code: 'limit_exceeded', message: expect.stringContaining('row 3') });
+});
+
 test("results given back as rows have their own columns again, and not the run's", async () => {
   const file = write('results.csv', 'name,input_status,status,error,files\nAda,gold,done,,a.pdf\nBo,new,failed,No,');
   expect(await tableOf(flowUsing('{{name}} {{status}}'), file)).toMatchObject({

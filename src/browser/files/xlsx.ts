@@ -1,8 +1,9 @@
 // A workbook, as a stream. The usual writers build the whole of it in memory first.
+import { Readable } from 'node:stream';
+import { ZipFile } from 'yazl';
 import { SidehandError } from '../../contract/errors.js';
 import { escapeHtml } from '../../contract/text.js';
 import { cellTypers, type CellParser, type CellTyper } from './typed-cells.js';
-import { zipOf } from './zip.js';
 
 const EXCEL_LIMITS = { rows: 1_048_576, cellChars: 32_767 };
 const CHUNK_CHARS = 2 ** 16;
@@ -127,14 +128,22 @@ function* sheetXml(rows: Iterable<string[]>, formats: string[], parseOwn?: CellP
   yield `${xml}</sheetData></worksheet>`;
 }
 
-function* partsOf(rows: Iterable<string[]>, parseOwn?: CellParser): Generator<[string, Iterable<string>]> {
-  for (const [name, xml] of Object.entries(FIXED_PARTS)) yield [name, [DECLARATION + xml]];
+export function xlsxOf(rows: Iterable<string[]>, parseOwn?: CellParser): Readable {
+  const zip = new ZipFile();
+  const output = zip.outputStream as Readable;
+  // yazl reads the parts one after another, and does not pass their errors on.
+  const add = (name: string, chunks: () => Iterable<string>): void =>
+    zip.addReadStreamLazy(name, { compressionLevel: 1 }, (give) =>
+      give(
+        null,
+        Readable.from(chunks(), { objectMode: false }).on('error', (error) => output.destroy(error)),
+      ),
+    );
+  for (const [name, xml] of Object.entries(FIXED_PARTS)) add(name, () => [DECLARATION + xml]);
   const formats: string[] = [];
-  yield ['xl/worksheets/sheet1.xml', sheetXml(rows, formats, parseOwn)];
+  add('xl/worksheets/sheet1.xml', () => sheetXml(rows, formats, parseOwn));
   // Last, because the sheet collects the formats as it is written.
-  yield ['xl/styles.xml', [DECLARATION + stylesXml(formats)]];
-}
-
-export function xlsxOf(rows: Iterable<string[]>, parseOwn?: CellParser): Generator<Uint8Array> {
-  return zipOf(partsOf(rows, parseOwn));
+  add('xl/styles.xml', () => [DECLARATION + stylesXml(formats)]);
+  zip.end();
+  return output;
 }

@@ -1,4 +1,4 @@
-// What the watch page needs of a document that a person works in.
+// What the live view needs of a document that a person works in.
 import { foldSpace } from '../../../contract/text.js';
 import type { Popup, PopupContent } from '../../../session/live-view.js';
 import { nameOf } from '../dom/names.js';
@@ -13,7 +13,7 @@ export interface Contents {
   fields: { id: number; name: string; value: string }[];
 }
 
-/** The browser opens the pickers of these in a window of its own, which the watch page cannot show. */
+/** The browser opens the pickers of these in a window of its own, which the live view cannot show. */
 const PICKED_TYPES = new Set(['date', 'datetime-local', 'month', 'week', 'time', 'color']);
 const FIELDS = 'input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])';
 
