@@ -61,9 +61,13 @@ function counted(key: string, from: string | undefined, to: string | undefined, 
   return to === '1' && key.length > 2 && from === undefined ? 'elsewhere' : 'unclear';
 }
 
+/** Every link beside a list is compared with the same address. */
+let latest: { address: string; parts: ReturnType<typeof partsOf> } | undefined;
+
 /** `edges` is the text of the page's first and last records, from which a cursor is often made. */
 export function stepBetween(here: string, there: string, shown: number, edges = ''): AddressStep {
-  const from = partsOf(here);
+  if (latest?.address !== here) latest = { address: here, parts: partsOf(here) };
+  const from = latest.parts;
   const to = partsOf(there);
   if (from.path !== to.path) return { leads: 'elsewhere' };
   const changed = [...new Set([...from.values.keys(), ...to.values.keys()])].filter(

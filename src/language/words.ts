@@ -50,8 +50,12 @@ let segmenter: Intl.Segmenter | undefined;
 export function hasWord(concept: Concept, text: string): boolean {
   const plain = foldWords(text);
   const isBoundary = (index: number): boolean => {
+    // A segmenter is slow to make and to ask, and each document would need its own.
+    if (index === 0 || index === plain.length) return true;
+    if (/^[a-z]{2}$/.test(plain.slice(index - 1, index + 1))) return false;
+    if (/^([a-z] | [a-z])$/.test(plain.slice(index - 1, index + 1))) return true;
     segmenter ??= new Intl.Segmenter(undefined, { granularity: 'word' });
-    return index === plain.length || segmenter.segment(plain).containing(index)?.index === index;
+    return segmenter.segment(plain).containing(index)?.index === index;
   };
   return wordsFor(concept).some((word) => {
     for (let at = plain.indexOf(word); at >= 0; at = plain.indexOf(word, at + 1)) {

@@ -58,7 +58,7 @@ const WORDS_OF: [Direction, Concept][] = [
 function namesOf(control: Element, text: string): string[] {
   const holders = [control, control.querySelector('[alt],[aria-label],[title]'), control.closest('li[title]')];
   const labels = holders.flatMap((at) => ['aria-label', 'title', 'alt'].map((name) => at?.getAttribute(name)));
-  const names = [text, control.textContent, ...labels];
+  const names = [...new Set([text, control.textContent, ...labels])];
   return [...new Set(names.flatMap((name) => (name && name.length < NAME_CHARS && bareName(name)) || []))];
 }
 
@@ -134,7 +134,7 @@ export function controlAt(element: Element, place: Place, list: ListInPage): Con
   const href = element.getAttribute('href') ?? '#';
   const isLink =
     element instanceof HTMLAnchorElement && !/^(#[^/=]*$|javascript:)/i.test(href) && URL.canParse(element.href);
-  const edges = [list.items[0], list.items.at(-1)].map((item) => item?.textContent).join(' ');
+  const edges = isLink ? [list.items[0], list.items.at(-1)].map((item) => item?.textContent).join(' ') : '';
   const step = isLink ? stepBetween(location.href, element.href, list.shown, edges) : undefined;
   const address: AddressStep | undefined = step && changesSearch(step) ? { leads: 'elsewhere' } : step;
   const named = directionOfRel(element) ?? names.map(directionOfName).find(Boolean);
