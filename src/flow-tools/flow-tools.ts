@@ -6,7 +6,8 @@ import { quote } from '../contract/text.js';
 import { columnKey, type Flow } from '../flow/file/flow.js';
 import { loadFlow } from '../flow/file/load.js';
 import { stagesOf, systemsOf } from '../flow/file/stages.js';
-import { isPartway } from '../flow/results/tally.js';
+import { unlessEmpty } from '../flow/journal/journal.js';
+import { isPartway, uncomparedIn } from '../flow/results/tally.js';
 import { callsFolderOf } from '../session/settings.js';
 import { defineTool, timeoutArgument, toolInput, type Tool, type ToolContext } from '../tools/tool.js';
 import { FlowRun, toolError } from './flow-runs.js';
@@ -118,11 +119,12 @@ class FlowCalls {
       );
     }
     if ('error' in ending) throw toolError(ending.error);
-    const { row, counts, ok, stopped, report } = ending.summary;
+    const { row, counts, ok, stopped, report, notCompared } = ending.summary;
     const { status, error = stopped, check, read, files } = row ?? { status: ok ? 'done' : 'failed' };
     const outcome: RowResult = {
       row_status: status,
       check,
+      not_compared: row ? unlessEmpty(uncomparedIn(row)) : notCompared,
       read,
       report,
       files: files?.map((file) => path.join(this.out, file)),

@@ -7,6 +7,7 @@ import { output } from './run-flow-schema.js';
 export const rowOutput = z.object({
   row_status: output.shape.counts.keyof(),
   check: z.string().optional().describe('What reading the record back found, if the flow has a check'),
+  not_compared: output.shape.not_compared,
   repeated: z.boolean().optional().describe('An earlier call took this row, so nothing was entered now'),
   read: z.record(z.string(), z.string()).optional(),
   files: z.array(z.string()).optional().describe('What the row saved'),
@@ -16,11 +17,13 @@ export const rowOutput = z.object({
 });
 export type RowResult = z.output<typeof rowOutput>;
 
-export function rowLines({ row_status, check, repeated, read, files, counts, hand_over }: Partial<RowResult>): Lines {
+export function rowLines(result: Partial<RowResult>): Lines {
+  const { row_status, check, not_compared, repeated, read, files, counts, hand_over } = result;
   const unchecked = row_status === 'done' ? ', not read back' : '';
   const readBack = check ? `, check ${check}` : unchecked;
   return [
     row_status && `row_status ${row_status}${readBack}`,
+    not_compared && `the check did not compare ${not_compared.map(quote).join(', ')}`,
     repeated && 'An earlier call took this row, so nothing was entered now.',
     counts && `rows ${JSON.stringify(counts)}`,
     read && `read ${JSON.stringify(read)}`,

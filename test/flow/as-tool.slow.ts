@@ -86,3 +86,19 @@ test.each([
   const results = await Promise.all(['mcp', 'serve'].map((command) => user.run([command, '--flow', name])));
   for (const { code, err } of results) expect([code, err]).toEqual([2, expect.stringContaining(cause)]);
 });
+
+test('it names the fields that its check has left out', async () => {
+  const user = newUser();
+  const site = await startSite();
+  onTestFinished(() => site.close());
+  const { url, posted } = serveClaims(site);
+  site.route(
+    '/names',
+    () => `<table><tr><th>Name<th>Kind${posted().map((name) => `<tr><td>${name}<td>Claim`)}</table>`,
+  );
+  const check = `check: { url: /names, find: { Name: '{{name}}' }, compare: { Name: '{{name}}' } }\n`;
+  user.file('add-claim.yaml', check + flowOf(CLAIM_FLOW, url));
+  const { call } = await user.serve(['--flow', 'add-claim.yaml']);
+  const result = await call('add_claim', { name: 'Ada', country: 'France' });
+  expect(result).toMatchObject({ row_status: 'done', check: 'matches', not_compared: ['Country'] });
+});

@@ -46,7 +46,7 @@ export const inbox = catalogue({
     changedWithKey:
       'This row was done before, with other values. It was not sent again. Change the record on the site yourself, then mark it as done: Sidehand then takes the site to have the new values.',
     duplicate:
-      'Sidehand sent this row, and that may have made the second record. Delete one on the site and check again, or mark it as done if you want both.',
+      'If Sidehand sent this row, that may have made the second record. Delete one on the site and check again, or mark it as done if you want both.',
     existing: 'Nothing was sent. Compare the record on the site with the row, and mark it as done if it is right.',
     addAnyway: 'Add as a second record',
     addAnywayDetail:
@@ -95,7 +95,7 @@ export const inbox = catalogue({
     changedWithKey:
       '这一行之前已完成，但内容有变化，因此没有再次发送。请自己到网站上修改，再标记为已完成；之后 Sidehand 会认为网站上已是新的内容。',
     duplicate:
-      'Sidehand 发送了这一行，重复的记录可能由此产生。请在网站上删除一条，再重新核对；如果两条都要保留，就标记为已完成。',
+      '如果 Sidehand 发送过这一行，重复的记录可能由此产生。请在网站上删除一条，再重新核对；如果两条都要保留，就标记为已完成。',
     existing: '没有发送任何内容。请把网站上的记录与这一行比对一下，如果一致，就标记为已完成。',
     addAnyway: '作为第二条记录新增',
     addAnywayDetail: '网站会保留之前的记录，并新增这一条。核对时无法区分这两条，所以会再请你确认一次。',
