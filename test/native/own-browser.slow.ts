@@ -192,16 +192,18 @@ test('after one Allow, two workers upload and download while the person types an
 test('sessions see only their own tabs, whose popups and warnings leave the person where they are', () =>
   withRuntime({ ownBrowser: browser.pid }, async (runtime) => {
     const popup = site.page(
-      `<title>Popup</title><button onclick="report('popup', Boolean(opener)); this.after('ok')">Go</button>`,
+      `<title>Popup</title><button onclick="report('popup', [Boolean(opener), toolbar.visible]); this.after('ok')">Go</button>`,
     );
     const url = site.page(`<title>Ours</title><a href="${popup}" target=_blank>Link</a>
-      <button onclick="window.open('${popup}')">Script</button>
+      <button onclick="window.open('${popup}')">Script</button> <a href="${popup}" target=report>Named</a>
+      <form method=post action="${popup}" target=_blank><input name=note value=kept><button>Form</button></form>
+      <button onclick="document.forms[0].submit()">Scripted form</button>
       <script>onbeforeunload = (event) => { localStorage.left = 'yes'; event.preventDefault() }</script>`);
     await whileTyping(async () => {
       const { tab_id } = ok(await runtime.call('browser_prepare', { url }));
       const other = ok(await runtime.call('browser_prepare', { session: 'other' }));
       expect(other.tabs).toMatchObject([{ url: 'about:blank', active: false }]);
-      for (const name of ['Link', 'Script']) {
+      for (const name of ['Link', 'Script', 'Named', 'Form', 'Scripted form']) {
         ok(await runtime.call('browser_click', { tab_id, find: { name } }));
         const listed = ok(await runtime.call('browser_tabs', { action: 'list' })).tabs;
         expect(listed).toHaveLength(2);
@@ -217,7 +219,13 @@ test('sessions see only their own tabs, whose popups and warnings leave the pers
       refused(await runtime.call('browser_share_sign_in', { action: 'copy' }), 'invalid_arguments');
       for (const session of ['default', 'other']) ok(await runtime.call('end_session', { session }));
     });
-    expect(site.events('popup')).toEqual([false, true]);
+    const popups = site.events('popup');
+    expect(popups.map(([hasOpener]) => hasOpener)).toEqual([false, true, true, false, false]);
+    // A popup that was opened with noopener, as the first is, says that it has a toolbar.
+    expect(popups.slice(1).map(([, hasToolbar]) => hasToolbar)).not.toContain(true);
+    expect(site.requests.filter(({ method, body }) => method === 'POST' && String(body) === 'note=kept')).toHaveLength(
+      2,
+    );
     expect(site.events('left')).toEqual(['yes']);
   }));
 
@@ -225,7 +233,7 @@ test("a tab that a page opens all the same is given up for the person's, and the
   const manifest = `version: 1\nresources: {browser: {origins: ['${site.url().slice(0, -1)}']}}`;
   return withRuntime({ ownBrowser: true, capabilityManifest: user.file('origins.yaml', manifest) }, async (runtime) => {
     const url = site.page(
-      `<img src="${site.otherUrl('/outside')}"><form target=_blank action=/opened><button>Open</button></form>`,
+      `<img src="${site.otherUrl('/outside')}"><form target=_blank rel=noopener action=/opened><button>Open</button></form>`,
     );
     ok(await runtime.call('browser_prepare', { url }));
     ok(await runtime.call('browser_click', { find: { name: 'Open' } }));
