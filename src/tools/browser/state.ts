@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { cursorOf } from '../../browser/observe/continuations.js';
 import { awaitDocument, awaitFramesParsed } from '../../browser/tab/loading.js';
 import { bindingsOf } from '../../browser/tab/bindings.js';
-import { bind } from '../../browser/bind.js';
 import { staleRef } from '../../browser/errors.js';
 import { pageChanges } from '../../browser/observe/changes.js';
 import { takeScreenshot } from '../../browser/observe/screenshot.js';
@@ -93,6 +92,8 @@ export const getBrowserState = defineTool({
     if (screenshot_of === 'scope' && locator === undefined)
       throw invalidArguments('screenshot_of:"scope" needs scope_ref or scope.');
     if ((pid ?? window_id) !== undefined && (target_id ?? tab_id) === undefined) {
+      // Loaded late, as it brings the CDP client, which a launch loads while its browser starts.
+      const { bind } = await import('../../browser/bind.js');
       const binding = await bind(session, call, await desktopFor(session)(), args);
       return {
         mode: 'bind' as const,
