@@ -180,6 +180,28 @@ describe('where compare leaves fields out', () => {
   });
 
   test.each([
+    ['compare_existing', PARTIAL, IN_FULL],
+    ['open', CHECKS['the opened record'], 'skip_existing: true, late_ms: 1'],
+  ])('%s compares nothing on the page of a related record', async (_, check, keys) => {
+    const { site } = serve([]);
+    site.records.push(customer(1), { ...customer(2), limit: '5' }, customer(3));
+    const icon = (name: string, href: string) => `<a href="${href}" title="${name}"><svg width="9" height="9"/></a>`;
+    const rows = site.records.map(({ code, name }, index) => {
+      const view = index < 2 ? icon('Anzeigen', `/record?code=${code}`) : '';
+      return `<tr><td>${icon('Löschen', '/delete')}${view}<td>${code}<td><a href="/group">${name}</a>`;
+    });
+    bench.site.route('/names', () => `<table><tr><th><th>Code<th>Name${rows.join('')}</table>`);
+    bench.site.route('/group', () => '<dl><dt>Limit<dd>7<dt>Kunden<dd>K-0001, K-0002, K-0003</dl>');
+    const result = await run(site.flowWith(check, keys), csvOf(customers(3)));
+    expect(result.rows).toMatchObject([
+      { status: 'done' },
+      { status: 'mismatch', error: expect.stringContaining('the site "5,00') },
+      { check: 'unreadable', error: expect.stringContaining('No page that its row opens shows Code "K-0003"') },
+    ]);
+    expect([site.saves, loadsOf('/delete')]).toEqual([[], 0]);
+  });
+
+  test.each([
     ['has no link', 'K-0001'],
     ['has an icon on its page too', '<a href="/icon">K-0001</a>'],
   ])('one that %s is unknown until a person marks it', async (_, cell) => {

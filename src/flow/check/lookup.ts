@@ -14,8 +14,9 @@ import { RunStop } from '../sign-in/sign-ins.js';
 import { withRowValues } from '../steps/targets.js';
 import { literal } from '../file/template.js';
 import { columnOf, Comparer } from './compare.js';
-import { textOf, type Expected } from './expected.js';
+import type { Expected } from './expected.js';
 import { findingOf, keyText, readsFrom, type Finding, type Listing, type Tally } from './listing.js';
+import { isRecordPage, waysIn, type Way } from './opening.js';
 import { compareRecord, readListing, tableWith, unreadable } from './pages.js';
 import { namesIn, onlyCreates } from './shape.js';
 
@@ -32,6 +33,13 @@ export interface Sought {
   tally: Tally;
 }
 
+interface Search extends Sought {
+  /** The ways that have opened another page than the record's, each with the site's refusal if there was one. */
+  astray: Map<string, string>;
+}
+
+/** Never a verdict: the row's next way is tried. */
+const OTHER_PAGE: Finding = { result: 'unreadable' };
 /** The row is on the page by then, so what opens it need not be waited for. */
 const APPEAR_MS = 1_000;
 const NO_LINK = 'The list has no link that opens the record.';
@@ -58,6 +66,8 @@ export class Lookup {
   private pageSize: number | undefined;
   private measured: Listing | undefined;
   private readonly pageUrls = new Map<number, string>();
+  /** The ways that have led earlier rows astray, which are tried last. */
+  private readonly misleading = new Set<string>();
 
   /** `needsLink`: the flow does not say how a record opens, so a click on a mere cell may leave the list in view. */
   constructor(
@@ -76,6 +86,13 @@ export class Lookup {
 
   /** A list that is `given` is not read again. */
   async find(visitor: Visitor, sought: Sought, given?: Listing): Promise<Finding> {
+    const search: Search = { ...sought, astray: new Map() };
+    let finding = OTHER_PAGE;
+    while (finding === OTHER_PAGE) finding = await this.attempt(visitor, search, given);
+    return finding;
+  }
+
+  private async attempt(visitor: Visitor, sought: Search, given?: Listing): Promise<Finding> {
     let listing = given;
     const { find, open } = this.check;
     try {
@@ -135,14 +152,14 @@ export class Lookup {
   }
 
   /** Starts at the record's page of the list, or the nearest before it, where an earlier row has shown its address. */
-  private async fromKnownPage(visitor: Visitor, sought: Sought, listing: Listing): Promise<Finding | undefined> {
+  private async fromKnownPage(visitor: Visitor, sought: Search, listing: Listing): Promise<Finding | undefined> {
     const page = this.pageOf(listing, sought);
     const nearest = Math.max(0, ...[...this.pageUrls.keys()].filter((known) => known <= page));
     const url = nearest > 0 ? this.pageUrls.get(nearest) : undefined;
     if (url === undefined) return undefined;
     const read = (tab: Tab, mark: number): ReturnType<Lookup['opened']> => this.opened(tab, mark, listing, sought);
     const finding = await this.visit(visitor, sought, read, { url: literal(url), steps: [] }).catch(failedLook);
-    if (finding && finding.result !== 'unreadable') return finding;
+    if (finding === OTHER_PAGE || (finding && finding.result !== 'unreadable')) return finding;
     this.pageUrls.delete(nearest);
     return undefined;
   }
@@ -191,8 +208,8 @@ export class Lookup {
   }
 
   /** Undefined if the record is not on this page of the list, nor on a later one. */
-  private async opened(tab: Tab, mark: number, listing: Listing, sought: Sought): Promise<Finding | undefined> {
-    const { expected, scope } = sought;
+  private async opened(tab: Tab, mark: number, listing: Listing, sought: Search): Promise<Finding | undefined> {
+    const { expected, scope, astray } = sought;
     const found = listing.rowsOf(expected.find);
     const counted = listing.count(expected, found, sought.tally);
     if (counted) return counted;
@@ -218,51 +235,64 @@ export class Lookup {
       const isSeen = typeof shown !== 'string' && this.comparer.shows(field, shown.value);
       return isSeen ? { ...field, mayBeHidden: true, isCovered: true } : field;
     });
-    const link =
+    const fromList = this.comparer.fields(fields, ({ name }) => inList(name));
+    const hasLines = expected.lines.length > 0;
+    // With no `open` in the flow, the page is only asked for what the list does not show.
+    const wanted = this.needsLink ? fields.filter(({ isCovered }) => !isCovered) : fields;
+    if (this.needsLink && wanted.length === 0 && !hasLines) return { result: 'matches' };
+    const ways =
       typeof open === 'object'
-        ? { within, ...withRowValues(open, scope) }
-        : await linkOf(tab, within, listing, row, expected);
-    if (!link && this.needsLink) {
-      const comparison = this.comparer.fields(fields, ({ name }) => inList(name));
-      if (comparison.doubts.length + expected.lines.length > 0) comparison.doubts.push(NO_LINK);
-      return findingOf(comparison);
+        ? [{ id: 'open', target: { within, ...withRowValues(open, scope) }, isLikely: true }]
+        : waysIn(tab, { columns, cells: row, within }, expected, !this.needsLink);
+    const way = await this.nextWay(ways, astray);
+    if (!way && astray.size === 0) {
+      if (fromList.doubts.length > 0 || hasLines) fromList.doubts.push(NO_LINK);
+      return findingOf(fromList);
     }
-    const target = link ?? { column: Object.keys(within)[0], within };
-    const { changes } = await tab.click(target, { timeoutMs: this.timeoutMs, appearMs: APPEAR_MS });
+    if (!way) {
+      const finding = findingOf(fromList);
+      if (finding.result === 'matches' && !hasLines && fields.every(({ isCovered }) => isCovered)) return finding;
+      const doubts = [`No page that its row opens shows ${keyText(expected)}.`, ...astray.values()].filter(Boolean);
+      return findingOf({ differences: [], doubts, isBlank: true });
+    }
+
+    const { changes } = await tab.click(way.target, { timeoutMs: this.timeoutMs, appearMs: APPEAR_MS });
     const record = changes?.tabs_opened?.length ? await tab.other('opened') : tab;
     await awaitFinished(record, this.timeoutMs, 'quiet');
+    let isRecord = await isRecordPage(record, expected, way, this.comparer);
     for (const one of further) {
       await record.click(withRowValues(one, scope), { timeoutMs: this.timeoutMs });
       await awaitFinished(record, this.timeoutMs, 'quiet');
+      isRecord ||= await isRecordPage(record, expected, way, this.comparer);
     }
-    const finding = await this.recordIn(record, { ...sought, expected: { ...expected, fields } });
+    if (!isRecord) {
+      astray.set(way.id, await whyUnserved(record));
+      return OTHER_PAGE;
+    }
+    for (const id of astray.keys()) this.misleading.add(id);
+    this.misleading.delete(way.id);
+    const finding = await this.recordIn(record, { ...sought, expected: { ...expected, fields: wanted } });
     return { ...finding, read: { ...listing.readsIn(row, expected), ...finding.read } };
+  }
+
+  private async nextWay(ways: AsyncIterable<Way> | Way[], astray: Search['astray']): Promise<Way | undefined> {
+    let lastResort: Way | undefined;
+    for await (const way of ways) {
+      if (astray.has(way.id)) continue;
+      if (!this.misleading.has(way.id)) return way;
+      lastResort ??= way;
+    }
+    return lastResort;
   }
 }
 
-/** The link that opens the record. It is on its number or one of its values, and so is never one such as Delete. */
-async function linkOf(
-  tab: Tab,
-  within: Record<string, string>,
-  { content: { columns } }: Listing,
-  row: string[],
-  { fields }: Expected,
-): Promise<Description | undefined> {
-  const keys = Object.keys(within);
-  const values = fields.map(textOf);
-  const own = columns.filter(
-    (column, at) => column && row[at] && (values.includes(row[at]) || (at === 0 && /\d/.test(row[at]))),
+/** Empty if the page was served. Throws if the site is down, as no other page would open either. */
+function whyUnserved(tab: Tab): Promise<string> {
+  return requireServed(tab).then(
+    () => '',
+    (error: unknown) => {
+      if (!(error instanceof Unserved) || outageOf(error)) throw error;
+      return error.message;
+    },
   );
-  // A link on an email address would open a mail program.
-  const candidates = [...new Set([...keys, ...own])].filter((column) => !row[columnOf(columns, column)]?.includes('@'));
-  for (const column of [...candidates, ...keys]) {
-    const link = { role: 'link', column, within, nth: 'first' } as const;
-    try {
-      await tab.find(link, { appearMs: 0 });
-      return link;
-    } catch (error) {
-      if (!isAbsence(error)) throw error;
-    }
-  }
-  return undefined;
 }

@@ -150,6 +150,7 @@ export const ROW_SENTENCES: readonly Sentence[] = [
     '无法确定它的 {} 是否与这一行一致。',
   ],
   ['The list has no link that opens the record.', null, '列表中没有可以打开这条记录的链接。'],
+  ['No page that its row opens shows {}.', null, '从这一行打开的页面都没有显示 {}。'],
   ['It was changed after it was done.', null, '这一行在完成之后被改动过。'],
   ['Entering it would add a second record.', null, '录入它会产生第二条记录。'],
   ['{} was {}, and is now {}.', null, '{} 原来是 {}，现在是 {}。'],

@@ -118,6 +118,9 @@ class CheckDrafter {
   private checkOf({ index, find, compare, lines }: Sighting): DraftedCheck | undefined {
     const opening = this.openingOf(index);
     const list = find ? undefined : this.listBefore(opening);
+    // A link in the row may have led to a related record, such as its country, whose page shows that one value.
+    const isKey = ({ column }: Entry): boolean => [...(list?.find.values() ?? [])].some((key) => key.column === column);
+    if (list && compare.size + (lines?.size ?? 0) < 2 && ![...compare.values()].some(isKey)) return undefined;
     const way = this.wayTo(list ? opening - 1 : index, Boolean(find ?? list));
     if (!way) return undefined;
     const hasLines = this.source.entries.some(({ isLine }) => isLine);
