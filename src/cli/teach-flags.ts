@@ -60,6 +60,7 @@ const UNTRIED: Record<Untried, string> = {
   open_questions: 'a question is open',
   needs_person: 'it needs a password or a code from you',
   no_second_row: 'there is no second row',
+  copies_out: 'the flow only saves files',
   no_check: 'the flow has none, so its rows are not read back',
   not_entered: 'the first row was not entered',
 };

@@ -298,6 +298,7 @@ export class RowRun {
       ...this.log.details(scope, readsIn(rest)),
       input_done: this.isInputDone,
       files: unlessEmpty([...new Set([...outputs.earlier, ...outputs.files])]),
+      file_rows: outputs.rows,
     };
   }
 

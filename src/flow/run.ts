@@ -44,6 +44,8 @@ export interface RunOptions
   onState?: (state: RunState) => void;
   /** The words of the command that began the run, from which the summary and the report make the next one. */
   command?: string[];
+  /** Of a saved job, whose rows a person settles in its inbox. `actionsIn`: what they did there, by the row's index. */
+  inbox?: { actionsIn(state: RunState): Map<number, string> };
   /** The folder for the journal, the results, the report and downloads. */
   out: string;
   /** Its policy must allow `out` and the files to upload. */
@@ -152,8 +154,9 @@ export async function runFlow(options: RunOptions): Promise<RunSummary> {
     }
     if (options.ownRowsOnly) state.earlier.clear();
     const { dryRun = false, checkOnly, command } = options;
+    const inbox = options.inbox?.actionsIn(state);
     return await summarize(
-      { flow, state, columns: plan.columns, pool, startedAt, dryRun, checkOnly, command },
+      { flow, state, columns: plan.columns, pool, startedAt, dryRun, checkOnly, command, inbox },
       folder,
       options.rows,
     );

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { ignore } from '../contract/debug.js';
+import { onlyCopiesOut } from '../flow/check/shape.js';
 import { columnKey } from '../flow/file/flow.js';
 import { Inbox } from './inbox.js';
 import { ID_COLUMN } from './ledger.js';
@@ -58,6 +59,7 @@ export async function detailOf(runner: Runner): Promise<JobDetail> {
     steps: flow ? stepViews(flow, flow.steps, ['steps']) : [],
     stepsVersion: flow ? versionOf(flowText(flow.file)) : '',
     key: flow?.key ?? [],
+    copiesOut: flow !== undefined && onlyCopiesOut(flow),
     readsBack: flow !== undefined && job.readsBack,
     looksFirst: flow?.check && flow.check.skip_existing === true,
     columns: columns.filter((one, at) => one !== ID_COLUMN && columns.map(columnKey).indexOf(columnKey(one)) === at),

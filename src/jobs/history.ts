@@ -45,9 +45,14 @@ export class History {
     });
   }
 
+  /** The run whose results follow what is done in the inbox. */
+  get latestWithResults(): SavedRun | undefined {
+    return this.runs.find(({ downloads }) => downloads.length > 0);
+  }
+
   /** For when a row's status changes outside a listed run, as when it is marked as done. */
   refreshResults(delimiter: string | undefined): void {
-    const latest = this.runs.find(({ downloads }) => downloads.length > 0);
+    const latest = this.latestWithResults;
     if (latest) this.keepResults(latest.id, delimiter);
   }
 

@@ -67,6 +67,8 @@ export class Inbox {
     job.save();
     if (action === 'dismiss' || action === 'mark_done') job.removePicture(entry.id);
     if (action !== 'dismiss') this.runner.settle({ entry, action, cells });
+    // A run of no rows, which brings the results and their counts up to date.
+    else if (!job.blocked) this.runner.start({ trigger: 'inbox', settlements: [] });
   }
 
   private settleRun(run: SavedRun, action: 'dismiss' | 'retry'): void {

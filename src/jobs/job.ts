@@ -9,6 +9,7 @@ import { loadFlow } from '../flow/file/load.js';
 import { withOrigin } from '../flow/file/origin.js';
 import type { Outcome } from '../flow/journal/journal.js';
 import { RUN_FILES } from '../flow/journal/run-folder.js';
+import { noCounts } from '../flow/journal/run-state.js';
 import { markEntered, type Checked } from '../flow/run.js';
 import { explained } from '../flow/steps/explain.js';
 import { renamePatientlySync } from '../session/rename.js';
@@ -206,6 +207,20 @@ export class Job implements SheetOwner {
       this.cachedSheet = undefined;
       this.revision++;
     }
+  }
+
+  /** After an action in the inbox, which is about some rows only. The results that go with these counts have all. */
+  async recount(): Promise<void> {
+    const run = this.history.latestWithResults;
+    if (!run || this.blocked?.code === 'bad_flow') return;
+    const sheet = this.takes === 'file' && this.saved.file ? await this.sheet : undefined;
+    if (sheet?.rows) run.counts = sheet.counts;
+    else {
+      run.counts = { ...noCounts(), done: run.counts.done, pending: run.counts.pending };
+      for (const { outcome } of this.openEntries) run.counts[outcome.status]++;
+    }
+    this.history.save();
+    this.revision++;
   }
 
   /** Records that the person entered the file's first row themselves, while teaching. */

@@ -11,8 +11,9 @@ import { runFlow, type RunOptions } from '../flow/run.js';
 import { Runtime } from '../runtime/runtime.js';
 import type { Host } from '../session/host.js';
 import { sessionsOf } from '../session/sessions.js';
+import { actionsIn, rowIdOf } from './inbox-actions.js';
 import type { Job } from './job.js';
-import { ID_COLUMN, labelOf } from './ledger.js';
+import { labelOf } from './ledger.js';
 import { problemOf, problemOfStop } from './problem.js';
 import { reachOf } from './reach.js';
 import { isOwnRow } from './sheet.js';
@@ -139,7 +140,6 @@ export class JobRun {
     this.plan = plan;
     if (plan.sheet?.rows) this.begin(plan.sheet.rows.state);
     this.delimiter = plan.sheet?.rows?.table.delimiter;
-    if (plan.isIdle) return undefined;
     const { dateOrder, decimal, locale } = saved.reading;
     const options: RunOptions = {
       ...saved.run,
@@ -153,7 +153,12 @@ export class JobRun {
       acceptChangedFlow: true,
       lasting: true,
       ownRowsOnly: job.takes === 'file',
+      inbox: { actionsIn: (state) => actionsIn(state, job) },
     };
+    if (plan.isIdle) {
+      if (request.settlements) await this.writeWholeResults(options);
+      return undefined;
+    }
     mkdirSync(paths.out, { recursive: true });
     this.hasWritten = true;
     if (plan.before) await runFlow({ ...options, ...plan.before });
@@ -200,8 +205,9 @@ export class JobRun {
     await job.afterRun(true);
     const { rows, file } = await job.sheet;
     this.delimiter = rows?.table.delimiter;
-    if (rows)
-      await runFlow({ ...options, ...rows.notation, table: rows.table, rows: nameForRun(file), reportOnly: true });
+    if (!rows) return;
+    this.hasWritten = true;
+    await runFlow({ ...options, ...rows.notation, table: rows.table, rows: nameForRun(file), reportOnly: true });
   }
 
   private begin(state: RunState): void {
@@ -242,8 +248,7 @@ export class JobRun {
   }
 
   private idOf(index: number): string {
-    const { jobs, table } = this.state as RunState;
-    return jobs.rowsOf(index)[0]?.cells[table.columns.indexOf(ID_COLUMN)] || jobs.idOf(index);
+    return rowIdOf(this.state as RunState, index);
   }
 
   private keepPicture(index: number, { data }: InlineImage): void {
@@ -260,6 +265,7 @@ export class JobRun {
     const totals = { counts: noCounts(), entered: 0, already: 0, not_read_back: 0, in_doubt: 0, marked: 0 };
     const notCompared = new Set<string>();
     const saved: Download[] = [];
+    const reading: Pick<RunRecord, 'only_read' | 'copied'> = {};
     let isDone = true;
     for (let index = 0; state && index < state.jobs.length; index++) {
       const outcome = state.outcomeOf(index);
@@ -276,11 +282,16 @@ export class JobRun {
       if (this.wasDone[index]) continue;
       for (const field of outcome.uncompared ?? []) notCompared.add(field);
       if (!outcome.check && !outcome.read_only) totals.not_read_back++;
+      if (!outcome.check && outcome.read_only) {
+        reading.only_read = (reading.only_read ?? 0) + 1;
+        for (const name of outcome.files ?? [])
+          (reading.copied ??= { files: 0, name, rows: outcome.file_rows?.[name] }).files++;
+      }
       for (const name of saved.length < MOST_DOWNLOADS ? (outcome.files ?? []) : [])
         saved.push({ kind: 'saved', name, path: `out/${name}` });
     }
     const hasTried = !request.trial || concluded.size > 0 || (plan?.isIdle ?? false);
     const not_compared = unlessEmpty([...notCompared]);
-    return { ...record, ...totals, not_compared, ok: isDone && hasTried && !problem, downloads: saved };
+    return { ...record, ...totals, ...reading, not_compared, ok: isDone && hasTried && !problem, downloads: saved };
   }
 }

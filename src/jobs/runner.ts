@@ -239,6 +239,7 @@ export class Runner {
       if (this.isClosed && !record.ok) return record;
       if (run.hasWritten) record.downloads.unshift(...job.history.keepResults(run.id, run.delimiter));
       await within(NOTICE_MS, this.conclude(record, run));
+      if (run.trigger === 'inbox') await job.recount();
       return record;
     } finally {
       for (const release of releases) release();

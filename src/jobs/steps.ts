@@ -95,6 +95,7 @@ export function stepViews(flow: Flow, steps: Step[], above: Path): StepView[] {
       within: nameOf(within && typeof within === 'object' ? Object.values(within) : within),
       as: isNamed ? (parts.as as string | undefined) : undefined,
       absent: isNamed && parts.absent === true,
+      inAddress: (parts.url_contains !== undefined && nameOf(argument) === parts.url_contains) || undefined,
       then:
         step.action === 'each'
           ? stepViews(flow, step.argument, [...path, 'each'])

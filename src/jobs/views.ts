@@ -55,13 +55,17 @@ export interface RunRecord {
   ended_at: string;
   /** Every row that it was to enter is done. */
   ok: boolean;
-  /** Of the rows of its file, also those that an earlier run entered. */
+  /** Of the rows of its file, also those that an earlier run entered. The latest run's follow the inbox, as its results do. */
   counts: Counts;
   /** Rows that this run got done, and rows that it left alone because they were done before. */
   entered: number;
   already: number;
   /** Of `entered`: those that no check has found on the site. */
   not_read_back: number;
+  /** Of `entered`: those that only read or saved files, and so entered nothing. */
+  only_read?: number;
+  /** How many files those saved, and the first of them. `rows`: below its header, if it is a table. */
+  copied?: { files: number; name: string; rows?: number };
   /** Of `already`: those that a person has marked as done. */
   marked?: number;
   /** The fields that the check left out, of the rows that this run got done or found on the site. */
@@ -139,6 +143,8 @@ export interface StepView {
   optional: boolean;
   /** With `expect` and `if`: the target should not be there. */
   absent: boolean;
+  /** With `expect` and `if`: the target is part of the page's address. */
+  inAddress?: boolean;
   /** The steps of an `each`, or the two branches of an `if`. */
   then?: StepView[];
   else?: StepView[];
@@ -193,6 +199,8 @@ export interface JobDetail extends JobSummary {
   /** To give with an edit, so that it cannot land on steps that have changed since. */
   stepsVersion: string;
   readsBack: boolean;
+  /** It saves files, and enters no record. */
+  copiesOut: boolean;
   /** The check's `skip_existing`. Left out if the flow has no check. */
   looksFirst?: boolean;
   key: string[];

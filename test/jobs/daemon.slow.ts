@@ -55,6 +55,7 @@ test('a file that comes again enters only its new rows, and the inbox settles th
   } = await app.call('rows.page', { job: held.job, offset: 0, limit: 1 });
   expect(bob.cells[1]).toEqual({ text: '900', inFile: '9000' });
   await app.call('inbox.settle', { job: held.job, id: held.id, action: 'dismiss' });
+  await app.ended(held.job);
   const setKey = async (columns: string[]) => {
     const { stepsVersion } = await app.call('job.get', { job: held.job });
     return app.call('job.edit', { job: held.job, stepsVersion, edit: { kind: 'key', columns } });
@@ -293,4 +294,38 @@ test("documents that arrive, and a site's own list, are rows too", LONG, async (
   // What a job has saved is the person's own.
   const { kept } = await user.json(['job', 'remove', 'Listed']);
   expect([readdirSync(path.dirname(kept)), readdirSync(kept)]).toEqual([['out'], ['Ada.png', 'Bob.png']]);
+});
+
+test('counts, results and report follow what is done in the inbox', LONG, async () => {
+  const { user, site, job, openApp } = await office();
+  const rows = user.file('rows.csv', 'name,limit\nAda,9000\nBob,9001\nCy,13\nDi,13\n');
+  await job('add', 'Customers', user.file('flow.yaml', flowOn(site.url, { after: CHECK })), '--rows', rows);
+  await user.run(['job', 'run', 'Customers']);
+  const app = await openApp();
+  const settle = async (name: string, action: string, cells?: string[][]) => {
+    const item = (await app.inbox()).find((one) => one.cells[0][0] === name);
+    await app.call('inbox.settle', { job: item.job, id: item.id, action, cells });
+    const { attention, last_run: run } = await app.ended(item.job);
+    const download = async (wanted: string) =>
+      (await send(`${app.url}api/files/${item.job}/${run.downloads.find(({ kind }) => kind === wanted).path}`)).body;
+    return { left: [attention, run.counts.failed + run.counts.mismatch], download };
+  };
+  expect((await settle('Cy', 'check')).left).toEqual([4, 4]);
+  expect((await settle('Cy', 'mark_done')).left).toEqual([3, 3]);
+  expect((await settle('Ada', 'retry', [['Ada', '900']])).left).toEqual([2, 2]);
+  const { left, download } = await settle('Bob', 'dismiss');
+  expect(left).toEqual([1, 1]);
+  expect(await download('results')).toMatch(/Ada,900,done,.*corrected limit from ""9000"".*\sBob,.*skipped it/s);
+  expect(await download('report')).toContain('inbox');
+  expect(await download('report')).not.toMatch(/--resume|--mark-done|retry\.csv/);
+});
+
+test('a job that only copies out tells of its file', LONG, async () => {
+  const { user, site, job } = await office();
+  site.records.push({ name: 'Ada', limit: '1' }, { name: 'Bob', limit: '2' });
+  const flow = `version: 1\nurl: ${site.url}/list\nsteps: [{ table: { from: Name, as: list.csv } }]`;
+  await job('add', 'List', user.file('flow.yaml', flow));
+  expect(await job('run', 'List')).toContain('0 entered, 1 done by only reading, saved list.csv');
+  const [{ last_run: run }] = await user.json(['job', 'list']);
+  expect(run).toMatchObject({ only_read: 1, copied: { files: 1, name: 'list.csv', rows: 2 } });
 });

@@ -39,9 +39,12 @@ function ask<Name extends keyof Commands>(
 
 function outcomeOf(run: RunRecord): string {
   const { counts, entered, already, marked = 0, not_compared, not_read_back: unread, in_doubt: sent = 0 } = run;
+  const { only_read: read = 0, copied } = run;
   const others = Object.entries(counts).filter(([status, count]) => status !== 'done' && count > 0);
   return [
-    `${entered} entered${unread > 0 ? ` (${unread} not read back)` : ''}`,
+    `${entered - read} entered${unread > 0 ? ` (${unread} not read back)` : ''}`,
+    ...(read > 0 ? [`${read} done by only reading`] : []),
+    ...(copied ? [`saved ${copied.files === 1 ? copied.name : `${copied.files} files`}`] : []),
     ...(sent > 0 ? [`${sent} more sent to the site`] : []),
     ...(already > marked ? [`${already - marked} entered before`] : []),
     ...(marked > 0 ? [`${marked} marked as done`] : []),

@@ -99,6 +99,12 @@ export function checksOf(flow: Flow): Check[] {
   return [flow, ...Object.values(flow.sites ?? {})].flatMap(({ check }) => check ?? []);
 }
 
+/** Whether the flow is there to save files, and has neither a commit nor a check. */
+export function onlyCopiesOut(flow: Flow): boolean {
+  const savesFile = allSteps(flow.steps).some(({ action }) => SAVES_FILE.includes(action));
+  return savesFile && !hasCommit(flow.steps) && checksOf(flow).length === 0;
+}
+
 /** For a run that only checks: what the check needs of a row's reads is a column, as it is in a run's results. */
 export function forCheckOnly(flow: Flow): Flow {
   const checks = checksOf(flow);

@@ -63,6 +63,8 @@ const stageOutcomeSchema = z.object({
   skipped: texts.optional(),
   /** What was saved, by its path from the output folder. */
   files: texts.optional(),
+  /** For each of those that is a table, the rows below its header. */
+  file_rows: z.record(z.string(), z.number()).optional(),
   /** A dry run took it as far as its commit. */
   passed: z.boolean().optional(),
   /** It was entered while the flow was being taught, so it may be removed from the rows. */

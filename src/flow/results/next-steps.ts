@@ -88,6 +88,15 @@ export function nextSteps(situation: Situation): NextStep[] {
   return steps;
 }
 
+/** For a saved job, which has an inbox in place of the command's options. */
+export function stepsInApp({ failed, mismatch, unknown, incomplete, pending }: Counts): NextStep[] {
+  const troubled = failed + mismatch + unknown + incomplete;
+  return [
+    troubled > 0 && `${counted(troubled, 'row')} not done. Settle each in the app's inbox, unless you have skipped it.`,
+    pending > 0 && `${counted(pending, 'row')} not tried yet. Run the job again, which repeats no other row.`,
+  ].flatMap((text) => (text ? { text } : []));
+}
+
 /** What `done` does not vouch for. */
 export function caveats(done: { notReadBack: number; marked?: number; notCompared?: Iterable<string> }): string[] {
   const { notReadBack, marked = 0, notCompared = [] } = done;

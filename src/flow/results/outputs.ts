@@ -13,6 +13,8 @@ const taken = (): Promise<never> => Promise.reject(Object.assign(new Error('The 
 export class Outputs {
   /** By their paths from the output folder. */
   readonly files: string[] = [];
+  /** For each of those that is a table, the rows below its header. */
+  rows: Record<string, number> | undefined;
   /** Called as soon as a file has its name, before anything else can run. */
   onSaved: (() => void) | undefined;
 
@@ -42,14 +44,16 @@ export class Outputs {
   }
 
   /** Moves a file to its place, or to the first free name like it. It replaces only this job's own earlier copy. */
-  async keep(staged: string, wanted: string): Promise<void> {
+  async keep(staged: string, wanted: string, rows?: number): Promise<void> {
     if (!this.keeps) return;
     const folder = path.dirname(wanted);
     const name = safeName(path.basename(wanted));
     mkdirSync(folder, { recursive: true });
     const move = (file: string): Promise<void> => {
       renamePatientlySync(staged, file);
-      this.files.push(path.relative(this.out, file).replaceAll(path.sep, '/'));
+      const kept = path.relative(this.out, file).replaceAll(path.sep, '/');
+      this.files.push(kept);
+      if (rows !== undefined) (this.rows ??= {})[kept] = rows;
       this.onSaved?.();
       return Promise.resolve();
     };

@@ -9,7 +9,7 @@ import { splitStages } from '../file/stages.js';
 import { uncomparedIn, type Tally } from './tally.js';
 import { allSteps, SAVES_FILE } from '../file/tree.js';
 
-export type ResultColumn = [name: string, cell: (outcome: Outcome) => string];
+export type ResultColumn = [name: string, cell: (outcome: Outcome, job?: number) => string];
 
 function dryRunVerdict({ passed, stage = '', stages, ...row }: Outcome): string {
   const { status } = stages?.[stage] ?? row;
@@ -26,13 +26,20 @@ function personIn({ status, marked, taught, person }: Outcome): string {
 }
 
 /** What was read, then those details that this flow can have. */
-export function detailColumns(flow: Flow, { hasPerson, notCompared }: Tally, dryRun: boolean): ResultColumn[] {
+export function detailColumns(
+  flow: Flow,
+  { hasPerson, notCompared }: Tally,
+  dryRun: boolean,
+  inbox?: Map<number, string>,
+): ResultColumn[] {
+  const person = (outcome: Outcome, job = -1): string =>
+    [inbox?.get(job), personIn(outcome)].filter(Boolean).join('; ');
   const has = (test: (step: Step) => unknown): boolean => allSteps(flow.steps).some(test);
   const details: (ResultColumn | false)[] = [
     splitStages(flow.steps).length > 1 && ['stage', ({ stage = '' }) => stage],
     checksOf(flow).length > 0 && ['check', ({ check = '' }) => check],
     notCompared.size > 0 && ['not_compared', (outcome) => uncomparedIn(outcome).join('; ')],
-    hasPerson && ['person', personIn],
+    (hasPerson || Boolean(inbox?.size)) && ['person', person],
     dryRun && ['dry_run', dryRunVerdict],
     has(({ action }) => action === 'if') && ['branch', ({ branches = [] }) => branches.join('; ')],
     has(({ optional, when }) => optional || when) && ['skipped', ({ skipped = [] }) => skipped.join('; ')],
@@ -49,6 +56,8 @@ export function detailColumns(flow: Flow, { hasPerson, notCompared }: Tally, dry
 
 interface ResultRow extends Pick<Row, 'cells' | 'malformed'> {
   outcome: Outcome;
+  /** Left out for a row of an earlier run. */
+  job?: number;
 }
 
 const VERDICT: ResultColumn[] = [
@@ -74,7 +83,7 @@ function* rowsWithOutcomes(state: RunState): Generator<ResultRow> {
   for (let job = 0; job < jobs.length; job++) for (const index of jobs.rowIndexes(job)) jobOfRow[index] = job;
   for (const [index, job] of jobOfRow.entries()) {
     const { cells, malformed } = table.rows.at(index) as Row;
-    yield { cells: withoutId(table, cells), malformed, outcome: state.outcomeOf(job) };
+    yield { cells: withoutId(table, cells), malformed, outcome: state.outcomeOf(job), job };
   }
   for (const { cells, outcome } of state.earlier.values()) {
     for (const row of cells.length > 0 ? cells : [table.columns.map(() => '')])
@@ -92,8 +101,8 @@ export function* resultRows(state: RunState, details: ResultColumn[]): Generator
   const added = [...VERDICT, ...details];
   const asWritten = hasMalformedRow(state.table);
   yield headerOf(state.table, [...added.map(([name]) => name), ...(asWritten ? [AS_WRITTEN] : [])]);
-  for (const { cells, malformed = [], outcome } of rowsWithOutcomes(state)) {
-    yield [...cells, ...added.map(([, cell]) => cell(outcome)), ...(asWritten ? [malformed.join(',')] : [])];
+  for (const { cells, malformed = [], outcome, job } of rowsWithOutcomes(state)) {
+    yield [...cells, ...added.map(([, cell]) => cell(outcome, job)), ...(asWritten ? [malformed.join(',')] : [])];
   }
 }
 

@@ -46,6 +46,8 @@ export interface RunFacts {
   checkOnly?: boolean;
   /** The words of the command that began the run, from `sidehand` on. */
   command?: string[];
+  /** Of a saved job: what a person has done to rows in its inbox, by their index. */
+  inbox?: Map<number, string>;
 }
 
 /** What the summary has worked out and written. */
@@ -86,6 +88,14 @@ function adviceFor(outcome: Outcome, name: string, state: RunState): string {
   }
 }
 
+function adviceInApp({ status, existed }: Outcome): string {
+  if (status === 'failed')
+    return "It was not entered. Unless you have skipped it, correct it or try it again in the app's inbox.";
+  if (status === 'incomplete') return "Part of it was saved, and is never repeated. Finish it from the app's inbox.";
+  const doubt = status === 'unknown' && !existed ? 'It may have been saved. ' : '';
+  return `${doubt}Compare the site's record with the row, then settle it in the app's inbox.`;
+}
+
 const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** The first jobs of each of these kinds in turn, up to a number. */
@@ -99,7 +109,7 @@ function jobsHaving(state: RunState, kinds: RowStatus[][], most: number): number
   return found.flat().slice(0, most);
 }
 
-function failures({ state, pool, checkOnly }: RunFacts): Card[] {
+function failures({ state, pool, checkOnly, inbox }: RunFacts): Card[] {
   const card = (index: number): Card => {
     const { place, row, outcome } = state.job(index);
     const attempt = pool?.trace.attempts.get(index);
@@ -107,12 +117,13 @@ function failures({ state, pool, checkOnly }: RunFacts): Card[] {
       state.table.columns[column] ?? '',
       cut(cell, 200),
     ]);
+    const advice = inbox ? adviceInApp(outcome) : adviceFor(outcome, state.names.nameOf(index), state);
     return {
       title: capitalized(place),
       badge: badgeOf(outcome),
       durationMs: attempt?.durationMs,
       message: cut(outcome.error ?? '', 2_000),
-      advice: checkOnly ? undefined : adviceFor(outcome, state.names.nameOf(index), state),
+      advice: checkOnly ? undefined : advice,
       facts: facts.filter(([, cell]) => cell).slice(0, MOST.factsInCard),
       pictures: picturesOf(attempt?.picture, 'Where it stopped'),
     };
@@ -138,20 +149,20 @@ function repairCards({ pool }: RunFacts): Card[] {
   }));
 }
 
-function rowTable({ flow, state }: RunFacts, tally: Tally, total: number): Report['table'] {
-  const details = detailColumns(flow, tally, false);
+function rowTable({ flow, state, inbox }: RunFacts, tally: Tally, total: number): Report['table'] {
+  const details = detailColumns(flow, tally, false, inbox);
   const shown = jobsHaving(state, [['mismatch', 'unknown', 'incomplete', 'failed'], ['done'], ['pending']], MOST.rows);
   const firstCells = (cells: string[]): string[] => withoutId(state.table, cells).slice(0, MOST.columns);
-  const line = (id: string, at: string, cells: string[], outcome: Outcome): TableRow => {
-    const texts = [...firstCells(cells), ...details.map(([, cell]) => cell(outcome))];
+  const line = (id: string, at: string, cells: string[], outcome: Outcome, job?: number): TableRow => {
+    const texts = [...firstCells(cells), ...details.map(([, cell]) => cell(outcome, job))];
     return { id, cells: [at, badgeOf(outcome), ...texts.map((text) => cut(text, 60))] };
   };
   const at = (number: number, file?: string): string =>
     [number > 0 && `line ${number}`, file && path.basename(file)].filter(Boolean).join(' of ');
   const current = shown.toSorted((a, b) => a - b).map((index) => state.job(index));
   const rows = [
-    ...current.map(({ number, row, outcome }) =>
-      line(`row-${number}`, at(row.line, row.origin?.file), row.cells, outcome),
+    ...current.map(({ index, number, row, outcome }) =>
+      line(`row-${number}`, at(row.line, row.origin?.file), row.cells, outcome, index),
     ),
     ...[...state.earlier.values()]
       .slice(0, MOST.rows - shown.length)

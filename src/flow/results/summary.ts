@@ -6,7 +6,7 @@ import { messageOf } from '../../contract/errors.js';
 import { renderReport } from '../../recordings/report.js';
 import { storageCause } from '../../session/storage-error.js';
 import type { Outcome } from '../journal/journal.js';
-import { nextSteps, type NextStep } from './next-steps.js';
+import { nextSteps, stepsInApp, type NextStep } from './next-steps.js';
 import type { RepairSummary } from '../steps/repairs.js';
 import { detailColumns, resultRows, retryRows } from './results.js';
 import { isSameFile, type RunFolder } from '../journal/run-folder.js';
@@ -82,7 +82,7 @@ export async function summarize(facts: RunFacts, folder: RunFolder, rowsFile: st
 
   const tally = tallyOf(flow, state);
   const { counts, passed, existed, marked, notCompared, notReadBack, savedFiles, skippedSteps } = tally;
-  const details = detailColumns(flow, tally, dryRun);
+  const details = detailColumns(flow, tally, dryRun, facts.inbox);
   const results = await sheet(folder.file('results'), resultRows(state, details));
   const workbook = await sheet(folder.file('workbook'), resultRows(state, details));
   let retry: string | undefined;
@@ -91,8 +91,10 @@ export async function summarize(facts: RunFacts, folder: RunFolder, rowsFile: st
     // If this run took its rows from the retry file, that holds a person's corrections.
     if (!isSameFile(rowsFile, retry)) await sheet(retry, retryRows(state));
   }
-  const next = nextSteps({ ...facts, ...tally, hasCheck: checksOf(flow).length > 0 });
-  const page = runReport(facts, { next, tally, results, workbook, retry });
+  const next = facts.inbox
+    ? stepsInApp(counts)
+    : nextSteps({ ...facts, ...tally, hasCheck: checksOf(flow).length > 0 });
+  const page = runReport(facts, { next, tally, results, workbook, retry: facts.inbox ? undefined : retry });
   const report = await write(folder.file('report'), (part) => writeFile(part, renderReport(page)));
 
   const total = state.jobs.length + state.earlier.size;

@@ -33,7 +33,7 @@ export const table: Performer<'table'> = async (
   const saved = await tab.saveRecords(staged, target(from), { ...options, ...wait, pages, next: next && target(next) });
   if (saved.redacted) throw redactionError(saved.redacted);
   requireNoOtherPages({ pages, next }, saved.complete);
-  await outputs.keep(staged, wanted);
+  await outputs.keep(staged, wanted, saved.row_count);
 };
 
 function savingAs(format: 'pdf' | 'png'): Performer<'pdf' | 'screenshot'> {

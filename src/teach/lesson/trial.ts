@@ -3,6 +3,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { SidehandError } from '../../contract/errors.js';
+import { onlyCopiesOut } from '../../flow/check/shape.js';
+import { loadFlow } from '../../flow/file/load.js';
 import type { CheckResult, Outcome } from '../../flow/journal/journal.js';
 import { runFlow, type RunOptions } from '../../flow/run.js';
 import type { Host } from '../../session/host.js';
@@ -12,7 +14,7 @@ import type { Draft } from '../draft/draft.js';
 import { firstRowOf } from '../draft/rows.js';
 
 /** Why a part of the trial was left out. */
-export type Untried = 'open_questions' | 'needs_person' | 'no_second_row' | 'no_check' | 'not_entered';
+export type Untried = 'open_questions' | 'needs_person' | 'no_second_row' | 'no_check' | 'not_entered' | 'copies_out';
 
 export type Attempt =
   | { result: 'passed'; uncompared?: string[] }
@@ -40,6 +42,16 @@ export interface TrialOptions extends Omit<RunOptions, 'flow' | 'out' | 'client'
   newRuntime(this: void, settings: Settings): Engine;
   /** What the person typed, for the secrets that are not set. */
   secrets: { name: string; value: string; origin: string }[];
+}
+
+/** A draft that does not load is left to its attempt, which says why. */
+function isCopyingOut(file: string): boolean {
+  try {
+    return onlyCopiesOut(loadFlow(file));
+  } catch (error) {
+    if (error instanceof SidehandError) return false;
+    throw error;
+  }
 }
 
 export async function tryDraft(
@@ -71,6 +83,8 @@ export async function tryDraft(
   };
   try {
     writeFileSync(flow, draft.yaml, { flag: 'wx' });
+    const copiesOut = isCopyingOut(flow);
+    if (copiesOut && draft.records <= 1) return untried('copies_out');
     const dryRun = draft.records > 1 ? await attempt(1, { dryRun: true }) : untried('no_second_row').dryRun;
     // The shown row may have left the site's list by now, so drop `rows` and pass the row as inputs.
     if (draft.rows.isListed) writeFileSync(flow, draft.yaml.replace(/^rows:.*\n(?: .*\n)*/m, ''));
@@ -78,7 +92,7 @@ export async function tryDraft(
     const isInFile = options.rows !== undefined && !draft.rows.isListed && Object.keys(draft.read).length === 0;
     const first = isInFile ? {} : { rows: undefined, inputs: { ...firstRowOf(draft.rows), ...draft.read } };
     let check: Attempt;
-    if (!/^\s*check:/m.test(draft.yaml)) check = { result: 'untried', why: 'no_check' };
+    if (!/^\s*check:/m.test(draft.yaml)) check = { result: 'untried', why: copiesOut ? 'copies_out' : 'no_check' };
     else if (!draft.entered) check = { result: 'untried', why: 'not_entered' };
     else check = await attempt(0, { ...first, checkOnly: true });
     return { ok: dryRun.result !== 'failed' && check.result !== 'failed', dryRun, check };

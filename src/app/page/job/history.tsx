@@ -15,14 +15,38 @@ import { ProblemBanner } from '../ui/errors.js';
 export const troubledIn = (counts: Counts): number =>
   counts.failed + counts.mismatch + counts.unknown + counts.incomplete;
 
-export function outcomeOf({ entered, not_read_back, not_compared, in_doubt = 0, ok }: RunRecord): string {
-  const checked = not_compared ? words.enteredAndPartlyChecked : words.enteredAndChecked;
-  const done = entered > 0 && (not_read_back === 0 ? checked(entered) : words.entered(entered));
-  return dotted(done, in_doubt > 0 && words.inDoubt(in_doubt)) || (ok ? words.nothingToEnter : words.noneEntered);
+function readingOf({ only_read = 0, copied }: RunRecord): string | false {
+  if (!copied) return only_read > 0 && words.onlyRead(only_read);
+  return copied.files === 1 ? words.savedFile(copied.name, copied.rows) : words.savedFiles(copied.files);
 }
 
-function Downloads({ job, run: { downloads } }: { job: string; run: RunRecord }): ReactNode {
+export function outcomeOf(run: RunRecord): string {
+  const { not_read_back, not_compared, only_read = 0, in_doubt = 0, ok } = run;
+  const entered = run.entered - only_read;
+  const checked = not_compared ? words.enteredAndPartlyChecked : words.enteredAndChecked;
+  const done = entered > 0 && (not_read_back === 0 ? checked(entered) : words.entered(entered));
+  const outcome = dotted(done, readingOf(run), in_doubt > 0 && words.inDoubt(in_doubt));
+  return outcome || (ok ? words.nothingToEnter : words.noneEntered);
+}
+
+function Downloads({ job, run }: { job: string; run: RunRecord }): ReactNode {
+  const { downloads, copied } = run;
   if (downloads.length === 0) return null;
+  // The file is all that such a run has to show.
+  const isOnlyResult = run.ok && run.entered === 1 && run.already === 0 && copied?.files === 1;
+  const file = isOnlyResult && downloads.find(({ kind }) => kind === 'saved');
+  if (file)
+    return (
+      <Button
+        component="a"
+        href={fileUrl(job, file.path)}
+        download
+        variant="default"
+        leftSection={<IconDownload size={17} aria-hidden />}
+      >
+        {words.downloadFile(file.name)}
+      </Button>
+    );
   return (
     <Menu position="bottom-end" shadow="md" withInitialFocusPlaceholder={false}>
       <Menu.Target>
@@ -43,7 +67,7 @@ function Downloads({ job, run: { downloads } }: { job: string; run: RunRecord })
 
 export function LastRun({ job: { id, attention }, run }: { job: JobSummary; run: RunRecord }): ReactNode {
   const notes = [
-    run.trial && run.entered > 0 && words.trialOk,
+    run.trial && run.entered > (run.only_read ?? 0) && words.trialOk,
     run.not_read_back > 0 && words.notReadBack(run.not_read_back),
     run.not_compared && words.notCompared(run.not_compared),
     attention > 0 && words.needYou(attention),
@@ -82,9 +106,9 @@ interface RunLineProps {
 export function RunLine({ job, run, title, isCleared }: RunLineProps): ReactNode {
   const trigger = run.trial ? words.trial : words.triggers[run.trigger];
   const troubled = troubledIn(run.counts);
-  const isDealtWith = isCleared && troubled > 0 && !run.problem;
+  const isDealtWith = isCleared && (troubled > 0 || !run.ok) && !run.problem;
   const { already, marked = 0, not_compared } = run;
-  const isFine = run.ok || isDealtWith;
+  const isFine = (run.ok && (troubled === 0 || run.trial)) || isDealtWith;
   const troubles = dotted(
     troubled > 0 && !isDealtWith && words.notDone(troubled),
     ...[run.problem, run.notice_problem].map((one) => one && problems.codes[one.code]),

@@ -27,8 +27,9 @@ interface Editing {
 const withColumns = (text: string): string => text.replace(/\{\{\s*([^|}]*?)\s*(?:\|[^}]*)?\}\}/g, '[$1]');
 const quoted = (text: string | undefined): string => (text ? `“${withColumns(text)}”` : '');
 
-function wordsFor({ action, target, within, as, absent }: StepView): string {
+function wordsFor({ action, target, within, as, absent, inAddress }: StepView): string {
   const it = quoted(action === 'expect' ? target?.replaceAll('*', '…') : target);
+  if (inAddress) return (action === 'if' ? words.ifAddress : words.expectAddress)(it, absent);
   const whenAbsent = action === 'if' ? words.ifAbsent : words.expectAbsent;
   const wording = absent ? whenAbsent : (words.actions[action] ?? words.other);
   const step = wording(it, quoted(as)).trim();
@@ -238,7 +239,9 @@ export function Steps({ job, isEditable }: { job: JobDetail; isEditable?: boolea
         actions={toRun}
       >
         <StepList steps={job.steps} editing={editing} />
-        <Banner tone={job.readsBack ? 'good' : 'idle'}>{job.readsBack ? words.readsBack : words.noReadBack}</Banner>
+        {!job.copiesOut && (
+          <Banner tone={job.readsBack ? 'good' : 'idle'}>{job.readsBack ? words.readsBack : words.noReadBack}</Banner>
+        )}
         {isEditable && <LookFirst job={job} />}
       </Card>
       {isEditable && job.takes === 'file' && <KeyCard job={job} />}

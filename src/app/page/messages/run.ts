@@ -81,6 +81,12 @@ export const run = catalogue({
     entered: (rows: number) => `${plural(rows, 'row')} entered`,
     enteredAndChecked: (rows: number) => `${plural(rows, 'row')} entered and checked on the site`,
     enteredAndPartlyChecked: (rows: number) => `${plural(rows, 'row')} entered and partly checked on the site`,
+    savedFile: (name: string, rows?: number) =>
+      rows === undefined ? `Saved “${name}”` : `Copied ${plural(rows, 'row')} into “${name}”`,
+    savedFiles: (files: number) => `Saved ${plural(files, 'file')}`,
+    onlyRead: (rows: number) =>
+      rows === 1 ? 'Done, with nothing to enter' : `${plural(rows, 'row')} done, with nothing to enter`,
+    downloadFile: (name: string) => `Download ${name}`,
     noneEntered: 'No row was entered',
     nothingToEnter: 'There was nothing new to enter',
     trialOk: 'Look at it on the site. If it is right, enter the rest.',
@@ -185,6 +191,10 @@ export const run = catalogue({
     entered: (rows) => `已录入 ${count(rows)} 行`,
     enteredAndChecked: (rows) => `已录入 ${count(rows)} 行，并已在网站上核对`,
     enteredAndPartlyChecked: (rows) => `已录入 ${count(rows)} 行，并已在网站上核对了部分字段`,
+    savedFile: (name, rows) => (rows === undefined ? `已保存“${name}”` : `已将 ${count(rows)} 行复制到“${name}”`),
+    savedFiles: (files) => `已保存 ${count(files)} 个文件`,
+    onlyRead: (rows) => (rows === 1 ? '已完成，无需录入' : `已完成 ${count(rows)} 行，无需录入`),
+    downloadFile: (name) => `下载 ${name}`,
     noneEntered: '没有录入任何一行',
     nothingToEnter: '没有需要录入的新内容',
     trialOk: '请到网站上看一看。如果没问题，就可以录入其余的行。',
