@@ -119,6 +119,13 @@ describe('the check', () => {
     expect(draft(...found, save('/parcels', keys)).check).toBeUndefined();
   });
 
+  test('is not made of the page of a related record', () => {
+    const on = { cells: { Code: 'A-17', Town: 'Oslo' }, column: 'Town', inRow: { role: 'link', column: 'Town' } };
+    const town = click('Oslo', '/towns/3', labelled({ Town: 'Oslo' }), on);
+    const { check } = draft(...ENTRY, save('/parcels', LIST), town);
+    expect(check).toEqual({ url: `${SHOP}/parcels`, find: { Code: '{{code}}' }, compare: COMPARED });
+  });
+
   test('is not made of a form that still holds what was typed', () => {
     expect(draft(...ENTRY, save('/new', labelled({ Code: 'A-17', Town: 'Oslo' }))).check).toBeUndefined();
   });
