@@ -1,4 +1,5 @@
 // Whether two values mean the same.
+import { isIconText } from './icons.js';
 import { plainText } from './locale.js';
 import { agrees, PARTS, type Moment } from './moment.js';
 import { mayBeOneCurrency, shifted, shortest } from './numbers.js';
@@ -60,6 +61,7 @@ export function sameValue(wanted: Value | string, shown: Value | string, notatio
   let other = typeof shown === 'string' ? parseValue(shown, notation) : shown;
   // A text that can be read in only one way outranks the notation of its neighbours.
   if (typeof shown === 'string' && other.numbers.length + other.moments.length === 0) other = parseValue(shown);
+  if (isIconText(other.text)) return 'unknown';
   const asked = folded(one.text);
   const held = folded(other.text);
   const isOnlyText = one.verbatim || one.numbers.length > 1 || one.moments.length > 1;

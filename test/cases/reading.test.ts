@@ -90,6 +90,47 @@ test('a table with headers is not passed over for one in its cell, and a picture
   expect(rows[1]).toEqual(['Nut', 'Paid']);
 });
 
+const ICON_STYLE = `<style>.fa::before { content: '\\f00c' } svg, img, .pic { display: inline-block; width: 16px; height: 16px }
+  .pic { background: url(/tick.png) } .drawn::after { content: '✘' }</style>`;
+const [TICK, CROSS] = ['<i class="fa fa-check text-success"></i>', '<i class="fa fa-times"></i>'];
+
+test('a cell with only an icon has a value, unless the icon is a control', async () => {
+  const cells = [
+    [TICK, '✓'],
+    [CROSS, '✗'],
+    ['<i class="bi bi-x-lg"></i>', '✗'],
+    ['<span class="material-icons">check_circle</span>', '✓'],
+    ['<span class="material-icons">check_box_outline_blank</span>', '✗'],
+    ['<b>close</b>', 'close'],
+    ['<svg class="icon icon-tabler icon-tabler-check"></svg>', '✓'],
+    ['<svg data-icon="xmark"></svg>', '✗'],
+    ['<svg><use href="#circle-check"/></svg>', '✓'],
+    ['<span role="img" aria-label="close-circle"><svg></svg></span>', '✗'],
+    ['<img src="/icon-no.svg">', '✗'],
+    ['<span class="pic"></span>', '✓'],
+    ['<span class="drawn"></span>', '✗'],
+    ['<input type="checkbox" disabled checked>', 'true'],
+    ['<i class="fa fa-user-check"></i>', '[icon: fa-user-check]'],
+    ['<svg></svg>', '[icon]'],
+    ['<i class="fa fa-check" style="opacity: 0"></i>', ''],
+    [`<a href="/delete">${CROSS}</a>`, ''],
+    [`<span style="cursor: pointer">${CROSS}</span>`, ''],
+    [`<input type="checkbox">${TICK}`, ''],
+  ];
+  const body = cells.map(([html], at) => `<tr><td>${at}<td>${html}`).join('');
+  const page = await bench.open(`${ICON_STYLE}<table><tr><th>No<th>Active${body}</table>`);
+  const { rows } = ok(await page.call('browser_read', { format: 'table' }));
+  expect(rows.slice(1).map(([, text]) => text)).toEqual(cells.map(([, text]) => text));
+});
+
+test('cards keep the icons that are values', async () => {
+  const card = (name, icon) => `<li class="card"><h3><i class="fa fa-user"></i> ${name}</h3>
+    <dl><dt>Active<dd>${icon}</dl>${icon}<button>${CROSS}</button>`;
+  const page = await bench.open(`${ICON_STYLE}<ul>${card('Ann Lee', TICK)}${card('Bob Ray', CROSS)}</ul>`);
+  const { columns, rows } = ok(await page.call('browser_read', { format: 'records' }));
+  expect([columns, ...rows].map(String)).toEqual(['title,Active,icon', 'Ann Lee,✓,✓', 'Bob Ray,✗,✗']);
+});
+
 test('a table whose headers are in a table of their own is read, found and copied as one', async () => {
   const page = await bench.open(`<div><table><thead><tr><th>Item<th>Left<th></table></div>
     <div style="height: 40px; overflow: auto"><table><tr><td>Bolt<td>4<tr><td>Nut<td>9</table></div>`);

@@ -105,6 +105,7 @@ describe('read', () => {
       <fieldset><legend>Versand</legend><label><input type="radio" name="v">Luft</label><label><input type="radio" name="v" checked>See</label></fieldset>
       <div><div>Status:</div><div></div></div><div><div>Kunde:</div><div><a href="/k">Weiß KG</a></div></div>
       <dl><dt>Notiz<dd>Eins<br>Zwei<dt>Bezahlt<dd><img alt="Ja" width="9" height="9"></dl>
+      <dl><dt>Frei<dd><i class="fa fa-times"></i></dl><p>Neu: <i class="fa fa-check"></i><p><b>Alt</b> <i class="fa fa-times"></i></p>
       <a href="#mehr">Mehr</a><div id="mehr" hidden><label>Zone <input value="B"></label></div><div hidden><label>Fax <input value="1"></label></div>
       <p>Versandart: <label><input type="radio" name="a">Post</label> <label><input type="radio" name="a" checked>Bote</label>
       <p>Nummer: 1</p><p>Nummer: 2</p><iframe srcdoc="<table><tr><th>Ort<td>Bonn</table>"></iframe>`);
@@ -119,6 +120,9 @@ describe('read', () => {
       Kunde: { value: 'Weiß KG' },
       Notiz: { value: 'Eins\nZwei' },
       Bezahlt: { value: 'Ja' },
+      Frei: { value: '✗' },
+      Neu: { value: '✓' },
+      Alt: { value: '✗' },
       Zone: { value: 'B' },
       Versandart: { value: 'Bote' },
       Ort: { value: 'Bonn' },

@@ -139,6 +139,17 @@ describe('the check', () => {
     expect(doubts.join()).toContain('leaves out "town"');
   });
 
+  test.each([
+    ['✗', '{{urgent}}'],
+    ['[icon: fa-flag]', undefined],
+  ])('compares a yes or no that the list shows as %s only if that is an answer', (cell, compared) => {
+    const list = table(['Code', 'Town', 'Urgent'], ['A-17', 'Oslo', cell]);
+    const urgent = { name: 'urgent', cells: ['no', 'yes'] };
+    const steps = shown(open('/new'), fill({ Code: 'A-17', Town: 'Oslo', Urgent: 'no' }), save('/parcels', list));
+    const { yaml } = draftJob(steps, { name: 'job', rows: { ...rows, columns: [...rows.columns, urgent] } });
+    expect(parse(yaml).check.compare).toEqual({ ...COMPARED, Urgent: compared });
+  });
+
   test('does not take an empty cell, which may hold an icon, for a no', () => {
     const list = table(['Code', 'Town', 'Urgent'], ['A-17', 'Oslo', '']);
     const urgent = { name: 'urgent', cells: ['no', 'yes'] };

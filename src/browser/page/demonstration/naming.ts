@@ -1,6 +1,7 @@
 // The plainest description by which the locator finds an element, and no other.
 import { withoutMarks, type Cells, type Description, type Purpose } from '../../../contract/names.js';
 import { foldSpace } from '../../../contract/text.js';
+import { isIconText, isMark } from '../../../language/icons.js';
 import { sole } from '../collections.js';
 import { cellAround, cellsOf, columnHeaderOf, isHeaderRow, ROWS } from '../dom/columns.js';
 import { givenNameOf, nameOf } from '../dom/names.js';
@@ -56,7 +57,12 @@ function byPlace(wanted: Description, purpose: Purpose, element: Element): Pick<
 
 export function cellsByHeader(row: Element): Cells {
   const cells = cellsOf(row).filter(isRendered).slice(0, MOST_COLUMNS);
-  const pairs = cells.map((cell) => [columnHeaderOf(cell), foldSpace(cellText(cell))] as const);
+  const pairs = cells.map((cell) => {
+    const text = foldSpace(cellText(cell));
+    // A row is found by its texts, and not by its icons.
+    const isDrawn = isIconText(text) || (isMark(text) && !cell.textContent.includes(text));
+    return [columnHeaderOf(cell), isDrawn ? '' : text] as const;
+  });
   return Object.fromEntries(pairs.filter(([header, text]) => header && text));
 }
 

@@ -10,7 +10,7 @@ const ICON_PX = 32;
 const BADGE_CHARS = 24;
 
 /** Whether an icon font draws this word as one picture, as Material Icons does with "delete". */
-function isLigature(element: Element, text: string): boolean {
+export function isLigature(element: Element, text: string): boolean {
   if (!LIGATURE.test(text)) return false;
   const { fontFamily, fontSize } = getComputedStyle(element);
   if (ICON_FONT.test(fontFamily) || element.matches('[class*=material-icons],[class*=material-symbols]')) return true;
@@ -22,11 +22,13 @@ function isLigature(element: Element, text: string): boolean {
   return width > 0 && width <= parseFloat(fontSize) * 1.1;
 }
 
-export function isSmallPicture(element: Element): boolean {
-  if (!element.matches('img,svg,[role=img],i:empty')) return false;
+export function isSmall(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
   return width <= ICON_PX && height <= ICON_PX;
 }
+
+export const isSmallPicture = (element: Element): boolean =>
+  element.matches('img,svg,[role=img],i:empty') && isSmall(element);
 
 export function isOrnament(element: Element): boolean {
   if (isSmallPicture(element)) return true;

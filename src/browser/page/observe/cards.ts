@@ -4,6 +4,7 @@ import { countsOf } from '../collections.js';
 import { visibleText } from '../dom/text.js';
 import { childElements, contains, isInline, isRendered, lineage, parentOfAll, shownChildren } from '../dom/tree.js';
 import { captionsInGrid, captionsOver, cellsOfLine, lineStartsIn } from './box-table.js';
+import { fixedBoxValue, iconValue, ligatureValue } from './icon-value.js';
 import { CLICKABLE, PAGER } from './surroundings.js';
 import { cellText, fieldText } from './table.js';
 
@@ -13,6 +14,7 @@ export type Fields = [key: string, text: string][];
 const NEVER_CARDS = 'script,style,option,br,td,th,dt,dd,svg,template,thead';
 export const NAVIGATION = 'nav,header,footer,aside,[role=navigation],[role=menu],[role=menubar],[role=tablist]';
 const TITLES = 'h1,h2,h3,h4,h5,h6';
+const NAMED_FIELDS = 'dd,[itemprop],[data-label],[data-field]';
 const SAMPLE = 30;
 const PAGER_CHARS = 120;
 
@@ -188,8 +190,22 @@ function nameOfField(element: Element): string {
 
 export const byColumn = (cells: string[]): Fields => cells.map((text, column) => [String(column), text]);
 
+/** The icons that are parts of a card by themselves. One before a text, in a box with it, is that text's ornament. */
+function looseIcons(box: Element, card: Element): string[] {
+  const nodes = [...shownChildren(box)];
+  const lastText = box === card ? -1 : nodes.findLastIndex((node) => node.textContent?.trim());
+  return nodes.flatMap((node, at) => {
+    if (!(node instanceof Element) || node.matches('dt,button')) return [];
+    if (!node.matches('svg') && node.textContent.trim()) return looseIcons(node, card);
+    return (at > lastText && !node.matches(NAMED_FIELDS) && iconValue(node, card)) || [];
+  });
+}
+
 export function fieldsOf(card: Element, { captions, isFlat }: CardShape): Fields {
-  if (captions) return byColumn(cellsOfLine(card, isFlat ? captions.length : undefined).map(cellText));
+  if (captions) {
+    const cells = cellsOfLine(card, isFlat ? captions.length : undefined);
+    return byColumn(cells.map((cell, column) => cellText(cell, captions[column])));
+  }
   const fields: Fields = [];
   const counts = new Map<string, number>();
   const add = (name: string, text: string): void => {
@@ -202,14 +218,19 @@ export function fieldsOf(card: Element, { captions, isFlat }: CardShape): Fields
     if (!isRendered(element) || (element !== card && element.matches('dt,button,[role=button],svg'))) return;
     const value = fieldText(element);
     if (value !== undefined) return add(name, value);
+    const isDrawn = element.matches(NAMED_FIELDS) && !visibleText(element).trim();
+    const drawn = isDrawn && (fixedBoxValue(element) ?? iconValue(element, card));
+    if (drawn) return add(name, drawn);
     const nodes = [...shownChildren(element)];
     const children = nodes.filter((node) => node instanceof Element);
     const own = foldSpace(nodes.map((node) => (node instanceof Text ? node.data : ' ')).join(''));
     // A sentence with a link or a bold word in it is one field. Parts between mere separators are several.
     const isSentence = /[\p{L}\d]/u.test(own) && children.every((child) => isInline(getComputedStyle(child)));
-    // An icon or a spacer is no field.
     if (element.matches('i:empty,img,br,hr,input')) return;
-    if (isSentence || children.length === 0) return add(name, visibleText(element).trim());
+    if (isSentence || children.length === 0) {
+      const text = visibleText(element).trim();
+      return add(name, ligatureValue(element, text, card) || text);
+    }
     if (/[\p{L}\d]/u.test(own)) add(name, own);
     for (const child of children) {
       const isPlain =
@@ -221,5 +242,6 @@ export function fieldsOf(card: Element, { captions, isFlat }: CardShape): Fields
   const link = card.closest('a[href]') ?? card.querySelector('a[href]:not([href^="#"])');
   if (fields.length > 0 && link instanceof HTMLAnchorElement && link.protocol.startsWith('http'))
     add('link', link.href);
+  if (fields.length > 0) for (const icon of looseIcons(card, card)) add('icon', icon);
   return fields;
 }

@@ -2,7 +2,7 @@
 import { handlesClicks, isNamedImage, looksClickable } from '../dom/looks.js';
 import { ARIA_NAMED, CELL_ROLES, CONTROL_ROLES, GROUP_ROLES, standInFor } from '../dom/roles.js';
 import { hasArea, scrollsItself } from '../dom/tree.js';
-import { styledPictureOf } from './clue.js';
+import { glyphOf, styledPictureOf } from './clue.js';
 import type { Found } from './found.js';
 
 type Class = Pick<Found, 'kind' | 'role' | 'clickable' | 'scrollable'>;
@@ -27,7 +27,7 @@ function isStatusIcon(element: Element, parent: Found | undefined): boolean {
   return (
     element.matches('i,span,div') &&
     hasArea(element) &&
-    (styledPictureOf(element) !== undefined || /\p{Co}/u.test(getComputedStyle(element, '::before').content))
+    (styledPictureOf(element) !== undefined || glyphOf(element) !== '')
   );
 }
 

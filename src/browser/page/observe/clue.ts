@@ -35,6 +35,13 @@ export function styledPictureOf(element: Element): string | undefined {
   return undefined;
 }
 
+/** The symbol, or the glyph of an icon font, that a style draws before or after an element. */
+export function glyphOf(element: Element): string {
+  const drawn = (part: string): string | undefined =>
+    /^"([\p{Co}\p{So}×√])\ufe0f?"/u.exec(getComputedStyle(element, part).content)?.[1];
+  return drawn('::before') ?? drawn('::after') ?? '';
+}
+
 function classesOf(element: Element, isWanted: (name: string) => boolean): string | undefined {
   const names = [...element.classList].filter((name) => isWanted(name) && !UTILITY.test(name) && !GENERATED.test(name));
   // "arrow-left" ends like a modifier, and so counts where nothing else does.
@@ -58,6 +65,18 @@ const SOURCES: ((part: Element) => string | null | undefined)[] = [
   (part) => [part.getAttribute('data-testid'), part.id].find((name) => name && !GENERATED.test(name)),
   (part) => classesOf(part, () => true),
 ];
+
+/** Every name that the markup has for an icon's picture. Other classes count only where it has none. */
+export function iconNamesOf(icon: Element): string[] {
+  const parts = [icon, ...icon.querySelectorAll('use,svg')];
+  const names = parts.flatMap((part) => [
+    ...['data-icon', 'data-testid', 'icon', 'name'].map((name) => part.getAttribute(name)),
+    fileName(sourceOf(part)),
+    ...[...part.classList].filter((name) => ICON_CLASS.test(name) && /[-_]/.test(name)),
+  ]);
+  const found = [...names, styledPictureOf(icon)].filter((name): name is string => Boolean(name));
+  return found.length > 0 ? found : [...icon.classList];
+}
 
 export function clueTo(control: Element): string | undefined {
   const parts = [control, ...control.querySelectorAll(':not(svg *),use')].slice(0, MOST_PARTS);

@@ -1,6 +1,7 @@
 // What the markup of a page says of the value that goes with a label.
 import { bareName, sameName } from '../../../contract/names.js';
 import { foldSpace } from '../../../contract/text.js';
+import { isIconText, isMark } from '../../../language/icons.js';
 import { tidy } from '../dom/captions.js';
 import { cellAround, CELLS, columnHeaderOf, isHeaderRow, ROWS, TABLES } from '../dom/columns.js';
 import { nameOf } from '../dom/names.js';
@@ -9,6 +10,7 @@ import { checkedState, isPassword, shownValueOf, valuesOf } from '../dom/state.j
 import { visibleText } from '../dom/text.js';
 import { contains, descendants, flatClosest, hasArea, isRendered, lineage, shownChildren } from '../dom/tree.js';
 import { elementOf, placed } from '../locate/registry.js';
+import { iconValue, ligatureValue, namedValue } from './icon-value.js';
 import { pageRoot, scopeRoot } from './list.js';
 
 export interface Shown {
@@ -52,7 +54,7 @@ export function fieldValue(field: Element): Shown | undefined {
   return { value, values: values.length > 1 ? values : undefined, input_type };
 }
 
-/** A field's value, the choices that are on in a group, a text, or else what an icon is called. */
+/** A field's value, the choices that are on in a group, a text, or else an icon. */
 function shownIn(element: Element): Shown {
   const own = element.matches(FIELDS) || roleOf(element) === 'textbox' ? fieldValue(element) : undefined;
   if (own) return own;
@@ -65,9 +67,26 @@ function shownIn(element: Element): Shown {
   const inner = fields.length === 1 ? fieldValue(fields[0] as Element) : fieldValue(element);
   const text = visibleText(element).trim();
   if (inner && (inner.value || !text || fields.length === 1)) return inner;
-  const icons = text ? [] : descendants(element, 'img,[role=img],[aria-label],[title]').filter(isRendered);
-  const names = icons.map((icon) => icon.getAttribute('alt') ?? icon.ariaLabel ?? icon.getAttribute('title') ?? '');
-  return { value: text || foldSpace(names.find(Boolean) ?? '') };
+  return { value: text ? ligatureValue(element, text) || text : drawnIn(element) };
+}
+
+function drawnIn(element: Element): string {
+  const nameIn = (icons: Element[]): string =>
+    foldSpace(
+      icons.map((icon) => icon.getAttribute('alt') ?? icon.ariaLabel ?? icon.getAttribute('title')).find(Boolean) ?? '',
+    );
+  const named = descendants(element, 'img,[role=img],[aria-label],[title]').filter(isRendered);
+  return namedValue(nameIn(named.filter((icon) => !icon.closest(CONTROLS)))) || iconValue(element) || nameIn(named);
+}
+
+/** A tick or a cross that ends a label's line with no box of its own. Another icon there may be the label's help. */
+function markAfter(label: Element): Shown | undefined {
+  const own = label.lastElementChild;
+  const icon = own && !own.textContent.trim() ? own : label.nextElementSibling;
+  if (!icon?.matches(ICONS) || !icon.parentElement || icon.nextElementSibling || icon.nextSibling?.textContent?.trim())
+    return undefined;
+  const value = iconValue(icon, icon.parentElement);
+  return isMark(value) ? { value } : undefined;
 }
 
 /** Undefined if the element is outside `scope`, or is a group of other things than choices. */
@@ -127,7 +146,7 @@ function besideInPair(label: Element, name: string): Shown | undefined {
     const isInner = at.matches('p,div') && at.firstElementChild !== null && second.matches(at.localName);
     // Two boxes of one class are two labels, or a label and a link such as "Back".
     if (isInner && at.className === second.className) break;
-    if (!isMarked && (!shown.value || startsAnother(shown.value))) break;
+    if (!isMarked && (!shown.value || isIconText(shown.value) || startsAnother(shown.value))) break;
     const [line = ''] = shown.value.split('\n');
     if (/^\D+[:：](\s|$)/.test(line) && !isMarked) break;
     return line === shown.value || shown.values ? shown : { value: line, block: shown.value };
@@ -143,8 +162,12 @@ const isInHeaderRow = (element: Element): boolean => {
 export function beside(label: Element, name: string): Shown | undefined {
   if (isInHeaderRow(label)) return undefined;
   const holder = flatClosest(label, `dt,[role=term],${CELLS}`);
-  if (!holder || !sameName(textOf(holder), name))
-    return label.closest(CONTROLS) ? undefined : besideInPair(label, name);
+  if (!holder || !sameName(textOf(holder), name)) {
+    if (label.closest(CONTROLS)) return undefined;
+    // After a label with no colon, a tick may only say that the field beside it is valid.
+    const mark = markAfter(label);
+    return mark && ENDS_IN_COLON.test(textOf(label)) ? mark : (besideInPair(label, name) ?? mark);
+  }
   return holder.matches(CELLS) ? besideCell(holder) : definitionsAfter(holder);
 }
 

@@ -1,4 +1,5 @@
 // Tables and grids as rows of text.
+import { isIconText } from '../../../language/icons.js';
 import { columnHeaderOf, headerText, headOf, isHeaderRow, ROWS, TABLES } from '../dom/columns.js';
 import { CELL_ROLES, isEditorRoot, roleOf } from '../dom/roles.js';
 import { shownValueOf } from '../dom/state.js';
@@ -17,6 +18,7 @@ import {
 } from '../dom/tree.js';
 import { isSpacer, windowedIn, type Windowed } from '../dom/windowed.js';
 import { saysBusy } from './busy.js';
+import { fixedBoxValue, iconValue, ligatureValue, namedValue } from './icon-value.js';
 import { sweep } from './sweep.js';
 
 export interface WholeTable {
@@ -48,22 +50,39 @@ export function fieldText(element: Element): string | undefined {
   return isField ? (shownValueOf(element, roleOf(element)) ?? undefined) : undefined;
 }
 
-/** The value of a cell that has no text: the state of a disabled checkbox, or the names of its icons. */
-function iconText(cell: Element): string {
-  const shown = (selector: string): Element[] => [...cell.querySelectorAll(selector)].filter(isRendered);
-  const [box] = shown('input[type=checkbox]:disabled') as HTMLInputElement[];
-  if (box) return columnHeaderOf(box) && String(box.checked);
-  const icons = shown('img,:is(svg,i,[role=img]):is([aria-label],[title]):not(a *,button *)');
-  const names = icons.map((icon) => icon.getAttribute('alt') ?? icon.ariaLabel ?? icon.getAttribute('title'));
+/** A box that selects its row has no header, and no label before it. */
+const isHeaded = (cell: Element): boolean =>
+  columnHeaderOf(cell) !== '' || (cell.previousElementSibling?.matches('th,[role=rowheader]') ?? false);
+
+/** The names that a page gave to the icons in a cell. */
+function iconNames(cell: Element): string {
+  const icons = [...cell.querySelectorAll('img,:is(svg,i,[role=img]):is([aria-label],[title]):not(a *,button *)')];
+  const names = icons
+    .filter(isRendered)
+    .map((icon) => icon.getAttribute('alt') ?? icon.ariaLabel ?? icon.getAttribute('title'));
   return names.join(' ').trim();
 }
 
-export function cellText(cell: Element): string {
+/** The value of a cell that has no text: the state of a disabled checkbox, or its icons. */
+function drawnValue(cell: Element, hasCaption: boolean): string {
+  const box = fixedBoxValue(cell);
+  if (box) return hasCaption || isHeaded(cell) ? box : '';
+  const names = iconNames(cell);
+  // The name of an action, such as "close", is no answer.
+  const drawn = names && namedValue(names) === names ? '' : iconValue(cell);
+  return names && drawn ? namedValue(names) : names || drawn;
+}
+
+/** `caption` is that of its column, for a cell that is in no table. */
+export function cellText(cell: Element, caption = ''): string {
   const isHeader = cell.matches('thead :is(th,td),tr:not(:has(> td)) > th,[role=columnheader]');
   const text = isHeader ? headerText(cell) : visibleText(cell);
-  if (cell.childElementCount === 0) return text;
+  if (cell.childElementCount === 0) return text || isHeader ? text : iconValue(cell);
   const values = [...cell.querySelectorAll(VALUE_FIELDS)].filter(isRendered).map(fieldText);
-  return [text, ...values].filter(Boolean).join(' ') || iconText(cell);
+  const whole = [text, ...values].filter(Boolean).join(' ');
+  if (isHeader) return whole || iconNames(cell);
+  if (!whole.trim()) return drawnValue(cell, caption !== '') || whole;
+  return (whole === text && ligatureValue(cell, text)) || whole;
 }
 
 export function rowsIn(table: Element): Element[] {
@@ -144,8 +163,9 @@ function asRectangle(rows: Cells[]): string[][] {
   return rows.map((cells) => columns.map((column) => cells[column] ?? ''));
 }
 
-/** Whether a row is blank or only says "Loading". */
-export const isPlaceholder = (texts: string[]): boolean => texts.every((text) => text.trim() === '' || saysBusy(text));
+/** Whether a row is blank, only says "Loading", or only has icons such as a spinner. */
+export const isPlaceholder = (texts: string[]): boolean =>
+  texts.every((text) => text.trim() === '' || isIconText(text) || saysBusy(text));
 
 /** All rows, with the columns that are drawn now. */
 async function readDown<Note>(
