@@ -11,6 +11,9 @@ import { clueTo, glyphOf, iconNamesOf, styledPictureOf } from './clue.js';
 const BOXES = 'input[type=checkbox],input[type=radio],[role=checkbox],[role=switch]';
 const FIXED_BOXES = `:is(${BOXES}):not([type=radio]):is(:disabled,[aria-disabled=true],[aria-readonly=true])`;
 const PICTURES = 'img,svg,[role=img]';
+const FAINT = 0.6;
+/** In channel values from 0 to 255. */
+const GREY = { spread: 40, darkest: 100, lightest: 245 };
 
 interface Icon {
   answer?: boolean;
@@ -60,6 +63,20 @@ function answerOf(element: Element): boolean | undefined {
 const isDot = (element: Element): boolean =>
   getComputedStyle(element).backgroundColor !== 'rgba(0, 0, 0, 0)' && hasArea(element) && isSmall(element);
 
+/** Some lists draw a no as the same tick, but faint, grey or red. */
+function isMuted(icon: Element, record: Element): boolean {
+  const { color, opacity } = getComputedStyle(icon);
+  if (Number(opacity) < FAINT) return true;
+  if (color === getComputedStyle(record).color || !color.startsWith('rgb')) return false;
+  const [red = 0, green = 0, blue = 0, alpha = 1] = color.match(/[\d.]+/g)?.map(Number) ?? [];
+  const [least, most] = [Math.min(red, green, blue), Math.max(red, green, blue)];
+  return (
+    alpha < FAINT ||
+    (most - least < GREY.spread && least > GREY.darkest && most < GREY.lightest) ||
+    red > 2 * Math.max(green, blue)
+  );
+}
+
 /** What an element with no parts draws, if that is an icon. */
 function iconOf(element: Element, isCell: boolean): Icon | undefined {
   const text = element.matches('svg') ? '' : element.textContent.trim();
@@ -86,7 +103,8 @@ function iconsIn(element: Element, record: Element): Icon[] {
   const parts = isWhole ? [] : childElements(element);
   if (parts.length > 0) return parts.flatMap((part) => iconsIn(part, record));
   const icon = iconOf(element, isCell);
-  return icon && !isControl(element, record) ? [icon] : [];
+  if (!icon || isControl(element, record)) return [];
+  return [icon.answer && isMuted(element, record) ? { name: 'muted tick' } : icon];
 }
 
 /**
