@@ -114,3 +114,14 @@ test('a frozen frame leaves the rest readable, and absence unknown', async () =>
   expect([result.status, result.error.code]).toEqual(['failed', 'expectation_failed']);
   expect(result.expect).toMatchObject([{ status: 'unknown' }]);
 });
+
+test('among many frames, a second match in the last one is not passed over', async () => {
+  const frame = (name) =>
+    `<iframe height=40 srcdoc="<button onclick='parent.report(&quot;hit&quot;)'>${name}</button>"></iframe>`;
+  const others = Array.from({ length: 150 }, (_, index) => frame(`Other ${index}`));
+  const page = await bench.open(`${frame('Pay')}${others.join('')}${frame('Pay')}
+    <script>onload = () => report('loaded')</script>`);
+  await site.event('loaded');
+  refused(await page.call('browser_click', { find: 'Pay', timeout_ms: 40_000 }), 'target_ambiguous');
+  expect(site.events('hit')).toEqual([]);
+});

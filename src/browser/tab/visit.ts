@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { Semaphore } from 'async-mutex';
 import { ignore } from '../../contract/debug.js';
 import { abortable, within, type Deadline } from '../../contract/deadline.js';
 import type { Call } from '../../session/call.js';
@@ -27,6 +28,8 @@ export interface VisitOptions {
   answering?: Dialog;
 }
 
+const FRAMES_STARTED_AT_ONCE = 4;
+
 /** One call's turn at a tab. Whatever it waits for ends at the deadline, or when a dialog opens or the tab goes. */
 export class Visit {
   readonly deadline: Deadline;
@@ -34,6 +37,7 @@ export class Visit {
   private readonly probed = new Set<Dialog>();
   /** The sessions of the documents that it has used. */
   private readonly sessions = new Set<CdpSession>();
+  private readonly frameStarts = new Semaphore(FRAMES_STARTED_AT_ONCE);
   private unansweredPings = 0;
 
   private constructor(
@@ -140,7 +144,13 @@ export class Visit {
   /** Works on a frame's document. Undefined if that is frozen or goes away. */
   async inFrame<T>(frame: Frame, work: (world: World) => Promise<T>): Promise<T | undefined> {
     if (frame.stuck) return undefined;
-    const response = frame.world().then(async (world) => ({ value: await work(world) }));
+    // The tab's own frames share a thread. If all were started at once, the last would seem frozen while they queue.
+    const queues = !frame.knownWorld && frame.cdp === this.tab.cdp;
+    const [, endTurn] = queues ? await this.wait(this.frameStarts.acquire()) : [];
+    const response = frame
+      .world()
+      .finally(endTurn)
+      .then(async (world) => ({ value: await work(world) }));
     const responded = await this.wait(
       within(
         Math.min(FRAME_RESPONSE_MS, this.deadline.remaining / 2),
@@ -148,6 +158,7 @@ export class Visit {
       ),
     );
     if (responded) return responded.value;
+    endTurn?.();
     if (frame.cdp !== this.tab.cdp) this.sessions.delete(frame.cdp);
     this.deadline.log.note('went on without a frame that did not respond');
     frame.stuck = true;
