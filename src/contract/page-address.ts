@@ -31,6 +31,8 @@ function kindOf(key: string): KeyKind | undefined {
 
 const numberIn = (value: string | undefined): number => (/^\d{1,9}$/.test(value ?? '') ? Number(value) : NaN);
 
+const looksLikeToken = (value = ''): boolean => value.length >= 6 && /\d|[a-z][A-Z]/.test(value) && !DATE.test(value);
+
 /** The parameters of an address and of the route in its fragment. The numbers in its path count among them. */
 function partsOf(address: string): { path: string; values: Map<string, string> } {
   const url = new URL(address);
@@ -95,9 +97,11 @@ export function stepBetween(here: string, there: string, shown: number, edges = 
     return { ...step, leads: !kind && isCounting ? 'unclear' : 'elsewhere' };
   }
   if (value === undefined && others.length > 0) return { ...step, leads: 'elsewhere' };
-  if (value === undefined) return { ...step, leads: kind ? 'back' : 'cursor' };
+  if (value === undefined && kind) return { ...step, leads: 'back' };
+  // A link that drops a plain text from the address clears a filter.
+  if (value === undefined) return { ...step, leads: looksLikeToken(was) ? 'cursor' : 'elsewhere' };
   if (kind === 'after') return { ...step, leads: 'on' };
-  const isToken = (value.length >= 6 && /\d|[a-z][A-Z]/.test(value) && !DATE.test(value)) || edges.includes(value);
+  const isToken = looksLikeToken(value) || edges.includes(value);
   if (kind === 'cursor' || kind === 'offset' || (isToken && others.length === 0)) return { ...step, leads: 'cursor' };
   return { ...step, leads: /\d/.test(value) && !DATE.test(value) && others.length === 0 ? 'unclear' : 'elsewhere' };
 }

@@ -341,3 +341,17 @@ test('a record that was on the page a moment ago is not found once the list has 
   ok(await page.call('browser_click', { find: 'Rename' }));
   expect([await isShown('A-2'), await isShown('A-3')]).toEqual([false, true]);
 });
+
+test.each([
+  ['A-', ''],
+  ['A-2027', '<p>(1-2/2)</p>'],
+])('a link that clears the filter %s is not the next page', async (code, range) => {
+  site.route('/filtered', ({ query }) =>
+    query.code
+      ? `${TABLE}${range}<p><a href="/filtered">Tyhjennä</a></p>`
+      : '<table><tr><th>Code<th>Sum<tr><td>B-1<td>7<tr><td>B-2<td>8</table>',
+  );
+  const page = await bench.openUnseen('<p>Start');
+  ok(await page.call('browser_navigate', { url: site.url(`/filtered?code=${code}`) }));
+  expect(ok(await page.call('browser_read', { pages: 'all' })).rows).toEqual(ROWS);
+});

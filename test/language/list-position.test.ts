@@ -46,6 +46,8 @@ test.each([
   ['?after=k3', '?before=k4', 'back'],
   ['', '?page=9', 'far'],
   ['', '?c=eyJpZCI6MjV9', 'cursor'],
+  ['?c=eyJpZCI6MjV9', '', 'cursor'],
+  ['?subject=printer', '', 'elsewhere'],
   ['?page=2', '?page=2#top', 'nowhere'],
   ['?page=2', '?sort=name', 'elsewhere'],
   ['', '?page=1&per_page=50', 'elsewhere'],

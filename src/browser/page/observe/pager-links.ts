@@ -100,7 +100,9 @@ function byAddresses(group: Control[], { stated }: Scene): PagerLinks | undefine
   const leading = (leads: string): Control[] =>
     links.filter(({ address }) => address?.leads === leads).sort((a, b) => (a.address?.to ?? 0) - (b.address?.to ?? 0));
   const [on] = leading('on');
-  const cursors = leading('cursor');
+  // Beside a list that is shown whole, what looks like a cursor is a filter.
+  const isWhole = stated?.isSure && stated.isFirst && stated.isLast;
+  const cursors = leading('cursor').filter(({ address }) => !isWhole || address?.isNamed);
   const next = on ?? cursors.slice(cursors.length >> 1).find(({ hint }) => hint !== 'back');
   const back = leading('back').find(({ isAdjacent, isMarked }) => isAdjacent || isMarked) ?? cursors[0];
   return (next ?? back) && { next, back: back === next ? undefined : back, isGuess: !on?.address?.isNamed };
