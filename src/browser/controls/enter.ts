@@ -77,7 +77,7 @@ export async function planField(
   { replace, ...options }: { typing: boolean; follow?: boolean; replace?: boolean },
 ): Promise<Field> {
   const page = action.page(world);
-  const isDate = values?.length === 1 && isClearlyDate(meaning ?? parseValue(values[0] ?? ''));
+  const isDate = !options.typing && values?.length === 1 && isClearlyDate(meaning ?? parseValue(values[0] ?? ''));
   const request = { id, values: values?.map(withPlainBreaks), several, meaning, isDate, ...options };
   if (secret !== undefined) {
     const { origin } = await page.planField(request);
